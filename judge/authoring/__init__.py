@@ -1,0 +1,1 @@
+"""Tools that test a problem and its solutions beyond the written cases."""

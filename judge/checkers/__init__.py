@@ -1,0 +1,1 @@
+"""Decide whether an answer matches the expected one, and say why not."""

@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+import click
+
+root = click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="The workspace. By default, the one at or above the current folder.",
+)
+jobs = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="How many cases run at once. By default, one per core.",
+)
+time_scale = click.option(
+    "--time-scale",
+    type=click.FloatRange(min=0, min_open=True),
+    default=1.0,
+    metavar="X",
+    help="Multiply every time limit by X.",
+)
+sandbox = click.option(
+    "--sandbox",
+    type=click.Choice(["auto", "require", "off"]),
+    default="auto",
+    help="Use the confinement that this kernel has (auto), insist on all of it, or use none.",
+)

@@ -1,0 +1,1 @@
+"""Plan, build, execute and classify, and keep the journal."""

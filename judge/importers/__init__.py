@@ -1,0 +1,1 @@
+"""Foreign formats, turned into workspace problems."""

@@ -1,0 +1,1 @@
+"""The languages. Each gives the files and commands that build and run a solution."""

@@ -1,0 +1,33 @@
+"""The resources that one case may use."""
+
+from dataclasses import dataclass, replace
+
+MB = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    time: float = 2.0
+    """Seconds of CPU time."""
+    memory: int = 256 * MB
+    """Bytes of peak resident memory."""
+    output: int = 16 * MB
+    """Bytes of stdout, stderr and answer together."""
+
+    @property
+    def wall(self) -> float:
+        """Seconds after which a solution that is waiting, not computing, is stopped."""
+        return 3 * self.time + 1
+
+    def scaled(self, factor: float) -> "Limits":
+        return replace(self, time=self.time * factor)
+
+
+def format_seconds(seconds: float) -> str:
+    """Write a time as a spec does: `500ms`, `2s`."""
+    return f"{seconds * 1000:g}ms" if seconds < 1 else f"{seconds:g}s"
+
+
+def format_bytes(size: int) -> str:
+    """Write a size as a spec does: `256MB`."""
+    return f"{size / MB:g}MB"

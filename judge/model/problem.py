@@ -1,0 +1,93 @@
+"""A problem as its spec describes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from judge.model.constraints import Constraint
+from judge.model.limits import Limits
+from judge.model.source import Source
+from judge.model.types import Scalar, Type, Value
+
+DEFAULT_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    name: str
+    params: tuple[Param, ...]
+    returns: Type
+    class_name: str | None = None
+
+    def by_name(self, args: tuple[Value, ...]) -> dict[str, Value]:
+        return {param.name: arg for param, arg in zip(self.params, args, strict=True)}
+
+    @property
+    def uses_any(self) -> bool:
+        types = (self.returns, *(param.type for param in self.params))
+        return any(type_.scalar is Scalar.ANY for type_ in types)
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """How an answer is compared with the expected one: the keys of `compare`."""
+
+    tolerance: float | None = None
+    """Absolute or relative. None means `DEFAULT_TOLERANCE`, or exactly for the type `any`."""
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+    """Where either of these two is given, they replace `tolerance`."""
+    unordered: bool = False
+    truthiness: bool = False
+    """Only whether the two values are true is compared."""
+    ignore_case: bool = False
+    exact_spacing: bool = False
+    tolerate_integers: bool = False
+    """The tolerance applies to expected tokens without a point or an exponent too."""
+    checker: Source | None = None
+    """A confined program that decides instead. Its name is its path below `problems/`."""
+    checker_args: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Settings for the cases of a group and of the groups nested in it."""
+
+    name: str
+    points: float | None = None
+    hidden: bool = False
+
+    def holds(self, case_group: str) -> bool:
+        return case_group == self.name or case_group.startswith(self.name + "/")
+
+
+@dataclass(frozen=True, slots=True)
+class Hooks:
+    """The author's trusted code: `problems/<id>.py`, with `problems/_*.py` as its companions."""
+
+    source: Source
+    names: frozenset[str]
+    """Which of `check`, `validate` and `generate` it defines."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    id: str
+    function: Function | None = None
+    """None for a stdin/stdout problem."""
+    title: str = ""
+    source: str = ""
+    statement: str = ""
+    constraints: Mapping[str, Constraint] = field(default_factory=dict)
+    limits: Limits = field(default_factory=Limits)
+    compare: Comparison = field(default_factory=Comparison)
+    groups: tuple[Group, ...] = ()
+    hooks: Hooks | None = None
+
+    def has_hook(self, name: str) -> bool:
+        return self.hooks is not None and name in self.hooks.names

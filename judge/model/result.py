@@ -1,0 +1,45 @@
+"""What became of one solution on one case."""
+
+from dataclasses import dataclass
+
+from judge.model.verdict import Verdict
+
+CELL_LIMIT = 200
+"""Characters of a value in a table's cell."""
+DETAIL_LIMIT = 2000
+"""Characters of an input, an answer, printed text or a traceback in the account of a failure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A line of the journal. For a hidden case, nothing in it tells of values or output.
+
+    Its text is as the solution made it: a report must escape it for its own format.
+    """
+
+    problem: str
+    solution: str
+    case: str
+    verdict: Verdict
+    time_ms: float | None = None
+    cpu_ms: float | None = None
+    wall_ms: float | None = None
+    memory_mb: float | None = None
+    actual: str = ""
+    """The answer as text: up to `CELL_LIMIT` characters if right, else `DETAIL_LIMIT`."""
+    message: str = ""
+    printed: str = ""
+    """What the solution printed beside its answer."""
+    traceback: str = ""
+    """The solution's own frames, or the compiler's output."""
+    line: int | None = None
+    """The line of the solution's file where it failed."""
+    answer_digest: str = ""
+    """For a wrong answer, equal between solutions that gave the same one."""
+    cached: bool = False
+    repeats_ms: tuple[float, ...] = ()
+    """Under `--repeat`, the time of each run; the measurements above are then medians."""
+    other_verdicts: tuple[Verdict, ...] = ()
+    """Under `--repeat`, verdicts other than `verdict` that some run got."""
+    worker: str = ""
+    """The cluster's worker that ran it."""

@@ -1,0 +1,95 @@
+"""Values as text, and text made safe to show."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from judge.model.types import Scalar, Type, Value
+
+MAX_DIGITS = 100_000
+"""The longest integer. Converting one to or from text takes quadratic time."""
+
+# Controls other than tab and newline, marks that reorder text, and what UTF-8 or XML cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def parse_integer(digits: str) -> int:
+    """Read a decimal integer, whatever cap the interpreter puts on `int()`."""
+    if len(digits.lstrip("+-")) > MAX_DIGITS:
+        raise ValueError(f"an integer has more than {MAX_DIGITS:,} digits")
+    return int(Decimal(digits))
+
+
+def format_integer(number: int) -> str:
+    """Write a decimal integer, whatever cap the interpreter puts on `str()`."""
+    return str(number if number.bit_length() < 1000 else Decimal(number))
+
+
+def render(value: Value, type_: Type, limit: int | None = None) -> str:
+    """Write a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
+    pieces = _pieces(value, literal=type_.scalar is Scalar.ANY)
+    if limit is None:
+        return "".join(pieces)
+    text = ""
+    for piece in pieces:
+        text += piece
+        if len(text) > limit:
+            break
+    return shorten(text, limit)
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut text to `limit` characters, ending it with dots if any were lost."""
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def printable(text: str) -> str:
+    """Spell out as escapes the characters that could act on a terminal or break a file."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    """Like `printable`, for text that must not start a line of its own, such as a name."""
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def count(number: int, noun: str) -> str:
+    """Write `1 case` or `2,000 cases`."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _pieces(value: Value, literal: bool) -> Iterator[str]:
+    kind = type(value)
+    if kind is int:
+        yield format_integer(value)
+    elif kind is list or (kind is tuple and not literal):
+        yield from _joined("[", (_pieces(item, literal) for item in value), "]")
+    elif kind is tuple:
+        end = ",)" if len(value) == 1 else ")"
+        yield from _joined("(", (_pieces(item, literal) for item in value), end)
+    elif kind in (set, frozenset):
+        # Sorted, so that the text does not depend on this process's hash seed.
+        items = sorted("".join(_pieces(item, literal)) for item in value)
+        yield "{" + ", ".join(items) + "}" if items else "set()"
+    elif kind is dict:
+        entries = (
+            (*_pieces(key, literal), ": ", *_pieces(item, literal)) for key, item in value.items()
+        )
+        yield from _joined("{", entries, "}")
+    elif not literal and (value is None or kind in (str, float, bool)):
+        yield _json(value)
+    else:
+        yield repr(value)
+
+
+def _joined(start: str, items: Iterable[Iterable[str]], end: str) -> Iterator[str]:
+    yield start
+    for index, item in enumerate(items):
+        if index:
+            yield ", "
+        yield from item
+    yield end

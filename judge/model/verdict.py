@@ -1,0 +1,77 @@
+"""Verdicts, and what a solution's folder expects of them."""
+
+from collections.abc import Collection
+from enum import IntEnum, StrEnum
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIP = "SKIP"
+
+    @property
+    def is_failure(self) -> bool:
+        """Whether the solution is to blame."""
+        return self not in (Verdict.AC, Verdict.JE, Verdict.SKIP)
+
+
+class Expectation(StrEnum):
+    """Each value is what the `expected_verdict` column shows."""
+
+    ACCEPTED = "AC"
+    WRONG_ANSWER = "WA"
+    TIME_LIMIT_EXCEEDED = "TLE"
+    MEMORY_LIMIT_EXCEEDED = "MLE"
+    RUN_TIME_ERROR = "RE"
+    REJECTED = "rejected"
+    SAMPLES = "any"
+
+    @classmethod
+    def of(cls, solution_name: str) -> "Expectation":
+        """Read the expectation from the first folder of a solution's name."""
+        folder, slash, _ = solution_name.partition("/")
+        return _FOLDERS.get(folder, cls.ACCEPTED) if slash else cls.ACCEPTED
+
+    @property
+    def wanted(self) -> frozenset[Verdict]:
+        """The failures of which some case must get one. Empty if none need fail."""
+        if self in (Expectation.ACCEPTED, Expectation.SAMPLES):
+            return frozenset()
+        if self is Expectation.REJECTED:
+            return frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE})
+        return frozenset({Verdict(self.value)})
+
+    def is_met(self, verdicts: Collection[Verdict], every_case: bool) -> bool | None:
+        """Whether a solution did as expected, or None while unjudged cases could change that.
+
+        `every_case` says whether `verdicts` covers all of the problem's cases.
+        """
+        if self is Expectation.SAMPLES or not self.wanted.isdisjoint(verdicts):
+            return True
+        if Verdict.CE in verdicts:
+            return False
+        if self is Expectation.ACCEPTED and any(verdict.is_failure for verdict in verdicts):
+            return False
+        if not every_case or Verdict.JE in verdicts or Verdict.SKIP in verdicts:
+            return None
+        return self is Expectation.ACCEPTED
+
+
+_FOLDERS = {expectation.name.lower(): expectation for expectation in Expectation}
+
+
+class ExitCode(IntEnum):
+    """The highest code that applies wins."""
+
+    OK = 0
+    UNEXPECTED = 1
+    BAD_INPUT = 2
+    JUDGE_ERROR = 3
+    INTERRUPTED = 130
+    TERMINATED = 143

@@ -1,0 +1,1 @@
+"""Start confined processes and report facts about them. Nothing here knows of verdicts."""

@@ -1,0 +1,1 @@
+"""The workspace's files, read into the model and written from it."""
