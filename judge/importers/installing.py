@@ -1,0 +1,153 @@
+"""Bundles, written into a workspace: each one whole or not at all."""
+
+import io
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.importers.bundle import Bundle
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.model.text import count
+
+_FOLDERS = ("problems", "testcases", "solutions")
+_CHUNK = 2**20
+
+
+class Change(Enum):
+    ADDED = "imported"
+    REPLACED = "replaced"
+    NONE = "unchanged"
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    id: str
+    origin: Location
+    change: Change
+    notes: tuple[Diagnostic, ...]
+
+
+def install_all(
+    root: Path, found: Iterable[Bundle | Diagnostic], force: bool
+) -> Iterator[Installed | Diagnostic]:
+    """Install each bundle as it arrives, and pass on the importer's diagnostics."""
+    origins: dict[str, Location] = {}
+    for item in found:
+        if isinstance(item, Diagnostic):
+            yield item
+            continue
+        try:
+            yield _install_once(root, item, force, origins.get(item.id))
+            origins.setdefault(item.id, item.origin)
+        except InputError as error:
+            yield error.diagnostic
+
+
+def _install_once(
+    root: Path, bundle: Bundle, force: bool, earlier: Location | None
+) -> Installed | Diagnostic:
+    if earlier is None:
+        return Installed(bundle.id, bundle.origin, install(root, bundle, force), bundle.notes)
+    return Diagnostic(
+        f"not imported, because {earlier} has already given the problem {bundle.id}",
+        bundle.origin,
+        "To use this one instead, import it alone with --force.",
+    )
+
+
+def install(root: Path, bundle: Bundle, force: bool) -> Change:
+    """Write the bundle's files, or raise InputError and leave the workspace as it was."""
+    try:
+        files = {_target(root, name, bundle.origin): data for name, data in bundle.files.items()}
+        changed = {path: data for path, data in files.items() if not _holds(path, data)}
+        taken = [path.relative_to(root) for path in changed if path.exists()]
+        if taken and not force:
+            others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""
+            raise InputError(
+                f"not imported, because it would overwrite {taken[0]}{others}",
+                bundle.origin,
+                "Pass --force to replace what is there.",
+            )
+        _write(changed)
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        raise InputError(f"not imported: {error.strerror or error}{where}", bundle.origin) from None
+    return Change.REPLACED if taken else Change.ADDED if changed else Change.NONE
+
+
+def _target(root: Path, name: str, origin: Location) -> Path:
+    """Return where a bundle's file goes, having checked each step of the way there."""
+    parts = name.split("/")
+    if parts[0] not in _FOLDERS or not parts[1:] or {"", ".", ".."} & set(parts) or "\0" in name:
+        raise InputError(f"not imported, because {name!r} is no path in a workspace", origin)
+    target = root.joinpath(*parts)
+    # Both suffixes name the same spec or group, so a second file would clash with the first.
+    if target.suffix == ".yaml" and not os.path.lexists(target):
+        twin = target.with_suffix(".yml")
+        target = twin if os.path.lexists(twin) else target
+    for path in (*reversed(target.parents[: len(parts) - 1]), target):
+        if path.is_symlink():
+            fault = "a link, and an import writes through none"
+        elif path.exists() and not (path.is_file() if path == target else path.is_dir()):
+            fault = "not a file" if path == target else "not a folder"
+        else:
+            continue
+        raise InputError(f"not imported, because {path.relative_to(root)} is {fault}", origin)
+    return target
+
+
+def _open(data: bytes | Path) -> BinaryIO:
+    return io.BytesIO(data) if isinstance(data, bytes) else data.open("rb")
+
+
+def _holds(path: Path, data: bytes | Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as old, _open(data) as new:
+        while (chunk := old.read(_CHUNK)) == new.read(_CHUNK):
+            if not chunk:
+                return True
+    return False
+
+
+def _write(files: dict[Path, bytes | Path]) -> None:
+    """Write every file under a hidden name, and only then move them all into place."""
+    displaced = []
+    with ExitStack() as undo:
+        drafts = {path: _draft(path, data, undo) for path, data in files.items()}
+        for path, draft in drafts.items():
+            if path.exists():
+                displaced.append(old := _hidden_beside(path))
+                path.rename(old)
+                undo.callback(old.replace, path)
+            draft.rename(path)
+            undo.callback(path.unlink)
+        undo.pop_all()
+    for old in displaced:
+        old.unlink()
+
+
+def _draft(path: Path, data: bytes | Path, undo: ExitStack) -> Path:
+    for folder in reversed([folder for folder in path.parents if not folder.exists()]):
+        folder.mkdir()
+        undo.callback(_remove_if_empty, folder)
+    draft = _hidden_beside(path)
+    with _open(data) as source, draft.open("xb") as copy:
+        undo.callback(draft.unlink, missing_ok=True)
+        shutil.copyfileobj(source, copy, _CHUNK)
+    return draft
+
+
+def _hidden_beside(path: Path) -> Path:
+    return path.with_name(f".import-{secrets.token_hex(8)}")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,0 +1,77 @@
+"""What an import did, in lines that stay few when the problems are many."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from judge.importers.bundle import Omission
+from judge.importers.installing import Change, Installed
+from judge.model.diagnostic import Diagnostic, Location
+from judge.model.text import count, one_line
+
+_SHOWN = 20
+"""How many problems, or warnings of one kind, are listed in full."""
+_NAMED = 100
+"""How many more problems are named as having a warning."""
+
+Outcome = Installed | Diagnostic
+
+
+def is_failure(outcome: Outcome) -> bool:
+    return isinstance(outcome, Diagnostic) and not isinstance(outcome, Omission)
+
+
+def problem_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+    """A line per problem, unless they are many."""
+    installed = [outcome for outcome in outcomes if isinstance(outcome, Installed)]
+    if verbose or len(installed) <= _SHOWN:
+        for problem in installed:
+            yield one_line(f"{problem.change.value} {problem.id}, from {problem.origin}")
+
+
+def warning_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+    """The notes, where those with the same help line are one kind and share that line."""
+    kinds: dict[str, list[tuple[str, Diagnostic]]] = {}
+    for problem in outcomes:
+        if isinstance(problem, Installed):
+            for note in problem.notes:
+                kinds.setdefault(note.help or note.message, []).append((problem.id, note))
+    for notes in kinds.values():
+        shown = len(notes) if verbose else _SHOWN
+        for id_, note in notes[:shown]:
+            yield f"warning: {replace(note, location=note.location or Location(id_), help='')}"
+        if rest := notes[shown:]:
+            yield _more([id_ for id_, _ in rest])
+        if help_ := notes[0][1].help:
+            yield f"  {one_line(help_)}"
+
+
+def _more(ids: list[str]) -> str:
+    names = list(dict.fromkeys(ids))
+    where = ", ".join(names) if len(names) <= _NAMED else count(len(names), "problem")
+    text = f"and {len(ids):,} more of this kind, which --verbose shows, in {where}"
+    return textwrap.fill(one_line(text), 100, initial_indent="  ", subsequent_indent="  ")
+
+
+def refusal_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    """Every input that gave no problem. Failures come last, and no help line comes twice."""
+    helped = set()
+    for outcome in sorted(outcomes, key=is_failure):
+        if isinstance(outcome, Diagnostic):
+            text = str(replace(outcome, help="") if outcome.help in helped else outcome)
+            helped.add(outcome.help)
+            yield text if is_failure(outcome) else f"left out: {text}"
+
+
+def totals(outcomes: Sequence[Outcome]) -> str:
+    """Such as `70 problems imported, 2 unchanged, 1 failed`."""
+    tally = Counter(_fate(outcome) for outcome in outcomes)
+    first = f"{count(tally.pop(Change.ADDED.value, 0), 'problem')} {Change.ADDED.value}"
+    return ", ".join([first, *(f"{number:,} {fate}" for fate, number in sorted(tally.items()))])
+
+
+def _fate(outcome: Outcome) -> str:
+    if isinstance(outcome, Installed):
+        return outcome.change.value
+    return "failed" if is_failure(outcome) else "left out"
