@@ -1,0 +1,114 @@
+"""What `judge run` prints when a run ends."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from judge.model.record import Journal
+from judge.model.result import Result
+from judge.model.text import count, one_line, printable, shorten
+from judge.model.verdict import Verdict
+from judge.report.digest import Digest, distinct_failures
+from judge.report.overview import pass_at_k_table, solutions_table
+from judge.report.rerun import Rerun, nearby
+from judge.report.standings import Standing
+from judge.report.terminal import coloured, show, table_lines
+
+_ACCOUNTS = 20
+"""Failures told in full. Each solution gets one before any gets a second."""
+_ACCOUNTS_PER_SOLUTION = 5
+_BRIEF_ACCOUNTS = 100
+_WARNINGS = 20
+_NAMED_CASES = 5
+_TEXT_LINES = 20
+_TEXT_LENGTH = 1000
+
+
+def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path]) -> None:
+    """Print the failures first, so that the table and the outcome are what stays on the screen."""
+    digest = Digest.of(journal)
+    sections = [
+        *_failures(digest, Rerun(root, out, journal.header.time_scale)),
+        list(table_lines(solutions_table(digest.standings))) if digest.standings else [],
+        list(table_lines(pass_at_k_table(digest.pass_rates))) if digest.pass_rates else [],
+        list(_warnings(digest)),
+        list(_outcome(digest, written)),
+    ]
+    show(line for section in sections if section for line in ("", *section))
+
+
+def _failures(digest: Digest, rerun: Rerun) -> Iterator[list[str]]:
+    told, rest = digest.troubled[:_ACCOUNTS], digest.troubled[_ACCOUNTS:]
+    for standing in told:
+        if standing.unmet:
+            yield [f"{coloured('UNEXPECTED')} {one_line(standing.path)}: {standing.unmet}"]
+        share = min(_ACCOUNTS // len(told), _ACCOUNTS_PER_SOLUTION)
+        failures = distinct_failures(standing)
+        for result in failures[:share]:
+            yield list(_account(digest, standing, result, rerun))
+        if others := failures[share:]:
+            names = ", ".join(f"{each.case} ({each.verdict})" for each in others[:_NAMED_CASES])
+            more = ", ..." if others[_NAMED_CASES:] else ""
+            yield [one_line(f"  and {count(len(others), 'more case')}: {names}{more}")]
+    yield [_brief_account(standing) for standing in rest[:_BRIEF_ACCOUNTS]]
+    if untold := rest[_BRIEF_ACCOUNTS:]:
+        yield [f"and {count(len(untold), 'more solution')}: see results.csv"]
+
+
+def _account(digest: Digest, standing: Standing, result: Result, rerun: Rerun) -> Iterator[str]:
+    place = standing.path + (f":{result.line}" if result.line else "")
+    if result.verdict is not Verdict.CE:
+        place += f" on {result.case}"
+    yield f"{coloured(result.verdict)} {click.style(one_line(place), bold=True)}"
+    for label, text in [("message", result.message), *digest.details(result)]:
+        yield from _labelled(label, text)
+    yield _label("rerun") + rerun.command(standing.path, result.case)
+
+
+def _brief_account(standing: Standing) -> str:
+    if not standing.unexpected:
+        return f"{coloured('UNEXPECTED')} {one_line(standing.path)}: {standing.unmet}"
+    first = standing.unexpected[0]
+    text = f"{standing.path} on {first.case}: {shorten(first.message, 100)}"
+    return f"{coloured(first.verdict)} {one_line(text)}"
+
+
+def _labelled(label: str, text: str) -> Iterator[str]:
+    """Indent every line, so that none of a solution's can pass for the judge's."""
+    # A traceback's last lines say the most.
+    lines = printable(text if label == "traceback" else shorten(text, _TEXT_LENGTH)).split("\n")
+    if len(lines) > _TEXT_LINES:
+        half = _TEXT_LINES // 2
+        lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
+    for number, line in enumerate(lines):
+        yield _label("" if number else label) + line
+
+
+def _label(label: str) -> str:
+    return click.style(f"  {label:>9} | ", dim=True)
+
+
+def _warnings(digest: Digest) -> Iterator[str]:
+    label = click.style("warning:", fg="yellow", bold=True)
+    for warning in digest.warnings[:_WARNINGS]:
+        yield f"{label} {warning}"
+    if rest := digest.warnings[_WARNINGS:]:
+        yield f"and {count(len(rest), 'more warning')}, which report.html lists"
+
+
+def _outcome(digest: Digest, written: Sequence[Path]) -> Iterator[str]:
+    results = digest.journal.results
+    if digest.incomplete:
+        yield click.style(digest.incomplete, fg="yellow", bold=True)
+    cached = sum(result.cached for result in results)
+    tally = count(len(results), "result") + (f", {cached:,} cached" if cached else "")
+    headline = click.style(digest.headline, fg="green" if digest.is_good else "red", bold=True)
+    yield f"{headline} ({tally})."
+    if written:
+        yield where_written(written)
+
+
+def where_written(written: Sequence[Path]) -> str:
+    names = ", ".join(path.name for path in written)
+    return one_line(f"Reports in {nearby(written[0].parent)}: {names}")

@@ -1,0 +1,121 @@
+"""The output folder: one run at a time, whole files only, and nobody else's files touched."""
+
+import fcntl
+import os
+import re
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from judge.engine.journal import JOURNAL_NAME, draft_of, writing
+from judge.model.diagnostic import InputError, Location
+from judge.model.record import Journal
+from judge.report.formats import FORMATS, reports_of
+
+_SIGNATURES = {report.name: report.signature for report in reports_of(FORMATS)} | {
+    JOURNAL_NAME: rb'\{"record": ?"header", ?"format":'
+}
+# Room for a gradebook's first line, which names every problem.
+_SIGNATURE_BYTES = 2**20
+
+
+class ReportFolder:
+    """Creates the folder, and keeps other runs out of it for as long as it is entered."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.journal_path = path / JOURNAL_NAME
+
+    def __enter__(self) -> Self:
+        with writing(self.path), ExitStack() as undo:
+            if os.path.lexists(self.path) and not self.path.is_dir():
+                raise InputError(
+                    "is not a folder", Location(str(self.path)), "choose another --out"
+                )
+            self.path.mkdir(parents=True, exist_ok=True)
+            # A lock on the folder itself leaves no file behind, and ends with the process.
+            self._lock = os.open(self.path, os.O_RDONLY)
+            undo.callback(os.close, self._lock)
+            self._take_lock()
+            self._try_writing()
+            undo.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._lock)
+
+    def clear(self, formats: Iterable[str] = ("csv",)) -> None:
+        """Remove the last run's reports, unless someone else's file is in the way of `formats`.
+
+        The journal stays, for the next one to replace.
+        """
+        self._refuse_if_taken([JOURNAL_NAME, *(report.name for report in reports_of(formats))])
+        for report in reports_of(FORMATS):
+            path = self.path / report.name
+            with writing(path):
+                draft_of(path).unlink(missing_ok=True)
+                if _is_ours(path):
+                    path.unlink()
+
+    def write(self, journal: Journal, formats: Iterable[str]) -> list[Path]:
+        """Write the reports of `formats`, each whole or not at all, and return their paths."""
+        written = []
+        for report in reports_of(formats):
+            text = report.render(journal)
+            if text is not None:
+                self._refuse_if_taken([report.name])
+                written.append(self.path / report.name)
+                _replace(written[-1], text.encode())
+        return written
+
+    def _take_lock(self) -> None:
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                "another run of the judge is writing to this folder",
+                Location(str(self.path)),
+                "wait for it to end, or choose another --out",
+            ) from None
+        except OSError:
+            # Some network file systems cannot lock a folder, which is no reason to refuse them.
+            return
+
+    def _try_writing(self) -> None:
+        draft = draft_of(self.journal_path)
+        draft.unlink(missing_ok=True)
+        draft.touch()
+        draft.unlink()
+
+    def _refuse_if_taken(self, names: Iterable[str]) -> None:
+        for name in names:
+            path = self.path / name
+            if os.path.lexists(path) and not _is_ours(path):
+                raise InputError(
+                    "the judge did not write this file, and will not replace it",
+                    Location(str(path)),
+                    "move it away, or choose another --out",
+                )
+
+
+def _is_ours(path: Path) -> bool:
+    """Go by a file's content, which stays true when a folder is copied or downloaded."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    try:
+        with open(path, "rb") as file:
+            return re.match(_SIGNATURES[path.name], file.read(_SIGNATURE_BYTES)) is not None
+    except OSError:
+        return False
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = draft_of(path)
+    with writing(path):
+        try:
+            draft.unlink(missing_ok=True)
+            draft.write_bytes(content)
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)

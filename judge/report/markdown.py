@@ -1,0 +1,89 @@
+"""`summary.md`: a run in short, for a pull request or a job's summary."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from judge.model.record import Journal
+from judge.model.text import count, one_line, printable, shorten
+from judge.report.digest import Digest, distinct_failures
+from judge.report.overview import Table, pass_at_k_table, solutions_table
+from judge.report.standings import Standing
+
+# These keep the file within the 65,536 characters of a comment on GitHub.
+_FAILURES = 15
+_NOTICES = 20
+_TEXT_LENGTH = 300
+
+_NAME_COLUMNS = ("problem", "solution")
+
+
+def render(journal: Journal) -> str:
+    digest = Digest.of(journal)
+    blocks = ["<!-- batch-judge -->", f"## {'✅' if digest.is_good else '❌'} {digest.headline}"]
+    if digest.incomplete:
+        blocks.append(f"**{digest.incomplete}**")
+    if journal.errors:
+        blocks += ["### Errors in the workspace", _listing(journal.errors)]
+    if digest.troubled:
+        blocks.append("### What went wrong")
+    for standing in digest.troubled[:_FAILURES]:
+        blocks += _failure(digest, standing)
+    if rest := digest.troubled[_FAILURES:]:
+        blocks.append(f"And {count(len(rest), 'more solution')}: see `results.csv`.")
+    if digest.warnings:
+        blocks += ["### Warnings", _listing([str(warning) for warning in digest.warnings])]
+    if digest.standings:
+        blocks += ["### Solutions", *_table(solutions_table(digest.standings))]
+    if digest.pass_rates:
+        blocks += ["### pass@k", *_table(pass_at_k_table(digest.pass_rates))]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _failure(digest: Digest, standing: Standing) -> Iterator[str]:
+    if standing.unmet:
+        yield f"**Unexpected:** {_code(standing.path)}: {standing.unmet}."
+    if failures := distinct_failures(standing):
+        first, *others = failures
+        more = f", and {count(len(others), 'more case')}" if others else ""
+        yield f"**{first.verdict}** {_code(standing.path)} on {_code(first.case)}{more}"
+        yield _fenced(
+            f"{label + ':':<11}" + shorten(text, _TEXT_LENGTH).replace("\n", "\n" + " " * 11)
+            for label, text in [("message", first.message), *digest.details(first)]
+        )
+
+
+def _listing(texts: Sequence[str]) -> str:
+    lines = [shorten(text, _TEXT_LENGTH) for text in texts[:_NOTICES]]
+    return _fenced([*lines, f"and {len(texts) - _NOTICES:,} more"] if texts[_NOTICES:] else lines)
+
+
+def _table(table: Table) -> Iterator[str]:
+    rule = ["--:" if column in table.figures else "---" for column in range(len(table.headings))]
+    rows = [
+        [
+            _code(cell).replace("|", "\\|") if heading in _NAME_COLUMNS else cell
+            for heading, cell in zip(table.headings, row, strict=True)
+        ]
+        for row in table.rows
+    ]
+    yield "\n".join(f"| {' | '.join(row)} |" for row in [table.headings, rule, *rows])
+    if table.footnote:
+        yield table.footnote
+
+
+# Users' text goes only into code spans and blocks. Backslashes would not do: GitHub finds links,
+# mentions and emoji in text after it has read the escapes.
+def _code(text: str) -> str:
+    text = one_line(text)
+    fence = _backticks(text, 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _fenced(lines: Iterable[str]) -> str:
+    text = printable("\n".join(lines))
+    fence = _backticks(text, 3)
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _backticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,0 +1,116 @@
+"""The tables that close a run, as cells of text for the console and Markdown to lay out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judge.model.verdict import Expectation, Verdict
+from judge.report.pass_at_k import PassRate, ks_of
+from judge.report.standings import Standing, by_problem
+
+MAX_ROWS = 120
+"""A table with more rows than this is condensed."""
+UNKNOWN = "-"
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Its cells are not yet escaped for any format."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    figures: range
+    """The columns that hold numbers."""
+    footnote: str = ""
+
+
+def solutions_table(table: Sequence[Standing]) -> Table:
+    """A row for each solution; if they are too many, for each problem."""
+    if len(table) > MAX_ROWS:
+        return _problems_table(table)
+    headings = ("problem", "solution", "verdict", "passed", "score", "total", "max", "memory", "")
+    rows = tuple(
+        (
+            standing.problem,
+            standing.solution,
+            standing.verdict or UNKNOWN,
+            f"{standing.passed}/{standing.total}",
+            format_score(standing),
+            format_ms(standing.total_ms),
+            format_ms(standing.max_ms),
+            format_mb(standing.max_memory_mb),
+            remark(standing),
+        )
+        for standing in table
+    )
+    return Table(headings, rows, range(3, 8))
+
+
+def pass_at_k_table(rates: Sequence[PassRate]) -> Table:
+    *problems, overall = rates
+    shown = rates if len(problems) <= MAX_ROWS else [overall]
+    ks = ks_of(shown)
+    rows = tuple(
+        (
+            rate.problem,
+            f"{rate.samples:,}",
+            f"{rate.passed:,}",
+            *(f"{rate.at[k]:.4f}" if k in rate.at else UNKNOWN for k in ks),
+        )
+        for rate in shown
+    )
+    notes = [] if shown is rates else ["pass_at_k.csv has a row for each problem."]
+    if overall.unjudged:
+        notes.append(f"pass@k needs every sample judged, and {overall.unjudged:,} are not.")
+    headings = ("problem", "samples", "passed", *(f"pass@{k}" for k in ks))
+    return Table(headings, rows, range(1, len(headings)), " ".join(notes))
+
+
+def remark(standing: Standing) -> str:
+    """How a solution's verdict stands to what was expected, unless that is plain."""
+    if standing.as_expected is False:
+        return f"UNEXPECTED (expected {standing.expected_verdict})"
+    if standing.unexpected:
+        return "JUDGE ERROR"
+    if standing.as_expected is None:
+        return "not fully judged"
+    if standing.expected_verdict is Expectation.SAMPLES:
+        return "sample"
+    return "as expected" if standing.expected_verdict.wanted else ""
+
+
+def format_ms(time: float | None) -> str:
+    if time is None:
+        return UNKNOWN
+    if time >= 999.5:
+        return f"{time / 1000:,.2f} s"
+    return f"{time:.{2 if time < 10 else 1 if time < 100 else 0}f} ms"
+
+
+def format_mb(memory: float | None) -> str:
+    return UNKNOWN if memory is None else f"{memory:,.0f} MB"
+
+
+def format_score(standing: Standing) -> str:
+    if standing.score is None:
+        return UNKNOWN
+    return f"{standing.score:g}" + ("" if standing.max_score == 100 else f"/{standing.max_score:g}")
+
+
+def _problems_table(table: Sequence[Standing]) -> Table:
+    groups = list(by_problem(table).items())
+    footnote = "summary.csv has a row for each solution."
+    if len(groups) > MAX_ROWS:
+        groups = [group for group in groups if any(each.needs_attention for each in group[1])]
+        groups = groups[:MAX_ROWS]
+    seen = {standing.verdict for standing in table}
+    verdicts = [verdict for verdict in Verdict if verdict in seen]
+    rows = []
+    for problem, own in [*groups, ("(all)", list(table))]:
+        counts = Counter(standing.verdict for standing in own)
+        unexpected = sum(standing.as_expected is False for standing in own)
+        figures = (len(own), *(counts[verdict] for verdict in verdicts))
+        note = f"UNEXPECTED ({unexpected:,})" if unexpected else ""
+        rows.append((problem, *(f"{figure:,}" for figure in figures), note))
+    headings = ("problem", "solutions", *verdicts, "")
+    return Table(headings, tuple(rows), range(1, len(headings) - 1), footnote)

@@ -1,0 +1,59 @@
+"""The shell command that runs one case again."""
+
+import glob
+import os
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.model.text import one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    """Writes commands that work from the current folder, and leave the run's reports alone."""
+
+    root: Path
+    out: Path
+    time_scale: float
+
+    def command(self, solution_path: str, case: str) -> str:
+        words = [*_program(), "run", nearby(self.root / solution_path), "--case", glob.escape(case)]
+        if self.root.resolve() != Path.cwd():
+            words += ["--root", nearby(self.root)]
+        if self.time_scale != 1:
+            words += ["--time-scale", f"{self.time_scale:g}"]
+        return " ".join(map(_quoted, [*words, "--out", nearby(self.out / "rerun")]))
+
+
+def nearby(path: Path) -> str:
+    """Write a path from the current folder if it lies below that, and else in full."""
+    path = path.absolute()
+    if not path.is_relative_to(Path.cwd()):
+        return str(path)
+    text = str(path.relative_to(Path.cwd()))
+    return f"./{text}" if text.startswith("-") else text
+
+
+def _program() -> list[str]:
+    """How to start this very judge: after `make judge`, it is not on the PATH."""
+    script = Path(sys.executable).with_name("judge")
+    found = shutil.which("judge")
+    if found and os.path.realpath(found) in map(os.path.realpath, (script, sys.argv[0])):
+        return ["judge"]
+    if script.is_file():
+        return [nearby(script) if script.parent != Path.cwd() else "./judge"]
+    return [sys.executable, "-m", "judge"]
+
+
+def _quoted(word: str) -> str:
+    if one_line(word) == word:
+        return shlex.quote(word)
+    # Only `$'...'` can spell a control character without printing it.
+    spelled = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}"
+        for byte in word.encode(errors="surrogateescape")
+    )
+    return f"$'{''.join(spelled)}'"

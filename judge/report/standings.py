@@ -1,0 +1,188 @@
+"""How each solution did over its problem's cases."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from statistics import median
+
+from judge.model.limits import Limits
+from judge.model.record import Journal, ProblemRecord, SolutionRecord
+from judge.model.result import Result
+from judge.model.verdict import Expectation, Verdict
+
+# Sets, because these tests are made for every result of a run.
+_FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
+_FAULTS = _FAILURES | {Verdict.JE}
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A row of `summary.csv`, and the results behind it. None is what the run cannot tell."""
+
+    problem: str
+    solution: str
+    language: str
+    verdict: Verdict | None
+    """That of the first failing case. None if the run stopped with none failed and some to go."""
+    expected_verdict: Expectation
+    as_expected: bool | None
+    passed: int
+    total: int
+    """The cases that the run was asked for."""
+    score: float | None
+    first_failure: str
+    total_ms: float | None
+    median_ms: float | None
+    max_ms: float | None
+    max_memory_mb: float | None
+    limit_used: float | None
+    max_score: float
+    results: tuple[Result, ...]
+    unexpected: tuple[Result, ...]
+    """The results that call for an account: judge errors, and failures if not `as_expected`."""
+
+    @property
+    def path(self) -> str:
+        """The solution's file, below the workspace."""
+        return f"solutions/{self.problem}/{self.solution}"
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.as_expected is False or bool(self.unexpected)
+
+    @property
+    def unmet(self) -> str:
+        """A sentence for a solution that was to fail in some way and did not, or else nothing."""
+        if self.as_expected is not False or not self.expected_verdict.wanted:
+            return ""
+        rejected = self.expected_verdict is Expectation.REJECTED
+        wanted = "to fail a case" if rejected else f"to get {self.expected_verdict}"
+        got = "passed every case" if self.verdict is Verdict.AC else f"got {self.verdict}"
+        return f"expected {wanted}, but it {got}"
+
+
+def standings(journal: Journal) -> tuple[Standing, ...]:
+    """Return a standing for each solution that the run was asked for, in the reports' order."""
+    grouped = groupby(journal.results, attrgetter("problem", "solution"))
+    results = {key: tuple(group) for key, group in grouped}
+    found = []
+    for problem in journal.problems:
+        prizes = _prizes(problem)
+        for solution in problem.solutions:
+            if solution.selected:
+                own = results.get((problem.id, solution.name), ())
+                found.append(_standing(problem, prizes, solution, own))
+    return tuple(found)
+
+
+def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:
+    return {problem: list(group) for problem, group in groupby(table, attrgetter("problem"))}
+
+
+def ranked(table: Iterable[Standing]) -> list[Standing]:
+    """Order one problem's solutions by correctness, and then by runtime."""
+    return sorted(table, key=lambda each: (-(each.score or 0), -each.passed, each.total_ms or 0))
+
+
+def runtime_ms(result: Result) -> float | None:
+    """The solution's own time or, where it did not live to tell that, the whole process's."""
+    return result.cpu_ms if result.time_ms is None else result.time_ms
+
+
+def spread_ms(result: Result) -> float | None:
+    """The slowest less the quickest of a case's runs under `--repeat`."""
+    times = result.repeats_ms
+    return round(max(times) - min(times), 3) if len(times) > 1 else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Prize:
+    points: float
+    cases: tuple[str, ...]
+
+
+def _prizes(problem: ProblemRecord) -> list[_Prize]:
+    prizes = (
+        _Prize(group.points, tuple(case.id for case in problem.cases if group.holds(case.group)))
+        for group in problem.groups
+        if group.points
+    )
+    return [prize for prize in prizes if prize.cases]
+
+
+def _standing(
+    problem: ProblemRecord,
+    prizes: Sequence[_Prize],
+    solution: SolutionRecord,
+    results: tuple[Result, ...],
+) -> Standing:
+    by_case = {result.case: result.verdict for result in results}
+    verdicts = list(by_case.values())
+    total = sum(case.selected for case in problem.cases)
+    faults = [result for result in results if result.verdict in _FAULTS]
+    as_expected = solution.expectation.is_met(set(verdicts), len(results) == len(problem.cases))
+    times = [time for time in map(runtime_ms, results) if time is not None]
+    memory = [result.memory_mb for result in results if result.memory_mb is not None]
+    return Standing(
+        problem=problem.id,
+        solution=solution.name,
+        language=solution.language,
+        verdict=faults[0].verdict if faults else _verdict_without_faults(verdicts, total),
+        expected_verdict=solution.expectation,
+        as_expected=as_expected,
+        passed=verdicts.count(Verdict.AC),
+        total=total,
+        score=_score(by_case, prizes, len(problem.cases)),
+        first_failure=faults[0].case if faults else "",
+        total_ms=round(sum(times), 3) if times else None,
+        median_ms=round(median(times), 3) if times else None,
+        max_ms=max(times, default=None),
+        max_memory_mb=max(memory, default=None),
+        limit_used=_limit_used(results, faults, problem.limits),
+        max_score=float(sum(prize.points for prize in prizes)) if prizes else 100.0,
+        results=results,
+        unexpected=tuple(
+            fault for fault in faults if as_expected is False or fault.verdict is Verdict.JE
+        ),
+    )
+
+
+def _verdict_without_faults(verdicts: Sequence[Verdict], total: int) -> Verdict | None:
+    if Verdict.SKIP in verdicts or total == 0:
+        return Verdict.SKIP
+    return Verdict.AC if len(verdicts) >= total else None
+
+
+def _score(by_case: Mapping[str, Verdict], prizes: Sequence[_Prize], cases: int) -> float | None:
+    """Return the score if no case that is still unjudged could change it."""
+    verdicts = list(by_case.values())
+    if Verdict.CE in verdicts and Verdict.AC not in verdicts:
+        return 0.0
+    if not prizes:
+        if not cases or len(verdicts) < cases or Verdict.JE in verdicts or Verdict.SKIP in verdicts:
+            return None
+        passed = verdicts.count(Verdict.AC)
+        # Rounding must not give full marks to a solution that failed a case.
+        return 100.0 if passed == cases else min(round(100 * passed / cases, 2), 99.99)
+    won = 0.0
+    for prize in prizes:
+        seen = set(map(by_case.get, prize.cases))
+        if seen == {Verdict.AC}:
+            won += prize.points
+        elif seen.isdisjoint(_FAILURES):
+            return None
+    return round(won, 6)
+
+
+def _limit_used(
+    results: Iterable[Result], faults: Iterable[Result], limits: Limits
+) -> float | None:
+    shares = [result.cpu_ms / limits.time for result in results if result.cpu_ms is not None]
+    # A solution that was stopped while it waited used up the wall limit instead.
+    shares += [
+        fault.wall_ms / limits.wall
+        for fault in faults
+        if fault.verdict is Verdict.TLE and fault.wall_ms is not None
+    ]
+    return round(max(shares) / 1000, 6) if shares else None
