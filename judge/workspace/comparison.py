@@ -1,0 +1,43 @@
+"""Read `compare`, which a spec, a group and a case may each give."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any, TypeAlias
+
+from judge.model.problem import Comparison
+from judge.model.source import Source
+from judge.workspace.faults import Faults
+from judge.workspace.fields import read_amount, read_fields, read_flag, read_list, read_text
+from judge.workspace.nodes import Node
+
+KEYS = tuple(field.name for field in fields(Comparison))
+
+Overrides: TypeAlias = dict[str, Any]
+"""The fields of a `Comparison` that one `compare` sets."""
+FindChecker: TypeAlias = Callable[[str, int], Source]
+"""Given a checker's name and the line that names it, returns it or raises a `Fault`."""
+
+
+def read_overrides(node: Node, find_checker: FindChecker, faults: Faults) -> Overrides:
+    overrides: Overrides = {}
+    for key, child in read_fields(node, "compare", KEYS, faults).items():
+        with faults:
+            overrides[key] = _read_key(key, child, find_checker)
+    return overrides
+
+
+def override(base: Comparison, overrides: Overrides) -> Comparison:
+    if "tolerance" in overrides:
+        # Otherwise the inherited pair would silently win over the nearer setting.
+        base = replace(base, absolute_tolerance=None, relative_tolerance=None)
+    return replace(base, **overrides)
+
+
+def _read_key(key: str, node: Node, find_checker: FindChecker) -> Any:
+    if key.endswith("tolerance"):
+        return None if node.is_null else read_amount(node, key)
+    if key == "checker":
+        return None if node.is_null else find_checker(read_text(node, key), node.line)
+    if key == "checker_args":
+        return tuple(read_text(item, "a checker's argument") for item in read_list(node, key))
+    return read_flag(node, key)

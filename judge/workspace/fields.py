@@ -1,0 +1,89 @@
+"""Read the keys and the plain settings of specs and cases."""
+
+from collections.abc import Collection
+
+from judge.model.diagnostic import did_you_mean
+from judge.model.types import Scalar, Type
+from judge.workspace.faults import Fault, Faults, quoted
+from judge.workspace.nodes import QUOTE_IT, Node
+from judge.workspace.values import read_value
+
+
+def read_mapping(node: Node, what: str) -> dict[str, Node]:
+    if type(node.value) is dict:
+        return node.value
+    if node.is_null:
+        return {}
+    help = "write 'key: value', with a space after the colon"
+    raise Fault(f"{what} must be a mapping, and is {node.kind}", node.line, help)
+
+
+def read_fields(
+    node: Node,
+    what: str,
+    known: Collection[str],
+    faults: Faults,
+    required: Collection[str] = (),
+    noun: str = "key",
+) -> dict[str, Node]:
+    """Return a mapping's known entries and note the others. Raise if a required one is absent."""
+    fields = read_mapping(node, what)
+    unknown = [
+        Fault(
+            f"{what} has an unknown {noun}",
+            child.key.line,
+            suggest(name, known, f"{noun}s"),
+            f", {quoted(name)}",
+        )
+        for name, child in fields.items()
+        if name not in known
+    ]
+    missing = [f"'{name}'" for name in required if name not in fields]
+    if missing and not unknown:
+        raise Fault(f"{what} lacks {' and '.join(missing)}", node.line, f"add the missing {noun}")
+    if not unknown:
+        return fields
+    # A mistyped key explains a missing one, so only the first is reported.
+    for fault in unknown[:-1] if missing else unknown:
+        faults.add(fault)
+    if missing:
+        raise unknown[-1]
+    return {name: child for name, child in fields.items() if name in known}
+
+
+def suggest(word: str, known: Collection[str], plural: str) -> str:
+    """Offer the closest of `known`, or else list them."""
+    if close := did_you_mean(word[:200], known):
+        return close
+    if not known:
+        return f"there are no {plural}"
+    names = list(known)
+    return f"the {plural} are {', '.join(names[:12])}{', ...' if names[12:] else ''}"
+
+
+def read_list(node: Node, what: str) -> list[Node]:
+    if type(node.value) is not list:
+        raise Fault(f"{what} must be a list, and is {node.kind}", node.line, "write [a, b]")
+    return node.value
+
+
+def read_text(node: Node, what: str) -> str:
+    if type(node.value) is not str:
+        raise Fault(f"{what} must be text, and is {node.kind}", node.line, QUOTE_IT)
+    return node.value
+
+
+def read_prose(node: Node | None, what: str) -> str:
+    """Read optional text, for which `null` means none."""
+    return "" if node is None or node.is_null else read_text(node, what)
+
+
+def read_flag(node: Node, what: str) -> bool:
+    return bool(read_value(node, Type(Scalar.BOOL), what))
+
+
+def read_amount(node: Node, what: str) -> float:
+    amount: float = read_value(node, Type(Scalar.DOUBLE), what)
+    if not 0 <= amount < float("inf"):
+        raise Fault(f"{what} must be a finite number, 0 or more", node.line)
+    return amount

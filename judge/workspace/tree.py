@@ -1,0 +1,123 @@
+"""List the files of a workspace, and note where its symbolic links lead."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+MAX_FOLDER_DEPTH = 32
+MAX_FOLDER_LINKS = 1000
+"""In one walk. Links among folders can multiply the paths to a file without ever looping."""
+
+_IGNORED_NAMES = frozenset({"__pycache__", "__macosx", "thumbs.db", "desktop.ini"})
+_IGNORED_ENDS = (".md", "~", ".bak", ".orig", ".swp", ".swo")
+_DIGITS = re.compile("([0-9]{1,50})")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    path: str
+    """Below the workspace, with forward slashes."""
+    real: str
+    """Absolute, with every link resolved."""
+    is_folder: bool = False
+    is_link: bool = False
+    obstacle: str = ""
+    """Why it cannot be used, if it cannot."""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def below(self, folder: "Entry") -> str:
+        return self.path[len(folder.path) + 1 :]
+
+    def blocked(self, obstacle: str) -> "Entry":
+        return Entry(self.path, self.real, self.is_folder, self.is_link, obstacle)
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root = os.path.realpath(root)
+        self.outside: set[Path] = set()
+        """The folders outside the workspace to which the links seen so far lead."""
+
+    def top(self, name: str) -> Entry:
+        """Return one of the workspace's own folders, which need not exist."""
+        path = os.path.join(self.root, name)
+        return self._follow(name, path) if os.path.islink(path) else Entry(name, path, True)
+
+    def children(self, folder: Entry) -> list[Entry]:
+        """List a folder in natural order. One that cannot be listed gives itself, blocked."""
+        if folder.obstacle:
+            return [folder]
+        try:
+            with os.scandir(folder.real) as items:
+                found = [self._entry(folder, item) for item in items if not _is_ignored(item)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            return [folder.blocked(f"the folder cannot be read: {error.strerror}")]
+        return sorted(found, key=lambda entry: natural_key(entry.name))
+
+    def walk(
+        self, folder: Entry, objection: Callable[[Entry], str] = lambda link: ""
+    ) -> Iterator[Entry]:
+        """Give each file at any depth, and each folder that is not entered, with the reason.
+
+        `objection` may give a reason not to follow a link.
+        """
+        pending = [(entry, [folder.real]) for entry in reversed(self.children(folder))]
+        links = 0
+        while pending:
+            entry, above = pending.pop()
+            if entry.is_link and not entry.obstacle:
+                entry = entry.blocked(objection(entry))
+            if entry.obstacle or not entry.is_folder:
+                yield entry
+            elif entry.is_link and any(is_within(it, entry.real) for it in (self.root, *above)):
+                yield entry.blocked("it is a link to a folder that holds it")
+            elif len(above) > MAX_FOLDER_DEPTH:
+                yield entry.blocked(f"folders nest more than {MAX_FOLDER_DEPTH} deep")
+            elif entry.is_link and (links := links + 1) > MAX_FOLDER_LINKS:
+                yield entry.blocked(f"more than {MAX_FOLDER_LINKS:,} links lead to folders")
+            else:
+                inside = [*above, entry.real]
+                pending += [(child, inside) for child in reversed(self.children(entry))]
+
+    def _entry(self, folder: Entry, item: "os.DirEntry[str]") -> Entry:
+        path = f"{folder.path}/{item.name}"
+        if not item.name.isascii() and re.search("[\ud800-\udfff]", item.name):
+            return Entry(path, item.path, obstacle="its name is not UTF-8")
+        if item.is_symlink():
+            return self._follow(path, item.path)
+        if item.is_file() or item.is_dir():
+            return Entry(path, item.path, item.is_dir())
+        return Entry(path, item.path, obstacle="it is not a regular file")
+
+    def _follow(self, path: str, link: str) -> Entry:
+        if not (is_folder := os.path.isdir(link)) and not os.path.isfile(link):
+            end = "no regular file" if os.path.exists(link) else "nothing"
+            return Entry(path, link, is_link=True, obstacle=f"it is a link that leads to {end}")
+        real = os.path.realpath(link)
+        if not is_within(real, self.root):
+            self.outside.add(Path(real if is_folder else os.path.dirname(real)))
+        return Entry(path, real, is_folder, is_link=True)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Order names as people do, with `2` before `10`."""
+    parts = _DIGITS.split(name)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def _is_ignored(item: "os.DirEntry[str]") -> bool:
+    name = item.name.lower()
+    if name[0] == "." or name in _IGNORED_NAMES or name[0] == name[-1] == "#":
+        return True
+    return name.endswith(_IGNORED_ENDS)
