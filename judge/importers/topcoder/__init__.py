@@ -1,0 +1,73 @@
+"""TopCoder statements, however they were saved."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.importers.bundle import Bundle, Omission, Request
+from judge.importers.topcoder import inputs
+from judge.importers.topcoder.conversion import to_bundle
+from judge.importers.topcoder.layouts import to_page
+from judge.importers.topcoder.statement import Statement, read_statements
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.model.text import count
+
+_SIGN = re.compile(
+    rb"(?i:method\W+signature)|(?i:Examples)\W[\s\S]{0,2000}?\b0\)[\s\S]{0,2000}?Returns:"
+)
+_NAMED = 5
+"""How many of a folder's other files are named."""
+
+_Read = tuple[Statement, Location]
+
+
+def read(request: Request) -> Iterator[Bundle | Diagnostic]:
+    first: dict[str | None, _Read] = {}
+    for path in request.paths:
+        for found in _read_folder(path) if path != inputs.STDIN and path.is_dir() else _read(path):
+            if isinstance(found, Diagnostic):
+                yield found
+                continue
+            statement, origin = found
+            earlier = first.setdefault(statement.function.class_name, found)
+            if earlier is not found and _cases(earlier[0]) == _cases(statement):
+                yield Omission(f"it has the same method and examples as {earlier[1]}", origin)
+            else:
+                yield to_bundle(statement, origin)
+
+
+def _cases(statement: Statement) -> object:
+    return statement.function, [(example.args, example.expected) for example in statement.examples]
+
+
+def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
+    """Read the files that show a sign of a statement. People keep solutions beside them."""
+    others = []
+    is_empty = True
+    for path in inputs.files_below(folder):
+        if isinstance(path, Diagnostic):
+            yield path
+        elif path.is_file() and (found := _read(path, if_signed=True)):
+            is_empty = False
+            yield from found
+        else:
+            others.append(str(path.relative_to(folder)))
+    if is_empty:
+        yield Diagnostic("the folder holds no TopCoder statement", Location(str(folder)))
+    elif others:
+        names = ", ".join(others[:_NAMED]) + (", ..." if others[_NAMED:] else "")
+        message = f"no statement is in {count(len(others), 'file')}: {names}"
+        yield Omission(message, Location(str(folder)))
+
+
+def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
+    origin = inputs.location_of(path)
+    try:
+        data = inputs.read_bytes(path)
+        # Without its zeros, UTF-16 is near enough to ASCII to be searched.
+        if if_signed and not _SIGN.search(data.replace(b"\0", b"")):
+            return []
+        page = to_page(origin.path, inputs.decode(data, origin))
+        return [(statement, origin) for statement in read_statements(page)]
+    except InputError as error:
+        return [error.diagnostic]

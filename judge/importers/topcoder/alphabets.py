@@ -1,0 +1,98 @@
+"""Phrases that name a set of characters, such as `lowercase letters ('a'-'z') and spaces`."""
+
+import re
+import string
+
+_CLASSES = {
+    r"(?:lower|upper)(?:case|-)? (?:and|or|and/or) (?:lower|upper)case letters?": (
+        string.ascii_letters
+    ),
+    r"(?:lowercase|small) (?:letters?|characters?)": string.ascii_lowercase,
+    r"(?:uppercase|capital) (?:letters?|characters?)": string.ascii_uppercase,
+    r"letters?": string.ascii_letters,
+    r"non-?zero digits?": "123456789",
+    r"digits?": string.digits,
+    r"spaces?": " ",
+    r"periods?|dots?": ".",
+    r"commas?": ",",
+    r"zeroe?s?": "0",
+    r"ones": "1",
+    r"underscores?": "_",
+    r"hyphens?|dash(?:es)?|minus(?:es| signs?)?": "-",
+    r"plus(?:es| signs?)?": "+",
+    r"asterisks?|stars?": "*",
+    r"question marks?": "?",
+    r"exclamation (?:marks?|points?)": "!",
+    r"parenthes[ie]s": "()",
+}
+_NAMES = [re.compile(rf"(?:{name})\b", re.IGNORECASE) for name in _CLASSES]
+_CHAR = r"'\\\\'|'\\''|'.'|\".\""
+_RANGE = re.compile(
+    rf"(?:between|from) ({_CHAR}) (?:and|to|through) ({_CHAR})|({_CHAR}) ?(?:-|to|through|\.\.) ?"
+    rf"({_CHAR})|'?\b([a-zA-Z0-9]) ?- ?([a-zA-Z0-9])\b'?"
+)
+_CODES = re.compile(
+    r"ASCII (?:values?|codes?) (?:between|from) ([0-9]{2,3}) (?:and|to) (1?[0-9]{2})"
+)
+_SINGLE = re.compile(rf"({_CHAR})(?:'?s\b)?|(?<=[{{,]) ?(\w)(?=[,}}])")
+_LISTED = re.compile(r'(?:in|from|of) (?:the string )?"([^"\\]{2,})"')
+_JOINER = re.compile(r"(?:and/or|and|or)\b|,(?! ?inclusive)")
+_FILLER = re.compile(
+    r"[ :{}\[\]]|,? ?inclusive|(?:either|only|an?|the|one of|following|characters?|symbols?|with"
+    r"|first|in the range|from the set|will be|be)\b",
+    re.IGNORECASE,
+)
+_QUALIFIER = re.compile(r"\b(?:English|Latin|decimal|numeric) | of the \w+ alphabet", re.IGNORECASE)
+_GLOSS = re.compile(r"\((?:[A-Za-z ]{3,}|ASCII[\w ]+)\)")
+
+
+def read_alphabet(phrase: str) -> str | None:
+    """Return the characters that a phrase names, in order, or None if any of it is unknown.
+
+    A name stands for its whole class, unless characters follow it: `a digit ('1'-'6')`.
+    """
+    text = re.sub(r"(?i)\b(lower|upper)[- ]case", r"\1case", _QUALIFIER.sub("", phrase))
+    chars: set[str] = set()
+    named = ""
+    offset = 0
+    while offset < len(text):
+        if spelled := _spelled_out(text, offset):
+            listed, offset = spelled
+            chars.update(listed)
+            # `letters and digits ('0'-'9')` spells out only the last name, which is pending.
+            named = ""
+            continue
+        if name := next(filter(None, (name.match(text, offset) for name in _NAMES)), None):
+            if named:
+                return None
+            named, offset = list(_CLASSES.values())[_NAMES.index(name.re)], name.end()
+        elif (gloss := _GLOSS.match(text, offset)) and chars and not named:
+            offset = gloss.end()
+        elif joiner := _JOINER.match(text, offset):
+            chars.update(named)
+            named, offset = "", joiner.end()
+        elif filler := _FILLER.match(text, offset):
+            offset = filler.end()
+        elif text[offset] in "()":
+            offset += 1
+        else:
+            return None
+    return "".join(sorted(chars.union(named))) or None
+
+
+def _spelled_out(text: str, offset: int) -> tuple[str, int] | None:
+    if found := _RANGE.match(text, offset):
+        first, last = (ord(_unquoted(end)) for end in found.groups() if end)
+    elif found := _CODES.match(text, offset):
+        first, last = map(int, found.groups())
+    elif found := _SINGLE.match(text, offset):
+        return _unquoted(found[1] or found[2]), found.end()
+    elif found := _LISTED.match(text, offset):
+        return found[1], found.end()
+    else:
+        return None
+    return ("".join(map(chr, range(first, last + 1))), found.end()) if first <= last else None
+
+
+def _unquoted(char: str) -> str:
+    return char if len(char) == 1 else char[-2]

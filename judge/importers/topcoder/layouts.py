@@ -1,0 +1,64 @@
+"""Every way of saving a statement, reduced to one: plain text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from judge.importers.topcoder.comments import uncomment
+from judge.importers.topcoder.hypertext import flatten
+from judge.importers.topcoder.page import BREAK, Line, Page
+
+_ANCHOR = re.compile(r"\bMethod\s+signature\b", re.IGNORECASE)
+_DOCUMENT = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)\b", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:t[dhr]|li|span|em|br|p|b|div|dt|strong)\b[^<>]*>", re.IGNORECASE)
+_LABEL = r"(?:Class|Method|Parameters|Returns|Method signature|\w+ limit \(\w+\))"
+_MARKED_LABEL = re.compile(rf"[-*+| \t]*([*_]*)({_LABEL})(?::\1|\1:|\1(?= *\|))")
+_FOOTER = re.compile(
+    r"This\s+problem\s+statement\s+is\s+the|^\W*(?:(?:BEGIN|END) CUT HERE|Problem url:"
+    r"|This problem was used for:)"
+)
+# Non-breaking spaces, as they are and as a second wrong decoding leaves them.
+_SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000]")
+_INVISIBLE = re.compile("[\u200b\ufeff\f]")
+_LOST_INDENT = re.compile("^[ \t]*[?\ufffd]+[ \t]*$")
+
+
+def to_page(path: str, content: str) -> Page:
+    content = _INVISIBLE.sub("", content)
+    lines = [Line(text, number) for number, text in enumerate(re.split("\r*\n|\r", content), 1)]
+    anchor = next((index for index, line in enumerate(lines) if _ANCHOR.search(line.text)), 0)
+    nearby = "\n".join(line.text for line in lines[max(0, anchor - 1) : anchor + 2])
+    if _DOCUMENT.match(content):
+        lines = flatten("\n".join(line.text.replace("\xc2\xa0", "\xa0") for line in lines))
+    else:
+        lines = uncomment([Line(_SPACES.sub(" ", old.text), old.number) for old in lines], anchor)
+        if _TAG.search(nearby):
+            flat = flatten("\n".join(line.text for line in _with_footers(lines)))
+            lines = [Line(line.text, min(line.number, lines[-1].number)) for line in flat]
+        elif any(re.match(r"#+ +\**(?:Definition|Example)", line.text) for line in lines):
+            lines = [Line(_unmark(line.text), line.number) for line in lines]
+    return Page(path, list(_with_footers(lines)))
+
+
+def _unmark(text: str) -> str:
+    """Remove the Markdown that gives a statement its structure.
+
+    The rest is not parsed as Markdown: gettc escapes nothing, so `"*.*"` is three characters.
+    """
+    if heading := re.fullmatch(r"#+ +\**(.*?)[*# ]*", text):
+        return heading[1]
+    if label := _MARKED_LABEL.match(text):
+        value = text[label.end() :]
+        return f"{label[2]}: {value.strip(' `|') if '`' in value or '|' in value else value}"
+    if text.startswith("<c>") or text.endswith("</c>"):
+        return re.sub("^<c>|</c>$", "", text).replace("<br />", "\v")
+    return text
+
+
+def _with_footers(lines: Sequence[Line]) -> Iterator[Line]:
+    for line in lines:
+        if footer := _FOOTER.search(line.text):
+            yield Line(line.text[: footer.start()], line.number)
+            yield Line(BREAK, line.number)
+        else:
+            for text in _LOST_INDENT.sub("", line.text).split("\v"):
+                yield Line(text, line.number)
