@@ -1,4 +1,4 @@
-"""What `judge run` prints when a run ends."""
+"""What the commands print of a run when it has ended."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +9,7 @@ from judge.model.record import Journal
 from judge.model.result import Result
 from judge.model.text import count, one_line, printable, shorten
 from judge.model.verdict import Verdict
+from judge.report.comparison import RunComparison
 from judge.report.digest import Digest, distinct_failures
 from judge.report.overview import pass_at_k_table, solutions_table
 from judge.report.rerun import Rerun, nearby
@@ -36,6 +37,24 @@ def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path
         list(_outcome(digest, written)),
     ]
     show(line for section in sections if section for line in ("", *section))
+
+
+def print_rebuilt(journal: Journal, written: Sequence[Path]) -> None:
+    show(_outcome(Digest.of(journal), written))
+
+
+def print_comparison(comparison: RunComparison) -> None:
+    lines = [
+        f"{coloured(f'{change.kind:<9}')} {one_line(f'{change.solution}: {change.detail}')}"
+        for change in comparison.changes
+    ]
+    lines += (f"note: {one_line(caveat)}" for caveat in comparison.caveats)
+    found = (
+        count(comparison.regressions, "regression") if comparison.regressions else "No regression"
+    )
+    show(
+        [*lines, f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."]
+    )
 
 
 def _failures(digest: Digest, rerun: Rerun) -> Iterator[list[str]]:
@@ -106,9 +125,5 @@ def _outcome(digest: Digest, written: Sequence[Path]) -> Iterator[str]:
     headline = click.style(digest.headline, fg="green" if digest.is_good else "red", bold=True)
     yield f"{headline} ({tally})."
     if written:
-        yield where_written(written)
-
-
-def where_written(written: Sequence[Path]) -> str:
-    names = ", ".join(path.name for path in written)
-    return one_line(f"Reports in {nearby(written[0].parent)}: {names}")
+        names = ", ".join(path.name for path in written)
+        yield one_line(f"Reports in {nearby(written[0].parent)}: {names}")

@@ -29,7 +29,9 @@ FORMATS = {
         Report("gradebook.csv", "tables:gradebook_csv", rb"solution,(.*,)?mean(,complete)?\r?\n"),
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
     ),
-    "html": (Report("report.html", "page:render", rb"<!doctype html>\s+<!-- batch-judge -->"),),
+    "html": (
+        Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->"),
+    ),
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
 }

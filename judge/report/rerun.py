@@ -1,7 +1,6 @@
 """The shell command that runs one case again."""
 
 import glob
-import os
 import shlex
 import shutil
 import sys
@@ -41,7 +40,7 @@ def _program() -> list[str]:
     """How to start this very judge: after `make judge`, it is not on the PATH."""
     script = Path(sys.executable).with_name("judge")
     found = shutil.which("judge")
-    if found and os.path.realpath(found) in map(os.path.realpath, (script, sys.argv[0])):
+    if found and Path(found).resolve() in (script.resolve(), Path(sys.argv[0]).resolve()):
         return ["judge"]
     if script.is_file():
         return [nearby(script) if script.parent != Path.cwd() else "./judge"]

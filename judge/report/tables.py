@@ -1,6 +1,7 @@
 """A run as pandas DataFrames, and those as CSV files."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -138,7 +139,7 @@ def _inert_column(column: "pd.Series[str]") -> "pd.Series[str]":
     return pd.Series([changed.get(cell, cell) for cell in cells]) if changed else column
 
 
-def _table(rows: list[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
+def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
 
 

@@ -18,6 +18,10 @@ _COLOURS = {verdict.value: "red" for verdict in Verdict} | {
     "SKIP": "cyan",
     "UNEXPECTED": "red",
     "JUDGE": "magenta",
+    "REGRESSED": "red",
+    "SLOWER": "red",
+    "fixed": "green",
+    "faster": "green",
 }
 
 

@@ -1,0 +1,24 @@
+"""`judge compare`"""
+
+import click
+
+
+@click.command("compare", short_help="Show what changed between two runs.")
+@click.argument("old", metavar="OLD_DIR", type=click.Path(exists=True, file_okay=False))
+@click.argument("new", metavar="NEW_DIR", type=click.Path(exists=True, file_okay=False))
+@click.pass_context
+def command(context: click.Context, old: str, new: str) -> None:
+    """Show the verdicts, solutions and runtimes that differ between two runs' output folders.
+
+    Exits with 1 on a regression. Runtimes count only if both runs had --repeat 3 or more.
+    """
+    from pathlib import Path
+
+    from judge.engine.journal import JOURNAL_NAME, read_journal
+    from judge.model.verdict import ExitCode
+    from judge.report.comparison import compare_runs
+    from judge.report.console import print_comparison
+
+    comparison = compare_runs(*(read_journal(Path(each, JOURNAL_NAME)) for each in (old, new)))
+    print_comparison(comparison)
+    context.exit(ExitCode.UNEXPECTED if comparison.regressions else ExitCode.OK)

@@ -1,0 +1,35 @@
+"""`judge report`"""
+
+import click
+
+from judge.cli import options
+
+
+@click.command("report", short_help="Rebuild reports from a run's journal, running nothing.")
+@click.argument(
+    "folder", metavar="[DIR]", required=False, type=click.Path(exists=True, file_okay=False)
+)
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    default=["all"],
+    metavar="csv,html,junit,md|all",
+    help="Which reports to write beside the CSV files. By default, all.",
+)
+@options.root
+def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:
+    """Rebuild reports from the journal in DIR, by default the workspace's `reports`."""
+    from pathlib import Path
+
+    from judge.engine.journal import read_journal
+    from judge.report.console import print_rebuilt
+    from judge.report.folder import ReportFolder
+    from judge.report.formats import parse_formats
+    from judge.workspace.root import find_root
+
+    wanted = parse_formats(formats)
+    path = Path(folder) if folder else find_root(root) / "reports"
+    with ReportFolder(path) as reports:
+        journal = read_journal(reports.journal_path)
+        print_rebuilt(journal, reports.write(journal, wanted))
