@@ -1,6 +1,6 @@
 """Parse the text of a Python literal, running nothing.
 
-`ast.literal_eval` would do, but for its cap on digits, and for `inf` and `nan`, which `repr` writes.
+`ast.literal_eval` caps the digits of an integer, and refuses `inf` and `nan`, which `repr` writes.
 """
 
 import ast

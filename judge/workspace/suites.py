@@ -41,13 +41,12 @@ def read_spec_file(files: ProblemFiles, layout: Layout, findings: Findings) -> S
         message = f"{files.spec.path} is the spec of the same problem"
         findings.error(files.second_spec.path, message, "keep one of them")
         return None
-    spec = None
     with findings.reading(files.spec.path) as faults:
         if files.spec.obstacle:
             raise Fault(files.spec.obstacle)
         text = read_yaml_text(files.spec.real)
-        spec = read_spec(files.id, text, _checker_finder(layout), faults)
-    return spec
+        return read_spec(files.id, text, _checker_finder(layout), faults)
+    return None
 
 
 def _checker_finder(layout: Layout) -> FindChecker:

@@ -54,7 +54,7 @@ class Tree:
             return [folder]
         try:
             with os.scandir(folder.real) as items:
-                found = [self._entry(folder, item) for item in items if not _is_ignored(item)]
+                found = [self._entry(folder, item) for item in items if not is_ignored(item.name)]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -116,8 +116,9 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
-def _is_ignored(item: "os.DirEntry[str]") -> bool:
-    name = item.name.lower()
+def is_ignored(name: str) -> bool:
+    """Whether a name is that of a hidden file, a cache, an editor's backup or a document."""
+    name = name.lower()
     if name[0] == "." or name in _IGNORED_NAMES or name[0] == name[-1] == "#":
         return True
     return name.endswith(_IGNORED_ENDS)

@@ -1,0 +1,31 @@
+"""`judge init`: a new workspace."""
+
+import click
+
+
+@click.command("init")
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False))
+def command(folder: str) -> None:
+    """Make a workspace: a starter problem, a Makefile and a CI workflow.
+
+    It goes in DIR, or in the current folder. Files that are there already are kept.
+    """
+    import shlex
+    from pathlib import Path
+
+    from judge.model.text import one_line
+    from judge.workspace.creating import INSTALLERS, create_workspace
+    from judge.workspace.origin import installed_origin
+
+    root, origin = Path(folder), installed_origin()
+    installers = []
+    for name, is_new in create_workspace(root, origin.source):
+        click.echo(one_line(f"{'created' if is_new else 'kept   '} {root / name}"))
+        if is_new and name in INSTALLERS:
+            installers.append(name)
+    if origin.caveat and installers:
+        click.echo(f"\nwarning: {origin.caveat}", err=True)
+        advice = "a git URL or a wheel that CI can install"
+        click.echo(f"  set JUDGE_SOURCE in {' and '.join(installers)} to {advice}", err=True)
+    move = "" if root.samefile(".") else f"cd {shlex.quote(folder)} && "
+    click.echo("\n" + one_line(f"Next: {move}judge run"))

@@ -1,0 +1,33 @@
+name: judge
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+env:
+  # Where pip finds the judge: a git URL, a wheel or a folder that the runner can reach.
+  # The Makefile has the same setting.
+  JUDGE_SOURCE: "@SOURCE@"
+
+jobs:
+  judge:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - name: Install the judge
+        run: |
+          pip install "${JUDGE_SOURCE:?set it in this workflow to a git URL, a wheel or a folder}"
+      - name: Judge the solutions
+        run: judge run --format all --strict --sandbox require
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: reports
+          path: reports/
