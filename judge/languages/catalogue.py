@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from judge.languages.language import Language
 
-# A language's name is that of its module, which defines `LANGUAGE`.
+# A language is the package of its name, whose `language` module defines `LANGUAGE`.
 SUFFIXES = {
     ".py": "python",
 }
@@ -17,5 +17,5 @@ def language_of(file_name: str) -> str | None:
 
 
 def language_named(name: str) -> Language:
-    language: Language = import_module(f"judge.languages.{name}").LANGUAGE
+    language: Language = import_module(f"judge.languages.{name}.language").LANGUAGE
     return language

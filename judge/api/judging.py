@@ -1,0 +1,169 @@
+"""Judge a loaded workspace, keep the journal, and write the reports."""
+
+import platform
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from judge import __version__
+from judge.api.options import Options
+from judge.engine import reuse
+from judge.engine.batch import Batch
+from judge.engine.interruption import Interruption
+from judge.engine.journal import JournalWriter, read_journal
+from judge.engine.plan import stop_rule
+from judge.engine.pool import LocalPool, Pool
+from judge.engine.records import record_suite
+from judge.engine.site import Site
+from judge.model.diagnostic import Diagnostic, InputError, did_you_mean
+from judge.model.record import Header, Journal, ProblemRecord
+from judge.model.result import Result
+from judge.model.suite import Suite
+from judge.model.verdict import ExitCode, Verdict
+from judge.report.folder import ReportFolder
+from judge.report.progress import Progress
+from judge.report.standings import standings
+from judge.sandbox.confinement import Confinement
+from judge.workspace.loading import Workspace, load
+
+NOTHING_JUDGED = Diagnostic(
+    "nothing was judged",
+    help="put a solution in solutions/<problem>/; `judge list` shows what is here",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    journal: Journal
+    written: Sequence[Path]
+    exit_code: ExitCode
+    errors: tuple[Diagnostic, ...]
+
+
+def load_workspace(options: Options) -> Workspace:
+    """Read what the options ask for. Raise InputError if they name something that is not there."""
+    workspace = load(options.root, options.targets)
+    cases = [case for suite in workspace.suites for case in suite.cases]
+    for glob in options.cases:
+        if cases and not any(map(replace(options, cases=(glob,)).wants, cases)):
+            advice = did_you_mean(glob, (case.id for case in cases))
+            raise InputError(
+                f"no case matches '{glob}'", help=advice or f"a case's name is like '{cases[0].id}'"
+            )
+    return workspace
+
+
+def judge_workspace(
+    workspace: Workspace, options: Options, warn: Callable[[str], None], shows_progress: bool
+) -> Run:
+    """Raise InputError if the output folder or the wanted confinement is not to be had."""
+    suites = [_scaled(suite, options.time_scale) for suite in workspace.suites]
+    work = [
+        Batch(
+            suite.problem, solution, cases, stop_rule(solution, options.fail_fast), options.repeat
+        )
+        for suite in suites
+        if (cases := tuple(filter(options.wants, suite.cases)))
+        for solution in suite.solutions
+        if workspace.is_selected(solution)
+    ]
+    errors = workspace.errors + workspace.hook_errors
+    pool = _pool(workspace, options)
+    with closing(pool), ReportFolder(options.out) as folder, Interruption() as interruption:
+        site = pool.survey(batch.solution.language for batch in work)
+        if site.shortfall:
+            warn(f"{site.shortfall}; see `judge doctor`")
+        problems = [
+            record_suite(suite, site, options.repeat, options.wants, workspace.is_selected)
+            for suite in suites
+        ]
+        work, reused = reuse.deduct(work, _earlier(folder, problems) if options.changed else ())
+        folder.clear(options.formats)
+        header = _header(site, pool, options)
+        with JournalWriter(
+            folder.journal_path, header, problems, map(str, errors), reused
+        ) as writer:
+            complete = _execute(work, pool, writer, interruption, shows_progress)
+            pool.close()
+            journal = writer.finish(complete)
+        written = folder.write(journal, options.formats)
+    if complete and not errors and all(each.verdict is Verdict.SKIP for each in journal.results):
+        errors = (NOTHING_JUDGED,)
+    code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
+    return Run(journal, written, code, errors)
+
+
+def _pool(workspace: Workspace, options: Options) -> Pool:
+    secrets = (workspace.root, options.out, *workspace.secrets)
+    return LocalPool(Confinement.detect(options.sandbox, secrets), options.jobs)
+
+
+def _scaled(suite: Suite, factor: float) -> Suite:
+    return replace(
+        suite, problem=replace(suite.problem, limits=suite.problem.limits.scaled(factor))
+    )
+
+
+def _earlier(folder: ReportFolder, problems: Sequence[ProblemRecord]) -> list[Result]:
+    with suppress(InputError):  # With no journal to be read, everything has changed.
+        return list(reuse.still_valid(read_journal(folder.journal_path), problems))
+    return []
+
+
+def _header(site: Site, pool: Pool, options: Options) -> Header:
+    return Header(
+        __version__,
+        platform.python_version(),
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        site.machine,
+        site.toolchains,
+        site.layers,
+        pool.jobs,
+        options.time_scale,
+        options.repeat,
+    )
+
+
+def _execute(
+    work: Sequence[Batch],
+    pool: Pool,
+    writer: JournalWriter,
+    interruption: Interruption,
+    shows_progress: bool,
+) -> bool:
+    """Run the work into the journal, and return whether all of it was done."""
+    left = sum(len(batch.cases) for batch in work)
+    display: AbstractContextManager[Progress | None] = (
+        Progress(left) if shows_progress else nullcontext()
+    )
+    with display as progress:
+        for outcomes in pool.run(work):
+            results = [outcome.result for outcome in outcomes]
+            writer.append(results)
+            left -= len(results)
+            if progress:
+                progress.advance(results)
+            if interruption.exit_code:
+                break
+            # The reports need pandas. Loaded while the cases run, it delays neither their start
+            # nor the reports after Ctrl-C.
+            import judge.report.tables  # noqa: F401
+    return not left
+
+
+def _exit_code(
+    journal: Journal, workspace: Workspace, options: Options, has_errors: bool
+) -> ExitCode:
+    if workspace.hook_errors or any(result.verdict is Verdict.JE for result in journal.results):
+        return ExitCode.JUDGE_ERROR
+    table = standings(journal)
+    lacks_toolchain = any(each.language not in journal.header.toolchains for each in table)
+    if options.strict and (workspace.warnings or lacks_toolchain):
+        return ExitCode.JUDGE_ERROR
+    if has_errors:
+        return ExitCode.BAD_INPUT
+    if not options.exit_zero and any(each.as_expected is False for each in table):
+        return ExitCode.UNEXPECTED
+    return ExitCode.OK

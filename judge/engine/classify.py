@@ -1,0 +1,95 @@
+"""Turn the facts about a process into a verdict."""
+
+import signal
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from judge.languages.reply import Failure, Reply
+from judge.model.conformance import MisfitError, conform
+from judge.model.limits import Limits, format_bytes, format_seconds
+from judge.model.types import Type, Value
+from judge.model.verdict import Verdict
+from judge.sandbox.launcher.protocol import MAX_THREADS
+from judge.sandbox.program import Execution, Stop
+
+_VERDICTS = {
+    Failure.EXCEPTION: Verdict.RE,
+    Failure.STOPPED: Verdict.RE,
+    Failure.MISSING: Verdict.CE,
+    Failure.UNFIT: Verdict.WA,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    verdict: Verdict
+    message: str = ""
+    has_answer: bool = False
+    answer: Value = None
+
+
+def classify(
+    execution: Execution,
+    reply: Reply | None,
+    limits: Limits,
+    returns: Type | None,
+    check: Callable[[Value], str | None],
+) -> Ruling:
+    """Rule on one run. `returns` is None if the answer is stdout; `check` says why it is wrong.
+
+    What the kernel saw comes first. The reply, which a solution can forge, can only choose
+    between failures or offer an answer.
+    """
+    if failure := _over_limit(execution, reply, limits) or _crash(execution, reply):
+        return failure
+    if returns is None:
+        answer = execution.stdout
+    elif reply and reply.has_answer:
+        try:
+            answer = conform(reply.answer, returns)
+        except MisfitError as misfit:
+            return Ruling(Verdict.WA, f"returned {misfit}", True, reply.answer)
+    elif execution.answer:
+        return Ruling(Verdict.RE, "wrote over the descriptor that carries its answer")
+    else:
+        return Ruling(Verdict.RE, "exited without an answer")
+    reason = check(answer)
+    return Ruling(Verdict.AC if reason is None else Verdict.WA, reason or "", True, answer)
+
+
+def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ruling | None:
+    stop, failure = execution.stop, reply and reply.failure
+    if stop is Stop.MEMORY or (not stop and execution.memory > limits.memory):
+        return Ruling(Verdict.MLE, f"used more than the limit of {format_bytes(limits.memory)}")
+    if execution.output > limits.output or stop is Stop.OUTPUT:
+        return Ruling(Verdict.OLE, f"wrote more than the limit of {format_bytes(limits.output)}")
+    if stop is Stop.THREADS:
+        return Ruling(Verdict.RE, f"started more than {MAX_THREADS} threads")
+    if stop is Stop.CPU or execution.cpu > limits.time:
+        return Ruling(Verdict.TLE, f"used more than {format_seconds(limits.time)} of CPU time")
+    if stop is Stop.WALL:
+        waited = format_seconds(limits.wall)
+        return Ruling(Verdict.TLE, f"was still not done after {waited}, most of it spent waiting")
+    if reply and failure is Failure.MEMORY:
+        limit = format_bytes(limits.memory)
+        return Ruling(Verdict.MLE, f"was refused memory, with a limit of {limit}: {reply.message}")
+    if failure is Failure.OVERSIZED:
+        return Ruling(Verdict.OLE, f"returned more than the limit of {format_bytes(limits.output)}")
+    return None
+
+
+def _crash(execution: Execution, reply: Reply | None) -> Ruling | None:
+    if reply and reply.failure:
+        return Ruling(_VERDICTS[reply.failure], reply.message or "stopped without an answer")
+    if execution.status < 0:
+        return Ruling(Verdict.RE, f"was killed by {_signal_name(-execution.status)}")
+    if execution.status:
+        return Ruling(Verdict.RE, f"exited with status {execution.status}")
+    return None
+
+
+def _signal_name(number: int) -> str:
+    try:
+        return f"{signal.Signals(number).name} ({signal.strsignal(number)})"
+    except ValueError:
+        return f"signal {number}"

@@ -1,0 +1,99 @@
+"""Describe a suite for the journal, with fingerprints that tell whether a result still holds."""
+
+import hashlib
+import marshal
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from judge import __version__
+from judge.engine.site import Site
+from judge.model.case import Case
+from judge.model.problem import Comparison, Function, Problem
+from judge.model.record import CaseRecord, ProblemRecord, SolutionRecord
+from judge.model.result import DETAIL_LIMIT
+from judge.model.solution import Solution
+from judge.model.suite import Suite
+from judge.model.text import render, shorten
+
+
+def record_suite(
+    suite: Suite,
+    site: Site,
+    repeat: int,
+    wants_case: Callable[[Case], bool],
+    wants_solution: Callable[[Solution], bool],
+) -> ProblemRecord:
+    problem = suite.problem
+    spec = (replace(problem, hooks=None), problem.hooks and problem.hooks.source)
+    setting = _digest(ascii((__version__, site.machine, site.layers, repeat, spec)).encode())
+    comparisons = {each: ascii(each) for each in {case.compare for case in suite.cases}}
+    return ProblemRecord(
+        problem.id,
+        problem.title,
+        problem.statement,
+        problem.source,
+        problem.limits,
+        problem.groups,
+        tuple(_record_case(case, problem, comparisons, wants_case(case)) for case in suite.cases),
+        tuple(
+            SolutionRecord(
+                solution.name,
+                solution.language,
+                solution.expectation,
+                solution.is_reference,
+                wants_solution(solution),
+                _digest(
+                    f"{setting}{site.fingerprints.get(solution.language)}{solution!a}".encode()
+                ),
+            )
+            for solution in suite.solutions
+        ),
+    )
+
+
+def _record_case(
+    case: Case, problem: Problem, comparisons: dict[Comparison, str], selected: bool
+) -> CaseRecord:
+    if not selected:
+        return CaseRecord(case.id, case.group, hidden=case.hidden, selected=False)
+    content = [_digest_file(x) if isinstance(x, Path) else x for x in (case.input, case.expected)]
+    # This version of marshal writes equal values alike, however their parts are shared.
+    fingerprint = _digest(marshal.dumps((content, comparisons[case.compare], case.hidden), 2))
+    given, expected = ("", "") if case.hidden else _texts(case, problem.function)
+    note = "" if case.hidden else case.note
+    return CaseRecord(case.id, case.group, given, expected, note, case.hidden, True, fingerprint)
+
+
+def _texts(case: Case, function: Function | None) -> tuple[str, str]:
+    if not isinstance(case.input, tuple):
+        return _start_of(case.input), _start_of(case.expected)
+    assert function
+    share = max(40, DETAIL_LIMIT // max(1, len(function.params)))
+    given = "\n".join(
+        shorten(f"{param.name} = {render(arg, param.type, share)}", share)
+        for param, arg in zip(function.params, case.input, strict=True)
+    )
+    return given, render(case.expected, function.returns, DETAIL_LIMIT)
+
+
+def _start_of(text: str | Path) -> str:
+    if isinstance(text, Path):
+        try:
+            with text.open(encoding="utf-8-sig", errors="replace") as file:
+                text = file.read(DETAIL_LIMIT + 1)
+        except OSError:
+            return ""  # Running the case will report this.
+    return shorten(text, DETAIL_LIMIT)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def _digest_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        return b""

@@ -1,0 +1,90 @@
+"""Compile Python source, and find out what it needs loaded. None of it runs."""
+
+import ast
+import sys
+import threading
+import typing
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import CodeType
+
+from judge.languages.language import CompileError
+
+_TYPING_NAMES = frozenset(typing.__all__)
+# Built into the launcher, or, for the last two, imported only for their effects.
+_NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
+_WARNINGS_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    code: CodeType
+    imports: frozenset[str]
+
+
+def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
+    """Compile a file, with the names of `typing` that it uses predefined."""
+    try:
+        with _WARNINGS_LOCK, warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(data, name)
+            nodes = list(_walk(tree, runs_as_main))
+            imports = {module for node in nodes for module in _imported(node)}
+            if missing := _unbound_typing_names(nodes):
+                _import_first(tree, missing)
+                imports.add("typing")
+            code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
+    except SyntaxError as error:
+        source = (error.text or "").strip()
+        details = f'  File "{name}", line {error.lineno}\n    {source}' if source else ""
+        raise CompileError(f"{type(error).__name__}: {error.msg}", error.lineno, details) from None
+    except ValueError as error:
+        raise CompileError(f"SyntaxError: {error}") from None
+    except (RecursionError, MemoryError):
+        raise CompileError("the code is nested too deeply for Python to compile") from None
+    wanted = (module for module in imports if module not in _NEVER_PRELOADED)
+    return Compiled(code, frozenset(module for module in wanted if "__main__" not in module))
+
+
+def _walk(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:
+    for statement in tree.body:
+        if not runs_as_main and isinstance(statement, ast.If) and _tests_for_main(statement.test):
+            for alternative in statement.orelse:
+                yield from ast.walk(alternative)
+        else:
+            yield from ast.walk(statement)
+
+
+def _tests_for_main(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]):
+            return True
+    return False
+
+
+def _imported(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if not isinstance(node, ast.ImportFrom) or node.level or not node.module:
+        return []
+    if node.module.partition(".")[0] in sys.stdlib_module_names:
+        return [node.module]
+    # In `from scipy import optimize`, the name is a module that takes long to load.
+    return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+
+
+def _unbound_typing_names(nodes: list[ast.AST]) -> list[str]:
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} & _TYPING_NAMES
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and not node.col_offset:
+            used -= {alias.asname or alias.name for alias in node.names}
+    return sorted(used)
+
+
+def _import_first(tree: ast.Module, names: list[str]) -> None:
+    """Add `from typing import ...` after the docstring and `__future__`, moving no line."""
+    place = 0 if ast.get_docstring(tree, clean=False) is None else 1
+    while getattr(tree.body[place], "module", None) == "__future__":
+        place += 1
+    statement = ast.ImportFrom("typing", [ast.alias(name) for name in names], 0)
+    tree.body.insert(place, ast.fix_missing_locations(statement))

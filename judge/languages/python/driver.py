@@ -1,0 +1,195 @@
+"""Run a Python solution in a child of the launcher, which has already loaded this module.
+
+Nothing here is trusted: a solution can patch all of it, and gains only the power to send an
+answer that it could have returned.
+"""
+
+import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
+import atexit
+import builtins
+import gc
+import marshal
+import os
+import site
+import sys
+from _json import encode_basestring_ascii as quote
+from resource import RUSAGE_SELF, getrusage
+
+from judge.languages.python import failures
+from judge.languages.python.encoding import Encoder, OversizedError, UnfitError
+from judge.sandbox.launcher.protocol import ANSWER, REQUEST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, FrameType
+    from typing import Any, NoReturn
+
+# Room for 100,000 levels that each take two frames, while endless recursion still ends in a
+# RecursionError before it ends in the default memory limit.
+RECURSION_LIMIT = 250_000
+_Module = type(sys)
+_write, _exit = os.write, os._exit
+_own_files: list[str] = []
+
+
+def prepare(preload: list[str]) -> None:
+    """Do once, in the launcher, what every child would otherwise be charged for."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "judge"]:
+        del sys.modules[name]
+    for name in preload:
+        try:  # noqa: SIM105
+            __import__(name)
+        except BaseException:
+            pass  # The solution will meet this error itself, if it gets that far.
+    _flush()
+    atexit._clear()
+    site.setquit()
+    sys.set_int_max_str_digits(0)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    _signal.signal(_signal.SIGXCPU, _say_where)
+
+
+def main() -> "NoReturn":
+    request = os.read(REQUEST, os.fstat(REQUEST).st_size)
+    (code, libraries, call, caps), args = marshal.loads(request)
+    del request
+    _own_files.append(code.co_filename)
+    if libraries:
+        _Libraries(libraries).install()
+    module = _Module("solution" if call else "__main__")
+    module.__file__ = code.co_filename
+    sys.modules[module.__name__] = module
+    began = _cpu_ms()
+    try:
+        if call:
+            _call(code, module, call, args, Encoder(*caps), began)
+        _run_script(code, module, began)
+    except BaseException as error:
+        time_ms = _cpu_ms() - began
+        _fail(*failures.describe(error, _own_files), time_ms)
+
+
+def _call(
+    code: "CodeType",
+    module: "Any",
+    call: tuple[tuple[str, ...], tuple[str, ...], str],
+    args: "tuple[Any, ...]",
+    encoder: Encoder,
+    began: float,
+) -> "NoReturn":
+    classes, names, complaint = call
+    exec(code, module.__dict__)
+    function = _find(module.__dict__, classes, names)
+    if function is None:
+        _fail("missing", complaint)
+    answer = function(*args)
+    time_ms = _cpu_ms() - began
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    try:
+        text = encoder.encode(answer)
+    except UnfitError as error:
+        _fail("unfit", str(error), time_ms=time_ms)
+    except OversizedError:
+        _fail("oversized", "", time_ms=time_ms)
+    _finish(f'{{"time_ms":{time_ms!r}}}\n{text}', 0)
+
+
+def _find(
+    namespace: "dict[str, Any]", classes: tuple[str, ...], names: tuple[str, ...]
+) -> "Callable[..., Any] | None":
+    for class_name in classes:
+        if isinstance(owner := namespace.get(class_name), type):
+            for name in names:
+                if callable(getattr(owner, name, None)):
+                    return getattr(owner(), name)  # type: ignore[no-any-return]
+    for name in names:
+        if callable(function := namespace.get(name)):
+            return function  # type: ignore[no-any-return]
+    return None
+
+
+def _run_script(code: "CodeType", module: "Any", began: float) -> "NoReturn":
+    """Run a stdin/stdout program, and end it as the interpreter would."""
+    status = 0
+    try:
+        exec(code, module.__dict__)
+    except SystemExit as stop:
+        status = stop.code or 0 if isinstance(stop.code, int | None) else 1
+        if isinstance(stop.code, str):
+            print(stop.code, file=sys.stderr)
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    _flush()
+    # Files that the program opened itself are flushed as they are freed.
+    module.__dict__.clear()
+    gc.collect()
+    _finish(f'{{"time_ms":{_cpu_ms() - began!r}}}', status & 0xFF)
+
+
+class _Libraries:
+    """Imports the modules granted to the solution, which arrive already compiled."""
+
+    def __init__(self, codes: "dict[str, tuple[CodeType, bool]]") -> None:
+        self._codes = codes
+
+    def install(self) -> None:
+        for name, (code, _) in self._codes.items():
+            _own_files.append(code.co_filename)
+            sys.modules.pop(name, None)
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "Any":
+        if name not in self._codes:
+            return None
+        spec: Any = type(builtins.__spec__)  # ModuleSpec, without importing importlib.
+        return spec(name, self, is_package=self._codes[name][1])
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: "Any") -> None:
+        exec(self._codes[module.__name__][0], module.__dict__)
+
+
+def _say_where(_: int, frame: "FrameType | None") -> "NoReturn":
+    """The time is up, and the kill is coming: save what was printed, and the place reached."""
+    stack = []
+    while frame:
+        stack.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    _fail("stopped", "", failures.own_frames(reversed(stack), _own_files))
+
+
+def _cpu_ms() -> float:
+    # `time.process_time` moves only in whole ticks while a CPU limit is set.
+    used = getrusage(RUSAGE_SELF)
+    return (used[0] + used[1]) * 1000
+
+
+def _fail(
+    failure: str, message: str, frames: "failures.Frames | None" = None, time_ms: float = -1
+) -> "NoReturn":
+    listed = ",".join(f"[{quote(file)},{line},{quote(name)}]" for file, line, name in frames or ())
+    timing = f',"time_ms":{time_ms!r}' if time_ms >= 0 else ""
+    _finish(f'{{"failure":"{failure}","message":{quote(message)},"frames":[{listed}]{timing}}}', 1)
+
+
+def _finish(reply: str, status: int) -> "NoReturn":
+    """Leave at once, whatever threads the solution left running."""
+    try:
+        _flush()
+        unsent = reply.encode()
+        while unsent:
+            unsent = unsent[_write(ANSWER, unsent) :]
+    finally:
+        _exit(status)
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        try:  # noqa: SIM105
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass  # The solution has closed it, or put something else there.

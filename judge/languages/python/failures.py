@@ -1,0 +1,54 @@
+"""Describe, from inside its process, why a Python solution gave no answer."""
+
+import errno
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable
+    from types import FrameType
+
+    Frames = list[tuple[str, int, str]]
+
+_OUTER_FRAMES, _INNER_FRAMES = 5, 15
+
+
+def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, Frames]":
+    """Return the kind of failure, its message, and the solution's frames."""
+    stack = []
+    entry = error.__traceback__
+    while entry:
+        stack.append((entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    frames = own_frames(stack, files)
+    if isinstance(error, SystemExit):
+        return "exception", f"called exit({_text(error)}) instead of returning", frames
+    text = _text(error)
+    message = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        return "memory", message, frames
+    if isinstance(error, RecursionError) and _hit_interpreter_cap(stack):
+        message += (
+            f" (Python {sys.version.split()[0]} itself caps recursion that passes through C code,"
+            " such as lru_cache, whatever the recursion limit: memoise with a dict instead)"
+        )
+    return "exception", message, frames
+
+
+def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Container[str]") -> "Frames":
+    """Keep the solution's frames: all of a short stack, and both ends of a long one."""
+    own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in files]
+    del own[_OUTER_FRAMES:-_INNER_FRAMES]
+    return [(f.f_code.co_filename, line or 0, f.f_code.co_name[:100]) for f, line in own]
+
+
+def _hit_interpreter_cap(stack: "list[tuple[FrameType, int]]") -> bool:
+    # From 3.12 the recursion limit counts Python's frames alone, and C's have a fixed cap.
+    return sys.version_info >= (3, 12) and len(stack) < sys.getrecursionlimit() - 50
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return str(error)[:1000]
+    except Exception:
+        return ""

@@ -1,0 +1,123 @@
+"""Python solutions run in a fork of the launcher, on the interpreter that runs the judge."""
+
+import keyword
+import marshal
+import platform
+import site
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from judge.languages import naming
+from judge.languages.language import CompileError
+from judge.languages.python.compiling import Compiled, compile_file
+from judge.model.problem import Function, Problem
+from judge.model.source import Source, SourceFile
+from judge.model.text import MAX_DIGITS
+from judge.model.types import MAX_DEPTH, Scalar, Type, Value
+from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
+
+# This version writes no back-references. So the prelude and a request can be joined into one
+# pair, and equal rows of an argument never arrive as one shared list.
+_MARSHAL_VERSION = 2
+_PAIR = marshal.dumps((None, None), _MARSHAL_VERSION).removesuffix(marshal.dumps(None) * 2)
+_ANNOTATIONS = {
+    Scalar.DOUBLE: "float",
+    Scalar.BOOL: "bool",
+    Scalar.CHAR: "str",
+    Scalar.STRING: "str",
+    Scalar.ANY: "Any",
+}
+
+
+class Python:
+    def toolchain(self) -> str:
+        return f"{platform.python_implementation()} {platform.python_version()}"
+
+    def fingerprint(self) -> str:
+        # Installing, upgrading or removing a package changes an entry of one of these folders.
+        entries = (entry for folder in _import_path() for entry in sorted(Path(folder).iterdir()))
+        installed = [
+            (entry.name, entry.lstat().st_size if entry.suffix == ".py" else 0)
+            for entry in entries
+            if entry.name != "__pycache__"
+        ]
+        return repr((sys.version, installed))
+
+    def program(self, source: Source, function: Function | None, output_limit: int) -> Program:
+        main = compile_file(source.main.name, source.main.data, runs_as_main=function is None)
+        modules = {
+            _module_name(file): file for file in source.companions if file.name[-3:] == ".py"
+        }
+        libraries = {name: _compile_library(file) for name, file in modules.items()}
+        imports = main.imports.union(*(library.imports for library in libraries.values()))
+        preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
+        call = _call(function) if function else None
+        codes = {
+            name: (library.code, modules[name].name.endswith("__init__.py"))
+            for name, library in libraries.items()
+        }
+        caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
+        prelude = _PAIR + marshal.dumps((main.code, codes, call, caps), _MARSHAL_VERSION)
+        return Program(
+            command=(source.main.name,),
+            resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
+            prelude=prelude if function else prelude + marshal.dumps(None),
+            readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
+        )
+
+    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
+        return marshal.dumps(args, _MARSHAL_VERSION)
+
+    def stub(self, problem: Problem) -> str:
+        if not (function := problem.function):
+            return Path(__file__).with_name("script.py.txt").read_text()
+        params = ", ".join(
+            f"{param.name}{'_' * keyword.iskeyword(param.name)}: {_annotation(param.type)}"
+            for param in function.params
+        )
+        head = f"{function.name}(self{params and ', '}{params}) -> {_annotation(function.returns)}"
+        owner = naming.class_names(function)[0]
+        return f"class {owner}:\n    def {head}:\n        raise NotImplementedError\n"
+
+
+def _call(function: Function) -> tuple[tuple[str, ...], tuple[str, ...], str]:
+    """Return where the driver looks for the function, and what it says if that fails."""
+    return (
+        naming.class_names(function),
+        naming.function_names(function),
+        naming.no_such_function(function),
+    )
+
+
+def _module_name(file: SourceFile) -> str:
+    return ".".join(PurePosixPath(file.name).with_suffix("").parts).removesuffix(".__init__")
+
+
+def _compile_library(file: SourceFile) -> Compiled:
+    try:
+        return compile_file(file.name, file.data, runs_as_main=False)
+    except CompileError as error:
+        message = f"{error.message}, in the library {file.name} at line {error.line}"
+        raise CompileError(message, None, error.details) from None
+
+
+@cache
+def _import_path() -> tuple[str, ...]:
+    """Return the standard library and the installed packages.
+
+    This is not `sys.path`, which a `.pth` file or PYTHONPATH may have led into a workspace.
+    """
+    standard = sysconfig.get_path("stdlib")
+    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    installed = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
+    folders = [standard, f"{standard}/lib-dynload", *user, *site.getsitepackages(), *installed]
+    return tuple(dict.fromkeys(folder for folder in folders if Path(folder).is_dir()))
+
+
+def _annotation(type_: Type) -> str:
+    return "list[" * type_.depth + _ANNOTATIONS.get(type_.scalar, "int") + "]" * type_.depth
+
+
+LANGUAGE = Python()

@@ -1,0 +1,58 @@
+"""Which layers of confinement are in force, and what they hide."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from judge.model.diagnostic import InputError
+from judge.sandbox import seccomp
+from judge.sandbox.launcher import kernel
+
+MODES = ("auto", "require", "off")
+_WITHOUT = {
+    "landlock": "read any file that you can, the testcases included",
+    "seccomp": "start processes, open sockets and change files' modes",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Confinement:
+    mode: str
+    landlock_abi: int
+    """0 without Landlock."""
+    has_seccomp: bool
+    secrets: frozenset[Path]
+    """Folders that stay unreadable even inside one that a program may read."""
+
+    @classmethod
+    def detect(cls, mode: str = "auto", secrets: Iterable[Path] = ()) -> Self:
+        """Ask the kernel what it has. Under `require`, raise InputError unless that is all."""
+        wanted = mode != "off"
+        found = cls(
+            mode,
+            kernel.landlock_abi() if wanted else 0,
+            wanted and seccomp.is_supported() and kernel.has_seccomp(),
+            frozenset(path.resolve() for path in (*secrets, Path(os.path.expanduser("~")))),
+        )
+        if mode == "require" and found.shortfall:
+            raise InputError(
+                f"--sandbox require: {found.shortfall}",
+                help="use Linux 5.13 or later, or --sandbox auto if you trust the solutions",
+            )
+        return found
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        active = {"limits": True, "landlock": self.landlock_abi, "seccomp": self.has_seccomp}
+        return tuple(name for name, is_active in active.items() if is_active)
+
+    @property
+    def shortfall(self) -> str:
+        """Say which wanted layers are missing and what that allows, or nothing if none is."""
+        missing = [name for name in _WITHOUT if name not in self.layers]
+        if self.mode == "off" or not missing:
+            return ""
+        risks = ", and ".join(_WITHOUT[name] for name in missing)
+        return f"this system has no {' and no '.join(missing)}, so a solution could {risks}"

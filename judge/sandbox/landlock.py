@@ -1,0 +1,67 @@
+"""Turn what a program may touch into Landlock rules."""
+
+import os
+import struct
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeAlias
+
+from judge.sandbox.program import Program
+
+Ruleset: TypeAlias = tuple[bytes, list[tuple[str, int]]]
+"""The kernel's `landlock_ruleset_attr`, and the access granted below each path."""
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
+_REFER, _TRUNCATE = 1 << 13, 1 << 14
+_FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+_READ = _READ_FILE | _READ_DIR
+_WRITE = (
+    _READ | _WRITE_FILE | _TRUNCATE | _MAKE_DIR | _MAKE_FILE | _REMOVE_DIR | _REMOVE_FILE | _REFER
+)
+# ABI version -> how many rights over files it knows.
+_RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
+_ALL_TCP = _ALL_SCOPES = 0b11
+_SOURCES = ("/dev/zero", "/dev/random", "/dev/urandom")
+
+
+def ruleset(
+    program: Program, secrets: frozenset[Path], abi: int, also: tuple[str, ...] = ()
+) -> Ruleset:
+    """Grant what `program` asks for and `also` to read, less any of `secrets` inside those."""
+    known = (1 << _RIGHTS[min(abi, 5)]) - 1
+    read = _READ if program.resident else _READ | _EXECUTE
+    grants = [(path, read) for path in (*program.readable, *_SOURCES, *also)]
+    grants += [(path, _WRITE) for path in (*program.writable, os.devnull)]
+    rules = [
+        (part, access & known if is_folder else access & known & _FOR_FILES)
+        for path, access in grants
+        for part, is_folder in _parts(path, secrets)
+    ]
+    if program.resident:
+        # Python lists a folder to import from it, even one that a secret has split.
+        rules += [(path, _READ_DIR) for path in program.resident.import_path if os.path.isdir(path)]
+    handled = struct.pack("QQQ", known, _ALL_TCP * (abi >= 4), _ALL_SCOPES * (abi >= 6))
+    return handled, rules
+
+
+@lru_cache(maxsize=256)
+def _parts(path: str, secrets: frozenset[Path]) -> list[tuple[str, bool]]:
+    return [(str(part), part.is_dir()) for part in _around(Path(path).resolve(), secrets)]
+
+
+def _around(path: Path, secrets: frozenset[Path]) -> Iterator[Path]:
+    """Yield the largest parts of `path` that hold no secret: Landlock has no rule that denies."""
+    if path in secrets:
+        return
+    if not any(secret.is_relative_to(path) for secret in secrets):
+        yield path
+        return
+    try:
+        entries = sorted(path.iterdir())
+    except OSError:
+        return
+    for entry in entries:
+        if not entry.is_symlink():
+            yield from _around(entry, secrets)

@@ -1,0 +1,48 @@
+"""Nameless files, and copies between them that stay out of this process's memory."""
+
+import fcntl
+import os
+
+_FIRST_PRIVATE = 10
+_CHUNK = 2**20
+
+
+def nameless_file() -> int:
+    """Open an empty file on the lowest free descriptor, which an exec will inherit."""
+    try:
+        return os.memfd_create("judge", 0)
+    except (AttributeError, OSError):
+        path = f"/tmp/judge-{os.urandom(16).hex()}"
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+        os.unlink(path)
+        os.set_inheritable(descriptor, True)
+        return descriptor
+
+
+def set_aside(descriptor: int) -> int:
+    """Move a descriptor clear of those that a child is given."""
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _FIRST_PRIVATE)
+    os.close(descriptor)
+    return moved
+
+
+def copy(source: int, offset: int, size: int, target: int) -> None:
+    """Append part of a file to `target`."""
+    while size:
+        try:
+            copied = os.sendfile(target, source, offset, size)
+        except OSError:  # Outside Linux, sendfile writes only to sockets.
+            copied = os.write(target, os.pread(source, min(size, _CHUNK), offset))
+        if not copied:
+            raise OSError("a file shrank while it was being copied")
+        offset += copied
+        size -= copied
+
+
+def read_exactly(descriptor: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := os.read(descriptor, size - len(data))):
+            raise EOFError
+        data += more
+    return data

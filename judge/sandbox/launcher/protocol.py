@@ -1,0 +1,25 @@
+"""What passes between the judge, a launcher and its children.
+
+The judge sends a launcher its set-up and then batches, each as a length and a marshalled dict.
+The launcher answers the set-up, and then each job, with a `HEADER` and the streams that it counts.
+"""
+
+import struct
+
+# A child's descriptors, beside 0, 1 and 2. The first five are files that only this child has.
+REQUEST = 3
+ANSWER = 4
+# A program that announces its start writes a byte to READY, and waits for one on PROCEED.
+READY = 5
+PROCEED = 6
+
+NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS = range(6)
+FAULT = 255
+"""In place of a stop: the job did not run, and its stderr says why."""
+
+MAX_THREADS = 512
+MAX_DESCRIPTORS = 256
+
+LENGTH = struct.Struct("I")
+HEADER = struct.Struct("iBddqqqqq")
+"""Status, stop, CPU, wall, memory, output; then the bytes of stdout, stderr, answer to follow."""

@@ -1,0 +1,98 @@
+"""What the sandbox is asked to run, and the facts that it reports."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+from judge.sandbox.launcher import protocol
+
+SYSTEM_LIBRARIES = (
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/usr/share/zoneinfo",
+)
+"""What a dynamically linked program reads before it reaches its own code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resident:
+    """Python code that the launcher loads once, so that a case costs a fork and no exec.
+
+    The module `driver` defines `prepare(preload)`, which the launcher calls once, and
+    `main()`, which each child calls and which never returns.
+    """
+
+    driver: str
+    import_path: tuple[str, ...]
+    preload: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    """A process to start, and all that it may touch. `protocol` lists its descriptors."""
+
+    command: tuple[str, ...]
+    """Its first word is an absolute path; for a resident program, this is only `sys.argv`."""
+    resident: Resident | None = None
+    prelude: bytes = b""
+    """Comes before each job's request."""
+    environment: tuple[tuple[str, str], ...] = ()
+    """All that an executed program gets."""
+    directory: str = "/"
+    readable: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
+    spawns: bool = False
+    """Whether it may start processes, as a compiler must."""
+    announces_start: bool = False
+    """Whether it says when its runtime is up. Nothing before that is charged."""
+    reserve: int = 3 * 2**30
+    """Bytes beyond the memory limit that it may map, untouched, before allocations are refused."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What one process is given."""
+
+    request: bytes = b""
+    stdin: bytes | Path = b""
+
+
+class Stop(IntEnum):
+    """Why the launcher ended a process."""
+
+    NONE = protocol.NOT_STOPPED
+    CPU = protocol.CPU
+    WALL = protocol.WALL
+    MEMORY = protocol.MEMORY
+    OUTPUT = protocol.OUTPUT
+    THREADS = protocol.THREADS
+
+
+@dataclass(frozen=True, slots=True)
+class Execution:
+    """One process, as seen from outside. Its three streams are untrusted bytes."""
+
+    status: int
+    """The exit code, or minus the signal that ended it."""
+    stop: Stop
+    cpu: float
+    wall: float
+    memory: int
+    """Peak resident bytes."""
+    output: int
+    """Bytes written to the three streams together."""
+    stdout: bytes
+    stderr: bytes
+    answer: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """The sandbox could not run a job. The program is not to blame."""
+
+    reason: str

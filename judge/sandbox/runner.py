@@ -1,0 +1,188 @@
+"""Run jobs in confinement, on launchers that are kept warm and replaced when they die."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Generator, Hashable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from judge.model.limits import Limits
+from judge.sandbox import landlock, seccomp
+from judge.sandbox.confinement import Confinement
+from judge.sandbox.connection import Connection, LauncherLostError
+from judge.sandbox.launcher.kernel import IS_LINUX
+from judge.sandbox.program import Execution, Fault, Job, Program
+
+_WARM_LAUNCHERS = 12
+_BYTES_AT_ONCE = 2**25
+
+
+class AbortedError(Exception):
+    """The sandbox was aborted from another thread."""
+
+
+class Sandbox:
+    """One worker's launchers. It runs one process at a time.
+
+    There is a launcher for each set of preloaded modules, so what a solution finds in its
+    process never depends on which solutions ran before it.
+    """
+
+    def __init__(self, confinement: Confinement) -> None:
+        self._confinement = confinement
+        self._launchers: dict[Hashable, Connection] = {}
+        self._lock = threading.Lock()
+        self._aborted = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(
+        self, program: Program, limits: Limits, jobs: Iterable[Job], wants_stdout: bool = True
+    ) -> Generator[Execution | Fault, None, None]:
+        """Run each job in a fresh process. Closing the generator abandons the rest.
+
+        Without `wants_stdout`, only the start of stdout comes back. While the generator is
+        suspended its launcher is busy, so a nested run needs a sandbox of its own.
+        """
+        batch = self._batch(program, limits, wants_stdout)
+        for part in _by_size(jobs):
+            waiting, retried = deque(part), False
+            while waiting:
+                try:
+                    launcher = self._launcher(program)
+                    for ending in launcher.run(batch, program.prelude, list(waiting)):
+                        waiting.popleft()
+                        retried = False
+                        yield ending
+                except (LauncherLostError, OSError) as error:
+                    self._discard(program)
+                    if self._aborted:
+                        raise AbortedError from None
+                    if retried:
+                        waiting.popleft()
+                        yield Fault(str(error))
+                    retried = not retried
+                except BaseException:
+                    if waiting:
+                        self._discard(program)
+                    raise
+
+    def abort(self) -> None:
+        """End every process now, and make `run` raise AbortedError. Any thread may call this."""
+        with self._lock:
+            self._aborted = True
+            for launcher in self._launchers.values():
+                launcher.hang_up()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._launchers:
+                self._launchers.popitem()[1].close()
+
+    def _launcher(self, program: Program) -> Connection:
+        """Return the launcher that suits a program, starting it if need be."""
+        key = _launcher_key(program)
+        with self._lock:
+            if self._aborted:
+                raise AbortedError
+            warm = self._launchers.pop(key, None)
+            launcher = self._launchers[key] = warm or Connection()
+            if len(self._launchers) > _WARM_LAUNCHERS:
+                self._launchers.pop(next(iter(self._launchers))).close()
+        if warm:
+            return launcher
+        try:
+            launcher.set_up(self._setup(program))
+        except LauncherLostError:
+            if not (program.resident and program.resident.preload):
+                raise
+            # A module crashed or hung as it loaded. Let the program meet that in its own process.
+            self._discard(program)
+            with self._lock:
+                if self._aborted:
+                    raise AbortedError from None
+                launcher = self._launchers[key] = Connection()
+            bare = replace(program, resident=replace(program.resident, preload=()))
+            launcher.set_up(self._setup(bare))
+        return launcher
+
+    def _discard(self, program: Program) -> None:
+        with self._lock:
+            if launcher := self._launchers.pop(_launcher_key(program), None):
+                launcher.close()
+
+    def _setup(self, program: Program) -> dict[str, Any]:
+        confinement, resident = self._confinement, program.resident
+        needs, machine = _needs(program), os.uname().machine
+        has_landlock = confinement.landlock_abi > 0
+        own_filter = child_filter = None
+        if confinement.has_seccomp:
+            own_filter = seccomp.launcher_filter(machine, needs, has_landlock)
+            child_filter = seccomp.child_filter(machine, needs)
+        return {
+            "resident": resident and (resident.driver, resident.import_path, resident.preload),
+            "drops_privileges": IS_LINUX and confinement.mode != "off",
+            "has_landlock": has_landlock,
+            # The launcher watches its children through /proc.
+            "ruleset": self._ruleset(program, "/proc") if resident else None,
+            "own_filter": own_filter,
+            "child_filter": child_filter,
+        }
+
+    def _batch(self, program: Program, limits: Limits, wants_stdout: bool) -> dict[str, Any]:
+        return {
+            "child": {
+                "command": list(program.command),
+                "environment": dict(program.environment),
+                "directory": program.directory,
+                "has_group": program.spawns or not self._confinement.has_seccomp,
+                "ruleset": self._ruleset(program),
+            },
+            "limits": (limits.time, limits.wall, limits.memory, limits.output),
+            "reserve": program.reserve,
+            "announces_start": program.announces_start,
+            "wants_stdout": wants_stdout,
+        }
+
+    def _ruleset(self, program: Program, *also: str) -> landlock.Ruleset | None:
+        abi = self._confinement.landlock_abi
+        return landlock.ruleset(program, self._confinement.secrets, abi, also) if abi else None
+
+
+def _needs(program: Program) -> seccomp.Needs:
+    return seccomp.Needs(program.resident is None, program.spawns, bool(program.writable))
+
+
+def _launcher_key(program: Program) -> Hashable:
+    """Return all that a launcher fixes for good when it starts."""
+    if program.resident:
+        return _needs(program), program.resident, program.readable, program.writable
+    return _needs(program)
+
+
+def _by_size(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    """Split jobs so that few large inputs are staged at once."""
+    part: list[Job] = []
+    size = 0
+    for job in jobs:
+        part.append(job)
+        size += len(job.request) + _size(job.stdin)
+        if size > _BYTES_AT_ONCE:
+            yield part
+            part, size = [], 0
+    yield part
+
+
+def _size(stdin: bytes | Path) -> int:
+    if isinstance(stdin, bytes):
+        return len(stdin)
+    try:
+        return stdin.stat().st_size
+    except OSError:
+        return _BYTES_AT_ONCE + 1  # Its job will get the fault, when the file is opened.

@@ -1,0 +1,172 @@
+"""The two seccomp filters, as BPF.
+
+Loading a filter costs in proportion to its length. So the long list of allowed calls is loaded
+once, by the launcher, and inherited; each child adds a short filter that takes back the few
+calls which only the launcher may make.
+"""
+
+import errno
+import os
+import struct
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from judge.sandbox import syscalls
+from judge.sandbox.launcher.kernel import PR_SET_PDEATHSIG, SIGKILL
+
+# Machine -> its column in `syscalls`, and its AUDIT_ARCH.
+ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
+
+_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
+_NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16
+_ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+_FIRST_RECENT_CALL = 424
+
+_CLONE_THREAD, _CLONE_NAMESPACES = 0x00010000, 0x7E020000
+_O_ACCMODE, _O_CREAT, _O_TRUNC = 0o3, 0o100, 0o1000
+_AF_UNIX, _SOCK_STREAM, _SOCK_TYPE_MASK = 1, 1, 0xF
+# TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX and TCGETS2.
+_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, 0x802C542A)
+# F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL and F_DUPFD_CLOEXEC. Not F_SETOWN, which signals.
+_FCNTLS = (0, 1, 2, 3, 4, 1030)
+# PR_SET_NAME, PR_GET_NAME and PR_SET_SECCOMP.
+_PRCTLS = (15, 16, 22)
+
+_Step: TypeAlias = tuple[int, int, str | None, str | None]
+"""An operation, its operand, and the labels to go to if it is true and if it is false."""
+_Code: TypeAlias = list[_Step | str]
+
+_ENDINGS: _Code = [
+    "refuse",
+    (_RETURN, _ERRNO | errno.EPERM, None, None),
+    "allow",
+    (_RETURN, _ALLOW, None, None),
+]
+_OWN_PID = 0xFFFFFFFF
+
+
+@dataclass(frozen=True, slots=True)
+class Needs:
+    """What a launcher's programs do beyond computing."""
+
+    executes: bool
+    spawns: bool
+    writes: bool
+
+
+def is_supported() -> bool:
+    return os.uname().machine in ARCHITECTURES and struct.calcsize("P") == 8
+
+
+def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[bytes, int | None]:
+    """Allow the listed calls and no others."""
+    column, architecture = ARCHITECTURES[machine]
+    allowed = syscalls.HARMLESS | syscalls.LAUNCHING
+    allowed |= syscalls.EXECUTING if needs.executes else {}
+    allowed |= syscalls.SPAWNING if needs.spawns else {}
+    allowed |= syscalls.WRITING if needs.writes else {}
+    may_open_to_write = has_landlock or needs.writes
+    code: _Code = [
+        _load(_ARCHITECTURE),
+        (_IF_EQUAL, architecture, None, "refuse"),
+        _load(_NUMBER),
+        *(_when(number, "allow") for number in _numbers(allowed, column).values()),
+        *(_when(number, name) for name, number in _numbers(syscalls.GUARDED, column).items()),
+        # Told that a recent call does not exist, libc falls back on an old one: clone for clone3.
+        (_IF_AT_LEAST, _FIRST_RECENT_CALL, None, "refuse"),
+        (_RETURN, _ERRNO | errno.ENOSYS, None, None),
+        *_block("open", _argument(1), *_opening(may_open_to_write)),
+        *_block("openat", _argument(2), *_opening(may_open_to_write)),
+        *_block("ioctl", _argument(1), *_only(_IOCTLS)),
+        *_block("fcntl", _argument(1), *_only(_FCNTLS)),
+        *_block("prlimit64", _argument(0), *_only((0,))),
+        *_block("clone", _argument(0), (_IF_ANY_BIT, _CLONE_NAMESPACES, "refuse", "allow")),
+        # A connected pair reaches no one else, and asyncio and the JVM need one.
+        *_block(
+            "socketpair",
+            _argument(0),
+            (_IF_EQUAL, _AF_UNIX, None, "refuse"),
+            _argument(1),
+            (_AND, _SOCK_TYPE_MASK, None, None),
+            *_only((_SOCK_STREAM,)),
+        ),
+        *_block(
+            "prctl",
+            _argument(0),
+            *(_when(option, "allow") for option in _PRCTLS),
+            (_IF_EQUAL, PR_SET_PDEATHSIG, None, "refuse"),
+            _argument(1),
+            *_only((SIGKILL,)),
+        ),
+        *_ENDINGS,
+    ]
+    return _assemble(code)
+
+
+def child_filter(machine: str, needs: Needs) -> tuple[bytes, int | None]:
+    """Refuse new processes, signals to others, and files in memory, which no limit would count."""
+    numbers = _numbers(syscalls.GUARDED | syscalls.LAUNCHING, ARCHITECTURES[machine][0])
+    code: _Code = [
+        _load(_NUMBER),
+        *(_when(numbers[name], "signal") for name in ("kill", "tkill", "tgkill")),
+        _when(numbers["memfd_create"], "refuse"),
+        # A compiler's processes stay in one group, so that they can all be ended.
+        _when(numbers["setpgid"], "refuse"),
+        (_IF_EQUAL, numbers["clone"], "allow" if needs.spawns else None, "allow"),
+        _argument(0),
+        (_IF_ANY_BIT, _CLONE_THREAD, "allow", "refuse"),
+        *_block("signal", _argument(0), *_only((_OWN_PID,))),
+        *_ENDINGS,
+    ]
+    return _assemble(code)
+
+
+def _block(label: str, *steps: _Step) -> _Code:
+    return [label, *steps]
+
+
+def _opening(may_write: bool) -> list[_Step]:
+    if not may_write:
+        return [(_IF_ANY_BIT, _O_ACCMODE | _O_CREAT | _O_TRUNC, "refuse", "allow")]
+    # Before its third version, Landlock lets a file that is opened for reading be truncated.
+    return [(_AND, _O_ACCMODE | _O_TRUNC, None, None), (_IF_EQUAL, _O_TRUNC, "refuse", "allow")]
+
+
+def _numbers(calls: syscalls.Calls, column: int) -> dict[str, int]:
+    return {name: number for name, row in calls.items() if (number := row[column]) is not None}
+
+
+def _load(offset: int) -> _Step:
+    return _LOAD, offset, None, None
+
+
+def _argument(index: int) -> _Step:
+    """Load an argument's low half, which is all that the kernel reads of those tested here."""
+    return _load(_ARGUMENTS + 8 * index)
+
+
+def _when(value: int, label: str) -> _Step:
+    return _IF_EQUAL, value, label, None
+
+
+def _only(values: tuple[int, ...]) -> list[_Step]:
+    *others, last = values
+    return [*(_when(value, "allow") for value in others), (_IF_EQUAL, last, "allow", "refuse")]
+
+
+def _assemble(code: _Code) -> tuple[bytes, int | None]:
+    """Return the filter, and the 32-bit word of it where a child must put its own pid."""
+    steps: list[_Step] = []
+    places: dict[str, int] = {}
+    for item in code:
+        if isinstance(item, str):
+            places[item] = len(steps)
+        else:
+            steps.append(item)
+    program, pid_word = b"", None
+    for index, (operation, operand, *labels) in enumerate(steps):
+        jumps = (places[label] - index - 1 if label else 0 for label in labels)
+        program += struct.pack("<HBBI", operation, *jumps, operand)
+        if operand == _OWN_PID:
+            pid_word = 2 * index + 1
+    return program, pid_word
