@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from io import BytesIO
 
 import pandas as pd
 
@@ -120,12 +121,15 @@ def to_csv(table: pd.DataFrame) -> str:
     columns = [_inert_column(column) for _, column in table.items()]
     header = [inert(name) for name in table.columns]
     cells = pd.DataFrame(dict(enumerate(columns)))
-    return cells.to_csv(index=False, header=header, lineterminator="\n")
+    # pandas' own buffer would take four bytes a character.
+    buffer = BytesIO()
+    cells.to_csv(buffer, index=False, header=header, lineterminator="\n", encoding="utf-8")
+    return buffer.getvalue().decode()
 
 
 def inert(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    text = printable(text)
+    text = text if text.isprintable() else printable(text)
     return "'" + text if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
 

@@ -20,6 +20,7 @@ from judge.cli import options
 @options.root
 def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:
     """Rebuild reports from the journal in DIR, by default the workspace's `reports`."""
+    from contextlib import nullcontext
     from pathlib import Path
 
     from judge.engine.journal import read_journal
@@ -30,6 +31,8 @@ def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> N
 
     wanted = parse_formats(formats)
     path = Path(folder) if folder else find_root(root) / "reports"
-    with ReportFolder(path) as reports:
+    reports = ReportFolder(path)
+    # With no folder there is nothing to lock, and no reason to create one.
+    with reports if path.is_dir() else nullcontext():
         journal = read_journal(reports.journal_path)
         print_rebuilt(journal, reports.write(journal, wanted))

@@ -1,0 +1,158 @@
+import os
+import pty
+import re
+import subprocess
+import sys
+import termios
+from dataclasses import replace
+
+import pytest
+
+from judge.model.verdict import Verdict
+from judge.report.console import print_run
+from judge.report.progress import Progress
+from judge.report.suspects import suspect_cases
+from tests.report.journals import joined, journal_of
+from tests.workspaces import REPOSITORY, environment
+
+
+@pytest.fixture
+def printed(capsys, tmp_path):
+    def run(journal):
+        print_run(journal, root=tmp_path, out=tmp_path / "reports", written=[])
+        return capsys.readouterr().out
+
+    return run
+
+
+def account(output, heading):
+    [block] = [block for block in output.split("\n\n") if heading in block.partition("\n")[0]]
+    return block
+
+
+def test_a_wrong_answer_is_explained(judged):
+    block = account(judged.done.stdout, "WA solutions/double/bob.py on open/two [*]")
+    for line in ["note | The even prime.", "expected | 4", "actual | 5", "| thinking about 2"]:
+        assert line in block
+    assert re.search(r"input \| .*2", block)
+
+
+def test_a_crash_shows_the_solutions_own_frames(judged):
+    block = account(judged.done.stdout, "RE solutions/double/cy.py:3 on open/three")
+    assert re.findall(r'File "(.*)", line (\d+)', block) == [("cy.py", "3")]
+    assert "raise ValueError(n)" in block
+
+
+def test_only_the_unexpected_gets_an_account(judged):
+    output = judged.done.stdout
+    assert "is_right.py: expected to get WA, but it passed every case" in output
+    assert output.count("CE solutions/double/dee.py") == 1
+    assert "solutions/double/wrong_answer/squares.py" not in output
+    assert "solutions/sign/samples" not in output
+
+
+def test_the_closing_tables(judged):
+    lines = [" ".join(line.split()) for line in judged.done.stdout.splitlines()]
+    [squares] = [line for line in lines if line.startswith("double wrong_answer/squares.py")]
+    assert " WA 1/4 0/40 " in squares and squares.endswith("as expected")
+    assert "(all) 3 1 0.3333 0.6667 1.0000" in lines
+    assert "7 of 13 solutions did not do as expected (37 results)." in lines
+
+
+def test_a_suspect_case_is_mentioned(judged):
+    claim = 'reference.py and ada.py answer "there", but the case expects "their"'
+    assert f"warning: suspect case all/misprint of echo: {claim}" in judged.done.stdout
+
+
+def test_a_suspect_needs_the_reference_and_a_witness_with_its_answer():
+    def suspects(verdicts):
+        return suspect_cases(journal_of(verdicts, answer_digest="same"))
+
+    assert suspects({"reference.py": "WA AC", "a.py": "AC WA", "b.py": "AC WA"}) == ()
+    [suspect] = suspects({"a.py": "AC WA", "reference.py": "WA WA"})
+    assert (suspect.case, suspect.agreeing) == ("g/1", ("reference.py", "a.py"))
+    run = journal_of({"a.py": "WA", "reference.py": "WA"})
+    differing = tuple(replace(result, answer_digest=result.solution) for result in run.results)
+    assert suspect_cases(run) == suspect_cases(replace(run, results=differing)) == ()
+
+
+def test_nothing_acts_on_the_terminal(judged):
+    assert "\\x1b[31m\\x00\\x07\\r\\u202e" in judged.done.stdout
+    assert not re.search("[\x00-\x08\x0b-\x1f\u202e]", judged.done.output)
+
+
+@pytest.mark.parametrize(
+    ("heading", "case"), [("bob.py on open/two", "open/two [*]"), ("on all/plain", "all/plain")]
+)
+def test_the_rerun_command_runs_that_case_alone(judged, heading, case):
+    command = account(judged.done.stdout, heading).partition("rerun | ")[2].splitlines()[0]
+    before = (judged.reports / "results.csv").read_bytes()
+    done = subprocess.run(
+        ["bash", "-c", command], cwd=judged.root, env=environment(), capture_output=True
+    )
+    assert done.returncode == 1
+    assert [row["case"] for row in judged.rows(out="reports/rerun")] == [case]
+    assert (judged.reports / "results.csv").read_bytes() == before
+
+
+def test_the_rerun_command_repeats_the_root_and_the_time_scale(printed, tmp_path):
+    journal = journal_of({"a.py": "TLE"})
+    output = printed(replace(journal, header=replace(journal.header, time_scale=0.5)))
+    options = f"--case g/0 --root {tmp_path} --time-scale 0.5 --out {tmp_path}/reports/rerun"
+    assert f" run {tmp_path}/solutions/p/a.py {options}\n" in output
+
+
+def test_a_flood_of_failures_stays_readable(printed):
+    noise = {"printed": "line\n" * 400}
+    one = printed(journal_of({"a.py": "WA " * 999 + "RE"}, **noise))
+    assert "and 995 more cases: g/4 (WA)" in one and "RE solutions/p/a.py on g/999" in one
+    assert len(one.splitlines()) < 160
+    many = printed(journal_of({f"{number}.py": "WA WA" for number in range(500)}, **noise))
+    assert "and 380 more solutions" in many and re.search(r"\(all\) +500 +500 +UNEXPECTED", many)
+    assert len(many.splitlines()) < 750
+
+
+def test_hundreds_of_problems_close_with_those_that_went_wrong(printed):
+    runs = [journal_of({"a.py": "WA" if n == 7 else "AC"}, f"p{n}") for n in range(200)]
+    assert re.findall(r"^(p\d+|\(all\)) ", printed(joined(*runs)), re.M) == ["p7", "(all)"]
+
+
+def test_a_judge_error_is_told_even_for_a_sample(printed):
+    output = printed(journal_of({"samples/a.py": "JE"}, message="the hook raised"))
+    assert "message | the hook raised" in output and "1 judge error" in output
+
+
+def test_warnings(printed):
+    assert "warning:" not in printed(journal_of({"a.py": "AC"}, cpu_ms=1590.0))
+    assert "warning:" not in printed(journal_of({"a.py": "WA"}, cpu_ms=1900.0))
+    slow = printed(journal_of({"a.py": "AC"}, cpu_ms=1700.0))
+    assert "warning: solutions/p/a.py: used 85% of the 2s time limit on g/0" in slow
+    varying = printed(journal_of({"a.py": "WA"}, other_verdicts=(Verdict.AC,)))
+    assert "a.py: the verdict varies between runs: WA and AC on g/0" in varying
+    skipped = journal_of({"a.py": "SKIP"})
+    skipped = replace(skipped, header=replace(skipped.header, toolchains={}))
+    assert "skipped 1 solution: there is no toolchain for python" in printed(skipped)
+
+
+def test_an_unfinished_run_says_so(printed):
+    output = printed(journal_of({"a.py": "AC AC -"}, complete=False))
+    assert "This run is incomplete: it stopped after 2 of 3 results." in output
+
+
+@pytest.mark.parametrize(("interval", "lines"), [(0, ["Judged 1 of 2 (50%)"]), (600, [])])
+def test_progress_off_a_terminal_is_plain_lines(capsys, interval, lines):
+    with Progress(2, interval) as progress:
+        for result in journal_of({"a.py": "AC AC"}).results:
+            progress.advance([result])
+    assert capsys.readouterr().err.split("\n") == ["Judging 2 cases", *lines, ""]
+
+
+def test_progress_on_a_terminal_is_a_bar():
+    script = "from judge.report.progress import Progress\nwith Progress(7): pass"
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    subprocess.run([sys.executable, "-c", script], cwd=REPOSITORY, stderr=terminal, check=True)
+    shown = os.read(reader, 4096).decode()
+    os.close(reader)
+    os.close(terminal)
+    assert re.match(r"\rJudging: +0%\|.*\| 0/7", shown)
