@@ -58,7 +58,7 @@ def _read_case(node: Node, position: int, file: CaseFile, faults: Faults) -> Cas
                 given = _read_args(fields["args"], function, file.problem, faults)
     else:
         fields = read_fields(node, "the case", _STDIN_KEYS, faults, ("input", "expected"))
-        given = read_value(fields["input"], _TEXT, "input")
+        given = _read_input(fields["input"])
     compare = file.compare
     if "compare" in fields:
         compare = override(compare, read_overrides(fields["compare"], file.find_checker, faults))
@@ -84,6 +84,14 @@ def _check_kind(node: Node, function: Function | None) -> None:
     if not function and "args" in fields:
         help = "add 'function' to the spec, or give standard input under 'input'"
         raise Fault("the case has 'args', but the spec has no function", node.line, help)
+
+
+def _read_input(node: Node) -> str:
+    text: str = read_value(node, _TEXT, "input")
+    if not node.style and node.line > node.key.line and " " in text:
+        message = "input starts below its key with no '|', so YAML joins its lines into one"
+        raise Fault(message, node.key.line, "write 'input: |'")
+    return text
 
 
 def _read_args(

@@ -23,7 +23,7 @@ _TAGS = frozenset(
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-QUOTE_IT = "put text in quotes if it starts with one of * & ! ? % @ [ { or holds ': '"
+QUOTE_IT = "put text in quotes if it starts with one of # * & ! ? % @ [ { or holds ': '"
 
 
 class Node:
@@ -226,9 +226,9 @@ def _too_deep(line: int) -> Fault:
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Fault:
     lines = re.split("\r\n|\r|\n", text.rstrip())
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    # The pure parser's messages quote what it found.
-    problem = re.sub(r" ('\\?[^']*'|\"'\")(?= that|$)", "", error.problem or "")
-    problem = str(error.problem) if "expected '" in str(error.problem) else problem
+    problem = error.problem or ""
+    if "nesting depth" in problem:
+        return _too_deep(line)
     context = error.context or ""
     if error.context_mark and error.context_mark.line + 1 < line:
         problem += f", {context} that starts on line {error.context_mark.line + 1}"
@@ -243,7 +243,7 @@ def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Fault:
     elif "quoted scalar" in context:
         help = "close the quotes"
     elif "flow" in context:
-        help = f"check the commas and brackets, and {QUOTE_IT}"
+        help = "check the commas and brackets; inside [ ] and { }, quote text such as 'int[]'"
     else:
         help = f"check the indentation, and {QUOTE_IT}"
-    return Fault(f"the file is not valid YAML: {problem}", line, help)
+    return Fault("the file is not valid YAML", line, help, f": {problem}")

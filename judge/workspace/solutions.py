@@ -1,5 +1,7 @@
 """Gather a problem's solutions from the files of `solutions/<id>/`."""
 
+import os
+import sys
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
@@ -13,6 +15,15 @@ from judge.workspace.files import read_source
 from judge.workspace.layout import Layout, ProblemFiles
 from judge.workspace.spec import Spec
 from judge.workspace.tree import Entry, is_within, natural_key
+
+_SYSTEM_FOLDERS = (
+    *("/dev", "/etc", "/proc", "/sys"),
+    *(
+        os.path.join(prefix, name)
+        for prefix in ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix)
+        for name in ("bin", "include", "lib", "lib64", "libexec")
+    ),
+)
 
 
 def gather_solutions(
@@ -67,6 +78,10 @@ def _list(spec: Spec, files: ProblemFiles, layout: Layout) -> dict[str, Entry]:
             is_trusted = link.below(folder) == reference and guarded.path.startswith("solutions")
             if is_within(link.real, guarded.real) and not is_trusted:
                 return f"it is a link that leads into {guarded.path}/"
+        for system in map(os.path.realpath, _SYSTEM_FOLDERS):
+            # Where a link leads is hidden from all solutions, which need these to run at all.
+            if is_within(link.real, system) or is_within(system, link.real):
+                return "it is a link that leads to the system's own files"
         return ""
 
     entries = {entry.below(folder): entry for entry in layout.tree.walk(folder, objection)}

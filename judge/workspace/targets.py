@@ -8,7 +8,7 @@ from judge.model.diagnostic import InputError, did_you_mean
 from judge.workspace.faults import quoted
 from judge.workspace.fields import suggest
 from judge.workspace.layout import Layout
-from judge.workspace.tree import is_within
+from judge.workspace.tree import is_ignored, is_within
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +73,13 @@ def _as_solution_path(path: str, layout: Layout) -> str | None:
     """A problem's spec and its cases stand for the problem, as the shell completes to them."""
     top, _, rest = path.partition("/")
     name = rest.partition("/")[0]
-    if path == "solutions" or (top == "solutions" and name in layout.problems):
-        return path
     if top == "solutions":
-        layout.find(name)
+        if rest:
+            layout.find(name)
+        if rest and any(map(is_ignored, rest.split("/"))):
+            help = "hidden files, backups and .md files are never judged"
+            raise InputError(f"{path} is ignored, because of its name", help=help)
+        return path
     name = {"problems": os.path.splitext(rest)[0], "testcases": rest}.get(top, "")
     return f"solutions/{name}" if name in layout.problems else None
 

@@ -50,7 +50,8 @@ class CaseGatherer:
         pairs: dict[str, dict[str, Entry]] = {}
         for entry in entries:
             stem, suffix = os.path.splitext(entry.below(folder))
-            if entry.obstacle and (entry.is_folder or suffix in YAML_SUFFIXES + _PAIR_SUFFIXES):
+            may_hold_cases = entry.is_folder or suffix in ("", *YAML_SUFFIXES, *_PAIR_SUFFIXES)
+            if entry.obstacle and may_hold_cases:
                 # Judging on without these cases could pass a wrong solution.
                 self._findings.error(entry.path, entry.obstacle)
             elif entry.obstacle:

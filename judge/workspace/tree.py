@@ -46,20 +46,13 @@ class Tree:
     def top(self, name: str) -> Entry:
         """Return one of the workspace's own folders, which need not exist."""
         path = os.path.join(self.root, name)
-        return self._follow(name, path) if os.path.islink(path) else Entry(name, path, True)
+        if os.path.islink(path):
+            return self._noted(_follow(name, path))
+        return Entry(name, path, is_folder=True)
 
     def children(self, folder: Entry) -> list[Entry]:
         """List a folder in natural order. One that cannot be listed gives itself, blocked."""
-        if folder.obstacle:
-            return [folder]
-        try:
-            with os.scandir(folder.real) as items:
-                found = [self._entry(folder, item) for item in items if not is_ignored(item.name)]
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            return [folder.blocked(f"the folder cannot be read: {error.strerror}")]
-        return sorted(found, key=lambda entry: natural_key(entry.name))
+        return [self._noted(entry) for entry in _list(folder)]
 
     def walk(
         self, folder: Entry, objection: Callable[[Entry], str] = lambda link: ""
@@ -68,14 +61,14 @@ class Tree:
 
         `objection` may give a reason not to follow a link.
         """
-        pending = [(entry, [folder.real]) for entry in reversed(self.children(folder))]
+        pending = [(entry, [folder.real]) for entry in reversed(_list(folder))]
         links = 0
         while pending:
             entry, above = pending.pop()
             if entry.is_link and not entry.obstacle:
                 entry = entry.blocked(objection(entry))
             if entry.obstacle or not entry.is_folder:
-                yield entry
+                yield self._noted(entry)
             elif entry.is_link and any(is_within(it, entry.real) for it in (self.root, *above)):
                 yield entry.blocked("it is a link to a folder that holds it")
             elif len(above) > MAX_FOLDER_DEPTH:
@@ -84,26 +77,43 @@ class Tree:
                 yield entry.blocked(f"more than {MAX_FOLDER_LINKS:,} links lead to folders")
             else:
                 inside = [*above, entry.real]
-                pending += [(child, inside) for child in reversed(self.children(entry))]
+                pending += [(child, inside) for child in reversed(_list(self._noted(entry)))]
 
-    def _entry(self, folder: Entry, item: "os.DirEntry[str]") -> Entry:
-        path = f"{folder.path}/{item.name}"
-        if not item.name.isascii() and re.search("[\ud800-\udfff]", item.name):
-            return Entry(path, item.path, obstacle="its name is not UTF-8")
-        if item.is_symlink():
-            return self._follow(path, item.path)
-        if item.is_file() or item.is_dir():
-            return Entry(path, item.path, item.is_dir())
-        return Entry(path, item.path, obstacle="it is not a regular file")
+    def _noted(self, entry: Entry) -> Entry:
+        if entry.is_link and not entry.obstacle and not is_within(entry.real, self.root):
+            self.outside.add(Path(entry.real if entry.is_folder else os.path.dirname(entry.real)))
+        return entry
 
-    def _follow(self, path: str, link: str) -> Entry:
-        if not (is_folder := os.path.isdir(link)) and not os.path.isfile(link):
-            end = "no regular file" if os.path.exists(link) else "nothing"
-            return Entry(path, link, is_link=True, obstacle=f"it is a link that leads to {end}")
-        real = os.path.realpath(link)
-        if not is_within(real, self.root):
-            self.outside.add(Path(real if is_folder else os.path.dirname(real)))
-        return Entry(path, real, is_folder, is_link=True)
+
+def _list(folder: Entry) -> list[Entry]:
+    if folder.obstacle:
+        return [folder]
+    try:
+        with os.scandir(folder.real) as items:
+            found = [_entry(folder, item) for item in items if not is_ignored(item.name)]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        return [folder.blocked(f"the folder cannot be read: {error.strerror}")]
+    return sorted(found, key=lambda entry: natural_key(entry.name))
+
+
+def _entry(folder: Entry, item: "os.DirEntry[str]") -> Entry:
+    path = f"{folder.path}/{item.name}"
+    if not item.name.isascii() and re.search("[\ud800-\udfff]", item.name):
+        return Entry(path, item.path, obstacle="its name is not UTF-8")
+    if item.is_symlink():
+        return _follow(path, item.path)
+    if item.is_file() or item.is_dir():
+        return Entry(path, item.path, item.is_dir())
+    return Entry(path, item.path, obstacle="it is not a regular file")
+
+
+def _follow(path: str, link: str) -> Entry:
+    if not (is_folder := os.path.isdir(link)) and not os.path.isfile(link):
+        end = "no regular file" if os.path.exists(link) else "nothing"
+        return Entry(path, link, is_link=True, obstacle=f"it is a link that leads to {end}")
+    return Entry(path, os.path.realpath(link), is_folder, is_link=True)
 
 
 def is_within(path: str, folder: str) -> bool:

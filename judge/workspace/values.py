@@ -18,6 +18,7 @@ _DECIMAL = re.compile(
 ).fullmatch
 _SPECIAL = re.compile(r"[-+]?\.?(?:inf|infinity|nan)", re.IGNORECASE | re.ASCII).fullmatch
 _BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_BLANK_HELP = 'write "" for empty text, and put text in quotes if it starts with # or &'
 _LITERAL_HELP = "write a Python literal inside YAML's quotes, such as \"'text'\" or \"[(1, 'a')]\""
 
 
@@ -48,7 +49,7 @@ def read_value(node: Node, type_: Type, what: str) -> Value:
         if wanted.depth:
             help = "write a list, such as [a, b], or [] for an empty one"
         elif wanted.scalar in (Scalar.STRING, Scalar.CHAR):
-            help = 'write "" for empty text' if part.is_blank else QUOTE_IT
+            help = _BLANK_HELP if part.is_blank else QUOTE_IT
         else:
             help = "give one value, or change the type in the spec"
         raise Fault(f"{message}, and is {part.kind}", part.line, help) from None

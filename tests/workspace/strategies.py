@@ -1,0 +1,48 @@
+"""Values of every type, with text that YAML is apt to misread."""
+
+from hypothesis import strategies as st
+
+from judge.model.types import BOUNDS, Scalar, Type
+
+TRAPS = [
+    *" \n\t\r\\'\"#:-?*&!|>%@`,[]{}~a0é\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff\U0001f600",
+    *("null", "NO", "007", "1e3", ": ", " #", "---", "...", "<<", "\\ud83d", "\n\n", "\n  "),
+]
+TEXT = st.lists(st.sampled_from(TRAPS), max_size=8).map("".join) | st.text(max_size=5)
+LINES = st.lists(st.sampled_from(["", "a", " b", "\tc", "# d", "- e", "---", "f "])).map("\n".join)
+
+_ATOMS = (
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False)
+    | st.complex_numbers(allow_nan=False)
+    | st.binary(max_size=4)
+    | TEXT
+)
+_KEYS = st.recursive(_ATOMS, lambda inner: st.tuples(inner) | st.frozensets(inner), max_leaves=3)
+PLAIN_DATA = st.recursive(
+    _ATOMS,
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.lists(inner, max_size=4).map(tuple)
+        | st.sets(_KEYS, max_size=3)
+        | st.dictionaries(_KEYS, inner, max_size=3)
+    ),
+    max_leaves=8,
+)
+
+SCALARS = {
+    Scalar.INT: st.integers(*BOUNDS[Scalar.INT]),
+    Scalar.LONG: st.integers(*BOUNDS[Scalar.LONG]),
+    Scalar.BIGINT: st.integers(-(10**200), 10**200),
+    Scalar.DOUBLE: st.floats(),
+    Scalar.BOOL: st.booleans(),
+    Scalar.CHAR: st.sampled_from([it for it in TRAPS if len(it) == 1]),
+    Scalar.STRING: TEXT | LINES,
+    Scalar.ANY: PLAIN_DATA,
+}
+
+
+def values(type_: Type):
+    return st.lists(values(type_.item), max_size=4) if type_.depth else SCALARS[type_.scalar]
