@@ -32,17 +32,20 @@ _RANGE = re.compile(
     rf"({_CHAR})|'?\b([a-zA-Z0-9]) ?- ?([a-zA-Z0-9])\b'?"
 )
 _CODES = re.compile(
-    r"ASCII (?:values?|codes?) (?:between|from) ([0-9]{2,3}) (?:and|to) (1?[0-9]{2})"
+    r"ASCII (?:(?:values?|codes?) (?:between|from) |characters? \()"
+    r"([0-9]{2,3})(?: and | to |-)(1?[0-9]{2})"
 )
 _SINGLE = re.compile(rf"({_CHAR})(?:'?s\b)?|(?<=[{{,]) ?(\w)(?=[,}}])")
-_LISTED = re.compile(r'(?:in|from|of) (?:the string )?"([^"\\]{2,})"')
-_JOINER = re.compile(r"(?:and/or|and|or)\b|,(?! ?inclusive)")
+_LISTED = re.compile(r'(?:in|from|one of|of) (?:the string )?"([^"\\]{2,})"')
+_JOINER = re.compile(r"(?:and/or|and|or)\b|,(?! ?inclusive| i\.e\.)")
 _FILLER = re.compile(
-    r"[ :{}\[\]]|,? ?inclusive|(?:either|only|an?|the|one of|following|characters?|symbols?|with"
+    r"[ :{}\[\]]|,? ?inclusive|,? ?i\.e\.,?"
+    r"|(?:either|only|an?|the|one of|following|characters?|symbols?|with"
     r"|first|in the range|from the set|will be|be)\b",
     re.IGNORECASE,
 )
 _QUALIFIER = re.compile(r"\b(?:English|Latin|decimal|numeric) | of the \w+ alphabet", re.IGNORECASE)
+_INTERRUPTED = re.compile(r"(\w+case) (\([^()]+\)) (letters?)")
 _GLOSS = re.compile(r"\((?:[A-Za-z ]{3,}|ASCII[\w ]+)\)")
 
 
@@ -52,6 +55,7 @@ def read_alphabet(phrase: str) -> str | None:
     A name stands for its whole class, unless characters follow it: `a digit ('1'-'6')`.
     """
     text = re.sub(r"(?i)\b(lower|upper)[- ]case", r"\1case", _QUALIFIER.sub("", phrase))
+    text = _INTERRUPTED.sub(r"\1 \3 \2", text)
     chars: set[str] = set()
     named = ""
     offset = 0
@@ -59,7 +63,6 @@ def read_alphabet(phrase: str) -> str | None:
         if spelled := _spelled_out(text, offset):
             listed, offset = spelled
             chars.update(listed)
-            # `letters and digits ('0'-'9')` spells out only the last name, which is pending.
             named = ""
             continue
         if name := next(filter(None, (name.match(text, offset) for name in _NAMES)), None):

@@ -8,7 +8,9 @@ from judge.model.problem import DEFAULT_TOLERANCE, Comparison
 from judge.model.types import Scalar
 
 _FREE_CHOICE = re.compile(
-    r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b(?! (?:leading|trailing|extra))"
+    r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b"
+    r"(?! (?:leading|trailing|extra))"
+    r"|\b(?:describ\w+|choose) any (?:one|valid|such)\b[^.]*\b(?:solution|optimal|return)"
     r"|\b(?:may|can) (?:return|output) (?:either|whichever)\b"
     r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
     r"(?:accepted|returned|considered correct)"

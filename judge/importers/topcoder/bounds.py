@@ -47,7 +47,7 @@ def evaluate(text: str, variables: Mapping[str, Interval]) -> Interval | None:
 def _parse(text: str) -> ast.expr | None:
     # A number may be restated in brackets, as in `1,000,000 (10^6)`.
     text = re.sub(r"(?<=[0-9]) \((?:[-0-9^*,= ()]+|(?:one|1) \w+ion)\)$", "", text)
-    text = re.sub(r"(?<![0-9.])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])", _ungrouped, text)
+    text = re.sub(r"(?<![0-9.])[0-9]{1,3}(?:[, ][0-9]{3})+(?![0-9])", _ungrouped, text)
     text = re.sub(r"\b[a-z]+\b", _spelled, text)
     text = re.sub(r"(?<![\w.])0+(?=[0-9])", "", text)
     text = re.sub(r"(?<![\w.])([0-9]+)(?![eE][-+]?[0-9])(?=[A-Za-z(])", r"\1*", text)
@@ -63,7 +63,7 @@ def _parse(text: str) -> ast.expr | None:
 
 
 def _ungrouped(number: re.Match[str]) -> str:
-    return number[0].replace(",", "")
+    return re.sub("[, ]", "", number[0])
 
 
 def _spelled(word: re.Match[str]) -> str:

@@ -37,6 +37,8 @@ class Span:
     high: str = ""
     low_is_open: bool = False
     high_is_open: bool = False
+    has_gaps: bool = False
+    """Whether some of the numbers between the bounds are not allowed."""
 
     @property
     def is_point(self) -> bool:
@@ -91,6 +93,8 @@ class Deduction:
         span = claim.detail
         if not isinstance(span, Span):
             return True
+        if span.has_gaps:
+            return False
         peers = self._equals.get(_quantity(claim), {_quantity(claim)})
         holders = {other.part for other, _ in self._spans if _quantity(other) in peers}
         if span.is_constant:

@@ -14,6 +14,7 @@ from judge.model.text import shorten
 from judge.workspace.writing import cases_text, spec_text
 
 _GROUP = "examples"
+_BRACE = re.compile(r"""['"][{}]|[{}]['"](?!\w)|\bbraces\b|\bcurly\b""")
 
 
 def problem_id(class_name: str) -> str:
@@ -78,9 +79,21 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
             origin,
             "The examples that it has are imported under their own numbers.",
         )
+    if statement.is_from_gettc and _has_brackets(statement) and _BRACE.search(_markdown(statement)):
+        yield Diagnostic(
+            "gettc turns the braces in strings into square brackets, so the examples may be wrong",
+            origin,
+            "Compare them with the original statement, or import that instead.",
+        )
     if not statement.constraints:
         yield Diagnostic(
             "the statement has no Constraints section",
             origin,
             "Add constraints to the spec before you run `judge stress` or `judge generate`.",
         )
+
+
+def _has_brackets(statement: Statement) -> bool:
+    values = [value for one in statement.examples for value in (*one.args, one.expected)]
+    items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    return any(isinstance(item, str) and ("[" in item or "]" in item) for item in items)

@@ -15,7 +15,7 @@ _DEFINITION = re.compile(
     rf"Method(?: name)?\b{_SEPARATOR}(?P<method>\w+){_NEXT}"
     rf"Parameters\b{_SEPARATOR}(?P<params>[^:]{{0,600}}?){_NEXT}"
     rf"Returns\b{_SEPARATOR}(?P<returns>[^:]{{1,60}}?){_NEXT}"
-    rf"Method\s+signature\b{_SEPARATOR}(?P<head>[^:(]{{1,200}})\((?P<list>(?:[^():]|\(\))*+)\)",
+    rf"Method\s+signature\b{_SEPARATOR}(?P<head>[^:(]{{1,200}})\((?P<list>[^():]*+)\)",
     re.IGNORECASE,
 )
 _LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
@@ -26,7 +26,7 @@ _SCALARS = {name.lower(): scalar for name, scalar in SPELLINGS.items()} | {
     "string(char)": Scalar.CHAR,
     "character": Scalar.CHAR,
 }
-_ARRAY = re.compile(r"vector<(.+)>|tuple\((.+)\)|(.+)\[\]|(.+)\(\)")
+_ARRAY = re.compile(r"vector<(.+)>|tuple\((.+)\)|(.+)\[\]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from judge.importers.topcoder.literals import LiteralError, Scanner
-from judge.importers.topcoder.page import Page, prose
+from judge.importers.topcoder.page import BREAK, Page, prose
 from judge.model.diagnostic import InputError
 from judge.model.problem import Function
 from judge.model.types import Value
@@ -22,11 +22,13 @@ _NUMBER = re.compile(
 )
 _INPUT = re.compile(r"[Ii]nput\b:?")
 _RETURNS = re.compile(r"(?:[Oo]utput\b:?\s*)?Returns\b *:?|[Oo]utput\b:?")
-_EXPLANATION = re.compile(r"\A\s*(?:```\s*?\n)?\s*(?:(?:Reason|note)[ \t]*\n)?")
+# The fence that closes the answer, and the label that gettc or Greed puts before an explanation.
+_EXPLANATION = re.compile(r"\A(?:[ \n]*+```\n)?(?:[ \n]*+(?:Reason|note) *\n)?")
 _STRAY_RETURNS = re.compile(
     r"""\bReturns\s*:(?:\s*[-+.0-9"'{\[\u201c]|\s*$)|^[ \t]*Output[ \t]*$""", re.MULTILINE
 )
-_DATA = r"""[-+.]?[0-9]|["'{\[]"""
+_DATA = re.compile(r"""[-+.]?[0-9]|["'{\[]|[Ii]nput\b|\Z""")
+_LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _HELP = "Mend the example in the file, or save the statement again as HTML."
 
 
@@ -48,14 +50,28 @@ class _Found:
     expected: Value
 
 
+@dataclass(frozen=True, slots=True)
+class _Gap:
+    """The text before, between or after the examples that were read."""
+
+    start: int
+    end: int
+    due: int
+    """The number that should come next."""
+    next: int | None
+    """The number that does."""
+
+
 def read_examples(page: Page, start: int, end: int, function: Function) -> list[Example]:
     """Read every example between two offsets, or raise InputError."""
     text = page.text[:end]
     found = list(_scan(text, start, function))
     ends = [start, *(example.end for example in found)]
     starts = [*(example.start for example in found), end]
-    for before, gap_start, gap_end in zip([None, *found], ends, starts, strict=True):
-        _check_gap(page, gap_start, gap_end, before.number + 1 if before else None, function)
+    numbers = [example.number for example in found]
+    dues = [0, *(number + 1 for number in numbers)]
+    for gap in zip(ends, starts, dues, [*numbers, None], strict=True):
+        _check_gap(page, _Gap(*gap), function)
     for before, after in pairwise(found):
         if after.number <= before.number:
             message = f"example {after.number} comes after example {before.number}"
@@ -92,7 +108,7 @@ def _number(found: re.Match[str]) -> int:
 def _read(text: str, number: re.Match[str], function: Function) -> _Found:
     scanner = Scanner(text, number.end())
     scanner.take(_INPUT)
-    args = []
+    args: list[Value] = []
     for param in function.params:
         if args:
             # A comma with a digit close on each side could be part of one number.
@@ -110,30 +126,33 @@ def _read(text: str, number: re.Match[str], function: Function) -> _Found:
     return _Found(_number(number), number.start(), scanner.offset, tuple(args), expected)
 
 
-def _check_gap(page: Page, start: int, end: int, due: int | None, function: Function) -> None:
-    """Raise InputError if the text between examples holds what is left of another."""
-    text = page.text
-    stray = _STRAY_RETURNS.search(text, start, end)
-    numbers = list(_NUMBER.finditer(text, start, stray.start() if stray else end))
-    suspects = [n for n in numbers if _number(n) in ((0, 1) if due is None else (due,))]
-    if stray and not suspects:
-        suspects = [number for number in numbers if _is_alone(text, number)]
-    for number in reversed(suspects):
-        if stray or (_is_alone(text, number) and _is_cut_short(text, number, end)):
-            raise _explain(page, number, function)
-    if stray:
-        raise page.error(stray.start(), "this answer belongs to no numbered example", _HELP)
+def _check_gap(page: Page, gap: _Gap, function: Function) -> None:
+    """Raise InputError if a gap holds what is left of an example."""
+    text = page.text[: gap.end]
+    answers = list(_STRAY_RETURNS.finditer(text, gap.start))
+    # An explanation may count things too, but it cannot have taken a number that comes after it.
+    if gap.next != gap.due:
+        for number in _NUMBER.finditer(text, gap.start):
+            if _is_suspect(text, number, gap, bool(answers) and answers[-1].start() > number.end()):
+                raise _explain(page, number, function)
+    for answer in answers:
+        in_code = BREAK in text[gap.start : answer.start()]
+        if not in_code and ((gap.next is None and not gap.due) or _starts_line(text, answer)):
+            raise page.error(answer.start(), "this answer belongs to no numbered example", _HELP)
 
 
-def _is_alone(text: str, number: re.Match[str]) -> bool:
-    line = text[text.rfind("\n", 0, number.start()) + 1 : text.find("\n", number.end())]
-    return line.strip() == number[0]
+def _is_suspect(text: str, number: re.Match[str], gap: _Gap, is_answered: bool) -> bool:
+    """Whether a number heads an example, and not an item of a list."""
+    is_alone = _starts_line(text, number) and bool(_LINE_END.match(text, number.end()))
+    heads_data = bool(Scanner(text, number.end()).take(_DATA))
+    is_due = _number(number) == gap.due or (_number(number), gap.due) == (1, 0)
+    if is_answered:
+        return (is_due and (is_alone or heads_data)) or (is_alone and heads_data)
+    return is_due and is_alone and heads_data and not number[0].endswith(".")
 
 
-def _is_cut_short(text: str, number: re.Match[str], end: int) -> bool:
-    """Whether a number heads data or nothing, where an item of a list would head words."""
-    scanner = Scanner(text[:end], number.end())
-    return number[0][-1] != "." and bool(scanner.take(rf"{_INPUT.pattern}|{_DATA}|\Z"))
+def _starts_line(text: str, found: re.Match[str]) -> bool:
+    return not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
 
 
 def _explain(page: Page, number: re.Match[str], function: Function) -> InputError:
@@ -146,5 +165,4 @@ def _explain(page: Page, number: re.Match[str], function: Function) -> InputErro
 
 
 def _explanation(text: str) -> str:
-    # In HTML the next example's number comes before its first fence, so fences stay paired.
     return prose(_EXPLANATION.sub("", text))

@@ -3,10 +3,8 @@
 import re
 from html.parser import HTMLParser
 
-from judge.importers.topcoder.page import Line
+from judge.importers.topcoder.page import LOST, Line
 
-ALTERED = "\ufffd"
-"""Stands in a value for what was lost before the file was saved."""
 FENCE = "```"
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -14,7 +12,7 @@ _PARAGRAPHS = _HEADINGS | {"p", "ul", "ol", "dl", "table", "hr", "blockquote"}
 _ROWS = {"tr", "div", "li", "dt", "dd", "section"}
 _CELLS = {"td", "th"}
 _UNSEEN = {"script", "style", "title", "noscript", "select"}
-_EMPHASIS = {"em", "strong", "sup", "del"}
+_OPEN_STRING = re.compile(r'[^"]*+(?:"(?:\\.|[^"\\])*+"[^"]*+)*+"')
 
 
 def flatten(markup: str) -> list[Line]:
@@ -43,11 +41,9 @@ class _Flattener(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
         classes = (attributes.get("class") or "").split()
+        self._mark_if_in_string(tag)
         if tag in _UNSEEN or (tag == "div" and classes == ["tag"]):
             self._hidden_until = tag
-        elif self._verbatim_until == "c" and tag in _EMPHASIS:
-            # gettc passes values through Markdown, which takes their stars and carets for markup.
-            self._write(ALTERED)
         elif tag == "sup":
             self._superscripts.append(len(self._text))
         elif tag == "sub":
@@ -71,6 +67,7 @@ class _Flattener(HTMLParser):
                 self._write("- ")
 
     def handle_endtag(self, tag: str) -> None:
+        self._mark_if_in_string(tag)
         if tag == self._hidden_until:
             self._hidden_until = ""
         elif tag == "sup" and self._superscripts:
@@ -91,6 +88,9 @@ class _Flattener(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._hidden_until:
             return
+        if self._verbatim_until == "c":
+            # gettc passes its values through Markdown, which halves their backslashes.
+            data = data.replace("\\", f"{LOST}\\")
         for index, part in enumerate(data.split("\n")):
             if self._verbatim_until:
                 if index and (self._text or part):
@@ -104,6 +104,11 @@ class _Flattener(HTMLParser):
         self.lines.append(Line(self._text.replace("\xa0", " "), self._number))
         self._text = ""
         self._superscripts.clear()
+
+    def _mark_if_in_string(self, tag: str) -> None:
+        """A tag within a string is likely some of its characters, such as `<b>` or two stars."""
+        if self._verbatim_until and tag != "wbr" and _OPEN_STRING.match(self._text):
+            self._write(LOST)
 
     def _write(self, text: str, lines_down: int = 0) -> None:
         if not self._text or self._text.isspace():

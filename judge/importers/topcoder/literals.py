@@ -2,12 +2,12 @@
 
 import re
 
-from judge.importers.topcoder.hypertext import ALTERED
+from judge.importers.topcoder.page import LOST
 from judge.model.conformance import MisfitError, conform
 from judge.model.text import shorten
 from judge.model.types import INTEGERS, Scalar, Type, Value
 
-GAP = re.compile(r"(?:\s|```\w*+)*+")
+_GAP = re.compile(r"(?:\s|```\w*+)*+")
 """What may stand between values."""
 _END = r"(?![\w'\"]|[.+-]\w)"
 _INTEGER = re.compile(rf"([-+]?[0-9]{{1,30}})[lL]{{0,2}}{_END}")
@@ -55,7 +55,7 @@ class Scanner:
         return LiteralError(start, f"found {shown}, where {wanted} is expected")
 
     def _after_gap(self) -> int:
-        gap = GAP.match(self.text, self.offset)
+        gap = _GAP.match(self.text, self.offset)
         return gap.end() if gap else self.offset
 
     def _array(self, type_: Type) -> list[Value]:
@@ -94,6 +94,6 @@ def _unescape(body: str, offset: int) -> str:
             raise LiteralError(offset, f"a string has the unknown escape `{escape[0]}`")
         return _ESCAPES[escape[1]]
 
-    if ALTERED in body:
-        raise LiteralError(offset, "a string lost some of its characters when the file was saved")
+    if LOST in body or "\ufffd" in body:
+        raise LiteralError(offset, "a string may have lost characters when the file was saved")
     return _ESCAPE.sub(meaning, body)

@@ -1,5 +1,6 @@
 """A statement as plain text that remembers which line of its file each part came from."""
 
+import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from judge.model.diagnostic import InputError, Location
 
 BREAK = "\f"
 """A line that stands where prose cannot go on: the edge of a comment, or a page's footer."""
+LOST = "\x1a"
+"""Stands where characters may have been taken for markup. No value may hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +37,7 @@ class Page:
 def prose(text: str) -> str:
     """Tidy text that is meant to be read, up to its first break."""
     lines: list[str] = []
-    for line in text.partition(BREAK)[0].split("\n"):
+    for line in text.partition(BREAK)[0].replace(LOST, "").split("\n"):
         if line.strip() or (lines and lines[-1]):
             lines.append(line.rstrip())
-    return "\n".join(lines).strip()
+    return textwrap.dedent("\n".join(lines)).strip()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from judge.importers.topcoder.definition import Definition, find_definitions, read_limits
 from judge.importers.topcoder.examples import Example, read_examples
@@ -11,7 +12,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Function
 
 _TITLE = re.compile(
-    r"^\W*(?:(?:Problem )?Statement(?: for \w+)?\W*$|Problem Statement\b:?)",
+    r"^[^\w\n]*+(?:(?:Problem )?Statement(?: for \w+)?[^\w\n]*+$|Problem Statement\b:?)",
     re.IGNORECASE | re.MULTILINE,
 )
 _CONTEST = re.compile(
@@ -37,13 +38,14 @@ class Statement:
     notes: tuple[Item, ...]
     constraints: tuple[Item, ...]
     examples: tuple[Example, ...]
+    is_from_gettc: bool
 
 
 def read_statements(page: Page) -> list[Statement]:
     """Read each statement of the page, or raise InputError."""
     definitions = find_definitions(page)
     starts = [0]
-    for before, definition in zip(definitions, definitions[1:], strict=False):
+    for before, definition in pairwise(definitions):
         titles = list(_TITLE.finditer(page.text, before.end, definition.start))
         starts.append(titles[0].start() if titles else definition.start)
     ends = [*starts[1:], len(page.text)]
@@ -68,6 +70,7 @@ def _read(page: Page, definition: Definition, start: int, end: int) -> Statement
         notes=_items(page, notes.end(), notes_end) if notes else (),
         constraints=_items(page, constraints.end(), rules_end) if constraints else (),
         examples=tuple(examples),
+        is_from_gettc=bool(examples) and page.text.startswith("Example 1", examples[0].offset),
     )
 
 
@@ -79,10 +82,10 @@ def _heading(page: Page, words: str, start: int, end: int) -> re.Match[str] | No
 
 
 def _story(text: str) -> str:
-    text = re.sub(r"(?:\bDefinitions?:?)?[\s-]*\Z", "", text[-100_000:], flags=re.IGNORECASE)
+    text = re.sub(r"\bDefinitions?:?\Z", "", text.rstrip("- \t\n\f"), flags=re.IGNORECASE)
     if titles := list(_TITLE.finditer(text)):
         return prose(text[titles[-1].end() :].replace(BREAK, ""))
-    return prose(text.rpartition(BREAK)[2])
+    return prose(text.rstrip().rpartition(BREAK)[2])
 
 
 def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
@@ -99,5 +102,5 @@ def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
     return tuple(
         Item(words, page.location(start + mark.end()))
         for mark, until in zip(marks, ends, strict=False)
-        if (words := " ".join(text[mark.end() : until].replace("```", "").split()))
+        if (words := " ".join(prose(text[mark.end() : until]).replace("```", "").split()))
     )
