@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from judge.model.diagnostic import did_you_mean
 from judge.model.types import Scalar, Type
+from judge.workspace.advice import QUOTE_IT, false_space_help
 from judge.workspace.faults import Fault, Faults, quoted
-from judge.workspace.nodes import QUOTE_IT, Node
+from judge.workspace.nodes import Node
 from judge.workspace.values import read_value
 
 
@@ -14,7 +15,8 @@ def read_mapping(node: Node, what: str) -> dict[str, Node]:
         return node.value
     if node.is_null:
         return {}
-    help = "write 'key: value', with a space after the colon"
+    text = node.value if type(node.value) is str else ""
+    help = false_space_help(text) or "write 'key: value', with a space after the colon"
     raise Fault(f"{what} must be a mapping, and is {node.kind}", node.line, help)
 
 

@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+import sys
+from pathlib import Path
 
 from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
@@ -34,6 +36,11 @@ def read_yaml_text(path: str) -> str:
 
 def read_source(path: str, name: str) -> SourceFile:
     return SourceFile(name, to_utf8(_read_bytes(path, MAX_SOURCE_BYTES)))
+
+
+def read_stream(path: Path) -> bytes:
+    """Read the whole of an `.in` or `.ans` file."""
+    return to_utf8(_read_bytes(str(path), sys.maxsize))
 
 
 def to_utf8(data: bytes) -> bytes:

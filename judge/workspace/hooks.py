@@ -4,13 +4,15 @@ import ast
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 from judge.hooks.runner import HOOK_NAMES, HookError, HookRunner
-from judge.model.case import Case
+from judge.model.case import Case, Input
 from judge.model.diagnostic import Diagnostic
 from judge.model.problem import Hooks
 from judge.model.text import shorten
-from judge.workspace.faults import MAX_FAULTS, Findings
+from judge.workspace.faults import MAX_FAULTS, Fault, Findings
+from judge.workspace.files import read_stream
 
 
 def report_near_misses(hooks: Hooks, findings: Findings) -> None:
@@ -34,7 +36,10 @@ def validate_cases(runner: HookRunner, cases: Iterable[Case], findings: Findings
     rejected = 0
     for case in cases:
         try:
-            reason = runner.validate(case.input)
+            reason = runner.validate(_decoded(case.input))
+        except Fault as fault:
+            findings.errors.append(Diagnostic(str(fault), case.location, fault.help))
+            continue
         except HookError as error:
             # What a hook raises often quotes its input.
             what = "the validate hook failed" if case.hidden else error.diagnostic.message
@@ -51,3 +56,9 @@ def validate_cases(runner: HookRunner, cases: Iterable[Case], findings: Findings
         if not case.hidden:
             message += f": {shorten(reason, 500)}"
         findings.errors.append(Diagnostic(message, case.location, "correct the case, or the hook"))
+
+
+def _decoded(given: Input) -> Input:
+    if not isinstance(given, Path):
+        return given
+    return read_stream(given).decode(errors="replace").replace("\r\n", "\n")

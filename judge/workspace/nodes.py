@@ -8,14 +8,15 @@ import yaml
 from yaml import events
 
 from judge.model.types import MAX_DEPTH
+from judge.workspace.advice import QUOTE_IT, syntax_help
 from judge.workspace.faults import Fault, Faults, quoted
 from judge.workspace.masking import Mask
 
 MAX_NESTING = MAX_DEPTH + 10
 """The deepest value, with room for the case around it."""
-MAX_VALUES = 10_000_000
-"""Scalars, lists and mappings in a file, counting again all that an alias repeats."""
-MAX_REPEATED_TEXT = 256 * 2**20
+MAX_REPEATED_VALUES = 10_000_000
+"""Scalars, lists and mappings that a file's aliases may repeat."""
+MAX_REPEATED_TEXT = 250_000_000
 """Characters that a file's aliases may repeat."""
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -23,7 +24,6 @@ _TAGS = frozenset(
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-QUOTE_IT = "put text in quotes if it starts with one of # * & ! ? % @ [ { or holds ': '"
 
 
 class Node:
@@ -92,7 +92,6 @@ def _compose(parser: Any, mask: Mask | None, faults: Faults, split: bool) -> Ite
     items: Any = None
     streamed = None
     has_root = False
-    room = MAX_VALUES
     while True:
         event = next_event()
         kind = type(event)
@@ -124,19 +123,12 @@ def _compose(parser: Any, mask: Mask | None, faults: Faults, split: bool) -> Ite
                 anchors.define(anchor, node)
             items = above[-1][0].value if above else None
         elif kind is events.AliasEvent:
-            node, size = anchors.repeat(event.anchor, event.start_mark.line + 1, len(above))
-            room -= size
+            node = anchors.repeat(event.anchor, event.start_mark.line + 1, len(above))
         elif kind is events.StreamEndEvent:
             return
         else:
             continue
 
-        if (room := room - 1) < 0:
-            raise Fault(
-                f"the file holds more than {MAX_VALUES:,} values, counting what aliases repeat",
-                node.line,
-                "split it into several files",
-            )
         if key is not None:
             node.key = key
             if (first := items.setdefault(key.value, node)) is not node:
@@ -167,24 +159,26 @@ class _Anchors:
     def __init__(self) -> None:
         self._nodes: dict[str, Node] = {}
         self._costs: dict[int, tuple[object, int, int, int]] = {}
-        self._text = 0
+        self._values = self._text = 0
 
     def define(self, anchor: str | None, node: Node) -> None:
         if anchor:
             self._nodes[anchor] = node
 
-    def repeat(self, anchor: str, line: int, depth: int) -> tuple[Node, int]:
-        """Return an alias's node, and the number of values in it."""
+    def repeat(self, anchor: str, line: int, depth: int) -> Node:
         if (node := self._nodes.get(anchor)) is None:
             message = "an alias names no anchor that is complete above it"
             raise Fault(message, line, QUOTE_IT, f": {quoted('*' + anchor)}")
         values, text, height = self._cost(node.value)
+        self._values += values
         self._text += text
+        if self._values > MAX_REPEATED_VALUES:
+            raise Fault(f"aliases repeat more than {MAX_REPEATED_VALUES:,} values", line)
         if self._text > MAX_REPEATED_TEXT:
             raise Fault(f"aliases repeat more than {MAX_REPEATED_TEXT:,} characters", line)
         if depth + height > MAX_NESTING:
             raise _too_deep(line)
-        return Node(node.value, line, node.style), values
+        return Node(node.value, line, node.style)
 
     def _cost(self, value: Any) -> tuple[int, int, int]:
         if type(value) is str:
@@ -226,24 +220,10 @@ def _too_deep(line: int) -> Fault:
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> Fault:
     lines = re.split("\r\n|\r|\n", text.rstrip())
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    start = min(error.context_mark.line + 1, line) if error.context_mark else line
     problem = error.problem or ""
     if "nesting depth" in problem:
         return _too_deep(line)
-    context = error.context or ""
-    if error.context_mark and error.context_mark.line + 1 < line:
-        problem += f", {context} that starts on line {error.context_mark.line + 1}"
-    if re.match(" *\t", lines[line - 1]):
-        help = "indent with spaces: YAML does not allow tabs there"
-    elif re.match(r" *[\xa0\u2000-\u200b\u3000\ufeff]", lines[line - 1]):
-        help = "the line is indented with a character that only looks like a space; retype it"
-    elif lines[line - 1].startswith(("<<<<<<<", "=======", ">>>>>>>")):
-        help = "finish the merge: the file still holds its conflict markers"
-    elif "escape" in problem or "hexdecimal" in problem:
-        help = "in double quotes a backslash starts an escape: double it, or use single quotes"
-    elif "quoted scalar" in context:
-        help = "close the quotes"
-    elif "flow" in context:
-        help = "check the commas and brackets; inside [ ] and { }, quote text such as 'int[]'"
-    else:
-        help = f"check the indentation, and {QUOTE_IT}"
-    return Fault("the file is not valid YAML", line, help, f": {problem}")
+    help = syntax_help(f"{problem} {error.context}", lines[line - 1], lines[max(line - 2, 0)])
+    where = f", {error.context} that starts on line {start}" if start < line else ""
+    return Fault("the file is not valid YAML", line, help, f": {problem}{where}")

@@ -1,7 +1,9 @@
 """Gather a problem's cases from the files of `testcases/<id>/`."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.model.case import Case
@@ -35,8 +37,9 @@ class CaseGatherer:
         files, pairs = self._sort(tree.walk(folder), folder)
         groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
         self._check_groups(groups, spec_path)
-        for group, entry in files:
-            self._read_file(group, entry)
+        with _collector_paused():
+            for group, entry in files:
+                self._read_file(group, entry)
         for stem in sorted(pairs, key=natural_key):
             self._read_pair(stem, pairs[stem])
         order = {group: rank for rank, group in enumerate(sorted(groups, key=natural_key))}
@@ -136,6 +139,18 @@ class CaseGatherer:
 
     def _skip(self, entry: Entry, reason: str, help: str = "") -> None:
         self._findings.warn(entry.path, f"not used: {reason}", help)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Spare the reading of a long array the searches for cycles, of which it makes none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _enclosing(group: str) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,7 +102,8 @@ def _list(folder: Entry) -> list[Entry]:
 def _entry(folder: Entry, item: "os.DirEntry[str]") -> Entry:
     path = f"{folder.path}/{item.name}"
     if not item.name.isascii() and re.search("[\ud800-\udfff]", item.name):
-        return Entry(path, item.path, obstacle="its name is not UTF-8")
+        encoding = sys.getfilesystemencoding().upper()
+        return Entry(path, item.path, obstacle=f"its name is not {encoding}")
     if item.is_symlink():
         return _follow(path, item.path)
     if item.is_file() or item.is_dir():

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from judge.model.conformance import MisfitError, conform, subscripts
 from judge.model.text import MAX_DIGITS, parse_integer
 from judge.model.types import BOUNDS, Scalar, Type, Value
+from judge.workspace.advice import QUOTE_IT
 from judge.workspace.faults import Fault, quoted
 from judge.workspace.literals import LiteralError, parse_literal
-from judge.workspace.nodes import QUOTE_IT, Node
+from judge.workspace.nodes import Node
 
 _DIGITS = "[0-9]+(?:_[0-9]+)*"
 _INTEGER = re.compile(f"[-+]?{_DIGITS}").fullmatch

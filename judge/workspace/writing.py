@@ -13,7 +13,7 @@ from judge.model.source import Source
 from judge.model.types import Value
 from judge.workspace.comparison import KEYS, override
 from judge.workspace.emitting import flow, indented, inline, text_entry, value_entry, word
-from judge.workspace.files import to_utf8
+from judge.workspace.files import read_stream
 
 
 def spec_text(
@@ -73,7 +73,7 @@ def _case(problem: Problem, case: Case) -> list[str]:
 
 
 def _text(value: Value) -> str:
-    return to_utf8(value.read_bytes()).decode() if isinstance(value, Path) else str(value)
+    return read_stream(value).decode() if isinstance(value, Path) else str(value)
 
 
 def _section(key: str, lines: list[str]) -> list[str]:

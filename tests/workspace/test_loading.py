@@ -226,6 +226,8 @@ def test_the_validate_hook_sees_every_case_and_may_use_companions(workspace):
                 """,
             "testcases/echo/files/1.in": "oi",
             "testcases/echo/files/1.ans": "",
+            "testcases/echo/files/2.in": "hi".encode("utf-16"),
+            "testcases/echo/files/2.ans": "",
             "testcases/echo/secret.yaml": "- {input: swordfish, expected: a}",
         }
     )
