@@ -1,0 +1,1 @@
+"""What the data sets of tasks with Python assertions, HumanEval and MBPP, have in common."""

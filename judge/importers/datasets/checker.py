@@ -1,0 +1,75 @@
+"""Decide a case by the assertion that a data set makes of the answer.
+
+The judge runs this confined, apart from the solution. The case's `checker_args` holds the
+assertion, in which `answer` is what the solution returned and `expected` is the case's value.
+"""
+
+import ast
+import math
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+ACCEPT, REJECT = 42, 43
+MAX_CHARACTERS = 2_000_000  # Parsing takes several hundred bytes of memory for each.
+NUMBERS = {"inf": math.inf, "nan": math.nan}
+
+
+class Foreign:
+    """An answer that is not plain data. All that is known is that it equals nothing."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("the answer is not plain data")
+
+
+def main() -> NoReturn:
+    _, expected_file, feedback, assertion = sys.argv[1:]
+    scope = {**NUMBERS, **vars(import_module("context"))}
+    scope["expected"] = parse(Path(expected_file).read_text(encoding="utf-8"))
+    reason = objection(assertion, sys.stdin.buffer.read().decode(), scope)
+    Path(feedback, "judgemessage.txt").write_bytes(reason.encode(errors="backslashreplace"))
+    sys.exit(REJECT if reason else ACCEPT)
+
+
+def objection(assertion: str, answer: str, scope: dict[str, Any]) -> str:
+    """Return why the answer is wrong, or nothing."""
+    if len(answer) > MAX_CHARACTERS:
+        return f"the answer is longer than {MAX_CHARACTERS:,} characters"
+    code = compile(assertion, "<assertion>", "eval")
+    try:
+        scope["answer"] = Foreign() if answer.startswith("<") else parse(answer)
+    except (SyntaxError, ValueError):
+        return "the answer holds an object that is not plain data"
+    try:
+        return "" if eval(code, scope) else f"{assertion} is false"
+    except Exception as error:
+        return f"{assertion} raises {type(error).__name__}: {error}"
+
+
+def parse(text: str) -> Any:
+    """Read plain data as the judge writes it, running nothing."""
+    return value_of(ast.parse(text, mode="eval").body)
+
+
+def value_of(node: ast.expr | None, is_key: bool = False) -> Any:
+    match node:
+        case ast.Name(name) if name in NUMBERS:
+            return NUMBERS[name]
+        case ast.UnaryOp(ast.USub(), operand):
+            return -value_of(operand)
+        case ast.List(items):
+            return [value_of(item) for item in items]
+        case ast.Tuple(items):
+            return tuple(value_of(item, is_key) for item in items)
+        case ast.Set(items) | ast.Call(ast.Name("set"), items):
+            return (frozenset if is_key else set)(value_of(item, True) for item in items)
+        case ast.Dict(keys, items):
+            return {value_of(k, True): value_of(v) for k, v in zip(keys, items, strict=True)}
+        case ast.expr():
+            return ast.literal_eval(node)
+    raise ValueError("not plain data")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Convert tasks by running their code, confined: first their tests, and then their references."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from judge.engine.batch import Batch, Outcome
+from judge.engine.pool import Pool
+from judge.importers.datasets.conditions import ANY
+from judge.importers.datasets.recordings import GROUP, Draft, draft_of, program_text
+from judge.importers.datasets.task import Entry, UnconvertibleError, source_bytes
+from judge.model.case import Case
+from judge.model.diagnostic import InputError
+from judge.model.limits import MB, Limits
+from judge.model.problem import Function, Param, Problem
+from judge.model.result import Result
+from judge.model.solution import Solution
+from judge.model.source import Source, SourceFile
+from judge.model.text import render, shorten
+from judge.model.types import Value
+from judge.model.verdict import Verdict
+from judge.workspace.literals import LiteralError, parse_literal
+
+MEMORY_LIMIT = 1024 * MB
+TIME_LIMITS = (3.0, 60.0)
+"""The first is the official HumanEval harness's. They are far apart, so that two imports of a task
+come to the same one although their timings differ."""
+_HEADROOM = 3
+_TRIAL_LIMITS = Limits(TIME_LIMITS[-1] / _HEADROOM, MEMORY_LIMIT)
+_RECORDING = Problem(
+    "recording",
+    Function(
+        "record", tuple(Param(it, ANY) for it in ("reference", "tests", "function", "check")), ANY
+    ),
+    limits=_TRIAL_LIMITS,
+)
+_FAILURES = frozenset(verdict for verdict in Verdict if verdict is not Verdict.AC)
+
+
+def convert(entries: Sequence[Entry], pool: Pool) -> dict[str, Draft | str]:
+    """Return for each problem's id its draft, or the reason why its task cannot be converted."""
+    converted = _record(entries, pool)
+    drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
+    examples = _run(pool, (_example_batch(draft) for draft in drafts if draft.unstated))
+    drafts = [_with_examples(draft, examples[draft.problem.id]) for draft in drafts]
+    trials = _run(pool, map(_trial_batch, drafts))
+    for draft in drafts:
+        results = [outcome.result for outcome in trials[draft.problem.id].values()]
+        converted[draft.problem.id] = _after_trial(draft, results)
+    return converted
+
+
+def time_limit(slowest: float) -> float:
+    """Choose a limit that leaves room for a reference whose slowest case takes these seconds."""
+    return next((it for it in TIME_LIMITS if it >= _HEADROOM * slowest), TIME_LIMITS[-1])
+
+
+def _record(entries: Sequence[Entry], pool: Pool) -> dict[str, Draft | str]:
+    recorder = _python(_RECORDING, "recorder.py", program_text("recorder.py"))
+    cases = {
+        it.id: Case(
+            GROUP, it.id, (it.task.reference, it.task.tests, it.task.function, it.task.check), None
+        )
+        for it in entries
+    }
+    batch = Batch(_RECORDING, recorder, tuple(cases.values()), collects=True)
+    outcomes = _run(pool, [batch] if cases else [])[_RECORDING.id]
+    return {entry.id: _draft(entry, outcomes[cases[entry.id].id]) for entry in entries}
+
+
+def _draft(entry: Entry, outcome: Outcome) -> Draft | str:
+    if outcome.result.verdict is not Verdict.AC:
+        return f"its code failed as its tests were read: {_first_words(outcome.result)}"
+    try:
+        return draft_of(entry, outcome.answer)
+    except UnconvertibleError as error:
+        return str(error)
+    except RecursionError:
+        return "an assertion is nested too deeply"
+
+
+def _trial_batch(draft: Draft) -> Batch:
+    problem = replace(draft.problem, limits=_TRIAL_LIMITS)
+    reference = _python(problem, "reference.py", source_bytes(draft.entry.task.reference))
+    return Batch(problem, reference, draft.cases, stop_at=_FAILURES)
+
+
+def _example_batch(draft: Draft) -> Batch:
+    cases = tuple(case for case in draft.cases if case.name in draft.unstated)
+    return replace(_trial_batch(draft), cases=cases, collects=True)
+
+
+def _with_examples(draft: Draft, outcomes: Mapping[str, Outcome]) -> Draft:
+    """Where an assertion states no answer, show the reference's. The checker ignores it."""
+    cases = tuple(
+        replace(case, expected=_example(outcomes[case.id].answer)) if case.id in outcomes else case
+        for case in draft.cases
+    )
+    return replace(draft, cases=cases)
+
+
+def _example(answer: Value) -> Value:
+    try:
+        return parse_literal(render(answer, ANY))
+    except LiteralError:
+        return None
+
+
+def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
+    for result in results:
+        if result.verdict not in (Verdict.AC, Verdict.SKIP):
+            return f"its reference gets {result.verdict} on {result.case}: {_first_words(result)}"
+    slowest = max(result.cpu_ms or 0 for result in results) / 1000
+    limits = Limits(time_limit(slowest), MEMORY_LIMIT)
+    return replace(draft, problem=replace(draft.problem, limits=limits))
+
+
+def _run(pool: Pool, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
+    """Return the outcomes by problem and case."""
+    found: dict[str, dict[str, Outcome]] = defaultdict(dict)
+    for outcomes in pool.run(list(batches)):
+        for outcome in outcomes:
+            result = outcome.result
+            if result.verdict is Verdict.JE and result.problem == _RECORDING.id:
+                raise InputError(f"the data set's code cannot be run here: {result.message}")
+            found[result.problem][result.case] = outcome
+    return found
+
+
+def _python(problem: Problem, name: str, data: bytes) -> Solution:
+    return Solution(problem.id, "python", Source(SourceFile(name, data)))
+
+
+def _first_words(result: Result) -> str:
+    return shorten(result.message, 200)

@@ -1,0 +1,143 @@
+"""Read the JSON objects of a file: one to a line or in an array, gzipped or not."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean
+from judge.model.limits import MB, format_bytes
+from judge.workspace.faults import MAX_FAULTS, Fault, quoted
+from judge.workspace.files import to_utf8
+
+_MAX_BYTES = 1024 * MB
+_GZIP_MARK = b"\x1f\x8b"
+_FORMAT_HELP = "The file must hold JSON objects: one to a line, or in one array."
+_NOT_SPACE = re.compile(r"\S")
+_NEXT_IN_ARRAY = re.compile(r"[^\s,]")
+_OBJECT_ON_A_NEW_LINE = re.compile(r"\n\{")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    fields: Mapping[str, Any]
+    location: Location
+
+    def get(self, *keys: str) -> tuple[str, Any]:
+        """Return the first of the keys that the record has, with its value."""
+        for key in keys:
+            if key in self.fields:
+                return key, self.fields[key]
+        has = ", ".join(map(quoted, list(self.fields)[:10])) or "no keys"
+        raise InputError(
+            f"the record has no {' or '.join(map(quoted, keys))}",
+            self.location,
+            did_you_mean(keys[0], self.fields) or f"It has {has}. Is it of another data set?",
+        )
+
+    def text(self, *keys: str) -> str:
+        key, value = self.get(*keys)
+        if not isinstance(value, str):
+            raise InputError(f"{quoted(key)} must be a string", self.location)
+        return value
+
+    def texts(self, key: str) -> list[str]:
+        _, values = self.get(key)
+        if not isinstance(values, list) or not all(isinstance(it, str) for it in values):
+            raise InputError(f"{quoted(key)} must be a list of strings", self.location)
+        return values
+
+
+def read_records(path: Path) -> Iterator[Record | Diagnostic]:
+    """Yield each record, and a diagnostic for each part of the file that is not one."""
+    name = "stdin" if str(path) == "-" else str(path)
+    try:
+        text = _read_text(path)
+    except Fault as fault:
+        yield Diagnostic(fault.message, Location(name, fault.line), fault.help)
+        return
+    line, counted, faults = 1, 0, 0
+    for start, found in _values(text):
+        line, counted = line + text.count("\n", counted, start), start
+        if isinstance(found, dict):
+            yield Record(found, Location(name, line))
+            continue
+        if (faults := faults + 1) > MAX_FAULTS:
+            yield Diagnostic("too many faults, so the rest is not read", Location(name, line))
+            return
+        reason = found.message if isinstance(found, Fault) else "this is not a JSON object"
+        yield Diagnostic(reason, Location(name, line), _FORMAT_HELP)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            data = _read_bounded(file)
+        if data.startswith(_GZIP_MARK):
+            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
+        data = to_utf8(data)
+        text = data.decode()
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Fault("the gzip file is damaged or cut short", help="Download it again.") from None
+    except OSError as error:
+        raise Fault(f"the file cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Fault("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None
+    if re.fullmatch(r"\s*(\[\s*\]\s*)?", text):
+        raise Fault("the file holds no records", help=_FORMAT_HELP)
+    # A carriage return inside a JSON string is an escape, so these are all line ends.
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bounded(file: Any) -> bytes:
+    data = bytearray()
+    while chunk := file.read(MB):
+        data += chunk
+        if len(data) > _MAX_BYTES:
+            raise Fault(f"the file is larger than the limit of {format_bytes(_MAX_BYTES)}")
+    return bytes(data)
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each value or a `Fault`, with its offset. Outside an array, go on after a fault."""
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    in_array, position = False, 0
+    while found := (_NEXT_IN_ARRAY if in_array else _NOT_SPACE).search(text, position):
+        start = found.start()
+        if found[0] == ("]" if in_array else "["):
+            in_array, position = not in_array, start + 1
+            continue
+        try:
+            value, position = decoder.raw_decode(text, start)
+            yield start, value
+        except (ValueError, RecursionError) as error:
+            yield (getattr(error, "pos", start) if in_array else start), _fault(error)
+            if in_array or not (found := _OBJECT_ON_A_NEW_LINE.search(text, start)):
+                return
+            position = found.start()
+    if in_array:
+        yield len(text.rstrip()), Fault("the array is not closed, so the file may be cut short")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quoted(key)} is given twice")
+    return fields
+
+
+def _fault(error: Exception) -> Fault:
+    if isinstance(error, RecursionError):
+        return Fault("the record is nested too deeply")
+    if isinstance(error, json.JSONDecodeError):
+        reason = error.msg.removesuffix(" at").removesuffix(" starting")
+        return Fault(f"this is not valid JSON: {reason[0].lower()}{reason[1:]}")
+    return Fault(str(error))

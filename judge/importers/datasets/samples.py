@@ -1,0 +1,103 @@
+"""Read a model's samples, and make solution files of them."""
+
+import ast
+import re
+import typing
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.importers.datasets.records import Record, read_records
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
+from judge.languages.naming import snake_case
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.workspace.faults import MAX_FAULTS
+
+_TYPING_NAMES = frozenset(typing.__all__)
+_LENIENCY_HELP = "Such a sample may get another result in the data set's own harness."
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    text: str
+    is_whole: bool
+    """Whether the text is a program, and not what follows the prompt."""
+    origin: Location
+
+    def code(self, task: Task) -> str:
+        return self.text if self.is_whole else task.prompt + self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    folder: str
+    """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
+    by_task: Mapping[int, Sequence[Sample]]
+    faults: tuple[Diagnostic, ...] = ()
+
+
+def read_samples(path: Path, data_set: DataSet) -> Samples:
+    by_task: dict[int, list[Sample]] = defaultdict(list)
+    faults = []
+    for record in read_records(path):
+        try:
+            if isinstance(record, Diagnostic):
+                faults.append(record)
+            else:
+                by_task[data_set.number_of(record)].append(_sample(record))
+        except InputError as error:
+            faults.append(error.diagnostic)
+        if len(faults) == MAX_FAULTS:
+            break
+    return Samples(_folder(path), dict(by_task), tuple(faults))
+
+
+def _sample(record: Record) -> Sample:
+    # As in EvalPlus, whose files may have both keys, a whole solution comes before a completion.
+    is_whole = record.fields.get("solution") is not None
+    text = record.text("solution") if is_whole else record.text("completion", "solution")
+    return Sample(text, is_whole, record.location)
+
+
+def _folder(path: Path) -> str:
+    stem = re.sub(r"(\.(jsonl?|ndjson|gz))+$", "", path.name, flags=re.IGNORECASE)
+    # Only these characters, so that a workspace does not take the folder for a backup or a cache.
+    return re.sub(r"[^\w.-]+", "_", stem).strip("._-") or "model"
+
+
+def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:
+    """Warn where the judge's way of calling a solution may help or hinder a sample."""
+    try:
+        module = parse_code(sample.code(task), "the sample")
+    except UnconvertibleError:
+        return
+    for reason in _differences(module, task.function):
+        yield Diagnostic(reason, sample.origin, _LENIENCY_HELP)
+
+
+def _differences(module: ast.Module, function: str) -> Iterator[str]:
+    read, bound = set(), set()
+    for node in ast.walk(module):
+        match node:
+            case ast.Name(name, ast.Load()):
+                read.add(name)
+            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+                bound.add(name)
+            case ast.alias(name, alias):
+                bound.add(alias or name)
+            case ast.ImportFrom("typing" | "collections", [ast.alias("*")]):
+                bound |= _TYPING_NAMES
+    if missing := sorted(read & _TYPING_NAMES - bound):
+        yield f"the sample does not import {', '.join(missing)}, which the judge predefines"
+    spellings = {function, snake_case(function)}
+    for statement in module.body:
+        match statement:
+            case ast.ClassDef("Solution", body=body) if spellings & _functions(body):
+                yield f"the judge calls {function} on the sample's class Solution"
+    if function not in bound and spellings & _functions(module.body):
+        yield f"the judge calls the sample's {snake_case(function)} in place of {function}"
+
+
+def _functions(body: list[ast.stmt]) -> set[str]:
+    return {statement.name for statement in body if isinstance(statement, ast.FunctionDef)}

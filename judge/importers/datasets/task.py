@@ -1,0 +1,82 @@
+"""A data set's task, as it stands before any of its code has run."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from judge.importers.datasets.records import Record
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.workspace.faults import quoted
+
+
+class UnconvertibleError(Exception):
+    """Cases cannot say what a task's tests say. The message is the reason."""
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    statement: str
+    function: str
+    reference: str
+    tests: str
+    """A module that runs with the reference's names in scope."""
+    check: str = ""
+    """The function of `tests` that is called with the solution's function, if there is one."""
+    prompt: str = ""
+    """What comes before a sample's completion."""
+    notes: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DataSet:
+    name: str
+    read_task: Callable[[Record], Task]
+    """Raises InputError for a malformed record, or UnconvertibleError."""
+
+    def number_of(self, record: Record) -> int:
+        """Read a task's number from `12`, `"12"` or `"HumanEval/12"`."""
+        _, task_id = record.get("task_id")
+        pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})"
+        if found := re.fullmatch(pattern, str(task_id).strip(), re.IGNORECASE):
+            return int(found[1])
+        raise InputError(
+            f"{quoted(str(task_id))} names no task of {self.name}",
+            record.location,
+            f'A task_id is a number such as 12, or "{self.name}/12".',
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A task, and its place in a data set."""
+
+    data_set: str
+    number: int
+    origin: Location
+    task: Task
+
+    @property
+    def id(self) -> str:
+        return problem_id(self.data_set, self.number)
+
+
+def problem_id(data_set: str, number: int) -> str:
+    return f"{data_set.lower()}_{number}"
+
+
+def source_bytes(code: str) -> bytes:
+    """JSON can spell half of a surrogate pair. It is kept, and the file then does not compile."""
+    return code.encode(errors="surrogatepass")
+
+
+def parse_code(code: str, what: str) -> ast.Module:
+    """Parse code, running none of it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except SyntaxError as error:
+        raise UnconvertibleError(f"line {error.lineno} of {what}: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError):
+        raise UnconvertibleError(f"Python cannot parse {what}") from None

@@ -1,0 +1,60 @@
+"""MBPP, full or sanitized: a sentence, a solution, and a list of assertions."""
+
+import ast
+from collections.abc import Iterator
+
+from judge.importers.bundle import Bundle, Request
+from judge.importers.datasets.importing import read_data_set
+from judge.importers.datasets.records import Record
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
+from judge.model.diagnostic import Diagnostic
+from judge.model.text import count
+
+_CHALLENGE_HELP = "MBPP is scored on test_list alone. To count the others, move them into it."
+
+
+def read(request: Request) -> Iterator[Bundle | Diagnostic]:
+    return read_data_set(DataSet("MBPP", _read_task), request)
+
+
+def _read_task(record: Record) -> Task:
+    assertions, code = record.texts("test_list"), record.text("code")
+    statement = record.text("text", "prompt")
+    # Tables that were saved as JSON have null for the fields that a task does without.
+    given = {key for key, value in record.fields.items() if value}
+    imports = record.texts("test_imports") if "test_imports" in given else []
+    setup = [record.text("test_setup_code")] if "test_setup_code" in given else []
+    tests = "\n".join([*imports, *setup, *map(str.strip, assertions)])
+    notes = []
+    if "challenge_test_list" in given:
+        challenges = count(len(record.texts("challenge_test_list")), "challenge test")
+        notes.append(Diagnostic(f"{challenges} not imported", help=_CHALLENGE_HELP))
+    return Task(statement, _tested_function(code, tests), code, tests, notes=tuple(notes))
+
+
+def _tested_function(code: str, tests: str) -> str:
+    """Find the one name of the solution that the tests use. MBPP does not say which it is."""
+    defined = _definitions(parse_code(code, "its solution"))
+    module = parse_code(tests, "its tests")
+    names = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    used = sorted(names & defined - _definitions(module))
+    if not used:
+        raise UnconvertibleError("its tests call no function that its solution defines")
+    if used[1:]:
+        raise UnconvertibleError(
+            f"its tests need a solution to define {' and '.join(used)},"
+            " and a case can only call one function with plain data"
+        )
+    return used[0]
+
+
+def _definitions(module: ast.Module) -> set[str]:
+    """The functions and classes at the top of a module."""
+    names = set()
+    for statement in module.body:
+        match statement:
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.Assign([ast.Name(name)], ast.Lambda()):
+                names.add(name)
+    return names
