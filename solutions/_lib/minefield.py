@@ -1,13 +1,12 @@
 """Reads a Minesweeper grid into clues, settles what single clues force, and finds the fronts."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 Square = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(NamedTuple):
     """Exactly `mines` of these covered squares are mines."""
 
     squares: frozenset[Square]
@@ -18,8 +17,7 @@ class Clue:
 Front = frozenset[Clue]
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     """What is left to decide once no single clue forces anything more."""
 
     settled: dict[Square, bool]  # covered squares that are decided: True for a mine
