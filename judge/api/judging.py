@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from importlib.util import find_spec
 from pathlib import Path
 
 from judge import __version__
@@ -97,7 +98,16 @@ def judge_workspace(
 
 def _pool(workspace: Workspace, options: Options) -> Pool:
     secrets = (workspace.root, options.out, *workspace.secrets)
-    return LocalPool(Confinement.detect(options.sandbox, secrets), options.jobs)
+    if options.scheduler is None:
+        return LocalPool(Confinement.detect(options.sandbox, secrets), options.jobs)
+    if not find_spec("distributed"):
+        raise InputError(
+            "--scheduler needs Dask, which is not installed",
+            help="install the judge with its extra: pip install '.[distributed]' in its folder",
+        )
+    from judge.engine.cluster.pool import ClusterPool
+
+    return ClusterPool(options.scheduler, options.sandbox, secrets, options.jobs)
 
 
 def _scaled(suite: Suite, factor: float) -> Suite:

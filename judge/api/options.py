@@ -27,6 +27,7 @@ class Options:
     sandbox: str = "auto"
     repeat: int = 1
     changed: bool = False
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in (

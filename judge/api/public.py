@@ -52,6 +52,7 @@ def run(
     sandbox: str = "auto",
     repeat: int = 1,
     changed: bool = False,
+    scheduler: str | None = None,
 ) -> RunResult:
     """Judge the workspace at `root`, write its reports, and return them. Nothing is printed.
 
@@ -73,6 +74,7 @@ def run(
         sandbox=sandbox,
         repeat=repeat,
         changed=changed,
+        scheduler=scheduler,
     )
     workspace = load_workspace(options)
     warnings = [str(warning) for warning in workspace.warnings]
@@ -90,4 +92,6 @@ def run(
 
 
 def _several(given: _Path | Iterable[_Path]) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+    if isinstance(given, str | os.PathLike):
+        return (os.fspath(given),)
+    return tuple(os.fspath(each) for each in given)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from judge.engine.account import STOPPED, not_run
 from judge.engine.batch import Batch
+from judge.model.case import Case
 from judge.model.record import Journal, ProblemRecord
 from judge.model.result import Result
 from judge.model.verdict import Verdict
@@ -30,7 +31,7 @@ def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch],
     left: list[Batch] = []
     reused: list[Result] = []
     for batch in work:
-        unknown = []
+        unknown: list[Case] = []
         for index, case in enumerate(batch.cases):
             result = by_key.get((batch.problem.id, batch.solution.name, case.id))
             # A case that must be run again might stop the solution before this one.

@@ -151,4 +151,5 @@ def _text(value: Value) -> Value:
 
 
 def _show(value: Value) -> str:
-    return "None" if value is None else f"a {type(value).__name__}"
+    name = type(value).__name__
+    return "None" if value is None else f"an {name}" if name == "int" else f"a {name}"

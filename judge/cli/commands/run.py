@@ -40,6 +40,7 @@ from judge.cli import options
 )
 @click.option("--changed", is_flag=True, help="Reuse the last run's results that still hold.")
 @click.option("--watch", is_flag=True, help="Run with --changed again after every save.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the cases on this Dask cluster.")
 def command(
     root: str | None, out: str | None, formats: tuple[str, ...], watch: bool, **settings: Any
 ) -> None:

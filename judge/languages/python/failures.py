@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     Frames = list[tuple[str, int, str]]
 
 _OUTER_FRAMES, _INNER_FRAMES = 5, 15
+_ENDS = 200
+"""How much of each end of a deep stack is searched for the solution's frames."""
 
 
 def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, Frames]":
@@ -18,16 +20,18 @@ def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, 
     stack = []
     entry = error.__traceback__
     while entry:
-        stack.append((entry.tb_frame, entry.tb_lineno))
+        stack.append(entry)
         entry = entry.tb_next
-    frames = own_frames(stack, files)
+    depth = len(stack)
+    del stack[_ENDS:-_ENDS]
+    frames = own_frames([(entry.tb_frame, entry.tb_lineno) for entry in stack], files)
     if isinstance(error, SystemExit):
         return "exception", f"called exit({_text(error)}) instead of returning", frames
     text = _text(error)
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return "memory", message, frames
-    if isinstance(error, RecursionError) and _hit_interpreter_cap(stack):
+    if isinstance(error, RecursionError) and _hit_interpreter_cap(depth):
         message += (
             f" (Python {sys.version.split()[0]} itself caps recursion that passes through C code,"
             " such as lru_cache, whatever the recursion limit: memoise with a dict instead)"
@@ -42,9 +46,9 @@ def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Container[str]"
     return [(f.f_code.co_filename, line or 0, f.f_code.co_name[:100]) for f, line in own]
 
 
-def _hit_interpreter_cap(stack: "list[tuple[FrameType, int]]") -> bool:
+def _hit_interpreter_cap(depth: int) -> bool:
     # From 3.12 the recursion limit counts Python's frames alone, and C's have a fixed cap.
-    return sys.version_info >= (3, 12) and len(stack) < sys.getrecursionlimit() - 50
+    return sys.version_info >= (3, 12) and depth < sys.getrecursionlimit() - 50
 
 
 def _text(error: BaseException) -> str:

@@ -1,0 +1,1 @@
+"""Run batches on a Dask cluster. This needs the extra `distributed`."""

@@ -1,0 +1,70 @@
+"""Reach a cluster, and make sure that it can run this judge's batches."""
+
+import pkgutil
+import sys
+import time
+import warnings
+from typing import Any
+
+import distributed
+from distributed.versions import VersionMismatchWarning
+
+from judge import __version__
+from judge.model.diagnostic import InputError
+
+_CONNECT_SECONDS = 3
+_WORKER_SECONDS = 10
+# Where to look on the other side -> what it is called, and what it is here.
+_VERSIONS = {
+    "sys:implementation.cache_tag": ("Python", sys.implementation.cache_tag),
+    "distributed:__version__": ("distributed", distributed.__version__),
+    "judge:__version__": ("judge", __version__),
+}
+_SAME = "install the same Python, judge and Dask on the scheduler, on every worker and here"
+
+
+def connect(address: str) -> Any:
+    """Return a client of a cluster that has workers, and the same software as this process."""
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            client: Any = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address}: {error}",
+            help="check the address, such as tcp://host:8786, and that `dask scheduler` is running",
+        ) from None
+    try:
+        _await_workers(client, address)
+        _check_versions(client)
+    except BaseException:
+        client.close()
+        raise
+    return client
+
+
+def _await_workers(client: Any, address: str) -> None:
+    deadline = time.monotonic() + _WORKER_SECONDS
+    while not client.nthreads():
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"the cluster at {address} has no workers", help=f"run `dask worker {address}`"
+            )
+        time.sleep(0.1)
+
+
+def _check_versions(client: Any) -> None:
+    # Only the standard library is called, so this works where the judge is not installed.
+    for name, (title, ours) in _VERSIONS.items():
+        answers = client.run(pkgutil.resolve_name, name, on_error="return")
+        found = {f"the worker {worker}": answer for worker, answer in answers.items()}
+        try:
+            found["the scheduler"] = client.run_on_scheduler(pkgutil.resolve_name, name)
+        except (ImportError, AttributeError) as error:
+            found["the scheduler"] = error
+        for where, theirs in found.items():
+            if isinstance(theirs, Exception):
+                raise InputError(f"{where} does not have {title} installed", help=_SAME)
+            if theirs != ours:
+                raise InputError(f"{where} has {title} {theirs}, and this is {ours}", help=_SAME)

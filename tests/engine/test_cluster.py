@@ -1,0 +1,153 @@
+"""`--scheduler`, against a real scheduler and workers on the loopback address."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from judge.engine.batch import Batch
+from judge.engine.cluster.parcel import pack
+from judge.workspace.loading import load
+from tests.processes import NAMED, descendants, eventually, is_alive, named, started
+from tests.workspaces import DOUBLE, Workspace, environment
+
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+MEASURED = ("time_ms", "cpu_ms", "wall_ms", "memory_mb", "worker")
+ECHO = {
+    "problems/echo.yaml": "title: Echo",
+    "testcases/echo/files/1.in": "one\n",
+    "testcases/echo/files/1.ans": "one\n",
+    "testcases/echo/files/2.in": "two\n",
+    "testcases/echo/files/2.ans": "2\n",
+    "solutions/echo/a.py": "print(input())",
+}
+
+
+@contextmanager
+def dask(program, *arguments, folder, **variables):
+    command = [sys.executable, "-P", "-m", f"distributed.cli.dask_{program}", *LOCAL, *arguments]
+    variables["DASK_TEMPORARY_DIRECTORY"] = str(folder)
+    with (
+        open(folder / f"{program}.log", "a") as log,
+        subprocess.Popen(command, cwd=folder, env=environment(**variables), stderr=log) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+class Cluster:
+    def __init__(self, address, folder):
+        from distributed import Client
+
+        self.address, self.folder = address, folder
+        self.client = Client(address, set_as_default=False, timeout=60)
+
+    @contextmanager
+    def worker(self, name, **variables):
+        options = ["--name", name, "--nthreads", "1", "--no-nanny"]
+        with dask("worker", self.address, *options, folder=self.folder, **variables) as process:
+            eventually(lambda: name in self.names())
+            yield process
+        eventually(lambda: name not in self.names())
+
+    def names(self):
+        workers = self.client.sync(self.client.scheduler.identity)["workers"]
+        return {worker["name"] for worker in workers.values()}
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    contact = folder / "scheduler.json"
+    with dask("scheduler", "--port", "0", "--scheduler-file", contact, folder=folder):
+        eventually(lambda: contact.exists() and contact.read_text().endswith("}"))
+        found = Cluster(json.loads(contact.read_text())["address"], folder)
+        with found.client, found.worker("steady") as found.steady:
+            yield found
+
+
+def test_reports_match_a_local_run(cluster, workspace):
+    workspace.write(
+        DOUBLE
+        | ECHO
+        | {
+            "problems/double.py": "def check(args, expected, actual): return expected == actual",
+            "solutions/double/right.py": "twice = lambda n: 2 * n",
+            "solutions/double/wrong.py": "twice = lambda n: n * n",
+            "solutions/double/broken.py": "def twice(:",
+            "solutions/double/peeks.py": f"open({str(workspace.root / 'problems/echo.yaml')!r})",
+            "solutions/double/time_limit_exceeded/slow.py": "sum(range(3 * 10**9))",
+        }
+    )
+    options = ("run", "--time-scale", 0.2)
+    assert workspace.judge(*options, "--out", "local").returncode == 1
+    assert workspace.judge(*options, "--scheduler", cluster.address).returncode == 1
+    local, remote = workspace.rows(out="local"), workspace.rows()
+    blank = dict.fromkeys(MEASURED)
+    assert [row | blank for row in remote] == [row | blank for row in local]
+    assert {row["worker"] for row in remote} == {"steady"}
+    assert {row["verdict"] for row in remote} == {"AC", "WA", "CE", "RE", "TLE", "SKIP"}
+    assert not descendants(cluster.steady.pid)
+
+
+def test_a_parcel_needs_none_of_the_workspaces_files(workspace, tmp_path):
+    (suite,) = load(workspace.write(ECHO).root).suites
+    parcel, rest = pack(Batch(suite.problem, suite.solutions[0], suite.cases))
+    workspace.root.rename(tmp_path / "gone")
+    cases = parcel.unpack(tmp_path).cases
+    texts = [(case.input.read_text(), case.expected.read_text()) for case in cases]
+    assert texts == [("one\n", "one\n"), ("two\n", "2\n")]
+    assert not rest.cases
+
+
+def test_a_killed_worker_loses_and_repeats_nothing(cluster, workspace):
+    names = [f"{letter}.py" for letter in "abcd"]
+    workspace.write(DOUBLE | {f"solutions/double/{n}": NAMED.format(seconds=1) for n in names})
+    with (
+        cluster.worker("doomed") as doomed,
+        started(workspace, "run", "--scheduler", cluster.address, "--time-scale", 10) as process,
+    ):
+        eventually(lambda: named(doomed.pid, "sleeper"))
+        below = descendants(doomed.pid)
+        doomed.kill()
+        output = process.communicate(timeout=120)[0]
+    assert process.returncode == 0, output
+    assert workspace.verdicts() == {name: ["AC"] * 3 for name in names}
+    assert (workspace.root / "reports/run.jsonl").read_text().count('"record":"result"') == 12
+    assert not any(map(is_alive, below))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_the_judge_stops_its_cases_on_the_workers(cluster, workspace, number):
+    workspace.write(DOUBLE | {"solutions/double/a.py": NAMED.format(seconds=200)})
+    with started(workspace, "run", "--scheduler", cluster.address, "--time-scale", 100) as process:
+        eventually(lambda: named(cluster.steady.pid, "sleeper"))
+        process.send_signal(number)
+        process.communicate(timeout=60)
+    assert process.returncode == (130 if number == signal.SIGINT else -9)
+    eventually(lambda: not descendants(cluster.steady.pid))
+
+
+def test_a_worker_with_another_version_is_named(cluster, workspace, tmp_path):
+    Workspace(tmp_path / "old").write({"judge/__init__.py": "__version__ = '0.0.1'"})
+    workspace.write(ECHO)
+    with cluster.worker("old", PYTHONPATH=str(tmp_path / "old")):
+        done = workspace.judge("run", "--scheduler", cluster.address)
+    assert done.returncode == 2
+    assert "has judge 0.0.1, and this is" in done.stderr
+
+
+def test_an_unreachable_scheduler_is_named(workspace):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        done = workspace.write(ECHO).judge("run", "--scheduler", address)
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"cannot reach a Dask scheduler at {address}")
+    assert "Traceback" not in done.stderr
