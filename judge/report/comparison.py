@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from math import isclose
 
 from judge.model.record import Header, Journal, Machine
 from judge.model.result import Result
@@ -63,7 +64,7 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
             (first, second)
             for first, second in pairs
             if first.verdict is second.verdict is Verdict.AC
-            and before.inputs[first.problem, first.case] == after.inputs[first.problem, first.case]
+            and before.cases[first.problem, first.case] == after.cases[first.problem, first.case]
         ]
         if times := timing(comparable):
             changes += _time_changes(name, times, _doubt(name, times, before, after))
@@ -84,8 +85,8 @@ class _Run:
             for problem in journal.problems
             for solution in problem.solutions
         }
-        self.inputs = {
-            (problem.id, case.id): (case.input, case.expected)
+        self.cases = {
+            (problem.id, case.id): case.fingerprint
             for problem in journal.problems
             for case in problem.cases
         }
@@ -126,17 +127,18 @@ def _listed(cases: Sequence[str]) -> str:
 
 
 def _time_changes(name: str, times: Timing, doubt: str) -> Iterator[Change]:
-    if not times.is_large:
+    if not times.has_changed:
         return
     detail = (
-        f"{times.ratio:.2f}x the time: {format_ms(times.old_ms)} -> {format_ms(times.new_ms)}"
-        f" over {count(times.cases, 'case')}"
+        f"{times.ratio:.2f}x the time, {format_ms(times.old.typical)} ->"
+        f" {format_ms(times.new.typical)} over {count(times.cases, 'case')}"
     )
+    if not isclose(times.pace, 1, rel_tol=0.15):
+        detail += f", while the machine took {times.pace:.2f}x the time for the same work"
     if doubt:
         yield Change(Kind.UNSURE, name, f"{detail}, but {doubt}")
     else:
-        kind = Kind.SLOWER if times.ratio > 1 else Kind.FASTER
-        yield Change(kind, name, f"{detail} (noise {times.noise:.0%})")
+        yield Change(Kind.SLOWER if times.ratio > 1 else Kind.FASTER, name, detail)
 
 
 def _doubt(name: str, times: Timing, before: _Run, after: _Run) -> str:

@@ -111,11 +111,17 @@ class Digest:
                 ("note", case.note),
                 ("input", case.input),
                 ("expected", case.expected),
-                ("actual", result.actual),
+                ("actual", actual_of(result)),
                 ("printed", result.printed),
                 ("traceback", result.traceback),
             ]
         return [(label, text.rstrip("\n")) for label, text in texts if text]
+
+
+def actual_of(result: Result) -> str:
+    """The answer, or words for a wrong one that is blank, as a program's output can be."""
+    is_blank = result.answer_digest and not result.actual.strip()
+    return "(no output)" if is_blank else result.actual
 
 
 def distinct_failures(standing: Standing) -> list[Result]:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from statistics import median
 
 import pytest
 
@@ -21,8 +22,9 @@ def changes(old, new):
     return [(change.kind.lower(), change.detail) for change in compare_runs(old, new).changes]
 
 
-def timed(*times, fingerprint="", machine=MACHINE):
-    journal = journal_of({"a.py": "AC AC"}, repeats_ms=times)
+def timed(*times, fingerprint="", machine=MACHINE, overhead=1.0, **fields):
+    fields |= {"repeats_ms": times, "time_ms": median(times), "cpu_ms": median(times) + overhead}
+    journal = journal_of({"a.py": "AC AC"}, **fields)
     [problem] = journal.problems
     solutions = (replace(problem.solutions[0], fingerprint=fingerprint),)
     return replace(
@@ -73,6 +75,18 @@ def test_what_an_unfinished_run_did_not_reach_is_no_change():
 )
 def test_only_a_change_beyond_the_noise_counts(old, new, kinds):
     assert [kind for kind, _ in changes(timed(*old), timed(*new))] == kinds
+
+
+def test_the_machines_pace_is_allowed_for():
+    quiet, busy = timed(20, 20, 20), timed(35, 35, 35, overhead=1.4)
+    assert changes(quiet, busy) == changes(busy, quiet) == []
+    [(kind, detail)] = changes(busy, timed(40, 40, 40))
+    assert kind == "slower" and detail.endswith("took 0.71x the time for the same work")
+
+
+def test_the_overhead_of_a_larger_process_excuses_nothing():
+    larger = timed(35, 35, 35, overhead=1.4, memory_mb=80.0)
+    assert [kind for kind, _ in changes(timed(20, 20, 20), larger)] == ["slower"]
 
 
 def test_too_few_samples_are_mentioned():

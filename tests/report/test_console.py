@@ -122,6 +122,10 @@ def test_a_judge_error_is_told_even_for_a_sample(printed):
     assert "message | the hook raised" in output and "1 judge error" in output
 
 
+def test_a_blank_answer_is_shown_as_such(printed):
+    assert "actual | (no output)" in printed(journal_of({"a.py": "WA"}, answer_digest="blank"))
+
+
 def test_warnings(printed):
     assert "warning:" not in printed(journal_of({"a.py": "AC"}, cpu_ms=1590.0))
     assert "warning:" not in printed(journal_of({"a.py": "WA"}, cpu_ms=1900.0))

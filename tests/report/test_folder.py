@@ -2,7 +2,6 @@ import os
 import resource
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -141,4 +140,4 @@ def test_judge_report_rebuilds_the_same_files_from_the_journal_alone(judged, wor
 def test_judge_report_without_a_journal_says_what_to_do(workspace):
     done = workspace.write({"problems/.keep": ""}).judge("report")
     assert done.returncode == 2 and "`judge run` writes this file" in done.stderr
-    assert not Path(workspace.root, "reports").exists()
+    assert not (workspace.root / "reports").exists()

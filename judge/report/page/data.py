@@ -8,7 +8,7 @@ from judge.model.record import CaseRecord, ProblemRecord
 from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.text import one_line, printable, shorten
 from judge.model.verdict import Verdict
-from judge.report.digest import HIDDEN, Digest
+from judge.report.digest import HIDDEN, Digest, actual_of
 from judge.report.overview import format_mb, format_ms, format_score, remark
 from judge.report.standings import Standing, by_problem, ranked, runtime_ms, spread_ms
 
@@ -89,7 +89,7 @@ class _Details:
             self.cases[problem, case.id] = self.case_texts.add(*texts)
 
     def _add_result(self, result: Result) -> None:
-        texts = (result.message, result.actual, result.printed, result.traceback, _runs(result))
+        texts = (result.message, actual_of(result), result.printed, result.traceback, _runs(result))
         own = self.results.setdefault((result.problem, result.solution), {})
         own[result.case] = self.result_texts.add(*texts)
 

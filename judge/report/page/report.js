@@ -25,6 +25,8 @@ const svg = (tag, attributes = {}, ...children) =>
 const badge = (verdict) => html("span", { class: `verdict ${verdict ?? ""}` }, verdict ?? "…");
 const verdictOf = (solution, index) => data.verdicts[solution.verdicts[index]];
 const isFault = (verdict) => ![undefined, "AC", "SKIP"].includes(verdict);
+const splitPath = (path) => [path.slice(0, path.lastIndexOf("/")), path.split("/").at(-1)];
+const breakable = (path) => path.split(/(?<=[/_])/).flatMap((part) => [part, html("wbr")]);
 
 function duration(ms) {
   const [amount, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
@@ -55,7 +57,7 @@ function ranking(solutions, start) {
       "tr",
       {},
       html("td", { class: "quiet" }, String(start + index + 1)),
-      html("td", { class: "name" }, solution.name, " ", solution.remark && remark),
+      html("td", { class: "name" }, breakable(solution.name), " ", solution.remark && remark),
       html("td", {}, badge(solution.verdict)),
       solution.figures.map((figure) => html("td", {}, figure)),
     );
@@ -73,10 +75,19 @@ function gridCell(problem, solution, index) {
   return html("td", {}, html("button", { class: `verdict ${verdict}`, title, onclick }, verdict));
 }
 
+function groupHeadings(groups) {
+  const headings = [];
+  for (const group of groups) {
+    if (headings.at(-1)?.title === group) headings.at(-1).colSpan++;
+    else headings.push(html("th", { class: "group", title: group }, html("div", {}, group)));
+  }
+  return headings;
+}
+
 function gridTable(problem, solutions, indices) {
   const headings = indices.map((index) => {
     const [name] = problem.cases[index];
-    return html("th", { scope: "col", title: name }, html("span", {}, name));
+    return html("th", { scope: "col", title: name }, html("span", {}, splitPath(name)[1]));
   });
   const rows = solutions.map((solution) =>
     html(
@@ -86,7 +97,8 @@ function gridTable(problem, solutions, indices) {
       indices.map((index) => gridCell(problem, solution, index)),
     ),
   );
-  const head = html("thead", {}, html("tr", {}, html("td"), headings));
+  const groups = groupHeadings(indices.map((index) => splitPath(problem.cases[index][0])[0]));
+  const head = html("thead", {}, [groups, headings].map((row) => html("tr", {}, html("td"), row)));
   const table = html("table", { class: "grid" }, head, html("tbody", {}, rows));
   return html("div", { class: "scroll" }, table);
 }
