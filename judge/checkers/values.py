@@ -1,7 +1,7 @@
 """Compare a function's answer with the expected one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from judge.checkers.numbers import Tolerance
@@ -10,6 +10,7 @@ from judge.model.text import count, render
 from judge.model.types import Scalar, Type, Value
 
 _NUMBERS = (bool, int, float)
+_SETS = (set, frozenset)
 
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
@@ -50,11 +51,11 @@ class _Matcher:
             if len(expected) == len(actual):
                 return None
             found = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
-        elif kind is dict and type(actual) is dict and expected.keys() == actual.keys():
-            for key, wanted in expected.items():
-                if found := self.difference(wanted, actual[key], f"{path}[{self.show(key)}]"):
-                    return found
-            return None
+        elif kind is dict and type(actual) is dict:
+            if not (found := self._stray("key", expected.keys(), actual.keys())):
+                return self._entry_difference(expected, actual, path)
+        elif kind in _SETS and type(actual) in _SETS:
+            found = self._stray("element", expected, actual)
         elif self._scalars_match(expected, actual):
             return None
         else:
@@ -78,6 +79,23 @@ class _Matcher:
                 return f"the element {self.show(item)} is missing, in any order"
         return None
 
+    def _entry_difference(
+        self, expected: dict[Value, Value], actual: dict[Value, Value], path: str
+    ) -> str | None:
+        for key, wanted in expected.items():
+            if wanted != (given := actual[key]) and (
+                found := self.difference(wanted, given, f"{path}[{self.show(key)}]")
+            ):
+                return found
+        return None
+
+    def _stray(self, noun: str, expected: Set[Value], actual: Set[Value]) -> str | None:
+        """Name a member that only one side has. The least is named, whatever the hash seed."""
+        for members, fault in ((expected - actual, "missing"), (actual - expected, "not expected")):
+            if members:
+                return f"the {noun} {min(map(self.show, members))} is {fault}"
+        return None
+
     def _scalars_match(self, expected: Value, actual: Value) -> bool:
         if type(expected) is str and type(actual) is str:
             return self.ignore_case and expected.casefold() == actual.casefold()
@@ -96,7 +114,7 @@ class _Matcher:
             return kind, *map(self._exact_part, value)
         if kind is dict:
             return kind, frozenset((key, self._exact_part(item)) for key, item in value.items())
-        if kind is set:
+        if kind in _SETS:
             return frozenset(value)
         if kind in _NUMBERS and (self.tolerance or value != value):
             return float
@@ -106,14 +124,29 @@ class _Matcher:
         """Return an item of `wanted` that no pairing with `given` can cover, if there is one."""
         if len(wanted) > len(given) or self.tolerance is None:
             return wanted[len(given) :][:1]
-        # Sorting pairs off single numbers, and nearly all rows. Search only for what it leaves.
         wanted, given = sorted(wanted, key=_numbers), sorted(given, key=_numbers)
-        pairs = enumerate(zip(wanted, given, strict=False))
-        owners = {index: index for index, pair in pairs if not self.difference(*pair, "")}
-        for index in [index for index in range(len(wanted)) if index not in owners]:
-            if not self._augment(index, wanted, given, owners):
+        owners = self._pair_in_order(wanted, given)
+        # For single numbers no pairing is better, since what each accepts is an interval that
+        # rises with it. Rows may need others moved aside.
+        is_best = self.tolerance.relative <= 1 and all(len(_numbers(it)) < 2 for it in wanted[:1])
+        for index in sorted(set(range(len(wanted))) - set(owners.values())):
+            if is_best or not self._augment(index, wanted, given, owners):
                 return [wanted[index]]
         return []
+
+    def _pair_in_order(self, wanted: list[Value], given: list[Value]) -> dict[int, int]:
+        """Walk two sorted lists side by side. Return a map from given to wanted, by index."""
+        owners = {}
+        seeker = offer = 0
+        while seeker < len(wanted) and offer < len(given):
+            if not self.difference(wanted[seeker], given[offer], ""):
+                owners[offer] = seeker
+                seeker, offer = seeker + 1, offer + 1
+            elif _numbers(given[offer]) < _numbers(wanted[seeker]):
+                offer += 1
+            else:
+                seeker += 1
+        return owners
 
     def _augment(
         self, start: int, wanted: list[Value], given: list[Value], owners: dict[int, int]
@@ -121,8 +154,13 @@ class _Matcher:
         """Find `wanted[start]` a partner, moving others along. `owners` maps given to wanted."""
         came_from: dict[int, int | None] = {}
         frontier: list[int | None] = [None]
+        searched = set()
         for held in frontier:
             seeker = start if held is None else owners[held]
+            # An equal item has already reached all that this one could.
+            if (text := render(wanted[seeker], self.type)) in searched:
+                continue
+            searched.add(text)
             for index, item in enumerate(given):
                 if index in came_from or self.difference(wanted[seeker], item, ""):
                     continue
@@ -141,6 +179,9 @@ def _numbers(value: Value) -> list[tuple[bool, float]]:
     """Flatten a value's numbers into a sort key, with NaN last."""
     if type(value) in (list, tuple):
         return [number for item in value for number in _numbers(item)]
+    if type(value) is dict:
+        # Keys need not have an order, but their hashes do.
+        return _numbers([value[key] for key in sorted(value, key=hash)])
     if type(value) not in _NUMBERS:
         return []
     return [(True, 0.0) if value != value else (False, value)]

@@ -25,8 +25,8 @@ MEMORY_LIMIT = 1024 * MB
 TIME_LIMITS = (3.0, 60.0)
 """The first is the official HumanEval harness's. They are far apart, so that two imports of a task
 come to the same one although their timings differ."""
-_HEADROOM = 3
-_TRIAL_LIMITS = Limits(TIME_LIMITS[-1] / _HEADROOM, MEMORY_LIMIT)
+_HEADROOM = 10
+_TRIAL_LIMITS = Limits(TIME_LIMITS[-1] / 3, MEMORY_LIMIT)
 _RECORDING = Problem(
     "recording",
     Function(
