@@ -13,7 +13,7 @@ from judge.model.text import count, one_line
 _SHOWN = 20
 """How many problems, or warnings of one kind, are listed in full."""
 _NAMED = 100
-"""How many more problems are named as having a warning."""
+"""How many more problems are named as having a warning, and how many inputs as left out."""
 
 Outcome = Installed | Diagnostic
 
@@ -54,14 +54,23 @@ def _more(ids: list[str]) -> str:
     return textwrap.fill(one_line(text), 100, initial_indent="  ", subsequent_indent="  ")
 
 
-def refusal_lines(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    """Every input that gave no problem. Failures come last, and no help line comes twice."""
-    helped = set()
-    for outcome in sorted(outcomes, key=is_failure):
-        if isinstance(outcome, Diagnostic):
-            text = str(replace(outcome, help="") if outcome.help in helped else outcome)
-            helped.add(outcome.help)
-            yield text if is_failure(outcome) else f"left out: {text}"
+def refusal_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+    """The inputs that gave no problem. Failures come last, and no help line comes twice."""
+    seen: Counter[str] = Counter()
+    omissions = [outcome for outcome in outcomes if isinstance(outcome, Omission)]
+    shown = omissions if verbose else omissions[:_NAMED]
+    for omission in shown:
+        yield f"left out: {_helped_once(omission, seen)}"
+    if rest := len(omissions) - len(shown):
+        yield f"left out: {rest:,} more, which --verbose shows"
+    for outcome in outcomes:
+        if isinstance(outcome, Diagnostic) and is_failure(outcome):
+            yield _helped_once(outcome, seen)
+
+
+def _helped_once(diagnostic: Diagnostic, seen: Counter[str]) -> str:
+    seen[diagnostic.help] += 1
+    return str(diagnostic if seen[diagnostic.help] == 1 else replace(diagnostic, help=""))
 
 
 def totals(outcomes: Sequence[Outcome]) -> str:

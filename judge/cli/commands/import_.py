@@ -58,8 +58,9 @@ def command(
         # What was installed before an interruption is still there, so it is still reported.
         for line in summary.problem_lines(outcomes, verbose):
             click.echo(line)
-        for line in (*summary.warning_lines(outcomes, verbose), *summary.refusal_lines(outcomes)):
-            click.echo(line, err=True)
+        for lines in (summary.warning_lines, summary.refusal_lines):
+            for line in lines(outcomes, verbose):
+                click.echo(line, err=True)
         click.echo(summary.totals(outcomes))
     if not outcomes or any(map(summary.is_failure, outcomes)):
         raise click.exceptions.Exit(ExitCode.BAD_INPUT)

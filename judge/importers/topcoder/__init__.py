@@ -31,7 +31,8 @@ def read(request: Request) -> Iterator[Bundle | Diagnostic]:
             statement, origin = found
             earlier = first.setdefault(statement.function.class_name, found)
             if earlier is not found and _cases(earlier[0]) == _cases(statement):
-                yield Omission(f"it has the same method and examples as {earlier[1]}", origin)
+                message = f"it has the same method and examples as {earlier[1]}"
+                yield Omission(message, origin, "A problem is imported from its first statement.")
             else:
                 yield to_bundle(statement, origin)
 

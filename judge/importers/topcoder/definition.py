@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from judge.importers.topcoder.page import Page
+from judge.model.diagnostic import InputError, Location
 from judge.model.limits import MB, Limits
 from judge.model.problem import Function, Param
 from judge.model.types import SPELLINGS, Scalar, Type
@@ -42,6 +43,8 @@ def find_definitions(page: Page) -> list[Definition]:
         Definition(_function(page, match), match.start(), match.end())
         for match in _DEFINITION.finditer(page.text)
     ]
+    if not page.text.strip():
+        raise InputError("there is no text to read", Location(page.path))
     if not found:
         raise page.error(
             max(0, page.text.find("Method signature")),

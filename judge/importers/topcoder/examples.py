@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from judge.importers.topcoder.literals import LiteralError, Scanner
-from judge.importers.topcoder.page import BREAK, Page, prose
+from judge.importers.topcoder.page import BREAK, FENCE, Page, prose
 from judge.model.diagnostic import InputError
 from judge.model.problem import Function
 from judge.model.types import Value
@@ -22,12 +22,13 @@ _NUMBER = re.compile(
 )
 _INPUT = re.compile(r"[Ii]nput\b:?")
 _RETURNS = re.compile(r"(?:[Oo]utput\b:?\s*)?Returns\b *:?|[Oo]utput\b:?")
-# The fence that closes the answer, and the label that gettc or Greed puts before an explanation.
-_EXPLANATION = re.compile(r"\A(?:[ \n]*+```\n)?(?:[ \n]*+(?:Reason|note) *\n)?")
+_LABEL = re.compile(r"\A[ \n]*+(?:Reason|note) *\n")
 _STRAY_RETURNS = re.compile(
     r"""\bReturns\s*:(?:\s*[-+.0-9"'{\[\u201c]|\s*$)|^[ \t]*Output[ \t]*$""", re.MULTILINE
 )
 _DATA = re.compile(r"""[-+.]?[0-9]|["'{\[]|[Ii]nput\b|\Z""")
+# What may follow an answer on its line, with no sign of being more of that answer.
+_REMARK = re.compile(r'\s+(?=[A-Za-z(]|[0-9]+\))(?:[^"]|"[^"]*")*+')
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _HELP = "Mend the example in the file, or save the statement again as HTML."
 
@@ -83,7 +84,7 @@ def read_examples(page: Page, start: int, end: int, function: Function) -> list[
             one.number - base,
             one.args,
             one.expected,
-            _explanation(text[one.end : until]),
+            _explanation(text, one, until),
             one.start,
         )
         for one, until in zip(found, starts[1:], strict=True)
@@ -119,9 +120,9 @@ def _read(text: str, number: re.Match[str], function: Function) -> _Found:
         raise scanner.unexpected("`Returns:`")
     expected = scanner.value(function.returns)
     rest = text[scanner.offset : text.find("\n", scanner.offset)]
-    # Where an editor has refilled the lines, anything may follow the answer. Elsewhere words may.
-    refilled = "\n" not in text[number.start() : scanner.offset]
-    if rest.strip() and not re.match(r"\s+\S" if refilled else r"\s+(?:[A-Za-z(]|[0-9]+\))", rest):
+    # Where an editor has refilled the lines, anything may follow the answer.
+    is_refilled = "\n" not in text[number.start() : scanner.offset]
+    if rest.strip() and not (rest[0].isspace() if is_refilled else _REMARK.fullmatch(rest)):
         raise scanner.unexpected("the end of the line")
     return _Found(_number(number), number.start(), scanner.offset, tuple(args), expected)
 
@@ -164,5 +165,11 @@ def _explain(page: Page, number: re.Match[str], function: Function) -> InputErro
     return page.error(offset, f"example {_number(number)} cannot be read: {reason}", _HELP)
 
 
-def _explanation(text: str) -> str:
-    return prose(_EXPLANATION.sub("", text))
+def _explanation(text: str, example: _Found, end: int) -> str:
+    rest = text[example.end : end]
+    if text.count(FENCE, example.start, example.end) % 2:
+        rest = rest.replace(FENCE, "", 1)
+    # A page may be preformatted as a whole, and close after its last example.
+    if rest.count(FENCE) % 2:
+        rest = rest.rstrip().removesuffix(FENCE)
+    return prose(_LABEL.sub("", rest))

@@ -3,16 +3,14 @@
 import re
 from html.parser import HTMLParser
 
-from judge.importers.topcoder.page import LOST, Line
-
-FENCE = "```"
+from judge.importers.topcoder.page import FENCE, LOST, Line
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _PARAGRAPHS = _HEADINGS | {"p", "ul", "ol", "dl", "table", "hr", "blockquote"}
 _ROWS = {"tr", "div", "li", "dt", "dd", "section"}
 _CELLS = {"td", "th"}
 _UNSEEN = {"script", "style", "title", "noscript", "select"}
-_OPEN_STRING = re.compile(r'[^"]*+(?:"(?:\\.|[^"\\])*+"[^"]*+)*+"')
+_OPEN_STRING = re.compile(r"""(?:'\\?"'|"(?:\\.|[^"\\])*+"|[^"])*+\"""")
 
 
 def flatten(markup: str) -> list[Line]:
@@ -55,7 +53,7 @@ class _Flattener(HTMLParser):
         elif tag == "li" and "testcase" in classes:
             self._whole_line(f"{self._examples})")
             self._examples += 1
-        elif tag == "pre":
+        elif tag == "pre" and self._verbatim_until != "pre":
             self._whole_line(FENCE)
             self._verbatim_until = tag
         elif tag == "c" or (tag == "span" and "value" in classes):
@@ -90,7 +88,7 @@ class _Flattener(HTMLParser):
             return
         if self._verbatim_until == "c":
             # gettc passes its values through Markdown, which halves their backslashes.
-            data = data.replace("\\", f"{LOST}\\")
+            data = re.sub(r"\\+", rf"{LOST}\g<0>", data)
         for index, part in enumerate(data.split("\n")):
             if self._verbatim_until:
                 if index and (self._text or part):

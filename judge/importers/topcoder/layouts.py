@@ -35,7 +35,7 @@ def to_page(path: str, content: str) -> Page:
             flat = flatten("\n".join(line.text for line in _with_footers(lines)))
             lines = [Line(line.text, min(line.number, lines[-1].number)) for line in flat]
         elif any(re.match(r"#+ +\**(?:Definition|Example)", line.text) for line in lines):
-            lines = [Line(_unmark(line.text), line.number) for line in lines]
+            lines = [Line(_unmark(line.text.rstrip()), line.number) for line in lines]
     return Page(path, list(_with_footers(lines)))
 
 

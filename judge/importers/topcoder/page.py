@@ -10,6 +10,8 @@ from judge.model.diagnostic import InputError, Location
 
 BREAK = "\f"
 """A line that stands where prose cannot go on: the edge of a comment, or a page's footer."""
+FENCE = "```"
+"""A line on each side of preformatted text."""
 LOST = "\x1a"
 """Stands where characters may have been taken for markup. No value may hold it."""
 

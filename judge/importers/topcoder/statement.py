@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from judge.importers.topcoder.definition import Definition, find_definitions, read_limits
 from judge.importers.topcoder.examples import Example, read_examples
-from judge.importers.topcoder.page import BREAK, Page, prose
+from judge.importers.topcoder.page import BREAK, FENCE, Page, prose
 from judge.model.diagnostic import Location
 from judge.model.limits import Limits
 from judge.model.problem import Function
@@ -61,12 +61,14 @@ def _read(page: Page, definition: Definition, start: int, end: int) -> Statement
     constraints = _heading(page, "Constraints", definition.end, rules_end)
     notes_end = constraints.start() if constraints else rules_end
     notes = _heading(page, "Notes", definition.end, notes_end)
-    contest = _CONTEST.search(page.text, start, end)
+    header, story = _split_story(page.text[start : definition.start])
+    footer = page.text[examples[-1].offset if examples else rules_end : end].partition(BREAK)[2]
+    contest = _CONTEST.search(header) or _CONTEST.search(footer)
     return Statement(
         function=definition.function,
         limits=read_limits(page, definition.end, rules_end),
         contest=contest[0] if contest else "",
-        story=_story(page.text[start : definition.start]),
+        story=prose(story),
         notes=_items(page, notes.end(), notes_end) if notes else (),
         constraints=_items(page, constraints.end(), rules_end) if constraints else (),
         examples=tuple(examples),
@@ -81,11 +83,13 @@ def _heading(page: Page, words: str, start: int, end: int) -> re.Match[str] | No
     return alone.search(page.text, start, end) or run_on.search(page.text, start, end)
 
 
-def _story(text: str) -> str:
+def _split_story(text: str) -> tuple[str, str]:
+    """Split what comes before a definition into a header, and the problem as it is told."""
     text = re.sub(r"\bDefinitions?:?\Z", "", text.rstrip("- \t\n\f"), flags=re.IGNORECASE)
     if titles := list(_TITLE.finditer(text)):
-        return prose(text[titles[-1].end() :].replace(BREAK, ""))
-    return prose(text.rstrip().rpartition(BREAK)[2])
+        return text[: titles[-1].start()], text[titles[-1].end() :].replace(BREAK, "")
+    header, _, story = text.rstrip().rpartition(BREAK)
+    return header, story
 
 
 def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
@@ -102,5 +106,5 @@ def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
     return tuple(
         Item(words, page.location(start + mark.end()))
         for mark, until in zip(marks, ends, strict=False)
-        if (words := " ".join(prose(text[mark.end() : until]).replace("```", "").split()))
+        if (words := " ".join(prose(text[mark.end() : until]).replace(FENCE, "").split()))
     )
