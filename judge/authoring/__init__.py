@@ -1,1 +1,1 @@
-"""Tools that test a problem and its solutions beyond the written cases."""
+"""Tools for a problem's author: generate inputs, stress, shrink, check, and measure growth."""

@@ -1,0 +1,136 @@
+"""What would make a sound problem better. None of it tells of a hidden case's values."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from judge.authoring.bench import Bench
+from judge.authoring.domains import Domain, Numbers, Series, domains_of, nested
+from judge.authoring.structure import fingerprint
+from judge.model.case import Case
+from judge.model.limits import format_seconds
+from judge.model.result import Result
+from judge.model.suite import Suite
+from judge.model.text import count, render
+from judge.model.types import Scalar, Type, Value
+from judge.model.verdict import Expectation, Verdict
+from judge.report.overview import format_ms
+from judge.report.standings import Standing
+
+RIGHT_MARGIN = 2.0
+"""The time limit should be this many times the slowest right solution's time."""
+SLOW_MARGIN = 1.5
+"""A slow solution should take this many times the limit."""
+_NAMED = 10
+
+
+def gaps(suite: Suite) -> Iterator[str]:
+    if not suite.cases:
+        yield "there are no cases"
+    if not suite.solutions:
+        yield "there are no solutions, so the expected answers are unchecked"
+    elif not suite.reference:
+        yield "there is no reference solution, so no case can be found suspect"
+
+
+def duplicates(cases: Iterable[Case]) -> Iterator[str]:
+    """Name the cases that have the input of another."""
+    by_input: dict[bytes, list[Case]] = {}
+    for case in cases:
+        by_input.setdefault(fingerprint(case.input), []).append(case)
+    repeats: list[str] = []
+    hidden: Counter[str] = Counter()
+    for alike in by_input.values():
+        first, *others = sorted(alike, key=lambda case: case.hidden)
+        for case in others:
+            # To name the visible twin of a hidden case would be to show its input.
+            if case.hidden and not first.hidden:
+                hidden[case.group] += 1
+            else:
+                repeats.append(f"duplicate case: {case.id} has the same input as {first.id}")
+    yield from repeats[:_NAMED]
+    if repeats[_NAMED:]:
+        yield f"and {count(len(repeats) - _NAMED, 'more duplicate')}"
+    for group, number in hidden.items():
+        yield f"the hidden group {group} has {count(number, 'duplicate')} of visible cases"
+
+
+def unreached_bounds(suite: Suite) -> Iterator[str]:
+    """Name each end of a stated range or length that no case is at."""
+    is_discreet = any(case.hidden for case in suite.cases)
+    for index, (name, top) in enumerate(domains_of(suite.problem).items() if suite.cases else ()):
+        values = [case.input[index] for case in suite.cases if isinstance(case.input, tuple)]
+        for depth, domain in enumerate(nested(top)):
+            yield from _unreached(name + "[]" * depth, domain, values, is_discreet)
+            if isinstance(domain, Series) and not domain.is_text:
+                values = [item for value in values for item in value]
+
+
+def slowest_right(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
+    right = [
+        result
+        for standing in table
+        if standing.expected_verdict is Expectation.ACCEPTED and standing.verdict is Verdict.AC
+        for result in standing.results
+    ]
+    limit = suite.problem.limits.time
+    if right and _cpu_ms(slowest := max(right, key=_cpu_ms)) * RIGHT_MARGIN > limit * 1000:
+        yield (
+            f"the time limit of {format_seconds(limit)} is close to the slowest right solution:"
+            f" {_account(slowest)}; a limit of {RIGHT_MARGIN:g} times that would be safer"
+        )
+
+
+def quickest_slow(suite: Suite, longest_runs: Sequence[Result]) -> Iterator[str]:
+    """`longest_runs` are what `barely_slow` found."""
+    if longest_runs:
+        yield (
+            f"the time limit of {format_seconds(suite.problem.limits.time)} is close to the"
+            f" quickest slow solution: at most, {_account(min(longest_runs, key=_cpu_ms))};"
+            " a faster machine may pass it, so add a harder case"
+        )
+
+
+def barely_slow(bench: Bench, suite: Suite, table: Iterable[Standing]) -> list[Result]:
+    """Return the longest run of each slow solution that a little more time would let finish.
+
+    A run stops such a solution at the limit, so it takes another to see how slow it is.
+    """
+    solutions = {solution.name: solution for solution in suite.solutions}
+    limits = suite.problem.limits.scaled(SLOW_MARGIN)
+    found = []
+    for standing in table:
+        verdicts = [result.verdict for result in standing.results]
+        if standing.expected_verdict is Expectation.TIME_LIMIT_EXCEEDED and Verdict.TLE in verdicts:
+            first, *later = suite.cases[verdicts.index(Verdict.TLE) :]
+            solution = solutions[standing.solution]
+            (runs,) = bench.judge([solution], [first], limits)
+            if runs[0].verdict is not Verdict.TLE:
+                runs += bench.judge([solution], later, limits)[0]
+            if all(run.verdict is not Verdict.TLE for run in runs):
+                found.append(max(runs, key=_cpu_ms))
+    return found
+
+
+def _unreached(name: str, domain: Domain, values: list[Value], is_discreet: bool) -> Iterator[str]:
+    if not isinstance(domain, Series | Numbers) or not domain.stated or not values:
+        return
+    what, seen = (
+        ("length", list(map(len, values))) if isinstance(domain, Series) else ("value", values)
+    )
+    ends = (("least", domain.low, min(seen)), ("greatest", domain.high, max(seen)))
+    for end, bound, nearest in ends:
+        if nearest != bound:
+            hint = "" if is_discreet else f"; the nearest is {_number(nearest)}"
+            yield f"no case reaches the {end} {what} of {name}, which is {_number(bound)}{hint}"
+
+
+def _number(value: Value) -> str:
+    return render(value, Type(Scalar.BIGINT), 40)
+
+
+def _cpu_ms(result: Result) -> float:
+    return result.cpu_ms or 0.0
+
+
+def _account(result: Result) -> str:
+    return f"{result.solution} takes {format_ms(result.cpu_ms)} on {result.case}"

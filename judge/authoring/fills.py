@@ -1,0 +1,111 @@
+"""Ways to choose the scalars of an input: all alike, extreme, sparse, crowded, in runs."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+from itertools import cycle
+from random import Random
+from typing import TypeAlias
+
+from judge.authoring.domains import Choices, Numbers
+from judge.model.types import Value
+
+Picker: TypeAlias = Callable[[], Value]
+
+
+class Fill(Enum):
+    SIMPLEST = auto()
+    LOWEST = auto()
+    HIGHEST = auto()
+    ALTERNATING = auto()
+    EQUAL = auto()
+    UNIFORM = auto()
+    EDGES = auto()
+    SMALL = auto()
+    FEW = auto()
+    SKEWED = auto()
+    RUNS = auto()
+
+
+RANDOM_FILLS = {
+    Fill.UNIFORM: 5,
+    Fill.SKEWED: 6,
+    Fill.SMALL: 3,
+    Fill.FEW: 2,
+    Fill.EDGES: 2,
+    Fill.RUNS: 2,
+    Fill.EQUAL: 1,
+}
+"""The fills of random inputs, with their weights."""
+
+
+def picker(domain: Numbers | Choices, fill: Fill, rng: Random) -> Picker:
+    """Return a source of scalars for one parameter of one input."""
+    uniform = _uniform(domain, rng)
+    if isinstance(domain, Numbers):
+        simplest, low, high = domain.simplest, domain.low, domain.high
+    else:
+        simplest, low, high = domain.values[0], min(domain.values), max(domain.values)
+    match fill:
+        case Fill.SIMPLEST | Fill.LOWEST | Fill.HIGHEST | Fill.EQUAL:
+            fixed = {Fill.SIMPLEST: simplest, Fill.LOWEST: low, Fill.HIGHEST: high}
+            return cycle([fixed[fill] if fill in fixed else uniform()]).__next__
+        case Fill.ALTERNATING:
+            return cycle([high, low]).__next__
+        case Fill.EDGES if isinstance(domain, Numbers):
+            edges = [domain.clamp(it + step) for it in (simplest, low, high) for step in (-1, 0, 1)]
+            return lambda: rng.choice(edges)
+        case Fill.SMALL if isinstance(domain, Numbers):
+            return _uniform(near_simplest(domain, rng.choice([1, 3, 10, 100])), rng)
+        case Fill.FEW | Fill.SMALL | Fill.EDGES:
+            few = [uniform() for _ in range(rng.randint(2, 4))]
+            return lambda: rng.choice(few)
+        case Fill.SKEWED:
+            usual, density = rng.choice([simplest, uniform(), uniform()]), 50 ** -rng.random()
+            return lambda: uniform() if rng.random() < density else usual
+        case Fill.RUNS:
+            return _runs(uniform, rng)
+    return uniform
+
+
+def near_simplest(domain: Numbers, distance: int) -> Numbers:
+    low, high = (domain.clamp(domain.simplest + step) for step in (-distance, distance))
+    return Numbers(low, high, domain.stated)
+
+
+def within_size(domain: Numbers, size: float) -> Numbers:
+    """Narrow a range so that its number of digits is in proportion to a size of up to 100."""
+    if size >= 100 or domain.low == domain.high:
+        return domain
+    reach = max(domain.high - domain.simplest, domain.simplest - domain.low)
+    bits = math.log2(reach + 1) * size / 100
+    return near_simplest(domain, round(2**bits) if bits < 1000 else 1 << int(bits))
+
+
+def _uniform(domain: Numbers | Choices, rng: Random) -> Picker:
+    if isinstance(domain, Choices):
+        return lambda: rng.choice(domain.values)
+    low, high = domain.low, domain.high
+    if type(low) is int:
+        return lambda: rng.randint(low, high)
+    # Short decimals are easier to read, and bring ties. A tiny range needs all of its digits.
+    places = rng.choice([0, 1, 3, 6, 400] if high - low >= 4 else [2, 3, 6, 400])
+    places = places if high - low >= 0.1 else 400
+
+    def pick() -> Value:
+        share = rng.random()
+        return domain.clamp(round(low * (1 - share) + high * share, places) + 0.0)
+
+    return pick
+
+
+def _runs(uniform: Picker, rng: Random) -> Picker:
+    value, change = uniform(), rng.uniform(0.05, 0.5)
+
+    def pick() -> Value:
+        nonlocal value
+        if rng.random() < change:
+            value = uniform()
+        return value
+
+    return pick

@@ -1,0 +1,1 @@
+"""How a solution's time grows with its input: `judge growth`."""

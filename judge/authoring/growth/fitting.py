@@ -1,0 +1,97 @@
+"""Say what law a series of times follows, or that they do not tell."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import median
+
+MIN_POINTS = 4
+_CLEAR_RISE = 3.0
+"""Times that rise by less than this factor show nothing but the fixed cost of a call."""
+_MOST_SCATTER = 0.3
+"""The typical error of a law that is believed, as a natural logarithm."""
+_STEEP = 3.5
+"""An exponential looks steeper than this power, once it is well above the cost of a call."""
+_ABSURD = 7.0
+_NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    n: int
+    ms: float
+    runs: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Law:
+    """time = floor + e^(intercept + slope * x), where x is n if exponential, and else log n."""
+
+    is_exponential: bool
+    slope: float
+    intercept: float
+    floor_ms: float
+    scatter: float
+    points: tuple[Point, ...]
+    """Those that it was fitted to."""
+
+    def ms_at(self, n: float) -> float:
+        power = self.intercept + self.slope * (n if self.is_exponential else math.log(n))
+        return self.floor_ms + math.exp(power) if power < 700 else math.inf
+
+    def __str__(self) -> str:
+        if self.is_exponential:
+            return f"exponential, about {math.exp(min(self.slope, 20)):.3g}^n"
+        name = _NAMES.get(round(self.slope)) if abs(self.slope - round(self.slope)) < 0.35 else None
+        return f"n^{self.slope:.2f}" + (f", about {name}" if name else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    reason: str
+
+    def __str__(self) -> str:
+        return f"cannot tell: {self.reason}"
+
+
+def fit(points: Sequence[Point]) -> Law | Unclear:
+    """`points` are in order of n."""
+    if len({point.n for point in points}) < MIN_POINTS:
+        return Unclear(f"fewer than {MIN_POINTS} sizes could be timed")
+    floor = median(sorted(point.ms for point in points)[:3])
+    floor = min(floor, 1.2 * min(point.ms for point in points))
+    if max(point.ms for point in points[-2:]) < _CLEAR_RISE * floor:
+        return Unclear(f"the time hardly changes up to n = {points[-1].n:,}")
+    risen = _risen(points, floor)
+    if len({point.n for point in risen}) < MIN_POINTS:
+        return Unclear(f"fewer than {MIN_POINTS} sizes take measurably longer than the smallest")
+    power, exponential = (_line(risen, floor, kind) for kind in (False, True))
+    is_straighter = power.slope > _STEEP and exponential.scatter < power.scatter
+    law = exponential if is_straighter or power.slope > _ABSURD else power
+    if law.scatter > _MOST_SCATTER * (2 if law.is_exponential else 1) or law.slope <= 0:
+        return Unclear("the times are too scattered, so something other than n decides them")
+    return law
+
+
+def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
+    """Return the largest sizes, where the leading term has outgrown the fixed cost and the rest."""
+    top = max(point.ms for point in points)
+    for least in (max(8 * floor, top / 500), 4 * floor, 2 * floor, 1.4 * floor):
+        start = next((place for place, it in enumerate(points) if it.ms >= least), len(points))
+        risen = [point for point in points[start:] if point.ms > 1.1 * floor]
+        if len(risen) > MIN_POINTS + 1:
+            break
+    return risen
+
+
+def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Law:
+    """Fit by the median of the slopes between pairs, which a few wild times cannot move."""
+    xs = [point.n if is_exponential else math.log(point.n) for point in points]
+    pairs = [(x, math.log(point.ms - floor)) for x, point in zip(xs, points, strict=True)]
+    slopes = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in combinations(pairs, 2) if x1 != x2]
+    slope = median(slopes or [0.0])
+    intercept = median(y - slope * x for x, y in pairs)
+    errors = sorted(abs(y - intercept - slope * x) for x, y in pairs)
+    usual = errors[: len(errors) - len(errors) // 6]
+    return Law(is_exponential, slope, intercept, floor, sum(usual) / len(usual), tuple(points))

@@ -1,0 +1,116 @@
+"""Write `generated.yaml` and add to `regressions.yaml`, losing nothing that a person wrote."""
+
+import hashlib
+import os
+import re
+import shutil
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from judge.authoring.inputs import GENERATED, REGRESSIONS
+from judge.engine.journal import draft_of
+from judge.model.case import Case
+from judge.model.diagnostic import InputError, Location
+from judge.model.limits import format_bytes
+from judge.model.problem import Problem
+from judge.workspace.faults import Fault
+from judge.workspace.files import MAX_YAML_BYTES, read_yaml_text
+from judge.workspace.writing import cases_text
+
+_SEAL = "# Edit this file and judge generate will no longer replace it. Checksum: "
+_FIRST_ITEM = re.compile(r"^( *)-(?: |$)", re.MULTILINE)
+
+
+def group_file(root: Path, problem_id: str, group: str) -> str:
+    """Return the path of a group's file below the workspace, with the suffix that it has."""
+    stem = f"testcases/{problem_id}/{group}"
+    names = (f"{stem}.yaml", f"{stem}.yml")
+    return next((name for name in names if os.path.lexists(root / name)), names[0])
+
+
+def refuse_unless_generated(root: Path, name: str) -> None:
+    """Raise InputError unless the file is absent, empty, or just as `write_generated` left it."""
+    text = _read(root, name).replace("\r\n", "\n")
+    before, _, rest = text.partition(_SEAL)
+    checksum, _, after = rest.partition("\n")
+    if text.strip() and checksum != _checksum(before + after):
+        raise InputError(
+            "a person wrote or edited this file, so it will not be replaced",
+            Location(name),
+            "rename it to keep its cases, or delete it",
+        )
+
+
+def write_generated(root: Path, problem: Problem, cases: Sequence[Case], command: str) -> str:
+    """Replace the generated cases, and return their file's name."""
+    name = group_file(root, problem.id, GENERATED)
+    title, body = f"# Written by: {command}\n", f"\n{cases_text(problem, cases)}"
+    refuse_unless_generated(root, name)
+    text = f"{title}{_SEAL}{_checksum(title + body)}\n{body}"
+    _write(root, name, text, "lower --count or --max-size")
+    return name
+
+
+def append_regression(root: Path, problem: Problem, case: Case) -> str:
+    """Add a case in the file's own indentation and line ends, and return the file's name."""
+    name = group_file(root, problem.id, REGRESSIONS)
+    old, item = _read(root, name), cases_text(problem, [case])
+    first = _FIRST_ITEM.search(old.replace("\r\n", "\n"))
+    addition = textwrap.indent(item, first[1] if first else "")
+    end = "\r\n" if "\r\n" in old else "\n"
+    # A blank line, or even a line end, may belong to a block of text that closes the file.
+    for gap in (end * (2 - old.endswith("\n")), end * (not old.endswith("\n"))):
+        new = old + (gap if old else "") + addition.replace("\n", end)
+        with suppress(yaml.YAMLError):
+            if _items(new) == _items(old) + _items(item):
+                _write(root, name, new, "move some of its cases to another file")
+                return name
+    raise InputError(
+        "a case cannot be added at the end of this file without changing what is there",
+        Location(name),
+        "make it a list whose items start with '- ', with a line end after the last",
+    )
+
+
+def _items(text: str) -> list[object]:
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    return list(yaml.load(text, loader) or ())
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.rstrip().encode()).hexdigest()[:16]
+
+
+def _read(root: Path, name: str) -> str:
+    try:
+        return read_yaml_text(str(root / name)) if os.path.lexists(root / name) else ""
+    except Fault as fault:
+        raise InputError(fault.message, Location(name, fault.line), fault.help) from None
+
+
+def _write(root: Path, name: str, text: str, if_too_large: str) -> None:
+    if len(data := text.encode()) > MAX_YAML_BYTES:
+        message = f"the file would pass the limit of {format_bytes(MAX_YAML_BYTES)}"
+        raise InputError(message, Location(name), if_too_large)
+    try:
+        replace_file(Path(os.path.realpath(root / name)), data)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all, and keep its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = draft_of(path)
+    try:
+        draft.unlink(missing_ok=True)
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

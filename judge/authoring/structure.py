@@ -1,0 +1,89 @@
+"""Take plain data apart and put it together again, whatever its containers."""
+
+import hashlib
+import marshal
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from judge.model.case import Input
+from judge.model.text import render
+from judge.model.types import Scalar, Type, Value
+
+Route: TypeAlias = tuple[int, ...]
+"""The indices that lead to a part."""
+
+_CONTAINERS = (list, tuple, set, frozenset, dict)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}").fullmatch
+_LITERAL = Type(Scalar.ANY)
+
+
+def is_container(value: Value) -> bool:
+    return isinstance(value, _CONTAINERS)
+
+
+def parts(value: Value) -> Sequence[Value]:
+    """Return a container's items or a string's characters, in an order that every run shares."""
+    if isinstance(value, dict):
+        return list(value.items())
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=lambda item: render(item, _LITERAL))
+    items: Sequence[Value] = value
+    return items
+
+
+def rebuilt(like: Value, items: Sequence[Value]) -> Value:
+    """Return a value of the same kind as `like`, with these parts."""
+    return "".join(items) if isinstance(like, str) else type(like)(items)
+
+
+def changed(value: Value, route: Route, change: Callable[[Value], Value]) -> Value:
+    """Return a copy in which `change` has been applied to one part."""
+    if not route:
+        return change(value)
+    items = list(parts(value))
+    items[route[0]] = changed(items[route[0]], route[1:], change)
+    return rebuilt(value, items)
+
+
+def scalars(value: Value) -> Iterator[Value]:
+    """Give all that is not a container, with strings whole."""
+    if not is_container(value):
+        yield value
+        return
+    for item in parts(value):
+        if isinstance(item, _CONTAINERS):
+            yield from scalars(item)
+        else:
+            yield item
+
+
+def bulk(value: Value) -> int:
+    """Count the parts at every depth, characters included."""
+    if isinstance(value, str | bytes):
+        return len(value)
+    if not is_container(value):
+        return 0
+    nesting = (*_CONTAINERS, str, bytes)
+    return len(value) + sum(bulk(item) for item in parts(value) if isinstance(item, nesting))
+
+
+def fingerprint(given: Input) -> bytes:
+    """Return what equal inputs share. Line ends, and space at the very end, do not count."""
+    if isinstance(given, Path):
+        given = given.read_text("utf-8-sig", "replace")
+    if isinstance(given, str):
+        given = given.replace("\r\n", "\n").rstrip()
+    # This version of marshal writes equal values alike, however their parts are shared.
+    return hashlib.blake2b(marshal.dumps(given, 2), digest_size=16).digest()
+
+
+def tokenised(text: str) -> list[list[int | str]]:
+    """Read standard input as lines of integers and words."""
+    lines = text.removesuffix("\n").split("\n")
+    return [[int(word) if _INTEGER(word) else word for word in line.split()] for line in lines]
+
+
+def joined(lines: Sequence[Sequence[int | str]]) -> str:
+    return "".join(" ".join(map(str, line)) + "\n" for line in lines)

@@ -1,0 +1,30 @@
+"""`judge generate`."""
+
+from typing import Any
+
+import click
+
+from judge.cli import authoring_options, options
+
+
+@click.command("generate")
+@click.argument("problem")
+@options.root
+@click.option(
+    "--count",
+    type=click.IntRange(min=1),
+    default=20,
+    metavar="N",
+    help="How many cases to write. By default, 20.",
+)
+@authoring_options.seed
+@authoring_options.max_size
+@options.jobs
+@options.time_scale
+@options.sandbox
+def command(count: int, seed: int, max_size: int, **request: Any) -> None:
+    """Write generated cases, with the reference's answers."""
+    from judge.cli.authoring import Request
+    from judge.cli.generating import generate
+
+    raise SystemExit(generate(Request(**request), count, seed, max_size))
