@@ -61,14 +61,17 @@ class Digest:
         )
 
     @property
+    def is_empty(self) -> bool:
+        return all(result.verdict is Verdict.SKIP for result in self.journal.results)
+
+    @property
     def is_good(self) -> bool:
-        journal = self.journal
-        return journal.complete and bool(self.standings) and not (self.troubled or journal.errors)
+        return self.journal.complete and not (self.is_empty or self.troubled or self.journal.errors)
 
     @property
     def headline(self) -> str:
         """The run's outcome in a sentence."""
-        if not self.standings:
+        if self.is_empty:
             return "Nothing was judged"
         total = count(len(self.standings), "solution")
         unexpected = sum(standing.as_expected is False for standing in self.standings)

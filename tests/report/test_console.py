@@ -136,6 +136,7 @@ def test_warnings(printed):
     skipped = journal_of({"a.py": "SKIP"})
     skipped = replace(skipped, header=replace(skipped.header, toolchains={}))
     assert "skipped 1 solution: there is no toolchain for python" in printed(skipped)
+    assert "Nothing was judged" in printed(skipped)
 
 
 def test_an_unfinished_run_says_so(printed):
