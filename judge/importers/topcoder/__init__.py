@@ -7,14 +7,12 @@ from pathlib import Path
 from judge.importers.bundle import Bundle, Omission, Request
 from judge.importers.topcoder import inputs
 from judge.importers.topcoder.conversion import to_bundle
-from judge.importers.topcoder.layouts import to_page
+from judge.importers.topcoder.layouts import SIGNATURE, to_page
 from judge.importers.topcoder.statement import Statement, read_statements
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 
-_SIGN = re.compile(
-    rb"(?i:method\W+signature)|(?i:Examples)\W[\s\S]{0,2000}?\b0\)[\s\S]{0,2000}?Returns:"
-)
+_EXAMPLES = re.compile(r"(?i:Examples)\W.{0,2000}?\b0\).{0,2000}?Returns:", re.DOTALL)
 _NAMED = 5
 """How many of a folder's other files are named."""
 
@@ -65,10 +63,15 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
     origin = inputs.location_of(path)
     try:
         data = inputs.read_bytes(path)
-        # Without its zeros, UTF-16 is near enough to ASCII to be searched.
-        if if_signed and not _SIGN.search(data.replace(b"\0", b"")):
+        if if_signed and not _has_sign(data):
             return []
         page = to_page(origin.path, inputs.decode(data, origin))
         return [(statement, origin) for statement in read_statements(page)]
     except InputError as error:
         return [error.diagnostic]
+
+
+def _has_sign(data: bytes) -> bool:
+    # Without its zeros, UTF-16 is near enough to Latin-1 to be searched.
+    text = data.replace(b"\0", b"").decode("latin-1")
+    return bool(SIGNATURE.search(text) or _EXAMPLES.search(text))

@@ -7,6 +7,7 @@ from judge.importers.bundle import Bundle
 from judge.importers.topcoder.answers import comparison, free_choice
 from judge.importers.topcoder.constraints import convert_constraints
 from judge.importers.topcoder.statement import Item, Statement
+from judge.languages.naming import snake_case
 from judge.model.case import Case
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.problem import Problem
@@ -17,16 +18,11 @@ _GROUP = "examples"
 _BRACE = re.compile(r"""['"][{}]|[{}]['"](?!\w)|\bbraces\b|\bcurly\b""")
 
 
-def problem_id(class_name: str) -> str:
-    """`TVAntenna` is `tv_antenna`, and `BearDiv2Easy` is `bear_div2_easy`."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", class_name).lower()
-
-
 def to_bundle(statement: Statement, origin: Location) -> Bundle:
     name = statement.function.class_name or statement.function.name
     constraints, unconverted = convert_constraints(statement)
     problem = Problem(
-        id=problem_id(name),
+        id=snake_case(name),
         function=statement.function,
         title=name,
         source=f"TopCoder {statement.contest}".strip(),
@@ -69,7 +65,7 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
     numbers = [example.number for example in statement.examples]
     if not numbers:
         yield Diagnostic(
-            "the statement has no examples, so the problem has no cases",
+            "the statement has no Examples section, so the problem has no cases",
             origin,
             "Write some in testcases/<id>/examples.yaml, or run `judge generate`.",
         )

@@ -13,7 +13,7 @@ _SEPARATOR = r"\s*+:?\s*+"
 _NEXT = r"[\s-]*+"
 _DEFINITION = re.compile(
     rf"\bClass(?: name)?\b{_SEPARATOR}(?P<class>\w+){_NEXT}"
-    rf"Method(?: name)?\b{_SEPARATOR}(?P<method>\w+){_NEXT}"
+    rf"(?:Method(?: name)?\b{_SEPARATOR}(?P<method>\w+){_NEXT})?"
     rf"Parameters\b{_SEPARATOR}(?P<params>[^:]{{0,600}}?){_NEXT}"
     rf"Returns\b{_SEPARATOR}(?P<returns>[^:]{{1,60}}?){_NEXT}"
     rf"Method\s+signature\b{_SEPARATOR}(?P<head>[^:(]{{1,200}})\((?P<list>[^():]*+)\)",
@@ -67,7 +67,8 @@ def _function(page: Page, match: re.Match[str]) -> Function:
         names = _names(match, types, returns)
     except ValueError as error:
         raise page.error(match.start("head"), str(error)) from None
-    return Function(match["method"], tuple(map(Param, names, types)), returns, match["class"])
+    method = _declaration(match["head"])[1]
+    return Function(method, tuple(map(Param, names, types)), returns, match["class"])
 
 
 def _names(match: re.Match[str], types: list[Type], returns: Type) -> list[str]:
@@ -78,7 +79,7 @@ def _names(match: re.Match[str], types: list[Type], returns: Type) -> list[str]:
         declared = [(type_, name) for type_, name in declared if name != "self"]
     elif parse_type(re.sub(r"^(?:(?:public|static)\s+)+", "", result)) != returns:
         raise ValueError(f"the signature returns {result}, but Returns says {returns}")
-    if method != match["method"]:
+    if match["method"] not in (None, method):
         raise ValueError(f"the signature is that of {method}, but Method says {match['method']}")
     if len(declared) != len(types) or any(
         text and parse_type(text) != type_ for (text, _), type_ in zip(declared, types, strict=True)

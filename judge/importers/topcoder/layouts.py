@@ -7,9 +7,12 @@ from judge.importers.topcoder.comments import uncomment
 from judge.importers.topcoder.hypertext import flatten
 from judge.importers.topcoder.page import BREAK, Line, Page
 
-_ANCHOR = re.compile(r"\bMethod\s+signature\b", re.IGNORECASE)
+SIGNATURE = re.compile(
+    r"Parameters.{0,2000}?Returns.{0,2000}?Method\W+(signature)", re.IGNORECASE | re.DOTALL
+)
+"""The part of a definition that every layout has. How it is dressed tells which layout it is."""
 _DOCUMENT = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)\b", re.IGNORECASE)
-_TAG = re.compile(r"</?(?:t[dhr]|li|span|em|br|p|b|div|dt|strong)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:t[dhr]|li|span|em|br|b|div|dt|strong)\b[^<>]*>|</p>", re.IGNORECASE)
 _LABEL = r"(?:Class|Method|Parameters|Returns|Method signature|\w+ limit \(\w+\))"
 _MARKED_LABEL = re.compile(rf"[-*+| \t]*([*_]*)({_LABEL})(?::\1|\1:|\1(?= *\|))")
 _FOOTER = re.compile(
@@ -19,19 +22,20 @@ _FOOTER = re.compile(
 # Non-breaking spaces, as they are and as a second wrong decoding leaves them.
 _SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile("[\u200b\ufeff\f]")
-_LOST_INDENT = re.compile("^[ \t]*[?\ufffd]+[ \t]*$")
+# What an encoding leaves of a line of non-breaking spaces, and Javadoc of an empty one.
+_BLANK = re.compile("^[ \t]*+(?:[?\ufffd]++|</?p ?/?>)[ \t]*+$")
 
 
 def to_page(path: str, content: str) -> Page:
-    content = _INVISIBLE.sub("", content)
-    lines = [Line(text, number) for number, text in enumerate(re.split("\r*\n|\r", content), 1)]
-    anchor = next((index for index, line in enumerate(lines) if _ANCHOR.search(line.text)), 0)
-    nearby = "\n".join(line.text for line in lines[max(0, anchor - 1) : anchor + 2])
+    content = re.sub("\r*\n|\r", "\n", _INVISIBLE.sub("", content))
+    lines = [Line(text, number) for number, text in enumerate(content.split("\n"), 1)]
+    signature = SIGNATURE.search(content)
+    anchor = content.count("\n", 0, signature.start(1)) if signature else 0
     if _DOCUMENT.match(content):
         lines = flatten("\n".join(line.text.replace("\xc2\xa0", "\xa0") for line in lines))
     else:
         lines = uncomment([Line(_SPACES.sub(" ", old.text), old.number) for old in lines], anchor)
-        if _TAG.search(nearby):
+        if signature and _TAG.search(signature[0]):
             flat = flatten("\n".join(line.text for line in _with_footers(lines)))
             lines = [Line(line.text, min(line.number, lines[-1].number)) for line in flat]
         elif any(re.match(r"#+ +\**(?:Definition|Example)", line.text) for line in lines):
@@ -60,5 +64,5 @@ def _with_footers(lines: Sequence[Line]) -> Iterator[Line]:
             yield Line(line.text[: footer.start()], line.number)
             yield Line(BREAK, line.number)
         else:
-            for text in _LOST_INDENT.sub("", line.text).split("\v"):
+            for text in _BLANK.sub("", line.text).split("\v"):
                 yield Line(text, line.number)

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.importers.topcoder.answers import comparison
-from judge.importers.topcoder.conversion import problem_id, to_bundle
+from judge.importers.topcoder.conversion import to_bundle
 from judge.model.diagnostic import Location
 from judge.workspace.loading import load
 from tests.importers.topcoder.statements import SAVED, read, text
@@ -72,7 +72,7 @@ def test_standard_input_is_imported_judged_and_not_overwritten(tmp_path):
 
 
 def test_samples_and_a_folder_of_nothing_are_errors(tmp_path):
-    workspace = Workspace(tmp_path).write({"saved/notes.txt": "nothing"})
+    workspace = Workspace(tmp_path).write({"saved/notes.txt": "// Method signature: int f()"})
     samples = workspace.judge("import", "topcoder", "saved", "--samples", "saved/notes.txt")
     assert (samples.returncode, "--samples does not apply" in samples.stderr) == (2, True)
     nothing = workspace.judge("import", "topcoder", "saved")
@@ -85,7 +85,7 @@ def test_samples_and_a_folder_of_nothing_are_errors(tmp_path):
     [("TVMast", "tv_mast"), ("WalkNSWE", "walk_nswe"), ("PairsDiv2Easy", "pairs_div2_easy")],
 )
 def test_the_id_is_the_class_in_snake_case(name, id_):
-    assert problem_id(name) == id_
+    assert to_bundle(read(text("int f(int n)", name=name)), Location("saved")).id == id_
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_stated_error_becomes_the_tolerance(story, tolerance):
 
 def test_missing_examples_are_named():
     assert "the statement has no example 1, 2" in warnings(TWICE.replace("\n1)\n", "\n3)\n"))
-    assert "has no examples" in warnings(text("int f(int n)"))[0]
+    assert "has no Examples section" in warnings(text("int f(int n)"))[0]
 
 
 def test_gettc_may_have_changed_braces():

@@ -27,6 +27,9 @@ def commented(mark):
 LAYOUTS = FILES | {
     "block comment": f"/* mine */\n#include <vector>\n/*\n{PASTED}*/\nint main() {{}}\n",
     "starred comment": f"import a.B;\n/**\n{commented(' * ')} **/\nclass A {{}}\n",
+    "javadoc paragraphs": "/**\n{} */".format(re.sub(r"(?m)^ \*\s*$", " * <p/>", commented(" * "))),
+    "refilled within a label": FILES["refilled.java"].replace("Method sig", "Method\n * sig"),
+    "no method label": PASTED.replace("Method:\tfit\n", ""),
     "slashes": f"#include <vector>\n{commented('// ')}int main() {{}}\n// 2) tidy up\n",
     "slashes, none on blank lines": textwrap.indent(PASTED, "  //") + "class A {};\n",
     "hashes": f"#!/usr/bin/python\nimport math\n{commented('# ')}\n{CODE}",
