@@ -1,17 +1,23 @@
 """Decide whether an answer is right: by the comparison rule, a hook or a checker program."""
 
+import codecs
 from pathlib import Path
 
 from judge.checkers.tokens import compare_tokens
 from judge.checkers.values import compare_values
 from judge.engine.checker import CheckerProgram
-from judge.hooks.runner import HookRunner
+from judge.hooks.runner import HookError, HookRunner
 from judge.model.case import Case
-from judge.model.problem import Problem
-from judge.model.types import Value
+from judge.model.diagnostic import Diagnostic, Location
+from judge.model.problem import Function, Problem
+from judge.model.text import render
+from judge.model.types import Scalar, Type, Value
 from judge.sandbox.confinement import Confinement
+from judge.workspace.faults import Fault
+from judge.workspace.files import to_utf8
 
 _WARM_HOOKS = 8
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 class Referee:
@@ -23,17 +29,19 @@ class Referee:
 
     def check(self, problem: Problem, case: Case, answer: Value) -> str | None:
         """Return why an answer is wrong, or None. A stdin/stdout answer is bytes."""
-        function = problem.function
-        if case.compare.checker:
-            return self._checker.check(function, case, answer)
+        function, compare = problem.function, case.compare
+        if compare.checker:
+            texts = _checker_texts(function, case, answer)
+            return self._checker.check(compare.checker, compare.checker_args, *texts)
         if problem.has_hook("check"):
-            actual = answer if function else answer.decode(errors="replace")
-            return self._hooks_of(problem).check(case.input, case.expected, actual)
+            if function:
+                return self._hooks_of(problem).check(case.input, case.expected, answer)
+            assert not isinstance(case.input, tuple)
+            streams = (_bytes(case.input), _bytes(case.expected), answer)
+            return self._hooks_of(problem).check(*(it.decode(errors="replace") for it in streams))
         if function:
-            return compare_values(case.expected, answer, function.returns, case.compare)
-        expected = case.expected
-        data = expected.read_bytes() if isinstance(expected, Path) else expected.encode()
-        return compare_tokens(data, answer, case.compare)
+            return compare_values(case.expected, answer, function.returns, compare)
+        return compare_tokens(_bytes(case.expected), answer, compare)
 
     def abort(self) -> None:
         self._checker.abort()
@@ -53,3 +61,34 @@ class Referee:
                 self._hooks.pop(next(iter(self._hooks))).close()
             self._hooks[key] = HookRunner(*key)
         return self._hooks[key]
+
+
+def as_utf8(text: str | Path) -> bytes | Path:
+    """Return a case's text as programs read it. Only a file with a byte order mark is loaded."""
+    if isinstance(text, str):
+        return text.encode(errors="backslashreplace")
+    with text.open("rb") as file:
+        if not file.read(4).startswith(_MARKS):
+            return text
+    try:
+        return to_utf8(text.read_bytes())
+    except Fault as fault:
+        raise HookError(Diagnostic(f"{fault}; {fault.help}", Location(str(text)))) from None
+
+
+def _bytes(text: str | Path) -> bytes:
+    data = as_utf8(text)
+    return data.read_bytes() if isinstance(data, Path) else data
+
+
+def _checker_texts(
+    function: Function | None, case: Case, answer: Value
+) -> tuple[bytes | Path, bytes | Path, bytes]:
+    """Return the input, the expected answer and the answer. Values are as reports write them."""
+    if not isinstance(case.input, tuple):
+        return as_utf8(case.input), as_utf8(case.expected), answer
+    assert function
+    notation = Type(Scalar.ANY if function.uses_any else Scalar.STRING)
+    values = (list(case.input), case.expected, answer)
+    given, expected, actual = (_bytes(render(value, notation)) for value in values)
+    return given, expected, actual
