@@ -1,0 +1,115 @@
+"""Turn one package into the files of a workspace."""
+
+import math
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.importers.bundle import Bundle
+from judge.importers.kattis.data import Data
+from judge.importers.kattis.metadata import Metadata, read_metadata
+from judge.importers.kattis.package import Package, allowance
+from judge.importers.kattis.scoring import read_points
+from judge.importers.kattis.statement import read_statement
+from judge.importers.kattis.submissions import Submission, read_submissions
+from judge.importers.kattis.trial import Findings, try_out
+from judge.importers.kattis.validator import read_checker
+from judge.model.diagnostic import InputError
+from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.model.problem import Comparison, Problem
+from judge.model.source import Source
+from judge.model.verdict import Expectation
+from judge.workspace.emitting import flow
+from judge.workspace.writing import spec_text
+
+# What the format names as typical, where a package gives no limit.
+_MEMORY, _OUTPUT = 2048 * MB, 8 * MB
+
+
+def to_bundle(package: Package) -> Bundle:
+    """Raise InputError if the package is unsound, or could not be judged rightly."""
+    metadata = read_metadata(package)
+    checker = read_checker(package, metadata)
+    data = Data(package, metadata, checker)
+    files: dict[str, bytes | Path] = {**_case_files(package, data), **_checker_files(checker)}
+    if package.entry("static_validator") or package.entry("static_validators"):
+        package.note("", "static validators are not supported, so no solution's text is checked")
+    title, statement = read_statement(package, metadata.constants)
+    problem = Problem(
+        package.id,
+        title=metadata.title or title,
+        source=metadata.credit,
+        statement=statement,
+        limits=_limits(metadata, data),
+        compare=data.comparison("secret"),
+        groups=read_points(package, metadata, data, checker),
+    )
+    cases = tuple(pair.case for pair in data.pairs)
+    submissions = read_submissions(package, metadata, has_points=bool(problem.groups))
+    found = try_out(package, metadata, problem, cases, submissions)
+    spec = _limits_text(problem.limits, found) + spec_text(
+        replace(problem, limits=Limits()),
+        _reference(found.submissions),
+        _group_comparisons(problem, data),
+    )
+    files[f"problems/{package.id}.yaml"] = spec.encode()
+    files |= {f"solutions/{package.id}/{it.name}": it.data for it in found.submissions}
+    return Bundle(package.id, package.place(), files, package.notes)
+
+
+def _case_files(package: Package, data: Data) -> dict[str, Path]:
+    files = {
+        f"testcases/{package.id}/{pair.case.id}{suffix}": path
+        for pair in data.pairs
+        for suffix, path in ((".in", pair.given), (".ans", pair.answer))
+    }
+    sizes = {path: path.stat().st_size for path in files.values()}
+    total, distinct = sum(map(sizes.__getitem__, files.values())), sum(sizes.values())
+    if total > max(distinct, allowance(distinct)):
+        message = f"its links would turn {distinct // MB:,}MB of data into {total // MB:,}MB"
+        raise InputError(message, package.place("data"))
+    return files
+
+
+def _checker_files(checker: Source | None) -> Mapping[str, bytes]:
+    if checker is None:
+        return {}
+    folder = posixpath.dirname(checker.main.name)
+    files = {f"problems/{folder}/{file.name}": file.data for file in checker.companions}
+    return files | {f"problems/{checker.main.name}": checker.main.data}
+
+
+def _limits(metadata: Metadata, data: Data) -> Limits:
+    largest = max(pair.answer.stat().st_size for pair in data.pairs)
+    output = metadata.output or max(_OUTPUT, math.ceil(2 * largest / MB) * MB)
+    return Limits(memory=metadata.memory or _MEMORY, output=output)
+
+
+def _limits_text(limits: Limits, found: Findings) -> str:
+    """Write every limit, even one that happens to be the judge's default."""
+    written = {
+        "time": format_seconds(found.time_limit),
+        "memory": format_bytes(limits.memory),
+        "output": format_bytes(limits.output),
+    }
+    remark = f"# The package gives no time limit. This is {found.remark}.\n" if found.remark else ""
+    return f"{remark}limits: {flow(written)}\n"
+
+
+def _group_comparisons(problem: Problem, data: Data) -> dict[str, Comparison]:
+    """Return the comparisons of the groups that do not inherit theirs."""
+    wanted = {pair.case.group: pair.case.compare for pair in data.pairs}
+    own: dict[str, Comparison] = {}
+    for group in sorted(wanted):
+        outer = [name for name in own if group.startswith(name + "/")]
+        if wanted[group] != (own[max(outer, key=len)] if outer else problem.compare):
+            own[group] = wanted[group]
+    return own
+
+
+def _reference(submissions: Sequence[Submission]) -> str | None:
+    """Prefer the package's model solution, and then one that needs no toolchain."""
+    accepted = [it for it in submissions if it.claim.expectation is Expectation.ACCEPTED]
+    accepted.sort(key=lambda it: (not it.claim.is_model, not it.name.endswith(".py")))
+    return accepted[0].name if accepted else None

@@ -1,0 +1,129 @@
+"""Run a package's submissions, confined, to learn what the package leaves unsaid."""
+
+import math
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge.engine.batch import Batch
+from judge.engine.pool import LocalPool
+from judge.importers.kattis.metadata import Metadata
+from judge.importers.kattis.package import Package
+from judge.importers.kattis.submissions import Submission
+from judge.languages.catalogue import language_of
+from judge.model.case import Case
+from judge.model.limits import Limits, format_seconds
+from judge.model.problem import Problem
+from judge.model.result import Result
+from judge.model.solution import Solution
+from judge.model.source import Source, SourceFile
+from judge.model.verdict import Expectation, Verdict
+from judge.sandbox.confinement import Confinement
+from judge.workspace.limits import MAX_SECONDS
+
+_TRIAL_SECONDS = 30.0
+_FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    time_limit: float
+    remark: str
+    """Where the limit comes from, unless the package gave it."""
+    submissions: tuple[Submission, ...]
+
+
+def try_out(
+    package: Package,
+    metadata: Metadata,
+    problem: Problem,
+    cases: tuple[Case, ...],
+    submissions: Sequence[Submission],
+) -> Findings:
+    """Derive the time limit if there is none, and see which crashes are for want of memory."""
+    timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
+    crashing = [it for it in submissions if it.claim.expectation is Expectation.RUN_TIME_ERROR]
+    limits = replace(problem.limits, time=metadata.time_limit or _TRIAL_SECONDS)
+    confinement = Confinement.detect("auto", (package.root, Path.cwd()))
+    # Whoever imports a package has not yet asked to run its code with less protection.
+    tried = [] if confinement.shortfall else list(dict.fromkeys(timed + crashing))
+    results = _run(confinement, replace(problem, limits=limits), cases, tried)
+    placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
+    if metadata.time_limit:
+        return Findings(metadata.time_limit, "", placed)
+    times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
+    if measured := [seconds for seconds in times if seconds is not None]:
+        limit = derive_limit(max(measured), metadata.time_multiplier, metadata.time_resolution)
+        remark = f"{metadata.time_multiplier:g} x the slowest run that must fit in it"
+        return Findings(limit, f"{remark}, rounded up", placed)
+    cause = "this system cannot confine" if confinement.shortfall else "nothing was learnt from"
+    default = f"so it is the default, {format_seconds(Limits().time)}"
+    message = f"there is no time limit, and {cause} the accepted submissions, {default}"
+    package.note("", message, "Set limits.time in the problem's spec.")
+    return Findings(Limits().time, "the judge's default", placed)
+
+
+def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:
+    """Return the least multiple of `resolution` that is `multiplier` times `slowest` or more."""
+    steps = max(1, math.ceil(round(slowest * multiplier / resolution, 9)))
+    return min(round(steps * resolution, 9), MAX_SECONDS)
+
+
+def _bounds_limit(submission: Submission, metadata: Metadata) -> bool:
+    is_accepted = submission.claim.expectation is Expectation.ACCEPTED
+    return submission.claim.is_in_time and (is_accepted or not metadata.is_legacy)
+
+
+def _run(
+    confinement: Confinement,
+    problem: Problem,
+    cases: tuple[Case, ...],
+    submissions: Sequence[Submission],
+) -> dict[str, list[Result]]:
+    """Run each submission up to its first failure. No answer is checked."""
+    work = [
+        Batch(
+            problem,
+            Solution(problem.id, language, Source(SourceFile(it.name, it.data))),
+            cases,
+            _FAILURES,
+            collects=True,
+        )
+        for it in submissions
+        if (language := language_of(it.name))
+    ]
+    results: dict[str, list[Result]] = {}
+    with closing(LocalPool(confinement)) as pool:
+        for outcomes in pool.run(work):
+            for outcome in outcomes:
+                results.setdefault(outcome.result.solution, []).append(outcome.result)
+    return results
+
+
+def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:
+    """Return a submission's longest time, unless it did not run as the package says it does."""
+    stop = _first_stop(results)
+    may_crash = submission.claim.expectation is not Expectation.ACCEPTED
+    if stop and not (may_crash and stop.verdict in (Verdict.RE, Verdict.MLE, Verdict.OLE)):
+        message = f"not used for the time limit: {stop.verdict} on {stop.case}: {stop.message}"
+        package.note(submission.path, message)
+        return None
+    return max((it.cpu_ms / 1000 for it in results if it.cpu_ms is not None), default=None)
+
+
+def _refiled(package: Package, submission: Submission, results: list[Result]) -> Submission:
+    """The format calls it a run-time error to pass the memory or output limit; the judge not."""
+    stop = _first_stop(results)
+    if submission.claim.expectation is not Expectation.RUN_TIME_ERROR or not stop:
+        return submission
+    folders = {Verdict.MLE: "memory_limit_exceeded", Verdict.OLE: "rejected"}
+    if stop.verdict not in folders:
+        return submission
+    name = f"{folders[stop.verdict]}/{submission.name}"
+    package.note(submission.path, f"it gets {stop.verdict} here, so it is imported as {name}")
+    return replace(submission, name=name)
+
+
+def _first_stop(results: list[Result]) -> Result | None:
+    return next((result for result in results if result.verdict is not Verdict.AC), None)

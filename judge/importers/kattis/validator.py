@@ -1,0 +1,58 @@
+"""A package's output validator, as a checker program."""
+
+import posixpath
+
+from judge.importers.kattis import programs
+from judge.importers.kattis.joining import joined
+from judge.importers.kattis.metadata import Metadata
+from judge.importers.kattis.package import Package, UnsupportedError
+from judge.model.diagnostic import InputError
+from judge.model.source import Source, SourceFile
+from judge.workspace.faults import Fault
+from judge.workspace.tree import Entry
+
+_SCRIPTS = ("build", "run")
+
+
+def read_checker(package: Package, metadata: Metadata) -> Source | None:
+    """Return the checker, in a folder below `problems/`, or None for the default validator."""
+    if (top := _find(package, metadata)) is None:
+        return None
+    try:
+        files = programs.read_files(package, top, metadata.constants)
+        if top.is_folder and any(script in files for script in _SCRIPTS):
+            help = "If it is a plain program that needs no script, remove them and import again."
+            raise Fault("build and run scripts are not supported", help=help)
+        program = programs.to_program(files, programs.find_language(files))
+        # The judge builds one file of a compiled language, and Python imports from beside it.
+        is_alone = program.language != "python3" and bool(program.others or "/" in program.main)
+        main = joined(program) if is_alone else files[program.main]
+    except Fault as fault:
+        message = f"the validator cannot be run: {fault}"
+        raise UnsupportedError(message, package.place(top.path), fault.help) from None
+    name = program.judgeable(posixpath.basename(program.main))
+    companions = (SourceFile(it, files[it]) for it in files if it != program.main and not is_alone)
+    return Source(SourceFile(f"{package.id}_checker/{name}", main), tuple(companions))
+
+
+def _find(package: Package, metadata: Metadata) -> Entry | None:
+    found = _entries(package, "output_validator")
+    if found and not (len(found) == 1 and found[0].is_folder):
+        found = list(filter(None, [package.entry("output_validator")]))
+    # The drafts of the current format still had the older folder.
+    found = found or _entries(package, "output_validators")
+    is_declared = "custom" in metadata.kinds
+    if is_declared and not found:
+        place = metadata.settings.place("validation")
+        raise InputError("validation is custom, and output_validators/ holds no program", place)
+    if found and metadata.is_legacy and not is_declared:
+        package.note(found[0].path, "not used: problem.yaml does not say 'validation: custom'")
+        return None
+    if len(found) > 1:
+        place = package.place("output_validators")
+        raise UnsupportedError("several output validators are not supported", place)
+    return found[0] if found else None
+
+
+def _entries(package: Package, path: str) -> list[Entry]:
+    return [entry for entry in package.children(path) if not programs.is_build_product(entry)]

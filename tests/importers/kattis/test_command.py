@@ -1,0 +1,113 @@
+"""A contest is imported by the real command, and then judged."""
+
+import shutil
+
+import pytest
+
+from judge.model.limits import MB
+from judge.sandbox.confinement import Confinement
+from judge.workspace.loading import load_problem
+from tests.importers.kattis.packages import CURRENT, DOUBLER, write_package
+from tests.workspaces import Workspace
+
+pytestmark = pytest.mark.skipif(
+    bool(Confinement.detect().shortfall), reason="an import runs nothing that it cannot confine"
+)
+
+SLOW = "import time\nwhile time.process_time() < 0.05: pass\n"
+CONTEST = {
+    "legacy": {
+        ".timelimit": None,
+        "problem.yaml": "limits: {time_multiplier: 100, memory: 64}",
+        "submissions/accepted/slow.py": SLOW + DOUBLER,
+        "submissions/accepted/split/__main__.py": "from parts.sums import twice\ntwice()",
+        "submissions/accepted/split/parts/sums.py": f"def twice(): {DOUBLER}",
+        "submissions/wrong_answer/decimal.py": "print(2 * float(input()))",
+        "submissions/runtime_error/crash.py": "raise KeyError",
+        "submissions/run_time_error/greedy.py": f"kept = b'x' * {80 * MB}",
+    },
+    "current": {
+        ".timelimit": None,
+        "problem.yaml": CURRENT
+        + "limits: {time_resolution: 0.5, time_multipliers: {ac_to_time_limit: 100}}",
+        "output_validator/__main__.py": "from rule import even\nexit(42 if even() else 43)",
+        "output_validator/rule.py": "def even(): return int(input()) % 2 == 0",
+        "submissions/accepted/zero.py": "print(0)",
+        "submissions/wrong_answer/odd.py": SLOW + "print(1)",
+    },
+    "untimed": {".timelimit": None, "submissions/accepted/good.py": "raise KeyError"},
+    "game": {"problem.yaml": "validation: custom interactive"},
+}
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    contest = tmp_path_factory.mktemp("contest")
+    for name, changes in CONTEST.items():
+        write_package(contest / name, changes)
+    workspace = Workspace(tmp_path_factory.mktemp("workspace"))
+    return workspace, workspace.judge("import", "kattis", contest)
+
+
+def test_the_import_says_what_it_left_out(imported):
+    _, done = imported
+    assert done.returncode == 0
+    assert "3 problems imported, 1 left out" in done.output
+    assert "game/problem.yaml:1: interactive problems are not supported" in done.output
+
+
+def test_every_submission_gets_the_verdict_of_its_folder(imported):
+    workspace, _ = imported
+    done = workspace.judge("run", "legacy", "current", "--strict", "--jobs", 1)
+    assert done.returncode == 0, done.output
+    assert {name: set(verdicts) for name, verdicts in workspace.verdicts().items()} == {
+        "accepted/good.py": {"AC"},
+        "accepted/slow.py": {"AC"},
+        "accepted/split/__main__.py": {"AC"},
+        "accepted/zero.py": {"AC"},
+        "wrong_answer/decimal.py": {"WA"},
+        "wrong_answer/odd.py": {"WA"},
+        "run_time_error/crash.py": {"RE"},
+        "memory_limit_exceeded/run_time_error/greedy.py": {"MLE"},
+    }
+
+
+@pytest.mark.parametrize("problem", ["legacy", "current"])
+def test_the_time_limit_leaves_room_for_the_slowest_run(imported, problem):
+    workspace, _ = imported
+    assert load_problem(workspace.root, problem).limits.time >= 4
+    assert "100 x the slowest" in (workspace.root / f"problems/{problem}.yaml").read_text()
+
+
+def test_a_limit_that_cannot_be_derived_is_said_to_be_the_default(imported):
+    _, done = imported
+    assert "good.py: not used for the time limit: RE on sample/1: KeyError" in done.output
+    assert "so it is the default, 2s" in done.output
+
+
+JOINED = {
+    "g++": {
+        "main.cc": '#include <cstdio>\n#include "lib/twice.h"\n'
+        'int main() { Number n; scanf("%d", &n.value); printf("%d", twice(n)); }',
+        "lib/twice.h": "#pragma once\nstruct Number { int value; };\nint twice(Number);",
+        "lib/twice.cc": '#include "twice.h"\nint twice(Number n) { return 2 * n.value; }',
+    },
+    "javac": {
+        "Twice.java": "package app;\nimport app.Reader;\npublic class Twice {\n"
+        "public static void main(String[] args) { System.out.println(2 * Reader.next()); } }",
+        "Reader.java": "package app;\nimport java.util.Scanner;\npublic final class Reader {\n"
+        "static int next() { return new Scanner(System.in).nextInt(); } }",
+    },
+}
+
+
+def test_compiled_submissions_of_several_files_are_joined(workspace, tmp_path):
+    tools = [tool for tool in JOINED if shutil.which(tool)]
+    files = {
+        f"submissions/accepted/{tool}/{name}": text
+        for tool in tools
+        for name, text in JOINED[tool].items()
+    }
+    workspace.judge("import", "kattis", write_package(tmp_path / "twice", files))
+    done = workspace.judge("run", "--time-scale", 5)
+    assert list(workspace.verdicts().values()) == [["AC", "AC"]] * (1 + len(tools)), done.output
