@@ -6,9 +6,8 @@ assertion, in which `answer` is what the solution returned and `expected` is the
 
 import ast
 import math
+import os
 import sys
-from importlib import import_module
-from pathlib import Path
 from typing import Any, NoReturn
 
 ACCEPT, REJECT = 42, 43
@@ -24,12 +23,14 @@ class Foreign:
 
 
 def main() -> NoReturn:
-    _, expected_file, feedback, assertion = sys.argv[1:]
-    scope = {**NUMBERS, **vars(import_module("context"))}
-    scope["expected"] = parse(Path(expected_file).read_text(encoding="utf-8"))
-    reason = objection(assertion, sys.stdin.buffer.read().decode(), scope)
-    Path(feedback, "judgemessage.txt").write_bytes(reason.encode(errors="backslashreplace"))
-    sys.exit(REJECT if reason else ACCEPT)
+    _, expected_file, _, assertion = sys.argv[1:]
+    # Beside this file, context.py holds what the assertion needs of the data set's code.
+    scope = {**NUMBERS, **vars(__import__("context"))}
+    with open(expected_file, "rb") as file:
+        scope["expected"] = parse(file.read().decode())
+    if reason := objection(assertion, sys.stdin.buffer.read().decode(), scope):
+        os.write(sys.stderr.fileno(), reason.encode(errors="backslashreplace"))
+    os._exit(REJECT if reason else ACCEPT)  # An orderly exit would take longer than the check.
 
 
 def objection(assertion: str, answer: str, scope: dict[str, Any]) -> str:

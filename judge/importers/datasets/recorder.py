@@ -51,9 +51,9 @@ def record(reference: str, tests: str, function: str, check: str) -> dict[str, A
     exec(compile(reference, "<reference>", "exec"), scope)
     if not callable(scope.get(function)):
         return {"refusal": f"its solution does not define {function}"}
-    recorder = _Recorder(scope[function], ast.parse(tests))
+    recorder = _Recorder(scope[function], ast.parse(tests), check)
     try:
-        recorder.run(scope | {function: recorder.stand_in}, check)
+        recorder.run(scope | {function: recorder.stand_in})
         return recorder.recording(reference)
     except _Refusal as refusal:
         return {"refusal": str(refusal)}
@@ -71,12 +71,17 @@ def _fix_seeds() -> None:
 
 
 class _Recorder(ast.NodeTransformer):
-    def __init__(self, reference: Callable[..., Any], tests: ast.Module) -> None:
+    def __init__(self, reference: Callable[..., Any], tests: ast.Module, check: str) -> None:
         self.reference = reference
         self.stand_in = self._call
         self.imports: set[str] = set()
         self.needs_definitions = self.compares_with_itself = False
-        self._definitions = [ast.unparse(it) for it in tests.body if isinstance(it, _DEFINITIONS)]
+        self._check = check
+        self._definitions = [
+            ast.unparse(statement)
+            for statement in tests.body
+            if isinstance(statement, _DEFINITIONS) and getattr(statement, "name", None) != check
+        ]
         self._signature = inspect.signature(reference)
         self._calls: list[_Placeholder] = []
         self._conditions: list[tuple[_Placeholder, str, dict[str, Any]]] = []
@@ -97,13 +102,13 @@ class _Recorder(ast.NodeTransformer):
             self._assertions.append(part)
         return statements
 
-    def run(self, scope: dict[str, Any], check: str) -> None:
+    def run(self, scope: dict[str, Any]) -> None:
         scope["__assert__"] = self._assert
         exec(self._code, scope)
-        if check and not self._conditions:
-            if not callable(scope.get(check)):
-                raise _Refusal(f"its tests do not define {check}")
-            scope[check](self.stand_in)
+        if self._check and not self._conditions:  # Some tests call it themselves.
+            if not callable(check := scope.get(self._check)):
+                raise _Refusal(f"its tests do not define {self._check}")
+            check(self.stand_in)
 
     def recording(self, reference: str) -> dict[str, Any]:
         if not self._conditions:

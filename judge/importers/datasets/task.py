@@ -36,9 +36,9 @@ class DataSet:
     """Raises InputError for a malformed record, or UnconvertibleError."""
 
     def number_of(self, record: Record) -> int:
-        """Read a task's number from `12`, `"12"` or `"HumanEval/12"`."""
+        """Read a task's number from `12`, `"12"`, `"HumanEval/12"` or a table's `12.0`."""
         _, task_id = record.get("task_id")
-        pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})"
+        pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})(?:\.0)?"
         if found := re.fullmatch(pattern, str(task_id).strip(), re.IGNORECASE):
             return int(found[1])
         raise InputError(

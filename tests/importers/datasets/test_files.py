@@ -1,0 +1,153 @@
+"""Files of tasks and of samples, however they were saved, and what is said of faulty ones."""
+
+import gzip
+import json
+
+import pytest
+
+from judge.importers import humaneval
+from judge.importers.bundle import Bundle, Request
+from judge.importers.datasets.records import Record, read_records
+from judge.importers.datasets.samples import Sample, leniencies, read_samples
+from judge.importers.datasets.task import DataSet, Task
+from judge.model.diagnostic import Location
+from tests.importers.datasets.made_up import humaneval_task, jsonl
+
+RECORDS = [{"a": "é\u2028\r\n"}, {"a": [{}]}]
+FIRST, SECOND = (json.dumps(record, ensure_ascii=False) for record in RECORDS)
+TASK = humaneval_task(1, "assert candidate(1) == 2")
+SAMPLE = {"task_id": "HumanEval/1", "completion": "    return 2"}
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return (tmp_path / name).relative_to(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (f"{FIRST}\n{SECOND}", [1, 2]),
+        (f"\ufeff\r\n{FIRST} \r\n\r\n{SECOND}\r\n", [2, 4]),
+        (f"{FIRST}\r{SECOND}\r", [1, 2]),
+        (f"{FIRST}\n{SECOND}\n".encode("utf-16"), [1, 2]),
+        (gzip.compress(f"{FIRST}\n".encode()) + gzip.compress(SECOND.encode()), [1, 2]),
+        (f"[{FIRST}, {SECOND}]", [1, 1]),
+        (json.dumps(RECORDS, indent=1), [2, 5]),
+        ("\n".join(json.dumps(record, indent=1) for record in RECORDS), [1, 4]),
+    ],
+    ids=["plain", "windows", "cr", "utf-16", "gzip", "array", "indented array", "indented"],
+)
+def test_records_are_read_however_they_were_saved(tmp_path, data, lines):
+    found = list(read_records(saved(tmp_path, "f", data)))
+    assert [(it.fields, it.location.line) for it in found] == list(zip(RECORDS, lines, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("data", "message", "records"),
+    [
+        ("", "f: the file holds no records", 0),
+        ("[ ]\n", "f: the file holds no records", 0),
+        (f'{FIRST}\n{{"a": "cut\n{SECOND}', "f:2: this is not valid JSON: invalid control", 2),
+        (f'{FIRST}\n{{"a": 1,\n{SECOND}', "f:2: this is not valid JSON", 2),
+        (f"{FIRST}\n7\n{SECOND}", "f:2: this is not a JSON object", 2),
+        ('{"a": 1, "a": 2}', "f:1: the key 'a' is given twice", 0),
+        (f"[\n{FIRST},\n", "f:2: the array is not closed", 1),
+        (f'[\n{FIRST},\n{{\n"a": oops}}]', "f:4: this is not valid JSON: expecting value", 1),
+        ('{"a":' * 100_000, "f:1: the record is nested too deeply", 0),
+        (b'{}\n{"a": "\xe9"}', "f:2: the file is not text in UTF-8", 0),
+        (gzip.compress(FIRST.encode())[:-9], "f: the gzip file is damaged", 0),
+    ],
+    ids=range(11),
+)
+def test_a_fault_is_reported_with_its_line_and_costs_no_other_line(
+    tmp_path, data, message, records
+):
+    found = list(read_records(saved(tmp_path, "f", data)))
+    (fault,) = (it for it in found if not isinstance(it, Record))
+    assert str(fault).startswith(message)
+    assert len(found) - 1 == records
+
+
+def read(tmp_path, tasks, samples=None):
+    path = samples and saved(tmp_path, "samples", jsonl(samples))
+    found = list(humaneval.read(Request((saved(tmp_path, "tasks", jsonl(tasks)),), path)))
+    return [it.id if isinstance(it, Bundle) else str(it).splitlines()[0] for it in found]
+
+
+def test_faulty_tasks_are_reported_and_the_others_imported(tmp_path):
+    tasks = [
+        TASK,
+        TASK,
+        {**TASK, "task_id": "../x"},
+        {**TASK, "task_id": 2, "test": 5},
+        {"task_id": 3},
+    ]
+    assert read(tmp_path, tasks) == [
+        "tasks:2: task 1 is already given at tasks:1",
+        "tasks:3: '../x' names no task of HumanEval",
+        "tasks:4: 'test' must be a string",
+        "tasks:5: the record has no 'entry_point'",
+        "humaneval_1",
+    ]
+
+
+def test_a_file_of_something_else_gives_a_short_report(tmp_path):
+    found = read(tmp_path, [{"task_id": number} for number in range(500)])
+    assert found[20:] == ["tasks:21: too many faults, so the rest is not read"]
+
+
+def test_a_missing_file_is_named(tmp_path):
+    (fault,) = humaneval.read(Request((tmp_path / "absent",)))
+    assert str(fault).endswith("absent: the file cannot be read: No such file or directory")
+
+
+@pytest.mark.parametrize(
+    ("samples", "message"),
+    [
+        ([SAMPLE, {**SAMPLE, "completion": None}], "samples:2: 'completion' must be a string"),
+        ([SAMPLE, {"task_id": 1}], "samples:2: the record has no 'completion' or 'solution'"),
+        ([{**SAMPLE, "task_id": "Mbpp/1"}], "samples:1: 'Mbpp/1' names no task of HumanEval"),
+        ([{**SAMPLE, "task_id": 2}], "samples: no sample is for a task of the data set"),
+    ],
+)
+def test_faulty_samples_stop_the_import_since_the_rest_would_skew_pass_at_k(
+    tmp_path, samples, message
+):
+    assert read(tmp_path, [TASK], samples) == [message]
+
+
+@pytest.mark.parametrize(
+    ("name", "folder"),
+    [
+        ("gpt-4.1.jsonl.gz", "gpt-4.1"),
+        (".a b~.JSON", "a_b"),
+        ("__pycache__", "pycache"),
+        (".jsonl", "model"),
+    ],
+)
+def test_samples_go_in_a_folder_named_after_their_file(tmp_path, name, folder):
+    path = saved(tmp_path, name, jsonl([SAMPLE]))
+    assert read_samples(path, DataSet("HumanEval", None)).folder == folder
+
+
+@pytest.mark.parametrize(
+    ("code", "warning"),
+    [
+        ("def addUp(x): return Counter(x)", "does not import Counter"),
+        ("class Solution:\n  def addUp(self): pass", "on the sample's class Solution"),
+        ("def add_up(): pass", "calls the sample's add_up in place of addUp"),
+        ("from collections import Counter\ndef addUp(List): return Counter(List)", None),
+        ("from typing import *\ndef addUp(x: List): pass\ndef add_up(): pass", None),
+        ("class Solution: pass\ndef addUp(): pass", None),
+        ("def addUp(x: List", None),
+    ],
+)
+def test_a_sample_that_the_judge_treats_otherwise_than_the_harness_gets_a_warning(code, warning):
+    found = list(leniencies(Sample(code, True, Location("s", 3)), Task("", "addUp", "", "")))
+    assert [warning in it.message for it in found] == ([True] if warning else [])
