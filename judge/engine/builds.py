@@ -1,32 +1,156 @@
 """Turn a source into a program, once."""
 
+import json
+import shutil
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
+from weakref import WeakValueDictionary
 
-from judge.languages.catalogue import language_named
+from judge.engine.cache import Cache
+from judge.engine.workshop import ConfinedWorkshop, ToolchainError
+from judge.languages.catalogue import language_named, sample
+from judge.languages.language import Built, CompileError, Hosted, TransientCompileError, Workshop
+from judge.languages.reply import Reply
 from judge.model.limits import Limits
 from judge.model.problem import Function
 from judge.model.source import Source
-from judge.sandbox.program import Program
+from judge.sandbox.confinement import Confinement
+from judge.sandbox.program import Execution, Program
 from judge.sandbox.runner import Sandbox
+
+_ERROR_FILE = "error.json"
 
 
 class NoToolchainError(Exception):
     """This machine cannot run the language. The message says what to install."""
 
 
-class Builds:
-    """Makes programs for one sandbox."""
+@dataclass
+class _Claim:
+    """What the workers of one process share about an entry of the cache."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    failure: TransientCompileError | ToolchainError | None = None
+    """One that is not kept on disk, and yet is not worth meeting again in this run."""
+    is_proven: bool = False
+    """For a driver's entry, whether its toolchain has been seen to build a sound program."""
+
+
+_claims: WeakValueDictionary[Path, _Claim] = WeakValueDictionary()
+_claims_lock = threading.Lock()
+
+
+class Builds:
+    """Makes programs for one worker."""
+
+    def __init__(self, confinement: Confinement) -> None:
+        self._sandbox = Sandbox(confinement)
+        # What a compiler made while it could read anything must not be used when it could not.
+        self._layers = confinement.layers
+        self._claims: dict[Path, _Claim] = {}
+        self._origins: dict[tuple[str, ...], tuple[Built, Path]] = {}
 
     def program(
         self, language: str, source: Source, function: Function | None, limits: Limits
     ) -> Program:
-        """Return what runs a source, or raise CompileError or NoToolchainError."""
-        return _program(language, source, function, limits.output)
+        """Return what runs a source, or raise CompileError, NoToolchainError or ToolchainError."""
+        found = language_named(language)
+        if not isinstance(found, Built):
+            return _hosted(found, source, function, limits.output)
+        if not found.toolchain():
+            raise NoToolchainError(found.requirement())
+        built = self._build(language, found, source, function)
+        program = found.launch(built, limits)
+        self._origins[program.command] = found, built
+        return program
+
+    def explain(self, program: Program, execution: Execution, reply: Reply | None) -> Reply | None:
+        """Complete the reply of a program from here that has crashed or been stopped."""
+        if not execution.status or program.command not in self._origins:
+            return reply
+        language, built = self._origins[program.command]
+        return language.explain(execution, reply, ConfinedWorkshop(self._sandbox, built, False))
+
+    def abort(self) -> None:
+        self._sandbox.abort()
+
+    def close(self) -> None:
+        self._sandbox.close()
+        self._claims.clear()
+
+    def _build(self, name: str, language: Built, source: Source, function: Function | None) -> Path:
+        cache = Cache()
+        toolchain = name, language.fingerprint(), self._layers
+        driver, entry = cache.entry(toolchain), cache.entry(toolchain, source, function)
+
+        def broken(error: CompileError) -> ToolchainError:
+            return ToolchainError(f"{language.toolchain()} cannot build anything: {error.message}")
+
+        def build_driver(workshop: Workshop) -> None:
+            try:
+                language.build_driver(workshop)
+            except CompileError as error:
+                raise broken(error) from None
+
+        def build(source: Source, function: Function | None, workshop: Workshop) -> None:
+            self._ensure(cache, driver, build_driver)
+            shutil.copytree(driver, workshop.folder / "driver")
+            language.build(source, function, workshop)
+
+        def prove_toolchain() -> None:
+            if not self._claim(driver).is_proven:
+                with cache.scratch() as folder:
+                    try:
+                        build(sample(name), None, self._workshop(folder))
+                    except CompileError as error:
+                        raise broken(error) from None
+                self._claim(driver).is_proven = True
+
+        def build_solution(workshop: Workshop) -> None:
+            try:
+                build(source, function, workshop)
+            except CompileError as error:
+                prove_toolchain()
+                if isinstance(error, TransientCompileError):
+                    raise
+                shutil.rmtree(workshop.folder / "out")
+                fields = json.dumps([error.message, error.line, error.details])
+                workshop.write(f"out/{_ERROR_FILE}", fields.encode())
+
+        self._ensure(cache, entry, build_solution)
+        if (entry / _ERROR_FILE).exists():
+            raise CompileError(*json.loads((entry / _ERROR_FILE).read_bytes()))
+        return entry
+
+    def _ensure(self, cache: Cache, entry: Path, make: Callable[[Workshop], None]) -> None:
+        """Make an entry unless it is there. Workers wait for each other, and processes race."""
+        claim = self._claim(entry)
+        with claim.lock:
+            if claim.failure:
+                raise claim.failure.with_traceback(None)
+            if cache.holds(entry):
+                return
+            try:
+                with cache.scratch() as folder:
+                    make(self._workshop(folder))
+                    cache.store(folder / "out", entry)
+            except (TransientCompileError, ToolchainError) as error:
+                claim.failure = error
+                raise
+
+    def _claim(self, entry: Path) -> _Claim:
+        with _claims_lock:
+            claim = self._claims[entry] = _claims.setdefault(entry, _Claim())
+        return claim
+
+    def _workshop(self, folder: Path) -> Workshop:
+        (folder / "out").mkdir()
+        return ConfinedWorkshop(self._sandbox, folder)
 
 
 @lru_cache(maxsize=256)
-def _program(language: str, source: Source, function: Function | None, output: int) -> Program:
-    return language_named(language).program(source, function, output)
+def _hosted(language: Hosted, source: Source, function: Function | None, output: int) -> Program:
+    return language.program(source, function, output)

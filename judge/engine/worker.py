@@ -8,8 +8,10 @@ from pathlib import Path
 from judge.engine.account import STOPPED, merge_repeats, not_run, write_up
 from judge.engine.batch import Batch, Outcome
 from judge.engine.builds import Builds, NoToolchainError
+from judge.engine.cache import hiding_cache
 from judge.engine.classify import Ruling, classify
 from judge.engine.referee import Referee
+from judge.engine.workshop import ToolchainError
 from judge.hooks.runner import HookError
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError
@@ -25,9 +27,10 @@ from judge.sandbox.runner import AbortedError, Sandbox
 class Worker:
     """Runs one case at a time, and keeps its launchers and checkers warm between batches."""
 
-    def __init__(self, confinement: Confinement) -> None:
-        self._sandbox = Sandbox(confinement)
-        self._builds = Builds(self._sandbox)
+    def __init__(self, confinement: Confinement, core: int | None = None) -> None:
+        confinement = hiding_cache(confinement)
+        self._sandbox = Sandbox(confinement, core)
+        self._builds = Builds(confinement)
         self._referee = Referee(confinement)
         self._aborted = False
 
@@ -50,6 +53,8 @@ class Worker:
             verdict, message, line, details = Verdict.CE, error.message, error.line, error.details
         except NoToolchainError as error:
             verdict, message = Verdict.SKIP, str(error)
+        except ToolchainError as error:
+            verdict, message = Verdict.JE, str(error)
         except Exception as error:
             if self._aborted:
                 raise AbortedError from None
@@ -61,17 +66,20 @@ class Worker:
         """End all processes now, and make `judge` raise AbortedError. Any thread may call this."""
         self._aborted = True
         self._sandbox.abort()
+        self._builds.abort()
         self._referee.abort()
 
     def close(self) -> None:
         self._sandbox.close()
+        self._builds.close()
         self._referee.close()
 
     def _run(self, batch: Batch, program: Program) -> Iterator[Outcome]:
         limits, wants_stdout = batch.problem.limits, batch.problem.function is None
         with closing(self._sandbox.run(program, limits, _jobs(batch), wants_stdout)) as endings:
             for case in batch.cases:
-                runs = [self._rule(batch, case, end) for end in islice(endings, batch.repeat)]
+                ends = islice(endings, batch.repeat)
+                runs = [self._rule(batch, case, program, end) for end in ends]
                 outcome = runs[0]
                 if batch.repeat > 1:
                     outcome = Outcome(merge_repeats([run.result for run in runs]), outcome.answer)
@@ -79,7 +87,9 @@ class Worker:
                 if outcome.result.verdict in batch.stop_at:
                     return
 
-    def _rule(self, batch: Batch, case: Case, ending: Execution | Fault) -> Outcome:
+    def _rule(
+        self, batch: Batch, case: Case, program: Program, ending: Execution | Fault
+    ) -> Outcome:
         if isinstance(ending, Fault):
             return Outcome(not_run(batch, case, Verdict.JE, ending.reason))
         problem = batch.problem
@@ -88,7 +98,7 @@ class Worker:
         def check(answer: Value) -> str | None:
             return None if batch.collects else self._referee.check(problem, case, answer)
 
-        reply = decode(ending.answer)
+        reply = self._builds.explain(program, ending, decode(ending.answer))
         try:
             ruling = classify(ending, reply, problem.limits, returns, check)
         except HookError as error:

@@ -1,14 +1,20 @@
 """Which languages there are, and which files belong to each."""
 
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from judge.languages.language import Language
+from judge.languages.language import Built, Hosted
+from judge.model.source import Source, SourceFile
 
 # A language is the package of its name, whose `language` module defines `LANGUAGE`.
 SUFFIXES = {
     ".py": "python",
+    ".cpp": "cpp",
+    ".cc": "cpp",
+    ".cxx": "cpp",
+    ".c": "c",
 }
+NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
 
 
 def language_of(file_name: str) -> str | None:
@@ -16,6 +22,13 @@ def language_of(file_name: str) -> str | None:
     return SUFFIXES.get(PurePath(file_name).suffix)
 
 
-def language_named(name: str) -> Language:
-    language: Language = import_module(f"judge.languages.{name}.language").LANGUAGE
+def language_named(name: str) -> Hosted | Built:
+    language: Hosted | Built = import_module(f"judge.languages.{name}.language").LANGUAGE
     return language
+
+
+def sample(name: str) -> Source:
+    """Return a sound program in a language. It reads an integer and writes its double."""
+    folder = Path(__file__).with_name("samples")
+    path = next(path for path in folder.iterdir() if language_of(path.name) == name)
+    return Source(SourceFile(path.name, path.read_bytes()))

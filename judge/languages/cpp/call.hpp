@@ -1,0 +1,151 @@
+// Reads a call's arguments and writes its answer. It follows the solution in one translation unit,
+// so it is C++11, includes next to nothing, and leaves the real work to calling.cpp.
+
+#include <type_traits>
+
+namespace judge_driver {
+
+extern void (*entry)();
+unsigned long long take_bits(int bytes);
+double take_double();
+char take_char();
+const char *take_bytes(unsigned long size);
+void begin_call();
+void begin_answer();
+[[noreturn]] void finish();
+void give_text(const char *text);
+void give_integer(bool is_negative, unsigned long long magnitude);
+void give_double(double number);
+void give_char(char letter);
+void give_string(const char *text, unsigned long size, bool is_bigint);
+
+// Of the overloads that take a rank, the highest that fits is chosen.
+template <int N> struct Rank : Rank<N - 1> {};
+template <> struct Rank<0> {};
+template <bool Holds> using If = typename std::enable_if<Holds>::type;
+template <class T> using Plain = typename std::decay<T>::type;
+template <class T> T &some();
+
+// The spec's types. Each fills any C++ type of its kind, so that `long` does for `long long`.
+template <class Natural, Natural (*Take)()> struct Number {
+    template <class T> static If<std::is_arithmetic<T>::value> fill(T &value) {
+        value = static_cast<T>(Take());
+    }
+};
+inline int take_int() { return static_cast<int>(take_bits(4)); }
+inline long long take_long() { return static_cast<long long>(take_bits(8)); }
+inline bool take_bool() { return take_bits(1) != 0; }
+using Int = Number<int, take_int>;
+using Long = Number<long long, take_long>;
+using Double = Number<double, take_double>;
+using Bool = Number<bool, take_bool>;
+using Char = Number<char, take_char>;
+
+struct String {
+    template <class T> static auto fill(T &value) -> decltype(void(value.substr(0))) {
+        const unsigned long size = take_bits(4);
+        value = T(take_bytes(size), size);
+    }
+};
+
+template <class Item> struct Array {
+    template <class T>
+    static auto fill(T &value) -> decltype(Item::fill(some<typename T::value_type>())) {
+        value = T(take_bits(4), typename T::value_type());
+        for (auto &&slot : value) fill_slot<typename T::value_type>(slot, 0);
+    }
+    template <class T> static void fill_slot(T &slot, int) { Item::fill(slot); }
+    // A slot of `vector<bool>` is no `bool`.
+    template <class T, class Slot> static void fill_slot(Slot &slot, long) {
+        T item;
+        Item::fill(item);
+        slot = item;
+    }
+};
+
+// The answer is written as what it is. The judge says so if that is not what the spec declares.
+struct Answer {
+    bool is_bigint;
+
+    template <class T> void give(const T &value) { give(value, Rank<4>()); }
+    template <class T> If<std::is_same<T, bool>::value> give(T value, Rank<4>) {
+        give_text(value ? "true" : "false");
+    }
+    template <class T> If<std::is_same<T, char>::value> give(T value, Rank<4>) { give_char(value); }
+    template <class T> If<std::is_floating_point<T>::value> give(T value, Rank<4>) {
+        give_double(static_cast<double>(value));
+    }
+    template <class T> If<std::is_integral<T>::value> give(T value, Rank<3>) {
+        const unsigned long long bits = static_cast<unsigned long long>(value);
+        const bool fits = value < 0 ? value == static_cast<long long>(bits) : value == bits;
+        if (fits) give_integer(value < 0, value < 0 ? -bits : bits);
+        else give_text("{\"object\":\"an integer of more than 64 bits\"}");
+    }
+    void give(const char *text, Rank<2>) {
+        if (text) give_string(text, __builtin_strlen(text), is_bigint);
+        else give_text("null");
+    }
+    template <class T> auto give(const T &text, Rank<2>) -> decltype(void(text.substr(0))) {
+        give_string(text.data(), text.size(), is_bigint);
+    }
+    template <class T> auto give(const T &items, Rank<1>) -> decltype(void(items.begin())) {
+        const char *separator = "";
+        give_text("[");
+        for (const typename T::value_type &item : items) {
+            give_text(separator);
+            give(item);
+            separator = ",";
+        }
+        give_text("]");
+    }
+};
+
+// The types in which the arguments are held, and those in which a function would have them.
+template <class... T> struct Types {};
+template <class R, class... T> Types<Plain<T>...> declared(R (*)(T...));
+template <class R, class C, class... T> Types<Plain<T>...> declared(R (C::*)(T...));
+template <class R, class C, class... T> Types<Plain<T>...> declared(R (C::*)(T...) const);
+
+// `Target::call` takes lvalues if it must, and otherwise saves copying the arguments.
+template <class Target, class... Held>
+auto invoke(Rank<1>, Held &...held) -> decltype(Target::call(static_cast<Held &&>(held)...)) {
+    return Target::call(static_cast<Held &&>(held)...);
+}
+template <class Target, class... Held>
+auto invoke(Rank<0>, Held &...held) -> decltype(Target::call(held...)) {
+    return Target::call(held...);
+}
+
+template <class Target, class... Held> void run(Types<>, Types<>, Held &...held) {
+    begin_call();
+    const auto &value = judge_driver::invoke<Target>(Rank<1>(), held...);
+    begin_answer();
+    Answer{Target::returns_bigint}.give(value);
+#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)
+    std::cout.flush();
+#endif
+    finish();
+}
+
+template <class Target, class Kind, class... Kinds, class Next, class... Rest, class... Held>
+void run(Types<Kind, Kinds...>, Types<Next, Rest...>, Held &...held) {
+    Next next;
+    Kind::fill(next);
+    judge_driver::run<Target>(Types<Kinds...>(), Types<Rest...>(), held..., next);
+}
+
+// The function's own parameter types are used if it has no overloads, and one for each argument.
+template <class Target, class... Kinds, class... Declared>
+auto choose(Types<Kinds...>, Types<Declared...> types) -> typename std::enable_if<
+    sizeof...(Kinds) == sizeof...(Declared), Types<Declared...>>::type;
+template <class Target>
+auto held_types(Rank<1>) -> decltype(judge_driver::choose<Target>(
+    typename Target::Kinds(), Target::template parameters<typename Target::Owner>()));
+template <class Target> typename Target::Natural held_types(Rank<0>);
+
+template <class Target> void run() {
+    using Held = decltype(held_types<Target>(Rank<1>()));
+    judge_driver::run<Target>(typename Target::Kinds(), Held());
+}
+
+}  // namespace judge_driver

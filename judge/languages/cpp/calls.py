@@ -1,0 +1,82 @@
+"""Find a C++ solution's function, and write the code that calls it."""
+
+import re
+from pathlib import Path
+
+from judge.languages import naming, sources
+from judge.model.problem import Function
+from judge.model.types import Scalar, Type
+
+_TYPES = {
+    Scalar.INT: "int",
+    Scalar.LONG: "long long",
+    Scalar.BIGINT: "string",
+    Scalar.DOUBLE: "double",
+    Scalar.BOOL: "bool",
+    Scalar.CHAR: "char",
+    Scalar.STRING: "string",
+}
+_KEYWORDS = """
+    alignas alignof and asm auto bool break case catch char class concept const continue default
+    delete do double else enum explicit export extern false float for friend goto if inline int
+    long mutable namespace new not operator or private protected public register requires return
+    short signed sizeof static string struct switch template this throw true try typedef typename
+    union unsigned using vector virtual void volatile while xor
+"""
+_MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+([A-Za-z]\w*)", re.MULTILINE)
+
+
+def declaration(function: Function) -> str:
+    names = sources.param_names(function, _KEYWORDS.split())
+    params = (f"{_spelled(p.type)} {name}" for p, name in zip(function.params, names, strict=True))
+    return f"{_spelled(function.returns)} {function.name}({', '.join(params)})"
+
+
+def caller(code: str, function: Function) -> str | None:
+    """Return what follows the solution, or None if its `code` does not have the function."""
+    if not (found := _locate(code, function)):
+        return None
+    owner, name = found
+    types = [param.type for param in function.params]
+    natural = ", ".join(_spelled(type_, "std::") for type_ in types)
+    # Macros such as `#define int long long` must not reach the driver.
+    lines = [f"#undef {macro}" for macro in _MACRO.findall(code) if macro not in found]
+    lines += [f"#include <{header}>" for header in ("string", "vector") if header in natural]
+    target = sources.filled(
+        Path(__file__).with_name("target.cpp.txt"),
+        owner=f"class ::{owner}" if owner else "int",
+        kinds=", ".join(map(_kind, types)),
+        natural=natural,
+        returns_bigint=str(function.returns.scalar is Scalar.BIGINT).lower(),
+        pointer=f"&O::{name}" if owner else f"(O(), &::{name})",
+        callee=f"static_cast<O &>(instance()).{name}" if owner else f"::{name}",
+    )
+    return "\n".join([*lines, target])
+
+
+def _locate(code: str, function: Function) -> tuple[str, str] | None:
+    """Return the class, which is empty for a free function, and the function's name."""
+    names = [name for name in naming.function_names(function) if _declares(code, name)]
+    for owner in naming.class_names(function):
+        head = rf"\b(?:class|struct)\s+{re.escape(owner)}\s*(?:final\s*)?(:[^;{{]*)?\{{"
+        if found := re.search(head, code):
+            body = sources.block(code, found.end() - 1)
+            inherits = bool(found[1])
+            if name := next((it for it in names if inherits or _declares(body, it)), None):
+                return owner, name
+    top_level = sources.outside_blocks(code)
+    return next((("", name) for name in names if _declares(top_level, name)), None)
+
+
+def _declares(code: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.:]){re.escape(name)}\s*\(", code))
+
+
+def _spelled(type_: Type, namespace: str = "") -> str:
+    scalar = _TYPES[type_.scalar].replace("string", f"{namespace}string")
+    return f"{namespace}vector<" * type_.depth + scalar + ">" * type_.depth
+
+
+def _kind(type_: Type) -> str:
+    scalar = "String" if type_.scalar is Scalar.BIGINT else type_.scalar.name.capitalize()
+    return "Array<" * type_.depth + scalar + ">" * type_.depth

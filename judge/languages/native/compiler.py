@@ -1,0 +1,101 @@
+"""A GCC or Clang on this machine: how to run it, and what its complaints mean."""
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from judge.languages import installed
+from judge.languages.language import CompileError, Tool, TransientCompileError
+from judge.model.text import shorten
+from judge.sandbox.program import SYSTEM_LIBRARIES
+
+_PARTS = ("bin", "include", "lib", "lib64", "libexec")
+_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
+_PASSED_ON = ("PATH", "SDKROOT", "DEVELOPER_DIR", *_SEARCH_PATHS)
+_FOLDER_FLAG = re.compile(r"(?:^|\0)(?:-I|-L|-B|-isystem|-idirafter|--sysroot=?)\0?(/[^\0]*)")
+_ERROR = re.compile(r"^(?:[^\n]*?: )?(?:fatal )?error: (.*)", re.IGNORECASE | re.MULTILINE)
+_LINK_ERROR = re.compile(r"(?:undefined (?:reference|symbol)|multiple definition|relocation tr).*")
+_OUT_OF_MEMORY = re.compile(r"^(?:cc1\w*: |LLVM ERROR: )out of memory|^virtual memory exh", re.M)
+_NO_HEADER = re.compile("No such file or directory|file not found")
+
+
+@dataclass(frozen=True, slots=True)
+class Compiler:
+    command: tuple[str, ...]
+    flags: tuple[str, ...]
+    link_flags: tuple[str, ...]
+    """Both are the user's, and come after the judge's own."""
+
+    @classmethod
+    def find(cls, variable: str, flags_variable: str, names: tuple[str, ...]) -> Self | None:
+        command = installed.find(variable, *names)
+        flags, link_flags = installed.setting(flags_variable), installed.setting("LDFLAGS")
+        return cls(command, flags, link_flags) if command else None
+
+    @property
+    def version(self) -> str:
+        return installed.ask(*self.command, "--version").partition("\n")[0] or self.command[0]
+
+    @property
+    def fingerprint(self) -> str:
+        folders = [os.environ.get(name) for name in _SEARCH_PATHS]
+        return repr((self, self.version, installed.stamp(self.command[0]), folders))
+
+    @property
+    def library_folders(self) -> tuple[str, ...]:
+        """Where a program that is not linked statically finds its libraries."""
+        own = (str(prefix / part) for prefix in self._prefixes for part in ("lib", "lib64"))
+        return tuple(dict.fromkeys((*SYSTEM_LIBRARIES, *own)))
+
+    def tool(self, *command: str) -> Tool:
+        """Return the compiler, or another `command` of its toolchain."""
+        readable = [
+            *self.library_folders,
+            *(word for word in self.command if os.path.isabs(word)),
+            *(str(prefix / part) for prefix in self._prefixes for part in _PARTS),
+            *(str(target) for prefix in self._prefixes for target in prefix.glob("*-linux-*")),
+            *_FOLDER_FLAG.findall("\0".join((*self.command, *self.flags, *self.link_flags))),
+            *(path for name in _SEARCH_PATHS for path in os.environ.get(name, "").split(":")),
+        ]
+        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        environment |= {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
+        folders = tuple(dict.fromkeys(filter(os.path.isabs, readable)))
+        return Tool(command or self.command, folders, tuple(environment.items()))
+
+    def linkings(self) -> list[tuple[str, ...]]:
+        """Return the ways to link, best first. A static program starts in half the time."""
+        if sys.platform != "linux":
+            return [()]
+        # Before glibc 2.34, a static program with only part of libpthread crashes.
+        threads = ("-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
+        # At fixed addresses, a crash can be traced to its line.
+        return [("-static", *threads), ("-no-pie",)]
+
+    @property
+    def _prefixes(self) -> list[Path]:
+        path = Path(self.command[0])
+        own = [found.parents[1] for found in (path, path.resolve()) if found.parent.name == "bin"]
+        return list(dict.fromkeys([Path("/"), Path("/usr"), Path("/usr/local"), *own]))
+
+
+def diagnose(text: str, file: str, name: str) -> CompileError:
+    """Read the output of a failed compiler or linker. `file` held the source called `name`."""
+    if _OUT_OF_MEMORY.search(text):
+        return TransientCompileError("the compiler ran out of memory")
+    own_file = re.compile(rf"(?<![^\s(])(?:\S*/)?{re.escape(file)}(?=:)")
+    text = re.sub(r"^(?:In file included| +) from _judge.*\n", "", text, flags=re.MULTILINE)
+    place = rf"(?<![^\s/]){re.escape(file)}:(\d+)"
+    if error := _LINK_ERROR.search(text):
+        message, lines = error[0], re.findall(place, text[: error.start()])
+    elif error := _ERROR.search(text):
+        # An error inside a template of the library comes after the line that used it.
+        message = error[1]
+        lines = re.findall(place, text[: error.end()]) or re.findall(place, text)[:1]
+    else:
+        message, lines = text.strip().partition("\n")[0] or "the compiler failed", []
+    kind = TransientCompileError if _NO_HEADER.search(message) else CompileError
+    details = own_file.sub(lambda _: name, text).strip()
+    return kind(shorten(message, 300), int(lines[-1]) if lines else None, details)

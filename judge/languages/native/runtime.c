@@ -1,0 +1,150 @@
+/* Linked into every C and C++ program, and compiled as either. It times the solution, says where
+ * it crashed, and carries a call's arguments and answer. It is a file apart so that none of its
+ * headers' names can clash with a solution's, and so that it is compiled only once. */
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <errno.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <unwind.h>
+
+enum { REQUEST = 3, ANSWER = 4, MAX_FRAMES = 48, MAX_MESSAGE = 1000 };
+
+static double began_ms;
+static char unsent[1 << 16];
+static size_t unsent_size;
+static int has_replied;
+
+static double cpu_ms(void) {
+    struct rusage used;
+    getrusage(RUSAGE_SELF, &used);
+    return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1e3 +
+           (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e3;
+}
+
+static void send_reply(void) {
+    for (size_t sent = 0; sent < unsent_size;) {
+        ssize_t size = write(ANSWER, unsent + sent, unsent_size - sent);
+        if (size <= 0) break;
+        sent += (size_t)size;
+    }
+    unsent_size = 0;
+}
+
+static void put_byte(char byte) {
+    if (unsent_size == sizeof unsent) send_reply();
+    unsent[unsent_size++] = byte;
+}
+
+static void put(const char *text) {
+    while (*text) put_byte(*text++);
+}
+
+static void put_digits(unsigned long long number) {
+    if (number > 9) put_digits(number / 10);
+    put_byte((char)('0' + number % 10));
+}
+
+static void put_escape(unsigned char byte) {
+    put("\\u00");
+    put_byte("0123456789abcdef"[byte >> 4]);
+    put_byte("0123456789abcdef"[byte & 15]);
+}
+
+static void put_string(const char *text, size_t size) {
+    put_byte('"');
+    for (const char *end = text + size; text < end; text++) {
+        if (*text == '"' || *text == '\\') put_byte('\\');
+        if ((unsigned char)*text < ' ') put_escape((unsigned char)*text);
+        else put_byte(*text);
+    }
+    put_byte('"');
+}
+
+/* Start the reply's first line. Only the first thread to try may. */
+static int open_reply(void) {
+    if (__atomic_exchange_n(&has_replied, 1, __ATOMIC_SEQ_CST)) return 0;
+    double spent_ms = cpu_ms() - began_ms;
+    put("{\"time_ms\":");
+    put_digits(spent_ms > 0 ? (unsigned long long)(spent_ms * 1e3) : 0);
+    put("e-3");
+    return 1;
+}
+
+static uintptr_t frames[MAX_FRAMES];
+static int frame_count;
+
+static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unused) {
+    (void)unused;
+    int was_interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+    /* A return address is that of the instruction after the call, perhaps on the next line. */
+    if (address) frames[frame_count++] = address - !was_interrupted;
+    return frame_count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Reply with no answer. A frame has an address for its function, which the judge looks up. */
+static void report(const char *failure, const char *message) {
+    if (!open_reply()) return;
+    if (failure) {
+        put(",\"failure\":\"");
+        put(failure);
+        put("\",\"message\":");
+        put_string(message, strnlen(message, MAX_MESSAGE));
+    }
+    _Unwind_Backtrace(note_frame, NULL);
+    put(",\"frames\":[");
+    while (frame_count--) {
+        put("[\"\",0,\"");
+        put_digits(frames[frame_count]);
+        put(frame_count ? "\"]," : "\"]");
+    }
+    put("]}");
+    send_reply();
+    fflush(stdout);
+}
+
+static void on_signal(int number) {
+    if (number == SIGSEGV && errno == ENOMEM) report("memory", "an allocation returned NULL");
+    else report(NULL, NULL);
+    raise(number);
+}
+
+__attribute__((destructor)) static void end(void) {
+    if (!open_reply()) return;
+    put("}");
+    send_reply();
+}
+
+__attribute__((weak)) int main(void) {
+    report("missing", "there is no function main");
+    return 1;
+}
+
+#ifdef __cplusplus
+#include "calling.cpp"
+#endif
+
+__attribute__((constructor(101))) static void begin(void) {
+    static char spare_stack[1 << 16];
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
+    static stack_t stack;
+    static struct sigaction action;
+    stack.ss_sp = spare_stack;
+    stack.ss_size = sizeof spare_stack;
+    sigaltstack(&stack, NULL);
+    action.sa_handler = on_signal;
+    action.sa_flags = (int)(SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) sigaction(fatal[i], &action, NULL);
+#ifdef __cplusplus
+    std::set_terminate(judge_driver::on_terminate);
+#endif
+    began_ms = cpu_ms();
+}

@@ -1,0 +1,67 @@
+"""Read and write the text of C-like languages, without parsing it."""
+
+import re
+from collections.abc import Container
+from pathlib import Path, PurePosixPath
+from string import Template
+
+from judge.model.problem import Function
+
+# Each alternative also ends where its line or the file does, so that none is ever tried twice.
+_NOT_CODE = re.compile(
+    r"""
+      //[^\n]*+
+    | /\*.*?(?:\*/|\Z)
+    | R"(\w{0,16})\(.*?(?:\)\1"|\Z)
+    | \"\"\"[ \t\r]*+\n.*?(?:\"\"\"|\Z)
+    | "(?:[^"\\\n]|\\.)*+"?
+    | '(?:[^'\\\n]|\\[^\n][0-9a-fA-F]{0,4})'
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_BRACE = re.compile("[{}]")
+
+
+def decoded(data: bytes) -> str:
+    """Return a file's text. One that is not UTF-8 is from an editor with a Western code page."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
+def code_only(text: str) -> str:
+    """Put spaces in place of comments and literals."""
+    return _NOT_CODE.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
+
+
+def block(code: str, start: int) -> str:
+    """Return the code from the opening brace at `start` to its closing one."""
+    depth = 0
+    for brace in _BRACE.finditer(code, start):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return code[start : brace.end()]
+    return code[start:]
+
+
+def outside_blocks(code: str) -> str:
+    """Return the code that no braces enclose."""
+    parts, start = [], 0
+    while (brace := code.find("{", start)) >= 0:
+        parts.append(code[start:brace])
+        start = brace + len(block(code, brace))
+    return "{}".join([*parts, code[start:]])
+
+
+def plain_name(file_name: str) -> str:
+    """Return a name for a file that no command line or `#include` can misread."""
+    return re.sub(r"[^A-Za-z0-9_.]", "_", PurePosixPath(file_name).name)[-100:]
+
+
+def param_names(function: Function, reserved: Container[str]) -> list[str]:
+    return [param.name + "_" * (param.name in reserved) for param in function.params]
+
+
+def filled(template: Path, **fields: str) -> str:
+    return Template(template.read_text("utf-8")).substitute(fields)
