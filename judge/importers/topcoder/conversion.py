@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from judge.importers.bundle import Bundle
 from judge.importers.topcoder.answers import comparison, free_choice
 from judge.importers.topcoder.constraints import convert_constraints
+from judge.importers.topcoder.examples import Example
 from judge.importers.topcoder.statement import Item, Statement
 from judge.languages.naming import snake_case
 from judge.model.case import Case
@@ -65,9 +66,9 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
     numbers = [example.number for example in statement.examples]
     if not numbers:
         yield Diagnostic(
-            "the statement has no Examples section, so the problem has no cases",
+            "the statement has no numbered examples, so the problem has no cases",
             origin,
-            "Write some in testcases/<id>/examples.yaml, or run `judge generate`.",
+            "Examples told in prose are not read. Put them in testcases/<id>/examples.yaml.",
         )
     elif missing := sorted(set(range(numbers[-1])) - set(numbers)):
         yield Diagnostic(
@@ -75,7 +76,15 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
             origin,
             "The examples that it has are imported under their own numbers.",
         )
-    if statement.is_from_gettc and _has_brackets(statement) and _BRACE.search(_markdown(statement)):
+    for example in statement.examples:
+        if _holds(example, "\n\t\r"):
+            yield Diagnostic(
+                f"an escape in example {example.number} was read as a control character",
+                origin,
+                "TopCoder itself may have read it as the letter alone. Check the case.",
+            )
+    has_brackets = any(_holds(example, "[]") for example in statement.examples)
+    if statement.is_from_gettc and has_brackets and _BRACE.search(_markdown(statement)):
         yield Diagnostic(
             "gettc turns the braces in strings into square brackets, so the examples may be wrong",
             origin,
@@ -89,7 +98,8 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
         )
 
 
-def _has_brackets(statement: Statement) -> bool:
-    values = [value for one in statement.examples for value in (*one.args, one.expected)]
+def _holds(example: Example, chars: str) -> bool:
+    """Whether a string in the example has one of some characters."""
+    values = (*example.args, example.expected)
     items = [item for value in values for item in (value if isinstance(value, list) else [value])]
-    return any(isinstance(item, str) and ("[" in item or "]" in item) for item in items)
+    return any(char in item for item in items if isinstance(item, str) for char in chars)

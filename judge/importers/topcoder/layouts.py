@@ -19,8 +19,8 @@ _FOOTER = re.compile(
     r"This\s+problem\s+statement\s+is\s+the|^\W*(?:(?:BEGIN|END) CUT HERE|Problem url:"
     r"|This problem was used for:)"
 )
-# Non-breaking spaces, as they are and as a second wrong decoding leaves them.
-_SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000]")
+# Non-breaking spaces, as they are and as a reading in Latin-1 or Shift JIS leaves them.
+_SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000\uf8f0]")
 _INVISIBLE = re.compile("[\u200b\ufeff\f]")
 # What an encoding leaves of a line of non-breaking spaces, and Javadoc of an empty one.
 _BLANK = re.compile("^[ \t]*+(?:[?\ufffd]++|</?p ?/?>)[ \t]*+$")

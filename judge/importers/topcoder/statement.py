@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 from judge.importers.topcoder.definition import Definition, find_definitions, read_limits
 from judge.importers.topcoder.examples import Example, read_examples
@@ -43,11 +42,18 @@ class Statement:
 
 def read_statements(page: Page) -> list[Statement]:
     """Read each statement of the page, or raise InputError."""
-    definitions = find_definitions(page)
-    starts = [0]
-    for before, definition in pairwise(definitions):
-        titles = list(_TITLE.finditer(page.text, before.end, definition.start))
-        starts.append(titles[0].start() if titles else definition.start)
+    first, *others = find_definitions(page)
+    definitions, starts = [first], [0]
+    for definition in others:
+        before = definitions[-1]
+        title = _TITLE.search(page.text, before.end, definition.start)
+        is_same = definition.function.class_name == before.function.class_name
+        if is_same and not title and "Returns:" not in page.text[before.end : definition.start]:
+            # The oldest statements define the method in their story too.
+            definitions[-1] = definition
+        else:
+            definitions.append(definition)
+            starts.append(title.start() if title else definition.start)
     ends = [*starts[1:], len(page.text)]
     return [_read(page, *parts) for parts in zip(definitions, starts, ends, strict=True)]
 

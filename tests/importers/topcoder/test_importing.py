@@ -120,7 +120,20 @@ def test_a_stated_error_becomes_the_tolerance(story, tolerance):
 
 def test_missing_examples_are_named():
     assert "the statement has no example 1, 2" in warnings(TWICE.replace("\n1)\n", "\n3)\n"))
-    assert "has no Examples section" in warnings(text("int f(int n)"))[0]
+    assert "has no numbered examples" in warnings(text("int f(int n)"))[0]
+
+
+def test_an_escape_for_a_control_character_is_pointed_out():
+    content = text("int f(String s)", '0)\n"a\\nb"\nReturns: 1')
+    assert read(content).examples[0].args == ("a\nb",)
+    assert "example 0 was read as a control character" in warnings(content)[0]
+
+
+def test_a_definition_within_the_story_is_no_second_problem():
+    story = "Class: Sample\nParameters: int\nReturns: int\n"
+    story += "Method signature: int f(int n);\nEXAMPLES\n1 => 2"
+    statement = read(text("int f(int param0)", story=story))
+    assert (statement.story, statement.function.params[0].name) == (story, "param0")
 
 
 def test_gettc_may_have_changed_braces():

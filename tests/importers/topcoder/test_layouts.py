@@ -29,6 +29,7 @@ LAYOUTS = FILES | {
     "starred comment": f"import a.B;\n/**\n{commented(' * ')} **/\nclass A {{}}\n",
     "javadoc paragraphs": "/**\n{} */".format(re.sub(r"(?m)^ \*\s*$", " * <p/>", commented(" * "))),
     "refilled within a label": FILES["refilled.java"].replace("Method sig", "Method\n * sig"),
+    "spaces read as shift jis": FILES["arena.txt"].replace("????", "\uf8f0" * 4),
     "no method label": PASTED.replace("Method:\tfit\n", ""),
     "slashes": f"#include <vector>\n{commented('// ')}int main() {{}}\n// 2) tidy up\n",
     "slashes, none on blank lines": textwrap.indent(PASTED, "  //") + "class A {};\n",
@@ -51,7 +52,7 @@ SAVINGS = {
     "crlf and a mark": lambda content: content.replace("\n", "\r\n").encode("utf-8-sig"),
     "trailing spaces": lambda content: content.replace("\n", "  \n").encode(),
     "latin-1": lambda content: (
-        content.replace("¹⁸", "^18").replace("a,  b", "a,\xa0 b").encode("latin-1")
+        content.replace("¹⁸", "^18").replace("a,  b", "a,\xa0 b").encode("latin-1", "replace")
     ),
 }
 
