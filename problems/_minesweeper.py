@@ -1,5 +1,6 @@
 """The hooks that the Minesweeper problems share: what a position is, and how to make one."""
 
+from functools import cache
 from math import isqrt
 from random import Random
 from typing import Any
@@ -48,6 +49,7 @@ class Game:
         self.squares = [(r, c) for r in range(height) for c in range(width)]
         self.mines = set(rng.sample(self.squares, mines))
         self.shown: dict[Square, str] = {}
+        self._around = cache(self._find_around)
 
     def position(self) -> Position:
         rows, columns = range(self.height), range(self.width)
@@ -101,7 +103,7 @@ class Game:
         self.rng.shuffle(clear)
         return clear
 
-    def _around(self, square: Square) -> list[Square]:
+    def _find_around(self, square: Square) -> list[Square]:
         r, c = square
         rows = range(max(r - 1, 0), min(r + 2, self.height))
         columns = range(max(c - 1, 0), min(c + 2, self.width))
