@@ -170,3 +170,17 @@ def test_a_function_problems_checker_reads_json(results):
 @pytest.mark.skipif(not shutil.which("g++"), reason="there is no C++ compiler")
 def test_a_compiled_checker_has_its_headers(results):
     assert results["samples/three.py"] == [("AC", ""), ("WA", "the checker says: 3 is no divisor")]
+
+
+def test_a_checker_without_a_toolchain_has_its_cases_skipped(workspace):
+    workspace.write(
+        {
+            "problems/divisor.yaml": "compare: {checker: check.cpp}",
+            "problems/check.cpp": "int main() { return 42; }",
+            "testcases/divisor/all.yaml": cases("6", "10"),
+            "solutions/divisor/two.py": "print(2)",
+        }
+    )
+    workspace.judge("run", env={"PATH": str(workspace.root), "CXX": ""})
+    assert workspace.verdicts() == {"two.py": ["SKIP", "SKIP"]}
+    assert workspace.rows()[0]["message"].startswith("the checker cannot be built: ")

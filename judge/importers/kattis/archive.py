@@ -44,8 +44,11 @@ def unpack(path: Path, folder: Path, origin: Location) -> None:
 def _size_objection(entries: list[ZipInfo], packed: int, free: int) -> str:
     # `zipfile` gives no more of an entry than this size, whatever its stream holds.
     size = sum(entry.file_size for entry in entries)
-    if len(entries) > MAX_FILES:
-        return f"it holds more than {MAX_FILES:,} entries"
+    paths: set[tuple[str, ...]] = set()
+    for parts in map(_parts, entries):
+        paths.update(tuple(parts[:end]) for end in range(1, min(len(parts), MAX_FOLDER_DEPTH) + 1))
+        if len(paths) > MAX_FILES:
+            return f"it holds more than {MAX_FILES:,} files and folders"
     if size > allowance(packed):
         return f"its {packed / MB:,.1f}MB would unpack to {size // MB:,}MB"
     if 2 * size > free:

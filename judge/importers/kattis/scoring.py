@@ -100,19 +100,19 @@ class _Tree:
             return {name: worth for it in children for name, worth in self.current(it).items()}
         if settings.text("max_score") == "unbounded":
             raise _UnscorableError("the score has no bound", settings.place("max_score"))
-        return {group: settings.amount("max_score", draft.amount("score", 100 * is_top))}
+        return {group: settings.score("max_score", draft.score("score", 100 * is_top))}
 
     def _legacy(self, group: str) -> _Points:
         """By the default grader, a group with a failure scores nothing, unless it is lenient."""
         settings = self._data.nearest(group, "grader_flags")
         flags = settings.words("grader_flags")
         how = next((flag for flag in reversed(flags) if flag in _AGGREGATES), "sum")
-        accepted = self._data.nearest(group, "accept_score").amount("accept_score", 1)
+        accepted = self._data.nearest(group, "accept_score").score("accept_score", 1)
         children = [self._legacy(child) for child in self._children.get(group, ())]
         parts = [accepted] * self._cases[group] + [sum(it.values()) for it in children]
         worth = _AGGREGATES[how](parts)
         is_lenient = not _LENIENT.isdisjoint(flags)
-        if is_lenient and self._data.nearest(group, "reject_score").amount("reject_score", 0):
+        if is_lenient and self._data.nearest(group, "reject_score").score("reject_score", 0):
             raise self._partial(group, settings, "grader_flags")
         if how == "sum" and is_lenient and children and not self._cases[group]:
             return {name: points for child in children for name, points in child.items()}

@@ -7,11 +7,12 @@ from typing import Self, TypeVar
 from judge.importers.kattis.constants import substitute
 from judge.importers.kattis.package import Package
 from judge.model.diagnostic import Location, did_you_mean
-from judge.workspace.faults import Faults, quoted
+from judge.workspace.faults import Fault, Faults, quoted
 from judge.workspace.fields import read_amount, read_mapping, read_text
 from judge.workspace.files import read_yaml_text
 from judge.workspace.nodes import Node, parse
 
+_MAX_SCORE = 10**15
 _T = TypeVar("_T")
 
 
@@ -60,8 +61,8 @@ class Settings:
     def text(self, key: str, default: str = "") -> str:
         return self.read(key, read_text, default)
 
-    def amount(self, key: str, default: float) -> float:
-        return self.read(key, read_amount, default)
+    def score(self, key: str, default: float) -> float:
+        return self.read(key, _read_score, default)
 
     def words(self, key: str) -> tuple[str, ...]:
         """Read a list, or text with spaces between its items."""
@@ -70,6 +71,12 @@ class Settings:
     def read(self, key: str, reader: Callable[[Node, str], _T], default: _T) -> _T:
         with self.package.reading(self.path):
             return reader(self.nodes[key], key) if key in self else default
+
+
+def _read_score(node: Node, key: str) -> float:
+    if (score := read_amount(node, key)) > _MAX_SCORE:
+        raise Fault(f"{key} must be at most {_MAX_SCORE:,}", node.line)
+    return score
 
 
 def _read_words(node: Node, key: str) -> tuple[str, ...]:

@@ -9,10 +9,13 @@ from judge.importers.kattis.joining import joined
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package
 from judge.importers.kattis.settings import Settings
+from judge.model.diagnostic import InputError
+from judge.model.limits import MB, format_bytes
 from judge.model.verdict import Expectation
 from judge.workspace.faults import Fault
 from judge.workspace.tree import Entry
 
+_MAX_BYTES = 128 * MB
 _SETTINGS = "submissions/submissions.yaml"
 
 
@@ -30,6 +33,7 @@ def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> 
     settings = Settings.load(package, _SETTINGS)
     included = _included(package, metadata)
     found: dict[str, Submission] = {}
+    room = _MAX_BYTES
     for folder, entry in _entries(package):
         claim = claim_on(folder.name, entry.name, settings, has_points)
         try:
@@ -37,6 +41,9 @@ def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> 
         except Fault as fault:
             package.note(entry.path, f"left out: {fault}", fault.help)
             continue
+        if (room := room - len(data)) < 0:
+            message = f"the submissions come to more than {format_bytes(_MAX_BYTES)}"
+            raise InputError(message, package.place("submissions"))
         name = f"{_destination(folder.name, claim.expectation)}/{name}"
         if name in found:
             package.note(entry.path, f"left out: {found[name].path} is imported by the same name")

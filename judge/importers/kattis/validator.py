@@ -24,8 +24,8 @@ def read_checker(package: Package, metadata: Metadata) -> Source | None:
             help = "If it is a plain program that needs no script, remove them and import again."
             raise Fault("build and run scripts are not supported", help=help)
         program = programs.to_program(files, programs.find_language(files))
-        # The judge builds one file of a compiled language, and Python imports from beside it.
-        is_alone = program.language != "python3" and bool(program.others or "/" in program.main)
+        # Python, C and C++ find the files that lie beside or below the main one.
+        is_alone = "/" in program.main or program.language in ("java", "javascript")
         main = joined(program) if is_alone else files[program.main]
     except Fault as fault:
         message = f"the validator cannot be run: {fault}"

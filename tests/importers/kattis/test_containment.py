@@ -133,6 +133,14 @@ def test_links_cannot_multiply_the_data(tmp_path):
     assert "its links would turn 2MB of data into 522MB" in refusal(tmp_path, path)
 
 
+def test_links_cannot_multiply_the_submissions(tmp_path):
+    folder = write_package(tmp_path / "twice") / "submissions/accepted"
+    (folder / "long.js").write_text(" " * 4 * MB)
+    for number in range(32):
+        (folder / f"{number}.js").symlink_to("long.js")
+    assert "come to more than 128MB" in refusal(tmp_path, tmp_path / "twice")
+
+
 @pytest.mark.parametrize(
     "form", ["{outside}/new", "../..{outside}/new", "a\\..\\..\\new", "C:/new"]
 )
@@ -164,6 +172,12 @@ def test_an_entry_is_held_to_what_it_declares(tmp_path, offset, form, value, rea
     path = write_zip(tmp_path / "twice.zip", extra={"filler": "0" * MB})
     patch_entry(path, offset, form, value)
     assert reason in refusal(tmp_path, path)
+
+
+def test_deep_entries_cannot_multiply_the_folders(tmp_path):
+    deep = {f"{number}/{'a/' * 30}a": "" for number in range(6300)}
+    path = write_zip(tmp_path / "twice.zip", extra=deep, method=zipfile.ZIP_STORED)
+    assert "more than 200,000 files and folders" in refusal(tmp_path, path)
 
 
 def test_an_archive_in_an_archive_stays_shut(tmp_path):

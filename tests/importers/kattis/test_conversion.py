@@ -229,6 +229,10 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
         ({"problem.yaml": "- name"}, "must be a mapping"),
         ({"problem.yaml": "limits:\n memory: lots"}, "problem.yaml:2: not imported: memory"),
         ({"problem.yaml": "limits: {time_limit: 0}"}, "time_limit must be from 0.001"),
+        (
+            {"problem.yaml": SCORING, "data/testdata.yaml": "accept_score: 1e308"},
+            "testdata.yaml:1: not imported: accept_score must be at most",
+        ),
         ({".timelimit": "soon"}, ".timelimit:1: not imported: the time limit"),
         ({"data/secret/big.yaml": "args: [-v]"}, "command-line arguments are not supported"),
         ({"data/secret/big.files/map.txt": ""}, "files to read are not supported"),
