@@ -1,6 +1,7 @@
 """Write up a ruling as a result: the measurements, the answer, and where it went wrong."""
 
 import hashlib
+import os
 from dataclasses import replace
 from itertools import groupby
 from statistics import median
@@ -29,6 +30,8 @@ _HIDDEN_MESSAGES = {
     Verdict.CE: "the function to call was not found",
     Verdict.JE: "a hook or the checker failed on a hidden case; unhide its group to see why",
 }
+# Unkeyed, the digest of a short answer to a hidden case could be reversed by trying them all.
+_HIDDEN_KEY = os.urandom(16)
 
 
 def not_run(
@@ -102,7 +105,7 @@ def merge_repeats(runs: list[Result]) -> Result:
         cpu_ms=middle("cpu_ms"),
         wall_ms=middle("wall_ms"),
         memory_mb=middle("memory_mb"),
-        repeats_ms=tuple(run.time_ms for run in runs if run.time_ms is not None),
+        repeats_ms=tuple(ms for run in runs if (ms := run.time_ms or run.cpu_ms) is not None),
         other_verdicts=tuple(sorted({run.verdict for run in runs} - {shown.verdict})),
     )
 
@@ -138,7 +141,7 @@ def _digest(answer: Value, case: Case) -> str:
         data = ",".join(sorted(map(_canonical, answer))).encode()
     else:
         data = _canonical(answer).encode()
-    return hashlib.blake2b(data, digest_size=8).hexdigest()
+    return hashlib.blake2b(data, digest_size=8, key=_HIDDEN_KEY if case.hidden else b"").hexdigest()
 
 
 def _canonical(value: Value) -> str:

@@ -1,5 +1,6 @@
 """Run batches on this machine's cores."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,7 +40,7 @@ class LocalPool:
     def __init__(self, confinement: Confinement, jobs: int | None = None) -> None:
         self.jobs = jobs or available_cores()
         self._confinement = confinement
-        self._workers = [Worker(confinement) for _ in range(self.jobs)]
+        self._workers = [Worker(confinement, core) for core in _cores_for(self.jobs)]
         self._threads = ThreadPoolExecutor(self.jobs, "judge-worker")
 
     def survey(self, languages: Iterable[str]) -> Site:
@@ -67,6 +68,12 @@ class LocalPool:
         self._threads.shutdown()
         for worker in self._workers:
             worker.close()
+
+
+def _cores_for(jobs: int) -> Sequence[int | None]:
+    """Give each worker a core of its own, if there are just as many. Else the kernel knows best."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return cores if len(cores) == jobs else [None] * jobs
 
 
 def _drain(worker: Worker, waiting: deque[Batch], finished: deque[Outcome]) -> None:

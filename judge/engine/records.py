@@ -9,7 +9,7 @@ from pathlib import Path
 from judge import __version__
 from judge.engine.site import Site
 from judge.model.case import Case
-from judge.model.problem import Comparison, Function, Problem
+from judge.model.problem import Function
 from judge.model.record import CaseRecord, ProblemRecord, SolutionRecord
 from judge.model.result import DETAIL_LIMIT
 from judge.model.solution import Solution
@@ -27,7 +27,8 @@ def record_suite(
     problem = suite.problem
     spec = (replace(problem, hooks=None), problem.hooks and problem.hooks.source)
     setting = _digest(ascii((__version__, site.machine, site.layers, repeat, spec)).encode())
-    comparisons = {each: ascii(each) for each in {case.compare for case in suite.cases}}
+    wanted = [case for case in suite.cases if case.hidden or wants_case(case)]
+    fingerprints = _fingerprints(wanted)
     return ProblemRecord(
         problem.id,
         problem.title,
@@ -35,7 +36,12 @@ def record_suite(
         problem.source,
         problem.limits,
         problem.groups,
-        tuple(_record_case(case, problem, comparisons, wants_case(case)) for case in suite.cases),
+        tuple(
+            _record_case(case, problem.function, fingerprints[case.id])
+            if wants_case(case)
+            else CaseRecord(case.id, case.group, hidden=case.hidden, selected=False)
+            for case in suite.cases
+        ),
         tuple(
             SolutionRecord(
                 solution.name,
@@ -52,17 +58,26 @@ def record_suite(
     )
 
 
-def _record_case(
-    case: Case, problem: Problem, comparisons: dict[Comparison, str], selected: bool
-) -> CaseRecord:
-    if not selected:
-        return CaseRecord(case.id, case.group, hidden=case.hidden, selected=False)
-    content = [_digest_file(x) if isinstance(x, Path) else x for x in (case.input, case.expected)]
-    # This version of marshal writes equal values alike, however their parts are shared.
-    fingerprint = _digest(marshal.dumps((content, comparisons[case.compare], case.hidden), 2))
-    given, expected = ("", "") if case.hidden else _texts(case, problem.function)
-    note = "" if case.hidden else case.note
-    return CaseRecord(case.id, case.group, given, expected, note, case.hidden, True, fingerprint)
+def _record_case(case: Case, function: Function | None, fingerprint: str) -> CaseRecord:
+    if case.hidden:
+        return CaseRecord(case.id, case.group, hidden=True, fingerprint=fingerprint)
+    given, expected = _texts(case, function)
+    return CaseRecord(case.id, case.group, given, expected, case.note, fingerprint=fingerprint)
+
+
+def _fingerprints(cases: list[Case]) -> dict[str, str]:
+    comparisons: dict[int, str] = {}
+    found = {}
+    for case in cases:
+        if id(case.compare) not in comparisons:
+            comparisons[id(case.compare)] = _digest(ascii(case.compare).encode())
+        parts = [_digest_file(x) if isinstance(x, Path) else x for x in (case.input, case.expected)]
+        # This version of marshal writes equal values alike, however their parts are shared.
+        found[case.id] = _digest(marshal.dumps((parts, comparisons[id(case.compare)]), 2))
+    # One small hidden case could be found from its own fingerprint by trying them all.
+    hidden = [case.id for case in cases if case.hidden]
+    together = _digest(ascii([(name, found[name]) for name in hidden]).encode())
+    return found | dict.fromkeys(hidden, together)
 
 
 def _texts(case: Case, function: Function | None) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import os
 import resource
 import socket
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -25,7 +26,7 @@ def _raise_limit(_: Path) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (higher, higher))
 
 
-ACTIONS = {
+ACTIONS: dict[str, Callable[[Path], object]] = {
     "spin": lambda _: sum(range(10**9)),
     "hoard": lambda _: len(b"x" * 2**27),
     "flood": lambda _: print("x" * 2**21),

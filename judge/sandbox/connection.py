@@ -1,13 +1,15 @@
 """The judge's end of one launcher."""
 
 import contextlib
+import fcntl
 import marshal
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from judge.sandbox.launcher import files, protocol
 from judge.sandbox.program import Execution, Fault, Job, Stop
@@ -20,6 +22,7 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONCOERCECLOCALE": "0",
+    "LD_BIND_NOW": "1",  # Or each child would look up the same symbols again.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -27,6 +30,10 @@ _ENVIRONMENT = {
 # Settings of the judge's own without which this Python, or NumPy, may not work at all.
 _PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _EXIT_SECONDS = 0.3
+_PIPE_BYTES = 2**19
+_QUICK_SECONDS = 0.005
+_QUICK_RUN = 24
+"""How many quick jobs may end before their results are read."""
 
 
 class LauncherLostError(Exception):
@@ -35,12 +42,14 @@ class LauncherLostError(Exception):
 
 class Connection:
     def __init__(self) -> None:
-        self._inputs = files.nameless_file()
+        self._inputs = files.file_opener()()
         os.set_inheritable(self._inputs, False)
         their_requests, requests = os.pipe()
         results, their_results = os.pipe()
         self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
-        self._results = open(results, "rb")  # noqa: SIM115
+        self._results = open(results, "rb", _PIPE_BYTES)  # noqa: SIM115
+        with contextlib.suppress(AttributeError, OSError):
+            fcntl.fcntl(results, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         descriptors = (their_requests, their_results, self._inputs)
         package_parent = str(Path(__file__).parents[2])
         passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
@@ -62,8 +71,12 @@ class Connection:
 
     def set_up(self, setup: dict[str, Any]) -> None:
         self._send(setup)
-        if isinstance(reply := self._receive(), Fault):
-            raise LauncherLostError(reply.reason)
+        self._receive()
+
+    def keep_to(self, cores: set[int]) -> None:
+        """Run later batches on these cores only."""
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(self._process.pid, cores)
 
     def run(
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
@@ -82,8 +95,11 @@ class Connection:
                 else:
                     sizes.append((len(job.request), inputs.write(job.stdin)))
         self._send(batch | {"prelude": len(prelude), "jobs": sizes})
-        for _ in jobs:
-            yield self._receive()
+        for done in range(1, len(jobs) + 1):
+            yield (ending := self._receive())
+            # Waking for each result of a stream of quick jobs would slow them by a tenth.
+            if done % _QUICK_RUN == 1 and len(jobs) - done > _QUICK_RUN and _is_quick(ending):
+                time.sleep(_QUICK_RUN * ending.cpu)
 
     def hang_up(self) -> None:
         """Have the launcher end its child and leave. Any thread may call this."""
@@ -117,12 +133,21 @@ class Connection:
         header = protocol.HEADER.unpack(self._read(protocol.HEADER.size))
         status, stop, cpu, wall, memory, output, *sizes = header
         stdout, stderr, answer = map(self._read, sizes)
+        if stop == protocol.FATAL:
+            raise LauncherLostError(stderr.decode(errors="replace"))
         if stop == protocol.FAULT:
             return Fault(stderr.decode(errors="replace").strip())
-        return Execution(status, Stop(stop), cpu, wall, memory, output, stdout, stderr, answer)
+        code = os.waitstatus_to_exitcode(status)
+        return Execution(
+            code, Stop(stop), max(0, cpu), wall, memory, output, stdout, stderr, answer
+        )
 
     def _read(self, size: int) -> bytes:
         data = self._results.read(size)
         if len(data) < size:
-            raise LauncherLostError(f"the launcher died, with status {self._process.wait()}")
+            raise LauncherLostError("the launcher died")
         return data
+
+
+def _is_quick(ending: Execution | Fault) -> TypeGuard[Execution]:
+    return isinstance(ending, Execution) and ending.wall < _QUICK_SECONDS and ending.output < 4096

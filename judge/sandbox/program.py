@@ -24,7 +24,8 @@ class Resident:
     """Python code that the launcher loads once, so that a case costs a fork and no exec.
 
     The module `driver` defines `prepare(preload)`, which the launcher calls once, and
-    `main()`, which each child calls and which never returns.
+    `load(prelude)`, which is called once for a batch. That returns the function which each child
+    calls with the size of its request, and which never returns.
     """
 
     driver: str
@@ -40,7 +41,7 @@ class Program:
     """Its first word is an absolute path; for a resident program, this is only `sys.argv`."""
     resident: Resident | None = None
     prelude: bytes = b""
-    """Comes before each job's request."""
+    """For a resident driver, the code to run."""
     environment: tuple[tuple[str, str], ...] = ()
     """All that an executed program gets."""
     directory: str = "/"

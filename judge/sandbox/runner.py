@@ -16,6 +16,7 @@ from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Fault, Job, Program
 
 _WARM_LAUNCHERS = 12
+_MANY_JOBS = 16
 _BYTES_AT_ONCE = 2**25
 
 
@@ -30,7 +31,9 @@ class Sandbox:
     process never depends on which solutions ran before it.
     """
 
-    def __init__(self, confinement: Confinement) -> None:
+    def __init__(self, confinement: Confinement, core: int | None = None) -> None:
+        """`core` is one that no other sandbox is given."""
+        self._core = core
         self._confinement = confinement
         self._launchers: dict[Hashable, Connection] = {}
         self._lock = threading.Lock()
@@ -56,6 +59,10 @@ class Sandbox:
             while waiting:
                 try:
                     launcher = self._launcher(program)
+                    if self._core is not None:
+                        # Forks are cheaper on a core whose caches and page tables are warm.
+                        stays = len(waiting) >= _MANY_JOBS and not program.announces_start
+                        launcher.keep_to({self._core} if stays else os.sched_getaffinity(0))
                     for ending in launcher.run(batch, program.prelude, list(waiting)):
                         waiting.popleft()
                         retried = False

@@ -151,7 +151,8 @@ def test_nothing_of_a_hidden_case_reaches_a_report_or_the_console(workspace):
         {f"solutions/double/{name}": text for name, text in leaks.items()}
         | {
             "problems/double.yaml": SPEC + "groups: {secret: {hidden: true}}",
-            "testcases/double/secret.yaml": "- {args: [7654321], expected: 15308642, note: 7654321}",
+            "testcases/double/secret.yaml": "- {args: [7654321], expected: 15308642,\n"
+            "   note: 7654321}",
         }
     )
     done = workspace.judge("run", "--format", "all")

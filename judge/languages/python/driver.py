@@ -50,49 +50,41 @@ def prepare(preload: list[str]) -> None:
     _signal.signal(_signal.SIGXCPU, _say_where)
 
 
-def main() -> "NoReturn":
-    request = os.read(REQUEST, os.fstat(REQUEST).st_size)
-    (code, libraries, call, caps), args = marshal.loads(request)
-    del request
+def load(prelude: bytes) -> "Callable[[int], NoReturn]":
+    """Do once for a batch all that comes before the solution's first instruction."""
+    code, libraries, call, caps = marshal.loads(prelude)
     _own_files.append(code.co_filename)
     if libraries:
         _Libraries(libraries).install()
     module = _Module("solution" if call else "__main__")
     module.__file__ = code.co_filename
     sys.modules[module.__name__] = module
-    began = _cpu_ms()
-    try:
-        if call:
-            _call(code, module, call, args, Encoder(*caps), began)
-        _run_script(code, module, began)
-    except BaseException as error:
-        time_ms = _cpu_ms() - began
-        _fail(*failures.describe(error, _own_files), time_ms)
+    namespace = vars(module)
+    namespace["__builtins__"] = builtins
+    encode = Encoder(*caps).encode
+    read, loads = os.read, marshal.loads
 
+    def call_function(request_size: int) -> "NoReturn":
+        classes, names, complaint = call
+        args = loads(read(REQUEST, request_size))
+        began = _cpu_ms()
+        try:
+            exec(code, namespace)
+            function = _find(namespace, classes, names)
+            if function is None:
+                _fail("missing", complaint)
+            answer = function(*args)
+            time_ms = _cpu_ms() - began
+            text = encode(answer)
+        except UnfitError as error:
+            _fail("unfit", str(error), time_ms=time_ms)
+        except OversizedError:
+            _fail("oversized", "", time_ms=time_ms)
+        except BaseException as error:
+            _crash(error, _cpu_ms() - began)
+        _finish(f'{{"time_ms":{time_ms!r}}}\n{text}', 0)
 
-def _call(
-    code: "CodeType",
-    module: "Any",
-    call: tuple[tuple[str, ...], tuple[str, ...], str],
-    args: "tuple[Any, ...]",
-    encoder: Encoder,
-    began: float,
-) -> "NoReturn":
-    classes, names, complaint = call
-    exec(code, module.__dict__)
-    function = _find(module.__dict__, classes, names)
-    if function is None:
-        _fail("missing", complaint)
-    answer = function(*args)
-    time_ms = _cpu_ms() - began
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    try:
-        text = encoder.encode(answer)
-    except UnfitError as error:
-        _fail("unfit", str(error), time_ms=time_ms)
-    except OversizedError:
-        _fail("oversized", "", time_ms=time_ms)
-    _finish(f'{{"time_ms":{time_ms!r}}}\n{text}', 0)
+    return call_function if call else lambda _: _run_script(code, namespace)
 
 
 def _find(
@@ -109,21 +101,24 @@ def _find(
     return None
 
 
-def _run_script(code: "CodeType", module: "Any", began: float) -> "NoReturn":
+def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     """Run a stdin/stdout program, and end it as the interpreter would."""
     status = 0
+    began = _cpu_ms()
     try:
-        exec(code, module.__dict__)
+        exec(code, namespace)
     except SystemExit as stop:
         status = stop.code or 0 if isinstance(stop.code, int | None) else 1
         if isinstance(stop.code, str):
             print(stop.code, file=sys.stderr)
+    except BaseException as error:
+        _crash(error, _cpu_ms() - began)
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
     _flush()
     # Files that the program opened itself are flushed as they are freed.
-    module.__dict__.clear()
+    namespace.clear()
     gc.collect()
     _finish(f'{{"time_ms":{_cpu_ms() - began!r}}}', status & 0xFF)
 
@@ -166,6 +161,10 @@ def _cpu_ms() -> float:
     # `time.process_time` moves only in whole ticks while a CPU limit is set.
     used = getrusage(RUSAGE_SELF)
     return (used[0] + used[1]) * 1000
+
+
+def _crash(error: BaseException, time_ms: float) -> "NoReturn":
+    _fail(*failures.describe(error, _own_files), time_ms)
 
 
 def _fail(

@@ -18,10 +18,8 @@ from judge.model.text import MAX_DIGITS
 from judge.model.types import MAX_DEPTH, Scalar, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 
-# This version writes no back-references. So the prelude and a request can be joined into one
-# pair, and equal rows of an argument never arrive as one shared list.
+# This version writes no back-references, so an argument's equal rows never arrive as one list.
 _MARSHAL_VERSION = 2
-_PAIR = marshal.dumps((None, None), _MARSHAL_VERSION).removesuffix(marshal.dumps(None) * 2)
 _ANNOTATIONS = {
     Scalar.DOUBLE: "float",
     Scalar.BOOL: "bool",
@@ -59,11 +57,10 @@ class Python:
             for name, library in libraries.items()
         }
         caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
-        prelude = _PAIR + marshal.dumps((main.code, codes, call, caps), _MARSHAL_VERSION)
         return Program(
             command=(source.main.name,),
             resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
-            prelude=prelude if function else prelude + marshal.dumps(None),
+            prelude=marshal.dumps((main.code, codes, call, caps)),
             readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
         )
 

@@ -5,6 +5,7 @@ import resource
 import sys
 
 from judge.sandbox.launcher import files, kernel, protocol
+from judge.sandbox.launcher.kernel import partial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,61 +15,51 @@ if TYPE_CHECKING:
 SETUP_FAILED = 125
 
 
-class Child:
-    """The steps that confine each child of one batch, worked out before the forks."""
+def plan_child(
+    resident_main: "Callable[[int], NoReturn] | None",
+    call_filter: kernel.Filter | None,
+    faults: int,
+    *,
+    command: list[str],
+    environment: dict[str, str],
+    directory: str,
+    has_group: bool,
+    limits: list[tuple[int, int]],
+    ruleset: tuple[bytes, list[tuple[str, int]]] | None,
+) -> "Callable[[int], NoReturn]":
+    """Return the function that turns a fork into the confined program, given its request's size."""
+    os.chdir(directory)
+    sys.argv = command
+    steps = kernel.dying_with_parent()
+    if has_group:
+        steps.append(partial(os.setpgid, 0, 0))
+    steps += [partial(resource.setrlimit, kind, _allowed(kind, value)) for kind, value in limits]
+    if ruleset:
+        steps.append(kernel.entering_ruleset(files.set_aside(kernel.create_ruleset(*ruleset))))
+    if call_filter:
+        steps.append(call_filter.loading)
+    if resident_main:
+        steps.append(partial(os.closerange, protocol.ANSWER + 1, protocol.MAX_DESCRIPTORS))
+    else:
+        # The launcher's own descriptors, `faults` among them, close at the exec.
+        steps.append(partial(os.execve, command[0], command, environment))
+    pid_slot = call_filter.pid_slot if call_filter else [0]
+    getpid, perform = partial(os.getpid), kernel.perform
 
-    def __init__(
-        self,
-        resident_main: "Callable[[], NoReturn] | None",
-        call_filter: kernel.Filter | None,
-        faults: int,
-        *,
-        command: list[str],
-        environment: dict[str, str],
-        directory: str,
-        has_group: bool,
-        limits: list[tuple[int, int]],
-        ruleset: tuple[bytes, list[tuple[str, int]]] | None,
-    ) -> None:
-        self._resident_main = resident_main
-        self._filter = call_filter
-        self._faults = faults
-        self._command, self._environment = command, environment
-        self._has_group = has_group
-        self._limits = [(kind, _allowed(kind, value)) for kind, value in limits]
-        self._ruleset = files.set_aside(kernel.create_ruleset(*ruleset)) if ruleset else None
-        os.chdir(directory)
-        sys.argv = command
-
-    def close(self) -> None:
-        if self._ruleset is not None:
-            os.close(self._ruleset)
-
-    def become(self, handshake: tuple[int, int] | None) -> "NoReturn":
+    def become(request_size: int) -> "NoReturn":
         try:
-            kernel.die_with_parent()
-            if self._has_group:
-                os.setpgid(0, 0)
-            for kind, limit in self._limits:
-                resource.setrlimit(kind, limit)
-            if self._ruleset is not None:
-                kernel.enter_ruleset(self._ruleset)
-            if self._filter:
-                self._filter.load()
-            if not self._resident_main:
-                if handshake:
-                    os.dup2(handshake[0], protocol.READY)
-                    os.dup2(handshake[1], protocol.PROCEED)
-                # The launcher's own descriptors, `faults` among them, close at the exec.
-                os.execve(self._command[0], self._command, self._environment)
-            os.closerange(protocol.ANSWER + 1, protocol.MAX_DESCRIPTORS)
+            pid_slot[0] = getpid()
+            perform(steps)
         except BaseException as error:
-            os.write(self._faults, f"cannot start {self._command[0]}: {error}".encode())
+            os.write(faults, f"cannot start {command[0]}: {error}".encode())
             os._exit(SETUP_FAILED)
         try:
-            self._resident_main()
+            assert resident_main
+            resident_main(request_size)
         finally:
             os._exit(1)
+
+    return become
 
 
 def _allowed(kind: int, value: int) -> tuple[int, int]:

@@ -3,20 +3,31 @@
 import fcntl
 import os
 
+from judge.sandbox.launcher.kernel import partial
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _FIRST_PRIVATE = 10
 _CHUNK = 2**20
 
 
-def nameless_file() -> int:
-    """Open an empty file on the lowest free descriptor, which an exec will inherit."""
+def _unlinked_file() -> int:
+    path = f"/tmp/judge-{os.urandom(16).hex()}"
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+    os.unlink(path)
+    os.set_inheritable(descriptor, True)
+    return descriptor
+
+
+def file_opener() -> "Callable[[], int]":
+    """Return what opens an empty file on the lowest free descriptor, for an exec to inherit."""
     try:
-        return os.memfd_create("judge", 0)
+        os.close(os.memfd_create("judge", 0))
     except (AttributeError, OSError):
-        path = f"/tmp/judge-{os.urandom(16).hex()}"
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
-        os.unlink(path)
-        os.set_inheritable(descriptor, True)
-        return descriptor
+        return _unlinked_file
+    return partial(os.memfd_create, "judge", 0)
 
 
 def set_aside(descriptor: int) -> int:

@@ -5,6 +5,16 @@ import errno
 import os
 import struct
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from functools import partial as partial
+
+    Call = Callable[[], object]
+    """A system call with its arguments bound. It fails by raising, or by returning -1."""
+else:
+    from _functools import partial
+
 _LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
 _LANDLOCK_VERSION = _LANDLOCK_PATH_BENEATH = 1
 PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
@@ -19,11 +29,21 @@ if IS_LINUX:
     _syscall, _prctl = _libc.syscall, _libc.prctl
 
 
-def _checked(result: int, call: str) -> int:
+def last_error(subject: str) -> OSError:
+    number = ctypes.get_errno()
+    return OSError(number, f"{subject}: {os.strerror(number)}")
+
+
+def _checked(result: int, subject: str) -> int:
     if result < 0:
-        number = ctypes.get_errno()
-        raise OSError(number, f"{call}: {os.strerror(number)}")
+        raise last_error(subject)
     return result
+
+
+def perform(calls: "list[Call]") -> None:
+    for call in calls:
+        if call() == -1:
+            raise last_error("confinement failed")
 
 
 def landlock_abi() -> int:
@@ -54,9 +74,8 @@ def drop_privileges(keep_file_access: bool) -> None:
     _checked(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)), "capset")
 
 
-def die_with_parent() -> None:
-    if IS_LINUX:
-        _prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+def dying_with_parent() -> "list[Call]":
+    return [partial(_prctl, PR_SET_PDEATHSIG, SIGKILL)] if IS_LINUX else []
 
 
 def create_ruleset(handled: bytes, rules: list[tuple[str, int]]) -> int:
@@ -73,19 +92,17 @@ def create_ruleset(handled: bytes, rules: list[tuple[str, int]]) -> int:
     return ruleset
 
 
-def enter_ruleset(ruleset: int) -> None:
-    _checked(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0), "landlock")
+def entering_ruleset(ruleset: int) -> "Call":
+    return partial(_syscall, _LANDLOCK_RESTRICT_SELF, ruleset, 0)
 
 
 class Filter:
     """A seccomp filter, laid out ahead of time so that a child has only to load it."""
 
     def __init__(self, code: bytes, pid_word: int | None) -> None:
-        self._words = (ctypes.c_uint32 * (len(code) // 4)).from_buffer_copy(code)
-        self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._words))
-        self._pid_word = pid_word
-
-    def load(self) -> None:
-        if self._pid_word is not None:
-            self._words[self._pid_word] = os.getpid()
-        _checked(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, self._program, 0, 0), "seccomp")
+        self._code = ctypes.create_string_buffer(code)
+        program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
+        self.loading: Call = partial(_prctl, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program)
+        words = memoryview(self._code).cast("B")[: len(code)].cast("I")
+        self.pid_slot = words[pid_word:] if pid_word else [0]
+        """Its first item is the one process that may be signalled."""

@@ -16,10 +16,12 @@ PROCEED = 6
 NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS = range(6)
 FAULT = 255
 """In place of a stop: the job did not run, and its stderr says why."""
+FATAL = 254
+"""Likewise, and the launcher has given up."""
 
 MAX_THREADS = 512
 MAX_DESCRIPTORS = 256
 
 LENGTH = struct.Struct("I")
 HEADER = struct.Struct("iBddqqqqq")
-"""Status, stop, CPU, wall, memory, output; then the bytes of stdout, stderr, answer to follow."""
+"""Wait status, stop, CPU, wall, memory, output; and the sizes of stdout, stderr and answer."""

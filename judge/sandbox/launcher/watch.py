@@ -7,11 +7,17 @@ import time
 from judge.sandbox.launcher import protocol, usage
 from judge.sandbox.launcher.kernel import IS_LINUX, SIGKILL
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from resource import struct_rusage
+
 _SIGXCPU = 24
-_SAMPLE_SECONDS = 0.01
-_FIRST_SAMPLE_WITHOUT_PIDFD = 0.0005
+_PIDFD = protocol.ANSWER + 1
+"""The lowest descriptor that is free while a child runs."""
+_SAMPLE_MS = 10
 _GRACE_SECONDS = 0.2
-_START_SECONDS = 60.0
+_START_MS = 60_000
 _MAXRSS_UNIT = 1024 if IS_LINUX else 1
 
 
@@ -22,97 +28,122 @@ class Watch:
     """
 
     def __init__(
-        self, requests: int, has_group: bool, cpu: float, wall: float, memory: int, output: int
+        self,
+        requests: int,
+        has_group: bool,
+        free_memory: int,
+        cpu: float,
+        wall: float,
+        memory: int,
+        output: int,
     ) -> None:
         self._requests = requests
         self._has_group = has_group
         self._cpu, self._wall, self._memory, self._output = cpu, wall, memory, output
+        self._free_memory, self._free_cpu = free_memory, 0.0
+        self._has_pidfd = _has_pidfd()
+        self._poll = _poller(requests, *[_PIDFD] * self._has_pidfd)
 
-    def begin(self, pid: int, began: float, free_memory: int) -> None:
-        self._pid = pid
-        self._began = began
-        self._free_memory = free_memory
-        self._free_cpu = 0.0
-        self._peak = 0
-
-    def await_start(self, ready: int, proceed: int) -> bool:
+    def await_start(self, pid: int, ready: int) -> bool:
         """Wait until the child's runtime is up, and charge nothing of what that took."""
-        if not self._wait_on([ready], _START_SECONDS) or not os.read(ready, 1):
-            self._kill()
+        events = _poller(self._requests, ready)(_START_MS)
+        self._leave_if_hung_up(pid, events)
+        if not events or not os.read(ready, 1):
+            self._kill(pid)
             return False
-        self._free_cpu = usage.exact_cpu(self._pid)
-        self._free_memory = usage.Usage(self._pid).resident
-        self._began = time.monotonic()
-        os.write(proceed, b".")
+        self._free_cpu = usage.exact_cpu(pid)
+        self._free_memory = usage.Usage(pid).resident
         return True
 
-    def finish(self) -> tuple[int, int, float, float, int]:
-        """Return the child's status, why it was stopped, and its CPU, wall time and memory."""
-        try:
-            ended, pause = [os.pidfd_open(self._pid)], _SAMPLE_SECONDS
-        except (AttributeError, OSError):
-            ended, pause = [], _FIRST_SAMPLE_WITHOUT_PIDFD
-        stop, kill_at = protocol.NOT_STOPPED, 0.0
+    def finish(self, pid: int, began: float) -> tuple[int, int, float, float, int]:
+        """Return the child's wait status, why it was stopped, and its CPU, wall time and memory."""
+        stop = peak = 0
+        if self._has_pidfd:
+            os.pidfd_open(pid)
+        if self._has_pidfd and (events := self._poll(_SAMPLE_MS)) and events[0][0] == _PIDFD:
+            _, status, used = os.wait4(pid, 0)
+        else:
+            status, used, stop, peak = self._supervise(pid, began)
+        wall = time.monotonic() - began
+        if self._has_pidfd:
+            os.close(_PIDFD)
+        if self._has_group:
+            _kill_group(pid)
+        cpu = used.ru_utime + used.ru_stime - self._free_cpu
+        memory = used.ru_maxrss * _MAXRSS_UNIT - self._free_memory
+        return status, stop, cpu, wall, memory if memory > peak else peak
+
+    def _supervise(self, pid: int, began: float) -> tuple[int, "struct_rusage", int, int]:
+        """Sample a child until it ends. Return its status, usage, stop and highest sample."""
+        stop, kill_at, peak = protocol.NOT_STOPPED, 0.0, 0
+        pause = _SAMPLE_MS if self._has_pidfd else 1
         while True:
-            self._wait_on(ended, pause)
-            reaped, status, used = os.wait4(self._pid, os.WNOHANG)
+            reaped, status, used = os.wait4(pid, os.WNOHANG)
             if reaped:
-                break
-            pause = min(2 * pause, _SAMPLE_SECONDS)
+                return status, used, stop, peak
             now = time.monotonic()
-            breach = self._breach(now)
+            breach, memory = self._sample(pid, now - began)
+            peak = max(peak, memory)
+            is_late = breach in (protocol.CPU, protocol.WALL)
             if breach and not stop:
                 stop, kill_at = breach, now + _GRACE_SECONDS
-                if breach in (protocol.CPU, protocol.WALL):
-                    os.kill(self._pid, _SIGXCPU)  # A driver's chance to say where it was.
-            if stop and (now > kill_at or breach not in (protocol.CPU, protocol.WALL)):
-                self._kill()
-        wall = time.monotonic() - self._began
-        if ended:
-            os.close(ended[0])
-        if self._has_group:
-            self._kill_group()
-        cpu = max(0.0, used.ru_utime + used.ru_stime - self._free_cpu)
-        memory = max(self._peak, used.ru_maxrss * _MAXRSS_UNIT - self._free_memory)
-        return os.waitstatus_to_exitcode(status), stop, cpu, wall, memory
+                if is_late:
+                    os.kill(pid, _SIGXCPU)  # A driver's chance to say where it was.
+            if stop and (now > kill_at or (breach and not is_late)):
+                self._kill(pid)
+            self._leave_if_hung_up(pid, self._poll(pause))
+            pause = min(pause + 1, _SAMPLE_MS)
 
-    def _breach(self, now: float) -> int:
-        used = usage.Usage(self._pid)
+    def _sample(self, pid: int, elapsed: float) -> tuple[int, int]:
+        """Return the limit that the child has passed, if any, and its memory."""
+        used = usage.Usage(pid)
         memory = used.resident - self._free_memory
         # Shared pages stay allocated, but no longer count as resident, once they are unmapped.
         # So a process that has any is charged for every page that it has touched.
         if used.touched - self._free_memory > self._memory and used.has_shared_memory():
             memory = used.touched - self._free_memory
-        self._peak = max(self._peak, memory)
         if memory > self._memory:
-            return protocol.MEMORY
+            return protocol.MEMORY, memory
         if used.threads > protocol.MAX_THREADS:
-            return protocol.THREADS
+            return protocol.THREADS, memory
         if sum(os.fstat(stream).st_size for stream in (1, 2, protocol.ANSWER)) > self._output:
-            return protocol.OUTPUT
+            return protocol.OUTPUT, memory
         if used.cpu - self._free_cpu > self._cpu:
-            return protocol.CPU
+            return protocol.CPU, memory
         # A busy machine must not turn a right answer into a late one.
-        overdue = now - self._began - self._wall
-        if overdue > 0 and overdue > usage.waited_for_core(self._pid):
-            return protocol.WALL
-        return protocol.NOT_STOPPED
+        if elapsed > self._wall and elapsed - usage.waited_for_core(pid) > self._wall:
+            return protocol.WALL, memory
+        return protocol.NOT_STOPPED, memory
 
-    def _wait_on(self, descriptors: list[int], seconds: float) -> bool:
-        ready = select.select([self._requests, *descriptors], (), (), seconds)[0]
-        if self._requests in ready:
-            self._kill()
-            os.waitpid(self._pid, 0)
+    def _leave_if_hung_up(self, pid: int, events: list[tuple[int, int]]) -> None:
+        if any(descriptor == self._requests for descriptor, _ in events):
+            self._kill(pid)
+            os.wait4(pid, 0)
             raise EOFError
-        return bool(ready)
 
-    def _kill(self) -> None:
-        os.kill(self._pid, SIGKILL)
+    def _kill(self, pid: int) -> None:
+        os.kill(pid, SIGKILL)
         if self._has_group:
-            self._kill_group()
+            _kill_group(pid)
 
-    def _kill_group(self) -> None:
-        try:  # noqa: SIM105
-            os.killpg(self._pid, SIGKILL)
-        except (ProcessLookupError, PermissionError):
-            pass  # No one is left in it.
+
+def _kill_group(leader: int) -> None:
+    try:  # noqa: SIM105
+        os.killpg(leader, SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass  # No one is left in it.
+
+
+def _poller(*descriptors: int) -> "Callable[[int], list[tuple[int, int]]]":
+    poller = select.poll()
+    for descriptor in descriptors:
+        poller.register(descriptor, select.POLLIN)
+    return poller.poll
+
+
+def _has_pidfd() -> bool:
+    try:
+        os.close(os.pidfd_open(os.getpid()))
+    except (AttributeError, OSError):
+        return False
+    return True

@@ -1,0 +1,131 @@
+"""The process that runs one batch: it holds the one program, and forks a child for each job."""
+
+import os
+import resource
+from time import monotonic
+
+from judge.sandbox.launcher import files, kernel, protocol
+from judge.sandbox.launcher.child import SETUP_FAILED, plan_child
+from judge.sandbox.launcher.protocol import ANSWER, HEADER
+from judge.sandbox.launcher.watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+_EMPTY = (0, 0)
+_KEPT_BYTES = 2**16
+"""How much comes back of a stream that is only there to be shown."""
+
+
+class BatchProcess:
+    def __init__(
+        self,
+        channels: tuple[int, int, int],
+        driver: "ModuleType | None",
+        call_filter: kernel.Filter | None,
+        warm_size: tuple[int, int],
+        *,
+        child: "dict[str, Any]",
+        limits: tuple[float, float, int, int],
+        reserve: int,
+        announces_start: bool,
+        wants_stdout: bool,
+        prelude: int,
+        jobs: list[tuple[int, int]],
+    ) -> None:
+        """The inputs file holds the prelude, and then each job's request and stdin."""
+        requests, self._results, self._inputs = channels
+        self._prelude, self._jobs = prelude, jobs
+        self._announces_start, self._wants_stdout = announces_start, wants_stdout
+        cpu, _, memory, self._output_limit = limits
+        free_memory, free_data = warm_size
+        # These are backstops, for when this process cannot watch or is too slow to.
+        backstops = [
+            (resource.RLIMIT_CPU, int(cpu) + (10 if announces_start else 2)),
+            (resource.RLIMIT_FSIZE, self._output_limit + 1),
+        ]
+        if kernel.IS_LINUX:
+            backstops.append((resource.RLIMIT_DATA, free_data + memory + reserve))
+            backstops.append((resource.RLIMIT_STACK, 2 * memory))
+        self._faults, child_faults = map(files.set_aside, os.pipe())
+        os.set_blocking(self._faults, False)
+        main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
+        self._become = plan_child(main, call_filter, child_faults, limits=backstops, **child)
+        self._watch = Watch(requests, child["has_group"], free_memory, *limits)
+
+    def run(self) -> None:
+        inputs, watch, become = self._inputs, self._watch, self._become
+        open_file, copy, lseek, fork = files.file_opener(), files.copy, os.lseek, os.fork
+        offset = self._prelude
+        for request, stdin in self._jobs:
+            # In order, these take descriptors 0 to 4.
+            for size, start in (
+                (stdin, offset + request),
+                _EMPTY,
+                _EMPTY,
+                (request, offset),
+                _EMPTY,
+            ):
+                descriptor = open_file()
+                if size:
+                    copy(inputs, start, size, descriptor)
+                    lseek(descriptor, 0, 0)
+            offset += request + stdin
+            if self._announces_start:
+                self._run_announced()
+            else:
+                began = monotonic()
+                self._report(watch.finish(fork() or become(request), began))
+            os.closerange(0, ANSWER + 1)
+
+    def _run_announced(self) -> None:
+        """Run a program whose runtime says when it is up."""
+        ready, announce, wait, proceed = map(files.set_aside, (*os.pipe(), *os.pipe()))
+        os.dup2(announce, protocol.READY)
+        os.dup2(wait, protocol.PROCEED)
+        os.close(announce)
+        pid = os.fork() or self._become(0)
+        os.closerange(protocol.READY, protocol.PROCEED + 1)
+        started = self._watch.await_start(pid, ready)
+        began = monotonic()
+        os.write(proceed, b".")
+        ending = self._watch.finish(pid, began)
+        for descriptor in (ready, wait, proceed):
+            os.close(descriptor)
+        if started:
+            self._report(ending)
+        else:
+            # Only the runtime has run, so these words are safe to hold.
+            said = self._setup_fault() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
+            send_fault(self._results, b"the language's runtime did not start: " + said)
+
+    def _report(self, ending: tuple[int, int, float, float, int]) -> None:
+        results = self._results
+        if ending[0] == SETUP_FAILED << 8 and (reason := self._setup_fault()):
+            send_fault(results, reason)
+            return
+        stdout, stderr, answer = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
+        output = stdout + stderr + answer
+        if output > _KEPT_BYTES or output > self._output_limit:
+            is_over = output > self._output_limit
+            stdout = stdout if self._wants_stdout and not is_over else min(stdout, _KEPT_BYTES)
+            stderr = min(stderr, _KEPT_BYTES)
+            answer = 0 if is_over else answer
+        os.write(results, HEADER.pack(*ending, output, stdout, stderr, answer))
+        files.copy(1, 0, stdout, results)
+        files.copy(2, 0, stderr, results)
+        files.copy(ANSWER, 0, answer, results)
+
+    def _setup_fault(self) -> bytes:
+        """Read the pipe that a child closes before the program starts, and so cannot misuse."""
+        try:
+            return os.read(self._faults, _KEPT_BYTES)
+        except BlockingIOError:
+            return b""
+
+
+def send_fault(results: int, reason: bytes, fatal: bool = False) -> None:
+    stop = protocol.FATAL if fatal else protocol.FAULT
+    os.write(results, HEADER.pack(0, stop, 0, 0, 0, 0, 0, len(reason), 0) + reason)
