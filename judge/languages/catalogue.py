@@ -13,6 +13,10 @@ SUFFIXES = {
     ".cc": "cpp",
     ".cxx": "cpp",
     ".c": "c",
+    ".java": "java",
+    ".js": "javascript",
+    ".mjs": "javascript",
+    ".cjs": "javascript",
 }
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
 

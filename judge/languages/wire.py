@@ -7,7 +7,7 @@ an array is an `int` and that many items.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from judge.model.problem import Function
 from judge.model.text import format_integer
@@ -20,6 +20,11 @@ _pack_int = struct.Struct(">i").pack
 def encode(function: Function, args: tuple[Value, ...]) -> bytes:
     typed = zip(args, function.params, strict=True)
     return b"".join(piece for arg, param in typed for piece in _pieces([arg], param.type))
+
+
+def encode_lists(lists: Iterable[Iterable[str]]) -> bytes:
+    """Encode several values of type `string[]`, in which a driver is told what to call."""
+    return b"".join(_pieces([list(texts) for texts in lists], Type(Scalar.STRING, 1)))
 
 
 def signature(function: Function) -> list[str]:

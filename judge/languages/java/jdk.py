@@ -1,0 +1,87 @@
+"""The JDK on this machine, and the options with which its JVM starts quickly in confinement."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from judge.languages import installed
+from judge.languages.language import Tool
+from judge.model.limits import MB, Limits
+from judge.sandbox.program import SYSTEM_LIBRARIES
+
+OLDEST = 11
+ENVIRONMENT = (("LC_ALL", "C.UTF-8"),)
+_WITHOUT_UNSAFE = 23
+_OPTIONS = (
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-Xshare:auto",
+    "-Xlog:disable",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.timezone=UTC",
+)
+# Distributions keep these under /etc, and link to them.
+_SETTINGS = (
+    "lib/jvm.cfg",
+    "conf/logging.properties",
+    "conf/security/java.security",
+    "lib/tzdb.dat",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Jdk:
+    home: Path
+    version: str
+
+    @classmethod
+    def find(cls) -> Self | None:
+        chosen = os.environ.get("JAVA_HOME")
+        if not (javac := shutil.which("javac", path=(chosen and f"{chosen}/bin") or None)):
+            return None
+        home = Path(javac).resolve().parents[1]
+        if not (home / "release").is_file():  # A version manager's shim, or macOS's.
+            said = installed.ask(javac, "-J-XshowSettings:properties", "-version")
+            if not (named := re.search(r"java\.home = (.*)", said)):
+                return None
+            home = Path(named[1])
+        release = (home / "release").read_text() if (home / "release").is_file() else ""
+        version = re.search(r'^JAVA_VERSION="((\d+).*)"', release, re.MULTILINE)
+        return cls(home, version[1]) if version and int(version[2]) >= OLDEST else None
+
+    @property
+    def readable(self) -> tuple[str, ...]:
+        own = ("bin", "lib", "conf", "release", *_SETTINGS)
+        # A JDK from conda is in lib/jvm, with the libraries that it needs one level up.
+        beside = [str(self.home.parent)] if self.home.parts[-2:] == ("lib", "jvm") else []
+        return (*(str(self.home / part) for part in own), *beside, *SYSTEM_LIBRARIES)
+
+    def compiler(self) -> Tool:
+        options = (*_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g", "-Xss64m")
+        command = (str(self.home / "bin/javac"), *(f"-J{option}" for option in options))
+        return Tool(command, self.readable, ENVIRONMENT, reserve=1024 * MB)
+
+    def runtime(self, limits: Limits) -> tuple[str, ...]:
+        """Return a JVM whose heap is as large as the limit, with most of it free for one array."""
+        heap = max(limits.memory // MB, 16)
+        sizes = (f"-Xmx{heap}m", f"-Xms{heap // 2}m", f"-Xmn{heap // 8}m", "-Xss16m")
+        # This option is the proper way to reach a descriptor, but it slows the start by half.
+        is_recent = int(re.split(r"\D", self.version)[0]) >= _WITHOUT_UNSAFE
+        access = ["--add-opens=java.base/java.io=ALL-UNNAMED"] if is_recent else []
+        return (
+            str(self.home / "bin/java"),
+            *_OPTIONS,
+            *sizes,
+            *access,
+            "-XX:-OmitStackTraceInFastThrow",
+            "-DONLINE_JUDGE=true",
+            f"-Djudge.stack={2 * limits.memory}",
+            *installed.setting("JAVAFLAGS"),
+        )

@@ -1,0 +1,167 @@
+// Runs a solution, and says how it ended. wire.py and reply.py describe what it reads and writes.
+"use strict";
+
+const { closeSync, readFileSync, readSync, writeSync } = require("fs");
+
+const [REQUEST, ANSWER, READY, PROCEED] = [3, 4, 5, 6];
+const SCOPE = "__judge_scope";
+const MAX_MESSAGE = 1000;
+const { stringify } = JSON;
+const cpuUsage = process.cpuUsage.bind(process);
+const leave = process.reallyExit.bind(process);
+
+let request = readFileSync(`${__dirname}/_judge.plan`);
+let unread = 0;
+const advance = (size) => (unread += size) - size;
+const readers = {
+  int: () => request.readInt32BE(advance(4)),
+  long: () => request.readBigInt64BE(advance(8)),
+  double: () => request.readDoubleBE(advance(8)),
+  bool: () => request[advance(1)] !== 0,
+  char: () => String.fromCodePoint(readers.int()),
+  string: () => request.toString("utf8", advance(readers.int()), unread),
+  bigint: () => BigInt(readers.string()),
+};
+
+function reader(type) {
+  if (!type.endsWith("[]")) return readers[type];
+  const readItem = reader(type.slice(0, -2));
+  return () => {
+    const items = [];
+    for (let left = readers.int(); left > 0; left--) items.push(readItem());
+    return items;
+  };
+}
+
+const [[file, fileName, complaint], classes, names, [returns, ...params]] = [0, 1, 2, 3].map(
+  reader("string[]"),
+);
+const path = `${__dirname}/${file}`;
+const isModule = file.endsWith(".mjs");
+let began;
+let unsent = "";
+
+function send(text, atOnce) {
+  unsent += text;
+  if (!atOnce && unsent.length < 1 << 16) return;
+  const data = Buffer.from(unsent);
+  unsent = "";
+  for (let sent = 0; sent < data.length; ) sent += writeSync(ANSWER, data, sent);
+}
+
+function cpuMs() {
+  const { user, system } = cpuUsage();
+  return (user + system) / 1000;
+}
+
+function sendHead(fields) {
+  send(stringify({ time_ms: cpuMs() - began, ...fields }), true);
+}
+
+// A value is written as what it is. Below `depth` levels an array, which may contain itself, is
+// only named.
+function sendValue(value, depth) {
+  const kind = typeof value;
+  if (kind === "number") {
+    send(Object.is(value, -0) && returns.startsWith("double") ? "-0.0" : `${value}`);
+  } else if (kind === "bigint" || kind === "boolean" || value === null) {
+    send(`${value}`);
+  } else if (kind === "string") {
+    send(stringify(value));
+  } else if (depth > 0 && (Array.isArray(value) || ArrayBuffer.isView(value))) {
+    send("[");
+    for (let i = 0; i < value.length; i++) {
+      if (i) send(",");
+      sendValue(value[i], depth - 1);
+    }
+    send("]");
+  } else {
+    send(stringify({ object: `${(kind === "object" && value.constructor?.name) || kind}` }));
+  }
+}
+
+function ownFrames(stack) {
+  const frames = [];
+  for (const line of `${stack}`.split("\n").slice(-100)) {
+    const frame = /^ +at (?:(?:async |new )?(\S+) .*?\()?.*\/([^/]+):(\d+):\d+\)?$/.exec(line);
+    if (!frame || frame[2] !== file) continue;
+    const name = (frame[1] ?? "").replace(/^Object\.(<anonymous>)?/, "");
+    frames.unshift([fileName, Number(frame[3]), name]);
+  }
+  return frames;
+}
+
+function fail(failure, message, stack) {
+  try {
+    sendHead({ failure, message: message.slice(0, MAX_MESSAGE), frames: ownFrames(stack) });
+  } finally {
+    leave(1);
+  }
+}
+
+function crash(error) {
+  const isError = error instanceof Error;
+  const message = isError ? `${error}` : `threw ${require("util").inspect(error)}`;
+  const wasRefused = error instanceof RangeError && /allocation failed|to allocate/.test(message);
+  fail(wasRefused ? "memory" : "exception", message, isError ? error.stack : "");
+}
+
+const isFunction = (it) => typeof it === "function";
+const isClass = (it) => isFunction(it) && /^class\b/.test(Function.prototype.toString.call(it));
+const methodOf = (holder) => names.find((name) => isFunction(holder?.[name]));
+
+// Return the function, bound to an instance if it is a method. It may be exported with no name.
+function find(exported, builtIn) {
+  const scopes = [globalThis[SCOPE], exported, exported?.default];
+  const called = (wanted) => wanted.flatMap((name) => scopes.map((scope) => scope?.[name]));
+  for (const owner of [...called(classes), ...scopes.filter(isClass)]) {
+    // A method may be static, or a field, which only an instance has.
+    const holder = owner?.prototype && !methodOf(owner) ? new owner() : owner;
+    if (methodOf(holder)) return holder[methodOf(holder)].bind(holder);
+  }
+  const isOwn = (it) => isFunction(it) && !isClass(it) && !builtIn.includes(it);
+  return [...called(names), ...scopes].find(isOwn);
+}
+
+async function call(load) {
+  [request, unread] = [readFileSync(REQUEST), 0];
+  const args = params.map((type) => reader(type)());
+  const builtIn = names.flatMap((name) => [globalThis[name], Object.prototype[name]]);
+  process.on("exit", () => {
+    fail("exception", "exited instead of returning", new Error().stack);
+  });
+  began = cpuMs();
+  const found = find(isModule ? await load() : load(), builtIn);
+  if (!found) fail("missing", complaint, "");
+  let answer = found(...args);
+  if (answer instanceof Promise) answer = await answer;
+  sendHead({});
+  send("\n");
+  sendValue(answer, returns.split("[").length);
+  send("", true);
+  leave(0);
+}
+
+function runProgram() {
+  process.on("exit", () => sendHead({}));
+  process.argv[1] = path;
+  began = cpuMs();
+  require("module").runMain(path);
+}
+
+function start() {
+  process.on("uncaughtExceptionMonitor", (error) => {
+    if (!process.listenerCount("uncaughtException")) crash(error);
+  });
+  Error.stackTraceLimit = 30;
+  const url = isModule && require("url").pathToFileURL(path);
+  writeSync(READY, ".");
+  readSync(PROCEED, Buffer.alloc(1));
+  [READY, PROCEED].forEach((descriptor) => closeSync(descriptor));
+  if (returns) call(() => (isModule ? import(url) : require(path))).catch(crash);
+  else runProgram();
+}
+
+// The loader of ES modules is part of the runtime, so it starts before anything is charged.
+if (isModule) import("node:fs").then(() => setImmediate(start));
+else start();

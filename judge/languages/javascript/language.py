@@ -1,0 +1,171 @@
+"""JavaScript solutions run on Node.js, as CommonJS if they parse as that, else as ES modules."""
+
+import re
+from pathlib import Path
+
+from judge.languages import installed, naming, sources, wire
+from judge.languages.language import CompileError, Tool, Workshop
+from judge.languages.reply import Failure, Reply
+from judge.model.limits import MB, Limits
+from judge.model.problem import Function, Problem
+from judge.model.source import Source
+from judge.model.text import shorten
+from judge.model.types import Scalar, Type, Value
+from judge.sandbox.program import SYSTEM_LIBRARIES, Execution, Program
+
+_HERE = Path(__file__).parent
+_DRIVER = "_judge.cjs"
+_ENVIRONMENT = (("OPENSSL_CONF", "/dev/null"), ("UV_THREADPOOL_SIZE", "1"), ("TZ", "UTC"))
+# Each of Node's threads reserves a stack as large as the first one's may grow.
+_RESERVED_STACKS = 8
+_OUT_OF_MEMORY = re.compile(
+    rb"^(?:FATAL ERROR: .*|# Fatal .*)(?:out of memory|OOM|invalid size)", re.M
+)
+_SYNTAX_ERROR = re.compile(r":(\d+)\n((?:.*\n)*?)\n?^(\w*Error: .*)", re.MULTILINE)
+_MODULE_SYNTAX = re.compile(r"import statement|token 'export'|import\.meta|await is only valid")
+_TYPES = {
+    Scalar.INT: "number",
+    Scalar.DOUBLE: "number",
+    Scalar.LONG: "bigint",
+    Scalar.BOOL: "boolean",
+    Scalar.CHAR: "string",
+}
+_KEYWORDS = """
+    arguments await break case catch class const continue debugger default delete do else enum eval
+    export extends false finally for function if implements import in instanceof interface let new
+    null package private protected public return static super switch this throw true try typeof var
+    void while with yield
+"""
+
+
+class JavaScript:
+    def toolchain(self) -> str | None:
+        if not (node := _find_node()):
+            return None
+        return f"Node.js {installed.ask(node[0], '--version').strip() or node[0]}"
+
+    def requirement(self) -> str:
+        return installed.advice("NODE", "Node.js")
+
+    def fingerprint(self) -> str:
+        node, flags = _node(), installed.setting("NODEFLAGS")
+        return repr((node, installed.stamp(node[0]), flags, installed.own_digest()))
+
+    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
+        return wire.encode(function, args)
+
+    def build_driver(self, workshop: Workshop) -> None:
+        workshop.write(f"out/{_DRIVER}", (_HERE / "driver.cjs").read_bytes())
+
+    def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
+        # Node looks for this file in every folder up to the root.
+        workshop.write("out/package.json", b"{}")
+        for companion in source.companions:
+            workshop.write(f"out/{companion.name}", companion.data)
+        text = sources.decoded(source.main.data)
+        file = _check_syntax(source.main.name, text, workshop)
+        workshop.write(f"out/{file}", (text + (_exposing(function) if function else "")).encode())
+        plan = (
+            [file, source.main.name, naming.no_such_function(function) if function else ""],
+            naming.class_names(function) if function else (),
+            naming.function_names(function) if function else (),
+            wire.signature(function) if function else (),
+        )
+        workshop.write("out/_judge.plan", wire.encode_lists(plan))
+        workshop.write(f"out/{_DRIVER}", (workshop.folder / "driver" / _DRIVER).read_bytes())
+
+    def launch(self, built: Path, limits: Limits) -> Program:
+        heap = max(limits.memory // MB, 16)
+        options = (
+            f"--max-old-space-size={heap}",
+            f"--max-semi-space-size={max(1, min(16, heap // 32))}",
+            f"--stack-size={heap * 1536}",
+            "--v8-pool-size=1",
+            *installed.setting("NODEFLAGS"),
+        )
+        return Program(
+            (*_node(), *options, str(built / _DRIVER)),
+            environment=_ENVIRONMENT,
+            readable=(str(built), *_readable()),
+            announces_start=True,
+            reserve=3 * 2**30 + _RESERVED_STACKS * 2 * limits.memory,
+        )
+
+    def explain(
+        self, execution: Execution, reply: Reply | None, workshop: Workshop
+    ) -> Reply | None:
+        """When its heap is full, Node aborts before the driver can say so."""
+        if execution.status < 0 and _OUT_OF_MEMORY.search(execution.stderr):
+            return Reply(failure=Failure.MEMORY, message="JavaScript heap out of memory")
+        return reply
+
+    def stub(self, problem: Problem) -> str:
+        if not (function := problem.function):
+            return sources.filled(_HERE / "program.js.txt")
+        names = sources.param_names(function, _KEYWORDS.split())
+        typed = zip(function.params, names, strict=True)
+        tags = [f"@param {_spelled(param.type)} {name}" for param, name in typed]
+        tags.append(f"@returns {_spelled(function.returns)}")
+        return sources.filled(
+            _HERE / "function.js.txt",
+            owner=naming.class_names(function)[0],
+            types="\n".join(f"   * {tag}" for tag in tags),
+            name=function.name,
+            params=", ".join(names),
+        )
+
+
+def _find_node() -> tuple[str, ...] | None:
+    """Return Node itself: a version manager's shim would have to start another process."""
+    if not (command := installed.find("NODE", "node", "nodejs")):
+        return None
+    path = Path(command[0]).resolve()
+    if path.stat().st_size < 4096 or not path.name.startswith("node"):
+        answer = installed.ask(command[0], "-p", "process.execPath").strip()
+        path = Path(answer) if answer.startswith("/") and Path(answer).is_file() else path
+    return str(path), *command[1:]
+
+
+def _node() -> tuple[str, ...]:
+    node = _find_node()
+    assert node
+    return node
+
+
+def _readable() -> tuple[str, ...]:
+    node = Path(_node()[0])
+    own = [str(node.parents[1] / "lib")] if node.parent.name == "bin" else []
+    # Debian keeps some of Node's own modules in the last.
+    return (str(node), *own, *SYSTEM_LIBRARIES, "/usr/share/nodejs")
+
+
+def _check_syntax(name: str, text: str, workshop: Workshop) -> str:
+    """Return the name of a file in which `text` parses, or raise CompileError."""
+    tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
+    stem, complaint = sources.plain_name(name).rpartition(".")[0], ""
+    for suffix in (".mjs",) if name.endswith(".mjs") else (".cjs", ".mjs"):
+        if complaint and not _MODULE_SYNTAX.search(complaint):
+            break
+        workshop.write(f"check{suffix}", text.encode())
+        said = workshop.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
+        if said.succeeded:
+            return stem + suffix
+        complaint = said.text or "Node.js failed"
+    if not (error := _SYNTAX_ERROR.search(complaint)):
+        raise CompileError(shorten(complaint.strip().partition("\n")[0], 300), None, complaint)
+    raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
+
+
+def _exposing(function: Function) -> str:
+    """Return a last line that shows the driver what the file declares without exporting it."""
+    names = (*naming.class_names(function), *naming.function_names(function))
+    usable = [name for name in names if name not in _KEYWORDS.split()]
+    fields = ", ".join(f'{name}: typeof {name} === "undefined" ? null : {name}' for name in usable)
+    return f"\n;globalThis.__judge_scope = {{{fields}}};\n"
+
+
+def _spelled(type_: Type) -> str:
+    return "{" + _TYPES.get(type_.scalar, type_.scalar.value) + "[]" * type_.depth + "}"
+
+
+LANGUAGE = JavaScript()
