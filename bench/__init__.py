@@ -1,0 +1,1 @@
+"""The judge measured beside the floor and its peers. docs/performance.md gives the method."""

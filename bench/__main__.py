@@ -1,0 +1,74 @@
+"""Run the benchmarks and print their tables as Markdown."""
+
+import os
+import random
+import signal
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from bench import commands, dataset, languages, machine, minesweeper, tables, throughput
+from bench.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
+from bench.timing import WORKERS, Timing
+from bench.trial import Trial
+
+BENCHMARKS = {
+    "floor": throughput.FLOOR,
+    "peers": throughput.PEERS,
+    "cpp": languages.CPP,
+    "java": languages.JAVA,
+    "javascript": languages.JAVASCRIPT,
+    "build": languages.BUILD,
+    "time_ms": throughput.REPORTED_TIME,
+    "humaneval": dataset.HUMANEVAL,
+    "startup": commands.STARTUP,
+    "scale": commands.SCALE,
+    "minesweeper": minesweeper.REFERENCE,
+}
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--only",
+    type=click.Choice(list(BENCHMARKS)),
+    multiple=True,
+    help="Run this benchmark alone. May be repeated.",
+)
+@click.option("--quick", is_flag=True, help="Small counts, to try the benchmarks themselves.")
+@click.option("--seed", type=int, help="Of the boards and positions. By default, a fresh one.")
+def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
+    """Measure the judge beside the floor and its peers. Exit with 1 if a run goes wrong."""
+    if sys.platform != "linux":
+        raise click.ClickException("the benchmarks need Linux, as the judge's confinement does")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    seed = random.randrange(10**6) if seed is None else seed
+    # Spare cores would help whichever contender has the most work outside its workers.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
+    facts = {**machine.describe(), "Seed": str(seed)}
+    rows: list[Row] = []
+    timings: dict[str, list[Timing]] = {}
+    for name, benchmark in BENCHMARKS.items():
+        if only and name not in only:
+            continue
+        click.echo(name, err=True)
+        with TemporaryDirectory(prefix="judge-bench-") as folder:
+            trial = Trial(Path(folder), seed, quick)
+            rows += map(Row, benchmark.goals, _outcomes(benchmark, trial))
+        timings[name] = trial.timings
+    click.echo(tables.document(rows, timings, facts, quick))
+    sys.exit(any(row.has_failed for row in rows))
+
+
+def _outcomes(benchmark: Benchmark, trial: Trial) -> list[Outcome]:
+    try:
+        return benchmark.measure(trial)
+    except (NotMeasuredError, WrongRunError) as error:
+        click.echo(f"  {error}", err=True)
+        gap = Gap(str(error).splitlines()[0], is_failure=isinstance(error, WrongRunError))
+        return [gap for _ in benchmark.goals]
+
+
+if __name__ == "__main__":
+    main()

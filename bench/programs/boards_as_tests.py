@@ -1,0 +1,16 @@
+"""The boards as pytest would have them. solution.py and boards.json are put beside this file."""
+
+import json
+from importlib import import_module
+from math import isclose
+from pathlib import Path
+
+import pytest
+
+CASES = json.loads(Path(__file__).with_name("boards.json").read_text())
+solution = import_module("solution")
+
+
+@pytest.mark.parametrize(("board", "expected"), CASES)
+def test_board(board: list[str], expected: float) -> None:
+    assert isclose(solution.BombSweeper().winPercentage(board), expected, rel_tol=1e-9)
