@@ -58,8 +58,7 @@ def picker(domain: Numbers | Choices, fill: Fill, rng: Random) -> Picker:
         case Fill.SMALL if isinstance(domain, Numbers):
             return _uniform(near_simplest(domain, rng.choice([1, 3, 10, 100])), rng)
         case Fill.FEW | Fill.SMALL | Fill.EDGES:
-            few = [uniform() for _ in range(rng.randint(2, 4))]
-            return lambda: rng.choice(few)
+            return _few(domain, uniform, rng)
         case Fill.SKEWED:
             usual, density = rng.choice([simplest, uniform(), uniform()]), 50 ** -rng.random()
             return lambda: uniform() if rng.random() < density else usual
@@ -97,6 +96,17 @@ def _uniform(domain: Numbers | Choices, rng: Random) -> Picker:
         return domain.clamp(round(low * (1 - share) + high * share, places) + 0.0)
 
     return pick
+
+
+def _few(domain: Numbers | Choices, uniform: Picker, rng: Random) -> Picker:
+    """Keep to a handful of values, in uneven shares."""
+    number = rng.randint(2, 4)
+    if isinstance(domain, Choices):
+        values = rng.sample(domain.values, min(number, len(domain.values)))
+    else:
+        values = [uniform() for _ in range(number)]
+    urn = [value for value in values for _ in range(round(30 ** rng.random()))]
+    return lambda: rng.choice(urn)
 
 
 def _runs(uniform: Picker, rng: Random) -> Picker:

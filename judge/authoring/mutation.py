@@ -8,9 +8,9 @@ from judge.model.types import Value
 
 
 def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tuple[Value, ...]:
-    """Change an example, more for a larger size. Parts keep their kinds, and tuples their length."""
+    """Change an example, more for a larger size. Every part keeps its kind."""
     args = list(rng.choice(examples))
-    for _ in range(rng.randint(1, 1 + size // 8) if args else 0):
+    for _ in range(rng.randint(1, 1 + size // 4) if args else 0):
         index = rng.randrange(len(args))
         args[index] = _mutated(args[index], [example[index] for example in examples], rng)
     return tuple(args)
@@ -44,7 +44,8 @@ def _mutated(value: Value, kin: list[Value], rng: Random) -> Value:
 def _rearrange(items: list[Value], place: int, donors: list[Value], rng: Random) -> None:
     action = rng.choice(["add", "add", "replace", "drop", "repeat", "swap"]) if items else "add"
     if action == "add" and donors:
-        items.insert(rng.randint(0, len(items)), rng.choice(donors))
+        for donor in rng.choices(donors, k=rng.randint(1, 3)):
+            items.insert(rng.randint(0, len(items)), donor)
     elif action == "replace" and donors:
         items[place] = rng.choice(donors)
     elif action == "drop":

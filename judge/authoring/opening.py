@@ -1,9 +1,10 @@
 """Load the one problem that a command works on, and find the solutions that it names."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from judge.model.diagnostic import InputError, Location
+from judge.model.diagnostic import InputError, Location, did_you_mean
 from judge.model.solution import Solution
 from judge.model.suite import Suite
 from judge.workspace.faults import Findings
@@ -45,8 +46,14 @@ def solutions_named(targets: Sequence[str], suite: Suite, layout: Layout) -> lis
     found: dict[str, Solution] = {}
     for target in targets:
         named = _held(Selection(frozenset({f"{folder}/{target.rstrip('/')}"})), suite)
-        if not (named := named or _held(select([target], layout), suite)):
-            help = f"`judge list {suite.problem.id}` shows those that it has"
+        with suppress(InputError):
+            named = named or _held(select([target], layout), suite)
+        if not named:
+            name = target.rpartition(f"{folder}/")[2]
+            names = [solution.name for solution in suite.solutions]
+            close = [it for it in names if it.endswith(f"/{name}")]
+            help = did_you_mean(close[0] if close else name, names)
+            help = help or f"`judge list {suite.problem.id}` shows those that it has"
             raise InputError(f"{target} is not a solution of {suite.problem.id}", help=help)
         found |= {solution.name: solution for solution in named}
     return list(found.values())

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import product
 from string import ascii_lowercase
 from typing import TypeAlias
 
@@ -48,6 +49,12 @@ class Anatomy:
         """Of two inputs with the same bulk, the one whose ranks sort first is simpler."""
         return list(map(_rank, self.scalars))
 
+    @cached_property
+    def letters(self) -> list[str]:
+        """What a character of no known alphabet may become, the simplest first."""
+        present = {part.value for part in self.scalars if part.domain is _FREE_CHAR}
+        return sorted({"a", "b", *present}, key=lambda it: _rank(Part((), it, _FREE_CHAR)))[:8]
+
     def _enter(self, part: Part, can_shorten: bool = True) -> None:
         value, domain = part.value, part.domain
         is_string = isinstance(value, str) and not isinstance(domain, Choices)
@@ -69,7 +76,7 @@ def deletions(anatomy: Anatomy) -> Iterator[Proposal]:
 
 def resets(anatomy: Anatomy) -> Iterator[Proposal]:
     """Make runs of scalars as simple as can be."""
-    pending = [(it, target) for it in anatomy.scalars for target in _simpler(it, limit=1)]
+    pending = [(it, new) for it in anatomy.scalars for new in _simpler(it, anatomy, limit=1)]
     width = len(pending)
     while width:
         for start in range(0, len(pending), width):
@@ -84,20 +91,23 @@ def substitutions(anatomy: Anatomy) -> Iterator[Proposal]:
         alike.setdefault((type(part.value), part.value), []).append(part)
     together = [group for group in alike.values() if len(group) > 1]
     for group in (*together, *([part] for part in anatomy.scalars)):
-        for value in _simpler(group[0]):
+        for value in _simpler(group[0], anatomy):
             yield partial(_with_all, anatomy.args, group, value)
 
 
+def packings(anatomy: Anatomy) -> Iterator[Proposal]:
+    """Keep an array's total in as few numbers as hold it, for a failure such as an overflow."""
+    for part in _integer_arrays(anatomy):
+        for counters in _counters(anatomy, len(part.value)):
+            yield partial(_packed, anatomy.args, _Cut([part], 0, len(part.value), counters))
+
+
 def mergers(anatomy: Anatomy) -> Iterator[Proposal]:
-    """Add a number to its neighbour, for a failure that needs only a total to be large."""
-    for part in anatomy.series:
-        if isinstance(part.value, list) and all(type(it) is int for it in part.value):
-            numbers = part.domain.item if isinstance(part.domain, Series) else None
-            for index in range(len(part.value) - 1):
-                total = part.value[index] + part.value[index + 1]
-                total = numbers.clamp(total) if isinstance(numbers, Numbers) else total
-                for counters in _counters(anatomy, len(part.value)):
-                    yield partial(_merged, anatomy.args, part, index, total, counters)
+    """Move as much of a number as will go into its neighbour."""
+    for part in _integer_arrays(anatomy):
+        choices = _counters(anatomy, len(part.value))
+        for start, counters in product(range(len(part.value) - 1), choices):
+            yield partial(_packed, anatomy.args, _Cut([part], start, start + 2, counters))
 
 
 def swaps(anatomy: Anatomy) -> Iterator[Proposal]:
@@ -125,7 +135,7 @@ def trades(anatomy: Anatomy) -> Iterator[Proposal]:
                 yield from (partial(_without, args, cut) for cut in cuts)
 
 
-REDUCTIONS: tuple[Reduction, ...] = (deletions, mergers, resets, substitutions, swaps)
+REDUCTIONS: tuple[Reduction, ...] = (packings, deletions, mergers, resets, substitutions, swaps)
 LAST_RESORT: Reduction = trades
 
 
@@ -191,9 +201,22 @@ def _without(args: Args, cut: _Cut) -> Args:
     return tuple(_apply(args, {part.route: shortened for part in cut.axis}))
 
 
-def _merged(args: Args, part: Part, index: int, total: int, counters: list[Part]) -> Args:
-    args = changed(args, (*part.route, index), lambda _: total)
-    return _without(args, _Cut([part], index + 1, index + 2, counters))
+def _integer_arrays(anatomy: Anatomy) -> Iterator[Part]:
+    for part in anatomy.series:
+        if isinstance(part.value, list) and {*map(type, part.value)} == {int}:
+            yield part
+
+
+def _packed(args: Args, cut: _Cut) -> Args:
+    (part,) = cut.axis
+    before, numbers = part.value[: cut.start], part.value[cut.start : cut.end]
+    total = sum(numbers)
+    item = part.domain.item if isinstance(part.domain, Series) else None
+    most = item.clamp(total) if isinstance(item, Numbers) else (max if total > 0 else min)(numbers)
+    whole, rest = divmod(total, most) if most and total else (1, 0)
+    packed = [rest] * bool(rest) + [most if total else 0] * min(whole, len(numbers))
+    counters = [(it, it.value - len(numbers) + len(packed)) for it in cut.counters]
+    return _with(args, [(part, [*before, *packed, *part.value[cut.end :]]), *counters])
 
 
 def _with_slice(args: Args, values: list[tuple[Part, Value]], start: int, width: int) -> Args:
@@ -239,7 +262,8 @@ def _rank(part: Part) -> tuple[Value, ...]:
     if isinstance(domain, Choices) and value in domain.values:
         return 0, domain.values.index(value)
     if isinstance(value, str):
-        return 1, value not in ascii_lowercase, value
+        # On a board, a dot is nearly always an empty square.
+        return 1, value != ".", value not in ascii_lowercase, value
     if isinstance(value, int):
         return 2, abs(value - _target(part)), value < 0
     if isinstance(value, float) and math.isfinite(value):
@@ -248,12 +272,12 @@ def _rank(part: Part) -> tuple[Value, ...]:
     return (4,)
 
 
-def _simpler(part: Part, limit: int = 400) -> list[Value]:
+def _simpler(part: Part, anatomy: Anatomy, limit: int = 400) -> list[Value]:
     """Return values that are simpler than a scalar, the simplest first."""
     value, domain = part.value, part.domain
     options: Sequence[Value] = ()
     if isinstance(domain, Choices):
-        options = domain.values or "ab"
+        options = domain.values or anatomy.letters
     elif isinstance(value, bool):
         options = [False]
     elif isinstance(value, int | float):

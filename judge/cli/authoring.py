@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from judge.api.options import Options
 from judge.authoring.bench import Bench
 from judge.authoring.inputs import GENERATED, Given
 from judge.authoring.opening import open_problem, problem_named
@@ -58,6 +59,7 @@ class Session:
 def session(request: Request, regenerates: bool = False) -> Iterator[Session]:
     """Open the problem, or print all that is wrong with it and exit."""
     root = find_root(request.root)
+    Options(root, root, time_scale=request.time_scale)  # Refuses what a run would refuse.
     layout = Layout(root)
     problem_id = problem_named(request.problem, layout)
     # Cases that are about to be replaced need not suit a spec that has changed since.

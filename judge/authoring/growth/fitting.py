@@ -80,7 +80,7 @@ def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
     for least in (max(8 * floor, top / 500), 4 * floor, 2 * floor, 1.4 * floor):
         start = next((place for place, it in enumerate(points) if it.ms >= least), len(points))
         risen = [point for point in points[start:] if point.ms > 1.1 * floor]
-        if len(risen) > MIN_POINTS + 1:
+        if len(risen) > MIN_POINTS + 1 and top - floor > 8 * (risen[0].ms - floor):
             break
     return risen
 

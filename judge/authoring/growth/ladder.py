@@ -79,7 +79,7 @@ def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Ladder:
     domains = inputs.domains_assuming(_ASSUMED_LENGTH)
     growing = {name: it for name, it in domains.items() if _span(it) > 0 and by in (None, name)}
     if not growing:
-        raise _no_growth(inputs, f"the spec lets {by or 'no parameter'} {'not ' * bool(by)}grow")
+        raise _no_growth(inputs, f"{by} cannot grow" if by else "no parameter can grow")
     # An array that can be long outranks a number, which is more often a key than a size.
     name = max(growing, key=lambda it: (_is_long(growing[it]), _span(growing[it])))
     main, index = domains[name], list(domains).index(name)

@@ -16,7 +16,7 @@ from judge.report.standings import runtime_ms
 _ENOUGH_MS = 120.0
 """The climb ends when a run takes this much longer than the quickest."""
 _PATIENCE_SECONDS = 1.0
-_REFINEMENTS = 10
+_REFINEMENTS = 8
 _REPEAT_BELOW_MS = (400.0, 100.0, 30.0, 10.0, 3.0, 3.0)
 """For each pass of repeats, the rungs that are cheap enough to take part."""
 
@@ -45,6 +45,15 @@ def measure(bench: Bench, ladder: Ladder, solution: Solution) -> Timings:
     return Timings(tuple(points), min(climb.stumbles, key=lambda it: it.n, default=None))
 
 
+def _stride(points: list[Point]) -> float:
+    """Return the factor for the next n: 2, or less where that would more than triple the time."""
+    if len(points) < 2 or points[-1].n <= points[-2].n:
+        return 2.0
+    before, last = points[-2:]
+    exponent = math.log(last.ms / before.ms) / math.log(last.n / before.n)
+    return min(2.0, max(1.1, math.pow(3, 1 / max(1.0, exponent))))
+
+
 @dataclass(slots=True)
 class _Climb:
     bench: Bench
@@ -58,22 +67,24 @@ class _Climb:
     sizes: dict[int, list[int]] = field(default_factory=dict)
 
     def ascend(self) -> None:
-        heights, reached = self.ladder.heights, 0
+        heights, wanted = self.ladder.heights, 0.0
         for rung, height in enumerate(heights):
-            if height < 2 * reached and rung < len(heights) - 1:
+            if height < wanted and rung < len(heights) - 1:
                 continue
-            reached = height
             self._time(rung)
             if self.too_high or any(cannot_run(it.result) for it in self.stumbles):
                 return
-            if times := [point.ms for point in self.points().values()]:
-                patience = min(self.bench.problem.limits.time, _PATIENCE_SECONDS + min(times) / 500)
-                self.limits = replace(self.limits, time=patience)
+            points = list(self.points().values())
+            wanted = height * _stride(points)
+            if times := [point.ms for point in points]:
+                patience = round(_PATIENCE_SECONDS + 2 * min(times) / 1000, 1)
+                self.limits = replace(self.limits, time=min(self.limits.time, patience))
                 if times[-1] > _ENOUGH_MS + 2 * min(times):
                     return
 
     def refine(self) -> None:
         """Measure between the neighbours whose times are furthest apart."""
+        heights = self.ladder.heights
         for _ in range(_REFINEMENTS):
             known = {rung: point.ms for rung, point in self.points().items()}
             if self.too_high and max(known.values(), default=math.inf) < _ENOUGH_MS:
@@ -82,8 +93,11 @@ class _Climb:
                 (known[upper] / known[lower], untried[len(untried) // 2])
                 for lower, upper in pairwise(sorted(known))
                 if (untried := [it for it in range(lower + 1, upper) if it not in self.times])
+                # A small jump between close sizes is noise, and no bisection would end it.
+                if known[upper] / known[lower]
+                > (1.3 if heights[upper] > 1.6 * heights[lower] else 3)
             ]
-            if not gaps or max(gaps)[0] < 1.5:
+            if not gaps:
                 return
             self._time(max(gaps)[1])
 

@@ -1,0 +1,98 @@
+"""Problems for the tests of generating and shrinking, which run no solution."""
+
+import textwrap
+from dataclasses import replace
+from itertools import islice
+
+from hypothesis import strategies as st
+
+from judge.authoring.inputs import Inputs
+from judge.model.case import Case
+from judge.model.constraints import Constraint
+from judge.model.problem import Function, Hooks, Param, Problem
+from judge.model.source import Source, SourceFile
+from judge.model.suite import Suite
+from judge.model.types import Scalar, Type
+
+
+def suite_of(params=None, hooks="", examples=(), **constraints):
+    """A problem with these parameters, or a stdin/stdout one. Each rule is a dict."""
+    function = None
+    if params is not None:
+        typed = tuple(Param(name, Type.parse(text)) for name, text in params.items())
+        function = Function("f", typed, Type(Scalar.INT))
+    problem = Problem("p", function, constraints={k: _rule(v) for k, v in constraints.items()})
+    if hooks:
+        names = frozenset(it for it in ("generate", "validate") if f"def {it}" in hooks)
+        source = Source(SourceFile("p.py", textwrap.dedent(hooks).encode()))
+        problem = replace(problem, hooks=Hooks(source, names))
+    cases = tuple(Case("examples", str(n), given, 0) for n, given in enumerate(examples))
+    return Suite(problem, cases, ())
+
+
+def _rule(keys):
+    return Constraint(**{key: _rule(it) if key == "items" else it for key, it in keys.items()})
+
+
+def samples_of(suite, number, seed=0):
+    with Inputs(suite) as inputs:
+        return list(islice(inputs.samples(seed), number))
+
+
+_SCALARS = {
+    "int": st.integers(-50, 50),
+    "long": st.integers(-(2**63), 2**63 - 1),
+    "bigint": st.integers(-(10**40), 10**40),
+    "double": st.floats(-1e300, 1e300),
+    "bool": st.booleans(),
+    "char": st.sampled_from("ab.é"),
+    "string": st.text("ab.é", max_size=3),
+}
+
+
+@st.composite
+def satisfiable_suites(draw):
+    """Any mix of types and constraints. They are read off a value, so they can be met."""
+    params, values = {}, {}
+    for name in "abc"[: draw(st.integers(1, 3))]:
+        scalar, depth = draw(st.sampled_from(list(_SCALARS))), draw(st.integers(0, 3))
+        strategy = _SCALARS[scalar]
+        for _ in range(depth):
+            strategy = st.lists(strategy, min_size=1, max_size=3)
+        params[name], values[name] = scalar + "[]" * depth, draw(strategy)
+    sized = {name: len(it) for name, it in values.items() if isinstance(it, list | str)}
+    sized = {name: length for name, length in sized.items() if params[name] != "char"}
+    rules = {
+        name: _rules_met_by(draw, [values[name]], Type.parse(params[name]), sized)
+        for name in params
+    }
+    return suite_of(params, **rules)
+
+
+def _rules_met_by(draw, values, type_, sized):
+    leaves = values
+    for _ in range(type_.depth):
+        leaves = [item for value in leaves for item in value]
+    slack = draw(st.integers(0, 2))
+    met = {"one_of": tuple(dict.fromkeys(leaves))}
+    if type_.scalar in (Scalar.CHAR, Scalar.STRING):
+        met["chars"] = "".join(sorted({*"".join(leaves), *"ab"[:slack]})) or "a"
+    elif type_.scalar is not Scalar.BOOL:
+        met["range"] = (min(leaves), max(leaves))
+    if type_.depth or type_.scalar is Scalar.STRING:
+        lengths = set(map(len, values))
+        met["distinct"] = all(it.count(item) == 1 for it in values for item in it)
+        met["sorted"] = all(list(it) == sorted(it) for it in values)
+        if partners := [name for name, length in sized.items() if lengths == {length}]:
+            met["same_length"] = draw(st.sampled_from(partners))
+    if type_.depth > 1 or (type_.depth and type_.scalar is Scalar.STRING):
+        met["rectangular"] = all(len(set(map(len, it))) == 1 for it in values)
+    rules = {
+        key: it for key, it in met.items() if draw(st.integers(0, 4 if key == "one_of" else 1)) == 1
+    }
+    if type_.depth or type_.scalar is Scalar.STRING:
+        rules["length"] = (max(0, min(lengths) - slack), max(lengths) + slack)
+    if type_.depth:
+        items = [item for value in values for item in value]
+        rules["items"] = _rules_met_by(draw, items, type_.item, sized)
+    return rules
