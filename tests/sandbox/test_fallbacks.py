@@ -1,5 +1,6 @@
 """Kernels that lack a feature, made by running the judge under a filter that refuses it."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from judge.sandbox.launcher.files import file_opener
+from judge.sandbox.launcher.kernel import descriptor_call
 from tests.processes import eventually, is_alive
 from tests.sandbox.test_confinement import ATTEMPTS, attempts_made, pytestmark  # noqa: F401
 from tests.workspaces import COMMAND, DOUBLE, environment
@@ -95,3 +98,13 @@ def test_doctor_reports_what_it_finds_by_trying(workspace):
     assert "ok limits a solution cannot loop for ever" in lines
     assert any(line.startswith("ok python CPython") for line in lines)
     assert any(line.startswith("missing cpp") and "install" in line for line in lines)
+
+
+def test_a_python_without_the_wrappers_calls_the_kernel_itself(monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    monkeypatch.delattr(os, "pidfd_open", raising=False)
+    opened = [file_opener()(), descriptor_call("pidfd_open", os.getpid(), 0)(os.getpid(), 0)]
+    kinds = [os.readlink(f"/proc/self/fd/{descriptor}") for descriptor in opened]
+    for descriptor in opened:
+        os.close(descriptor)
+    assert "memfd:judge" in kinds[0] and "pidfd" in kinds[1]

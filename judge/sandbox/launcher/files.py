@@ -3,7 +3,7 @@
 import fcntl
 import os
 
-from judge.sandbox.launcher.kernel import partial
+from judge.sandbox.launcher.kernel import descriptor_call, partial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,8 @@ def _unlinked_file() -> int:
 
 def file_opener() -> "Callable[[], int]":
     """Return what opens an empty file on the lowest free descriptor, for an exec to inherit."""
-    try:
-        os.close(os.memfd_create("judge", 0))
-    except (AttributeError, OSError):
-        return _unlinked_file
-    return partial(os.memfd_create, "judge", 0)
+    create = descriptor_call("memfd_create", b"judge", 0)
+    return partial(create, b"judge", 0) if create else _unlinked_file
 
 
 def set_aside(descriptor: int) -> int:

@@ -1,4 +1,4 @@
-"""The Linux calls that confine a process, for which Python has no wrappers."""
+"""The Linux calls for which Python has no wrappers."""
 
 import ctypes
 import errno
@@ -21,6 +21,10 @@ PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION = 0x20080522
 _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1 << 1, 1 << 2
+_NUMBERS = {
+    "memfd_create": {"x86_64": 319, "aarch64": 279},
+    "pidfd_open": {"x86_64": 434, "aarch64": 434},
+}
 SIGKILL = 9
 
 IS_LINUX = os.uname().sysname == "Linux"
@@ -58,6 +62,25 @@ def has_seccomp() -> bool:
     if not IS_LINUX or _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, None, 0, 0) == 0:
         return False
     return ctypes.get_errno() == errno.EFAULT
+
+
+def descriptor_call(name: str, *sample: object) -> "Callable[..., int] | None":
+    """Return `os.memfd_create` or `os.pidfd_open`, or None if it fails on `sample` here.
+
+    A Python that was built for old systems, such as conda's, lacks them though the kernel does not.
+    """
+    call: Callable[..., int] | None = getattr(os, name, None)
+    if call is None and IS_LINUX and (number := _NUMBERS[name].get(os.uname().machine)):
+
+        def call(*arguments: object) -> int:
+            return _checked(_syscall(number, *arguments), name)
+
+    try:
+        if call:
+            os.close(call(*sample))
+    except OSError:
+        return None
+    return call
 
 
 def drop_privileges(keep_file_access: bool) -> None:

@@ -5,7 +5,7 @@ import select
 import time
 
 from judge.sandbox.launcher import protocol, usage
-from judge.sandbox.launcher.kernel import IS_LINUX, SIGKILL
+from judge.sandbox.launcher.kernel import IS_LINUX, SIGKILL, descriptor_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ class Watch:
         self._has_group = has_group
         self._cpu, self._wall, self._memory, self._output = cpu, wall, memory, output
         self._free_memory, self._free_cpu = free_memory, 0.0
-        self._has_pidfd = _has_pidfd()
-        self._poll = _poller(requests, *[_PIDFD] * self._has_pidfd)
+        self._pidfd_open = descriptor_call("pidfd_open", os.getpid(), 0)
+        self._poll = _poller(requests, _PIDFD) if self._pidfd_open else _poller(requests)
 
     def await_start(self, pid: int, ready: int) -> bool:
         """Wait until the child's runtime is up, and charge nothing of what that took."""
@@ -58,14 +58,14 @@ class Watch:
     def finish(self, pid: int, began: float) -> tuple[int, int, float, float, int]:
         """Return the child's wait status, why it was stopped, and its CPU, wall time and memory."""
         stop = peak = 0
-        if self._has_pidfd:
-            os.pidfd_open(pid)
-        if self._has_pidfd and (events := self._poll(_SAMPLE_MS)) and events[0][0] == _PIDFD:
+        if self._pidfd_open:
+            self._pidfd_open(pid, 0)
+        if self._pidfd_open and (events := self._poll(_SAMPLE_MS)) and events[0][0] == _PIDFD:
             _, status, used = os.wait4(pid, 0)
         else:
             status, used, stop, peak = self._supervise(pid, began)
         wall = time.monotonic() - began
-        if self._has_pidfd:
+        if self._pidfd_open:
             os.close(_PIDFD)
         if self._has_group:
             _kill_group(pid)
@@ -76,7 +76,7 @@ class Watch:
     def _supervise(self, pid: int, began: float) -> tuple[int, "struct_rusage", int, int]:
         """Sample a child until it ends. Return its status, usage, stop and highest sample."""
         stop, kill_at, peak = protocol.NOT_STOPPED, 0.0, 0
-        pause = _SAMPLE_MS if self._has_pidfd else 1
+        pause = _SAMPLE_MS if self._pidfd_open else 1
         while True:
             reaped, status, used = os.wait4(pid, os.WNOHANG)
             if reaped:
@@ -139,11 +139,3 @@ def _poller(*descriptors: int) -> "Callable[[int], list[tuple[int, int]]]":
     for descriptor in descriptors:
         poller.register(descriptor, select.POLLIN)
     return poller.poll
-
-
-def _has_pidfd() -> bool:
-    try:
-        os.close(os.pidfd_open(os.getpid()))
-    except (AttributeError, OSError):
-        return False
-    return True
