@@ -1,5 +1,6 @@
 """Run the benchmarks and print their tables as Markdown."""
 
+import compileall
 import os
 import random
 import signal
@@ -12,7 +13,7 @@ import click
 from bench import commands, dataset, languages, machine, minesweeper, tables, throughput
 from bench.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
 from bench.timing import WORKERS, Timing
-from bench.trial import Trial
+from bench.trial import ROOT, Trial
 
 BENCHMARKS = {
     "floor": throughput.FLOOR,
@@ -44,8 +45,7 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
         raise click.ClickException("the benchmarks need Linux, as the judge's confinement does")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     seed = random.randrange(10**6) if seed is None else seed
-    # Spare cores would help whichever contender has the most work outside its workers.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
+    _level_the_ground()
     facts = {**machine.describe(), "Seed": str(seed)}
     rows: list[Row] = []
     timings: dict[str, list[Timing]] = {}
@@ -59,6 +59,14 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
         timings[name] = trial.timings
     click.echo(tables.document(rows, timings, facts, quick))
     sys.exit(any(row.has_failed for row in rows))
+
+
+def _level_the_ground() -> None:
+    # Spare cores would help whichever command has the most work outside its workers.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
+    # pip compiles the peers, but not an editable install, and pytest caches what it rewrites.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(ROOT / "judge", quiet=2)
 
 
 def _outcomes(benchmark: Benchmark, trial: Trial) -> list[Outcome]:

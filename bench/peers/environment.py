@@ -34,4 +34,4 @@ def _step(name: str, *argv: str | Path) -> None:
     if done.returncode:
         lines = (done.stdout + done.stderr).strip().splitlines() or [f"exit code {done.returncode}"]
         cause = next((line for line in lines if line.startswith("ERROR")), lines[-1])
-        raise NotMeasuredError(f"{name} could not be installed: {cause}")
+        raise NotMeasuredError(f"{name} did not install from PyPI: {cause}")
