@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from judge.authoring.bench import cannot_run
-from judge.authoring.growth.fitting import Law, fit
+from judge.authoring.growth.fitting import Law, Unclear, fit
 from judge.authoring.growth.ladder import Scale, build_ladder
-from judge.authoring.growth.measuring import measure
+from judge.authoring.growth.measuring import Stumble, measure
 from judge.authoring.growth.outputs import Curve, output_paths, write_outputs
 from judge.authoring.inputs import Inputs
 from judge.authoring.opening import solutions_named
@@ -66,16 +66,24 @@ def _account(curve: Curve, scale: Scale, limits: Limits) -> Iterator[str]:
     if points:
         ends = (f"{format_ms(it.ms)} at n = {it.n:,}" for it in (points[0], points[-1]))
         yield from detail("measured", f"{len(points)} sizes, from {' to '.join(ends)}")
+    if isinstance(law, Law) and law.is_rough:
+        yield from detail("caution", "the times are too near the cost of a call to trust this law")
     if scale.largest and isinstance(law, Law):
         ms = law.ms_at(scale.largest)
         side = "over" if ms > limits.time * 1000 else "within"
         limit = f"{side} the {format_seconds(limits.time)} limit"
         yield from detail("projected", f"{_duration(ms)} at n = {scale.largest:,}, {limit}")
-    # Running past the patience of a measurement is how a climb ends, and no news if a law is known.
-    if stumble and not (stumble.result.verdict is Verdict.TLE and isinstance(law, Law)):
+    if stumble and not _is_foreseen(stumble, law):
         result = stumble.result
         where = "" if cannot_run(result) else f"at n = {stumble.n:,}: "
         yield from detail(result.verdict, where + result.message)
+
+
+def _is_foreseen(stumble: Stumble, law: Law | Unclear) -> bool:
+    """Running out of time is how a climb ends. It is news only if the law does not explain it."""
+    if stumble.result.verdict is not Verdict.TLE or not isinstance(law, Law):
+        return False
+    return 3 * law.ms_at(max(1, stumble.n)) > (stumble.result.cpu_ms or 0)
 
 
 def _duration(ms: float) -> str:

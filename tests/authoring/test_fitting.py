@@ -73,3 +73,8 @@ def test_the_law_projects_and_never_overflows():
 def test_data_that_cannot_tell_is_called_so(points, reason):
     verdict = fit(points)
     assert isinstance(verdict, Unclear) and reason in str(verdict)
+
+
+def test_a_law_from_a_slight_rise_is_called_rough():
+    slight, clear = (fit([Point(n, 1 + n * cost) for n in DOUBLING]) for cost in (5e-5, 5e-3))
+    assert (slight.is_rough, clear.is_rough) == (True, False)

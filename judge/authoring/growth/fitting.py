@@ -36,6 +36,11 @@ class Law:
     points: tuple[Point, ...]
     """Those that it was fitted to."""
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether even the longest time is so short that lesser terms may hide the leading one."""
+        return self.points[-1].ms < max(10 * self.floor_ms, 0.1)
+
     def ms_at(self, n: float) -> float:
         power = self.intercept + self.slope * (n if self.is_exponential else math.log(n))
         return self.floor_ms + math.exp(power) if power < 700 else math.inf

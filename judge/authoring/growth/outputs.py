@@ -16,6 +16,7 @@ from judge.model.diagnostic import InputError, Location
 from judge.model.limits import format_seconds
 from judge.model.problem import Problem
 from judge.model.text import one_line, shorten
+from judge.model.verdict import Verdict
 
 _COLUMNS = ("problem", "solution", "n", "time_ms", "runs", "fitted", "growth", "exponent")
 _PLOTTER = "judge growth"
@@ -101,6 +102,10 @@ def _plot(problem: Problem, scale: Scale, curves: Sequence[Curve]) -> bytes:
             markersize=5,
             label=_label(f"{shorten(curve.solution, 60)}: {summary}"),
         )
+        if (stumble := curve.timings.stumble) and stumble.result.verdict is Verdict.TLE:
+            axes.plot(
+                float(max(1, stumble.n)), stumble.result.cpu_ms or limit_ms, "x", color=colour
+            )
         if isinstance(law, Law):
             first, last = law.points[0].n, law.points[-1].n
             for ends, style in (((first, last), "-"), ((last, scale.largest or last), ":")):
