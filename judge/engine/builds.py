@@ -10,7 +10,7 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from judge.engine.cache import Cache
-from judge.engine.workshop import ConfinedWorkshop, ToolchainError
+from judge.engine.workshop import ConfinedWorkshop, ReadOnlyWorkshop, ToolchainError
 from judge.languages.catalogue import language_named, sample
 from judge.languages.language import Built, CompileError, Hosted, TransientCompileError, Workshop
 from judge.languages.reply import Reply
@@ -51,7 +51,7 @@ class Builds:
         # What a compiler made while it could read anything must not be used when it could not.
         self._layers = confinement.layers
         self._claims: dict[Path, _Claim] = {}
-        self._origins: dict[tuple[str, ...], tuple[Built, Path]] = {}
+        self._origins: dict[tuple[str, ...], tuple[Built, Workshop]] = {}
 
     def program(
         self, language: str, source: Source, function: Function | None, limits: Limits
@@ -64,15 +64,15 @@ class Builds:
             raise NoToolchainError(found.requirement())
         built = self._build(language, found, source, function)
         program = found.launch(built, limits)
-        self._origins[program.command] = found, built
+        self._origins.setdefault(program.command, (found, ReadOnlyWorkshop(self._sandbox, built)))
         return program
 
     def explain(self, program: Program, execution: Execution, reply: Reply | None) -> Reply | None:
         """Complete the reply of a program from here that has crashed or been stopped."""
         if not execution.status or program.command not in self._origins:
             return reply
-        language, built = self._origins[program.command]
-        return language.explain(execution, reply, ConfinedWorkshop(self._sandbox, built, False))
+        language, workshop = self._origins[program.command]
+        return language.explain(execution, reply, workshop)
 
     def abort(self) -> None:
         self._sandbox.abort()

@@ -78,7 +78,7 @@ def _places() -> tuple[Path, Path]:
     """Return the folder that is wanted, and the one to use if that cannot be written."""
     usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
     root = os.environ.get("JUDGE_CACHE") or f"{os.environ.get('XDG_CACHE_HOME') or usual}/judge"
-    spare = Path(tempfile.gettempdir()).resolve() / f"judge-builds-{os.getuid()}"
+    spare = Path(os.environ.get("TMPDIR") or "/tmp").resolve() / f"judge-builds-{os.getuid()}"
     return Path(os.path.realpath(os.path.expanduser(f"{root}/builds"))), spare
 
 

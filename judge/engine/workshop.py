@@ -1,8 +1,9 @@
 """Run compilers and the like in confinement."""
 
 import re
+import shutil
 import signal
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.languages.language import Said, Tool, TransientCompileError
@@ -14,9 +15,8 @@ from judge.sandbox.runner import Sandbox
 LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
 # A compiler's driver reports the signal that ended one of its stages.
 _STAGE_TOO_LARGE = re.compile(r"^\S+: .*File size limit exceeded", re.MULTILINE)
-_MACHINE_FAULT = re.compile(
-    r"^(?!\s).*(?:No space left on device|Disk quota exceeded|Killed signal terminated).*", re.M
-)
+_STAGE_KILLED = re.compile("Killed signal terminated program|unable to execute command: Killed")
+_DISK_FULL = re.compile("No space left on device|Disk quota exceeded")
 
 
 class ToolchainError(Exception):
@@ -49,26 +49,40 @@ class ConfinedWorkshop:
         if isinstance(ending, Fault):
             raise ToolchainError(ending.reason)
         text = (ending.stderr + ending.stdout).decode(errors="replace").replace(f"{folder}/", "")
-        if ending.status or ending.stop:
-            if breach := _breach(ending, text):
-                raise TransientCompileError(f"the compiler {breach}")
-            if ending.status == -signal.SIGKILL:
-                raise ToolchainError(f"{tool.command[0]} was killed")
-            # A source can put any words in an error of its own, but not on the compiler's behalf.
-            if (fault := _MACHINE_FAULT.search(text)) and not _quotes_source(fault[0]):
-                raise ToolchainError(fault[0])
-        return Said(not ending.status and not ending.stop, text)
+        if not ending.status and not ending.stop:
+            return Said(True, text)
+        # A source can put any words in the compiler's mouth, so they alone never excuse it.
+        if _DISK_FULL.search(text) and shutil.disk_usage(folder).free < LIMITS.output:
+            raise ToolchainError(f"the disk that holds {self.folder.parent} is full")
+        if mishap := _mishap(ending, text):
+            raise TransientCompileError(f"the compiler {mishap}")
+        return Said(False, text)
 
 
-def _breach(ending: Execution, text: str) -> str:
+@dataclass(frozen=True, slots=True)
+class ReadOnlyWorkshop(ConfinedWorkshop):
+    """A finished build. What a tool says of it cannot change, so it is asked only once."""
+
+    is_writable: bool = False
+    answers: dict[tuple[Tool, tuple[str, ...]], Said] = field(default_factory=dict)
+
+    def run(self, tool: Tool, *arguments: str) -> Said:
+        if (tool, arguments) not in self.answers:
+            try:
+                said = ConfinedWorkshop.run(self, tool, *arguments)
+            except (TransientCompileError, ToolchainError):
+                said = Said(False, "")
+            self.answers[tool, arguments] = said
+        return self.answers[tool, arguments]
+
+
+def _mishap(ending: Execution, text: str) -> str:
     if ending.stop in (Stop.CPU, Stop.WALL) or ending.cpu > LIMITS.time:
         return f"took more than {format_seconds(LIMITS.time)}"
     if ending.stop is Stop.MEMORY:
         return f"used more than {format_bytes(LIMITS.memory)}"
     if ending.stop is Stop.OUTPUT or _STAGE_TOO_LARGE.search(text):
         return f"wrote more than {format_bytes(LIMITS.output)}"
-    return ""
-
-
-def _quotes_source(line: str) -> bool:
-    return bool(re.search(r":\d+(?::\d+)?: (?:error|warning|note): (?!error while writing)", line))
+    if ending.status == -signal.SIGKILL or _STAGE_KILLED.search(text):
+        return "was killed, perhaps for want of memory"
+    return "ran out of disk space" if _DISK_FULL.search(text) else ""

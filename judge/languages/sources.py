@@ -19,6 +19,10 @@ _NOT_CODE = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_CUT = re.compile(
+    r"^[ \t]*+//[ \t]*+BEGIN CUT HERE.*?(?:^[ \t]*+(//[ \t]*+END CUT HERE)|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _BRACE = re.compile("[{}]")
 
 
@@ -28,6 +32,11 @@ def decoded(data: bytes) -> str:
         return data.decode()
     except UnicodeDecodeError:
         return data.decode("latin-1")
+
+
+def as_submitted(text: str) -> str:
+    """Blank what TopCoder's editor plugins leave out of a submission. No other line moves."""
+    return _CUT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)
 
 
 def code_only(text: str) -> str:

@@ -7,7 +7,6 @@ from judge.languages.language import Workshop
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.native.language import OBJECT, Native
 from judge.model.problem import Function, Problem
-from judge.model.source import Source
 
 # Old programs rely on these, and recent compilers have made errors of them.
 _TOLERATED = ("implicit-int", "implicit-function-declaration", "int-conversion")
@@ -22,11 +21,13 @@ class C(Native):
     def requirement(self) -> str:
         return installed.advice("CC", "a C compiler (gcc or clang)")
 
-    def compile_main(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        file = sources.plain_name(source.main.name)
+    def compile_main(
+        self, name: str, text: str, function: Function | None, workshop: Workshop
+    ) -> None:
+        file = sources.plain_name(name)
         said = self.compile(workshop, file, OBJECT, *(f"-Wno-error={it}" for it in _TOLERATED))
         if not said.succeeded:
-            raise diagnose(said.text, file, source.main.name)
+            raise diagnose(said.text, file, name)
 
     def stub(self, problem: Problem) -> str:
         return sources.filled(Path(__file__).with_name("program.c.txt"))

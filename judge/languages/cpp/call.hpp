@@ -1,6 +1,7 @@
 // Reads a call's arguments and writes its answer. It follows the solution in one translation unit,
 // so it is C++11, includes next to nothing, and leaves the real work to calling.cpp.
 
+#include <new>
 #include <type_traits>
 
 namespace judge_driver {
@@ -27,7 +28,8 @@ template <class T> using Plain = typename std::decay<T>::type;
 template <class T> T &some();
 
 // The spec's types. Each fills any C++ type of its kind, so that `long` does for `long long`.
-template <class Natural, Natural (*Take)()> struct Number {
+// An empty container is built over, and none is ever destroyed: that is less code to compile.
+template <class Taken, Taken (*Take)()> struct Number {
     template <class T> static If<std::is_arithmetic<T>::value> fill(T &value) {
         value = static_cast<T>(Take());
     }
@@ -44,14 +46,14 @@ using Char = Number<char, take_char>;
 struct String {
     template <class T> static auto fill(T &value) -> decltype(void(value.substr(0))) {
         const unsigned long size = take_bits(4);
-        value = T(take_bytes(size), size);
+        ::new (static_cast<void *>(&value)) T(take_bytes(size), size);
     }
 };
 
 template <class Item> struct Array {
     template <class T>
     static auto fill(T &value) -> decltype(Item::fill(some<typename T::value_type>())) {
-        value = T(take_bits(4), typename T::value_type());
+        ::new (static_cast<void *>(&value)) T(take_bits(4));
         for (auto &&slot : value) fill_slot<typename T::value_type>(slot, 0);
     }
     template <class T> static void fill_slot(T &slot, int) { Item::fill(slot); }
@@ -129,7 +131,7 @@ template <class Target, class... Held> void run(Types<>, Types<>, Held &...held)
 
 template <class Target, class Kind, class... Kinds, class Next, class... Rest, class... Held>
 void run(Types<Kind, Kinds...>, Types<Next, Rest...>, Held &...held) {
-    Next next;
+    Next &next = *new Next();
     Kind::fill(next);
     judge_driver::run<Target>(Types<Kinds...>(), Types<Rest...>(), held..., next);
 }

@@ -1,4 +1,4 @@
-// The C++ half of runtime.c, which includes it: uncaught exceptions, and all that call.hpp declares.
+// The C++ half of runtime.c, which includes it: uncaught exceptions, and what call.hpp declares.
 
 #include <cxxabi.h>
 
@@ -73,7 +73,7 @@ double take_double() {
 
 char take_char() {
     const unsigned long long code = take_bits(4);
-    if (code > 0xFF) fail("exception", "was to be given a char beyond U+00FF, which C++'s cannot hold");
+    if (code > 0xFF) fail("exception", "C++'s char cannot hold an argument beyond U+00FF");
     return static_cast<char>(code);
 }
 
@@ -85,7 +85,7 @@ const char *take_bytes(unsigned long size) {
 void begin_call() { began_ms += cpu_ms() - paused_ms; }
 
 void begin_answer() {
-    while (!open_reply()) pause();  // Another thread has crashed, and is ending the process.
+    while (!open_reply()) sched_yield();  // Another thread has crashed, and is ending it all.
     put("}\n");
 }
 

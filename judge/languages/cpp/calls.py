@@ -58,7 +58,7 @@ def _locate(code: str, function: Function) -> tuple[str, str] | None:
     """Return the class, which is empty for a free function, and the function's name."""
     names = [name for name in naming.function_names(function) if _declares(code, name)]
     for owner in naming.class_names(function):
-        head = rf"\b(?:class|struct)\s+{re.escape(owner)}\s*(?:final\s*)?(:[^;{{]*)?\{{"
+        head = rf"\b(?:class|struct)\s+{re.escape(owner)}\s*(?:final\s*)?(:[^;{{]{{0,500}})?\{{"
         if found := re.search(head, code):
             body = sources.block(code, found.end() - 1)
             inherits = bool(found[1])

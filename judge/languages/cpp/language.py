@@ -9,7 +9,6 @@ from judge.languages.language import CompileError, Workshop
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.native.language import OBJECT, Native
 from judge.model.problem import Function, Problem
-from judge.model.source import Source
 
 _HERE = Path(__file__).parent
 _UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
@@ -21,6 +20,7 @@ _LACKS_A_NAME = re.compile(
     "|not a template|undeclared|no (?:template|member|type) named|unknown type|undefined template"
     "|bits/stdc)"
 )
+_CLASHES = re.compile(".*(?:ambiguous|redeclared|redefinition|conflicts)")
 _IS_OLD = re.compile(
     r"error: .*(?:ambiguous|ISO C\+\+|-fpermissive|narrow|redeclared as different|'gets'"
     r"|random_shuffle|auto_ptr|ary_function|'(?:concept|requires)'|operator>>)"
@@ -40,9 +40,11 @@ class Cpp(Native):
         workshop.write("calling.cpp", (_HERE / "calling.cpp").read_bytes())
         super().build_driver(workshop)
 
-    def compile_main(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        file = sources.plain_name(source.main.name)
-        code = sources.code_only(sources.decoded(source.main.data))
+    def compile_main(
+        self, name: str, text: str, function: Function | None, workshop: Workshop
+    ) -> None:
+        file = sources.plain_name(name)
+        code = sources.code_only(text)
         caller = calls.caller(code, function) if function else None
         for header in ("boilerplate.hpp", "call.hpp"):
             workshop.write(f"_judge/{header}", (_HERE / header).read_bytes())
@@ -53,7 +55,7 @@ class Cpp(Native):
         lacks_includes = "std::" in code or re.search(r"\b(?:vector|string)\b", code)
         is_bare = bool(lacks_includes) and not re.search(r"#\s*include", code)
         if complaint := self._compile_somehow(workshop, is_bare):
-            error = diagnose(complaint, file, source.main.name)
+            error = diagnose(complaint, file, name)
             if function and _is_in_caller(complaint):
                 message = f"cannot be called as {calls.declaration(function)}"
                 raise CompileError(message, None, error.details)
@@ -87,7 +89,7 @@ class Cpp(Native):
         for complaint, used in zip(complaints, (flags, _WITH_BOILERPLATE), strict=False):
             if _IS_OLD.search(complaint) and not attempt(*used, *_AS_OLD_CODE):
                 return ""
-        return min(reversed(complaints), key=lambda complaint: complaint.count("error: "))
+        return complaints[0 if _CLASHES.match(complaints[-1].partition("error: ")[2]) else -1]
 
 
 def _is_in_caller(complaint: str) -> bool:

@@ -27,6 +27,15 @@ _OPTIONS = (
     "-Duser.language=en",
     "-Duser.timezone=UTC",
 )
+# Code that only starts the JVM is not worth compiling, nor javac's own output worth verifying.
+# G1 would start sooner on Java 17, but it can waste half of a heap on arrays of a megabyte.
+_QUICK_START = (
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+)
 # Distributions keep these under /etc, and link to them.
 _SETTINGS = (
     "lib/jvm.cfg",
@@ -80,6 +89,7 @@ class Jdk:
             *_OPTIONS,
             *sizes,
             *access,
+            *_QUICK_START,
             "-XX:-OmitStackTraceInFastThrow",
             "-DONLINE_JUDGE=true",
             f"-Djudge.stack={2 * limits.memory}",

@@ -23,7 +23,7 @@ _PACKAGES = ("io", "math", "util", "util.function", "util.stream")
 _IMPORTS = "".join(f"import java.{package}.*; " for package in _PACKAGES)
 _PACKAGE_LINE = re.compile(r"\s*package\s[\w.\s$]*;")
 _PUBLIC_TYPE = re.compile(
-    r"\bpublic\s+(?:[\w-]+\s+)*?(?:class|interface|enum|record)\s+([\w$]{1,200})"
+    r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]{1,200})"
 )
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?error: (.*)(?:\n.*\n.*\n +symbol: +(.*))?", re.MULTILINE)
 _MAIN_CONSTANT = b"\x01\x00\x04main"
@@ -62,10 +62,10 @@ class Java:
         self._compile(workshop, {file: file for file in _DRIVER}, ())
 
     def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        names = {}
+        names: dict[str, str] = {}
         for file in (source.main, *source.companions):
             if file is source.main or file.name.endswith(".java"):
-                file_name, text = _prepared(file)
+                file_name, text = _prepared(file, is_called=function is not None)
                 path = f"_judge{len(names)}/{file_name}"
                 names[path] = file.name
                 workshop.write(path, text.encode())
@@ -115,9 +115,10 @@ class Java:
             raise _diagnose(said.text, names)
 
 
-def _prepared(file: SourceFile) -> tuple[str, str]:
+def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
     """Return the name that javac demands for a file, and its text with the usual imports."""
     text = sources.decoded(file.data)
+    text = sources.as_submitted(text) if is_called else text
     code = sources.code_only(text)
     public = _PUBLIC_TYPE.search(sources.outside_blocks(code))
     stem = public[1] if public else sources.plain_name(file.name).partition(".")[0]

@@ -18,6 +18,7 @@ _DRIVER = "_judge.cjs"
 _ENVIRONMENT = (("OPENSSL_CONF", "/dev/null"), ("UV_THREADPOOL_SIZE", "1"), ("TZ", "UTC"))
 # Each of Node's threads reserves a stack as large as the first one's may grow.
 _RESERVED_STACKS = 8
+_LARGEST_STACK_MB = 2047  # V8 counts its bytes in an `int`.
 _OUT_OF_MEMORY = re.compile(
     rb"^(?:FATAL ERROR: .*|# Fatal .*)(?:out of memory|OOM|invalid size)", re.M
 )
@@ -79,7 +80,7 @@ class JavaScript:
         options = (
             f"--max-old-space-size={heap}",
             f"--max-semi-space-size={max(1, min(16, heap // 32))}",
-            f"--stack-size={heap * 1536}",
+            f"--stack-size={min(heap * 3 // 2, _LARGEST_STACK_MB) * 1024}",
             "--v8-pool-size=1",
             *installed.setting("NODEFLAGS"),
         )
@@ -144,13 +145,12 @@ def _check_syntax(name: str, text: str, workshop: Workshop) -> str:
     tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
     stem, complaint = sources.plain_name(name).rpartition(".")[0], ""
     for suffix in (".mjs",) if name.endswith(".mjs") else (".cjs", ".mjs"):
-        if complaint and not _MODULE_SYNTAX.search(complaint):
-            break
         workshop.write(f"check{suffix}", text.encode())
         said = workshop.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
         if said.succeeded:
             return stem + suffix
-        complaint = said.text or "Node.js failed"
+        if not complaint or _MODULE_SYNTAX.search(complaint):
+            complaint = said.text or "Node.js failed"
     if not (error := _SYNTAX_ERROR.search(complaint)):
         raise CompileError(shorten(complaint.strip().partition("\n")[0], 300), None, complaint)
     raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())

@@ -71,8 +71,10 @@ class Compiler:
             return [()]
         # Before glibc 2.34, a static program with only part of libpthread crashes.
         threads = ("-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
+        own = [folder for folder in self.library_folders if folder not in SYSTEM_LIBRARIES]
+        search = [f"-Wl,-rpath,{folder}" for folder in own if os.path.isdir(folder)]
         # At fixed addresses, a crash can be traced to its line.
-        return [("-static", *threads), ("-no-pie",)]
+        return [("-static", *threads), ("-no-pie", *search)]
 
     @property
     def _prefixes(self) -> list[Path]:

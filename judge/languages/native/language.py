@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, sources, wire
-from judge.languages.language import CompileError, Said, Workshop
+from judge.languages.language import Said, Workshop
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.reply import Frame, Reply
 from judge.model.limits import Limits
@@ -20,6 +20,7 @@ OBJECT = "_judge.o"
 _FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-I.", "-DONLINE_JUDGE")
 _DIALECTS = {".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++"}
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*\{")
+_LINE_DIRECTIVE = re.compile(r"^#[ \t]*line[ \t]+\d+[^\r\n]*", re.MULTILINE)
 _PLACE = re.compile(r"^(.*)\n(.*):(\d+)", re.MULTILINE)
 
 
@@ -32,7 +33,9 @@ class Native(ABC):
     def find_compiler(self) -> Compiler | None: ...
 
     @abstractmethod
-    def compile_main(self, source: Source, function: Function | None, workshop: Workshop) -> None:
+    def compile_main(
+        self, name: str, text: str, function: Function | None, workshop: Workshop
+    ) -> None:
         """Make `OBJECT` from the main file, which is there under its plain name."""
 
     @property
@@ -52,7 +55,7 @@ class Native(ABC):
 
     def build_driver(self, workshop: Workshop) -> None:
         workshop.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
-        said = self.compile(workshop, "runtime.c", "out/runtime.o", "-O1", "-g0")
+        said = self.compile(workshop, "runtime.c", "out/runtime.o", "-O0", "-g0")
         if not said.succeeded:
             raise diagnose(said.text, "runtime.c", "runtime.c")
 
@@ -60,8 +63,11 @@ class Native(ABC):
         name, file = source.main.name, sources.plain_name(source.main.name)
         for companion in source.companions:
             workshop.write(companion.name, companion.data)
-        workshop.write(file, source.main.data)
-        self.compile_main(source, function, workshop)
+        # Read as Latin-1, the file keeps every byte. Its own `#line`s would hide the true lines.
+        text = _LINE_DIRECTIVE.sub("", source.main.data.decode("latin-1"))
+        text = sources.as_submitted(text) if function else text
+        workshop.write(file, text.encode("latin-1"))
+        self.compile_main(name, text, function, workshop)
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
@@ -77,6 +83,8 @@ class Native(ABC):
             if said.succeeded:
                 (workshop.folder / "out/program").chmod(0o755)
                 workshop.write("out/name", name.encode(errors="replace"))
+                if "-static" not in linking:
+                    workshop.write("out/dynamic", b"")
                 return
         raise diagnose(said.text, file, name)
 
@@ -93,8 +101,8 @@ class Native(ABC):
         program = str(built / "program")
         # Each thread's stack is by default as large as the first one's may grow.
         reserve = 3 * 2**30 + 32 * limits.memory
-        readable = (program, *self.compiler.library_folders)
-        return Program((program,), readable=readable, reserve=reserve)
+        libraries = self.compiler.library_folders if (built / "dynamic").exists() else ()
+        return Program((program,), readable=(program, *libraries), reserve=reserve)
 
     def explain(
         self, execution: Execution, reply: Reply | None, workshop: Workshop
@@ -104,10 +112,7 @@ class Native(ABC):
         wanted = [hex(int(text)) for text in addresses[:100] if re.fullmatch("[0-9]{1,20}", text)]
         if not (reply and wanted and (finder := shutil.which("addr2line"))):
             return reply
-        try:
-            said = workshop.run(self.compiler.tool(finder), "-Cfis", "-e", "program", *wanted)
-        except CompileError:
-            return reply
+        said = workshop.run(self.compiler.tool(finder), "-Cfis", "-e", "program", *wanted)
         name = (workshop.folder / "name").read_text("utf-8")
         frames = [
             Frame(name, int(line), re.sub(r"(?<!operator)\(.*", "", function))

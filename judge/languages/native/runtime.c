@@ -1,17 +1,20 @@
 /* Linked into every C and C++ program, and compiled as either. It times the solution, says where
  * it crashed, and carries a call's arguments and answer. It is a file apart so that none of its
- * headers' names can clash with a solution's, and so that it is compiled only once. */
+ * headers' names can clash with a solution's, and so that it is compiled only once. It avoids
+ * `read`, `write`, `raise` and `pause`, as a solution's own globals of those names would win. */
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -31,7 +34,8 @@ static double cpu_ms(void) {
 
 static void send_reply(void) {
     for (size_t sent = 0; sent < unsent_size;) {
-        ssize_t size = write(ANSWER, unsent + sent, unsent_size - sent);
+        struct iovec rest = {unsent + sent, unsent_size - sent};
+        ssize_t size = writev(ANSWER, &rest, 1);
         if (size <= 0) break;
         sent += (size_t)size;
     }
@@ -114,7 +118,7 @@ static void report(const char *failure, const char *message) {
 static void on_signal(int number) {
     if (number == SIGSEGV && errno == ENOMEM) report("memory", "an allocation returned NULL");
     else report(NULL, NULL);
-    raise(number);
+    pthread_kill(pthread_self(), number);
 }
 
 __attribute__((destructor)) static void end(void) {

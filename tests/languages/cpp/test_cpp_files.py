@@ -1,0 +1,137 @@
+"""C++ and C as people write them."""
+
+import shutil
+
+import pytest
+
+from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
+
+pytestmark = needs("cpp")
+
+RIGHT = {
+    "no_includes.cpp": """
+        class Solution {
+        public:
+            long long sumUp(vector<int>& values, long long start) {
+                return accumulate(values.begin(), values.end(), start);
+            }
+        };
+        """,
+    "plugin.cc": """
+        // BEGIN CUT HERE
+        The statement, which isn't C++.
+        #include "my_debugging.h"
+        // END CUT HERE
+        #line 500 "Adder.cpp"
+        #include <vector>
+        using namespace std;
+        #define int long long
+        #define value )(
+        template <int N> struct Table { static vector<int> zeros; };
+        template <int N> vector<int> Table<N>::zeros(N);
+        class Adder {
+            char unused[1 << 30];
+        public:
+            int sumUp(vector <int> values, int start);
+        };
+        int Adder::sumUp(vector <int> values, int start) {
+            for (int each : values) start += each + Table<3>::zeros.at(2);
+            return start;
+        }
+        signed main() { __builtin_trap(); }
+        """,
+    "overloads.cpp": """
+        #include <vector>
+        // class Adder { long sumUp(); };
+        struct Base {
+            static long sumUp(const std::vector<int> &values, long start, unsigned at) {
+                return at == values.size() ? start : sumUp(values, start + values[at], at + 1);
+            }
+            long sumUp(const std::vector<int> &values, long start) const {
+                return sumUp(values, start, 0);
+            }
+        };
+        struct Solution final : Base {};
+        """,
+    "from_2012.cpp": b"""
+        #include <vector> // caf\xe9\r
+        using namespace std;\r
+        int size, data, y1, pause, raise;\r
+        long long sum_up(vector<int> values, long long start) {\r
+            size = values.size();\r
+            for (register int i = 0; i < size; i++) start += values[i];\r
+            return start;\r
+        }""",
+}
+FAILING = {
+    "throws.cpp": """
+        #include <vector>
+        long sumUp(std::vector<int> values, long start) {
+            return values.at(start);
+        }
+        """,
+    "refused.cpp": """
+        #include <vector>
+        long sumUp(std::vector<int> values, long start) {
+            return (long)new char[start << 10];
+        }
+        """,
+    "private.cpp": """
+        #include <vector>
+        class Adder { long sumUp(std::vector<int> values, long start) { return 0; } };
+        """,
+    "in_template.cpp": """
+        #include <vector>
+        struct Odd { Odd(int); };
+        std::vector<Odd> odds(3);
+        """,
+}
+
+
+@pytest.fixture(scope="module")
+def calls(tmp_path_factory):
+    return judge_each(tmp_path_factory.mktemp("cpp"), RIGHT | FAILING, SUM, SUM_CASE)
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_file_is_judged_as_it_stands(calls, name):
+    assert calls[name].verdict == "AC", calls[name]
+
+
+def test_uncaught_exception_is_named(calls):
+    result = calls["throws.cpp"]
+    assert (result.verdict, result.message[:19]) == ("RE", "std::out_of_range: ")
+    assert result.line == (3 if shutil.which("addr2line") else None)
+
+
+def test_refused_allocation_is_over_the_memory_limit(calls):
+    assert calls["refused.cpp"].verdict == "MLE"
+
+
+def test_function_that_cannot_be_called_is_told_its_signature(calls):
+    wanted = "cannot be called as long long sumUp(vector<int> values, long long start)"
+    assert (calls["private.cpp"].verdict, calls["private.cpp"].message) == ("CE", wanted)
+
+
+def test_error_inside_the_library_points_at_the_line_that_caused_it(calls):
+    assert (calls["in_template.cpp"].verdict, calls["in_template.cpp"].line) == ("CE", 3)
+
+
+@needs("c")
+def test_programs(tmp_path):
+    programs = {
+        "own_write.c": "write(n) { putchar('0' + n); }\nmain() { write(7); }",
+        "no_main.c": "int seven = 7;",
+        "undefined.c": "int seven(void);\nint main(void) {\n  return seven();\n}",
+        "null.c": "#include <stdlib.h>\nint main() { *(volatile char *)malloc(1L << 50) = 1; }",
+    }
+    found = judge_each(tmp_path, programs, None, ("", "7"))
+    verdicts = {name: result.verdict for name, result in found.items()}
+    assert verdicts == {
+        "own_write.c": "AC",
+        "no_main.c": "CE",
+        "undefined.c": "CE",
+        "null.c": "MLE",
+    }
+    assert found["no_main.c"].message == "there is no function main"
+    assert "seven" in found["undefined.c"].message

@@ -1,0 +1,83 @@
+"""Java as people write it."""
+
+import pytest
+
+from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
+
+pytestmark = needs("java")
+
+RIGHT = {
+    "packaged.java": b"""/* caf\xe9: public class Wrong {} */ package contest.round1;\r
+        public final class Adder {\r
+            private static long sumUp(int[] values, long start) {\r
+                return start + IntStream.of(values).sum();\r
+            }\r
+            long sumUp(long[] values, long start) { return 0; }\r
+            public static void main(String[] arguments) { System.exit(1); }\r
+            // BEGIN CUT HERE\r
+            @org.junit.Test public void example() {}\r
+            // END CUT HERE\r
+        }""",
+    "1 lists.java": """
+        class Base {
+            public Long sumUp(List<Integer> values, Long start) {
+                for (int value : values) start += value;
+                return start;
+            }
+        }
+        class Solution extends Base { public static class Unused {} }
+        """,
+}
+FAILING = {
+    "static_crash.java": """
+        class Adder {
+            static int[] table = new int[-1];
+            long sumUp(int[] values, long start) { return 0; }
+        }
+        """,
+    "other_types.java": "class Adder { long sumUp(String values, long start) { return 0; } }",
+    "unknown.java": "class Adder { Missing field; }",
+}
+
+
+@pytest.fixture(scope="module")
+def calls(tmp_path_factory):
+    return judge_each(tmp_path_factory.mktemp("java"), RIGHT | FAILING, SUM, SUM_CASE)
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_file_is_judged_as_it_stands(calls, name):
+    assert calls[name].verdict == "AC", calls[name]
+
+
+def test_crash_in_a_static_field_names_its_cause(calls):
+    message = "java.lang.NegativeArraySizeException: -1 (static_crash.java:2)"
+    assert calls["static_crash.java"].message == message
+
+
+def test_method_of_other_types_is_told_its_signature(calls):
+    result = calls["other_types.java"]
+    assert result.verdict == "CE"
+    assert "long sumUp(int[] values, long start)" in result.message
+
+
+def test_compile_error_shows_the_line_as_it_was_written(calls):
+    result = calls["unknown.java"]
+    assert result.message == "cannot find symbol: class Missing (unknown.java:1)"
+    assert f"\n{FAILING['unknown.java']}\n{' ' * 14}^" in result.traceback
+
+
+def test_main_may_be_in_any_class_and_hand_over_to_a_thread(tmp_path):
+    program = """
+        public class Reader { int main; }
+        class Start implements Runnable {
+            public static void main(String... arguments) {
+                new Thread(null, new Start(), "deep", 1 << 28).start();
+            }
+            public void run() { System.out.println(100 / new Scanner(System.in).nextInt()); }
+        }
+        """
+    crashing = program.replace("100 /", "1 / 0 /")
+    found = judge_each(tmp_path, {"right.java": program, "crash.java": crashing}, None, ("4", "25"))
+    assert found["right.java"].verdict == "AC", found["right.java"]
+    assert (found["crash.java"].verdict, found["crash.java"].line) == ("RE", 6)

@@ -1,0 +1,71 @@
+"""JavaScript as people write it."""
+
+import pytest
+
+from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
+
+pytestmark = needs("javascript")
+
+BODY = "{ return values.reduce((sum, value) => sum + BigInt(value), start); }"
+METHOD = f"sumUp(values, start) {BODY}"
+RIGHT = {
+    "script.js": f"#!/usr/bin/env node\nvar sumUp = function (values, start) {BODY} // no newline",
+    "snake.js": f"'use strict';\nconst sum_up = async (values, start) => {BODY}",
+    "static.js": f"class Solution {{ static {METHOD} }}",
+    "field.js": f"class Adder {{ sumUp = (values, start) => {BODY} }}",
+    "prototype.js": f"function Adder() {{}}\nAdder.prototype.sumUp = (values, start) => {BODY}",
+    "exports.cjs": f"module.exports = {{ {METHOD} }}; if (require.main === module) throw 1;",
+    "unnamed.js": f"module.exports = (values, start) => {BODY}",
+    "module.js": f"import fs from 'node:fs'; await fs; function {METHOD}",
+    "default.mjs": f"export default class {{ {METHOD} }}",
+    "number.js": "const sumUp = (values, start) => Number(start) + 6;",
+}
+FAILING = {
+    "nothing.js": "function sumUp() {}",
+    "cycle.js": "function sumUp(values) { values.push(values); return values; }",
+    "throws.mjs": "export function sumUp() {\n  null.length;\n}",
+    "throws_text.js": "function sumUp() { throw 'up'; }",
+    "refused.js": "function sumUp() { return new ArrayBuffer(2 ** 45); }",
+    "heap.js": "const sumUp = () => new Array(3e7).fill(1).concat(new Array(3e7).fill(0.5));",
+    "bad_module.js": "import fs from 'fs';\nconst a = 1;\nconst a = 2;",
+}
+
+
+@pytest.fixture(scope="module")
+def calls(tmp_path_factory):
+    return judge_each(tmp_path_factory.mktemp("javascript"), RIGHT | FAILING, SUM, SUM_CASE)
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_file_is_judged_as_it_stands(calls, name):
+    assert calls[name].verdict == "AC", calls[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "words"),
+    [
+        ("nothing.js", "WA", "returned undefined, where long is expected"),
+        ("cycle.js", "WA", "where long is expected"),
+        ("throws.mjs", "RE", "(reading 'length') (throws.mjs:2)"),
+        ("throws_text.js", "RE", "threw 'up'"),
+        ("refused.js", "MLE", "allocation failed"),
+        ("heap.js", "MLE", "256MB"),
+        ("bad_module.js", "CE", "'a' has already been declared (bad_module.js:3)"),
+    ],
+)
+def test_failure_is_explained(calls, name, verdict, words):
+    assert calls[name].verdict == verdict
+    assert words in calls[name].message
+
+
+def test_programs_may_read_stdin_as_a_stream(tmp_path):
+    lines = "readline.createInterface({ input: process.stdin })"
+    programs = {
+        "events.js": f"const readline = require('readline'); {lines}.on('line', console.log);",
+        "module.js": f"""
+            import readline from 'readline';
+            for await (const line of {lines}) console.log(line);
+            """,
+    }
+    found = judge_each(tmp_path, programs, None, ("a\nb\n", "a b"))
+    assert [result.verdict for result in found.values()] == ["AC", "AC"]
