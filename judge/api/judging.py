@@ -11,6 +11,7 @@ from pathlib import Path
 from judge import __version__
 from judge.api.options import Options
 from judge.engine import reuse
+from judge.engine.account import STOPPED
 from judge.engine.batch import Batch
 from judge.engine.interruption import Interruption
 from judge.engine.journal import JournalWriter, read_journal
@@ -168,12 +169,13 @@ def _exit_code(
 ) -> ExitCode:
     if workspace.hook_errors or any(result.verdict is Verdict.JE for result in journal.results):
         return ExitCode.JUDGE_ERROR
-    table = standings(journal)
-    lacks_toolchain = any(each.language not in journal.header.toolchains for each in table)
+    lacks_toolchain = any(
+        result.verdict is Verdict.SKIP and result.message != STOPPED for result in journal.results
+    )
     if options.strict and (workspace.warnings or lacks_toolchain):
         return ExitCode.JUDGE_ERROR
     if has_errors:
         return ExitCode.BAD_INPUT
-    if not options.exit_zero and any(each.as_expected is False for each in table):
+    if not options.exit_zero and any(each.as_expected is False for each in standings(journal)):
         return ExitCode.UNEXPECTED
     return ExitCode.OK

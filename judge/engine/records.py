@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge import __version__
+from judge.engine.referee import as_utf8
 from judge.engine.site import Site
+from judge.hooks.runner import HookError
 from judge.model.case import Case
 from judge.model.problem import Function
 from judge.model.record import CaseRecord, ProblemRecord, SolutionRecord
@@ -95,10 +97,13 @@ def _texts(case: Case, function: Function | None) -> tuple[str, str]:
 def _start_of(text: str | Path) -> str:
     if isinstance(text, Path):
         try:
-            with text.open(encoding="utf-8-sig", errors="replace") as file:
-                text = file.read(DETAIL_LIMIT + 1)
-        except OSError:
+            data = as_utf8(text)
+            if isinstance(data, Path):
+                with data.open("rb") as file:
+                    data = file.read(4 * DETAIL_LIMIT + 4)
+        except (OSError, HookError):
             return ""  # Running the case will report this.
+        text = data.decode(errors="replace").replace("\r\n", "\n")
     return shorten(text, DETAIL_LIMIT)
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
-from pathlib import Path
 
 from judge.engine.account import STOPPED, merge_repeats, not_run, write_up
 from judge.engine.batch import Batch, Outcome
 from judge.engine.builds import Builds, NoToolchainError
 from judge.engine.cache import hiding_cache
 from judge.engine.classify import Ruling, classify
-from judge.engine.referee import Referee
+from judge.engine.referee import Referee, as_utf8
 from judge.engine.workshop import ToolchainError
 from judge.hooks.runner import HookError
 from judge.languages.catalogue import language_named
@@ -116,5 +115,5 @@ def _jobs(batch: Batch) -> Iterator[Job]:
             assert function
             job = Job(request=language.request(function, case.input))
         else:
-            job = Job(stdin=case.input if isinstance(case.input, Path) else case.input.encode())
+            job = Job(stdin=as_utf8(case.input))
         yield from [job] * batch.repeat

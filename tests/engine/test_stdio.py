@@ -77,9 +77,9 @@ FILES = {
     **{f"solutions/total/{name}": text for name, text in RIGHT.items()},
     "solutions/total/run_time_error/status.py": "print(6); raise SystemExit(3)",
     "problems/saved.yaml": "title: Answers as editors save them",
-    **{f"testcases/saved/all/{name}.in": b"1 2 3\n" for name in ANSWERS},
+    **{f"testcases/saved/all/{name}.in": data for name, data in ANSWERS.items()},
     **{f"testcases/saved/all/{name}.ans": data for name, data in ANSWERS.items()},
-    "solutions/saved/six.py": "print(6)",
+    "solutions/saved/six.py": "print(int(input()))",
     "problems/hooked.yaml": "title: A hook sees text",
     "problems/hooked.py": """
         def check(args, expected, actual):
@@ -115,7 +115,7 @@ def test_the_right_output_does_not_excuse_a_failing_status(judged):
     assert messages(judged, "run_time_error/status.py") == ["exited with status 3"] * 4
 
 
-def test_an_answer_is_read_however_it_was_saved(judged):
+def test_a_pair_is_read_however_it_was_saved(judged):
     assert judged.verdicts()["six.py"] == ["AC"] * len(ANSWERS)
 
 
