@@ -88,6 +88,7 @@ class Jdk:
             str(self.home / "bin/java"),
             *_OPTIONS,
             *sizes,
+            "-XX:MinHeapFreeRatio=15",  # Garbage is resident memory too.
             *access,
             *_QUICK_START,
             "-XX:-OmitStackTraceInFastThrow",
