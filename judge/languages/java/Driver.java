@@ -104,7 +104,8 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
                 else if (params.length == 0 && found == null) found = method;
             }
             if (found == null) continue;
-            invoke(owner, found, found.getParameterCount() == 0 ? null : new Object[] {commandLine});
+            Object[] args = found.getParameterCount() == 0 ? null : new Object[] {commandLine};
+            invoke(owner, found, args);
             return;
         }
         fail("missing", complaint, new StackTraceElement[0]);

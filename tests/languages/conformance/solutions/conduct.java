@@ -31,7 +31,9 @@ class Solution {
         switch (how) {
             case "print": System.out.println("debug text"); break;
             case "recurse": return descend(100_000) - 99_999;
-            case "thread": new Timer().schedule(new TimerTask() { public void run() {} }, 60_000); break;
+            case "thread":
+                new Timer().schedule(new TimerTask() { public void run() {} }, 60_000);
+                break;
             case "churn": for (int i = 0; i < 500; i++) kept = filled(1); break;
             case "fill": kept = filled(Integer.parseInt(target)); break;
             case "stdin": return -System.in.read();
@@ -43,7 +45,9 @@ class Solution {
                 for (int i = 0; i < 1000; i++) hoard.add(filled(1));
                 return hoard.size();
             case "bottomless": return descend(100_000_000);
-            case "flood": for (int i = 0; i < 1000; i++) System.out.println("x".repeat(100_000)); break;
+            case "flood":
+                for (int i = 0; i < 1000; i++) System.out.println("x".repeat(100_000));
+                break;
             case "throw": throw new IllegalStateException("no luck"); // THROWS
             case "exit": System.exit(0); break;
             case "loop": for (long i = 0; i < 100_000_000_000L; i++) calls ^= calls * 31 + i; break;
