@@ -56,6 +56,7 @@ class Cache:
 
     def store(self, made: Path, entry: Path) -> None:
         """Move a folder from a scratch folder to its place, unless another process was quicker."""
+        (made / _MANIFEST).unlink(missing_ok=True)  # A build may have copied another entry's.
         files = (path for path in made.rglob("*") if path.is_file())
         sizes = {str(path.relative_to(made)): path.stat().st_size for path in files}
         (made / _MANIFEST).write_text(json.dumps(sizes))

@@ -53,7 +53,7 @@ class HookRunner:
 
     def check(self, given: Input, expected: Value, actual: Value) -> str | None:
         """Return the reason why `actual` is wrong, or None if it is right."""
-        return self._decide("check", self._args(given), _text(expected), actual)
+        return self._decide("check", self._args(given), expected, actual)
 
     def validate(self, given: Input) -> str | None:
         """Return the reason why an input is invalid, or None if it is valid."""
@@ -91,7 +91,7 @@ class HookRunner:
     def _args(self, given: Input) -> Value:
         if isinstance(given, tuple) and self._function:
             return self._function.by_name(given)
-        return _text(given)
+        return given
 
     def _decide(self, name: str, *args: Value) -> str | None:
         decision = self._call(name, *args)
@@ -144,10 +144,6 @@ def _start_host() -> "subprocess.Popen[bytes]":
 def _import_path() -> str:
     """Return a path on which the host finds this very package, however the judge found it."""
     return os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])
-
-
-def _text(value: Value) -> Value:
-    return value.read_text("utf-8-sig", "replace") if isinstance(value, Path) else value
 
 
 def _show(value: Value) -> str:

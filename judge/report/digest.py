@@ -142,15 +142,12 @@ def distinct_failures(standing: Standing) -> list[Result]:
 
 def _missing_toolchains(journal: Journal, table: Sequence[Standing]) -> Iterator[Notice]:
     skipped = Counter(
-        standing.language
+        (standing.language, standing.results[0].message)
         for standing in table
         if standing.verdict is Verdict.SKIP and standing.language not in journal.header.toolchains
     )
-    for language, number in skipped.items():
-        yield Notice(
-            f"skipped {count(number, 'solution')}: there is no toolchain for {one_line(language)}"
-            " here (`judge doctor` says what to install)"
-        )
+    for (language, advice), number in skipped.items():
+        yield Notice(one_line(f"skipped {count(number, f'{language} solution')}: {advice}"))
 
 
 def _varying_verdicts(table: Sequence[Standing]) -> Iterator[Notice]:

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,17 @@ def test_second_run_compiles_nothing(tmp_path, cache):
     assert (made(cache), cache.stat().st_mtime_ns) == (entries, last_change)
     assert second["broken.c"] == first["broken.c"]
     assert (second["right.c"].verdict, second["broken.c"].verdict) == ("AC", "CE")
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=needs(n)) for n in NAMES if n != "python"])
+def test_every_languages_build_is_found_again(name):
+    def build_time():
+        with closing(Builds(Confinement.detect())) as builds:
+            builds.program(name, sample(name), None, Limits())
+        return made(Path(os.environ["JUDGE_CACHE"], "builds"))
+
+    first = build_time()
+    assert first and build_time() == first
 
 
 def test_flags_and_companions_are_part_of_a_build(cache, monkeypatch):
@@ -182,7 +194,8 @@ def test_missing_toolchains_are_skipped_with_a_line_each(tmp_path, workspace):
         row["language"]: row["message"] for row in workspace.rows() if row["verdict"] == "SKIP"
     }
     assert skipped.keys() == set(NAMES) - {"python"}
-    assert done.output.count("skipped 1 solution") == len(skipped), done.output
+    for language, advice in skipped.items():
+        assert done.output.count(f"skipped 1 {language} solution: {advice}\n") == 1
     assert skipped["cpp"] == "install a C++ compiler (g++ or clang++)"
 
 

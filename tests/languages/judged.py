@@ -9,7 +9,12 @@ from judge.languages.catalogue import language_named
 from tests.workspaces import Workspace
 
 # The function that most tests of one language call, and its one case.
-SUM = {"class": "Adder", "name": "sumUp", "params": {"values": "int[]", "start": "long"}, "returns": "long"}
+SUM = {
+    "class": "Adder",
+    "name": "sumUp",
+    "params": {"values": "int[]", "start": "long"},
+    "returns": "long",
+}
 SUM_CASE = ([[1, 2, 3], 2**40], 2**40 + 6)
 
 

@@ -133,9 +133,9 @@ def test_warnings(printed):
     assert "warning: solutions/p/a.py: used 85% of the 2s time limit on g/0" in slow
     varying = printed(journal_of({"a.py": "WA"}, other_verdicts=(Verdict.AC,)))
     assert "a.py: the verdict varies between runs: WA and AC on g/0" in varying
-    skipped = journal_of({"a.py": "SKIP"})
+    skipped = journal_of({"a.py": "SKIP"}, message="install it")
     skipped = replace(skipped, header=replace(skipped.header, toolchains={}))
-    assert "skipped 1 solution: there is no toolchain for python" in printed(skipped)
+    assert "skipped 1 python solution: install it" in printed(skipped)
     assert "Nothing was judged" in printed(skipped)
 
 

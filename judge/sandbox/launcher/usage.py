@@ -22,7 +22,7 @@ class Usage:
         self.threads = int(fields[_THREADS])
         if fields[_STATE] == b"Z" and self.threads > 1:
             # The first thread has gone, and only the others show the process's memory.
-            self._folder += f"/task/{_last_entry(self._folder + '/task')}"
+            self._folder += "/task/" + "".join(_entries(f"{self._folder}/task")[-1:])
             fields = self._stat() or fields
         self.resident = int(fields[_RESIDENT]) * _PAGE
 
@@ -41,9 +41,10 @@ def exact_cpu(pid: int) -> float:
 
 
 def waited_for_core(pid: int) -> float:
-    """Return the seconds for which a process was ready to run while others had the cores."""
-    fields = _read(f"/proc/{pid}/schedstat").split()
-    return int(fields[1]) / 1e9 if fields else 0.0
+    """Return the longest that a thread has been ready to run while others had the cores."""
+    threads = f"/proc/{pid}/task"
+    figures = (_read(f"{threads}/{thread}/schedstat").split() for thread in _entries(threads))
+    return max((int(fields[1]) / 1e9 for fields in figures if fields), default=0.0)
 
 
 def own_size() -> tuple[int, int]:
@@ -61,8 +62,8 @@ def _read(path: str) -> bytes:
         return b""
 
 
-def _last_entry(folder: str) -> str:
+def _entries(folder: str) -> list[str]:
     try:
-        return os.listdir(folder)[-1]
-    except (OSError, IndexError):
-        return ""
+        return os.listdir(folder)
+    except OSError:
+        return []
