@@ -7,14 +7,14 @@ import click
 
 from judge.model.record import Journal
 from judge.model.result import Result
-from judge.model.text import count, one_line, printable, shorten
+from judge.model.text import count, one_line, shorten
 from judge.model.verdict import Verdict
 from judge.report.comparison import RunComparison
 from judge.report.digest import Digest, distinct_failures
 from judge.report.overview import pass_at_k_table, solutions_table
 from judge.report.rerun import Rerun, nearby
 from judge.report.standings import Standing
-from judge.report.terminal import coloured, show, table_lines
+from judge.report.terminal import coloured, labelled, margin, show, table_lines
 
 _ACCOUNTS = 20
 """Failures told in full. Each solution gets one before any gets a second."""
@@ -22,8 +22,6 @@ _ACCOUNTS_PER_SOLUTION = 5
 _BRIEF_ACCOUNTS = 100
 _WARNINGS = 20
 _NAMED_CASES = 5
-_TEXT_LINES = 20
-_TEXT_LENGTH = 1000
 
 
 def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path]) -> None:
@@ -81,8 +79,8 @@ def _account(digest: Digest, standing: Standing, result: Result, rerun: Rerun) -
         place += f" on {result.case}"
     yield f"{coloured(result.verdict)} {click.style(one_line(place), bold=True)}"
     for label, text in [("message", result.message), *digest.details(result)]:
-        yield from _labelled(label, text)
-    yield _label("rerun") + rerun.command(standing.path, result.case)
+        yield from labelled(label, text)
+    yield margin("rerun") + rerun.command(standing.path, result.case)
 
 
 def _brief_account(standing: Standing) -> str:
@@ -91,21 +89,6 @@ def _brief_account(standing: Standing) -> str:
     first = standing.unexpected[0]
     text = f"{standing.path} on {first.case}: {shorten(first.message, 100)}"
     return f"{coloured(first.verdict)} {one_line(text)}"
-
-
-def _labelled(label: str, text: str) -> Iterator[str]:
-    """Indent every line, so that none of a solution's can pass for the judge's."""
-    # A traceback's last lines say the most.
-    lines = printable(text if label == "traceback" else shorten(text, _TEXT_LENGTH)).split("\n")
-    if len(lines) > _TEXT_LINES:
-        half = _TEXT_LINES // 2
-        lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
-    for number, line in enumerate(lines):
-        yield _label("" if number else label) + line
-
-
-def _label(label: str) -> str:
-    return click.style(f"  {label:>9} | ", dim=True)
 
 
 def _warnings(digest: Digest) -> Iterator[str]:

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from judge.model.text import one_line
+from judge.model.text import count, one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.overview import Table
 
+_TEXT_LINES = 20
+_TEXT_LENGTH = 1000
 _COLOURS = {verdict.value: "red" for verdict in Verdict} | {
     "AC": "green",
     "TLE": "yellow",
@@ -44,6 +46,27 @@ def coloured(text: str) -> str:
     """Colour text that starts with a verdict or an alarm."""
     colour = _COLOURS.get(text.partition(" ")[0])
     return click.style(text, fg=colour, bold=True) if colour else text
+
+
+def labelled(label: str, text: str) -> Iterator[str]:
+    """Set text off behind a margin, so that none of a solution's can pass for the judge's.
+
+    Long text is cut, and blank text gives no lines.
+    """
+    if not text.strip():
+        return
+    text = text.rstrip("\n")
+    # A traceback's last lines say the most.
+    lines = printable(text if label == "traceback" else shorten(text, _TEXT_LENGTH)).split("\n")
+    if len(lines) > _TEXT_LINES:
+        half = _TEXT_LINES // 2
+        lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
+    for number, line in enumerate(lines):
+        yield margin("" if number else label) + line
+
+
+def margin(label: str) -> str:
+    return click.style(f"  {label:>9} | ", dim=True)
 
 
 def table_lines(table: Table) -> Iterator[str]:
