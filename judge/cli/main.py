@@ -1,5 +1,7 @@
 """The `judge` command: it finds its subcommands, and turns their errors into exit codes."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -32,6 +34,10 @@ class Commands(click.Group):
         from judge.model.diagnostic import InputError
         from judge.model.verdict import ExitCode
 
+        # Commands make many objects and few cycles: searching for them, during a run and at its
+        # end, would take a tenth of the judge's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(ExitCode.TERMINATED))
         try:
             return super().invoke(ctx)
@@ -42,7 +48,10 @@ class Commands(click.Group):
             ctx.exit(ExitCode.BAD_INPUT if isinstance(error, InputError) else ExitCode.JUDGE_ERROR)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+# Given a width, click does not load `shutil`, and three compressors with it, to find one.
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 79}
+)
 @click.version_option(__version__, prog_name="judge", message="%(prog)s %(version)s")
 def main() -> None:
     """Run solutions against testcases, and report which are right and how fast they are."""
