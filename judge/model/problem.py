@@ -91,3 +91,6 @@ class Problem:
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names
+
+    def hides(self, group: str) -> bool:
+        return any(it.hidden and it.holds(group) for it in self.groups)

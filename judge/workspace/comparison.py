@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
-from judge.model.problem import Comparison
+from judge.model.problem import Comparison, Function
 from judge.model.source import Source
+from judge.model.types import Scalar
 from judge.workspace.faults import Faults
 from judge.workspace.fields import read_amount, read_fields, read_flag, read_list, read_text
 from judge.workspace.nodes import Node
@@ -31,6 +32,16 @@ def override(base: Comparison, overrides: Overrides) -> Comparison:
         # Otherwise the inherited pair would silently win over the nearer setting.
         base = replace(base, absolute_tolerance=None, relative_tolerance=None)
     return replace(base, **overrides)
+
+
+def idle_keys(function: Function | None) -> dict[str, str]:
+    """Return the keys that can have no effect on a problem's answers, each with the reason."""
+    if function is None:
+        return dict.fromkeys(("unordered", "truthiness"), "the answer is standard output")
+    idle = dict.fromkeys(("exact_spacing", "tolerate_integers"), "it is for standard output")
+    if not function.returns.depth and function.returns.scalar is not Scalar.ANY:
+        idle["unordered"] = "the answer is not an array"
+    return idle
 
 
 def _read_key(key: str, node: Node, find_checker: FindChecker) -> Any:

@@ -10,13 +10,14 @@ from judge.workspace.nodes import Node
 from judge.workspace.values import read_value
 
 
-def read_mapping(node: Node, what: str) -> dict[str, Node]:
+def read_mapping(node: Node, what: str, help: str = "") -> dict[str, Node]:
     if type(node.value) is dict:
         return node.value
     if node.is_null:
         return {}
     text = node.value if type(node.value) is str else ""
-    help = false_space_help(text) or "write 'key: value', with a space after the colon"
+    if ":" in text or not help:
+        help = false_space_help(text) or "write 'key: value', with a space after the colon"
     raise Fault(f"{what} must be a mapping, and is {node.kind}", node.line, help)
 
 
@@ -29,7 +30,9 @@ def read_fields(
     noun: str = "key",
 ) -> dict[str, Node]:
     """Return a mapping's known entries and note the others. Raise if a required one is absent."""
-    fields = read_mapping(node, what)
+    fields = node.value
+    if type(fields) is not dict:
+        fields = read_mapping(node, what, f"write '{noun}: value'; {_listing(known, f'{noun}s')}")
     unknown = [
         Fault(
             f"{what} has an unknown {noun}",
@@ -55,8 +58,10 @@ def read_fields(
 
 def suggest(word: str, known: Collection[str], plural: str) -> str:
     """Offer the closest of `known`, or else list them."""
-    if close := did_you_mean(word[:200], known):
-        return close
+    return did_you_mean(word[:200], known) or _listing(known, plural)
+
+
+def _listing(known: Collection[str], plural: str) -> str:
     if not known:
         return f"there are no {plural}"
     names = list(known)

@@ -47,9 +47,6 @@ class Spec:
     """Solution glob -> the modules granted."""
     groups: Mapping[Mention, Overrides] = field(default_factory=dict)
 
-    def is_hidden(self, group: str) -> bool:
-        return any(it.hidden and it.holds(group) for it in self.problem.groups)
-
     def comparison(self, group: str) -> Comparison:
         """Return the spec's comparison with each group's keys applied, the outermost first."""
         compare = self.problem.compare
@@ -62,7 +59,7 @@ class Spec:
 def read_spec(problem_id: str, text: str, find_checker: FindChecker, faults: Faults) -> Spec:
     """Return as much of the spec as is sound, and note the rest in `faults`."""
     root = parse(text, faults)
-    if version := read_mapping(root, "a spec").get("format"):
+    if version := read_mapping(root, "the spec").get("format"):
         _check_format(version)
     fields = read_fields(root, "the spec", ("format", *_PROSE, *_SECTIONS), faults)
     problem: dict[str, Any] = {}
@@ -128,7 +125,7 @@ def _read_params(node: Node, faults: Faults) -> tuple[Param, ...]:
     if type(node.value) is list and not node.value:
         return ()
     params = []
-    for child in read_mapping(node, "params").values():
+    for child in read_mapping(node, "params", "write 'name: type' for each, with no '- '").values():
         with faults:
             name = _read_identifier(child.key, "a parameter's name")
             params.append(Param(name, _read_type(child)))
@@ -163,7 +160,7 @@ def _read_mention(node: Node, what: str) -> Mention:
 
 def _read_libraries(node: Node) -> dict[Mention, tuple[Mention, ...]]:
     grants = {}
-    for glob, child in read_mapping(node, "libraries").items():
+    for glob, child in read_mapping(node, "libraries", "write 'solution: [module, ...]'").items():
         names = [child] if type(child.value) is str else read_list(child, "a grant")
         grants[Mention(glob, child.key.line)] = tuple(
             _read_mention(name, "a library's name") for name in names
@@ -176,7 +173,7 @@ def _read_groups(
 ) -> tuple[tuple[Group, ...], dict[Mention, Overrides]]:
     groups = []
     overrides: dict[Mention, Overrides] = {}
-    for name, child in read_mapping(node, "groups").items():
+    for name, child in read_mapping(node, "groups", "write 'name: {points: 10}' for each").items():
         with faults:
             known = ("points", "hidden", "compare")
             fields = read_fields(child, f"the group {quoted(name)}", known, faults)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from judge.model.case import Case
+from judge.model.diagnostic import Diagnostic
 from judge.model.problem import Hooks, Problem
 from judge.model.source import Source
 from judge.model.suite import Suite
-from judge.workspace.comparison import FindChecker
+from judge.workspace.comparison import FindChecker, idle_keys
 from judge.workspace.faults import Fault, Findings
 from judge.workspace.files import read_yaml_text
 from judge.workspace.layout import Layout, ProblemFiles
@@ -29,6 +30,7 @@ def read_suite(files: ProblemFiles, layout: Layout, findings: Findings) -> Suite
         gatherer = CaseGatherer(spec, _checker_finder(layout), findings, not is_spec_sound)
         cases = gatherer.gather(layout.tree, files.testcases, files.spec.path)
     problem = spec.problem
+    _report_idle_keys(problem, cases, files.spec.path, findings)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, findings)
     solutions = gather_solutions(spec, files, layout, findings)
@@ -57,6 +59,18 @@ def _checker_finder(layout: Layout) -> FindChecker:
             raise Fault(fault.message, line, fault.help) from None
 
     return find
+
+
+def _report_idle_keys(
+    problem: Problem, cases: tuple[Case, ...], spec_path: str, findings: Findings
+) -> None:
+    for key, reason in idle_keys(problem.function).items():
+        message = f"'{key}' under compare has no effect, because {reason}"
+        help = "remove it; a check hook can compare in any way"
+        if getattr(problem.compare, key):
+            findings.warn(spec_path, message, help)
+        elif first := next((case for case in cases if getattr(case.compare, key)), None):
+            findings.warnings.append(Diagnostic(message, first.location, help))
 
 
 def _with_hooks(

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,7 +82,7 @@ class CaseGatherer:
             if any(map(Group(mention.name).holds, present)):
                 continue
             message = f"the group {quoted(mention.name)} has no cases"
-            if close := did_you_mean(mention.name, unnamed):
+            if close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
                 # A slip here would show a hidden group to everyone.
                 self._findings.error(spec_path, message, close, mention.line)
                 self._discreet = True
@@ -91,7 +92,7 @@ class CaseGatherer:
 
     def _read_file(self, group: str, entry: Entry) -> None:
         spec = self._spec
-        hidden = spec.is_hidden(group)
+        hidden = spec.problem.hides(group)
         compare = spec.comparison(group)
         file = CaseFile(spec.problem, entry.path, group, compare, hidden, self._find_checker)
         added = []
@@ -124,7 +125,7 @@ class CaseGatherer:
             Path(given.real),
             Path(answer.real),
             self._spec.comparison(group),
-            hidden=self._spec.is_hidden(group),
+            hidden=self._spec.problem.hides(group),
             location=Location(given.path),
         )
         with self._findings.reading(given.path):

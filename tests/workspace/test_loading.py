@@ -298,3 +298,36 @@ def test_a_checker_that_cannot_be_used_is_an_error(workspace, checker, cause):
     loaded = load(workspace.root)
     assert (loaded.suites, loaded.warnings) == ((), ())
     assert cause in texts(loaded.errors)
+
+
+def test_a_group_named_with_its_suffix_is_not_left_in_the_open(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "groups: {b.yaml: {hidden: true}}",
+            "testcases/p/b.yaml": "- {input: a, expected: a}",
+        }
+    )
+    assert "did you mean 'b'?" in texts(load(workspace.root).errors)
+
+
+@pytest.mark.parametrize(
+    ("returns", "idle"),
+    [
+        (None, {"unordered", "truthiness"}),
+        ("int", {"unordered", "exact_spacing", "tolerate_integers"}),
+        ("int[]", {"exact_spacing", "tolerate_integers"}),
+        ("any", {"exact_spacing", "tolerate_integers"}),
+    ],
+)
+def test_a_comparison_key_without_effect_is_a_warning(workspace, returns, idle):
+    keys = "unordered: yes, truthiness: yes, exact_spacing: yes, tolerate_integers: yes"
+    function = f"function: {{name: f, returns: '{returns}'}}" if returns else ""
+    workspace.write({"problems/p.yaml": f"compare: {{{keys}, ignore_case: yes}}\n{function}"})
+    assert {it.message.split("'")[1] for it in load(workspace.root).warnings} == idle
+
+
+def test_a_comparison_key_without_effect_is_named_at_its_first_case(workspace):
+    case = "- {input: a, expected: a, compare: {unordered: true}}\n"
+    workspace.write(ECHO | {"testcases/echo/z.yaml": "- {input: a, expected: a}\n" + case * 2})
+    (warning,) = load(workspace.root).warnings
+    assert str(warning).startswith("testcases/echo/z.yaml:2: 'unordered' under compare has no")

@@ -89,7 +89,7 @@ def test_group_settings_apply_from_the_outside_in():
         """)
     assert spec.comparison("a/b/c") == Comparison(2, unordered=True, ignore_case=True)
     assert spec.comparison("ab") == Comparison(ignore_case=True)
-    assert [spec.is_hidden(name) for name in ("a", "a/b", "ab")] == [True, True, False]
+    assert [spec.problem.hides(name) for name in ("a", "a/b", "ab")] == [True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -147,3 +147,19 @@ def test_all_of_a_spec_s_errors_come_in_the_order_of_its_lines():
         titel: T
         """)
     assert [error.split(":")[1] for error in errors] == ["1", "4", "4", "6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "help"),
+    [
+        ("groups: {examples: 10}", "the keys are points, hidden, compare"),
+        ("groups: [examples]", "name: {points: 10}"),
+        ("limits: 2s", "the keys are time, memory, output"),
+        ("limits: time:2s", "a space after the colon"),
+        ("function: {name: f, returns: int, params: [x: int]}", "with no '- '"),
+    ],
+)
+def test_what_should_be_a_mapping_is_told_its_form(text, help):
+    (error,) = spec_of(text)[1]
+    assert "must be a mapping" in error
+    assert help in error
