@@ -14,6 +14,7 @@ _FAILURES = 15
 _NOTICES = 20
 _TEXT_LENGTH = 300
 
+_MARGIN = 11
 _NAME_COLUMNS = ("problem", "solution")
 
 
@@ -47,9 +48,15 @@ def _failure(digest: Digest, standing: Standing) -> Iterator[str]:
         more = f", and {count(len(others), 'more case')}" if others else ""
         yield f"**{first.verdict}** {_code(standing.path)} on {_code(first.case)}{more}"
         yield _fenced(
-            f"{label + ':':<11}" + shorten(text, _TEXT_LENGTH).replace("\n", "\n" + " " * 11)
+            _labelled(label, text)
             for label, text in [("message", first.message), *digest.details(first)]
         )
+
+
+def _labelled(label: str, text: str) -> str:
+    # Cut last, because the margins of short lines and the escapes can be most of the length.
+    indented = printable(text).replace("\n", "\n" + " " * _MARGIN)
+    return f"{label}:".ljust(_MARGIN) + shorten(indented, _TEXT_LENGTH)
 
 
 def _listing(texts: Sequence[str]) -> str:

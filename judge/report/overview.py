@@ -34,11 +34,7 @@ def solutions_table(table: Sequence[Standing]) -> Table:
             standing.problem,
             standing.solution,
             standing.verdict or UNKNOWN,
-            f"{standing.passed}/{standing.total}",
-            format_score(standing),
-            format_ms(standing.total_ms),
-            format_ms(standing.max_ms),
-            format_mb(standing.max_memory_mb),
+            *figures(standing),
             remark(standing),
         )
         for standing in table
@@ -66,6 +62,17 @@ def pass_at_k_table(rates: Sequence[PassRate]) -> Table:
     return Table(headings, rows, range(1, len(headings)), " ".join(notes))
 
 
+def figures(standing: Standing) -> tuple[str, ...]:
+    """The cases passed, the score, the total and the longest time, and the most memory."""
+    return (
+        f"{standing.passed}/{standing.total}",
+        _format_score(standing),
+        format_ms(standing.total_ms),
+        format_ms(standing.max_ms),
+        UNKNOWN if standing.max_memory_mb is None else f"{standing.max_memory_mb:,.0f} MB",
+    )
+
+
 def remark(standing: Standing) -> str:
     """How a solution's verdict stands to what was expected, unless that is plain."""
     if standing.as_expected is False:
@@ -87,11 +94,7 @@ def format_ms(time: float | None) -> str:
     return f"{time:.{2 if time < 10 else 1 if time < 100 else 0}f} ms"
 
 
-def format_mb(memory: float | None) -> str:
-    return UNKNOWN if memory is None else f"{memory:,.0f} MB"
-
-
-def format_score(standing: Standing) -> str:
+def _format_score(standing: Standing) -> str:
     if standing.score is None:
         return UNKNOWN
     return f"{standing.score:g}" + ("" if standing.max_score == 100 else f"/{standing.max_score:g}")
@@ -109,8 +112,8 @@ def _problems_table(table: Sequence[Standing]) -> Table:
     for problem, own in [*groups, ("(all)", list(table))]:
         counts = Counter(standing.verdict for standing in own)
         unexpected = sum(standing.as_expected is False for standing in own)
-        figures = (len(own), *(counts[verdict] for verdict in verdicts))
+        numbers = (len(own), *(counts[verdict] for verdict in verdicts))
         note = f"UNEXPECTED ({unexpected:,})" if unexpected else ""
-        rows.append((problem, *(f"{figure:,}" for figure in figures), note))
+        rows.append((problem, *(f"{number:,}" for number in numbers), note))
     headings = ("problem", "solutions", *verdicts, "")
     return Table(headings, tuple(rows), range(1, len(headings) - 1), footnote)

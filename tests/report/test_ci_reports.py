@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -69,8 +70,9 @@ def test_markdown_has_the_same_elements_whatever_the_text(text):
     assert outside_code(hostile_run(text)) == outside_code(hostile_run("plain"))
 
 
-def test_markdown_fits_a_comment():
-    texts = dict.fromkeys(["message", "actual", "printed", "traceback"], "words\n" * 330)
+@pytest.mark.parametrize("text", ["words\n", "1\n", "\0"], ids=ascii)
+def test_markdown_fits_a_comment(text):
+    texts = dict.fromkeys(["message", "actual", "printed", "traceback"], text * 330)
     journal = journal_of({f"student_{number}.py": "WA WA" for number in range(120)}, **texts)
     assert len(markdown.render(journal)) < 65_536
 

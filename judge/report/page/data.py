@@ -9,7 +9,7 @@ from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.text import one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.digest import HIDDEN, Digest, actual_of
-from judge.report.overview import format_mb, format_ms, format_score, remark
+from judge.report.overview import figures, format_ms, remark
 from judge.report.standings import Standing, by_problem, ranked, runtime_ms, spread_ms
 
 _CASE_BYTES = 1_200_000
@@ -140,13 +140,7 @@ def _solution(standing: Standing, cases: Sequence[str], details: _Details) -> di
         "verdict": standing.verdict,
         "remark": remark(standing).lower().partition(" (")[0],
         "troubled": standing.needs_attention,
-        "figures": [
-            f"{standing.passed}/{standing.total}",
-            format_score(standing),
-            format_ms(standing.total_ms),
-            format_ms(standing.max_ms),
-            format_mb(standing.max_memory_mb),
-        ],
+        "figures": figures(standing),
         "verdicts": "".join([_DIGITS[each.verdict] if each else _NOT_RUN for each in results]),
         "micros": [_micros(result) for result in results],
         "details": {index: told[case] for index, case in enumerate(cases) if case in told},
