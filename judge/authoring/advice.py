@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.authoring.bench import Bench
+from judge.authoring.bench import SLOW_MARGIN, Bench
 from judge.authoring.domains import Domain, Numbers, Series, domains_of, nested
 from judge.authoring.structure import fingerprint
 from judge.model.case import Case
@@ -18,9 +18,19 @@ from judge.report.standings import Standing
 
 RIGHT_MARGIN = 2.0
 """The time limit should be this many times the slowest right solution's time."""
-SLOW_MARGIN = 1.5
-"""A slow solution should take this many times the limit."""
 _NAMED = 10
+
+
+def advise(bench: Bench, suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
+    """`table` is how the problem's solutions did in a run."""
+    yield from gaps(suite)
+    for standing in table:
+        if standing.verdict is Verdict.SKIP:
+            yield f"{standing.solution} was not checked: {standing.results[0].message}"
+    yield from duplicates(suite.cases)
+    yield from unreached_bounds(suite)
+    yield from slowest_right(suite, table)
+    yield from quickest_slow(suite, barely_slow(bench, suite, table))
 
 
 def gaps(suite: Suite) -> Iterator[str]:

@@ -17,6 +17,8 @@ from judge.model.suite import Suite
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 
+SLOW_MARGIN = 1.5
+"""A run that is to be too slow every time must overrun the time limit by this factor."""
 _STOP_AT = frozenset({Verdict.TLE})
 
 

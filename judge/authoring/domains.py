@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import TypeAlias
 
+from judge.authoring.errors import spec_error
 from judge.model.constraints import Constraint, find_violation
 from judge.model.problem import Problem
 from judge.model.types import BOUNDS, Scalar, Type, Value
@@ -24,11 +25,8 @@ _ASSUMED_RANGES: Mapping[Scalar, tuple[Value, Value]] = {
 _PLENTY = 2**31
 
 
-class UnsatisfiableError(ValueError):
-    """The constraints on something contradict each other."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(f"the constraints on {name} allow no value")
+class _UnsatisfiableError(ValueError):
+    """The constraints on what it names contradict each other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +86,10 @@ def domains_of(
     alphabets: Mapping[str, str] | None = None,
     assumed_length: int = ASSUMED_LENGTH,
 ) -> dict[str, Domain]:
-    """Return each parameter's domain. `alphabets` serve for text that has no `chars`."""
+    """Return each parameter's domain, or raise InputError if one has none.
+
+    `alphabets` serve for text that has no `chars`.
+    """
     params = problem.function.params if problem.function else ()
     links = _links(problem.constraints)
     tied: dict[str, list[tuple[int, int]]] = {}
@@ -97,15 +98,18 @@ def domains_of(
             if level.length and (link := links.get(level.same_length or ("" if depth else name))):
                 tied.setdefault(link, []).append(level.length)
     found = {}
-    for param in params:
-        alphabet = (alphabets or {}).get(param.name) or ascii_lowercase
-        folding = _Folding(links, tied, alphabet, assumed_length)
-        found[param.name] = folding.fold(
-            param.name, param.type, [problem.constraints.get(param.name, Constraint())]
-        )
-    for link in set(links.values()):
-        if not tied_lengths(found, link):
-            raise UnsatisfiableError(f"the length of {link}")
+    try:
+        for param in params:
+            alphabet = (alphabets or {}).get(param.name) or ascii_lowercase
+            folding = _Folding(links, tied, alphabet, assumed_length)
+            rule = problem.constraints.get(param.name, Constraint())
+            found[param.name] = folding.fold(param.name, param.type, [rule])
+        for link in set(links.values()):
+            if not tied_lengths(found, link):
+                raise _UnsatisfiableError(f"the length of {link}")
+    except _UnsatisfiableError as error:
+        message = f"the constraints on {error} allow no value"
+        raise spec_error(problem, message, "correct them, so that some input is valid") from None
     return found
 
 
@@ -201,7 +205,7 @@ class _Folding:
             widths = lengths(item)[-64:] if is_table else [None]
             high = min(high, max(variety(item, width) for width in widths))
         if low > high:
-            raise UnsatisfiableError(name)
+            raise _UnsatisfiableError(name)
         return Series(
             item, low, high, bool(stated), False, rule.rectangular, rule.distinct, rule.sorted, link
         )
@@ -215,7 +219,7 @@ class _Folding:
             if not any(find_violation({name: value}, {name: test}) for test in tests)
         )
         if not values:
-            raise UnsatisfiableError(name)
+            raise _UnsatisfiableError(name)
         return Choices(values, link=self._link(name, rules[-1]))
 
     def _chars(self, name: str, rules: list[Constraint]) -> Choices:
@@ -227,7 +231,7 @@ class _Folding:
             return Choices((*self.alphabet, *more), stated=False)
         shared = [char for char in dict.fromkeys(stated[0]) if all(char in it for it in stated)]
         if not shared:
-            raise UnsatisfiableError(name)
+            raise _UnsatisfiableError(name)
         return Choices(tuple(shared))
 
 
@@ -236,7 +240,7 @@ def _numbers(name: str, scalar: Scalar, ranges: list[tuple[Value, Value]]) -> Nu
         return Numbers(*_ASSUMED_RANGES[scalar], stated=False)
     low, high = _overlap(ranges)
     if low > high:
-        raise UnsatisfiableError(name)
+        raise _UnsatisfiableError(name)
     if low == high or math.inf not in (-low, high):
         return Numbers(low, high)
     reach = _ASSUMED_RANGES[scalar][1]

@@ -11,18 +11,17 @@ from judge.authoring.domains import (
     ASSUMED_LENGTH,
     Anything,
     Domain,
-    UnsatisfiableError,
     cells,
     domains_of,
     nested,
 )
 from judge.authoring.drawing import ROOM, boundaries, draw, random_recipe
+from judge.authoring.errors import hook_advice, spec_error
 from judge.authoring.mutation import mutant
 from judge.authoring.structure import bulk, fingerprint, scalars
 from judge.hooks.runner import HookRunner
 from judge.model.conformance import MisfitError, conform
 from judge.model.constraints import find_violation
-from judge.model.diagnostic import InputError, Location
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
 from judge.model.types import Value
@@ -93,10 +92,7 @@ class Inputs:
             alphabets[param.name] = "".join(
                 sorted({char for text in found if isinstance(text, str) for char in text})
             )
-        try:
-            return domains_of(self.problem, alphabets, length)
-        except UnsatisfiableError as error:
-            raise self._error(str(error), "correct them, so that some input is valid") from None
+        return domains_of(self.problem, alphabets, length)
 
     def objection(self, given: Given) -> str | None:
         """Return why an input is not valid, or None if it is."""
@@ -145,10 +141,11 @@ class Inputs:
             if is_new(given):
                 yield Sample(f"random_{next(numbers)}", given, size)
         if self._rejected and not self._accepted:
-            raise self._error(
+            raise spec_error(
+                self.problem,
                 f"none of {count(self._rejected, 'input')} from {self.origin.value} is valid;"
                 f" of the last: {shorten(self._last_objection, 200)}",
-                "correct the hooks" if self.origin is Origin.HOOK else self._hook_advice,
+                "correct the hooks" if self.origin is Origin.HOOK else hook_advice(self.problem),
             )
 
     def notes(self) -> Iterator[str]:
@@ -156,7 +153,8 @@ class Inputs:
         if self.origin is Origin.CASES:
             yield (
                 "the spec cannot describe a value of type any, so the inputs are changes to the"
-                f" existing cases, and may break rules that it does not state; {self._hook_advice}"
+                " existing cases, and may break rules that it does not state;"
+                f" {hook_advice(self.problem)}"
             )
         elif self.unbounded:
             yield (
@@ -169,27 +167,28 @@ class Inputs:
                     yield f"{name} was kept to {ROOM:,} elements, although the spec allows more"
         if self._rejected > 4 * self._accepted:
             tried = count(self._rejected + self._accepted, "input")
-            advice = "" if self.origin is Origin.HOOK else f"; {self._hook_advice}"
+            advice = "" if self.origin is Origin.HOOK else f"; {hook_advice(self.problem)}"
             yield f"only {self._accepted:,} of {tried} from {self.origin.value} were valid{advice}"
 
-    @property
-    def _hook_advice(self) -> str:
-        return f"write generate(rng, size) in problems/{self.problem.id}.py"
-
     def _choose_origin(self) -> Origin:
-        if self.problem.has_hook("generate"):
+        problem, advice = self.problem, hook_advice(self.problem)
+        if problem.has_hook("generate"):
             return Origin.HOOK
-        if self.problem.function is None:
-            raise self._error("a stdin/stdout problem needs a generate hook", self._hook_advice)
+        if problem.function is None:
+            raise spec_error(
+                problem,
+                "a stdin/stdout problem needs a generate hook",
+                advice,
+            )
         for name, domain in self.domains.items():
             if any(isinstance(level, Anything) for level in nested(domain)):
                 if self._examples:
                     return Origin.CASES
                 message = f"{name} is of type any, and there is no visible case to start from"
-                raise self._error(message, f"add a case, or {self._hook_advice}")
+                raise spec_error(problem, message, f"add a case, or {advice}")
             if cells(domain, 0) > _MOST_CELLS:
                 message = f"even the smallest {name} has more than {_MOST_CELLS:,} elements"
-                raise self._error(message, self._hook_advice)
+                raise spec_error(problem, message, advice)
         return Origin.SPEC
 
     def _boundaries(self, rng: Random) -> Iterator[Sample]:
@@ -209,6 +208,3 @@ class Inputs:
         if self.origin is Origin.CASES or (is_struggling and self._examples and rng.random() < 0.5):
             return mutant(self._examples, size, rng), size
         return draw(self.domains, random_recipe(size, rng), rng), size
-
-    def _error(self, message: str, help: str) -> InputError:
-        return InputError(message, Location(f"problems/{self.problem.id}.yaml"), help)

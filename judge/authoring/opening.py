@@ -1,10 +1,13 @@
-"""Load the one problem that a command works on, and find the solutions that it names."""
+"""Load the problems that a command works on, and find the solutions that it names."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from judge.model.diagnostic import InputError, Location, did_you_mean
+from judge.authoring.domains import domains_of
+from judge.authoring.errors import spec_error
+from judge.model.diagnostic import InputError, did_you_mean
 from judge.model.solution import Solution
 from judge.model.suite import Suite
 from judge.workspace.faults import Findings
@@ -29,6 +32,18 @@ def open_problem(layout: Layout, problem_id: str, without: str = "") -> Workspac
         tuple(findings.warnings),
         tuple(sorted(layout.tree.outside)),
     )
+
+
+def satisfiable(workspace: Workspace) -> Workspace:
+    """Turn each problem that no input could suit into an error."""
+    suites, errors = [], list(workspace.errors)
+    for suite in workspace.suites:
+        try:
+            domains_of(suite.problem)
+            suites.append(suite)
+        except InputError as error:
+            errors.append(error.diagnostic)
+    return replace(workspace, suites=tuple(suites), errors=tuple(errors))
 
 
 def problem_named(target: str, layout: Layout) -> str:
@@ -61,11 +76,11 @@ def solutions_named(targets: Sequence[str], suite: Suite, layout: Layout) -> lis
 
 def reference_of(suite: Suite) -> Solution:
     if suite.reference is None:
-        problem_id = suite.problem.id
-        raise InputError(
+        raise spec_error(
+            suite.problem,
             "there is no reference solution to give the expected answers",
-            Location(f"problems/{problem_id}.yaml"),
-            f"add solutions/{problem_id}/reference.py, or name another with the key 'reference'",
+            f"add solutions/{suite.problem.id}/reference.py, or name another with the key"
+            " 'reference'",
         )
     return suite.reference
 

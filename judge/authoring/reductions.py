@@ -1,72 +1,26 @@
-"""The ways to make arguments simpler, and the order that says which of two is simpler.
+"""The ways to make arguments simpler.
 
 A reduction proposes changes blindly, the boldest first. Each comes as a function that makes it,
 so that passing over one costs nothing.
 """
 
-import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
-from string import ascii_lowercase
 from typing import TypeAlias
 
-from judge.authoring.domains import Anything, Choices, Domain, Numbers, Series, link_of
-from judge.authoring.structure import Route, bulk, changed, is_container, parts, rebuilt
+from judge.authoring.anatomy import Anatomy, Args, Part, simpler
+from judge.authoring.domains import Anything, Choices, Numbers, Series, link_of
+from judge.authoring.structure import changed, parts, rebuilt
 from judge.model.types import Value
 
-Args: TypeAlias = tuple[Value, ...]
 Proposal: TypeAlias = Callable[[], Args]
-Reduction: TypeAlias = Callable[["Anatomy"], Iterator[Proposal]]
+Reduction: TypeAlias = Callable[[Anatomy], Iterator[Proposal]]
 
 _COUNTERS = 4
 """How many of an input's first integers may turn out to count something in it."""
 _MOST_TRADED = 25
-_FREE_CHAR = Choices(())
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    route: Route
-    value: Value
-    domain: Domain
-
-
-class Anatomy:
-    """Arguments, with a list of their series and a list of their scalars."""
-
-    def __init__(self, args: Args, domains: Sequence[Domain], is_text: bool = False) -> None:
-        self.args, self.is_text = args, is_text
-        self.bulk = bulk(args)
-        self.series: list[Part] = []
-        self.scalars: list[Part] = []
-        for index, (arg, domain) in enumerate(zip(args, domains, strict=True)):
-            self._enter(Part((index,), arg, domain))
-
-    @cached_property
-    def ranks(self) -> list[tuple[Value, ...]]:
-        """Of two inputs with the same bulk, the one whose ranks sort first is simpler."""
-        return list(map(_rank, self.scalars))
-
-    @cached_property
-    def letters(self) -> list[str]:
-        """What a character of no known alphabet may become, the simplest first."""
-        present = {part.value for part in self.scalars if part.domain is _FREE_CHAR}
-        return sorted({"a", "b", *present}, key=lambda it: _rank(Part((), it, _FREE_CHAR)))[:8]
-
-    def _enter(self, part: Part, can_shorten: bool = True) -> None:
-        value, domain = part.value, part.domain
-        is_string = isinstance(value, str) and not isinstance(domain, Choices)
-        if not is_string and not is_container(value):
-            self.scalars.append(part)
-            return
-        if can_shorten:
-            self.series.append(part)
-        inner = domain.item if isinstance(domain, Series) else _FREE_CHAR if is_string else domain
-        for index, item in enumerate(parts(value)):
-            # Untyped tuples are mostly records, and a dict's entries always are.
-            self._enter(Part((*part.route, index), item, inner), not isinstance(item, tuple))
 
 
 def deletions(anatomy: Anatomy) -> Iterator[Proposal]:
@@ -76,7 +30,7 @@ def deletions(anatomy: Anatomy) -> Iterator[Proposal]:
 
 def resets(anatomy: Anatomy) -> Iterator[Proposal]:
     """Make runs of scalars as simple as can be."""
-    pending = [(it, new) for it in anatomy.scalars for new in _simpler(it, anatomy, limit=1)]
+    pending = [(it, new) for it in anatomy.scalars for new in simpler(it, anatomy, limit=1)]
     width = len(pending)
     while width:
         for start in range(0, len(pending), width):
@@ -91,7 +45,7 @@ def substitutions(anatomy: Anatomy) -> Iterator[Proposal]:
         alike.setdefault((type(part.value), part.value), []).append(part)
     together = [group for group in alike.values() if len(group) > 1]
     for group in (*together, *([part] for part in anatomy.scalars)):
-        for value in _simpler(group[0], anatomy):
+        for value in simpler(group[0], anatomy):
             yield partial(_with_all, anatomy.args, group, value)
 
 
@@ -116,7 +70,7 @@ def swaps(anatomy: Anatomy) -> Iterator[Proposal]:
         if isinstance(part.value, list | str):
             for index in range(len(part.value) - 1):
                 if part.value[index] != part.value[index + 1]:
-                    yield partial(changed, anatomy.args, part.route, partial(_swapped, index))
+                    yield partial(changed, anatomy.args, {part.route: partial(_swapped, index)})
 
 
 def trades(anatomy: Anatomy) -> Iterator[Proposal]:
@@ -198,7 +152,7 @@ def _without(args: Args, cut: _Cut) -> Args:
         return rebuilt(value, [*items[: cut.start], *items[cut.end :]])
 
     args = _with(args, [(it, it.value - (cut.end - cut.start)) for it in cut.counters])
-    return tuple(_apply(args, {part.route: shortened for part in cut.axis}))
+    return tuple(changed(args, {part.route: shortened for part in cut.axis}))
 
 
 def _integer_arrays(anatomy: Anatomy) -> Iterator[Part]:
@@ -228,71 +182,12 @@ def _with_all(args: Args, group: list[Part], value: Value) -> Args:
 
 
 def _with(args: Args, values: list[tuple[Part, Value]]) -> Args:
-    return tuple(_apply(args, {part.route: partial(_constant, new) for part, new in values}))
+    return tuple(changed(args, {part.route: partial(_constant, new) for part, new in values}))
 
 
 def _constant(value: Value, _: Value) -> Value:
     return value
 
 
-def _apply(value: Value, changes: dict[Route, Callable[[Value], Value]]) -> Value:
-    """Make many changes in one copy, the inner ones first."""
-    below: dict[int, dict[Route, Callable[[Value], Value]]] = {}
-    for route, change in changes.items():
-        if route:
-            below.setdefault(route[0], {})[route[1:]] = change
-    if below:
-        items = list(parts(value))
-        for index, inner in below.items():
-            items[index] = _apply(items[index], inner)
-        value = rebuilt(value, items)
-    return changes[()](value) if () in changes else value
-
-
 def _swapped(index: int, value: Value) -> Value:
     return rebuilt(value, [*value[:index], value[index + 1], value[index], *value[index + 2 :]])
-
-
-def _target(part: Part) -> Value:
-    return part.domain.simplest if isinstance(part.domain, Numbers) else type(part.value)(0)
-
-
-def _rank(part: Part) -> tuple[Value, ...]:
-    value, domain = part.value, part.domain
-    if isinstance(domain, Choices) and value in domain.values:
-        return 0, domain.values.index(value)
-    if isinstance(value, str):
-        # On a board, a dot is nearly always an empty square.
-        return 1, value != ".", value not in ascii_lowercase, value
-    if isinstance(value, int):
-        return 2, abs(value - _target(part)), value < 0
-    if isinstance(value, float) and math.isfinite(value):
-        digits = 0 if value == _target(part) else len(repr(abs(value)).partition(".")[2].strip("0"))
-        return 3, digits + 1 if digits else 0, abs(value - _target(part)), value < 0
-    return (4,)
-
-
-def _simpler(part: Part, anatomy: Anatomy, limit: int = 400) -> list[Value]:
-    """Return values that are simpler than a scalar, the simplest first."""
-    value, domain = part.value, part.domain
-    options: Sequence[Value] = ()
-    if isinstance(domain, Choices):
-        options = domain.values or anatomy.letters
-    elif isinstance(value, bool):
-        options = [False]
-    elif isinstance(value, int | float):
-        options = [_target(part)] if limit == 1 else _towards(_target(part), value)
-    rank = _rank(part)
-    return [it for it in options[:limit] if _rank(Part((), it, domain)) < rank]
-
-
-def _towards(target: Value, value: Value) -> list[Value]:
-    """Steps that halve, so that trying them in turn is a binary search."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return [target]
-    sign = 1 if value > target else -1
-    bits = int(abs(value - target)).bit_length()
-    rounded = [round(value, places) for places in range(16)] if type(value) is float else []
-    steps = [value - sign * (1 << bit) for bit in range(bits - 1, max(-1, bits - 300), -1)]
-    nearby = [target + sign * step for step in (1, 2) if step < abs(value - target)]
-    return [target, *nearby, -value, *rounded, *steps]

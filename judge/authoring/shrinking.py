@@ -7,9 +7,10 @@ from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
+from judge.authoring.anatomy import Anatomy
 from judge.authoring.domains import Anything
 from judge.authoring.inputs import Given, Inputs, Origin, Sample
-from judge.authoring.reductions import LAST_RESORT, REDUCTIONS, Anatomy, Reduction
+from judge.authoring.reductions import LAST_RESORT, REDUCTIONS, Reduction
 from judge.authoring.structure import bulk, fingerprint, joined, tokenised
 
 FirstFailing: TypeAlias = Callable[[Sequence[Given]], int | None]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.authoring.bench import Bench, cannot_run, raise_judge_error
+from judge.authoring.bench import SLOW_MARGIN, Bench, cannot_run, raise_judge_error
 from judge.authoring.inputs import Given, Inputs, Sample
 from judge.authoring.oracle import Oracle
 from judge.authoring.shrinking import Shrunk, shrink
@@ -15,9 +15,6 @@ from judge.model.solution import Solution
 from judge.model.suite import Suite
 from judge.model.verdict import Expectation, Verdict
 
-_SLOW_MARGIN = 1.5
-"""A shrunk input must overrun the time limit by this factor, or it would fail only at times."""
-
 
 @dataclass(frozen=True, slots=True)
 class Counterexample:
@@ -27,8 +24,6 @@ class Counterexample:
     shrunk: Shrunk
     case: Case | None
     """None if it is the reference that gives no answer."""
-    sample: Sample
-    """The input as it was found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +101,7 @@ class Stress:
         self, solution: Solution, sample: Sample, case: Case | None, result: Result, seconds: float
     ) -> Counterexample:
         verdict, message, needs_answers = result.verdict, result.message, case is not None
-        limits = self._bench.problem.limits.scaled(_SLOW_MARGIN if verdict is Verdict.TLE else 1)
+        limits = self._bench.problem.limits.scaled(SLOW_MARGIN if verdict is Verdict.TLE else 1)
 
         def first_failing(candidates: Sequence[Given]) -> int | None:
             nonlocal case, result
@@ -121,7 +116,7 @@ class Stress:
             return None
 
         shrunk = shrink(sample, self._inputs, first_failing, seconds)
-        return Counterexample(solution, result, shrunk, case, sample)
+        return Counterexample(solution, result, shrunk, case)
 
     def _trials(
         self, solution: Solution | None, candidates: Sequence[Given], limits: Limits

@@ -38,13 +38,18 @@ def rebuilt(like: Value, items: Sequence[Value]) -> Value:
     return "".join(items) if isinstance(like, str) else type(like)(items)
 
 
-def changed(value: Value, route: Route, change: Callable[[Value], Value]) -> Value:
-    """Return a copy in which `change` has been applied to one part."""
-    if not route:
-        return change(value)
-    items = list(parts(value))
-    items[route[0]] = changed(items[route[0]], route[1:], change)
-    return rebuilt(value, items)
+def changed(value: Value, changes: dict[Route, Callable[[Value], Value]]) -> Value:
+    """Make many changes in one copy, the inner ones first."""
+    below: dict[int, dict[Route, Callable[[Value], Value]]] = {}
+    for route, change in changes.items():
+        if route:
+            below.setdefault(route[0], {})[route[1:]] = change
+    if below:
+        items = list(parts(value))
+        for index, inner in below.items():
+            items[index] = changed(items[index], inner)
+        value = rebuilt(value, items)
+    return changes[()](value) if () in changes else value
 
 
 def scalars(value: Value) -> Iterator[Value]:

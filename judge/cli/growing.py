@@ -6,20 +6,21 @@ from pathlib import Path
 import click
 
 from judge.authoring.bench import cannot_run
+from judge.authoring.errors import spec_error
 from judge.authoring.growth.fitting import Law, Unclear, fit
 from judge.authoring.growth.ladder import Scale, build_ladder
 from judge.authoring.growth.measuring import Stumble, measure
 from judge.authoring.growth.outputs import Curve, output_paths, write_outputs
 from judge.authoring.inputs import Inputs
 from judge.authoring.opening import solutions_named
-from judge.cli.authoring import Request, detail, session
-from judge.model.diagnostic import InputError, Location
+from judge.cli.session import Request, session
+from judge.model.diagnostic import InputError
 from judge.model.limits import Limits, format_seconds
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode, Expectation, Verdict
 from judge.report.overview import format_ms
 from judge.report.rerun import nearby
-from judge.report.terminal import show
+from judge.report.terminal import labelled, show
 
 _TIMED = (Expectation.ACCEPTED, Expectation.TIME_LIMIT_EXCEEDED)
 _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60))
@@ -31,9 +32,8 @@ def growth(
     with session(request) as opened, Inputs(opened.suite) as inputs:
         suite, problem = opened.suite, opened.suite.problem
         solutions = solutions_named(names, suite, opened.layout)
-        if not (
-            solutions := solutions or [it for it in suite.solutions if it.expectation in _TIMED]
-        ):
+        solutions = solutions or [it for it in suite.solutions if it.expectation in _TIMED]
+        if not solutions:
             help = f"put one in solutions/{problem.id}/, or name one that is expected to fail"
             raise InputError(f"{problem.id} has no solution to time", help=help)
         folder = Path(out) if out else opened.root / "reports" / "growth"
@@ -49,7 +49,7 @@ def growth(
             if not timings.points and not timings.stumble:
                 message = f"none of the inputs from {inputs.origin.value} is valid"
                 help = "write a generate hook whose inputs the constraints and validate accept"
-                raise InputError(message, Location(f"problems/{problem.id}.yaml"), help)
+                raise spec_error(problem, message, help)
             show(["", *_account(curves[-1], scale, problem.limits)])
     if any(curve.timings.points for curve in curves):
         table, plot = write_outputs(folder, problem, scale, curves)
@@ -65,18 +65,18 @@ def _account(curve: Curve, scale: Scale, limits: Limits) -> Iterator[str]:
     yield f"{click.style(one_line(curve.solution), bold=True)}: {law}"
     if points:
         ends = (f"{format_ms(it.ms)} at n = {it.n:,}" for it in (points[0], points[-1]))
-        yield from detail("measured", f"{len(points)} sizes, from {' to '.join(ends)}")
+        yield from labelled("measured", f"{len(points)} sizes, from {' to '.join(ends)}")
     if isinstance(law, Law) and law.is_rough:
-        yield from detail("caution", "the times are too near the cost of a call to trust this law")
+        yield from labelled("caution", "the times are too near a call's own cost to trust this law")
     if scale.largest and isinstance(law, Law):
         ms = law.ms_at(scale.largest)
         side = "over" if ms > limits.time * 1000 else "within"
         limit = f"{side} the {format_seconds(limits.time)} limit"
-        yield from detail("projected", f"{_duration(ms)} at n = {scale.largest:,}, {limit}")
+        yield from labelled("projected", f"{_duration(ms)} at n = {scale.largest:,}, {limit}")
     if stumble and not _is_foreseen(stumble, law):
         result = stumble.result
         where = "" if cannot_run(result) else f"at n = {stumble.n:,}: "
-        yield from detail(result.verdict, where + result.message)
+        yield from labelled(result.verdict, where + result.message)
 
 
 def _is_foreseen(stumble: Stumble, law: Law | Unclear) -> bool:

@@ -28,3 +28,17 @@ sandbox = click.option(
     default="auto",
     help="Use the confinement that this kernel has (auto), insist on all of it, or use none.",
 )
+seed = click.option(
+    "--seed",
+    type=int,
+    default=0,
+    metavar="S",
+    help="The same seed gives the same inputs. By default, 0.",
+)
+max_size = click.option(
+    "--max-size",
+    type=click.IntRange(1, 100),
+    default=100,
+    metavar="SIZE",
+    help="Keep inputs to this size, where 100 is the largest allowed.",
+)

@@ -3,27 +3,23 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count as counting
-from pathlib import PurePosixPath
-from threading import RLock
+from dataclasses import dataclass
 
 import click
-from tqdm import tqdm
 
 from judge.authoring.inputs import REGRESSIONS, Inputs
 from judge.authoring.opening import reference_of, solutions_named
 from judge.authoring.oracle import Oracle
-from judge.authoring.saving import append_regression
+from judge.authoring.regressions import Regressions
 from judge.authoring.shrinking import can_edit
 from judge.authoring.stress import Counterexample, Stress, Unrunnable, default_solutions
-from judge.authoring.structure import fingerprint
-from judge.cli.authoring import Request, Session, detail, input_text, session, warn
-from judge.cli.generating import reference_failures
+from judge.cli.failures import input_text, reference_failures
+from judge.cli.messages import progress_bar, warn
+from judge.cli.session import Request, Session, session
 from judge.model.case import Case
 from judge.model.text import count, one_line, printable
 from judge.model.verdict import ExitCode, Verdict
-from judge.report.terminal import coloured, show
+from judge.report.terminal import coloured, labelled, show
 from judge.workspace.writing import cases_text
 
 DEFAULT_COUNT = 1000
@@ -50,11 +46,11 @@ def stress(request: Request, search: Search) -> ExitCode:
         plan = f"{count(len(hunt.survivors), 'solution')} against {oracle.reference.name}"
         show([one_line(f"Stressing {plan}: inputs from {inputs.origin.value}, seed {search.seed}")])
         failed = _follow(hunt, _Teller(opened, inputs, search), search)
-    warn(oracle.notes())
+    warn(*oracle.notes())
     if oracle.failures and not oracle.is_at_fault:
         show(["", *reference_failures(opened, oracle, is_hidden=False)])
     if hunt.ran_out_of_time:
-        warn([f"the budget of {search.budget:g} s for the search ran out; --count lifts it"])
+        warn(f"the budget of {search.budget:g} s for the search ran out; --count lifts it")
     survivors = hunt.survivors if oracle.answered else []
     tried = count(oracle.answered, "input")
     lines = [f"{coloured('AC')} {one_line(it.path)} passed {tried}" for it in survivors]
@@ -70,9 +66,7 @@ def _follow(hunt: Stress, teller: "_Teller", search: Search) -> int:
     total = search.total or DEFAULT_COUNT
     seconds = math.inf if search.total else search.budget
     failed = set()
-    # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
-    tqdm.set_lock(RLock())
-    with tqdm(total=total, unit=" inputs", leave=False, disable=None) as bar:
+    with progress_bar("inputs", total) as bar:
         for finding in hunt.run(search.seed, total, seconds, search.budget, bar.update):
             bar.clear()
             teller.tell(finding)
@@ -84,22 +78,21 @@ def _follow(hunt: Stress, teller: "_Teller", search: Search) -> int:
 class _Teller:
     def __init__(self, opened: Session, inputs: Inputs, search: Search) -> None:
         self._opened, self._inputs, self._search = opened, inputs, search
-        self._cases = list(opened.suite.cases)
-        self._names = {case.name for case in self._cases if case.group == REGRESSIONS}
+        self._regressions = Regressions(opened.root, opened.suite)
 
     def tell(self, finding: Counterexample | Unrunnable) -> None:
         result, path = finding.result, finding.solution.path
         heading = f"{coloured(result.verdict)} {click.style(one_line(path), bold=True)}"
         if isinstance(finding, Unrunnable):
-            show(["", heading, *detail("message", result.message)])
+            show(["", heading, *labelled("message", result.message)])
             return
-        case = self._as_regression(finding)
+        case = self._regressions.case_for(finding)
         is_secret = self._opened.is_secret(finding.shrunk.input) or (
-            self._search.save and self._opened.is_hidden(REGRESSIONS)
+            self._search.save and self._opened.suite.problem.hides(REGRESSIONS)
         )
-        show(["", heading, *detail("shrinking", self._shrinking(finding))])
+        show(["", heading, *labelled("shrinking", self._shrinking(finding))])
         if is_secret:
-            show(detail("note", "The input belongs to a hidden group, so it is not shown."))
+            show(labelled("note", "The input belongs to a hidden group, so it is not shown."))
         else:
             show(self._account(finding, case))
         if case and self._search.save:
@@ -107,19 +100,19 @@ class _Teller:
 
     def _account(self, finding: Counterexample, case: Case | None) -> Iterator[str]:
         result, problem = finding.result, self._opened.suite.problem
-        yield from detail("message", result.message)
-        yield from detail("actual", result.actual if result.verdict is Verdict.WA else "")
-        yield from detail("printed", result.printed)
-        yield from detail("traceback", result.traceback)
+        yield from labelled("message", result.message)
+        yield from labelled("actual", result.actual if result.verdict is Verdict.WA else "")
+        yield from labelled("printed", result.printed)
+        yield from labelled("traceback", result.traceback)
         if case is None:
             advice = "correct it, or rule the input out with constraints or a validate hook"
-            yield from detail("note", f"The reference has no answer here: {advice}.")
+            yield from labelled("note", f"The reference has no answer here: {advice}.")
         text = cases_text(problem, [case]) if case else input_text(problem, finding.shrunk.input)
         yield ""
         if len(text) <= _LONGEST_PRINTED:
             yield printable(text.rstrip("\n"))
         else:
-            yield from detail("start", text)
+            yield from labelled("start", text)
             if case and not self._search.save:
                 yield "The case is too long to print. --save writes it to a file."
 
@@ -132,20 +125,7 @@ class _Teller:
             return "the smallest that the generate hook gave; a validate hook would allow more"
         return f"{steps}, and nothing more can be removed or simplified"
 
-    def _as_regression(self, finding: Counterexample) -> Case | None:
-        if finding.case is None:
-            return None
-        stem = PurePosixPath(finding.solution.name).stem
-        names = (stem if number == 1 else f"{stem}_{number}" for number in counting(1))
-        self._names.add(name := next(it for it in names if it not in self._names))
-        note = f"Found by judge stress. {finding.solution.name} got {finding.result.verdict}."
-        return replace(finding.case, group=REGRESSIONS, name=name, note=note)
-
     def _save(self, case: Case) -> str:
-        mark = fingerprint(case.input)
-        for other in self._cases:
-            if fingerprint(other.input) == mark:
-                return f"Not saved: {'a hidden case' if other.hidden else other.id} has this input."
-        name = append_regression(self._opened.root, self._opened.suite.problem, case)
-        self._cases.append(replace(case, hidden=self._opened.is_hidden(REGRESSIONS)))
-        return f"Saved as {case.id} in {name}."
+        if twin := self._regressions.twin_of(case):
+            return f"Not saved: {'a hidden case' if twin.hidden else twin.id} has this input."
+        return f"Saved as {case.id} in {self._regressions.save(case)}."

@@ -7,6 +7,7 @@ from random import Random
 
 from judge.authoring.domains import Domain, Numbers, Series, cells, lengths, link_of, nested
 from judge.authoring.drawing import ROOM, Recipe, draw, length_at
+from judge.authoring.errors import hook_advice, spec_error
 from judge.authoring.fills import Fill
 from judge.authoring.inputs import Given, Inputs, Origin
 from judge.authoring.structure import is_container, scalars
@@ -191,6 +192,4 @@ def _height(domain: Domain, size: float) -> int:
 
 
 def _no_growth(inputs: Inputs, reason: str) -> InputError:
-    problem_id = inputs.problem.id
-    help = f"write generate(rng, size) in problems/{problem_id}.py"
-    return InputError(reason, Location(f"problems/{problem_id}.yaml"), help)
+    return spec_error(inputs.problem, reason, hook_advice(inputs.problem))

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from judge.cli import authoring_options, options
+from judge.cli import options
 
 
 @click.command("generate")
@@ -17,14 +17,14 @@ from judge.cli import authoring_options, options
     metavar="N",
     help="How many cases to write. By default, 20.",
 )
-@authoring_options.seed
-@authoring_options.max_size
+@options.seed
+@options.max_size
 @options.jobs
 @options.time_scale
 @options.sandbox
 def command(count: int, seed: int, max_size: int, **request: Any) -> None:
     """Write generated cases, with the reference's answers."""
-    from judge.cli.authoring import Request
     from judge.cli.generating import generate
+    from judge.cli.session import Request
 
     raise SystemExit(generate(Request(**request), count, seed, max_size))

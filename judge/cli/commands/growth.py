@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from judge.cli import authoring_options, options
+from judge.cli import options
 
 
 @click.command("growth")
@@ -17,14 +17,14 @@ from judge.cli import authoring_options, options
 @click.option(
     "--by", metavar="PARAM", help="The parameter that gives n. By default, the one that grows most."
 )
-@authoring_options.seed
+@options.seed
 @options.time_scale
 @options.sandbox
 def command(
     solutions: tuple[str, ...], out: str | None, by: str | None, seed: int, **request: Any
 ) -> None:
     """Estimate how solutions' times grow with the input."""
-    from judge.cli.authoring import Request
     from judge.cli.growing import growth
+    from judge.cli.session import Request
 
     raise SystemExit(growth(Request(**request), solutions, out, by, seed))

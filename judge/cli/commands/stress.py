@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from judge.cli import authoring_options, options
+from judge.cli import options
 
 
 @click.command("stress")
@@ -17,8 +17,8 @@ from judge.cli import authoring_options, options
     metavar="N",
     help="How many inputs to try. By default 1,000, or as many as the budget allows.",
 )
-@authoring_options.seed
-@authoring_options.max_size
+@options.seed
+@options.max_size
 @click.option(
     "--budget",
     type=click.FloatRange(min=0),
@@ -40,7 +40,7 @@ def command(
     **request: Any,
 ) -> None:
     """Find and shrink an input on which a solution fails."""
-    from judge.cli.authoring import Request
+    from judge.cli.session import Request
     from judge.cli.stressing import Search, stress
 
     search = Search(solutions, count, seed, max_size, budget, save)

@@ -1,11 +1,9 @@
 """What `generate`, `stress` and `growth` share: a problem opened, with a pool to run it on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import click
 
 from judge.api.options import Options
 from judge.authoring.bench import Bench
@@ -13,18 +11,13 @@ from judge.authoring.inputs import GENERATED, Given
 from judge.authoring.opening import open_problem, problem_named
 from judge.authoring.saving import group_file, refuse_unless_generated
 from judge.authoring.structure import fingerprint
+from judge.cli.messages import tell_faults, warn
 from judge.engine.pool import LocalPool
-from judge.model.diagnostic import Diagnostic
-from judge.model.problem import Problem
 from judge.model.suite import Suite
-from judge.model.text import one_line, printable, shorten
-from judge.model.verdict import ExitCode
 from judge.sandbox.confinement import Confinement
-from judge.workspace.emitting import indented, text_entry, value_entry, word
 from judge.workspace.layout import Layout
+from judge.workspace.loading import Workspace
 from judge.workspace.root import find_root
-
-_DETAIL_LINES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +38,6 @@ class Session:
     suite: Suite
     bench: Bench
 
-    def is_hidden(self, group: str) -> bool:
-        return any(it.hidden and it.holds(group) for it in self.suite.problem.groups)
-
     def is_secret(self, given: Given) -> bool:
         """Whether an input happens to be that of a hidden case, and of no visible one."""
         mark = fingerprint(given)
@@ -67,44 +57,21 @@ def session(request: Request, regenerates: bool = False) -> Iterator[Session]:
     if outdated:
         refuse_unless_generated(root, outdated)
     workspace = open_problem(layout, problem_id, without=outdated)
-    warn(it for it in workspace.warnings if not regenerates)
+    code = tell_faults(replace(workspace, warnings=()) if regenerates else workspace)
     if not workspace.suites:
-        complain((*workspace.errors, *workspace.hook_errors))
-        raise SystemExit(ExitCode.JUDGE_ERROR if workspace.hook_errors else ExitCode.BAD_INPUT)
-    (suite,) = workspace.suites
-    limits = suite.problem.limits.scaled(request.time_scale)
-    suite = replace(suite, problem=replace(suite.problem, limits=limits))
-    confinement = Confinement.detect(request.sandbox, (root, *workspace.secrets))
+        raise SystemExit(code)
+    suite = scaled(workspace.suites[0], request.time_scale)
+    confinement = confinement_for(workspace, request.sandbox)
     if confinement.shortfall:
-        warn([f"{confinement.shortfall}; see `judge doctor`"])
+        warn(f"{confinement.shortfall}; see `judge doctor`")
     with closing(LocalPool(confinement, request.jobs)) as pool:
         yield Session(root, layout, suite, Bench(pool, suite))
 
 
-def warn(texts: Iterable[Diagnostic | str]) -> None:
-    for text in texts:
-        click.echo(f"warning: {one_line(text) if isinstance(text, str) else text}", err=True)
+def confinement_for(workspace: Workspace, sandbox: str) -> Confinement:
+    return Confinement.detect(sandbox, (workspace.root, *workspace.secrets))
 
 
-def complain(errors: Iterable[Diagnostic]) -> None:
-    for error in errors:
-        click.echo(str(error), err=True)
-
-
-def detail(label: str, text: str) -> Iterator[str]:
-    """Set text off behind a margin, so that none of a solution's can pass for the judge's."""
-    lines = printable(shorten(text.rstrip("\n"), 1000)).split("\n") if text.strip() else []
-    if len(lines) > _DETAIL_LINES:
-        lines[_DETAIL_LINES // 2 : -_DETAIL_LINES // 2] = ["..."]
-    for number, line in enumerate(lines):
-        yield click.style(f"  {'' if number else label:>9} | ", dim=True) + line
-
-
-def input_text(problem: Problem, given: Given) -> str:
-    """Write an input as a case would hold it."""
-    if isinstance(given, str):
-        return "\n".join(text_entry("input", given))
-    assert problem.function
-    pairs = zip(problem.function.params, given, strict=True)
-    args = [line for it, arg in pairs for line in value_entry(word(it.name), arg, it.type)]
-    return "\n".join(["args:", *indented(args)])
+def scaled(suite: Suite, factor: float) -> Suite:
+    problem = suite.problem
+    return replace(suite, problem=replace(problem, limits=problem.limits.scaled(factor)))

@@ -1,0 +1,44 @@
+"""What commands write to standard error: warnings, errors and progress."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+from judge.model.diagnostic import Diagnostic
+from judge.model.text import one_line
+from judge.model.verdict import ExitCode
+from judge.workspace.loading import Workspace
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+
+def warn(*texts: Diagnostic | str) -> None:
+    for text in texts:
+        click.echo(f"warning: {one_line(text) if isinstance(text, str) else text}", err=True)
+
+
+def complain(lines: Iterable[Diagnostic | str]) -> None:
+    for line in lines:
+        click.echo(str(line), err=True)
+
+
+def tell_faults(workspace: Workspace) -> ExitCode:
+    """Print all that is wrong in a workspace's files, and return the exit code that it earns."""
+    warn(*workspace.warnings)
+    complain((*workspace.errors, *workspace.hook_errors))
+    if workspace.hook_errors:
+        return ExitCode.JUDGE_ERROR
+    return ExitCode.BAD_INPUT if workspace.errors else ExitCode.OK
+
+
+def progress_bar(unit: str, total: int | None = None, delay: float = 0) -> "tqdm[NoReturn]":
+    """Return a bar that shows only on a terminal, and leaves nothing behind."""
+    from threading import RLock
+
+    from tqdm import tqdm
+
+    # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
+    tqdm.set_lock(RLock())
+    return tqdm(total=total, unit=f" {unit}", delay=delay, leave=False, disable=None)
