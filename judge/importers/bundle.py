@@ -1,10 +1,12 @@
 """What an importer is asked, and what it gives back."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.model.diagnostic import Diagnostic, Location
+from judge.model.source import Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,11 +14,15 @@ class Request:
     paths: tuple[Path, ...]
     """As the user typed them. They may not exist, and one may be `-`."""
     samples: Path | None = None
+    sandbox: str = "auto"
+    """How the format's own code is confined, where an import runs any."""
+    root: Path = Path()
+    """The workspace that the bundles are for. An importer may look at it, and writes nothing."""
 
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
-    """One problem, as the files that it adds to a workspace."""
+    """One problem, as the files that it adds to a workspace. With no spec, it extends one there."""
 
     id: str
     origin: Location
@@ -33,3 +39,16 @@ class Bundle:
 @dataclass(frozen=True, slots=True)
 class Omission(Diagnostic):
     """An input that is left out on purpose. It is listed, and does not fail the command."""
+
+
+def spec_path(problem_id: str) -> str:
+    return f"problems/{problem_id}.yaml"
+
+
+def checker_files(checker: Source | None) -> dict[str, bytes]:
+    """Lay a checker out below `problems/`, with its companions beside its main file."""
+    if checker is None:
+        return {}
+    folder = posixpath.dirname(checker.main.name)
+    files = {f"problems/{folder}/{file.name}": file.data for file in checker.companions}
+    return files | {f"problems/{checker.main.name}": checker.main.data}

@@ -11,7 +11,7 @@ from enum import Enum
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.importers.bundle import Bundle
+from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 
@@ -21,6 +21,7 @@ _CHUNK = 2**20
 
 class Change(Enum):
     ADDED = "imported"
+    EXTENDED = "extended"
     REPLACED = "replaced"
     NONE = "unchanged"
 
@@ -41,24 +42,18 @@ def install_all(
     for item in found:
         if isinstance(item, Diagnostic):
             yield item
-            continue
-        try:
-            yield _install_once(root, item, force, origins.get(item.id))
-            origins.setdefault(item.id, item.origin)
-        except InputError as error:
-            yield error.diagnostic
-
-
-def _install_once(
-    root: Path, bundle: Bundle, force: bool, earlier: Location | None
-) -> Installed | Diagnostic:
-    if earlier is None:
-        return Installed(bundle.id, bundle.origin, install(root, bundle, force), bundle.notes)
-    return Diagnostic(
-        f"not imported, because {earlier} has already given the problem {bundle.id}",
-        bundle.origin,
-        "To use this one instead, import it alone with --force.",
-    )
+        elif earlier := origins.get(item.id):
+            yield Diagnostic(
+                f"not imported, because {earlier} has already given the problem {item.id}",
+                item.origin,
+                "To use this one instead, import it alone with --force.",
+            )
+        else:
+            try:
+                yield Installed(item.id, item.origin, install(root, item, force), item.notes)
+                origins[item.id] = item.origin
+            except InputError as error:
+                yield error.diagnostic
 
 
 def install(root: Path, bundle: Bundle, force: bool) -> Change:
@@ -78,7 +73,9 @@ def install(root: Path, bundle: Bundle, force: bool) -> Change:
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         raise InputError(f"not imported: {error.strerror or error}{where}", bundle.origin) from None
-    return Change.REPLACED if taken else Change.ADDED if changed else Change.NONE
+    if taken or not changed:
+        return Change.REPLACED if taken else Change.NONE
+    return Change.ADDED if spec_path(bundle.id) in bundle.files else Change.EXTENDED
 
 
 def _target(root: Path, name: str, origin: Location) -> Path:

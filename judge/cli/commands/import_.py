@@ -26,6 +26,7 @@ from judge.importers.catalogue import IMPORTERS
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
 @click.option("--verbose", "-v", is_flag=True, help="List every problem and every warning.")
 @options.root
+@options.sandbox
 def command(
     format_: str,
     paths: tuple[Path, ...],
@@ -33,46 +34,18 @@ def command(
     force: bool,
     verbose: bool,
     root: str | None,
+    sandbox: str,
 ) -> None:
     """Import TopCoder statements, Kattis packages, HumanEval or MBPP.
 
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.
     """
-    from tqdm import tqdm
-
-    from judge.importers import summary
+    from judge.cli.importing import destination, import_problems
     from judge.importers.bundle import Request
-    from judge.importers.installing import install_all
-    from judge.model.verdict import ExitCode
 
     importer = IMPORTERS[format_]
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
-    work = install_all(_destination(root), importer.read(Request(paths, samples)), force)
-    outcomes: list[summary.Outcome] = []
-    try:
-        for outcome in tqdm(work, "importing", unit="", delay=1, leave=False, disable=None):
-            outcomes.append(outcome)
-    finally:
-        # What was installed before an interruption is still there, so it is still reported.
-        for line in summary.problem_lines(outcomes, verbose):
-            click.echo(line)
-        for lines in (summary.warning_lines, summary.refusal_lines):
-            for line in lines(outcomes, verbose):
-                click.echo(line, err=True)
-        click.echo(summary.totals(outcomes))
-    if not outcomes or any(map(summary.is_failure, outcomes)):
-        raise click.exceptions.Exit(ExitCode.BAD_INPUT)
-
-
-def _destination(root: str | None) -> Path:
-    from judge.model.diagnostic import InputError
-    from judge.workspace.root import find_root
-
-    if root is not None:
-        return Path(root)
-    try:
-        return find_root(None)
-    except InputError:
-        return Path.cwd()
+    request = Request(paths, samples, sandbox, destination(root))
+    raise SystemExit(import_problems(importer, request, force, verbose))

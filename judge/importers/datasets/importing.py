@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from judge.engine.pool import LocalPool
 from judge.importers.bundle import Bundle, Omission, Request
-from judge.importers.datasets.bundling import bundle_of
+from judge.importers.datasets.bundling import bundle_of, samples_bundle
 from judge.importers.datasets.conversion import convert
 from judge.importers.datasets.recordings import Draft
 from judge.importers.datasets.records import Record, read_records
@@ -17,6 +18,7 @@ from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count, shorten
 from judge.sandbox.confinement import Confinement
 from judge.workspace.faults import MAX_FAULTS
+from judge.workspace.layout import Layout
 
 _CHUNK = 200
 """Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
@@ -46,19 +48,34 @@ def read_data_set(data_set: DataSet, request: Request) -> Iterator[Bundle | Diag
             yield from faults
             return
         notes += _coverage(samples, contents, request.samples)
-    confinement = Confinement.detect()
-    if confinement.shortfall:
+    # A problem that is there only gains its samples, so that the user's edits to it stay.
+    there = Layout(request.root).problems if request.samples else {}
+    old = [entry for entry in contents.entries if entry.id in there]
+    new = [entry for entry in contents.entries if entry.id not in there]
+    confinement = Confinement.detect(request.sandbox, [request.root])
+    if new and confinement.shortfall:
         notes.append(
             Diagnostic(f"the data set's code ran as a solution, and {confinement.shortfall}")
         )
+    extended = (samples_bundle(entry, samples, request.root) for entry in old)
+    for found in chain(extended, _converted(new, samples, confinement)):
+        if notes and isinstance(found, Bundle):
+            # What concerns the whole import is said once, with the first problem.
+            yield replace(found, notes=(*notes, *found.notes))
+            notes = []
+        else:
+            yield found
+
+
+def _converted(
+    entries: Sequence[Entry], samples: Samples, confinement: Confinement
+) -> Iterator[Bundle | Omission]:
     with closing(LocalPool(confinement)) as pool:
-        for start in range(0, len(contents.entries), _CHUNK):
-            chunk = contents.entries[start : start + _CHUNK]
+        for start in range(0, len(entries), _CHUNK):
+            chunk = entries[start : start + _CHUNK]
             for entry, draft in zip(chunk, convert(chunk, pool).values(), strict=True):
                 if isinstance(draft, Draft):
-                    # What concerns the whole import is said once, with the first problem.
-                    yield bundle_of(replace(draft, notes=(*notes, *draft.notes)), samples)
-                    notes = []
+                    yield bundle_of(draft, samples)
                 else:
                     yield Omission(f"{entry.id}: {draft}", entry.origin)
 

@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import re
-import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from judge.importers.reading import name_of, read_start, take, within
 from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean
-from judge.model.limits import MB, format_bytes
-from judge.workspace.faults import MAX_FAULTS, Fault, quoted
+from judge.model.limits import MB
+from judge.workspace.faults import Fault, quoted
 from judge.workspace.files import to_utf8
 
 _MAX_BYTES = 1024 * MB
@@ -57,37 +57,31 @@ class Record:
 
 def read_records(path: Path) -> Iterator[Record | Diagnostic]:
     """Yield each record, and a diagnostic for each part of the file that is not one."""
-    name = "stdin" if str(path) == "-" else str(path)
+    name = name_of(path)
     try:
         text = _read_text(path)
     except Fault as fault:
         yield Diagnostic(fault.message, Location(name, fault.line), fault.help)
         return
-    line, counted, faults = 1, 0, 0
+    line, counted = 1, 0
     for start, found in _values(text):
         line, counted = line + text.count("\n", counted, start), start
         if isinstance(found, dict):
             yield Record(found, Location(name, line))
-            continue
-        if (faults := faults + 1) > MAX_FAULTS:
-            yield Diagnostic("too many faults, so the rest is not read", Location(name, line))
-            return
-        reason = found.message if isinstance(found, Fault) else "this is not a JSON object"
-        yield Diagnostic(reason, Location(name, line), _FORMAT_HELP)
+        else:
+            reason = found.message if isinstance(found, Fault) else "this is not a JSON object"
+            yield Diagnostic(reason, Location(name, line), _FORMAT_HELP)
 
 
 def _read_text(path: Path) -> str:
     try:
-        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            data = _read_bounded(file)
+        data = within(read_start(path, _MAX_BYTES), _MAX_BYTES)
         if data.startswith(_GZIP_MARK):
-            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
+            data = within(take(gzip.GzipFile(fileobj=io.BytesIO(data)), _MAX_BYTES), _MAX_BYTES)
         data = to_utf8(data)
         text = data.decode()
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise Fault("the gzip file is damaged or cut short", help="Download it again.") from None
-    except OSError as error:
-        raise Fault(f"the file cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Fault("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None
@@ -95,15 +89,6 @@ def _read_text(path: Path) -> str:
         raise Fault("the file holds no records", help=_FORMAT_HELP)
     # A carriage return inside a JSON string is an escape, so these are all line ends.
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _read_bounded(file: Any) -> bytes:
-    data = bytearray()
-    while chunk := file.read(MB):
-        data += chunk
-        if len(data) > _MAX_BYTES:
-            raise Fault(f"the file is larger than the limit of {format_bytes(_MAX_BYTES)}")
-    return bytes(data)
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:

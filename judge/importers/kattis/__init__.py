@@ -1,96 +1,28 @@
 """ICPC/Kattis problem packages: folders, zip files, and folders or zip files of them."""
 
-import os
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 from judge.importers.bundle import Bundle, Omission, Request
-from judge.importers.kattis import archive
 from judge.importers.kattis.conversion import to_bundle
-from judge.importers.kattis.package import Package, UnsupportedError, is_package
-from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.workspace.tree import is_ignored, natural_key
-
-_SEARCH_DEPTH = 3
-_SHAPE = "A package is a folder that holds problem.yaml and data/, or a zip file of one."
-
-_Found = Iterator[Bundle | Diagnostic]
+from judge.importers.kattis.finding import Found, packages_at
+from judge.importers.kattis.package import UnsupportedError
+from judge.model.diagnostic import Diagnostic, InputError
 
 
-def read(request: Request) -> _Found:
+def read(request: Request) -> Iterator[Bundle | Diagnostic]:
     for path in request.paths:
-        origin = Location(str(path))
-        if os.path.isdir(path):
-            yield from _read_folder(path, str(path), Path(os.path.abspath(path)).name)
-        elif not os.path.exists(path):
-            yield Diagnostic("there is no such file or folder", origin)
-        elif path.name == "problem.yaml":
-            yield from read(Request((path.parent,)))
-        else:
-            yield from _read_archive(path, str(path), is_asked_for=True)
+        for found in packages_at(path):
+            yield found if isinstance(found, Diagnostic) else _convert(found, request.sandbox)
 
 
-def _read_archive(path: Path, label: str, is_asked_for: bool) -> _Found:
-    with tempfile.TemporaryDirectory(prefix="judge-import-") as scratch:
-        try:
-            archive.unpack(path, Path(scratch), Location(label))
-        except InputError as error:
-            yield error.diagnostic
-            return
-        # An archive in an archive stays shut, so that sizes cannot multiply.
-        yield from _read_folder(Path(scratch), label, path.stem, is_asked_for, is_unpacked=True)
-
-
-def _read_folder(
-    folder: Path, label: str, name: str, is_asked_for: bool = True, is_unpacked: bool = False
-) -> _Found:
-    found = list(_search(folder, _SEARCH_DEPTH))
-    if not found:
-        kind = Diagnostic if is_asked_for else Omission
-        yield kind("it holds no problem package", Location(label), _SHAPE)
-    # One problem of a contest may be left out, but not the only one that was asked for.
-    is_asked_for = is_asked_for and len(found) == 1
-    for path in found:
-        shown = os.path.normpath(os.path.join(label, path.relative_to(folder)))
-        if path != folder and path.is_symlink():
-            yield Omission("it is a link, which an import does not follow", Location(shown))
-        elif path.is_dir():
-            yield _convert(
-                Package(path, shown, name if path == folder else path.name), is_asked_for
-            )
-        elif is_unpacked:
-            help = "Unpack the outer one, and import the folder."
-            yield Diagnostic("it is an archive within an archive", Location(shown), help)
-        else:
-            yield from _read_archive(path, shown, is_asked_for)
-
-
-def _search(folder: Path, depth: int) -> Iterator[Path]:
-    """Give the packages and the archives at or below a folder."""
-    if is_package(folder):
-        yield folder
-        return
+def _convert(found: Found, sandbox: str) -> Bundle | Diagnostic:
     try:
-        names = [name for name in os.listdir(folder) if depth and not is_ignored(name)]
-    except OSError:
-        return
-    for name in sorted(names, key=natural_key):
-        path = folder / name
-        if os.path.isfile(path):
-            if path.suffix.lower() in archive.SUFFIXES:
-                yield path
-        else:
-            yield from _search(path, 0 if os.path.islink(path) else depth - 1)
-
-
-def _convert(package: Package, is_asked_for: bool) -> Bundle | Diagnostic:
-    try:
-        return to_bundle(package)
+        return to_bundle(found.package, sandbox)
     except InputError as error:
         fault = error.diagnostic
-        if isinstance(error, UnsupportedError) and not is_asked_for:
+        if isinstance(error, UnsupportedError) and not found.is_asked_for:
             return Omission(fault.message, fault.location, fault.help)
-        return Diagnostic(f"not imported: {fault.message}", fault.location, fault.help)
+        place = fault.location or found.package.place()
+        return Diagnostic(f"not imported: {fault.message}", place, fault.help)
     except OSError as error:
-        return Diagnostic(f"not imported: {error}", package.place())
+        return Diagnostic(f"not imported: {error}", found.package.place())

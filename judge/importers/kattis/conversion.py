@@ -1,24 +1,22 @@
 """Turn one package into the files of a workspace."""
 
 import math
-import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.importers.bundle import Bundle
+from judge.importers.bundle import Bundle, checker_files, spec_path
 from judge.importers.kattis.data import Data
 from judge.importers.kattis.metadata import Metadata, read_metadata
 from judge.importers.kattis.package import Package, allowance
 from judge.importers.kattis.scoring import read_points
 from judge.importers.kattis.statement import read_statement
 from judge.importers.kattis.submissions import Submission, read_submissions
-from judge.importers.kattis.trial import Findings, try_out
+from judge.importers.kattis.trial import Trial, try_out
 from judge.importers.kattis.validator import read_checker
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, Limits, format_bytes, format_seconds
 from judge.model.problem import Comparison, Problem
-from judge.model.source import Source
 from judge.model.verdict import Expectation
 from judge.workspace.emitting import flow
 from judge.workspace.writing import spec_text
@@ -27,12 +25,12 @@ from judge.workspace.writing import spec_text
 _MEMORY, _OUTPUT = 2048 * MB, 8 * MB
 
 
-def to_bundle(package: Package) -> Bundle:
+def to_bundle(package: Package, sandbox: str) -> Bundle:
     """Raise InputError if the package is unsound, or could not be judged rightly."""
     metadata = read_metadata(package)
     checker = read_checker(package, metadata)
     data = Data(package, metadata, checker)
-    files: dict[str, bytes | Path] = {**_case_files(package, data), **_checker_files(checker)}
+    files: dict[str, bytes | Path] = {**_case_files(package, data), **checker_files(checker)}
     if package.entry("static_validator") or package.entry("static_validators"):
         package.note("", "static validators are not supported, so no solution's text is checked")
     title, statement = read_statement(package, metadata.constants)
@@ -47,13 +45,13 @@ def to_bundle(package: Package) -> Bundle:
     )
     cases = tuple(pair.case for pair in data.pairs)
     submissions = read_submissions(package, metadata, has_points=bool(problem.groups))
-    found = try_out(package, metadata, problem, cases, submissions)
+    found = try_out(package, metadata, problem, cases, submissions, sandbox)
     spec = _limits_text(problem.limits, found) + spec_text(
         replace(problem, limits=Limits()),
         _reference(found.submissions),
         _group_comparisons(problem, data),
     )
-    files[f"problems/{package.id}.yaml"] = spec.encode()
+    files[spec_path(package.id)] = spec.encode()
     files |= {f"solutions/{package.id}/{it.name}": it.data for it in found.submissions}
     return Bundle(package.id, package.place(), files, package.notes)
 
@@ -72,21 +70,13 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
     return files
 
 
-def _checker_files(checker: Source | None) -> Mapping[str, bytes]:
-    if checker is None:
-        return {}
-    folder = posixpath.dirname(checker.main.name)
-    files = {f"problems/{folder}/{file.name}": file.data for file in checker.companions}
-    return files | {f"problems/{checker.main.name}": checker.main.data}
-
-
 def _limits(metadata: Metadata, data: Data) -> Limits:
     largest = max(pair.answer.stat().st_size for pair in data.pairs)
     output = metadata.output or max(_OUTPUT, math.ceil(2 * largest / MB) * MB)
     return Limits(memory=metadata.memory or _MEMORY, output=output)
 
 
-def _limits_text(limits: Limits, found: Findings) -> str:
+def _limits_text(limits: Limits, found: Trial) -> str:
     """Write every limit, even one that happens to be the judge's default."""
     written = {
         "time": format_seconds(found.time_limit),

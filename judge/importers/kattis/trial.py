@@ -27,7 +27,7 @@ _FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class Trial:
     time_limit: float
     remark: str
     """Where the limit comes from, unless the package gave it."""
@@ -40,28 +40,31 @@ def try_out(
     problem: Problem,
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
-) -> Findings:
+    sandbox: str,
+) -> Trial:
     """Derive the time limit if there is none, and see which crashes are for want of memory."""
     timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
     crashing = [it for it in submissions if it.claim.expectation is Expectation.RUN_TIME_ERROR]
     limits = replace(problem.limits, time=metadata.time_limit or _TRIAL_SECONDS)
-    confinement = Confinement.detect("auto", (package.root, Path.cwd()))
+    confinement = Confinement.detect(sandbox, (package.root, Path.cwd()))
     # Whoever imports a package has not yet asked to run its code with less protection.
     tried = [] if confinement.shortfall else list(dict.fromkeys(timed + crashing))
     results = _run(confinement, replace(problem, limits=limits), cases, tried)
     placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
     if metadata.time_limit:
-        return Findings(metadata.time_limit, "", placed)
+        return Trial(metadata.time_limit, "", placed)
     times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
     if measured := [seconds for seconds in times if seconds is not None]:
         limit = derive_limit(max(measured), metadata.time_multiplier, metadata.time_resolution)
         remark = f"{metadata.time_multiplier:g} x the slowest run that must fit in it"
-        return Findings(limit, f"{remark}, rounded up", placed)
+        return Trial(limit, f"{remark}, rounded up", placed)
     cause = "this system cannot confine" if confinement.shortfall else "nothing was learnt from"
     default = f"so it is the default, {format_seconds(Limits().time)}"
     message = f"there is no time limit, and {cause} the accepted submissions, {default}"
-    package.note("", message, "Set limits.time in the problem's spec.")
-    return Findings(Limits().time, "the judge's default", placed)
+    if_trusted = ", or if you trust the package, import it with --sandbox off"
+    help = f"Set limits.time in the problem's spec{if_trusted if confinement.shortfall else ''}."
+    package.note("", message, help)
+    return Trial(Limits().time, "the judge's default", placed)
 
 
 def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:

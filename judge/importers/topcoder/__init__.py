@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.importers.bundle import Bundle, Omission, Request
+from judge.importers.reading import STDIN, name_of, read_start, within
 from judge.importers.topcoder import inputs
 from judge.importers.topcoder.conversion import to_bundle
 from judge.importers.topcoder.layouts import SIGNATURE, to_page
 from judge.importers.topcoder.statement import Statement, read_statements
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
+from judge.workspace.faults import Fault
+from judge.workspace.files import MAX_SOURCE_BYTES
 
 _EXAMPLES = re.compile(r"(?i:Examples)\W.{0,2000}?\b0\).{0,2000}?Returns:", re.DOTALL)
 _NAMED = 5
@@ -22,7 +25,7 @@ _Read = tuple[Statement, Location]
 def read(request: Request) -> Iterator[Bundle | Diagnostic]:
     first: dict[str | None, _Read] = {}
     for path in request.paths:
-        for found in _read_folder(path) if path != inputs.STDIN and path.is_dir() else _read(path):
+        for found in _read_folder(path) if path != STDIN and path.is_dir() else _read(path):
             if isinstance(found, Diagnostic):
                 yield found
                 continue
@@ -60,13 +63,15 @@ def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
 
 
 def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
-    origin = inputs.location_of(path)
+    origin = Location(name_of(path))
     try:
-        data = inputs.read_bytes(path)
+        data = read_start(path, MAX_SOURCE_BYTES)
         if if_signed and not _has_sign(data):
             return []
-        page = to_page(origin.path, inputs.decode(data, origin))
+        page = to_page(origin.path, inputs.decode(within(data, MAX_SOURCE_BYTES)))
         return [(statement, origin) for statement in read_statements(page)]
+    except Fault as fault:
+        return [Diagnostic(fault.message, origin, fault.help)]
     except InputError as error:
         return [error.diagnostic]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.importers.bundle import Bundle
+from judge.importers.bundle import Bundle, spec_path
 from judge.importers.topcoder.answers import comparison, free_choice
 from judge.importers.topcoder.constraints import convert_constraints
 from judge.importers.topcoder.examples import Example
@@ -36,7 +36,7 @@ def to_bundle(statement: Statement, origin: Location) -> Bundle:
         Case(_GROUP, str(one.number), one.args, one.expected, problem.compare, one.explanation)
         for one in statement.examples
     ]
-    files = {f"problems/{problem.id}.yaml": spec_text(problem).encode()}
+    files = {spec_path(problem.id): spec_text(problem).encode()}
     if cases:
         files[f"testcases/{problem.id}/{_GROUP}.yaml"] = cases_text(problem, cases).encode()
     return Bundle(problem.id, origin, files, (*_warnings(statement, origin), *unconverted))

@@ -2,17 +2,13 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.model.limits import format_bytes
-from judge.workspace.faults import Fault
-from judge.workspace.files import MAX_SOURCE_BYTES, to_utf8
+from judge.model.diagnostic import Diagnostic, Location
+from judge.workspace.files import to_utf8
 from judge.workspace.tree import is_ignored, natural_key
 
-STDIN = Path("-")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
@@ -28,30 +24,9 @@ def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
         yield Diagnostic(f"the folder cannot be read: {error.strerror}", Location(error.filename))
 
 
-def location_of(path: Path) -> Location:
-    return Location("<stdin>" if path == STDIN else str(path))
-
-
-def read_bytes(path: Path) -> bytes:
-    """Read a file, or as much as shows that it is too large."""
-    try:
-        if path == STDIN:
-            return sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)
-        with path.open("rb") as file:
-            return file.read(MAX_SOURCE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"the file cannot be read: {error.strerror}", location_of(path)) from None
-
-
-def decode(data: bytes, location: Location) -> str:
+def decode(data: bytes) -> str:
     """Read what is not UTF-8 as Windows-1252, byte by byte, since pasting mixes the two."""
-    if len(data) > MAX_SOURCE_BYTES:
-        raise InputError(f"the file is larger than {format_bytes(MAX_SOURCE_BYTES)}", location)
-    try:
-        text = to_utf8(data).decode(errors="surrogateescape")
-    except Fault as fault:
-        raise InputError(fault.message, location, fault.help) from None
-    return _NOT_UTF8.sub(_as_windows_1252, text)
+    return _NOT_UTF8.sub(_as_windows_1252, to_utf8(data).decode(errors="surrogateescape"))
 
 
 def _as_windows_1252(stray: re.Match[str]) -> str:

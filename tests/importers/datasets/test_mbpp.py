@@ -5,7 +5,8 @@ import json
 import pytest
 import yaml
 
-from tests.importers.datasets.made_up import jsonl, mbpp_task
+from judge.sandbox.confinement import Confinement
+from tests.importers.datasets.made_up import files_of, jsonl, mbpp_task
 from tests.workspaces import Workspace
 
 HALVE = "def two():\r\n\treturn 2\r\ndef Halve(n):\r\n\treturn n / two()"
@@ -102,3 +103,33 @@ def test_the_sanitized_edition_is_an_array_with_imports_for_its_tests(workspace)
     workspace.write({"solutions/mbpp_7/wrong_answer/rough.py": "def third(n): return 0.3"})
     assert workspace.judge("run").returncode == 0
     assert {row["expected"] for row in workspace.rows()} == {"0.333"}
+
+
+def test_more_samples_touch_nothing_of_the_problems_that_are_there(workspace):
+    halve, check = TASKS[:2]
+    workspace.write({"old": jsonl([halve]), "all": jsonl([halve, check]), "b": jsonl(SAMPLES[:1])})
+    workspace.judge("import", "mbpp", "old")
+    workspace.write({"problems/mbpp_12.yaml": "title: Mine", "testcases/mbpp_12/tests.yaml": "[]"})
+    before = files_of(workspace.root)
+    done = workspace.judge("import", "mbpp", "all", "--samples", "b")
+    assert "1 problem imported, 1 extended" in done.stdout and "edition" not in done.output
+    sample = "solutions/mbpp_12/samples/b/0.py"
+    before[sample] = SAMPLES[0]["completion"].encode()
+    assert {k: v for k, v in files_of(workspace.root).items() if "mbpp_13" not in k} == before
+
+    workspace.write({sample: "# Mine.", "other": jsonl([{**halve, "code": "def Halve(n): 0"}])})
+    done = workspace.judge("import", "mbpp", "other", "--samples", "b")
+    assert done.returncode == 2 and f"would overwrite {sample}" in done.stderr
+    done = workspace.judge("import", "mbpp", "other", "--samples", "b", "--force")
+    assert done.returncode == 0 and "may be of another edition" in done.stderr
+    assert before.items() <= files_of(workspace.root).items()
+
+
+@pytest.mark.skipif(not Confinement.detect().landlock_abi, reason="needs Landlock")
+@pytest.mark.parametrize(("sandbox", "problems"), [("auto", 0), ("off", 1)])
+def test_the_sandbox_option_decides_what_a_data_sets_code_may_read(workspace, sandbox, problems):
+    tasks = workspace.root / "tasks"
+    code = f"open({str(tasks)!r}).close()\ndef f(): return 1"
+    tasks.write_bytes(jsonl([mbpp_task(1, code, "assert f() == 1")]))
+    done = workspace.judge("import", "mbpp", tasks, "--sandbox", sandbox)
+    assert len(list(workspace.root.glob("problems/*"))) == problems, done.output
