@@ -47,12 +47,15 @@ def print_comparison(comparison: RunComparison) -> None:
         for change in comparison.changes
     ]
     lines += (f"note: {one_line(caveat)}" for caveat in comparison.caveats)
-    found = (
-        count(comparison.regressions, "regression") if comparison.regressions else "No regression"
-    )
-    show(
-        [*lines, f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."]
-    )
+    show([*lines, _conclusion(comparison)])
+
+
+def _conclusion(comparison: RunComparison) -> str:
+    if not comparison.compared:
+        return "Nothing was compared: the two runs judged no solution in common."
+    regressions = comparison.regressions
+    found = count(regressions, "regression") if regressions else "No regression"
+    return f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."
 
 
 def _failures(digest: Digest, rerun: Rerun) -> Iterator[list[str]]:

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from judge.model.record import Journal, SolutionRecord
 from judge.report.standings import standings
+from judge.workspace.tree import natural_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,7 @@ class Marks:
 
 def gradebook(journal: Journal) -> list[Marks]:
     percentages = {
-        (standing.problem, standing.solution): 100 * standing.score / standing.max_score
+        (standing.problem, standing.solution): standing.score / standing.max_score * 100
         for standing in standings(journal)
         if standing.score is not None
     }
@@ -31,7 +32,7 @@ def gradebook(journal: Journal) -> list[Marks]:
             own = files.setdefault(_name_of(solution), {}).setdefault(problem.id, [])
             own.append(percentages.get((problem.id, solution.name)))
     rows = []
-    for name in sorted(files):
+    for name in sorted(files, key=natural_key):
         marks = [_best(files[name].get(problem.id, ())) for problem in journal.problems]
         known = [mark for mark in marks if mark is not None]
         # A mean of only some of the problems would pass for the final mark.

@@ -76,7 +76,8 @@ def figures(standing: Standing) -> tuple[str, ...]:
 def remark(standing: Standing) -> str:
     """How a solution's verdict stands to what was expected, unless that is plain."""
     if standing.as_expected is False:
-        return f"UNEXPECTED (expected {standing.expected_verdict})"
+        wanted = standing.expected_verdict
+        return "UNEXPECTED" if wanted is Expectation.ACCEPTED else f"UNEXPECTED (expected {wanted})"
     if standing.unexpected:
         return "JUDGE ERROR"
     if standing.as_expected is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from math import fsum
 from operator import attrgetter
 from statistics import median
 
@@ -82,7 +83,14 @@ def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:
 
 def ranked(table: Iterable[Standing]) -> list[Standing]:
     """Order one problem's solutions by correctness, and then by runtime."""
-    return sorted(table, key=lambda each: (-(each.score or 0), -each.passed, each.total_ms or 0))
+    return sorted(table, key=lambda each: (-_correctness(each), -each.passed, each.total_ms or 0))
+
+
+def _correctness(standing: Standing) -> float:
+    """The share of the score or, for a solution that stopped before it had one, of the cases."""
+    if standing.score is None:
+        return standing.passed / max(standing.total, 1)
+    return standing.score / standing.max_score
 
 
 def runtime_ms(result: Result) -> float | None:
@@ -140,7 +148,7 @@ def _standing(
         max_ms=max(times, default=None),
         max_memory_mb=max(memory, default=None),
         limit_used=_limit_used(results, faults, problem.limits),
-        max_score=float(sum(prize.points for prize in prizes)) if prizes else 100.0,
+        max_score=_total(prizes) if prizes else 100.0,
         results=results,
         unexpected=tuple(
             fault for fault in faults if as_expected is False or fault.verdict is Verdict.JE
@@ -165,14 +173,19 @@ def _score(by_case: Mapping[str, Verdict], prizes: Sequence[_Prize], cases: int)
         passed = verdicts.count(Verdict.AC)
         # Rounding must not give full marks to a solution that failed a case.
         return 100.0 if passed == cases else min(round(100 * passed / cases, 2), 99.99)
-    won = 0.0
+    won = []
     for prize in prizes:
         seen = set(map(by_case.get, prize.cases))
         if seen == {Verdict.AC}:
-            won += prize.points
+            won.append(prize)
         elif seen.isdisjoint(_FAILURES):
             return None
-    return round(won, 6)
+    return _total(won)
+
+
+def _total(prizes: Iterable[_Prize]) -> float:
+    """Add points as people would, so that 0.1 and 0.2 make 0.3."""
+    return float(f"{fsum(prize.points for prize in prizes):.12g}")
 
 
 def _limit_used(

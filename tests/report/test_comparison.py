@@ -4,6 +4,7 @@ from statistics import median
 import pytest
 
 from judge.report.comparison import compare_runs
+from judge.report.console import print_comparison
 from tests.report.journals import MACHINE, journal_of
 from tests.workspaces import DOUBLE
 
@@ -131,3 +132,8 @@ def test_the_command_on_two_real_runs(workspace):
     assert workspace.judge("compare", "new", "old").returncode == 0
     missing = workspace.judge("compare", "old", "problems")
     assert missing.returncode == 2 and "problems/run.jsonl: cannot be read" in missing.stderr
+
+
+def test_runs_with_nothing_in_common_are_not_called_free_of_regressions(capsys):
+    print_comparison(compare_runs(journal_of({"a.py": "AC"}), journal_of({"b.py": "AC"})))
+    assert capsys.readouterr().out.splitlines()[-1].startswith("Nothing was compared")

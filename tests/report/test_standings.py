@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from judge.model.problem import Group
+from judge.report.overview import remark
 from judge.report.standings import ranked, standings
 from tests.report.journals import journal_of
 
@@ -69,3 +70,19 @@ def test_ranking_is_by_correctness_and_then_runtime():
     table = standings(journal_of({"wrong.py": "AC WA", "slow.py": "AC AC", "quick.py": "AC AC"}))
     timed = [replace(each, total_ms=time) for each, time in zip(table, [1, 9, 5], strict=True)]
     assert [each.solution for each in ranked(timed)] == ["quick.py", "slow.py", "wrong.py"]
+
+
+def test_a_solution_that_stopped_early_ranks_by_the_cases_that_it_passed():
+    rows = {"poor.py": "AC WA WA WA", "stopped.py": "AC AC TLE SKIP", "good.py": "AC AC AC WA"}
+    table = ranked(standings(journal_of(rows)))
+    assert [each.solution for each in table] == ["good.py", "stopped.py", "poor.py"]
+
+
+def test_a_remark_names_the_expected_verdict_unless_it_is_ac():
+    assert remark(standing_of("WA")) == "UNEXPECTED"
+    assert remark(standing_of("AC", "wrong_answer/a.py")) == "UNEXPECTED (expected WA)"
+
+
+def test_full_marks_equal_max_score_with_fractions_of_points():
+    standing = standing_of("AC AC", cases=["a/0", "b/0"], groups=[Group("a", 0.1), Group("b", 0.2)])
+    assert (standing.score, standing.max_score) == (0.3, 0.3)

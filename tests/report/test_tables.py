@@ -138,3 +138,8 @@ def test_overall_pass_at_k_weighs_problems_equally_and_needs_every_one():
     assert tables.pass_at_k_csv(joined(two, one)).splitlines()[-1] == "(all),3,2,0,0.75,"
     assert tables.pass_at_k_csv(joined(two, unjudged)).splitlines()[-1] == "(all),3,1,1,,"
     assert tables.pass_at_k_csv(journal_of({"a.py": "AC"})) is None
+
+
+def test_the_gradebook_orders_names_as_the_other_files_do():
+    rows = tables.gradebook_csv(journal_of({"s2.py": "AC", "s10.py": "WA"})).splitlines()
+    assert rows[1:] == ["s2,100.0,100.0", "s10,0.0,0.0"]
