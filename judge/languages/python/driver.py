@@ -42,12 +42,21 @@ def prepare(preload: list[str]) -> None:
             __import__(name)
         except BaseException:
             pass  # The solution will meet this error itself, if it gets that far.
-    _flush()
+    _rehearse()
     atexit._clear()
     site.setquit()
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(RECURSION_LIMIT)
     _signal.signal(_signal.SIGXCPU, _say_where)
+
+
+def _rehearse() -> None:
+    """Let the interpreter fill its caches for the driver's own code, or every child would."""
+    for _ in range(30):
+        _flush()
+        _cpu_ms()
+        _find({"Solution": Encoder}, ("Solution",), ("absent",))
+        Encoder(max_bytes=100, max_depth=1, max_digits=10).encode([0.5, 1, "a", True])
 
 
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
