@@ -2,6 +2,7 @@
 
 import codecs
 from pathlib import Path
+from typing import BinaryIO
 
 from judge.checkers.tokens import compare_tokens
 from judge.checkers.values import compare_values
@@ -17,6 +18,7 @@ from judge.workspace.faults import Fault
 from judge.workspace.files import to_utf8
 
 _WARM_HOOKS = 8
+_PIECE = 2**16
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -64,16 +66,28 @@ class Referee:
 
 
 def as_utf8(text: str | Path) -> bytes | Path:
-    """Return a case's text as programs read it. Only a file with a byte order mark is loaded."""
+    """Return a case's text as programs read it: a file's in UTF-8, with LF for its line ends.
+
+    Only a file that was saved otherwise is loaded.
+    """
     if isinstance(text, str):
         return text.encode(errors="backslashreplace")
     with text.open("rb") as file:
-        if not file.read(4).startswith(_MARKS):
+        if not (file.peek(4).startswith(_MARKS) or _has_crlf(file)):
             return text
     try:
-        return to_utf8(text.read_bytes())
+        data = to_utf8(text.read_bytes())
     except Fault as fault:
         raise HookError(Diagnostic(f"{fault}; {fault.help}", Location(str(text)))) from None
+    return data.replace(b"\r\n", b"\n")
+
+
+def _has_crlf(file: BinaryIO) -> bool:
+    """Go by the first line alone, which may be as long as the file."""
+    end = b""
+    while not end.endswith(b"\n") and (piece := file.readline(_PIECE)):
+        end = end[-1:] + piece
+    return end.endswith(b"\r\n")
 
 
 def _bytes(text: str | Path) -> bytes:

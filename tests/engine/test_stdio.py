@@ -67,6 +67,11 @@ ANSWERS = {
     "utf16le": codecs.BOM_UTF16_LE + "6\r\n".encode("utf-16-le"),
     "utf16be": codecs.BOM_UTF16_BE + "6\n".encode("utf-16-be"),
 }
+LINES = {
+    "crlf": b"ab\r\ncd\r\n",
+    "long_first_line": b"." * (2**16 - 3) + b"ab\r\ncd",
+    "utf16": "ab\r\ncd\r\n".encode("utf-16"),
+}
 FILES = {
     "problems/total.yaml": "title: Total",
     "testcases/total/inline.yaml": '- {input: "1 2\\n3", expected: 6}\n- {input: "", expected: 0}',
@@ -80,6 +85,10 @@ FILES = {
     **{f"testcases/saved/all/{name}.in": data for name, data in ANSWERS.items()},
     **{f"testcases/saved/all/{name}.ans": data for name, data in ANSWERS.items()},
     "solutions/saved/six.py": "print(int(input()))",
+    "problems/lines.yaml": "title: Line ends as editors save them",
+    **{f"testcases/lines/all/{name}.in": data for name, data in LINES.items()},
+    **{f"testcases/lines/all/{name}.ans": "ab|cd" for name in LINES},
+    "solutions/lines/joined.py": "print(input().lstrip('.') + '|' + input())",
     "problems/hooked.yaml": "title: A hook sees text",
     "problems/hooked.py": """
         def check(args, expected, actual):
@@ -117,6 +126,10 @@ def test_the_right_output_does_not_excuse_a_failing_status(judged):
 
 def test_a_pair_is_read_however_it_was_saved(judged):
     assert judged.verdicts()["six.py"] == ["AC"] * len(ANSWERS)
+
+
+def test_a_program_never_sees_an_editors_carriage_returns(judged):
+    assert judged.verdicts()["joined.py"] == ["AC"] * len(LINES), messages(judged, "joined.py")
 
 
 def test_a_check_hook_is_given_decoded_text(judged):
