@@ -1,8 +1,10 @@
 """Compare a function's answer with the expected one."""
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
 
 from judge.checkers.numbers import Tolerance
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
@@ -11,6 +13,8 @@ from judge.model.types import Scalar, Type, Value
 
 _NUMBERS = (bool, int, float)
 _SETS = (set, frozenset)
+
+_Order: TypeAlias = Callable[[Value], tuple[list[int], list[tuple[bool, float]]]]
 
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
@@ -124,8 +128,9 @@ class _Matcher:
         """Return an item of `wanted` that no pairing with `given` can cover, if there is one."""
         if len(wanted) > len(given) or self.tolerance is None:
             return wanted[len(given) :][:1]
-        wanted, given = sorted(wanted, key=_numbers), sorted(given, key=_numbers)
-        owners = self._pair_in_order(wanted, given)
+        order = self._order(wanted + given)
+        wanted, given = sorted(wanted, key=order), sorted(given, key=order)
+        owners = self._pair_in_order(wanted, given, order)
         # For single numbers no pairing is better, since what each accepts is an interval that
         # rises with it. Rows may need others moved aside.
         is_best = self.tolerance.relative <= 1 and all(len(_numbers(it)) < 2 for it in wanted[:1])
@@ -134,7 +139,23 @@ class _Matcher:
                 return [wanted[index]]
         return []
 
-    def _pair_in_order(self, wanted: list[Value], given: list[Value]) -> dict[int, int]:
+    def _order(self, items: list[Value]) -> _Order:
+        """Return a sort key in which rounding errors in a row's first numbers only break ties."""
+        numbers = sorted(number for item in items for number in _numbers(item))
+        ranks = dict.fromkeys(numbers[:1], 0)
+        for lower, higher in pairwise(numbers):
+            if lower != higher:
+                ranks[higher] = ranks[lower] + (not self._scalars_match(lower[1], higher[1]))
+
+        def key(item: Value) -> tuple[list[int], list[tuple[bool, float]]]:
+            own = _numbers(item)
+            return [ranks[number] for number in own], own
+
+        return key
+
+    def _pair_in_order(
+        self, wanted: list[Value], given: list[Value], order: _Order
+    ) -> dict[int, int]:
         """Walk two sorted lists side by side. Return a map from given to wanted, by index."""
         owners = {}
         seeker = offer = 0
@@ -142,7 +163,7 @@ class _Matcher:
             if not self.difference(wanted[seeker], given[offer], ""):
                 owners[offer] = seeker
                 seeker, offer = seeker + 1, offer + 1
-            elif _numbers(given[offer]) < _numbers(wanted[seeker]):
+            elif order(given[offer]) < order(wanted[seeker]):
                 offer += 1
             else:
                 seeker += 1

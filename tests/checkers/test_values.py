@@ -146,6 +146,13 @@ def test_a_long_unordered_answer_that_is_off_by_one_place_is_explained(wrap):
     assert found == f"the element {wrap(10_000)} is missing, in any order"
 
 
+def test_many_unordered_rows_are_paired_whatever_their_rounding_errors():
+    # The errors reverse the rows' order. A search for each row's partner would never end.
+    expected = [[1.0, float(n)] for n in range(10_000)]
+    actual = [[1.0 - n * 1e-14, float(n)] for n in range(10_000)]
+    assert matches(expected, actual, "double[][]", unordered=True)
+
+
 @pytest.mark.parametrize(
     ("expected", "actual", "type_", "keys", "message"),
     [
