@@ -65,7 +65,8 @@ def outside_blocks(code: str) -> str:
 
 def plain_name(file_name: str) -> str:
     """Return a name for a file that no command line or `#include` can misread."""
-    return re.sub(r"[^A-Za-z0-9_.]", "_", PurePosixPath(file_name).name)[-100:]
+    name = re.sub(r"[^A-Za-z0-9_.]", "_", PurePosixPath(file_name).name)[-100:]
+    return f"_{name}" if name.startswith("_judge") else name  # Those are the drivers' files.
 
 
 def param_names(function: Function, reserved: Container[str]) -> list[str]:

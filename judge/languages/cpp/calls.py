@@ -24,6 +24,8 @@ _KEYWORDS = """
     union unsigned using vector virtual void volatile while xor
 """
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+([A-Za-z]\w*)", re.MULTILINE)
+# What these blocks hold is reached as if it stood at the top level. The "C" is already blank.
+_OPEN_SCOPE = re.compile(r"\b(?:namespace|extern)\s*\{")
 
 
 def declaration(function: Function) -> str:
@@ -64,7 +66,7 @@ def _locate(code: str, function: Function) -> tuple[str, str] | None:
             inherits = bool(found[1])
             if name := next((it for it in names if inherits or _declares(body, it)), None):
                 return owner, name
-    top_level = sources.outside_blocks(code)
+    top_level = sources.outside_blocks(_OPEN_SCOPE.sub("", code))
     return next((("", name) for name in names if _declares(top_level, name)), None)
 
 

@@ -36,7 +36,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     private Driver(String[] commandLine) throws Exception {
         this.commandLine = commandLine;
         String folder = System.getProperty("java.class.path");
-        try (FileInputStream file = new FileInputStream(folder + "/plan")) {
+        try (FileInputStream file = new FileInputStream(folder + "/_judge.plan")) {
             Arguments plan = new Arguments(file);
             classes = plan.strings();
             methods = plan.strings();

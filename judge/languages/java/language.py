@@ -23,9 +23,10 @@ _PACKAGES = ("io", "math", "util", "util.function", "util.stream")
 _IMPORTS = "".join(f"import java.{package}.*; " for package in _PACKAGES)
 _PACKAGE_LINE = re.compile(r"\s*package\s[\w.\s$]*;")
 _PUBLIC_TYPE = re.compile(
-    r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]{1,200})"
+    r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]+)"
 )
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?error: (.*)(?:\n.*\n.*\n +symbol: +(.*))?", re.MULTILINE)
+_LONGEST_STEM = 240
 _MAIN_CONSTANT = b"\x01\x00\x04main"
 _TYPES = {Scalar.BIGINT: "BigInteger", Scalar.BOOL: "boolean", Scalar.STRING: "String"}
 _KEYWORDS = """
@@ -79,7 +80,7 @@ class Java:
         methods = naming.function_names(function) if function else ()
         signature = wire.signature(function) if function else ()
         plan = (classes, methods, signature, files, names.values(), [complaint])
-        workshop.write("out/plan", wire.encode_lists(plan))
+        workshop.write("out/_judge.plan", wire.encode_lists(plan))
         shutil.copytree(workshop.folder / "driver", out, dirs_exist_ok=True)
 
     def launch(self, built: Path, limits: Limits) -> Program:
@@ -123,7 +124,7 @@ def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
     public = _PUBLIC_TYPE.search(sources.outside_blocks(code))
     stem = public[1] if public else sources.plain_name(file.name).partition(".")[0]
     place = package.end() if (package := _PACKAGE_LINE.match(code)) else 0
-    if not (public or re.fullmatch(r"[A-Za-z_]\w*", stem)):
+    if not (public or re.fullmatch(r"[A-Za-z_]\w*", stem)) or len(stem.encode()) > _LONGEST_STEM:
         stem = "Main"
     return f"{stem}.java", text[:place] + _IMPORTS + text[place:]
 

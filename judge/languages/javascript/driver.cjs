@@ -38,6 +38,7 @@ const [[file, fileName, complaint], classes, names, [returns, ...params]] = [0, 
 );
 const path = `${__dirname}/${file}`;
 const isModule = file.endsWith(".mjs");
+const isDouble = returns?.startsWith("double");
 let began;
 let unsent = "";
 
@@ -63,7 +64,9 @@ function sendHead(fields) {
 function sendValue(value, depth) {
   const kind = typeof value;
   if (kind === "number") {
-    send(Object.is(value, -0) && returns.startsWith("double") ? "-0.0" : `${value}`);
+    // Past 2^53, a number's own text has zeros in place of its last digits.
+    if (isDouble) send(Object.is(value, -0) ? "-0.0" : `${value}`);
+    else send(`${Math.abs(value) > 2 ** 53 && Number.isFinite(value) ? BigInt(value) : value}`);
   } else if (kind === "bigint" || kind === "boolean" || value === null) {
     send(`${value}`);
   } else if (kind === "string") {

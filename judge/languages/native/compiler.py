@@ -87,9 +87,10 @@ def diagnose(text: str, file: str, name: str) -> CompileError:
     """Read the output of a failed compiler or linker. `file` held the source called `name`."""
     if _OUT_OF_MEMORY.search(text):
         return TransientCompileError("the compiler ran out of memory")
-    own_file = re.compile(rf"(?<![^\s(])(?:\S*/)?{re.escape(file)}(?=:)")
+    own_file = re.compile(rf"(?<![^\s(])(?:[^\s(]*/)?{re.escape(file)}(?=:)")
     text = re.sub(r"^(?:In file included| +) from _judge.*\n", "", text, flags=re.MULTILINE)
-    place = rf"(?<![^\s/]){re.escape(file)}:(\d+)"
+    # With `#error`, a source can name any line that it likes.
+    place = rf"(?<![^\s/]){re.escape(file)}:(\d{{1,9}})\b"
     if error := _LINK_ERROR.search(text):
         message, lines = error[0], re.findall(place, text[: error.start()])
     elif error := _ERROR.search(text):

@@ -53,6 +53,12 @@ RIGHT = {
         };
         struct Solution final : Base {};
         """,
+    "unnamed_namespace.cpp": """
+        #include <vector>
+        namespace {
+        long sumUp(std::vector<int> values, long start) { return start + 2 * values.back(); }
+        }
+        """,
     "from_2012.cpp": b"""
         #include <vector> // caf\xe9\r
         using namespace std;\r
@@ -122,6 +128,7 @@ def test_programs(tmp_path):
     programs = {
         "own_write.c": "write(n) { putchar('0' + n); }\nmain() { write(7); }",
         "no_main.c": "int seven = 7;",
+        "far_line.c": "#error far_line.c:" + "9" * 5000,
         "undefined.c": "int seven(void);\nint main(void) {\n  return seven();\n}",
         "null.c": "#include <stdlib.h>\nint main() { *(volatile char *)malloc(1L << 50) = 1; }",
     }
@@ -130,8 +137,10 @@ def test_programs(tmp_path):
     assert verdicts == {
         "own_write.c": "AC",
         "no_main.c": "CE",
+        "far_line.c": "CE",
         "undefined.c": "CE",
         "null.c": "MLE",
     }
     assert found["no_main.c"].message == "there is no function main"
+    assert found["far_line.c"].line == 1
     assert "seven" in found["undefined.c"].message

@@ -7,7 +7,7 @@ from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
 pytestmark = needs("java")
 
 RIGHT = {
-    "packaged.java": b"""/* caf\xe9: public class Wrong {} */ package contest.round1;\r
+    "packaged.java": b"""/* caf\xe9: public class Wrong {} */ package plan.round1;\r
         public final class Adder {\r
             private static long sumUp(int[] values, long start) {\r
                 return start + IntStream.of(values).sum();\r
@@ -37,6 +37,7 @@ FAILING = {
         """,
     "other_types.java": "class Adder { long sumUp(String values, long start) { return 0; } }",
     "unknown.java": "class Adder { Missing field; }",
+    "long_name.java": f"public class {'漢' * 100} {{}}",
 }
 
 
@@ -65,6 +66,10 @@ def test_compile_error_shows_the_line_as_it_was_written(calls):
     result = calls["unknown.java"]
     assert result.message == "cannot find symbol: class Missing (unknown.java:1)"
     assert f"\n{FAILING['unknown.java']}\n{' ' * 14}^" in result.traceback
+
+
+def test_class_whose_name_no_file_can_have_is_the_solutions_fault(calls):
+    assert calls["long_name.java"].verdict == "CE"
 
 
 def test_main_may_be_in_any_class_and_hand_over_to_a_thread(tmp_path):

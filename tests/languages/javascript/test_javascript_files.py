@@ -18,6 +18,7 @@ RIGHT = {
     "unnamed.js": f"module.exports = (values, start) => {BODY}",
     "module.js": f"import fs from 'node:fs'; await fs; function {METHOD}",
     "default.mjs": f"export default class {{ {METHOD} }}",
+    "_judge.js": f"function {METHOD}",
     "number.js": "const sumUp = (values, start) => Number(start) + 6;",
 }
 FAILING = {
@@ -56,6 +57,11 @@ def test_file_is_judged_as_it_stands(calls, name):
 def test_failure_is_explained(calls, name, verdict, words):
     assert calls[name].verdict == verdict
     assert words in calls[name].message
+
+
+def test_a_number_beyond_53_bits_is_judged_by_its_exact_value(tmp_path):
+    found = judge_each(tmp_path, {"power.js": "const sumUp = () => 2 ** 60"}, SUM, ([[], 0], 2**60))
+    assert found["power.js"].verdict == "AC", found["power.js"]
 
 
 def test_programs_may_read_stdin_as_a_stream(tmp_path):
