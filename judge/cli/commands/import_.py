@@ -25,7 +25,12 @@ from judge.importers.catalogue import IMPORTERS
 )
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
 @click.option("--verbose", "-v", is_flag=True, help="List every problem and every warning.")
-@options.root
+@click.option(
+    "--root",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="The workspace to import into, which is made if need be.",
+)
 @options.sandbox
 def command(
     format_: str,

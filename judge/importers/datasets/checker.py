@@ -2,6 +2,7 @@
 
 The judge runs this confined, apart from the solution. The case's `checker_args` holds the
 assertion, in which `answer` is what the solution returned and `expected` is the case's value.
+A case with no assertion, such as one that you add, is compared by `==`.
 """
 
 import ast
@@ -23,7 +24,8 @@ class Foreign:
 
 
 def main() -> NoReturn:
-    _, expected_file, _, assertion = sys.argv[1:]
+    _, expected_file, _, *arguments = sys.argv[1:]
+    assertion = arguments[0] if arguments else "answer == expected"
     # Beside this file, context.py holds what the assertion needs of the data set's code.
     scope = {**NUMBERS, **vars(__import__("context"))}
     with open(expected_file, "rb") as file:

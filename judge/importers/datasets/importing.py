@@ -12,7 +12,7 @@ from judge.importers.datasets.bundling import bundle_of, samples_bundle
 from judge.importers.datasets.conversion import convert
 from judge.importers.datasets.recordings import Draft
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import Samples, read_samples
+from judge.importers.datasets.samples import Samples, is_sample, read_samples
 from judge.importers.datasets.task import DataSet, Entry, UnconvertibleError, problem_id
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count, shorten
@@ -20,6 +20,7 @@ from judge.sandbox.confinement import Confinement
 from judge.workspace.faults import MAX_FAULTS
 from judge.workspace.layout import Layout
 
+_SAMPLES_HELP = "Name the data set's own file, and this one after --samples."
 _CHUNK = 200
 """Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
 
@@ -85,6 +86,10 @@ def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
     for path in paths:
         faults = 0
         for record in read_records(path):
+            if isinstance(record, Record) and is_sample(record):
+                message = "this is a sample and not a task, so the rest is not read"
+                contents.refusals.append(Diagnostic(message, record.location, _SAMPLES_HELP))
+                break
             refusal = record if isinstance(record, Diagnostic) else _add(contents, data_set, record)
             if refusal is None:
                 continue

@@ -77,13 +77,15 @@ def draft_of(entry: Entry, recording: Value) -> Draft:
         if not demand.states_expected:
             unstated.add(str(place))
     ((usual, uses),) = Counter(case.compare for case in cases).most_common(1)
+    # The spec's comparison also decides cases that are added later, so it must suit any input.
+    is_general = uses > 1 and not any(it.name in unstated for it in cases if it.compare == usual)
     problem = Problem(
         entry.id,
         Function(entry.task.function, tuple(Param(name, ANY) for name in names), ANY),
         title=entry.task.function,
         source=f"{entry.data_set}/{entry.number}",
         statement=entry.task.statement,
-        compare=usual if uses > 1 else replace(usual, checker_args=()),
+        compare=usual if is_general else replace(usual, checker_args=()),
     )
     notes = (*entry.task.notes, *(note for key, note in _NOTES.items() if recording.get(key)))
     return Draft(entry, problem, tuple(cases), frozenset(unstated), notes)

@@ -53,6 +53,12 @@ def read_samples(path: Path, data_set: DataSet) -> Samples:
     return Samples(_folder(path), dict(by_task), tuple(faults))
 
 
+def is_sample(record: Record) -> bool:
+    """Whether a record has an answer and no tests, and so cannot be meant as a task."""
+    keys = record.fields.keys()
+    return bool(keys & {"completion", "solution"}) and not keys & {"test", "test_list"}
+
+
 def _sample(record: Record) -> Sample:
     # As in EvalPlus, whose files may have both keys, a whole solution comes before a completion.
     is_whole = record.fields.get("solution") is not None

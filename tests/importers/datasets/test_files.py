@@ -102,6 +102,11 @@ def test_a_file_of_something_else_gives_a_short_report(tmp_path):
     assert found[20:] == ["tasks:21: too many faults, so the rest is not read"]
 
 
+def test_samples_given_as_the_data_set_are_named_as_such_once(tmp_path):
+    (fault,) = read(tmp_path, [SAMPLE] * 3)
+    assert fault.startswith("tasks:1: this is a sample and not a task")
+
+
 def test_a_missing_file_is_named(tmp_path):
     (fault,) = humaneval.read(Request((tmp_path / "absent",)))
     assert str(fault).endswith("absent: the file cannot be read: No such file or directory")

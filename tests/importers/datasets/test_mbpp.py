@@ -133,3 +133,11 @@ def test_the_sandbox_option_decides_what_a_data_sets_code_may_read(workspace, sa
     tasks.write_bytes(jsonl([mbpp_task(1, code, "assert f() == 1")]))
     done = workspace.judge("import", "mbpp", tasks, "--sandbox", sandbox)
     assert len(list(workspace.root.glob("problems/*"))) == problems, done.output
+
+
+def test_a_case_added_beside_assertions_about_other_inputs_is_compared_by_equality(workspace):
+    task = mbpp_task(1, "def f(n): return n", *["assert f(9) > 5"] * 2, "assert f(3) > 1")
+    workspace.judge("import", "mbpp", "-", input=json.dumps(task))
+    mine = "- {args: [2], expected: 2}\n- {args: [8], expected: 7}"
+    workspace.write({"testcases/mbpp_1/mine.yaml": mine}).judge("run")
+    assert workspace.verdicts() == {"reference.py": ["AC", "WA", "AC", "AC", "AC"]}

@@ -71,6 +71,11 @@ def test_standard_input_is_imported_judged_and_not_overwritten(tmp_path):
     assert (forced.returncode, spec.read_text()[:14]) == (0, "title: Doubler")
 
 
+def test_a_root_that_does_not_exist_is_made(tmp_path):
+    Workspace(tmp_path).judge("import", "topcoder", "-", "--root", "a/b", input=TWICE)
+    assert [suite.problem.id for suite in load(tmp_path / "a/b").suites] == ["doubler"]
+
+
 def test_samples_and_a_folder_of_nothing_are_errors(tmp_path):
     workspace = Workspace(tmp_path).write({"saved/notes.txt": "// Method signature: int f()"})
     samples = workspace.judge("import", "topcoder", "saved", "--samples", "saved/notes.txt")
