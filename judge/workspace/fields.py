@@ -30,7 +30,7 @@ def read_fields(
     noun: str = "key",
 ) -> dict[str, Node]:
     """Return a mapping's known entries and note the others. Raise if a required one is absent."""
-    fields = node.value
+    fields: dict[str, Node] = node.value
     if type(fields) is not dict:
         fields = read_mapping(node, what, f"write '{noun}: value'; {_listing(known, f'{noun}s')}")
     unknown = [
