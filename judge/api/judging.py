@@ -11,7 +11,6 @@ from pathlib import Path
 from judge import __version__
 from judge.api.options import Options
 from judge.engine import reuse
-from judge.engine.account import STOPPED
 from judge.engine.batch import Batch
 from judge.engine.interruption import Interruption
 from judge.engine.journal import JournalWriter, read_journal
@@ -22,7 +21,6 @@ from judge.engine.site import Site
 from judge.model.diagnostic import Diagnostic, InputError, did_you_mean
 from judge.model.record import Header, Journal, ProblemRecord
 from judge.model.result import Result
-from judge.model.suite import Suite
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.folder import ReportFolder
 from judge.report.progress import Progress
@@ -30,10 +28,7 @@ from judge.report.standings import standings
 from judge.sandbox.confinement import Confinement
 from judge.workspace.loading import Workspace, load
 
-NOTHING_JUDGED = Diagnostic(
-    "nothing was judged",
-    help="put a solution in solutions/<problem>/; `judge list` shows what is here",
-)
+NOTHING_JUDGED = Diagnostic("nothing was judged")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +52,21 @@ def load_workspace(options: Options) -> Workspace:
     return workspace
 
 
+def require_solutions(workspace: Workspace) -> None:
+    """Raise InputError if a run would only replace the last reports with empty ones."""
+    solutions = (solution for suite in workspace.suites for solution in suite.solutions)
+    if not (
+        workspace.errors or workspace.hook_errors or any(map(workspace.is_selected, solutions))
+    ):
+        advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
+        raise InputError(NOTHING_JUDGED.message, help=advice)
+
+
 def judge_workspace(
     workspace: Workspace, options: Options, warn: Callable[[str], None], shows_progress: bool
 ) -> Run:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
-    suites = [_scaled(suite, options.time_scale) for suite in workspace.suites]
+    suites = [suite.scaled(options.time_scale) for suite in workspace.suites]
     work = [
         Batch(
             suite.problem, solution, cases, stop_rule(solution, options.fail_fast), options.repeat
@@ -109,12 +114,6 @@ def _pool(workspace: Workspace, options: Options) -> Pool:
     from judge.engine.cluster.pool import ClusterPool
 
     return ClusterPool(options.scheduler, options.sandbox, secrets, options.jobs)
-
-
-def _scaled(suite: Suite, factor: float) -> Suite:
-    return replace(
-        suite, problem=replace(suite.problem, limits=suite.problem.limits.scaled(factor))
-    )
 
 
 def _earlier(folder: ReportFolder, problems: Sequence[ProblemRecord]) -> list[Result]:
@@ -169,9 +168,7 @@ def _exit_code(
 ) -> ExitCode:
     if workspace.hook_errors or any(result.verdict is Verdict.JE for result in journal.results):
         return ExitCode.JUDGE_ERROR
-    lacks_toolchain = any(
-        result.verdict is Verdict.SKIP and result.message != STOPPED for result in journal.results
-    )
+    lacks_toolchain = any(result.lacks_toolchain for result in journal.results)
     if options.strict and (workspace.warnings or lacks_toolchain):
         return ExitCode.JUDGE_ERROR
     if has_errors:

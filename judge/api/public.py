@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from judge.api.judging import Run, judge_workspace, load_workspace
+from judge.api.judging import Run, judge_workspace, load_workspace, require_solutions
 from judge.api.options import Options
 from judge.model.diagnostic import InputError
 from judge.model.record import Header, Journal, Machine
@@ -79,6 +79,7 @@ def run(
     workspace = load_workspace(options)
     warnings = [str(warning) for warning in workspace.warnings]
     try:
+        require_solutions(workspace)
         done = judge_workspace(workspace, options, warnings.append, shows_progress=False)
     except InputError as error:
         done = Run(_NO_JOURNAL, (), ExitCode.BAD_INPUT, (*workspace.errors, error.diagnostic))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.authoring.inputs import GENERATED, Given
-from judge.engine.account import STOPPED
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import Pool
 from judge.hooks.runner import HookError
@@ -74,8 +73,7 @@ class Bench:
 
 def cannot_run(result: Result) -> bool:
     """Whether a result says that no input would do: the solution lacks a build or a toolchain."""
-    lacks_toolchain = result.verdict is Verdict.SKIP and result.message != STOPPED
-    return lacks_toolchain or result.verdict is Verdict.CE
+    return result.lacks_toolchain or result.verdict is Verdict.CE
 
 
 def raise_judge_error(result: Result) -> None:

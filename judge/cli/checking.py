@@ -13,7 +13,7 @@ from judge.authoring.advice import advise
 from judge.authoring.bench import Bench
 from judge.authoring.opening import problem_named, satisfiable
 from judge.cli.messages import complain, tell_faults, warn
-from judge.cli.session import confinement_for, scaled
+from judge.cli.opened import confinement_for
 from judge.engine.pool import LocalPool
 from judge.model.diagnostic import InputError
 from judge.model.suite import Suite
@@ -45,7 +45,7 @@ def check(
     unsound = 0
     with closing(LocalPool(confinement_for(workspace, sandbox), jobs)) as pool:
         for loaded in workspace.suites:
-            suite, table = scaled(loaded, time_scale), tables.get(loaded.problem.id, [])
+            suite, table = loaded.scaled(time_scale), tables.get(loaded.problem.id, [])
             findings = list(_findings(suite, table, suspects))
             unsound += bool(findings)
             tips = (f"advice: {one_line(it)}" for it in advise(Bench(pool, suite), suite, table))

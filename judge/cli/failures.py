@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from judge.authoring.inputs import Given
 from judge.authoring.oracle import Oracle
-from judge.cli.session import Session
+from judge.cli.opened import OpenProblem
 from judge.model.problem import Problem
 from judge.model.result import Result
 from judge.model.text import count, one_line
@@ -12,7 +12,7 @@ from judge.report.terminal import coloured, labelled
 from judge.workspace.emitting import indented, text_entry, value_entry, word
 
 
-def reference_failures(opened: Session, oracle: Oracle, is_hidden: bool) -> Iterator[str]:
+def reference_failures(opened: OpenProblem, oracle: Oracle, is_hidden: bool) -> Iterator[str]:
     failure = oracle.smallest_failure
     number = count(len(oracle.failures), "generated input")
     yield f"{coloured(failure.result.verdict)} {one_line(oracle.reference.path)} fails on {number}"
@@ -21,7 +21,7 @@ def reference_failures(opened: Session, oracle: Oracle, is_hidden: bool) -> Iter
     yield "  Correct the reference, or rule such inputs out with constraints or a validate hook."
 
 
-def evidence(opened: Session, label: str, given: Given, result: Result) -> Iterator[str]:
+def evidence(opened: OpenProblem, label: str, given: Given, result: Result) -> Iterator[str]:
     """Show an input and what became of it, unless that would give a hidden case away."""
     if not opened.is_secret(given):
         yield from labelled(label, input_text(opened.suite.problem, given))

@@ -9,14 +9,14 @@ from judge.authoring.oracle import Oracle
 from judge.authoring.saving import write_generated
 from judge.cli.failures import evidence, reference_failures
 from judge.cli.messages import warn
-from judge.cli.session import Request, session
+from judge.cli.opened import Request, open_for
 from judge.model.text import count, one_line
 from judge.model.verdict import ExitCode
 from judge.report.terminal import coloured, show
 
 
 def generate(request: Request, total: int, seed: int, max_size: int) -> ExitCode:
-    with session(request, regenerates=True) as opened, Inputs(opened.suite, max_size) as inputs:
+    with open_for(request, regenerates=True) as opened, Inputs(opened.suite, max_size) as inputs:
         suite = opened.suite
         oracle = Oracle(opened.bench, inputs, reference_of(suite))
         cases = new_cases(suite, inputs, oracle, seed, total)

@@ -13,7 +13,7 @@ from judge.authoring.growth.measuring import Stumble, measure
 from judge.authoring.growth.outputs import Curve, output_paths, write_outputs
 from judge.authoring.inputs import Inputs
 from judge.authoring.opening import solutions_named
-from judge.cli.session import Request, session
+from judge.cli.opened import Request, open_for
 from judge.model.diagnostic import InputError
 from judge.model.limits import Limits, format_seconds
 from judge.model.text import one_line
@@ -29,7 +29,7 @@ _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 
 def growth(
     request: Request, names: Sequence[str], out: str | None, by: str | None, seed: int
 ) -> ExitCode:
-    with session(request) as opened, Inputs(opened.suite) as inputs:
+    with open_for(request) as opened, Inputs(opened.suite) as inputs:
         suite, problem = opened.suite, opened.suite.problem
         solutions = solutions_named(names, suite, opened.layout)
         solutions = solutions or [it for it in suite.solutions if it.expectation in _TIMED]

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from judge.cli.messages import complain, progress_bar
+from judge.cli.messages import complain
 from judge.importers import summary
 from judge.importers.bundle import Request
 from judge.importers.catalogue import Importer
 from judge.importers.installing import install_all
 from judge.model.diagnostic import InputError
 from judge.model.verdict import ExitCode
+from judge.report.progress import progress_bar
 from judge.report.terminal import show
 from judge.workspace.root import find_root
 

@@ -1,7 +1,6 @@
 """What commands write to standard error: warnings, errors and progress."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -9,9 +8,6 @@ from judge.model.diagnostic import Diagnostic
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode
 from judge.workspace.loading import Workspace
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
 
 
 def warn(*texts: Diagnostic | str) -> None:
@@ -31,14 +27,3 @@ def tell_faults(workspace: Workspace) -> ExitCode:
     if workspace.hook_errors:
         return ExitCode.JUDGE_ERROR
     return ExitCode.BAD_INPUT if workspace.errors else ExitCode.OK
-
-
-def progress_bar(unit: str, total: int | None = None, delay: float = 0) -> "tqdm[NoReturn]":
-    """Return a bar that shows only on a terminal, and leaves nothing behind."""
-    from threading import RLock
-
-    from tqdm import tqdm
-
-    # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
-    tqdm.set_lock(RLock())
-    return tqdm(total=total, unit=f" {unit}", delay=delay, leave=False, disable=None)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import click
 
-from judge.api.judging import NOTHING_JUDGED, judge_workspace, load_workspace
+from judge.api.judging import judge_workspace, load_workspace, require_solutions
 from judge.api.options import Options
+from judge.cli.messages import complain, tell_faults, warn
 from judge.model.diagnostic import InputError
 from judge.model.verdict import ExitCode
 from judge.report.console import print_run
@@ -16,15 +17,11 @@ _WATCHED = ("problems", "testcases", "solutions")
 
 def run_once(options: Options) -> ExitCode:
     workspace = load_workspace(options)
-    for warning in workspace.warnings:
-        _warn(str(warning))
-    for error in workspace.errors + workspace.hook_errors:
-        click.echo(str(error), err=True)
-    run = judge_workspace(workspace, options, _warn, shows_progress=True)
+    tell_faults(workspace)
+    require_solutions(workspace)
+    run = judge_workspace(workspace, options, warn, shows_progress=True)
     publish(run.journal, options.root)
     print_run(run.journal, root=options.root, out=options.out, written=run.written)
-    if NOTHING_JUDGED in run.errors:
-        click.echo(str(NOTHING_JUDGED), err=True)
     return run.exit_code
 
 
@@ -42,13 +39,9 @@ def run_on_every_save(options: Options) -> ExitCode:
         try:
             code = run_once(replace(options, changed=True))
         except InputError as error:
-            click.echo(str(error), err=True)
+            complain([error.diagnostic])
         else:
             if code in (ExitCode.INTERRUPTED, ExitCode.TERMINATED):
                 return code
         click.echo("\nWatching for changes. Ctrl-C stops.", err=True)
     return ExitCode.INTERRUPTED
-
-
-def _warn(text: str) -> None:
-    click.echo(f"warning: {text}", err=True)

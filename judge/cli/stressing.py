@@ -14,11 +14,12 @@ from judge.authoring.regressions import Regressions
 from judge.authoring.shrinking import can_edit
 from judge.authoring.stress import Counterexample, Stress, Unrunnable, default_solutions
 from judge.cli.failures import input_text, reference_failures
-from judge.cli.messages import progress_bar, warn
-from judge.cli.session import Request, Session, session
+from judge.cli.messages import warn
+from judge.cli.opened import OpenProblem, Request, open_for
 from judge.model.case import Case
 from judge.model.text import count, one_line, printable
 from judge.model.verdict import ExitCode, Verdict
+from judge.report.progress import progress_bar
 from judge.report.terminal import coloured, labelled, show
 from judge.workspace.writing import cases_text
 
@@ -38,7 +39,7 @@ class Search:
 
 def stress(request: Request, search: Search) -> ExitCode:
     started = time.monotonic()
-    with session(request) as opened, Inputs(opened.suite, search.max_size) as inputs:
+    with open_for(request) as opened, Inputs(opened.suite, search.max_size) as inputs:
         suite = opened.suite
         oracle = Oracle(opened.bench, inputs, reference_of(suite))
         solutions = solutions_named(search.solutions, suite, opened.layout)
@@ -76,7 +77,7 @@ def _follow(hunt: Stress, teller: "_Teller", search: Search) -> int:
 
 
 class _Teller:
-    def __init__(self, opened: Session, inputs: Inputs, search: Search) -> None:
+    def __init__(self, opened: OpenProblem, inputs: Inputs, search: Search) -> None:
         self._opened, self._inputs, self._search = opened, inputs, search
         self._regressions = Regressions(opened.root, opened.suite)
 

@@ -13,12 +13,11 @@ from judge.model.case import Case
 from judge.model.limits import MB
 from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result
 from judge.model.source import Source
-from judge.model.text import format_integer, render, shorten
+from judge.model.text import render, shorten
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
 
-STOPPED = "not run, as the solution had already stopped"
 # A solution chooses the words of many messages, and could spell out its input in them.
 _HIDDEN_MESSAGES = {
     Verdict.AC: "",
@@ -146,10 +145,12 @@ def _digest(answer: Value, case: Case) -> str:
 
 def _canonical(value: Value) -> str:
     if isinstance(value, list | tuple):
+        if set(map(type, value)) == {int}:
+            return f"[{','.join(map(hex, value))}]"
         return f"[{','.join(map(_canonical, value))}]"
     if isinstance(value, frozenset | dict):
         items = value.items() if isinstance(value, dict) else value
         return f"{{{','.join(sorted(map(_canonical, items)))}}}"
     if isinstance(value, float):
         return f"{value + 0.0:.7g}"
-    return format_integer(value) if type(value) is int else ascii(value)
+    return hex(value) if type(value) is int else ascii(value)

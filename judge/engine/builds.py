@@ -5,12 +5,11 @@ import shutil
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from judge.engine.cache import Cache
-from judge.engine.workshop import ConfinedWorkshop, ReadOnlyWorkshop, ToolchainError
+from judge.engine.workshop import LIMITS, ConfinedWorkshop, ReadOnlyWorkshop, ToolchainError
 from judge.languages.catalogue import language_named, sample
 from judge.languages.language import Built, CompileError, Hosted, TransientCompileError, Workshop
 from judge.languages.reply import Reply
@@ -20,8 +19,10 @@ from judge.model.source import Source
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Execution, Program
 from judge.sandbox.runner import Sandbox
+from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
 _ERROR_FILE = "error.json"
+_REMEMBERED = 256
 
 
 class NoToolchainError(Exception):
@@ -48,6 +49,9 @@ class Builds:
 
     def __init__(self, confinement: Confinement) -> None:
         self._sandbox = Sandbox(confinement)
+        # A few lines can keep Python's own compiler busy for minutes, so it too is limited.
+        self._compiler = Sidecar(LIMITS.time, LIMITS.memory // 2)
+        self._compiled: dict[object, Program | CompileError] = {}
         # What a compiler made while it could read anything must not be used when it could not.
         self._layers = confinement.layers
         self._claims: dict[Path, _Claim] = {}
@@ -59,13 +63,19 @@ class Builds:
         """Return what runs a source, or raise CompileError, NoToolchainError or ToolchainError."""
         found = language_named(language)
         if not isinstance(found, Built):
-            return _hosted(found, source, function, limits.output)
+            return self._hosted(found, source, function, limits.output)
         if not found.toolchain():
             raise NoToolchainError(found.requirement())
         built = self._build(language, found, source, function)
         program = found.launch(built, limits)
         self._origins.setdefault(program.command, (found, ReadOnlyWorkshop(self._sandbox, built)))
         return program
+
+    def is_native(self, program: Program) -> bool:
+        """Whether the file to execute is one that a solution's source made, and is still there."""
+        _, workshop = self._origins.get(program.command, (None, None))
+        path = Path(program.command[0])
+        return workshop is not None and path.is_relative_to(workshop.folder) and path.is_file()
 
     def explain(self, program: Program, execution: Execution, reply: Reply | None) -> Reply | None:
         """Complete the reply of a program from here that has crashed or been stopped."""
@@ -76,10 +86,29 @@ class Builds:
 
     def abort(self) -> None:
         self._sandbox.abort()
+        self._compiler.kill()
 
     def close(self) -> None:
         self._sandbox.close()
+        self._compiler.close()
         self._claims.clear()
+
+    def _hosted(
+        self, language: Hosted, source: Source, function: Function | None, output: int
+    ) -> Program:
+        key = source, function, output
+        if key not in self._compiled:
+            if len(self._compiled) == _REMEMBERED:
+                del self._compiled[next(iter(self._compiled))]
+            try:
+                self._compiled[key] = self._compiler.call(language.program, *key)
+            except CompileError as error:
+                self._compiled[key] = error
+            except SidecarLostError as error:
+                self._compiled[key] = CompileError(f"the compiler {error}")
+        if isinstance(compiled := self._compiled[key], CompileError):
+            raise compiled.with_traceback(None)
+        return compiled
 
     def _build(self, name: str, language: Built, source: Source, function: Function | None) -> Path:
         cache = Cache()
@@ -149,8 +178,3 @@ class Builds:
     def _workshop(self, folder: Path) -> Workshop:
         (folder / "out").mkdir()
         return ConfinedWorkshop(self._sandbox, folder)
-
-
-@lru_cache(maxsize=256)
-def _hosted(language: Hosted, source: Source, function: Function | None, output: int) -> Program:
-    return language.program(source, function, output)

@@ -8,6 +8,7 @@ reject.
 import shutil
 import tempfile
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from judge.engine.builds import Builds, NoToolchainError
@@ -29,6 +30,7 @@ ACCEPT, REJECT = 42, 43
 _LIMITS = Limits(time=60, memory=2048 * MB, output=16 * MB)
 _FEEDBACK_FILES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 _FEEDBACK_LIMIT = 500
+_SHORT_TEXT = 4096
 
 
 class CheckerProgram:
@@ -39,6 +41,8 @@ class CheckerProgram:
         self._builds = Builds(confinement)
         self._programs: dict[Source, Program | Diagnostic] = {}
         self._scratch: Path | None = None
+        # Many solutions give the same answer, and checking one costs more than running it.
+        self._remembered = lru_cache(maxsize=2048)(self._run)
 
     def check(
         self,
@@ -49,6 +53,20 @@ class CheckerProgram:
         answer: bytes,
     ) -> str | None:
         """Return why `answer` is wrong, or None. Raise HookError or NoToolchainError."""
+        call = (source, args, given, expected, answer)
+        texts = (given, expected, answer)
+        if not all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts):
+            return self._run(*call)
+        return self._remembered(*call)
+
+    def _run(
+        self,
+        source: Source,
+        args: tuple[str, ...],
+        given: bytes | Path,
+        expected: bytes | Path,
+        answer: bytes,
+    ) -> str | None:
         program, folder = self._program(source), self._empty_folder()
         for name, content in (("input", given), ("answer", expected)):
             if isinstance(content, Path):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from judge.engine.batch import Batch
 from judge.model.solution import Solution
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import FAILURES, Expectation, Verdict
 
 _LARGEST_BATCH = 250
 _BATCHES_PER_WORKER = 4
@@ -14,7 +14,7 @@ _BATCHES_PER_WORKER = 4
 def stop_rule(solution: Solution, fail_fast: bool) -> frozenset[Verdict]:
     """Return the verdicts after which a solution is run no further."""
     if fail_fast:
-        return frozenset(verdict for verdict in Verdict if verdict.is_failure)
+        return FAILURES
     is_slow = solution.expectation is Expectation.TIME_LIMIT_EXCEEDED
     return frozenset({Verdict.TLE} if is_slow else ())
 

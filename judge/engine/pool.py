@@ -1,10 +1,10 @@
 """Run batches on this machine's cores."""
 
 import os
+import queue
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Protocol
 
@@ -13,9 +13,9 @@ from judge.engine.plan import split
 from judge.engine.site import Site, available_cores, survey
 from judge.engine.worker import Worker
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.runner import AbortedError
 
 HEARTBEAT_SECONDS = 0.1
+_PATIENCE_SECONDS = 0.3
 
 
 class Pool(Protocol):
@@ -41,7 +41,7 @@ class LocalPool:
         self.jobs = jobs or available_cores()
         self._confinement = confinement
         self._workers = [Worker(confinement, core) for core in _cores_for(self.jobs)]
-        self._threads = ThreadPoolExecutor(self.jobs, "judge-worker")
+        self._threads: dict[Worker, threading.Thread] = {}
 
     def survey(self, languages: Iterable[str]) -> Site:
         return survey(self._confinement, languages)
@@ -49,25 +49,34 @@ class LocalPool:
     def run(self, work: Sequence[Batch]) -> Iterator[list[Outcome]]:
         waiting = deque(split(work, self.jobs))
         finished: deque[Outcome] = deque()
-        running = {
-            self._threads.submit(_drain, worker, waiting, finished)
-            for worker in self._workers[: len(waiting)]
-        }
+        ended: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+        running = min(self.jobs, len(waiting))
+        for worker in self._workers[:running]:
+            arguments = (worker, waiting, finished, ended)
+            self._threads[worker] = threading.Thread(target=_drain, args=arguments, daemon=True)
+            self._threads[worker].start()
         while running:
-            ended, running = wait(running, HEARTBEAT_SECONDS)
-            for future in ended:
-                future.result()
+            with suppress(queue.Empty):
+                if error := ended.get(timeout=HEARTBEAT_SECONDS):
+                    raise error
+                running -= 1
             yield [finished.popleft() for _ in range(len(finished))]
 
     def close(self) -> None:
-        aborts = [threading.Thread(target=worker.abort) for worker in self._workers]
-        for thread in aborts:
+        closers = [threading.Thread(target=self._close, args=[each]) for each in self._workers]
+        self._workers = []
+        for thread in closers:
             thread.start()
-        for thread in aborts:
+        for thread in closers:
             thread.join()
-        self._threads.shutdown()
-        for worker in self._workers:
-            worker.close()
+
+    def _close(self, worker: Worker) -> None:
+        worker.abort()
+        if thread := self._threads.get(worker):
+            thread.join(_PATIENCE_SECONDS)
+            if thread.is_alive():
+                return  # Its processes are gone, and it is only comparing a large answer.
+        worker.close()
 
 
 def _cores_for(jobs: int) -> Sequence[int | None]:
@@ -76,12 +85,24 @@ def _cores_for(jobs: int) -> Sequence[int | None]:
     return cores if len(cores) == jobs else [None] * jobs
 
 
-def _drain(worker: Worker, waiting: deque[Batch], finished: deque[Outcome]) -> None:
-    with suppress(AbortedError):
-        while True:
-            try:
-                batch = waiting.popleft()
-            except IndexError:
-                return
+def _drain(
+    worker: Worker,
+    waiting: deque[Batch],
+    finished: deque[Outcome],
+    ended: "queue.SimpleQueue[BaseException | None]",
+) -> None:
+    try:
+        while batch := _take(waiting):
             for outcome in worker.judge(batch):
                 finished.append(outcome)
+    except BaseException as error:
+        ended.put(error)
+    else:
+        ended.put(None)
+
+
+def _take(waiting: deque[Batch]) -> Batch | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None

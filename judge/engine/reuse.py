@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from judge.engine.account import STOPPED, not_run
+from judge.engine.account import not_run
 from judge.engine.batch import Batch
 from judge.model.case import Case
 from judge.model.record import Journal, ProblemRecord
-from judge.model.result import Result
+from judge.model.result import STOPPED, Result
 from judge.model.verdict import Verdict
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
-from judge.engine.account import STOPPED, merge_repeats, not_run, write_up
+from judge.engine.account import merge_repeats, not_run, write_up
 from judge.engine.batch import Batch, Outcome
 from judge.engine.builds import Builds, NoToolchainError
 from judge.engine.cache import hiding_cache
@@ -16,6 +16,7 @@ from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError
 from judge.languages.reply import decode
 from judge.model.case import Case
+from judge.model.result import STOPPED
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
@@ -90,6 +91,8 @@ class Worker:
         self, batch: Batch, case: Case, program: Program, ending: Execution | Fault
     ) -> Outcome:
         if isinstance(ending, Fault):
+            if ending.is_unloadable and self._builds.is_native(program):
+                return Outcome(not_run(batch, case, Verdict.RE, "its executable cannot be loaded"))
             return Outcome(not_run(batch, case, Verdict.JE, ending.reason))
         problem = batch.problem
         returns = problem.function.returns if problem.function else None

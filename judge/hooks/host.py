@@ -1,13 +1,9 @@
-"""The process that runs hooks. It answers pickled calls until its requests pipe closes."""
+"""Load a problem's hooks and call them. This runs in a sidecar, which serves that problem alone."""
 
 import linecache
-import os
-import pickle
-import select
-import signal
 import sys
-import threading
 import traceback
+from functools import cache
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -36,6 +32,7 @@ def _execute(file: SourceFile, module: ModuleType) -> None:
     exec(compile(file.data, path, "exec"), vars(module))
 
 
+@cache
 def _load(source: Source) -> ModuleType:
     sys.meta_path.append(_Companions(source.companions))
     module = sys.modules["hooks"] = ModuleType("hooks")
@@ -54,42 +51,18 @@ def _describe(error: BaseException) -> tuple[str, str | None, int | None]:
     return text, None, None
 
 
-def _exit_when_closed(descriptor: int) -> None:
-    """Leave with the judge, even from inside a hook that never returns."""
-    hangup = select.poll()
-    hangup.register(descriptor, select.POLLHUP)
-    hangup.poll()
-    os._exit(0)
+def call_hook(source: Source, name: str, *args: Any) -> tuple[bool, Any]:
+    """Return True and what a hook returned, or False and what it raised, and where.
 
-
-def serve() -> None:
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    # What a hook prints could be a hidden case's values, so it goes nowhere.
-    for stream in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    threading.Thread(target=_exit_when_closed, args=[requests.fileno()], daemon=True).start()
-    sys.set_int_max_str_digits(0)
-    sys.setrecursionlimit(10_000)
-    source: Source = pickle.load(requests)
-    module = None
-    while True:
-        name, args, seconds = pickle.load(requests)
-        # The signal's default action ends this process, even inside a call that holds the GIL.
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        try:
-            module = module or _load(source)
-            value: Any = (
-                getattr(module, name)(*args)
-                if name
-                else [key for key, member in vars(module).items() if callable(member)]
-            )
-            reply = pickle.dumps((True, _plain(value)))
-        except BaseException as error:
-            reply = pickle.dumps((False, _describe(error)))
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        replies.write(reply)
-        replies.flush()
+    With no name, the value is the names of the module's functions.
+    """
+    try:
+        module = _load(source)
+        if not name:
+            return True, [key for key, member in vars(module).items() if callable(member)]
+        return True, _plain(getattr(module, name)(*args))
+    except BaseException as error:
+        return False, _describe(error)
 
 
 def _plain(value: Any) -> Any:
@@ -104,7 +77,3 @@ def _plain(value: Any) -> Any:
     if type(value).__module__ == "numpy":
         return value.tolist()
     raise TypeError(f"it returned a {type(value).__name__}, which is not plain data")
-
-
-if __name__ == "__main__":
-    serve()

@@ -1,15 +1,9 @@
 """Call a problem's hooks."""
 
-import contextlib
-import os
-import pickle
 import random
-import signal
-import subprocess
-import sys
-from pathlib import Path
 from typing import Self
 
+from judge.hooks.host import call_hook
 from judge.model.case import Input
 from judge.model.conformance import MisfitError, conform
 from judge.model.diagnostic import Diagnostic, Location
@@ -17,6 +11,7 @@ from judge.model.problem import Function
 from judge.model.source import Source
 from judge.model.text import shorten
 from judge.model.types import Value
+from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
 HOOK_NAMES = frozenset({"check", "validate", "generate"})
 HOOK_SECONDS = 10.0
@@ -31,15 +26,14 @@ class HookError(Exception):
 
 
 class HookRunner:
-    """The hooks of one problem. Its process starts at the first call, and again after a hang."""
+    """The hooks of one problem."""
 
     def __init__(
         self, source: Source, function: Function | None, seconds: float = HOOK_SECONDS
     ) -> None:
         self._source = source
         self._function = function
-        self._seconds = seconds
-        self._process: subprocess.Popen[bytes] | None = None
+        self._sidecar = Sidecar(seconds)
 
     def __enter__(self) -> Self:
         return self
@@ -79,14 +73,10 @@ class HookRunner:
 
     def kill(self) -> None:
         """End a call that is under way in another thread."""
-        if process := self._process:
-            process.kill()
+        self._sidecar.kill()
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with contextlib.suppress(BrokenPipeError), process:
-                process.kill()
+        self._sidecar.close()
 
     def _args(self, given: Input) -> Value:
         if isinstance(given, tuple) and self._function:
@@ -105,21 +95,10 @@ class HookRunner:
 
     def _call(self, name: str, *args: Value) -> Value:
         subject = f"the {name} hook" if name else "loading the hooks"
-        is_new = self._process is None
-        process = self._process = self._process or _start_host()
-        assert process.stdin and process.stdout
         try:
-            if is_new:
-                pickle.dump(self._source, process.stdin)
-            pickle.dump((name, args, self._seconds), process.stdin)
-            process.stdin.flush()
-            succeeded, value = pickle.load(process.stdout)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            status = process.wait()
-            self.close()
-            if status == -signal.SIGALRM:
-                raise self._error(f"{subject} did not finish in {self._seconds:g} s") from None
-            raise self._error(f"{subject} ended its process, with status {status}") from None
+            succeeded, value = self._sidecar.call(call_hook, self._source, name, *args)
+        except SidecarLostError as error:
+            raise self._error(f"{subject} {error}") from None
         if not succeeded:
             text, path, line = value
             raise self._error(f"{subject} raised {text}", path, line)
@@ -128,22 +107,6 @@ class HookRunner:
     def _error(self, message: str, path: str | None = None, line: int | None = None) -> HookError:
         location = Location(path or f"problems/{self._source.main.name}", line)
         return HookError(Diagnostic(shorten(message, 500), location))
-
-
-def _start_host() -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "judge.hooks.host"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        # A fixed hash seed, so that a generator which iterates over a set is repeatable.
-        env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": _import_path()},
-        start_new_session=True,
-    )
-
-
-def _import_path() -> str:
-    """Return a path on which the host finds this very package, however the judge found it."""
-    return os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])
 
 
 def _show(value: Value) -> str:

@@ -1,17 +1,15 @@
 """The formats that can be imported."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from judge.importers.bundle import Bundle, Request
     from judge.model.diagnostic import Diagnostic
 
 
-@dataclass(frozen=True, slots=True)
-class Importer:
+class Importer(NamedTuple):  # Not a dataclass, whose module would slow `judge --help`.
     module: str
     """Defines `read`, with the signature of the method below."""
     takes_samples: bool = False

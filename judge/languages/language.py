@@ -1,6 +1,5 @@
 """What the engine needs of a language."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -71,11 +70,11 @@ class Language(Protocol):
         """Return the text of a solution that has only its body left to write."""
 
 
-class Hosted(Language, Hashable, Protocol):
+class Hosted(Language, Protocol):
     """A language that runs on the judge's own interpreter."""
 
     def program(self, source: Source, function: Function | None, output_limit: int) -> Program:
-        """Return what runs the source, or raise CompileError."""
+        """Return what runs the source, or raise CompileError. This is called in a sidecar."""
 
 
 @runtime_checkable

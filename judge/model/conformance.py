@@ -3,6 +3,12 @@
 from judge.model.text import render
 from judge.model.types import BOUNDS, INTEGERS, Opaque, Scalar, Type, Value
 
+_PYTHON_TYPES = dict.fromkeys(INTEGERS, int) | {
+    Scalar.DOUBLE: float,
+    Scalar.BOOL: bool,
+    Scalar.STRING: str,
+}
+
 
 class MisfitError(ValueError):
     """Data is not of the declared type. `path` holds the indices that lead to the fault."""
@@ -25,6 +31,8 @@ def conform(data: Value, type_: Type) -> Value:
     if type(data) not in (list, tuple):
         raise MisfitError(_type_name(data), type_)
     item_type = type_.item
+    if not item_type.depth and _all_fit(data, type_.scalar):
+        return list(data)
     items: list[Value] = []
     try:
         for item in data:
@@ -32,6 +40,15 @@ def conform(data: Value, type_: Type) -> Value:
     except MisfitError as misfit:
         raise MisfitError(misfit.found, misfit.wanted, (len(items), *misfit.path)) from None
     return items
+
+
+def _all_fit(items: Value, scalar: Scalar) -> bool:
+    """Tell at C's speed that a long array needs no change. False leaves that open."""
+    if set(map(type, items)) != {_PYTHON_TYPES.get(scalar)}:
+        return False
+    return (
+        scalar not in BOUNDS or BOUNDS[scalar][0] <= min(items) <= max(items) <= BOUNDS[scalar][1]
+    )
 
 
 def _conform_scalar(data: Value, type_: Type) -> Value:

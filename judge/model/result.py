@@ -8,6 +8,8 @@ CELL_LIMIT = 200
 """Characters of a value in a table's cell."""
 DETAIL_LIMIT = 2000
 """Characters of an input, an answer, printed text or a traceback in the account of a failure."""
+STOPPED = "not run, as the solution had already stopped"
+"""The message of a SKIP that is not for want of a toolchain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +45,7 @@ class Result:
     """Under `--repeat`, verdicts other than `verdict` that some run got."""
     worker: str = ""
     """The cluster's worker that ran it."""
+
+    @property
+    def lacks_toolchain(self) -> bool:
+        return self.verdict is Verdict.SKIP and self.message != STOPPED

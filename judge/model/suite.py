@@ -1,6 +1,6 @@
 """A problem together with its cases and solutions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.model.case import Case
 from judge.model.problem import Problem
@@ -18,3 +18,8 @@ class Suite:
     @property
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.is_reference), None)
+
+    def scaled(self, factor: float) -> "Suite":
+        """Return the suite with its time limit multiplied."""
+        limits = self.problem.limits.scaled(factor)
+        return replace(self, problem=replace(self.problem, limits=limits))

@@ -21,6 +21,9 @@ class Verdict(StrEnum):
         return self not in (Verdict.AC, Verdict.JE, Verdict.SKIP)
 
 
+FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
+
+
 class Expectation(StrEnum):
     """Each value is what the `expected_verdict` column shows."""
 

@@ -24,7 +24,7 @@ class Progress:
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
-            self._bar = _bar(self._total)
+            self._bar = progress_bar("cases", self._total, title="Judging")
         elif self._total:
             self._say(f"Judging {count(self._total, 'case')}")
         return self
@@ -45,7 +45,10 @@ class Progress:
         self._next_line = time.monotonic() + self._interval
 
 
-def _bar(total: int) -> "tqdm[NoReturn]":
+def progress_bar(
+    unit: str, total: int | None = None, delay: float = 0, title: str = ""
+) -> "tqdm[NoReturn]":
+    """Return a bar that shows only on a terminal, and leaves nothing behind."""
     from threading import RLock
 
     from tqdm import tqdm
@@ -53,5 +56,12 @@ def _bar(total: int) -> "tqdm[NoReturn]":
     # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
     tqdm.set_lock(RLock())
     return tqdm(
-        total=total, desc="Judging", unit=" cases", leave=False, dynamic_ncols=True, miniters=1
+        desc=title,
+        total=total,
+        unit=f" {unit}",
+        delay=delay,
+        leave=False,
+        disable=None,
+        dynamic_ncols=True,
+        miniters=1,
     )

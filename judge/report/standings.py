@@ -10,11 +10,10 @@ from statistics import median
 from judge.model.limits import Limits
 from judge.model.record import Journal, ProblemRecord, SolutionRecord
 from judge.model.result import Result
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import FAILURES, Expectation, Verdict
 
 # Sets, because these tests are made for every result of a run.
-_FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
-_FAULTS = _FAILURES | {Verdict.JE}
+_FAULTS = FAILURES | {Verdict.JE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +177,7 @@ def _score(by_case: Mapping[str, Verdict], prizes: Sequence[_Prize], cases: int)
         seen = set(map(by_case.get, prize.cases))
         if seen == {Verdict.AC}:
             won.append(prize)
-        elif seen.isdisjoint(_FAILURES):
+        elif seen.isdisjoint(FAILURES):
             return None
     return _total(won)
 

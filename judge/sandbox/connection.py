@@ -20,6 +20,7 @@ _BOOT = (
 # A resident program's whole environment. Libraries keep to one thread, as time is CPU time.
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
+    "USER": "solution",
     "PYTHONUTF8": "1",
     "PYTHONCOERCECLOCALE": "0",
     "LD_BIND_NOW": "1",  # Or each child would look up the same symbols again.
@@ -135,9 +136,9 @@ class Connection:
         stdout, stderr, answer = map(self._read, sizes)
         if stop == protocol.FATAL:
             raise LauncherLostError(stderr.decode(errors="replace"))
-        if stop == protocol.FAULT:
-            return Fault(stderr.decode(errors="replace").strip())
         code = os.waitstatus_to_exitcode(status)
+        if stop == protocol.FAULT:
+            return Fault(stderr.decode(errors="replace").strip(), code == protocol.EXEC_FAILED)
         return Execution(
             code, Stop(stop), max(0, cpu), wall, memory, output, stdout, stderr, answer
         )

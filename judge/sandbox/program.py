@@ -94,6 +94,8 @@ class Execution:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """The sandbox could not run a job. The program is not to blame."""
+    """The sandbox could not run a job."""
 
     reason: str
+    is_unloadable: bool = False
+    """The kernel refused the executable. Only in this case could the program be to blame."""

@@ -117,7 +117,7 @@ class _Reader:
 
 def _atom(kind: str, token: str) -> Value:
     if kind == "integer":
-        return int(token) if len(token) < 100 else parse_integer(token.replace("_", ""))
+        return parse_integer(token.replace("_", ""))
     if kind == "float":
         return float(token)
     if kind == "based":

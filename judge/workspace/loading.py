@@ -63,19 +63,6 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
     )
 
 
-def load_suite(root: Path, problem_id: str) -> Suite:
-    """Read one problem, which may have no cases yet. Raise `InputError` or `HookError`."""
-    layout, findings = Layout(root), Findings()
-    suite = read_suite(layout.find(problem_id), layout, findings)
-    if findings.hook_errors:
-        from judge.hooks.runner import HookError
-
-        raise HookError(findings.hook_errors[0])
-    if suite is None:
-        raise _first_error(findings, problem_id)
-    return suite
-
-
 def load_problem(root: Path, problem_id: str) -> Problem:
     """Read one spec alone, without its hooks. Raise `InputError`."""
     layout, findings = Layout(root), Findings()

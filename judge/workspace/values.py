@@ -86,7 +86,7 @@ def _bigint(text: str) -> int:
     if not _INTEGER(text):
         raise _Misread("is not a whole number", "write it in decimal digits alone, such as -12")
     try:
-        return int(text) if len(text) < 100 else parse_integer(text.replace("_", ""))
+        return parse_integer(text.replace("_", ""))
     except ValueError:
         raise _Misread(f"has more than {MAX_DIGITS:,} digits") from None
 

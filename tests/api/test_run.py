@@ -63,6 +63,13 @@ def test_exit_codes(workspace, solutions, files, options, code):
     assert run(workspace, solutions, files, **options).exit_code == code
 
 
+def test_a_run_with_nothing_to_judge_leaves_the_last_reports(workspace):
+    run(workspace, {"a.py": RIGHT})
+    (workspace.root / "solutions/double/a.py").unlink()
+    assert judge.run(workspace.root).errors[0].startswith("nothing was judged")
+    assert len(workspace.rows()) == 3
+
+
 def test_sound_problems_are_judged_beside_a_bad_one(workspace):
     done = run(workspace, {"a.py": RIGHT}, {"problems/bad.yaml": "\n\nlimits: {tme: 1}"})
     assert list(done.results.verdict) == ["AC"] * 3

@@ -9,8 +9,8 @@ from judge.model.case import Case
 from judge.model.result import Result
 from judge.model.verdict import Expectation, Verdict
 from judge.sandbox.confinement import Confinement
-from judge.workspace.loading import load_suite
 from tests.authoring.problems import suite_of
+from tests.workspace.reading import load_suite
 from tests.workspaces import DOUBLE
 
 RULES = {"length": (1, 3), "range": (0, 9), "items": {"length": (1, 2)}}

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from judge.authoring.growth.outputs import output_paths
-from judge.workspace.loading import load_suite
+from tests.workspace.reading import load_suite
 from tests.workspaces import DOUBLE, REPOSITORY
 
 TOTAL = {

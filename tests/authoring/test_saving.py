@@ -3,7 +3,8 @@ import pytest
 from judge.authoring.saving import append_regression, write_generated
 from judge.model.case import Case
 from judge.model.diagnostic import InputError
-from judge.workspace.loading import load_problem, load_suite
+from judge.workspace.loading import load_problem
+from tests.workspace.reading import load_suite
 
 OLD = "# Mine.\n- name: old\n  input: |\n    1\n  expected: |\n    2\n"
 NEW = Case("regressions", "new", "3\n", "6\n")

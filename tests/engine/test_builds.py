@@ -83,6 +83,11 @@ def test_every_languages_build_is_found_again(name):
     assert first and build_time() == first
 
 
+def test_an_executable_that_its_source_spoiled_is_no_judge_error(tmp_path):
+    source = 'const char x[] __attribute__((section(".interp"))) = "/absent";\nint main() {}'
+    assert judge_each(tmp_path, {"a.c": source}, None, CASE)["a.c"].verdict == "RE"
+
+
 def test_flags_and_companions_are_part_of_a_build(cache, monkeypatch):
     text = '#include <stdio.h>\nint more(void);\nint main(void) { printf("%d", N + more()); }'
     printed = []

@@ -40,7 +40,7 @@ def test_a_signal_ends_the_run_with_reports_of_what_finished(stuck, number, code
         process.send_signal(number)
         output = process.communicate(timeout=60)[0]
     assert process.returncode == code
-    assert len(below) == 4 and not any(map(is_alive, below))
+    assert len(below) == 5 and not any(map(is_alive, below))
     assert "incomplete" in output.lower()
     assert stuck.verdicts() == {"a.py": ["AC"]}
     assert stuck.rows("summary.csv")[0]["as_expected"] == ""

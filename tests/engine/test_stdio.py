@@ -23,6 +23,14 @@ RIGHT = {
         """,
     "descriptors.py": "open(1, 'w').write(str(sum(map(int, open(0).read().split()))))",
     "unflushed.py": "out = open(1, 'w'); out.write(str(sum(map(int, open(0).read().split()))))",
+    "finaliser.py": """
+        import sys
+        class Writer:
+            def __del__(self):
+                sys.stdout.write(str(self.total))
+        writer = Writer()
+        writer.total = sum(map(int, sys.stdin.read().split()))
+        """,
     "devices.py": """
         with open("/dev/stdin") as given, open("/dev/stdout", "w") as out:
             print(sum(map(int, given.read().split())), file=out)

@@ -2,11 +2,13 @@
 
 import textwrap
 
+from judge.authoring.opening import open_problem
 from judge.model.problem import Function, Param, Problem
 from judge.model.source import Source, SourceFile
 from judge.model.types import Type
 from judge.workspace.cases import CaseFile, read_cases
 from judge.workspace.faults import Findings
+from judge.workspace.layout import Layout
 from judge.workspace.spec import read_spec
 
 
@@ -34,6 +36,11 @@ def cases_of(problem, text, hidden=False):
     with findings.reading("g.yaml", hidden) as faults:
         cases += read_cases(text, file, faults)
     return cases, [str(error) for error in findings.errors]
+
+
+def load_suite(root, problem_id):
+    (suite,) = open_problem(Layout(root), problem_id).suites
+    return suite
 
 
 def texts(diagnostics):

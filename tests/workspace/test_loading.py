@@ -4,12 +4,13 @@ import os
 
 import pytest
 
-from judge.hooks.runner import HookError
+from judge.authoring.opening import open_problem
 from judge.model.diagnostic import InputError
 from judge.workspace.files import MAX_YAML_BYTES
-from judge.workspace.loading import load, load_suite
+from judge.workspace.layout import Layout
+from judge.workspace.loading import load, load_problem
 from judge.workspace.root import find_root
-from tests.workspace.reading import texts
+from tests.workspace.reading import load_suite, texts
 from tests.workspaces import DOUBLE
 
 ECHO = {
@@ -210,7 +211,7 @@ def test_one_suite_may_lack_cases_but_not_be_broken(workspace):
     assert load_suite(workspace.root, "p").reference.name == "reference.py"
     workspace.write({"problems/p.yaml": "a: 1\nb: 2"})
     with pytest.raises(InputError, match="1 more error"):
-        load_suite(workspace.root, "p")
+        load_problem(workspace.root, "p")
 
 
 def test_the_validate_hook_sees_every_case_and_may_use_companions(workspace):
@@ -254,8 +255,7 @@ def test_a_failing_hook_is_a_judge_error_that_shows_no_hidden_value(workspace, h
     assert (loaded.suites, loaded.errors) == ((), ())
     assert texts(loaded.hook_errors).startswith("problems/p.py:1: ")
     assert "swordfish" not in texts(loaded.hook_errors)
-    with pytest.raises(HookError):
-        load_suite(workspace.root, "p")
+    assert open_problem(Layout(workspace.root), "p").hook_errors == loaded.hook_errors
 
 
 def test_a_checker_brings_the_files_of_its_folder(workspace):

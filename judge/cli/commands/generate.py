@@ -25,6 +25,6 @@ from judge.cli import options
 def command(count: int, seed: int, max_size: int, **request: Any) -> None:
     """Write generated cases, with the reference's answers."""
     from judge.cli.generating import generate
-    from judge.cli.session import Request
+    from judge.cli.opened import Request
 
     raise SystemExit(generate(Request(**request), count, seed, max_size))

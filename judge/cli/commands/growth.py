@@ -25,6 +25,6 @@ def command(
 ) -> None:
     """Estimate how solutions' times grow with the input."""
     from judge.cli.growing import growth
-    from judge.cli.session import Request
+    from judge.cli.opened import Request
 
     raise SystemExit(growth(Request(**request), solutions, out, by, seed))

@@ -1,7 +1,5 @@
 """`judge import`: problems in another format become problems of the workspace."""
 
-from pathlib import Path
-
 import click
 
 from judge.cli import options
@@ -15,11 +13,11 @@ from judge.importers.catalogue import IMPORTERS
     metavar="PATH...",
     nargs=-1,
     required=True,
-    type=click.Path(readable=False, path_type=Path),
+    type=click.Path(readable=False),
 )
 @click.option(
     "--samples",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False),
     metavar="FILE",
     help="A model's samples, to import as solutions (humaneval and mbpp).",
 )
@@ -34,8 +32,8 @@ from judge.importers.catalogue import IMPORTERS
 @options.sandbox
 def command(
     format_: str,
-    paths: tuple[Path, ...],
-    samples: Path | None,
+    paths: tuple[str, ...],
+    samples: str | None,
     force: bool,
     verbose: bool,
     root: str | None,
@@ -46,11 +44,15 @@ def command(
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.
     """
+    from pathlib import Path
+
     from judge.cli.importing import destination, import_problems
     from judge.importers.bundle import Request
 
     importer = IMPORTERS[format_]
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
-    request = Request(paths, samples, sandbox, destination(root))
+    request = Request(
+        tuple(map(Path, paths)), Path(samples) if samples else None, sandbox, destination(root)
+    )
     raise SystemExit(import_problems(importer, request, force, verbose))

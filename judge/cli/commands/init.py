@@ -6,9 +6,9 @@ import click
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False))
 def command(folder: str) -> None:
-    """Make a workspace: a starter problem, a Makefile and a CI workflow.
+    """Make a workspace in DIR, or in the current folder.
 
-    It goes in DIR, or in the current folder. Files that are there already are kept.
+    It gets a starter problem, a Makefile and a CI workflow. Files that are there are kept.
     """
     import shlex
     from pathlib import Path

@@ -9,7 +9,7 @@ from judge.cli import options
 @click.argument("targets", metavar="[PROBLEM | SOLUTION_PATH]...", nargs=-1)
 @options.root
 def command(targets: tuple[str, ...], root: str | None) -> None:
-    """Show the problems, cases and solutions, and any errors in their files."""
+    """Show the problems, cases and solutions, and their errors."""
     from judge.cli.listing import list_workspace
     from judge.workspace.loading import load
     from judge.workspace.root import find_root

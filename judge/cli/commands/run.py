@@ -28,7 +28,11 @@ from judge.cli import options
 )
 @click.option("--fail-fast", is_flag=True, help="Stop each solution at its first failing case.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even after an unexpected verdict.")
-@click.option("--strict", is_flag=True, help="Exit with 3 if any file is left unjudged.")
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit with 3 if a toolchain is missing, or a file or setting goes unused.",
+)
 @options.time_scale
 @options.sandbox
 @click.option(

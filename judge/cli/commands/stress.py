@@ -40,7 +40,7 @@ def command(
     **request: Any,
 ) -> None:
     """Find and shrink an input on which a solution fails."""
-    from judge.cli.session import Request
+    from judge.cli.opened import Request
     from judge.cli.stressing import Search, stress
 
     search = Search(solutions, count, seed, max_size, budget, save)

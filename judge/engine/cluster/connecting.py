@@ -31,9 +31,11 @@ def connect(address: str) -> Any:
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        is_tls = address.startswith("tls:")
+        what = "the DASK_DISTRIBUTED__COMM__TLS__* files" if is_tls else "its form, tcp://host:8786"
         raise InputError(
             f"cannot reach a Dask scheduler at {address}: {error}",
-            help="check the address, such as tcp://host:8786, and that `dask scheduler` is running",
+            help=f"check the address and {what}, and that `dask scheduler` is running",
         ) from None
     try:
         _await_workers(client, address)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from judge import __version__
-from judge.engine.account import STOPPED, not_run
+from judge.engine.account import not_run
 from judge.engine.batch import Batch, Outcome
 from judge.engine.cluster.connecting import connect
 from judge.engine.cluster.parcel import pack
@@ -19,6 +19,7 @@ from judge.engine.cluster.remote import Terms, judge_parcel, survey_worker
 from judge.engine.plan import split
 from judge.engine.pool import HEARTBEAT_SECONDS
 from judge.engine.site import Site
+from judge.model.result import STOPPED
 from judge.model.verdict import Verdict
 
 _PATIENCE_SECONDS = 60

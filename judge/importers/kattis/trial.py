@@ -18,12 +18,11 @@ from judge.model.problem import Problem
 from judge.model.result import Result
 from judge.model.solution import Solution
 from judge.model.source import Source, SourceFile
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import FAILURES, Expectation, Verdict
 from judge.sandbox.confinement import Confinement
 from judge.workspace.limits import MAX_SECONDS
 
 _TRIAL_SECONDS = 30.0
-_FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +89,7 @@ def _run(
             problem,
             Solution(problem.id, language, Source(SourceFile(it.name, it.data))),
             cases,
-            _FAILURES,
+            FAILURES,
             collects=True,
         )
         for it in submissions

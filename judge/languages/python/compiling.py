@@ -2,7 +2,6 @@
 
 import ast
 import sys
-import threading
 import typing
 import warnings
 from collections.abc import Iterator
@@ -14,7 +13,6 @@ from judge.languages.language import CompileError
 _TYPING_NAMES = frozenset(typing.__all__)
 # Built into the launcher, or, for the last two, imported only for their effects.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
-_WARNINGS_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +24,7 @@ class Compiled:
 def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
     """Compile a file, with the names of `typing` that it uses predefined."""
     try:
-        with _WARNINGS_LOCK, warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(data, name)
             nodes = list(_walk(tree, runs_as_main))
             imports = {module for node in nodes for module in _imported(node)}
@@ -35,13 +33,17 @@ def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
                 imports.add("typing")
             code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
     except SyntaxError as error:
-        source = (error.text or "").strip()
+        # Not `error.text`, for which Python reads whatever file has the solution's name.
+        lines = data.splitlines()[(error.lineno or 0) - 1 : error.lineno or 0]
+        source = b"".join(lines).strip()[:200].decode(errors="replace")
         details = f'  File "{name}", line {error.lineno}\n    {source}' if source else ""
         raise CompileError(f"{type(error).__name__}: {error.msg}", error.lineno, details) from None
     except ValueError as error:
         raise CompileError(f"SyntaxError: {error}") from None
     except (RecursionError, MemoryError):
-        raise CompileError("the code is nested too deeply for Python to compile") from None
+        raise CompileError(
+            "the code is too large or too deeply nested for Python to compile"
+        ) from None
     wanted = (module for module in imports if module not in _NEVER_PRELOADED)
     return Compiled(code, frozenset(module for module in wanted if "__main__" not in module))
 

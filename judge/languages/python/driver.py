@@ -126,7 +126,9 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
         threading._shutdown()
     atexit._run_exitfuncs()
     _flush()
-    # Files that the program opened itself are flushed as they are freed.
+    # Files and writers flush as they are freed, and may need the other globals to do it.
+    for name in [name for name, value in namespace.items() if hasattr(type(value), "__del__")]:
+        namespace.pop(name, None)
     namespace.clear()
     gc.collect()
     _finish(f'{{"time_ms":{_cpu_ms() - began!r}}}', status & 0xFF)

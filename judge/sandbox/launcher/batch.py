@@ -5,7 +5,7 @@ import resource
 from time import monotonic
 
 from judge.sandbox.launcher import files, kernel, protocol
-from judge.sandbox.launcher.child import SETUP_FAILED, plan_child
+from judge.sandbox.launcher.child import plan_child
 from judge.sandbox.launcher.protocol import ANSWER, HEADER
 from judge.sandbox.launcher.watch import Watch
 
@@ -103,8 +103,8 @@ class BatchProcess:
 
     def _report(self, ending: tuple[int, int, float, float, int]) -> None:
         results = self._results
-        if ending[0] == SETUP_FAILED << 8 and (reason := self._setup_fault()):
-            send_fault(results, reason)
+        if ending[0] and (reason := self._setup_fault()):
+            send_fault(results, reason, status=ending[0])
             return
         stdout, stderr, answer = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
         output = stdout + stderr + answer
@@ -126,6 +126,6 @@ class BatchProcess:
             return b""
 
 
-def send_fault(results: int, reason: bytes, fatal: bool = False) -> None:
+def send_fault(results: int, reason: bytes, status: int = 0, fatal: bool = False) -> None:
     stop = protocol.FATAL if fatal else protocol.FAULT
-    os.write(results, HEADER.pack(0, stop, 0, 0, 0, 0, 0, len(reason), 0) + reason)
+    os.write(results, HEADER.pack(status, stop, 0, 0, 0, 0, 0, len(reason), 0) + reason)

@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
-SETUP_FAILED = 125
-
 
 def plan_child(
     resident_main: "Callable[[int], NoReturn] | None",
@@ -51,8 +49,9 @@ def plan_child(
             pid_slot[0] = getpid()
             perform(steps)
         except BaseException as error:
-            os.write(faults, f"cannot start {command[0]}: {error}".encode())
-            os._exit(SETUP_FAILED)
+            os.write(faults, f"cannot start {command[0]}: {error}".encode(errors="replace"))
+            is_exec = getattr(error, "filename", None) == command[0]
+            os._exit(protocol.EXEC_FAILED if is_exec else protocol.SETUP_FAILED)
         try:
             assert resident_main
             resident_main(request_size)

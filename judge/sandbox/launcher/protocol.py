@@ -19,6 +19,9 @@ FAULT = 255
 FATAL = 254
 """Likewise, and the launcher has given up."""
 
+SETUP_FAILED, EXEC_FAILED = 125, 126
+"""How a child exits when it has written to the pipe of faults."""
+
 MAX_THREADS = 512
 MAX_DESCRIPTORS = 256
 

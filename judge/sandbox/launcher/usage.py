@@ -6,7 +6,7 @@ import time
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _TICK = os.sysconf("SC_CLK_TCK")
 # Places in /proc/PID/stat, counted from the field after the process's name.
-_STATE, _FAULTS, _USER, _SYSTEM, _THREADS, _RESIDENT = 0, 7, 11, 12, 17, 21
+_STATE, _FAULTS, _USER, _SYSTEM, _THREADS = 0, 7, 11, 12, 17
 
 
 class Usage:
@@ -15,7 +15,7 @@ class Usage:
 
     def __init__(self, pid: int) -> None:
         self._folder = f"/proc/{pid}"
-        if not (fields := self._stat()):
+        if not (fields := _read(f"{self._folder}/stat").rpartition(b")")[2].split()):
             return
         self.cpu = (int(fields[_USER]) + int(fields[_SYSTEM])) / _TICK
         self.touched = int(fields[_FAULTS]) * _PAGE
@@ -23,14 +23,13 @@ class Usage:
         if fields[_STATE] == b"Z" and self.threads > 1:
             # The first thread has gone, and only the others show the process's memory.
             self._folder += "/task/" + "".join(_entries(f"{self._folder}/task")[-1:])
-            fields = self._stat() or fields
-        self.resident = int(fields[_RESIDENT]) * _PAGE
+        # Page tables count, as reading sparse addresses makes many with no page behind them.
+        status = _read(f"{self._folder}/status").split(b"\n")
+        sizes = (line.split()[1] for line in status if line.startswith((b"VmRSS:", b"VmPTE:")))
+        self.resident = sum(map(int, sizes)) * 1024
 
     def has_shared_memory(self) -> bool:
         return b" /dev/zero (deleted)" in _read(f"{self._folder}/maps")
-
-    def _stat(self) -> list[bytes]:
-        return _read(f"{self._folder}/stat").rpartition(b")")[2].split()
 
 
 def exact_cpu(pid: int) -> float:

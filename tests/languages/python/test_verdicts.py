@@ -5,6 +5,8 @@ import textwrap
 
 import pytest
 
+import judge
+from judge.model.limits import MB, Limits
 from tests.workspaces import DOUBLE, Workspace
 
 # Each loop is bounded, so that it ends by itself if the judge fails to end it.
@@ -61,6 +63,17 @@ MISBEHAVING = {
         for place in range(0, 1 << 30, 1 << 20):
             shared[place : place + (1 << 20)] = bytes(1 << 20)
             shared.madvise(mmap.MADV_DONTNEED)
+        """,
+        "MLE",
+        "96MB",
+    ),
+    "memory_in_page_tables": (
+        """
+        import mmap, time
+        sparse = mmap.mmap(-1, 30_000 << 21, mmap.MAP_PRIVATE, mmap.PROT_READ)
+        for place in range(0, len(sparse), 1 << 21):
+            sparse[place]
+        time.sleep(2)
         """,
         "MLE",
         "96MB",
@@ -181,6 +194,12 @@ WHOLE_FILES = {
     "syntax_error": ("\ndef twice(n:\n", "CE", "(syntax_error.py:2)"),
     "null_byte": ("x = 1\0", "CE", "null bytes"),
     "nested_too_deeply": ("x = " + "-" * 100_000 + "1", "CE", ""),
+    "many_branches": (
+        "def twice(n):\n if n < 0: pass\n"
+        + "".join(f" elif n == {n}: return {2 * n}\n" for n in range(1200)),
+        "AC",
+        "",
+    ),
     "no_function": ("def thrice(n): pass", "CE", "there is no function twice"),
     "no_module": ("import no_such_module", "RE", "No module named 'no_such_module'"),
     "only_typing_is_predefined": ("deque()", "RE", "NameError"),
@@ -286,6 +305,24 @@ def test_values_of_other_types(workspace):
     messages = {row["solution"]: row["message"] for row in workspace.rows()}
     assert messages["nan.py"] == "at [1][1]: expected 0.5, got NaN"
     assert messages["text.py"] == "returned str at [1][1], where double is expected"
+
+
+def test_a_compile_error_quotes_no_other_file(workspace):
+    files = {"problems/_notes.py": "SECRET = 1", "solutions/double/problems/_notes.py": "return 5"}
+    done = workspace.write(DOUBLE | files).judge("run")
+    assert "return 5" in done.output and "SECRET" not in done.output
+
+
+def test_a_source_that_swamps_the_compiler_is_ce_and_no_burden_on_the_judge(workspace, monkeypatch):
+    monkeypatch.setattr("judge.engine.builds.LIMITS", Limits(time=60, memory=200 * MB))
+    level = "try:\n if x: return 1\n if y: return 2\nfinally:\n"
+    source = "def twice(n):\n" + "".join(textwrap.indent(level, " " * n) for n in range(1, 10))
+    files = {
+        "solutions/double/a.py": source + " " * 10 + "pass",
+        "solutions/double/b.py": "twice = (2).__mul__",
+    }
+    results = judge.run(workspace.write(DOUBLE | files).root, jobs=1).results
+    assert list(results.verdict) == ["CE"] * 3 + ["AC"] * 3
 
 
 def test_endless_recursion_is_an_error_that_names_its_line(workspace):

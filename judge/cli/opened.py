@@ -32,7 +32,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class OpenProblem:
     root: Path
     layout: Layout
     suite: Suite
@@ -46,7 +46,7 @@ class Session:
 
 
 @contextmanager
-def session(request: Request, regenerates: bool = False) -> Iterator[Session]:
+def open_for(request: Request, regenerates: bool = False) -> Iterator[OpenProblem]:
     """Open the problem, or print all that is wrong with it and exit."""
     root = find_root(request.root)
     Options(root, root, time_scale=request.time_scale)  # Refuses what a run would refuse.
@@ -60,18 +60,13 @@ def session(request: Request, regenerates: bool = False) -> Iterator[Session]:
     code = tell_faults(replace(workspace, warnings=()) if regenerates else workspace)
     if not workspace.suites:
         raise SystemExit(code)
-    suite = scaled(workspace.suites[0], request.time_scale)
+    suite = workspace.suites[0].scaled(request.time_scale)
     confinement = confinement_for(workspace, request.sandbox)
     if confinement.shortfall:
         warn(f"{confinement.shortfall}; see `judge doctor`")
     with closing(LocalPool(confinement, request.jobs)) as pool:
-        yield Session(root, layout, suite, Bench(pool, suite))
+        yield OpenProblem(root, layout, suite, Bench(pool, suite))
 
 
 def confinement_for(workspace: Workspace, sandbox: str) -> Confinement:
     return Confinement.detect(sandbox, (workspace.root, *workspace.secrets))
-
-
-def scaled(suite: Suite, factor: float) -> Suite:
-    problem = suite.problem
-    return replace(suite, problem=replace(problem, limits=problem.limits.scaled(factor)))

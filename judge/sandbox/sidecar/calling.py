@@ -1,0 +1,68 @@
+"""The judge's side of a sidecar."""
+
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+_Returned = TypeVar("_Returned")
+
+
+class SidecarLostError(Exception):
+    """A call ended its process. The message says how, as a phrase that lacks its subject."""
+
+
+class Sidecar:
+    """Its process starts at the first call, and again after one has ended it."""
+
+    def __init__(self, seconds: float, memory: int = 0) -> None:
+        """Each call may take `seconds`. With `memory`, allocations beyond those bytes fail."""
+        self._seconds, self._memory = seconds, memory
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(self, function: Callable[..., _Returned], *args: object) -> _Returned:
+        """Return what the function returns there, or raise what it raises."""
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((function, args, self._seconds), process.stdin)
+            process.stdin.flush()
+            returned: _Returned
+            returned, error = pickle.load(process.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            status = process.wait()
+            self.close()
+            if status == -signal.SIGALRM:
+                raise SidecarLostError(f"did not finish in {self._seconds:g} s") from None
+            raise SidecarLostError(f"ended its process, with status {status}") from None
+        if error:
+            raise error
+        return returned
+
+    def kill(self) -> None:
+        """End a call that is under way in another thread."""
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(BrokenPipeError), process:
+                process.kill()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        # On this path it finds this very package, however the judge found it.
+        path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[3])])
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "judge.sandbox.sidecar", str(self._memory)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # A fixed hash seed, so that a generator which iterates over a set is repeatable.
+            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path},
+            start_new_session=True,
+        )
