@@ -29,15 +29,18 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{commands.__name__}.{module}").command
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Commands make many objects and few cycles: searching for them, during a run and at its
+        # end, would take a tenth of the judge's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         from judge.hooks.runner import HookError
         from judge.model.diagnostic import InputError
         from judge.model.verdict import ExitCode
 
-        # Commands make many objects and few cycles: searching for them, during a run and at its
-        # end, would take a tenth of the judge's time.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(ExitCode.TERMINATED))
         try:
             return super().invoke(ctx)

@@ -105,6 +105,8 @@ class Builds:
             except CompileError as error:
                 self._compiled[key] = error
             except SidecarLostError as error:
+                if error.was_killed:
+                    raise ToolchainError("the compiler was killed") from None
                 self._compiled[key] = CompileError(f"the compiler {error}")
         if isinstance(compiled := self._compiled[key], CompileError):
             raise compiled.with_traceback(None)

@@ -40,12 +40,12 @@ def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
 
 def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
     start = 0
-    # Even a short list of cases is shared out, in case this solution is the slow one.
-    largest = min(
-        _LARGEST_BATCH, max(len(batch.cases) // (jobs * _BATCHES_PER_WORKER), left // 200)
-    )
+    # Even a short list of cases is shared out, in case this solution is the slow one, unless
+    # there is work enough behind it to hide that.
+    shares = jobs * _BATCHES_PER_WORKER
+    largest = min(_LARGEST_BATCH, max(len(batch.cases) // shares, left // (5 * shares)))
     while True:
-        size = max(1, min(largest, (left - start) // (jobs * _BATCHES_PER_WORKER)))
+        size = max(1, min(largest, (left - start) // shares))
         yield replace(batch, cases=batch.cases[start : start + size])
         start += size
         if start >= len(batch.cases):

@@ -99,7 +99,7 @@ class Connection:
         for done in range(1, len(jobs) + 1):
             yield (ending := self._receive())
             # Waking for each result of a stream of quick jobs would slow them by a tenth.
-            if done % _QUICK_RUN == 1 and len(jobs) - done > _QUICK_RUN and _is_quick(ending):
+            if done % _QUICK_RUN == 1 and len(jobs) - done > _QUICK_RUN and is_quick(ending):
                 time.sleep(_QUICK_RUN * ending.cpu)
 
     def hang_up(self) -> None:
@@ -150,5 +150,5 @@ class Connection:
         return data
 
 
-def _is_quick(ending: Execution | Fault) -> TypeGuard[Execution]:
+def is_quick(ending: Execution | Fault) -> TypeGuard[Execution]:
     return isinstance(ending, Execution) and ending.wall < _QUICK_SECONDS and ending.output < 4096

@@ -11,12 +11,11 @@ from typing import Any, Self
 from judge.model.limits import Limits
 from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.connection import Connection, LauncherLostError
+from judge.sandbox.connection import Connection, LauncherLostError, is_quick
 from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Fault, Job, Program
 
 _WARM_LAUNCHERS = 12
-_MANY_JOBS = 16
 _BYTES_AT_ONCE = 2**25
 
 
@@ -34,6 +33,7 @@ class Sandbox:
     def __init__(self, confinement: Confinement, core: int | None = None) -> None:
         """`core` is one that no other sandbox is given."""
         self._core = core
+        self._was_quick = False
         self._confinement = confinement
         self._launchers: dict[Hashable, Connection] = {}
         self._lock = threading.Lock()
@@ -59,13 +59,10 @@ class Sandbox:
             while waiting:
                 try:
                     launcher = self._launcher(program)
-                    if self._core is not None:
-                        # Forks are cheaper on a core whose caches and page tables are warm.
-                        stays = len(waiting) >= _MANY_JOBS and not program.announces_start
-                        launcher.keep_to({self._core} if stays else os.sched_getaffinity(0))
+                    self._place(launcher, program)
                     for ending in launcher.run(batch, program.prelude, list(waiting)):
                         waiting.popleft()
-                        retried = False
+                        retried, self._was_quick = False, is_quick(ending)
                         yield ending
                 except (LauncherLostError, OSError) as error:
                     self._discard(program)
@@ -118,6 +115,12 @@ class Sandbox:
             bare = replace(program, resident=replace(program.resident, preload=()))
             launcher.set_up(self._setup(bare))
         return launcher
+
+    def _place(self, launcher: Connection, program: Program) -> None:
+        """Keep a stream of quick jobs on one core, whose caches and page tables are then warm."""
+        if self._core is not None:
+            stays = self._was_quick and not program.announces_start
+            launcher.keep_to({self._core} if stays else os.sched_getaffinity(0))
 
     def _discard(self, program: Program) -> None:
         with self._lock:

@@ -16,6 +16,12 @@ _Returned = TypeVar("_Returned")
 class SidecarLostError(Exception):
     """A call ended its process. The message says how, as a phrase that lacks its subject."""
 
+    def __init__(self, status: int, seconds: float) -> None:
+        late, other = f"did not finish in {seconds:g} s", f"ended its process, with status {status}"
+        super().__init__(late if status == -signal.SIGALRM else other)
+        self.was_killed = status == -signal.SIGKILL
+        """Then the cause lay outside, and not in what the call was given."""
+
 
 class Sidecar:
     """Its process starts at the first call, and again after one has ended it."""
@@ -27,6 +33,8 @@ class Sidecar:
 
     def call(self, function: Callable[..., _Returned], *args: object) -> _Returned:
         """Return what the function returns there, or raise what it raises."""
+        if self._process and self._process.poll() is not None:
+            self.close()
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         try:
@@ -37,9 +45,7 @@ class Sidecar:
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             status = process.wait()
             self.close()
-            if status == -signal.SIGALRM:
-                raise SidecarLostError(f"did not finish in {self._seconds:g} s") from None
-            raise SidecarLostError(f"ended its process, with status {status}") from None
+            raise SidecarLostError(status, self._seconds) from None
         if error:
             raise error
         return returned

@@ -1,0 +1,24 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.engine.batch import Batch
+from judge.engine.plan import split
+from judge.model.verdict import Verdict
+
+
+def batch(name, size, stops=False):
+    return Batch(None, name, tuple(range(size)), frozenset({Verdict.TLE} if stops else ()))
+
+
+@given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(1, 16))
+def test_every_case_is_run_once_and_a_batch_that_may_stop_stays_whole(shapes, jobs):
+    pieces = split([batch(name, *shape) for name, shape in enumerate(shapes)], jobs)
+    for name, (size, stops) in enumerate(shapes):
+        own = [piece.cases for piece in pieces if piece.solution == name]
+        assert [case for cases in own for case in cases] == list(range(size))
+        assert len(own) == 1 or not stops
+
+
+def test_a_few_cases_are_shared_out_and_every_build_starts_early():
+    pieces = split([batch("a", 4), batch("b", 4)], jobs=2)
+    assert [piece.solution for piece in pieces] == list("abaaabbb")
