@@ -5,7 +5,7 @@ from judge.model.problem import Problem
 
 
 def spec_error(problem: Problem, message: str, help: str) -> InputError:
-    return InputError(message, Location(f"problems/{problem.id}.yaml"), help)
+    return InputError(message, Location(problem.path), help)
 
 
 def hook_advice(problem: Problem) -> str:

@@ -88,6 +88,8 @@ class Problem:
     compare: Comparison = field(default_factory=Comparison)
     groups: tuple[Group, ...] = ()
     hooks: Hooks | None = None
+    path: str = field(default="", compare=False, repr=False)
+    """The spec's file, from the workspace's root. It is only for messages."""
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names

@@ -47,7 +47,8 @@ def read_spec_file(files: ProblemFiles, layout: Layout, findings: Findings) -> S
         if files.spec.obstacle:
             raise Fault(files.spec.obstacle)
         text = read_yaml_text(files.spec.real)
-        return read_spec(files.id, text, _checker_finder(layout), faults)
+        spec = read_spec(files.id, text, _checker_finder(layout), faults)
+        return replace(spec, problem=replace(spec.problem, path=files.spec.path))
     return None
 
 

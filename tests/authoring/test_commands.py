@@ -189,6 +189,11 @@ class TestStress:
         done = workspace.write(TOTAL | SKIPS_THIRD | DOUBLE).judge("stress", *arguments)
         assert done.returncode == 2 and words in done.stderr
 
+    def test_an_error_names_the_spec_as_it_was_saved(self, workspace):
+        spec = workspace.write(DOUBLE).root / "problems/double.yaml"
+        spec.rename(spec.with_suffix(".yml"))
+        assert "problems/double.yml" in workspace.judge("stress", "double").stderr
+
 
 class TestCheck:
     def test_names_exactly_the_two_misprinted_go_answers(self, workspace):
