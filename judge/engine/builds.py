@@ -5,6 +5,7 @@ import shutil
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -22,7 +23,6 @@ from judge.sandbox.runner import Sandbox
 from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
 _ERROR_FILE = "error.json"
-_REMEMBERED = 256
 
 
 class NoToolchainError(Exception):
@@ -51,7 +51,7 @@ class Builds:
         self._sandbox = Sandbox(confinement)
         # A few lines can keep Python's own compiler busy for minutes, so it too is limited.
         self._compiler = Sidecar(LIMITS.time, LIMITS.memory // 2)
-        self._compiled: dict[object, Program | CompileError] = {}
+        self._compiled = lru_cache(maxsize=256)(self._compile)
         # What a compiler made while it could read anything must not be used when it could not.
         self._layers = confinement.layers
         self._claims: dict[Path, _Claim] = {}
@@ -63,7 +63,10 @@ class Builds:
         """Return what runs a source, or raise CompileError, NoToolchainError or ToolchainError."""
         found = language_named(language)
         if not isinstance(found, Built):
-            return self._hosted(found, source, function, limits.output)
+            compiled = self._compiled(found, source, function, limits.output)
+            if isinstance(compiled, CompileError):
+                raise compiled.with_traceback(None)
+            return compiled
         if not found.toolchain():
             raise NoToolchainError(found.requirement())
         built = self._build(language, found, source, function)
@@ -93,24 +96,18 @@ class Builds:
         self._compiler.close()
         self._claims.clear()
 
-    def _hosted(
+    def _compile(
         self, language: Hosted, source: Source, function: Function | None, output: int
-    ) -> Program:
-        key = source, function, output
-        if key not in self._compiled:
-            if len(self._compiled) == _REMEMBERED:
-                del self._compiled[next(iter(self._compiled))]
-            try:
-                self._compiled[key] = self._compiler.call(language.program, *key)
-            except CompileError as error:
-                self._compiled[key] = error
-            except SidecarLostError as error:
-                if error.was_killed:
-                    raise ToolchainError("the compiler was killed") from None
-                self._compiled[key] = CompileError(f"the compiler {error}")
-        if isinstance(compiled := self._compiled[key], CompileError):
-            raise compiled.with_traceback(None)
-        return compiled
+    ) -> Program | CompileError:
+        """Return a source's error and do not raise it, so that it is remembered too."""
+        try:
+            return self._compiler.call(language.program, source, function, output)
+        except CompileError as error:
+            return error
+        except SidecarLostError as error:
+            if error.was_killed:
+                raise ToolchainError("the compiler was killed") from None
+            return CompileError(f"the compiler {error}")
 
     def _build(self, name: str, language: Built, source: Source, function: Function | None) -> Path:
         cache = Cache()

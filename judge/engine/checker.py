@@ -10,6 +10,7 @@ import tempfile
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.engine.builds import Builds, NoToolchainError
 from judge.engine.classify import classify
@@ -33,6 +34,14 @@ _FEEDBACK_LIMIT = 500
 _SHORT_TEXT = 4096
 
 
+class Texts(NamedTuple):
+    """What a checker reads of one case."""
+
+    given: bytes | Path
+    expected: bytes | Path
+    answer: bytes
+
+
 class CheckerProgram:
     """One worker's means to run checkers. Each call has a fresh process and a fresh folder."""
 
@@ -44,31 +53,14 @@ class CheckerProgram:
         # Many solutions give the same answer, and checking one costs more than running it.
         self._remembered = lru_cache(maxsize=2048)(self._run)
 
-    def check(
-        self,
-        source: Source,
-        args: tuple[str, ...],
-        given: bytes | Path,
-        expected: bytes | Path,
-        answer: bytes,
-    ) -> str | None:
-        """Return why `answer` is wrong, or None. Raise HookError or NoToolchainError."""
-        call = (source, args, given, expected, answer)
-        texts = (given, expected, answer)
-        if not all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts):
-            return self._run(*call)
-        return self._remembered(*call)
+    def check(self, source: Source, args: tuple[str, ...], texts: Texts) -> str | None:
+        """Return why the answer is wrong, or None. Raise HookError or NoToolchainError."""
+        is_short = all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts)
+        return (self._remembered if is_short else self._run)(source, args, texts)
 
-    def _run(
-        self,
-        source: Source,
-        args: tuple[str, ...],
-        given: bytes | Path,
-        expected: bytes | Path,
-        answer: bytes,
-    ) -> str | None:
+    def _run(self, source: Source, args: tuple[str, ...], texts: Texts) -> str | None:
         program, folder = self._program(source), self._empty_folder()
-        for name, content in (("input", given), ("answer", expected)):
+        for name, content in (("input", texts.given), ("answer", texts.expected)):
             if isinstance(content, Path):
                 shutil.copyfile(content, folder / name)
             else:
@@ -78,7 +70,7 @@ class CheckerProgram:
         program = replace(
             program, command=(*program.command, *files, *args), writable=(str(folder.parent),)
         )
-        (ending,) = self._sandbox.run(program, _LIMITS, [Job(stdin=answer)])
+        (ending,) = self._sandbox.run(program, _LIMITS, [Job(stdin=texts.answer)])
         if isinstance(ending, Fault):
             raise HookError(_fault(source, f"could not be run: {ending.reason}"))
         return _decision(source, ending, _feedback(folder / "feedback", ending))

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from judge.checkers.tokens import compare_tokens
 from judge.checkers.values import compare_values
-from judge.engine.checker import CheckerProgram
+from judge.engine.checker import CheckerProgram, Texts
 from judge.hooks.runner import HookError, HookRunner
 from judge.model.case import Case
 from judge.model.diagnostic import Diagnostic, Location
@@ -15,7 +15,7 @@ from judge.model.text import render
 from judge.model.types import Scalar, Type, Value
 from judge.sandbox.confinement import Confinement
 from judge.workspace.faults import Fault
-from judge.workspace.files import to_utf8
+from judge.workspace.files import read_stream
 
 _WARM_HOOKS = 8
 _PIECE = 2**16
@@ -34,7 +34,7 @@ class Referee:
         function, compare = problem.function, case.compare
         if compare.checker:
             texts = _checker_texts(function, case, answer)
-            return self._checker.check(compare.checker, compare.checker_args, *texts)
+            return self._checker.check(compare.checker, compare.checker_args, texts)
         if problem.has_hook("check"):
             if function:
                 return self._hooks_of(problem).check(case.input, case.expected, answer)
@@ -76,7 +76,7 @@ def as_utf8(text: str | Path) -> bytes | Path:
         if not (file.peek(4).startswith(_MARKS) or _has_crlf(file)):
             return text
     try:
-        data = to_utf8(text.read_bytes())
+        data = read_stream(text)
     except Fault as fault:
         raise HookError(Diagnostic(f"{fault}; {fault.help}", Location(str(text)))) from None
     return data.replace(b"\r\n", b"\n")
@@ -95,14 +95,11 @@ def _bytes(text: str | Path) -> bytes:
     return data.read_bytes() if isinstance(data, Path) else data
 
 
-def _checker_texts(
-    function: Function | None, case: Case, answer: Value
-) -> tuple[bytes | Path, bytes | Path, bytes]:
-    """Return the input, the expected answer and the answer. Values are as reports write them."""
+def _checker_texts(function: Function | None, case: Case, answer: Value) -> Texts:
+    """A function's values are written as reports write them."""
     if not isinstance(case.input, tuple):
-        return as_utf8(case.input), as_utf8(case.expected), answer
+        return Texts(as_utf8(case.input), as_utf8(case.expected), answer)
     assert function
     notation = Type(Scalar.ANY if function.uses_any else Scalar.STRING)
     values = (list(case.input), case.expected, answer)
-    given, expected, actual = (_bytes(render(value, notation)) for value in values)
-    return given, expected, actual
+    return Texts(*(_bytes(render(value, notation)) for value in values))

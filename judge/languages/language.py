@@ -1,5 +1,6 @@
 """What the engine needs of a language."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -70,7 +71,7 @@ class Language(Protocol):
         """Return the text of a solution that has only its body left to write."""
 
 
-class Hosted(Language, Protocol):
+class Hosted(Language, Hashable, Protocol):
     """A language that runs on the judge's own interpreter."""
 
     def program(self, source: Source, function: Function | None, output_limit: int) -> Program:
