@@ -55,9 +55,7 @@ def load_workspace(options: Options) -> Workspace:
 def require_solutions(workspace: Workspace) -> None:
     """Raise InputError if a run would only replace the last reports with empty ones."""
     solutions = (solution for suite in workspace.suites for solution in suite.solutions)
-    if not (
-        workspace.errors or workspace.hook_errors or any(map(workspace.is_selected, solutions))
-    ):
+    if not workspace.faults and not any(map(workspace.is_selected, solutions)):
         advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
         raise InputError(NOTHING_JUDGED.message, help=advice)
 
@@ -76,7 +74,7 @@ def judge_workspace(
         for solution in suite.solutions
         if workspace.is_selected(solution)
     ]
-    errors = workspace.errors + workspace.hook_errors
+    errors = workspace.faults
     pool = _pool(workspace, options)
     with closing(pool), ReportFolder(options.out) as folder, Interruption() as interruption:
         site = pool.survey(batch.solution.language for batch in work)

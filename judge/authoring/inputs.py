@@ -175,11 +175,7 @@ class Inputs:
         if problem.has_hook("generate"):
             return Origin.HOOK
         if problem.function is None:
-            raise spec_error(
-                problem,
-                "a stdin/stdout problem needs a generate hook",
-                advice,
-            )
+            raise spec_error(problem, "a stdin/stdout problem needs a generate hook", advice)
         for name, domain in self.domains.items():
             if any(isinstance(level, Anything) for level in nested(domain)):
                 if self._examples:

@@ -31,9 +31,8 @@ def check(
 ) -> ExitCode:
     layout = Layout(root)
     workspace = satisfiable(load(root, [problem_named(it, layout) for it in problems]))
-    faults = (*workspace.errors, *workspace.hook_errors)
     tell_faults(workspace)
-    if not workspace.suites and not faults:
+    if not workspace.suites and not workspace.faults:
         raise InputError("the workspace has no problems", help="`judge init` adds one")
     # The run goes to a folder of its own, so the last run's reports stay as they are.
     with TemporaryDirectory(prefix="judge-check-") as out:
@@ -50,7 +49,7 @@ def check(
             unsound += bool(findings)
             tips = (f"advice: {one_line(it)}" for it in advise(Bench(pool, suite), suite, table))
             show([_heading(suite, bool(findings)), *(f"  {it}" for it in (*findings, *tips))])
-    show(["", _outcome(len(workspace.suites), unsound, len(faults))])
+    show(["", _outcome(len(workspace.suites), unsound, len(workspace.faults))])
     if NOTHING_JUDGED in run.errors and not tables:
         return ExitCode.OK  # Valid files that await their first solution are no fault.
     complain(error for error in run.errors if error is NOTHING_JUDGED)

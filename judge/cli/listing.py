@@ -19,7 +19,7 @@ from judge.workspace.tree import natural_key
 def list_workspace(workspace: Workspace) -> ExitCode:
     if workspace.suites:
         show(["\n\n".join("\n".join(_lines(suite, workspace)) for suite in workspace.suites)])
-    elif not workspace.errors and not workspace.hook_errors:
+    elif not workspace.faults:
         show(["The workspace has no problems. `judge init` adds one to start from."])
     return tell_faults(workspace)
 

@@ -23,7 +23,7 @@ def complain(lines: Iterable[Diagnostic | str]) -> None:
 def tell_faults(workspace: Workspace) -> ExitCode:
     """Print all that is wrong in a workspace's files, and return the exit code that it earns."""
     warn(*workspace.warnings)
-    complain((*workspace.errors, *workspace.hook_errors))
+    complain(workspace.faults)
     if workspace.hook_errors:
         return ExitCode.JUDGE_ERROR
     return ExitCode.BAD_INPUT if workspace.errors else ExitCode.OK

@@ -30,6 +30,11 @@ class Workspace:
     """The folders outside `root` to which its symbolic links lead."""
     selection: Selection = field(default_factory=Selection)
 
+    @property
+    def faults(self) -> tuple[Diagnostic, ...]:
+        """All that left a problem out."""
+        return self.errors + self.hook_errors
+
     def is_selected(self, solution: Solution) -> bool:
         return self.selection.holds(solution.path)
 

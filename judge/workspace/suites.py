@@ -28,9 +28,9 @@ def read_suite(files: ProblemFiles, layout: Layout, findings: Findings) -> Suite
     if files.testcases:
         # A broken spec may have lost the word that hides a group.
         gatherer = CaseGatherer(spec, _checker_finder(layout), findings, not is_spec_sound)
-        cases = gatherer.gather(layout.tree, files.testcases, files.spec.path)
+        cases = gatherer.gather(layout.tree, files.testcases)
     problem = spec.problem
-    _report_idle_keys(problem, cases, files.spec.path, findings)
+    _report_idle_keys(problem, cases, findings)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, findings)
     solutions = gather_solutions(spec, files, layout, findings)
@@ -62,14 +62,12 @@ def _checker_finder(layout: Layout) -> FindChecker:
     return find
 
 
-def _report_idle_keys(
-    problem: Problem, cases: tuple[Case, ...], spec_path: str, findings: Findings
-) -> None:
+def _report_idle_keys(problem: Problem, cases: tuple[Case, ...], findings: Findings) -> None:
     for key, reason in idle_keys(problem.function).items():
         message = f"'{key}' under compare has no effect, because {reason}"
         help = "remove it; a check hook can compare in any way"
         if getattr(problem.compare, key):
-            findings.warn(spec_path, message, help)
+            findings.warn(problem.path, message, help)
         elif first := next((case for case in cases if getattr(case.compare, key)), None):
             findings.warnings.append(Diagnostic(message, first.location, help))
 

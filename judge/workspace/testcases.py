@@ -33,11 +33,11 @@ class CaseGatherer:
         self._discreet = discreet
         self._cases: dict[str, Case] = {}
 
-    def gather(self, tree: Tree, folder: Entry, spec_path: str) -> tuple[Case, ...]:
+    def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
         """Return the cases of the files that have no faults, in the order of the reports."""
         files, pairs = self._sort(tree.walk(folder), folder)
         groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
-        self._check_groups(groups, spec_path)
+        self._check_groups(groups)
         with _collector_paused():
             for group, entry in files:
                 self._read_file(group, entry)
@@ -74,7 +74,7 @@ class CaseGatherer:
                 pairs.setdefault(stem, {})[suffix] = entry
         return files, pairs
 
-    def _check_groups(self, present: set[str], spec_path: str) -> None:
+    def _check_groups(self, present: set[str]) -> None:
         """Report the groups that the spec names and the files lack."""
         names = {it.name for it in self._spec.groups}
         unnamed = {outer for group in present for outer in _enclosing(group)} - names
@@ -84,11 +84,11 @@ class CaseGatherer:
             message = f"the group {quoted(mention.name)} has no cases"
             if close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
                 # A slip here would show a hidden group to everyone.
-                self._findings.error(spec_path, message, close, mention.line)
+                self._findings.error(self._spec.problem.path, message, close, mention.line)
                 self._discreet = True
             else:
                 help = "add its cases, or remove it from the spec"
-                self._findings.warn(spec_path, message, help, mention.line)
+                self._findings.warn(self._spec.problem.path, message, help, mention.line)
 
     def _read_file(self, group: str, entry: Entry) -> None:
         spec = self._spec
