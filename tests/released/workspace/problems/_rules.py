@@ -1,0 +1,2 @@
+def is_small(number):
+    return number < 2**50

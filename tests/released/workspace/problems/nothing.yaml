@@ -1,0 +1,1 @@
+function: {name: parity, returns: str}

@@ -1,0 +1,1 @@
+function: {name: pairs, params: {table: any}, returns: any}

@@ -1,0 +1,2 @@
+def other():
+    return "even"

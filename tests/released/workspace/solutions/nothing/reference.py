@@ -1,0 +1,2 @@
+def parity():
+    return "even"

@@ -1,0 +1,2 @@
+def pairs(table):
+    return list(table.items())

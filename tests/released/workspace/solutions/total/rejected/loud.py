@@ -1,0 +1,2 @@
+def weighted_total(*args):
+    print("x" * 2**20)

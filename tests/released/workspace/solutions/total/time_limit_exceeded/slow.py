@@ -1,0 +1,2 @@
+def weighted_total(*args):
+    return sum(range(10**9))

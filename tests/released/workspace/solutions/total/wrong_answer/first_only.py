@@ -1,0 +1,3 @@
+def weighted_total(values, weights, *others):
+    print("adding")
+    return values[0] * weights[0]
