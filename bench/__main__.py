@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, dataset, languages, machine, minesweeper, tables, throughput
-from bench.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
-from bench.timing import WORKERS, Timing
-from bench.trial import ROOT, Trial
+from bench import machine, tables
+from bench.benchmarks import commands, dataset, languages, minesweeper, throughput
+from bench.harness.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
+from bench.harness.setup import ROOT, Setup
+from bench.harness.timing import WORKERS, Timing
 
 BENCHMARKS = {
     "floor": throughput.FLOOR,
@@ -45,7 +46,7 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
         raise click.ClickException("the benchmarks need Linux, as the judge's confinement does")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     seed = random.randrange(10**6) if seed is None else seed
-    _level_the_ground()
+    _equalise_conditions()
     facts = {**machine.describe(), "Seed": str(seed)}
     rows: list[Row] = []
     timings: dict[str, list[Timing]] = {}
@@ -54,14 +55,14 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
             continue
         click.echo(name, err=True)
         with TemporaryDirectory(prefix="judge-bench-") as folder:
-            trial = Trial(Path(folder), seed, quick)
-            rows += map(Row, benchmark.goals, _outcomes(benchmark, trial))
-        timings[name] = trial.timings
+            setup = Setup(Path(folder), seed, quick)
+            rows += map(Row, benchmark.goals, _outcomes(benchmark, setup))
+        timings[name] = setup.timings
     click.echo(tables.document(rows, timings, facts, quick))
     sys.exit(any(row.has_failed for row in rows))
 
 
-def _level_the_ground() -> None:
+def _equalise_conditions() -> None:
     # Spare cores would help whichever command has the most work outside its workers.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
     # pip compiles the peers, but not an editable install, and pytest caches what it rewrites.
@@ -69,9 +70,9 @@ def _level_the_ground() -> None:
     compileall.compile_dir(ROOT / "judge", quiet=2)
 
 
-def _outcomes(benchmark: Benchmark, trial: Trial) -> list[Outcome]:
+def _outcomes(benchmark: Benchmark, setup: Setup) -> list[Outcome]:
     try:
-        return benchmark.measure(trial)
+        return benchmark.measure(setup)
     except (NotMeasuredError, WrongRunError) as error:
         click.echo(f"  {error}", err=True)
         gap = Gap(str(error).splitlines()[0], is_failure=isinstance(error, WrongRunError))

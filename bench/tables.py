@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import median
 
-from bench.goals import Gap, Goal, Row
-from bench.timing import Timing
+from bench.harness.goals import Gap, Goal, Row
+from bench.harness.timing import Timing
 
 _QUICK = "**A quick run: the counts are small, so these figures say nothing of the targets.**"
 

@@ -4,7 +4,7 @@
 # even `typing`, for which type checkers accept this constant.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api.public import RunResult, run
+    from judge.api import RunResult, run
 
 __all__ = ["RunResult", "__version__", "run"]
 __version__ = "0.1.0"
@@ -13,6 +13,6 @@ __version__ = "0.1.0"
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
-    from judge.api import public
+    from judge import api
 
-    return getattr(public, name)
+    return getattr(api, name)

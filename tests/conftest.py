@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -38,3 +39,17 @@ def workspace(tmp_path):
     root = tmp_path / "workspace"
     root.mkdir()
     return Workspace(root)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip is a failure.
+
+    The exception is a test that does not apply, as one for ordinary users does not to root.
+    """
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        if not reason.startswith("does not apply: "):
+            report.outcome, report.longrepr = "failed", f"CI may not skip this test: {reason}"
+    return report

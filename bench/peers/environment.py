@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bench.goals import NotMeasuredError
-from bench.trial import ROOT
+from bench.harness.goals import NotMeasuredError
+from bench.harness.setup import ROOT
 
 FOLDER = ROOT / ".venv" / "peers"
 BIN = FOLDER / "bin"

@@ -5,11 +5,11 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from bench.boards import PYTHON_SOLUTION, TOLERANCE, Board
-from bench.judging import write
+from bench.harness.boards import PYTHON_SOLUTION, TOLERANCE, Board
+from bench.harness.judging import write
+from bench.harness.setup import Setup
+from bench.harness.timing import WORKERS, Command
 from bench.peers.environment import BIN, FOLDER, install
-from bench.timing import WORKERS, Command
-from bench.trial import Trial
 
 Record = Mapping[str, str]
 
@@ -46,9 +46,9 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
     )
 
 
-def judge_boards(trial: Trial, boards: Sequence[Board]) -> Command:
+def judge_boards(setup: Setup, boards: Sequence[Board]) -> Command:
     """Make each case a task, since a task is what gets a process."""
-    folder, solution = trial.folder(), PYTHON_SOLUTION.read_text()
+    folder, solution = setup.folder(), PYTHON_SOLUTION.read_text()
     tasks = [_task(str(number), board) for number, board in enumerate(boards)]
     samples = ({"task_id": task["task_id"], "completion": solution} for task in tasks)
     return evaluate(

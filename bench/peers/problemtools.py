@@ -6,20 +6,20 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.boards import PYTHON_SOLUTION, Board
-from bench.judging import write
+from bench.harness.boards import PYTHON_SOLUTION, Board
+from bench.harness.judging import write
+from bench.harness.setup import PROGRAMS, Setup
+from bench.harness.timing import WORKERS, Command
 from bench.peers.environment import BIN, install
-from bench.timing import WORKERS, Command
-from bench.trial import PROGRAMS, Trial
 
 _MAINS = {".py": "main.py.txt", ".cpp": "main.cpp"}
 
 
 def judge_boards(
-    trial: Trial, boards: Sequence[Board], solution: Path = PYTHON_SOLUTION
+    setup: Setup, boards: Sequence[Board], solution: Path = PYTHON_SOLUTION
 ) -> Command:
     install("problemtools")
-    folder = trial.folder()
+    folder = setup.folder()
     package = folder / "bombsweeper"
     program = solution.read_text() + (PROGRAMS / _MAINS[solution.suffix]).read_text()
     write(package / f"submissions/accepted/solution{solution.suffix}", program)

@@ -5,16 +5,16 @@ import re
 import shutil
 from collections.abc import Sequence
 
-from bench.boards import PYTHON_SOLUTION, Board
-from bench.judging import write
+from bench.harness.boards import PYTHON_SOLUTION, Board
+from bench.harness.judging import write
+from bench.harness.setup import PROGRAMS, Setup
+from bench.harness.timing import WORKERS, Command
 from bench.peers.environment import BIN, install
-from bench.timing import WORKERS, Command
-from bench.trial import PROGRAMS, Trial
 
 
-def judge_boards(trial: Trial, boards: Sequence[Board]) -> Command:
+def judge_boards(setup: Setup, boards: Sequence[Board]) -> Command:
     install("pytest-forked", "pytest", "pytest-timeout", "pytest-xdist")
-    folder = trial.folder()
+    folder = setup.folder()
     shutil.copy(PYTHON_SOLUTION, folder / "solution.py")
     shutil.copy(PROGRAMS / "boards_as_tests.py", folder / "test_boards.py")
     write(folder / "boards.json", json.dumps([(board.rows, board.answer) for board in boards]))

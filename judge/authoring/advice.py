@@ -3,25 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.authoring.bench import SLOW_MARGIN, Bench
-from judge.authoring.domains import Domain, Numbers, Series, domains_of, nested
-from judge.authoring.structure import fingerprint
-from judge.model.case import Case
+from judge.authoring.containers import input_hash
+from judge.authoring.generate.domains import Domain, Numbers, Series, domains_of, nested
+from judge.authoring.trial_runner import SLOW_MARGIN, TrialRunner
 from judge.model.limits import format_seconds
 from judge.model.result import Result
-from judge.model.suite import Suite
+from judge.model.suite import Case, Suite
 from judge.model.text import count, render
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import BIGINT, Value
 from judge.model.verdict import Expectation, Verdict
-from judge.report.overview import format_ms
-from judge.report.standings import Standing
+from judge.report.analysis.overview import format_ms
+from judge.report.analysis.standings import Standing
 
 RIGHT_MARGIN = 2.0
 """The time limit should be this many times the slowest right solution's time."""
 _NAMED = 10
 
 
-def advise(bench: Bench, suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
+def advise(trials: TrialRunner, suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
     """`table` is how the problem's solutions did in a run."""
     yield from gaps(suite)
     for standing in table:
@@ -30,7 +29,7 @@ def advise(bench: Bench, suite: Suite, table: Sequence[Standing]) -> Iterator[st
     yield from duplicates(suite.cases)
     yield from unreached_bounds(suite)
     yield from slowest_right(suite, table)
-    yield from quickest_slow(suite, barely_slow(bench, suite, table))
+    yield from quickest_slow(suite, barely_slow(trials, suite, table))
 
 
 def gaps(suite: Suite) -> Iterator[str]:
@@ -46,7 +45,7 @@ def duplicates(cases: Iterable[Case]) -> Iterator[str]:
     """Name the cases that have the input of another."""
     by_input: dict[bytes, list[Case]] = {}
     for case in cases:
-        by_input.setdefault(fingerprint(case.input), []).append(case)
+        by_input.setdefault(input_hash(case.input), []).append(case)
     repeats: list[str] = []
     hidden: Counter[str] = Counter()
     for alike in by_input.values():
@@ -66,11 +65,11 @@ def duplicates(cases: Iterable[Case]) -> Iterator[str]:
 
 def unreached_bounds(suite: Suite) -> Iterator[str]:
     """Name each end of a stated range or length that no case is at."""
-    is_discreet = any(case.hidden for case in suite.cases)
+    hides_values = any(case.hidden for case in suite.cases)
     for index, (name, top) in enumerate(domains_of(suite.problem).items() if suite.cases else ()):
-        values = [case.input[index] for case in suite.cases if isinstance(case.input, tuple)]
+        values = [case.input[index] for case in suite.cases]
         for depth, domain in enumerate(nested(top)):
-            yield from _unreached(name + "[]" * depth, domain, values, is_discreet)
+            yield from _unreached(name + "[]" * depth, domain, values, hides_values)
             if isinstance(domain, Series) and not domain.is_text:
                 values = [item for value in values for item in value]
 
@@ -86,7 +85,7 @@ def slowest_right(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
     if right and _cpu_ms(slowest := max(right, key=_cpu_ms)) * RIGHT_MARGIN > limit * 1000:
         yield (
             f"the time limit of {format_seconds(limit)} is close to the slowest right solution:"
-            f" {_account(slowest)}; a limit of {RIGHT_MARGIN:g} times that would be safer"
+            f" {_time_taken(slowest)}; a limit of {RIGHT_MARGIN:g} times that would be safer"
         )
 
 
@@ -95,12 +94,12 @@ def quickest_slow(suite: Suite, longest_runs: Sequence[Result]) -> Iterator[str]
     if longest_runs:
         yield (
             f"the time limit of {format_seconds(suite.problem.limits.time)} is close to the"
-            f" quickest slow solution: at most, {_account(min(longest_runs, key=_cpu_ms))};"
+            f" quickest slow solution: at most, {_time_taken(min(longest_runs, key=_cpu_ms))};"
             " a faster machine may pass it, so add a harder case"
         )
 
 
-def barely_slow(bench: Bench, suite: Suite, table: Iterable[Standing]) -> list[Result]:
+def barely_slow(trials: TrialRunner, suite: Suite, table: Iterable[Standing]) -> list[Result]:
     """Return the longest run of each slow solution that a little more time would let finish.
 
     A run stops such a solution at the limit, so it takes another to see how slow it is.
@@ -113,15 +112,15 @@ def barely_slow(bench: Bench, suite: Suite, table: Iterable[Standing]) -> list[R
         if standing.expected_verdict is Expectation.TIME_LIMIT_EXCEEDED and Verdict.TLE in verdicts:
             first, *later = suite.cases[verdicts.index(Verdict.TLE) :]
             solution = solutions[standing.solution]
-            (runs,) = bench.judge([solution], [first], limits)
+            (runs,) = trials.judge([solution], [first], limits)
             if runs[0].verdict is not Verdict.TLE:
-                runs += bench.judge([solution], later, limits)[0]
+                runs += trials.judge([solution], later, limits)[0]
             if all(run.verdict is not Verdict.TLE for run in runs):
                 found.append(max(runs, key=_cpu_ms))
     return found
 
 
-def _unreached(name: str, domain: Domain, values: list[Value], is_discreet: bool) -> Iterator[str]:
+def _unreached(name: str, domain: Domain, values: list[Value], hides_values: bool) -> Iterator[str]:
     if not isinstance(domain, Series | Numbers) or not domain.stated or not values:
         return
     what, seen = (
@@ -130,17 +129,17 @@ def _unreached(name: str, domain: Domain, values: list[Value], is_discreet: bool
     ends = (("least", domain.low, min(seen)), ("greatest", domain.high, max(seen)))
     for end, bound, nearest in ends:
         if nearest != bound:
-            hint = "" if is_discreet else f"; the nearest is {_number(nearest)}"
+            hint = "" if hides_values else f"; the nearest is {_number(nearest)}"
             yield f"no case reaches the {end} {what} of {name}, which is {_number(bound)}{hint}"
 
 
 def _number(value: Value) -> str:
-    return render(value, Type(Scalar.BIGINT), 40)
+    return render(value, BIGINT, 40)
 
 
 def _cpu_ms(result: Result) -> float:
     return result.cpu_ms or 0.0
 
 
-def _account(result: Result) -> str:
+def _time_taken(result: Result) -> str:
     return f"{result.solution} takes {format_ms(result.cpu_ms)} on {result.case}"

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,17 +10,15 @@ from pathlib import Path
 
 import yaml
 
-from judge.authoring.inputs import GENERATED, REGRESSIONS
-from judge.engine.journal import draft_of
-from judge.model.case import Case
+from judge.authoring.generate.inputs import GENERATED, REGRESSIONS
+from judge.files import MAX_YAML_BYTES, read_yaml_text, write_whole
 from judge.model.diagnostic import InputError, Location
 from judge.model.limits import format_bytes
-from judge.model.problem import Problem
-from judge.workspace.faults import Fault
-from judge.workspace.files import MAX_YAML_BYTES, read_yaml_text
-from judge.workspace.writing import cases_text
+from judge.model.problem import ProblemSpec
+from judge.model.suite import Case
+from judge.workspace.cases.text import cases_text
 
-_SEAL = "# Edit this file and judge generate will no longer replace it. Checksum: "
+_CHECKSUM_LINE = "# Edit this file and judge generate will no longer replace it. Checksum: "
 _FIRST_ITEM = re.compile(r"^( *)-(?: |$)", re.MULTILINE)
 
 
@@ -35,7 +32,7 @@ def group_file(root: Path, problem_id: str, group: str) -> str:
 def refuse_unless_generated(root: Path, name: str) -> None:
     """Raise InputError unless the file is absent, empty, or just as `write_generated` left it."""
     text = _read(root, name).replace("\r\n", "\n")
-    before, _, rest = text.partition(_SEAL)
+    before, _, rest = text.partition(_CHECKSUM_LINE)
     checksum, _, after = rest.partition("\n")
     if text.strip() and checksum != _checksum(before + after):
         raise InputError(
@@ -45,17 +42,17 @@ def refuse_unless_generated(root: Path, name: str) -> None:
         )
 
 
-def write_generated(root: Path, problem: Problem, cases: Sequence[Case], command: str) -> str:
+def write_generated(root: Path, problem: ProblemSpec, cases: Sequence[Case], command: str) -> str:
     """Replace the generated cases, and return their file's name."""
     name = group_file(root, problem.id, GENERATED)
     title, body = f"# Written by: {command}\n", f"\n{cases_text(problem, cases)}"
     refuse_unless_generated(root, name)
-    text = f"{title}{_SEAL}{_checksum(title + body)}\n{body}"
+    text = f"{title}{_CHECKSUM_LINE}{_checksum(title + body)}\n{body}"
     _write(root, name, text, "lower --count or --max-size")
     return name
 
 
-def append_regression(root: Path, problem: Problem, case: Case) -> str:
+def append_regression(root: Path, problem: ProblemSpec, case: Case) -> str:
     """Add a case in the file's own indentation and line ends, and return the file's name."""
     name = group_file(root, problem.id, REGRESSIONS)
     old, item = _read(root, name), cases_text(problem, [case])
@@ -88,8 +85,8 @@ def _checksum(text: str) -> str:
 def _read(root: Path, name: str) -> str:
     try:
         return read_yaml_text(str(root / name)) if os.path.lexists(root / name) else ""
-    except Fault as fault:
-        raise InputError(fault.message, Location(name, fault.line), fault.help) from None
+    except InputError as error:
+        raise error.at(name) from None
 
 
 def _write(root: Path, name: str, text: str, if_too_large: str) -> None:
@@ -97,20 +94,6 @@ def _write(root: Path, name: str, text: str, if_too_large: str) -> None:
         message = f"the file would pass the limit of {format_bytes(MAX_YAML_BYTES)}"
         raise InputError(message, Location(name), if_too_large)
     try:
-        replace_file(Path(os.path.realpath(root / name)), data)
+        write_whole({Path(os.path.realpath(root / name)): data})
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", Location(name)) from None
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write a file whole or not at all, and keep its permissions."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_of(path)
-    try:
-        draft.unlink(missing_ok=True)
-        draft.write_bytes(data)
-        if path.exists():
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)

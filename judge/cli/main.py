@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import signal
 import sys
 from importlib import import_module
@@ -11,22 +10,40 @@ from typing import Any
 import click
 
 from judge import __version__
-from judge.cli import commands
+
+# Listed here, so that `judge --help` loads none of them.
+COMMANDS = {
+    "check": "Say whether problems are sound, and name suspect cases.",
+    "compare": "Show what changed between two runs.",
+    "doctor": "Try the confinement and the toolchains here.",
+    "generate": "Write generated cases, with the reference's answers.",
+    "growth": "Estimate how solutions' times grow with the input.",
+    "import": "Bring in problems from another format.",
+    "init": "Make a workspace.",
+    "list": "Show the problems, cases and solutions, and their errors.",
+    "new": "Write a stub solution.",
+    "report": "Rebuild reports from a run's journal, running nothing.",
+    "run": "Judge solutions and write the reports.",
+    "stress": "Find and shrink an input on which a solution fails.",
+}
 
 
 class Commands(click.Group):
-    """Each module of `judge.cli.commands` is a command, loaded when it is asked for."""
+    """Each is a module of `judge.cli.commands`, loaded when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = os.listdir(commands.__path__[0])
-        return sorted(file[:-3].rstrip("_") for file in files if file[0] != "_" and ".py" in file)
+        return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         # A trailing underscore keeps a module's name clear of Python's own words.
         module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name
-        command: click.Command = import_module(f"{commands.__name__}.{module}").command
+        command: click.Command = import_module(f"judge.cli.commands.{module}").command
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
@@ -37,8 +54,7 @@ class Commands(click.Group):
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from judge.hooks.runner import HookError
-        from judge.model.diagnostic import InputError
+        from judge.model.diagnostic import DiagnosticError
         from judge.model.verdict import ExitCode
 
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(ExitCode.TERMINATED))
@@ -46,9 +62,9 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(ExitCode.INTERRUPTED)
-        except (InputError, HookError) as error:
+        except DiagnosticError as error:
             click.echo(str(error.diagnostic), err=True)
-            ctx.exit(ExitCode.BAD_INPUT if isinstance(error, InputError) else ExitCode.JUDGE_ERROR)
+            ctx.exit(error.severity.value)
 
 
 # Given a width, click does not load `shutil`, and three compressors with it, to find one.

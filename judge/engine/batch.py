@@ -1,26 +1,29 @@
-"""The unit of work that a worker is given, and what it gives back."""
+"""The unit of work that a worker is given, what it gives back, and how work is cut into it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from judge.model.case import Case
-from judge.model.problem import Problem
+from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.solution import Solution
+from judge.model.suite import Case, Solution
 from judge.model.types import Value
 from judge.model.verdict import Verdict
+
+_LARGEST_BATCH = 250
+_BATCHES_PER_WORKER = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
     """One solution and some cases, with all that is needed to judge them."""
 
-    problem: Problem
+    problem: ProblemSpec
     solution: Solution
     cases: tuple[Case, ...]
     stop_at: frozenset[Verdict] = frozenset()
     """After one of these verdicts, the remaining cases are skipped."""
     repeat: int = 1
-    collects: bool = False
+    captures_answers: bool = False
     """The expected answers are unknown: any well-typed answer is AC, and is handed back."""
 
 
@@ -28,4 +31,37 @@ class Batch:
 class Outcome:
     result: Result
     answer: Value = None
-    """In a batch that collects, the value returned, or the text written to stdout."""
+    """In a batch that captures answers, the value returned, or the text written to stdout."""
+
+
+def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
+    """Cut batches into pieces that shrink as the work left does.
+
+    A batch that may stop stays whole, so that which cases it skips does not depend on timing.
+    """
+    whole = [batch for batch in work if batch.stop_at]
+    divisible = [batch for batch in work if not batch.stop_at]
+    left = sum(len(batch.cases) for batch in divisible)
+    firsts: list[Batch] = []
+    others: list[Batch] = []
+    for batch in divisible:
+        first, *rest = _pieces(batch, left, jobs)
+        firsts.append(first)
+        others.extend(rest)
+        left -= len(batch.cases)
+    # Each solution's first piece comes early, so that the builds run side by side.
+    return [*whole, *firsts, *others]
+
+
+def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
+    start = 0
+    # Even a short list of cases is shared out, in case this solution is the slow one, unless
+    # there is work enough behind it to hide that.
+    shares = jobs * _BATCHES_PER_WORKER if jobs > 1 else 1
+    largest = min(_LARGEST_BATCH, max(len(batch.cases) // shares, left // (5 * shares)))
+    while True:
+        size = max(1, min(largest, (left - start) // shares))
+        yield replace(batch, cases=batch.cases[start : start + size])
+        start += size
+        if start >= len(batch.cases):
+            return

@@ -1,13 +1,11 @@
 """Turn the facts about a process into a verdict."""
 
 import signal
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from judge.languages.reply import Failure, Reply
-from judge.model.conformance import MisfitError, conform
 from judge.model.limits import Limits, format_bytes, format_seconds
-from judge.model.types import Type, Value
+from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.launcher.protocol import MAX_THREADS
 from judge.sandbox.program import Execution, Stop
@@ -29,32 +27,14 @@ class Ruling:
 
 
 def classify(
-    execution: Execution,
-    reply: Reply | None,
-    limits: Limits,
-    returns: Type | None,
-    check: Callable[[Value], str | None],
-) -> Ruling:
-    """Rule on one run. `returns` is None if the answer is stdout; `check` says why it is wrong.
+    execution: Execution, reply: Reply | None, limits: Limits, any_status: bool = False
+) -> Ruling | None:
+    """Return how a process failed, or None if it ended well enough for its answer to count.
 
     What the kernel saw comes first. The reply, which a solution can forge, can only choose
-    between failures or offer an answer.
+    between failures. With `any_status`, as for a checker, no exit status is a failure.
     """
-    if failure := _over_limit(execution, reply, limits) or _crash(execution, reply):
-        return failure
-    if returns is None:
-        answer = execution.stdout
-    elif reply and reply.has_answer:
-        try:
-            answer = conform(reply.answer, returns)
-        except MisfitError as misfit:
-            return Ruling(Verdict.WA, f"returned {misfit}", True, reply.answer)
-    elif execution.answer:
-        return Ruling(Verdict.RE, "wrote over the descriptor that carries its answer")
-    else:
-        return Ruling(Verdict.RE, "exited without an answer")
-    reason = check(answer)
-    return Ruling(Verdict.AC if reason is None else Verdict.WA, reason or "", True, answer)
+    return _over_limit(execution, reply, limits) or _crash(execution, reply, any_status)
 
 
 def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ruling | None:
@@ -78,12 +58,12 @@ def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ru
     return None
 
 
-def _crash(execution: Execution, reply: Reply | None) -> Ruling | None:
+def _crash(execution: Execution, reply: Reply | None, any_status: bool) -> Ruling | None:
     if reply and reply.failure:
         return Ruling(_VERDICTS[reply.failure], reply.message or "stopped without an answer")
     if execution.status < 0:
         return Ruling(Verdict.RE, f"was killed by {_signal_name(-execution.status)}")
-    if execution.status:
+    if execution.status and not any_status:
         return Ruling(Verdict.RE, f"exited with status {execution.status}")
     return None
 

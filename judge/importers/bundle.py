@@ -1,8 +1,9 @@
-"""What an importer is asked, and what it gives back."""
+"""The importers, what each is asked, and what it gives back."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from judge.model.diagnostic import Diagnostic, Location
@@ -10,7 +11,7 @@ from judge.model.source import Source
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ImportRequest:
     paths: tuple[Path, ...]
     """As the user typed them. They may not exist, and one may be `-`."""
     samples: Path | None = None
@@ -52,3 +53,22 @@ def checker_files(checker: Source | None) -> dict[str, bytes]:
     folder = posixpath.dirname(checker.main.name)
     files = {f"problems/{folder}/{file.name}": file.data for file in checker.companions}
     return files | {f"problems/{checker.main.name}": checker.main.data}
+
+
+@dataclass(frozen=True, slots=True)
+class Importer:
+    module: str
+    """Defines `read`, with the signature of the method below."""
+    takes_samples: bool = False
+
+    def read(self, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
+        """Yield a bundle per problem, and a diagnostic per input that gives none."""
+        yield from import_module(self.module).read(request)
+
+
+IMPORTERS = {
+    "topcoder": Importer("judge.importers.topcoder"),
+    "kattis": Importer("judge.importers.kattis"),
+    "humaneval": Importer("judge.importers.humaneval", takes_samples=True),
+    "mbpp": Importer("judge.importers.mbpp", takes_samples=True),
+}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from judge.importers.bundle import Bundle, Request
+from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.importing import read_data_set
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task
 from judge.model.diagnostic import Diagnostic, InputError
 
 
-def read(request: Request) -> Iterator[Bundle | Diagnostic]:
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     return read_data_set(DataSet("HumanEval", _read_task), request)
 
 

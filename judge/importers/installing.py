@@ -2,24 +2,23 @@
 
 import io
 import os
-import secrets
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import BinaryIO
 
+from judge.files import write_whole
 from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
+from judge.workspace.discovery.targets import find_root
 
 _FOLDERS = ("problems", "testcases", "solutions")
 _CHUNK = 2**20
 
 
-class Change(Enum):
+class Effect(Enum):
     ADDED = "imported"
     EXTENDED = "extended"
     REPLACED = "replaced"
@@ -30,7 +29,7 @@ class Change(Enum):
 class Installed:
     id: str
     origin: Location
-    change: Change
+    change: Effect
     notes: tuple[Diagnostic, ...]
 
 
@@ -56,7 +55,7 @@ def install_all(
                 yield error.diagnostic
 
 
-def install(root: Path, bundle: Bundle, force: bool) -> Change:
+def install(root: Path, bundle: Bundle, force: bool) -> Effect:
     """Write the bundle's files, or raise InputError and leave the workspace as it was."""
     try:
         files = {_target(root, name, bundle.origin): data for name, data in bundle.files.items()}
@@ -69,13 +68,13 @@ def install(root: Path, bundle: Bundle, force: bool) -> Change:
                 bundle.origin,
                 "Pass --force to replace what is there.",
             )
-        _write(changed)
+        write_whole(changed)
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         raise InputError(f"not imported: {error.strerror or error}{where}", bundle.origin) from None
     if taken or not changed:
-        return Change.REPLACED if taken else Change.NONE
-    return Change.ADDED if spec_path(bundle.id) in bundle.files else Change.EXTENDED
+        return Effect.REPLACED if taken else Effect.NONE
+    return Effect.ADDED if spec_path(bundle.id) in bundle.files else Effect.EXTENDED
 
 
 def _target(root: Path, name: str, origin: Location) -> Path:
@@ -90,12 +89,12 @@ def _target(root: Path, name: str, origin: Location) -> Path:
         target = twin if os.path.lexists(twin) else target
     for path in (*reversed(target.parents[: len(parts) - 1]), target):
         if path.is_symlink():
-            fault = "a link, and an import writes through none"
+            reason = "a link, and an import writes through none"
         elif path.exists() and not (path.is_file() if path == target else path.is_dir()):
-            fault = "not a file" if path == target else "not a folder"
+            reason = "not a file" if path == target else "not a folder"
         else:
             continue
-        raise InputError(f"not imported, because {path.relative_to(root)} is {fault}", origin)
+        raise InputError(f"not imported, because {path.relative_to(root)} is {reason}", origin)
     return target
 
 
@@ -113,38 +112,11 @@ def _holds(path: Path, data: bytes | Path) -> bool:
     return False
 
 
-def _write(files: dict[Path, bytes | Path]) -> None:
-    """Write every file under a hidden name, and only then move them all into place."""
-    displaced = []
-    with ExitStack() as undo:
-        drafts = {path: _draft(path, data, undo) for path, data in files.items()}
-        for path, draft in drafts.items():
-            if path.exists():
-                displaced.append(old := _hidden_beside(path))
-                path.rename(old)
-                undo.callback(old.replace, path)
-            draft.rename(path)
-            undo.callback(path.unlink)
-        undo.pop_all()
-    for old in displaced:
-        old.unlink()
-
-
-def _draft(path: Path, data: bytes | Path, undo: ExitStack) -> Path:
-    for folder in reversed([folder for folder in path.parents if not folder.exists()]):
-        folder.mkdir()
-        undo.callback(_remove_if_empty, folder)
-    draft = _hidden_beside(path)
-    with _open(data) as source, draft.open("xb") as copy:
-        undo.callback(draft.unlink, missing_ok=True)
-        shutil.copyfileobj(source, copy, _CHUNK)
-    return draft
-
-
-def _hidden_beside(path: Path) -> Path:
-    return path.with_name(f".import-{secrets.token_hex(8)}")
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
+def destination(root: str | None) -> Path:
+    """Return the folder to import into, which need not be a workspace yet."""
+    if root is not None:
+        return Path(root)
+    try:
+        return find_root(None)
+    except InputError:
+        return Path.cwd()

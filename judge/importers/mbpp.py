@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from judge.importers.bundle import Bundle, Request
+from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.importing import read_data_set
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
@@ -13,7 +13,7 @@ from judge.model.text import count
 _CHALLENGE_HELP = "MBPP is scored on test_list alone. To count the others, move them into it."
 
 
-def read(request: Request) -> Iterator[Bundle | Diagnostic]:
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     return read_data_set(DataSet("MBPP", _read_task), request)
 
 

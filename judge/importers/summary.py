@@ -6,23 +6,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.importers.bundle import Omission
-from judge.importers.installing import Change, Installed
+from judge.importers.installing import Effect, Installed
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.text import count, one_line
+from judge.model.verdict import ExitCode
 
 _SHOWN = 20
 """How many problems, or warnings of one kind, are listed in full."""
 _NAMED = 100
 """How many more problems are named as having a warning, and how many inputs as left out."""
 
-Outcome = Installed | Diagnostic
+Imported = Installed | Diagnostic
 
 
-def is_failure(outcome: Outcome) -> bool:
+def is_failure(outcome: Imported) -> bool:
     return isinstance(outcome, Diagnostic) and not isinstance(outcome, Omission)
 
 
-def problem_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+def exit_code(outcomes: Sequence[Imported]) -> ExitCode:
+    return ExitCode.BAD_INPUT if not outcomes or any(map(is_failure, outcomes)) else ExitCode.OK
+
+
+def problem_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
     """A line per problem, unless they are many."""
     installed = [outcome for outcome in outcomes if isinstance(outcome, Installed)]
     if verbose or len(installed) <= _SHOWN:
@@ -30,7 +35,7 @@ def problem_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
             yield one_line(f"{problem.change.value} {problem.id}, from {problem.origin}")
 
 
-def warning_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+def warning_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
     """The notes, where those with the same help line are one kind and share that line."""
     kinds: dict[str, list[tuple[str, Diagnostic]]] = {}
     for problem in outcomes:
@@ -54,7 +59,7 @@ def _more(ids: list[str]) -> str:
     return textwrap.fill(one_line(text), 100, initial_indent="  ", subsequent_indent="  ")
 
 
-def refusal_lines(outcomes: Sequence[Outcome], verbose: bool) -> Iterator[str]:
+def refusal_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
     """The inputs that gave no problem. Failures come last, and no help line comes twice."""
     seen: Counter[str] = Counter()
     omissions = [outcome for outcome in outcomes if isinstance(outcome, Omission)]
@@ -73,14 +78,14 @@ def _helped_once(diagnostic: Diagnostic, seen: Counter[str]) -> str:
     return str(diagnostic if seen[diagnostic.help] == 1 else replace(diagnostic, help=""))
 
 
-def totals(outcomes: Sequence[Outcome]) -> str:
+def totals(outcomes: Sequence[Imported]) -> str:
     """Such as `70 problems imported, 2 unchanged, 1 failed`."""
     tally = Counter(_fate(outcome) for outcome in outcomes)
-    first = f"{count(tally.pop(Change.ADDED.value, 0), 'problem')} {Change.ADDED.value}"
+    first = f"{count(tally.pop(Effect.ADDED.value, 0), 'problem')} {Effect.ADDED.value}"
     return ", ".join([first, *(f"{number:,} {fate}" for fate, number in sorted(tally.items()))])
 
 
-def _fate(outcome: Outcome) -> str:
+def _fate(outcome: Imported) -> str:
     if isinstance(outcome, Installed):
         return outcome.change.value
     return "failed" if is_failure(outcome) else "left out"

@@ -1,13 +1,12 @@
 """What the engine needs of a language."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from judge.languages.reply import Reply
+from judge.model.kinds import Function
 from judge.model.limits import Limits
-from judge.model.problem import Function, Problem
 from judge.model.source import Source
 from judge.model.types import Value
 from judge.sandbox.program import Execution, Program
@@ -37,26 +36,26 @@ class Tool:
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class ToolOutput:
     succeeded: bool
     text: str
 
 
-class Workshop(Protocol):
+class BuildFolder(Protocol):
     """A folder in which the engine runs tools, confined and limited."""
 
     @property
-    def folder(self) -> Path: ...
+    def path(self) -> Path: ...
 
     def write(self, name: str, data: bytes) -> None:
         """Put a file in the folder, or below it."""
 
-    def run(self, tool: Tool, *arguments: str) -> Said:
+    def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         """Raise CompileError if the tool passes a limit."""
 
 
 class Language(Protocol):
-    """`function` is None for a stdin/stdout program. `reply` says what a driver must write."""
+    """Every language runs programs, which start at their main and use stdin and stdout."""
 
     def toolchain(self) -> str | None:
         """Name what builds and runs this language here, with its version, or return None."""
@@ -64,37 +63,52 @@ class Language(Protocol):
     def fingerprint(self) -> str:
         """Return text that changes with anything on this machine that could change a result."""
 
+    def program_stub(self) -> str: ...
+
+
+@runtime_checkable
+class CallsFunctions(Language, Protocol):
+    """A language with a driver that calls a function, and replies as `reply` describes."""
+
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         """Encode a call's arguments for the driver."""
 
-    def stub(self, problem: Problem) -> str:
-        """Return the text of a solution that has only its body left to write."""
+    def function_stub(self, function: Function) -> str: ...
 
 
-class Hosted(Language, Hashable, Protocol):
-    """A language that runs on the judge's own interpreter."""
+class Hosted(CallsFunctions, Protocol):
+    """A language that runs on the judge's own interpreter. It compiles in a sidecar."""
 
-    def program(self, source: Source, function: Function | None, output_limit: int) -> Program:
-        """Return what runs the source, or raise CompileError. This is called in a sidecar."""
+    def compile_program(self, source: Source, output_limit: int) -> Program:
+        """Return what runs the source, or raise CompileError."""
+
+    def compile_function(
+        self, source: Source, function: Function, output_limit: int
+    ) -> Program: ...
 
 
 @runtime_checkable
 class Built(Language, Protocol):
-    """A language with a toolchain of its own. Of a workshop, only the folder `out` is kept."""
+    """A language with a toolchain of its own. Of a build folder, only `out` is kept."""
 
     def requirement(self) -> str:
         """Say what to install, for when there is no toolchain."""
 
-    def build_driver(self, workshop: Workshop) -> None:
+    def build_driver(self, folder: BuildFolder) -> None:
         """Make what every solution needs. Its `out` is each one's `driver`."""
 
-    def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
+    def build_program(self, source: Source, folder: BuildFolder) -> None:
         """Make a solution, or raise CompileError."""
 
     def launch(self, built: Path, limits: Limits) -> Program:
         """Return what runs the solution whose `out` is now `built`."""
 
     def explain(
-        self, execution: Execution, reply: Reply | None, workshop: Workshop
+        self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        """Add what the driver could not say of a crash. The workshop is `built`, and read-only."""
+        """Add what the driver could not say of a crash. The folder is `built`, and read-only."""
+
+
+@runtime_checkable
+class BuildsFunctions(Built, CallsFunctions, Protocol):
+    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None: ...

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.model.problem import Function
+from judge.model.kinds import Function
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 

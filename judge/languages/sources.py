@@ -5,7 +5,7 @@ from collections.abc import Container
 from pathlib import Path, PurePosixPath
 from string import Template
 
-from judge.model.problem import Function
+from judge.model.kinds import Function
 
 # Each alternative also ends where its line or the file does, so that none is ever tried twice.
 _NOT_CODE = re.compile(

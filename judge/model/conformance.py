@@ -1,17 +1,18 @@
 """Whether plain data is a value of a declared type."""
 
-from judge.model.text import render
-from judge.model.types import BOUNDS, INTEGERS, Opaque, Scalar, Type, Value
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TypeAlias
 
-_PYTHON_TYPES = dict.fromkeys(INTEGERS, int) | {
-    Scalar.DOUBLE: float,
-    Scalar.BOOL: bool,
-    Scalar.STRING: str,
-}
+from judge.model.text import render
+from judge.model.types import BOOL, BOUNDS, DOUBLE, INTEGERS, STRING, Opaque, Tag, Type, Value
+
+_Conform: TypeAlias = Callable[[Value], Value]
+_PYTHON_TYPES = dict.fromkeys(INTEGERS, int) | {DOUBLE: float, BOOL: bool, STRING: str}
 
 
 class MisfitError(ValueError):
-    """Data is not of the declared type. `path` holds the indices that lead to the fault."""
+    """Data is not of the declared type. `path` holds the indices that lead to the wrong part."""
 
     def __init__(self, found: str, wanted: Type, path: tuple[int, ...] = ()) -> None:
         where = f" at {subscripts(path)}" if path else ""
@@ -26,49 +27,71 @@ def subscripts(path: tuple[int, ...]) -> str:
 
 def conform(data: Value, type_: Type) -> Value:
     """Return `data` as a value of `type_`, with lists for tuples and floats for doubles."""
-    if not type_.depth:
-        return _conform_scalar(data, type_)
+    return _conformer(type_)(data)
+
+
+@lru_cache(maxsize=256)
+def _conformer(type_: Type) -> _Conform:
+    return type_.fold(lambda node, parts: partial(_RULES[node.tag], node, *parts))
+
+
+def _array(type_: Type, conform_item: _Conform, data: Value) -> Value:
     if type(data) not in (list, tuple):
         raise MisfitError(_type_name(data), type_)
-    item_type = type_.item
-    if not item_type.depth and _all_fit(data, type_.scalar):
+    if not type_.item.parts and _all_fit(data, type_.item):
         return list(data)
     items: list[Value] = []
     try:
         for item in data:
-            items.append(conform(item, item_type))
+            items.append(conform_item(item))
     except MisfitError as misfit:
         raise MisfitError(misfit.found, misfit.wanted, (len(items), *misfit.path)) from None
     return items
 
 
-def _all_fit(items: Value, scalar: Scalar) -> bool:
-    """Tell at C's speed that a long array needs no change. False leaves that open."""
+def _all_fit(items: Value, scalar: Type) -> bool:
+    """Tell without a Python loop that a long array needs no change. False leaves that open."""
     if set(map(type, items)) != {_PYTHON_TYPES.get(scalar)}:
         return False
-    return (
-        scalar not in BOUNDS or BOUNDS[scalar][0] <= min(items) <= max(items) <= BOUNDS[scalar][1]
-    )
+    bounds = BOUNDS.get(scalar)
+    return not bounds or bounds[0] <= min(items) <= max(items) <= bounds[1]
 
 
-def _conform_scalar(data: Value, type_: Type) -> Value:
-    scalar, kind = type_.scalar, type(data)
-    if kind is int and scalar in INTEGERS:
-        if scalar in BOUNDS and not BOUNDS[scalar][0] <= data <= BOUNDS[scalar][1]:
-            raise MisfitError(f"the out-of-range integer {render(data, type_, 40)}", type_)
-        return data
-    if kind in (int, float) and scalar is Scalar.DOUBLE:
-        try:
-            return float(data)
-        except OverflowError:
-            raise MisfitError("an integer beyond any double", type_) from None
-    if kind is str and scalar is Scalar.CHAR:
-        if len(data) != 1:
-            raise MisfitError(f"a string of {len(data)} characters", type_)
-        return data
-    if scalar is Scalar.ANY or (kind, scalar) in ((str, Scalar.STRING), (bool, Scalar.BOOL)):
-        return data
-    raise MisfitError(_type_name(data), type_)
+def _integer(type_: Type, data: Value) -> Value:
+    _exactly(int, type_, data)
+    if (bounds := BOUNDS.get(type_)) and not bounds[0] <= data <= bounds[1]:
+        raise MisfitError(f"the out-of-range integer {render(data, type_, 40)}", type_)
+    return data
+
+
+def _double(type_: Type, data: Value) -> Value:
+    try:
+        return float(data) if type(data) is int else _exactly(float, type_, data)
+    except OverflowError:
+        raise MisfitError("an integer beyond any double", type_) from None
+
+
+def _char(type_: Type, data: Value) -> Value:
+    if len(_exactly(str, type_, data)) != 1:
+        raise MisfitError(f"a string of {len(data)} characters", type_)
+    return data
+
+
+def _exactly(kind: type, type_: Type, data: Value) -> Value:
+    if type(data) is not kind:
+        raise MisfitError(_type_name(data), type_)
+    return data
+
+
+_RULES: dict[Tag, Callable[..., Value]] = {
+    **dict.fromkeys((Tag.INT, Tag.LONG, Tag.BIGINT), _integer),
+    Tag.DOUBLE: _double,
+    Tag.BOOL: partial(_exactly, bool),
+    Tag.CHAR: _char,
+    Tag.STRING: partial(_exactly, str),
+    Tag.ANY: lambda _, data: data,
+    Tag.ARRAY: _array,
+}
 
 
 def _type_name(data: Value) -> str:

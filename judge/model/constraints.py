@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from judge.model.conformance import subscripts
 from judge.model.text import render
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import STRING, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Violation:
         return f"{self.param}{subscripts(self.path)} {self.reason}"
 
 
-_Fault = tuple[tuple[int, ...], str]
+_Breach = tuple[tuple[int, ...], str]
 
 
 def find_violation(
@@ -48,26 +48,26 @@ def find_violation(
 ) -> Violation | None:
     """Return the first constraint that well-typed `args` break."""
     for param, constraint in constraints.items():
-        if fault := _find_fault(args[param], constraint, args):
-            return Violation(param, *fault)
+        if breach := _find_breach(args[param], constraint, args):
+            return Violation(param, *breach)
     return None
 
 
-def _find_fault(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _Fault | None:
+def _find_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _Breach | None:
     if rule.length and not rule.length[0] <= len(value) <= rule.length[1]:
         return (), f"has length {len(value)}, outside {_interval(rule.length)}"
     if rule.same_length and len(value) != (other := len(args[rule.same_length])):
         return (), f"has length {len(value)}, but {rule.same_length} has length {other}"
-    if fault := _order_fault(value, rule) or _scalar_fault(value, rule):
-        return fault
+    if breach := _order_breach(value, rule) or _scalar_breach(value, rule):
+        return breach
     if rule.items:
         for index, item in enumerate(value):
-            if fault := _find_fault(item, rule.items, args):
-                return (index, *fault[0]), fault[1]
+            if breach := _find_breach(item, rule.items, args):
+                return (index, *breach[0]), breach[1]
     return None
 
 
-def _order_fault(value: Value, rule: Constraint) -> _Fault | None:
+def _order_breach(value: Value, rule: Constraint) -> _Breach | None:
     """Check the rules that relate a sequence's items to each other."""
     if rule.rectangular:
         for index, row in enumerate(value):
@@ -86,13 +86,13 @@ def _order_fault(value: Value, rule: Constraint) -> _Fault | None:
     return None
 
 
-def _scalar_fault(value: Value, rule: Constraint) -> _Fault | None:
+def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
     if rule.range is None and rule.chars is None and rule.one_of is None:
         return None
     if isinstance(value, list):
         for index, item in enumerate(value):
-            if fault := _scalar_fault(item, rule):
-                return (index, *fault[0]), fault[1]
+            if breach := _scalar_breach(item, rule):
+                return (index, *breach[0]), breach[1]
         return None
     if rule.range and not rule.range[0] <= value <= rule.range[1]:
         return (), f"is {_show(value)}, outside the range {_interval(rule.range)}"
@@ -112,4 +112,4 @@ def _interval(bounds: tuple[float, float]) -> str:
 
 
 def _show(value: Value) -> str:
-    return render(value, Type(Scalar.STRING), 80)
+    return render(value, STRING, 80)

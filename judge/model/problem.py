@@ -4,33 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from judge.model.constraints import Constraint
+from judge.model.diagnostic import InputError, Location
+from judge.model.kinds import Kind, Stdio
 from judge.model.limits import Limits
 from judge.model.source import Source
-from judge.model.types import Scalar, Type, Value
 
 DEFAULT_TOLERANCE = 1e-9
-
-
-@dataclass(frozen=True, slots=True)
-class Param:
-    name: str
-    type: Type
-
-
-@dataclass(frozen=True, slots=True)
-class Function:
-    name: str
-    params: tuple[Param, ...]
-    returns: Type
-    class_name: str | None = None
-
-    def by_name(self, args: tuple[Value, ...]) -> dict[str, Value]:
-        return {param.name: arg for param, arg in zip(self.params, args, strict=True)}
-
-    @property
-    def uses_any(self) -> bool:
-        types = (self.returns, *(param.type for param in self.params))
-        return any(type_.scalar is Scalar.ANY for type_ in types)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +55,9 @@ class Hooks:
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class ProblemSpec:
     id: str
-    function: Function | None = None
-    """None for a stdin/stdout problem."""
+    kind: Kind = field(default_factory=Stdio)
     title: str = ""
     source: str = ""
     statement: str = ""
@@ -90,6 +68,10 @@ class Problem:
     hooks: Hooks | None = None
     path: str = field(default="", compare=False, repr=False)
     """The spec's file, from the workspace's root. It is only for messages."""
+
+    def error(self, message: str, help: str) -> InputError:
+        """Return an error that the author mends in the spec, or with a hook."""
+        return InputError(message, Location(self.path), help)
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names

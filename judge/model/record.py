@@ -86,4 +86,4 @@ class Journal:
     complete: bool
     """False if the run was stopped, or is still going."""
     errors: tuple[str, ...] = ()
-    """Faults in the workspace's files, for which some problems were not judged."""
+    """Errors in the workspace's files, for which some problems were not judged."""

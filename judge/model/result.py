@@ -1,15 +1,19 @@
 """What became of one solution on one case."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from judge.model.verdict import Verdict
 
 CELL_LIMIT = 200
 """Characters of a value in a table's cell."""
 DETAIL_LIMIT = 2000
-"""Characters of an input, an answer, printed text or a traceback in the account of a failure."""
-STOPPED = "not run, as the solution had already stopped"
-"""The message of a SKIP that is not for want of a toolchain."""
+"""Characters of an input, an answer, printed text or a traceback in the details of a failure."""
+
+
+class SkipReason(StrEnum):
+    STOPPED = "stopped"
+    NO_TOOLCHAIN = "no_toolchain"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,8 @@ class Result:
     """Under `--repeat`, verdicts other than `verdict` that some run got."""
     worker: str = ""
     """The cluster's worker that ran it."""
+    skip_reason: SkipReason | None = None
 
     @property
     def lacks_toolchain(self) -> bool:
-        return self.verdict is Verdict.SKIP and self.message != STOPPED
+        return self.skip_reason is SkipReason.NO_TOOLCHAIN

@@ -1,17 +1,62 @@
 """A problem together with its cases and solutions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from judge.model.case import Case
-from judge.model.problem import Problem
-from judge.model.solution import Solution
+from judge.model.diagnostic import Location
+from judge.model.problem import Comparison, ProblemSpec
+from judge.model.source import Source
+from judge.model.types import Value
+from judge.model.verdict import Expectation
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    group: str
+    name: str
+    """The name within the group."""
+    input: Value
+    expected: Value
+    """The problem's `Kind` says what these two are."""
+    compare: Comparison = field(default_factory=Comparison)
+    """The spec's comparison, with the group's and the case's own keys applied."""
+    note: str = ""
+    hidden: bool = False
+    location: Location | None = None
+
+    @property
+    def id(self) -> str:
+        """The name that reports and `--case` use."""
+        return f"{self.group}/{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    problem: str
+    language: str
+    source: Source
+    """Its main file bears the solution's name; its companions are the libraries granted to it."""
+    is_reference: bool = False
+
+    @property
+    def name(self) -> str:
+        """The path below `solutions/<problem>/`."""
+        return self.source.main.name
+
+    @property
+    def path(self) -> str:
+        """The path below the workspace."""
+        return f"solutions/{self.problem}/{self.name}"
+
+    @property
+    def expectation(self) -> Expectation:
+        return Expectation.of(self.name)
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
     """Cases are ordered by group and then as written; solutions by name."""
 
-    problem: Problem
+    problem: ProblemSpec
     cases: tuple[Case, ...]
     solutions: tuple[Solution, ...]
 

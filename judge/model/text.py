@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import Tag, Type, Value
 
 MAX_DIGITS = 100_000
 """The longest integer. Converting one to or from text takes quadratic time."""
@@ -38,7 +38,7 @@ def format_integer(number: int) -> str:
 
 def render(value: Value, type_: Type, limit: int | None = None) -> str:
     """Write a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
-    pieces = _pieces(value, literal=type_.scalar is Scalar.ANY)
+    pieces = _pieces(value, literal=type_.contains(Tag.ANY))
     if limit is None:
         return "".join(pieces)
     text = ""
@@ -52,6 +52,11 @@ def render(value: Value, type_: Type, limit: int | None = None) -> str:
 def shorten(text: str, limit: int) -> str:
     """Cut text to `limit` characters, ending it with dots if any were lost."""
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def excerpt(data: bytes, limit: int) -> str:
+    """Like `shorten`, for UTF-8 that may be long or damaged."""
+    return shorten(data[: 4 * limit + 4].decode(errors="replace"), limit)
 
 
 def printable(text: str) -> str:

@@ -2,13 +2,20 @@
 
 import fcntl
 import os
-import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-from judge.engine.journal import JOURNAL_NAME, draft_of, writing
+from judge.engine.journal.file import JOURNAL_NAME
+from judge.files import (
+    draft_path,
+    is_judges_own,
+    require_output_folder,
+    require_replaceable,
+    write_whole,
+    writing_output,
+)
 from judge.model.diagnostic import InputError, Location
 from judge.model.record import Journal
 from judge.report.formats import FORMATS, reports_of
@@ -16,8 +23,6 @@ from judge.report.formats import FORMATS, reports_of
 _SIGNATURES = {report.name: report.signature for report in reports_of(FORMATS)} | {
     JOURNAL_NAME: rb'\{"record": ?"header", ?"format":'
 }
-# Room for a gradebook's first line, which names every problem.
-_SIGNATURE_BYTES = 2**20
 
 
 class ReportFolder:
@@ -28,11 +33,8 @@ class ReportFolder:
         self.journal_path = path / JOURNAL_NAME
 
     def __enter__(self) -> Self:
-        with writing(self.path), ExitStack() as undo:
-            if os.path.lexists(self.path) and not self.path.is_dir():
-                raise InputError(
-                    "is not a folder", Location(str(self.path)), "choose another --out"
-                )
+        with writing_output(self.path), ExitStack() as undo:
+            require_output_folder(self.path)
             self.path.mkdir(parents=True, exist_ok=True)
             # A lock on the folder itself leaves no file behind, and ends with the process.
             self._lock = os.open(self.path, os.O_RDONLY)
@@ -53,9 +55,9 @@ class ReportFolder:
         self._refuse_if_taken([JOURNAL_NAME, *(report.name for report in reports_of(formats))])
         for report in reports_of(FORMATS):
             path = self.path / report.name
-            with writing(path):
-                draft_of(path).unlink(missing_ok=True)
-                if _is_ours(path):
+            with writing_output(path):
+                draft_path(path).unlink(missing_ok=True)
+                if is_judges_own(path, report.signature):
                     path.unlink()
 
     def write(self, journal: Journal, formats: Iterable[str]) -> list[Path]:
@@ -66,7 +68,8 @@ class ReportFolder:
             if text is not None:
                 self._refuse_if_taken([report.name])
                 written.append(self.path / report.name)
-                _replace(written[-1], text.encode())
+                with writing_output(written[-1]):
+                    write_whole({written[-1]: text.encode()})
         return written
 
     def _take_lock(self) -> None:
@@ -83,39 +86,11 @@ class ReportFolder:
             return
 
     def _try_writing(self) -> None:
-        draft = draft_of(self.journal_path)
+        draft = draft_path(self.journal_path)
         draft.unlink(missing_ok=True)
         draft.touch()
         draft.unlink()
 
     def _refuse_if_taken(self, names: Iterable[str]) -> None:
         for name in names:
-            path = self.path / name
-            if os.path.lexists(path) and not _is_ours(path):
-                raise InputError(
-                    "the judge did not write this file, and will not replace it",
-                    Location(str(path)),
-                    "move it away, or choose another --out",
-                )
-
-
-def _is_ours(path: Path) -> bool:
-    """Go by a file's content, which stays true when a folder is copied or downloaded."""
-    if path.is_symlink() or not path.is_file():
-        return False
-    try:
-        with open(path, "rb") as file:
-            return re.match(_SIGNATURES[path.name], file.read(_SIGNATURE_BYTES)) is not None
-    except OSError:
-        return False
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = draft_of(path)
-    with writing(path):
-        try:
-            draft.unlink(missing_ok=True)
-            draft.write_bytes(content)
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+            require_replaceable(self.path / name, _SIGNATURES[name])

@@ -23,22 +23,24 @@ class Confinement:
     landlock_abi: int
     """0 without Landlock."""
     has_seccomp: bool
-    secrets: frozenset[Path]
+    denied_paths: frozenset[Path]
     """Folders that stay unreadable even inside one that a program may read."""
 
     @classmethod
-    def detect(cls, mode: str = "auto", secrets: Iterable[Path] = ()) -> Self:
+    def detect(cls, mode: str = "auto", denied_paths: Iterable[Path] = ()) -> Self:
         """Ask the kernel what it has. Under `require`, raise InputError unless that is all."""
+        if mode not in MODES:
+            raise InputError(f"sandbox must be one of {', '.join(MODES)}, not {mode!r}")
         wanted = mode != "off"
         found = cls(
             mode,
             kernel.landlock_abi() if wanted else 0,
             wanted and seccomp.is_supported() and kernel.has_seccomp(),
-            frozenset(path.resolve() for path in (*secrets, Path(os.path.expanduser("~")))),
+            frozenset(path.resolve() for path in (*denied_paths, Path(os.path.expanduser("~")))),
         )
-        if mode == "require" and found.shortfall:
+        if mode == "require" and found.missing_layers:
             raise InputError(
-                f"--sandbox require: {found.shortfall}",
+                f"--sandbox require: {found.missing_layers}",
                 help="use Linux 5.13 or later, or --sandbox auto if you trust the solutions",
             )
         return found
@@ -49,7 +51,7 @@ class Confinement:
         return tuple(name for name, is_active in active.items() if is_active)
 
     @property
-    def shortfall(self) -> str:
+    def missing_layers(self) -> str:
         """Say which wanted layers are missing and what that allows, or nothing if none is."""
         missing = [name for name in _WITHOUT if name not in self.layers]
         if self.mode == "off" or not missing:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from judge.sandbox.launcher import files, protocol
-from judge.sandbox.program import Execution, Fault, Job, Stop
+from judge.sandbox.program import Execution, Job, StartFailure, Stop
 
 _BOOT = (
     "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.launcher.main import main; main()"
@@ -81,7 +81,7 @@ class Connection:
 
     def run(
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
-    ) -> Iterator[Execution | Fault]:
+    ) -> Iterator[Execution | StartFailure]:
         """Yield what became of each job. A caller that stops early must close the connection."""
         os.ftruncate(self._inputs, 0)
         with open(self._inputs, "wb", closefd=False) as inputs:
@@ -130,15 +130,17 @@ class Connection:
             while unsent:
                 unsent = unsent[self._requests.write(unsent) :]
 
-    def _receive(self) -> Execution | Fault:
+    def _receive(self) -> Execution | StartFailure:
         header = protocol.HEADER.unpack(self._read(protocol.HEADER.size))
         status, stop, cpu, wall, memory, output, *sizes = header
         stdout, stderr, answer = map(self._read, sizes)
         if stop == protocol.FATAL:
             raise LauncherLostError(stderr.decode(errors="replace"))
         code = os.waitstatus_to_exitcode(status)
-        if stop == protocol.FAULT:
-            return Fault(stderr.decode(errors="replace").strip(), code == protocol.EXEC_FAILED)
+        if stop == protocol.NOT_STARTED:
+            return StartFailure(
+                stderr.decode(errors="replace").strip(), code == protocol.EXEC_FAILED
+            )
         return Execution(
             code, Stop(stop), max(0, cpu), wall, memory, output, stdout, stderr, answer
         )
@@ -150,5 +152,5 @@ class Connection:
         return data
 
 
-def is_quick(ending: Execution | Fault) -> TypeGuard[Execution]:
+def is_quick(ending: Execution | StartFailure) -> TypeGuard[Execution]:
     return isinstance(ending, Execution) and ending.wall < _QUICK_SECONDS and ending.output < 4096

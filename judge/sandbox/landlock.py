@@ -27,9 +27,9 @@ _SOURCES = ("/dev/zero", "/dev/random", "/dev/urandom")
 
 
 def ruleset(
-    program: Program, secrets: frozenset[Path], abi: int, also: tuple[str, ...] = ()
+    program: Program, denied_paths: frozenset[Path], abi: int, also: tuple[str, ...] = ()
 ) -> Ruleset:
-    """Grant what `program` asks for and `also` to read, less any of `secrets` inside those."""
+    """Grant what `program` asks for and `also` to read, less any of `denied_paths` inside those."""
     known = (1 << _RIGHTS[min(abi, 5)]) - 1
     read = _READ if program.resident else _READ | _EXECUTE
     grants = [(path, read) for path in (*program.readable, *_SOURCES, *also)]
@@ -37,25 +37,25 @@ def ruleset(
     rules = [
         (part, access & known if is_folder else access & known & _FOR_FILES)
         for path, access in grants
-        for part, is_folder in _parts(path, secrets)
+        for part, is_folder in _parts(path, denied_paths)
     ]
     if program.resident:
-        # Python lists a folder to import from it, even one that a secret has split.
+        # Python lists a folder to import from it, even one that a denied path has split.
         rules += [(path, _READ_DIR) for path in program.resident.import_path if os.path.isdir(path)]
     handled = struct.pack("QQQ", known, _ALL_TCP * (abi >= 4), _ALL_SCOPES * (abi >= 6))
     return handled, rules
 
 
 @lru_cache(maxsize=256)
-def _parts(path: str, secrets: frozenset[Path]) -> list[tuple[str, bool]]:
-    return [(str(part), part.is_dir()) for part in _around(Path(path).resolve(), secrets)]
+def _parts(path: str, denied_paths: frozenset[Path]) -> list[tuple[str, bool]]:
+    return [(str(part), part.is_dir()) for part in _around(Path(path).resolve(), denied_paths)]
 
 
-def _around(path: Path, secrets: frozenset[Path]) -> Iterator[Path]:
-    """Yield the largest parts of `path` that hold no secret: Landlock has no rule that denies."""
-    if path in secrets:
+def _around(path: Path, denied_paths: frozenset[Path]) -> Iterator[Path]:
+    """Yield the largest parts of `path` that hold no denied path. Landlock can only allow."""
+    if path in denied_paths:
         return
-    if not any(secret.is_relative_to(path) for secret in secrets):
+    if not any(denied.is_relative_to(path) for denied in denied_paths):
         yield path
         return
     try:
@@ -64,4 +64,4 @@ def _around(path: Path, secrets: frozenset[Path]) -> Iterator[Path]:
         return
     for entry in entries:
         if not entry.is_symlink():
-            yield from _around(entry, secrets)
+            yield from _around(entry, denied_paths)

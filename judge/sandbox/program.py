@@ -93,7 +93,7 @@ class Execution:
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class StartFailure:
     """The sandbox could not run a job."""
 
     reason: str

@@ -13,7 +13,7 @@ from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.connection import Connection, LauncherLostError, is_quick
 from judge.sandbox.launcher.kernel import IS_LINUX
-from judge.sandbox.program import Execution, Fault, Job, Program
+from judge.sandbox.program import Execution, Job, Program, StartFailure
 
 _WARM_LAUNCHERS = 12
 _BYTES_AT_ONCE = 2**25
@@ -34,7 +34,7 @@ class Sandbox:
         """`core` is one that no other sandbox is given."""
         self._core = core
         self._was_quick = False
-        self._confinement = confinement
+        self.confinement = confinement
         self._launchers: dict[Hashable, Connection] = {}
         self._lock = threading.Lock()
         self._aborted = False
@@ -47,7 +47,7 @@ class Sandbox:
 
     def run(
         self, program: Program, limits: Limits, jobs: Iterable[Job], wants_stdout: bool = True
-    ) -> Generator[Execution | Fault, None, None]:
+    ) -> Generator[Execution | StartFailure, None, None]:
         """Run each job in a fresh process. Closing the generator abandons the rest.
 
         Without `wants_stdout`, only the start of stdout comes back. While the generator is
@@ -70,7 +70,7 @@ class Sandbox:
                         raise AbortedError from None
                     if retried:
                         waiting.popleft()
-                        yield Fault(str(error))
+                        yield StartFailure(str(error))
                     retried = not retried
                 except BaseException:
                     if waiting:
@@ -128,7 +128,7 @@ class Sandbox:
                 launcher.close()
 
     def _setup(self, program: Program) -> dict[str, Any]:
-        confinement, resident = self._confinement, program.resident
+        confinement, resident = self.confinement, program.resident
         needs, machine = _needs(program), os.uname().machine
         has_landlock = confinement.landlock_abi > 0
         own_filter = child_filter = None
@@ -151,7 +151,7 @@ class Sandbox:
                 "command": list(program.command),
                 "environment": dict(program.environment),
                 "directory": program.directory,
-                "has_group": program.spawns or not self._confinement.has_seccomp,
+                "has_group": program.spawns or not self.confinement.has_seccomp,
                 "ruleset": self._ruleset(program),
             },
             "limits": (limits.time, limits.wall, limits.memory, limits.output),
@@ -161,8 +161,8 @@ class Sandbox:
         }
 
     def _ruleset(self, program: Program, *also: str) -> landlock.Ruleset | None:
-        abi = self._confinement.landlock_abi
-        return landlock.ruleset(program, self._confinement.secrets, abi, also) if abi else None
+        abi = self.confinement.landlock_abi
+        return landlock.ruleset(program, self.confinement.denied_paths, abi, also) if abi else None
 
 
 def _needs(program: Program) -> seccomp.Needs:
@@ -195,4 +195,4 @@ def _size(stdin: bytes | Path) -> int:
     try:
         return stdin.stat().st_size
     except OSError:
-        return _BYTES_AT_ONCE + 1  # Its job will get the fault, when the file is opened.
+        return _BYTES_AT_ONCE + 1  # Its job will get the failure, when the file is opened.

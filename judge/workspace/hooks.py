@@ -4,18 +4,17 @@ import ast
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
 
-from judge.hooks.runner import HOOK_NAMES, HookError, HookRunner
-from judge.model.case import Case, Input
-from judge.model.diagnostic import Diagnostic
+from judge.hooks.runner import HOOK_NAMES, HookRunner
+from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError
+from judge.model.kinds import Kind
 from judge.model.problem import Hooks
+from judge.model.suite import Case
 from judge.model.text import shorten
-from judge.workspace.faults import MAX_FAULTS, Fault, Findings
-from judge.workspace.files import read_stream
+from judge.workspace.kinds import format_of
 
 
-def report_near_misses(hooks: Hooks, findings: Findings) -> None:
+def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
     """Warn of a function that nothing calls, and whose name is nearly that of an absent hook."""
     with warnings.catch_warnings(action="ignore"):
         module = ast.parse(hooks.source.main.data)
@@ -24,7 +23,7 @@ def report_near_misses(hooks: Hooks, findings: Findings) -> None:
         if not isinstance(node, ast.FunctionDef) or node.name in used | HOOK_NAMES:
             continue
         if close := get_close_matches(node.name.lower(), HOOK_NAMES - hooks.names, 1, 0.75):
-            findings.warn(
+            diagnostics.warn(
                 f"problems/{hooks.source.main.name}",
                 f"'{node.name}' is not a hook, so it is never called",
                 f"did you mean '{close[0]}'?",
@@ -32,33 +31,29 @@ def report_near_misses(hooks: Hooks, findings: Findings) -> None:
             )
 
 
-def validate_cases(runner: HookRunner, cases: Iterable[Case], findings: Findings) -> None:
-    rejected = 0
+def validate_cases(
+    runner: HookRunner, kind: Kind, cases: Iterable[Case], diagnostics: Diagnostics
+) -> None:
+    rejected, hook_args = 0, format_of(kind).hook_args
     for case in cases:
         try:
-            reason = runner.validate(_decoded(case.input))
-        except Fault as fault:
-            findings.errors.append(Diagnostic(str(fault), case.location, fault.help))
+            reason = runner.validate(hook_args(case.input))
+        except InputError as error:
+            diagnostics.add(InputError(error.message, case.location, error.help))
             continue
-        except HookError as error:
+        except JudgeError as error:
             # What a hook raises often quotes its input.
-            what = "the validate hook failed" if case.hidden else error.diagnostic.message
+            what = "the validate hook failed" if case.hidden else error.message
             help = f"it was given the case at {case.location}"
-            findings.hook_errors.append(Diagnostic(what, error.diagnostic.location, help))
+            diagnostics.add(JudgeError(what, error.location, help))
             return
         if reason is None:
             continue
-        if (rejected := rejected + 1) > MAX_FAULTS:
-            message = f"the validate hook rejects more; only the first {MAX_FAULTS} are shown"
-            findings.errors.append(Diagnostic(message, case.location))
+        if (rejected := rejected + 1) > MAX_ERRORS:
+            message = f"the validate hook rejects more; only the first {MAX_ERRORS} are shown"
+            diagnostics.add(InputError(message, case.location))
             return
         message = "the validate hook rejects this case"
         if not case.hidden:
             message += f": {shorten(reason, 500)}"
-        findings.errors.append(Diagnostic(message, case.location, "correct the case, or the hook"))
-
-
-def _decoded(given: Input) -> Input:
-    if not isinstance(given, Path):
-        return given
-    return read_stream(given).decode(errors="replace").replace("\r\n", "\n")
+        diagnostics.add(InputError(message, case.location, "correct the case, or the hook"))

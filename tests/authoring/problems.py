@@ -6,22 +6,23 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from judge.authoring.inputs import Inputs
-from judge.model.case import Case
+from judge.authoring.containers import scalars
+from judge.authoring.generate.inputs import Inputs
 from judge.model.constraints import Constraint
-from judge.model.problem import Function, Hooks, Param, Problem
+from judge.model.kinds import Function, Param, Stdio
+from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source, SourceFile
-from judge.model.suite import Suite
-from judge.model.types import Scalar, Type
+from judge.model.suite import Case, Suite
+from judge.model.types import BOOL, CHAR, INT, STRING, Type
 
 
 def suite_of(params=None, hooks="", examples=(), **constraints):
     """A problem with these parameters, or a stdin/stdout one. Each rule is a dict."""
-    function = None
+    function = Stdio()
     if params is not None:
         typed = tuple(Param(name, Type.parse(text)) for name, text in params.items())
-        function = Function("f", typed, Type(Scalar.INT))
-    problem = Problem("p", function, constraints={k: _rule(v) for k, v in constraints.items()})
+        function = Function("f", typed, INT)
+    problem = ProblemSpec("p", function, constraints={k: _rule(v) for k, v in constraints.items()})
     if hooks:
         names = frozenset(it for it in ("generate", "validate") if f"def {it}" in hooks)
         source = Source(SourceFile("p.py", textwrap.dedent(hooks).encode()))
@@ -70,29 +71,27 @@ def satisfiable_suites(draw):
 
 
 def _rules_met_by(draw, values, type_, sized):
-    leaves = values
-    for _ in range(type_.depth):
-        leaves = [item for value in leaves for item in value]
+    leaves = list(scalars(values))
     slack = draw(st.integers(0, 2))
     met = {"one_of": tuple(dict.fromkeys(leaves))}
-    if type_.scalar in (Scalar.CHAR, Scalar.STRING):
+    if type_.innermost in (CHAR, STRING):
         met["chars"] = "".join(sorted({*"".join(leaves), *"ab"[:slack]})) or "a"
-    elif type_.scalar is not Scalar.BOOL:
+    elif type_.innermost != BOOL:
         met["range"] = (min(leaves), max(leaves))
-    if type_.depth or type_.scalar is Scalar.STRING:
+    if type_.is_array or type_.innermost == STRING:
         lengths = set(map(len, values))
         met["distinct"] = all(it.count(item) == 1 for it in values for item in it)
         met["sorted"] = all(list(it) == sorted(it) for it in values)
         if partners := [name for name, length in sized.items() if lengths == {length}]:
             met["same_length"] = draw(st.sampled_from(partners))
-    if type_.depth > 1 or (type_.depth and type_.scalar is Scalar.STRING):
+    if type_.is_array and (type_.item.is_array or type_.item == STRING):
         met["rectangular"] = all(len(set(map(len, it))) == 1 for it in values)
     rules = {
         key: it for key, it in met.items() if draw(st.integers(0, 4 if key == "one_of" else 1)) == 1
     }
-    if type_.depth or type_.scalar is Scalar.STRING:
+    if type_.is_array or type_.innermost == STRING:
         rules["length"] = (max(0, min(lengths) - slack), max(lengths) + slack)
-    if type_.depth:
+    if type_.is_array:
         items = [item for value in values for item in value]
         rules["items"] = _rules_met_by(draw, items, type_.item, sized)
     return rules

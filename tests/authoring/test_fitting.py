@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from judge.authoring.growth.fitting import Law, Point, Unclear, fit
+from judge.authoring.growth.fitting import Complexity, Point, Unclear, fit
 
 DOUBLING = [2**power for power in range(18)]
 
@@ -27,8 +27,8 @@ def timed(cost, sizes, seed=0, floor=0.08):
 )
 def test_a_power_is_found_through_noise(cost, sizes, exponent):
     laws = [fit(timed(cost, sizes, seed)) for seed in range(100)]
-    assert not any(isinstance(law, Law) and law.is_exponential for law in laws)
-    assert sum(isinstance(it, Law) and abs(it.slope - exponent) < 0.35 for it in laws) >= 95
+    assert not any(isinstance(law, Complexity) and law.is_exponential for law in laws)
+    assert sum(isinstance(it, Complexity) and abs(it.slope - exponent) < 0.35 for it in laws) >= 95
 
 
 @pytest.mark.parametrize(

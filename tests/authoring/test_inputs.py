@@ -4,13 +4,12 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from judge.authoring.drawing import ROOM, boundaries, draw, random_recipe
-from judge.authoring.inputs import Inputs
-from judge.authoring.structure import fingerprint
-from judge.hooks.runner import HookError
+from judge.authoring.containers import input_hash
+from judge.authoring.generate.from_spec import ROOM, boundaries, draw, random_recipe
+from judge.authoring.generate.inputs import Inputs
 from judge.model.conformance import conform
 from judge.model.constraints import find_violation
-from judge.model.diagnostic import InputError
+from judge.model.diagnostic import InputError, JudgeError
 from tests.authoring.problems import samples_of, satisfiable_suites, suite_of
 
 BOARD = suite_of(
@@ -20,7 +19,7 @@ BOARD = suite_of(
 
 
 def violation(suite, args):
-    function = suite.problem.function
+    function = suite.problem.kind
     for param, arg in zip(function.params, args, strict=True):
         assert repr(conform(arg, param.type)) == repr(arg)
     return find_violation(function.by_name(args), suite.problem.constraints)
@@ -91,7 +90,7 @@ def test_boundaries_come_first():
 
 def test_random_inputs_differ_in_size_and_density():
     samples = samples_of(BOARD, 200)
-    assert len({fingerprint(sample.input) for sample in samples}) == 200
+    assert len({input_hash(sample.input) for sample in samples}) == 200
     boards = ["".join(it.input[0]) for it in samples if it.name.startswith("random")]
     shares = [board.count("B") / len(board) for board in boards if len(board) > 100]
     assert min(map(len, boards)) < 5 and max(map(len, boards)) > 2000
@@ -173,5 +172,5 @@ def test_a_problem_with_no_inputs_to_be_had_is_explained(suite, words):
 
 
 def test_a_hook_that_raises_is_a_judge_error():
-    with pytest.raises(HookError, match="ZeroDivisionError"):
+    with pytest.raises(JudgeError, match="ZeroDivisionError"):
         samples_of(suite_of(hooks="def generate(rng, size): 1 / 0"), 1)

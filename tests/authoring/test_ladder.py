@@ -1,7 +1,7 @@
 import pytest
 
-from judge.authoring.growth.ladder import Scale, build_ladder
-from judge.authoring.inputs import Inputs
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.growth.sizes import Scale, sizes_of
 from judge.model.diagnostic import InputError
 from tests.authoring.problems import suite_of
 
@@ -33,20 +33,20 @@ HOOKED = suite_of(
 )
 def test_n_is_named_and_the_rungs_climb_to_the_largest_input(suite, by, scale):
     with Inputs(suite) as inputs:
-        ladder = build_ladder(inputs, by, seed=0)
-        top = len(ladder.heights) - 1
+        ladder = sizes_of(inputs, by, seed=0)
+        top = len(ladder.targets) - 1
         sizes = [ladder.measure(ladder.inputs_at(rung)[0]) for rung in (0, top // 2, top)]
     assert ladder.scale == scale
     assert sizes[0] < sizes[1] < sizes[2] == scale.largest
 
 
 def test_what_does_not_grow_stays_the_same():
-    ladder = build_ladder(Inputs(SEARCH), None, seed=0)
+    ladder = sizes_of(Inputs(SEARCH), None, seed=0)
     assert ladder.inputs_at(0)[0][0] == ladder.inputs_at(50)[0][0]
 
 
 def test_an_unbounded_input_has_no_largest():
-    assert build_ladder(Inputs(suite_of({"s": "string"})), None, seed=0).scale.largest is None
+    assert sizes_of(Inputs(suite_of({"s": "string"})), None, seed=0).scale.largest is None
 
 
 @pytest.mark.parametrize(
@@ -60,4 +60,4 @@ def test_an_unbounded_input_has_no_largest():
 )
 def test_an_input_that_cannot_grow_is_explained(suite, by, words):
     with Inputs(suite) as inputs, pytest.raises(InputError, match=words):
-        build_ladder(inputs, by, seed=0)
+        sizes_of(inputs, by, seed=0)

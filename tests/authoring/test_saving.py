@@ -1,9 +1,9 @@
 import pytest
 
 from judge.authoring.saving import append_regression, write_generated
-from judge.model.case import Case
 from judge.model.diagnostic import InputError
-from judge.workspace.loading import load_problem
+from judge.model.suite import Case
+from judge.workspace.load import load_problem
 from tests.workspace.reading import load_suite
 
 OLD = "# Mine.\n- name: old\n  input: |\n    1\n  expected: |\n    2\n"

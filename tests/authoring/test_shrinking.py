@@ -3,9 +3,9 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 
-from judge.authoring.inputs import Inputs, Sample
-from judge.authoring.shrinking import shrink
-from judge.authoring.structure import bulk, fingerprint
+from judge.authoring.containers import bulk, input_hash
+from judge.authoring.generate.inputs import GeneratedInput, Inputs
+from judge.authoring.shrink import shrink
 from judge.model.constraints import find_violation
 from tests.authoring.problems import satisfiable_suites, suite_of
 
@@ -30,7 +30,7 @@ def shrunk(suite, start, fails, seconds=200, size=100):
 
     assert fails(start)
     with Inputs(suite) as inputs:
-        return shrink(Sample("", start, size), inputs, first_failing, seconds), tried
+        return shrink(GeneratedInput("", start, size), inputs, first_failing, seconds), tried
 
 
 @settings(max_examples=40)
@@ -41,13 +41,13 @@ def test_all_that_is_tried_is_valid_and_what_is_left_still_fails(suite):
         *_, sample = islice(inputs.samples(0), 2)
 
     def fails(args):
-        return args == sample.input or fingerprint(args)[0] < 100
+        return args == sample.input or input_hash(args)[0] < 100
 
     result, tried = shrunk(suite, sample.input, fails)
     assert result.is_finished and fails(result.input)
     assert bulk(result.input) <= bulk(sample.input)
     for args in tried:
-        assert not find_violation(problem.function.by_name(args), problem.constraints)
+        assert not find_violation(problem.kind.by_name(args), problem.constraints)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.goals import (
+from bench.harness.goals import (
     Bound,
     Figure,
     Gap,
@@ -12,8 +12,8 @@ from bench.goals import (
     against_fastest,
     marginal_rate,
 )
+from bench.harness.timing import Run, Timing, turns
 from bench.tables import document
-from bench.timing import Run, Timing, turns
 
 
 def line(goal, outcome, is_quick=False):

@@ -4,21 +4,21 @@ import os
 
 import pytest
 
-from bench.boards import Board, draw
-from bench.floor import floor
-from bench.goals import NotMeasuredError, WrongRunError
-from bench.judging import judge_boards
-from bench.memory import resident_bytes
-from bench.timing import Command, run
-from bench.trial import Trial, require
+from bench.harness.boards import Board, draw
+from bench.harness.goals import NotMeasuredError, WrongRunError
+from bench.harness.judging import judge_boards
+from bench.harness.memory import resident_bytes
+from bench.harness.setup import Setup, require
+from bench.harness.timing import Command, run
+from bench.peers.floor import floor
 from judge.sandbox.confinement import Confinement
 
 pytestmark = pytest.mark.skipif(not os.path.isdir("/proc"), reason="the benchmarks need Linux")
 
 
 @pytest.fixture
-def trial(tmp_path):
-    return Trial(tmp_path, seed=1, is_quick=True)
+def setup(tmp_path):
+    return Setup(tmp_path, seed=1, is_quick=True)
 
 
 @pytest.fixture
@@ -44,17 +44,17 @@ def test_answers(rows, answer):
     assert Board(rows).answer == answer
 
 
-def test_the_floor_is_timed_only_if_its_answers_are_right(trial, wrong_solution):
+def test_the_floor_is_timed_only_if_its_answers_are_right(setup, wrong_solution):
     boards = draw(21, seed=1)
-    [timing] = trial.time((floor(trial, boards), 1))
+    [timing] = setup.time((floor(setup, boards), 1))
     assert timing.label == "floor, 21 cases"
     with pytest.raises(WrongRunError, match="0 of 11 answers right"):
-        run(floor(trial, boards, wrong_solution))
+        run(floor(setup, boards, wrong_solution))
 
 
-@pytest.mark.skipif(bool(Confinement.detect().shortfall), reason="needs the whole confinement")
-def test_the_judge_must_accept_every_case(trial):
-    command = judge_boards(trial, draw(3, seed=1), copies=2)
+@pytest.mark.skipif(bool(Confinement.detect().missing_layers), reason="needs the whole confinement")
+def test_the_judge_must_accept_every_case(setup):
+    command = judge_boards(setup, draw(3, seed=1), copies=2)
     run(command)
     results = command.folder / "reports/results.csv"
     text = results.read_text()

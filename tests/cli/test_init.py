@@ -2,8 +2,8 @@ import subprocess
 
 import yaml
 
-from judge.workspace.creating import create_workspace
-from judge.workspace.origin import installed_origin
+from judge.workspace.scaffold import create_workspace
+from judge.workspace.scaffold.install_source import install_source
 from tests.workspaces import DOUBLE, Workspace
 
 WORKFLOW = ".github/workflows/judge.yml"
@@ -18,7 +18,7 @@ def test_a_new_workspace_passes_its_own_run(workspace):
     done = workspace.judge("init", "my demo")
     assert done.returncode == 0
     assert "Next: cd 'my demo' && judge run" in done.stdout
-    assert installed_origin().caveat in done.stderr
+    assert install_source().caveat in done.stderr
     demo = Workspace(workspace.root / "my demo")
     assert demo.judge("run", "--strict").returncode == 0
     verdicts = demo.verdicts()

@@ -4,15 +4,15 @@ import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from judge.engine.builds import Builds
-from judge.engine.cache import hiding_cache
-from judge.engine.selftest import try_languages
+from judge.engine.build.builder import BuildAttempts, Builder
+from judge.engine.doctor import try_languages
+from judge.engine.engine import Engine
+from judge.engine.host import confinement_for
 from judge.languages.catalogue import NAMES, sample
 from judge.languages.language import CompileError
 from judge.model.limits import Limits
@@ -37,14 +37,17 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "the caché" / "builds"
 
 
+def built(language, source):
+    with Sandbox(confinement_for("auto", ())) as sandbox:
+        return Builder(sandbox, BuildAttempts()).program(language, source, Limits()).program
+
+
 def build(text, *companions):
-    source = Source(SourceFile("a.c", text.encode()), companions)
-    with closing(Builds(Confinement.detect())) as builds:
-        return builds.program("c", source, None, Limits())
+    return built("c", Source(SourceFile("a.c", text.encode()), companions))
 
 
 def output(program):
-    with Sandbox(hiding_cache(Confinement.detect())) as sandbox:
+    with Sandbox(confinement_for("auto", ())) as sandbox:
         (execution,) = sandbox.run(program, Limits(), [Job()])
     return execution.stdout
 
@@ -75,8 +78,7 @@ def test_second_run_compiles_nothing(tmp_path, cache):
 @pytest.mark.parametrize("name", [pytest.param(n, marks=needs(n)) for n in NAMES if n != "python"])
 def test_every_languages_build_is_found_again(name):
     def build_time():
-        with closing(Builds(Confinement.detect())) as builds:
-            builds.program(name, sample(name), None, Limits())
+        built(name, sample(name))
         return made(Path(os.environ["JUDGE_CACHE"], "builds"))
 
     first = build_time()
@@ -206,8 +208,9 @@ def test_missing_toolchains_are_skipped_with_a_line_each(tmp_path, workspace):
 
 def test_every_language_is_tried(cache, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
-    trials = {trial.language: trial for trial in try_languages(Confinement.detect())}
+    with Engine() as engine:
+        trials = {trial.subject: trial for trial in try_languages(engine)}
     assert tuple(trials) == NAMES
-    assert trials["cpp"].toolchain is None
-    assert trials["cpp"].fault.endswith("or correct CXX, which is 'no-such-compiler'")
-    assert [trial.fault for trial in trials.values() if trial.toolchain and trial.fault] == []
+    assert not trials["cpp"].is_present
+    assert trials["cpp"].detail.endswith("or correct CXX, which is 'no-such-compiler'")
+    assert [trial.detail for trial in trials.values() if trial.has_failed] == []

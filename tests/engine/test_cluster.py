@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import pytest
 
 from judge.engine.batch import Batch
-from judge.engine.cluster.parcel import pack
-from judge.workspace.loading import load
+from judge.engine.cluster.remote import pack
+from judge.workspace.load import load
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
 from tests.workspaces import DOUBLE, Workspace, environment
 
@@ -96,11 +96,11 @@ def test_reports_match_a_local_run(cluster, workspace):
     assert not descendants(cluster.steady.pid)
 
 
-def test_a_parcel_needs_none_of_the_workspaces_files(workspace, tmp_path):
+def test_a_packed_batch_needs_none_of_the_workspaces_files(workspace, tmp_path):
     (suite,) = load(workspace.write(ECHO).root).suites
-    parcel, rest = pack(Batch(suite.problem, suite.solutions[0], suite.cases))
+    packed, rest = pack(Batch(suite.problem, suite.solutions[0], suite.cases))
     workspace.root.rename(tmp_path / "gone")
-    cases = parcel.unpack(tmp_path).cases
+    cases = packed.unpack(tmp_path).cases
     texts = [(case.input.read_text(), case.expected.read_text()) for case in cases]
     assert texts == [("one\n", "one\n"), ("two\n", "2\n")]
     assert not rest.cases

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from judge.engine.site import available_cores
+from judge.engine.host import available_cores
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
 from tests.workspaces import DOUBLE
 
@@ -125,5 +125,6 @@ def test_hash_seeds_are_fixed(workspace):
     answers = set()
     for seed in ("1", "2"):
         workspace.judge("run", env={"PYTHONHASHSEED": seed})
-        answers |= {row["actual"] for row in workspace.rows()}
+        assert workspace.verdicts() == {"a.py": ["WA"] * 3}
+        answers |= {int(row["actual"]) for row in workspace.rows()}
     assert len(answers) == 1

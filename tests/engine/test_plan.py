@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.engine.batch import Batch
-from judge.engine.plan import split
+from judge.engine.batch import Batch, split
 from judge.model.verdict import Verdict
 
 

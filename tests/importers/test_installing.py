@@ -6,7 +6,7 @@ import pytest
 
 from judge.importers import summary
 from judge.importers.bundle import Bundle, Omission
-from judge.importers.installing import Change, install, install_all
+from judge.importers.installing import Effect, install, install_all
 from judge.model.diagnostic import Diagnostic, InputError, Location
 
 SPEC, CASES = "problems/p.yaml", "testcases/p/examples.yaml"
@@ -34,7 +34,7 @@ def test_bytes_and_files_are_written(root, tmp_path):
     large = tmp_path / "large.in"
     large.write_bytes(os.urandom(3 * 2**20))
     files = {SPEC: b"spec", "testcases/p/secret/a.in": large}
-    assert install(root, bundle(files), force=False) is Change.ADDED
+    assert install(root, bundle(files), force=False) is Effect.ADDED
     assert contents(root) == {
         "problems": None,
         SPEC: b"spec",
@@ -43,7 +43,7 @@ def test_bytes_and_files_are_written(root, tmp_path):
         "testcases/p/secret": None,
         "testcases/p/secret/a.in": large.read_bytes(),
     }
-    assert install(root, bundle(files), force=False) is Change.NONE
+    assert install(root, bundle(files), force=False) is Effect.NONE
 
 
 @pytest.mark.parametrize("edited", [b"other", b"spe", b"spec and more", b""])
@@ -58,7 +58,7 @@ def test_one_conflict_stops_the_whole_bundle(root, edited):
 def test_force_replaces_only_the_files_of_the_bundle(root):
     install(root, bundle({SPEC: b"old", CASES: b"old", "testcases/p/mine.yaml": b"mine"}), False)
     before = contents(root)
-    assert install(root, bundle({SPEC: b"new", CASES: b"new"}), force=True) is Change.REPLACED
+    assert install(root, bundle({SPEC: b"new", CASES: b"new"}), force=True) is Effect.REPLACED
     assert contents(root) == before | {SPEC: b"new", CASES: b"new"}
 
 
@@ -113,7 +113,7 @@ def test_nothing_is_written_through_a_link(root, tmp_path, link, dangling):
 def test_a_second_input_with_the_same_id_is_refused_even_with_force(root):
     found = [bundle({SPEC: b"first"}), Diagnostic("bad"), bundle({SPEC: b"second"}, origin="q.txt")]
     first, bad, second = install_all(root, found, force=True)
-    assert (first.change, bad.message) == (Change.ADDED, "bad")
+    assert (first.change, bad.message) == (Effect.ADDED, "bad")
     assert str(second).startswith("q.txt: not imported, because p.txt has already given")
     assert (root / SPEC).read_bytes() == b"first"
 

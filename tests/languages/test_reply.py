@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from judge.languages.python.encoding import Encoder
 from judge.languages.reply import Reply, decode
 from judge.model.text import MAX_DIGITS, render
-from judge.model.types import MAX_DEPTH, Scalar, Type
+from judge.model.types import ANY, MAX_DEPTH
 
 HASHABLE = st.recursive(
     st.none()
@@ -59,7 +59,7 @@ def survives(data):
     if reply is None:
         return True
     assert reply.time_ms is None or reply.time_ms >= 0
-    return isinstance(reply, Reply) and len(render(reply.answer, Type(Scalar.ANY), 50)) <= 50
+    return isinstance(reply, Reply) and len(render(reply.answer, ANY, 50)) <= 50
 
 
 @given(PLAIN)

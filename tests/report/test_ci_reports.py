@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from judge.report import junit, markdown
-from judge.report.digest import Digest
-from judge.report.github import annotations, publish
+from judge.report.analysis.summary import RunSummary
+from judge.report.formats import junit, markdown
+from judge.report.formats.github import annotations, publish
 from tests.report.conftest import SECRET
 from tests.report.journals import journal_of
 
@@ -97,7 +97,7 @@ def test_failures_become_annotations_and_nothing_else_does(judged):
 
 def test_an_error_in_the_workspace_is_annotated_at_its_line():
     journal = replace(journal_of({"a.py": "AC"}), errors=("problems/q.yaml:4: 5% bad\n  mend it",))
-    assert list(annotations(Digest.of(journal), Path())) == [
+    assert list(annotations(RunSummary.of(journal), Path())) == [
         "::error file=problems/q.yaml,line=4,title=Error in the workspace"
         "::problems/q.yaml:4: 5%25 bad%0A  mend it"
     ]

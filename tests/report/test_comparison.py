@@ -3,8 +3,8 @@ from statistics import median
 
 import pytest
 
-from judge.report.comparison import compare_runs
-from judge.report.console import print_comparison
+from judge.report.analysis.comparison import compare_runs
+from judge.report.console.run import print_comparison
 from tests.report.journals import MACHINE, journal_of
 from tests.workspaces import DOUBLE
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from judge.model.verdict import Verdict
-from judge.report.console import print_run
-from judge.report.progress import Progress
-from judge.report.suspects import suspect_cases
+from judge.report.analysis.suspects import suspect_cases
+from judge.report.console.run import print_run
+from judge.report.console.terminal import Progress
 from tests.report.journals import joined, journal_of
 from tests.workspaces import REPOSITORY, environment
 
@@ -153,7 +153,7 @@ def test_progress_off_a_terminal_is_plain_lines(capsys, interval, lines):
 
 
 def test_progress_on_a_terminal_is_a_bar():
-    script = "from judge.report.progress import Progress\nwith Progress(7): pass"
+    script = "from judge.report.console.terminal import Progress\nwith Progress(7): pass"
     reader, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     subprocess.run([sys.executable, "-c", script], cwd=REPOSITORY, stderr=terminal, check=True)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from judge.engine.journal import JournalWriter
+from judge.engine.journal.file import JournalWriter
 from judge.model.diagnostic import InputError
 from judge.report.folder import ReportFolder
 from judge.report.formats import FORMATS, parse_formats, reports_of
@@ -90,7 +90,7 @@ def test_an_out_that_cannot_be_a_folder_is_refused(workspace, out):
     assert done.returncode == 2 and out in done.stderr and "another --out" in done.stderr
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any folder")
+@pytest.mark.skipif(os.geteuid() == 0, reason="does not apply: root may write to any folder")
 def test_a_read_only_folder_is_refused(tmp_path):
     tmp_path.chmod(0o555)
     with pytest.raises(InputError, match="cannot be written: Permission denied"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import sync_playwright
 
-from judge.report.page.document import render
+from judge.report.formats.page import render
 from tests.report.journals import joined, journal_of
 
 

@@ -16,7 +16,7 @@ from judge.sandbox.confinement import Confinement
 from tests.workspaces import REPOSITORY, Workspace, environment
 
 pytestmark = pytest.mark.skipif(
-    bool(Confinement.detect().shortfall), reason="this kernel lacks Landlock or seccomp"
+    bool(Confinement.detect().missing_layers), reason="this kernel lacks Landlock or seccomp"
 )
 
 # Each is Python that runs without an error if nothing confines it.
@@ -142,7 +142,9 @@ def test_every_attempt_is_refused(tmp_path):
     assert_all_refused(tmp_path / "root", tmp_path / "home")
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as an ordinary user")
+@pytest.mark.skipif(
+    os.geteuid() != 0, reason="does not apply: the other tests already run as an ordinary user"
+)
 def test_every_attempt_is_refused_to_an_ordinary_user():
     """Root's own Python may be in its home folder, so this borrows the system's."""
     python = shutil.which(f"python3.{sys.version_info.minor}", path="/usr/bin:/usr/local/bin")
@@ -150,7 +152,7 @@ def test_every_attempt_is_refused_to_an_ordinary_user():
     command = ["env", f"PYTHONPATH={libraries}", str(python)]
     trial = [*command, "-c", "import click, judge.api.options"]
     if not python or subprocess.run(trial, user=NOBODY, cwd="/", capture_output=True).returncode:
-        pytest.skip("an ordinary user cannot run this checkout")
+        pytest.skip("does not apply: an ordinary user cannot run this checkout")
     folder = Path(tempfile.mkdtemp(dir="/tmp"))
     try:
         folder.chmod(0o755)

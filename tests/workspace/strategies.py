@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from judge.model.types import BOUNDS, Scalar, Type
+from judge.model.types import ANY, BIGINT, BOOL, BOUNDS, CHAR, DOUBLE, INT, LONG, STRING, Type
 
 TRAPS = [
     *" \n\t\r\\'\"#:-?*&!|>%@`,[]{}~a0é\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff\U0001f600",
@@ -33,16 +33,16 @@ PLAIN_DATA = st.recursive(
 )
 
 SCALARS = {
-    Scalar.INT: st.integers(*BOUNDS[Scalar.INT]),
-    Scalar.LONG: st.integers(*BOUNDS[Scalar.LONG]),
-    Scalar.BIGINT: st.integers(-(10**200), 10**200),
-    Scalar.DOUBLE: st.floats(),
-    Scalar.BOOL: st.booleans(),
-    Scalar.CHAR: st.sampled_from([it for it in TRAPS if len(it) == 1]),
-    Scalar.STRING: TEXT | LINES,
-    Scalar.ANY: PLAIN_DATA,
+    INT: st.integers(*BOUNDS[INT]),
+    LONG: st.integers(*BOUNDS[LONG]),
+    BIGINT: st.integers(-(10**200), 10**200),
+    DOUBLE: st.floats(),
+    BOOL: st.booleans(),
+    CHAR: st.sampled_from([it for it in TRAPS if len(it) == 1]),
+    STRING: TEXT | LINES,
+    ANY: PLAIN_DATA,
 }
 
 
 def values(type_: Type):
-    return st.lists(values(type_.item), max_size=4) if type_.depth else SCALARS[type_.scalar]
+    return st.lists(values(type_.item), max_size=4) if type_.is_array else SCALARS[type_]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.model.constraints import Constraint
-from judge.model.problem import Comparison, Problem
-from judge.workspace import nodes
-from judge.workspace.faults import MAX_FAULTS
+from judge.model.diagnostic import MAX_ERRORS
+from judge.model.problem import Comparison, ProblemSpec
+from judge.workspace.yaml import nodes
 from tests.workspace.reading import cases_of, returning, spec_of
 from tests.workspace.strategies import TEXT, TRAPS
 
@@ -94,12 +94,12 @@ def test_a_broken_file_gets_one_error_with_line_and_cause(either_parser, text, l
 
 
 def test_arguments_for_a_problem_without_a_function_are_explained():
-    (error,) = cases_of(Problem("p"), "- {args: [1], expected: 1}")[1]
+    (error,) = cases_of(ProblemSpec("p"), "- {args: [1], expected: 1}")[1]
     assert "the spec has no function" in error
 
 
 def test_input_whose_lines_yaml_would_join_is_refused():
-    (error,) = cases_of(Problem("p"), "- input:\n    2\n    3 4\n  expected: 7")[1]
+    (error,) = cases_of(ProblemSpec("p"), "- input:\n    2\n    3 4\n  expected: 7")[1]
     assert "write 'input: |'" in error
 
 
@@ -113,7 +113,7 @@ def test_a_broken_constraint_names_the_line_of_the_row():
 def test_errors_come_all_at_once_up_to_a_cap():
     assert len(cases_of(ADD, "- {args: [x, []], expected: y}\n" * 3)[1]) == 6
     errors = cases_of(ADD, "- {args: [x, []], expected: 1}\n" * 1000)[1]
-    assert len(errors) == MAX_FAULTS + 1
+    assert len(errors) == MAX_ERRORS + 1
     assert "more errors" in errors[-1]
 
 

@@ -4,12 +4,11 @@ import os
 
 import pytest
 
-from judge.authoring.opening import open_problem
-from judge.model.diagnostic import InputError
-from judge.workspace.files import MAX_YAML_BYTES
-from judge.workspace.layout import Layout
-from judge.workspace.loading import load, load_problem
-from judge.workspace.root import find_root
+from judge.files import MAX_YAML_BYTES
+from judge.model.diagnostic import InputError, Severity
+from judge.workspace.discovery.layout import Layout
+from judge.workspace.discovery.targets import find_root
+from judge.workspace.load import load, load_alone, load_problem
 from tests.workspace.reading import load_suite, texts
 from tests.workspaces import DOUBLE
 
@@ -252,10 +251,11 @@ def test_a_failing_hook_is_a_judge_error_that_shows_no_hidden_value(workspace, h
         }
     )
     loaded = load(workspace.root)
-    assert (loaded.suites, loaded.errors) == ((), ())
-    assert texts(loaded.hook_errors).startswith("problems/p.py:1: ")
-    assert "swordfish" not in texts(loaded.hook_errors)
-    assert open_problem(Layout(workspace.root), "p").hook_errors == loaded.hook_errors
+    assert loaded.suites == ()
+    assert [error.severity for error in loaded.errors] == [Severity.JUDGE_ERROR]
+    assert texts(loaded.errors).startswith("problems/p.py:1: ")
+    assert "swordfish" not in texts(loaded.errors)
+    assert load_alone(Layout(workspace.root), "p").errors == loaded.errors
 
 
 def test_a_checker_brings_the_files_of_its_folder(workspace):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge.workspace.origin import origin_of
+from judge.workspace.scaffold.install_source import source_of
 
 GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123", "requested_revision": "main"}}
 
@@ -29,14 +29,14 @@ GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123", "requested_revision": "
     ],
 )
 def test_the_source_is_pinned_and_holds_no_credentials(url, record, source, caveat):
-    origin = origin_of(json.dumps(record | {"url": url}))
-    assert origin.source == source
+    origin = source_of(json.dumps(record | {"url": url}))
+    assert origin.url == source
     assert caveat in origin.caveat
     assert bool(origin.caveat) == bool(caveat)
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"url": 1}', '{"url": "batch-judge"}'])
 def test_an_unknown_origin_never_becomes_a_bare_name(text):
-    origin = origin_of(text)
-    assert origin.source == ""
+    origin = source_of(text)
+    assert origin.url == ""
     assert "does not record" in origin.caveat

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from judge.workspace.files import MAX_SOURCE_BYTES
-from judge.workspace.loading import load
+from judge.files import MAX_SOURCE_BYTES
+from judge.workspace.load import load
 from tests.workspace.reading import texts
 from tests.workspaces import DOUBLE
 
@@ -100,7 +100,7 @@ def test_an_odd_file_costs_a_warning_and_never_the_other_solutions(workspace, tm
     assert warned.keys() == causes.keys()
     for name, cause in causes.items():
         assert cause in warned[name]
-    assert loaded.secrets == ()
+    assert loaded.linked_folders == ()
 
 
 def test_a_name_that_is_not_utf8_is_shown_escaped(workspace):
@@ -108,7 +108,7 @@ def test_a_name_that_is_not_utf8_is_shown_escaped(workspace):
     try:
         (folder / os.fsdecode(b"caf\xe9.py")).touch()
     except OSError:
-        pytest.skip("this file system allows only UTF-8 names")
+        pytest.skip("does not apply: this file system allows only UTF-8 names")
     loaded = load(workspace.root)
     assert [it.name for it in loaded.suites[0].solutions] == ["good.py"]
     assert "its name is not UTF-8" in texts(loaded.warnings).encode().decode()
@@ -127,4 +127,4 @@ def test_links_out_of_the_workspace_are_followed_and_their_folders_are_secrets(w
     assert [it.name for it in suite.solutions] == ["a.py", "class/ann.py", "reference.py"]
     assert len(suite.cases) == 3
     assert "cheat.py: not judged: a link makes it the same file as" in texts(loaded.warnings)
-    assert [path.name for path in loaded.secrets] == ["cases", "class", "staff"]
+    assert [path.name for path in loaded.linked_folders] == ["cases", "class", "staff"]

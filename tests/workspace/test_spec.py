@@ -3,9 +3,10 @@
 import pytest
 
 from judge.model.constraints import Constraint
+from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.problem import Comparison, Function, Group, Param, Problem
-from judge.model.types import Scalar, Type
+from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.types import DOUBLE, LONG, STRING, array_of
 from tests.workspace.reading import spec_of
 
 FUNCTION = "function: {name: f, params: {n: int, s: string, xs: 'int[]', x: any}, returns: int}\n"
@@ -39,12 +40,12 @@ def test_every_key_is_read():
           secret: {points: 90, hidden: true}
         """)
     assert errors == []
-    params = (Param("rows", Type(Scalar.STRING, 1)), Param("weights", Type(Scalar.LONG, 1)))
+    params = (Param("rows", array_of(STRING)), Param("weights", array_of(LONG)))
     row = Constraint(length=(3, 3), chars="010", one_of=("001", "100"))
     assert spec.reference.name == "best.py"
-    assert spec.problem == Problem(
+    assert spec.problem == ProblemSpec(
         "p",
-        Function("score", params, Type(Scalar.DOUBLE), "Grid"),
+        Function("score", params, DOUBLE, "Grid"),
         "1.10",
         "A book",
         "Text.\n",
@@ -63,7 +64,7 @@ def test_every_key_is_read():
 @pytest.mark.parametrize("text", ["", "# Only a comment\n", "---\n", "{}", "limits:\ngroups: ~"])
 def test_an_empty_spec_is_a_stdin_problem(text):
     spec, errors = spec_of(text)
-    assert (spec.problem, errors) == (Problem("p"), [])
+    assert (spec.problem, errors) == (ProblemSpec("p"), [])
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 
 from judge.model.text import MAX_DIGITS, render
-from judge.model.types import MAX_DEPTH, Scalar, Type
-from judge.workspace.literals import parse_literal
+from judge.model.types import ANY, MAX_DEPTH
+from judge.workspace.yaml.literals import parse_literal
 from tests.workspace.reading import cases_of, returning
 from tests.workspace.strategies import PLAIN_DATA
 
@@ -110,4 +110,4 @@ def test_values_nest_as_deep_as_the_stated_limit():
 
 @given(PLAIN_DATA)
 def test_a_literal_reads_back_as_it_is_rendered(data):
-    assert parse_literal(render(data, Type(Scalar.ANY))) == data
+    assert parse_literal(render(data, ANY)) == data

@@ -7,14 +7,15 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.model.case import Case
 from judge.model.constraints import Constraint
 from judge.model.limits import Limits
-from judge.model.problem import Comparison, Group, Problem
+from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.suite import Case
 from judge.model.text import render
-from judge.model.types import Scalar, Type
-from judge.workspace.loading import load
-from judge.workspace.writing import cases_text, spec_text
+from judge.model.types import SCALARS, array_of
+from judge.workspace.cases.text import cases_text
+from judge.workspace.load import load
+from judge.workspace.spec.write import spec_text
 from tests.workspace.reading import cases_of, checker, returning, spec_of
 from tests.workspace.strategies import LINES, TEXT, values
 from tests.workspaces import REPOSITORY
@@ -39,11 +40,11 @@ def read_back(problem, cases):
     return [replace(case, location=None) for case in found]
 
 
-@pytest.mark.parametrize("scalar", Scalar)
+@pytest.mark.parametrize("scalar", SCALARS, ids=str)
 @settings(max_examples=40)
 @given(data=st.data(), depth=st.integers(0, 3))
 def test_values_of_every_type_round_trip(scalar, data, depth):
-    type_ = Type(scalar, depth)
+    type_ = array_of(scalar, depth)
     value = data.draw(values(type_))
     case = Case("g", "c", (value,), value)
     for found in read_back(returning(str(type_), no=str(type_)), [case, case]):
@@ -56,12 +57,12 @@ def test_values_of_every_type_round_trip(scalar, data, depth):
 @given(TEXT.filter(bool), TEXT | LINES, TEXT | LINES, TEXT | LINES)
 def test_stdin_cases_round_trip(name, given_text, expected, note):
     cases = [Case("g", name, given_text, expected, note=note)] * 2
-    assert read_back(Problem("p"), cases) == cases
+    assert read_back(ProblemSpec("p"), cases) == cases
 
 
 @given(COMPARISONS, COMPARISONS, COMPARISONS)
 def test_comparisons_round_trip(of_spec, of_outer, of_inner):
-    problem = Problem("p", compare=of_spec)
+    problem = ProblemSpec("p", compare=of_spec)
     cases = [Case("g", "c", "", "", of_outer)]
     assert read_back(problem, cases) == cases
     spec, _ = spec_of(spec_text(problem, None, {"a/b": of_inner, "a": of_outer}))

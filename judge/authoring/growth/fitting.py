@@ -1,4 +1,4 @@
-"""Say what law a series of times follows, or that they do not tell."""
+"""Say what complexity a series of times shows, or that they do not tell."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ MIN_POINTS = 4
 _CLEAR_RISE = 3.0
 """Times that rise by less than this factor show nothing but the fixed cost of a call."""
 _MOST_SCATTER = 0.3
-"""The typical error of a law that is believed, as a natural logarithm."""
+"""The typical error of a complexity that is believed, as a natural logarithm."""
 _STEEP = 3.5
 """An exponential looks steeper than this power, once it is well above the cost of a call."""
 _ABSURD = 7.0
@@ -25,7 +25,7 @@ class Point:
 
 
 @dataclass(frozen=True, slots=True)
-class Law:
+class Complexity:
     """time = floor + e^(intercept + slope * x), where x is n if exponential, and else log n."""
 
     is_exponential: bool
@@ -60,7 +60,7 @@ class Unclear:
         return f"cannot tell: {self.reason}"
 
 
-def fit(points: Sequence[Point]) -> Law | Unclear:
+def fit(points: Sequence[Point]) -> Complexity | Unclear:
     """`points` are in order of n."""
     if len({point.n for point in points}) < MIN_POINTS:
         return Unclear(f"fewer than {MIN_POINTS} sizes could be timed")
@@ -73,10 +73,13 @@ def fit(points: Sequence[Point]) -> Law | Unclear:
         return Unclear(f"fewer than {MIN_POINTS} sizes take measurably longer than the smallest")
     power, exponential = (_line(risen, floor, kind) for kind in (False, True))
     is_straighter = power.slope > _STEEP and exponential.scatter < power.scatter
-    law = exponential if is_straighter or power.slope > _ABSURD else power
-    if law.scatter > _MOST_SCATTER * (2 if law.is_exponential else 1) or law.slope <= 0:
+    complexity = exponential if is_straighter or power.slope > _ABSURD else power
+    if (
+        complexity.scatter > _MOST_SCATTER * (2 if complexity.is_exponential else 1)
+        or complexity.slope <= 0
+    ):
         return Unclear("the times are too scattered, so something other than n decides them")
-    return law
+    return complexity
 
 
 def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
@@ -90,7 +93,7 @@ def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
     return risen
 
 
-def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Law:
+def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Complexity:
     """Fit by the median of the slopes between pairs, which a few wild times cannot move."""
     xs = [point.n if is_exponential else math.log(point.n) for point in points]
     pairs = [(x, math.log(point.ms - floor)) for x, point in zip(xs, points, strict=True)]
@@ -99,4 +102,6 @@ def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Law:
     intercept = median(y - slope * x for x, y in pairs)
     errors = sorted(abs(y - intercept - slope * x) for x, y in pairs)
     usual = errors[: len(errors) - len(errors) // 6]
-    return Law(is_exponential, slope, intercept, floor, sum(usual) / len(usual), tuple(points))
+    return Complexity(
+        is_exponential, slope, intercept, floor, sum(usual) / len(usual), tuple(points)
+    )

@@ -2,25 +2,25 @@
 
 import csv
 import io
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.authoring.growth.fitting import Law, Unclear
-from judge.authoring.growth.ladder import Scale
-from judge.authoring.growth.measuring import Timings
-from judge.authoring.saving import replace_file
-from judge.engine.journal import writing
-from judge.model.diagnostic import InputError, Location
+from judge.authoring.growth.fitting import Complexity, Unclear
+from judge.authoring.growth.measuring import FailedRun, Timings
+from judge.authoring.growth.sizes import Scale
+from judge.files import require_output_folder, require_replaceable, write_whole, writing_output
 from judge.model.limits import format_seconds
-from judge.model.problem import Problem
+from judge.model.problem import ProblemSpec
 from judge.model.text import one_line, shorten
 from judge.model.verdict import Verdict
 
 _COLUMNS = ("problem", "solution", "n", "time_ms", "runs", "fitted", "growth", "exponent")
 _PLOTTER = "judge growth"
-_SIGNATURES = {".csv": ",".join(_COLUMNS).encode(), ".png": f"Software\0{_PLOTTER}".encode()}
+_SIGNATURES = {
+    ".csv": ",".join(_COLUMNS).encode(),
+    ".png": f"(?s).{{0,200}}Software\0{_PLOTTER}".encode(),
+}
 _MARKERS = "osD^vP"
 
 
@@ -28,58 +28,59 @@ _MARKERS = "osD^vP"
 class Curve:
     solution: str
     timings: Timings
-    law: Law | Unclear
+    complexity: Complexity | Unclear
+
+    @property
+    def unexplained_failure(self) -> FailedRun | None:
+        """The run that failed, unless it ran out of time just as the complexity predicts."""
+        run, fitted = self.timings.failed_run, self.complexity
+        if run and run.result.verdict is Verdict.TLE and isinstance(fitted, Complexity):
+            return None if 3 * fitted.ms_at(max(1, run.n)) > (run.result.cpu_ms or 0) else run
+        return run
 
 
-def output_paths(out: Path, problem: Problem) -> list[Path]:
+def output_paths(out: Path, problem: ProblemSpec) -> list[Path]:
     """Return where the table and the plot go. Raise InputError if another's file is there."""
-    if os.path.lexists(out) and not out.is_dir():
-        raise InputError("is not a folder", Location(str(out)), "choose another --out")
+    require_output_folder(out)
     paths = [out / f"growth_{problem.id}{suffix}" for suffix in _SIGNATURES]
     for path in paths:
-        if os.path.lexists(path) and not _is_ours(path):
-            message = "the judge did not write this file, and will not replace it"
-            raise InputError(message, Location(str(path)), "move it away, or choose another --out")
+        require_replaceable(path, _SIGNATURES[path.suffix])
     return paths
 
 
-def write_outputs(out: Path, problem: Problem, scale: Scale, curves: Sequence[Curve]) -> list[Path]:
+def write_outputs(
+    out: Path, problem: ProblemSpec, scale: Scale, curves: Sequence[Curve]
+) -> list[Path]:
     contents = (_table(problem, curves), _plot(problem, scale, curves))
     paths = output_paths(out, problem)
-    for path, content in zip(paths, contents, strict=True):
-        with writing(path):
-            replace_file(path, content)
+    with writing_output(out):
+        write_whole(dict(zip(paths, contents, strict=True)))
     return paths
 
 
-def _is_ours(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    with writing(path), path.open("rb") as file:
-        return _SIGNATURES[path.suffix] in file.read(200)
-
-
-def _table(problem: Problem, curves: Sequence[Curve]) -> bytes:
-    from judge.report.tables import inert
+def _table(problem: ProblemSpec, curves: Sequence[Curve]) -> bytes:
+    from judge.report.formats.tables import inert
 
     text = io.StringIO()
     rows = csv.writer(text, lineterminator="\n")
     rows.writerow(_COLUMNS)
     for curve in curves:
-        law = curve.law
+        complexity = curve.complexity
         kind, exponent = "unclear", ""
-        if isinstance(law, Law):
+        if isinstance(complexity, Complexity):
             kind, exponent = (
-                ("exponential", "") if law.is_exponential else ("power", f"{law.slope:.2f}")
+                ("exponential", "")
+                if complexity.is_exponential
+                else ("power", f"{complexity.slope:.2f}")
             )
         for point in curve.timings.points:
-            is_fitted = isinstance(law, Law) and point in law.points
+            is_fitted = isinstance(complexity, Complexity) and point in complexity.points
             names = map(inert, (problem.id, curve.solution))
             rows.writerow([*names, point.n, point.ms, point.runs, is_fitted, kind, exponent])
     return text.getvalue().encode()
 
 
-def _plot(problem: Problem, scale: Scale, curves: Sequence[Curve]) -> bytes:
+def _plot(problem: ProblemSpec, scale: Scale, curves: Sequence[Curve]) -> bytes:
     import warnings
 
     from matplotlib.figure import Figure
@@ -92,8 +93,8 @@ def _plot(problem: Problem, scale: Scale, curves: Sequence[Curve]) -> bytes:
     limit_ms = problem.limits.time * 1000
     axes.set_ylim(min(times) / 2, 4 * max(limit_ms, *times))
     for number, curve in enumerate(it for it in curves if it.timings.points):
-        colour, law, points = f"C{number % 10}", curve.law, curve.timings.points
-        summary = law if isinstance(law, Law) else "cannot tell"
+        colour, complexity, points = f"C{number % 10}", curve.complexity, curve.timings.points
+        summary = complexity if isinstance(complexity, Complexity) else "cannot tell"
         axes.plot(
             [float(point.n) for point in points],
             [point.ms for point in points],
@@ -102,15 +103,15 @@ def _plot(problem: Problem, scale: Scale, curves: Sequence[Curve]) -> bytes:
             markersize=5,
             label=_label(f"{shorten(curve.solution, 60)}: {summary}"),
         )
-        if (stumble := curve.timings.stumble) and stumble.result.verdict is Verdict.TLE:
+        if (failed_run := curve.timings.failed_run) and failed_run.result.verdict is Verdict.TLE:
             axes.plot(
-                float(max(1, stumble.n)), stumble.result.cpu_ms or limit_ms, "x", color=colour
+                float(max(1, failed_run.n)), failed_run.result.cpu_ms or limit_ms, "x", color=colour
             )
-        if isinstance(law, Law):
-            first, last = law.points[0].n, law.points[-1].n
+        if isinstance(complexity, Complexity):
+            first, last = complexity.points[0].n, complexity.points[-1].n
             for ends, style in (((first, last), "-"), ((last, scale.largest or last), ":")):
                 ns = [ends[0] * (ends[1] / ends[0]) ** (step / 200) for step in range(201)]
-                axes.plot(ns, [min(law.ms_at(n), 1e12) for n in ns], style, color=colour)
+                axes.plot(ns, [min(complexity.ms_at(n), 1e12) for n in ns], style, color=colour)
     limit = f"time limit, {format_seconds(problem.limits.time)}"
     axes.axhline(limit_ms, color="0.3", linestyle="--", linewidth=1, label=limit)
     if scale.largest:

@@ -1,1 +1,1 @@
-"""One module per command. Each defines `command`, and imports its work only when it runs."""
+"""One module per command. Each defines `command`, which parses, calls its work and prints."""

@@ -1,8 +1,16 @@
 """`judge check`."""
 
+from collections.abc import Iterator
+
 import click
 
+from judge.authoring.check import Soundness, check
 from judge.cli import options
+from judge.cli.output import tell
+from judge.model.text import count, one_line, shorten
+from judge.model.verdict import Verdict
+from judge.report.console.terminal import coloured, show
+from judge.workspace.discovery.targets import find_root
 
 
 @click.command("check")
@@ -15,7 +23,45 @@ def command(
     problems: tuple[str, ...], root: str | None, jobs: int | None, time_scale: float, sandbox: str
 ) -> None:
     """Say whether problems are sound, and name suspect cases."""
-    from judge.cli.checking import check
-    from judge.workspace.root import find_root
 
-    raise SystemExit(check(find_root(root), problems, jobs, time_scale, sandbox))
+    checked = check(find_root(root), problems, jobs, time_scale, sandbox, tell)
+    if checked.problems is not None:
+        for problem in checked.problems:
+            advice = (f"advice: {one_line(it)}" for it in problem.advice)
+            show([_heading(problem), *(f"  {it}" for it in (*_findings(problem), *advice))])
+        unsound = sum(not problem.is_sound for problem in checked.problems)
+        show(["", _outcome(len(checked.problems), unsound, checked.errors)])
+    raise SystemExit(checked.exit_code)
+
+
+def _heading(problem: Soundness) -> str:
+    suite = problem.suite
+    state, colour = ("sound", "green") if problem.is_sound else ("NOT SOUND", "red")
+    sizes = f"{count(len(suite.cases), 'case')}, {count(len(suite.solutions), 'solution')}"
+    return f"{one_line(suite.problem.id)}: {click.style(state, fg=colour, bold=True)} ({sizes})"
+
+
+def _findings(problem: Soundness) -> Iterator[str]:
+    places = {case.id: case.location for case in problem.suite.cases}
+    for suspect in problem.suspects:
+        yield f"{one_line(str(places[suspect.case]))}: {suspect}"
+    for standing in problem.unexpected:
+        if standing.unmet:
+            yield f"{coloured('UNEXPECTED')} {one_line(standing.path)}: {standing.unmet}"
+            continue
+        first, *others = standing.unexpected
+        more = f" and {count(len(others), 'other case')}" if others else ""
+        where = "" if first.verdict is Verdict.CE else f" on {first.case}{more}"
+        text = f"{standing.path}{where}: {shorten(first.message, 300)}"
+        yield f"{coloured(first.verdict)} {one_line(text)}"
+
+
+def _outcome(checked: int, unsound: int, errors: int) -> str:
+    problems = count(checked, "problem")
+    parts = []
+    if checked:
+        parts.append(f"{unsound:,} of {problems} not sound" if unsound else f"{problems} sound")
+    if errors:
+        parts.append(f"{count(errors, 'error')} in the files")
+    colour = "red" if unsound or errors else "green"
+    return click.style("; ".join(parts), fg=colour, bold=True) + "."

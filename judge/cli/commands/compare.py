@@ -1,9 +1,16 @@
 """`judge compare`"""
 
+from pathlib import Path
+
 import click
 
+from judge.engine.journal.file import JOURNAL_NAME, read_journal
+from judge.model.verdict import ExitCode
+from judge.report.analysis.comparison import compare_runs
+from judge.report.console.run import print_comparison
 
-@click.command("compare", short_help="Show what changed between two runs.")
+
+@click.command("compare")
 @click.argument("old", metavar="OLD_DIR", type=click.Path(exists=True, file_okay=False))
 @click.argument("new", metavar="NEW_DIR", type=click.Path(exists=True, file_okay=False))
 @click.pass_context
@@ -12,12 +19,6 @@ def command(context: click.Context, old: str, new: str) -> None:
 
     Exits with 1 on a regression. Runtimes count only if both runs had --repeat 3 or more.
     """
-    from pathlib import Path
-
-    from judge.engine.journal import JOURNAL_NAME, read_journal
-    from judge.model.verdict import ExitCode
-    from judge.report.comparison import compare_runs
-    from judge.report.console import print_comparison
 
     comparison = compare_runs(*(read_journal(Path(each, JOURNAL_NAME)) for each in (old, new)))
     print_comparison(comparison)

@@ -1,10 +1,27 @@
 """`judge growth`."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.growth import Growth
+from judge.authoring.growth.fitting import Complexity
+from judge.authoring.growth.outputs import Curve
+from judge.authoring.growth.sizes import Scale, sizes_of
+from judge.authoring.selection import Selected, open_problem
+from judge.authoring.trial_runner import cannot_run
 from judge.cli import options
+from judge.cli.output import tell
+from judge.model.limits import Limits, format_seconds
+from judge.model.text import one_line
+from judge.report.analysis.overview import format_ms
+from judge.report.console.rerun import nearby
+from judge.report.console.terminal import labelled, show
+
+_UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60))
 
 
 @click.command("growth")
@@ -21,10 +38,48 @@ from judge.cli import options
 @options.time_scale
 @options.sandbox
 def command(
-    solutions: tuple[str, ...], out: str | None, by: str | None, seed: int, **request: Any
+    solutions: tuple[str, ...], out: str | None, by: str | None, seed: int, **selected: Any
 ) -> None:
     """Estimate how solutions' times grow with the input."""
-    from judge.cli.growing import growth
-    from judge.cli.opened import Request
 
-    raise SystemExit(growth(Request(**request), solutions, out, by, seed))
+    with open_problem(Selected(**selected), tell) as context, Inputs(context.suite) as inputs:
+        growth = Growth(context, inputs, solutions, Path(out) if out else None)
+        sizes = sizes_of(inputs, by, seed)
+        scale = sizes.scale
+        bound = f"at most {scale.largest:,}" if scale.largest else "which the spec does not bound"
+        show([one_line(f"n is {scale.meaning}, {bound}. Inputs are from {inputs.source.value}.")])
+        for curve in growth.curves(sizes):
+            show(["", *_curve_lines(curve, scale, inputs.problem.limits)])
+    if written := growth.write(scale):
+        show(["", one_line(f"Wrote {' and '.join(map(nearby, written))}")])
+    raise SystemExit(growth.exit_code)
+
+
+def _curve_lines(curve: Curve, scale: Scale, limits: Limits) -> Iterator[str]:
+    points, failed_run, complexity = (
+        curve.timings.points,
+        curve.unexplained_failure,
+        curve.complexity,
+    )
+    yield f"{click.style(one_line(curve.solution), bold=True)}: {complexity}"
+    if points:
+        ends = (f"{format_ms(it.ms)} at n = {it.n:,}" for it in (points[0], points[-1]))
+        yield from labelled("measured", f"{len(points)} sizes, from {' to '.join(ends)}")
+    if isinstance(complexity, Complexity) and complexity.is_rough:
+        yield from labelled("caution", "the times are too near a call's own cost to trust this law")
+    if scale.largest and isinstance(complexity, Complexity):
+        ms = complexity.ms_at(scale.largest)
+        side = "over" if ms > limits.time * 1000 else "within"
+        limit = f"{side} the {format_seconds(limits.time)} limit"
+        yield from labelled("projected", f"{_duration(ms)} at n = {scale.largest:,}, {limit}")
+    if failed_run:
+        result = failed_run.result
+        where = "" if cannot_run(result) else f"at n = {failed_run.n:,}: "
+        yield from labelled(result.verdict, where + result.message)
+
+
+def _duration(ms: float) -> str:
+    for unit, seconds in _UNITS:
+        if (amount := ms / 1000 / seconds) >= 2:
+            return f"{amount:.0f} {unit}" if amount < 1000 else "more than 1,000 years"
+    return format_ms(ms)

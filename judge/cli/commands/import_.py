@@ -1,9 +1,16 @@
 """`judge import`: problems in another format become problems of the workspace."""
 
+from pathlib import Path
+
 import click
 
 from judge.cli import options
-from judge.importers.catalogue import IMPORTERS
+from judge.cli.output import tell
+from judge.importers import summary
+from judge.importers.bundle import IMPORTERS, Importer, ImportRequest
+from judge.importers.installing import destination, install_all
+from judge.model.verdict import ExitCode
+from judge.report.console.terminal import progress_bar, show
 
 
 @click.command("import")
@@ -44,15 +51,30 @@ def command(
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.
     """
-    from pathlib import Path
-
-    from judge.cli.importing import destination, import_problems
-    from judge.importers.bundle import Request
 
     importer = IMPORTERS[format_]
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
-    request = Request(
+    request = ImportRequest(
         tuple(map(Path, paths)), Path(samples) if samples else None, sandbox, destination(root)
     )
-    raise SystemExit(import_problems(importer, request, force, verbose))
+    raise SystemExit(_import_problems(importer, request, force, verbose))
+
+
+def _import_problems(
+    importer: Importer, request: ImportRequest, force: bool, verbose: bool
+) -> ExitCode:
+    outcomes: list[summary.Imported] = []
+    try:
+        with progress_bar("problems", delay=1) as bar:
+            for outcome in install_all(request.root, importer.read(request), force):
+                outcomes.append(outcome)
+                bar.update()
+    finally:
+        # What was installed before an interruption is still there, so it is still reported.
+        if lines := list(summary.problem_lines(outcomes, verbose)):
+            show(lines)
+        tell(summary.warning_lines(outcomes, verbose))
+        tell(summary.refusal_lines(outcomes, verbose))
+        show([summary.totals(outcomes)])
+    return summary.exit_code(outcomes)

@@ -1,6 +1,13 @@
 """`judge init`: a new workspace."""
 
+import shlex
+from pathlib import Path
+
 import click
+
+from judge.model.text import one_line
+from judge.workspace.scaffold import INSTALLERS, create_workspace
+from judge.workspace.scaffold.install_source import install_source
 
 
 @click.command("init")
@@ -10,16 +17,10 @@ def command(folder: str) -> None:
 
     It gets a starter problem, a Makefile and a CI workflow. Files that are there are kept.
     """
-    import shlex
-    from pathlib import Path
 
-    from judge.model.text import one_line
-    from judge.workspace.creating import INSTALLERS, create_workspace
-    from judge.workspace.origin import installed_origin
-
-    root, origin = Path(folder), installed_origin()
+    root, origin = Path(folder), install_source()
     installers = []
-    for name, is_new in create_workspace(root, origin.source):
+    for name, is_new in create_workspace(root, origin.url):
         click.echo(one_line(f"{'created' if is_new else 'kept   '} {root / name}"))
         if is_new and name in INSTALLERS:
             installers.append(name)

@@ -1,8 +1,20 @@
 """`judge list`: what the workspace holds."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 import click
 
 from judge.cli import options
+from judge.cli.output import tell
+from judge.model.diagnostic import exit_code_of
+from judge.model.limits import format_bytes, format_seconds
+from judge.model.suite import Suite
+from judge.model.text import count, one_line
+from judge.report.console.terminal import show
+from judge.workspace.discovery.targets import find_root
+from judge.workspace.discovery.tree import natural_key
+from judge.workspace.load import Workspace, load
 
 
 @click.command("list")
@@ -10,8 +22,50 @@ from judge.cli import options
 @options.root
 def command(targets: tuple[str, ...], root: str | None) -> None:
     """Show the problems, cases and solutions, and their errors."""
-    from judge.cli.listing import list_workspace
-    from judge.workspace.loading import load
-    from judge.workspace.root import find_root
 
-    raise SystemExit(list_workspace(load(find_root(root), targets)))
+    workspace = load(find_root(root), targets)
+    if workspace.suites:
+        show(["\n\n".join("\n".join(_lines(suite, workspace)) for suite in workspace.suites)])
+    elif not workspace.errors:
+        show(["The workspace has no problems. `judge init` adds one to start from."])
+    tell(workspace.diagnostics)
+    raise SystemExit(exit_code_of(workspace.diagnostics))
+
+
+def _lines(suite: Suite, workspace: Workspace) -> Iterator[str]:
+    problem, limits = suite.problem, suite.problem.limits
+    yield click.style(one_line(problem.id), bold=True) + one_line(f"  {problem.title}".rstrip())
+    yield f"  {problem.kind}, {format_seconds(limits.time)}, {format_bytes(limits.memory)}"
+    if problem.hooks and problem.hooks.names:
+        yield f"  hooks: {', '.join(sorted(problem.hooks.names))}"
+    if problem.compare.checker:
+        yield one_line(f"  checker: {problem.compare.checker.main.name}")
+    yield f"  {count(len(suite.cases), 'case')}"
+    yield from _aligned(_groups(suite))
+    yield f"  {count(len(suite.solutions), 'solution')}"
+    yield from _aligned(
+        {
+            it.name: f"expects {it.expectation}{', the reference' if it.is_reference else ''}"
+            for it in suite.solutions
+            if workspace.is_selected(it)
+        }
+    )
+
+
+def _groups(suite: Suite) -> dict[str, str]:
+    """Describe each group that has cases of its own or settings."""
+    sizes = Counter(case.group for case in suite.cases)
+    facts = {name: [count(size, "case")] for name, size in sizes.items()}
+    for group in suite.problem.groups:
+        size = sum(sizes[name] for name in sizes if group.holds(name))
+        facts[group.name] = [count(size, "case")]
+        if group.points is not None:
+            facts[group.name].append(f"{group.points:g} point{'' if group.points == 1 else 's'}")
+        if group.hidden:
+            facts[group.name].append("hidden")
+    return {name: ", ".join(facts[name]) for name in sorted(facts, key=natural_key)}
+
+
+def _aligned(rows: dict[str, str]) -> Iterator[str]:
+    width = max((len(one_line(name)) for name in rows), default=0)
+    return (f"    {one_line(name):{width}}  {text}" for name, text in rows.items())

@@ -1,8 +1,14 @@
 """`judge new`: a stub solution."""
 
+import os
+import shlex
+
 import click
 
 from judge.cli import options
+from judge.model.text import one_line
+from judge.workspace.discovery.targets import find_root
+from judge.workspace.scaffold import create_solution
 
 
 @click.command("new")
@@ -14,12 +20,6 @@ def command(problem: str, file: str, root: str | None) -> None:
 
     FILE is a name below solutions/PROBLEM/, such as mine.py, or a path that leads there.
     """
-    import os
-    import shlex
-
-    from judge.model.text import one_line
-    from judge.workspace.creating import create_solution
-    from judge.workspace.root import find_root
 
     path = os.path.relpath(create_solution(find_root(root), problem, file))
     rerun = ["judge", "run", *(["--root", root] if root else []), path]

@@ -1,11 +1,19 @@
 """`judge report`"""
 
+from contextlib import nullcontext
+from pathlib import Path
+
 import click
 
 from judge.cli import options
+from judge.engine.journal.file import read_journal
+from judge.report.console.run import print_rebuilt
+from judge.report.folder import ReportFolder
+from judge.report.formats import parse_formats
+from judge.workspace.discovery.targets import find_root
 
 
-@click.command("report", short_help="Rebuild reports from a run's journal, running nothing.")
+@click.command("report")
 @click.argument(
     "folder", metavar="[DIR]", required=False, type=click.Path(exists=True, file_okay=False)
 )
@@ -20,14 +28,6 @@ from judge.cli import options
 @options.root
 def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:
     """Rebuild reports from the journal in DIR, by default the workspace's `reports`."""
-    from contextlib import nullcontext
-    from pathlib import Path
-
-    from judge.engine.journal import read_journal
-    from judge.report.console import print_rebuilt
-    from judge.report.folder import ReportFolder
-    from judge.report.formats import parse_formats
-    from judge.workspace.root import find_root
 
     wanted = parse_formats(formats)
     path = Path(folder) if folder else find_root(root) / "reports"

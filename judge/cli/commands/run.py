@@ -1,10 +1,23 @@
 """`judge run`."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
 from judge.cli import options
+from judge.cli.output import tell
+from judge.judging import judge_workspace, load_workspace, require_solutions
+from judge.judging.options import Options
+from judge.model.diagnostic import InputError
+from judge.model.verdict import ExitCode
+from judge.report.console.run import print_run
+from judge.report.formats import parse_formats
+from judge.report.formats.github import publish
+from judge.workspace.discovery.targets import find_root
+
+_WATCHED = ("problems", "testcases", "solutions")
 
 
 @click.command("run")
@@ -49,14 +62,40 @@ def command(
     root: str | None, out: str | None, formats: tuple[str, ...], watch: bool, **settings: Any
 ) -> None:
     """Judge solutions and write the reports."""
-    from pathlib import Path
-
-    from judge.api.options import Options
-    from judge.cli.running import run_on_every_save, run_once
-    from judge.report.formats import parse_formats
-    from judge.workspace.root import find_root
 
     found = find_root(root)
     folder = Path(out) if out else found / "reports"
     asked = Options(root=found, out=folder, formats=parse_formats(formats), **settings)
-    raise SystemExit(run_on_every_save(asked) if watch else run_once(asked))
+    raise SystemExit(_run_on_every_save(asked) if watch else _run_once(asked))
+
+
+def _run_once(asked: Options) -> ExitCode:
+    workspace = load_workspace(asked)
+    tell(workspace.diagnostics)
+    require_solutions(workspace)
+    run = judge_workspace(workspace, asked, tell, shows_progress=True)
+    publish(run.journal, asked.root)
+    print_run(run.journal, root=asked.root, out=asked.out, written=run.written)
+    return run.exit_code
+
+
+def _run_on_every_save(asked: Options) -> ExitCode:
+    from watchfiles import watch
+
+    folders = [asked.root / name for name in _WATCHED]
+    for folder in folders:
+        folder.mkdir(exist_ok=True)
+    # The watch is running before the first run starts, so a save during a run is not missed.
+    saves = watch(*folders, rust_timeout=200, yield_on_timeout=True)
+    for number, changes in enumerate(saves):
+        if number and not changes:
+            continue
+        try:
+            code = _run_once(replace(asked, changed=True))
+        except InputError as error:
+            tell([error.diagnostic])
+        else:
+            if code in (ExitCode.INTERRUPTED, ExitCode.TERMINATED):
+                return code
+        click.echo("\nWatching for changes. Ctrl-C stops.", err=True)
+    return ExitCode.INTERRUPTED

@@ -1,68 +1,89 @@
-"""What runs on a cluster's workers. Each task cleans up after itself, so nothing outlives it."""
+"""What a cluster's workers are sent, and what they run. Nothing outlives a task."""
 
 import tempfile
-import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from distributed import get_worker
 
 from judge import __version__
-from judge.engine.batch import Outcome
-from judge.engine.cluster.parcel import Parcel
-from judge.engine.site import Site, survey
-from judge.engine.worker import Worker
-from judge.sandbox.confinement import Confinement
-from judge.sandbox.runner import AbortedError
+from judge.engine.batch import Batch, Outcome
+from judge.engine.engine import Engine
+from judge.engine.host import Host
+from judge.model.suite import Case
 
-_POLL_SECONDS = 0.1
+_PACKED_BYTES = 2**25
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class WorkerSettings:
     """What a run asks of every worker, even one that joins after it began."""
 
     version: str
     sandbox: str
-    secrets: tuple[Path, ...]
+    denied_paths: tuple[Path, ...]
 
-    def confinement(self) -> Confinement:
+    def engine(self) -> Engine:
         if self.version != __version__:
             raise RuntimeError(f"a worker has judge {__version__}, not {self.version}")
-        return Confinement.detect(self.sandbox, self.secrets)
+        return Engine(jobs=1, sandbox=self.sandbox, denied_paths=self.denied_paths)
 
 
-def survey_worker(terms: Terms, languages: list[str]) -> Site:
-    return survey(terms.confinement(), languages)
+@dataclass(frozen=True, slots=True, repr=False)
+class PackedBatch:
+    """A batch for a worker that does not share the judge's disk."""
 
+    batch: Batch
+    files: Mapping[Path, bytes]
+    """The content of each file that the cases name."""
 
-def judge_parcel(terms: Terms, parcel: Parcel) -> list[Outcome]:
-    host = get_worker()
-    task = host.state.tasks[host.get_current_task()]
-    with (
-        tempfile.TemporaryDirectory(prefix="judge-", dir=host.local_directory) as folder,
-        closing(Worker(terms.confinement())) as worker,
-    ):
-        done = threading.Event()
-        guard = threading.Thread(
-            target=_abort_when, args=(lambda: task.state == "cancelled", worker, done), daemon=True
+    def unpack(self, folder: Path) -> Batch:
+        """Write the files into `folder`, and return the batch with its cases pointing there."""
+        moved = {path: folder / str(number) for number, path in enumerate(self.files)}
+        for path, content in self.files.items():
+            moved[path].write_bytes(content)
+        cases = (
+            replace(case, **{field: moved[path] for field, path in _files(case).items()})  # type: ignore[arg-type]
+            for case in self.batch.cases
         )
-        guard.start()
-        try:
-            outcomes = list(worker.judge(parcel.unpack(Path(folder))))
-        except AbortedError:
-            return []
-        finally:
-            done.set()
-            guard.join()
-    return [replace(each, result=replace(each.result, worker=str(host.name))) for each in outcomes]
+        return replace(self.batch, cases=tuple(cases))
 
 
-def _abort_when(is_unwanted: Callable[[], bool], worker: Worker, done: threading.Event) -> None:
-    """Dask cannot stop a running task, even when its client has gone. It only marks it."""
-    while not done.wait(_POLL_SECONDS):
-        if is_unwanted():
-            worker.abort()
-            return
+def pack(batch: Batch) -> tuple[PackedBatch, Batch]:
+    """Pack as many of the first cases as make a modest size, and return the rest beside it."""
+    files: dict[Path, bytes] = {}
+    taken = size = 0
+    while taken < len(batch.cases) and size < _PACKED_BYTES:
+        for path in _files(batch.cases[taken]).values():
+            files[path] = path.read_bytes()
+            size += len(files[path])
+        taken += 1
+    first, rest = batch.cases[:taken], batch.cases[taken:]
+    return PackedBatch(replace(batch, cases=first), files), replace(batch, cases=rest)
+
+
+def _files(case: Case) -> dict[str, Path]:
+    fields = {"input": case.input, "expected": case.expected}
+    return {field: value for field, value in fields.items() if isinstance(value, Path)}
+
+
+def describe_worker(settings: WorkerSettings, languages: list[str]) -> Host:
+    with settings.engine() as engine:
+        return engine.describe(languages)
+
+
+def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]:
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    done: list[Outcome] = []
+    with (
+        tempfile.TemporaryDirectory(prefix="judge-", dir=worker.local_directory) as folder,
+        settings.engine() as engine,
+    ):
+        for outcomes in engine.start([packed.unpack(Path(folder))]):
+            # Dask cannot stop a running task, even when its client has gone. It only marks it.
+            if task.state == "cancelled":
+                return []
+            done += outcomes
+    return [replace(each, result=replace(each.result, worker=str(worker.name))) for each in done]

@@ -30,12 +30,12 @@ def main() -> NoReturn:
     scope = {**NUMBERS, **vars(__import__("context"))}
     with open(expected_file, "rb") as file:
         scope["expected"] = parse(file.read().decode())
-    if reason := objection(assertion, sys.stdin.buffer.read().decode(), scope):
+    if reason := why_wrong(assertion, sys.stdin.buffer.read().decode(), scope):
         os.write(sys.stderr.fileno(), reason.encode(errors="backslashreplace"))
     os._exit(REJECT if reason else ACCEPT)  # An orderly exit would take longer than the check.
 
 
-def objection(assertion: str, answer: str, scope: dict[str, Any]) -> str:
+def why_wrong(assertion: str, answer: str, scope: dict[str, Any]) -> str:
     """Return why the answer is wrong, or nothing."""
     if len(answer) > MAX_CHARACTERS:
         return f"the answer is longer than {MAX_CHARACTERS:,} characters"

@@ -13,9 +13,8 @@ from judge.importers.datasets.task import UnconvertibleError, parse_code
 from judge.model.problem import Comparison
 from judge.model.source import Source
 from judge.model.text import render
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import ANY, Value
 
-ANY = Type(Scalar.ANY)
 _ANSWER = "__answer__"
 _MAX_ASSERTION = 20_000
 """Characters. An assertion reaches the checker on its command line."""

@@ -3,23 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from judge.engine.batch import Batch, Outcome
-from judge.engine.pool import Pool
-from judge.importers.datasets.conditions import ANY
+from judge.engine.engine import Engine
 from judge.importers.datasets.recordings import GROUP, Draft, draft_of, program_text
-from judge.importers.datasets.task import Entry, UnconvertibleError, source_bytes
-from judge.model.case import Case
+from judge.importers.datasets.task import NumberedTask, UnconvertibleError, source_bytes
 from judge.model.diagnostic import InputError
+from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.problem import Function, Param, Problem
+from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.solution import Solution
 from judge.model.source import Source, SourceFile
+from judge.model.suite import Case, Solution
 from judge.model.text import render, shorten
-from judge.model.types import Value
+from judge.model.types import ANY, Value
 from judge.model.verdict import Verdict
-from judge.workspace.literals import LiteralError, parse_literal
+from judge.workspace.yaml.literals import LiteralError, parse_literal
 
 MEMORY_LIMIT = 1024 * MB
 TIME_LIMITS = (3.0, 60.0)
@@ -27,7 +27,7 @@ TIME_LIMITS = (3.0, 60.0)
 come to the same one although their timings differ."""
 _HEADROOM = 10
 _TRIAL_LIMITS = Limits(TIME_LIMITS[-1] / 3, MEMORY_LIMIT)
-_RECORDING = Problem(
+_RECORDING = ProblemSpec(
     "recording",
     Function(
         "record", tuple(Param(it, ANY) for it in ("reference", "tests", "function", "check")), ANY
@@ -37,13 +37,13 @@ _RECORDING = Problem(
 _FAILURES = frozenset(verdict for verdict in Verdict if verdict is not Verdict.AC)
 
 
-def convert(entries: Sequence[Entry], pool: Pool) -> dict[str, Draft | str]:
+def convert(entries: Sequence[NumberedTask], engine: Engine) -> dict[str, Draft | str]:
     """Return for each problem's id its draft, or the reason why its task cannot be converted."""
-    converted = _record(entries, pool)
+    converted = _record(entries, engine)
     drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
-    examples = _run(pool, (_example_batch(draft) for draft in drafts if draft.unstated))
+    examples = _run(engine, (_example_batch(draft) for draft in drafts if draft.unstated))
     drafts = [_with_examples(draft, examples[draft.problem.id]) for draft in drafts]
-    trials = _run(pool, map(_trial_batch, drafts))
+    trials = _run(engine, map(_trial_batch, drafts))
     for draft in drafts:
         results = [outcome.result for outcome in trials[draft.problem.id].values()]
         converted[draft.problem.id] = _after_trial(draft, results)
@@ -55,7 +55,7 @@ def time_limit(slowest: float) -> float:
     return next((it for it in TIME_LIMITS if it >= _HEADROOM * slowest), TIME_LIMITS[-1])
 
 
-def _record(entries: Sequence[Entry], pool: Pool) -> dict[str, Draft | str]:
+def _record(entries: Sequence[NumberedTask], engine: Engine) -> dict[str, Draft | str]:
     recorder = _python(_RECORDING, "recorder.py", program_text("recorder.py"))
     cases = {
         it.id: Case(
@@ -63,12 +63,12 @@ def _record(entries: Sequence[Entry], pool: Pool) -> dict[str, Draft | str]:
         )
         for it in entries
     }
-    batch = Batch(_RECORDING, recorder, tuple(cases.values()), collects=True)
-    outcomes = _run(pool, [batch] if cases else [])[_RECORDING.id]
+    batch = Batch(_RECORDING, recorder, tuple(cases.values()), captures_answers=True)
+    outcomes = _run(engine, [batch])[_RECORDING.id]
     return {entry.id: _draft(entry, outcomes[cases[entry.id].id]) for entry in entries}
 
 
-def _draft(entry: Entry, outcome: Outcome) -> Draft | str:
+def _draft(entry: NumberedTask, outcome: Outcome) -> Draft | str:
     if outcome.result.verdict is not Verdict.AC:
         return f"its code failed as its tests were read: {_first_words(outcome.result)}"
     try:
@@ -87,7 +87,7 @@ def _trial_batch(draft: Draft) -> Batch:
 
 def _example_batch(draft: Draft) -> Batch:
     cases = tuple(case for case in draft.cases if case.name in draft.unstated)
-    return replace(_trial_batch(draft), cases=cases, collects=True)
+    return replace(_trial_batch(draft), cases=cases, captures_answers=True)
 
 
 def _with_examples(draft: Draft, outcomes: Mapping[str, Outcome]) -> Draft:
@@ -115,19 +115,18 @@ def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
     return replace(draft, problem=replace(draft.problem, limits=limits))
 
 
-def _run(pool: Pool, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
+def _run(engine: Engine, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
     """Return the outcomes by problem and case."""
     found: dict[str, dict[str, Outcome]] = defaultdict(dict)
-    for outcomes in pool.run(list(batches)):
-        for outcome in outcomes:
-            result = outcome.result
-            if result.verdict is Verdict.JE and result.problem == _RECORDING.id:
-                raise InputError(f"the data set's code cannot be run here: {result.message}")
-            found[result.problem][result.case] = outcome
+    for outcome in chain.from_iterable(engine.run(list(batches))):
+        result = outcome.result
+        if result.verdict is Verdict.JE and result.problem == _RECORDING.id:
+            raise InputError(f"the data set's code cannot be run here: {result.message}")
+        found[result.problem][result.case] = outcome
     return found
 
 
-def _python(problem: Problem, name: str, data: bytes) -> Solution:
+def _python(problem: ProblemSpec, name: str, data: bytes) -> Solution:
     return Solution(problem.id, "python", Source(SourceFile(name, data)))
 
 

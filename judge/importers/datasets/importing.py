@@ -1,41 +1,51 @@
 """Import a data set: read its tasks and the samples, convert the tasks, and give their bundles."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
-from judge.engine.pool import LocalPool
-from judge.importers.bundle import Bundle, Omission, Request
-from judge.importers.datasets.bundling import bundle_of, samples_bundle
+from judge.engine.engine import Engine
+from judge.files import read_source
+from judge.importers.bundle import Bundle, ImportRequest, Omission, checker_files, spec_path
 from judge.importers.datasets.conversion import convert
-from judge.importers.datasets.recordings import Draft
+from judge.importers.datasets.recordings import GROUP, Draft
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import Samples, is_sample, read_samples
-from judge.importers.datasets.task import DataSet, Entry, UnconvertibleError, problem_id
-from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.importers.datasets.samples import Samples, is_sample, leniencies, read_samples
+from judge.importers.datasets.task import (
+    DataSet,
+    NumberedTask,
+    UnconvertibleError,
+    problem_id,
+    source_bytes,
+)
+from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
 from judge.model.text import count, shorten
-from judge.sandbox.confinement import Confinement
-from judge.workspace.faults import MAX_FAULTS
-from judge.workspace.layout import Layout
+from judge.workspace.cases.text import cases_text
+from judge.workspace.discovery.layout import Layout
+from judge.workspace.spec.write import spec_text
 
 _SAMPLES_HELP = "Name the data set's own file, and this one after --samples."
 _CHUNK = 200
 """Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
+
+_OTHER_EDITION = Diagnostic(
+    "its reference.py is not this data set's, so the problem may be of another edition",
+    help="Only samples were added. To replace it, import with --force and no --samples.",
+)
 
 
 @dataclass(slots=True)
 class _Contents:
     """What a data set's files hold."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[NumberedTask] = field(default_factory=list)
     refusals: list[Diagnostic] = field(default_factory=list)
     origins: dict[int, Location] = field(default_factory=dict)
     """Where each task is, by number, including those that were refused."""
 
 
-def read_data_set(data_set: DataSet, request: Request) -> Iterator[Bundle | Diagnostic]:
+def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     contents = _read_contents(data_set, request.paths)
     yield from contents.refusals
     if not contents.entries:
@@ -45,21 +55,19 @@ def read_data_set(data_set: DataSet, request: Request) -> Iterator[Bundle | Diag
     if request.samples:
         samples = read_samples(request.samples, data_set)
         # Importing the rest would change pass@k with nothing in the reports to show it.
-        if faults := samples.faults or _unrelated(samples, contents, request.samples):
-            yield from faults
+        if errors := samples.errors or _unrelated(samples, contents, request.samples):
+            yield from errors
             return
         notes += _coverage(samples, contents, request.samples)
     # A problem that is there only gains its samples, so that the user's edits to it stay.
     there = Layout(request.root).problems if request.samples else {}
     old = [entry for entry in contents.entries if entry.id in there]
     new = [entry for entry in contents.entries if entry.id not in there]
-    confinement = Confinement.detect(request.sandbox, [request.root])
-    if new and confinement.shortfall:
-        notes.append(
-            Diagnostic(f"the data set's code ran as a solution, and {confinement.shortfall}")
-        )
-    extended = (samples_bundle(entry, samples, request.root) for entry in old)
-    for found in chain(extended, _converted(new, samples, confinement)):
+    engine = Engine(sandbox=request.sandbox, denied_paths=[request.root])
+    if new and (missing := engine.describe().missing_layers):
+        notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
+    extended = (_samples_bundle(entry, samples, request.root) for entry in old)
+    for found in chain(extended, _converted(new, samples, engine)):
         if notes and isinstance(found, Bundle):
             # What concerns the whole import is said once, with the first problem.
             yield replace(found, notes=(*notes, *found.notes))
@@ -69,14 +77,14 @@ def read_data_set(data_set: DataSet, request: Request) -> Iterator[Bundle | Diag
 
 
 def _converted(
-    entries: Sequence[Entry], samples: Samples, confinement: Confinement
+    entries: Sequence[NumberedTask], samples: Samples, engine: Engine
 ) -> Iterator[Bundle | Omission]:
-    with closing(LocalPool(confinement)) as pool:
+    with engine:
         for start in range(0, len(entries), _CHUNK):
             chunk = entries[start : start + _CHUNK]
-            for entry, draft in zip(chunk, convert(chunk, pool).values(), strict=True):
+            for entry, draft in zip(chunk, convert(chunk, engine).values(), strict=True):
                 if isinstance(draft, Draft):
-                    yield bundle_of(draft, samples)
+                    yield _bundle_of(draft, samples)
                 else:
                     yield Omission(f"{entry.id}: {draft}", entry.origin)
 
@@ -84,7 +92,7 @@ def _converted(
 def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
     contents = _Contents()
     for path in paths:
-        faults = 0
+        errors = 0
         for record in read_records(path):
             if isinstance(record, Record) and is_sample(record):
                 message = "this is a sample and not a task, so the rest is not read"
@@ -94,8 +102,8 @@ def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
             if refusal is None:
                 continue
             contents.refusals.append(refusal)
-            if (faults := faults + (not isinstance(refusal, Omission))) > MAX_FAULTS:
-                message = "too many faults, so the rest is not read"
+            if (errors := errors + (not isinstance(refusal, Omission))) > MAX_ERRORS:
+                message = "too many errors, so the rest is not read"
                 contents.refusals[-1] = Diagnostic(message, refusal.location)
                 break
     return contents
@@ -117,7 +125,7 @@ def _add(contents: _Contents, data_set: DataSet, record: Record) -> Diagnostic |
         return error.diagnostic
     except UnconvertibleError as error:
         return Omission(f"{problem_id(data_set.name, number)}: {error}", record.location)
-    contents.entries.append(Entry(data_set.name, number, record.location, task))
+    contents.entries.append(NumberedTask(data_set.name, number, record.location, task))
     return None
 
 
@@ -141,3 +149,41 @@ def _tasks(numbers: Iterable[int]) -> str:
     """Such as `3 tasks (1, 2, 7)`."""
     listed = sorted(numbers)
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
+
+
+def _bundle_of(draft: Draft, samples: Samples) -> Bundle:
+    entry, problem = draft.entry, draft.problem
+    unnamed = (replace(case, name="") for case in draft.cases)  # Their names are their positions.
+    files = {
+        spec_path(entry.id): spec_text(problem).encode(),
+        f"testcases/{entry.id}/{GROUP}.yaml": cases_text(problem, unnamed).encode(),
+        _reference_path(entry): source_bytes(entry.task.reference),
+    }
+    for checker in {case.compare.checker for case in draft.cases}:
+        files |= checker_files(checker)
+    return _with_samples(entry, samples, files, draft.notes)
+
+
+def _samples_bundle(entry: NumberedTask, samples: Samples, root: Path) -> Bundle:
+    """Give the samples alone, for a problem that the workspace has."""
+    try:
+        there = read_source(str(root / _reference_path(entry)), "").data
+    except InputError:
+        return _with_samples(entry, samples, {}, ())
+    # Git or an editor may have changed the line ends.
+    is_same = there.split() == source_bytes(entry.task.reference).split()
+    return _with_samples(entry, samples, {}, () if is_same else (_OTHER_EDITION,))
+
+
+def _with_samples(
+    entry: NumberedTask, samples: Samples, files: dict[str, bytes], notes: tuple[Diagnostic, ...]
+) -> Bundle:
+    for place, sample in enumerate(samples.by_task.get(entry.number, ())):
+        path = f"solutions/{entry.id}/samples/{samples.folder}/{place}.py"
+        files[path] = source_bytes(sample.code(entry.task))
+        notes += tuple(leniencies(sample, entry.task))
+    return Bundle(entry.id, entry.origin, files, notes)
+
+
+def _reference_path(entry: NumberedTask) -> str:
+    return f"solutions/{entry.id}/reference.py"

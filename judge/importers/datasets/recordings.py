@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from judge.importers.datasets.conditions import ANY, demand_of
-from judge.importers.datasets.task import Entry, UnconvertibleError, source_bytes
-from judge.model.case import Case
+from judge.importers.datasets.conditions import demand_of
+from judge.importers.datasets.task import NumberedTask, UnconvertibleError, source_bytes
 from judge.model.diagnostic import Diagnostic
-from judge.model.problem import Function, Param, Problem
+from judge.model.kinds import Function, Param
+from judge.model.problem import ProblemSpec
 from judge.model.source import Source, SourceFile
+from judge.model.suite import Case
 from judge.model.text import render, shorten
-from judge.model.types import Value
-from judge.workspace.literals import LiteralError, parse_literal
+from judge.model.types import ANY, Value
+from judge.workspace.yaml.literals import LiteralError, parse_literal
 
 GROUP = "tests"
 
@@ -38,8 +39,8 @@ _NOTES = {
 class Draft:
     """A converted task, on its way to being a bundle."""
 
-    entry: Entry
-    problem: Problem
+    entry: NumberedTask
+    problem: ProblemSpec
     cases: tuple[Case, ...]
     unstated: frozenset[str]
     """The names of the cases whose assertions give no expected value."""
@@ -52,7 +53,7 @@ def program_text(name: str) -> bytes:
     return Path(__file__).with_name(name).read_bytes()
 
 
-def draft_of(entry: Entry, recording: Value) -> Draft:
+def draft_of(entry: NumberedTask, recording: Value) -> Draft:
     match recording:
         case {"refusal": str(reason)}:
             raise UnconvertibleError(shorten(reason, 200))
@@ -79,7 +80,7 @@ def draft_of(entry: Entry, recording: Value) -> Draft:
     ((usual, uses),) = Counter(case.compare for case in cases).most_common(1)
     # The spec's comparison also decides cases that are added later, so it must suit any input.
     is_general = uses > 1 and not any(it.name in unstated for it in cases if it.compare == usual)
-    problem = Problem(
+    problem = ProblemSpec(
         entry.id,
         Function(entry.task.function, tuple(Param(name, ANY) for name in names), ANY),
         title=entry.task.function,

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from judge.files import to_utf8
 from judge.importers.reading import name_of, read_start, take, within
-from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean
+from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean, quoted
 from judge.model.limits import MB
-from judge.workspace.faults import Fault, quoted
-from judge.workspace.files import to_utf8
 
 _MAX_BYTES = 1024 * MB
 _GZIP_MARK = b"\x1f\x8b"
@@ -60,8 +59,8 @@ def read_records(path: Path) -> Iterator[Record | Diagnostic]:
     name = name_of(path)
     try:
         text = _read_text(path)
-    except Fault as fault:
-        yield Diagnostic(fault.message, Location(name, fault.line), fault.help)
+    except InputError as error:
+        yield error.at(name).diagnostic
         return
     line, counted = 1, 0
     for start, found in _values(text):
@@ -69,7 +68,7 @@ def read_records(path: Path) -> Iterator[Record | Diagnostic]:
         if isinstance(found, dict):
             yield Record(found, Location(name, line))
         else:
-            reason = found.message if isinstance(found, Fault) else "this is not a JSON object"
+            reason = found.message if isinstance(found, InputError) else "this is not a JSON object"
             yield Diagnostic(reason, Location(name, line), _FORMAT_HELP)
 
 
@@ -81,18 +80,20 @@ def _read_text(path: Path) -> str:
         data = to_utf8(data)
         text = data.decode()
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise Fault("the gzip file is damaged or cut short", help="Download it again.") from None
+        raise InputError(
+            "the gzip file is damaged or cut short", help="Download it again."
+        ) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Fault("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None
+        raise InputError("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None
     if re.fullmatch(r"\s*(\[\s*\]\s*)?", text):
-        raise Fault("the file holds no records", help=_FORMAT_HELP)
+        raise InputError("the file holds no records", help=_FORMAT_HELP)
     # A carriage return inside a JSON string is an escape, so these are all line ends.
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
-    """Yield each value or a `Fault`, with its offset. Outside an array, go on after a fault."""
+    """Yield each value or error, with its offset. Outside an array, go on after an error."""
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     in_array, position = False, 0
     while found := (_NEXT_IN_ARRAY if in_array else _NOT_SPACE).search(text, position):
@@ -104,12 +105,15 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
             value, position = decoder.raw_decode(text, start)
             yield start, value
         except (ValueError, RecursionError) as error:
-            yield (getattr(error, "pos", start) if in_array else start), _fault(error)
+            yield (getattr(error, "pos", start) if in_array else start), _syntax_error(error)
             if in_array or not (found := _OBJECT_ON_A_NEW_LINE.search(text, start)):
                 return
             position = found.start()
     if in_array:
-        yield len(text.rstrip()), Fault("the array is not closed, so the file may be cut short")
+        yield (
+            len(text.rstrip()),
+            InputError("the array is not closed, so the file may be cut short"),
+        )
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -119,10 +123,10 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _fault(error: Exception) -> Fault:
+def _syntax_error(error: Exception) -> InputError:
     if isinstance(error, RecursionError):
-        return Fault("the record is nested too deeply")
+        return InputError("the record is nested too deeply")
     if isinstance(error, json.JSONDecodeError):
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
-        return Fault(f"this is not valid JSON: {reason[0].lower()}{reason[1:]}")
-    return Fault(str(error))
+        return InputError(f"this is not valid JSON: {reason[0].lower()}{reason[1:]}")
+    return InputError(str(error))

@@ -11,8 +11,7 @@ from pathlib import Path
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
 from judge.languages.naming import snake_case
-from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.workspace.faults import MAX_FAULTS
+from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
 
 _TYPING_NAMES = frozenset(typing.__all__)
 _LENIENCY_HELP = "Such a sample may get another result in the data set's own harness."
@@ -34,23 +33,23 @@ class Samples:
     folder: str
     """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
     by_task: Mapping[int, Sequence[Sample]]
-    faults: tuple[Diagnostic, ...] = ()
+    errors: tuple[Diagnostic, ...] = ()
 
 
 def read_samples(path: Path, data_set: DataSet) -> Samples:
     by_task: dict[int, list[Sample]] = defaultdict(list)
-    faults = []
+    errors = []
     for record in read_records(path):
         try:
             if isinstance(record, Diagnostic):
-                faults.append(record)
+                errors.append(record)
             else:
                 by_task[data_set.number_of(record)].append(_sample(record))
         except InputError as error:
-            faults.append(error.diagnostic)
-        if len(faults) == MAX_FAULTS:
+            errors.append(error.diagnostic)
+        if len(errors) == MAX_ERRORS:
             break
-    return Samples(_folder(path), dict(by_task), tuple(faults))
+    return Samples(_folder(path), dict(by_task), tuple(errors))
 
 
 def is_sample(record: Record) -> bool:

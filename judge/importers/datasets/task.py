@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from judge.importers.datasets.records import Record
-from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.workspace.faults import quoted
+from judge.model.diagnostic import Diagnostic, InputError, Location, quoted
 
 
 class UnconvertibleError(Exception):
@@ -49,7 +48,7 @@ class DataSet:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class NumberedTask:
     """A task, and its place in a data set."""
 
     data_set: str

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from judge.importers.bundle import Bundle, checker_files, spec_path
 from judge.importers.kattis.data import Data
-from judge.importers.kattis.metadata import Metadata, read_metadata
-from judge.importers.kattis.package import Package, allowance
+from judge.importers.kattis.package.files import Package, allowance
+from judge.importers.kattis.package.metadata import Metadata, read_metadata
+from judge.importers.kattis.programs.submissions import Submission, read_submissions
+from judge.importers.kattis.programs.validator import read_checker
 from judge.importers.kattis.scoring import read_points
 from judge.importers.kattis.statement import read_statement
-from judge.importers.kattis.submissions import Submission, read_submissions
-from judge.importers.kattis.trial import Trial, try_out
-from judge.importers.kattis.validator import read_checker
+from judge.importers.kattis.trial import Measured, try_out
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, Limits, format_bytes, format_seconds
-from judge.model.problem import Comparison, Problem
+from judge.model.problem import Comparison, ProblemSpec
 from judge.model.verdict import Expectation
-from judge.workspace.emitting import flow
-from judge.workspace.writing import spec_text
+from judge.workspace.spec.write import spec_text
+from judge.workspace.yaml.emit import flow
 
 # What the format names as typical, where a package gives no limit.
 _MEMORY, _OUTPUT = 2048 * MB, 8 * MB
@@ -34,7 +34,7 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     if package.entry("static_validator") or package.entry("static_validators"):
         package.note("", "static validators are not supported, so no solution's text is checked")
     title, statement = read_statement(package, metadata.constants)
-    problem = Problem(
+    problem = ProblemSpec(
         package.id,
         title=metadata.title or title,
         source=metadata.credit,
@@ -76,7 +76,7 @@ def _limits(metadata: Metadata, data: Data) -> Limits:
     return Limits(memory=metadata.memory or _MEMORY, output=output)
 
 
-def _limits_text(limits: Limits, found: Trial) -> str:
+def _limits_text(limits: Limits, found: Measured) -> str:
     """Write every limit, even one that happens to be the judge's default."""
     written = {
         "time": format_seconds(found.time_limit),
@@ -87,7 +87,7 @@ def _limits_text(limits: Limits, found: Trial) -> str:
     return f"{remark}limits: {flow(written)}\n"
 
 
-def _group_comparisons(problem: Problem, data: Data) -> dict[str, Comparison]:
+def _group_comparisons(problem: ProblemSpec, data: Data) -> dict[str, Comparison]:
     """Return the comparisons of the groups that do not inherit theirs."""
     wanted = {pair.case.group: pair.case.compare for pair in data.pairs}
     own: dict[str, Comparison] = {}

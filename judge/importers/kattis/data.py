@@ -1,20 +1,19 @@
-"""Read `data/`: the cases, their groups, and how each is compared."""
+"""Read `data/`: the cases, their groups, and how the default validator's flags compare each."""
 
+import math
 import posixpath
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.importers.kattis.flags import default_comparison
-from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package, UnsupportedError
-from judge.importers.kattis.settings import Settings
-from judge.model.case import Case
-from judge.model.diagnostic import InputError
+from judge.importers.kattis.package.files import Package, UnsupportedError
+from judge.importers.kattis.package.metadata import Metadata
+from judge.importers.kattis.package.settings import Settings
+from judge.model.diagnostic import InputError, did_you_mean, quoted
 from judge.model.problem import Comparison
 from judge.model.source import Source
-from judge.workspace.faults import Fault
-from judge.workspace.tree import Entry
+from judge.model.suite import Case
+from judge.workspace.discovery.tree import Entry
 
 _GROUPS = ("sample", "secret")
 _FOR_VALIDATORS = ("invalid_", "valid_", "bad", "fuzz", "testing_tool_test")
@@ -29,6 +28,10 @@ _GROUP_KEYS = (
 )
 _PARTNERS = {".in": ".ans", ".ans": ".in"}
 _LFS_POINTER = b"version https://git-lfs"
+
+_SWITCHES = ("case_sensitive", "space_change_sensitive")
+_ABSOLUTE, _RELATIVE = "float_absolute_tolerance", "float_relative_tolerance"
+_TOLERANCES = (_ABSOLUTE, _RELATIVE, "float_tolerance")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +85,8 @@ class Data:
         package = self._package
         stem, suffix = posixpath.splitext(entry.path)
         # Without these cases, a wrong solution could pass.
-        if entry.obstacle and suffix in ("", ".in", ".ans"):
-            raise InputError(entry.obstacle, package.place(entry.path))
+        if entry.error and suffix in ("", ".in", ".ans"):
+            raise InputError(entry.error, package.place(entry.path))
         if ".files/" in entry.path:
             message = "cases that give a solution files to read are not supported"
             raise UnsupportedError(message, package.place(entry.path))
@@ -102,8 +105,8 @@ class Data:
         return Pair(folder, Case(group, name, given, answer, compare), given, answer)
 
     def _file(self, entry: Entry) -> Path:
-        if entry.obstacle:
-            raise InputError(entry.obstacle, self._package.place(entry.path))
+        if entry.error:
+            raise InputError(entry.error, self._package.place(entry.path))
         with open(entry.real, "rb") as file:
             if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
                 message = "it is a Git LFS pointer, and not the data"
@@ -127,10 +130,46 @@ class Data:
             return Comparison(checker=self._checker, checker_args=flags)
         try:
             return default_comparison(flags)
-        except Fault as fault:
+        except InputError as error:
             place = settings.place(key) if own else problem.place("validator_flags")
-            raise InputError(str(fault), place, fault.help) from None
+            raise InputError(error.message, place, error.help) from None
 
 
 def _flag_key(settings: Settings) -> str:
     return next((key for key in _FLAG_KEYS if key in settings), "")
+
+
+def default_comparison(flags: Sequence[str]) -> Comparison:
+    """Raise an error for flags that the default validator would refuse. A later flag wins."""
+    absolute = relative = None
+    words = iter(flags)
+    for flag in words:
+        if flag in _TOLERANCES:
+            tolerance = _tolerance(flag, next(words, ""))
+            absolute = absolute if flag == _RELATIVE else tolerance
+            relative = relative if flag == _ABSOLUTE else tolerance
+        elif flag not in _SWITCHES:
+            help = did_you_mean(flag, _SWITCHES + _TOLERANCES)
+            raise InputError(f"the default validator has no flag {quoted(flag)}", help=help)
+    compare = Comparison(
+        ignore_case="case_sensitive" not in flags, exact_spacing="space_change_sensitive" in flags
+    )
+    if absolute is None and relative is None:
+        # This pair has numbers compared as text, so that 1.0 does not match 1.00.
+        return replace(compare, absolute_tolerance=0.0, relative_tolerance=0.0)
+    compare = replace(compare, tolerate_integers=True)
+    if absolute == relative:
+        return replace(compare, tolerance=absolute)
+    return replace(compare, absolute_tolerance=absolute, relative_tolerance=relative)
+
+
+def _tolerance(flag: str, word: str) -> float:
+    try:
+        tolerance = float(word)
+    except ValueError:
+        tolerance = math.nan
+    if not 0 <= tolerance < math.inf:
+        raise InputError(
+            f"{flag} must be followed by a number, 0 or more, and not by {quoted(word)}"
+        )
+    return tolerance

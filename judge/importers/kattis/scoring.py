@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from judge.importers.kattis.data import Data
-from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package
-from judge.importers.kattis.settings import Settings
+from judge.importers.kattis.package.files import Package
+from judge.importers.kattis.package.metadata import Metadata
+from judge.importers.kattis.package.settings import Settings
 from judge.model.diagnostic import InputError
 from judge.model.problem import Group
 from judge.model.source import Source

@@ -2,31 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.engine.batch import Batch
-from judge.engine.pool import LocalPool
-from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package
-from judge.importers.kattis.submissions import Submission
+from judge.engine.engine import Engine
+from judge.importers.kattis.package.files import Package
+from judge.importers.kattis.package.metadata import Metadata
+from judge.importers.kattis.programs.submissions import Submission
 from judge.languages.catalogue import language_of
-from judge.model.case import Case
 from judge.model.limits import Limits, format_seconds
-from judge.model.problem import Problem
+from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.solution import Solution
 from judge.model.source import Source, SourceFile
+from judge.model.suite import Case, Solution
 from judge.model.verdict import FAILURES, Expectation, Verdict
-from judge.sandbox.confinement import Confinement
-from judge.workspace.limits import MAX_SECONDS
+from judge.workspace.spec.limits import MAX_SECONDS
 
 _TRIAL_SECONDS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class Measured:
     time_limit: float
     remark: str
     """Where the limit comes from, unless the package gave it."""
@@ -36,34 +33,35 @@ class Trial:
 def try_out(
     package: Package,
     metadata: Metadata,
-    problem: Problem,
+    problem: ProblemSpec,
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
     sandbox: str,
-) -> Trial:
+) -> Measured:
     """Derive the time limit if there is none, and see which crashes are for want of memory."""
     timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
     crashing = [it for it in submissions if it.claim.expectation is Expectation.RUN_TIME_ERROR]
     limits = replace(problem.limits, time=metadata.time_limit or _TRIAL_SECONDS)
-    confinement = Confinement.detect(sandbox, (package.root, Path.cwd()))
-    # Whoever imports a package has not yet asked to run its code with less protection.
-    tried = [] if confinement.shortfall else list(dict.fromkeys(timed + crashing))
-    results = _run(confinement, replace(problem, limits=limits), cases, tried)
+    with Engine(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as engine:
+        is_unconfined = bool(engine.describe().missing_layers)
+        # Whoever imports a package has not yet asked to run its code with less protection.
+        tried = [] if is_unconfined else list(dict.fromkeys(timed + crashing))
+        results = _run(engine, replace(problem, limits=limits), cases, tried)
     placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
     if metadata.time_limit:
-        return Trial(metadata.time_limit, "", placed)
+        return Measured(metadata.time_limit, "", placed)
     times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
     if measured := [seconds for seconds in times if seconds is not None]:
         limit = derive_limit(max(measured), metadata.time_multiplier, metadata.time_resolution)
         remark = f"{metadata.time_multiplier:g} x the slowest run that must fit in it"
-        return Trial(limit, f"{remark}, rounded up", placed)
-    cause = "this system cannot confine" if confinement.shortfall else "nothing was learnt from"
+        return Measured(limit, f"{remark}, rounded up", placed)
+    cause = "this system cannot confine" if is_unconfined else "nothing was learnt from"
     default = f"so it is the default, {format_seconds(Limits().time)}"
     message = f"there is no time limit, and {cause} the accepted submissions, {default}"
     if_trusted = ", or if you trust the package, import it with --sandbox off"
-    help = f"Set limits.time in the problem's spec{if_trusted if confinement.shortfall else ''}."
+    help = f"Set limits.time in the problem's spec{if_trusted if is_unconfined else ''}."
     package.note("", message, help)
-    return Trial(Limits().time, "the judge's default", placed)
+    return Measured(Limits().time, "the judge's default", placed)
 
 
 def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:
@@ -78,8 +76,8 @@ def _bounds_limit(submission: Submission, metadata: Metadata) -> bool:
 
 
 def _run(
-    confinement: Confinement,
-    problem: Problem,
+    engine: Engine,
+    problem: ProblemSpec,
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
 ) -> dict[str, list[Result]]:
@@ -90,17 +88,13 @@ def _run(
             Solution(problem.id, language, Source(SourceFile(it.name, it.data))),
             cases,
             FAILURES,
-            collects=True,
+            captures_answers=True,
         )
         for it in submissions
         if (language := language_of(it.name))
     ]
-    results: dict[str, list[Result]] = {}
-    with closing(LocalPool(confinement)) as pool:
-        for outcomes in pool.run(work):
-            for outcome in outcomes:
-                results.setdefault(outcome.result.solution, []).append(outcome.result)
-    return results
+    done = zip(work, engine.run(work), strict=True)
+    return {batch.solution.name: [it.result for it in outcomes] for batch, outcomes in done}
 
 
 def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:

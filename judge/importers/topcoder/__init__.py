@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.importers.bundle import Bundle, Omission, Request
-from judge.importers.reading import STDIN, name_of, read_start, within
-from judge.importers.topcoder import inputs
+from judge.files import MAX_SOURCE_BYTES
+from judge.importers.bundle import Bundle, ImportRequest, Omission
+from judge.importers.reading import STDIN, decode_pasted, files_below, name_of, read_start, within
 from judge.importers.topcoder.conversion import to_bundle
-from judge.importers.topcoder.layouts import SIGNATURE, to_page
 from judge.importers.topcoder.statement import Statement, read_statements
+from judge.importers.topcoder.text.layouts import SIGNATURE, to_page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
-from judge.workspace.faults import Fault
-from judge.workspace.files import MAX_SOURCE_BYTES
 
 _EXAMPLES = re.compile(r"(?i:Examples)\W.{0,2000}?\b0\).{0,2000}?Returns:", re.DOTALL)
 _NAMED = 5
@@ -22,7 +20,7 @@ _NAMED = 5
 _Read = tuple[Statement, Location]
 
 
-def read(request: Request) -> Iterator[Bundle | Diagnostic]:
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     first: dict[str | None, _Read] = {}
     for path in request.paths:
         for found in _read_folder(path) if path != STDIN and path.is_dir() else _read(path):
@@ -46,7 +44,7 @@ def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
     """Read the files that show a sign of a statement. People keep solutions beside them."""
     others = []
     is_empty = True
-    for path in inputs.files_below(folder):
+    for path in files_below(folder):
         if isinstance(path, Diagnostic):
             yield path
         elif path.is_file() and (found := _read(path, if_signed=True)):
@@ -68,12 +66,10 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
         data = read_start(path, MAX_SOURCE_BYTES)
         if if_signed and not _has_sign(data):
             return []
-        page = to_page(origin.path, inputs.decode(within(data, MAX_SOURCE_BYTES)))
+        page = to_page(origin.path, decode_pasted(within(data, MAX_SOURCE_BYTES)))
         return [(statement, origin) for statement in read_statements(page)]
-    except Fault as fault:
-        return [Diagnostic(fault.message, origin, fault.help)]
     except InputError as error:
-        return [error.diagnostic]
+        return [error.at(origin.path).diagnostic]
 
 
 def _has_sign(data: bytes) -> bool:

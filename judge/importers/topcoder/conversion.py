@@ -4,27 +4,43 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.importers.bundle import Bundle, spec_path
-from judge.importers.topcoder.answers import comparison, free_choice
 from judge.importers.topcoder.constraints import convert_constraints
-from judge.importers.topcoder.examples import Example
 from judge.importers.topcoder.statement import Item, Statement
+from judge.importers.topcoder.statement.examples import Example
 from judge.languages.naming import snake_case
-from judge.model.case import Case
 from judge.model.diagnostic import Diagnostic, Location
-from judge.model.problem import Problem
+from judge.model.problem import DEFAULT_TOLERANCE, Comparison, ProblemSpec
+from judge.model.suite import Case
 from judge.model.text import shorten
-from judge.workspace.writing import cases_text, spec_text
+from judge.model.types import DOUBLE
+from judge.workspace.cases.text import cases_text
+from judge.workspace.spec.write import spec_text
 
 _GROUP = "examples"
 _BRACE = re.compile(r"""['"][{}]|[{}]['"](?!\w)|\bbraces\b|\bcurly\b""")
+
+_FREE_CHOICE = re.compile(
+    r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b"
+    r"(?! (?:leading|trailing|extra))"
+    r"|\b(?:describ\w+|choose) any (?:one|valid|such)\b[^.]*\b(?:solution|optimal|return)"
+    r"|\b(?:may|can) (?:return|output) (?:either|whichever)\b"
+    r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
+    r"(?:accepted|returned|considered correct)"
+    r"|\breturn\b[^.]{0,100}\bin (?:any|arbitrary) order"
+    r"|\b(?:answers?|solutions?|outputs?|return values?)\b[^.]{0,60}\b(?:also be|be also) accepted",
+    re.IGNORECASE,
+)
+_ROUNDING = re.compile(r"\b(?:absolute|relative)\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|never|cannot|n't) (?:\w+ )?$")
+_ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10 ?\^ ?[({]?)-0?([1-9][0-9]?)\b|\b0\.(0*1)\b")
 
 
 def to_bundle(statement: Statement, origin: Location) -> Bundle:
     name = statement.function.class_name or statement.function.name
     constraints, unconverted = convert_constraints(statement)
-    problem = Problem(
+    problem = ProblemSpec(
         id=snake_case(name),
-        function=statement.function,
+        kind=statement.function,
         title=name,
         source=f"TopCoder {statement.contest}".strip(),
         statement=_markdown(statement),
@@ -103,3 +119,36 @@ def _holds(example: Example, chars: str) -> bool:
     values = (*example.args, example.expected)
     items = [item for value in values for item in (value if isinstance(value, list) else [value])]
     return any(char in item for item in items if isinstance(item, str) for char in chars)
+
+
+def free_choice(statement: Statement) -> str:
+    """Return the sentence which says that several answers are right, if there is one."""
+    explanations = [example.explanation for example in statement.examples]
+    for sentence in _sentences(statement, *explanations):
+        found = _FREE_CHOICE.search(sentence)
+        is_hedged = found and _NEGATION.search(sentence[: found.start()])
+        if found and not is_hedged and not _is_about_rounding(statement, sentence):
+            return sentence
+    return ""
+
+
+def comparison(statement: Statement) -> Comparison:
+    """Use the error that the statement allows, where it names just one."""
+    errors = {
+        float(f"1e-{found[1]}" if found[1] else f"0.{found[2]}")
+        for sentence in _sentences(statement)
+        if _is_about_rounding(statement, sentence)
+        for found in _ERROR.finditer(sentence)
+    }
+    if len(errors) != 1 or errors == {DEFAULT_TOLERANCE}:
+        return Comparison()
+    return Comparison(tolerance=errors.pop())
+
+
+def _is_about_rounding(statement: Statement, sentence: str) -> bool:
+    return statement.function.returns.innermost == DOUBLE and bool(_ROUNDING.search(sentence))
+
+
+def _sentences(statement: Statement, *more: str) -> Iterator[str]:
+    for text in (statement.story, *(note.text for note in statement.notes), *more):
+        yield from re.split(r"(?<=[.!?]) ", " ".join(text.split()))

@@ -4,17 +4,19 @@ import re
 from pathlib import Path
 
 from judge.languages import naming, sources
-from judge.model.problem import Function
-from judge.model.types import Scalar, Type
+from judge.model.kinds import Function
+from judge.model.types import Tag, Type
 
 _TYPES = {
-    Scalar.INT: "int",
-    Scalar.LONG: "long long",
-    Scalar.BIGINT: "string",
-    Scalar.DOUBLE: "double",
-    Scalar.BOOL: "bool",
-    Scalar.CHAR: "char",
-    Scalar.STRING: "string",
+    Tag.LONG: "long long",
+    Tag.BIGINT: "std::string",
+    Tag.STRING: "std::string",
+    Tag.ARRAY: "std::vector<{}>",
+}
+# The driver's own templates, in call.hpp.
+_READERS = {tag: tag.value.capitalize() for tag in Tag} | {
+    Tag.BIGINT: "String",
+    Tag.ARRAY: "Array<{}>",
 }
 _KEYWORDS = """
     alignas alignof and asm auto bool break case catch char class concept const continue default
@@ -40,16 +42,16 @@ def caller(code: str, function: Function) -> str | None:
         return None
     owner, name = found
     types = [param.type for param in function.params]
-    natural = ", ".join(_spelled(type_, "std::") for type_ in types)
+    natural = ", ".join(type_.spelled(_TYPES) for type_ in types)
     # Macros such as `#define int long long` must not reach the driver.
     lines = [f"#undef {macro}" for macro in _MACRO.findall(code) if macro not in found]
     lines += [f"#include <{header}>" for header in ("string", "vector") if header in natural]
     target = sources.filled(
         Path(__file__).with_name("target.cpp.txt"),
         owner=f"class ::{owner}" if owner else "int",
-        kinds=", ".join(map(_kind, types)),
+        kinds=", ".join(type_.spelled(_READERS) for type_ in types),
         natural=natural,
-        returns_bigint=str(function.returns.scalar is Scalar.BIGINT).lower(),
+        returns_bigint=str(function.returns.contains(Tag.BIGINT)).lower(),
         pointer=f"&O::{name}" if owner else f"(O(), &::{name})",
         callee=f"static_cast<O &>(instance()).{name}" if owner else f"::{name}",
     )
@@ -74,11 +76,5 @@ def _declares(code: str, name: str) -> bool:
     return bool(re.search(rf"(?<![\w.:]){re.escape(name)}\s*\(", code))
 
 
-def _spelled(type_: Type, namespace: str = "") -> str:
-    scalar = _TYPES[type_.scalar].replace("string", f"{namespace}string")
-    return f"{namespace}vector<" * type_.depth + scalar + ">" * type_.depth
-
-
-def _kind(type_: Type) -> str:
-    scalar = "String" if type_.scalar is Scalar.BIGINT else type_.scalar.name.capitalize()
-    return "Array<" * type_.depth + scalar + ">" * type_.depth
+def _spelled(type_: Type) -> str:
+    return type_.spelled(_TYPES).replace("std::", "")

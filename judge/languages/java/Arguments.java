@@ -22,28 +22,20 @@ final class Arguments {
         this.stream = stream;
     }
 
-    static int depth(String type) {
-        int bracket = type.indexOf('[');
-        return bracket < 0 ? 0 : (type.length() - bracket) / 2;
-    }
-
     /** Count the departures from the natural types. A signature starts with the answer's type. */
-    static int misfit(String[] signature, Type[] params) {
+    static int misfit(SpecType[] signature, Type[] params) {
         if (params.length != signature.length - 1) return UNFIT;
         int misfit = 0;
-        for (int i = 0; i < params.length; i++) {
-            Type param = params[i];
-            for (int depth = depth(signature[i + 1]); depth > 0; depth--) {
-                if (!raw(param).isArray()) misfit++;
-                if ((param = item(param)) == null) return UNFIT;
-            }
-            misfit += misfit(scalar(signature[i + 1]), raw(param));
-        }
+        for (int i = 0; i < params.length; i++) misfit += misfit(signature[i + 1], params[i]);
         return misfit;
     }
 
-    private static int misfit(String scalar, Class<?> type) {
-        switch (scalar) {
+    private static int misfit(SpecType wanted, Type declared) {
+        Class<?> type = raw(declared);
+        switch (wanted.tag) {
+            case "array":
+                if (item(declared) == null) return UNFIT;
+                return misfit(wanted.parts[0], item(declared)) + (type.isArray() ? 0 : 1);
             case "int":
                 if (type == long.class || type == Long.class) return 2;
                 return rank(type, int.class, Integer.class);
@@ -66,10 +58,6 @@ final class Arguments {
         return type == natural ? 0 : type == other ? 1 : UNFIT;
     }
 
-    private static String scalar(String type) {
-        return type.substring(0, type.length() - 2 * depth(type));
-    }
-
     private static Class<?> raw(Type type) {
         if (type instanceof Class) return (Class<?>) type;
         if (type instanceof ParameterizedType) return raw(((ParameterizedType) type).getRawType());
@@ -88,21 +76,31 @@ final class Arguments {
         return ((ParameterizedType) type).getActualTypeArguments()[0];
     }
 
-    String[] strings() throws IOException {
-        return (String[]) read("string", 1, String[].class);
+    int count() throws IOException {
+        return (int) bits(4);
     }
 
-    Object[] read(String[] signature, Type[] params) throws IOException {
+    String string() throws IOException {
+        byte[] bytes = new byte[count()];
+        int buffered = Math.min(bytes.length, end - next);
+        System.arraycopy(buffer, next, bytes, 0, buffered);
+        next += buffered;
+        stream.readNBytes(bytes, buffered, bytes.length - buffered);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    String[] strings() throws IOException {
+        return (String[]) readArray(new SpecType("string"), String[].class);
+    }
+
+    Object[] read(SpecType[] signature, Type[] params) throws IOException {
         Object[] args = new Object[params.length];
-        for (int i = 0; i < args.length; i++) {
-            args[i] = read(scalar(signature[i + 1]), depth(signature[i + 1]), params[i]);
-        }
+        for (int i = 0; i < args.length; i++) args[i] = read(signature[i + 1], params[i]);
         return args;
     }
 
-    private Object read(String scalar, int depth, Type type) throws IOException {
-        if (depth == 0) return readScalar(scalar, type);
-        int size = (int) bits(4);
+    private Object readArray(SpecType wanted, Type type) throws IOException {
+        int size = count();
         Type item = item(type);
         if (item == int.class) {
             int[] numbers = new int[size];
@@ -111,16 +109,18 @@ final class Arguments {
         }
         if (raw(type).isArray()) {
             Object array = Array.newInstance(raw(item), size);
-            for (int i = 0; i < size; i++) Array.set(array, i, read(scalar, depth - 1, item));
+            for (int i = 0; i < size; i++) Array.set(array, i, read(wanted, item));
             return array;
         }
         ArrayList<Object> list = new ArrayList<>(size);
-        for (int i = 0; i < size; i++) list.add(read(scalar, depth - 1, item));
+        for (int i = 0; i < size; i++) list.add(read(wanted, item));
         return list;
     }
 
-    private Object readScalar(String scalar, Type type) throws IOException {
-        switch (scalar) {
+    private Object read(SpecType wanted, Type type) throws IOException {
+        switch (wanted.tag) {
+            case "array":
+                return readArray(wanted.parts[0], type);
             case "int":
                 int number = (int) bits(4);
                 return type == Long.class ? (Object) (long) number : (Object) number;
@@ -136,14 +136,10 @@ final class Arguments {
                     throw new IOException("Java's char cannot hold an argument beyond U+FFFF");
                 }
                 return (char) code;
+            case "string":
+                return string();
             default:
-                byte[] bytes = new byte[(int) bits(4)];
-                int buffered = Math.min(bytes.length, end - next);
-                System.arraycopy(buffer, next, bytes, 0, buffered);
-                next += buffered;
-                stream.readNBytes(bytes, buffered, bytes.length - buffered);
-                String text = new String(bytes, StandardCharsets.UTF_8);
-                return scalar.equals("string") ? text : new BigInteger(text);
+                return new BigInteger(string());
         }
     }
 

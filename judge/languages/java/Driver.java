@@ -26,10 +26,11 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     private final Arguments request = new Arguments(new FileInputStream(descriptor(REQUEST)));
     private final Answer reply = new Answer(new FileOutputStream(descriptor(ANSWER)));
     private final Thread solution;
-    private final String[] classes, methods, signature, files, fileNames;
-    private final String complaint;
+    private final String[] classes, methods, files, fileNames;
+    private final SpecType[] signature;
+    private final String notFound;
     /** Dropped to make room for the reply when the heap is full. */
-    private byte[] ballast = new byte[1 << 18];
+    private byte[] reserve = new byte[1 << 18];
     private boolean hasReplied;
     private long began;
 
@@ -40,10 +41,10 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             Arguments plan = new Arguments(file);
             classes = plan.strings();
             methods = plan.strings();
-            signature = plan.strings();
             files = plan.strings();
             fileNames = plan.strings();
-            complaint = plan.strings()[0];
+            notFound = plan.strings()[0];
+            signature = SpecType.readAll(plan);
         }
         solution = new Thread(null, this, "main", Long.getLong("judge.stack"));
     }
@@ -108,7 +109,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             invoke(owner, found, args);
             return;
         }
-        fail("missing", complaint, new StackTraceElement[0]);
+        fail("missing", notFound, new StackTraceElement[0]);
     }
 
     private void call() throws ReflectiveOperationException, IOException {
@@ -122,11 +123,11 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             synchronized (this) {
                 openReply();
                 reply.text("}\n");
-                reply.value(answer, Arguments.depth(signature[0]) + 1);
+                reply.value(answer, signature[0].height() + 1);
                 halt(0);
             }
         }
-        fail("missing", complaint, new StackTraceElement[0]);
+        fail("missing", notFound, new StackTraceElement[0]);
     }
 
     private static Class<?> load(String name) throws ClassNotFoundException {
@@ -181,7 +182,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
 
     @Override
     public void uncaughtException(Thread thread, Throwable error) {
-        ballast = null;
+        reserve = null;
         try {
             if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
                 error = error.getCause();

@@ -57,8 +57,8 @@ class Jdk:
             return None
         home = Path(javac).resolve().parents[1]
         if not (home / "release").is_file():  # A version manager's shim, or macOS's.
-            said = installed.ask(javac, "-J-XshowSettings:properties", "-version")
-            if not (named := re.search(r"java\.home = (.*)", said)):
+            output = installed.ask(javac, "-J-XshowSettings:properties", "-version")
+            if not (named := re.search(r"java\.home = (.*)", output)):
                 return None
             home = Path(named[1])
         release = (home / "release").read_text() if (home / "release").is_file() else ""

@@ -2,21 +2,22 @@
 
 import re
 import shutil
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, naming, sources, wire
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
-from judge.languages.language import CompileError, TransientCompileError, Workshop
+from judge.languages.language import BuildFolder, CompileError, TransientCompileError
 from judge.languages.reply import Reply
+from judge.model.kinds import Function
 from judge.model.limits import Limits
-from judge.model.problem import Function, Problem
 from judge.model.source import Source, SourceFile
 from judge.model.text import shorten
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import Tag, Type, Value
 from judge.sandbox.program import Execution, Program
 
 _HERE = Path(__file__).parent
-_DRIVER = ("Driver.java", "Arguments.java", "Answer.java")
+_DRIVER = ("Driver.java", "Arguments.java", "Answer.java", "SpecType.java")
 # Joining strings in the modern way would charge each case 20 ms to set that up.
 _FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline", "-cp", "out")
 _PACKAGES = ("io", "math", "util", "util.function", "util.stream")
@@ -28,7 +29,7 @@ _PUBLIC_TYPE = re.compile(
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?error: (.*)(?:\n.*\n.*\n +symbol: +(.*))?", re.MULTILINE)
 _LONGEST_STEM = 240
 _MAIN_CONSTANT = b"\x01\x00\x04main"
-_TYPES = {Scalar.BIGINT: "BigInteger", Scalar.BOOL: "boolean", Scalar.STRING: "String"}
+_TYPES = {Tag.BIGINT: "BigInteger", Tag.BOOL: "boolean", Tag.STRING: "String", Tag.ARRAY: "{}[]"}
 _KEYWORDS = """
     abstract assert boolean break byte case catch char class const continue default do double else
     enum extends false final finally float for goto if implements import instanceof int interface
@@ -57,31 +58,24 @@ class Java:
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         return wire.encode(function, args)
 
-    def build_driver(self, workshop: Workshop) -> None:
+    def build_driver(self, folder: BuildFolder) -> None:
         for file in _DRIVER:
-            workshop.write(file, (_HERE / file).read_bytes())
-        self._compile(workshop, {file: file for file in _DRIVER}, ())
+            folder.write(file, (_HERE / file).read_bytes())
+        self._compile(folder, {file: file for file in _DRIVER}, ())
 
-    def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        names: dict[str, str] = {}
-        for file in (source.main, *source.companions):
-            if file is source.main or file.name.endswith(".java"):
-                file_name, text = _prepared(file, is_called=function is not None)
-                path = f"_judge{len(names)}/{file_name}"
-                names[path] = file.name
-                workshop.write(path, text.encode())
-        self._compile(workshop, names, installed.setting("JAVACFLAGS"))
-        out = workshop.folder / "out"
-        files = [PurePosixPath(path).name for path in names]
-        classes = _candidates(out, function, files[0].removesuffix(".java"))
-        complaint = _complaint(function)
-        if not classes:
-            raise CompileError(complaint)
-        methods = naming.function_names(function) if function else ()
-        signature = wire.signature(function) if function else ()
-        plan = (classes, methods, signature, files, names.values(), [complaint])
-        workshop.write("out/_judge.plan", wire.encode_lists(plan))
-        shutil.copytree(workshop.folder / "driver", out, dirs_exist_ok=True)
+    def build_program(self, source: Source, folder: BuildFolder) -> None:
+        names = self._compile_source(source, folder, is_called=False)
+        classes = _classes(folder)
+        named = _named(classes, (PurePosixPath(next(iter(names))).stem, "Main"))
+        mains = [it for it in dict.fromkeys([*named, *classes]) if _has_main(classes[it])]
+        _write_plan(folder, names, mains, "no class has a method main")
+
+    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
+        names = self._compile_source(source, folder, is_called=True)
+        owners = naming.class_names(function)
+        absent = f"there is no function {_declaration(function)} in class {' or '.join(owners)}"
+        classes, methods = _named(_classes(folder), owners), naming.function_names(function)
+        _write_plan(folder, names, classes, absent, methods, function.types)
 
     def launch(self, built: Path, limits: Limits) -> Program:
         jdk = self._jdk
@@ -94,13 +88,14 @@ class Java:
         )
 
     def explain(
-        self, execution: Execution, reply: Reply | None, workshop: Workshop
+        self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
         return reply
 
-    def stub(self, problem: Problem) -> str:
-        if not (function := problem.function):
-            return sources.filled(_HERE / "program.java.txt")
+    def program_stub(self) -> str:
+        return sources.filled(_HERE / "program.java.txt")
+
+    def function_stub(self, function: Function) -> str:
         declaration = _declaration(function)
         return sources.filled(
             _HERE / "function.java.txt",
@@ -109,11 +104,24 @@ class Java:
             declaration=declaration,
         )
 
-    def _compile(self, workshop: Workshop, names: dict[str, str], flags: tuple[str, ...]) -> None:
+    def _compile_source(
+        self, source: Source, folder: BuildFolder, is_called: bool
+    ) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for file in (source.main, *source.companions):
+            if file is source.main or file.name.endswith(".java"):
+                file_name, text = _prepared(file, is_called)
+                path = f"_judge{len(names)}/{file_name}"
+                names[path] = file.name
+                folder.write(path, text.encode())
+        self._compile(folder, names, installed.setting("JAVACFLAGS"))
+        return names
+
+    def _compile(self, folder: BuildFolder, names: dict[str, str], flags: tuple[str, ...]) -> None:
         """Compile some files. `names` maps each to what its author calls it, the main one first."""
-        said = workshop.run(self._jdk.compiler(), *_FLAGS, *flags, "-d", "out", *names)
-        if not said.succeeded:
-            raise _diagnose(said.text, names)
+        output = folder.run(self._jdk.compiler(), *_FLAGS, *flags, "-d", "out", *names)
+        if not output.succeeded:
+            raise _diagnose(output.text, names)
 
 
 def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
@@ -129,26 +137,36 @@ def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
     return f"{stem}.java", text[:place] + _IMPORTS + text[place:]
 
 
-def _candidates(out: Path, function: Function | None, main_stem: str) -> list[str]:
-    """Return the classes in which the driver should look, best first."""
-    files = {
-        ".".join(path.relative_to(out).with_suffix("").parts): path
-        for path in sorted(out.rglob("*.class"), key=lambda path: ("$" in path.name, path))
-    }
-    wanted = naming.class_names(function) if function else (main_stem, "Main")
-    named = [it for name in wanted for it in files if re.split(r"[.$]", it)[-1] == name]
-    if function:
-        return named
-    return [
-        it for it in dict.fromkeys([*named, *files]) if _MAIN_CONSTANT in files[it].read_bytes()
-    ]
+def _classes(folder: BuildFolder) -> dict[str, Path]:
+    """Return the file of each class that was built, with nested classes last."""
+    out = folder.path / "out"
+    paths = sorted(out.rglob("*.class"), key=lambda path: ("$" in path.name, path))
+    return {".".join(path.relative_to(out).with_suffix("").parts): path for path in paths}
 
 
-def _complaint(function: Function | None) -> str:
-    if not function:
-        return "no class has a method main"
-    classes = " or ".join(naming.class_names(function))
-    return f"there is no function {_declaration(function)} in class {classes}"
+def _named(classes: Collection[str], wanted: Iterable[str]) -> list[str]:
+    return [it for name in wanted for it in classes if re.split(r"[.$]", it)[-1] == name]
+
+
+def _has_main(class_file: Path) -> bool:
+    return _MAIN_CONSTANT in class_file.read_bytes()
+
+
+def _write_plan(
+    folder: BuildFolder,
+    names: dict[str, str],
+    classes: Sequence[str],
+    absent: str,
+    methods: Sequence[str] = (),
+    types: Sequence[Type] = (),
+) -> None:
+    """Tell the driver in which classes to look, best first, and what to say if it finds nothing."""
+    if not classes:
+        raise CompileError(absent)
+    files = [PurePosixPath(path).name for path in names]
+    plan = wire.encode_plan((classes, methods, files, names.values(), [absent]), types)
+    folder.write("out/_judge.plan", plan)
+    shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
 
 
 def _diagnose(text: str, names: dict[str, str]) -> CompileError:
@@ -169,12 +187,10 @@ def _diagnose(text: str, names: dict[str, str]) -> CompileError:
 
 def _declaration(function: Function) -> str:
     names = sources.param_names(function, _KEYWORDS.split())
-    params = (f"{_spelled(p.type)} {name}" for p, name in zip(function.params, names, strict=True))
-    return f"{_spelled(function.returns)} {function.name}({', '.join(params)})"
-
-
-def _spelled(type_: Type) -> str:
-    return _TYPES.get(type_.scalar, type_.scalar.value) + "[]" * type_.depth
+    params = (
+        f"{p.type.spelled(_TYPES)} {name}" for p, name in zip(function.params, names, strict=True)
+    )
+    return f"{function.returns.spelled(_TYPES)} {function.name}({', '.join(params)})"
 
 
 LANGUAGE = Java()

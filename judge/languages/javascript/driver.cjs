@@ -21,24 +21,21 @@ const readers = {
   char: () => String.fromCodePoint(readers.int()),
   string: () => request.toString("utf8", advance(readers.int()), unread),
   bigint: () => BigInt(readers.string()),
-};
-
-function reader(type) {
-  if (!type.endsWith("[]")) return readers[type];
-  const readItem = reader(type.slice(0, -2));
-  return () => {
+  array: (readItem) => {
     const items = [];
     for (let left = readers.int(); left > 0; left--) items.push(readItem());
     return items;
-  };
-}
+  },
+};
+const readType = () => ({ tag: readers.string(), parts: readers.array(readType) });
+const reader = ({ tag, parts }) => readers[tag].bind(null, ...parts.map(reader));
 
-const [[file, fileName, complaint], classes, names, [returns, ...params]] = [0, 1, 2, 3].map(
-  reader("string[]"),
+const [[file, fileName, notFound], classes, names] = [0, 1, 2].map(() =>
+  readers.array(readers.string),
 );
+const [returns, ...params] = readers.array(readType);
 const path = `${__dirname}/${file}`;
 const isModule = file.endsWith(".mjs");
-const isDouble = returns?.startsWith("double");
 let began;
 let unsent = "";
 
@@ -59,23 +56,23 @@ function sendHead(fields) {
   send(stringify({ time_ms: cpuMs() - began, ...fields }), true);
 }
 
-// A value is written as what it is. Below `depth` levels an array, which may contain itself, is
-// only named.
-function sendValue(value, depth) {
+// A value is written as what it is. One level below what `type` declares, an array, which may
+// contain itself, is only named.
+function sendValue(value, type) {
   const kind = typeof value;
   if (kind === "number") {
     // Past 2^53, a number's own text has zeros in place of its last digits.
-    if (isDouble) send(Object.is(value, -0) ? "-0.0" : `${value}`);
+    if (type?.tag === "double") send(Object.is(value, -0) ? "-0.0" : `${value}`);
     else send(`${Math.abs(value) > 2 ** 53 && Number.isFinite(value) ? BigInt(value) : value}`);
   } else if (kind === "bigint" || kind === "boolean" || value === null) {
     send(`${value}`);
   } else if (kind === "string") {
     send(stringify(value));
-  } else if (depth > 0 && (Array.isArray(value) || ArrayBuffer.isView(value))) {
+  } else if (type && (Array.isArray(value) || ArrayBuffer.isView(value))) {
     send("[");
     for (let i = 0; i < value.length; i++) {
       if (i) send(",");
-      sendValue(value[i], depth - 1);
+      sendValue(value[i], type.parts[0]);
     }
     send("]");
   } else {
@@ -135,12 +132,12 @@ async function call(load) {
   });
   began = cpuMs();
   const found = find(isModule ? await load() : load(), builtIn);
-  if (!found) fail("missing", complaint, "");
+  if (!found) fail("missing", notFound, "");
   let answer = found(...args);
   if (answer instanceof Promise) answer = await answer;
   sendHead({});
   send("\n");
-  sendValue(answer, returns.split("[").length);
+  sendValue(answer, returns);
   send("", true);
   leave(0);
 }

@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
-from judge.languages.language import CompileError, Tool, Workshop
+from judge.languages.language import BuildFolder, CompileError, Tool
 from judge.languages.reply import Failure, Reply
+from judge.model.kinds import Function
 from judge.model.limits import MB, Limits
-from judge.model.problem import Function, Problem
 from judge.model.source import Source
 from judge.model.text import shorten
-from judge.model.types import Scalar, Type, Value
+from judge.model.types import Tag, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Execution, Program
 
 _HERE = Path(__file__).parent
@@ -25,11 +25,12 @@ _OUT_OF_MEMORY = re.compile(
 _SYNTAX_ERROR = re.compile(r":(\d+)\n((?:.*\n)*?)\n?^(\w*Error: .*)", re.MULTILINE)
 _MODULE_SYNTAX = re.compile(r"import statement|token 'export'|import\.meta|await is only valid")
 _TYPES = {
-    Scalar.INT: "number",
-    Scalar.DOUBLE: "number",
-    Scalar.LONG: "bigint",
-    Scalar.BOOL: "boolean",
-    Scalar.CHAR: "string",
+    Tag.INT: "number",
+    Tag.DOUBLE: "number",
+    Tag.LONG: "bigint",
+    Tag.BOOL: "boolean",
+    Tag.CHAR: "string",
+    Tag.ARRAY: "{}[]",
 }
 _KEYWORDS = """
     arguments await break case catch class const continue debugger default delete do else enum eval
@@ -55,25 +56,18 @@ class JavaScript:
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         return wire.encode(function, args)
 
-    def build_driver(self, workshop: Workshop) -> None:
-        workshop.write(f"out/{_DRIVER}", (_HERE / "driver.cjs").read_bytes())
+    def build_driver(self, folder: BuildFolder) -> None:
+        folder.write(f"out/{_DRIVER}", (_HERE / "driver.cjs").read_bytes())
 
-    def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        # Node looks for this file in every folder up to the root.
-        workshop.write("out/package.json", b"{}")
-        for companion in source.companions:
-            workshop.write(f"out/{companion.name}", companion.data)
-        text = sources.decoded(source.main.data)
-        file = _check_syntax(source.main.name, text, workshop)
-        workshop.write(f"out/{file}", (text + (_exposing(function) if function else "")).encode())
-        plan = (
-            [file, source.main.name, naming.no_such_function(function) if function else ""],
-            naming.class_names(function) if function else (),
-            naming.function_names(function) if function else (),
-            wire.signature(function) if function else (),
-        )
-        workshop.write("out/_judge.plan", wire.encode_lists(plan))
-        workshop.write(f"out/{_DRIVER}", (workshop.folder / "driver" / _DRIVER).read_bytes())
+    def build_program(self, source: Source, folder: BuildFolder) -> None:
+        file = _write_files(source, "", folder)
+        folder.write("out/_judge.plan", wire.encode_plan(([file, source.main.name, ""], (), ())))
+
+    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
+        file = _write_files(source, _exposing(function), folder)
+        texts = [file, source.main.name, naming.no_such_function(function)]
+        lists = (texts, naming.class_names(function), naming.function_names(function))
+        folder.write("out/_judge.plan", wire.encode_plan(lists, function.types))
 
     def launch(self, built: Path, limits: Limits) -> Program:
         heap = max(limits.memory // MB, 16)
@@ -93,16 +87,17 @@ class JavaScript:
         )
 
     def explain(
-        self, execution: Execution, reply: Reply | None, workshop: Workshop
+        self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
         """When its heap is full, Node aborts before the driver can say so."""
         if execution.status < 0 and _OUT_OF_MEMORY.search(execution.stderr):
             return Reply(failure=Failure.MEMORY, message="JavaScript heap out of memory")
         return reply
 
-    def stub(self, problem: Problem) -> str:
-        if not (function := problem.function):
-            return sources.filled(_HERE / "program.js.txt")
+    def program_stub(self) -> str:
+        return sources.filled(_HERE / "program.js.txt")
+
+    def function_stub(self, function: Function) -> str:
         names = sources.param_names(function, _KEYWORDS.split())
         typed = zip(function.params, names, strict=True)
         tags = [f"@param {_spelled(param.type)} {name}" for param, name in typed]
@@ -140,19 +135,32 @@ def _readable() -> tuple[str, ...]:
     return (str(node), *own, *SYSTEM_LIBRARIES, "/usr/share/nodejs")
 
 
-def _check_syntax(name: str, text: str, workshop: Workshop) -> str:
+def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
+    """Put a source and the driver in `out`, and return the name of the main file there."""
+    # Node looks for this file in every folder up to the root.
+    folder.write("out/package.json", b"{}")
+    for companion in source.companions:
+        folder.write(f"out/{companion.name}", companion.data)
+    text = sources.decoded(source.main.data)
+    file = _check_syntax(source.main.name, text, folder)
+    folder.write(f"out/{file}", (text + last_line).encode())
+    folder.write(f"out/{_DRIVER}", (folder.path / "driver" / _DRIVER).read_bytes())
+    return file
+
+
+def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
     """Return the name of a file in which `text` parses, or raise CompileError."""
     tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
-    stem, complaint = sources.plain_name(name).rpartition(".")[0], ""
+    stem, errors = sources.plain_name(name).rpartition(".")[0], ""
     for suffix in (".mjs",) if name.endswith(".mjs") else (".cjs", ".mjs"):
-        workshop.write(f"check{suffix}", text.encode())
-        said = workshop.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
-        if said.succeeded:
+        folder.write(f"check{suffix}", text.encode())
+        output = folder.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
+        if output.succeeded:
             return stem + suffix
-        if not complaint or _MODULE_SYNTAX.search(complaint):
-            complaint = said.text or "Node.js failed"
-    if not (error := _SYNTAX_ERROR.search(complaint)):
-        raise CompileError(shorten(complaint.strip().partition("\n")[0], 300), None, complaint)
+        if not errors or _MODULE_SYNTAX.search(errors):
+            errors = output.text or "Node.js failed"
+    if not (error := _SYNTAX_ERROR.search(errors)):
+        raise CompileError(shorten(errors.strip().partition("\n")[0], 300), None, errors)
     raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
 
 
@@ -165,7 +173,7 @@ def _exposing(function: Function) -> str:
 
 
 def _spelled(type_: Type) -> str:
-    return "{" + _TYPES.get(type_.scalar, type_.scalar.value) + "[]" * type_.depth + "}"
+    return "{" + type_.spelled(_TYPES) + "}"
 
 
 LANGUAGE = JavaScript()

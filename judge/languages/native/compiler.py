@@ -1,4 +1,4 @@
-"""A GCC or Clang on this machine: how to run it, and what its complaints mean."""
+"""A GCC or Clang on this machine: how to run it, and what its errors mean."""
 
 import os
 import re
@@ -89,7 +89,7 @@ def diagnose(text: str, file: str, name: str) -> CompileError:
         return TransientCompileError("the compiler ran out of memory")
     own_file = re.compile(rf"(?<![^\s(])(?:[^\s(]*/)?{re.escape(file)}(?=:)")
     text = re.sub(r"^(?:In file included| +) from _judge.*\n", "", text, flags=re.MULTILINE)
-    # With `#error`, a source can name any line that it likes.
+    # `#error` lets a source print any text, so a line number may be absurdly long.
     place = rf"(?<![^\s/]){re.escape(file)}:(\d{{1,9}})\b"
     if error := _LINK_ERROR.search(text):
         message, lines = error[0], re.findall(place, text[: error.start()])

@@ -6,14 +6,12 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from judge.languages import installed, sources, wire
-from judge.languages.language import Said, Workshop
+from judge.languages import installed, sources
+from judge.languages.language import BuildFolder, ToolOutput
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.reply import Frame, Reply
 from judge.model.limits import Limits
-from judge.model.problem import Function
 from judge.model.source import Source
-from judge.model.types import Value
 from judge.sandbox.program import Execution, Program
 
 OBJECT = "_judge.o"
@@ -32,12 +30,6 @@ class Native(ABC):
     @abstractmethod
     def find_compiler(self) -> Compiler | None: ...
 
-    @abstractmethod
-    def compile_main(
-        self, name: str, text: str, function: Function | None, workshop: Workshop
-    ) -> None:
-        """Make `OBJECT` from the main file, which is there under its plain name."""
-
     @property
     def compiler(self) -> Compiler:
         compiler = self.find_compiler()
@@ -50,52 +42,53 @@ class Native(ABC):
     def fingerprint(self) -> str:
         return self.compiler.fingerprint + installed.own_digest()
 
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        return wire.encode(function, args)
+    def build_driver(self, folder: BuildFolder) -> None:
+        folder.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
+        output = self.compile(folder, "runtime.c", "out/runtime.o", "-O0", "-g0")
+        if not output.succeeded:
+            raise diagnose(output.text, "runtime.c", "runtime.c")
 
-    def build_driver(self, workshop: Workshop) -> None:
-        workshop.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
-        said = self.compile(workshop, "runtime.c", "out/runtime.o", "-O0", "-g0")
-        if not said.succeeded:
-            raise diagnose(said.text, "runtime.c", "runtime.c")
-
-    def build(self, source: Source, function: Function | None, workshop: Workshop) -> None:
-        name, file = source.main.name, sources.plain_name(source.main.name)
+    def write_files(self, source: Source, folder: BuildFolder, is_called: bool = False) -> str:
+        """Put a source in the folder, with its main file under its plain name. Return that text."""
         for companion in source.companions:
-            workshop.write(companion.name, companion.data)
+            folder.write(companion.name, companion.data)
         # Read as Latin-1, the file keeps every byte. Its own `#line`s would hide the true lines.
         text = _LINE_DIRECTIVE.sub("", source.main.data.decode("latin-1"))
-        text = sources.as_submitted(text) if function else text
-        workshop.write(file, text.encode("latin-1"))
-        self.compile_main(name, text, function, workshop)
+        text = sources.as_submitted(text) if is_called else text
+        folder.write(sources.plain_name(source.main.name), text.encode("latin-1"))
+        return text
+
+    def link(self, source: Source, folder: BuildFolder) -> None:
+        """Make the program from `OBJECT`, which is the main file's, and the other files."""
+        name, file = source.main.name, sources.plain_name(source.main.name)
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
-            said = self.compile(workshop, f"./{unit}", objects[-1], dialect=dialect)
-            if not said.succeeded:
-                raise diagnose(said.text, file, name)
+            output = self.compile(folder, f"./{unit}", objects[-1], dialect=dialect)
+            if not output.succeeded:
+                raise diagnose(output.text, file, name)
         compiler = self.compiler
         inputs = (*objects, "driver/runtime.o", "-o", "out/program", "-pthread", "-lm")
         for linking in compiler.linkings():
-            said = workshop.run(
+            output = folder.run(
                 compiler.tool(), *inputs, *linking, *compiler.flags, *compiler.link_flags
             )
-            if said.succeeded:
-                (workshop.folder / "out/program").chmod(0o755)
-                workshop.write("out/name", name.encode(errors="replace"))
+            if output.succeeded:
+                (folder.path / "out/program").chmod(0o755)
+                folder.write("out/name", name.encode(errors="replace"))
                 if "-static" not in linking:
-                    workshop.write("out/dynamic", b"")
+                    folder.write("out/dynamic", b"")
                 return
-        raise diagnose(said.text, file, name)
+        raise diagnose(output.text, file, name)
 
     def compile(
-        self, workshop: Workshop, file: str, target: str, *flags: str, dialect: str | None = None
-    ) -> Said:
+        self, folder: BuildFolder, file: str, target: str, *flags: str, dialect: str | None = None
+    ) -> ToolOutput:
         compiler = self.compiler
         if dialect in (None, self.dialect):
             flags = (f"-std={self.standard}", *flags, *compiler.flags)
         unit = ("-x", dialect or self.dialect, "-c", file, "-o", target)
-        return workshop.run(compiler.tool(), *_FLAGS, *flags, *unit)
+        return folder.run(compiler.tool(), *_FLAGS, *flags, *unit)
 
     def launch(self, built: Path, limits: Limits) -> Program:
         program = str(built / "program")
@@ -105,18 +98,18 @@ class Native(ABC):
         return Program((program,), readable=(program, *libraries), reserve=reserve)
 
     def explain(
-        self, execution: Execution, reply: Reply | None, workshop: Workshop
+        self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
         """Turn the addresses of a crash into lines."""
         addresses = [frame.function for frame in reversed(reply.frames)] if reply else []
         wanted = [hex(int(text)) for text in addresses[:100] if re.fullmatch("[0-9]{1,20}", text)]
         if not (reply and wanted and (finder := shutil.which("addr2line"))):
             return reply
-        said = workshop.run(self.compiler.tool(finder), "-Cfis", "-e", "program", *wanted)
-        name = (workshop.folder / "name").read_text("utf-8")
+        output = folder.run(self.compiler.tool(finder), "-Cfis", "-e", "program", *wanted)
+        name = (folder.path / "name").read_text("utf-8")
         frames = [
             Frame(name, int(line), re.sub(r"(?<!operator)\(.*", "", function))
-            for function, file, line in _PLACE.findall(said.text)
+            for function, file, line in _PLACE.findall(output.text)
             if file == sources.plain_name(name)
         ]
         return replace(reply, frames=tuple(reversed(frames)))

@@ -42,15 +42,15 @@ def prepare(preload: list[str]) -> None:
             __import__(name)
         except BaseException:
             pass  # The solution will meet this error itself, if it gets that far.
-    _rehearse()
+    _warm_up()
     atexit._clear()
     site.setquit()
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(RECURSION_LIMIT)
-    _signal.signal(_signal.SIGXCPU, _say_where)
+    _signal.signal(_signal.SIGXCPU, _reply_with_place)
 
 
-def _rehearse() -> None:
+def _warm_up() -> None:
     """Let the interpreter fill its caches for the driver's own code, or every child would."""
     for _ in range(30):
         _flush()
@@ -74,14 +74,14 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     read, loads = os.read, marshal.loads
 
     def call_function(request_size: int) -> "NoReturn":
-        classes, names, complaint = call
+        classes, names, message = call
         args = loads(read(REQUEST, request_size))
         began = _cpu_ms()
         try:
             exec(code, namespace)
             function = _find(namespace, classes, names)
             if function is None:
-                _fail("missing", complaint)
+                _fail("missing", message)
             answer = function(*args)
             time_ms = _cpu_ms() - began
             text = encode(answer)
@@ -159,7 +159,7 @@ class _Libraries:
         exec(self._codes[module.__name__][0], module.__dict__)
 
 
-def _say_where(_: int, frame: "FrameType | None") -> "NoReturn":
+def _reply_with_place(_: int, frame: "FrameType | None") -> "NoReturn":
     """The time is up, and the kill is coming: save what was printed, and the place reached."""
     stack = []
     while frame:

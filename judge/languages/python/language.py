@@ -12,20 +12,22 @@ from pathlib import Path, PurePosixPath
 from judge.languages import naming
 from judge.languages.language import CompileError
 from judge.languages.python.compiling import Compiled, compile_file
-from judge.model.problem import Function, Problem
+from judge.model.kinds import Function
 from judge.model.source import Source, SourceFile
 from judge.model.text import MAX_DIGITS
-from judge.model.types import MAX_DEPTH, Scalar, Type, Value
+from judge.model.types import MAX_DEPTH, Tag, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 
 # This version writes no back-references, so an argument's equal rows never arrive as one list.
 _MARSHAL_VERSION = 2
 _ANNOTATIONS = {
-    Scalar.DOUBLE: "float",
-    Scalar.BOOL: "bool",
-    Scalar.CHAR: "str",
-    Scalar.STRING: "str",
-    Scalar.ANY: "Any",
+    Tag.DOUBLE: "float",
+    Tag.LONG: "int",
+    Tag.BIGINT: "int",
+    Tag.CHAR: "str",
+    Tag.STRING: "str",
+    Tag.ANY: "Any",
+    Tag.ARRAY: "list[{}]",
 }
 
 
@@ -43,15 +45,22 @@ class Python:
         ]
         return repr((sys.version, installed))
 
-    def program(self, source: Source, function: Function | None, output_limit: int) -> Program:
-        main = compile_file(source.main.name, source.main.data, runs_as_main=function is None)
+    def compile_program(self, source: Source, output_limit: int) -> Program:
+        return self._compile(source, (), output_limit)
+
+    def compile_function(self, source: Source, function: Function, output_limit: int) -> Program:
+        names = naming.class_names(function), naming.function_names(function)
+        return self._compile(source, (*names, naming.no_such_function(function)), output_limit)
+
+    def _compile(self, source: Source, call: tuple[Value, ...], output_limit: int) -> Program:
+        """`call` is where the driver looks for the function, and what it says if that fails."""
+        main = compile_file(source.main.name, source.main.data, runs_as_main=not call)
         modules = {
             _module_name(file): file for file in source.companions if file.name[-3:] == ".py"
         }
         libraries = {name: _compile_library(file) for name, file in modules.items()}
         imports = main.imports.union(*(library.imports for library in libraries.values()))
         preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
-        call = _call(function) if function else None
         codes = {
             name: (library.code, modules[name].name.endswith("__init__.py"))
             for name, library in libraries.items()
@@ -67,25 +76,18 @@ class Python:
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         return marshal.dumps(args, _MARSHAL_VERSION)
 
-    def stub(self, problem: Problem) -> str:
-        if not (function := problem.function):
-            return Path(__file__).with_name("script.py.txt").read_text()
+    def program_stub(self) -> str:
+        return Path(__file__).with_name("script.py.txt").read_text()
+
+    def function_stub(self, function: Function) -> str:
         params = ", ".join(
-            f"{param.name}{'_' * keyword.iskeyword(param.name)}: {_annotation(param.type)}"
+            f"{param.name}{'_' * keyword.iskeyword(param.name)}: {param.type.spelled(_ANNOTATIONS)}"
             for param in function.params
         )
-        head = f"{function.name}(self{params and ', '}{params}) -> {_annotation(function.returns)}"
+        returns = function.returns.spelled(_ANNOTATIONS)
+        head = f"{function.name}(self{params and ', '}{params}) -> {returns}"
         owner = naming.class_names(function)[0]
         return f"class {owner}:\n    def {head}:\n        raise NotImplementedError\n"
-
-
-def _call(function: Function) -> tuple[tuple[str, ...], tuple[str, ...], str]:
-    """Return where the driver looks for the function, and what it says if that fails."""
-    return (
-        naming.class_names(function),
-        naming.function_names(function),
-        naming.no_such_function(function),
-    )
 
 
 def _module_name(file: SourceFile) -> str:
@@ -111,10 +113,6 @@ def _import_path() -> tuple[str, ...]:
     installed = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     folders = [standard, f"{standard}/lib-dynload", *user, *site.getsitepackages(), *installed]
     return tuple(dict.fromkeys(folder for folder in folders if Path(folder).is_dir()))
-
-
-def _annotation(type_: Type) -> str:
-    return "list[" * type_.depth + _ANNOTATIONS.get(type_.scalar, "int") + "]" * type_.depth
 
 
 LANGUAGE = Python()

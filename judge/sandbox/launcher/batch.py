@@ -49,10 +49,10 @@ class BatchProcess:
         if kernel.IS_LINUX:
             backstops.append((resource.RLIMIT_DATA, free_data + memory + reserve))
             backstops.append((resource.RLIMIT_STACK, 2 * memory))
-        self._faults, child_faults = map(files.set_aside, os.pipe())
-        os.set_blocking(self._faults, False)
+        self._start_failures, child_failures = map(files.set_aside, os.pipe())
+        os.set_blocking(self._start_failures, False)
         main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
-        self._become = plan_child(main, call_filter, child_faults, limits=backstops, **child)
+        self._become = plan_child(main, call_filter, child_failures, limits=backstops, **child)
         self._watch = Watch(requests, child["has_group"], free_memory, *limits)
 
     def run(self) -> None:
@@ -98,13 +98,13 @@ class BatchProcess:
             self._report(ending)
         else:
             # Only the runtime has run, so these words are safe to hold.
-            said = self._setup_fault() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
-            send_fault(self._results, b"the language's runtime did not start: " + said)
+            output = self._start_failure() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
+            send_failure(self._results, b"the language's runtime did not start: " + output)
 
     def _report(self, ending: tuple[int, int, float, float, int]) -> None:
         results = self._results
-        if ending[0] and (reason := self._setup_fault()):
-            send_fault(results, reason, status=ending[0])
+        if ending[0] and (reason := self._start_failure()):
+            send_failure(results, reason, status=ending[0])
             return
         stdout, stderr, answer = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
         output = stdout + stderr + answer
@@ -118,14 +118,14 @@ class BatchProcess:
         files.copy(2, 0, stderr, results)
         files.copy(ANSWER, 0, answer, results)
 
-    def _setup_fault(self) -> bytes:
+    def _start_failure(self) -> bytes:
         """Read the pipe that a child closes before the program starts, and so cannot misuse."""
         try:
-            return os.read(self._faults, _KEPT_BYTES)
+            return os.read(self._start_failures, _KEPT_BYTES)
         except BlockingIOError:
             return b""
 
 
-def send_fault(results: int, reason: bytes, status: int = 0, fatal: bool = False) -> None:
-    stop = protocol.FATAL if fatal else protocol.FAULT
+def send_failure(results: int, reason: bytes, status: int = 0, fatal: bool = False) -> None:
+    stop = protocol.FATAL if fatal else protocol.NOT_STARTED
     os.write(results, HEADER.pack(status, stop, 0, 0, 0, 0, 0, len(reason), 0) + reason)

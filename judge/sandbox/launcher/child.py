@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def plan_child(
     resident_main: "Callable[[int], NoReturn] | None",
     call_filter: kernel.Filter | None,
-    faults: int,
+    failures: int,
     *,
     command: list[str],
     environment: dict[str, str],
@@ -39,7 +39,7 @@ def plan_child(
     if resident_main:
         steps.append(partial(os.closerange, protocol.ANSWER + 1, protocol.MAX_DESCRIPTORS))
     else:
-        # The launcher's own descriptors, `faults` among them, close at the exec.
+        # The launcher's own descriptors, `failures` among them, close at the exec.
         steps.append(partial(os.execve, command[0], command, environment))
     pid_slot = call_filter.pid_slot if call_filter else [0]
     getpid, perform = partial(os.getpid), kernel.perform
@@ -49,7 +49,7 @@ def plan_child(
             pid_slot[0] = getpid()
             perform(steps)
         except BaseException as error:
-            os.write(faults, f"cannot start {command[0]}: {error}".encode(errors="replace"))
+            os.write(failures, f"cannot start {command[0]}: {error}".encode(errors="replace"))
             is_exec = getattr(error, "filename", None) == command[0]
             os._exit(protocol.EXEC_FAILED if is_exec else protocol.SETUP_FAILED)
         try:

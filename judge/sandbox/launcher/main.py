@@ -7,7 +7,7 @@ import os
 import sys
 
 from judge.sandbox.launcher import files, kernel, protocol, usage
-from judge.sandbox.launcher.batch import BatchProcess, send_fault
+from judge.sandbox.launcher.batch import BatchProcess, send_failure
 from judge.sandbox.launcher.child import limit_launcher
 
 TYPE_CHECKING = False
@@ -35,7 +35,7 @@ class Launcher:
         except EOFError:
             pass
         except Exception as error:
-            send_fault(self._results, f"the launcher failed: {error}".encode(), fatal=True)
+            send_failure(self._results, f"the launcher failed: {error}".encode(), fatal=True)
         os._exit(1)
 
     def _receive(self) -> "Any":

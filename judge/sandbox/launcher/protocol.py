@@ -14,13 +14,13 @@ READY = 5
 PROCEED = 6
 
 NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS = range(6)
-FAULT = 255
+NOT_STARTED = 255
 """In place of a stop: the job did not run, and its stderr says why."""
 FATAL = 254
 """Likewise, and the launcher has given up."""
 
 SETUP_FAILED, EXEC_FAILED = 125, 126
-"""How a child exits when it has written to the pipe of faults."""
+"""How a child exits when it has written to the pipe of failures."""
 
 MAX_THREADS = 512
 MAX_DESCRIPTORS = 256

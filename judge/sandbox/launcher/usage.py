@@ -6,7 +6,7 @@ import time
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _TICK = os.sysconf("SC_CLK_TCK")
 # Places in /proc/PID/stat, counted from the field after the process's name.
-_STATE, _FAULTS, _USER, _SYSTEM, _THREADS = 0, 7, 11, 12, 17
+_STATE, _NOT_PASSED, _USER, _SYSTEM, _THREADS = 0, 7, 11, 12, 17
 
 
 class Usage:
@@ -18,7 +18,7 @@ class Usage:
         if not (fields := _read(f"{self._folder}/stat").rpartition(b")")[2].split()):
             return
         self.cpu = (int(fields[_USER]) + int(fields[_SYSTEM])) / _TICK
-        self.touched = int(fields[_FAULTS]) * _PAGE
+        self.touched = int(fields[_NOT_PASSED]) * _PAGE
         self.threads = int(fields[_THREADS])
         if fields[_STATE] == b"Z" and self.threads > 1:
             # The first thread has gone, and only the others show the process's memory.

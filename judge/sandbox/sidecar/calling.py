@@ -30,12 +30,15 @@ class Sidecar:
         """Each call may take `seconds`. With `memory`, allocations beyond those bytes fail."""
         self._seconds, self._memory = seconds, memory
         self._process: subprocess.Popen[bytes] | None = None
+        self._is_killed = False
 
     def call(self, function: Callable[..., _Returned], *args: object) -> _Returned:
         """Return what the function returns there, or raise what it raises."""
         if self._process and self._process.poll() is not None:
             self.close()
         process = self._process = self._process or self._start()
+        if self._is_killed:
+            process.kill()
         assert process.stdin and process.stdout
         try:
             pickle.dump((function, args, self._seconds), process.stdin)
@@ -51,7 +54,8 @@ class Sidecar:
         return returned
 
     def kill(self) -> None:
-        """End a call that is under way in another thread."""
+        """End a call that is under way in another thread, and every later one."""
+        self._is_killed = True
         if process := self._process:
             process.kill()
 

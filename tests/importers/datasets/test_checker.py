@@ -3,10 +3,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.importers.datasets.checker import MAX_CHARACTERS, objection, parse
-from judge.importers.datasets.conditions import ANY
+from judge.importers.datasets.checker import MAX_CHARACTERS, parse, why_wrong
 from judge.model.text import render
-from judge.model.types import Opaque
+from judge.model.types import ANY, Opaque
 
 ATOMS = st.one_of(
     st.none(),
@@ -30,12 +29,12 @@ def test_plain_data_is_read_back(value):
 
 def test_a_forged_type_name_is_not_read_as_data():
     answer = render([Opaque("1, 2] #")], ANY)
-    assert objection("True", answer, {}) == "the answer holds an object that is not plain data"
+    assert why_wrong("True", answer, {}) == "the answer holds an object that is not plain data"
 
 
 def test_the_truth_of_a_foreign_object_is_not_guessed():
-    assert "not plain data" in objection("answer or False", render(Opaque("deque"), ANY), {})
+    assert "not plain data" in why_wrong("answer or False", render(Opaque("deque"), ANY), {})
 
 
 def test_an_answer_too_long_to_parse_is_rejected():
-    assert "longer than" in objection("True", "1" * (MAX_CHARACTERS + 1), {})
+    assert "longer than" in why_wrong("True", "1" * (MAX_CHARACTERS + 1), {})

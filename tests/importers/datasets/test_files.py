@@ -6,7 +6,7 @@ import json
 import pytest
 
 from judge.importers import humaneval
-from judge.importers.bundle import Bundle, Request
+from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.samples import Sample, leniencies, read_samples
 from judge.importers.datasets.task import DataSet, Task
@@ -76,7 +76,7 @@ def test_a_fault_is_reported_with_its_line_and_costs_no_other_line(
 
 def read(tmp_path, tasks, samples=None):
     path = samples and saved(tmp_path, "samples", jsonl(samples))
-    found = list(humaneval.read(Request((saved(tmp_path, "tasks", jsonl(tasks)),), path)))
+    found = list(humaneval.read(ImportRequest((saved(tmp_path, "tasks", jsonl(tasks)),), path)))
     return [it.id if isinstance(it, Bundle) else str(it).splitlines()[0] for it in found]
 
 
@@ -99,7 +99,7 @@ def test_faulty_tasks_are_reported_and_the_others_imported(tmp_path):
 
 def test_a_file_of_something_else_gives_a_short_report(tmp_path):
     found = read(tmp_path, [{"task_id": number} for number in range(500)])
-    assert found[20:] == ["tasks:21: too many faults, so the rest is not read"]
+    assert found[20:] == ["tasks:21: too many errors, so the rest is not read"]
 
 
 def test_samples_given_as_the_data_set_are_named_as_such_once(tmp_path):
@@ -108,7 +108,7 @@ def test_samples_given_as_the_data_set_are_named_as_such_once(tmp_path):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    (fault,) = humaneval.read(Request((tmp_path / "absent",)))
+    (fault,) = humaneval.read(ImportRequest((tmp_path / "absent",)))
     assert str(fault).endswith("absent: the file cannot be read: No such file or directory")
 
 

@@ -1,9 +1,9 @@
 """Small packages for tests."""
 
-from judge.importers.bundle import Request
+from judge.importers.bundle import ImportRequest
 from judge.importers.installing import install_all
 from judge.importers.kattis import read
-from judge.workspace.loading import load
+from judge.workspace.load import load
 from tests.workspaces import Workspace
 
 CURRENT = "problem_format_version: 2025-09\n"
@@ -32,7 +32,7 @@ def pairs(*names):
 
 
 def import_paths(root, *paths):
-    return list(install_all(root, read(Request(paths)), force=False))
+    return list(install_all(root, read(ImportRequest(paths)), force=False))
 
 
 def import_package(tmp_path, changes=()):
@@ -40,7 +40,7 @@ def import_package(tmp_path, changes=()):
     (installed,) = import_paths(tmp_path / "into", write_package(tmp_path / "twice", changes))
     assert hasattr(installed, "notes"), installed
     loaded = load(tmp_path / "into")
-    assert (loaded.errors, loaded.hook_errors, loaded.warnings) == ((), (), ())
+    assert loaded.diagnostics == ()
     return loaded.suites[0], [relative(note, tmp_path) for note in installed.notes]
 
 

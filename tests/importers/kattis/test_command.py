@@ -6,12 +6,13 @@ import pytest
 
 from judge.model.limits import MB
 from judge.sandbox.confinement import Confinement
-from judge.workspace.loading import load_problem
+from judge.workspace.load import load_problem
 from tests.importers.kattis.packages import CURRENT, DOUBLER, write_package
 from tests.workspaces import Workspace
 
 pytestmark = pytest.mark.skipif(
-    bool(Confinement.detect().shortfall), reason="an import runs nothing that it cannot confine"
+    bool(Confinement.detect().missing_layers),
+    reason="an import runs nothing that it cannot confine",
 )
 
 SLOW = "import time\nwhile time.process_time() < 0.05: pass\n"

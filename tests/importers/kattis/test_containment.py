@@ -28,7 +28,7 @@ def write_zip(path, prefix="", extra=(), links=(), method=zipfile.ZIP_DEFLATED):
 
 
 def patch_entry(path, offset, form, value):
-    """Change a field of the last entry in a zip file's directory."""
+    """Effect a field of the last entry in a zip file's directory."""
     data = bytearray(path.read_bytes())
     struct.pack_into(form, data, data.rindex(b"PK\x01\x02") + offset, value)
     path.write_bytes(data)

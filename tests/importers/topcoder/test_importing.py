@@ -2,10 +2,9 @@
 
 import pytest
 
-from judge.importers.topcoder.answers import comparison
-from judge.importers.topcoder.conversion import to_bundle
+from judge.importers.topcoder.conversion import comparison, to_bundle
 from judge.model.diagnostic import Location
-from judge.workspace.loading import load
+from judge.workspace.load import load
 from tests.importers.topcoder.statements import SAVED, read, text
 from tests.workspaces import Workspace
 

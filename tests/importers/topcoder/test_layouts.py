@@ -6,12 +6,12 @@ import textwrap
 import pytest
 from markdown_it import MarkdownIt
 
+from judge.importers.reading import decode_pasted
 from judge.importers.topcoder.constraints import convert_constraints
-from judge.importers.topcoder.inputs import decode
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError
+from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.problem import Function, Param
 from judge.model.types import Type
 from tests.importers.topcoder.statements import SAVED, cases, read, text
 
@@ -60,7 +60,7 @@ SAVINGS = {
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_problem(layout, saving):
-    statement = read(decode(SAVINGS[saving](LAYOUTS[layout])))
+    statement = read(decode_pasted(SAVINGS[saving](LAYOUTS[layout])))
     params = {"labels": "string[]", "room": "long", "mark": "char"}
     assert statement.function == Function(
         "fit",

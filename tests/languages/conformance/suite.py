@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from judge.languages.catalogue import language_named, language_of
-from judge.model.problem import Function, Param, Problem
+from judge.model.kinds import Function, Param, Stdio
 from judge.model.types import Type
 from judge.sandbox.confinement import Confinement
+from judge.workspace.kinds import format_of
 from tests.languages.judged import problem
 
 SOLUTIONS = Path(__file__).with_name("solutions")
@@ -74,7 +75,7 @@ class Programs:
         return (SOLUTIONS / f"{name}{self.source_suffix or self.suffix}").read_bytes()
 
     def stub(self, function=None):
-        return language_named(language_of(f"a{self.suffix}")).stub(Problem("any", function))
+        return format_of(function or Stdio()).stub(language_named(language_of(f"a{self.suffix}")))
 
     def files(self, root, port):
         cases = {how: (f"{how} 3\n", "1") for how in PROGRAM} | {"echo": (f"echo -\n{TEXT}", TEXT)}

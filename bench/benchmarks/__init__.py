@@ -1,0 +1,1 @@
+"""What is measured, a module to a subject."""

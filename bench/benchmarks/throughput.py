@@ -1,0 +1,98 @@
+"""What a Python case costs: against the floor, against the peers, and as the judge reports it."""
+
+import runpy
+import timeit
+from functools import partial
+from statistics import median
+
+from bench.harness.boards import PYTHON_SOLUTION, draw
+from bench.harness.goals import (
+    Benchmark,
+    Bound,
+    Figure,
+    Goal,
+    NotMeasuredError,
+    Outcome,
+    against_fastest,
+    marginal_rate,
+)
+from bench.harness.judging import judge_boards, report
+from bench.harness.setup import Setup
+from bench.harness.timing import Command, run
+from bench.peers import human_eval, problemtools, pytest_forked
+from bench.peers.floor import floor
+
+_PEERS = {
+    "pytest-forked": pytest_forked.judge_boards,
+    "problemtools": problemtools.judge_boards,
+    "human-eval": human_eval.judge_boards,
+}
+_SOLUTION_MS = 0.05
+
+
+def _against_floor(setup: Setup) -> list[Outcome]:
+    boards = draw(setup.size(10_000, quick=300), setup.seed)
+    ours, least = setup.time((judge_boards(setup, boards), 3), (floor(setup, boards), 3))
+    basis = f"{len(boards):,} cases: judge {ours.seconds:.2f} s, floor {least.seconds:.2f} s"
+    return [Figure(ours.seconds / least.seconds, basis)]
+
+
+def _against_peers(setup: Setup) -> list[Outcome]:
+    few, some, many = setup.size(100, 4), setup.size(1000, 60), setup.size(10_000, 300)
+    boards = draw(many, setup.seed)
+    plan: dict[tuple[str, int], tuple[Command, int]] = {
+        ("judge", many): (judge_boards(setup, boards), 3),
+        ("judge", some): (judge_boards(setup, boards[:some]), 5),
+    }
+    present, missing = [], []
+    for name, peer in _PEERS.items():
+        try:
+            plan |= {(name, count): (peer(setup, boards[:count]), 1) for count in (few, some)}
+            present.append(name)
+        except NotMeasuredError as error:
+            missing.append(str(error))
+    timings = setup.time(*plan.values())
+    seconds = {key: timing.seconds for key, timing in zip(plan, timings, strict=True)}
+    whole = {name: some / seconds[name, some] for name in present}
+    marginal, unknown = {}, list(missing)
+    for name in present:
+        try:
+            marginal[name] = marginal_rate({count: seconds[name, count] for count in (few, some)})
+        except NotMeasuredError as error:
+            unknown.append(f"{name}: {error}")
+    how = f"the judge's whole run of {many:,}; the peers' marginal rates, {few} to {some:,}"
+    return [
+        against_fastest(many / seconds["judge", many], marginal, unknown, how),
+        against_fastest(some / seconds["judge", some], whole, missing, f"whole runs of {some:,}"),
+    ]
+
+
+def _reported_time(setup: Setup) -> list[Outcome]:
+    """Judge the boards on which the solution, called again and again, is nearest to 0.05 ms."""
+    solve = runpy.run_path(str(PYTHON_SOLUTION))["BombSweeper"]().winPercentage
+    own_ms = {
+        board: 1000 * min(timeit.repeat(partial(solve, list(board.rows)), number=1, repeat=5))
+        for board in draw(setup.size(5000, quick=500), setup.seed)
+    }
+    boards = sorted(own_ms, key=lambda board: abs(own_ms[board] - _SOLUTION_MS))
+    boards = boards[: len(boards) // 10]
+    command = judge_boards(setup, boards)
+    run(command)
+    reported = median(float(row["time_ms"]) for row in report(command.folder))
+    own = median(own_ms[board] for board in boards)
+    return [Figure(reported, f"median of {len(boards)} cases that take {own:.3f} ms in a loop")]
+
+
+FLOOR = Benchmark(
+    (Goal("10,000 Python cases: time against the floor's", Bound.AT_MOST, 1.5),), _against_floor
+)
+PEERS = Benchmark(
+    (
+        Goal("10,000 Python cases: rate against the fastest peer's", Bound.AT_LEAST, 10),
+        Goal("1,000 Python cases: rate against the fastest peer's", Bound.AT_LEAST, 6),
+    ),
+    _against_peers,
+)
+REPORTED_TIME = Benchmark(
+    (Goal("`time_ms` of a 0.05 ms solution", Bound.UNDER, 0.3, " ms"),), _reported_time
+)

@@ -1,0 +1,1 @@
+"""What every benchmark uses: workloads, timed commands and goals."""

@@ -1,0 +1,97 @@
+"""Decide whether problems are sound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from judge.authoring.advice import advise
+from judge.authoring.generate.domains import domains_of
+from judge.authoring.selection import problem_named
+from judge.authoring.trial_runner import TrialRunner
+from judge.engine.engine import Engine
+from judge.judging import NOTHING_JUDGED, judge_workspace
+from judge.judging.options import Options
+from judge.model.diagnostic import Diagnostics, InputError, Tell
+from judge.model.suite import Suite
+from judge.model.verdict import ExitCode
+from judge.report.analysis.standings import Standing, by_problem, standings
+from judge.report.analysis.suspects import Suspect, suspect_cases
+from judge.workspace.discovery.layout import Layout
+from judge.workspace.load import Workspace, load
+
+
+@dataclass(frozen=True, slots=True)
+class Soundness:
+    suite: Suite
+    suspects: tuple[Suspect, ...]
+    unexpected: tuple[Standing, ...]
+    """Each holds as `unexpected` only the results that no suspect case explains."""
+    advice: tuple[str, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.suspects or self.unexpected)
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    exit_code: ExitCode
+    problems: tuple[Soundness, ...] | None = None
+    """None if the run was interrupted."""
+    errors: int = 0
+    """How many the workspace's files have."""
+
+
+def check(
+    root: Path, names: Sequence[str], jobs: int | None, time_scale: float, sandbox: str, tell: Tell
+) -> Check:
+    layout = Layout(root)
+    workspace = _satisfiable(load(root, [problem_named(it, layout) for it in names]))
+    tell(workspace.diagnostics)
+    if not workspace.suites and not workspace.errors:
+        raise InputError("the workspace has no problems", help="`judge init` adds one")
+    # The run goes to a folder of its own, so the last run's reports stay as they are.
+    with TemporaryDirectory(prefix="judge-check-") as out:
+        options = Options(root, Path(out), jobs=jobs, time_scale=time_scale, sandbox=sandbox)
+        run = judge_workspace(workspace, options, tell, shows_progress=True)
+    if not run.journal.complete:
+        return Check(run.exit_code)
+    tables, suspects = by_problem(standings(run.journal)), suspect_cases(run.journal)
+    with Engine(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as engine:
+        problems = tuple(
+            _soundness(engine, suite.scaled(time_scale), tables.get(suite.problem.id, []), suspects)
+            for suite in workspace.suites
+        )
+    code = max(run.exit_code, ExitCode(not all(it.is_sound for it in problems)))
+    if NOTHING_JUDGED in run.errors:
+        # Valid files that await their first solution are no error.
+        code = code if tables else ExitCode.OK
+        tell([NOTHING_JUDGED] if tables else [])
+    return Check(code, problems, len(workspace.errors))
+
+
+def _satisfiable(workspace: Workspace) -> Workspace:
+    """Turn each problem that no input could suit into an error."""
+    suites, diagnostics = [], Diagnostics()
+    for suite in workspace.suites:
+        with diagnostics:
+            domains_of(suite.problem)
+            suites.append(suite)
+    found = (*workspace.diagnostics, *diagnostics)
+    return replace(workspace, suites=tuple(suites), diagnostics=found)
+
+
+def _soundness(
+    engine: Engine, suite: Suite, table: Sequence[Standing], suspects: Sequence[Suspect]
+) -> Soundness:
+    own = tuple(suspect for suspect in suspects if suspect.problem == suite.problem.id)
+    unexpected = []
+    for standing in table:
+        # Where a solution sides with the reference, the suspect case has said it all.
+        explained = {it.case for it in own if standing.solution in it.agreeing}
+        results = tuple(it for it in standing.unexpected if it.case not in explained)
+        if results or standing.unmet:
+            unexpected.append(replace(standing, unexpected=results))
+    advice = advise(TrialRunner(engine, suite), suite, table)
+    return Soundness(suite, own, tuple(unexpected), tuple(advice))

@@ -1,0 +1,79 @@
+"""Take plain data apart and put it together again, whatever its containers."""
+
+import hashlib
+import marshal
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from judge.files import case_text
+from judge.model.text import render
+from judge.model.types import ANY, Value
+
+Route: TypeAlias = tuple[int, ...]
+"""The indices that lead to a part."""
+
+_CONTAINERS = (list, tuple, set, frozenset, dict)
+
+
+def is_container(value: Value) -> bool:
+    return isinstance(value, _CONTAINERS)
+
+
+def parts(value: Value) -> Sequence[Value]:
+    """Return a container's items or a string's characters, in an order that every run shares."""
+    if isinstance(value, dict):
+        return list(value.items())
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=lambda item: render(item, ANY))
+    items: Sequence[Value] = value
+    return items
+
+
+def rebuilt(like: Value, items: Sequence[Value]) -> Value:
+    """Return a value of the same kind as `like`, with these parts."""
+    return "".join(items) if isinstance(like, str) else type(like)(items)
+
+
+def changed(value: Value, changes: dict[Route, Callable[[Value], Value]]) -> Value:
+    """Make many changes in one copy, the inner ones first."""
+    below: dict[int, dict[Route, Callable[[Value], Value]]] = {}
+    for route, change in changes.items():
+        if route:
+            below.setdefault(route[0], {})[route[1:]] = change
+    if below:
+        items = list(parts(value))
+        for index, inner in below.items():
+            items[index] = changed(items[index], inner)
+        value = rebuilt(value, items)
+    return changes[()](value) if () in changes else value
+
+
+def scalars(value: Value) -> Iterator[Value]:
+    """Give all that is not a container, with strings whole."""
+    if not is_container(value):
+        yield value
+        return
+    for item in parts(value):
+        if isinstance(item, _CONTAINERS):
+            yield from scalars(item)
+        else:
+            yield item
+
+
+def bulk(value: Value) -> int:
+    """Count the parts at every depth, characters included."""
+    if isinstance(value, str | bytes):
+        return len(value)
+    if not is_container(value):
+        return 0
+    nesting = (*_CONTAINERS, str, bytes)
+    return len(value) + sum(bulk(item) for item in parts(value) if isinstance(item, nesting))
+
+
+def input_hash(given: Value) -> bytes:
+    """Return what equal inputs share. Line ends, and space at the very end, do not count."""
+    if isinstance(given, str | Path):
+        given = case_text(given).replace("\r\n", "\n").rstrip()
+    # This version of marshal writes equal values alike, however their parts are shared.
+    return hashlib.blake2b(marshal.dumps(given, 2), digest_size=16).digest()

@@ -1,0 +1,1 @@
+"""Valid inputs, and cases made from them."""

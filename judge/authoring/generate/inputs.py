@@ -1,0 +1,194 @@
+"""A problem's valid inputs: from its generate hook, else its spec, else the cases that it has."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from itertools import count as counting
+from random import Random
+from typing import Self
+
+from judge.authoring.containers import bulk, input_hash, scalars
+from judge.authoring.generate.domains import (
+    ASSUMED_LENGTH,
+    Anything,
+    Domain,
+    cells,
+    domains_of,
+    nested,
+)
+from judge.authoring.generate.from_spec import ROOM, boundaries, draw, random_recipe
+from judge.authoring.generate.mutation import mutant
+from judge.authoring.kinds import INPUT_KINDS, Given
+from judge.hooks.runner import HookRunner
+from judge.model.suite import Suite
+from judge.model.text import count, shorten
+from judge.workspace.kinds import format_of
+
+GENERATED, REGRESSIONS = "generated", "regressions"
+"""The groups that the judge writes."""
+
+_PATIENCE = 3000
+"""Attempts in a row that may bring nothing new. A large one counts as several."""
+_MOST_CELLS = 25 * ROOM
+
+
+class InputSource(Enum):
+    HOOK = "the generate hook"
+    SPEC = "the spec"
+    CASES = "changes to the existing cases"
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratedInput:
+    name: str
+    input: Given
+    size: float
+
+
+class Inputs:
+    """Makes and validates inputs. Raises InputError if the problem offers no way to make any."""
+
+    def __init__(self, suite: Suite, max_size: int = 100) -> None:
+        self.problem = problem = suite.problem
+        self.kind = INPUT_KINDS[type(problem.kind)](problem.kind)
+        self.hook_advice = f"write generate(rng, size) in problems/{problem.id}.py"
+        self.max_size = max_size
+        """May be lowered while samples are being taken."""
+        # What the judge wrote is left out, so that it does not change what a seed gives.
+        self._examples = [
+            case.input
+            for case in suite.cases
+            if not case.hidden and case.group not in (GENERATED, REGRESSIONS)
+        ]
+        self.domains = self.domains_assuming(ASSUMED_LENGTH)
+        self.source = self._choose_source()
+        self._hooks = problem.hooks and HookRunner(problem.hooks.source)
+        self._accepted = self._rejected = 0
+        self._last_reason = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._hooks:
+            self._hooks.close()
+
+    @property
+    def unbounded(self) -> list[str]:
+        """The parameters for which limits are assumed, because nothing states them."""
+        if self.source is InputSource.HOOK:
+            return []
+        return [name for name, it in self.domains.items() if not all(x.stated for x in nested(it))]
+
+    def domains_assuming(self, length: int) -> dict[str, Domain]:
+        alphabets = {}
+        for index, param in enumerate(self.problem.kind.params):
+            found = (it for args in self._examples for it in scalars(args[index]))
+            alphabets[param.name] = "".join(
+                sorted({char for text in found if isinstance(text, str) for char in text})
+            )
+        return domains_of(self.problem, alphabets, length)
+
+    def why_invalid(self, given: Given) -> str | None:
+        """Return why an input is not valid, or None if it is."""
+        reason = self.kind.why_invalid(given, self.problem.constraints)
+        if reason is None and self._hooks and self.problem.has_hook("validate"):
+            return self._hooks.validate(format_of(self.problem.kind).hook_args(given))
+        return reason
+
+    def from_hook(self, seed: int, size: int) -> Given:
+        assert self._hooks
+        return self._hooks.generate(seed, size, self.kind.from_hook)
+
+    def samples(self, seed: int, known: Collection[bytes] = ()) -> Iterator[GeneratedInput]:
+        """Give valid inputs that differ from each other and from `known`, the boundaries first.
+
+        They end only when no more can be found. If none is valid, that is an InputError.
+        """
+        seen = set(known)
+        rng = Random(f"inputs {seed}")
+        wasted = 0.0
+        numbers = counting(1)
+
+        def is_new(given: Given) -> bool:
+            nonlocal wasted
+            wasted += 1 + bulk(given) / 1000
+            if (mark := input_hash(given)) in seen:
+                return False
+            seen.add(mark)
+            if (reason := self.why_invalid(given)) is not None:
+                self._rejected, self._last_reason = self._rejected + 1, reason
+                return False
+            self._accepted, wasted = self._accepted + 1, 0
+            return True
+
+        yield from (sample for sample in self._boundaries(rng) if is_new(sample.input))
+        while wasted < _PATIENCE:
+            given, size = self._random(rng, is_struggling=wasted > 20)
+            if is_new(given):
+                yield GeneratedInput(f"random_{next(numbers)}", given, size)
+        if self._rejected and not self._accepted:
+            raise self.problem.error(
+                f"none of {count(self._rejected, 'input')} from {self.source.value} is valid;"
+                f" of the last: {shorten(self._last_reason, 200)}",
+                "correct the hooks" if self.source is InputSource.HOOK else self.hook_advice,
+            )
+
+    def notes(self) -> Iterator[str]:
+        """Say how the inputs so far fall short of all that the problem allows."""
+        if self.source is InputSource.CASES:
+            yield (
+                "the spec cannot describe a value of type any, so the inputs are changes to the"
+                " existing cases, and may break rules that it does not state;"
+                f" {self.hook_advice}"
+            )
+        elif self.unbounded:
+            yield (
+                f"the spec leaves {', '.join(self.unbounded)} unbounded, so limits were assumed;"
+                " add constraints to choose your own"
+            )
+        if self.source is InputSource.SPEC:
+            for name, domain in self.domains.items():
+                if cells(domain, -1) > ROOM >= cells(domain, 0):
+                    yield f"{name} was kept to {ROOM:,} elements, although the spec allows more"
+        if self._rejected > 4 * self._accepted:
+            tried = count(self._rejected + self._accepted, "input")
+            advice = "" if self.source is InputSource.HOOK else f"; {self.hook_advice}"
+            yield f"only {self._accepted:,} of {tried} from {self.source.value} were valid{advice}"
+
+    def _choose_source(self) -> InputSource:
+        problem, advice = self.problem, self.hook_advice
+        if problem.has_hook("generate"):
+            return InputSource.HOOK
+        if not self.kind.is_described:
+            raise problem.error("a stdin/stdout problem needs a generate hook", advice)
+        for name, domain in self.domains.items():
+            if any(isinstance(level, Anything) for level in nested(domain)):
+                if self._examples:
+                    return InputSource.CASES
+                message = f"{name} is of type any, and there is no visible case to start from"
+                raise problem.error(message, f"add a case, or {advice}")
+            if cells(domain, 0) > _MOST_CELLS:
+                message = f"even the smallest {name} has more than {_MOST_CELLS:,} elements"
+                raise problem.error(message, advice)
+        return InputSource.SPEC
+
+    def _boundaries(self, rng: Random) -> Iterator[GeneratedInput]:
+        if self.source is InputSource.HOOK:
+            for name, size in (("smallest", 1), ("largest", self.max_size)):
+                yield GeneratedInput(name, self.from_hook(rng.getrandbits(64), size), size)
+        elif self.source is InputSource.SPEC:
+            for name, recipe in boundaries(self.domains, self.max_size):
+                yield GeneratedInput(name, draw(self.domains, recipe, rng), recipe.size)
+
+    def _random(self, rng: Random, is_struggling: bool) -> tuple[Given, int]:
+        # Most bugs show on small inputs, which are also the quickest and the most often valid.
+        lean = 1.2 if self.source is InputSource.SPEC and not is_struggling else 2.5
+        size = min(self.max_size, 1 + int(1.05 * self.max_size * rng.random() ** lean))
+        if self.source is InputSource.HOOK:
+            return self.from_hook(rng.getrandbits(64), size), size
+        if self.source is InputSource.CASES or (
+            is_struggling and self._examples and rng.random() < 0.5
+        ):
+            return mutant(self._examples, size, rng), size
+        return draw(self.domains, random_recipe(size, rng), rng), size

@@ -1,0 +1,116 @@
+"""Turn generated inputs into cases, with the reference's answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from judge.authoring.containers import bulk, scalars
+from judge.authoring.generate.inputs import GeneratedInput, Inputs
+from judge.authoring.kinds import Given
+from judge.authoring.trial_runner import TrialRunner, cannot_run, raise_judge_error
+from judge.engine.batch import Outcome
+from judge.model.diagnostic import InputError, Location
+from judge.model.limits import Limits
+from judge.model.result import Result
+from judge.model.suite import Case, Solution
+from judge.model.text import count
+from judge.model.types import Opaque
+from judge.model.verdict import Verdict
+
+_ROUND = 40
+"""Inputs that run together."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceFailure:
+    sample: GeneratedInput
+    result: Result
+
+
+class Oracle:
+    """Inputs that the reference fails on are set aside in `failures`."""
+
+    def __init__(self, trials: TrialRunner, inputs: Inputs, reference: Solution) -> None:
+        self._trial_runner, self._inputs, self.reference = trials, inputs, reference
+        self.answered = 0
+        self.failures: list[ReferenceFailure] = []
+        self._is_exhausted = False
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the reference failed where it must not. Assumed limits may ask too much of it."""
+        return bool(self.failures) and not (self._inputs.unbounded and self.answered)
+
+    @property
+    def smallest_failure(self) -> ReferenceFailure:
+        return min(self.failures, key=lambda it: (bulk(it.sample.input), it.sample.size))
+
+    def answers(self, inputs: Sequence[Given], limits: Limits | None = None) -> list[Outcome]:
+        return [
+            self._writable(it) for it in self._trial_runner.answers(self.reference, inputs, limits)
+        ]
+
+    def rounds(
+        self, samples: Iterator[GeneratedInput], total: int
+    ) -> Iterator[list[tuple[GeneratedInput, Case]]]:
+        """Give `total` cases, some at a time and the small ones first, or as many as there are."""
+        while self.answered < total and not self._is_hopeless:
+            taken = list(islice(samples, min(_ROUND, total - self.answered)))
+            if not taken:
+                self._is_exhausted = True
+                return
+            taken.sort(key=lambda sample: (bulk(sample.input), sample.size))
+            yield self._answer(taken)
+
+    def notes(self) -> Iterator[str]:
+        yield from self._inputs.notes()
+        if self._is_exhausted:
+            yield "no more valid inputs could be found that differ from the others"
+        if self._timeouts:
+            yield f"the reference ran out of time, so sizes were kept to {self._inputs.max_size}"
+        if self._is_hopeless:
+            yield f"gave up after the reference had failed on {count(len(self.failures), 'input')}"
+
+    @property
+    def _timeouts(self) -> int:
+        return sum(failure.result.verdict is Verdict.TLE for failure in self.failures)
+
+    @property
+    def _is_hopeless(self) -> bool:
+        too_slow = self._timeouts > min(2 + self.answered, 10)
+        return too_slow or len(self.failures) >= 100 + 10 * self.answered
+
+    def _answer(self, samples: list[GeneratedInput]) -> list[tuple[GeneratedInput, Case]]:
+        cases = []
+        outcomes = self.answers([sample.input for sample in samples])
+        for sample, outcome in zip(samples, outcomes, strict=True):
+            result = outcome.result
+            raise_judge_error(result)
+            if cannot_run(result):
+                where = Location(self.reference.path, result.line)
+                raise InputError(f"the reference cannot run: {result.message}", where)
+            if result.verdict is Verdict.AC:
+                cases.append(
+                    (sample, self._trial_runner.case(sample.input, outcome.answer, sample.name))
+                )
+                continue
+            self.failures.append(ReferenceFailure(sample, result))
+            if result.verdict is Verdict.TLE:
+                # Each such input costs a whole time limit. The rest of this round are no smaller.
+                lowered = int(min(sample.size, self._inputs.max_size) * 2 / 3)
+                self._inputs.max_size = max(1, lowered)
+                break
+        self.answered += len(cases)
+        return cases
+
+    def _writable(self, outcome: Outcome) -> Outcome:
+        """Refuse an answer of type `any` that no case could hold."""
+        if not self._trial_runner.problem.kind.uses_any:
+            return outcome
+        opaque = next((it for it in scalars(outcome.answer) if isinstance(it, Opaque)), None)
+        if opaque is None:
+            return outcome
+        if self._trial_runner.case(()).compare.truthiness:
+            return Outcome(outcome.result, bool(outcome.answer))
+        message = f"returned a {opaque.type_name}, which is not plain data"
+        return Outcome(replace(outcome.result, verdict=Verdict.WA, message=message))

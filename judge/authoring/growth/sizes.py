@@ -1,0 +1,167 @@
+"""Inputs of growing size, and what their `n` is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from random import Random
+
+from judge.authoring.generate.distributions import Distribution
+from judge.authoring.generate.domains import (
+    Domain,
+    Numbers,
+    Series,
+    cells,
+    lengths,
+    link_of,
+    nested,
+)
+from judge.authoring.generate.from_spec import ROOM, Recipe, draw, length_at
+from judge.authoring.generate.inputs import Inputs, InputSource
+from judge.authoring.kinds import Given, amount
+from judge.model.diagnostic import InputError, Location, did_you_mean
+
+INPUTS_PER_STEP = 3
+_ATTEMPTS_PER_STEP = 12
+_STEPS = 2000
+_ASSUMED_LENGTH = 100_000
+_HELD_SIZE = 50
+"""The size of the parameters that do not grow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """What `n` is."""
+
+    meaning: str
+    largest: int | None
+    """None if the spec sets no bound."""
+
+
+class Sizes:
+    """Steps, each with a few valid inputs that are made when they are first asked for."""
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        scale: Scale,
+        targets: list[int],
+        make: Callable[[int, Random], Given],
+        measure: Callable[[Given], int],
+        seed: int,
+    ) -> None:
+        self.scale = scale
+        self.targets = targets
+        """A rising number for each step, roughly in proportion to its n."""
+        self.measure = measure
+        self._inputs, self._make, self._seed = inputs, make, seed
+        self._made: dict[int, list[Given]] = {}
+
+    def inputs_at(self, step: int) -> list[Given]:
+        """There are none if the problem rejects all that were tried."""
+        if step not in self._made:
+            made = self._made[step] = []
+            for attempt in range(_ATTEMPTS_PER_STEP):
+                # Every step has the same seeds, so that the parameters that do not grow stay put.
+                given = self._make(self.targets[step], Random(f"growth {self._seed} {attempt}"))
+                if self._inputs.why_invalid(given) is None:
+                    made.append(given)
+                if len(made) == INPUTS_PER_STEP:
+                    break
+        return self._made[step]
+
+
+def sizes_of(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+    """`by` names the parameter that gives n. By default that is the one that can grow the most."""
+    if by is not None and by not in inputs.domains:
+        known = f"it has {', '.join(inputs.domains)}" if inputs.domains else "leave out --by"
+        help = did_you_mean(by, inputs.domains) or known
+        raise InputError(f"{inputs.problem.id} has no parameter '{by}'", help=help)
+    if inputs.source is InputSource.CASES:
+        raise _no_growth(inputs, "the spec cannot say how a value of type any grows")
+    build = _from_hook if inputs.source is InputSource.HOOK else _from_spec
+    return build(inputs, by, seed)
+
+
+def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+    domains = inputs.domains_assuming(_ASSUMED_LENGTH)
+    growing = {name: it for name, it in domains.items() if _span(it) > 0 and by in (None, name)}
+    if not growing:
+        raise _no_growth(inputs, f"{by} cannot grow" if by else "no parameter can grow")
+    # An array that can be long outranks a number, which is more often a key than a size.
+    name = max(growing, key=lambda it: (_is_long(growing[it]), _span(growing[it])))
+    main, index = domains[name], list(domains).index(name)
+    sizes = {
+        _target_n(main, step * 100 / _STEPS): step * 100 / _STEPS for step in range(_STEPS + 1)
+    }
+    along = {name} | {
+        other
+        for other, domain in domains.items()
+        if isinstance(main, Series) and isinstance(domain, Series)
+        if by is None or _links(domain) & _links(main)
+    }
+    held = {other: inputs.domains[other] for other in domains if other not in along}
+
+    def make(target: int, rng: Random) -> Given:
+        uniform = (Distribution.UNIFORM,)
+        args = dict(zip(held, draw(held, Recipe(_HELD_SIZE, uniform), rng), strict=True))
+        if isinstance(main, Numbers):
+            args[name] = target
+        else:
+            grown = {other: domains[other] for other in domains if other in along}
+            args |= zip(grown, draw(grown, Recipe(sizes[target], uniform), rng), strict=True)
+        return tuple(args[other] for other in domains)
+
+    is_bounded = all(it.stated for it in nested(main) if it is main or isinstance(it, Series))
+    if isinstance(main, Numbers):
+        scale = Scale(f"the value of {name}", main.high if is_bounded else None)
+    else:
+        shape = sum(isinstance(it, Series) for it in nested(main))
+        meaning = f"the length of {name}" if shape == 1 else f"the number of cells in {name}"
+        scale = Scale(meaning, cells(main, -1) if is_bounded else None)
+    targets = sorted(target for target in sizes if target > 0)
+    return Sizes(inputs, scale, targets, make, lambda given: amount(given[index]), seed)
+
+
+def _from_hook(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+    def make(target: int, rng: Random) -> Given:
+        return inputs.from_hook(rng.getrandbits(64), round(target**0.5))
+
+    seeds = [f"growth {seed} {attempt}" for attempt in range(INPUTS_PER_STEP)]
+    smallest, largest = ([make(size**2, Random(it)) for it in seeds] for size in (1, 100))
+    measures = inputs.kind.measures(largest[0], by)
+    for meaning, measure in measures.items():
+        if (top := max(map(measure, largest))) >= 4 * max(1, *map(measure, smallest)):
+            scale = Scale(meaning, top)
+            return Sizes(inputs, scale, [size**2 for size in range(1, 101)], make, measure, seed)
+    where = Location(f"problems/{inputs.problem.id}.py")
+    message = f"{by or 'the input'} hardly grows from size 1 to size 100 of the generate hook"
+    raise InputError(message, where, "make the hook's inputs larger for a larger size")
+
+
+def _span(domain: Domain) -> int:
+    if isinstance(domain, Numbers):
+        return int(domain.high - max(1, domain.low)) if type(domain.low) is int else 0
+    return cells(domain, -1) - cells(domain, 0)
+
+
+def _is_long(domain: Domain) -> bool:
+    return isinstance(domain, Series) and cells(domain, -1) >= 4 * cells(domain, 0)
+
+
+def _links(domain: Domain) -> set[str]:
+    return {link for level in nested(domain) if (link := link_of(level))}
+
+
+def _target_n(domain: Domain, size: float) -> int:
+    if isinstance(domain, Numbers):
+        low, high = max(1, domain.low), min(domain.high, max(1, domain.low) + 10**300)
+        return int(
+            high if size == 100 else min(high, low + int((high - low + 1) ** (size / 100)) - 1)
+        )
+    levels = [it for it in nested(domain) if isinstance(it, Series)]
+    total = prod(length_at(lengths(it)[: ROOM + 1], size, depth) for depth, it in enumerate(levels))
+    return min(total, max(ROOM, cells(domain, 0)))
+
+
+def _no_growth(inputs: Inputs, reason: str) -> InputError:
+    return inputs.problem.error(reason, inputs.hook_advice)

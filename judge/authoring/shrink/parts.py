@@ -1,0 +1,104 @@
+"""Arguments taken apart for shrinking, and the order that says which of two is simpler."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_lowercase
+from typing import TypeAlias
+
+from judge.authoring.containers import Route, bulk, is_container, parts
+from judge.authoring.generate.domains import Choices, Domain, Numbers, Series
+from judge.model.types import Value
+
+Args: TypeAlias = tuple[Value, ...]
+
+_FREE_CHAR = Choices(())
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    route: Route
+    value: Value
+    domain: Domain
+
+
+class Parts:
+    """Arguments, with a list of their series and a list of their scalars."""
+
+    def __init__(self, args: Args, domains: Sequence[Domain], is_text: bool = False) -> None:
+        self.args, self.is_text = args, is_text
+        self.bulk = bulk(args)
+        self.series: list[Part] = []
+        self.scalars: list[Part] = []
+        for index, (arg, domain) in enumerate(zip(args, domains, strict=True)):
+            self._enter(Part((index,), arg, domain))
+
+    @cached_property
+    def ranks(self) -> list[tuple[Value, ...]]:
+        """Of two inputs with the same bulk, the one whose ranks sort first is simpler."""
+        return list(map(_rank, self.scalars))
+
+    @cached_property
+    def letters(self) -> list[str]:
+        """What a character of no known alphabet may become, the simplest first."""
+        present = {part.value for part in self.scalars if part.domain is _FREE_CHAR}
+        return sorted({"a", "b", *present}, key=lambda it: _rank(Part((), it, _FREE_CHAR)))[:8]
+
+    def _enter(self, part: Part, can_shorten: bool = True) -> None:
+        value, domain = part.value, part.domain
+        is_string = isinstance(value, str) and not isinstance(domain, Choices)
+        if not is_string and not is_container(value):
+            self.scalars.append(part)
+            return
+        if can_shorten:
+            self.series.append(part)
+        inner = domain.item if isinstance(domain, Series) else _FREE_CHAR if is_string else domain
+        for index, item in enumerate(parts(value)):
+            # Untyped tuples are mostly records, and a dict's entries always are.
+            self._enter(Part((*part.route, index), item, inner), not isinstance(item, tuple))
+
+
+def _target(part: Part) -> Value:
+    return part.domain.simplest if isinstance(part.domain, Numbers) else type(part.value)(0)
+
+
+def _rank(part: Part) -> tuple[Value, ...]:
+    value, domain = part.value, part.domain
+    if isinstance(domain, Choices) and value in domain.values:
+        return 0, domain.values.index(value)
+    if isinstance(value, str):
+        # On a board, a dot is nearly always an empty square.
+        return 1, value != ".", value not in ascii_lowercase, value
+    if isinstance(value, int):
+        return 2, abs(value - _target(part)), value < 0
+    if isinstance(value, float) and math.isfinite(value):
+        digits = 0 if value == _target(part) else len(repr(abs(value)).partition(".")[2].strip("0"))
+        return 3, digits + 1 if digits else 0, abs(value - _target(part)), value < 0
+    return (4,)
+
+
+def simpler(part: Part, whole: Parts, limit: int = 400) -> list[Value]:
+    """Return values that are simpler than a scalar, the simplest first."""
+    value, domain = part.value, part.domain
+    options: Sequence[Value] = ()
+    if isinstance(domain, Choices):
+        options = domain.values or whole.letters
+    elif isinstance(value, bool):
+        options = [False]
+    elif isinstance(value, int | float):
+        options = [_target(part)] if limit == 1 else _towards(_target(part), value)
+    rank = _rank(part)
+    return [it for it in options[:limit] if _rank(Part((), it, domain)) < rank]
+
+
+def _towards(target: Value, value: Value) -> list[Value]:
+    """Steps that halve, so that trying them in turn is a binary search."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return [target]
+    sign = 1 if value > target else -1
+    bits = int(abs(value - target)).bit_length()
+    rounded = [round(value, places) for places in range(16)] if type(value) is float else []
+    steps = [value - sign * (1 << bit) for bit in range(bits - 1, max(-1, bits - 300), -1)]
+    nearby = [target + sign * step for step in (1, 2) if step < abs(value - target)]
+    return [target, *nearby, -value, *rounded, *steps]

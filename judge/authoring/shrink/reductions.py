@@ -1,0 +1,193 @@
+"""The ways to make arguments simpler.
+
+A reduction proposes changes blindly, the boldest first. Each comes as a function that makes it,
+so that passing over one costs nothing.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import TypeAlias
+
+from judge.authoring.containers import changed, parts, rebuilt
+from judge.authoring.generate.domains import Anything, Choices, Numbers, Series, link_of
+from judge.authoring.shrink.parts import Args, Part, Parts, simpler
+from judge.model.types import Value
+
+Proposal: TypeAlias = Callable[[], Args]
+Reduction: TypeAlias = Callable[[Parts], Iterator[Proposal]]
+
+_COUNTERS = 4
+"""How many of an input's first integers may turn out to count something in it."""
+_MOST_TRADED = 25
+
+
+def deletions(whole: Parts) -> Iterator[Proposal]:
+    """Cut a slice from a series, or the same slice from several, such as a board's rows."""
+    return (partial(_without, whole.args, cut) for cut in _cuts(whole))
+
+
+def resets(whole: Parts) -> Iterator[Proposal]:
+    """Make runs of scalars as simple as can be."""
+    pending = [(it, new) for it in whole.scalars for new in simpler(it, whole, limit=1)]
+    width = len(pending)
+    while width:
+        for start in range(0, len(pending), width):
+            yield partial(_with_slice, whole.args, pending, start, width)
+        width //= 2
+
+
+def substitutions(whole: Parts) -> Iterator[Proposal]:
+    """Simplify a scalar wherever it occurs, and then each one alone."""
+    alike: dict[object, list[Part]] = {}
+    for part in whole.scalars:
+        alike.setdefault((type(part.value), part.value), []).append(part)
+    together = [group for group in alike.values() if len(group) > 1]
+    for group in (*together, *([part] for part in whole.scalars)):
+        for value in simpler(group[0], whole):
+            yield partial(_with_all, whole.args, group, value)
+
+
+def packings(whole: Parts) -> Iterator[Proposal]:
+    """Keep an array's total in as few numbers as hold it, for a failure such as an overflow."""
+    for part in _integer_arrays(whole):
+        for counters in _counters(whole, len(part.value)):
+            yield partial(_packed, whole.args, _Cut([part], 0, len(part.value), counters))
+
+
+def mergers(whole: Parts) -> Iterator[Proposal]:
+    """Move as much of a number as will go into its neighbour."""
+    for part in _integer_arrays(whole):
+        choices = _counters(whole, len(part.value))
+        for start, counters in product(range(len(part.value) - 1), choices):
+            yield partial(_packed, whole.args, _Cut([part], start, start + 2, counters))
+
+
+def swaps(whole: Parts) -> Iterator[Proposal]:
+    """Exchange neighbours, so that the simpler comes first."""
+    for part in whole.series:
+        if isinstance(part.value, list | str):
+            for index in range(len(part.value) - 1):
+                if part.value[index] != part.value[index + 1]:
+                    yield partial(changed, whole.args, {part.route: partial(_swapped, index)})
+
+
+def trades(whole: Parts) -> Iterator[Proposal]:
+    """Cut one item and change a scalar to make up for it, where neither alone would do."""
+    if len(whole.scalars) > _MOST_TRADED:
+        return
+    cuts = [cut for cut in _cuts(whole) if cut.end - cut.start == 1]
+    for part in whole.scalars:
+        if isinstance(part.domain, Numbers):
+            others: Sequence[Value] = (part.domain.low, part.domain.high)
+        else:
+            others = part.domain.values[:4] if isinstance(part.domain, Choices) else ()
+        for other in others:
+            if other != part.value:
+                args = _with(whole.args, [(part, other)])
+                yield from (partial(_without, args, cut) for cut in cuts)
+
+
+REDUCTIONS: tuple[Reduction, ...] = (packings, deletions, mergers, resets, substitutions, swaps)
+LAST_RESORT: Reduction = trades
+
+
+@dataclass(frozen=True, slots=True)
+class _Cut:
+    axis: list[Part]
+    start: int
+    end: int
+    counters: list[Part]
+    """The integers that go down by the width of the cut."""
+
+
+def _cuts(whole: Parts) -> Iterator[_Cut]:
+    axes = _axes(whole)
+    for halvings in range(max((len(axis[0].value) for axis in axes), default=0).bit_length() + 1):
+        for axis in axes:
+            length = len(axis[0].value)
+            if halvings > (length - 1).bit_length():
+                continue
+            width, choices = -(-length >> halvings), _counters(whole, length)
+            for start in range(0, length, width):
+                for counters in choices:
+                    yield _Cut(axis, start, min(start + width, length), counters)
+
+
+def _axes(whole: Parts) -> list[list[Part]]:
+    """Return the sets of equally long series that may have to be cut together, and each alone."""
+    groups: dict[Hashable, list[Part]] = {}
+    for part in whole.series:
+        if length := len(part.value):
+            depth = len(part.route)
+            for key in (
+                "all",
+                depth,
+                (part.route[0], depth),
+                part.route[:-1],
+                link_of(part.domain),
+            ):
+                groups.setdefault((key, length), []).append(part)
+    alone = [[part] for part in whole.series if part.value]
+    unique = {tuple(it.route for it in axis): axis for axis in (*groups.values(), *alone)}
+    return list(unique.values())
+
+
+def _counters(whole: Parts, length: int) -> list[list[Part]]:
+    """Return the sets of integers that may have to go down when a series gets shorter."""
+    if whole.is_text:
+        # A count of lines leaves out the header, and one of nodes may be one more than of edges.
+        first = [it for it in whole.scalars[: 4 * _COUNTERS] if type(it.value) is int]
+        found = [it for it in first[:_COUNTERS] if 0 < it.value <= length + 1]
+    else:
+        lone = (Part((index,), arg, Anything()) for index, arg in enumerate(whole.args))
+        found = [it for it in lone if type(it.value) is int and abs(it.value - length) <= 1]
+    return [[], *([it] for it in found), *([found] if len(found) > 1 else [])]
+
+
+def _without(args: Args, cut: _Cut) -> Args:
+    def shortened(value: Value) -> Value:
+        items = parts(value)
+        return rebuilt(value, [*items[: cut.start], *items[cut.end :]])
+
+    args = _with(args, [(it, it.value - (cut.end - cut.start)) for it in cut.counters])
+    return tuple(changed(args, {part.route: shortened for part in cut.axis}))
+
+
+def _integer_arrays(whole: Parts) -> Iterator[Part]:
+    for part in whole.series:
+        if isinstance(part.value, list) and {*map(type, part.value)} == {int}:
+            yield part
+
+
+def _packed(args: Args, cut: _Cut) -> Args:
+    (part,) = cut.axis
+    before, numbers = part.value[: cut.start], part.value[cut.start : cut.end]
+    total = sum(numbers)
+    item = part.domain.item if isinstance(part.domain, Series) else None
+    most = item.clamp(total) if isinstance(item, Numbers) else (max if total > 0 else min)(numbers)
+    whole, rest = divmod(total, most) if most and total else (1, 0)
+    packed = [rest] * bool(rest) + [most if total else 0] * min(whole, len(numbers))
+    counters = [(it, it.value - len(numbers) + len(packed)) for it in cut.counters]
+    return _with(args, [(part, [*before, *packed, *part.value[cut.end :]]), *counters])
+
+
+def _with_slice(args: Args, values: list[tuple[Part, Value]], start: int, width: int) -> Args:
+    return _with(args, values[start : start + width])
+
+
+def _with_all(args: Args, group: list[Part], value: Value) -> Args:
+    return _with(args, [(part, value) for part in group])
+
+
+def _with(args: Args, values: list[tuple[Part, Value]]) -> Args:
+    return tuple(changed(args, {part.route: partial(_constant, new) for part, new in values}))
+
+
+def _constant(value: Value, _: Value) -> Value:
+    return value
+
+
+def _swapped(index: int, value: Value) -> Value:
+    return rebuilt(value, [*value[:index], value[index + 1], value[index], *value[index + 2 :]])

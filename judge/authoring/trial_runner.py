@@ -1,0 +1,77 @@
+"""Run solutions on inputs that are in no file, through the engine that judges those that are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from judge.authoring.generate.inputs import GENERATED
+from judge.authoring.kinds import Given
+from judge.engine.batch import Batch, Outcome
+from judge.engine.engine import Engine
+from judge.model.diagnostic import JudgeError
+from judge.model.limits import Limits
+from judge.model.result import Result
+from judge.model.suite import Case, Solution, Suite
+from judge.model.types import Value
+from judge.model.verdict import Verdict
+
+SLOW_MARGIN = 1.5
+"""A run that is to be too slow every time must overrun the time limit by this factor."""
+_STOP_AT = frozenset({Verdict.TLE})
+
+
+class TrialRunner:
+    """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
+
+    def __init__(self, engine: Engine, suite: Suite) -> None:
+        self._engine, self.problem = engine, suite.problem
+        shared = {case.compare for case in suite.cases}
+        # An imported problem may state its comparison for each group, and not in the spec.
+        self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
+
+    def case(self, given: Given, expected: Value = None, name: str = "") -> Case:
+        return Case(GENERATED, name, given, expected, self._compare)
+
+    def answers(
+        self, solution: Solution, inputs: Sequence[Given], limits: Limits | None = None
+    ) -> list[Outcome]:
+        """Run a solution for its answers and times. Any well-typed answer is AC."""
+        cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
+        return self._run([solution], cases, limits, captures_answers=True)[0]
+
+    def judge(
+        self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None
+    ) -> list[list[Result]]:
+        """The cases' names must differ."""
+        table = self._run(solutions, cases, limits, captures_answers=False)
+        return [[outcome.result for outcome in row] for row in table]
+
+    def _run(
+        self,
+        solutions: Sequence[Solution],
+        cases: Sequence[Case],
+        limits: Limits | None,
+        captures_answers: bool,
+    ) -> list[list[Outcome]]:
+        problem = replace(self.problem, limits=limits) if limits else self.problem
+        # The engine does not split a batch that may stop, so the cases are shared out here.
+        jobs = self._engine.jobs
+        work = [
+            Batch(problem, solution, tuple(cases[first::jobs]), _STOP_AT, 1, captures_answers)
+            for solution in solutions
+            for first in range(jobs)
+        ]
+        shares = iter(self._engine.run(work))
+        rows = [list(islice(shares, jobs)) for _ in solutions]
+        return [[row[at % jobs][at // jobs] for at in range(len(cases))] for row in rows]
+
+
+def cannot_run(result: Result) -> bool:
+    """Whether a result says that no input would do: the solution lacks a build or a toolchain."""
+    return result.lacks_toolchain or result.verdict is Verdict.CE
+
+
+def raise_judge_error(result: Result) -> None:
+    if result.verdict is Verdict.JE:
+        help = f"this happened while {result.solution} was judged on a generated input"
+        raise JudgeError(result.message, help=help)

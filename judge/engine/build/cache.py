@@ -1,0 +1,104 @@
+"""Keep builds on disk, each in a folder named by a hash of all that went into it.
+
+An entry is made under another name and then renamed, so whoever finds one finds it whole.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import stat
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+_MANIFEST = "manifest.json"
+_DAY = 24 * 3600
+# What the judge names its folders, and for how long it keeps one that is not used.
+_LIFETIMES = {re.compile("[0-9a-f]{40}"): 30 * _DAY, re.compile(r"scratch-\w{8}"): _DAY}
+
+
+class Cache:
+    def __init__(self) -> None:
+        """Raise OSError if there is nowhere to write."""
+        usual, spare = cache_folders()
+        self._folder = usual if _is_usable(usual) else _private(spare)
+
+    def entry(self, *ingredients: object) -> Path:
+        """Return where a build belongs. The `repr` of each ingredient must say all about it."""
+        return (
+            self._folder / hashlib.blake2b(ascii(ingredients).encode(), digest_size=20).hexdigest()
+        )
+
+    def holds(self, entry: Path) -> bool:
+        """Whether an entry is there, with none of its files lost to a cleaner or a power cut."""
+        try:
+            sizes = dict(json.loads((entry / _MANIFEST).read_bytes()))
+            is_whole = all((entry / name).stat().st_size == size for name, size in sizes.items())
+            os.utime(entry)
+        except (OSError, ValueError, TypeError):
+            return False
+        return is_whole
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        _prune(self._folder)
+        with tempfile.TemporaryDirectory("", "scratch-", self._folder, True) as folder:
+            yield Path(folder)
+
+    def store(self, made: Path, entry: Path) -> None:
+        """Move a folder from a scratch folder to its place, unless another process was quicker."""
+        (made / _MANIFEST).unlink(missing_ok=True)  # A build may have copied another entry's.
+        files = (path for path in made.rglob("*") if path.is_file())
+        sizes = {str(path.relative_to(made)): path.stat().st_size for path in files}
+        (made / _MANIFEST).write_text(json.dumps(sizes))
+        if entry.exists() and not self.holds(entry):
+            with suppress(FileNotFoundError):
+                entry.rename(made.with_name("damaged"))
+        try:
+            made.rename(entry)
+        except OSError:
+            if not self.holds(entry):
+                raise
+
+
+def cache_folders() -> tuple[Path, Path]:
+    """Return the folder that is wanted, and the one to use if that cannot be written."""
+    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    root = os.environ.get("JUDGE_CACHE") or f"{os.environ.get('XDG_CACHE_HOME') or usual}/judge"
+    spare = Path(os.environ.get("TMPDIR") or "/tmp").resolve() / f"judge-builds-{os.getuid()}"
+    return Path(os.path.realpath(os.path.expanduser(f"{root}/builds"))), spare
+
+
+def _is_usable(folder: Path) -> bool:
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        forbids_programs = os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0)
+    except OSError:
+        return False
+    # Java cannot be given a class path that has a colon in it.
+    return os.access(folder, os.W_OK | os.X_OK) and not forbids_programs and ":" not in str(folder)
+
+
+def _private(folder: Path) -> Path:
+    """Make a folder in a shared place, where another user could have left programs for us."""
+    with suppress(FileExistsError):
+        folder.mkdir(0o700)
+    found = folder.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o022:
+        raise OSError(f"others can write in {folder}; set JUDGE_CACHE to a folder of your own")
+    return folder
+
+
+@cache
+def _prune(folder: Path) -> None:
+    for path in folder.iterdir():
+        lifetime = next((it for name, it in _LIFETIMES.items() if name.fullmatch(path.name)), None)
+        with suppress(OSError):
+            if lifetime and time.time() - path.lstat().st_mtime > lifetime:
+                shutil.rmtree(path)

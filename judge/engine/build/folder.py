@@ -1,0 +1,86 @@
+"""Run compilers and the like in confinement."""
+
+import re
+import shutil
+import signal
+from functools import lru_cache
+from pathlib import Path
+
+from judge.languages.language import Tool, ToolOutput, TransientCompileError
+from judge.model.diagnostic import JudgeError
+from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
+from judge.sandbox.runner import Sandbox
+
+# The output limit also holds for each file that a compiler writes.
+TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
+# A compiler's driver reports the signal that ended one of its stages.
+_STAGE_TOO_LARGE = re.compile(r"^\S+: .*File size limit exceeded", re.MULTILINE)
+_STAGE_KILLED = re.compile("Killed signal terminated program|unable to execute command: Killed")
+_DISK_FULL = re.compile("No space left on device|Disk quota exceeded")
+
+
+class ConfinedFolder:
+    is_writable = True
+
+    def __init__(self, sandbox: Sandbox, path: Path) -> None:
+        self.sandbox, self.path = sandbox, path
+
+    def write(self, name: str, data: bytes) -> None:
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+    def run(self, tool: Tool, *arguments: str) -> ToolOutput:
+        folder = str(self.path)
+        program = Program(
+            (*tool.command, *arguments),
+            environment=(*tool.environment, ("TMPDIR", folder)),
+            directory=folder,
+            readable=(*tool.readable, folder),
+            writable=(folder,) if self.is_writable else (),
+            spawns=self.is_writable,
+            reserve=tool.reserve,
+        )
+        (execution,) = self.sandbox.run(program, TOOL_LIMITS, [Job()], wants_stdout=False)
+        if isinstance(execution, StartFailure):
+            raise JudgeError(execution.reason)
+        text = (
+            (execution.stderr + execution.stdout).decode(errors="replace").replace(f"{folder}/", "")
+        )
+        if not execution.status and not execution.stop:
+            return ToolOutput(True, text)
+        # `#error` lets a source print any text, so the message alone cannot decide the cause.
+        if _DISK_FULL.search(text) and shutil.disk_usage(folder).free < TOOL_LIMITS.output:
+            raise JudgeError(f"the disk that holds {self.path.parent} is full")
+        if cause := _outside_cause(execution, text):
+            raise TransientCompileError(f"the compiler {cause}")
+        return ToolOutput(False, text)
+
+
+class FinishedFolder(ConfinedFolder):
+    """A build in the cache. What a tool says of it cannot change, so recent answers are kept."""
+
+    is_writable = False
+
+    def __init__(self, sandbox: Sandbox, path: Path) -> None:
+        super().__init__(sandbox, path)
+        self._remembered = lru_cache(maxsize=64)(super().run)
+
+    def run(self, tool: Tool, *arguments: str) -> ToolOutput:
+        try:
+            return self._remembered(tool, *arguments)
+        except (TransientCompileError, JudgeError):
+            return ToolOutput(False, "")
+
+
+def _outside_cause(execution: Execution, text: str) -> str:
+    if execution.stop in (Stop.CPU, Stop.WALL) or execution.cpu > TOOL_LIMITS.time:
+        return f"took more than {format_seconds(TOOL_LIMITS.time)}"
+    if execution.stop is Stop.MEMORY:
+        return f"used more than {format_bytes(TOOL_LIMITS.memory)}"
+    if execution.stop is Stop.OUTPUT or _STAGE_TOO_LARGE.search(text):
+        return f"wrote more than {format_bytes(TOOL_LIMITS.output)}"
+    if execution.status == -signal.SIGKILL or _STAGE_KILLED.search(text):
+        return "was killed, perhaps for want of memory"
+    return "ran out of disk space" if _DISK_FULL.search(text) else ""

@@ -1,0 +1,59 @@
+"""Decide whether an answer is right: by a checker program, else a hook, else the comparator."""
+
+from typing import Protocol
+
+from judge.engine.build.builder import Builder
+from judge.engine.check.checker import CheckerProgram, CheckerTexts
+from judge.hooks.runner import HookRunner
+from judge.model.problem import ProblemSpec
+from judge.model.source import Source
+from judge.model.suite import Case
+from judge.model.types import Value
+from judge.sandbox.runner import Sandbox
+
+_WARM_HOOKS = 8
+
+
+class AnswerForms(Protocol):
+    """How a kind of problem presents a case and an answer to each way of deciding."""
+
+    def checker_texts(self, case: Case, answer: Value) -> CheckerTexts: ...
+
+    def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]: ...
+
+    def compare(self, case: Case, answer: Value) -> str | None: ...
+
+
+class AnswerCheck:
+    """One worker's checker programs and hooks."""
+
+    def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
+        self._checker = CheckerProgram(sandbox, builder)
+        self._hooks: dict[Source, HookRunner] = {}
+
+    def why_wrong(
+        self, problem: ProblemSpec, case: Case, answer: Value, forms: AnswerForms
+    ) -> str | None:
+        """Return None for a right answer. Raise JudgeError if the author's code fails."""
+        if checker := case.compare.checker:
+            texts = forms.checker_texts(case, answer)
+            return self._checker.check(checker, case.compare.checker_args, texts)
+        if problem.hooks and problem.has_hook("check"):
+            return self._hooks_of(problem.hooks.source).check(*forms.hook_values(case, answer))
+        return forms.compare(case, answer)
+
+    def abort(self) -> None:
+        for hooks in list(self._hooks.values()):
+            hooks.kill()
+
+    def close(self) -> None:
+        self._checker.close()
+        while self._hooks:
+            self._hooks.popitem()[1].close()
+
+    def _hooks_of(self, source: Source) -> HookRunner:
+        if source not in self._hooks:
+            if len(self._hooks) == _WARM_HOOKS:
+                self._hooks.pop(next(iter(self._hooks))).close()
+            self._hooks[source] = HookRunner(source)
+        return self._hooks[source]

@@ -1,0 +1,99 @@
+"""The engine: it owns the workers, with their launchers, builds and confinement."""
+
+import weakref
+from collections.abc import Iterable, Sequence
+from concurrent.futures import CancelledError
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol, Self
+
+from judge.engine.batch import Batch, Outcome, split
+from judge.engine.host import Host, confinement_for
+from judge.engine.work_queue import Request, Worker, WorkQueue
+from judge.engine.worker import LocalWorkers
+from judge.model.diagnostic import InputError
+
+
+class Workers(Protocol):
+    """Where batches run: this machine, or a cluster."""
+
+    jobs: int
+    """How many cases run at once."""
+    slots: int
+    """How many batches are under way at once."""
+
+    def describe(self, languages: Iterable[str]) -> Host: ...
+
+    def begin_request(self) -> None:
+        """Forget the failures that need not recur, such as a compiler's lack of memory."""
+
+    def new_worker(self, slot: int) -> Worker: ...
+
+    def close(self) -> None: ...
+
+
+class Engine:
+    """Any thread may give it work. It starts no process until there is some."""
+
+    def __init__(
+        self,
+        *,
+        jobs: int | None = None,
+        sandbox: str = "auto",
+        denied_paths: Iterable[Path] = (),
+        scheduler: str | None = None,
+    ) -> None:
+        """Raise InputError if the wanted confinement or the cluster is not to be had."""
+        self._workers: Workers
+        if scheduler is None:
+            self._workers = LocalWorkers(confinement_for(sandbox, denied_paths), jobs)
+        elif find_spec("distributed"):
+            from judge.engine.cluster.client import ClusterWorkers
+
+            self._workers = ClusterWorkers(scheduler, sandbox, denied_paths, jobs)
+        else:
+            raise InputError(
+                "--scheduler needs Dask, which is not installed",
+                help="install the judge with its extra: pip install '.[distributed]' in its folder",
+            )
+        self.jobs = self._workers.jobs
+        self._queue = WorkQueue(self._workers.slots, self._workers.new_worker)
+        self._close = weakref.finalize(self, _close, self._queue, self._workers)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def describe(self, languages: Iterable[str] = ()) -> Host:
+        """Say where the batches will run, and with which toolchains for these languages."""
+        return self._workers.describe(languages)
+
+    def start(self, work: Sequence[Batch]) -> Request:
+        """Queue some batches. Raise RuntimeError if the engine is closed."""
+        self._workers.begin_request()
+        return self._queue.put(split([batch for batch in work if batch.cases], self.jobs))
+
+    def run(self, work: Sequence[Batch]) -> list[list[Outcome]]:
+        """Wait for each batch's outcomes, in the order of its cases. No case may come twice."""
+        with self.start(work) as request:
+            found = {
+                (it.result.problem, it.result.solution, it.result.case): it
+                for outcomes in request
+                for it in outcomes
+            }
+        if request.is_cancelled:
+            raise CancelledError("the engine was closed")
+        return [
+            [found[it.problem.id, it.solution.name, case.id] for case in it.cases] for it in work
+        ]
+
+    def close(self) -> None:
+        """Cancel every request, and end every process."""
+        self._close()
+
+
+def _close(queue: WorkQueue, workers: Workers) -> None:
+    queue.close()
+    workers.close()

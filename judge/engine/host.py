@@ -1,0 +1,71 @@
+"""Describe the machine on which batches run."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.engine.build.cache import cache_folders
+from judge.languages.catalogue import language_named
+from judge.model.diagnostic import Diagnostic, Severity
+from judge.model.record import Machine
+from judge.sandbox.confinement import Confinement
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    machine: Machine
+    layers: tuple[str, ...]
+    missing_layers: str
+    """The confinement that is missing, if any."""
+    toolchains: Mapping[str, str]
+    fingerprints: Mapping[str, str]
+    """Both by language, for those that can run."""
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        message = f"{self.missing_layers}; see `judge doctor`"
+        return [Diagnostic(message, severity=Severity.WARNING)] if self.missing_layers else []
+
+
+def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
+    """Other solutions' builds are denied too, as the cache may lie below a folder like /usr/lib."""
+    return Confinement.detect(mode, (*denied_paths, *cache_folders()))
+
+
+def describe_host(confinement: Confinement, languages: Iterable[str]) -> Host:
+    found = {name: language_named(name) for name in sorted(set(languages))}
+    toolchains = {name: text for name, language in found.items() if (text := language.toolchain())}
+    system = os.uname()
+    return Host(
+        Machine(
+            f"{system.sysname} {system.release}", system.machine, _processor(), available_cores()
+        ),
+        confinement.layers,
+        confinement.missing_layers,
+        toolchains,
+        {name: found[name].fingerprint() for name in toolchains},
+    )
+
+
+def available_cores() -> int:
+    """Count the cores that this process may use, within a container's quota."""
+    if not hasattr(os, "sched_getaffinity"):
+        return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0))
+    if quota := re.match(r"(\d+) (\d+)", _read("/sys/fs/cgroup/cpu.max")):
+        return min(cores, -(-int(quota[1]) // int(quota[2])))
+    return cores
+
+
+def _processor() -> str:
+    named = re.search(r"^model name\s*: (.*)", _read("/proc/cpuinfo"), re.MULTILINE)
+    return named[1] if named else os.uname().machine
+
+
+def _read(path: str) -> str:
+    try:
+        return Path(path).read_text()
+    except OSError:
+        return ""

@@ -1,0 +1,1 @@
+"""The journal, `run.jsonl`, and the reuse of its results."""

@@ -1,0 +1,161 @@
+"""The keys of the journal's records. They are stored data: none may change its name or default."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from judge.model.limits import Limits
+from judge.model.problem import Group
+from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
+from judge.model.result import Result, SkipReason
+from judge.model.verdict import Expectation, Verdict
+
+_Record = TypeVar("_Record")
+_Read: TypeAlias = Callable[[Any], Any]
+"""Checks JSON data and returns the model's value, or raises ValueError."""
+_REQUIRED = object()
+
+
+class _Key(NamedTuple):
+    name: str
+    """In the journal, and of the field that it fills."""
+    read: _Read
+    default: object = _REQUIRED
+    """A value that is not written."""
+
+
+class Schema(Generic[_Record]):
+    def __init__(self, make: Callable[..., _Record], *keys: _Key, **nested: "Schema[Any]") -> None:
+        """`nested` gives the schema of each key that holds a record, or a tuple of them."""
+        self._make, self._keys, self._nested = make, keys, nested
+        self._values = attrgetter(*(key.name for key in keys))
+        self._defaults = {key.name: key.default for key in keys if key.default is not _REQUIRED}
+        self._readers = {key.name: key.read for key in keys}
+
+    def write(self, record: _Record) -> dict[str, Any]:
+        pairs = zip(self._keys, self._values(record), strict=True)
+        data = {key[0]: value for key, value in pairs if value != key[2]}
+        for name, schema in self._nested.items():
+            value = data[name]
+            data[name] = (
+                list(map(schema.write, value)) if type(value) is tuple else schema.write(value)
+            )
+        return data
+
+    def read(self, data: Any) -> _Record:
+        readers = self._readers
+        fields = self._defaults | {
+            it: readers[it](data[it]) for it in mapping(data) if it in readers
+        }
+        if len(fields) < len(readers):
+            raise ValueError(f"'{min(readers.keys() - fields.keys())}' is missing")
+        return self._make(**fields)
+
+
+def _exactly(kind: Any) -> _Read:
+    def read(data: Any) -> Any:
+        if type(data) is kind and (kind is not float or math.isfinite(data)):
+            return data
+        if kind is float and type(data) is int and data.bit_length() < 64:
+            return float(data)
+        raise ValueError(f"expected {kind.__name__}, found {data!r:.40}")
+
+    return read
+
+
+def _optional(read: _Read) -> _Read:
+    return lambda data: None if data is None else read(data)
+
+
+def _several(read: _Read) -> _Read:
+    return lambda data: tuple(map(read, _list(data)))
+
+
+_text, integer, _number, _flag, _list, mapping = map(_exactly, (str, int, float, bool, list, dict))
+texts = _several(_text)
+
+_MACHINE = Schema(
+    Machine,
+    *(_Key(name, _text) for name in ("system", "architecture", "processor")),
+    _Key("cores", integer),
+)
+HEADER = Schema(
+    Header,
+    *(_Key(name, _text) for name in ("judge", "python", "started")),
+    _Key("machine", _MACHINE.read),
+    _Key("toolchains", lambda data: {key: _text(it) for key, it in mapping(data).items()}),
+    _Key("confinement", texts),
+    _Key("jobs", integer, 1),
+    _Key("time_scale", _number, 1.0),
+    _Key("repeat", integer, 1),
+    machine=_MACHINE,
+)
+_LIMITS = Schema(
+    Limits,
+    _Key("time", _number, 2.0),
+    _Key("memory", integer, 256 * 2**20),
+    _Key("output", integer, 16 * 2**20),
+)
+_GROUP = Schema(
+    Group,
+    _Key("name", _text),
+    _Key("points", _optional(_number), None),
+    _Key("hidden", _flag, False),
+)
+_CASE = Schema(
+    CaseRecord,
+    _Key("id", _text),
+    _Key("group", _text),
+    *(_Key(name, _text, "") for name in ("input", "expected", "note")),
+    _Key("hidden", _flag, False),
+    _Key("selected", _flag, True),
+    _Key("fingerprint", _text, ""),
+)
+_SOLUTION = Schema(
+    SolutionRecord,
+    _Key("name", _text),
+    _Key("language", _text),
+    _Key("expectation", Expectation),
+    _Key("is_reference", _flag, False),
+    _Key("selected", _flag, True),
+    _Key("fingerprint", _text, ""),
+)
+PROBLEM = Schema(
+    ProblemRecord,
+    *(_Key(name, _text) for name in ("id", "title", "statement", "source")),
+    _Key("limits", _LIMITS.read),
+    _Key("groups", _several(_GROUP.read)),
+    _Key("cases", _several(_CASE.read)),
+    _Key("solutions", _several(_SOLUTION.read)),
+    limits=_LIMITS,
+    groups=_GROUP,
+    cases=_CASE,
+    solutions=_SOLUTION,
+)
+RESULT = Schema(
+    Result,
+    *(_Key(name, _text) for name in ("problem", "solution", "case")),
+    _Key("verdict", Verdict),
+    *(_Key(it, _optional(_number), None) for it in ("time_ms", "cpu_ms", "wall_ms", "memory_mb")),
+    *(_Key(name, _text, "") for name in ("actual", "message", "printed", "traceback")),
+    _Key("line", _optional(integer), None),
+    _Key("answer_digest", _text, ""),
+    _Key("cached", _flag, False),
+    _Key("repeats_ms", _several(_number), ()),
+    _Key("other_verdicts", _several(Verdict), ()),
+    _Key("worker", _text, ""),
+    _Key("skip_reason", _optional(SkipReason), None),
+)
+
+
+def read_result(data: Any) -> Result:
+    result = RESULT.read(data)
+    if result.verdict is not Verdict.SKIP or result.skip_reason:
+        return result
+    # Version 0.1.0 told the reason only by this message.
+    has_stopped = result.message == "not run, as the solution had already stopped"
+    return replace(
+        result, skip_reason=SkipReason.STOPPED if has_stopped else SkipReason.NO_TOOLCHAIN
+    )

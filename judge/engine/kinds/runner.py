@@ -1,0 +1,94 @@
+"""What the runners of all kinds share: a process for each case, and the ruling on it."""
+
+from abc import abstractmethod
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Generic, TypeVar
+
+from judge.engine.batch import Batch, Outcome
+from judge.engine.build.builder import Build, Builder
+from judge.engine.check.answer_check import AnswerCheck, AnswerForms
+from judge.engine.classify import Ruling, classify
+from judge.engine.results import make_result, merge_repeats, not_run
+from judge.languages.reply import Reply
+from judge.model.diagnostic import DiagnosticError
+from judge.model.kinds import Kind
+from judge.model.result import CELL_LIMIT, DETAIL_LIMIT
+from judge.model.suite import Case
+from judge.model.types import Value
+from judge.model.verdict import Verdict
+from judge.sandbox.program import Execution, Job, StartFailure
+from judge.sandbox.runner import Sandbox
+
+_Kind = TypeVar("_Kind", bound=Kind)
+
+
+class Runner(AnswerForms, Generic[_Kind]):
+    """Runs one batch. A kind that needs several processes for a case overrides `outcomes`."""
+
+    wants_stdout = False
+    """Whether all of stdout must come back, and not only its start."""
+
+    def __init__(
+        self, kind: _Kind, batch: Batch, sandbox: Sandbox, builder: Builder, check: AnswerCheck
+    ) -> None:
+        self.kind, self.batch = kind, batch
+        self.sandbox, self.builder, self.check = sandbox, builder, check
+
+    @abstractmethod
+    def build(self) -> Build: ...
+
+    @abstractmethod
+    def job(self, case: Case) -> Job: ...
+
+    @abstractmethod
+    def answer_of(self, execution: Execution, reply: Reply | None) -> Ruling:
+        """Rule AC, with the answer, if a process that ended well gave one that can be checked."""
+
+    @abstractmethod
+    def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
+        """Write the answer, and what was printed beside it, for the reports."""
+
+    def as_expected(self, answer: Value) -> Value:
+        """Return an answer as a case would hold it."""
+        return answer
+
+    def outcomes(self) -> Generator[Outcome, None, None]:
+        """Yield an outcome for each case, in order."""
+        batch, build = self.batch, self.build()
+        jobs = (job for case in batch.cases for job in [self.job(case)] * batch.repeat)
+        executions = self.sandbox.run(build.program, batch.problem.limits, jobs, self.wants_stdout)
+        with closing(executions):
+            for case in batch.cases:
+                runs = [self._outcome(build, case, it) for it in islice(executions, batch.repeat)]
+                if batch.repeat > 1:
+                    runs[0] = replace(runs[0], result=merge_repeats([run.result for run in runs]))
+                yield runs[0]
+
+    def _outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
+        batch = self.batch
+        if isinstance(execution, StartFailure):
+            if execution.is_unloadable and build.is_native:
+                return Outcome(not_run(batch, case, Verdict.RE, "its executable cannot be loaded"))
+            return Outcome(not_run(batch, case, Verdict.JE, execution.reason))
+        reply = build.reply_of(execution)
+        ruling = classify(execution, reply, batch.problem.limits) or self.answer_of(
+            execution, reply
+        )
+        if ruling.verdict is Verdict.AC and not batch.captures_answers:
+            ruling = self._checked(case, ruling)
+        is_right = ruling.verdict is Verdict.AC
+        texts = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
+        result = make_result(batch, case, execution, reply, ruling, *texts)
+        if is_right and batch.captures_answers:
+            return Outcome(result, self.as_expected(ruling.answer))
+        return Outcome(result)
+
+    def _checked(self, case: Case, ruling: Ruling) -> Ruling:
+        try:
+            reason = self.check.why_wrong(self.batch.problem, case, ruling.answer, self)
+        except DiagnosticError as error:
+            return Ruling(Verdict.JE, str(error))
+        return ruling if reason is None else replace(ruling, verdict=Verdict.WA, message=reason)

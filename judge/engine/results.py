@@ -1,0 +1,141 @@
+"""Make a result from a ruling: the measurements, the answer, and where it went wrong."""
+
+import hashlib
+from dataclasses import replace
+from itertools import groupby
+from statistics import median
+
+from judge.engine.batch import Batch
+from judge.engine.classify import Ruling
+from judge.engine.hiding import hide_result
+from judge.languages.reply import Frame, Reply
+from judge.model.limits import MB
+from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result, SkipReason
+from judge.model.source import Source
+from judge.model.suite import Case
+from judge.model.text import excerpt, shorten
+from judge.model.types import Value
+from judge.model.verdict import Verdict
+from judge.sandbox.program import Execution
+
+
+def not_run(
+    batch: Batch,
+    case: Case,
+    verdict: Verdict,
+    message: str,
+    line: int | None = None,
+    details: str = "",
+) -> Result:
+    """Return the result of a case that no process was measured for."""
+    return Result(
+        batch.problem.id,
+        batch.solution.name,
+        case.id,
+        verdict,
+        message=_located(message, batch.solution.name, line),
+        traceback=shorten(details, DETAIL_LIMIT),
+        line=line,
+    )
+
+
+def skipped(batch: Batch, case: Case, reason: SkipReason, message: str) -> Result:
+    return replace(not_run(batch, case, Verdict.SKIP, message), skip_reason=reason)
+
+
+def make_result(
+    batch: Batch,
+    case: Case,
+    execution: Execution,
+    reply: Reply | None,
+    ruling: Ruling,
+    actual: str,
+    printed: str,
+) -> Result:
+    name, verdict = batch.solution.name, ruling.verdict
+    cpu_ms = round(execution.cpu * 1000, 3)
+    time_ms = None if not reply or reply.time_ms is None else min(round(reply.time_ms, 3), cpu_ms)
+    traceback, line = "", None
+    if reply and reply.frames and verdict is not Verdict.AC:
+        traceback = _traceback(reply.frames, batch.solution.source)
+        line = next((f.line for f in reversed(reply.frames) if f.file == name), None) or None
+    is_comparable = verdict is Verdict.WA and ruling.has_answer
+    result = Result(
+        batch.problem.id,
+        name,
+        case.id,
+        verdict,
+        time_ms,
+        cpu_ms,
+        round(execution.wall * 1000, 3),
+        round(execution.memory / MB, 1),
+        actual,
+        _located(shorten(ruling.message, DETAIL_LIMIT), name, line),
+        printed,
+        traceback,
+        line,
+        _digest(ruling.answer, case) if is_comparable else "",
+    )
+    return hide_result(result) if case.hidden else result
+
+
+def merge_repeats(runs: list[Result]) -> Result:
+    """Combine the runs of one case. If any run failed, the case has failed."""
+    shown = next((run for run in runs if run.verdict is not Verdict.AC), runs[0])
+
+    def middle(field: str) -> float | None:
+        known = [value for run in runs if (value := getattr(run, field)) is not None]
+        return round(median(known), 3) if known else None
+
+    return replace(
+        shown,
+        time_ms=middle("time_ms"),
+        cpu_ms=middle("cpu_ms"),
+        wall_ms=middle("wall_ms"),
+        memory_mb=middle("memory_mb"),
+        repeats_ms=tuple(ms for run in runs if (ms := run.time_ms or run.cpu_ms) is not None),
+        other_verdicts=tuple(sorted({run.verdict for run in runs} - {shown.verdict})),
+    )
+
+
+def _located(message: str, file: str, line: int | None) -> str:
+    return f"{message} ({file}:{line})" if line else message
+
+
+def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
+    """Show the frames with their source lines, dropping the outer ones if there is no room."""
+    lines = {file.name: file.data.splitlines() for file in (source.main, *source.companions)}
+    entries = []
+    for frame, run in groupby(frame for frame in frames if frame.file in lines):
+        where = f", in {shorten(frame.function, 100)}" if frame.function else ""
+        entry = f'  File "{frame.file}", line {frame.line}{where}'
+        if 0 < frame.line <= len(lines[frame.file]):
+            entry += "\n    " + excerpt(lines[frame.file][frame.line - 1].strip(), CELL_LIMIT)
+        entries.append(entry + "\n  [this frame repeats]" * (len(list(run)) > 1))
+    while len(entries) > 1 and sum(map(len, entries)) > DETAIL_LIMIT:
+        del entries[0]
+    return "\n".join(entries)
+
+
+def _digest(answer: Value, case: Case) -> str:
+    """Hash an answer so that two which differ only in rounding or layout nearly always agree."""
+    if isinstance(answer, bytes):
+        data = b" ".join(answer.split())
+    elif case.compare.unordered and isinstance(answer, list):
+        data = ",".join(sorted(map(_canonical, answer))).encode()
+    else:
+        data = _canonical(answer).encode()
+    return hashlib.blake2b(data, digest_size=8).hexdigest()
+
+
+def _canonical(value: Value) -> str:
+    if isinstance(value, list | tuple):
+        if set(map(type, value)) == {int}:
+            return f"[{','.join(map(hex, value))}]"
+        return f"[{','.join(map(_canonical, value))}]"
+    if isinstance(value, frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        return f"{{{','.join(sorted(map(_canonical, items)))}}}"
+    if isinstance(value, float):
+        return f"{value + 0.0:.7g}"
+    return hex(value) if type(value) is int else ascii(value)

@@ -1,0 +1,151 @@
+"""The one queue of batches, the threads that serve it, and the requests that fill it."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from judge.engine.batch import Batch, Outcome
+from judge.engine.stopping import until_stopped
+
+HEARTBEAT_SECONDS = 0.1
+_CLOSING_SECONDS = 1.0
+"""After this, a worker's processes are gone, and it can only be comparing a large answer."""
+
+
+class Worker(Protocol):
+    def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
+        """Yield an outcome for each case, in order. Closing the generator abandons the rest."""
+
+    def abort(self) -> None:
+        """End its work now and for good. Any thread may call this."""
+
+    def close(self) -> None: ...
+
+
+class Request:
+    """Batches that were given together. As a context, it cancels what is left of them.
+
+    Iterating gives outcomes in no fixed order: a list, perhaps empty, at least every heartbeat.
+    """
+
+    def __init__(self, queue: "WorkQueue", batches: int) -> None:
+        self._queue, self.unfinished = queue, batches
+        self.outcomes: deque[Outcome] = deque()
+        self.ended = threading.Event()
+        self.is_cancelled = False
+        self.error: BaseException | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+
+    def __iter__(self) -> Iterator[list[Outcome]]:
+        has_ended = False
+        while not has_ended:
+            has_ended = self.ended.wait(HEARTBEAT_SECONDS)
+            yield [self.outcomes.popleft() for _ in range(len(self.outcomes))]
+        if self.error:
+            raise self.error
+
+    def cancel(self) -> None:
+        """End its running cases and drop the others. Any thread may call this."""
+        self._queue.cancel([self])
+
+
+@dataclass(slots=True)
+class _Slot:
+    """A thread's worker, and the request that it is working for."""
+
+    worker: Worker | None = None
+    request: Request | None = None
+
+
+class WorkQueue:
+    """The threads only wait and compare, so they hardly compete: the work is in other processes."""
+
+    def __init__(self, slots: int, new_worker: Callable[[int], Worker]) -> None:
+        self._most, self._new_worker = slots, new_worker
+        self._changed = threading.Condition()
+        self._waiting: deque[tuple[Request, Batch]] = deque()
+        self._slots: dict[threading.Thread, _Slot] = {}
+        self._is_closed = False
+
+    def put(self, batches: Sequence[Batch]) -> Request:
+        request = Request(self, len(batches))
+        with self._changed:
+            if self._is_closed:
+                raise RuntimeError("the engine is closed")
+            if not batches:
+                request.ended.set()
+            self._waiting += ((request, batch) for batch in batches)
+            busy = sum(slot.request is not None for slot in self._slots.values())
+            while len(self._slots) < min(self._most, busy + len(self._waiting)):
+                slot = _Slot()
+                thread = threading.Thread(
+                    target=self._serve, args=(len(self._slots), slot), daemon=True
+                )
+                thread.start()
+                self._slots[thread] = slot
+            self._changed.notify(len(batches))
+        return request
+
+    def cancel(self, requests: Iterable[Request]) -> None:
+        with self._changed:
+            if not (unfinished := {it for it in requests if not it.ended.is_set()}):
+                return
+            for request in unfinished:
+                request.is_cancelled = True
+                request.ended.set()
+            self._waiting = deque(it for it in self._waiting if it[0] not in unfinished)
+            busy = [slot.worker for slot in self._slots.values() if slot.request in unfinished]
+        for worker in filter(None, busy):
+            worker.abort()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            requests = {it for it, _ in self._waiting} | {it.request for it in self._slots.values()}
+            self._changed.notify_all()
+        self.cancel(filter(None, requests))
+        deadline = time.monotonic() + _CLOSING_SECONDS
+        for thread in self._slots.keys() - {threading.current_thread()}:
+            thread.join(max(0, deadline - time.monotonic()))
+
+    def _serve(self, number: int, slot: _Slot) -> None:
+        while taken := self._take(number, slot):
+            request, worker, batch = taken
+            try:
+                with closing(worker.judge(batch)) as outcomes:
+                    for outcome in until_stopped(batch, outcomes):
+                        if request.is_cancelled:
+                            break
+                        request.outcomes.append(outcome)
+            except BaseException as error:
+                request.error = error
+                request.cancel()
+            with self._changed:
+                slot.request = None
+                request.unfinished -= 1
+                if not request.unfinished:
+                    request.ended.set()
+                if request.is_cancelled:
+                    slot.worker = None  # It has been aborted, or is about to be.
+            if slot.worker is None:
+                worker.close()
+        if slot.worker:
+            slot.worker.close()
+
+    def _take(self, number: int, slot: _Slot) -> tuple[Request, Worker, Batch] | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._is_closed)
+            if self._is_closed:
+                return None
+            slot.request, batch = self._waiting.popleft()
+            slot.worker = slot.worker or self._new_worker(number)
+            return slot.request, slot.worker, batch

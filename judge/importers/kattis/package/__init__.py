@@ -1,0 +1,1 @@
+"""Finding a package, and reading its files and settings."""

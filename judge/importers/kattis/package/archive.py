@@ -1,0 +1,96 @@
+"""Unpack a zip file that may be hostile."""
+
+import os
+import shutil
+import stat
+import zlib
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from judge.importers.kattis.package.files import MAX_FILES, allowance
+from judge.model.diagnostic import InputError, Location, quoted
+from judge.model.limits import MB
+from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH
+
+SUFFIXES = (".zip", ".kpp")
+_LONGEST_LINK = 4096
+_ENCRYPTED = 1
+_BY_HAND = "If you trust it, unpack it yourself and import the folder."
+
+
+def unpack(path: Path, folder: Path, origin: Location) -> None:
+    """Fill an empty folder, writing nothing outside it. Links are made, and never followed."""
+    try:
+        if not path.is_file():
+            raise InputError("it is neither a folder nor a zip file", origin)
+        with ZipFile(path) as archive:
+            entries = archive.infolist()
+            why_refused = _why_too_large(
+                entries, path.stat().st_size, shutil.disk_usage(folder).free
+            )
+            if why_refused := why_refused or next(filter(None, map(_why_refused, entries)), ""):
+                raise InputError(f"not imported: {why_refused}", origin, _BY_HAND)
+            for entry in sorted(entries, key=_is_link):
+                _extract(archive, entry, folder, origin)
+    except InputError:
+        raise
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+        raise InputError(f"it is not a folder or a sound zip file: {error}", origin) from None
+    except OSError as error:
+        raise InputError(f"it cannot be unpacked: {error.strerror or error}", origin) from None
+
+
+def _why_too_large(entries: list[ZipInfo], packed: int, free: int) -> str:
+    # `zipfile` gives no more of an entry than this size, whatever its stream holds.
+    size = sum(entry.file_size for entry in entries)
+    paths: set[tuple[str, ...]] = set()
+    for parts in map(_parts, entries):
+        paths.update(tuple(parts[:end]) for end in range(1, min(len(parts), MAX_FOLDER_DEPTH) + 1))
+        if len(paths) > MAX_FILES:
+            return f"it holds more than {MAX_FILES:,} files and folders"
+    if size > allowance(packed):
+        return f"its {packed / MB:,.1f}MB would unpack to {size // MB:,}MB"
+    if 2 * size > free:
+        return f"it needs {2 * size // MB:,}MB of temporary space, and {free // MB:,}MB are free"
+    return ""
+
+
+def _why_refused(entry: ZipInfo) -> str:
+    name, parts = f"the entry {quoted(entry.filename)}", _parts(entry)
+    if ".." in parts or entry.filename.startswith(("/", "\\")) or entry.filename[1:2] == ":":
+        return f"{name} leads out of the package"
+    if len(parts) > MAX_FOLDER_DEPTH:
+        return f"{name} is more than {MAX_FOLDER_DEPTH} folders deep"
+    if entry.flag_bits & _ENCRYPTED:
+        return f"{name} needs a password"
+    # The other methods unpack a block at once, however large that turns out to be.
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        return f"{name} is compressed by a method other than deflate"
+    return ""
+
+
+def _extract(archive: ZipFile, entry: ZipInfo, folder: Path, origin: Location) -> None:
+    parts = _parts(entry)
+    if not parts or entry.filename.endswith(("/", "\\")):
+        return
+    target = folder.joinpath(*parts)
+    above = target.parents[: len(parts) - 1]
+    if any(path.is_symlink() or path.is_file() for path in above) or os.path.lexists(target):
+        clash = f"not imported: the entry {quoted(entry.filename)} clashes with another"
+        raise InputError(clash, origin, _BY_HAND)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(entry) as source:
+        if _is_link(entry):
+            target.symlink_to(os.fsdecode(source.read(_LONGEST_LINK)))
+        else:
+            with target.open("xb") as copy:
+                shutil.copyfileobj(source, copy, MB)
+
+
+def _parts(entry: ZipInfo) -> list[str]:
+    """Split an entry's name. Some Windows tools write it with backslashes."""
+    return [it for it in entry.filename.replace("\\", "/").split("/") if it not in ("", ".")]
+
+
+def _is_link(entry: ZipInfo) -> bool:
+    return stat.S_ISLNK(entry.external_attr >> 16)

@@ -1,0 +1,115 @@
+"""The files of one package. Every read goes through here, and none follows a link out of it."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from judge.files import MAX_SOURCE_BYTES, read_source
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.model.limits import MB
+from judge.workspace.discovery.tree import Entry, Tree, is_within
+
+MAX_FILES = 200_000
+_LEADS_OUT = "it is a link that leads out of the package"
+
+_MENTION = re.compile(r"\{\{([\w.]+)\}\}")
+
+
+class UnsupportedError(InputError):
+    """The package may be sound, but this judge would give wrong verdicts on it."""
+
+
+def is_package(folder: Path) -> bool:
+    """Packages made for DOMjudge may have no `problem.yaml`."""
+    signs = ("problem.yaml", "domjudge-problem.ini", "data/secret")
+    return any(os.path.lexists(folder / sign) for sign in signs)
+
+
+def allowance(size: int) -> int:
+    """Return the bytes to which a package may swell, by unpacking or as its links become copies."""
+    return min(max(512 * MB, 100 * size), 64 * 1024 * MB)
+
+
+class Package:
+    """Paths are relative to the package, with forward slashes."""
+
+    def __init__(self, folder: Path, label: str, name: str) -> None:
+        self._tree = Tree(folder)
+        self._label = label
+        self.root = Path(self._tree.root)
+        self.id = _identifier(name)
+        self._notes: dict[Diagnostic, None] = {}
+
+    @property
+    def notes(self) -> tuple[Diagnostic, ...]:
+        return tuple(self._notes)
+
+    def place(self, path: str = "", line: int | None = None) -> Location:
+        return Location(posixpath.normpath(posixpath.join(self._label, path)), line)
+
+    def note(self, path: str, message: str, help: str = "", line: int | None = None) -> None:
+        self._notes[Diagnostic(message, self.place(path, line), help)] = None
+
+    def note_loss(self, what: str, error: InputError, help: str = "") -> None:
+        """Note an error that costs only a part of the problem."""
+        cause = error.diagnostic
+        self._notes[Diagnostic(f"{what}: {cause.message}", cause.location, help)] = None
+
+    @contextmanager
+    def reading(self, path: str) -> Iterator[None]:
+        """Make an error name the file."""
+        try:
+            yield
+        except InputError as error:
+            raise error.at(self.place(path).path) from None
+
+    def entry(self, path: str) -> Entry | None:
+        """Return a file or a folder, or None if there is none. Raise if it may not be used."""
+        if not os.path.lexists(self.root / path):
+            return None
+        real = os.path.realpath(self.root / path)
+        if not is_within(real, str(self.root)):
+            raise InputError(_LEADS_OUT, self.place(path))
+        return Entry(path, real, os.path.isdir(real))
+
+    def children(self, path: str) -> list[Entry]:
+        folder = self.entry(path)
+        entries = self._tree.children(folder) if folder and folder.is_folder else []
+        return [it.blocked(self._why_refused(it)) if it.is_link else it for it in entries]
+
+    def walk(self, top: Entry) -> list[Entry]:
+        """Return the files at any depth, and whatever cannot be used, with the reason."""
+        if top.error or not top.is_folder:
+            return [top]
+        entries = list(islice(self._tree.walk(top, self._why_refused), MAX_FILES + 1))
+        if len(entries) > MAX_FILES:
+            raise InputError(f"it holds more than {MAX_FILES:,} files", self.place(top.path))
+        return entries
+
+    def text(self, path: str) -> str:
+        """Return a small file's text, or nothing if there is no such file."""
+        if (entry := self.entry(path)) is None:
+            return ""
+        with self.reading(path):
+            return read_source(entry.real, path).data.decode(errors="replace").replace("\r\n", "\n")
+
+    def _why_refused(self, link: Entry) -> str:
+        return link.error or ("" if is_within(link.real, str(self.root)) else _LEADS_OUT)
+
+
+def _identifier(name: str) -> str:
+    """With no dot and no leading underscore, no path made from this can name a hooks file."""
+    words = re.findall(r"[^\W_]+(?:[-_][^\W_]+)*", unicodedata.normalize("NFC", name))
+    return "_".join(words) or "problem"
+
+
+def substitute(text: str, constants: Mapping[str, str]) -> str:
+    """Replace the constants that are defined, and leave the others."""
+    if sum(len(constants.get(name, "")) for name in _MENTION.findall(text)) > MAX_SOURCE_BYTES:
+        raise InputError("its constants would make the file too large")
+    return _MENTION.sub(lambda found: constants.get(found[1], found[0]), text)

@@ -1,0 +1,83 @@
+"""A package's YAML files, whose errors name the file and the line."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from judge.files import read_yaml_text
+from judge.importers.kattis.package.files import Package, substitute
+from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
+from judge.workspace.yaml.fields import read_amount, read_mapping, read_text
+from judge.workspace.yaml.nodes import Node, parse
+
+_MAX_SCORE = 10**15
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """A mapping. A key with no value counts as absent."""
+
+    package: Package
+    path: str
+    nodes: Mapping[str, Node]
+
+    @classmethod
+    def load(cls, package: Package, path: str, constants: Mapping[str, str] | None = None) -> Self:
+        """A file that does not exist is an empty mapping."""
+        if (entry := package.entry(path)) is None:
+            return cls(package, path, {})
+        with package.reading(path):
+            diagnostics = Diagnostics()
+            root = parse(substitute(read_yaml_text(entry.real), constants or {}), diagnostics)
+            if diagnostics.errors:
+                raise diagnostics.errors[0]
+            return cls(package, path, read_mapping(root, "the file"))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.nodes and not self.nodes[key].is_null
+
+    def place(self, key: str) -> Location:
+        return self.package.place(self.path, self.nodes[key].key.line if key in self else None)
+
+    def note(self, key: str, message: str, help: str = "") -> None:
+        self.package.note(self.path, message, help, self.place(key).line)
+
+    def note_unknown(self, known: Collection[str]) -> None:
+        for key in self.nodes:
+            if key not in known:
+                self.note(
+                    key, f"the unknown key {quoted(key)} is ignored", did_you_mean(key, known)
+                )
+
+    def is_section(self, key: str) -> bool:
+        return key in self and type(self.nodes[key].value) is dict
+
+    def section(self, key: str) -> "Settings":
+        return Settings(self.package, self.path, self.read(key, read_mapping, {}))
+
+    def text(self, key: str, default: str = "") -> str:
+        return self.read(key, read_text, default)
+
+    def score(self, key: str, default: float) -> float:
+        return self.read(key, _read_score, default)
+
+    def words(self, key: str) -> tuple[str, ...]:
+        """Read a list, or text with spaces between its items."""
+        return self.read(key, _read_words, ())
+
+    def read(self, key: str, reader: Callable[[Node, str], _T], default: _T) -> _T:
+        with self.package.reading(self.path):
+            return reader(self.nodes[key], key) if key in self else default
+
+
+def _read_score(node: Node, key: str) -> float:
+    if (score := read_amount(node, key)) > _MAX_SCORE:
+        raise InputError(f"{key} must be at most {_MAX_SCORE:,}", node.line)
+    return score
+
+
+def _read_words(node: Node, key: str) -> tuple[str, ...]:
+    if type(node.value) is list:
+        return tuple(read_text(item, f"an item of {key}") for item in node.value)
+    return tuple(read_text(node, key).split())

@@ -1,0 +1,213 @@
+"""What sentences claim about parameters, and the constraints that follow from it."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from judge.importers.topcoder.constraints.bounds import Interval, evaluate
+from judge.model.constraints import Constraint
+from judge.model.types import BOUNDS, DOUBLE, Type, Value
+
+
+class Trait(Enum):
+    VALUE = auto()
+    LENGTH = auto()
+    CHARS = auto()
+    ONE_OF = auto()
+    RECTANGULAR = auto()
+    DISTINCT = auto()
+    SORTED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Operand:
+    """A parameter, or at `depth` 1 each of its elements. A name with no type is a variable."""
+
+    name: str
+    depth: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Two bounds as they are written. An empty one is absent."""
+
+    low: str = ""
+    high: str = ""
+    low_is_open: bool = False
+    high_is_open: bool = False
+    has_gaps: bool = False
+    """Whether some of the numbers between the bounds are not allowed."""
+
+    @property
+    def is_point(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether neither bound depends on a variable."""
+        ends = (evaluate(bound, {}) for bound in (self.low, self.high) if bound)
+        return all(end and end.low == end.high for end in ends)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    part: Operand
+    trait: Trait
+    detail: Span | str | tuple[Value, ...] | None = None
+
+
+def length_variable(name: str) -> str:
+    """What stands for a parameter's length in a bound."""
+    return f"length_of_{name}"
+
+
+class ContradictionError(ValueError):
+    """No value could satisfy all of the claims."""
+
+
+class Deduction:
+    """The tightest constraints that some claims imply.
+
+    A bound such as `n-1` is replaced by the most that it can come to, which is true of every
+    valid input but lets in others. `is_exact` tells such claims from those that lose nothing.
+    """
+
+    def __init__(self, types: Mapping[str, Type], claims: Sequence[Claim]) -> None:
+        self._types, self._claims = types, claims
+        self._spans = [(c, c.detail) for c in claims if isinstance(c.detail, Span)]
+        self._equals = _classes(
+            (_quantity(claim), _key(span.low)) for claim, span in self._spans if _is_equation(span)
+        )
+        self._known = {length_variable(name): Interval(0) for name in types}
+        # Each pass carries what is known one step along a chain such as k <= n <= m <= 50.
+        for _ in range(4):
+            for claim, span in self._spans:
+                self._narrow(claim, span)
+        rules = {name: self._constraint(Operand(name)) for name in types}
+        self.constraints = {name: rule for name, rule in rules.items() if rule != Constraint()}
+
+    def is_exact(self, claim: Claim) -> bool:
+        """Whether the constraints say all that a claim does."""
+        span = claim.detail
+        if not isinstance(span, Span):
+            return True
+        if span.has_gaps:
+            return False
+        peers = self._equals.get(_quantity(claim), {_quantity(claim)})
+        holders = {other.part for other, _ in self._spans if _quantity(other) in peers}
+        if span.is_constant:
+            return self._bounds(claim) is not None and any(p.name in self._types for p in holders)
+        # Lengths can be tied to each other, but not to a parameter's value or to a formula.
+        formulas = [key for key in peers if not re.fullmatch(r"[\w\[\]]+", key)]
+        rows = [key for key in peers if key.endswith("[]")]
+        lengths = [key for key in peers if key.startswith(length_variable(""))]
+        return (
+            _is_equation(span)
+            and not formulas
+            and peers.isdisjoint(self._types)
+            and (not rows or rows == lengths == rows[:1])
+            and bool(lengths)
+        )
+
+    def _narrow(self, claim: Claim, span: Span) -> None:
+        low = (evaluate(span.low, self._known) or Interval()).low
+        high = (evaluate(span.high, self._known) or Interval()).high
+        type_ = self._types.get(claim.part.name)
+        if claim.trait is Trait.VALUE and type_ and type_.innermost == DOUBLE:
+            low = math.nextafter(low, math.inf) if span.low_is_open else low
+            high = math.nextafter(high, -math.inf) if span.high_is_open else high
+        elif type_:
+            if math.isfinite(low):
+                low = math.floor(low) + 1 if span.low_is_open else math.ceil(low)
+            if math.isfinite(high):
+                high = math.ceil(high) - 1 if span.high_is_open else math.floor(high)
+        known = Interval(low, high)
+        peers = self._equals.get(_quantity(claim), {_quantity(claim)})
+        for quantity in peers:
+            known &= self._known.get(quantity, Interval())
+        if known.low > known.high:
+            raise ContradictionError
+        self._known.update(dict.fromkeys(peers, known))
+
+    def _bounds(self, claim: Claim) -> Interval | None:
+        known = self._known.get(_quantity(claim), Interval())
+        if claim.trait is Trait.LENGTH:
+            known &= Interval(0)
+        if not math.isfinite(known.high - known.low):
+            return None
+        type_ = self._types.get(claim.part.name)
+        if claim.trait is Trait.VALUE and type_ and type_.innermost in BOUNDS:
+            known &= Interval(*BOUNDS[type_.innermost])
+        return known
+
+    def _constraint(self, part: Operand) -> Constraint:
+        rule = Constraint()
+        for claim in self._claims:
+            if claim.part == part:
+                rule = self._apply(claim, rule)
+        if part.depth:
+            return rule
+        # A length may be known only through another claim, which says that two are the same.
+        peers = self._equals.get(length_variable(part.name), set())
+        if twins := [name for name in self._types if length_variable(name) in peers]:
+            rule = self._apply(Claim(part, Trait.LENGTH, Span()), rule)
+            rule = replace(rule, same_length=None if twins[0] == part.name else twins[0])
+        if f"{length_variable(part.name)}[]" in self._equals:
+            rule = replace(rule, rectangular=True)
+        items = self._constraint(Operand(part.name, 1))
+        if self._types[part.name].is_array and rule.chars:
+            items = self._apply(Claim(part, Trait.CHARS, rule.chars), items)
+            rule = replace(rule, chars=None)
+        return replace(rule, items=None if items == Constraint() else items)
+
+    def _apply(self, claim: Claim, rule: Constraint) -> Constraint:
+        match claim.trait, claim.detail:
+            case Trait.VALUE, _ if bounds := self._bounds(claim):
+                kind = float if self._types[claim.part.name].innermost == DOUBLE else int
+                return replace(rule, range=(kind(bounds.low), kind(bounds.high)))
+            case Trait.LENGTH, _ if bounds := self._bounds(claim):
+                return replace(rule, length=(int(bounds.low), int(bounds.high)))
+            case Trait.CHARS, str(chars):
+                return replace(rule, chars="".join(_common(chars, rule.chars)))
+            case Trait.ONE_OF, tuple(options):
+                return replace(rule, one_of=_common(options, rule.one_of))
+            case Trait.RECTANGULAR, _:
+                return replace(rule, rectangular=True)
+            case Trait.DISTINCT, _:
+                return replace(rule, distinct=True)
+            case Trait.SORTED, _:
+                return replace(rule, sorted=True)
+        return rule
+
+
+def _common(allowed: Sequence[Value], earlier: Sequence[Value] | None) -> tuple[Value, ...]:
+    if not (both := tuple(value for value in allowed if earlier is None or value in earlier)):
+        raise ContradictionError
+    return both
+
+
+def _quantity(claim: Claim) -> str:
+    """Name the number that a span bounds."""
+    name = claim.part.name
+    return (
+        length_variable(name) if claim.trait is Trait.LENGTH else name
+    ) + "[]" * claim.part.depth
+
+
+def _key(bound: str) -> str:
+    return bound.replace(" ", "")
+
+
+def _is_equation(span: Span) -> bool:
+    return span.is_point and not span.is_constant
+
+
+def _classes(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """Map each member of the pairs to all that are joined to it."""
+    classes: dict[str, set[str]] = {}
+    for left, right in pairs:
+        joined = classes.get(left, {left}) | classes.get(right, {right})
+        classes.update(dict.fromkeys(joined, joined))
+    return classes

@@ -1,0 +1,191 @@
+"""The grammar of constraints: a clause becomes claims about parameters."""
+
+import re
+from dataclasses import dataclass, replace
+
+from judge.importers.topcoder.constraints.alphabets import read_alphabet
+from judge.importers.topcoder.constraints.claims import Claim, Operand, Span, Trait, length_variable
+from judge.importers.topcoder.constraints.subjects import ENDS, Scope, Subject, checked, read_span
+from judge.model.types import CHAR, INTEGERS, STRING, Type, Value
+
+VERB = re.compile(
+    r" (?:(?:will|must|should|shall) )?(?:(?:each|both|all|always) )?(?P<only>only )?"
+    r"(?:(?P<of>(?:be (?:composed|comprised|made up)|consists?) (?:only |entirely )?of)"
+    r"|contains?|has|have|(?P<copula>be|is|are))(?: (?:each|both|all))? "
+)
+_UNIT = r"(?:elements?|characters?|integers?|numbers?|[Ss]trings?|values?|items?)"
+_DISTINCT = r"(?:pairwise )?(?:distinct|different|unique)"
+_REPEATS = r"(?:any )?(?:duplicates?|repeated|repeats)(?: (?P<unit>\w+s))?"
+_NO_REPEATS = (
+    r"No two (?P<unit>\w+) (?:of|in) (?P<name>\w+) (?:will be|are) (?:the same|equal|identical)",
+    rf"There (?:will be|are) no {_REPEATS} in (?P<name>\w+)",
+    rf"(?P<name>\w+) (?:will not (?:contain|have)|(?:will )?(?:contains?|have|has) no) {_REPEATS}",
+)
+_SAME_LENGTH = re.compile(
+    r"(?:exactly )?(?:of )?(?:(?:the )?same|(?:an )?equal) "
+    r"(?:number of (?:elements|characters)|length|size)"
+    r"(?: as (?:does |there are (?:elements )?in |the number of elements (?:of|in) )?(\w+))?"
+)
+_ASCENDING = re.compile(
+    r"(?:sorted )?(?:in )?(strictly )?(?:ascending|increasing|non-?de(?:creas|scend)ing)(?: order)?"
+)
+
+_Parts = tuple[Operand, ...]
+_Claims = list[Claim] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    scope: Scope
+
+    def read(self, clause: str) -> _Claims:
+        """Return all that a clause claims, or None unless every word of it is understood."""
+        claims = self._formula(clause) or self._no_repeats(clause) or self._sentence(clause)
+        return claims if claims and all(map(self.scope.allows, claims)) else None
+
+    def _formula(self, clause: str) -> _Claims:
+        """Read `1 <= n <= 50`."""
+        found = re.fullmatch(r"([^<]+?) ?<(=?) ?([^<=][^<]*?) ?<(=?) ?([^<]+)", clause)
+        if not found or not (subject := self.scope.subject(found[3])):
+            return None
+        span = checked(Span(found[1], found[5], not found[2], not found[4]), self.scope)
+        return None if subject.trait is Trait.CHARS else _each(subject.parts, subject.trait, span)
+
+    def _no_repeats(self, clause: str) -> _Claims:
+        for pattern in _NO_REPEATS:
+            if found := re.fullmatch(pattern, clause):
+                part = Operand(found["name"])
+                units = self._units(part)
+                return [Claim(part, Trait.DISTINCT)] if found["unit"] in (None, *units) else None
+        return None
+
+    def _units(self, part: Operand) -> tuple[str, ...]:
+        """The words for what a string or an array holds."""
+        if self.scope.is_string(part):
+            return "characters", "letters"
+        if self.scope.is_string(Operand(part.name, part.depth + 1)):
+            return "elements", "strings", "values", "items"
+        return "elements", "integers", "numbers", "values", "items"
+
+    def _sentence(self, clause: str) -> _Claims:
+        for verb in VERB.finditer(clause):
+            if subject := self.scope.subject(clause[: verb.start()]):
+                text = clause[verb.end() :].removesuffix(" each")
+                if verb["copula"]:
+                    return self._being(subject, text)
+                is_all = bool(verb["only"] or verb["of"] or re.search(r"\bonly\b", text))
+                if subject.trait is Trait.CHARS:
+                    return _alphabet(subject.parts, text) if "ASCII" in text else None
+                is_plain = subject.trait is Trait.VALUE
+                return self._having(subject.parts, text, is_all) if is_plain else None
+        return None
+
+    def _being(self, subject: Subject, text: str) -> _Claims:
+        parts = subject.parts
+        if subject.trait is Trait.LENGTH:
+            if text in ("the same", "equal"):
+                return self._same_length(parts, None)
+            return _each(parts, Trait.LENGTH, read_span(text, self.scope))
+        if re.fullmatch(_DISTINCT, text):
+            whole = parts[0] if subject.trait is Trait.CHARS else _outer(parts[0])
+            # Of several arrays, or of a grid's characters, this may speak of all of them together.
+            if parts[1:] or (subject.trait is Trait.CHARS and not self.scope.is_string(whole)):
+                return None
+            return [Claim(whole, Trait.DISTINCT)]
+        if subject.trait is Trait.CHARS:
+            return _alphabet(parts, text)
+        if found := _SAME_LENGTH.fullmatch(text):
+            return self._same_length(parts, found[1])
+        if found := _ASCENDING.fullmatch(text):
+            traits = [Trait.SORTED, Trait.DISTINCT] if found[1] else [Trait.SORTED]
+            return [Claim(Operand(part.name), trait) for part in parts for trait in traits]
+        if (sized := re.sub(r" (?:long|in length)\b(?=,|$| inclusive)", "", text)) != text:
+            return self._counted(parts, sized)
+        return self._values(parts, text)
+
+    def _values(self, parts: _Parts, text: str) -> _Claims:
+        types = set(map(self.scope.type_of, parts))
+        if types == {CHAR}:
+            return _alphabet(parts, text)
+        if len(types) == 1 and (options := _options(text, types.pop())):
+            return _each(parts, Trait.ONE_OF, options)
+        if found := re.fullmatch(r"(?:either )?(-?[0-9]+),? or (?:(?:it )?will be )?(.+)", text):
+            if (span := read_span(found[2], self.scope)) and span.low and span.high:
+                hull = Span(f"min({found[1]}, {span.low})", f"max({found[1]}, {span.high})")
+                return _each(parts, Trait.VALUE, replace(hull, has_gaps=True))
+            return None
+        return _each(parts, Trait.VALUE, read_span(text, self.scope))
+
+    def _having(self, parts: _Parts, text: str, is_all: bool) -> _Claims:
+        """`is_all` tells `contains only digits` from `contains a digit`."""
+        if found := _SAME_LENGTH.fullmatch(text):
+            return self._same_length(parts, found[1])
+        if found := re.fullmatch(rf"(?:only )?{_DISTINCT} (\w+)", text):
+            is_of_items = all(found[1] in self._units(part) for part in parts)
+            return [Claim(part, Trait.DISTINCT) for part in parts] if is_of_items else None
+        if found := re.fullmatch(r"(?:a )?(length|size|value) (?:of )?(.+)", text):
+            trait = Trait.VALUE if found[1] == "value" else Trait.LENGTH
+            return _each(parts, trait, read_span(found[2], self.scope))
+        return self._counted(parts, text) or (_alphabet(parts, text) if is_all else None)
+
+    def _counted(self, parts: _Parts, text: str) -> _Claims:
+        """Read `between 1 and 50 elements, inclusive`, or `exactly 3 digits`."""
+        ends = re.search(rf"{ENDS}$", text)
+        body, tail = (text[: ends.start()], ends[0]) if ends else (text, "")
+        for space in reversed(list(re.finditer(" ", body))):
+            count, unit = body[: space.start()], body[space.end() :]
+            if (more := self._unit(parts, unit)) is None:
+                continue
+            span = read_span(count + tail, self.scope)
+            # `at least two distinct values` counts some of them, and says nothing of the rest.
+            if span and (not more or (span.low and span.high)):
+                return [*(Claim(part, Trait.LENGTH, span) for part in parts), *more]
+        return None
+
+    def _unit(self, parts: _Parts, unit: str) -> _Claims:
+        """What a unit of length claims besides, or None if it is not what the parts hold."""
+        if found := re.fullmatch(rf"({_DISTINCT} )?({_UNIT})", unit):
+            plural = found[2].lower().removesuffix("s") + "s"
+            if not all(plural in self._units(part) for part in parts):
+                return None
+            return [Claim(part, Trait.DISTINCT) for part in parts if found[1]]
+        is_class = re.match(r"(?:lower|upper|letters|digits|characters)", unit)
+        return (
+            _alphabet(parts, unit) if is_class and all(map(self.scope.is_string, parts)) else None
+        )
+
+    def _same_length(self, parts: _Parts, other: str | None) -> _Claims:
+        if other is None and parts[0].depth:
+            return None if parts[1:] else [Claim(_outer(parts[0]), Trait.RECTANGULAR)]
+        if other is None:
+            other, parts = parts[0].name, parts[1:]
+        if not self.scope.has_length(Operand(other)):
+            return None
+        return _each(parts, Trait.LENGTH, Span(length_variable(other), length_variable(other)))
+
+
+def _outer(part: Operand) -> Operand:
+    return Operand(part.name, part.depth - 1)
+
+
+def _each(parts: _Parts, trait: Trait, detail: Span | str | tuple[Value, ...] | None) -> _Claims:
+    return [Claim(part, trait, detail) for part in parts] if detail else None
+
+
+def _alphabet(parts: _Parts, text: str) -> _Claims:
+    return _each(parts, Trait.CHARS, read_alphabet(text))
+
+
+def _options(text: str, type_: Type | None) -> tuple[Value, ...]:
+    """Read `either 0 or 1`, or `one of "up", "down"`."""
+    is_string = type_ == STRING
+    item = r'"[^"\\]*"' if is_string else r"-?[0-9]{1,9}"
+    found = re.fullmatch(
+        r"(?:either |one of(?: the following(?: \w+)?)?:? |equal to )*"
+        rf"\{{?({item}(?:(?:,? or |,? and |, ){item})+)\}}?",
+        text,
+    )
+    if not found or not (is_string or (type_ and type_.innermost in INTEGERS)):
+        return ()
+    words = dict.fromkeys(re.findall(item, found[1]))
+    return tuple(word[1:-1] if is_string else int(word) for word in words)

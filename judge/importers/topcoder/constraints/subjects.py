@@ -1,0 +1,134 @@
+"""The parts of a constraint: its subject, such as `each element of x`, and its bounds."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from judge.importers.topcoder.constraints.bounds import evaluate
+from judge.importers.topcoder.constraints.claims import Claim, Operand, Span, Trait, length_variable
+from judge.model.types import CHAR, DOUBLE, INTEGERS, STRING, Type
+
+_AND = r"(?:,? and | ?, ?)(?:of |in )?"
+_EACH = r"(?:(?:each|every|all(?: of)?(?: the)?|the|any) )?"
+_SUBJECT = re.compile(
+    r"(?:(?:the )?(?P<length>lengths?|size|number of (?:elements|characters)) (?:of|in) "
+    rf"|{_EACH}(?P<chars>characters?|letters?) (?:of|in) )?"
+    rf"(?:{_EACH}(?P<each>elements?|strings?|entry|items?|(?P<numbers>numbers?|integers?|values?))"
+    r" (?:of|in) )?"
+    rf"(?:(?:both|each of|all of) )?(?P<names>[a-z_]\w*(?:{_AND}[a-z_]\w*)*)",
+    re.IGNORECASE,
+)
+
+ENDS = r"(?:,? \(?(?:both )?(?P<ends>in|ex)clusive(?:ly)?\)?,?)?"
+_NOUN = re.compile(r"^(?:an? )?(?:integer|number|value|int|long|double|real number)s? (?!of )")
+_BETWEEN = re.compile(
+    r"(?P<strictly>strictly )?(?:between|from|in the range(?: of| from)?) (?P<low>.+?)"
+    rf"(?:,? \(?(?P<low_end>in|ex)clusive\)?,?)? (?:and|to) (?P<high>.+?){ENDS}"
+)
+_SMALLER, _GREATER = "(?:less|fewer|smaller) than", "(?:more|greater|larger) than"
+_RELATIONS = {
+    "==": "exactly|equal to|the same as",
+    "<=": f"at most|up to|not? {_GREATER}|{_SMALLER} or equal to",
+    ">=": f"at least|not? {_SMALLER}|{_GREATER} or equal to",
+    "<": f"(?:strictly )?{_SMALLER}",
+    ">": f"(?:strictly )?{_GREATER}",
+}
+_LENGTH = re.compile(
+    r"(?:the )?(?:number of (?:elements|(characters))|length|size) (?:of|in) (\w+)"
+    r"|\|(\w+)\||\b(\w+)\.(?:length|size)(?:\(\))?|\blen(?:gth)?\((\w+)\)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    parts: tuple[Operand, ...]
+    trait: Trait
+    """VALUE for the parts themselves, LENGTH for their lengths, CHARS for their characters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The parameters that a statement's sentences can speak of."""
+
+    types: Mapping[str, Type]
+
+    def subject(self, text: str) -> Subject | None:
+        if not (found := _SUBJECT.fullmatch(text)):
+            return None
+        names = re.split(_AND, found["names"])
+        # Only a sentence's first word can owe its capital to its place.
+        lowered = names[0][0].lower() + names[0][1:]
+        if found.start("names") == 0 and names[0] not in self.types and lowered[1:]:
+            names[0] = lowered if lowered in self.types else names[0]
+        parts = tuple(Operand(name, 1 if found["each"] else 0) for name in names)
+        # The numbers in an array of strings are written inside its elements.
+        if found["numbers"] and any(map(self.is_string, parts)):
+            return None
+        if "characters" in (found["length"] or "") and not all(map(self.is_string, parts)):
+            return None
+        trait = Trait.LENGTH if found["length"] else Trait.CHARS if found["chars"] else Trait.VALUE
+        return Subject(parts, trait)
+
+    def type_of(self, part: Operand) -> Type | None:
+        type_ = self.types.get(part.name)
+        for _ in range(part.depth):
+            type_ = type_.item if type_ and type_.is_array else None
+        return type_ if part.depth >= 0 else None
+
+    def is_string(self, part: Operand) -> bool:
+        return self.type_of(part) == STRING
+
+    def has_length(self, part: Operand) -> bool:
+        type_ = self.type_of(part)
+        return type_ is not None and (type_.is_array or type_.innermost == STRING)
+
+    def allows(self, claim: Claim) -> bool:
+        """Whether a claim makes sense for the type of what it speaks of."""
+        part, type_ = claim.part, self.type_of(claim.part)
+        if type_ is None:
+            return part.name not in self.types and not part.depth and claim.trait is Trait.VALUE
+        match claim.trait:
+            case Trait.VALUE:
+                return type_ in (*INTEGERS, DOUBLE)
+            case Trait.CHARS:
+                return type_.innermost in (STRING, CHAR)
+            case Trait.ONE_OF:
+                return not type_.is_array
+            case Trait.RECTANGULAR:
+                return self.has_length(Operand(part.name, part.depth + 1))
+            case _:
+                return self.has_length(part)
+
+
+def read_span(text: str, scope: Scope) -> Span | None:
+    spans = (checked(span, scope) for span in _readings(_NOUN.sub("", text)))
+    return next(filter(None, spans), None)
+
+
+def checked(span: Span, scope: Scope) -> Span | None:
+    """Put variables for the lengths in a span, and return it if its bounds are then arithmetic."""
+
+    def variable(found: re.Match[str]) -> str:
+        part = Operand(found[found.lastindex or 0])
+        is_length = scope.is_string(part) if found[1] else scope.has_length(part)
+        return length_variable(part.name) if is_length else f"count_in_{part.name}"
+
+    low, high = _LENGTH.sub(variable, span.low), _LENGTH.sub(variable, span.high)
+    is_arithmetic = all(evaluate(bound, {}) for bound in (low, high) if bound)
+    return replace(span, low=low, high=high) if is_arithmetic else None
+
+
+def _readings(text: str) -> Iterator[Span]:
+    if found := _BETWEEN.fullmatch(text):
+        is_open = found["ends"] == "ex" or bool(found["strictly"])
+        low_is_open = found["low_end"] == "ex" if found["low_end"] else is_open
+        yield Span(found["low"], found["high"], low_is_open, is_open)
+    for relation, words in _RELATIONS.items():
+        if found := re.fullmatch(rf"(?:{words}) (.+)", text):
+            low, high = ("" if "<" in relation else found[1]), ("" if ">" in relation else found[1])
+            yield Span(low, high, relation == ">", relation == "<")
+    if found := re.fullmatch(r"(?:a )?(positive|non-?negative)(?: integers?)?", text):
+        yield Span("0", "", low_is_open=found[1] == "positive")
+    # A longer word on its own, such as `even` or `prime`, is no variable.
+    elif re.match(r"[0-9(]|[A-Za-z]\b|the |(?:one|two|three|four|five|six)$", text):
+        yield Span(text, text)

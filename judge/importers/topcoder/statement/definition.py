@@ -1,0 +1,130 @@
+"""A statement's Definition and Limits: the method to write, and what it may use."""
+
+import re
+from dataclasses import dataclass, replace
+
+from judge.importers.topcoder.text.page import Page
+from judge.model.diagnostic import InputError, Location
+from judge.model.kinds import Function, Param
+from judge.model.limits import MB, Limits
+from judge.model.types import ANY, CHAR, INT, LONG, SPELLINGS, Type, array_of
+
+_SEPARATOR = r"\s*+:?\s*+"
+_NEXT = r"[\s-]*+"
+_DEFINITION = re.compile(
+    rf"\bClass(?: name)?\b{_SEPARATOR}(?P<class>\w+){_NEXT}"
+    rf"(?:Method(?: name)?\b{_SEPARATOR}(?P<method>\w+){_NEXT})?"
+    rf"Parameters\b{_SEPARATOR}(?P<params>[^:]{{0,600}}?){_NEXT}"
+    rf"Returns\b{_SEPARATOR}(?P<returns>[^:]{{1,60}}?){_NEXT}"
+    rf"Method\s+signature\b{_SEPARATOR}(?P<head>[^:(]{{1,200}})\((?P<list>[^():]*+)\)",
+    re.IGNORECASE,
+)
+_LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
+_SCALARS = {name.lower(): scalar for name, scalar in SPELLINGS.items()} | {
+    "integer": INT,
+    "longlong": LONG,
+    "longinteger": LONG,
+    "string(char)": CHAR,
+    "character": CHAR,
+}
+_ARRAY = re.compile(r"vector<(.+)>|tuple\((.+)\)|(.+)\[\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    function: Function
+    start: int
+    end: int
+
+
+def find_definitions(page: Page) -> list[Definition]:
+    """Return one definition per statement of the page, or raise InputError."""
+    found = [
+        Definition(_function(page, match), match.start(), match.end())
+        for match in _DEFINITION.finditer(page.text)
+    ]
+    if not page.text.strip():
+        raise InputError("there is no text to read", Location(page.path))
+    if not found:
+        raise page.error(
+            max(0, page.text.find("Method signature")),
+            _why_no_definition(page.text),
+            "It needs Class, Method, Parameters, Returns and Method signature, in that order.",
+        )
+    return found
+
+
+def _why_no_definition(text: str) -> str:
+    if missing := [label for label in _LABELS if not re.search(rf"\b{label}\b", text)]:
+        return f"the statement has no Definition with {', '.join(missing)}"
+    return "the statement's Definition cannot be read"
+
+
+def _function(page: Page, match: re.Match[str]) -> Function:
+    try:
+        types = [parse_type(text) for text in _split(match["params"])]
+        returns = parse_type(match["returns"])
+        names = _names(match, types, returns)
+    except ValueError as error:
+        raise page.error(match.start("head"), str(error)) from None
+    method = _declaration(match["head"])[1]
+    return Function(method, tuple(map(Param, names, types)), returns, match["class"])
+
+
+def _names(match: re.Match[str], types: list[Type], returns: Type) -> list[str]:
+    """Read the parameters' names from the signature, which must agree with the labels."""
+    result, method = _declaration(match["head"])
+    declared = [_declaration(text) for text in _split(match["list"])]
+    if result == "def":
+        declared = [(type_, name) for type_, name in declared if name != "self"]
+    elif parse_type(re.sub(r"^(?:(?:public|static)\s+)+", "", result)) != returns:
+        raise ValueError(f"the signature returns {result}, but Returns says {returns}")
+    if match["method"] not in (None, method):
+        raise ValueError(f"the signature is that of {method}, but Method says {match['method']}")
+    if len(declared) != len(types) or any(
+        text and parse_type(text) != type_ for (text, _), type_ in zip(declared, types, strict=True)
+    ):
+        listed = ", ".join(map(str, types))
+        raise ValueError(f"the signature's parameters are not those of Parameters ({listed})")
+    names = [name for _, name in declared]
+    if len(set(names)) < len(names):
+        raise ValueError("the signature has two parameters of the same name")
+    return names
+
+
+def _split(text: str) -> list[str]:
+    return text.split(",") if text.strip() else []
+
+
+def _declaration(text: str) -> tuple[str, str]:
+    """Split `vector <int> a` into its type, which Python leaves out, and its name."""
+    if not (found := re.fullmatch(r"(.*?)\b([A-Za-z_]\w*)", text.strip(), re.DOTALL | re.ASCII)):
+        raise ValueError(f"the signature has no name in `{text.strip()}`")
+    return found[1].strip(), found[2]
+
+
+def parse_type(text: str) -> Type:
+    """Read a type as Java, C++, C# or Python spells it."""
+    name = re.sub(r"\bconst\b|std::|[&\s]", "", text).lower()
+    depth = 0
+    while array := _ARRAY.fullmatch(name):
+        name, depth = array[array.lastindex or 0], depth + 1
+    if _SCALARS.get(name, ANY) == ANY:
+        raise ValueError(f"unknown type `{' '.join(text.split())}`")
+    return array_of(_SCALARS[name], depth)
+
+
+def read_limits(page: Page, start: int, end: int) -> Limits:
+    """Read the limits that are stated. The oldest statements have none."""
+    limits = Limits()
+    pattern = re.compile(r"\b(Time|Memory)\s+limit\s+\((?:s|MB)\)\s*:?\s*(\S*)")
+    for found in pattern.finditer(page.text, start, end):
+        # The arena writes numbers in its user's locale.
+        number = found[2].replace(",", ".")
+        if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", number) or not float(number):
+            raise page.error(found.start(), f"the {found[1].lower()} limit is no positive number")
+        if found[1] == "Time":
+            limits = replace(limits, time=float(number))
+        else:
+            limits = replace(limits, memory=round(float(number) * MB))
+    return limits

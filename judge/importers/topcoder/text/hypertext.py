@@ -1,0 +1,130 @@
+"""HTML, flattened to the text that the same statement has when it is pasted."""
+
+import re
+from html.parser import HTMLParser
+
+from judge.importers.topcoder.text.page import FENCE, LOST, Line
+
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_PARAGRAPHS = _HEADINGS | {"p", "ul", "ol", "dl", "table", "hr", "blockquote"}
+_ROWS = {"tr", "div", "li", "dt", "dd", "section"}
+_CELLS = {"td", "th"}
+_UNSEEN = {"script", "style", "title", "noscript", "select"}
+_OPEN_STRING = re.compile(r"""(?:'\\?"'|"(?:\\.|[^"\\])*+"|[^"])*+\"""")
+
+
+def flatten(markup: str) -> list[Line]:
+    """Lay out a page. Runs of spaces stay, for they may be part of a value."""
+    flattener = _Flattener()
+    # The parser gives up at an SGML section that it does not know, where browsers go on.
+    flattener.feed(markup.replace("<![", "<!-["))
+    flattener.close()
+    flattener.end_line()
+    return flattener.lines
+
+
+class _Flattener(HTMLParser):
+    """Works on the stream of tags, since the nesting of real pages is seldom right."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+        self._text = ""
+        self._number = 1
+        self._hidden_until = ""
+        self._verbatim_until = ""
+        self._superscripts: list[int] = []
+        self._examples = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = dict(attrs)
+        classes = (attributes.get("class") or "").split()
+        self._mark_if_in_string(tag)
+        if tag in _UNSEEN or (tag == "div" and classes == ["tag"]):
+            self._hidden_until = tag
+        elif tag == "sup":
+            self._superscripts.append(len(self._text))
+        elif tag == "sub":
+            self._write("_")
+        elif tag == "img":
+            self._write("[image]")
+        elif tag == "br":
+            self.end_line()
+        elif tag == "li" and "testcase" in classes:
+            self._whole_line(f"{self._examples})")
+            self._examples += 1
+        elif tag == "pre" and self._verbatim_until != "pre":
+            self._whole_line(FENCE)
+            self._verbatim_until = tag
+        elif tag == "c" or (tag == "span" and "value" in classes):
+            self._write(" ")
+            self._verbatim_until = tag
+        else:
+            self._edge(tag)
+            if tag == "li" and not classes:
+                self._write("- ")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._mark_if_in_string(tag)
+        if tag == self._hidden_until:
+            self._hidden_until = ""
+        elif tag == "sup" and self._superscripts:
+            start = self._superscripts.pop()
+            if power := self._text[start:].strip():
+                power = power if re.fullmatch(r"\w+", power) else f"({power})"
+                caret = "" if power in ("st", "nd", "rd", "th") else "^"
+                self._text = self._text[:start] + caret + power
+        elif self._verbatim_until and tag in (self._verbatim_until, "td"):
+            if self._verbatim_until == "pre":
+                self._whole_line(FENCE)
+            self._verbatim_until = ""
+        elif tag == "span":
+            self._write("" if self._verbatim_until or self._text.endswith(" ") else " ")
+        else:
+            self._edge(tag)
+
+    def handle_data(self, data: str) -> None:
+        if self._hidden_until:
+            return
+        if self._verbatim_until == "c":
+            # gettc passes its values through Markdown, which halves their backslashes.
+            data = re.sub(r"\\+", rf"{LOST}\g<0>", data)
+        for index, part in enumerate(data.split("\n")):
+            if self._verbatim_until:
+                if index and (self._text or part):
+                    self.end_line()
+            elif index or not self._text:
+                part = part.lstrip(" \t")
+                part = f" {part}" if self._text[-1:].strip() else part
+            self._write(part, index)
+
+    def end_line(self) -> None:
+        self.lines.append(Line(self._text.replace("\xa0", " "), self._number))
+        self._text = ""
+        self._superscripts.clear()
+
+    def _mark_if_in_string(self, tag: str) -> None:
+        """A tag within a string is likely some of its characters, such as `<b>` or two stars."""
+        if self._verbatim_until and tag != "wbr" and _OPEN_STRING.match(self._text):
+            self._write(LOST)
+
+    def _write(self, text: str, lines_down: int = 0) -> None:
+        if not self._text or self._text.isspace():
+            self._number = self.getpos()[0] + lines_down
+        self._text += text
+
+    def _whole_line(self, text: str) -> None:
+        self._edge("div")
+        self._write(text)
+        self.end_line()
+
+    def _edge(self, tag: str) -> None:
+        """Do what the start or the end of an element does to the layout."""
+        if tag in _CELLS:
+            self._text = self._text.rstrip() + " " if self._text.strip() else ""
+        elif (tag in _ROWS or tag in _PARAGRAPHS) and self._text.strip() != "-":
+            if self._text.strip():
+                self.end_line()
+            self._text = ""
+            if tag in _PARAGRAPHS:
+                self.end_line()

@@ -1,0 +1,169 @@
+"""Judge a loaded workspace, keep the journal, and write the reports."""
+
+import platform
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from judge import __version__
+from judge.engine.batch import Batch
+from judge.engine.engine import Engine
+from judge.engine.host import Host
+from judge.engine.journal import reuse
+from judge.engine.journal.file import JournalWriter, read_journal
+from judge.engine.journal.records import record_suite
+from judge.engine.stopping import stop_rule
+from judge.engine.work_queue import Request
+from judge.judging.interruption import Interruption
+from judge.judging.options import Options
+from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
+from judge.model.record import Header, Journal, ProblemRecord
+from judge.model.result import Result
+from judge.model.verdict import ExitCode, Verdict
+from judge.report.analysis.standings import standings
+from judge.report.console.terminal import Progress
+from judge.report.folder import ReportFolder
+from judge.report.formats import reports_of
+from judge.workspace.load import Workspace, load
+
+NOTHING_JUDGED = Diagnostic("nothing was judged")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    journal: Journal
+    written: Sequence[Path]
+    exit_code: ExitCode
+    errors: tuple[Diagnostic, ...]
+
+
+def load_workspace(options: Options) -> Workspace:
+    """Read what the options ask for. Raise InputError if they name something that is not there."""
+    workspace = load(options.root, options.targets)
+    cases = [case for suite in workspace.suites for case in suite.cases]
+    for glob in options.cases:
+        if cases and not any(map(replace(options, cases=(glob,)).wants, cases)):
+            advice = did_you_mean(glob, (case.id for case in cases))
+            raise InputError(
+                f"no case matches '{glob}'", help=advice or f"a case's name is like '{cases[0].id}'"
+            )
+    return workspace
+
+
+def require_solutions(workspace: Workspace) -> None:
+    """Raise InputError if a run would only replace the last reports with empty ones."""
+    solutions = (solution for suite in workspace.suites for solution in suite.solutions)
+    if not workspace.errors and not any(map(workspace.is_selected, solutions)):
+        advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
+        raise InputError(NOTHING_JUDGED.message, help=advice)
+
+
+def judge_workspace(
+    workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
+) -> Run:
+    """Raise InputError if the output folder or the wanted confinement is not to be had."""
+    suites = [suite.scaled(options.time_scale) for suite in workspace.suites]
+    work = [
+        Batch(
+            suite.problem, solution, cases, stop_rule(solution, options.fail_fast), options.repeat
+        )
+        for suite in suites
+        if (cases := tuple(filter(options.wants, suite.cases)))
+        for solution in suite.solutions
+        if workspace.is_selected(solution)
+    ]
+    errors = workspace.errors
+    engine = Engine(
+        jobs=options.jobs,
+        sandbox=options.sandbox,
+        denied_paths=(*workspace.denied_paths, options.out),
+        scheduler=options.scheduler,
+    )
+    with engine, ReportFolder(options.out) as folder, Interruption() as interruption:
+        host = engine.describe(batch.solution.language for batch in work)
+        tell(host.warnings)
+        problems = [
+            record_suite(suite, host, options.repeat, options.wants, workspace.is_selected)
+            for suite in suites
+        ]
+        work, reused = reuse.deduct(work, _earlier(folder, problems) if options.changed else ())
+        folder.clear(options.formats)
+        header = _header(host, engine, options)
+        with JournalWriter(
+            folder.journal_path, header, problems, map(str, errors), reused
+        ) as writer:
+            request = engine.start(work)
+            # Loading pandas and the like now delays neither the cases nor the reports after Ctrl-C.
+            for report in reports_of(options.formats):
+                report.load()
+            total = sum(len(batch.cases) for batch in work)
+            complete = _record(request, total, writer, interruption, shows_progress)
+            engine.close()
+            journal = writer.finish(complete)
+        written = folder.write(journal, options.formats)
+    if complete and not errors and all(each.verdict is Verdict.SKIP for each in journal.results):
+        errors = (NOTHING_JUDGED,)
+    code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
+    return Run(journal, written, code, errors)
+
+
+def _earlier(folder: ReportFolder, problems: Sequence[ProblemRecord]) -> list[Result]:
+    with suppress(InputError):  # With no journal to be read, everything has changed.
+        return list(reuse.still_valid(read_journal(folder.journal_path), problems))
+    return []
+
+
+def _header(host: Host, engine: Engine, options: Options) -> Header:
+    return Header(
+        __version__,
+        platform.python_version(),
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        host.machine,
+        host.toolchains,
+        host.layers,
+        engine.jobs,
+        options.time_scale,
+        options.repeat,
+    )
+
+
+def _record(
+    request: Request,
+    left: int,
+    writer: JournalWriter,
+    interruption: Interruption,
+    shows_progress: bool,
+) -> bool:
+    """Write outcomes into the journal as they come, and return whether all of them came."""
+    display: AbstractContextManager[Progress | None] = (
+        Progress(left) if shows_progress else nullcontext()
+    )
+    with display as progress:
+        for outcomes in request:
+            results = [outcome.result for outcome in outcomes]
+            writer.append(results)
+            left -= len(results)
+            if progress:
+                progress.advance(results)
+            if interruption.exit_code:
+                break
+    return not left
+
+
+def _exit_code(
+    journal: Journal, workspace: Workspace, options: Options, has_errors: bool
+) -> ExitCode:
+    if exit_code_of(workspace.errors) is ExitCode.JUDGE_ERROR or any(
+        result.verdict is Verdict.JE for result in journal.results
+    ):
+        return ExitCode.JUDGE_ERROR
+    lacks_toolchain = any(result.lacks_toolchain for result in journal.results)
+    if options.strict and (workspace.warnings or lacks_toolchain):
+        return ExitCode.JUDGE_ERROR
+    if has_errors:
+        return ExitCode.BAD_INPUT
+    if not options.exit_zero and any(each.as_expected is False for each in standings(journal)):
+        return ExitCode.UNEXPECTED
+    return ExitCode.OK

@@ -1,0 +1,1 @@
+"""What a journal says of a run, in no particular format."""

@@ -1,0 +1,165 @@
+"""What every report that people read says of a run, in the same words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from judge.model.diagnostic import Diagnostic, Location, Severity
+from judge.model.limits import format_seconds
+from judge.model.record import CaseRecord, Journal, ProblemRecord
+from judge.model.result import Result
+from judge.model.text import count, one_line
+from judge.model.verdict import Expectation, Verdict
+from judge.report.analysis.pass_at_k import PassRate, pass_rates
+from judge.report.analysis.standings import Standing, standings
+from judge.report.analysis.suspects import suspect_cases
+
+CLOSE_TO_LIMIT = 0.8
+HIDDEN = "This case is hidden, so its values and output are not shown."
+
+
+@dataclass(frozen=True, slots=True)
+class RunSummary:
+    journal: Journal
+    standings: tuple[Standing, ...]
+    troubled: tuple[Standing, ...]
+    """Those that did not do as expected, or met a judge error."""
+    warnings: tuple[Diagnostic, ...]
+    pass_rates: tuple[PassRate, ...]
+    problems: Mapping[str, ProblemRecord]
+    cases: Mapping[tuple[str, str], CaseRecord]
+
+    @classmethod
+    def of(cls, journal: Journal) -> "RunSummary":
+        table = standings(journal)
+        problems = {problem.id: problem for problem in journal.problems}
+        warnings = (
+            *(Diagnostic(str(suspect)) for suspect in suspect_cases(journal)),
+            *_missing_toolchains(journal, table),
+            *_varying_verdicts(table),
+            *_close_to_limit(table, problems),
+        )
+        return cls(
+            journal,
+            table,
+            tuple(standing for standing in table if standing.needs_attention),
+            tuple(replace(it, severity=Severity.WARNING) for it in warnings),
+            tuple(pass_rates(journal, table)),
+            problems,
+            {(each.id, case.id): case for each in journal.problems for case in each.cases},
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        return all(result.verdict is Verdict.SKIP for result in self.journal.results)
+
+    @property
+    def is_good(self) -> bool:
+        return self.journal.complete and not (self.is_empty or self.troubled or self.journal.errors)
+
+    @property
+    def headline(self) -> str:
+        """The run's outcome in a sentence."""
+        if self.is_empty:
+            return "Nothing was judged"
+        total = count(len(self.standings), "solution")
+        unexpected = sum(standing.as_expected is False for standing in self.standings)
+        expected = sum(standing.as_expected is True for standing in self.standings)
+        errors = sum(
+            result.verdict is Verdict.JE for each in self.troubled for result in each.unexpected
+        )
+        if unexpected:
+            parts = [f"{unexpected:,} of {total} did not do as expected"]
+        elif expected == len(self.standings):
+            parts = [f"{total} did as expected"]
+        else:
+            undecided = len(self.standings) - expected
+            parts = [f"No unexpected verdict; {undecided:,} of {total} not judged on every case"]
+        if errors:
+            parts.append(count(errors, "judge error"))
+        if self.journal.errors:
+            parts.append(count(len(self.journal.errors), "error") + " in the workspace's files")
+        return "; ".join(parts)
+
+    @property
+    def incomplete(self) -> str:
+        """A sentence for a run that did not finish, or else nothing."""
+        if self.journal.complete:
+            return ""
+        planned = count(sum(standing.total for standing in self.standings), "result")
+        return (
+            f"This run is incomplete: it stopped after {len(self.journal.results):,} of {planned}."
+        )
+
+    def details(self, result: Result) -> list[tuple[str, str]]:
+        """The labelled texts that explain a failure, not yet escaped for any format."""
+        case = self.cases[result.problem, result.case]
+        if result.verdict is Verdict.CE:
+            texts = [("compiler", result.traceback)]
+        elif case.hidden:
+            texts = [("note", HIDDEN)]
+        else:
+            texts = [
+                ("note", case.note),
+                ("input", case.input),
+                ("expected", case.expected),
+                ("actual", actual_of(result)),
+                ("printed", result.printed),
+                ("traceback", result.traceback),
+            ]
+        return [(label, text.rstrip("\n")) for label, text in texts if text]
+
+
+def actual_of(result: Result) -> str:
+    """The answer, or words for a wrong one that is blank, as a program's output can be."""
+    is_blank = result.answer_digest and not result.actual.strip()
+    return "(no output)" if is_blank else result.actual
+
+
+def distinct_failures(standing: Standing) -> list[Result]:
+    """A solution's unexpected results, with the first of each verdict ahead of the rest.
+
+    A compile error is the same for every case, so it is there once.
+    """
+    firsts: dict[Verdict, Result] = {}
+    rest = []
+    for result in standing.unexpected:
+        if firsts.setdefault(result.verdict, result) is not result:
+            rest.append(result)
+    return [*firsts.values(), *(result for result in rest if result.verdict is not Verdict.CE)]
+
+
+def _missing_toolchains(journal: Journal, table: Sequence[Standing]) -> Iterator[Diagnostic]:
+    skipped = Counter(
+        (standing.language, standing.results[0].message)
+        for standing in table
+        if standing.verdict is Verdict.SKIP and standing.language not in journal.header.toolchains
+    )
+    for (language, advice), number in skipped.items():
+        yield Diagnostic(one_line(f"skipped {count(number, f'{language} solution')}: {advice}"))
+
+
+def _varying_verdicts(table: Sequence[Standing]) -> Iterator[Diagnostic]:
+    for standing in table:
+        if varying := [result for result in standing.results if result.other_verdicts]:
+            first = varying[0]
+            verdicts = " and ".join((first.verdict, *first.other_verdicts))
+            others = f", and on {count(len(varying) - 1, 'other case')}" if varying[1:] else ""
+            text = f"the verdict varies between runs: {verdicts} on {one_line(first.case)}{others}"
+            yield Diagnostic(text, Location(standing.path))
+
+
+def _close_to_limit(
+    table: Sequence[Standing], problems: Mapping[str, ProblemRecord]
+) -> Iterator[Diagnostic]:
+    for standing in table:
+        used = standing.limit_used or 0
+        measured_only = standing.expected_verdict is Expectation.SAMPLES
+        if standing.verdict is Verdict.AC and used > CLOSE_TO_LIMIT and not measured_only:
+            slowest = max(standing.results, key=lambda result: result.cpu_ms or 0)
+            limit = format_seconds(problems[standing.problem].limits.time)
+            yield Diagnostic(
+                f"used {used:.0%} of the {limit} time limit on {one_line(slowest.case)},"
+                " so a slower machine may give it TLE",
+                Location(standing.path),
+            )

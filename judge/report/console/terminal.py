@@ -1,0 +1,153 @@
+"""Printing lines, tables and progress, whatever the text and the terminal."""
+
+import os
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NoReturn, Self
+
+import click
+
+from judge.model.result import Result
+from judge.model.text import count, one_line, printable, shorten
+from judge.model.verdict import Verdict
+from judge.report.analysis.overview import Table
+
+_TEXT_LINES = 20
+_TEXT_LENGTH = 1000
+_COLOURS = {verdict.value: "red" for verdict in Verdict} | {
+    "AC": "green",
+    "TLE": "yellow",
+    "JE": "magenta",
+    "SKIP": "cyan",
+    "UNEXPECTED": "red",
+    "JUDGE": "magenta",
+    "REGRESSED": "red",
+    "SLOWER": "red",
+    "fixed": "green",
+    "faster": "green",
+}
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+LINE_INTERVAL = 10.0
+"""Seconds between plain lines."""
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print lines whose users' text has been through `printable` or `one_line`."""
+    text = "\n".join(lines)
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        # The runner obeys `::` at the start of a line, after any spaces, and `##[` anywhere.
+        text = "\n".join(
+            line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line
+            for line in text.replace("##[", "##\\[").split("\n")
+        )
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
+    click.echo(text, color=False if plain else None)
+
+
+def coloured(text: str) -> str:
+    """Colour text that starts with a verdict or an alarm."""
+    colour = _COLOURS.get(text.partition(" ")[0])
+    return click.style(text, fg=colour, bold=True) if colour else text
+
+
+def labelled(label: str, text: str) -> Iterator[str]:
+    """Set text off behind a margin, so that none of a solution's can pass for the judge's.
+
+    Long text is cut, and blank text gives no lines.
+    """
+    if not text.strip():
+        return
+    text = text.rstrip("\n")
+    # A traceback's last lines say the most.
+    lines = printable(text if label == "traceback" else shorten(text, _TEXT_LENGTH)).split("\n")
+    if len(lines) > _TEXT_LINES:
+        half = _TEXT_LINES // 2
+        lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
+    for number, line in enumerate(lines):
+        yield margin("" if number else label) + line
+
+
+def margin(label: str) -> str:
+    return click.style(f"  {label:>9} | ", dim=True)
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    rows = [[one_line(cell) for cell in row] for row in (table.headings, *table.rows)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        cells = []
+        for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padding = " " * (width - _width(cell))
+            if number and table.headings[column] in ("verdict", ""):
+                cell = coloured(cell)
+            cells.append(padding + cell if column in table.figures else cell + padding)
+        line = "  ".join(cells).rstrip()
+        yield line if number else click.style(line, bold=True)
+    if table.footnote:
+        yield table.footnote
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        for char in text
+    )
+
+
+class Progress:
+    def __init__(self, total: int, interval: float = LINE_INTERVAL) -> None:
+        self._total = total
+        self._interval = interval
+        self._done = 0
+        self._bar: tqdm[NoReturn] | None = None
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._bar = progress_bar("cases", self._total, title="Judging")
+        elif self._total:
+            self._say(f"Judging {count(self._total, 'case')}")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def advance(self, results: Sequence[Result]) -> None:
+        self._done += len(results)
+        if self._bar is not None:
+            self._bar.update(len(results))
+        elif self._done < self._total and time.monotonic() >= self._next_line:
+            self._say(f"Judged {self._done:,} of {self._total:,} ({self._done / self._total:.0%})")
+
+    def _say(self, line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
+        self._next_line = time.monotonic() + self._interval
+
+
+def progress_bar(
+    unit: str, total: int | None = None, delay: float = 0, title: str = ""
+) -> "tqdm[NoReturn]":
+    """Return a bar that shows only on a terminal, and leaves nothing behind."""
+    from threading import RLock
+
+    from tqdm import tqdm
+
+    # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
+    tqdm.set_lock(RLock())
+    return tqdm(
+        desc=title,
+        total=total,
+        unit=f" {unit}",
+        delay=delay,
+        leave=False,
+        disable=None,
+        dynamic_ncols=True,
+        miniters=1,
+    )

@@ -1,0 +1,53 @@
+"""Which report formats there are, and the files of each."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from judge.model.diagnostic import InputError, did_you_mean
+from judge.model.record import Journal
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    name: str
+    renderer: str
+    """`module:function` in this package, imported only when the report is wanted."""
+    signature: bytes
+    """A pattern for how the file starts, which tells the judge's file from someone else's."""
+
+    def render(self, journal: Journal) -> str | None:
+        """Return the file's text, or None if this run has no such report."""
+        return self.load()(journal)
+
+    def load(self) -> Callable[[Journal], str | None]:
+        renderer: Callable[[Journal], str | None] = resolve_name(f"{__package__}.{self.renderer}")
+        return renderer
+
+
+FORMATS = {
+    "csv": (
+        Report("results.csv", "tables:results_csv", rb"problem,solution,language,case,verdict,t"),
+        Report("summary.csv", "tables:summary_csv", rb"problem,solution,language,verdict,expec"),
+        Report("gradebook.csv", "tables:gradebook_csv", rb"solution,(.*,)?mean(,complete)?\r?\n"),
+        Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
+    ),
+    "html": (Report("report.html", "page:render", rb"<!doctype html>\s+<!-- batch-judge -->"),),
+    "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
+    "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
+}
+
+
+def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
+    """Read `html,md`, `all` or a list of names. The CSV files, as the record, are always in."""
+    text = names if isinstance(names, str) else ",".join(names)
+    wanted = {"csv", *text.lower().replace(",", " ").split()}
+    known = [*FORMATS, "all"]
+    if unknown := sorted(wanted.difference(known)):
+        advice = did_you_mean(unknown[0], known) or f"choose from {', '.join(known)}"
+        raise InputError(f"there is no report format '{unknown[0]}'", help=advice)
+    return tuple(name for name in FORMATS if name in wanted or "all" in wanted)
+
+
+def reports_of(formats: Iterable[str]) -> list[Report]:
+    return [report for name in formats for report in FORMATS[name]]

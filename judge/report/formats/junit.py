@@ -1,0 +1,106 @@
+"""`junit.xml`: a test suite for each solution, and a test for each of its cases."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from judge.model.record import Journal
+from judge.model.result import Result
+from judge.model.text import one_line, printable
+from judge.model.verdict import Verdict
+from judge.report.analysis.standings import Standing, runtime_ms
+from judge.report.analysis.summary import RunSummary
+
+_DETAILED = 20
+"""Failures of one solution that carry their input and output. CI servers cap the file's size."""
+
+
+@dataclass(slots=True)
+class _Test:
+    name: str
+    seconds: float = 0.0
+    outcome: str = ""
+    """The element that says why it did not pass: `failure`, `error` or `skipped`."""
+    kind: str = ""
+    message: str = ""
+    text: str = ""
+
+
+def render(journal: Journal) -> str:
+    summary = RunSummary.of(journal)
+    suites = [("judge", "", failed)] if (failed := list(_errors_of_run(summary))) else []
+    suites += [
+        (f"{standing.problem}/{standing.solution}", standing.path, list(_tests(summary, standing)))
+        for standing in summary.standings
+    ]
+    everything = [test for _, _, tests in suites for test in tests]
+    # The schema that Jenkins checks has no `skipped` on the root.
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        "<!-- batch-judge -->",
+        f'<testsuites name="judge" {_totals(everything)}>',
+    ]
+    for name, path, tests in suites:
+        skipped = sum(test.outcome == "skipped" for test in tests)
+        file = f" file={_quoted(path)}" if path else ""
+        lines.append(f'<testsuite name={_quoted(name)}{file} {_totals(tests)} skipped="{skipped}">')
+        # Jenkins takes what is before a class name's last dot for its package.
+        class_name = _quoted(name.replace(".", "_").replace("/", ".", 1))
+        lines += (_element(test, class_name) for test in tests)
+        lines.append("</testsuite>")
+    return "\n".join([*lines, "</testsuites>", ""])
+
+
+def _errors_of_run(summary: RunSummary) -> Iterator[_Test]:
+    if summary.incomplete:
+        yield _Test("the run is complete", 0, "error", "incomplete", summary.incomplete)
+    for number, error in enumerate(summary.journal.errors, 1):
+        message = error.partition("\n")[0]
+        yield _Test(f"workspace error {number}", 0, "error", "workspace", message, error)
+
+
+def _tests(summary: RunSummary, standing: Standing) -> Iterator[_Test]:
+    unexpected = {result.case: number for number, result in enumerate(standing.unexpected)}
+    for result in standing.results:
+        test = _Test(result.case, (runtime_ms(result) or 0) / 1000)
+        if result.case in unexpected:
+            test.outcome = "error" if result.verdict is Verdict.JE else "failure"
+            test.kind, test.message = result.verdict, f"{result.verdict}: {result.message}"
+            detailed = unexpected[result.case] < _DETAILED
+            test.text = _failure_details(summary, result) if detailed else test.message
+        elif result.verdict is Verdict.SKIP:
+            test.outcome, test.message = "skipped", result.message
+        yield test
+    if standing.unmet and not standing.unexpected:
+        yield _Test("expected verdict", 0, "failure", "unexpected", standing.unmet, standing.unmet)
+
+
+def _failure_details(summary: RunSummary, result: Result) -> str:
+    # GitLab shows only an element's text, so the message is there as well.
+    details = (f"{label}:\n{text}" for label, text in summary.details(result))
+    return "\n\n".join([f"{result.verdict}: {result.message}", *details])
+
+
+def _totals(tests: list[_Test]) -> str:
+    outcomes = Counter(test.outcome for test in tests)
+    return (
+        f'tests="{len(tests)}" failures="{outcomes["failure"]}" errors="{outcomes["error"]}"'
+        f' time="{sum(test.seconds for test in tests):.3f}"'
+    )
+
+
+def _element(test: _Test, class_name: str) -> str:
+    start = f'<testcase classname={class_name} name={_quoted(test.name)} time="{test.seconds:.3f}"'
+    if not test.outcome:
+        return start + "/>"
+    kind = f' type="{test.kind}"' if test.kind else ""
+    text = escape(printable(test.text), quote=False)
+    outcome = f"<{test.outcome}{kind} message={_quoted(test.message)}>{text}</{test.outcome}>"
+    return f"{start}>{outcome}</testcase>"
+
+
+@lru_cache(maxsize=4096)
+def _quoted(text: str) -> str:
+    return f'"{escape(one_line(text))}"'

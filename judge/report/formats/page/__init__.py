@@ -1,0 +1,89 @@
+"""`report.html`: one file that needs nothing else."""
+
+from base64 import b64encode
+from collections import Counter
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from judge.model.limits import format_bytes, format_seconds
+from judge.model.record import Journal
+from judge.model.text import count, printable, shorten
+from judge.model.verdict import Verdict
+from judge.report.analysis.overview import pass_at_k_table
+from judge.report.analysis.standings import by_problem
+from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.formats.page.data import page_data
+
+# The page's own headings come above a statement's.
+_HEADING_OFFSET = 3
+
+
+def render(journal: Journal) -> str:
+    summary = RunSummary.of(journal)
+    verdicts = Counter(result.verdict for result in journal.results)
+    script = _asset("report.js")
+    environment = Environment(
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        count=count,
+        failures=distinct_failures,
+        seconds=format_seconds,
+        shorten=shorten,
+        size=format_bytes,
+        statement=statement_html,
+    )
+    return environment.from_string(_asset("report.html.j2")).render(
+        summary=summary,
+        journal=journal,
+        standings=by_problem(summary.standings),
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
+        pass_at_k=pass_at_k_table(summary.pass_rates) if summary.pass_rates else None,
+        style=Markup(_asset("report.css")),
+        script=Markup(script),
+        script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
+        data=Markup(page_data(summary)),
+    )
+
+
+def _shown(value: object) -> object:
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return printable(str(value)) if is_text else value
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def statement_html(markdown: str) -> Markup:
+    parser = _parser()
+    tokens = parser.parse(printable(markdown))
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + _HEADING_OFFSET, 6)}"
+        if token.children:
+            token.children = [_offline(child) for child in token.children]
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+def _offline(token: Token) -> Token:
+    """Replace an image that lives elsewhere with its description."""
+    if token.type != "image" or str(token.attrs["src"]).startswith("data:"):
+        return token
+    return Token("text", "", 0, content=f"[image: {token.content or token.attrs['src']}]")

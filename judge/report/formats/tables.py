@@ -1,0 +1,154 @@
+"""A run as pandas DataFrames, and those as CSV files."""
+
+import re
+from collections.abc import Sequence
+from io import BytesIO
+
+import pandas as pd
+
+from judge.model.record import Journal
+from judge.model.result import CELL_LIMIT
+from judge.model.text import printable, shorten
+from judge.report.analysis.gradebook import gradebook
+from judge.report.analysis.pass_at_k import ks_of, pass_rates
+from judge.report.analysis.standings import spread_ms, standings
+
+# Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
+_TEXT = "object"
+_RESULT_COLUMNS = {
+    **dict.fromkeys(["problem", "solution", "language", "case", "verdict"], _TEXT),
+    **dict.fromkeys(["time_ms", "cpu_ms", "wall_ms", "memory_mb"], "float64"),
+    **dict.fromkeys(["expected", "actual", "message"], _TEXT),
+    "cached": "bool",
+    "spread_ms": "float64",
+    "other_verdicts": _TEXT,
+    "worker": _TEXT,
+}
+# Each is the field of `Standing` with that name.
+_SUMMARY_COLUMNS = {
+    **dict.fromkeys(["problem", "solution", "language", "verdict", "expected_verdict"], _TEXT),
+    "as_expected": "boolean",
+    "passed": "int64",
+    "total": "int64",
+    "score": "float64",
+    "first_failure": _TEXT,
+    **dict.fromkeys(["total_ms", "median_ms", "max_ms", "max_memory_mb"], "float64"),
+    "limit_used": "float64",
+    "max_score": "float64",
+}
+
+_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
+_NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
+
+
+def results_table(journal: Journal) -> pd.DataFrame:
+    """A row for each solution and case."""
+    languages = {
+        (problem.id, solution.name): solution.language
+        for problem in journal.problems
+        for solution in problem.solutions
+    }
+    expected = {
+        (problem.id, case.id): shorten(case.expected, CELL_LIMIT)
+        for problem in journal.problems
+        for case in problem.cases
+    }
+    rows = [
+        (
+            result.problem,
+            result.solution,
+            languages[result.problem, result.solution],
+            result.case,
+            str(result.verdict),
+            result.time_ms,
+            result.cpu_ms,
+            result.wall_ms,
+            result.memory_mb,
+            expected[result.problem, result.case],
+            shorten(result.actual, CELL_LIMIT),
+            result.message,
+            result.cached,
+            spread_ms(result),
+            " ".join(result.other_verdicts),
+            result.worker,
+        )
+        for result in journal.results
+    ]
+    return _table(rows, _RESULT_COLUMNS).assign(complete=journal.complete)
+
+
+def summary_table(journal: Journal) -> pd.DataFrame:
+    """A row for each solution."""
+    rows = [
+        tuple(
+            str(getattr(standing, name) or "") if kind == _TEXT else getattr(standing, name)
+            for name, kind in _SUMMARY_COLUMNS.items()
+        )
+        for standing in standings(journal)
+    ]
+    return _table(rows, _SUMMARY_COLUMNS).assign(complete=journal.complete)
+
+
+def results_csv(journal: Journal) -> str:
+    return to_csv(results_table(journal))
+
+
+def summary_csv(journal: Journal) -> str:
+    return to_csv(summary_table(journal))
+
+
+def gradebook_csv(journal: Journal) -> str:
+    rows = [(marks.name, *marks.by_problem, marks.mean) for marks in gradebook(journal)]
+    columns = ["solution", *(problem.id for problem in journal.problems), "mean"]
+    return to_csv(_marked(pd.DataFrame(rows, columns=columns), journal))
+
+
+def pass_at_k_csv(journal: Journal) -> str | None:
+    rates = pass_rates(journal, standings(journal))
+    if not rates:
+        return None
+    ks = ks_of(rates)
+    rows = [
+        (rate.problem, rate.samples, rate.passed, rate.unjudged, *map(rate.at.get, ks))
+        for rate in rates
+    ]
+    columns = ["problem", "samples", "passed", "unjudged", *(f"pass@{k}" for k in ks)]
+    return to_csv(_marked(pd.DataFrame(rows, columns=columns).round(6), journal))
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Write a table so that none of its text acts on a spreadsheet or a terminal."""
+    columns = [_inert_column(column) for _, column in table.items()]
+    header = [inert(name) for name in table.columns]
+    cells = pd.DataFrame(dict(enumerate(columns)))
+    # pandas' own buffer would take four bytes a character.
+    buffer = BytesIO()
+    cells.to_csv(buffer, index=False, header=header, lineterminator="\n", encoding="utf-8")
+    return buffer.getvalue().decode()
+
+
+def inert(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    text = text if text.isprintable() else printable(text)
+    return "'" + text if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def _inert_column(column: "pd.Series[str]") -> "pd.Series[str]":
+    if column.dtype.kind != "O":
+        return column
+    cells = column.tolist()
+    changed = {
+        text: safe for text in set(cells) if isinstance(text, str) and (safe := inert(text)) != text
+    }
+    return pd.Series([changed.get(cell, cell) for cell in cells]) if changed else column
+
+
+def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
+
+
+def _marked(table: pd.DataFrame, journal: Journal) -> pd.DataFrame:
+    """Add the column that tells of an unfinished run, to a table whose columns vary anyway."""
+    if not journal.complete:
+        table.insert(len(table.columns), "complete", False, allow_duplicates=True)
+    return table

@@ -1,0 +1,1 @@
+"""A problem's cases, in `testcases/<id>/`."""

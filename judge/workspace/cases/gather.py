@@ -1,0 +1,161 @@
+"""Gather a problem's cases from the files of `testcases/<id>/`."""
+
+import gc
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from judge.files import read_yaml_text
+from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
+from judge.model.problem import Group
+from judge.model.suite import Case
+from judge.workspace.cases.text import CaseFile, read_cases
+from judge.workspace.discovery.tree import Entry, Tree, natural_key
+from judge.workspace.kinds import format_of
+from judge.workspace.spec.comparison import FindChecker
+from judge.workspace.spec.read import Spec
+
+YAML_SUFFIXES = (".yaml", ".yml")
+_PAIR_SUFFIXES = (".in", ".ans", ".out")
+
+
+class CaseGatherer:
+    """Gathers one problem's cases. With `hides_values`, errors show no file's values."""
+
+    def __init__(
+        self, spec: Spec, find_checker: FindChecker, diagnostics: Diagnostics, hides_values: bool
+    ) -> None:
+        self._spec = spec
+        self._find_checker = find_checker
+        self._diagnostics = diagnostics
+        self._hides_values = hides_values
+        self._cases: dict[str, Case] = {}
+
+    def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
+        """Return the cases of the files that have no errors, in the order of the reports."""
+        files, pairs = self._sort(tree.walk(folder), folder)
+        groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
+        self._check_groups(groups)
+        with _collector_paused():
+            for group, entry in files:
+                self._read_file(group, entry)
+        for stem in sorted(pairs, key=natural_key):
+            self._read_pair(stem, pairs[stem])
+        order = {group: rank for rank, group in enumerate(sorted(groups, key=natural_key))}
+        return tuple(sorted(self._cases.values(), key=lambda case: order[case.group]))
+
+    def _sort(
+        self, entries: Iterator[Entry], folder: Entry
+    ) -> tuple[list[tuple[str, Entry]], dict[str, dict[str, Entry]]]:
+        """Return the YAML files with their groups, and the other files by stem and suffix."""
+        files = []
+        pairs: dict[str, dict[str, Entry]] = {}
+        for entry in entries:
+            stem, suffix = os.path.splitext(entry.below(folder))
+            may_hold_cases = entry.is_folder or suffix in ("", *YAML_SUFFIXES, *_PAIR_SUFFIXES)
+            if entry.error and may_hold_cases:
+                # Judging on without these cases could pass a wrong solution.
+                self._diagnostics.error(entry.path, entry.error)
+            elif entry.error:
+                self._skip(entry, entry.error)
+            elif suffix in YAML_SUFFIXES:
+                files.append((stem, entry))
+            elif suffix not in _PAIR_SUFFIXES:
+                help = "cases are in .yaml files (JSON is valid there), or in .in and .ans pairs"
+                self._skip(entry, "it is not a case file", help)
+            elif not format_of(self._spec.problem.kind).takes_file_pairs:
+                help = "write its cases in a .yaml file"
+                self._skip(entry, f"{suffix} files are for problems without a function", help)
+            elif "/" not in stem:
+                self._skip(entry, "it is in no group", f"move it to {folder.path}/<group>/")
+            else:
+                pairs.setdefault(stem, {})[suffix] = entry
+        return files, pairs
+
+    def _check_groups(self, present: set[str]) -> None:
+        """Report the groups that the spec names and the files lack."""
+        names = {it.name for it in self._spec.groups}
+        unnamed = {outer for group in present for outer in _enclosing(group)} - names
+        for mention in self._spec.groups:
+            if any(map(Group(mention.name).holds, present)):
+                continue
+            message = f"the group {quoted(mention.name)} has no cases"
+            if close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
+                # A slip here would show a hidden group to everyone.
+                self._diagnostics.error(self._spec.problem.path, message, close, mention.line)
+                self._hides_values = True
+            else:
+                help = "add its cases, or remove it from the spec"
+                self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
+
+    def _read_file(self, group: str, entry: Entry) -> None:
+        spec = self._spec
+        hidden = spec.problem.hides(group)
+        compare = spec.comparison(group)
+        file = CaseFile(spec.problem, entry.path, group, compare, hidden, self._find_checker)
+        added = []
+        with self._diagnostics.reading(entry.path, hidden or self._hides_values) as diagnostics:
+            for case in read_cases(read_yaml_text(entry.real), file, diagnostics):
+                with diagnostics:
+                    added.append(self._add(case))
+        if diagnostics.errors:
+            for case_id in added:
+                del self._cases[case_id]
+        elif not added:
+            self._skip(entry, "it holds no cases")
+
+    def _read_pair(self, stem: str, files: dict[str, Entry]) -> None:
+        given, answer = files.get(".in"), files.get(".ans") or files.get(".out")
+        group, _, name = stem.rpartition("/")
+        if not given or not answer:
+            lacking = f"{name}.ans or {name}.out" if given else f"{name}.in"
+            for entry in files.values():
+                self._skip(entry, f"there is no {lacking} beside it")
+            return
+        if len(files) == len(_PAIR_SUFFIXES):
+            self._skip(files[".out"], f"{name}.ans is the answer")
+        for entry in (given, answer):
+            if not os.access(entry.real, os.R_OK):
+                self._diagnostics.error(entry.path, "the file cannot be read: Permission denied")
+        case = Case(
+            group,
+            name,
+            Path(given.real),
+            Path(answer.real),
+            self._spec.comparison(group),
+            hidden=self._spec.problem.hides(group),
+            location=Location(given.path),
+        )
+        with self._diagnostics.reading(given.path):
+            self._add(case)
+
+    def _add(self, case: Case) -> str:
+        if (first := self._cases.setdefault(case.id, case)) is not case:
+            line = case.location.line if case.location else None
+            help = f"rename this one or the one at {first.location}"
+            raise InputError(f"duplicate case name {quoted(case.name)}", line, help)
+        return case.id
+
+    def _skip(self, entry: Entry, reason: str, help: str = "") -> None:
+        self._diagnostics.warn(entry.path, f"not used: {reason}", help)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Spare the reading of a long array the searches for cycles, of which it makes none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _enclosing(group: str) -> Iterable[str]:
+    """Give a group's name, and the names of the groups that hold it."""
+    while group:
+        yield group
+        group = group.rpartition("/")[0]

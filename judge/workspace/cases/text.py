@@ -1,0 +1,77 @@
+"""Read and write the text of `testcases/<id>/<group>.yaml`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from judge.model.diagnostic import Diagnostics, InputError, Location
+from judge.model.problem import Comparison, ProblemSpec
+from judge.model.suite import Case
+from judge.workspace.kinds import format_of
+from judge.workspace.kinds.format import KindFormat
+from judge.workspace.spec.comparison import FindChecker, differences, override, read_overrides
+from judge.workspace.yaml.emit import flow, indented, text_entry, word
+from judge.workspace.yaml.fields import read_prose, read_text
+from judge.workspace.yaml.nodes import Node, stream
+
+
+@dataclass(frozen=True, slots=True)
+class CaseFile:
+    """What the cases of one file have in common."""
+
+    problem: ProblemSpec
+    path: str
+    group: str
+    compare: Comparison
+    hidden: bool
+    find_checker: FindChecker
+
+
+def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[Case]:
+    """Give the sound cases, and note the errors of the others."""
+    nodes = stream(text, diagnostics)
+    root = next(nodes, None)
+    if root and type(root.value) is not list and not root.is_null:
+        help = "start each case with '- ', at the left margin"
+        raise InputError(f"the file must be a list of cases, and is {root.kind}", root.line, help)
+    format_ = format_of(file.problem.kind)
+    for position, node in enumerate(nodes):
+        with diagnostics:
+            yield _read_case(node, position, file, format_, diagnostics)
+        if diagnostics.is_full:
+            return
+
+
+def _read_case(
+    node: Node, position: int, file: CaseFile, format_: KindFormat[Any], diagnostics: Diagnostics
+) -> Case:
+    fields, given, expected = format_.read_case(node, file.problem.constraints, diagnostics)
+    compare = file.compare
+    if "compare" in fields:
+        compare = override(
+            compare, read_overrides(fields["compare"], file.find_checker, diagnostics)
+        )
+    name = read_text(fields["name"], "name") if "name" in fields else ""
+    return Case(
+        file.group,
+        name or str(position),
+        given,
+        expected,
+        compare,
+        read_prose(fields.get("note"), "note"),
+        file.hidden,
+        Location(file.path, node.line),
+    )
+
+
+def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
+    """Write cases as the items of a block list, so that they can be appended to one."""
+    format_, texts = format_of(problem.kind), []
+    for case in cases:
+        lines = [f"name: {word(case.name)}"] if case.name else []
+        lines += format_.input_lines(case.input) + format_.expected_lines(case.expected)
+        lines += text_entry("note", case.note) if case.note else []
+        if compare := differences(case.compare, problem.compare):
+            lines.append(f"compare: {flow(compare)}")
+        texts.append("\n".join([f"- {lines[0]}", *indented(lines[1:])]) + "\n")
+    return "\n".join(texts)

@@ -1,0 +1,176 @@
+"""Which files and folders of a workspace belong to which problem, and which are shared."""
+
+import os
+import posixpath
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judge.files import read_source
+from judge.languages.catalogue import SUFFIXES, language_of
+from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
+from judge.model.source import Source, SourceFile
+from judge.workspace.cases.gather import YAML_SUFFIXES
+from judge.workspace.discovery.tree import Entry, Tree, natural_key
+from judge.workspace.yaml.fields import suggest
+
+LIBRARY_FOLDER = "_lib"
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemFiles:
+    id: str
+    spec: Entry
+    second_spec: Entry | None
+    """The `.yml` file, where there is a `.yaml` file too."""
+    hooks: Entry | None
+    testcases: Entry | None
+    solutions: Entry | None
+
+
+class Layout:
+    """Lists the top of the three folders at once, and reads shared files when first asked."""
+
+    def __init__(self, root: Path) -> None:
+        self.tree = Tree(root)
+        self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
+        self._problems, self._testcases, self._solutions = map(self._by_name, self._tops)
+        self._checkers: dict[str, Source] = {}
+        self._libraries: dict[str, list[SourceFile]] = {}
+        splits = (os.path.splitext(name) for name in self._problems)
+        ids = {stem for stem, suffix in splits if suffix in YAML_SUFFIXES} - {LIBRARY_FOLDER}
+        self.problems = {it: self._files_of(it) for it in sorted(ids, key=natural_key)}
+
+    def find(self, problem_id: str) -> ProblemFiles:
+        if problem_id not in self.problems:
+            help = suggest(problem_id, self.problems, "problems")
+            raise InputError(f"there is no problem {quoted(problem_id)}", help=help)
+        return self.problems[problem_id]
+
+    def guarded(self, files: ProblemFiles) -> list[Entry]:
+        """Return the folders into which no solution of this problem may be a link."""
+        own = (files.testcases, files.solutions, self._solutions.get(LIBRARY_FOLDER))
+        return [*self._tops, *filter(None, own)]
+
+    def hooks_source(self, hooks: Entry) -> Source:
+        """Read a hooks file, with `problems/_*.py` as its companions."""
+        companions = [it for it in self._problems.values() if _is_hook_companion(it)]
+        return Source(
+            read_source(hooks.real, hooks.name),
+            tuple(_read_shared(it, it.name) for it in companions if it is not hooks),
+        )
+
+    def checker(self, name: str) -> Source:
+        """Read a checker. One in a folder of its own has the folder's other files beside it."""
+        name = posixpath.normpath(name)
+        if name not in self._checkers:
+            self._checkers[name] = self._read_checker(name)
+        return self._checkers[name]
+
+    def library(self, name: str) -> list[SourceFile]:
+        """Read a module of `solutions/_lib/`, or every module of a package there."""
+        name = name.removesuffix(".py")
+        if name not in self._library_files:
+            help = suggest(name, self._library_files, "libraries")
+            raise InputError(f"there is no library {quoted(name)} in solutions/_lib/", help=help)
+        if name not in self._libraries:
+            files = self._library_files[name].items()
+            self._libraries[name] = [_read_shared(entry, path) for path, entry in files]
+        return self._libraries[name]
+
+    def report_unreadable(self, diagnostics: Diagnostics) -> None:
+        for top, entries in zip(self._tops, self._listings, strict=True):
+            if entry := entries.get(""):
+                diagnostics.error(top.path, entry.error)
+
+    def report_strays(self, diagnostics: Diagnostics) -> None:
+        """Warn of what belongs to no problem. Only the specs can say which files are checkers."""
+        checkers = {name.partition("/")[0] for name in self._checkers}
+        for name, entry in self._problems.items():
+            stem, suffix = os.path.splitext(name)
+            is_known = stem in self.problems and suffix in (*YAML_SUFFIXES, ".py")
+            may_be_checker = diagnostics.errors and (entry.is_folder or language_of(name))
+            if name and not (
+                is_known or name in checkers or _is_hook_companion(entry) or may_be_checker
+            ):
+                close = did_you_mean(name, [it + ".py" for it in self.problems if suffix == ".py"])
+                help = close or "a spec is problems/<id>.yaml, and its hooks are problems/<id>.py"
+                diagnostics.warn(entry.path, "not used: it is no spec, hooks file or checker", help)
+        for entry in (*self._testcases.values(), *self._solutions.values()):
+            if entry.path == f"solutions/{LIBRARY_FOLDER}" or "/" not in entry.path:
+                continue
+            top = entry.path.partition("/")[0]
+            if not entry.is_folder:
+                reason = entry.error or "it is in no problem's folder"
+                diagnostics.warn(entry.path, f"not used: {reason}", f"move it to {top}/<problem>/")
+            elif entry.name not in self.problems:
+                help = did_you_mean(entry.name, self.problems) or f"add problems/{entry.name}.yaml"
+                diagnostics.warn(entry.path, "not used: the folder matches no problem", help)
+
+    @property
+    def _listings(self) -> tuple[dict[str, Entry], ...]:
+        return self._problems, self._testcases, self._solutions
+
+    def _by_name(self, folder: Entry) -> dict[str, Entry]:
+        return {entry.below(folder): entry for entry in self.tree.children(folder)}
+
+    def _files_of(self, problem_id: str) -> ProblemFiles:
+        specs = [self._problems.get(problem_id + suffix) for suffix in YAML_SUFFIXES]
+        spec, *others = filter(None, specs)
+        testcases, solutions = (
+            entry if entry and entry.is_folder else None
+            for entry in (self._testcases.get(problem_id), self._solutions.get(problem_id))
+        )
+        hooks = self._problems.get(f"{problem_id}.py")
+        second = others[0] if others else None
+        return ProblemFiles(problem_id, spec, second, hooks, testcases, solutions)
+
+    @cached_property
+    def _library_files(self) -> dict[str, dict[str, Entry]]:
+        libraries: dict[str, dict[str, Entry]] = {}
+        if folder := self._solutions.get(LIBRARY_FOLDER):
+            for entry in self.tree.walk(folder):
+                if (path := entry.below(folder)).endswith(".py"):
+                    name = path.partition("/")[0].removesuffix(".py")
+                    libraries.setdefault(name, {})[path] = entry
+        return libraries
+
+    def _read_checker(self, name: str) -> Source:
+        problems = self._tops[0]
+        top = self._problems.get(name.partition("/")[0])
+        files = self._problems
+        if top and top.is_folder:
+            files = {entry.below(problems): entry for entry in self.tree.walk(top)}
+        if name not in files or files[name].is_folder:
+            help = did_you_mean(name, filter(language_of, files))
+            help = help or "give the path of the program's main file below problems/"
+            raise InputError(f"the checker {quoted(name)} is not a file in problems/", help=help)
+        if language_of(name) is None:
+            help = f"programs end in {', '.join(SUFFIXES)}"
+            raise InputError(f"the checker {quoted(name)} is in no known language", help=help)
+        if name.removesuffix(".py") in self.problems and name.endswith(".py"):
+            help = "give the checker another name"
+            raise InputError(
+                f"problems/{name} is a hooks file, so it cannot be a checker", help=help
+            )
+        folder = posixpath.dirname(name)
+        companions = [
+            _read_shared(entry, path[len(folder) + 1 :])
+            for path, entry in files.items()
+            if folder and path != name and path.startswith(folder + "/")
+        ]
+        return Source(_read_shared(files[name], name), tuple(companions))
+
+
+def _is_hook_companion(entry: Entry) -> bool:
+    return entry.name.startswith("_") and entry.name.endswith(".py") and not entry.is_folder
+
+
+def _read_shared(entry: Entry, name: str) -> SourceFile:
+    """Read a file on behalf of another, whose error must then name it."""
+    try:
+        if entry.error:
+            raise InputError(entry.error)
+        return read_source(entry.real, name)
+    except InputError as error:
+        raise InputError(f"cannot use {entry.path}: {error.message}", help=error.help) from None

@@ -1,0 +1,134 @@
+"""Gather a problem's solutions from the files of `solutions/<id>/`."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from judge.files import read_source
+from judge.languages.catalogue import SUFFIXES, language_of
+from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.model.problem import ProblemSpec
+from judge.model.source import Source, SourceFile
+from judge.model.suite import Solution
+from judge.workspace.discovery.layout import Layout, ProblemFiles
+from judge.workspace.discovery.tree import Entry, is_within, natural_key
+from judge.workspace.kinds import format_of
+from judge.workspace.spec.read import Spec
+from judge.workspace.yaml.fields import suggest
+
+_SYSTEM_FOLDERS = (
+    *("/dev", "/etc", "/proc", "/sys"),
+    *(
+        os.path.join(prefix, name)
+        for prefix in ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix)
+        for name in ("bin", "include", "lib", "lib64", "libexec")
+    ),
+)
+
+
+def gather_solutions(
+    spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics
+) -> tuple[Solution, ...]:
+    """Return the solutions by name. A file that cannot be one costs only a warning."""
+    entries = _list(spec, files, layout)
+    reference = _find_reference(spec, files, entries, diagnostics)
+    grants = _read_grants(spec, files, entries, layout, diagnostics)
+    owners = {entries[reference].real: reference} if reference else {}
+    solutions = []
+    for name, entry in entries.items():
+        try:
+            if entry.error:
+                raise InputError(entry.error)
+            language = language_for(name, spec.problem)
+            main = read_source(entry.real, name)
+            is_linked = files.solutions and entry.real != f"{files.solutions.real}/{name}"
+            if is_linked and owners.setdefault(entry.real, name) != name:
+                raise InputError(f"a link makes it the same file as {owners[entry.real]}")
+        except InputError as error:
+            diagnostics.warn(entry.path, f"not judged: {error.message}", error.help)
+            continue
+        companions = _granted(name, grants) if language == "python" else ()
+        source = Source(main, companions)
+        solutions.append(Solution(spec.problem.id, language, source, name == reference))
+    return tuple(solutions)
+
+
+def language_for(file_name: str, problem: ProblemSpec) -> str:
+    """Return the language of a solution's file, or raise an error that says why it has none."""
+    if (language := language_of(file_name)) is None:
+        help = f"solutions end in {', '.join(SUFFIXES)}"
+        raise InputError("its suffix is of no known language", help=help)
+    if refusal := format_of(problem.kind).why_not_in(language):
+        raise InputError(refusal[0], help=refusal[1])
+    return language
+
+
+def _list(spec: Spec, files: ProblemFiles, layout: Layout) -> dict[str, Entry]:
+    if (folder := files.solutions) is None:
+        return {}
+    reference = spec.reference.name if spec.reference else "reference.py"
+
+    def why_refused(link: Entry) -> str:
+        """Refuse a link that would hand in, or show in a report, a file that is someone else's."""
+        if not link.is_folder and language_of(link.real) != language_of(link.name):
+            return "it is a link to a file of another kind"
+        for guarded in layout.guarded(files):
+            is_trusted = link.below(folder) == reference and guarded.path.startswith("solutions")
+            if is_within(link.real, guarded.real) and not is_trusted:
+                return f"it is a link that leads into {guarded.path}/"
+        for system in map(os.path.realpath, _SYSTEM_FOLDERS):
+            # Where a link leads is hidden from all solutions, which need these to run at all.
+            if is_within(link.real, system) or is_within(system, link.real):
+                return "it is a link that leads to the system's own files"
+        return ""
+
+    entries = {entry.below(folder): entry for entry in layout.tree.walk(folder, why_refused)}
+    return {name: entries[name] for name in sorted(entries, key=natural_key)}
+
+
+def _find_reference(
+    spec: Spec, files: ProblemFiles, entries: Mapping[str, Entry], diagnostics: Diagnostics
+) -> str | None:
+    if mention := spec.reference:
+        if mention.name in entries:
+            return mention.name
+        diagnostics.error(
+            files.spec.path,
+            f"the reference {quoted(mention.name)} is not in solutions/{files.id}/",
+            suggest(mention.name, entries, "solutions"),
+            mention.line,
+        )
+        return None
+    if "reference.py" in entries:
+        return "reference.py"
+    named = [it for it in entries if it.rpartition(".")[0] == "reference" and language_of(it)]
+    return named[0] if len(named) == 1 else None
+
+
+def _read_grants(
+    spec: Spec, files: ProblemFiles, names: Iterable[str], layout: Layout, diagnostics: Diagnostics
+) -> dict[str, list[SourceFile]]:
+    """Return the library files that each glob grants."""
+    grants: dict[str, list[SourceFile]] = {}
+    for glob, libraries in spec.libraries.items():
+        if not any(_matches(name, glob.name) for name in names):
+            help = suggest(glob.name, list(names), "solutions")
+            message = f"{quoted(glob.name)} under libraries matches no solution"
+            diagnostics.warn(files.spec.path, message, help, glob.line)
+        grants[glob.name] = []
+        for library in libraries:
+            try:
+                grants[glob.name] += layout.library(library.name)
+            except InputError as error:
+                diagnostics.error(files.spec.path, error.message, error.help, library.line)
+    return grants
+
+
+def _granted(name: str, grants: Mapping[str, list[SourceFile]]) -> tuple[SourceFile, ...]:
+    files = {it.name: it for glob in grants if _matches(name, glob) for it in grants[glob]}
+    return tuple(files[key] for key in sorted(files))
+
+
+def _matches(name: str, glob: str) -> bool:
+    return name == glob or fnmatchcase(name, glob)

@@ -1,0 +1,64 @@
+"""What the workspace needs to know of a kind of problem."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+from judge.languages.language import Language
+from judge.model.constraints import Constraint
+from judge.model.diagnostic import Diagnostics
+from judge.model.kinds import Kind
+from judge.model.suite import Case
+from judge.model.types import Value
+from judge.workspace.yaml.nodes import Node
+
+_Kind = TypeVar("_Kind", bound=Kind)
+
+
+class KindFormat(ABC, Generic[_Kind]):
+    takes_file_pairs = False
+    """Whether a case may be an `.in` file with its answer beside it."""
+
+    def __init__(self, kind: _Kind) -> None:
+        self.kind = kind
+
+    @abstractmethod
+    def read_case(
+        self, node: Node, constraints: Mapping[str, Constraint], diagnostics: Diagnostics
+    ) -> tuple[dict[str, Node], Value, Value]:
+        """Return a case's known keys, its input and its expected answer."""
+
+    @abstractmethod
+    def spec_lines(self) -> list[str]:
+        """Write the spec's keys that state the kind."""
+
+    @abstractmethod
+    def input_lines(self, given: Value) -> list[str]:
+        """Write the keys of a case that hold its input."""
+
+    @abstractmethod
+    def expected_lines(self, expected: Value) -> list[str]: ...
+
+    @abstractmethod
+    def shown(self, case: Case, limit: int) -> tuple[str, str]:
+        """Write the input and the expected answer for reports, in about `limit` characters each."""
+
+    @abstractmethod
+    def hook_args(self, given: Value) -> Value:
+        """Return an input as hooks get it."""
+
+    @abstractmethod
+    def idle_keys(self) -> dict[str, str]:
+        """Return the keys of `compare` that can have no effect, each with the reason."""
+
+    @abstractmethod
+    def why_not_in(self, language: str) -> tuple[str, str] | None:
+        """If solutions cannot be in a language, return the reason and what to do."""
+
+    @abstractmethod
+    def stub(self, language: Language) -> str:
+        """Return the text of a solution that has only its body left to write."""
+
+
+def case_keys(*own: str) -> tuple[str, ...]:
+    return "name", *own, "note", "compare"

@@ -1,0 +1,73 @@
+"""Cases of a stdin/stdout problem."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge.files import case_bytes, case_text
+from judge.languages.language import Language
+from judge.model.constraints import Constraint
+from judge.model.diagnostic import Diagnostics, InputError
+from judge.model.kinds import Stdio
+from judge.model.suite import Case
+from judge.model.text import excerpt
+from judge.model.types import STRING, Value
+from judge.workspace.kinds.format import KindFormat, case_keys
+from judge.workspace.yaml.emit import text_entry
+from judge.workspace.yaml.fields import read_fields
+from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.values import read_value
+
+_KEYS = case_keys("input", "expected")
+
+
+class StdioFormat(KindFormat[Stdio]):
+    takes_file_pairs = True
+
+    def read_case(
+        self, node: Node, constraints: Mapping[str, Constraint], diagnostics: Diagnostics
+    ) -> tuple[dict[str, Node], Value, Value]:
+        if type(node.value) is dict and "args" in node.value:
+            help = "add 'function' to the spec, or give standard input under 'input'"
+            raise InputError("the case has 'args', but the spec has no function", node.line, help)
+        fields = read_fields(node, "the case", _KEYS, diagnostics, ("input", "expected"))
+        given = _read_input(fields["input"])
+        return fields, given, read_value(fields["expected"], STRING, "expected")
+
+    def spec_lines(self) -> list[str]:
+        return []
+
+    def input_lines(self, given: str | Path) -> list[str]:
+        return text_entry("input", case_text(given))
+
+    def expected_lines(self, expected: str | Path) -> list[str]:
+        return text_entry("expected", case_text(expected))
+
+    def shown(self, case: Case, limit: int) -> tuple[str, str]:
+        return _start_of(case.input, limit), _start_of(case.expected, limit)
+
+    def hook_args(self, given: str | Path) -> str:
+        return case_text(given)
+
+    def idle_keys(self) -> dict[str, str]:
+        return dict.fromkeys(("unordered", "truthiness"), "the answer is standard output")
+
+    def why_not_in(self, language: str) -> None:
+        return None
+
+    def stub(self, language: Language) -> str:
+        return language.program_stub()
+
+
+def _read_input(node: Node) -> str:
+    text: str = read_value(node, STRING, "input")
+    if not node.style and node.line > node.key.line and " " in text:
+        message = "input starts below its key with no '|', so YAML joins its lines into one"
+        raise InputError(message, node.key.line, "write 'input: |'")
+    return text
+
+
+def _start_of(text: str | Path, limit: int) -> str:
+    try:
+        return excerpt(case_bytes(text, 4 * limit + 4), limit)
+    except (OSError, InputError):
+        return ""  # Running the case will report this.

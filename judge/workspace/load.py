@@ -1,0 +1,197 @@
+"""Load a workspace: its sound problems, and all that is wrong with the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from judge.files import read_yaml_text
+from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
+from judge.model.problem import Hooks, ProblemSpec
+from judge.model.source import Source
+from judge.model.suite import Case, Solution, Suite
+from judge.model.text import count
+from judge.workspace.cases.gather import CaseGatherer
+from judge.workspace.discovery.layout import Layout, ProblemFiles
+from judge.workspace.discovery.solutions import gather_solutions
+from judge.workspace.discovery.targets import Selection, select
+from judge.workspace.kinds import format_of
+from judge.workspace.spec.comparison import FindChecker
+from judge.workspace.spec.read import Spec, read_spec
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    root: Path
+    suites: tuple[Suite, ...]
+    """The sound problems among those asked for, each with all of its cases and solutions."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    linked_folders: tuple[Path, ...] = ()
+    """The folders outside `root` to which its symbolic links lead."""
+    selection: Selection = field(default_factory=Selection)
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """Files and settings that go unused."""
+        return tuple(it for it in self.diagnostics if it.severity is Severity.WARNING)
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        """Bad files and failed hooks. Their problems are left out."""
+        return tuple(it for it in self.diagnostics if it.severity is not Severity.WARNING)
+
+    @property
+    def denied_paths(self) -> tuple[Path, ...]:
+        """What no solution may read."""
+        return self.root, *self.linked_folders
+
+    def is_selected(self, solution: Solution) -> bool:
+        return self.selection.holds(solution.path)
+
+
+def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
+    """Read the problems that `targets` name or hold solutions of, or all if there are none."""
+    layout, diagnostics = Layout(root), Diagnostics()
+    layout.report_unreadable(diagnostics)
+    selection = select(targets, layout)
+    named = selection.problem_ids
+    suites = []
+    for files in layout.problems.values():
+        if not selection.is_everything and files.id not in named:
+            continue
+        suite = _read_suite(files, layout, diagnostics)
+        if suite and suite.solutions and not suite.cases:
+            help = f"add testcases/{files.id}/examples.yaml, or run `judge generate {files.id}`"
+            diagnostics.error(files.spec.path, "the problem has solutions and no cases", help)
+        elif suite:
+            suites.append(suite)
+    if selection.is_everything:
+        layout.report_strays(diagnostics)
+    return _workspace(layout, suites, diagnostics, selection)
+
+
+def load_alone(layout: Layout, problem_id: str) -> Workspace:
+    """Read one problem, which may have no cases yet."""
+    diagnostics = Diagnostics()
+    suite = _read_suite(layout.find(problem_id), layout, diagnostics)
+    return _workspace(layout, [suite] if suite else [], diagnostics, Selection())
+
+
+def load_problem(root: Path, problem_id: str) -> ProblemSpec:
+    """Read one spec alone, without its hooks. Raise `InputError`."""
+    layout, diagnostics = Layout(root), Diagnostics()
+    spec = _read_spec_file(layout.find(problem_id), layout, diagnostics)
+    if spec is None or diagnostics.errors:
+        raise _first_error(diagnostics, problem_id)
+    return spec.problem
+
+
+def _workspace(
+    layout: Layout, suites: Sequence[Suite], diagnostics: Diagnostics, selection: Selection
+) -> Workspace:
+    told = tuple(it for it in diagnostics if _concerns(it, selection))
+    linked = tuple(sorted(layout.tree.outside))
+    return Workspace(Path(layout.tree.root), tuple(suites), told, linked, selection)
+
+
+def _concerns(diagnostic: Diagnostic, selection: Selection) -> bool:
+    """Whoever asks for some solutions is not warned of other people's files."""
+    path = diagnostic.location.path if diagnostic.location else ""
+    is_warning = diagnostic.severity is Severity.WARNING
+    return not (is_warning and path.startswith("solutions/")) or selection.holds(path)
+
+
+def _first_error(diagnostics: Diagnostics, problem_id: str) -> InputError:
+    first, *others = diagnostics.errors
+    more = f"`judge list {problem_id}` shows {count(len(others), 'more error')}" if others else ""
+    return InputError(first.message, first.location, "; ".join(filter(None, (first.help, more))))
+
+
+def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Suite | None:
+    """Return the problem's suite if its files are sound. Note all that is wrong with them."""
+    before = len(diagnostics.errors)
+    spec = _read_spec_file(files, layout, diagnostics)
+    is_spec_sound = len(diagnostics.errors) == before
+    # Read as another kind's, every case would look wrong.
+    if spec is None or not spec.is_kind_known:
+        return None
+    cases: tuple[Case, ...] = ()
+    if files.testcases:
+        # A broken spec may have lost the word that hides a group.
+        gatherer = CaseGatherer(spec, _checker_finder(layout), diagnostics, not is_spec_sound)
+        cases = gatherer.gather(layout.tree, files.testcases)
+    problem = spec.problem
+    _report_idle_keys(problem, cases, diagnostics)
+    if files.hooks:
+        problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
+    solutions = gather_solutions(spec, files, layout, diagnostics)
+    return Suite(problem, cases, solutions) if len(diagnostics.errors) == before else None
+
+
+def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Spec | None:
+    """Return as much of the spec as can be read."""
+    if files.second_spec:
+        message = f"{files.spec.path} is the spec of the same problem"
+        diagnostics.error(files.second_spec.path, message, "keep one of them")
+        return None
+    with diagnostics.reading(files.spec.path) as diagnostics:
+        if files.spec.error:
+            raise InputError(files.spec.error)
+        text = read_yaml_text(files.spec.real)
+        spec = read_spec(files.id, text, _checker_finder(layout), diagnostics)
+        return replace(spec, problem=replace(spec.problem, path=files.spec.path))
+    return None
+
+
+def _checker_finder(layout: Layout) -> FindChecker:
+    def find(name: str, line: int) -> Source:
+        try:
+            return layout.checker(name)
+        except InputError as error:
+            raise InputError(error.message, line, error.help) from None
+
+    return find
+
+
+def _report_idle_keys(
+    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+) -> None:
+    for key, reason in format_of(problem.kind).idle_keys().items():
+        message = f"'{key}' under compare has no effect, because {reason}"
+        help = "remove it; a check hook can compare in any way"
+        if getattr(problem.compare, key):
+            diagnostics.warn(problem.path, message, help)
+        elif first := next((case for case in cases if getattr(case.compare, key)), None):
+            diagnostics.warnings.append(Diagnostic(message, first.location, help, Severity.WARNING))
+
+
+def _with_hooks(
+    problem: ProblemSpec,
+    cases: tuple[Case, ...],
+    files: ProblemFiles,
+    layout: Layout,
+    diagnostics: Diagnostics,
+) -> ProblemSpec:
+    # Most problems have no hooks, and these modules are slow to import.
+    from judge.hooks.runner import HookRunner
+    from judge.workspace.hooks import report_near_misses, validate_cases
+
+    assert files.hooks
+    source = None
+    with diagnostics.reading(files.hooks.path):
+        source = layout.hooks_source(files.hooks)
+    if source is None:
+        return problem
+    with HookRunner(source) as runner:
+        try:
+            hooks = Hooks(source, runner.names())
+        except JudgeError as error:
+            diagnostics.add(error)
+            return problem
+        if "validate" in hooks.names:
+            validate_cases(runner, problem.kind, cases, diagnostics)
+    report_near_misses(hooks, diagnostics)
+    has_checker = problem.compare.checker or any(case.compare.checker for case in cases)
+    if has_checker and "check" in hooks.names:
+        message = f"the problem has both a checker and a check hook, in {files.hooks.path}"
+        diagnostics.error(files.spec.path, message, "keep one of them")
+    return replace(problem, hooks=hooks)

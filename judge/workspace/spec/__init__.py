@@ -1,0 +1,1 @@
+"""A problem's spec, `problems/<id>.yaml`."""

@@ -1,0 +1,54 @@
+"""Read and write `compare`, which a spec, a group and a case may each give."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any, TypeAlias
+
+from judge.model.diagnostic import Diagnostics
+from judge.model.problem import Comparison
+from judge.model.source import Source
+from judge.workspace.yaml.emit import inline, word
+from judge.workspace.yaml.fields import read_amount, read_fields, read_flag, read_list, read_text
+from judge.workspace.yaml.nodes import Node
+
+KEYS = tuple(field.name for field in fields(Comparison))
+
+Overrides: TypeAlias = dict[str, Any]
+"""The fields of a `Comparison` that one `compare` sets."""
+FindChecker: TypeAlias = Callable[[str, int], Source]
+"""Given a checker's name and the line that names it, returns it or raises an `InputError`."""
+
+
+def read_overrides(node: Node, find_checker: FindChecker, diagnostics: Diagnostics) -> Overrides:
+    overrides: Overrides = {}
+    for key, child in read_fields(node, "compare", KEYS, diagnostics).items():
+        with diagnostics:
+            overrides[key] = _read_key(key, child, find_checker)
+    return overrides
+
+
+def override(base: Comparison, overrides: Overrides) -> Comparison:
+    if "tolerance" in overrides:
+        # Otherwise the inherited pair would silently win over the nearer setting.
+        base = replace(base, absolute_tolerance=None, relative_tolerance=None)
+    return replace(base, **overrides)
+
+
+def differences(compare: Comparison, base: Comparison) -> dict[str, str]:
+    """Write the keys that turn `base` into `compare`."""
+    written = {}
+    for key in KEYS:
+        if (value := getattr(compare, key)) != getattr(base, key):
+            written[key] = word(value.main.name) if isinstance(value, Source) else inline(value)
+            base = override(base, {key: value})
+    return written
+
+
+def _read_key(key: str, node: Node, find_checker: FindChecker) -> Any:
+    if key.endswith("tolerance"):
+        return None if node.is_null else read_amount(node, key)
+    if key == "checker":
+        return None if node.is_null else find_checker(read_text(node, key), node.line)
+    if key == "checker_args":
+        return tuple(read_text(item, "a checker's argument") for item in read_list(node, key))
+    return read_flag(node, key)

@@ -1,0 +1,96 @@
+"""Read the keys and the plain settings of specs and cases."""
+
+from collections.abc import Collection
+
+from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
+from judge.model.types import BOOL, DOUBLE
+from judge.workspace.yaml.nodes import QUOTE_IT, Node, false_space_help
+from judge.workspace.yaml.values import read_value
+
+
+def read_mapping(node: Node, what: str, help: str = "") -> dict[str, Node]:
+    if type(node.value) is dict:
+        return node.value
+    if node.is_null:
+        return {}
+    text = node.value if type(node.value) is str else ""
+    if ":" in text or not help:
+        help = false_space_help(text) or "write 'key: value', with a space after the colon"
+    raise InputError(f"{what} must be a mapping, and is {node.kind}", node.line, help)
+
+
+def read_fields(
+    node: Node,
+    what: str,
+    known: Collection[str],
+    diagnostics: Diagnostics,
+    required: Collection[str] = (),
+    noun: str = "key",
+) -> dict[str, Node]:
+    """Return a mapping's known entries and note the others. Raise if a required one is absent."""
+    fields: dict[str, Node] = node.value
+    if type(fields) is not dict:
+        fields = read_mapping(node, what, f"write '{noun}: value'; {_listing(known, f'{noun}s')}")
+    unknown = [
+        InputError(
+            f"{what} has an unknown {noun}",
+            child.key.line,
+            suggest(name, known, f"{noun}s"),
+            f", {quoted(name)}",
+        )
+        for name, child in fields.items()
+        if name not in known
+    ]
+    missing = [f"'{name}'" for name in required if name not in fields]
+    if missing and not unknown:
+        raise InputError(
+            f"{what} lacks {' and '.join(missing)}", node.line, f"add the missing {noun}"
+        )
+    if not unknown:
+        return fields
+    # A mistyped key explains a missing one, so only the first is reported.
+    for error in unknown[:-1] if missing else unknown:
+        diagnostics.add(error)
+    if missing:
+        raise unknown[-1]
+    return {name: child for name, child in fields.items() if name in known}
+
+
+def suggest(word: str, known: Collection[str], plural: str) -> str:
+    """Offer the closest of `known`, or else list them."""
+    return did_you_mean(word[:200], known) or _listing(known, plural)
+
+
+def _listing(known: Collection[str], plural: str) -> str:
+    if not known:
+        return f"there are no {plural}"
+    names = list(known)
+    return f"the {plural} are {', '.join(names[:12])}{', ...' if names[12:] else ''}"
+
+
+def read_list(node: Node, what: str) -> list[Node]:
+    if type(node.value) is not list:
+        raise InputError(f"{what} must be a list, and is {node.kind}", node.line, "write [a, b]")
+    return node.value
+
+
+def read_text(node: Node, what: str) -> str:
+    if type(node.value) is not str:
+        raise InputError(f"{what} must be text, and is {node.kind}", node.line, QUOTE_IT)
+    return node.value
+
+
+def read_prose(node: Node | None, what: str) -> str:
+    """Read optional text, for which `null` means none."""
+    return "" if node is None or node.is_null else read_text(node, what)
+
+
+def read_flag(node: Node, what: str) -> bool:
+    return bool(read_value(node, BOOL, what))
+
+
+def read_amount(node: Node, what: str) -> float:
+    amount: float = read_value(node, DOUBLE, what)
+    if not 0 <= amount < float("inf"):
+        raise InputError(f"{what} must be a finite number, 0 or more", node.line)
+    return amount

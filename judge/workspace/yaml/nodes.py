@@ -1,0 +1,263 @@
+"""Parse YAML into nodes that know their lines, and whose scalars are still text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from yaml import events
+
+from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.model.types import MAX_DEPTH
+from judge.workspace.yaml.masking import Mask
+
+MAX_NESTING = MAX_DEPTH + 10
+"""The deepest value, with room for the case around it."""
+MAX_REPEATED_VALUES = 10_000_000
+"""Scalars, lists and mappings that a file's aliases may repeat."""
+MAX_REPEATED_TEXT = 250_000_000
+"""Characters that a file's aliases may repeat."""
+
+_Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TAGS = frozenset(
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
+)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+QUOTE_IT = "put text in quotes if it starts with one of # * & ! ? % @ [ { or holds ': '"
+
+_FALSE_SPACE = re.compile(r"(?:^ *|[:-])([\xa0\u2000-\u200b\u202f\u3000\ufeff])")
+
+
+class Node:
+    """A scalar, a list or a mapping, as `value` is text, a list or a dict of nodes."""
+
+    __slots__ = ("key", "line", "style", "value")
+
+    key: "Node"
+    """Set for a value in a mapping."""
+
+    def __init__(self, value: Any, line: int, style: str | None = None) -> None:
+        self.value = value
+        self.line = line
+        self.style = style
+        """A scalar's quote or block mark. False if it has none."""
+
+    @property
+    def is_blank(self) -> bool:
+        return self.value == "" and not self.style
+
+    @property
+    def is_null(self) -> bool:
+        return not self.style and self.value in ("", "~", "null", "Null", "NULL")
+
+    @property
+    def kind(self) -> str:
+        if type(self.value) is str:
+            return "empty" if self.is_blank else "a single value"
+        return "a list" if type(self.value) is list else "a mapping"
+
+
+def parse(text: str, diagnostics: Diagnostics) -> Node:
+    """Return a file's root, which is blank if it has none."""
+    roots = list(stream(text, diagnostics, split=False))
+    return roots[0] if roots else Node("", 1)
+
+
+def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[Node]:
+    """Give the root of a file and then, if it is a list, each item as soon as it is whole.
+
+    That root stays empty, so that a long file is never in memory as nodes.
+    """
+    if control := _CONTROL.search(text):
+        raise InputError(
+            "the file holds a control character",
+            text.count("\n", 0, control.start()) + 1,
+            'write it as an escape in double quotes, such as "\\x1b"',
+            f", U+{ord(control[0]):04X}",
+        )
+    mask = Mask.needed_for(text)
+    try:
+        yield from _compose(_Parser(mask.apply(text) if mask else text), mask, diagnostics, split)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text) from None
+    except InputError:
+        raise
+    except (ValueError, OverflowError):
+        # The pure parser lets these through for an escape beyond Unicode.
+        raise InputError("the file is not valid YAML: an escape names no character") from None
+
+
+def _compose(
+    parser: Any, mask: Mask | None, diagnostics: Diagnostics, split: bool
+) -> Iterator[Node]:
+    """Turn events into nodes. It runs for every scalar of every case, so it is one flat loop."""
+    next_event = parser.get_event
+    anchors = _Anchors()
+    above: list[tuple[Node, Node | None, str | None]] = []
+    key: Node | None = None
+    items: Any = None
+    streamed = None
+    has_root = False
+    while True:
+        event = next_event()
+        kind = type(event)
+        if kind is events.ScalarEvent:
+            node = Node(event.value, event.start_mark.line + 1, event.style)
+            if mask:
+                node.value = mask.lift(node.value, node.style == '"', node.line)
+            if event.anchor or event.tag:
+                _check_tag(event)
+                anchors.define(event.anchor, node)
+        elif kind is events.SequenceStartEvent or kind is events.MappingStartEvent:
+            items = [] if kind is events.SequenceStartEvent else {}
+            node = Node(items, event.start_mark.line + 1)
+            if event.tag:
+                _check_tag(event)
+            if len(above) >= MAX_NESTING:
+                raise _too_deep(node.line)
+            if split and not above and not has_root and type(items) is list:
+                streamed = items
+                yield node
+            above.append((node, key, event.anchor))
+            key = None
+            continue
+        elif kind is events.SequenceEndEvent or kind is events.MappingEndEvent:
+            node, key, anchor = above.pop()
+            if kind is events.MappingEndEvent and "<<" in items:
+                _merge(items)
+            if anchor:
+                anchors.define(anchor, node)
+            items = above[-1][0].value if above else None
+        elif kind is events.AliasEvent:
+            node = anchors.repeat(event.anchor, event.start_mark.line + 1, len(above))
+        elif kind is events.StreamEndEvent:
+            return
+        else:
+            continue
+
+        if key is not None:
+            node.key = key
+            if (first := items.setdefault(key.value, node)) is not node:
+                help = f"it is also on line {first.key.line}; keep one"
+                diagnostics.add(
+                    InputError("duplicate key", key.line, help, f" {quoted(key.value)}")
+                )
+            key = None
+        elif type(items) is dict:
+            if type(node.value) is not str:
+                raise InputError(f"a key is {node.kind}, not a name", node.line, QUOTE_IT)
+            key = node
+        elif items is not None:
+            if items is streamed:
+                yield node
+            else:
+                items.append(node)
+        elif not node.is_blank:
+            if has_root:
+                help = "remove the '---' above it, or move it to a file of its own"
+                raise InputError("a second YAML document starts here", node.line, help)
+            has_root = True
+            if node.value is not streamed:
+                yield node
+
+
+class _Anchors:
+    """The nodes that aliases may repeat, and the cost of repeating them."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[str, Node] = {}
+        self._costs: dict[int, tuple[object, int, int, int]] = {}
+        self._values = self._text = 0
+
+    def define(self, anchor: str | None, node: Node) -> None:
+        if anchor:
+            self._nodes[anchor] = node
+
+    def repeat(self, anchor: str, line: int, depth: int) -> Node:
+        if (node := self._nodes.get(anchor)) is None:
+            message = "an alias names no anchor that is complete above it"
+            raise InputError(message, line, QUOTE_IT, f": {quoted('*' + anchor)}")
+        values, text, height = self._cost(node.value)
+        self._values += values
+        self._text += text
+        if self._values > MAX_REPEATED_VALUES:
+            raise InputError(f"aliases repeat more than {MAX_REPEATED_VALUES:,} values", line)
+        if self._text > MAX_REPEATED_TEXT:
+            raise InputError(f"aliases repeat more than {MAX_REPEATED_TEXT:,} characters", line)
+        if depth + height > MAX_NESTING:
+            raise _too_deep(line)
+        return Node(node.value, line, node.style)
+
+    def _cost(self, value: Any) -> tuple[int, int, int]:
+        if type(value) is str:
+            return 1, len(value), 0
+        if id(value) not in self._costs:
+            values, text, height = 1, 0, 0
+            for child in value.values() if type(value) is dict else value:
+                cost = self._cost(child.value)
+                values, text, height = values + cost[0], text + cost[1], max(height, cost[2])
+            if type(value) is dict:
+                text += sum(map(len, value))
+            # The value is kept too, so that no other object takes its id.
+            self._costs[id(value)] = value, values, text, height + 1
+        return self._costs[id(value)][1:]
+
+
+def _merge(mapping: dict[str, Node]) -> None:
+    """Replace the key `<<` by the entries that it lends."""
+    if mapping["<<"].key.style:
+        return
+    lent = mapping.pop("<<")
+    for source in lent.value if type(lent.value) is list else [lent]:
+        if type(source.value) is not dict:
+            raise InputError(f"'<<' merges mappings, and this is {source.kind}", source.line)
+        for name, node in source.value.items():
+            mapping.setdefault(name, node)
+
+
+def _check_tag(event: Any) -> None:
+    if event.tag and event.tag not in _TAGS:
+        line = event.start_mark.line + 1
+        raise InputError("unsupported YAML tag", line, QUOTE_IT, f" {quoted(event.tag)}")
+
+
+def _too_deep(line: int) -> InputError:
+    return InputError(f"lists and mappings nest more than {MAX_NESTING} deep", line)
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> InputError:
+    lines = re.split("\r\n|\r|\n", text.rstrip())
+    line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    start = min(error.context_mark.line + 1, line) if error.context_mark else line
+    problem = error.problem or ""
+    if "nesting depth" in problem:
+        return _too_deep(line)
+    help = _syntax_help(f"{problem} {error.context}", lines[line - 1], lines[max(line - 2, 0)])
+    where = f", {error.context} that starts on line {start}" if start < line else ""
+    return InputError("the file is not valid YAML", line, help, f": {problem}{where}")
+
+
+def _syntax_help(message: str, line: str, line_before: str) -> str:
+    """Guess the slip behind the parser's message about a line."""
+    if re.match(" *\t", line):
+        return "indent with spaces: YAML does not allow tabs there"
+    if help := false_space_help(line) or false_space_help(line_before):
+        return help
+    if line.startswith("```"):
+        return "remove the Markdown code fence"
+    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")) or line_before.startswith("<<<<<<<"):
+        return "finish the merge: the file still holds its conflict markers"
+    if "escape" in message or "hexdecimal" in message:
+        return "in double quotes a backslash starts an escape: double it, or use single quotes"
+    if "quoted scalar" in message:
+        return "close the quotes"
+    if "flow" in message:
+        return "check the commas and brackets; inside [ ] and { }, quote text such as 'int[]'"
+    return f"check the indentation, and {QUOTE_IT}"
+
+
+def false_space_help(text: str) -> str:
+    """Name a character that stands where YAML needs a space, as after pasting from a web page."""
+    found = _FALSE_SPACE.search(text)
+    return f"U+{ord(found[1]):04X} only looks like a space; retype the spaces" if found else ""

@@ -1,0 +1,135 @@
+import re
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.comparators import tokens
+from judge.comparators.tokens import compare_tokens
+from judge.model.problem import Comparison
+
+AS_TEXT = {"absolute_tolerance": 0.0, "relative_tolerance": 0.0}
+LOOSE = {"tolerance": 0.01, "tolerate_integers": True}
+SPACING = {"exact_spacing": True}
+
+
+def compare(expected, actual, **keys):
+    return compare_tokens(expected, actual, Comparison(**keys))
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "keys"),
+    [
+        (b"1 2\n3\n", b"\n 1\t2 \r\n\x0b\x0c3", {}),
+        (b"", b" \n", {}),
+        (b"0.5", b".5000000001", {}),
+        (b"1e3", b"+1000", {}),
+        (b"0.0", b"-0", {}),
+        (b"2e9", b"2000000001.", {}),
+        (b"0.5", b"0.50", {"tolerance": 0.0}),
+        (b"nan inf 1e999 1 ", b"nan inf 1e999 1", LOOSE),
+        (b"100", b"100.9", LOOSE),
+        (b"100.0", b"100.4", {"absolute_tolerance": 0.5}),
+        (b"100.0", b"104", {"relative_tolerance": 0.05}),
+        (b"Yes 1E5", b"yES 1e5", {"ignore_case": True, **AS_TEXT}),
+        (b"a  1.0\n", b"a  1.00\n", SPACING),
+        (b"a\r\nb\r\n", b"a\nb\n", SPACING),
+        (b"a\r\n1.0\r\n", b"a\r\n1\r\n", SPACING),
+        (b"\xff\x00 a", b"\xff\x00\na", {}),
+    ],
+)
+def test_matches(expected, actual, keys):
+    assert compare(expected, actual, **keys) is None
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "keys"),
+    [
+        (b"7", b"07", {}),
+        (b"7", b"7.0", {}),
+        (b"10000000000000000001", b"10000000000000000000", {}),
+        (b"0.5", b"0.500000002", {}),
+        (b"0.5", b"0.50", AS_TEXT),
+        (b"Yes", b"yes", {}),
+        ("É".encode(), "é".encode(), {"ignore_case": True}),
+        (b"100.0", b"100.6", {"absolute_tolerance": 0.5}),
+        (b"0.0", b"0.001", {"relative_tolerance": 0.05}),
+        (b"1e999", b"2e999", LOOSE),
+        (b"1" * 400, b"2" * 400, LOOSE),
+        (b"a b", "a\N{NO-BREAK SPACE}b".encode(), {}),
+        (b"a b", b"a\x1cb", {}),
+        (b"a", b"a\x00b", {}),
+        (b"a\n", b"a", SPACING),
+        (b"a\n", b"a\r\n", SPACING),
+        (b"a", b" a", SPACING),
+        (b"a b", b"a\tb", SPACING),
+    ],
+)
+def test_differs(expected, actual, keys):
+    assert compare(expected, actual, **keys)
+
+
+@pytest.mark.parametrize(
+    "token", ["nan", "inf", "1_0.0", "0xa", "10.0x", "10,0", "1e", "e", ".", "+-10", "\u0661\u0660"]
+)
+def test_only_a_decimal_number_is_within_a_tolerance(token):
+    assert compare(b"10.0", token.encode(), tolerance=1e300)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "keys", "message"),
+    [
+        (b"1 2 3 4", b"1\n\n 2 x 4", {}, "line 3, token 2: expected '3', got 'x'"),
+        (b"1\n2 3\n", b"1 2", {}, "line 2, token 2: expected '3', but the output has ended"),
+        (b"1", b" \n", {}, "line 1, token 1: expected '1', but there is no output"),
+        (b"1", b"1\n0", {}, "line 2, token 1: expected no more output, got '0'"),
+        (b"No", b"YES", {"ignore_case": True}, "line 1, token 1: expected 'No', got 'YES'"),
+        (b"a b c", b"a b  c", SPACING, "line 1, after token 2: expected ' ', got '  '"),
+        (b"a", b"\xff\x1b[2J", {}, r"line 1, token 1: expected 'a', got '\xff\x1b[2J'"),
+        (b"a", b"\xef\xbb\xbfa", {}, r"line 1, token 1: expected 'a', got '\ufeffa'"),
+    ],
+)
+def test_a_mismatch_names_its_place(expected, actual, keys, message):
+    assert compare(expected, actual, **keys) == message
+
+
+def test_long_tokens_are_shown_where_they_differ():
+    start, end = "é" * 1001, "€" * 1000
+    message = compare(f"{start}A{end}".encode(), f"{start}B{end}".encode())
+    assert re.fullmatch(r".*: expected '\.{3}é+A€+\.{3}', got '\.{3}é+B€+\.{3}'", message)
+    assert len(message) < 200
+
+
+@pytest.mark.parametrize("keys", [{}, SPACING])
+def test_a_mismatch_far_into_an_output_is_placed_in_little_memory(keys):
+    expected = b"10 20\n" * 20_000 + b"30 " * 100_000 + b"40\n"
+    actual = expected.replace(b"40", b"41")
+    tracemalloc.start()
+    message = compare(expected, actual, **keys)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert message == "line 20001, token 100001: expected '40', got '41'"
+    assert peak < 4 * 2**20
+
+
+@pytest.mark.parametrize("filler", [b"9", b"0", b" ", b".", b"e", b"\x00"])
+def test_a_huge_token_or_gap_is_only_wrong(filler):
+    assert len(compare(b"1.5", b"1." + filler * 2**21 + b"7", tolerance=1e-3)) < 300
+
+
+TEXTS = st.lists(st.sampled_from([b"a", b"A", b"bc", b" ", b"\n", b"\t", b"\xff"]), max_size=30)
+
+
+@given(TEXTS, TEXTS, st.booleans(), st.booleans(), st.integers(1, 5), st.integers(1, 5))
+def test_the_cuts_change_nothing(shared, tail, exact_spacing, ignore_case, chunk, run):
+    expected, actual = b"".join(shared), b"".join([*shared[:-1], *tail[:2]])
+    keys = {"exact_spacing": exact_spacing, "ignore_case": ignore_case}
+    folded = [text.lower() if ignore_case else text for text in (expected, actual)]
+    one, other = folded if exact_spacing else (text.split() for text in folded)
+    whole = compare(expected, actual, **keys)
+    assert (whole is None) == (one == other)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens, "_CHUNK", chunk)
+        patch.setattr(tokens, "_RUN", run)
+        assert compare(expected, actual, **keys) == whole

@@ -1,0 +1,40 @@
+import pytest
+
+from judge.files import case_bytes, case_data, case_text, write_whole
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"1\n2\r\n",
+        b"\xef\xbb\xbf1\n2\n",
+        *("1\r\n2\n".encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+    ],
+)
+def test_a_case_reads_the_same_however_it_was_saved(tmp_path, saved):
+    (path := tmp_path / "1.in").write_bytes(saved)
+    assert (case_data(path), case_text(path)) == (b"1\n2\n", "1\n2\n")
+
+
+def test_a_line_end_is_found_where_the_reading_is_cut(tmp_path):
+    (path := tmp_path / "1.in").write_bytes(b"x" * (2**16 - 1) + b"\r\n")
+    assert case_bytes(path)[-2:] == b"x\n"
+
+
+def test_a_plain_file_is_not_loaded(tmp_path):
+    (path := tmp_path / "1.in").write_bytes(b"a\rb\n")
+    assert case_data(path) is path
+
+
+def test_files_are_written_together_or_not_at_all(tmp_path):
+    (old := tmp_path / "old").write_bytes(b"before")
+    old.chmod(0o640)
+    (tmp_path / "folder").mkdir()
+    files = {old: b"after", tmp_path / "new" / ("n" * 255): old}
+    with pytest.raises(IsADirectoryError):
+        write_whole(files | {tmp_path / "folder": b""})
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["folder", "old"]
+    assert old.read_bytes() == b"before"
+    write_whole(files)
+    assert [path.read_bytes() for path in files] == [b"after", b"before"]
+    assert (old.stat().st_mode & 0o777, len(list(tmp_path.rglob("*")))) == (0o640, 4)
