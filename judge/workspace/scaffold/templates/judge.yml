@@ -15,10 +15,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - name: Install the judge
@@ -26,7 +26,7 @@ jobs:
           pip install "${JUDGE_SOURCE:?set it in this workflow to a git URL, a wheel or a folder}"
       - name: Judge the solutions
         run: judge run --format all --strict --sandbox require
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: reports
