@@ -103,6 +103,16 @@ def test_an_error_in_the_workspace_is_annotated_at_its_line():
     ]
 
 
+@pytest.mark.parametrize(("failing", "more"), [(10, 0), (11, 2), (400, 391)])
+def test_annotations_stay_within_what_github_shows(failing, more):
+    journal = journal_of({f"student_{number:03}.py": "WA" for number in range(failing)})
+    *_, last = commands = list(annotations(RunSummary.of(journal), Path()))
+    assert sum(line.startswith("::error ") for line in commands) == len(commands) == 10
+    assert max(len(line.split("::")[2].replace("%0A", "\n")) for line in commands) <= 4096
+    rest = f"::error title={more} more errors::solutions/p/student_009.py: WA on g/0%0Asolutions/"
+    assert last.startswith(rest if more else "::error file=solutions/p/student_009.py,")
+
+
 def test_nothing_is_published_outside_github(monkeypatch, capsys, tmp_path):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)

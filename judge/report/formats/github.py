@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -12,10 +13,19 @@ from judge.model.text import count, one_line, printable, shorten
 from judge.report.analysis.summary import RunSummary, distinct_failures
 from judge.report.formats import markdown
 
-_ANNOTATIONS = 50
-"""GitHub shows no more than this for a job."""
+# GitHub shows a step's first ten errors and ten warnings, and 4,096 UTF-16 units of each.
+_PER_LEVEL = 10
+_MESSAGE_UNITS = 4096
 _TEXT_LENGTH = 300
 _PLACE = re.compile(r"((?:problems|testcases|solutions)/[^:\n]+)(?::(\d+))?: ")
+
+
+@dataclass(frozen=True, slots=True)
+class _Annotation:
+    message: str
+    title: str = ""
+    file: Path | None = None
+    line: int | None = None
 
 
 def publish(journal: Journal, root: Path) -> None:
@@ -30,22 +40,33 @@ def publish(journal: Journal, root: Path) -> None:
         checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
         root = root.resolve()
         folder = root.relative_to(checkout) if root.is_relative_to(checkout) else Path()
-        for line in list(annotations(RunSummary.of(journal), folder))[:_ANNOTATIONS]:
+        for line in annotations(RunSummary.of(journal), folder):
             click.echo(line.encode())
 
 
 def annotations(summary: RunSummary, folder: Path) -> Iterator[str]:
     """Write workflow commands, for a workspace that is `folder` of the repository."""
+    warnings = [
+        _Annotation(it.message, file=folder / it.location.path if it.location else None)
+        for it in summary.warnings
+    ]
+    for level, found in (("error", list(_errors(summary, folder))), ("warning", warnings)):
+        if len(found) > _PER_LEVEL:
+            found[_PER_LEVEL - 1 :] = [_together(found[_PER_LEVEL - 1 :], level)]
+        yield from (_command(level, annotation) for annotation in found)
+
+
+def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
     if summary.incomplete:
-        yield _command("error", summary.incomplete, title="Incomplete run")
+        yield _Annotation(summary.incomplete, "Incomplete run")
     for error in summary.journal.errors:
         place = _PLACE.match(error)
-        file, line = (folder / place[1], place[2]) if place else (None, None)
-        yield _command("error", error, file=file, line=line, title="Error in the workspace")
+        file, line = (folder / place[1], int(place[2] or 0)) if place else (None, None)
+        yield _Annotation(error, "Error in the workspace", file, line)
     for standing in summary.troubled:
         file = folder / standing.path
         if standing.unmet:
-            yield _command("error", standing.unmet, file=file, line=1, title="Unexpected verdict")
+            yield _Annotation(standing.unmet, "Unexpected verdict", file, 1)
         if failures := distinct_failures(standing):
             first, *others = failures
             details = (
@@ -53,20 +74,29 @@ def annotations(summary: RunSummary, folder: Path) -> Iterator[str]:
             )
             more = [f"and {count(len(others), 'more case')}"] if others else []
             message = "\n".join([first.message, *details, *more])
-            title = f"{first.verdict} on {first.case}"
-            yield _command("error", message, file=file, line=first.line or 1, title=title)
-    for warning in summary.warnings:
-        about = warning.location and folder / warning.location.path
-        yield _command("warning", warning.message, file=about)
+            yield _Annotation(message, f"{first.verdict} on {first.case}", file, first.line or 1)
 
 
-def _command(level: str, message: str, **properties: object) -> str:
+def _together(rest: list[_Annotation], level: str) -> _Annotation:
+    """List in one annotation those that GitHub would drop without a word."""
+    lines = (
+        one_line(f"{it.file}: {it.title}" if it.file and it.title else it.message) for it in rest
+    )
+    return _Annotation("\n".join(lines), count(len(rest), f"more {level}"))
+
+
+def _command(level: str, annotation: _Annotation) -> str:
+    properties = {"file": annotation.file, "line": annotation.line, "title": annotation.title}
     stated = ",".join(
         f"{name}=" + _escaped(one_line(str(value))).replace(":", "%3A").replace(",", "%2C")
         for name, value in properties.items()
         if value
     )
-    return f"::{level} {stated}".rstrip() + f"::{_escaped(printable(message))}"
+    message = printable(annotation.message)
+    # A character beyond the first plane takes two units.
+    is_wide = max(message, default="") > "\uffff"
+    message = shorten(message, _MESSAGE_UNITS // 2 if is_wide else _MESSAGE_UNITS)
+    return f"::{level} {stated}".rstrip() + f"::{_escaped(message)}"
 
 
 def _escaped(text: str) -> str:
