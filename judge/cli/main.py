@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Any
 import click
 
 from judge import __version__
+from judge.cli.streams import StandardStreams
 
 # Listed here, so that `judge --help` loads none of them.
 COMMANDS = {
@@ -51,12 +53,25 @@ class Commands(click.Group):
         # end, would take a tenth of the judge's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
-        return super().main(*args, **kwargs)
+        # No command needs NumPy's threads, and OpenBLAS raises SIGINT if it is refused one.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        streams = StandardStreams()
+        try:
+            return super().main(*args, **kwargs)
+        except SystemExit as ending:
+            if not (message := streams.lost_output()):
+                raise
+            from judge.model.verdict import ExitCode
+
+            click.echo(message, err=True)
+            sys.exit(max(int(ending.code or 0), ExitCode.BAD_INPUT))
 
     def invoke(self, ctx: click.Context) -> Any:
         from judge.model.diagnostic import DiagnosticError
         from judge.model.verdict import ExitCode
+        from judge.sandbox.resource_limits import allow_many_files, describe_failure, is_shortage
 
+        allow_many_files()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(ExitCode.TERMINATED))
         try:
             return super().invoke(ctx)
@@ -65,6 +80,14 @@ class Commands(click.Group):
         except DiagnosticError as error:
             click.echo(str(error.diagnostic), err=True)
             ctx.exit(error.severity.value)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            # Left to Python, this would exit with 1, which says that a solution failed.
+            if not is_shortage(error):
+                sys.excepthook(type(error), error, error.__traceback__)
+            click.echo(describe_failure(error), err=True)
+            ctx.exit(ExitCode.JUDGE_ERROR)
 
 
 # Given a width, click does not load `shutil`, and three compressors with it, to find one.

@@ -1,0 +1,53 @@
+"""Standard streams that cannot stop a command, though they be closed, full or no longer read."""
+
+import errno
+import io
+import os
+import select
+import sys
+from typing import Any
+
+
+class _Output(io.FileIO):
+    """After a write has failed, it drops all that it is given."""
+
+    error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            while not self.error:
+                if (written := super().write(data)) is not None:
+                    return written
+                select.select([], [self], [])  # Another program has made it non-blocking.
+        except OSError as error:
+            self.error = error
+        return len(data)
+
+
+class StandardStreams:
+    """Making one replaces this process's streams."""
+
+    def __init__(self) -> None:
+        # The next file to be opened would take a closed one's number, and get what is printed.
+        while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+            os.set_inheritable(descriptor, True)
+        os.close(descriptor)
+        self._stdout = _Output(1, "w", closefd=False)
+        sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+        sys.stdout = _as_text(self._stdout, sys.stdout)
+        sys.stderr = _as_text(_Output(2, "w", closefd=False), sys.stderr)
+
+    def lost_output(self) -> str:
+        """Say why standard output lacks some text, unless its reader, like `head`, chose to go."""
+        sys.stdout.flush()
+        error = self._stdout.error
+        if error is None or error.errno == errno.EPIPE:
+            return ""
+        return f"standard output cannot be written: {error.strerror}"
+
+
+def _as_text(output: _Output, original: Any) -> io.TextIOWrapper:
+    encoding = original.encoding if original else "utf-8"
+    return io.TextIOWrapper(
+        io.BufferedWriter(output), encoding, "backslashreplace", line_buffering=True
+    )

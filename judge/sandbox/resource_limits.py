@@ -1,0 +1,149 @@
+"""The resource limits that the judge itself was started under, and the failures that they cause.
+
+Such a failure is the judge's, whichever process meets it.
+"""
+
+import os
+import re
+import resource
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+
+from judge.model.diagnostic import DiagnosticError
+from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.sandbox.launcher.protocol import MAX_DESCRIPTORS, MAX_THREADS
+from judge.sandbox.program import Execution, Program
+
+# What the C library and the runtimes say when they are refused something.
+_NO_FILES = re.compile("Too many open files|EMFILE|Error 24")
+_NO_THREADS = re.compile(
+    "Resource temporarily unavailable|EAGAIN|(?:start new|create native) thread|[Cc]annot fork"
+)
+_NO_MEMORY = re.compile(
+    "Cannot allocate memory|MemoryError|bad_alloc|out of memory|memory exhausted"
+    f"|failed to map segment|[Cc]ould not (?:reserve|allocate)|{_NO_THREADS.pattern}"
+)
+_NO_ROOM = re.compile("File too large|File size limit exceeded|No space left on device")
+_FEW_THREADS = 2 * MAX_THREADS
+"""These are counted over all of a user's programs, or all of a container's."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Ceiling:
+    description: str
+    is_low: bool
+    """Whether a program within its own limits could meet it."""
+    symptom: re.Pattern[str]
+
+
+def describe_failure(error: BaseException) -> str:
+    """Write the message of a judge error, with the limit that may be behind it."""
+    if isinstance(error, DiagnosticError):
+        return str(error)
+    return with_limits(f"the judge failed: {type(error).__name__}: {error}".removesuffix(": "))
+
+
+def is_shortage(error: BaseException) -> bool:
+    """Whether an exception comes of the machine, so that its traceback would tell nothing."""
+    text = f"{type(error).__name__}: {error}"
+    return tells_of_shortage(text) or bool(_NO_ROOM.search(text))
+
+
+def with_limits(message: str) -> str:
+    """Add to a failure's message the limits that its words point to, or else any that are low."""
+    matching = [it for it in _ceilings() if it.symptom.search(message)]
+    named = [it.description for it in [it for it in matching if it.is_low] or matching]
+    return "; ".join([message, *(it for it in named or low_limits() if it not in message)])
+
+
+def low_limits() -> tuple[str, ...]:
+    """Describe the limits that could change a result."""
+    return tuple(it.description for it in _ceilings() if it.is_low)
+
+
+def tells_of_shortage(said: str) -> bool:
+    """Whether a failed process says that it was refused what other programs may have used up."""
+    return any(symptom.search(said) for symptom in (_NO_FILES, _NO_THREADS, _NO_MEMORY))
+
+
+def limit_met(execution: Execution, said: str, program: Program, limits: Limits) -> str:
+    """Describe the judge's limit that a failed process met before its own, if there is one.
+
+    A program can say anything, so its words count only where that limit really is low.
+    """
+    if execution.stop:
+        return ""
+    cpu, stack = _hard(resource.RLIMIT_CPU), _hard(resource.RLIMIT_STACK)
+    if cpu <= limits.time and execution.status == -signal.SIGKILL and execution.cpu > 0.8 * cpu:
+        return _cpu_limit(cpu)
+    has_overflowed = execution.status == -signal.SIGSEGV or "RecursionError" in said
+    if has_overflowed and stack < limits.memory and execution.memory > 0.8 * stack:
+        return _stack_limit(stack)
+    if execution.status == -signal.SIGXFSZ:
+        said += signal.strsignal(signal.SIGXFSZ) or ""
+    ceilings = _ceilings(limits.memory + program.reserve, limits.output)
+    return "; ".join(it.description for it in ceilings if it.is_low and it.symptom.search(said))
+
+
+def allow_many_files() -> None:
+    """Raise the soft limit on open files, whose usual 1,024 is too few for many workers."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY:
+        with suppress(ValueError, OSError):
+            wanted = int(min(_hard(resource.RLIMIT_NOFILE), 2**16))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _ceilings(memory: float = inf, output: float = 1024 * MB) -> Iterator[_Ceiling]:
+    """Give the limits that are set. `memory` and `output` are the bytes that a program needs."""
+    if (files := _soft(resource.RLIMIT_NOFILE)) < inf:
+        description = f"open files are limited to {files} (ulimit -n)"
+        yield _Ceiling(description, _hard(resource.RLIMIT_NOFILE) < MAX_DESCRIPTORS, _NO_FILES)
+    own = _soft(resource.RLIMIT_NPROC) if os.getuid() else inf  # Root is exempt.
+    for threads, setting in ((own, "ulimit -u"), (_container_threads(), "the cgroup's pids.max")):
+        if threads < inf:
+            description = f"processes and threads are limited to {threads} ({setting})"
+            yield _Ceiling(description, threads < _FEW_THREADS, _NO_THREADS)
+    for what, size, option, needed, symptom in (
+        ("address space", _soft(resource.RLIMIT_AS), "v", memory, _NO_MEMORY),
+        ("allocated memory", _soft(resource.RLIMIT_DATA), "d", memory, _NO_MEMORY),
+        ("a file's size", _soft(resource.RLIMIT_FSIZE), "f", output, _NO_ROOM),
+    ):
+        if size < inf:
+            description = f"{what} is limited to {format_bytes(int(size))} (ulimit -{option})"
+            yield _Ceiling(description, size < needed, symptom)
+    if (cpu := _hard(resource.RLIMIT_CPU)) < inf:
+        yield _Ceiling(_cpu_limit(cpu), True, re.compile("CPU time limit exceeded"))
+    if (stack := _hard(resource.RLIMIT_STACK)) < inf:
+        yield _Ceiling(_stack_limit(stack), True, re.compile("stack overflow"))
+
+
+def _cpu_limit(seconds: float) -> str:
+    return f"a process's CPU time is limited to {format_seconds(seconds)} (ulimit -t)"
+
+
+def _stack_limit(size: float) -> str:
+    return f"the stack is limited to {format_bytes(int(size))} (ulimit -s)"
+
+
+def _soft(kind: int) -> float:
+    return _finite(resource.getrlimit(kind)[0])
+
+
+def _hard(kind: int) -> float:
+    return _finite(resource.getrlimit(kind)[1])
+
+
+def _finite(value: int) -> float:
+    return inf if value == resource.RLIM_INFINITY else value
+
+
+def _container_threads() -> float:
+    try:
+        with open("/sys/fs/cgroup/pids.max") as file:
+            return int(file.read())
+    except (OSError, ValueError):
+        return inf
