@@ -156,6 +156,7 @@ class Sandbox:
             },
             "limits": (limits.time, limits.wall, limits.memory, limits.output),
             "reserve": program.reserve,
+            "spawns": program.spawns,
             "announces_start": program.announces_start,
             "wants_stdout": wants_stdout,
         }

@@ -106,8 +106,10 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
 def child_filter(machine: str, needs: Needs) -> tuple[bytes, int | None]:
     """Refuse new processes, signals to others, and files in memory, which no limit would count."""
     numbers = _numbers(syscalls.GUARDED | syscalls.LAUNCHING, ARCHITECTURES[machine][0])
+    forks = [numbers["fork"]] if "fork" in numbers and not needs.spawns else []
     code: _Code = [
         _load(_NUMBER),
+        *(_when(number, "refuse") for number in forks),
         *(_when(numbers[name], "signal") for name in ("kill", "tkill", "tgkill")),
         _when(numbers["memfd_create"], "refuse"),
         # A compiler's processes stay in one group, so that they can all be ended.

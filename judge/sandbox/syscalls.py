@@ -131,6 +131,7 @@ GUARDED: Calls = {
 
 # The launcher needs these. A child's own filter takes back those that it could misuse.
 LAUNCHING: Calls = {
+    "fork": (57, None),  # musl uses it, where glibc uses `clone`.
     "kill": (62, 129),
     "tkill": (200, 130),
     "tgkill": (234, 131),
@@ -149,7 +150,6 @@ EXECUTING: Calls = {
 
 # For a program that starts others.
 SPAWNING: Calls = {
-    "fork": (57, None),
     "vfork": (58, None),
     "waitid": (247, 95),
 }

@@ -88,3 +88,10 @@ def test_numbers_are_those_of_the_kernels_headers(machine):
     numbers = {name: text and int(macros.get(text, text)) for name, text in found.items()}
     column = seccomp.ARCHITECTURES[machine][0]
     assert numbers == {name: row[column] for name, row in TABLE.items()}
+
+
+@pytest.mark.parametrize(("spawns", "outcome"), [(False, "EPERM"), (True, "allowed")])
+def test_the_fork_of_musl_is_for_the_launcher_and_for_compilers(spawns, outcome):
+    needs, call = seccomp.Needs(True, spawns, spawns), (0xC000003E, TABLE["fork"][0], [])
+    assert run(seccomp.launcher_filter("x86_64", needs, True), *call) == "allowed"
+    assert run(seccomp.child_filter("x86_64", needs), *call) == outcome

@@ -30,6 +30,7 @@ class BatchProcess:
         child: "dict[str, Any]",
         limits: tuple[float, float, int, int],
         reserve: int,
+        spawns: bool,
         announces_start: bool,
         wants_stdout: bool,
         prelude: int,
@@ -53,7 +54,7 @@ class BatchProcess:
         os.set_blocking(self._start_failures, False)
         main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
         self._become = plan_child(main, call_filter, child_failures, limits=backstops, **child)
-        self._watch = Watch(requests, child["has_group"], free_memory, *limits)
+        self._watch = Watch(requests, child["has_group"], spawns, free_memory, *limits)
 
     def run(self) -> None:
         inputs, watch, become = self._inputs, self._watch, self._become

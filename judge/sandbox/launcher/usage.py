@@ -7,20 +7,24 @@ _PAGE = os.sysconf("SC_PAGE_SIZE")
 _TICK = os.sysconf("SC_CLK_TCK")
 # Places in /proc/PID/stat, counted from the field after the process's name.
 _STATE, _NOT_PASSED, _USER, _SYSTEM, _THREADS = 0, 7, 11, 12, 17
+# A thread's state -> the share of its time that is idle. R is running or waiting for a core. D is
+# mostly waiting for the disk, but a process can also enter it at will, so it is not quite free.
+_IDLENESS = {b"R": 0.0, b"D": 0.1}
 
 
 class Usage:
     cpu = 0.0
     resident = touched = threads = 0
+    state = b""
 
     def __init__(self, pid: int) -> None:
         self._folder = f"/proc/{pid}"
-        if not (fields := _read(f"{self._folder}/stat").rpartition(b")")[2].split()):
+        if not (fields := _stat(self._folder)):
             return
         self.cpu = (int(fields[_USER]) + int(fields[_SYSTEM])) / _TICK
         self.touched = int(fields[_NOT_PASSED]) * _PAGE
-        self.threads = int(fields[_THREADS])
-        if fields[_STATE] == b"Z" and self.threads > 1:
+        self.threads, self.state = int(fields[_THREADS]), fields[_STATE]
+        if self.state == b"Z" and self.threads > 1:
             # The first thread has gone, and only the others show the process's memory.
             self._folder += "/task/" + "".join(_entries(f"{self._folder}/task")[-1:])
         # Page tables count, as reading sparse addresses makes many with no page behind them.
@@ -39,11 +43,19 @@ def exact_cpu(pid: int) -> float:
         return 0.0
 
 
-def waited_for_core(pid: int) -> float:
-    """Return the longest that a thread has been ready to run while others had the cores."""
-    threads = f"/proc/{pid}/task"
-    figures = (_read(f"{threads}/{thread}/schedstat").split() for thread in _entries(threads))
-    return max((int(fields[1]) / 1e9 for fields in figures if fields), default=0.0)
+def idleness(pid: int | str, with_children: bool) -> float:
+    """Return 1 if all of a process's threads are asleep, and 0 if one has work to do."""
+    least = 1.0
+    for thread in _entries(f"/proc/{pid}/task"):
+        folder = f"/proc/{pid}/task/{thread}"
+        fields = _stat(folder)
+        # A thread that has gone since the folder was listed had work to do.
+        least = min(least, _IDLENESS.get(fields[_STATE], 1.0) if fields else 0.0)
+        for child in _read(f"{folder}/children").split() if with_children else ():
+            least = min(least, idleness(child.decode(), with_children))
+        if not least:
+            break
+    return least
 
 
 def own_size() -> tuple[int, int]:
@@ -51,6 +63,10 @@ def own_size() -> tuple[int, int]:
     if not (fields := _read("/proc/self/statm").split()):
         return 0, 0
     return (int(fields[1]) - int(fields[2])) * _PAGE, int(fields[5]) * _PAGE
+
+
+def _stat(folder: str) -> list[bytes]:
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
 def _read(path: str) -> bytes:

@@ -31,6 +31,7 @@ class Watch:
         self,
         requests: int,
         has_group: bool,
+        spawns: bool,
         free_memory: int,
         cpu: float,
         wall: float,
@@ -38,7 +39,7 @@ class Watch:
         output: int,
     ) -> None:
         self._requests = requests
-        self._has_group = has_group
+        self._has_group, self._spawns = has_group, spawns
         self._cpu, self._wall, self._memory, self._output = cpu, wall, memory, output
         self._free_memory, self._free_cpu = free_memory, 0.0
         self._pidfd_open = descriptor_call("pidfd_open", os.getpid(), 0)
@@ -77,12 +78,17 @@ class Watch:
         """Sample a child until it ends. Return its status, usage, stop and highest sample."""
         stop, kill_at, peak = protocol.NOT_STOPPED, 0.0, 0
         pause = _SAMPLE_MS if self._pidfd_open else 1
+        idle, sampled_at = 0.0, began
         while True:
             reaped, status, used = os.wait4(pid, os.WNOHANG)
             if reaped:
                 return status, used, stop, peak
-            now = time.monotonic()
-            breach, memory = self._sample(pid, now - began)
+            now, sample = time.monotonic(), usage.Usage(pid)
+            # The kernel's own count of the wait for a core is lost with each thread that ends.
+            if sample.state != b"R":
+                idle += (now - sampled_at) * usage.idleness(pid, self._spawns)
+            sampled_at = now
+            breach, memory = self._breach(sample, idle)
             peak = max(peak, memory)
             is_late = breach in (protocol.CPU, protocol.WALL)
             if breach and not stop:
@@ -94,9 +100,8 @@ class Watch:
             self._leave_if_hung_up(pid, self._poll(pause))
             pause = min(pause + 1, _SAMPLE_MS)
 
-    def _sample(self, pid: int, elapsed: float) -> tuple[int, int]:
+    def _breach(self, used: usage.Usage, idle: float) -> tuple[int, int]:
         """Return the limit that the child has passed, if any, and its memory."""
-        used = usage.Usage(pid)
         memory = used.resident - self._free_memory
         # Shared pages stay allocated, but no longer count as resident, once they are unmapped.
         # So a process that has any is charged for every page that it has touched.
@@ -108,10 +113,10 @@ class Watch:
             return protocol.THREADS, memory
         if sum(os.fstat(stream).st_size for stream in (1, 2, protocol.ANSWER)) > self._output:
             return protocol.OUTPUT, memory
-        if used.cpu - self._free_cpu > self._cpu:
+        if (cpu := used.cpu - self._free_cpu) > self._cpu:
             return protocol.CPU, memory
-        # A busy machine must not turn a right answer into a late one.
-        if elapsed > self._wall and elapsed - usage.waited_for_core(pid) > self._wall:
+        # This is how long it would have taken with the machine to itself.
+        if cpu + idle > self._wall:
             return protocol.WALL, memory
         return protocol.NOT_STOPPED, memory
 
