@@ -1,1 +1,1 @@
-"""Python. `driver` and `encoding` run inside the launcher, so this file imports nothing."""
+"""Python. `driver` and what it imports run inside the launcher, so this file imports nothing."""

@@ -4,8 +4,10 @@ import ast
 import sys
 import typing
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from types import CodeType
 
 from judge.languages.language import CompileError
@@ -19,6 +21,7 @@ _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "an
 class Compiled:
     code: CodeType
     imports: frozenset[str]
+    may_recurse: bool
 
 
 def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
@@ -45,7 +48,8 @@ def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
             "the code is too large or too deeply nested for Python to compile"
         ) from None
     wanted = (module for module in imports if module not in _NEVER_PRELOADED)
-    return Compiled(code, frozenset(module for module in wanted if "__main__" not in module))
+    preloaded = frozenset(module for module in wanted if "__main__" not in module)
+    return Compiled(code, preloaded, _may_recurse(nodes))
 
 
 def _walk(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:
@@ -73,6 +77,35 @@ def _imported(node: ast.AST) -> list[str]:
         return [node.module]
     # In `from scipy import optimize`, the name is a module that takes long to load.
     return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+
+
+def _may_recurse(nodes: list[ast.AST]) -> bool:
+    """Whether some function could reach itself, going by names alone."""
+    uses: dict[str, set[str]] = defaultdict(set)
+    for node in nodes:
+        match node:
+            case ast.FunctionDef(name) if name.startswith("__") and name != "__init__":
+                return True  # An operator calls it without its name.
+            case ast.Name("cache" | "lru_cache") | ast.Attribute(attr="cache" | "lru_cache"):
+                return True  # `memo = cache(step)` gives the function a second name.
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                uses[name] |= _names(node)
+            case ast.ClassDef(name):
+                uses[name].add("__init__")
+            case ast.Assign(targets, ast.Lambda() as function):
+                for name in _names(targets[0]):
+                    uses[name] |= _names(function)
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _names(tree: ast.AST) -> set[str]:
+    nodes = list(ast.walk(tree))
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    return attributes | {node.id for node in nodes if isinstance(node, ast.Name)}
 
 
 def _unbound_typing_names(nodes: list[ast.AST]) -> list[str]:

@@ -15,7 +15,7 @@ import sys
 from _json import encode_basestring_ascii as quote
 from resource import RUSAGE_SELF, getrusage
 
-from judge.languages.python import failures
+from judge.languages.python import failures, recursion, semaphores
 from judge.languages.python.encoding import Encoder, OversizedError, UnfitError
 from judge.sandbox.launcher.protocol import ANSWER, REQUEST
 
@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any, NoReturn
 
-# Room for 100,000 levels that each take two frames, while endless recursion still ends in a
-# RecursionError before it ends in the default memory limit.
-RECURSION_LIMIT = 250_000
 _Module = type(sys)
 _write, _exit = os.write, os._exit
 _own_files: list[str] = []
@@ -42,11 +39,13 @@ def prepare(preload: list[str]) -> None:
             __import__(name)
         except BaseException:
             pass  # The solution will meet this error itself, if it gets that far.
+    if "multiprocessing" in sys.modules:
+        semaphores.install()
     _warm_up()
     atexit._clear()
     site.setquit()
     sys.set_int_max_str_digits(0)
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    sys.setrecursionlimit(recursion.LIMIT)
     _signal.signal(_signal.SIGXCPU, _reply_with_place)
 
 
@@ -61,7 +60,9 @@ def _warm_up() -> None:
 
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     """Do once for a batch all that comes before the solution's first instruction."""
-    code, libraries, call, caps = marshal.loads(prelude)
+    code, libraries, call, caps, may_recurse = marshal.loads(prelude)
+    if may_recurse:
+        recursion.lift_cap()
     _own_files.append(code.co_filename)
     if libraries:
         _Libraries(libraries).install()

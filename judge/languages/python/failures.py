@@ -34,7 +34,7 @@ def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, 
     if isinstance(error, RecursionError) and _hit_interpreter_cap(depth):
         message += (
             f" (Python {sys.version.split()[0]} itself caps recursion that passes through C code,"
-            " such as lru_cache, whatever the recursion limit: memoise with a dict instead)"
+            " whatever the recursion limit)"
         )
     return "exception", message, frames
 

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from judge.languages import naming
+from judge.languages.catalogue import language_of
 from judge.languages.language import CompileError
 from judge.languages.python.compiling import Compiled, compile_file
 from judge.model.kinds import Function
@@ -56,7 +57,7 @@ class Python:
         """`call` is where the driver looks for the function, and what it says if that fails."""
         main = compile_file(source.main.name, source.main.data, runs_as_main=not call)
         modules = {
-            _module_name(file): file for file in source.companions if file.name[-3:] == ".py"
+            _module_name(it): it for it in source.companions if language_of(it.name) == "python"
         }
         libraries = {name: _compile_library(file) for name, file in modules.items()}
         imports = main.imports.union(*(library.imports for library in libraries.values()))
@@ -66,10 +67,11 @@ class Python:
             for name, library in libraries.items()
         }
         caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
+        may_recurse = any(it.may_recurse for it in (main, *libraries.values()))
         return Program(
             command=(source.main.name,),
             resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
-            prelude=marshal.dumps((main.code, codes, call, caps)),
+            prelude=marshal.dumps((main.code, codes, call, caps, may_recurse)),
             readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
         )
 

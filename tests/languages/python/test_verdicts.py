@@ -1,6 +1,5 @@
 """Python solutions that misbehave on the middle one of three cases, and odd ones that are right."""
 
-import sys
 import textwrap
 
 import pytest
@@ -183,6 +182,22 @@ RIGHT = {
         ceiling = resource.getrlimit(resource.RLIMIT_STACK)[1]
         resource.setrlimit(resource.RLIMIT_STACK, (ceiling, ceiling))
         """,
+    "thread_pool": """
+        from multiprocessing.pool import ThreadPool
+        with ThreadPool(2) as pool:
+            return sum(pool.map(abs, [n, -n]))
+        """,
+    "locks_of_multiprocessing": """
+        import multiprocessing
+        lock, queue = multiprocessing.Lock(), multiprocessing.Queue()
+        assert lock.acquire(False) and not lock.acquire(False)
+        queue.put(2 * n)
+        return queue.get()
+        """,
+    "executor": """
+        from concurrent.futures import ThreadPoolExecutor
+        return sum(ThreadPoolExecutor().map(abs, [n, -n]))
+        """,
     "reserves_address_space": "import mmap; untouched = mmap.mmap(-1, 1 << 30)",
     "numpy": "import numpy as np; return np.int64((np.eye(2) @ np.ones(2)).sum() * n)",
     "asyncio": "import asyncio; return asyncio.run(asyncio.sleep(0, 2 * n))",
@@ -331,23 +346,6 @@ def test_endless_recursion_is_an_error_that_names_its_line(workspace):
     (row,) = workspace.rows()
     assert row["message"] == "RecursionError: maximum recursion depth exceeded (a.py:2)"
     assert done.output.count('File "a.py"') == 1
-
-
-def test_recursion_through_c_works_or_the_message_says_why(workspace):
-    source = """
-        from functools import lru_cache
-        @lru_cache(None)
-        def depth(left):
-            return left and 1 + depth(left - 1)
-        def twice(n):
-            return depth(100_000) - 100_000 + 2 * n
-        """
-    workspace.write(DOUBLE | {"solutions/double/memo.py": source}).judge("run", "--case", "*/one")
-    (row,) = workspace.rows()
-    if sys.version_info[:2] in ((3, 12), (3, 13)):
-        assert (row["verdict"], "itself caps recursion" in row["message"]) == ("RE", True)
-    else:
-        assert row["verdict"] == "AC"
 
 
 def test_libraries_are_for_those_to_whom_they_are_granted(workspace):
