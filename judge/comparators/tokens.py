@@ -1,28 +1,29 @@
 """Compare a program's output with the expected text, token by token.
 
-Both texts are split a chunk at a time and compared a run of tokens at a time, so the memory used
-does not grow with them, and only tokens that differ cost a step of Python.
+Both texts are split and compared a chunk at a time, so the memory used does not grow with them,
+and only tokens that differ cost a step of Python.
 """
 
+import hashlib
 import math
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from typing import TypeAlias
 
-from judge.comparators.numbers import Tolerance
+from judge.comparators.scalars import Tolerance, shared_length
 from judge.model.problem import Comparison
 
-_CHUNK = 2**16
-"""Bytes, not counting the token and the spacing that the cut would fall in."""
-_RUN = 2**12
-"""Tokens."""
+_CHUNK = 2**15
+"""The most bytes of several tokens that are split at once. A longer token is never copied."""
 _SHOWN = 50
 """Bytes of a token in a message."""
 
 _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_SPACING = re.compile(rb"\S+|\s+")
-_UP_TO_NEXT_TOKEN = re.compile(rb"\S*+\s*+")
+_UP_TO_LAST_CHANGE = re.compile(rb"(?s).*(?:\s(?=\S)|\S(?=\s))")
+_DECIMAL = re.compile(rb"[-+]?(?=\.?[0-9])[0-9]*+\.?[0-9]*+(?:[eE][-+]?[0-9]++)?")
+_INTEGER = re.compile(rb"[-+]?[0-9]++")
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _INTEGER_BYTES = b"0123456789+-"
 _NUMBER_BYTES = _INTEGER_BYTES + b".eE"
@@ -38,10 +39,16 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     if expected == actual:
         return None
     wanted, given = _Text(expected, compare), _Text(actual, compare)
-    index = _first_difference(wanted.tokens(), given.tokens(), _number_rule(compare))
+    index = _first_difference(wanted.runs(), given.runs(), _number_rule(compare))
     if index is None:
         return None
     return _describe(wanted.find(index), given.find(index), is_blank=not _TOKEN.search(actual))
+
+
+class _LongToken(bytes):
+    """The hash of a token that is longer than a chunk, after a space, so that it is no other."""
+
+    text: memoryview
 
 
 class _Text:
@@ -49,43 +56,61 @@ class _Text:
 
     def __init__(self, data: bytes, compare: Comparison) -> None:
         self._data = data
-        self._ignores_case = compare.ignore_case
+        self._fold: Callable[[bytes], bytes] = bytes.lower if compare.ignore_case else bytes
         self._pattern = _TOKEN_OR_SPACING if compare.exact_spacing else _TOKEN
         self._split = self._pattern.findall if compare.exact_spacing else bytes.split
 
-    def tokens(self) -> Iterator[bytes]:
-        chunks = (chunk for _, chunk in _chunks(self._data))
-        folded = map(bytes.lower, chunks) if self._ignores_case else chunks
-        return chain.from_iterable(map(self._split, folded))
+    def runs(self) -> Iterator[list[bytes]]:
+        """Give the tokens, some at a time."""
+        return filter(None, (self._tokens(*chunk) for chunk in chunks(self._data)))
 
     def find(self, index: int) -> re.Match[bytes] | None:
         """Return a token with its position, or None if the text has ended by then."""
-        for start, chunk in _chunks(self._data):
-            if index < (size := len(self._split(chunk))):
+        for start, end in chunks(self._data):
+            if index < (size := len(self._tokens(start, end))):
                 return next(islice(self._pattern.finditer(self._data, start), index, None))
             index -= size
         return None
 
+    def _tokens(self, start: int, end: int) -> list[bytes]:
+        data = self._data
+        if end - start <= _CHUNK:
+            return self._split(self._fold(data[start:end]))
+        if not self._split(data[start : start + 1]):
+            return []
+        digest = hashlib.blake2b()
+        for offset in range(start, end, _CHUNK):
+            digest.update(self._fold(data[offset : min(offset + _CHUNK, end)]))
+        token = _LongToken(b" #" + digest.digest())
+        token.text = memoryview(data)[start:end]
+        return [token]
 
-def _chunks(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """Cut only where a token begins, and give each chunk with its offset."""
-    start = 0
-    while start < len(data):
-        rest = _UP_TO_NEXT_TOKEN.match(data, min(start + _CHUNK, len(data)))
-        assert rest
-        yield start, data[start : rest.end()]
-        start = rest.end()
+
+def chunks(data: bytes, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+    """Cut a text between tokens and gaps. What is longer than `_CHUNK` is one token or one gap."""
+    end = len(data) if end is None else end
+    while end - start > _CHUNK:
+        first = _TOKEN_OR_SPACING.match(data, start, end)
+        assert first
+        stop = (_UP_TO_LAST_CHANGE.match(data, first.end(), start + _CHUNK + 1) or first).end()
+        yield start, stop
+        start = stop
+    if start < end:
+        yield start, end
 
 
-def _first_difference(wanted: Iterator[bytes], given: Iterator[bytes], close: _Match) -> int | None:
-    done = 0
-    while any(runs := (list(islice(wanted, _RUN)), list(islice(given, _RUN)))):
-        if runs[0] != runs[1]:
-            for index, (one, other) in enumerate(zip_longest(*runs, fillvalue=b""), done):
+def _first_difference(
+    wanted: Iterator[list[bytes]], given: Iterator[list[bytes]], close: _Match
+) -> int | None:
+    done, ones, others = 0, next(wanted, []), next(given, [])
+    while size := min(len(ones), len(others)):
+        if ones[:size] != others[:size]:
+            for index, (one, other) in enumerate(zip(ones, others, strict=False), done):
                 if one != other and not close(one, other):
                     return index
-        done += _RUN
-    return None
+        done += size
+        ones, others = ones[size:] or next(wanted, []), others[size:] or next(given, [])
+    return done if ones or others else None
 
 
 def _number_rule(compare: Comparison) -> _Match:
@@ -97,7 +122,8 @@ def _number_rule(compare: Comparison) -> _Match:
     def close(wanted: bytes, given: bytes) -> bool:
         # Of these bytes, `float` reads only decimal numbers: no `nan`, `inf` or `1_000`.
         if wanted.strip(_NUMBER_BYTES) or given.strip(_NUMBER_BYTES):
-            return False
+            is_long = _LongToken in (type(wanted), type(given))
+            return is_long and close(_as_number(wanted), _as_number(given))
         if not (tolerates_integers or wanted.strip(_INTEGER_BYTES)):
             return False
         try:
@@ -110,9 +136,19 @@ def _number_rule(compare: Comparison) -> _Match:
     return close
 
 
+def _as_number(token: bytes) -> bytes:
+    """Spell a long token briefly if it is a decimal number, and as nothing if it is none."""
+    if not isinstance(token, _LongToken):
+        return token
+    if not _DECIMAL.fullmatch(token.text):
+        return b""
+    number = float(token.text)
+    return b"%.0f" % number if _INTEGER.fullmatch(token.text) else b"%r" % number
+
+
 def _describe(wanted: re.Match[bytes] | None, given: re.Match[bytes] | None, is_blank: bool) -> str:
     if wanted and given:
-        shared = _shared_length(wanted[0], given[0])
+        shared = shared_length(_view(wanted), _view(given))
         return f"{_place(given)}: expected {_show(wanted, shared)}, got {_show(given, shared)}"
     if given:
         return f"{_place(given)}: expected no more output, got {_show(given)}"
@@ -124,25 +160,20 @@ def _describe(wanted: re.Match[bytes] | None, given: re.Match[bytes] | None, is_
 def _place(token: re.Match[bytes]) -> str:
     text, start = token.string, token.start()
     line = text.count(b"\n", 0, start) + 1
-    before = text[text.rfind(b"\n", 0, start) + 1 : start]
-    number = sum(len(chunk.split()) for _, chunk in _chunks(before))
+    before = chunks(text, text.rfind(b"\n", 0, start) + 1, start)
+    number = sum(len(text[low : min(high, low + _CHUNK)].split()) for low, high in before)
     if number and text[start : start + 1].isspace():
         return f"line {line}, after token {number}"
     return f"line {line}, token {number + 1}"
 
 
-def _shared_length(one: bytes, other: bytes) -> int:
-    """Return the length of the start that two tokens have in common."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
-    return low
+def _view(token: re.Match[bytes]) -> memoryview:
+    return memoryview(token.string)[token.start() : token.end()]
 
 
 def _show(token: re.Match[bytes], focus: int = 0) -> str:
     """Quote a token. Of a long one, quote the part around the byte at `focus`."""
-    data = token[0]
+    data = _view(token)
     start = 0 if focus < _SHOWN else focus - _SHOWN // 2
     end = start + _SHOWN
     part = (
@@ -156,7 +187,7 @@ def _show(token: re.Match[bytes], focus: int = 0) -> str:
         return repr(part).removeprefix("b")
 
 
-def _character_at(data: bytes, offset: int) -> int:
+def _character_at(data: memoryview, offset: int) -> int:
     """Move an offset that is within a UTF-8 character on to the next one."""
-    ahead = data[offset : offset + 3] if offset else b""
+    ahead = bytes(data[offset : offset + 3]) if offset else b""
     return offset + len(ahead) - len(ahead.lstrip(_CONTINUATION_BYTES))

@@ -1,20 +1,16 @@
 """Compare a function's answer with the expected one."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import TypeAlias
 
-from judge.comparators.numbers import Tolerance
+from judge.comparators.scalars import Leeway, Tolerance, shared_length
+from judge.comparators.unordered import find_missing
+from judge.model.long_list import runs_of, type_of
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
 from judge.model.text import count, render
 from judge.model.types import Tag, Type, Value
 
-_NUMBERS = (bool, int, float)
 _SETS = (set, frozenset)
-
-_Order: TypeAlias = Callable[[Value], tuple[list[int], list[tuple[bool, float]]]]
 
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
@@ -22,12 +18,14 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
     is_any = type_.contains(Tag.ANY)
     tolerance = Tolerance.of(compare, 0.0 if is_any else DEFAULT_TOLERANCE)
     inexact = type_.contains(Tag.DOUBLE) or (is_any and tolerance != Tolerance(0, 0))
-    matcher = _Matcher(type_, tolerance if inexact else None, compare.ignore_case)
+    leeway = Leeway(tolerance if inexact else None, compare.tolerate_integers, compare.ignore_case)
+    matcher = _Matcher(type_, leeway)
     if compare.truthiness:
         if bool(expected) == bool(actual):
             return None
         return f"expected a {str(bool(expected)).lower()} value, got {matcher.show(actual)}"
-    if compare.unordered and type(expected) in (list, tuple) and type(actual) is type(expected):
+    kind = type_of(actual)
+    if compare.unordered and kind in (list, tuple) and kind is type_of(expected):
         return matcher.unordered_difference(expected, actual)
     return matcher.difference(expected, actual, "")
 
@@ -35,23 +33,22 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
 @dataclass(frozen=True, slots=True)
 class _Matcher:
     type: Type
-    tolerance: Tolerance | None
-    ignore_case: bool
+    leeway: Leeway
 
     def show(self, value: Value) -> str:
         return render(value, self.type, 60)
+
+    def matches(self, expected: Value, actual: Value) -> bool:
+        return self.difference(expected, actual, "") is None
 
     def difference(self, expected: Value, actual: Value, path: str) -> str | None:
         """Describe the first element that differs."""
         if expected == actual:
             return None
         kind = type(expected)
-        if kind in (list, tuple) and type(actual) is kind:
-            for index, (wanted, given) in enumerate(zip(expected, actual, strict=False)):
-                if wanted != given and (
-                    found := self.difference(wanted, given, f"{path}[{index}]")
-                ):
-                    return found
+        if kind in (list, tuple) and type_of(actual) is kind:
+            if found := self._item_difference(expected, actual, path):
+                return found
             if len(expected) == len(actual):
                 return None
             found = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
@@ -60,12 +57,12 @@ class _Matcher:
                 return self._entry_difference(expected, actual, path)
         elif kind in _SETS and type(actual) in _SETS:
             found = self._stray("element", expected, actual)
-        elif self._scalars_match(expected, actual):
+        elif self.leeway.allows(expected, actual):
             return None
         else:
             found = f"expected {self.show(expected)}, got {self.show(actual)}"
             if kind is str and type(actual) is str and max(len(expected), len(actual)) > 50:
-                found += f", which differs from character {_shared_prefix(expected, actual):,}"
+                found += f", which differs from character {shared_length(expected, actual):,}"
         return f"at {path}: {found}" if path else found
 
     def unordered_difference(
@@ -73,14 +70,22 @@ class _Matcher:
     ) -> str | None:
         if len(expected) != len(actual):
             return f"expected {count(len(expected), 'element')}, got {len(actual):,}"
-        # Only items that are equal but for their inexact numbers can pair off.
-        groups: dict[Value, tuple[list[Value], list[Value]]] = defaultdict(lambda: ([], []))
-        for side, items in enumerate((expected, actual)):
-            for item in items:
-                groups[self._exact_part(item)][side].append(item)
-        for wanted, given in groups.values():
-            for item in self._unmatched(wanted, given):
-                return f"the element {self.show(item)} is missing, in any order"
+        for item in find_missing(expected, actual, self.leeway, self.matches):
+            return f"the element {self.show(item)} is missing, in any order"
+        return None
+
+    def _item_difference(self, expected: Sequence[Value], actual: Value, path: str) -> str | None:
+        start, allows = 0, self.leeway.allows
+        for run in runs_of(actual):
+            if not (part := expected[start : start + len(run)]):
+                break
+            if part != run:
+                for index, (wanted, given) in enumerate(zip(part, run, strict=False), start):
+                    if wanted == given or allows(wanted, given):
+                        continue
+                    if found := self.difference(wanted, given, f"{path}[{index}]"):
+                        return found
+            start += len(run)
         return None
 
     def _entry_difference(
@@ -99,115 +104,3 @@ class _Matcher:
             if members:
                 return f"the {noun} {min(map(self.show, members))} is {what}"
         return None
-
-    def _scalars_match(self, expected: Value, actual: Value) -> bool:
-        if type(expected) is str and type(actual) is str:
-            return self.ignore_case and expected.casefold() == actual.casefold()
-        if type(expected) not in _NUMBERS or type(actual) not in _NUMBERS:
-            return False
-        if self.tolerance is None:
-            return bool(expected != expected and actual != actual)  # Both are NaN.
-        try:
-            return self.tolerance.accepts(expected, actual)
-        except OverflowError:
-            return False
-
-    def _exact_part(self, value: Value) -> Value:
-        kind = type(value)
-        if kind in (list, tuple):
-            return kind, *map(self._exact_part, value)
-        if kind is dict:
-            return kind, frozenset((key, self._exact_part(item)) for key, item in value.items())
-        if kind in _SETS:
-            return frozenset(value)
-        if kind in _NUMBERS and (self.tolerance or value != value):
-            return float
-        return value.casefold() if kind is str and self.ignore_case else value
-
-    def _unmatched(self, wanted: list[Value], given: list[Value]) -> list[Value]:
-        """Return an item of `wanted` that no pairing with `given` can cover, if there is one."""
-        if len(wanted) > len(given) or self.tolerance is None:
-            return wanted[len(given) :][:1]
-        order = self._order(wanted + given)
-        wanted, given = sorted(wanted, key=order), sorted(given, key=order)
-        owners = self._pair_in_order(wanted, given, order)
-        # For single numbers no pairing is better, since what each accepts is an interval that
-        # rises with it. Rows may need others moved aside.
-        is_best = self.tolerance.relative <= 1 and all(len(_numbers(it)) < 2 for it in wanted[:1])
-        for index in sorted(set(range(len(wanted))) - set(owners.values())):
-            if is_best or not self._augment(index, wanted, given, owners):
-                return [wanted[index]]
-        return []
-
-    def _order(self, items: list[Value]) -> _Order:
-        """Return a sort key in which rounding errors in a row's first numbers only break ties."""
-        numbers = sorted(number for item in items for number in _numbers(item))
-        ranks = dict.fromkeys(numbers[:1], 0)
-        for lower, higher in pairwise(numbers):
-            if lower != higher:
-                ranks[higher] = ranks[lower] + (not self._scalars_match(lower[1], higher[1]))
-
-        def key(item: Value) -> tuple[list[int], list[tuple[bool, float]]]:
-            own = _numbers(item)
-            return [ranks[number] for number in own], own
-
-        return key
-
-    def _pair_in_order(
-        self, wanted: list[Value], given: list[Value], order: _Order
-    ) -> dict[int, int]:
-        """Walk two sorted lists side by side. Return a map from given to wanted, by index."""
-        owners = {}
-        seeker = offer = 0
-        while seeker < len(wanted) and offer < len(given):
-            if not self.difference(wanted[seeker], given[offer], ""):
-                owners[offer] = seeker
-                seeker, offer = seeker + 1, offer + 1
-            elif order(given[offer]) < order(wanted[seeker]):
-                offer += 1
-            else:
-                seeker += 1
-        return owners
-
-    def _augment(
-        self, start: int, wanted: list[Value], given: list[Value], owners: dict[int, int]
-    ) -> bool:
-        """Find `wanted[start]` a partner, moving others along. `owners` maps given to wanted."""
-        came_from: dict[int, int | None] = {}
-        frontier: list[int | None] = [None]
-        searched = set()
-        for held in frontier:
-            seeker = start if held is None else owners[held]
-            # An equal item has already reached all that this one could.
-            if (text := render(wanted[seeker], self.type)) in searched:
-                continue
-            searched.add(text)
-            for index, item in enumerate(given):
-                if index in came_from or self.difference(wanted[seeker], item, ""):
-                    continue
-                came_from[index] = held
-                if index in owners:
-                    frontier.append(index)
-                    continue
-                while (previous := came_from[index]) is not None:
-                    owners[index], index = owners[previous], previous
-                owners[index] = start
-                return True
-        return False
-
-
-def _numbers(value: Value) -> list[tuple[bool, float]]:
-    """Flatten a value's numbers into a sort key, with NaN last."""
-    if type(value) in (list, tuple):
-        return [number for item in value for number in _numbers(item)]
-    if type(value) is dict:
-        # Keys need not have an order, but their hashes do.
-        return _numbers([value[key] for key in sorted(value, key=hash)])
-    if type(value) not in _NUMBERS:
-        return []
-    return [(True, 0.0) if value != value else (False, value)]
-
-
-def _shared_prefix(first: str, second: str) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))

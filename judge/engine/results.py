@@ -1,10 +1,10 @@
 """Make a result from a ruling: the measurements, the answer, and where it went wrong."""
 
-import hashlib
 from dataclasses import replace
 from itertools import groupby
 from statistics import median
 
+from judge.comparators.digest import digest
 from judge.engine.batch import Batch
 from judge.engine.classify import Ruling
 from judge.engine.hiding import hide_result
@@ -14,7 +14,6 @@ from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result, SkipReason
 from judge.model.source import Source
 from judge.model.suite import Case
 from judge.model.text import excerpt, shorten
-from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
 
@@ -74,7 +73,7 @@ def make_result(
         printed,
         traceback,
         line,
-        _digest(ruling.answer, case) if is_comparable else "",
+        digest(ruling.answer, case.compare) if is_comparable else "",
     )
     return hide_result(result) if case.hidden else result
 
@@ -115,27 +114,3 @@ def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
     while len(entries) > 1 and sum(map(len, entries)) > DETAIL_LIMIT:
         del entries[0]
     return "\n".join(entries)
-
-
-def _digest(answer: Value, case: Case) -> str:
-    """Hash an answer so that two which differ only in rounding or layout nearly always agree."""
-    if isinstance(answer, bytes):
-        data = b" ".join(answer.split())
-    elif case.compare.unordered and isinstance(answer, list):
-        data = ",".join(sorted(map(_canonical, answer))).encode()
-    else:
-        data = _canonical(answer).encode()
-    return hashlib.blake2b(data, digest_size=8).hexdigest()
-
-
-def _canonical(value: Value) -> str:
-    if isinstance(value, list | tuple):
-        if set(map(type, value)) == {int}:
-            return f"[{','.join(map(hex, value))}]"
-        return f"[{','.join(map(_canonical, value))}]"
-    if isinstance(value, frozenset | dict):
-        items = value.items() if isinstance(value, dict) else value
-        return f"{{{','.join(sorted(map(_canonical, items)))}}}"
-    if isinstance(value, float):
-        return f"{value + 0.0:.7g}"
-    return hex(value) if type(value) is int else ascii(value)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import chain
 from typing import TypeAlias
 
+from judge.model.long_list import LongList, type_of
 from judge.model.text import render
 from judge.model.types import BOOL, BOUNDS, DOUBLE, INTEGERS, STRING, Opaque, Tag, Type, Value
 
@@ -26,7 +28,10 @@ def subscripts(path: tuple[int, ...]) -> str:
 
 
 def conform(data: Value, type_: Type) -> Value:
-    """Return `data` as a value of `type_`, with lists for tuples and floats for doubles."""
+    """Return `data` as a value of `type_`, with lists for tuples and floats for doubles.
+
+    What needs no change is shared with `data`, not copied.
+    """
     return _conformer(type_)(data)
 
 
@@ -36,24 +41,45 @@ def _conformer(type_: Type) -> _Conform:
 
 
 def _array(type_: Type, conform_item: _Conform, data: Value) -> Value:
+    if type(data) is LongList:
+        return _long_array(type_, conform_item, data)
     if type(data) not in (list, tuple):
         raise MisfitError(_type_name(data), type_)
-    if not type_.item.parts and _all_fit(data, type_.item):
-        return list(data)
+    return _items(type_, conform_item, data)
+
+
+def _long_array(type_: Type, conform_item: _Conform, data: LongList) -> LongList:
+    """Check every run now, and change the runs that need it each time that they are read."""
+    start, needs_change = 0, False
+    for run in data.runs():
+        needs_change |= _items(type_, conform_item, run, start) is not run
+        start += len(run)
+    change = partial(_items, type_, conform_item)
+    return LongList(list, start, (lambda: map(change, data.runs())) if needs_change else data.runs)
+
+
+def _items(type_: Type, conform_item: _Conform, data: Value, start: int = 0) -> list[Value]:
+    """Return `data` itself if it needs no change. `start` is the index of its first item."""
+    if _all_fit(data, type_.item):
+        return data if type(data) is list else list(data)
     items: list[Value] = []
     try:
         for item in data:
             items.append(conform_item(item))
     except MisfitError as misfit:
-        raise MisfitError(misfit.found, misfit.wanted, (len(items), *misfit.path)) from None
+        path = (start + len(items), *misfit.path)
+        raise MisfitError(misfit.found, misfit.wanted, path) from None
     return items
 
 
-def _all_fit(items: Value, scalar: Type) -> bool:
-    """Tell without a Python loop that a long array needs no change. False leaves that open."""
-    if set(map(type, items)) != {_PYTHON_TYPES.get(scalar)}:
+def _all_fit(items: Value, type_: Type) -> bool:
+    """Tell without a Python loop that many values need no change. False leaves that open."""
+    kinds = set(map(type, items))
+    if type_.is_array:
+        return kinds == {list} and _all_fit(list(chain.from_iterable(items)), type_.item)
+    if kinds != {_PYTHON_TYPES.get(type_)}:
         return False
-    bounds = BOUNDS.get(scalar)
+    bounds = BOUNDS.get(type_)
     return not bounds or bounds[0] <= min(items) <= max(items) <= bounds[1]
 
 
@@ -97,4 +123,4 @@ _RULES: dict[Tag, Callable[..., Value]] = {
 def _type_name(data: Value) -> str:
     if isinstance(data, Opaque):
         return data.type_name
-    return "None" if data is None else type(data).__name__
+    return "None" if data is None else type_of(data).__name__

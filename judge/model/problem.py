@@ -27,7 +27,7 @@ class Comparison:
     ignore_case: bool = False
     exact_spacing: bool = False
     tolerate_integers: bool = False
-    """The tolerance applies to expected tokens without a point or an exponent too."""
+    """The tolerance applies to expected integer tokens, and between two integers of type `any`."""
     checker: Source | None = None
     """A confined program that decides instead. Its name is its path below `problems/`."""
     checker_args: tuple[str, ...] = ()

@@ -1,10 +1,13 @@
 """Values as text, and text made safe to show."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import chain
 
+from judge.model.long_list import type_of
 from judge.model.types import Tag, Type, Value
 
 MAX_DIGITS = 100_000
@@ -38,9 +41,12 @@ def format_integer(number: int) -> str:
 
 def render(value: Value, type_: Type, limit: int | None = None) -> str:
     """Write a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
-    pieces = _pieces(value, literal=type_.contains(Tag.ANY))
+    pieces = _pieces(value, type_.contains(Tag.ANY), limit)
     if limit is None:
-        return "".join(pieces)
+        # `join` would hold every piece at once, at ten times the size of the text.
+        whole = io.StringIO()
+        whole.writelines(pieces)
+        return whole.getvalue()
     text = ""
     for piece in pieces:
         text += piece
@@ -74,28 +80,32 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _pieces(value: Value, literal: bool) -> Iterator[str]:
-    kind = type(value)
+def _pieces(value: Value, literal: bool, limit: int | None) -> Iterator[str]:
+    """`limit` is the most characters of a string that can be needed."""
+    kind = type_of(value)
     if kind is int:
         yield format_integer(value)
     elif kind is list or (kind is tuple and not literal):
-        yield from _joined("[", (_pieces(item, literal) for item in value), "]")
+        yield from _joined("[", (_pieces(item, literal, limit) for item in value), "]")
     elif kind is tuple:
         end = ",)" if len(value) == 1 else ")"
-        yield from _joined("(", (_pieces(item, literal) for item in value), end)
+        yield from _joined("(", (_pieces(item, literal, limit) for item in value), end)
     elif kind in (set, frozenset):
         # Sorted, so that the text does not depend on this process's hash seed.
-        items = sorted("".join(_pieces(item, literal)) for item in value)
+        items = sorted("".join(_pieces(item, literal, limit)) for item in value)
         yield "{" + ", ".join(items) + "}" if items else "set()"
     elif kind is dict:
         entries = (
-            (*_pieces(key, literal), ": ", *_pieces(item, literal)) for key, item in value.items()
+            chain(_pieces(key, literal, limit), [": "], _pieces(item, literal, limit))
+            for key, item in value.items()
         )
         yield from _joined("{", entries, "}")
-    elif not literal and (value is None or kind in (str, float, bool)):
+    elif kind is str:
+        yield repr(value[:limit]) if literal else _json(value[:limit])
+    elif not literal and (value is None or kind in (float, bool)):
         yield _json(value)
     else:
-        yield repr(value)
+        yield repr(value[:limit] if kind is bytes else value)
 
 
 def _joined(start: str, items: Iterable[Iterable[str]], end: str) -> Iterator[str]:

@@ -118,11 +118,34 @@ def test_a_huge_token_or_gap_is_only_wrong(filler):
     assert len(compare(b"1.5", b"1." + filler * 2**21 + b"7", tolerance=1e-3)) < 300
 
 
+@pytest.mark.parametrize("keys", [{}, SPACING, {"ignore_case": True}])
+@pytest.mark.parametrize("length", [3000, 2**22])
+def test_long_tokens_are_never_copied(length, keys):
+    expected = (b"a" * length + b"\n") * (2**22 // length)
+    actual = expected[:-2] + b"b\n"
+    tracemalloc.start()
+    message = compare(expected, actual, **keys)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert message.endswith("aab'")
+    assert peak < len(actual) / 4
+
+
+def test_a_token_longer_than_a_chunk_follows_the_same_rules():
+    zeros = b"0" * 100_000
+    assert compare(b"0.5 x", b"0.5" + zeros + b"1 x") is None
+    assert compare(b"0.5" + zeros, b"0.5") is None
+    assert compare(zeros + b"7", b"7")
+    assert compare(zeros + b"7", b"7", **LOOSE) is None
+    assert compare(b"0.5", b"0.5" + zeros + b"_0")
+    assert compare(b"A" + zeros, b" a" + zeros, ignore_case=True) is None
+
+
 TEXTS = st.lists(st.sampled_from([b"a", b"A", b"bc", b" ", b"\n", b"\t", b"\xff"]), max_size=30)
 
 
-@given(TEXTS, TEXTS, st.booleans(), st.booleans(), st.integers(1, 5), st.integers(1, 5))
-def test_the_cuts_change_nothing(shared, tail, exact_spacing, ignore_case, chunk, run):
+@given(TEXTS, TEXTS, st.booleans(), st.booleans(), st.integers(1, 5))
+def test_the_cuts_change_nothing(shared, tail, exact_spacing, ignore_case, chunk):
     expected, actual = b"".join(shared), b"".join([*shared[:-1], *tail[:2]])
     keys = {"exact_spacing": exact_spacing, "ignore_case": ignore_case}
     folded = [text.lower() if ignore_case else text for text in (expected, actual)]
@@ -131,5 +154,4 @@ def test_the_cuts_change_nothing(shared, tail, exact_spacing, ignore_case, chunk
     assert (whole is None) == (one == other)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_CHUNK", chunk)
-        patch.setattr(tokens, "_RUN", run)
         assert compare(expected, actual, **keys) == whole

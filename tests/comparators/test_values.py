@@ -1,6 +1,7 @@
 """The rule by which a function's answer is compared with the expected one."""
 
 import copy
+import random
 from itertools import permutations
 from math import inf, nan, nextafter
 
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judge.comparators.scalars import Leeway, Tolerance
+from judge.comparators.unordered import find_missing
 from judge.comparators.values import compare_values
 from judge.model.problem import Comparison
 from judge.model.types import Opaque, Type
@@ -105,6 +108,15 @@ def test_a_tolerance_for_any_reaches_numbers_at_every_depth_but_not_keys():
     assert matches(10**400, 10**400, **close)
 
 
+@pytest.mark.parametrize("unordered", [False, True])
+def test_two_integers_of_type_any_are_exact_unless_integers_are_tolerated(unordered):
+    keys = {"tolerance": 1e-3, "unordered": unordered}
+    assert not matches([(7000, 0.5)], [(7001, 0.5)], **keys)
+    assert not matches([True], [False], tolerance=2, unordered=unordered)
+    assert matches([(7000, 0.5)], [(7001, 0.5)], tolerate_integers=True, **keys)
+    assert matches([7000, 9000.0], [7000.5, 9001], **keys)
+
+
 @pytest.mark.parametrize("actual", [1, "no", [0], nan, Opaque("Match")])
 def test_truthiness_takes_any_true_value(actual):
     assert matches(True, actual, truthiness=True)
@@ -151,6 +163,29 @@ def test_many_unordered_rows_are_paired_whatever_their_rounding_errors():
     expected = [[1.0, float(n)] for n in range(10_000)]
     actual = [[1.0 - n * 1e-14, float(n)] for n in range(10_000)]
     assert matches(expected, actual, "double[][]", unordered=True)
+
+
+@pytest.mark.parametrize("tolerance", [1e-3, 0.03, 0.3, 2])
+def test_unordered_points_take_a_few_comparisons_each_whatever_the_tolerance(tolerance):
+    rng, tried = random.Random(5), []
+    expected = [[rng.random(), rng.random()] for _ in range(2000)]
+    actual = [[round(x, 3), round(y, 3)] for x, y in reversed(expected)]
+    leeway = Leeway(Tolerance(tolerance, 0), False, False)
+
+    def is_close(one, other):
+        tried.append(one)
+        return all(map(leeway.allows, one, other))
+
+    assert not list(find_missing(expected, actual, leeway, is_close))
+    actual[7] = [9.0, 9.0]
+    assert list(find_missing(expected, actual, leeway, is_close))
+    assert len(tried) < 20 * len(expected)
+
+
+@pytest.mark.parametrize("stray", [nan, "x", 50.0, [1.0]])
+def test_the_element_that_is_named_is_the_one_that_is_missing(stray):
+    found = difference([1.0, 2.0, 3.0], [3.0, stray, 1.01], unordered=True, tolerance=0.1)
+    assert found == "the element 2.0 is missing, in any order"
 
 
 @pytest.mark.parametrize(
@@ -226,7 +261,7 @@ def test_doubles_follow_the_documented_formula(expected, factor, tolerance):
     assert matches(expected, actual, "double", tolerance=tolerance) is is_right
 
 
-NUMBERS = st.sampled_from([-2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, inf, nan])
+NUMBERS = st.sampled_from([-2.0, -1.0, 0.0, 0.5, 1, 1.0, 1.5, 2, 2.0, 3.0, inf, nan])
 SHAPES = [NUMBERS, st.lists(NUMBERS, min_size=2, max_size=2), PLAIN]
 SHAPES.append(st.dictionaries(st.sampled_from([-1, -2]), NUMBERS, min_size=2))
 ROOM = st.sampled_from(

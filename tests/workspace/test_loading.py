@@ -316,7 +316,7 @@ def test_a_group_named_with_its_suffix_is_not_left_in_the_open(workspace):
         (None, {"unordered", "truthiness"}),
         ("int", {"unordered", "exact_spacing", "tolerate_integers"}),
         ("int[]", {"exact_spacing", "tolerate_integers"}),
-        ("any", {"exact_spacing", "tolerate_integers"}),
+        ("any", {"exact_spacing"}),
     ],
 )
 def test_a_comparison_key_without_effect_is_a_warning(workspace, returns, idle):

@@ -13,6 +13,7 @@ from judge.languages.language import CallsFunctions
 from judge.languages.reply import Reply
 from judge.model.conformance import MisfitError, conform
 from judge.model.kinds import Function
+from judge.model.long_list import loaded
 from judge.model.suite import Case
 from judge.model.text import excerpt, render
 from judge.model.types import ANY, STRING, Value
@@ -48,6 +49,9 @@ class FunctionRunner(Runner[Function]):
         actual = render(ruling.answer, self.kind.returns, limit) if ruling.has_answer else ""
         return actual, excerpt(execution.stdout + execution.stderr, limit)
 
+    def as_expected(self, answer: Value) -> Value:
+        return loaded(answer)
+
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
         """Values are written as reports write them."""
         notation = ANY if self.kind.uses_any else STRING
@@ -55,7 +59,7 @@ class FunctionRunner(Runner[Function]):
         return CheckerTexts(*(case_bytes(render(value, notation)) for value in values))
 
     def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
-        return self.kind.by_name(case.input), case.expected, answer
+        return self.kind.by_name(case.input), case.expected, loaded(answer)
 
     def compare(self, case: Case, answer: Value) -> str | None:
         return compare_values(case.expected, answer, self.kind.returns, case.compare)

@@ -66,7 +66,11 @@ def _by_keys(test: ast.expr, values: Mapping[str, Value]) -> Demand | None:
             if _is_real(centre := values.get(_distance_from(left))):
                 # Among doubles, to be below a bound is to be at most the one before it.
                 bound = math.nextafter(value, 0) if isinstance(op, ast.Lt) else float(value)
-                return Demand(centre, Comparison(absolute_tolerance=bound))
+                admits_other_integers = type(centre) is int and bound >= 1
+                compare = Comparison(
+                    absolute_tolerance=bound, tolerate_integers=admits_other_integers
+                )
+                return Demand(centre, compare)
     return None
 
 

@@ -9,7 +9,7 @@ from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.kinds import Function, Param
 from judge.model.suite import Case
 from judge.model.text import count, render, shorten
-from judge.model.types import ANY, SCALARS, SPELLINGS, Type, Value
+from judge.model.types import ANY, SCALARS, SPELLINGS, Tag, Type, Value
 from judge.workspace.kinds.format import KindFormat, case_keys
 from judge.workspace.yaml.emit import section, value_entry, word
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_text
@@ -63,7 +63,9 @@ class FunctionFormat(KindFormat[Function]):
         return self.kind.by_name(given)
 
     def idle_keys(self) -> dict[str, str]:
-        idle = dict.fromkeys(("exact_spacing", "tolerate_integers"), "it is for standard output")
+        idle = {"exact_spacing": "it is for standard output"}
+        if not self.kind.returns.contains(Tag.ANY):
+            idle["tolerate_integers"] = "it is for standard output and the type any"
         if not self.kind.returns.is_array and self.kind.returns != ANY:
             idle["unordered"] = "the answer is not an array"
         return idle

@@ -70,6 +70,9 @@ KINDS = {
         ["return 0.5", "return 0.75"],
         ["return 0.7500000000000001"],
     ),
+    "bound on integers": Kind(
+        "assert abs(candidate(1) - 10) < 3", ["return 10", "return 12"], ["return 13"]
+    ),
     "isclose": Kind(
         "assert close(candidate(1), -100, rel_tol=0.5)",
         ["return -100", "return -200", "return -50"],

@@ -1,0 +1,68 @@
+"""Hash a wrong answer, so that two which differ only in rounding or layout nearly always agree.
+
+An answer is hashed a piece at a time, and never copied whole.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from judge.comparators.tokens import chunks
+from judge.model.long_list import runs_of, type_of
+from judge.model.problem import Comparison
+from judge.model.types import Value
+
+_PIECE = 2**16
+_SIZE = 8
+
+
+def digest(answer: Value, compare: Comparison) -> str:
+    """`answer` is a program's output, as bytes, or a function's value."""
+    if isinstance(answer, bytes):
+        return _hash(_single_spaced(answer)).hex()
+    if compare.unordered and type_of(answer) is list:
+        return _hash_in_any_order(answer)
+    return _hash(map(str.encode, _canonical(answer))).hex()
+
+
+def _hash(pieces: Iterable[bytes | memoryview]) -> bytes:
+    state = hashlib.blake2b(digest_size=_SIZE)
+    for piece in pieces:
+        state.update(piece)
+    return state.digest()
+
+
+def _hash_in_any_order(items: Iterable[Value]) -> str:
+    """A sum needs no sorting, and so no list of all the items."""
+    hashes = (_hash(map(str.encode, _canonical(item))) for item in items)
+    return f"{sum(map(int.from_bytes, hashes)) % 256**_SIZE:016x}"
+
+
+def _single_spaced(text: bytes) -> Iterator[bytes | memoryview]:
+    gap = b""
+    for start, end in chunks(text):
+        if tokens := text[start : min(end, start + _PIECE)].split():
+            yield gap
+            yield memoryview(text)[start:end] if end - start > _PIECE else b" ".join(tokens)
+            gap = b" "
+
+
+def _canonical(value: Value) -> Iterator[str]:
+    kind = type_of(value)
+    if kind in (list, tuple):
+        yield "["
+        for run in runs_of(value):
+            if set(map(type, run)) == {int}:
+                yield ",".join(map(hex, run)) + ","
+                continue
+            for item in run:
+                yield from _canonical(item)
+                yield ","
+        yield "]"
+    elif kind in (frozenset, dict):
+        yield f"{{{_hash_in_any_order(value.items() if kind is dict else value)}}}"
+    elif kind in (str, bytes):
+        yield from (ascii(value[at : at + _PIECE]) for at in range(0, len(value) + 1, _PIECE))
+    elif kind is float:
+        yield f"{value + 0.0:.7g}"
+    else:
+        yield hex(value) if kind is int else ascii(value)

@@ -1,0 +1,72 @@
+"""When two numbers or two texts that are not equal still match, and where texts part."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from judge.model.problem import DEFAULT_TOLERANCE, Comparison
+from judge.model.types import Value
+
+NUMBERS = (bool, int, float)
+_STEP = 2**16
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """A number is right if it is within either of these."""
+
+    absolute: float
+    relative: float
+
+    @classmethod
+    def of(cls, compare: Comparison, default: float = DEFAULT_TOLERANCE) -> Self:
+        if compare.absolute_tolerance is not None or compare.relative_tolerance is not None:
+            return cls(compare.absolute_tolerance or 0.0, compare.relative_tolerance or 0.0)
+        both = default if compare.tolerance is None else compare.tolerance
+        return cls(both, both)
+
+    def accepts(self, expected: float, actual: float) -> bool:
+        if not (math.isfinite(expected) and math.isfinite(actual)):
+            return expected == actual or (math.isnan(expected) and math.isnan(actual))
+        return abs(actual - expected) <= self.radius(expected)
+
+    def radius(self, expected: float) -> float:
+        """Return how far from a finite number another may be."""
+        return max(self.absolute, self.relative * abs(expected))
+
+
+@dataclass(frozen=True, slots=True)
+class Leeway:
+    """How a scalar of a function's answer may differ from the expected one."""
+
+    tolerance: Tolerance | None
+    tolerates_integers: bool
+    """Whether the tolerance holds even if both numbers are integers."""
+    ignores_case: bool
+
+    def allows(self, expected: Value, actual: Value) -> bool:
+        """Decide between two values that are not equal. Only scalars are ever allowed."""
+        kind, other = type(expected), type(actual)
+        if kind not in NUMBERS or other not in NUMBERS:
+            is_text = kind is other is str
+            return is_text and self.ignores_case and expected.casefold() == actual.casefold()
+        if self.tolerance is None:
+            return bool(expected != expected and actual != actual)  # Both are NaN.
+        if kind is not float and other is not float and not self.tolerates_integers:
+            return False
+        try:
+            return self.tolerance.accepts(expected, actual)
+        except OverflowError:
+            return False
+
+
+def shared_length(one: str | memoryview, other: str | memoryview) -> int:
+    """Return the length of the start that two texts have in common."""
+    length, end = 0, min(len(one), len(other))
+    step = _STEP
+    while step:
+        if length + step <= end and one[length : length + step] == other[length : length + step]:
+            length += step
+        else:
+            step //= 2
+    return length

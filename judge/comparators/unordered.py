@@ -1,0 +1,121 @@
+"""Pair off the items of two lists whose order does not matter.
+
+An item is split into its shape, which must be the same in its partner, and its point: the numbers
+that need only be close. Items are grouped by shape, and `pairing` settles each group by its points.
+
+The split only narrows the search, and the caller's `matches` decides each pair. So a new container
+needs one rule in `_Splitter.shape`, under which two items that match have the same shape and close
+points. If the container's own order does not matter, its parts' shapes as a multiset and its
+numbers in rising order are such a rule, for any relative tolerance up to 1.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from judge.comparators.pairing import find_unpaired
+from judge.comparators.scalars import NUMBERS, Leeway
+from judge.model.long_list import type_of
+from judge.model.types import Value
+
+_Matches: TypeAlias = Callable[[Value, Value], bool]
+_CLOSE, _NAN = object(), object()
+"""What stands in a shape for a number of the point, and for NaN, which equals nothing."""
+_LARGEST = sys.float_info.max
+
+
+@dataclass(slots=True)
+class _Group:
+    """Items of one shape."""
+
+    items: list[Value] = field(default_factory=list)
+    points: list[list[float]] = field(default_factory=list)
+
+
+def find_missing(
+    expected: Sequence[Value], actual: Iterable[Value], leeway: Leeway, matches: _Matches
+) -> Iterator[Value]:
+    """Give expected items that a best pairing with as many actual ones leaves out."""
+    splitter = _Splitter(leeway)
+    wanted: dict[Value, _Group] = defaultdict(_Group)
+    given: dict[Value, _Group] = defaultdict(_Group)
+    lacking = Counter(splitter.shapes(expected, wanted))
+    for shape in splitter.shapes(actual, given, among=lacking):
+        lacking[shape] -= 1
+    # A shape with items to spare means that another lacks some, so a wrong answer is still found.
+    for shape, number in lacking.items():
+        if shape in wanted and number >= 0:
+            yield from _unpaired(wanted[shape], given[shape], leeway, matches)
+        elif number > 0:
+            yield next(item for item in expected if splitter.shape(item, []) == shape)
+
+
+def _unpaired(wanted: _Group, given: _Group, leeway: Leeway, matches: _Matches) -> Iterator[Value]:
+    assert leeway.tolerance, "only a tolerance gives items a point"
+    radius = leeway.tolerance.radius
+    # An integer that only integers are offered for must be met exactly.
+    are_exact = [
+        not leeway.tolerates_integers and all(type(it[column]) is not float for it in given.points)
+        for column in range(len(wanted.points[0]))
+    ]
+
+    def radii(index: int) -> list[float]:
+        numbers = zip(wanted.points[index], are_exact, strict=True)
+        return [0 if is_exact and type(it) is not float else radius(it) for it, is_exact in numbers]
+
+    def is_pair(one: int, other: int) -> bool:
+        return matches(wanted.items[one], given.items[other])
+
+    if (index := find_unpaired(wanted.points, given.points, radii, is_pair)) is not None:
+        yield wanted.items[index]
+
+
+class _Splitter:
+    def __init__(self, leeway: Leeway) -> None:
+        self._leeway = leeway
+        self._key_orders: dict[frozenset[Value], list[Value]] = {}
+        """Keys have no order of their own, so dicts with the same keys take the first one's."""
+        self._is_learning = True
+
+    def shapes(
+        self,
+        items: Iterable[Value],
+        groups: dict[Value, _Group],
+        among: Counter[Value] | None = None,
+    ) -> Iterator[Value]:
+        """Give the items' shapes, and put each item that has a point in its shape's group."""
+        self._is_learning = among is None
+        for item in items:
+            point: list[float] = []
+            shape = self.shape(item, point)
+            # A solution could choose shapes whose hashes collide, so no others are ever stored.
+            if among is None or shape in among:
+                if point:
+                    (group := groups[shape]).items.append(item)
+                    group.points.append(point)
+                yield shape
+
+    def shape(self, value: Value, point: list[float]) -> Value:
+        """Return a value's shape, which can be hashed, and add its numbers to `point`."""
+        kind = type_of(value)
+        if kind in NUMBERS:
+            if self._leeway.tolerance and abs(value) <= _LARGEST:
+                point.append(value)
+                return _CLOSE
+            return value if value == value else _NAN
+        if kind in (list, tuple):
+            return kind, *[self.shape(item, point) for item in value]
+        if kind is dict:
+            keys = self._key_order(value)
+            return kind, *[(key, self.shape(value[key], point)) for key in keys]
+        if kind in (set, frozenset):
+            return frozenset(value)
+        return value.casefold() if kind is str and self._leeway.ignores_case else value
+
+    def _key_order(self, entries: dict[Value, Value]) -> list[Value]:
+        order = self._key_orders.get(keys := frozenset(entries), list(entries))
+        if self._is_learning:
+            self._key_orders[keys] = order
+        return order
