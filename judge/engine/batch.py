@@ -1,10 +1,13 @@
 """The unit of work that a worker is given, what it gives back, and how work is cut into it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from judge.languages.catalogue import language_of
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.problem import ProblemSpec
 from judge.model.result import Result
+from judge.model.source import Source
 from judge.model.suite import Case, Solution
 from judge.model.types import Value
 from judge.model.verdict import Verdict
@@ -20,7 +23,7 @@ class Batch:
     problem: ProblemSpec
     solution: Solution
     cases: tuple[Case, ...]
-    stop_at: frozenset[Verdict] = frozenset()
+    stop_at: frozenset[Verdict] = field(default=frozenset(), metadata=NOT_IN_FINGERPRINT)
     """After one of these verdicts, the remaining cases are skipped."""
     repeat: int = 1
     captures_answers: bool = False
@@ -32,6 +35,10 @@ class Outcome:
     result: Result
     answer: Value = None
     """In a batch that captures answers, the value returned, or the text written to stdout."""
+
+
+def languages_of(sources: Iterable[Source]) -> list[str]:
+    return sorted({name for source in sources if (name := language_of(source.main.name))})
 
 
 def split(work: Sequence[Batch], jobs: int) -> list[Batch]:

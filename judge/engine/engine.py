@@ -1,7 +1,7 @@
 """The engine: it owns the workers, with their launchers, builds and confinement."""
 
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from concurrent.futures import CancelledError
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +12,7 @@ from judge.engine.host import Host, confinement_for
 from judge.engine.work_queue import Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
 from judge.model.diagnostic import InputError
+from judge.model.result import FilesRead
 
 
 class Workers(Protocol):
@@ -23,6 +24,8 @@ class Workers(Protocol):
     """How many batches are under way at once."""
 
     def describe(self, languages: Iterable[str]) -> Host: ...
+
+    def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]: ...
 
     def begin_request(self) -> None:
         """Forget the failures that need not recur, such as a compiler's lack of memory."""
@@ -69,6 +72,10 @@ class Engine:
     def describe(self, languages: Iterable[str] = ()) -> Host:
         """Say where the batches will run, and with which toolchains for these languages."""
         return self._workers.describe(languages)
+
+    def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
+        """Return those whose files are still the same, where the batches will run."""
+        return self._workers.unchanged(earlier)
 
     def start(self, work: Sequence[Batch]) -> Request:
         """Queue some batches. Raise RuntimeError if the engine is closed."""

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.engine.build.cache import cache_folders
+from judge.languages import installed
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
+from judge.model.fingerprint import digest_of
 from judge.model.record import Machine
 from judge.sandbox.confinement import Confinement
+from judge.sandbox.resource_limits import low_limits
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,8 @@ class Host:
     toolchains: Mapping[str, str]
     fingerprints: Mapping[str, str]
     """Both by language, for those that can run."""
+    fingerprint: str
+    """Of all else here that could change a result, the judge's own code included."""
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -38,14 +43,18 @@ def describe_host(confinement: Confinement, languages: Iterable[str]) -> Host:
     found = {name: language_named(name) for name in sorted(set(languages))}
     toolchains = {name: text for name, language in found.items() if (text := language.toolchain())}
     system = os.uname()
+    machine = Machine(
+        f"{system.sysname} {system.release}", system.machine, _processor(), available_cores()
+    )
+    # The version is not enough: many commits have the same one.
+    code = installed.own_digest(Path(__file__).parents[1])
     return Host(
-        Machine(
-            f"{system.sysname} {system.release}", system.machine, _processor(), available_cores()
-        ),
+        machine,
         confinement.layers,
         confinement.missing_layers,
         toolchains,
         {name: found[name].fingerprint() for name in toolchains},
+        digest_of((repr(machine), confinement.layers, low_limits(), code)),
     )
 
 

@@ -35,4 +35,5 @@ def _after(cause: Result, batch: Batch, case: Case) -> Result:
         result = replace(result, line=cause.line)
     else:
         result = skipped(batch, case, SkipReason.STOPPED, STOPPED)
-    return replace(result, cached=cause.cached, worker=cause.worker)
+    # The case was never run, so what it gets holds only while this same stop does.
+    return replace(result, cached=cause.cached, worker=cause.worker, is_reusable=False)

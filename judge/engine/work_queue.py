@@ -10,6 +10,8 @@ from typing import Protocol, Self
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.stopping import until_stopped
+from judge.model.diagnostic import JudgeError
+from judge.sandbox.resource_limits import describe_failure
 
 HEARTBEAT_SECONDS = 0.1
 _CLOSING_SECONDS = 1.0
@@ -83,15 +85,9 @@ class WorkQueue:
                 raise RuntimeError("the engine is closed")
             if not batches:
                 request.ended.set()
-            self._waiting += ((request, batch) for batch in batches)
             busy = sum(slot.request is not None for slot in self._slots.values())
-            while len(self._slots) < min(self._most, busy + len(self._waiting)):
-                slot = _Slot()
-                thread = threading.Thread(
-                    target=self._serve, args=(len(self._slots), slot), daemon=True
-                )
-                thread.start()
-                self._slots[thread] = slot
+            self._start_threads(min(self._most, busy + len(self._waiting) + len(batches)))
+            self._waiting += ((request, batch) for batch in batches)
             self._changed.notify(len(batches))
         return request
 
@@ -116,6 +112,20 @@ class WorkQueue:
         deadline = time.monotonic() + _CLOSING_SECONDS
         for thread in self._slots.keys() - {threading.current_thread()}:
             thread.join(max(0, deadline - time.monotonic()))
+
+    def _start_threads(self, wanted: int) -> None:
+        while len(self._slots) < wanted:
+            slot = _Slot()
+            thread = threading.Thread(
+                target=self._serve, args=(len(self._slots), slot), daemon=True
+            )
+            try:
+                thread.start()
+            except RuntimeError as error:
+                if self._slots:
+                    return  # Those that there are can do the work.
+                raise JudgeError(describe_failure(error)) from None
+            self._slots[thread] = slot
 
     def _serve(self, number: int, slot: _Slot) -> None:
         while taken := self._take(number, slot):

@@ -1,21 +1,23 @@
 """Judge batches on this machine."""
 
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Set
 from contextlib import closing
+from dataclasses import replace
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
 from judge.engine.check.answer_check import AnswerCheck
+from judge.engine.file_states import unchanged
 from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds import RUNNERS
 from judge.engine.results import not_run, skipped
-from judge.languages.language import CompileError
-from judge.model.diagnostic import DiagnosticError
-from judge.model.result import Result, SkipReason
+from judge.languages.language import CompileError, TransientCompileError
+from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
+from judge.sandbox.resource_limits import describe_failure
 from judge.sandbox.runner import Sandbox
 
 
@@ -31,14 +33,17 @@ class LocalWorker:
 
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
         kind, done = batch.problem.kind, 0
+        self._builder.files_read.clear()
+        self._check.begin_batch()
         runner = RUNNERS[type(kind)](kind, batch, self._sandbox, self._builder, self._check)
         try:
             with closing(runner.outcomes()) as outcomes:
                 for outcome in outcomes:
                     done += 1
-                    yield outcome
+                    yield self._with_dependencies(outcome)
         except Exception as error:
-            yield from (Outcome(_unjudged(batch, case, error)) for case in batch.cases[done:])
+            for case in batch.cases[done:]:
+                yield self._with_dependencies(Outcome(_unjudged(batch, case, error)))
 
     def abort(self) -> None:
         for part in (self._sandbox, self._tools, self._builder, self._check):
@@ -48,6 +53,15 @@ class LocalWorker:
         for part in (self._sandbox, self._tools, self._builder, self._check):
             part.close()
 
+    def _with_dependencies(self, outcome: Outcome) -> Outcome:
+        """Note on a result what its batch has used that the batch itself does not hold."""
+        result = outcome.result
+        if self._builder.files_read:
+            result = replace(result, files_read=tuple(self._builder.files_read))
+        if self._check.has_used_outside:
+            result = replace(result, is_reusable=False)
+        return outcome if result is outcome.result else replace(outcome, result=result)
+
 
 class LocalWorkers:
     def __init__(self, confinement: Confinement, jobs: int | None) -> None:
@@ -56,6 +70,9 @@ class LocalWorkers:
 
     def describe(self, languages: Iterable[str]) -> Host:
         return describe_host(self._confinement, languages)
+
+    def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
+        return unchanged(earlier)
 
     def begin_request(self) -> None:
         self._attempts.forget()
@@ -72,9 +89,8 @@ class LocalWorkers:
 
 def _unjudged(batch: Batch, case: Case, error: Exception) -> Result:
     if isinstance(error, CompileError):
-        return not_run(batch, case, Verdict.CE, error.message, error.line, error.details)
+        result = not_run(batch, case, Verdict.CE, error.message, error.line, error.details)
+        return replace(result, is_reusable=not isinstance(error, TransientCompileError))
     if isinstance(error, NoToolchainError):
         return skipped(batch, case, SkipReason.NO_TOOLCHAIN, str(error))
-    if isinstance(error, DiagnosticError):
-        return not_run(batch, case, Verdict.JE, str(error))
-    return not_run(batch, case, Verdict.JE, f"the judge failed: {type(error).__name__}: {error}")
+    return not_run(batch, case, Verdict.JE, describe_failure(error))

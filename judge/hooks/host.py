@@ -7,9 +7,12 @@ from functools import cache
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
+from judge.hooks.outside import OutsideUse
 from judge.model.source import Source, SourceFile
+
+_outside_use = cache(OutsideUse)
 
 
 class _Companions(MetaPathFinder, Loader):
@@ -51,18 +54,31 @@ def _describe(error: BaseException) -> tuple[str, str | None, int | None]:
     return text, None, None
 
 
-def call_hook(source: Source, name: str, *args: Any) -> tuple[bool, Any]:
-    """Return True and what a hook returned, or False and what it raised, and where.
+class HookReturn(NamedTuple):
+    succeeded: bool
+    value: Any
+    """What the hook returned; or what it raised, with the file and the line."""
+    has_used_outside: bool
 
-    With no name, the value is the names of the module's functions.
-    """
+
+def call_hook(source: Source, name: str, *args: Any) -> HookReturn:
+    """With no name, the value is the names of the module's functions."""
+    use = _outside_use()
     try:
-        module = _load(source)
-        if not name:
-            return True, [key for key, member in vars(module).items() if callable(member)]
-        return True, _plain(getattr(module, name)(*args))
+        with use.watching():
+            module = _load(source)
+            value = _plain(getattr(module, name)(*args)) if name else _functions(module)
     except BaseException as error:
-        return False, _describe(error)
+        return HookReturn(False, _describe(error), use.is_found)
+    return HookReturn(True, value, use.is_found)
+
+
+def has_read_what_changed() -> bool:
+    return _outside_use().has_changed()
+
+
+def _functions(module: ModuleType) -> list[str]:
+    return [key for key, member in vars(module).items() if callable(member)]
 
 
 def _plain(value: Any) -> Any:

@@ -2,9 +2,10 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
-from judge.hooks.host import call_hook
+from judge.hooks.host import call_hook, has_read_what_changed
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.source import Source
 from judge.model.text import shorten
@@ -21,6 +22,8 @@ class HookRunner:
     def __init__(self, source: Source, seconds: float = HOOK_SECONDS) -> None:
         self._source = source
         self._sidecar = Sidecar(seconds)
+        self.has_used_outside = False
+        """Whether they have read a file or asked another process, which no fingerprint covers."""
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +50,12 @@ class HookRunner:
         except InputError as error:
             raise self._error(error.message) from None
 
+    def refresh(self) -> None:
+        """Load the hooks again if a file that they have read has changed."""
+        with suppress(SidecarLostError):
+            if self.has_used_outside and self._sidecar.call(has_read_what_changed):
+                self._sidecar.close()
+
     def kill(self) -> None:
         """End a call that is under way in another thread."""
         self._sidecar.kill()
@@ -67,9 +76,10 @@ class HookRunner:
     def _call(self, name: str, *args: Value) -> Value:
         subject = f"the {name} hook" if name else "loading the hooks"
         try:
-            succeeded, value = self._sidecar.call(call_hook, self._source, name, *args)
+            succeeded, value, has_used = self._sidecar.call(call_hook, self._source, name, *args)
         except SidecarLostError as error:
             raise self._error(f"{subject} {error}") from None
+        self.has_used_outside |= has_used
         if not succeeded:
             text, path, line = value
             raise self._error(f"{subject} raised {text}", path, line)

@@ -1,7 +1,7 @@
 """Judge a loaded workspace, keep the journal, and write the reports."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -13,6 +13,7 @@ from judge.engine.engine import Engine
 from judge.engine.host import Host
 from judge.engine.journal import reuse
 from judge.engine.journal.file import JournalWriter, read_journal
+from judge.engine.journal.fingerprints import Fingerprints
 from judge.engine.journal.records import record_suite
 from judge.engine.stopping import stop_rule
 from judge.engine.work_queue import Request
@@ -21,11 +22,13 @@ from judge.judging.options import Options
 from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
 from judge.model.record import Header, Journal, ProblemRecord
 from judge.model.result import Result
+from judge.model.suite import Suite
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.analysis.standings import standings
 from judge.report.console.terminal import Progress
 from judge.report.folder import ReportFolder
 from judge.report.formats import reports_of
+from judge.sandbox.resource_limits import low_limits
 from judge.workspace.load import Workspace, load
 
 NOTHING_JUDGED = Diagnostic("nothing was judged")
@@ -65,15 +68,8 @@ def judge_workspace(
 ) -> Run:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
     suites = [suite.scaled(options.time_scale) for suite in workspace.suites]
-    work = [
-        Batch(
-            suite.problem, solution, cases, stop_rule(solution, options.fail_fast), options.repeat
-        )
-        for suite in suites
-        if (cases := tuple(filter(options.wants, suite.cases)))
-        for solution in suite.solutions
-        if workspace.is_selected(solution)
-    ]
+    batches = [_batches(suite, workspace, options) for suite in suites]
+    work = [batch for of_suite in batches for batch in of_suite]
     errors = workspace.errors
     engine = Engine(
         jobs=options.jobs,
@@ -84,22 +80,22 @@ def judge_workspace(
     with engine, ReportFolder(options.out) as folder, Interruption() as interruption:
         host = engine.describe(batch.solution.language for batch in work)
         tell(host.warnings)
+        fingerprints = Fingerprints(host, engine.describe, options)
         problems = [
-            record_suite(suite, host, options.repeat, options.wants, workspace.is_selected)
-            for suite in suites
+            record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
+            for suite, of_suite in zip(suites, batches, strict=True)
         ]
-        work, reused = reuse.deduct(work, _earlier(folder, problems) if options.changed else ())
+        known = _earlier(folder, problems, engine) if options.changed else ()
+        work, reused = reuse.deduct(work, known)
         folder.clear(options.formats)
         header = _header(host, engine, options)
         with JournalWriter(
             folder.journal_path, header, problems, map(str, errors), reused
         ) as writer:
-            request = engine.start(work)
-            # Loading pandas and the like now delays neither the cases nor the reports after Ctrl-C.
-            for report in reports_of(options.formats):
-                report.load()
+            request = _start(engine, work, options.formats)
+            results = ([fingerprints.vetted(it.result) for it in some] for some in request)
             total = sum(len(batch.cases) for batch in work)
-            complete = _record(request, total, writer, interruption, shows_progress)
+            complete = _record(results, total, writer, interruption, shows_progress)
             engine.close()
             journal = writer.finish(complete)
         written = folder.write(journal, options.formats)
@@ -109,10 +105,32 @@ def judge_workspace(
     return Run(journal, written, code, errors)
 
 
-def _earlier(folder: ReportFolder, problems: Sequence[ProblemRecord]) -> list[Result]:
+def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch]:
+    cases = tuple(filter(options.wants, suite.cases))
+    return [
+        Batch(suite.problem, it, cases, stop_rule(it, options.fail_fast), options.repeat)
+        for it in suite.solutions
+        if cases and workspace.is_selected(it)
+    ]
+
+
+def _earlier(
+    folder: ReportFolder, problems: Sequence[ProblemRecord], engine: Engine
+) -> list[Result]:
     with suppress(InputError):  # With no journal to be read, everything has changed.
-        return list(reuse.still_valid(read_journal(folder.journal_path), problems))
+        return reuse.still_valid(read_journal(folder.journal_path), problems, engine.unchanged)
     return []
+
+
+def _start(engine: Engine, work: Sequence[Batch], formats: Iterable[str]) -> Request:
+    """Start the work, and load pandas and the like, so that reports are quick after Ctrl-C.
+
+    Loading comes second, to delay no case, unless the workers might leave it no room.
+    """
+    request = None if low_limits() else engine.start(work)
+    for report in reports_of(formats):
+        report.load()
+    return request or engine.start(work)
 
 
 def _header(host: Host, engine: Engine, options: Options) -> Header:
@@ -130,19 +148,18 @@ def _header(host: Host, engine: Engine, options: Options) -> Header:
 
 
 def _record(
-    request: Request,
+    arriving: Iterable[Sequence[Result]],
     left: int,
     writer: JournalWriter,
     interruption: Interruption,
     shows_progress: bool,
 ) -> bool:
-    """Write outcomes into the journal as they come, and return whether all of them came."""
+    """Write results into the journal as they come, and return whether all of them came."""
     display: AbstractContextManager[Progress | None] = (
         Progress(left) if shows_progress else nullcontext()
     )
     with display as progress:
-        for outcomes in request:
-            results = [outcome.result for outcome in outcomes]
+        for results in arriving:
             writer.append(results)
             left -= len(results)
             if progress:

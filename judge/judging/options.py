@@ -1,33 +1,38 @@
 """What a run is asked to do."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from judge.model.diagnostic import InputError
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.suite import Case
 from judge.sandbox.confinement import MODES
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The options of `judge run`. Values that make no sense raise InputError."""
+    """The options of `judge run`. Values that make no sense raise InputError.
 
-    root: Path
-    out: Path
-    targets: tuple[str, ...] = ()
-    jobs: int | None = None
-    cases: tuple[str, ...] = ()
-    formats: tuple[str, ...] = ("csv",)
-    fail_fast: bool = False
-    exit_zero: bool = False
-    strict: bool = False
-    time_scale: float = 1.0
-    sandbox: str = "auto"
+    `--changed` reuses nothing after a change to an option that is in the fingerprint.
+    """
+
+    root: Path = field(metadata=NOT_IN_FINGERPRINT)
+    out: Path = field(metadata=NOT_IN_FINGERPRINT)
+    targets: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
+    jobs: int | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    cases: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
+    formats: tuple[str, ...] = field(default=("csv",), metadata=NOT_IN_FINGERPRINT)
+    fail_fast: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
+    exit_zero: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
+    strict: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
+    changed: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
+    # These three count through the limits and the host that they lead to.
+    time_scale: float = field(default=1.0, metadata=NOT_IN_FINGERPRINT)
+    sandbox: str = field(default="auto", metadata=NOT_IN_FINGERPRINT)
+    scheduler: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     repeat: int = 1
-    changed: bool = False
-    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, value in (

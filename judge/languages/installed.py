@@ -2,15 +2,19 @@
 
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from judge.model.diagnostic import InputError
+from judge.sandbox.resource_limits import is_shortage
 
 _ANSWER_SECONDS = 30
+_ABSOLUTE_PATH = re.compile("/[^,:=]*")
 
 
 def setting(variable: str) -> tuple[str, ...]:
@@ -37,21 +41,31 @@ def advice(variable: str, what: str) -> str:
     return f"install {what}"
 
 
-@cache
 def ask(*command: str) -> str:
-    """Return what a tool says about itself, or nothing if it fails."""
+    """Return what a tool says about itself, or nothing if it fails.
+
+    Raise OSError if this machine has no room for the question.
+    """
     try:
-        return subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={**os.environ, "LC_ALL": "C", "NODE_OPTIONS": ""},
-            timeout=_ANSWER_SECONDS,
-            check=True,
-        ).stdout.decode(errors="replace")
-    except (OSError, subprocess.SubprocessError):
+        return _answer(command, stamps(command))
+    except (OSError, subprocess.SubprocessError) as error:
+        if isinstance(error, OSError) and is_shortage(error):
+            raise
         return ""
+
+
+@lru_cache(maxsize=64)
+def _answer(command: tuple[str, ...], _stamps: object) -> str:
+    """An answer is remembered until the tool is replaced. A failure is not."""
+    return subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, "LC_ALL": "C", "NODE_OPTIONS": ""},
+        timeout=_ANSWER_SECONDS,
+        check=True,
+    ).stdout.decode(errors="replace")
 
 
 def stamp(path: str | Path) -> tuple[str, int, int]:
@@ -60,11 +74,19 @@ def stamp(path: str | Path) -> tuple[str, int, int]:
     return os.path.realpath(path), found.st_size, found.st_mtime_ns
 
 
+def stamps(words: Iterable[str]) -> tuple[tuple[str, int, int], ...]:
+    """Stamp the files that a command names, as in `ccache g++` or `-cp /a.jar:/b.jar`."""
+    named = (it for word in words for it in (*_ABSOLUTE_PATH.findall(word), shutil.which(word)))
+    return tuple(stamp(path) for path in named if path and os.path.isfile(path))
+
+
 @cache
-def own_digest() -> str:
-    """Hash the drivers and recipes, so that no build outlives the judge that made it."""
-    digest = hashlib.blake2b(digest_size=16)
-    for path in sorted(Path(__file__).parent.rglob("*.*")):
-        if "__pycache__" not in path.parts:
-            digest.update(path.read_bytes())
+def own_digest(package: Path = Path(__file__).parent) -> str:
+    """Hash the judge's files, by default its drivers and recipes, which no build may outlive."""
+    digest = hashlib.sha256()
+    for folder, folders, files in os.walk(package):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(name for name in files if not name.startswith(".")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                digest.update(file.read())
     return digest.hexdigest()

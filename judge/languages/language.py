@@ -1,5 +1,6 @@
 """What the engine needs of a language."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -52,6 +53,15 @@ class BuildFolder(Protocol):
 
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         """Raise CompileError if the tool passes a limit."""
+
+    def note_read(self, paths: Iterable[str]) -> None:
+        """Say that the build holds only while these files and folders, outside it, stay the same.
+
+        A folder counts by the names in it. A path may also be one at which nothing was found.
+        """
+
+    def mark_transient(self) -> None:
+        """Say that if this build fails, the same one may succeed another day."""
 
 
 class Language(Protocol):

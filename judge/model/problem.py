@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.kinds import Kind, Stdio
 from judge.model.limits import Limits
 from judge.model.source import Source
@@ -58,15 +59,15 @@ class Hooks:
 class ProblemSpec:
     id: str
     kind: Kind = field(default_factory=Stdio)
-    title: str = ""
-    source: str = ""
-    statement: str = ""
+    title: str = field(default="", metadata=NOT_IN_FINGERPRINT)
+    source: str = field(default="", metadata=NOT_IN_FINGERPRINT)
+    statement: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     constraints: Mapping[str, Constraint] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     compare: Comparison = field(default_factory=Comparison)
     groups: tuple[Group, ...] = ()
     hooks: Hooks | None = None
-    path: str = field(default="", compare=False, repr=False)
+    path: str = field(default="", compare=False, repr=False, metadata=NOT_IN_FINGERPRINT)
     """The spec's file, from the workspace's root. It is only for messages."""
 
     def error(self, message: str, help: str) -> InputError:

@@ -1,6 +1,6 @@
 """What became of one solution on one case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from judge.model.verdict import Verdict
@@ -14,6 +14,15 @@ DETAIL_LIMIT = 2000
 class SkipReason(StrEnum):
     STOPPED = "stopped"
     NO_TOOLCHAIN = "no_toolchain"
+
+
+@dataclass(frozen=True, slots=True)
+class FilesRead:
+    """The files outside the workspace that went into a program, such as headers and libraries."""
+
+    paths: tuple[str, ...] = field(compare=False)
+    fingerprint: str
+    """Of the paths, and of what was at each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +59,10 @@ class Result:
     worker: str = ""
     """The cluster's worker that ran it."""
     skip_reason: SkipReason | None = None
+    files_read: tuple[FilesRead, ...] = ()
+    """For the solution and for the problem's own programs. It holds only while they do."""
+    is_reusable: bool = True
+    """False if something that no fingerprint covers may have decided it."""
 
     @property
     def lacks_toolchain(self) -> bool:

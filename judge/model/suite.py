@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from judge.model.diagnostic import Location
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
 from judge.model.types import Value
@@ -19,9 +20,9 @@ class Case:
     """The problem's `Kind` says what these two are."""
     compare: Comparison = field(default_factory=Comparison)
     """The spec's comparison, with the group's and the case's own keys applied."""
-    note: str = ""
+    note: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     hidden: bool = False
-    location: Location | None = None
+    location: Location | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
 
     @property
     def id(self) -> str:

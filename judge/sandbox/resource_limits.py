@@ -23,7 +23,7 @@ _NO_THREADS = re.compile(
     "Resource temporarily unavailable|EAGAIN|(?:start new|create native) thread|[Cc]annot fork"
 )
 _NO_MEMORY = re.compile(
-    "Cannot allocate memory|MemoryError|bad_alloc|out of memory|memory exhausted"
+    "Cannot allocate memory|MemoryError|out of memory|memory exhausted"
     f"|failed to map segment|[Cc]ould not (?:reserve|allocate)|{_NO_THREADS.pattern}"
 )
 _NO_ROOM = re.compile("File too large|File size limit exceeded|No space left on device")
@@ -49,7 +49,7 @@ def describe_failure(error: BaseException) -> str:
 def is_shortage(error: BaseException) -> bool:
     """Whether an exception comes of the machine, so that its traceback would tell nothing."""
     text = f"{type(error).__name__}: {error}"
-    return tells_of_shortage(text) or bool(_NO_ROOM.search(text))
+    return _tells_of_shortage(text) or bool(_NO_ROOM.search(text))
 
 
 def with_limits(message: str) -> str:
@@ -64,9 +64,14 @@ def low_limits() -> tuple[str, ...]:
     return tuple(it.description for it in _ceilings() if it.is_low)
 
 
-def tells_of_shortage(said: str) -> bool:
+def _tells_of_shortage(said: str) -> bool:
     """Whether a failed process says that it was refused what other programs may have used up."""
     return any(symptom.search(said) for symptom in (_NO_FILES, _NO_THREADS, _NO_MEMORY))
+
+
+def may_be_machines_doing(execution: Execution, said: str) -> bool:
+    """Whether a process failed as it would on a crowded machine, which it can also bring about."""
+    return (execution.status == -signal.SIGKILL and not execution.stop) or _tells_of_shortage(said)
 
 
 def limit_met(execution: Execution, said: str, program: Program, limits: Limits) -> str:
@@ -74,7 +79,7 @@ def limit_met(execution: Execution, said: str, program: Program, limits: Limits)
 
     A program can say anything, so its words count only where that limit really is low.
     """
-    if execution.stop:
+    if execution.stop or execution.memory > limits.memory:
         return ""
     cpu, stack = _hard(resource.RLIMIT_CPU), _hard(resource.RLIMIT_STACK)
     if cpu <= limits.time and execution.status == -signal.SIGKILL and execution.cpu > 0.8 * cpu:

@@ -11,7 +11,9 @@ import pytest
 
 from judge.engine.batch import Batch
 from judge.engine.cluster.remote import pack
+from judge.engine.engine import Engine
 from judge.workspace.load import load
+from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
 from tests.workspaces import DOUBLE, Workspace, environment
 
@@ -68,7 +70,7 @@ def cluster(tmp_path_factory):
     with dask("scheduler", "--port", "0", "--scheduler-file", contact, folder=folder):
         eventually(lambda: contact.exists() and contact.read_text().endswith("}"))
         found = Cluster(json.loads(contact.read_text())["address"], folder)
-        with found.client, found.worker("steady") as found.steady:
+        with found.client, found.worker("steady", NODE="absent") as found.steady:
             yield found
 
 
@@ -132,6 +134,25 @@ def test_stopping_the_judge_stops_its_cases_on_the_workers(cluster, workspace, n
         process.communicate(timeout=60)
     assert process.returncode == (130 if number == signal.SIGINT else -9)
     eventually(lambda: not descendants(cluster.steady.pid))
+
+
+@needs("javascript")
+def test_batches_find_the_one_worker_with_their_toolchain_though_it_restarts(cluster, workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "limits: {time: 10s}",
+            "testcases/p/g.yaml": "- {input: '', expected: ''}",
+            "solutions/p/a.js": "process.title = 'sleeper'; setTimeout(() => {}, 1000)",
+        }
+    )
+    (suite,) = load(workspace.root).suites
+    with Engine(scheduler=cluster.address) as engine:
+        with cluster.worker("first", NODE="node") as first:
+            request = engine.start([Batch(suite.problem, suite.solutions[0], suite.cases)])
+            eventually(lambda: named(first.pid, "sleeper"))
+        with cluster.worker("second", NODE="node"):
+            assert request.ended.wait(50)
+    assert [(it.result.verdict, it.result.worker) for it in request.outcomes] == [("AC", "second")]
 
 
 def test_a_worker_with_another_version_is_named(cluster, workspace, tmp_path):

@@ -25,4 +25,5 @@ def test_one_that_died_between_calls_is_replaced_and_no_call_is_blamed():
         assert second != first.pid
         with pytest.raises(SidecarLostError) as lost:
             sidecar.call(os.kill, second, signal.SIGKILL)
-        assert lost.value.was_killed
+        assert not (lost.value.is_late or lost.value.has_crashed)
+    assert str(lost.value).startswith("ended its process, with status -9")

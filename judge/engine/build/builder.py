@@ -10,8 +10,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from judge.engine.build.cache import Cache
+from judge.engine.build.cache import Cache, key_of
 from judge.engine.build.folder import TOOL_LIMITS, ConfinedFolder, FinishedFolder
+from judge.engine.file_states import files_read
 from judge.languages.catalogue import language_named, sample
 from judge.languages.language import (
     BuildFolder,
@@ -24,8 +25,10 @@ from judge.languages.reply import Reply, decode
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Function
 from judge.model.limits import Limits
+from judge.model.result import FilesRead
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
+from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
 from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
@@ -33,7 +36,7 @@ _ERROR_FILE = "error.json"
 _REMEMBERED = 256
 """Entries in each of a builder's tables."""
 
-_locks: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
+_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locks_lock = threading.Lock()
 
 
@@ -66,12 +69,24 @@ class Build:
 class BuildAttempts:
     """What an engine's workers have learnt that the cache does not keep, as it may not last."""
 
-    failures: dict[Path, TransientCompileError | JudgeError] = field(default_factory=dict)
-    working_drivers: set[Path] = field(default_factory=set)
+    failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
+    working_drivers: set[str] = field(default_factory=set)
 
     def forget(self) -> None:
-        self.failures.clear()
-        self.working_drivers.clear()
+        # A build that is under way keeps the old tables, so what it learns is forgotten too.
+        self.failures, self.working_drivers = {}, set()
+
+    @contextmanager
+    def once(self, key: Hashable) -> Iterator[None]:
+        """Raise the failure that this step has already met, or remember one that it meets."""
+        failures = self.failures
+        if failure := failures.get(key):
+            raise failure.with_traceback(None)
+        try:
+            yield
+        except (TransientCompileError, JudgeError) as error:
+            failures[key] = error
+            raise
 
 
 class Builder:
@@ -83,6 +98,8 @@ class Builder:
         self._compiler = Sidecar(TOOL_LIMITS.time, TOOL_LIMITS.memory // 2)
         self._compiled = lru_cache(_REMEMBERED)(self._compile)
         self._finished = lru_cache(_REMEMBERED)(partial(FinishedFolder, sandbox))
+        self.files_read: set[FilesRead] = set()
+        """What went into the programs and errors that it has given since this was last cleared."""
 
     def program(self, name: str, source: Source, limits: Limits) -> Build:
         """Build a source that starts at its main."""
@@ -106,7 +123,9 @@ class Builder:
         self._compiler.close()
 
     def _hosted(self, compile_: Callable[..., Program], *arguments: Hashable) -> Build:
-        if isinstance(compiled := self._compiled(compile_, *arguments), CompileError):
+        with self._attempts.once((compile_, *arguments)):
+            compiled = self._compiled(compile_, *arguments)
+        if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
         return Build(compiled)
 
@@ -119,9 +138,9 @@ class Builder:
         except CompileError as error:
             return error
         except SidecarLostError as error:
-            if error.was_killed:
-                raise JudgeError("the compiler was killed") from None
-            return CompileError(f"the compiler {error}")
+            # A source can make Python's compiler crash or take long, but it cannot make it exit.
+            kind = TransientCompileError if error.is_late or error.has_crashed else JudgeError
+            raise kind(f"the compiler {error}") from None
 
     def _built(
         self,
@@ -136,60 +155,64 @@ class Builder:
         cache = Cache()
         # What a compiler made while it could read anything must not be used when it could not.
         toolchain = name, language.fingerprint(), self._sandbox.confinement.layers
-        driver, entry = cache.entry(toolchain), cache.entry(toolchain, *ingredients)
+        driver, working_drivers = key_of(toolchain), self._attempts.working_drivers
 
         def must_succeed(step: Callable[[BuildFolder], None], folder: BuildFolder) -> None:
             try:
                 step(folder)
             except CompileError as error:
                 message = f"{language.toolchain()} cannot build anything: {error.message}"
-                raise JudgeError(message) from None
+                raise JudgeError(with_limits(message)) from None
 
         def add_driver(folder: BuildFolder) -> None:
-            self._ensure(cache, driver, partial(must_succeed, language.build_driver))
-            shutil.copytree(driver, folder.path / "driver")
+            entry, read = self._ensure(cache, driver, partial(must_succeed, language.build_driver))
+            shutil.copytree(entry, folder.path / "driver")
+            folder.note_read(read.paths)
 
-        def build_solution(folder: BuildFolder) -> None:
+        def build_solution(folder: ConfinedFolder) -> None:
             add_driver(folder)
             try:
                 make(folder)
             except CompileError as error:
                 # The source is to blame only if the toolchain can build a sound one.
-                if driver not in self._attempts.working_drivers:
+                if driver not in working_drivers:
                     with self._scratch(cache) as other:
                         add_driver(other)
                         must_succeed(partial(language.build_program, sample(name)), other)
-                    self._attempts.working_drivers.add(driver)
-                if isinstance(error, TransientCompileError):
-                    raise
+                    working_drivers.add(driver)
+                if isinstance(error, TransientCompileError) or folder.is_transient:
+                    raise TransientCompileError(error.message, error.line, error.details) from None
                 shutil.rmtree(folder.path / "out")
                 fields = json.dumps([error.message, error.line, error.details])
                 folder.write(f"out/{_ERROR_FILE}", fields.encode())
 
-        self._ensure(cache, entry, build_solution)
+        entry, read = self._ensure(cache, key_of(toolchain, *ingredients), build_solution)
+        if read.paths:
+            self.files_read.add(read)
         if (entry / _ERROR_FILE).exists():
             raise CompileError(*json.loads((entry / _ERROR_FILE).read_bytes()))
         return Build(language.launch(entry, limits), language, self._finished(entry))
 
-    def _ensure(self, cache: Cache, entry: Path, make: Callable[[BuildFolder], None]) -> None:
+    def _ensure(
+        self, cache: Cache, key: str, make: Callable[[ConfinedFolder], None]
+    ) -> tuple[Path, FilesRead]:
         """Make an entry unless it is there. Threads wait for each other, and processes race."""
         with _locks_lock:
-            lock = _locks.setdefault(entry, threading.Lock())
-        with lock:
-            if failure := self._attempts.failures.get(entry):
-                raise failure.with_traceback(None)
-            if cache.holds(entry):
-                return
-            try:
+            lock = _locks.setdefault(key, threading.Lock())
+        with lock, self._attempts.once(key):
+            read = files_read(cache.paths_read(key))
+            if not cache.holds(cache.entry(key, read)):
                 with self._scratch(cache) as folder:
+                    began = folder.path.stat().st_ctime_ns  # By the clock that files go by.
                     make(folder)
-                    cache.store(folder.path / "out", entry)
-            except (TransientCompileError, JudgeError) as error:
-                self._attempts.failures[entry] = error
-                raise
+                    read = files_read(folder.paths_read, since=began)
+                    cache.store(folder.path / "out", cache.entry(key, read))
+                    if read.paths:
+                        cache.note_paths_read(key, read.paths, folder.path)
+            return cache.entry(key, read), read
 
     @contextmanager
-    def _scratch(self, cache: Cache) -> Iterator[BuildFolder]:
+    def _scratch(self, cache: Cache) -> Iterator[ConfinedFolder]:
         with cache.scratch() as path:
             (path / "out").mkdir()
             yield ConfinedFolder(self._sandbox, path)

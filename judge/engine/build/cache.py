@@ -1,6 +1,8 @@
 """Keep builds on disk, each in a folder named by a hash of all that went into it.
 
-An entry is made under another name and then renamed, so whoever finds one finds it whole.
+An entry is made under another name and then renamed, so whoever finds one finds it whole. It never
+changes. Which headers and libraries go into a build is known only afterwards, so beside the entries
+is a list of those that each source's last build read.
 """
 
 import hashlib
@@ -12,15 +14,23 @@ import stat
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from judge.model.fingerprint import Scanner
+from judge.model.result import FilesRead
+
 _MANIFEST = "manifest.json"
+# Any other error, such as a lack of descriptors, says nothing against an entry that is in use.
+_DAMAGE = (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError)
 _DAY = 24 * 3600
-# What the judge names its folders, and for how long it keeps one that is not used.
-_LIFETIMES = {re.compile("[0-9a-f]{40}"): 30 * _DAY, re.compile(r"scratch-\w{8}"): _DAY}
+# What the judge names its files, and for how long it keeps one that is not used.
+_LIFETIMES = {
+    re.compile(r"[0-9a-f]{40}(\.read)?"): 30 * _DAY,
+    re.compile(r"scratch-\w{8}"): _DAY,
+}
 
 
 class Cache:
@@ -29,11 +39,22 @@ class Cache:
         usual, spare = cache_folders()
         self._folder = usual if _is_usable(usual) else _private(spare)
 
-    def entry(self, *ingredients: object) -> Path:
-        """Return where a build belongs. The `repr` of each ingredient must say all about it."""
-        return (
-            self._folder / hashlib.blake2b(ascii(ingredients).encode(), digest_size=20).hexdigest()
-        )
+    def entry(self, key: str, read: FilesRead) -> Path:
+        """Return where the build belongs that was made from a `key_of` and from these files."""
+        return self._folder / key_of(key, read.fingerprint)
+
+    def paths_read(self, key: str) -> list[str]:
+        """Return what the last build with this key read, or nothing if there was none."""
+        try:
+            paths = (listing := self._folder / f"{key}.read").read_bytes().split(b"\0")
+            os.utime(listing)
+        except _DAMAGE:
+            return []
+        return list(map(os.fsdecode, paths))
+
+    def note_paths_read(self, key: str, paths: Iterable[str], scratch: Path) -> None:
+        (draft := scratch / f"{key}.read").write_bytes(b"\0".join(map(os.fsencode, paths)))
+        draft.replace(self._folder / draft.name)
 
     def holds(self, entry: Path) -> bool:
         """Whether an entry is there, with none of its files lost to a cleaner or a power cut."""
@@ -41,7 +62,7 @@ class Cache:
             sizes = dict(json.loads((entry / _MANIFEST).read_bytes()))
             is_whole = all((entry / name).stat().st_size == size for name, size in sizes.items())
             os.utime(entry)
-        except (OSError, ValueError, TypeError):
+        except _DAMAGE:
             return False
         return is_whole
 
@@ -65,6 +86,11 @@ class Cache:
         except OSError:
             if not self.holds(entry):
                 raise
+
+
+def key_of(*ingredients: object) -> str:
+    digest = Scanner().scan(ingredients).digest
+    return hashlib.blake2b(digest.encode(), digest_size=20).hexdigest()
 
 
 def cache_folders() -> tuple[Path, Path]:
@@ -101,4 +127,4 @@ def _prune(folder: Path) -> None:
         lifetime = next((it for name, it in _LIFETIMES.items() if name.fullmatch(path.name)), None)
         with suppress(OSError):
             if lifetime and time.time() - path.lstat().st_mtime > lifetime:
-                shutil.rmtree(path)
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -3,6 +3,7 @@
 import re
 import shutil
 import signal
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from judge.languages.language import Tool, ToolOutput, TransientCompileError
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import MB, Limits, format_bytes, format_seconds
 from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
+from judge.sandbox.resource_limits import limit_met, may_be_machines_doing, with_limits
 from judge.sandbox.runner import Sandbox
 
 # The output limit also holds for each file that a compiler writes.
@@ -17,6 +19,7 @@ TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
 # A compiler's driver reports the signal that ended one of its stages.
 _STAGE_TOO_LARGE = re.compile(r"^\S+: .*File size limit exceeded", re.MULTILINE)
 _STAGE_KILLED = re.compile("Killed signal terminated program|unable to execute command: Killed")
+_STAGE_CRASHED = re.compile("terminated program|terminated with signal|failed due to signal")
 _DISK_FULL = re.compile("No space left on device|Disk quota exceeded")
 
 
@@ -25,6 +28,14 @@ class ConfinedFolder:
 
     def __init__(self, sandbox: Sandbox, path: Path) -> None:
         self.sandbox, self.path = sandbox, path
+        self.paths_read: set[str] = set()
+        self.is_transient = False
+
+    def note_read(self, paths: Iterable[str]) -> None:
+        self.paths_read.update(paths)
+
+    def mark_transient(self) -> None:
+        self.is_transient = True
 
     def write(self, name: str, data: bytes) -> None:
         path = self.path / name
@@ -44,7 +55,7 @@ class ConfinedFolder:
         )
         (execution,) = self.sandbox.run(program, TOOL_LIMITS, [Job()], wants_stdout=False)
         if isinstance(execution, StartFailure):
-            raise JudgeError(execution.reason)
+            raise JudgeError(with_limits(execution.reason))
         text = (
             (execution.stderr + execution.stdout).decode(errors="replace").replace(f"{folder}/", "")
         )
@@ -53,8 +64,18 @@ class ConfinedFolder:
         # `#error` lets a source print any text, so the message alone cannot decide the cause.
         if _DISK_FULL.search(text) and shutil.disk_usage(folder).free < TOOL_LIMITS.output:
             raise JudgeError(f"the disk that holds {self.path.parent} is full")
+        if limit := limit_met(execution, text, program, TOOL_LIMITS):
+            raise JudgeError(f"the compiler could not run: {limit}")
+        if execution.status == -signal.SIGKILL and not execution.stop:
+            raise JudgeError(with_limits("the compiler was killed"))
         if cause := _outside_cause(execution, text):
             raise TransientCompileError(f"the compiler {cause}")
+        if (
+            execution.status < 0
+            or may_be_machines_doing(execution, text)
+            or _STAGE_CRASHED.search(text)
+        ):
+            self.mark_transient()
         return ToolOutput(False, text)
 
 
@@ -81,6 +102,6 @@ def _outside_cause(execution: Execution, text: str) -> str:
         return f"used more than {format_bytes(TOOL_LIMITS.memory)}"
     if execution.stop is Stop.OUTPUT or _STAGE_TOO_LARGE.search(text):
         return f"wrote more than {format_bytes(TOOL_LIMITS.output)}"
-    if execution.status == -signal.SIGKILL or _STAGE_KILLED.search(text):
+    if _STAGE_KILLED.search(text):
         return "was killed, perhaps for want of memory"
     return "ran out of disk space" if _DISK_FULL.search(text) else ""

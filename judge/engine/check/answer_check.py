@@ -30,6 +30,17 @@ class AnswerCheck:
     def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
         self._checker = CheckerProgram(sandbox, builder)
         self._hooks: dict[Source, HookRunner] = {}
+        self._in_use: HookRunner | None = None
+
+    def begin_batch(self) -> None:
+        """Have checkers and hooks look again at the files that they came from."""
+        self._checker.forget_builds()
+        self._in_use = None
+
+    @property
+    def has_used_outside(self) -> bool:
+        """Whether this batch's hooks have read a file, or asked another process."""
+        return self._in_use is not None and self._in_use.has_used_outside
 
     def why_wrong(
         self, problem: ProblemSpec, case: Case, answer: Value, forms: AnswerForms
@@ -56,4 +67,7 @@ class AnswerCheck:
             if len(self._hooks) == _WARM_HOOKS:
                 self._hooks.pop(next(iter(self._hooks))).close()
             self._hooks[source] = HookRunner(source)
-        return self._hooks[source]
+        if (hooks := self._hooks[source]) is not self._in_use:
+            hooks.refresh()
+            self._in_use = hooks
+        return hooks

@@ -21,7 +21,8 @@ from judge.model.diagnostic import JudgeError, Location
 from judge.model.limits import MB, Limits
 from judge.model.source import Source
 from judge.model.text import shorten
-from judge.sandbox.program import Execution, Job, StartFailure
+from judge.sandbox.program import Execution, Job, Program, StartFailure
+from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
 
 ACCEPT, REJECT = 42, 43
@@ -52,10 +53,16 @@ class CheckerProgram:
     def check(self, source: Source, args: tuple[str, ...], texts: CheckerTexts) -> str | None:
         """Return why the answer is wrong, or None. Raise JudgeError or NoToolchainError."""
         is_short = all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts)
-        return (self._remembered if is_short else self._run)(source, args, texts)
+        program = self._build(source).program
+        return (self._remembered if is_short else self._run)(source, program, args, texts)
 
-    def _run(self, source: Source, args: tuple[str, ...], texts: CheckerTexts) -> str | None:
-        program, folder = self._build(source).program, self._empty_folder()
+    def forget_builds(self) -> None:
+        self._build.cache_clear()
+
+    def _run(
+        self, source: Source, program: Program, args: tuple[str, ...], texts: CheckerTexts
+    ) -> str | None:
+        folder = self._empty_folder()
         for name, content in (("input", texts.given), ("answer", texts.expected)):
             if isinstance(content, Path):
                 shutil.copyfile(content, folder / name)
@@ -68,7 +75,7 @@ class CheckerProgram:
         )
         (execution,) = self._sandbox.run(program, _LIMITS, [Job(stdin=texts.answer)])
         if isinstance(execution, StartFailure):
-            raise _error(source, f"could not be run: {execution.reason}")
+            raise _error(source, with_limits(f"could not be run: {execution.reason}"))
         return _decision(source, execution, _feedback(folder / "feedback", execution))
 
     def close(self) -> None:

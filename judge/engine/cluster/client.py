@@ -1,8 +1,7 @@
 """Workers that hand their batches to a Dask cluster."""
 
 import threading
-import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Set
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from judge import __version__
-from judge.engine.batch import Batch, Outcome
-from judge.engine.cluster.connection import connect
+from judge.engine.batch import Batch, Outcome, languages_of
+from judge.engine.cluster.connection import ANSWER_SECONDS, connect
 from judge.engine.cluster.remote import (
     PackedBatch,
     WorkerSettings,
@@ -19,86 +18,88 @@ from judge.engine.cluster.remote import (
     judge_packed,
     pack,
 )
+from judge.engine.cluster.roster import POLL_SECONDS, Roster
+from judge.engine.file_states import unchanged
 from judge.engine.host import Host
 from judge.engine.results import not_run
+from judge.languages.catalogue import language_named
+from judge.languages.language import Built
 from judge.model.diagnostic import JudgeError
+from judge.model.fingerprint import Scanner
+from judge.model.result import FilesRead
 from judge.model.verdict import Verdict
 
-_PATIENCE_SECONDS = 60
-"""How long a cluster that has lost every worker is given to get one back."""
-_POLL_SECONDS = 0.5
+_MOST_SUBMISSIONS = 4
+"""A batch may itself be what ends each worker that takes it."""
 
 
 class ClusterWorkers:
     def __init__(
         self, address: str, sandbox: str, denied_paths: Iterable[Path], jobs: int | None
     ) -> None:
-        self._client = connect(address)
+        self._client, threads = connect(address)
         denied = tuple(path.absolute() for path in denied_paths)
         self._settings = WorkerSettings(__version__, sandbox, denied)
-        self.jobs: int = jobs or sum(self._client.nthreads().values())
+        self.jobs = jobs or threads
         # A second batch waits at each thread, unless the number at once was asked for.
         self.slots = jobs or 2 * self.jobs
-        self._only_on: dict[str, list[str]] = {}
-        self._last_seen_workers = time.monotonic()
+        self.roster = Roster(self._client)
 
     def describe(self, languages: Iterable[str]) -> Host:
         """Describe the workers as one host, which promises only what all of them do."""
         wanted = sorted(set(languages))
-        hosts: dict[str, Host] = self._client.run(describe_worker, self._settings, wanted)
+        if not (hosts := self.roster.ask(describe_worker, self._settings, wanted).values()):
+            raise JudgeError("the cluster's workers do not answer")
         toolchains, fingerprints = {}, {}
         for language in wanted:
-            able = {name: host for name, host in hosts.items() if language in host.toolchains}
-            if 0 < len(able) < len(hosts):
-                self._only_on[language] = list(able)
-            if able:
-                toolchains[language] = _listed(s.toolchains[language] for s in able.values())
-                fingerprints[language] = _listed(s.fingerprints[language] for s in able.values())
-        weakest = min(hosts.values(), key=lambda host: (len(host.layers), repr(host.machine)))
-        return replace(weakest, toolchains=toolchains, fingerprints=fingerprints)
+            if able := [host for host in hosts if language in host.toolchains]:
+                toolchains[language] = _listed(host.toolchains[language] for host in able)
+                fingerprints[language] = _listed(host.fingerprints[language] for host in able)
+        self.roster.expect(toolchains)
+        weakest = min(hosts, key=lambda host: (len(host.layers), repr(host.machine)))
+        together = _listed(host.fingerprint for host in hosts)
+        return replace(
+            weakest, toolchains=toolchains, fingerprints=fingerprints, fingerprint=together
+        )
+
+    def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
+        """Any worker may be given a batch, so it is enough that one still has the files."""
+        answers = self.roster.ask(unchanged, earlier).values() if earlier else ()
+        return {read for answer in answers for read in answer}
 
     def begin_request(self) -> None:
-        pass  # Each task has an engine of its own, so nothing is remembered.
+        self.roster.forget_toolchains()
 
     def new_worker(self, slot: int) -> "RemoteWorker":
         return RemoteWorker(self)
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(OSError):
+            self._client.close(timeout=ANSWER_SECONDS)
 
-    def submit(self, packed: PackedBatch) -> Any:
-        only_on = self._only_on.get(packed.batch.solution.language)
+    def submit(self, packed: PackedBatch, only_on: list[str] | None) -> Any:
         return self._client.submit(
             judge_packed, self._settings, packed, pure=False, workers=only_on
         )
 
-    def require_workers(self) -> None:
-        """Raise JudgeError if the cluster can do no more."""
-        if self._client.status != "running":
-            raise JudgeError("the connection to the scheduler was lost")
-        now = time.monotonic()
-        if now > self._last_seen_workers + _PATIENCE_SECONDS / 2:
-            with suppress(OSError):
-                if self._client.nthreads():
-                    self._last_seen_workers = now
-        if now > self._last_seen_workers + _PATIENCE_SECONDS:
-            raise JudgeError("the cluster has no workers left")
-
 
 class RemoteWorker:
-    """Dask runs a lost worker's task again elsewhere. A task's results are taken just once."""
+    """Dask runs a lost worker's task again elsewhere, if it can. If it cannot, this submits anew.
+
+    A task's results are taken just once.
+    """
 
     def __init__(self, cluster: ClusterWorkers) -> None:
-        self._cluster = cluster
+        self._cluster, self._roster = cluster, cluster.roster
         self._woken = threading.Event()
         self._is_aborted = False
 
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
         try:
+            languages = _built_languages(batch)
             while batch.cases and not self._is_aborted:
-                self._cluster.require_workers()
                 packed, rest = pack(batch)
-                yield from self._await(self._cluster.submit(packed))
+                yield from self._run(packed, languages)
                 batch = rest
         except (Exception, CancelledError) as error:
             cause = "" if isinstance(error, JudgeError) else "the cluster could not run it: "
@@ -113,20 +114,49 @@ class RemoteWorker:
     def close(self) -> None:
         pass
 
-    def _await(self, future: Any) -> list[Outcome]:
+    def _run(self, packed: PackedBatch, languages: frozenset[str]) -> list[Outcome]:
+        for _ in range(_MOST_SUBMISSIONS):
+            while not (self._is_aborted or (able := self._roster.able(languages))):
+                self._pause()
+            if self._is_aborted:
+                return []
+            future = self._cluster.submit(packed, able if languages else None)
+            try:
+                if (outcomes := self._await(future, languages)) is not None:
+                    return outcomes
+            finally:
+                future.release()  # Of a task that is still running, this marks it as cancelled.
+        raise JudgeError(
+            f"{_MOST_SUBMISSIONS} workers in turn were lost or stalled while they had it"
+        )
+
+    def _await(self, future: Any, languages: frozenset[str]) -> list[Outcome] | None:
+        """Return None if the task has stalled, and another worker could take it."""
         future.add_done_callback(lambda _: self._woken.set())
-        try:
-            while not self._is_aborted:
-                self._woken.wait(_POLL_SECONDS)
-                self._woken.clear()
-                # This times out if the worker that held the results died, and the task runs again.
-                with suppress(TimeoutError):
-                    if future.done():
-                        return list(future.result(timeout=_POLL_SECONDS))
-                self._cluster.require_workers()
-            return []
-        finally:
-            future.release()  # Of a task that is still running, this marks it as cancelled.
+        fetch_seconds = POLL_SECONDS
+        while not self._is_aborted:
+            self._pause()
+            if future.done():
+                try:
+                    return list(future.result(timeout=fetch_seconds))
+                except TimeoutError:
+                    if future.status == "error":
+                        raise
+                    # The results are large, or the worker that held them has died.
+                    fetch_seconds *= 2
+            if self._roster.able(languages) and self._roster.is_stalled(future.key):
+                return None
+        return []
+
+    def _pause(self) -> None:
+        self._woken.wait(POLL_SECONDS)
+        self._woken.clear()
+
+
+def _built_languages(batch: Batch) -> frozenset[str]:
+    """Return those that need a toolchain, of the solution and of the problem's own programs."""
+    names = {batch.solution.language, *languages_of(Scanner().scan(batch).sources)}
+    return frozenset(name for name in names if isinstance(language_named(name), Built))
 
 
 def _listed(texts: Iterable[str]) -> str:

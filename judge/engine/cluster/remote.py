@@ -1,9 +1,11 @@
-"""What a cluster's workers are sent, and what they run. Nothing outlives a task."""
+"""What a cluster is sent, and what runs there. Nothing outlives a task."""
 
 import tempfile
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from distributed import get_worker
 
@@ -11,9 +13,12 @@ from judge import __version__
 from judge.engine.batch import Batch, Outcome
 from judge.engine.engine import Engine
 from judge.engine.host import Host
+from judge.languages.catalogue import language_named
 from judge.model.suite import Case
 
 _PACKED_BYTES = 2**25
+_SILENT_SECONDS = 30
+"""A worker that has sent no heartbeat for so long is taken to be frozen or cut off."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,27 @@ def pack(batch: Batch) -> tuple[PackedBatch, Batch]:
 def _files(case: Case) -> dict[str, Path]:
     fields = {"input": case.input, "expected": case.expected}
     return {field: value for field, value in fields.items() if isinstance(value, Path)}
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    ready: frozenset[str]
+    """The addresses of the workers that are neither paused nor silent."""
+    stalled: frozenset[object]
+    """The keys of the tasks that no worker may take, or that one of the other workers has."""
+
+
+def survey(dask_scheduler: Any) -> Survey:
+    """This runs on the scheduler, which passes itself by that name."""
+    ready = {it for it in dask_scheduler.running if it.last_seen > time.time() - _SILENT_SECONDS}
+    others = (it for it in dask_scheduler.workers.values() if it not in ready)
+    held = (task for worker in others for task in (*worker.processing, *worker.has_what))
+    stalled = frozenset(task.key for task in (*dask_scheduler.unrunnable, *held))
+    return Survey(frozenset(worker.address for worker in ready), stalled)
+
+
+def toolchains_among(languages: Iterable[str]) -> set[str]:
+    return {name for name in languages if language_named(name).toolchain()}
 
 
 def describe_worker(settings: WorkerSettings, languages: list[str]) -> Host:

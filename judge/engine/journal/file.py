@@ -1,7 +1,7 @@
 """The journal, `run.jsonl`: writing it as a run goes, and reading it back.
 
-Each line is a JSON object whose `record` says what it is: the `header`, a `problem`, a `result`
-or the `end`. `schema` lists its other keys.
+Each line is a JSON object whose `record` says what it is: the `header`, a `problem`, a `result`,
+the `files_read` that later results name, or the `end`. `schema` lists its other keys.
 Readers ignore keys and records that they do not know, so adding one needs no new format.
 """
 
@@ -15,7 +15,7 @@ from judge.engine.journal import schema
 from judge.files import write_whole, writing_output
 from judge.model.diagnostic import InputError, Location
 from judge.model.record import Header, Journal, ProblemRecord
-from judge.model.result import Result
+from judge.model.result import FilesRead, Result
 
 FORMAT = 1
 JOURNAL_NAME = "run.jsonl"
@@ -38,13 +38,14 @@ class JournalWriter:
         self._problems = tuple(problems)
         self._errors = tuple(errors)
         self._results = list(reused)
+        self._files_read: set[FilesRead] = set()
 
     def __enter__(self) -> Self:
         header = {"format": FORMAT, **schema.HEADER.write(self._header), "errors": self._errors}
         start = (
             _lines("header", [header])
             + _lines("problem", map(schema.PROBLEM.write, self._problems))
-            + _lines("result", map(schema.RESULT.write, self._results))
+            + self._result_lines(self._results)
         )
         with writing_output(self._path):
             write_whole({self._path: start})
@@ -56,7 +57,7 @@ class JournalWriter:
             self._file.close()
 
     def append(self, results: Sequence[Result]) -> None:
-        self._write(_lines("result", map(schema.RESULT.write, results)))
+        self._write(self._result_lines(results))
         self._results += results
 
     def finish(self, complete: bool) -> Journal:
@@ -64,6 +65,12 @@ class JournalWriter:
         self._write(_lines("end", [{"complete": complete}]))
         results = _in_order(self._results, self._problems)
         return Journal(self._header, self._problems, results, complete, self._errors)
+
+    def _result_lines(self, results: Sequence[Result]) -> bytes:
+        new = {read for result in results for read in result.files_read} - self._files_read
+        self._files_read |= new
+        first = _lines("files_read", map(schema.FILES_READ.write, new))
+        return first + _lines("result", map(schema.write_result, results))
 
     def _write(self, data: bytes) -> None:
         with writing_output(self._path):
@@ -119,6 +126,7 @@ class _JournalReader:
         self.results: list[Result] = []
         self.complete = False
         self._names: dict[str, tuple[set[str], set[str]]] = {}
+        self._files_read: dict[str, FilesRead] = {}
 
     def take(self, line: bytes) -> None:
         try:
@@ -131,7 +139,10 @@ class _JournalReader:
         if (record == "header") != (self.header is None):
             raise ValueError("a journal has one header, on its first line")
         if record == "result":
-            self._take_result(schema.read_result(entry))
+            self._take_result(schema.read_result(entry, self._files_read))
+        elif record == "files_read":
+            read = schema.FILES_READ.read(entry)
+            self._files_read[read.fingerprint] = read
         elif record == "problem":
             self._take_problem(schema.PROBLEM.read(entry))
         elif record == "end":

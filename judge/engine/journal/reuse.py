@@ -1,28 +1,34 @@
 """Find the results of an earlier run that still hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.stopping import until_stopped
 from judge.model.record import Journal, ProblemRecord
-from judge.model.result import Result
+from judge.model.result import FilesRead, Result
 from judge.model.verdict import Verdict
 
 
-def still_valid(earlier: Journal, problems: Iterable[ProblemRecord]) -> Iterator[Result]:
-    """Yield the results whose solution and case have the same fingerprints as they had."""
+def still_valid(
+    earlier: Journal,
+    problems: Iterable[ProblemRecord],
+    unchanged: Callable[[Set[FilesRead]], Set[FilesRead]],
+) -> list[Result]:
+    """Return the results whose solution, case and files read have the fingerprints they had."""
     solutions, cases = _fingerprints(problems)
     old_solutions, old_cases = _fingerprints(earlier.problems)
-    for result in earlier.results:
-        solution, case = (result.problem, result.solution), (result.problem, result.case)
-        if (
-            result.verdict not in (Verdict.JE, Verdict.SKIP)
-            and solutions.get(solution) == old_solutions[solution]
-            and cases.get(case) == old_cases[case]
-        ):
-            yield replace(result, cached=True)
+    same = [
+        it
+        for it in earlier.results
+        if it.is_reusable
+        and it.verdict not in (Verdict.JE, Verdict.SKIP)
+        and solutions.get((it.problem, it.solution)) == old_solutions[it.problem, it.solution]
+        and cases.get((it.problem, it.case)) == old_cases[it.problem, it.case]
+    ]
+    holding = unchanged({read for result in same for read in result.files_read})
+    return [replace(it, cached=True) for it in same if all(r in holding for r in it.files_read)]
 
 
 def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch], list[Result]]:

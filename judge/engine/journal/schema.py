@@ -1,7 +1,7 @@
 """The keys of the journal's records. They are stored data: none may change its name or default."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from judge.model.limits import Limits
 from judge.model.problem import Group
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
-from judge.model.result import Result, SkipReason
+from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.verdict import Expectation, Verdict
 
 _Record = TypeVar("_Record")
@@ -147,11 +147,26 @@ RESULT = Schema(
     _Key("other_verdicts", _several(Verdict), ()),
     _Key("worker", _text, ""),
     _Key("skip_reason", _optional(SkipReason), None),
+    _Key("files_read", texts, ()),
+    _Key("is_reusable", _flag, True),
 )
+FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 
 
-def read_result(data: Any) -> Result:
+def write_result(result: Result) -> dict[str, Any]:
+    """Many results share their files read, so each has only the fingerprints of those records."""
+    data = RESULT.write(result)
+    if result.files_read:
+        data["files_read"] = [it.fingerprint for it in result.files_read]
+    return data
+
+
+def read_result(data: Any, files_read: Mapping[str, FilesRead]) -> Result:
     result = RESULT.read(data)
+    if names := data.get("files_read"):
+        known = tuple(files_read[name] for name in names if name in files_read)
+        is_reusable = result.is_reusable and len(known) == len(names)
+        result = replace(result, files_read=known, is_reusable=is_reusable)
     if result.verdict is not Verdict.SKIP or result.skip_reason:
         return result
     # Version 0.1.0 told the reason only by this message.

@@ -20,6 +20,7 @@ from judge.model.suite import Case
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, StartFailure
+from judge.sandbox.resource_limits import limit_met, may_be_machines_doing, with_limits
 from judge.sandbox.runner import Sandbox
 
 _Kind = TypeVar("_Kind", bound=Kind)
@@ -72,16 +73,21 @@ class Runner(AnswerForms, Generic[_Kind]):
         if isinstance(execution, StartFailure):
             if execution.is_unloadable and build.is_native:
                 return Outcome(not_run(batch, case, Verdict.RE, "its executable cannot be loaded"))
-            return Outcome(not_run(batch, case, Verdict.JE, execution.reason))
+            return Outcome(not_run(batch, case, Verdict.JE, with_limits(execution.reason)))
         reply = build.reply_of(execution)
-        ruling = classify(execution, reply, batch.problem.limits) or self.answer_of(
-            execution, reply
-        )
+        failure = classify(execution, reply, batch.problem.limits)
+        said = _last_words(execution, failure) if failure else ""
+        if failure and (limit := limit_met(execution, said, build.program, batch.problem.limits)):
+            message = f"the judge cannot give it all that the problem allows: {limit}"
+            return Outcome(not_run(batch, case, Verdict.JE, message))
+        ruling = failure or self.answer_of(execution, reply)
         if ruling.verdict is Verdict.AC and not batch.captures_answers:
             ruling = self._checked(case, ruling)
         is_right = ruling.verdict is Verdict.AC
         texts = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
         result = make_result(batch, case, execution, reply, ruling, *texts)
+        if ruling.verdict is Verdict.RE and may_be_machines_doing(execution, said):
+            result = replace(result, is_reusable=False)
         if is_right and batch.captures_answers:
             return Outcome(result, self.as_expected(ruling.answer))
         return Outcome(result)
@@ -92,3 +98,8 @@ class Runner(AnswerForms, Generic[_Kind]):
         except DiagnosticError as error:
             return Ruling(Verdict.JE, str(error))
         return ruling if reason is None else replace(ruling, verdict=Verdict.WA, message=reason)
+
+
+def _last_words(execution: Execution, failure: Ruling) -> str:
+    refusal = "out of memory" if failure.verdict is Verdict.MLE else ""
+    return f"{refusal}\n{failure.message}\n{execution.stderr[-DETAIL_LIMIT:].decode('latin-1')}"

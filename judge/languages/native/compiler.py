@@ -15,11 +15,13 @@ from judge.sandbox.program import SYSTEM_LIBRARIES
 _PARTS = ("bin", "include", "lib", "lib64", "libexec")
 _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
 _PASSED_ON = ("PATH", "SDKROOT", "DEVELOPER_DIR", *_SEARCH_PATHS)
-_FOLDER_FLAG = re.compile(r"(?:^|\0)(?:-I|-L|-B|-isystem|-idirafter|--sysroot=?)\0?(/[^\0]*)")
+_FOLDER_FLAG = re.compile(
+    r"(?:^|\0)(?:-I|-L|-B|-isystem|-iquote|-idirafter|--sysroot=?)\0?(/[^\0]*)"
+)
 _ERROR = re.compile(r"^(?:[^\n]*?: )?(?:fatal )?error: (.*)", re.IGNORECASE | re.MULTILINE)
 _LINK_ERROR = re.compile(r"(?:undefined (?:reference|symbol)|multiple definition|relocation tr).*")
 _OUT_OF_MEMORY = re.compile(r"^(?:cc1\w*: |LLVM ERROR: )out of memory|^virtual memory exh", re.M)
-_NO_HEADER = re.compile("No such file or directory|file not found")
+_NO_HEADER = re.compile("No such file or directory|file not found|Permission denied")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +43,17 @@ class Compiler:
 
     @property
     def fingerprint(self) -> str:
-        folders = [os.environ.get(name) for name in _SEARCH_PATHS]
-        return repr((self, self.version, installed.stamp(self.command[0]), folders))
+        settings = [os.environ.get(name) for name in _PASSED_ON if name != "PATH"]
+        return repr((self, self.version, installed.stamps(self._words), settings))
+
+    @property
+    def search_folders(self) -> tuple[str, ...]:
+        """Where the user has it look for headers and libraries."""
+        named = (
+            *_FOLDER_FLAG.findall("\0".join(self._words)),
+            *(path for name in _SEARCH_PATHS for path in os.environ.get(name, "").split(":")),
+        )
+        return tuple(filter(os.path.isabs, named))
 
     @property
     def library_folders(self) -> tuple[str, ...]:
@@ -57,8 +68,7 @@ class Compiler:
             *(word for word in self.command if os.path.isabs(word)),
             *(str(prefix / part) for prefix in self._prefixes for part in _PARTS),
             *(str(target) for prefix in self._prefixes for target in prefix.glob("*-linux-*")),
-            *_FOLDER_FLAG.findall("\0".join((*self.command, *self.flags, *self.link_flags))),
-            *(path for name in _SEARCH_PATHS for path in os.environ.get(name, "").split(":")),
+            *self.search_folders,
         ]
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         environment |= {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
@@ -75,6 +85,10 @@ class Compiler:
         search = [f"-Wl,-rpath,{folder}" for folder in own if os.path.isdir(folder)]
         # At fixed addresses, a crash can be traced to its line.
         return [("-static", *threads), ("-no-pie", *search)]
+
+    @property
+    def _words(self) -> tuple[str, ...]:
+        return *self.command, *self.flags, *self.link_flags
 
     @property
     def _prefixes(self) -> list[Path]:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from judge.languages import installed, sources
 from judge.languages.language import BuildFolder, ToolOutput
 from judge.languages.native.compiler import Compiler, diagnose
+from judge.languages.native.tracing import compile_traced, link_traced
 from judge.languages.reply import Frame, Reply
 from judge.model.limits import Limits
 from judge.model.source import Source
@@ -70,8 +71,8 @@ class Native(ABC):
         compiler = self.compiler
         inputs = (*objects, "driver/runtime.o", "-o", "out/program", "-pthread", "-lm")
         for linking in compiler.linkings():
-            output = folder.run(
-                compiler.tool(), *inputs, *linking, *compiler.flags, *compiler.link_flags
+            output = link_traced(
+                compiler, folder, *inputs, *linking, *compiler.flags, *compiler.link_flags
             )
             if output.succeeded:
                 (folder.path / "out/program").chmod(0o755)
@@ -87,8 +88,8 @@ class Native(ABC):
         compiler = self.compiler
         if dialect in (None, self.dialect):
             flags = (f"-std={self.standard}", *flags, *compiler.flags)
-        unit = ("-x", dialect or self.dialect, "-c", file, "-o", target)
-        return folder.run(compiler.tool(), *_FLAGS, *flags, *unit)
+        unit = ("-x", dialect or self.dialect, "-c", file)
+        return compile_traced(compiler, folder, target, *_FLAGS, *flags, *unit)
 
     def launch(self, built: Path, limits: Limits) -> Program:
         program = str(built / "program")

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from judge.sandbox.resource_limits import with_limits
+
 _Returned = TypeVar("_Returned")
 
 
@@ -18,9 +20,9 @@ class SidecarLostError(Exception):
 
     def __init__(self, status: int, seconds: float) -> None:
         late, other = f"did not finish in {seconds:g} s", f"ended its process, with status {status}"
-        super().__init__(late if status == -signal.SIGALRM else other)
-        self.was_killed = status == -signal.SIGKILL
-        """Then the cause lay outside, and not in what the call was given."""
+        self.is_late = status == -signal.SIGALRM
+        self.has_crashed = -status in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT)
+        super().__init__(late if self.is_late else with_limits(other))
 
 
 class Sidecar:
@@ -72,6 +74,7 @@ class Sidecar:
             [sys.executable, "-P", "-m", "judge.sandbox.sidecar", str(self._memory)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             # A fixed hash seed, so that a generator which iterates over a set is repeatable.
             env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path},
             start_new_session=True,

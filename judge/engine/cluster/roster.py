@@ -1,0 +1,111 @@
+"""Which of a cluster's workers can take a batch now. They may come, go and stall at any time."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from judge.engine.cluster.connection import ANSWER_SECONDS
+from judge.engine.cluster.remote import Survey, survey, toolchains_among
+from judge.model.diagnostic import JudgeError
+
+POLL_SECONDS = 0.5
+_PATIENCE_SECONDS = 60
+"""How long a cluster is given to get back a worker that can do what is wanted."""
+
+_Answer = TypeVar("_Answer")
+
+
+class Roster:
+    """Any thread may use it."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._lock = threading.RLock()
+        self._survey: Survey | None = None
+        self._surveyed = -POLL_SECONDS
+        self._has_toolchain: dict[tuple[str, str], bool] = {}
+        """By address and language. A worker that is restarted has a new address."""
+        self._once_had: set[str] = set()
+        self._lacking_since: dict[frozenset[str], float] = {}
+
+    def forget_toolchains(self) -> None:
+        self._has_toolchain = {}
+
+    def ask(
+        self, function: Callable[..., _Answer], *args: object, workers: Iterable[str] | None = None
+    ) -> dict[str, _Answer]:
+        """Call a function on workers, by default all that are ready. Lost ones are left out."""
+        addresses = list(self._ready() if workers is None else workers)
+        answers = {}
+        with suppress(OSError):
+            if addresses:
+                answers = self._client.run(
+                    function,
+                    *args,
+                    workers=addresses,
+                    on_error="return",
+                    callback_timeout=ANSWER_SECONDS,
+                )
+        for answer in answers.values():
+            if isinstance(answer, Exception) and not isinstance(answer, OSError):
+                raise answer
+        return {address: it for address, it in answers.items() if not isinstance(it, Exception)}
+
+    def expect(self, languages: Iterable[str]) -> None:
+        """From now on, wait for a worker with one of these toolchains, and do not go without."""
+        with self._lock:
+            self._once_had.update(languages)
+
+    def able(self, languages: frozenset[str]) -> list[str]:
+        """Return the workers that are ready, and have those of the toolchains that any has had.
+
+        There may be none for a while. After that, raise JudgeError.
+        """
+        with self._lock:
+            ready, has = self._ready(), self._has_toolchain
+            if new := [it for it in ready if any((it, name) not in has for name in languages)]:
+                answers = self.ask(toolchains_among, languages, workers=new)
+                for address, found in answers.items():
+                    has |= {(address, name): name in found for name in languages}
+                    self.expect(found)
+            needed = languages & self._once_had
+            able = [
+                address
+                for address in ready
+                if all((address, name) in has for name in languages)
+                and all(has[address, name] for name in needed)
+            ]
+            now = time.monotonic()
+            if able:
+                self._lacking_since.pop(languages, None)
+            elif now > self._lacking_since.setdefault(languages, now) + _PATIENCE_SECONDS:
+                raise JudgeError(self._lack(needed))
+            return able
+
+    def is_stalled(self, key: object) -> bool:
+        """Whether, when last looked at, the task had no worker or had one that was not ready."""
+        return (found := self._survey) is not None and key in found.stalled
+
+    def _ready(self) -> frozenset[str]:
+        if self._client.status != "running":
+            raise JudgeError("the connection to the scheduler was lost")
+        with self._lock:
+            if time.monotonic() > self._surveyed + POLL_SECONDS:
+                try:
+                    self._survey = self._client.run_on_scheduler(
+                        survey, callback_timeout=ANSWER_SECONDS
+                    )
+                except OSError:
+                    self._survey = None
+                self._surveyed = time.monotonic()
+            return self._survey.ready if self._survey else frozenset()
+
+    def _lack(self, needed: frozenset[str]) -> str:
+        if self._survey is None:
+            return "the scheduler does not answer"
+        if self._survey.ready and needed:
+            names = " and ".join(sorted(needed))
+            return f"the cluster has no worker left with a toolchain for {names}"
+        return "the cluster has no workers left"

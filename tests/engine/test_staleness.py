@@ -1,0 +1,278 @@
+"""Whatever is edited, and whenever, nothing that no longer holds is reused."""
+
+import os
+import random
+import subprocess
+
+import pytest
+
+import judge
+from judge.engine.batch import Batch
+from judge.engine.engine import Engine
+from judge.workspace.load import load
+from tests.languages.judged import needs
+from tests.processes import eventually, named, started
+from tests.workspaces import DOUBLE
+
+pytestmark = needs("c")
+
+
+class Bits:
+    """A workspace, and files outside it, in which each of many places holds one bit.
+
+    A verdict is AC if the bits that bear on it add up to an even number, so every edit shows.
+    """
+
+    PLACES = (
+        *("c source", "header", "inner header", "shadow", "optional", "archive", "flag"),
+        *("python source", "library", "input", "answer", "checker header", "hook", "hook's file"),
+    )
+
+    def __init__(self, workspace, outside, monkeypatch):
+        self.workspace, self.outside, self._monkeypatch = workspace, outside, monkeypatch
+        self.bits = dict.fromkeys(self.PLACES, 0)
+        self._written = {}
+        for folder in ("first/sub", "the $econd/sub", "lib"):
+            (outside / folder).mkdir(parents=True)
+        self._write()
+
+    def flip(self, place):
+        self.bits[place] ^= 1
+        self._write()
+
+    def verdicts(self, fail_fast=False):
+        """What a clean run gives, by problem and solution."""
+        in_c = ("c source", "header", "inner header", "shadow", "optional", "archive", "flag")
+        found = {}
+        for problem, solution, places in (
+            ("checked", "a.py", ("checker header",)),
+            ("hooked", "a.py", ("hook", "hook's file")),
+            ("plain", "a.c", in_c),
+            ("plain", "a.py", ("python source", "library")),
+        ):
+            total = sum(self.bits[place] for place in places)
+            first = total + (self.bits["input"] + self.bits["answer"]) * (problem == "plain")
+            verdicts = [("AC", "WA")[it % 2] for it in (first, total)]
+            found[problem, solution] = ["WA", "SKIP"] if fail_fast and first % 2 else verdicts
+        return found
+
+    def _write(self):
+        bit, outside, second = self.bits, self.outside, "the $econd"
+        flags = f"-I{outside}/first -I '{outside}/{second}' -DFLAG={bit['flag']}"
+        self._monkeypatch.setenv("CFLAGS", flags)
+        self._monkeypatch.setenv("LDFLAGS", f"-L{outside}/lib -lbit")
+        far = {
+            f"{second}/outer.h": f'#include "sub/inner.h"\n#define OUTER {bit["header"]}\n',
+            f"{second}/sub/inner.h": f"#define INNER {bit['inner header']}\n",
+            f"{second}/sub/shadowed.h": "#define SHADOW 0\n",
+            f"{second}/rule.h": f"#define RULE {bit['checker header']}\n",
+            "first/sub/shadowed.h": "#define SHADOW 1\n" * bit["shadow"],
+            "first/optional.h": "\n" * bit["optional"],
+            "lib/bit.c": f"int archived(void) {{ return {bit['archive']}; }}\n",
+            "hook.txt": str(bit["hook's file"]),
+        }
+        near = {
+            "problems/plain.yaml": "libraries: {a.py: [lib]}",
+            "testcases/plain/g/1.in": str(bit["input"]),
+            "testcases/plain/g/1.ans": str(bit["answer"]),
+            "testcases/plain/h.yaml": "- {input: '0', expected: '0'}",
+            "solutions/_lib/lib.py": f"BIT = {bit['library']}",
+            "solutions/plain/a.py": (
+                f"from lib import BIT\nprint((int(input()) + BIT + {bit['python source']}) % 2)"
+            ),
+            "solutions/plain/a.c": SOLUTION.replace("OWN", str(bit["c source"])),
+            "problems/checked.yaml": "compare: {checker: checker.c}",
+            "problems/checker.c": "#include <rule.h>\nint main(void) { return 42 + RULE; }",
+            "problems/hooked.yaml": "title: Hooked",
+            "problems/hooked.py": (
+                f"BIT = int(open({str(outside / 'hook.txt')!r}).read())\n"
+                f"def check(*_): return BIT == {bit['hook']}"
+            ),
+        }
+        for problem in ("checked", "hooked"):
+            near[f"testcases/{problem}/g.yaml"] = "- {input: '0', expected: '0'}\n" * 2
+            near[f"solutions/{problem}/a.py"] = "print(0)"
+        for folder, files in ((outside, far), (self.workspace.root, near)):
+            for name, text in files.items():
+                if self._written.get(name, "") != text:
+                    self._save(folder / name, text)
+                    self._written[name] = text
+
+    def _save(self, path, text):
+        """Keep the size and the time of modification, as a hasty edit or `cp -p` can."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not text:
+            path.unlink()
+            return
+        path.write_text(text)
+        if path.name == "bit.c":
+            subprocess.run("cc -c bit.c && ar rc libbit.a bit.o", shell=True, cwd=path.parent)
+            path = path.with_name("libbit.a")
+        os.utime(path, (0, 0))
+
+
+SOLUTION = """
+#include <stdio.h>
+#include <outer.h>
+#include <sub/shadowed.h>
+#if __has_include(<optional.h>)
+#define OPTIONAL 1
+#else
+#define OPTIONAL 0
+#endif
+int archived(void);
+int main(void) {
+    printf("%d", (getchar() + OWN + OUTER + INNER + SHADOW + OPTIONAL + FLAG + archived()) % 2);
+}
+"""
+
+
+@pytest.fixture
+def bits(workspace, tmp_path, monkeypatch):
+    return Bits(workspace, tmp_path / "outside", monkeypatch)
+
+
+def grouped(results):
+    found = {}
+    for result in results:
+        found.setdefault((result.problem, result.solution), []).append(result.verdict)
+    return found
+
+
+def series(seed, length):
+    """Edit every place once, and then some again."""
+    rng = random.Random(seed)
+    places = rng.sample(Bits.PLACES, len(Bits.PLACES))
+    places += rng.choices(Bits.PLACES, k=length - len(places))
+    return [(place, rng.random() < 0.3) for place in places]
+
+
+def test_after_any_edits_changed_gives_the_verdicts_of_a_clean_run(bits, tmp_path, monkeypatch):
+    def run(**options):
+        return list(judge.run(bits.workspace.root, **options).results.itertuples())
+
+    assert grouped(run()) == bits.verdicts()
+    for place, fail_fast in series(seed=1, length=18):
+        bits.flip(place)
+        assert grouped(run(changed=True, fail_fast=fail_fast)) == bits.verdicts(fail_fast), place
+    last = grouped(run(changed=True))
+    assert {it.problem for it in run(changed=True) if not it.cached} == {"hooked"}
+    monkeypatch.setenv("JUDGE_CACHE", str(tmp_path / "empty"))
+    assert grouped(run()) == last == bits.verdicts()
+
+
+def test_an_engine_that_lives_on_notices_edits(bits):
+    def run():
+        suites = load(bits.workspace.root).suites
+        work = [Batch(it.problem, each, it.cases) for it in suites for each in it.solutions]
+        return grouped(it.result for outcomes in engine.run(work) for it in outcomes)
+
+    with Engine(jobs=1) as engine:
+        assert run() == bits.verdicts()
+        for place in ("inner header", "checker header", "hook's file", "archive"):
+            bits.flip(place)
+            assert run() == bits.verdicts(), place
+
+
+def test_a_compile_error_lasts_only_as_long_as_its_cause(workspace, tmp_path, monkeypatch):
+    (headers := tmp_path / "headers").mkdir()
+    monkeypatch.setenv("CFLAGS", f"-I{headers}")
+    workspace.write(
+        {
+            "problems/p.yaml": "title: P",
+            "testcases/p/g.yaml": "- {input: '', expected: ''}",
+            "solutions/p/a.c": "#include <all.h>\n",
+        }
+    )
+    found = []
+    for text in (None, None, "int main(void) {", None, "int main(void) {}"):
+        if text:
+            (headers / "all.h").write_text(text)
+        (row,) = judge.run(workspace.root, changed=True).results.itertuples()
+        found.append(row.verdict + " again" * row.cached)
+    assert found == ["CE", "CE", "CE", "CE again", "AC"]
+
+
+def test_a_header_that_is_edited_during_its_build_is_not_trusted(workspace, tmp_path):
+    (headers := tmp_path / "headers").mkdir()
+    (header := headers / "n.h").write_text("#define N 1\n")
+    # Having compiled the solution, this compiler waits for the header to change.
+    (compiler := tmp_path / "slow-cc").write_text(
+        '#!/bin/sh\ncc "$@" || exit\ncase "$*" in *" a.c "*)\n'
+        f"for n in $(seq 600); do grep -q 2 {header} && exit; sleep 0.05; done\nesac\n"
+    )
+    compiler.chmod(0o755)
+    workspace.write(
+        {
+            "problems/p.yaml": "title: P",
+            "testcases/p/g.yaml": "- {input: '', expected: '1'}",
+            "solutions/p/a.c": "#include <n.h>\nint main(void) { putchar('0' + N); }",
+        }
+    )
+    env = {"CC": str(compiler), "CFLAGS": f"-I{headers}"}
+    with started(workspace, "run", env=env) as process:
+        eventually(lambda: named(process.pid, "sleep"))
+        header.write_text("#define N 2\n")
+        assert process.wait(60) == 0
+    workspace.judge("run", "--changed", env=env)
+    assert workspace.verdicts() == {"a.c": ["WA"]}
+
+
+def test_a_result_is_of_the_bytes_that_were_judged(workspace):
+    waits = "import ctypes, signal\nsignal.signal(signal.SIGUSR1, lambda *_: exit())\n"
+    waits += "ctypes.CDLL(None).prctl(15, b'sleeper')\nsignal.pause()"
+    workspace.write(
+        {
+            "problems/a.yaml": "limits: {time: 30s}",
+            "testcases/a/g.yaml": "- {input: '', expected: ''}",
+            "solutions/a/waits.py": waits,
+            "problems/b.yaml": "title: B",
+            "solutions/b/wrong.py": "print(7)",
+        }
+        | {f"testcases/b/g/{n}.{suffix}": "8" for n in (1, 2) for suffix in ("in", "ans")}
+    )
+    with started(workspace, "run", "-j1") as process:
+        (sleeper,) = eventually(lambda: named(process.pid, "sleeper"))
+        workspace.write({"testcases/b/g/1.ans": "7"})
+        sleeper.send_signal(10)
+        process.wait(60)
+    assert workspace.verdicts()["wrong.py"] == ["AC", "WA"]
+    workspace.write({"testcases/b/g/1.ans": "8"})
+    again = judge.run(workspace.root, "b", changed=True).results
+    assert (list(again.verdict), list(again.cached)) == (["WA", "WA"], [False, True])
+
+
+def test_words_for_readers_are_no_part_of_a_result(workspace):
+    judge.run(workspace.write(DOUBLE | {"solutions/double/a.py": "twice = lambda n: n"}).root)
+    with open(workspace.root / "problems/double.yaml", "a") as spec:
+        spec.write("title: New\nsource: A book\nstatement: Double it.\n")
+    cases = workspace.root / "testcases/double/small.yaml"
+    cases.write_text("# A comment\n" + cases.read_text().replace("}", ", note: new}"))
+    assert list(judge.run(workspace.root, changed=True, format="md").results.cached) == [True] * 3
+
+
+def test_a_compile_error_that_stops_a_solution_is_the_same_each_time(workspace):
+    """Only the first case of a stopped solution is run, so nothing is known of the others."""
+    claims_absence = """
+        import os
+        def twice(n):
+            if n == 1:
+                os.write(4, b'{"failure":"missing","message":"absent"}')
+                os._exit(0)
+            return 2 * n
+        """
+    workspace.write(DOUBLE | {"solutions/double/a.py": claims_absence, "solutions/double/b.py": ""})
+    for _ in range(3):
+        assert (
+            list(judge.run(workspace.root, changed=True, fail_fast=True).results.verdict)
+            == ["CE"] * 6
+        )
+    whole = judge.run(workspace.root, changed=True).results
+    assert list(whole.verdict) == ["CE", "AC", "AC", "CE", "CE", "CE"]
+
+
+def test_a_process_killed_from_outside_is_run_again(workspace):
+    source = "import os\ndef twice(n): return 1 // (n - 2) and os.kill(os.getpid(), 9)"
+    judge.run(workspace.write(DOUBLE | {"solutions/double/a.py": source}).root)
+    again = judge.run(workspace.root, changed=True).results
+    assert (list(again.verdict), list(again.cached)) == (["RE"] * 3, [False, True, False])
