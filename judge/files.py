@@ -78,6 +78,17 @@ def case_text(text: str | Path) -> str:
     return text if isinstance(text, str) else case_bytes(text).decode(errors="replace")
 
 
+def require_case_text(path: str) -> None:
+    """Raise InputError unless `case_data` can read the file. Any bytes will do as UTF-8."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            is_wide = _wide_encoding(file.read(4))
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}") from None
+    if is_wide:
+        to_utf8(_read_bytes(path, sys.maxsize))
+
+
 def _needs_converting(path: Path) -> bool:
     with path.open("rb") as file:
         chunk = file.read(_CHUNK)
@@ -95,11 +106,12 @@ def to_utf8(data: bytes) -> bytes:
     if encoding := _wide_encoding(data):
         try:
             data = data.decode(encoding).encode()
-        except UnicodeDecodeError:
-            raise InputError(
-                f"the file begins as {encoding.upper()} and does not go on so",
-                help="save it as UTF-8",
-            ) from None
+        except UnicodeDecodeError as error:
+            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+            is_cut = error.reason in ("truncated data", "unexpected end of data")
+            what = "ends in the middle of a character" if is_cut else "does not go on so"
+            message = f"the file begins as {encoding.upper()} and {what}"
+            raise InputError(message, line, "save it as UTF-8") from None
     while data.startswith(codecs.BOM_UTF8):
         data = data[len(codecs.BOM_UTF8) :]
     return data
@@ -111,9 +123,9 @@ def _wide_encoding(data: bytes) -> str | None:
             return encoding
     # With no mark, the zero halves of the first two characters give UTF-16 away.
     zeros = tuple(byte == 0 for byte in data[:4])
-    if zeros == (False, True, False, True):
+    if zeros in ((False, True, False, True), (False, True)):
         return "utf-16-le"
-    return "utf-16-be" if zeros == (True, False, True, False) else None
+    return "utf-16-be" if zeros in ((True, False, True, False), (True, False)) else None
 
 
 def _read_bytes(path: str, limit: int) -> bytes:

@@ -78,7 +78,7 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(ExitCode.INTERRUPTED)
         except DiagnosticError as error:
-            click.echo(str(error.diagnostic), err=True)
+            click.echo(describe_failure(error), err=True)
             ctx.exit(error.severity.value)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise

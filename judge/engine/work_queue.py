@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from judge.engine.batch import Batch, Outcome
+from judge.engine.results import not_run
 from judge.engine.stopping import until_stopped
-from judge.model.diagnostic import JudgeError
+from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 
 HEARTBEAT_SECONDS = 0.1
@@ -86,7 +87,13 @@ class WorkQueue:
             if not batches:
                 request.ended.set()
             busy = sum(slot.request is not None for slot in self._slots.values())
-            self._start_threads(min(self._most, busy + len(self._waiting) + len(batches)))
+            try:
+                self._start_threads(min(self._most, busy + len(self._waiting) + len(batches)))
+            except RuntimeError as error:
+                if not self._slots:  # Else those that there are can do the work.
+                    request.outcomes += _unjudged(batches, describe_failure(error))
+                    request.ended.set()
+                    return request
             self._waiting += ((request, batch) for batch in batches)
             self._changed.notify(len(batches))
         return request
@@ -119,12 +126,7 @@ class WorkQueue:
             thread = threading.Thread(
                 target=self._serve, args=(len(self._slots), slot), daemon=True
             )
-            try:
-                thread.start()
-            except RuntimeError as error:
-                if self._slots:
-                    return  # Those that there are can do the work.
-                raise JudgeError(describe_failure(error)) from None
+            thread.start()
             self._slots[thread] = slot
 
     def _serve(self, number: int, slot: _Slot) -> None:
@@ -159,3 +161,7 @@ class WorkQueue:
             slot.request, batch = self._waiting.popleft()
             slot.worker = slot.worker or self._new_worker(number)
             return slot.request, slot.worker, batch
+
+
+def _unjudged(batches: Iterable[Batch], message: str) -> Iterator[Outcome]:
+    return (Outcome(not_run(it, case, Verdict.JE, message)) for it in batches for case in it.cases)

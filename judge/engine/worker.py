@@ -13,6 +13,7 @@ from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds import RUNNERS
 from judge.engine.results import not_run, skipped
 from judge.languages.language import CompileError, TransientCompileError
+from judge.model.diagnostic import InputError
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
@@ -42,8 +43,13 @@ class LocalWorker:
                     done += 1
                     yield self._with_dependencies(outcome)
         except Exception as error:
-            for case in batch.cases[done:]:
-                yield self._with_dependencies(Outcome(_unjudged(batch, case, error)))
+            rest = batch.cases[done:]
+            for case in rest:
+                # Inputs are read ahead, so a file that cannot be read may be any of these cases'.
+                if isinstance(error, InputError) and len(rest) > 1:
+                    yield from self.judge(replace(batch, cases=(case,)))
+                else:
+                    yield self._with_dependencies(Outcome(_unjudged(batch, case, error)))
 
     def abort(self) -> None:
         for part in (self._sandbox, self._tools, self._builder, self._check):

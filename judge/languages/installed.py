@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-from judge.model.diagnostic import InputError
+from judge.model.diagnostic import InputError, JudgeError
 from judge.sandbox.resource_limits import is_shortage
 
 _ANSWER_SECONDS = 30
@@ -44,13 +44,16 @@ def advice(variable: str, what: str) -> str:
 def ask(*command: str) -> str:
     """Return what a tool says about itself, or nothing if it fails.
 
-    Raise OSError if this machine has no room for the question.
+    Raise JudgeError if this machine has no room for the question.
     """
     try:
         return _answer(command, stamps(command))
     except (OSError, subprocess.SubprocessError) as error:
-        if isinstance(error, OSError) and is_shortage(error):
-            raise
+        said = getattr(error, "output", None) or b""
+        cause = said[:300].decode(errors="replace") or error
+        failure = JudgeError(f"{command[0]} could not run: {cause}")
+        if is_shortage(failure):
+            raise failure from None
         return ""
 
 

@@ -29,5 +29,5 @@ def format_seconds(seconds: float) -> str:
 
 
 def format_bytes(size: int) -> str:
-    """Write a size as a spec does: `256MB`."""
-    return f"{size / MB:g}MB"
+    """Write a size as a spec does: `256MB`, `64KB`."""
+    return f"{size / MB:g}MB" if size >= MB / 10 else f"{size / 1024:g}KB"

@@ -43,32 +43,17 @@ class LauncherLostError(Exception):
 
 class Connection:
     def __init__(self) -> None:
-        self._inputs = files.file_opener()()
-        os.set_inheritable(self._inputs, False)
-        their_requests, requests = os.pipe()
-        results, their_results = os.pipe()
+        # A lack of descriptors or processes must not use up the descriptors that are left.
+        with contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
+            self._inputs = _held(files.file_opener()(), undo)
+            their_requests, requests = _pipe(theirs, undo)
+            results, their_results = _pipe(undo, theirs)
+            self._process = _start((their_requests, their_results, self._inputs))
+            undo.pop_all()
         self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
         self._results = open(results, "rb", _PIPE_BYTES)  # noqa: SIM115
         with contextlib.suppress(AttributeError, OSError):
             fcntl.fcntl(results, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-        descriptors = (their_requests, their_results, self._inputs)
-        package_parent = str(Path(__file__).parents[2])
-        passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-SsP", "-c", _BOOT, package_parent, *map(str, descriptors)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                pass_fds=descriptors,
-                cwd="/",
-                env=_ENVIRONMENT | passed_on,
-                # Out of reach of Ctrl-C and of the terminal. It leaves when `requests` closes.
-                start_new_session=True,
-            )
-        finally:
-            os.close(their_requests)
-            os.close(their_results)
 
     def set_up(self, setup: dict[str, Any]) -> None:
         self._send(setup)
@@ -150,6 +135,42 @@ class Connection:
         if len(data) < size:
             raise LauncherLostError("the launcher died")
         return data
+
+
+def _held(descriptor: int, closer: contextlib.ExitStack) -> int:
+    """Keep a descriptor clear of the standard three, which a daemon may have closed."""
+    try:
+        moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 3)
+    finally:
+        os.close(descriptor)
+    closer.callback(os.close, moved)
+    return moved
+
+
+def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[int, int]:
+    reading, writing = os.pipe()
+    try:
+        reading = _held(reading, reader)
+    except OSError:
+        os.close(writing)
+        raise
+    return reading, _held(writing, writer)
+
+
+def _start(descriptors: tuple[int, ...]) -> "subprocess.Popen[bytes]":
+    package_parent = str(Path(__file__).parents[2])
+    passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    return subprocess.Popen(
+        [sys.executable, "-SsP", "-c", _BOOT, package_parent, *map(str, descriptors)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        pass_fds=descriptors,
+        cwd="/",
+        env=_ENVIRONMENT | passed_on,
+        # Out of reach of Ctrl-C and of the terminal. It leaves when `requests` closes.
+        start_new_session=True,
+    )
 
 
 def is_quick(ending: Execution | StartFailure) -> TypeGuard[Execution]:

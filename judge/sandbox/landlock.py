@@ -34,10 +34,12 @@ def ruleset(
     read = _READ if program.resident else _READ | _EXECUTE
     grants = [(path, read) for path in (*program.readable, *_SOURCES, *also)]
     grants += [(path, _WRITE) for path in (*program.writable, os.devnull)]
+    # A compiler's folders are the user's, and may have changed since it last ran.
+    parts = _parts if program.spawns else _remembered_parts
     rules = [
         (part, access & known if is_folder else access & known & _FOR_FILES)
         for path, access in grants
-        for part, is_folder in _parts(path, denied_paths)
+        for part, is_folder in parts(path, denied_paths)
     ]
     if program.resident:
         # Python lists a folder to import from it, even one that a denied path has split.
@@ -46,9 +48,11 @@ def ruleset(
     return handled, rules
 
 
-@lru_cache(maxsize=256)
 def _parts(path: str, denied_paths: frozenset[Path]) -> list[tuple[str, bool]]:
     return [(str(part), part.is_dir()) for part in _around(Path(path).resolve(), denied_paths)]
+
+
+_remembered_parts = lru_cache(maxsize=256)(_parts)
 
 
 def _around(path: Path, denied_paths: frozenset[Path]) -> Iterator[Path]:
@@ -60,7 +64,7 @@ def _around(path: Path, denied_paths: frozenset[Path]) -> Iterator[Path]:
         return
     try:
         entries = sorted(path.iterdir())
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return
     for entry in entries:
         if not entry.is_symlink():

@@ -31,6 +31,8 @@ class Resident:
     driver: str
     import_path: tuple[str, ...]
     preload: tuple[str, ...] = ()
+    fingerprint: str = ""
+    """Of those modules' files, so that a launcher which has loaded older ones is not used."""
 
 
 @dataclass(frozen=True, slots=True)

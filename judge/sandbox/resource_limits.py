@@ -42,7 +42,7 @@ class _Ceiling:
 def describe_failure(error: BaseException) -> str:
     """Write the message of a judge error, with the limit that may be behind it."""
     if isinstance(error, DiagnosticError):
-        return str(error)
+        return with_limits(str(error)) if is_shortage(error) else str(error)
     return with_limits(f"the judge failed: {type(error).__name__}: {error}".removesuffix(": "))
 
 

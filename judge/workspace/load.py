@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.files import read_yaml_text
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
+from judge.model.limits import format_bytes
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
@@ -123,6 +124,7 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
     _report_idle_keys(problem, cases, diagnostics)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
+    _report_long_answers(problem, cases, diagnostics)
     solutions = gather_solutions(spec, files, layout, diagnostics)
     return Suite(problem, cases, solutions) if len(diagnostics.errors) == before else None
 
@@ -162,6 +164,22 @@ def _report_idle_keys(
             diagnostics.warn(problem.path, message, help)
         elif first := next((case for case in cases if getattr(case.compare, key)), None):
             diagnostics.warnings.append(Diagnostic(message, first.location, help, Severity.WARNING))
+
+
+def _report_long_answers(
+    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+) -> None:
+    # The author's own code may accept an answer that is nothing like the expected one.
+    compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
+    limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds
+    if long := [case for case in compared if exceeds(case, limit)]:
+        others = f", like that of {count(len(long) - 1, 'other case')}," if long[1:] else ""
+        message = (
+            f"the expected answer{others} is longer than the output limit of {format_bytes(limit)},"
+            " so no solution can pass"
+        )
+        help = f"raise 'output' under 'limits' in {problem.path}"
+        diagnostics.warnings.append(Diagnostic(message, long[0].location, help, Severity.WARNING))
 
 
 def _with_hooks(

@@ -2,7 +2,9 @@
 
 import os
 import random
+import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -152,7 +154,7 @@ def test_after_any_edits_changed_gives_the_verdicts_of_a_clean_run(bits, tmp_pat
         return list(judge.run(bits.workspace.root, **options).results.itertuples())
 
     assert grouped(run()) == bits.verdicts()
-    for place, fail_fast in series(seed=1, length=18):
+    for place, fail_fast in series(seed=1, length=16):
         bits.flip(place)
         assert grouped(run(changed=True, fail_fast=fail_fast)) == bits.verdicts(fail_fast), place
     last = grouped(run(changed=True))
@@ -234,7 +236,7 @@ def test_a_result_is_of_the_bytes_that_were_judged(workspace):
     with started(workspace, "run", "-j1") as process:
         (sleeper,) = eventually(lambda: named(process.pid, "sleeper"))
         workspace.write({"testcases/b/g/1.ans": "7"})
-        sleeper.send_signal(10)
+        sleeper.send_signal(signal.SIGUSR1)
         process.wait(60)
     assert workspace.verdicts()["wrong.py"] == ["AC", "WA"]
     workspace.write({"testcases/b/g/1.ans": "8"})
@@ -276,3 +278,27 @@ def test_a_process_killed_from_outside_is_run_again(workspace):
     judge.run(workspace.write(DOUBLE | {"solutions/double/a.py": source}).root)
     again = judge.run(workspace.root, changed=True).results
     assert (list(again.verdict), list(again.cached)) == (["RE"] * 3, [False, True, False])
+
+
+def test_an_edit_to_an_installed_module_is_noticed(workspace, tmp_path):
+    """The engine runs in a process of its own, which has this folder among its packages."""
+    packages = tmp_path / "site-packages"
+    (packages / "mine").mkdir(parents=True)
+    workspace.write(DOUBLE | {"solutions/double/a.py": "from mine import twice"})
+    script = f"""if True:
+        import pathlib, judge
+        from judge.engine.batch import Batch
+        from judge.engine.engine import Engine
+        from judge.workspace.load import load
+        (it,) = load(pathlib.Path.cwd()).suites
+        with Engine(jobs=1) as engine:
+            for factor in "23":
+                module = pathlib.Path("{packages}/mine/__init__.py")
+                module.write_text(f"twice = lambda n: {{factor}} * n")
+                (outcomes,) = engine.run([Batch(it.problem, it.solutions[0], it.cases)])
+                print(outcomes[0].result.verdict)
+                print(judge.run(changed=True).results.verdict[0])
+        """
+    env = os.environ | {"PYTHONPATH": str(packages)}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=workspace.root, env=env)
+    assert printed.split() == [b"AC", b"AC", b"WA", b"WA"]

@@ -5,13 +5,14 @@ import shutil
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from judge.engine.build.cache import Cache, key_of
 from judge.engine.build.folder import TOOL_LIMITS, ConfinedFolder, FinishedFolder
+from judge.engine.build.modules import module_files
 from judge.engine.file_states import files_read
 from judge.languages.catalogue import language_named, sample
 from judge.languages.language import (
@@ -127,6 +128,11 @@ class Builder:
             compiled = self._compiled(compile_, *arguments)
         if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
+        if (resident := compiled.resident) and (paths := list(module_files(resident))):
+            self.files_read.add(read := files_read(paths))
+            return Build(
+                replace(compiled, resident=replace(resident, fingerprint=read.fingerprint))
+            )
         return Build(compiled)
 
     def _compile(

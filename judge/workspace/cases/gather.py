@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from judge.files import read_yaml_text
+from judge.files import read_yaml_text, require_case_text
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.problem import Group
 from judge.model.suite import Case
@@ -117,8 +117,11 @@ class CaseGatherer:
         if len(files) == len(_PAIR_SUFFIXES):
             self._skip(files[".out"], f"{name}.ans is the answer")
         for entry in (given, answer):
-            if not os.access(entry.real, os.R_OK):
-                self._diagnostics.error(entry.path, "the file cannot be read: Permission denied")
+            try:
+                require_case_text(entry.real)
+            except InputError as error:
+                self._diagnostics.add(error.at(entry.path))
+                return
         case = Case(
             group,
             name,

@@ -1,5 +1,6 @@
 """What the workspace needs to know of a kind of problem."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ from judge.model.types import Value
 from judge.workspace.yaml.nodes import Node
 
 _Kind = TypeVar("_Kind", bound=Kind)
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=list).encode
 
 
 class KindFormat(ABC, Generic[_Kind]):
@@ -42,6 +44,16 @@ class KindFormat(ABC, Generic[_Kind]):
     @abstractmethod
     def shown(self, case: Case, limit: int) -> tuple[str, str]:
         """Write the input and the expected answer for reports, in about `limit` characters each."""
+
+    def answer_exceeds(self, case: Case, limit: int) -> bool:
+        """Whether it surely takes more than `limit` bytes to give the expected answer.
+
+        A driver replies in JSON.
+        """
+        try:
+            return not case.compare.truthiness and len(_json(case.expected)) > limit
+        except (TypeError, ValueError):
+            return False
 
     @abstractmethod
     def hook_args(self, given: Value) -> Value:

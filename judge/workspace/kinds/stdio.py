@@ -1,5 +1,6 @@
 """Cases of a stdin/stdout problem."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
 
 _KEYS = case_keys("input", "expected")
+_WIDE_GAP = re.compile(rb"\s\s+")
 
 
 class StdioFormat(KindFormat[Stdio]):
@@ -44,6 +46,20 @@ class StdioFormat(KindFormat[Stdio]):
 
     def shown(self, case: Case, limit: int) -> tuple[str, str]:
         return _start_of(case.input, limit), _start_of(case.expected, limit)
+
+    def answer_exceeds(self, case: Case, limit: int) -> bool:
+        text = case.expected
+        try:
+            # No character takes more than four bytes, however it was saved.
+            if 4 * (len(text) if isinstance(text, str) else text.stat().st_size) <= limit:
+                return False
+            data = case_bytes(text, 2 * limit)
+        except (OSError, InputError):
+            return False  # Running the case will report this.
+        if len(data) <= limit or case.compare.exact_spacing:
+            return len(data) > limit
+        data = data.strip()
+        return len(data) - sum(len(gap[0]) - 1 for gap in _WIDE_GAP.finditer(data)) > limit
 
     def hook_args(self, given: str | Path) -> str:
         return case_text(given)
