@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from math import isnan
 
 from judge.model.conformance import subscripts
 from judge.model.text import render
@@ -60,7 +61,7 @@ def _find_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _
         return (), f"has length {len(value)}, but {rule.same_length} has length {other}"
     if breach := _order_breach(value, rule) or _scalar_breach(value, rule):
         return breach
-    if rule.items:
+    if rule.items and not _all_obey(value, rule.items):
         for index, item in enumerate(value):
             if breach := _find_breach(item, rule.items, args):
                 return (index, *breach[0]), breach[1]
@@ -90,6 +91,8 @@ def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
     if rule.range is None and rule.chars is None and rule.one_of is None:
         return None
     if isinstance(value, list):
+        if _scalars_obey(value, rule):
+            return None
         for index, item in enumerate(value):
             if breach := _scalar_breach(item, rule):
                 return (index, *breach[0]), breach[1]
@@ -101,6 +104,32 @@ def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
     if rule.one_of is not None and value not in rule.one_of:
         return (), f"is {_show(value)}, not one of {_show(list(rule.one_of))}"
     return None
+
+
+def _all_obey(items: list[Value], rule: Constraint) -> bool:
+    """Tell without a Python loop that no item breaks a rule. False leaves that open."""
+    if rule.same_length or rule.rectangular or rule.distinct or rule.sorted or not items:
+        return False
+    if rule.length:
+        lengths = set(map(len, items))
+        if not rule.length[0] <= min(lengths) <= max(lengths) <= rule.length[1]:
+            return False
+    if rule.items and not _all_obey(list(chain.from_iterable(items)), rule.items):
+        return False
+    return _scalars_obey(items, rule)
+
+
+def _scalars_obey(items: list[Value], rule: Constraint) -> bool:
+    """Like `_all_obey`, for the rules that speak of scalars."""
+    while (kinds := set(map(type, items))) == {list}:
+        items = list(chain.from_iterable(items))
+    if kinds == {str} and rule.chars is not None and "".join(items).lstrip(rule.chars):
+        return False
+    if kinds not in ({int}, {float}, {str}) or (kinds == {float} and any(map(isnan, items))):
+        return False
+    if rule.range and not rule.range[0] <= min(items) <= max(items) <= rule.range[1]:
+        return False
+    return rule.one_of is None or set(rule.one_of).issuperset(items)
 
 
 def _hashable(value: Value) -> Value:

@@ -35,6 +35,10 @@ class Type:
     tag: Tag
     parts: tuple["Type", ...] = ()
 
+    def __hash__(self) -> int:
+        # Readers are looked up by type for each value, and an enum's own hash is slow.
+        return hash((id(self.tag), self.parts))
+
     @staticmethod
     def parse(text: str) -> "Type":
         """Read a type such as `string[][]`, or raise ValueError."""

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.types import BOOL, DOUBLE
-from judge.workspace.yaml.nodes import QUOTE_IT, Node, false_space_help
+from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.syntax import QUOTE_IT, false_space_help
 from judge.workspace.yaml.values import read_value
 
 
@@ -31,6 +32,8 @@ def read_fields(
     fields: dict[str, Node] = node.value
     if type(fields) is not dict:
         fields = read_mapping(node, what, f"write '{noun}: value'; {_listing(known, f'{noun}s')}")
+    if not fields.keys() - known and all(map(fields.__contains__, required)):
+        return fields
     unknown = [
         InputError(
             f"{what} has an unknown {noun}",
@@ -46,8 +49,6 @@ def read_fields(
         raise InputError(
             f"{what} lacks {' and '.join(missing)}", node.line, f"add the missing {noun}"
         )
-    if not unknown:
-        return fields
     # A mistyped key explains a missing one, so only the first is reported.
     for error in unknown[:-1] if missing else unknown:
         diagnostics.add(error)

@@ -1,18 +1,20 @@
 """Parse YAML into nodes that know their lines, and whose scalars are still text."""
 
+import math
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import yaml
 from yaml import events
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
-from judge.model.types import MAX_DEPTH
 from judge.workspace.yaml.masking import Mask
+from judge.workspace.yaml.runs import MARKER, MisplacedRunError, Run, Runs
+from judge.workspace.yaml.syntax import MAX_NESTING, QUOTE_IT, syntax_error, too_deep
 
-MAX_NESTING = MAX_DEPTH + 10
-"""The deepest value, with room for the case around it."""
 MAX_REPEATED_VALUES = 10_000_000
 """Scalars, lists and mappings that a file's aliases may repeat."""
 MAX_REPEATED_TEXT = 250_000_000
@@ -23,10 +25,8 @@ _TAGS = frozenset(
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-
-QUOTE_IT = "put text in quotes if it starts with one of # * & ! ? % @ [ { or holds ': '"
-
-_FALSE_SPACE = re.compile(r"(?:^ *|[:-])([\xa0\u2000-\u200b\u202f\u3000\ufeff])")
+_LEAST_RUNS = (8, 512)
+"""Items in the shortest run, at each attempt. The second passes over a list in a comment, say."""
 
 
 class Node:
@@ -58,6 +58,35 @@ class Node:
         return "a list" if type(self.value) is list else "a mapping"
 
 
+class LongListNode(Node):
+    """A list with runs among its items. Asking for its `value` turns them into nodes, slowly."""
+
+    is_blank = is_null = False
+    kind = "a list"
+
+    def __init__(self, parts: list[Node | Run], line: int) -> None:
+        self.parts, self.line, self.style = parts, line, None
+
+    @cached_property
+    def value(self) -> list[Node]:
+        return [node for part in self.parts for node in nodes_of(part)]
+
+    def item(self, index: int) -> Node:
+        for part in self.parts:
+            if index < (size := len(part.decode()) if isinstance(part, Run) else 1):
+                return nodes_of(part)[index]
+            index -= size
+        raise IndexError(index)
+
+
+def nodes_of(part: Node | Run) -> list[Node]:
+    if not isinstance(part, Run):
+        return [part]
+    (root,) = _nodes(part.as_yaml, None, Diagnostics(), False, part.line)
+    items: list[Node] = root.value
+    return items
+
+
 def parse(text: str, diagnostics: Diagnostics) -> Node:
     """Return a file's root, which is blank if it has none."""
     roots = list(stream(text, diagnostics, split=False))
@@ -76,11 +105,32 @@ def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[
             'write it as an escape in double quotes, such as "\\x1b"',
             f", U+{ord(control[0]):04X}",
         )
+    given = 0
+    for least in _LEAST_RUNS if split else ():
+        if not (runs := Runs(text, least)):
+            break
+        try:
+            for node in islice(_nodes(runs.text, runs, diagnostics, split), given, None):
+                given += 1
+                yield node
+            return
+        except InputError as error:
+            if runs.are_claimed((error.location and error.location.line) or math.inf):
+                raise
+        except MisplacedRunError:
+            pass
+    yield from islice(_nodes(text, None, diagnostics, split), given, None)
+
+
+def _nodes(
+    text: str, runs: Runs | None, diagnostics: Diagnostics, split: bool, first_line: int = 1
+) -> Iterator[Node]:
     mask = Mask.needed_for(text)
     try:
-        yield from _compose(_Parser(mask.apply(text) if mask else text), mask, diagnostics, split)
+        parser = _Parser(mask.apply(text) if mask else text)
+        yield from _compose(parser, mask, runs, diagnostics, split, first_line)
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, text) from None
+        raise syntax_error(error, text) from None
     except InputError:
         raise
     except (ValueError, OverflowError):
@@ -89,7 +139,12 @@ def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[
 
 
 def _compose(
-    parser: Any, mask: Mask | None, diagnostics: Diagnostics, split: bool
+    parser: Any,
+    mask: Mask | None,
+    runs: Runs | None,
+    diagnostics: Diagnostics,
+    split: bool,
+    first_line: int,
 ) -> Iterator[Node]:
     """Turn events into nodes. It runs for every scalar of every case, so it is one flat loop."""
     next_event = parser.get_event
@@ -98,12 +153,19 @@ def _compose(
     key: Node | None = None
     items: Any = None
     streamed = None
-    has_root = False
+    has_root, has_runs = False, runs is not None
+    long_lists: set[Node] = set()
     while True:
         event = next_event()
         kind = type(event)
         if kind is events.ScalarEvent:
-            node = Node(event.value, event.start_mark.line + 1, event.style)
+            node = Node(event.value, event.start_mark.line + first_line, event.style)
+            if has_runs and MARKER in node.value:
+                if not runs or node.style or type(items) is not list or items is streamed:
+                    raise MisplacedRunError
+                items.append(runs.claim(node.value, node.line))
+                long_lists.add(above[-1][0])
+                continue
             if mask:
                 node.value = mask.lift(node.value, node.style == '"', node.line)
             if event.anchor or event.tag:
@@ -111,11 +173,11 @@ def _compose(
                 anchors.define(event.anchor, node)
         elif kind is events.SequenceStartEvent or kind is events.MappingStartEvent:
             items = [] if kind is events.SequenceStartEvent else {}
-            node = Node(items, event.start_mark.line + 1)
+            node = Node(items, event.start_mark.line + first_line)
             if event.tag:
                 _check_tag(event)
             if len(above) >= MAX_NESTING:
-                raise _too_deep(node.line)
+                raise too_deep(node.line)
             if split and not above and not has_root and type(items) is list:
                 streamed = items
                 yield node
@@ -126,12 +188,17 @@ def _compose(
             node, key, anchor = above.pop()
             if kind is events.MappingEndEvent and "<<" in items:
                 _merge(items)
+            elif long_lists and node in long_lists:
+                long_lists.remove(node)
+                node = LongListNode(items, node.line)
             if anchor:
                 anchors.define(anchor, node)
             items = above[-1][0].value if above else None
         elif kind is events.AliasEvent:
             node = anchors.repeat(event.anchor, event.start_mark.line + 1, len(above))
         elif kind is events.StreamEndEvent:
+            if runs and not runs.are_claimed(math.inf):
+                raise MisplacedRunError
             return
         else:
             continue
@@ -139,6 +206,8 @@ def _compose(
         if key is not None:
             node.key = key
             if (first := items.setdefault(key.value, node)) is not node:
+                if runs:
+                    raise MisplacedRunError  # Or another attempt would report it again.
                 help = f"it is also on line {first.key.line}; keep one"
                 diagnostics.add(
                     InputError("duplicate key", key.line, help, f" {quoted(key.value)}")
@@ -149,15 +218,19 @@ def _compose(
                 raise InputError(f"a key is {node.kind}, not a name", node.line, QUOTE_IT)
             key = node
         elif items is not None:
-            if items is streamed:
-                yield node
-            else:
+            if items is not streamed:
                 items.append(node)
+            elif runs and not runs.are_claimed(event.end_mark.line):
+                raise MisplacedRunError
+            else:
+                yield node
         elif not node.is_blank:
             if has_root:
                 help = "remove the '---' above it, or move it to a file of its own"
                 raise InputError("a second YAML document starts here", node.line, help)
             has_root = True
+            if runs and not runs.are_claimed(math.inf):
+                raise MisplacedRunError
             if node.value is not streamed:
                 yield node
 
@@ -178,7 +251,7 @@ class _Anchors:
         if (node := self._nodes.get(anchor)) is None:
             message = "an alias names no anchor that is complete above it"
             raise InputError(message, line, QUOTE_IT, f": {quoted('*' + anchor)}")
-        values, text, height = self._cost(node.value)
+        values, text, height = self._cost(_content(node))
         self._values += values
         self._text += text
         if self._values > MAX_REPEATED_VALUES:
@@ -186,22 +259,34 @@ class _Anchors:
         if self._text > MAX_REPEATED_TEXT:
             raise InputError(f"aliases repeat more than {MAX_REPEATED_TEXT:,} characters", line)
         if depth + height > MAX_NESTING:
-            raise _too_deep(line)
+            raise too_deep(line)
+        if isinstance(node, LongListNode):
+            return LongListNode(node.parts, line)
         return Node(node.value, line, node.style)
 
     def _cost(self, value: Any) -> tuple[int, int, int]:
         if type(value) is str:
             return 1, len(value), 0
+        if type(value) is Run:
+            rows = [item for item in value.decode() if type(item) is list]
+            scalars = len(value.decode()) + sum(map(len, rows))
+            return scalars, value.end - value.start, int(bool(rows))
         if id(value) not in self._costs:
             values, text, height = 1, 0, 0
             for child in value.values() if type(value) is dict else value:
-                cost = self._cost(child.value)
+                cost = self._cost(_content(child))
                 values, text, height = values + cost[0], text + cost[1], max(height, cost[2])
             if type(value) is dict:
                 text += sum(map(len, value))
             # The value is kept too, so that no other object takes its id.
             self._costs[id(value)] = value, values, text, height + 1
         return self._costs[id(value)][1:]
+
+
+def _content(part: Node | Run) -> Any:
+    if isinstance(part, Run):
+        return part
+    return part.parts if isinstance(part, LongListNode) else part.value
 
 
 def _merge(mapping: dict[str, Node]) -> None:
@@ -220,44 +305,3 @@ def _check_tag(event: Any) -> None:
     if event.tag and event.tag not in _TAGS:
         line = event.start_mark.line + 1
         raise InputError("unsupported YAML tag", line, QUOTE_IT, f" {quoted(event.tag)}")
-
-
-def _too_deep(line: int) -> InputError:
-    return InputError(f"lists and mappings nest more than {MAX_NESTING} deep", line)
-
-
-def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> InputError:
-    lines = re.split("\r\n|\r|\n", text.rstrip())
-    line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    start = min(error.context_mark.line + 1, line) if error.context_mark else line
-    problem = error.problem or ""
-    if "nesting depth" in problem:
-        return _too_deep(line)
-    help = _syntax_help(f"{problem} {error.context}", lines[line - 1], lines[max(line - 2, 0)])
-    where = f", {error.context} that starts on line {start}" if start < line else ""
-    return InputError("the file is not valid YAML", line, help, f": {problem}{where}")
-
-
-def _syntax_help(message: str, line: str, line_before: str) -> str:
-    """Guess the slip behind the parser's message about a line."""
-    if re.match(" *\t", line):
-        return "indent with spaces: YAML does not allow tabs there"
-    if help := false_space_help(line) or false_space_help(line_before):
-        return help
-    if line.startswith("```"):
-        return "remove the Markdown code fence"
-    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")) or line_before.startswith("<<<<<<<"):
-        return "finish the merge: the file still holds its conflict markers"
-    if "escape" in message or "hexdecimal" in message:
-        return "in double quotes a backslash starts an escape: double it, or use single quotes"
-    if "quoted scalar" in message:
-        return "close the quotes"
-    if "flow" in message:
-        return "check the commas and brackets; inside [ ] and { }, quote text such as 'int[]'"
-    return f"check the indentation, and {QUOTE_IT}"
-
-
-def false_space_help(text: str) -> str:
-    """Name a character that stands where YAML needs a space, as after pasting from a web page."""
-    found = _FALSE_SPACE.search(text)
-    return f"U+{ord(found[1]):04X} only looks like a space; retype the spaces" if found else ""

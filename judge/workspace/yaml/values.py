@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from judge.model.conformance import MisfitError, conform, subscripts
 from judge.model.diagnostic import InputError, quoted
@@ -23,7 +23,9 @@ from judge.model.types import (
     Value,
 )
 from judge.workspace.yaml.literals import LiteralError, parse_literal
-from judge.workspace.yaml.nodes import QUOTE_IT, Node
+from judge.workspace.yaml.nodes import LongListNode, Node, nodes_of
+from judge.workspace.yaml.runs import Run
+from judge.workspace.yaml.syntax import QUOTE_IT
 
 _DIGITS = "[0-9]+(?:_[0-9]+)*"
 _INTEGER = re.compile(f"[-+]?{_DIGITS}").fullmatch
@@ -53,10 +55,10 @@ class _Misread(Exception):
 
 def read_value(node: Node, type_: Type, what: str) -> Value:
     """Return the value, or raise an error that calls it `what`."""
-    if type_.contains(Tag.ANY):
+    if (read := _reader(type_)) is None:
         return _read_any(node, type_, what)
     try:
-        return _reader(type_)(node)
+        return read(node)
     except _Misread as misread:
         path = tuple(misread.path)
         part = part_of(node, path)
@@ -79,24 +81,28 @@ def read_value(node: Node, type_: Type, what: str) -> Value:
 def part_of(node: Node, path: tuple[int, ...]) -> Node:
     """Follow indices for as long as they lead into lists."""
     for index in path:
-        if type(node.value) is list:
+        if isinstance(node, LongListNode):
+            node = node.item(index)
+        elif type(node.value) is list:
             node = node.value[index]
     return node
 
 
 @lru_cache(maxsize=256)
-def _reader(type_: Type) -> _Read:
+def _reader(type_: Type) -> _Read | None:
+    """Return None for a type that is read whole, as a Python literal."""
+
     def combine(node: Type, parts: list[_Read]) -> _Read:
         if node.is_array:
             return partial(_array, node, parts[0])
         return partial(_scalar, node, _SCALARS[node])
 
-    return type_.fold(combine)
+    return None if type_.contains(Tag.ANY) else type_.fold(combine)
 
 
 def _scalar(type_: Type, read_text: Callable[[str], Value], node: Node) -> Value:
     try:
-        if type(node.value) is not str or not (node.value or node.style):
+        if type(node) is not Node or type(node.value) is not str or not (node.value or node.style):
             raise _Misread
         return read_text(node.value)
     except _Misread as misread:
@@ -104,12 +110,21 @@ def _scalar(type_: Type, read_text: Callable[[str], Value], node: Node) -> Value
 
 
 def _array(type_: Type, read_item: _Read, node: Node) -> Value:
-    if type(node.value) is not list:
+    parts: Any = node.parts if type(node) is LongListNode else node.value
+    if type(parts) is not list:
         raise _Misread().of(type_)
     items: list[Value] = []
     try:
-        for item in node.value:
-            items.append(read_item(item))
+        for part in parts:
+            if type(part) is not Run:
+                items.append(read_item(part))
+                continue
+            try:
+                items += conform(part.decode(), type_)
+            except MisfitError:
+                # It may yet be right, as an unquoted 7 is for a string.
+                for item in nodes_of(part):
+                    items.append(read_item(item))
     except _Misread as misread:
         misread.path.insert(0, len(items))
         raise
@@ -129,7 +144,8 @@ def _bounded(scalar: Type, wider: Type) -> Callable[[str], int]:
     low, high = BOUNDS[scalar]
 
     def read(text: str) -> int:
-        if low <= (number := _bigint(text)) <= high:
+        is_short = len(text) < 20 and text.isdigit() and text.isascii()
+        if low <= (number := int(text) if is_short else _bigint(text)) <= high:
             return number
         help = f"{scalar} holds {low} to {high}; the type {wider} holds more"
         raise _Misread("is out of its range", help)
@@ -172,7 +188,8 @@ _SCALARS: dict[Type, Callable[[str], Value]] = {
 
 def _read_any(node: Node, type_: Type, what: str) -> Value:
     try:
-        text = node.value if type(node.value) is str else _literal_text(node)
+        is_text = type(node) is Node and type(node.value) is str
+        text = node.value if is_text else _literal_text(node)
         return conform(parse_literal(text), type_)
     except LiteralError as error:
         detail = f": {quoted(error.rest)}" if error.rest else ""
@@ -182,9 +199,11 @@ def _read_any(node: Node, type_: Type, what: str) -> Value:
         raise InputError(f"{what} is {misfit}", node.line) from None
 
 
-def _literal_text(node: Node) -> str:
+def _literal_text(node: Node | Run) -> str:
     """Put back together a literal that YAML has taken for a list or a mapping of its own."""
-    value = node.value
+    if isinstance(node, Run):
+        return node.as_json
+    value: Any = node.parts if isinstance(node, LongListNode) else node.value
     if type(value) is list:
         return f"[{', '.join(map(_literal_text, value))}]"
     if type(value) is dict:
