@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench import machine, tables
-from bench.benchmarks import commands, dataset, languages, minesweeper, throughput
+from bench.benchmarks import commands, dataset, languages, minesweeper, sizes, throughput
 from bench.harness.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
 from bench.harness.setup import ROOT, Setup
 from bench.harness.timing import WORKERS, Timing
@@ -27,6 +27,9 @@ BENCHMARKS = {
     "humaneval": dataset.HUMANEVAL,
     "startup": commands.STARTUP,
     "scale": commands.SCALE,
+    "answers": sizes.ANSWERS,
+    "unordered": sizes.UNORDERED,
+    "loading": sizes.LOADING,
     "minesweeper": minesweeper.REFERENCE,
 }
 
