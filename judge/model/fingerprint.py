@@ -4,7 +4,6 @@ import hashlib
 import marshal
 import pickle
 from collections.abc import Mapping, Set
-from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -32,9 +31,9 @@ class Contents(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def digest_of(plain: object) -> str:
+def digest_of(plain: Any) -> str:
     """Hash numbers, texts, and built-in containers of them."""
-    return hashlib.sha256(marshal.dumps(plain, _MARSHAL_VERSION)).hexdigest()[:24]  # type: ignore[arg-type]
+    return hashlib.sha256(marshal.dumps(plain, _MARSHAL_VERSION)).hexdigest()[:24]
 
 
 class Scanner:
@@ -47,15 +46,17 @@ class Scanner:
     def scan(self, value: Any) -> Contents:
         paths: list[Path] = []
         sources: list[Source] = [value] if type(value) is Source else []
-        plain = [self._plain(part, paths, sources) for part in _parts(value)]
+        plain = [
+            it if type(it) in _SCALARS else self._plain(it, paths, sources) for it in _parts(value)
+        ]
         return Contents(digest_of((type(value).__name__, plain)), tuple(paths), tuple(sources))
 
     def _plain(self, value: Any, paths: list[Path], sources: list[Source]) -> object:
-        if type(value) in _SCALARS:
-            return value
         if type(value) in _CONTAINERS:
-            with suppress(ValueError):  # It holds something that is not plain.
-                return (digest_of(value),)
+            try:
+                return (marshal.dumps(value, _MARSHAL_VERSION),)
+            except ValueError:
+                pass  # It holds something that is not plain.
         if isinstance(value, Path):
             paths.append(value)
             return ()

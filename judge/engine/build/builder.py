@@ -72,10 +72,12 @@ class BuildAttempts:
 
     failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
     working_drivers: set[str] = field(default_factory=set)
+    files_read: dict[str, FilesRead] = field(default_factory=dict)
+    """By build. Looking at hundreds of headers for each batch would slow a run."""
 
     def forget(self) -> None:
         # A build that is under way keeps the old tables, so what it learns is forgotten too.
-        self.failures, self.working_drivers = {}, set()
+        self.failures, self.working_drivers, self.files_read = {}, set(), {}
 
     @contextmanager
     def once(self, key: Hashable) -> Iterator[None]:
@@ -206,7 +208,8 @@ class Builder:
         with _locks_lock:
             lock = _locks.setdefault(key, threading.Lock())
         with lock, self._attempts.once(key):
-            read = files_read(cache.paths_read(key))
+            known = self._attempts.files_read
+            read = known.get(key) or files_read(cache.paths_read(key))
             if not cache.holds(cache.entry(key, read)):
                 with self._scratch(cache) as folder:
                     began = folder.path.stat().st_ctime_ns  # By the clock that files go by.
@@ -215,6 +218,7 @@ class Builder:
                     cache.store(folder.path / "out", cache.entry(key, read))
                     if read.paths:
                         cache.note_paths_read(key, read.paths, folder.path)
+            known[key] = read
             return cache.entry(key, read), read
 
     @contextmanager
