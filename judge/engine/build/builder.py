@@ -126,8 +126,12 @@ class Builder:
         self._compiler.close()
 
     def _hosted(self, compile_: Callable[..., Program], *arguments: Hashable) -> Build:
-        with self._attempts.once((compile_, *arguments)):
-            compiled = self._compiled(compile_, *arguments)
+        try:
+            with self._attempts.once((compile_, *arguments)):
+                compiled = self._compiled(compile_, *arguments)
+        except SidecarLostError as error:
+            # This is not remembered: cancelling one request must not fail another's same source.
+            raise JudgeError(f"the compiler {error}") from None
         if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
         if (resident := compiled.resident) and (paths := list(module_files(resident))):
@@ -147,8 +151,9 @@ class Builder:
             return error
         except SidecarLostError as error:
             # A source can make Python's compiler crash or take long, but it cannot make it exit.
-            kind = TransientCompileError if error.is_late or error.has_crashed else JudgeError
-            raise kind(f"the compiler {error}") from None
+            if error.is_late or error.has_crashed:
+                raise TransientCompileError(f"the compiler {error}") from None
+            raise
 
     def _built(
         self,
