@@ -134,6 +134,15 @@ def test_the_command_on_two_real_runs(workspace):
     assert missing.returncode == 2 and "problems/run.jsonl: cannot be read" in missing.stderr
 
 
-def test_runs_with_nothing_in_common_are_not_called_free_of_regressions(capsys):
-    print_comparison(compare_runs(journal_of({"a.py": "AC"}), journal_of({"b.py": "AC"})))
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"a.py": "AC"}, {"b.py": "AC"}),
+        ({"a.py": "AC -"}, {"a.py": "- AC"}),
+        ({"a.py": "SKIP"}, {"a.py": "SKIP"}),
+    ],
+)
+def test_runs_with_nothing_in_common_are_not_called_free_of_regressions(capsys, old, new):
+    print_comparison(comparison := compare_runs(journal_of(old), journal_of(new)))
     assert capsys.readouterr().out.splitlines()[-1].startswith("Nothing was compared")
+    assert comparison.exit_code == 2

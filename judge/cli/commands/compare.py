@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from judge.engine.journal.file import JOURNAL_NAME, read_journal
-from judge.model.verdict import ExitCode
 from judge.report.analysis.comparison import compare_runs
 from judge.report.console.run import print_comparison
 
@@ -17,9 +16,10 @@ from judge.report.console.run import print_comparison
 def command(context: click.Context, old: str, new: str) -> None:
     """Show the verdicts, solutions and runtimes that differ between two runs' output folders.
 
-    Exits with 1 on a regression. Runtimes count only if both runs had --repeat 3 or more.
+    Exits with 1 on a regression, and with 2 if the runs have nothing in common. Runtimes count
+    only if both runs had --repeat 3 or more.
     """
 
     comparison = compare_runs(*(read_journal(Path(each, JOURNAL_NAME)) for each in (old, new)))
     print_comparison(comparison)
-    context.exit(ExitCode.UNEXPECTED if comparison.regressions else ExitCode.OK)
+    context.exit(comparison.exit_code)

@@ -8,12 +8,13 @@ from math import isclose
 from judge.model.record import Header, Journal, Machine
 from judge.model.result import Result
 from judge.model.text import count
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import ExitCode, Expectation, Verdict
 from judge.report.analysis.overview import format_ms
 from judge.report.analysis.standings import Standing, standings
 from judge.report.analysis.timing import MIN_MS, MIN_RUNS, Timing, timing
 
 _NAMED_CASES = 3
+_UNJUDGED = (Verdict.SKIP, Verdict.JE)
 
 
 class ChangeKind(StrEnum):
@@ -43,7 +44,7 @@ class RunComparison:
     caveats: tuple[str, ...]
     """Why the two runs may not be comparable."""
     compared: int
-    """The solutions that both runs judged."""
+    """The solutions that have changed, or that both runs judged on some case."""
 
     @property
     def regressions(self) -> int:
@@ -51,17 +52,25 @@ class RunComparison:
             change.kind in (ChangeKind.REGRESSED, ChangeKind.SLOWER) for change in self.changes
         )
 
+    @property
+    def exit_code(self) -> ExitCode:
+        if not self.compared:
+            return ExitCode.BAD_INPUT
+        return ExitCode.UNEXPECTED if self.regressions else ExitCode.OK
+
 
 def compare_runs(old: Journal, new: Journal) -> RunComparison:
     before, after = _Run(old), _Run(new)
     shared = [name for name in after.standings if name in before.standings]
     changes = list(_additions_and_removals(before, after))
-    untimed = 0
+    compared = untimed = 0
     for name in shared:
         was, now = before.standings[name], after.standings[name]
         earlier = {result.case: result for result in was.results}
         pairs = [(earlier[each.case], each) for each in now.results if each.case in earlier]
-        changes += _verdict_changes(name, was, now, pairs)
+        moves = list(_verdict_changes(name, was, now, pairs))
+        changes += moves
+        compared += bool(moves) or any(first.verdict not in _UNJUDGED for first, _ in pairs)
         comparable = [
             (first, second)
             for first, second in pairs
@@ -72,7 +81,7 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
             changes += _time_changes(name, times, _doubt(name, times, before, after))
         untimed += bool(comparable and not times)
     changes.sort(key=lambda change: list(ChangeKind).index(change.kind))
-    return RunComparison(tuple(changes), tuple(_caveats(before, after, untimed)), len(shared))
+    return RunComparison(tuple(changes), tuple(_caveats(before, after, untimed)), compared)
 
 
 class _Run:

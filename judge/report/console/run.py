@@ -52,7 +52,7 @@ def print_comparison(comparison: RunComparison) -> None:
 
 def _conclusion(comparison: RunComparison) -> str:
     if not comparison.compared:
-        return "Nothing was compared: the two runs judged no solution in common."
+        return "Nothing was compared: the two runs judged no solution on the same case."
     regressions = comparison.regressions
     found = count(regressions, "regression") if regressions else "No regression"
     return f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."
