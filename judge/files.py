@@ -27,6 +27,7 @@ _MARKS = (
 )
 _CHUNK = 2**16
 _LONGEST_NAME = 200
+_LEFTOVER = re.compile(r"\.(.+)\.judge-(draft|old)", re.DOTALL)
 # Room for a gradebook's first line, which names every problem.
 _SIGNATURE_BYTES = MB
 
@@ -45,6 +46,11 @@ def read_yaml_text(path: str) -> str:
 
 def read_source(path: str, name: str) -> SourceFile:
     return SourceFile(name, to_utf8(_read_bytes(path, MAX_SOURCE_BYTES)))
+
+
+def read_data_file(path: str, name: str) -> SourceFile:
+    """Read a program's file byte for byte, as it need not be text."""
+    return SourceFile(name, _read_bytes(path, MAX_SOURCE_BYTES))
 
 
 def case_data(text: str | Path) -> bytes | Path:
@@ -168,6 +174,22 @@ def draft_path(path: Path, role: str = "draft") -> Path:
     name = os.fsencode(path.name)
     stem = path.name if len(name) <= _LONGEST_NAME else f"{zlib.crc32(name):08x}"
     return path.with_name(f".{stem}.judge-{role}")
+
+
+def clear_drafts(folder: Path) -> None:
+    """Undo what a killed `write_whole` left below a folder, in which none may be under way."""
+    for parent, _, names in os.walk(folder, topdown=False):
+        leftovers = [found for found in map(_LEFTOVER.fullmatch, names) if found]
+        for found in leftovers:
+            path, original = Path(parent, found[0]), Path(parent, found[1])
+            if found[2] == "old" and not os.path.lexists(original):
+                path.rename(original)
+            else:
+                path.unlink()
+        if leftovers:
+            depth = len(Path(parent).relative_to(folder).parts)
+            for each in (Path(parent), *Path(parent).parents)[:depth]:
+                _remove_if_empty(each)
 
 
 def _write_draft(path: Path, content: bytes | Path, undo: ExitStack) -> None:

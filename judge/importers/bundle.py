@@ -14,7 +14,7 @@ from judge.model.source import Source
 class ImportRequest:
     paths: tuple[Path, ...]
     """As the user typed them. They may not exist, and one may be `-`."""
-    samples: Path | None = None
+    samples: tuple[Path, ...] = ()
     sandbox: str = "auto"
     """How the format's own code is confined, where an import runs any."""
     root: Path = Path()
@@ -35,11 +35,13 @@ class Bundle:
     """
     notes: tuple[Diagnostic, ...] = ()
     """Warnings about what was not converted. One with no location is shown under the id."""
+    fills: tuple[str, ...] = ()
+    """Folders of the workspace in which any other file is likely from an earlier import."""
 
 
 @dataclass(frozen=True, slots=True)
 class Omission(Diagnostic):
-    """An input that is left out on purpose. It is listed, and does not fail the command."""
+    """An input that is left out on purpose. It fails the command only if nothing is imported."""
 
 
 def spec_path(problem_id: str) -> str:

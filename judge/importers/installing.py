@@ -3,16 +3,19 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files import write_whole
+from judge.files import clear_drafts, write_whole
 from judge.importers.bundle import Bundle, spec_path
+from judge.importers.locking import locked
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 from judge.workspace.discovery.targets import find_root
+from judge.workspace.discovery.tree import Tree
 
 _FOLDERS = ("problems", "testcases", "solutions")
 _CHUNK = 2**20
@@ -38,6 +41,7 @@ def install_all(
 ) -> Iterator[Installed | Diagnostic]:
     """Install each bundle as it arrives, and pass on the importer's diagnostics."""
     origins: dict[str, Location] = {}
+    _clear_killed_import(root)
     for item in found:
         if isinstance(item, Diagnostic):
             yield item
@@ -49,7 +53,8 @@ def install_all(
             )
         else:
             try:
-                yield Installed(item.id, item.origin, install(root, item, force), item.notes)
+                effect = install(root, item, force)
+                yield Installed(item.id, item.origin, effect, (*item.notes, *_strays(root, item)))
                 origins[item.id] = item.origin
             except InputError as error:
                 yield error.diagnostic
@@ -58,7 +63,9 @@ def install_all(
 def install(root: Path, bundle: Bundle, force: bool) -> Effect:
     """Write the bundle's files, or raise InputError and leave the workspace as it was."""
     try:
-        files = {_target(root, name, bundle.origin): data for name, data in bundle.files.items()}
+        # The spec goes last, so that a kill cannot leave a problem with only some of its cases.
+        names = sorted(bundle.files, key=spec_path(bundle.id).__eq__)
+        files = {_target(root, name, bundle.origin): bundle.files[name] for name in names}
         changed = {path: data for path, data in files.items() if not _holds(path, data)}
         taken = [path.relative_to(root) for path in changed if path.exists()]
         if taken and not force:
@@ -68,13 +75,33 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
                 bundle.origin,
                 "Pass --force to replace what is there.",
             )
-        write_whole(changed)
+        root.mkdir(parents=True, exist_ok=True)
+        with locked(root):
+            write_whole(changed)
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         raise InputError(f"not imported: {error.strerror or error}{where}", bundle.origin) from None
     if taken or not changed:
         return Effect.REPLACED if taken else Effect.NONE
     return Effect.ADDED if spec_path(bundle.id) in bundle.files else Effect.EXTENDED
+
+
+def _clear_killed_import(root: Path) -> None:
+    # A workspace that is absent or cannot be written gets its message from the first bundle.
+    with suppress(OSError), locked(root):
+        for name in _FOLDERS:
+            if not (root / name).is_symlink():
+                clear_drafts(root / name)
+
+
+def _strays(root: Path, bundle: Bundle) -> Iterator[Diagnostic]:
+    """Warn of files that will be judged as if they were the bundle's."""
+    tree = Tree(root)
+    for folder in bundle.fills:
+        if others := [it.path for it in tree.walk(tree.top(folder)) if it.path not in bundle.files]:
+            more = f" and {count(len(others) - 1, 'other file')}" if others[1:] else ""
+            help = "An import deletes nothing. If an earlier one left them, remove them."
+            yield Diagnostic(f"this import did not give {others[0]}{more}", help=help)
 
 
 def _target(root: Path, name: str, origin: Location) -> Path:

@@ -1,21 +1,25 @@
 """Read the files that a request names, where `-` is standard input."""
 
+import gzip
+import io
 import os
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
-from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 
 from judge.files import to_utf8
+from judge.importers.bundle import Omission
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB, format_bytes
 from judge.workspace.discovery.tree import is_ignored, natural_key
 
 STDIN = Path("-")
 
+_GZIP_MARK = b"\x1f\x8b"
 _NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
@@ -27,23 +31,49 @@ def read_start(path: Path, limit: int) -> bytes:
     """Read a file, or as much of it as shows that it is over the limit."""
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
-            return take(file, limit)
+            data = io.BytesIO()
+            data.writelines(_pieces(file, limit))
+            return data.getvalue()
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}") from None
 
 
-def take(file: IO[bytes] | BufferedIOBase, limit: int) -> bytes:
-    """Like `read_start`, for an open file. One large `read` would reserve the whole limit."""
-    data = bytearray()
-    while len(data) <= limit and (chunk := file.read(MB)):
-        data += chunk
-    return bytes(data)
+def read_unpacked(path: Path, limit: int) -> bytes:
+    """Read a whole file, and unpack it if it is gzipped. Refuse one that is or gives too much."""
+    if path != STDIN and os.path.isfile(path):
+        _require_within(os.path.getsize(path), limit)
+    data = within(read_start(path, limit), limit)
+    if not data.startswith(_GZIP_MARK):
+        return data
+    try:
+        # It is unpacked twice, so that what is refused was never in memory.
+        if (size := sum(map(len, _pieces(_unpacking(data), limit)))) > limit:
+            raise InputError(f"the file unpacks to more than the limit of {format_bytes(limit)}")
+        return _unpacking(data).read(size)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        help = "Download it again."
+        raise InputError("the gzip file is damaged or cut short", help=help) from None
+
+
+def _unpacking(data: bytes) -> gzip.GzipFile:
+    return gzip.GzipFile(fileobj=io.BytesIO(data))
+
+
+def _pieces(file: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:
+    """Read until the limit is passed. One large `read` would reserve all of it."""
+    while limit >= 0 and (piece := file.read(MB)):
+        limit -= len(piece)
+        yield piece
 
 
 def within(data: bytes, limit: int) -> bytes:
-    if len(data) > limit:
-        raise InputError(f"the file is larger than the limit of {format_bytes(limit)}")
+    _require_within(len(data), limit)
     return data
+
+
+def _require_within(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"the file is larger than the limit of {format_bytes(limit)}")
 
 
 def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
@@ -51,11 +81,18 @@ def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = sorted((name for name in folders if not is_ignored(name)), key=natural_key)
+        links = (Path(parent, name) for name in folders if Path(parent, name).is_symlink())
+        yield from map(unfollowed, links)
         for name in sorted(names, key=natural_key):
             if name.endswith(".md") or not is_ignored(name):
                 yield Path(parent, name)
     for error in errors:
         yield Diagnostic(f"the folder cannot be read: {error.strerror}", Location(error.filename))
+
+
+def unfollowed(link: Path | str) -> Omission:
+    help = "To import what it leads to, name it as a path of its own."
+    return Omission("it is a link, which an import does not follow", Location(str(link)), help)
 
 
 def decode_pasted(data: bytes) -> str:

@@ -24,7 +24,8 @@ def is_failure(outcome: Imported) -> bool:
 
 
 def exit_code(outcomes: Sequence[Imported]) -> ExitCode:
-    return ExitCode.BAD_INPUT if not outcomes or any(map(is_failure, outcomes)) else ExitCode.OK
+    has_problem = any(isinstance(outcome, Installed) for outcome in outcomes)
+    return ExitCode.OK if has_problem and not any(map(is_failure, outcomes)) else ExitCode.BAD_INPUT
 
 
 def problem_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:

@@ -33,7 +33,7 @@ class Expectation(StrEnum):
     MEMORY_LIMIT_EXCEEDED = "MLE"
     RUN_TIME_ERROR = "RE"
     REJECTED = "rejected"
-    SAMPLES = "any"
+    ANY_VERDICT = "any"
 
     @classmethod
     def of(cls, solution_name: str) -> "Expectation":
@@ -44,7 +44,7 @@ class Expectation(StrEnum):
     @property
     def wanted(self) -> frozenset[Verdict]:
         """The failures of which some case must get one. Empty if none need fail."""
-        if self in (Expectation.ACCEPTED, Expectation.SAMPLES):
+        if self in (Expectation.ACCEPTED, Expectation.ANY_VERDICT):
             return frozenset()
         if self is Expectation.REJECTED:
             return frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE})
@@ -55,7 +55,7 @@ class Expectation(StrEnum):
 
         `every_case` says whether `verdicts` covers all of the problem's cases.
         """
-        if self is Expectation.SAMPLES or not self.wanted.isdisjoint(verdicts):
+        if self is Expectation.ANY_VERDICT or not self.wanted.isdisjoint(verdicts):
             return True
         if Verdict.CE in verdicts:
             return False
@@ -67,6 +67,12 @@ class Expectation(StrEnum):
 
 
 _FOLDERS = {expectation.name.lower(): expectation for expectation in Expectation}
+_FOLDERS["samples"] = Expectation.ANY_VERDICT
+
+
+def is_sample(solution_name: str) -> bool:
+    """Whether a solution is a model's sample, and so counts in pass@k."""
+    return solution_name.startswith("samples/")
 
 
 class ExitCode(IntEnum):

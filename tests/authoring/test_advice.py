@@ -51,7 +51,7 @@ def test_a_limit_within_twice_the_slowest_right_solution_is_too_close():
         return "".join(advice.slowest_right(TABLE, [row]))
 
     assert "a.py takes 1.20 s on big/1" in advice_at(1200)
-    assert advice_at(900) == advice_at(1200, Expectation.SAMPLES) == ""
+    assert advice_at(900) == advice_at(1200, Expectation.ANY_VERDICT) == ""
 
 
 def test_a_slow_solution_is_too_close_only_if_more_time_lets_it_finish_every_case(workspace):

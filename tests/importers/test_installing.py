@@ -1,12 +1,17 @@
 """Bundles reach a workspace whole or not at all, and the summary of many stays short."""
 
 import os
+import signal
+import subprocess
+import sys
+import tempfile
 
 import pytest
 
 from judge.importers import summary
 from judge.importers.bundle import Bundle, Omission
 from judge.importers.installing import Effect, install, install_all
+from judge.importers.locking import scratch_folder
 from judge.model.diagnostic import Diagnostic, InputError, Location
 
 SPEC, CASES = "problems/p.yaml", "testcases/p/examples.yaml"
@@ -108,6 +113,45 @@ def test_nothing_is_written_through_a_link(root, tmp_path, link, dangling):
         install(root, bundle({SPEC: b"spec", CASES: b"cases"}), force=True)
     assert not contents(outside)
     assert not (root / "problems").exists()
+
+
+# It is killed as it is about to move a file for the given time.
+KILLED = """
+import os, sys
+from pathlib import Path
+from judge.importers.bundle import Bundle
+from judge.importers.installing import install
+moves = iter(range(int(sys.argv[2]), -1, -1))
+def watch(event, _):
+    if event == "os.rename" and not next(moves):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(watch)
+names = "problems/p.yaml", "testcases/p/examples.yaml", "testcases/p/deep/er/1.in"
+install(Path(sys.argv[1]), Bundle("p", None, dict.fromkeys(names, b"new")), force=True)
+"""
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_the_next_import_clears_what_a_killed_one_left(root, moves):
+    install(root, bundle({CASES: b"old"}), force=False)
+    killed = subprocess.run([sys.executable, "-c", KILLED, root, str(moves)])
+    assert killed.returncode == -signal.SIGKILL
+    assert list(root.rglob(".*"))
+    list(install_all(root, [], force=False))
+    assert not list(root.rglob(".*"))
+    assert (root / CASES).read_bytes() == (b"old" if moves < 2 else b"new")
+    assert (root / "testcases/p/deep").exists() is (moves == 3)
+    assert not (root / SPEC).exists()
+
+
+def test_only_the_scratch_folders_of_ended_imports_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for name in ("judge-unpacked-killed", "other"):
+        (tmp_path / name / "data").mkdir(parents=True)
+    with scratch_folder() as running:
+        (running / "data").mkdir()
+        with scratch_folder() as second:
+            assert set(tmp_path.iterdir()) == {running, second, tmp_path / "other"}
 
 
 def test_a_second_input_with_the_same_id_is_refused_even_with_force(root):

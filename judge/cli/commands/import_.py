@@ -26,7 +26,8 @@ from judge.report.console.terminal import progress_bar, show
     "--samples",
     type=click.Path(exists=True, dir_okay=False),
     metavar="FILE",
-    help="A model's samples, to import as solutions (humaneval and mbpp).",
+    multiple=True,
+    help="A model's samples, to import as solutions (humaneval and mbpp). May be repeated.",
 )
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
 @click.option("--verbose", "-v", is_flag=True, help="List every problem and every warning.")
@@ -40,7 +41,7 @@ from judge.report.console.terminal import progress_bar, show
 def command(
     format_: str,
     paths: tuple[str, ...],
-    samples: str | None,
+    samples: tuple[str, ...],
     force: bool,
     verbose: bool,
     root: str | None,
@@ -56,7 +57,7 @@ def command(
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
     request = ImportRequest(
-        tuple(map(Path, paths)), Path(samples) if samples else None, sandbox, destination(root)
+        tuple(map(Path, paths)), tuple(map(Path, samples)), sandbox, destination(root)
     )
     raise SystemExit(_import_problems(importer, request, force, verbose))
 

@@ -50,15 +50,28 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
     yield from contents.refusals
     if not contents.entries:
         return
-    samples = Samples("", {})
-    notes: list[Diagnostic] = []
-    if request.samples:
+    try:
         samples = read_samples(request.samples, data_set)
-        # Importing the rest would change pass@k with nothing in the reports to show it.
-        if errors := samples.errors or _unrelated(samples, contents, request.samples):
-            yield from errors
-            return
-        notes += _coverage(samples, contents, request.samples)
+    except InputError as error:
+        yield error.diagnostic
+        return
+    # Importing the rest would change pass@k with nothing in the reports to show it.
+    if errors := [it for file in samples for it in file.errors or _unrelated(file, contents)]:
+        yield from errors
+        return
+    notes = [note for file in samples for note in _coverage(file, contents)]
+    imported = set()
+    for found in _bundles(contents, samples, request, notes):
+        yield found
+        if isinstance(found, Bundle):
+            imported.add(found.id)
+    left_out = {it for it in contents.origins if problem_id(data_set.name, it) not in imported}
+    yield from (it for file in samples for it in _lost(file, left_out, contents))
+
+
+def _bundles(
+    contents: _Contents, samples: Sequence[Samples], request: ImportRequest, notes: list[Diagnostic]
+) -> Iterator[Bundle | Omission]:
     # A problem that is there only gains its samples, so that the user's edits to it stay.
     there = Layout(request.root).problems if request.samples else {}
     old = [entry for entry in contents.entries if entry.id in there]
@@ -77,7 +90,7 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
 
 
 def _converted(
-    entries: Sequence[NumberedTask], samples: Samples, engine: Engine
+    entries: Sequence[NumberedTask], samples: Sequence[Samples], engine: Engine
 ) -> Iterator[Bundle | Omission]:
     with engine:
         for start in range(0, len(entries), _CHUNK):
@@ -129,20 +142,28 @@ def _add(contents: _Contents, data_set: DataSet, record: Record) -> Diagnostic |
     return None
 
 
-def _unrelated(samples: Samples, contents: _Contents, path: Path) -> tuple[Diagnostic, ...]:
+def _unrelated(samples: Samples, contents: _Contents) -> tuple[Diagnostic, ...]:
     if samples.by_task.keys() & contents.origins.keys():
         return ()
     help = f"The samples are for {_tasks(samples.by_task)}."
-    return (Diagnostic("no sample is for a task of the data set", Location(str(path)), help),)
+    return (Diagnostic("no sample is for a task of the data set", samples.origin, help),)
 
 
-def _coverage(samples: Samples, contents: _Contents, path: Path) -> Iterator[Diagnostic]:
+def _coverage(samples: Samples, contents: _Contents) -> Iterator[Diagnostic]:
     """Warn where the samples and the data set do not have the same tasks."""
-    where = Location(str(path))
+    where = samples.origin
     if unknown := samples.by_task.keys() - contents.origins.keys():
         yield Diagnostic(f"samples not imported, as the data set lacks {_tasks(unknown)}", where)
     if unsampled := contents.origins.keys() - samples.by_task.keys():
         yield Diagnostic(f"pass@k will leave out what has no sample: {_tasks(unsampled)}", where)
+
+
+def _lost(samples: Samples, left_out: set[int], contents: _Contents) -> Iterator[Diagnostic]:
+    """Tell of the samples whose tasks were left out. If that is all of them, it is an error."""
+    if lost := samples.by_task.keys() & left_out:
+        number = count(sum(len(samples.by_task[task]) for task in lost), "sample")
+        kind = Omission if samples.by_task.keys() & contents.origins.keys() - lost else Diagnostic
+        yield kind(f"{number} not imported, being for {_tasks(lost)} left out", samples.origin)
 
 
 def _tasks(numbers: Iterable[int]) -> str:
@@ -151,7 +172,7 @@ def _tasks(numbers: Iterable[int]) -> str:
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
 
 
-def _bundle_of(draft: Draft, samples: Samples) -> Bundle:
+def _bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
     entry, problem = draft.entry, draft.problem
     unnamed = (replace(case, name="") for case in draft.cases)  # Their names are their positions.
     files = {
@@ -164,7 +185,7 @@ def _bundle_of(draft: Draft, samples: Samples) -> Bundle:
     return _with_samples(entry, samples, files, draft.notes)
 
 
-def _samples_bundle(entry: NumberedTask, samples: Samples, root: Path) -> Bundle:
+def _samples_bundle(entry: NumberedTask, samples: Sequence[Samples], root: Path) -> Bundle:
     """Give the samples alone, for a problem that the workspace has."""
     try:
         there = read_source(str(root / _reference_path(entry)), "").data
@@ -176,13 +197,17 @@ def _samples_bundle(entry: NumberedTask, samples: Samples, root: Path) -> Bundle
 
 
 def _with_samples(
-    entry: NumberedTask, samples: Samples, files: dict[str, bytes], notes: tuple[Diagnostic, ...]
+    entry: NumberedTask,
+    samples: Sequence[Samples],
+    files: dict[str, bytes],
+    notes: tuple[Diagnostic, ...],
 ) -> Bundle:
-    for place, sample in enumerate(samples.by_task.get(entry.number, ())):
-        path = f"solutions/{entry.id}/samples/{samples.folder}/{place}.py"
-        files[path] = source_bytes(sample.code(entry.task))
-        notes += tuple(leniencies(sample, entry.task))
-    return Bundle(entry.id, entry.origin, files, notes)
+    folders = [f"solutions/{entry.id}/samples/{file.folder}" for file in samples]
+    for file, folder in zip(samples, folders, strict=True):
+        for place, sample in enumerate(file.by_task.get(entry.number, ())):
+            files[f"{folder}/{place}.py"] = source_bytes(sample.code(entry.task))
+            notes += tuple(leniencies(sample, entry.task))
+    return Bundle(entry.id, entry.origin, files, notes, tuple(folders))
 
 
 def _reference_path(entry: NumberedTask) -> str:

@@ -77,6 +77,7 @@ class _Recorder(ast.NodeTransformer):
         self.imports: set[str] = set()
         self.needs_definitions = self.compares_with_itself = False
         self._check = check
+        self._tests_use_check = check in _names(tests, ast.Load)
         self._definitions = [
             ast.unparse(statement)
             for statement in tests.body
@@ -105,7 +106,8 @@ class _Recorder(ast.NodeTransformer):
     def run(self, scope: dict[str, Any]) -> None:
         scope["__assert__"] = self._assert
         exec(self._code, scope)
-        if self._check and not self._conditions:  # Some tests call it themselves.
+        # Some tests call it themselves, and some have assertions outside it too.
+        if self._check and not (self._conditions and self._tests_use_check):
             if not callable(check := scope.get(self._check)):
                 raise _Refusal(f"its tests do not define {self._check}")
             check(self.stand_in)

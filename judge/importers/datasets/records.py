@@ -1,10 +1,7 @@
 """Read the JSON objects of a file: one to a line or in an array, gzipped or not."""
 
-import gzip
-import io
 import json
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from judge.files import to_utf8
-from judge.importers.reading import name_of, read_start, take, within
+from judge.importers.reading import name_of, read_unpacked
 from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean, quoted
 from judge.model.limits import MB
 
 _MAX_BYTES = 1024 * MB
-_GZIP_MARK = b"\x1f\x8b"
 _FORMAT_HELP = "The file must hold JSON objects: one to a line, or in one array."
 _NOT_SPACE = re.compile(r"\S")
 _NEXT_IN_ARRAY = re.compile(r"[^\s,]")
@@ -74,15 +70,11 @@ def read_records(path: Path) -> Iterator[Record | Diagnostic]:
 
 def _read_text(path: Path) -> str:
     try:
-        data = within(read_start(path, _MAX_BYTES), _MAX_BYTES)
-        if data.startswith(_GZIP_MARK):
-            data = within(take(gzip.GzipFile(fileobj=io.BytesIO(data)), _MAX_BYTES), _MAX_BYTES)
-        data = to_utf8(data)
+        data = to_utf8(read_unpacked(path, _MAX_BYTES))
         text = data.decode()
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(
-            "the gzip file is damaged or cut short", help="Download it again."
-        ) from None
+    except MemoryError:
+        help = "Split it, or give the judge more memory."
+        raise InputError("there is not enough memory to read the file", help=help) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None

@@ -1,9 +1,10 @@
 """Read a model's samples, and make solution files of them."""
 
 import ast
+import os
 import re
 import typing
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
+from judge.workspace.discovery.tree import is_ignored
 
 _TYPING_NAMES = frozenset(typing.__all__)
 _LENIENCY_HELP = "Such a sample may get another result in the data set's own harness."
@@ -30,13 +32,31 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class Samples:
+    """One file's."""
+
+    origin: Location
     folder: str
     """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
     by_task: Mapping[int, Sequence[Sample]]
     errors: tuple[Diagnostic, ...] = ()
 
 
-def read_samples(path: Path, data_set: DataSet) -> Samples:
+def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
+    """Files of one name, as in `a/samples.jsonl` and `b/samples.jsonl`, take their folders' too."""
+    files = {os.path.abspath(path): path for path in paths}
+    stems = Counter(map(_stem, files.values()))
+    found: dict[str, Samples] = {}
+    for absolute, path in files.items():
+        above = f"{Path(absolute).parent.name}_" if stems[_stem(path)] > 1 else ""
+        folder = _plain(above + _stem(path))
+        if earlier := found.get(folder):
+            message = f"its samples would go in samples/{folder}/, with those of {earlier.origin}"
+            raise InputError(message, Location(str(path)), "Rename one of the files.")
+        found[folder] = _read_file(path, folder, data_set)
+    return list(found.values())
+
+
+def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
     by_task: dict[int, list[Sample]] = defaultdict(list)
     errors = []
     for record in read_records(path):
@@ -49,7 +69,7 @@ def read_samples(path: Path, data_set: DataSet) -> Samples:
             errors.append(error.diagnostic)
         if len(errors) == MAX_ERRORS:
             break
-    return Samples(_folder(path), dict(by_task), tuple(errors))
+    return Samples(Location(str(path)), folder, dict(by_task), tuple(errors))
 
 
 def is_sample(record: Record) -> bool:
@@ -65,10 +85,14 @@ def _sample(record: Record) -> Sample:
     return Sample(text, is_whole, record.location)
 
 
-def _folder(path: Path) -> str:
-    stem = re.sub(r"(\.(jsonl?|ndjson|gz))+$", "", path.name, flags=re.IGNORECASE)
+def _stem(path: Path) -> str:
+    return _plain(re.sub(r"(\.(jsonl?|ndjson|gz))+$", "", path.name, flags=re.IGNORECASE))
+
+
+def _plain(name: str) -> str:
     # Only these characters, so that a workspace does not take the folder for a backup or a cache.
-    return re.sub(r"[^\w.-]+", "_", stem).strip("._-") or "model"
+    name = re.sub(r"[^\w.-]+", "_", name).strip("._-") or "model"
+    return name.replace(".", "_") if is_ignored(name) else name
 
 
 def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:

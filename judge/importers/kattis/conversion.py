@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.importers.bundle import Bundle, checker_files, spec_path
-from judge.importers.kattis.data import Data
+from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.package.files import Package, allowance
 from judge.importers.kattis.package.metadata import Metadata, read_metadata
+from judge.importers.kattis.package.unused import note_unused
 from judge.importers.kattis.programs.submissions import Submission, read_submissions
 from judge.importers.kattis.programs.validator import read_checker
 from judge.importers.kattis.scoring import read_points
@@ -31,8 +32,10 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     checker = read_checker(package, metadata)
     data = Data(package, metadata, checker)
     files: dict[str, bytes | Path] = {**_case_files(package, data), **checker_files(checker)}
-    if package.entry("static_validator") or package.entry("static_validators"):
-        package.note("", "static validators are not supported, so no solution's text is checked")
+    for folder in filter(package.entry, ("static_validator", "static_validators")):
+        package.note(
+            folder, "static validators are not supported, so no solution's text is checked"
+        )
     title, statement = read_statement(package, metadata.constants)
     problem = ProblemSpec(
         package.id,
@@ -53,7 +56,9 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     )
     files[spec_path(package.id)] = spec.encode()
     files |= {f"solutions/{package.id}/{it.name}": it.data for it in found.submissions}
-    return Bundle(package.id, package.place(), files, package.notes)
+    note_unused(package)
+    fills = tuple(f"testcases/{package.id}/{group}" for group in GROUPS)
+    return Bundle(package.id, package.place(), files, package.notes, fills)
 
 
 def _case_files(package: Package, data: Data) -> dict[str, Path]:

@@ -15,7 +15,7 @@ from judge.model.source import Source
 from judge.model.suite import Case
 from judge.workspace.discovery.tree import Entry
 
-_GROUPS = ("sample", "secret")
+GROUPS = ("sample", "secret")
 _FOR_VALIDATORS = ("invalid_", "valid_", "bad", "fuzz", "testing_tool_test")
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _FLAG_KEYS = ("output_validator_args", "output_validator_flags")
@@ -54,6 +54,9 @@ class Data:
         if not self.pairs:
             message = "there is no pair of .in and .ans files in data/sample or data/secret"
             raise InputError(message, package.place())
+        if all(pair.folder.partition("/")[0] == "sample" for pair in self.pairs):
+            help = "If the package generates its cases, do that and import it again."
+            package.note("", "data/secret has no cases, so only the samples are judged", help)
 
     def settings(self, group: str) -> Settings:
         """Return a group's own settings."""
@@ -76,7 +79,7 @@ class Data:
             if top.name.startswith(_FOR_VALIDATORS):
                 continue
             files = {entry.path: entry for entry in self._package.walk(top)}
-            if top.name in _GROUPS:
+            if top.name in GROUPS:
                 yield from filter(None, (self._pair(entry, files) for entry in files.values()))
             elif any(path.endswith(".in") for path in files):
                 self._package.note(top.path, "left out: it is not in data/sample or data/secret")
@@ -107,6 +110,7 @@ class Data:
     def _file(self, entry: Entry) -> Path:
         if entry.error:
             raise InputError(entry.error, self._package.place(entry.path))
+        self._package.used.add(entry.path)
         with open(entry.real, "rb") as file:
             if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
                 message = "it is a Git LFS pointer, and not the data"

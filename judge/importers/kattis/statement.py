@@ -54,7 +54,9 @@ def read_statement(package: Package, constants: Mapping[str, str]) -> tuple[str,
 def _read(package: Package, constants: Mapping[str, str]) -> tuple[str, str]:
     if (path := _choose(package)) is None:
         return "", ""
-    text = package.text(path)[:_LONGEST]
+    if len(text := package.text(path)) > _LONGEST:
+        package.note(path, f"only the first {_LONGEST:,} characters are imported")
+    text = text[:_LONGEST]
     with package.reading(path):
         if path.endswith(".md"):
             return "", substitute(text, {**constants, "nextsample": "", "remainingsamples": ""})

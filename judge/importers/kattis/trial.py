@@ -20,6 +20,12 @@ from judge.model.verdict import FAILURES, Expectation, Verdict
 from judge.workspace.spec.limits import MAX_SECONDS
 
 _TRIAL_SECONDS = 30.0
+# The format has no verdict for too much memory or output: a contest calls that a run-time error,
+# or lets the program go on until its time is up.
+_REFILED = {
+    Expectation.RUN_TIME_ERROR: {Verdict.MLE: "memory_limit_exceeded", Verdict.OLE: "rejected"},
+    Expectation.TIME_LIMIT_EXCEEDED: {Verdict.MLE: "rejected", Verdict.OLE: "rejected"},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,30 +44,45 @@ def try_out(
     submissions: Sequence[Submission],
     sandbox: str,
 ) -> Measured:
-    """Derive the time limit if there is none, and see which crashes are for want of memory."""
+    """Derive the time limit if there is none, and see which submissions fail by another limit."""
     timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
-    crashing = [it for it in submissions if it.claim.expectation is Expectation.RUN_TIME_ERROR]
-    limits = replace(problem.limits, time=metadata.time_limit or _TRIAL_SECONDS)
+    failing = [it for it in submissions if it.claim.expectation in _REFILED]
     with Engine(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as engine:
-        is_unconfined = bool(engine.describe().missing_layers)
         # Whoever imports a package has not yet asked to run its code with less protection.
-        tried = [] if is_unconfined else list(dict.fromkeys(timed + crashing))
-        results = _run(engine, replace(problem, limits=limits), cases, tried)
+        is_confined = not engine.describe().missing_layers
+
+        def run(chosen: Sequence[Submission], seconds: float) -> dict[str, list[Result]]:
+            limited = replace(problem, limits=replace(problem.limits, time=seconds))
+            return _run(engine, limited, cases, chosen if is_confined else ())
+
+        results = run(timed, _TRIAL_SECONDS)
+        times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
+        limit, remark = _time_limit(package, metadata, times, is_confined)
+        results |= run([it for it in failing if it not in timed], limit)
+    if failing and not is_confined:
+        message = "this system cannot confine, so its failing submissions were not tried"
+        package.note("", message, "One that passes the memory or output limit will be unexpected.")
     placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
+    return Measured(limit, remark, placed)
+
+
+def _time_limit(
+    package: Package, metadata: Metadata, times: Sequence[float | None], is_confined: bool
+) -> tuple[float, str]:
+    """Return the limit, and where it comes from unless the package gave it."""
     if metadata.time_limit:
-        return Measured(metadata.time_limit, "", placed)
-    times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
+        return metadata.time_limit, ""
     if measured := [seconds for seconds in times if seconds is not None]:
         limit = derive_limit(max(measured), metadata.time_multiplier, metadata.time_resolution)
         remark = f"{metadata.time_multiplier:g} x the slowest run that must fit in it"
-        return Measured(limit, f"{remark}, rounded up", placed)
-    cause = "this system cannot confine" if is_unconfined else "nothing was learnt from"
+        return limit, f"{remark}, rounded up"
+    cause = "nothing was learnt from" if is_confined else "this system cannot confine"
     default = f"so it is the default, {format_seconds(Limits().time)}"
     message = f"there is no time limit, and {cause} the accepted submissions, {default}"
     if_trusted = ", or if you trust the package, import it with --sandbox off"
-    help = f"Set limits.time in the problem's spec{if_trusted if is_unconfined else ''}."
+    help = f"Set limits.time in the problem's spec{'' if is_confined else if_trusted}."
     package.note("", message, help)
-    return Measured(Limits().time, "the judge's default", placed)
+    return Limits().time, "the judge's default"
 
 
 def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:
@@ -109,12 +130,8 @@ def _slowest(package: Package, submission: Submission, results: list[Result]) ->
 
 
 def _refiled(package: Package, submission: Submission, results: list[Result]) -> Submission:
-    """The format calls it a run-time error to pass the memory or output limit; the judge not."""
-    stop = _first_stop(results)
-    if submission.claim.expectation is not Expectation.RUN_TIME_ERROR or not stop:
-        return submission
-    folders = {Verdict.MLE: "memory_limit_exceeded", Verdict.OLE: "rejected"}
-    if stop.verdict not in folders:
+    stop, folders = _first_stop(results), _REFILED.get(submission.claim.expectation, {})
+    if not stop or stop.verdict not in folders:
         return submission
     name = f"{folders[stop.verdict]}/{submission.name}"
     package.note(submission.path, f"it gets {stop.verdict} here, so it is imported as {name}")

@@ -9,6 +9,7 @@ from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.reading import STDIN, decode_pasted, files_below, name_of, read_start, within
 from judge.importers.topcoder.conversion import to_bundle
 from judge.importers.topcoder.statement import Statement, read_statements
+from judge.importers.topcoder.statement.definition import unread_definitions
 from judge.importers.topcoder.text.layouts import SIGNATURE, to_page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
@@ -67,7 +68,8 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
         if if_signed and not _has_sign(data):
             return []
         page = to_page(origin.path, decode_pasted(within(data, MAX_SOURCE_BYTES)))
-        return [(statement, origin) for statement in read_statements(page)]
+        statements = [(statement, origin) for statement in read_statements(page)]
+        return [*statements, *unread_definitions(page)]
     except InputError as error:
         return [error.at(origin.path).diagnostic]
 

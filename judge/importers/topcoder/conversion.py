@@ -79,6 +79,15 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
             origin,
             "Until problems/<id>.py defines `check`, only the example's own answer is accepted.",
         )
+    is_mentioned = any(
+        _is_about_rounding(statement, it) and "error" in it for it in _sentences(statement)
+    )
+    if is_mentioned and len(_allowed_errors(statement)) != 1:
+        yield Diagnostic(
+            f"the error that the statement allows is not clear, so it is {DEFAULT_TOLERANCE:g}",
+            origin,
+            "Set compare.tolerance in the spec if it should be another.",
+        )
     numbers = [example.number for example in statement.examples]
     if not numbers:
         yield Diagnostic(
@@ -134,15 +143,19 @@ def free_choice(statement: Statement) -> str:
 
 def comparison(statement: Statement) -> Comparison:
     """Use the error that the statement allows, where it names just one."""
-    errors = {
+    errors = _allowed_errors(statement)
+    if len(errors) != 1 or errors == {DEFAULT_TOLERANCE}:
+        return Comparison()
+    return Comparison(tolerance=errors.pop())
+
+
+def _allowed_errors(statement: Statement) -> set[float]:
+    return {
         float(f"1e-{found[1]}" if found[1] else f"0.{found[2]}")
         for sentence in _sentences(statement)
         if _is_about_rounding(statement, sentence)
         for found in _ERROR.finditer(sentence)
     }
-    if len(errors) != 1 or errors == {DEFAULT_TOLERANCE}:
-        return Comparison()
-    return Comparison(tolerance=errors.pop())
 
 
 def _is_about_rounding(statement: Statement, sentence: str) -> bool:

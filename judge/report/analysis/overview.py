@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import Expectation, Verdict, is_sample
 from judge.report.analysis.pass_at_k import PassRate, ks_of
 from judge.report.analysis.standings import Standing, by_problem
 
@@ -82,8 +82,8 @@ def remark(standing: Standing) -> str:
         return "JUDGE ERROR"
     if standing.as_expected is None:
         return "not fully judged"
-    if standing.expected_verdict is Expectation.SAMPLES:
-        return "sample"
+    if standing.expected_verdict is Expectation.ANY_VERDICT:
+        return "sample" if is_sample(standing.solution) else "any verdict"
     return "as expected" if standing.expected_verdict.wanted else ""
 
 

@@ -6,7 +6,7 @@ from math import comb
 from statistics import fmean
 
 from judge.model.record import Journal
-from judge.model.verdict import Expectation
+from judge.model.verdict import is_sample
 from judge.report.analysis.standings import Standing, by_problem
 
 KS = (1, 2, 3, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
@@ -27,7 +27,7 @@ class PassRate:
 def pass_rates(journal: Journal, table: Iterable[Standing]) -> list[PassRate]:
     """Return a row for each problem that has samples and then their mean, or no rows at all."""
     cases = {problem.id: len(problem.cases) for problem in journal.problems}
-    samples = by_problem(each for each in table if each.expected_verdict is Expectation.SAMPLES)
+    samples = by_problem(each for each in table if is_sample(each.solution))
     rates = [_rate(problem, own, cases[problem]) for problem, own in samples.items()]
     return [*rates, _overall(rates)] if rates else []
 

@@ -154,7 +154,7 @@ def _close_to_limit(
 ) -> Iterator[Diagnostic]:
     for standing in table:
         used = standing.limit_used or 0
-        measured_only = standing.expected_verdict is Expectation.SAMPLES
+        measured_only = standing.expected_verdict is Expectation.ANY_VERDICT
         if standing.verdict is Verdict.AC and used > CLOSE_TO_LIMIT and not measured_only:
             slowest = max(standing.results, key=lambda result: result.cpu_ms or 0)
             limit = format_seconds(problems[standing.problem].limits.time)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from judge.files import read_source
+from judge.files import read_data_file, read_source
 from judge.languages.catalogue import SUFFIXES, language_of
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.source import Source, SourceFile
@@ -15,6 +15,7 @@ from judge.workspace.discovery.tree import Entry, Tree, natural_key
 from judge.workspace.yaml.fields import suggest
 
 LIBRARY_FOLDER = "_lib"
+_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +163,15 @@ class Layout:
         return Source(_read_shared(files[name], name), tuple(companions))
 
 
+def is_code(name: str) -> bool:
+    """Whether a file of a program is a source or a header, and not data that it reads."""
+    return bool(language_of(name)) or name.endswith(_HEADER_SUFFIXES)
+
+
+def read_program_file(path: str, name: str) -> SourceFile:
+    return (read_source if is_code(name) else read_data_file)(path, name)
+
+
 def _is_hook_companion(entry: Entry) -> bool:
     return entry.name.startswith("_") and entry.name.endswith(".py") and not entry.is_folder
 
@@ -171,6 +181,6 @@ def _read_shared(entry: Entry, name: str) -> SourceFile:
     try:
         if entry.error:
             raise InputError(entry.error)
-        return read_source(entry.real, name)
+        return read_program_file(entry.real, name)
     except InputError as error:
         raise InputError(f"cannot use {entry.path}: {error.message}", help=error.help) from None

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import tracemalloc
 
 import pytest
 
@@ -10,7 +11,8 @@ from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.samples import Sample, leniencies, read_samples
 from judge.importers.datasets.task import DataSet, Task
-from judge.model.diagnostic import Location
+from judge.importers.reading import read_unpacked
+from judge.model.diagnostic import InputError, Location
 from tests.importers.datasets.made_up import humaneval_task, jsonl
 
 RECORDS = [{"a": "é\u2028\r\n"}, {"a": [{}]}]
@@ -75,7 +77,7 @@ def test_a_fault_is_reported_with_its_line_and_costs_no_other_line(
 
 
 def read(tmp_path, tasks, samples=None):
-    path = samples and saved(tmp_path, "samples", jsonl(samples))
+    path = (saved(tmp_path, "samples", jsonl(samples)),) if samples else ()
     found = list(humaneval.read(ImportRequest((saved(tmp_path, "tasks", jsonl(tasks)),), path)))
     return [it.id if isinstance(it, Bundle) else str(it).splitlines()[0] for it in found]
 
@@ -134,11 +136,48 @@ def test_faulty_samples_stop_the_import_since_the_rest_would_skew_pass_at_k(
         (".a b~.JSON", "a_b"),
         ("__pycache__", "pycache"),
         (".jsonl", "model"),
+        ("run.bak.jsonl", "run_bak"),
     ],
 )
 def test_samples_go_in_a_folder_named_after_their_file(tmp_path, name, folder):
     path = saved(tmp_path, name, jsonl([SAMPLE]))
-    assert read_samples(path, DataSet("HumanEval", None)).folder == folder
+    assert read_samples([path], DataSet("HumanEval", None))[0].folder == folder
+
+
+def test_files_of_samples_never_share_a_folder(tmp_path):
+    def folders(*names):
+        for name in names:
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        paths = [saved(tmp_path, name, jsonl([SAMPLE])) for name in names]
+        return [it.folder for it in read_samples(paths, DataSet("HumanEval", None))]
+
+    assert folders("a/out.jsonl", "b/out.json", "c.jsonl", "c.jsonl") == ["a_out", "b_out", "c"]
+    with pytest.raises(InputError, match=r"y/a/out: .* samples/a_out/, with those of x/a/out\n"):
+        folders("x/a/out", "y/a/out")
+
+
+def test_a_file_that_unpacks_to_too_much_is_refused_without_being_held(tmp_path):
+    path = saved(tmp_path, "f.gz", gzip.compress(bytes(2**20)) * 33)
+    assert len(read_unpacked(path, 33 * 2**20)) == 33 * 2**20
+    tracemalloc.start()
+    with pytest.raises(InputError, match="unpacks to more than the limit of 32MB"):
+        read_unpacked(path, 32 * 2**20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 2**20
+
+
+def test_samples_for_a_task_that_is_left_out_are_counted(tmp_path):
+    tasks = [TASK, humaneval_task(2, "assert candidate(int) == 2")]
+    lost = "samples: 2 samples not imported, being for 1 task (2) left out"
+    other = {**SAMPLE, "task_id": 2}
+    assert read(tmp_path, tasks, [SAMPLE, other, other])[-1] == lost
+
+
+def test_assertions_outside_check_do_not_stand_in_for_those_in_it(tmp_path):
+    task = humaneval_task(1, "assert candidate(1) == 2", around="assert f(5) == 10")
+    (bundle,) = humaneval.read(ImportRequest((saved(tmp_path, "tasks", jsonl([task])),)))
+    assert bundle.files["testcases/humaneval_1/tests.yaml"].count(b"expected") == 2
 
 
 @pytest.mark.parametrize(

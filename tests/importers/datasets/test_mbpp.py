@@ -125,6 +125,23 @@ def test_more_samples_touch_nothing_of_the_problems_that_are_there(workspace):
     assert before.items() <= files_of(workspace.root).items()
 
 
+def test_each_file_of_samples_is_imported_and_an_import_of_nothing_fails(workspace):
+    boxed = [{"task_id": 14, "completion": ""}]
+    files = {"all": TASKS[:3], "box": TASKS[2:3], "a": SAMPLES[:2], "b": SAMPLES[:1], "c": boxed}
+    workspace.write({name: jsonl(records) for name, records in files.items()})
+    done = workspace.judge("import", "mbpp", "box")
+    assert (done.returncode, done.stdout) == (2, "0 problems imported, 1 left out\n")
+
+    assert workspace.judge("import", "mbpp", "all", "--samples=a", "--samples=b").returncode == 0
+    samples = [name.partition("/samples/")[2] for name in files_of(workspace.root)]
+    assert sorted(filter(None, samples)) == ["a/0.py", "a/1.py", "b/0.py"]
+
+    workspace.write({"a": jsonl(SAMPLES[:1])})
+    done = workspace.judge("import", "mbpp", "all", "--samples=a", "--samples=c")
+    assert done.returncode == 2 and "c: 1 sample not imported" in done.stderr
+    assert "this import did not give solutions/mbpp_12/samples/a/1.py" in done.stderr
+
+
 @pytest.mark.skipif(not Confinement.detect().landlock_abi, reason="needs Landlock")
 @pytest.mark.parametrize(("sandbox", "problems"), [("auto", 0), ("off", 1)])
 def test_the_sandbox_option_decides_what_a_data_sets_code_may_read(workspace, sandbox, problems):

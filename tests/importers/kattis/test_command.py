@@ -36,6 +36,12 @@ CONTEST = {
         "submissions/accepted/zero.py": "print(0)",
         "submissions/wrong_answer/odd.py": SLOW + "print(1)",
     },
+    "timed": {
+        ".timelimit": "0.5",
+        "submissions/time_limit_exceeded/prints.py": "for _ in range(10**4): print('1' * 1000)",
+        "submissions/time_limit_exceeded/spins.py": "for _ in range(10**9): pass",
+        "submissions/attempts/one.py": "print(1)",
+    },
     "untimed": {".timelimit": None, "submissions/accepted/good.py": "raise KeyError"},
     "game": {"problem.yaml": "validation: custom interactive"},
 }
@@ -53,13 +59,13 @@ def imported(tmp_path_factory):
 def test_the_import_says_what_it_left_out(imported):
     _, done = imported
     assert done.returncode == 0
-    assert "3 problems imported, 1 left out" in done.output
+    assert "4 problems imported, 1 left out" in done.output
     assert "game/problem.yaml:1: interactive problems are not supported" in done.output
 
 
 def test_every_submission_gets_the_verdict_of_its_folder(imported):
     workspace, _ = imported
-    done = workspace.judge("run", "legacy", "current", "--strict", "--jobs", 1)
+    done = workspace.judge("run", "legacy", "current", "timed", "--strict", "--jobs", 1)
     assert done.returncode == 0, done.output
     assert {name: set(verdicts) for name, verdicts in workspace.verdicts().items()} == {
         "accepted/good.py": {"AC"},
@@ -70,7 +76,12 @@ def test_every_submission_gets_the_verdict_of_its_folder(imported):
         "wrong_answer/odd.py": {"WA"},
         "run_time_error/crash.py": {"RE"},
         "memory_limit_exceeded/run_time_error/greedy.py": {"MLE"},
+        "rejected/time_limit_exceeded/prints.py": {"OLE"},
+        "time_limit_exceeded/spins.py": {"TLE", "SKIP"},
+        "any_verdict/attempts/one.py": {"WA"},
     }
+    assert "pass@" not in done.output
+    assert not (workspace.root / "reports/pass_at_k.csv").exists()
 
 
 @pytest.mark.parametrize("problem", ["legacy", "current"])

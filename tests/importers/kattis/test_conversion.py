@@ -45,7 +45,10 @@ def test_a_legacy_package(tmp_path):
     assert problem.limits == Limits(1.5, 2048 * MB, 8 * MB)
     assert [case.id for case in suite.cases] == ["sample/1", "secret/big", "secret/deep/er/1"]
     assert suite.reference.name == "accepted/good.py"
-    assert notes == []
+    assert notes == [
+        "twice: not imported: 4 files in data/ (1 .sh, 1 .ans, 1 .in, 1 .desc);"
+        " problem_statement/problem.de.tex; submissions/accepted/a.out"
+    ]
 
 
 def test_a_current_package(tmp_path):
@@ -70,7 +73,7 @@ constants: {k: {value: 2, word: two}}
     assert problem.statement == "Times two, not {{j}}."
     assert problem.limits == Limits(0.25, 64 * MB, MB)
     assert suite.reference.source.main.data == b"print(2 * int(input()))"
-    assert notes == []
+    assert notes == ["twice/problem.yaml:3: ignored: name.sv, credits.testers"]
 
 
 def test_a_domjudge_package_needs_no_problem_yaml(tmp_path):
@@ -192,7 +195,10 @@ def test_points(tmp_path, changes, points):
         ),
         ({"problem.yaml": "validator_flag: x"}, "twice/problem.yaml:1: the unknown key"),
         ({"output_validators/v.py": ACCEPTS}, "twice/output_validators/v.py: not used"),
-        ({"static_validator/v.py": ACCEPTS}, "twice: static validators are not supported"),
+        (
+            {"static_validator/v.py": ACCEPTS},
+            "twice/static_validator: static validators are not supported",
+        ),
         ({"data/secret/lone.in": "1"}, "twice/data/secret/lone.in: left out: there is no .ans"),
         (pairs("extra/1"), "twice/data/extra: left out: it is not in data/sample or data/secret"),
         ({"submissions/loose.py": DOUBLER}, "twice/submissions/loose.py: left out: it is in no"),
@@ -275,8 +281,8 @@ def test_submissions_go_where_their_verdict_is_expected(tmp_path):
         "time_limit_exceeded/odd/b.py",
         "rejected/a.py",
         "rejected/brute_force/a.py",
-        "samples/partially_accepted/a.py",
-        "samples/odd/a.py",
+        "any_verdict/partially_accepted/a.py",
+        "any_verdict/odd/a.py",
     }
     assert ["no verdict is expected" in note for note in notes] == [True, True]
 

@@ -149,3 +149,19 @@ def test_gettc_may_have_changed_braces():
 def test_the_source_is_the_contest_of_the_header_and_not_of_the_story():
     assert read((SAVED / "site.txt").read_text()).contest == "SRM 999"
     assert read(text("int f(int n)", story="You lost SRM 5.")).contest == ""
+
+
+def test_a_statement_or_a_folder_that_is_passed_over_is_named(workspace, tmp_path):
+    broken = TWICE.replace("Doubler", "Broken").replace("Parameters:", "Takes:")
+    workspace.write({"saved/two.txt": broken + TWICE})
+    (workspace.root / "saved/more").symlink_to(tmp_path)
+    done = workspace.judge("import", "topcoder", "saved")
+    assert (done.returncode, done.stdout.count("imported doubler")) == (2, 1)
+    assert "saved/two.txt:7: this Definition cannot be read" in done.stderr
+    assert "left out: saved/more: it is a link" in done.stderr
+
+
+@pytest.mark.parametrize("error", ["1e-3, or a relative one of 1e-6", "one percent"])
+def test_an_allowed_error_that_is_not_converted_gets_a_warning(error):
+    story = f"Your answer may have an absolute error of {error}."
+    assert "is not clear, so it is 1e-09" in warnings(text("double f(int n)", story=story))[0]

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from judge.files import MAX_SOURCE_BYTES, read_source
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB
 from judge.workspace.discovery.tree import Entry, Tree, is_within
+from judge.workspace.yaml.nodes import Node
 
 MAX_FILES = 200_000
 _LEADS_OUT = "it is a link that leads out of the package"
@@ -44,6 +46,13 @@ class Package:
         self.root = Path(self._tree.root)
         self.id = _identifier(name)
         self._notes: dict[Diagnostic, None] = {}
+        self.used: set[str] = set()
+        """The files and whole folders that were read, or that a note says were left out."""
+        self.settings: dict[str, dict[str, Node]] = {}
+        """The keys of each YAML file that was read."""
+        self.heeded: set[Node] = set()
+        self.opened: set[Node] = set()
+        """The values of keys that were read whole, and of those that were read key by key."""
 
     @property
     def notes(self) -> tuple[Diagnostic, ...]:
@@ -53,6 +62,7 @@ class Package:
         return Location(posixpath.normpath(posixpath.join(self._label, path)), line)
 
     def note(self, path: str, message: str, help: str = "", line: int | None = None) -> None:
+        self.used.add(path)
         self._notes[Diagnostic(message, self.place(path, line), help)] = None
 
     def note_loss(self, what: str, error: InputError, help: str = "") -> None:
@@ -82,6 +92,11 @@ class Package:
         entries = self._tree.children(folder) if folder and folder.is_folder else []
         return [it.blocked(self._why_refused(it)) if it.is_link else it for it in entries]
 
+    def tops(self) -> list[Entry]:
+        """List the package's own folder, entering nothing."""
+        entries = self._tree.children(Entry("", str(self.root), is_folder=True))
+        return [replace(entry, path=entry.name) for entry in entries]
+
     def walk(self, top: Entry) -> list[Entry]:
         """Return the files at any depth, and whatever cannot be used, with the reason."""
         if top.error or not top.is_folder:
@@ -95,6 +110,7 @@ class Package:
         """Return a small file's text, or nothing if there is no such file."""
         if (entry := self.entry(path)) is None:
             return ""
+        self.used.add(path)
         with self.reading(path):
             return read_source(entry.real, path).data.decode(errors="replace").replace("\r\n", "\n")
 

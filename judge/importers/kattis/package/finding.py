@@ -1,7 +1,6 @@
 """Find the packages that a path holds, unpacking zip files on the way."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +8,13 @@ from pathlib import Path
 from judge.importers.bundle import Omission
 from judge.importers.kattis.package import archive
 from judge.importers.kattis.package.files import Package, is_package
+from judge.importers.locking import scratch_folder
+from judge.importers.reading import unfollowed
 from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.workspace.discovery.tree import is_ignored, natural_key
+from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored, natural_key
 
-_SEARCH_DEPTH = 3
+_OTHER_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar")
+_PACKAGE_PARTS = ("data/sample", "submissions", "problem_statement", "statement")
 _SHAPE = "A package is a folder that holds problem.yaml and data/, or a zip file of one."
 
 
@@ -39,20 +41,22 @@ def packages_at(path: Path) -> _Finds:
 
 
 def _read_archive(path: Path, label: str, is_asked_for: bool) -> _Finds:
-    with tempfile.TemporaryDirectory(prefix="judge-import-") as scratch:
+    with scratch_folder() as scratch:
         try:
-            archive.unpack(path, Path(scratch), Location(label))
+            archive.unpack(path, scratch, Location(label))
         except InputError as error:
             yield error.diagnostic
             return
         # An archive in an archive stays shut, so that sizes cannot multiply.
-        yield from _read_folder(Path(scratch), label, path.stem, is_asked_for, is_unpacked=True)
+        yield from _read_folder(scratch, label, path.stem, is_asked_for, is_unpacked=True)
 
 
 def _read_folder(
     folder: Path, label: str, name: str, is_asked_for: bool = True, is_unpacked: bool = False
 ) -> _Finds:
-    found = list(_search(folder, _SEARCH_DEPTH))
+    met = list(_search(folder, label, MAX_FOLDER_DEPTH))
+    found = [it for it in met if isinstance(it, Path)]
+    yield from (it for it in met if isinstance(it, Diagnostic))
     if not found:
         kind = Diagnostic if is_asked_for else Omission
         yield kind("it holds no problem package", Location(label), _SHAPE)
@@ -60,9 +64,7 @@ def _read_folder(
     is_asked_for = is_asked_for and len(found) == 1
     for path in found:
         shown = os.path.normpath(os.path.join(label, path.relative_to(folder)))
-        if path != folder and path.is_symlink():
-            yield Omission("it is a link, which an import does not follow", Location(shown))
-        elif path.is_dir():
+        if path.is_dir():
             yield Found(Package(path, shown, name if path == folder else path.name), is_asked_for)
         elif is_unpacked:
             help = "Unpack the outer one, and import the folder."
@@ -71,19 +73,32 @@ def _read_folder(
             yield from _read_archive(path, shown, is_asked_for)
 
 
-def _search(folder: Path, depth: int) -> Iterator[Path]:
-    """Give the packages and the archives at or below a folder."""
+def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]:
+    """Give the packages and the archives at or below a folder, and name what may hide others."""
+    place = Location(label)
     if is_package(folder):
         yield folder
         return
     try:
-        names = [name for name in os.listdir(folder) if depth and not is_ignored(name)]
-    except OSError:
+        names = [name for name in os.listdir(folder) if not is_ignored(name)]
+    except OSError as error:
+        yield Diagnostic(f"the folder cannot be read: {error.strerror}", place)
         return
+    if not depth:
+        yield Diagnostic(f"not searched: it is {MAX_FOLDER_DEPTH} folders deep", place)
+        return
+    if part := next((it for it in _PACKAGE_PARTS if os.path.isdir(folder / it)), None):
+        yield Omission(f"it has {part}/, but no problem.yaml or data/secret/", place)
     for name in sorted(names, key=natural_key):
-        path = folder / name
-        if os.path.isfile(path):
-            if path.suffix.lower() in archive.SUFFIXES:
-                yield path
-        else:
-            yield from _search(path, 0 if os.path.islink(path) else depth - 1)
+        path, shown = folder / name, os.path.normpath(os.path.join(label, name))
+        is_archive = path.suffix.lower() in archive.SUFFIXES
+        if os.path.islink(path):
+            if is_archive or not os.path.isfile(path):
+                yield unfollowed(shown)
+        elif os.path.isdir(path):
+            yield from _search(path, shown, depth - 1)
+        elif is_archive:
+            yield path
+        elif name.lower().endswith(_OTHER_ARCHIVES):
+            help = "If it holds a package, unpack it and import the folder."
+            yield Omission("only zip files are opened", Location(shown), help)

@@ -4,8 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from judge.engine.build.folder import TOOL_LIMITS
+from judge.engine.check.checker import _LIMITS as CHECKER_LIMITS
+from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
+from judge.importers.kattis.package.unused import KEYS_HELP
 from judge.model.diagnostic import InputError, quoted
 from judge.model.limits import MB
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
@@ -23,9 +27,16 @@ _KEYS = (
 )
 _LIMIT_KEYS = (
     *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
-    *("memory", "output", "code", "compilation_time", "compilation_memory", "validation_time"),
-    *("validation_memory", "validation_output", "validation_passes"),
+    *("memory", "output", "validation_passes"),
 )
+_FIXED_LIMITS = {
+    "code": (MAX_SOURCE_BYTES // 1024, "KiB"),
+    "compilation_time": (TOOL_LIMITS.time, "s"),
+    "compilation_memory": (TOOL_LIMITS.memory // MB, "MiB"),
+    "validation_time": (CHECKER_LIMITS.time, "s"),
+    "validation_memory": (CHECKER_LIMITS.memory // MB, "MiB"),
+    "validation_output": (CHECKER_LIMITS.output // MB, "MiB"),
+}
 _DOMJUDGE = "domjudge-problem.ini"
 
 
@@ -56,9 +67,13 @@ def read_metadata(package: Package) -> Metadata:
         )
     kinds, limits = _kinds(settings), settings.section("limits")
     settings.note_unknown(_KEYS)
-    limits.note_unknown(_LIMIT_KEYS)
+    limits.note_unknown((*_LIMIT_KEYS, *_FIXED_LIMITS))
     if settings.text("allow_file_writing").lower() == "true":
         settings.note("allow_file_writing", "a solution that writes a file will fail here")
+    settings.text("uuid")  # Every package has one, and a warning of it would only hide others.
+    _note_languages(settings)
+    _note_fixed_limits(limits)
+    _note_domjudge_keys(package)
     multiplier = limits.read("time_multiplier", _read_positive, 5.0 if version in _LEGACY else 2.0)
     return Metadata(
         settings,
@@ -85,6 +100,25 @@ def _kinds(settings: Settings) -> frozenset[str]:
     return frozenset(keys)
 
 
+def _note_languages(settings: Settings) -> None:
+    if (allowed := settings.words("languages")) and "all" not in allowed:
+        message = f"languages is ignored: solutions need not be in {', '.join(allowed)}"
+        settings.note("languages", message, "A problem takes solutions in every language.")
+
+
+def _note_fixed_limits(limits: Settings) -> None:
+    for key, (own, unit) in _FIXED_LIMITS.items():
+        if limits.read(key, read_amount, own) != own:
+            message = f"{key} is ignored: the judge's limit is {own:,g} {unit}"
+            limits.note(key, message, "No spec can change this limit.")
+
+
+def _note_domjudge_keys(package: Package) -> None:
+    keys = re.findall(r"^[ \t]*([\w-]+)[ \t]*=", package.text(_DOMJUDGE), re.MULTILINE)
+    if ignored := [key for key in keys if key not in ("name", "timelimit")]:
+        package.note(_DOMJUDGE, f"ignored: {', '.join(ignored)}", KEYS_HELP)
+
+
 def _title(settings: Settings) -> str:
     if not settings.is_section("name"):
         return settings.text("name")
@@ -96,14 +130,18 @@ def _credit(settings: Settings) -> str:
     """Keep what a licence asks to be kept: the source, the authors and the licence itself."""
     credits = settings.section("credits") if settings.is_section("credits") else settings
     keys = (key for key in ("authors", "credits", "author") if key in credits)
-    parts = {
-        "{}": settings.nodes.get("source"),
-        "by {}": credits.nodes.get(next(keys, "")),
-        "owned by {}": settings.nodes.get("rights_owner"),
-        "licence: {}": settings.nodes.get("license"),
-    }
-    named = ((form, ", ".join(_names(node))) for form, node in parts.items() if node)
+    parts = (
+        ("{}", settings, "source"),
+        ("by {}", credits, next(keys, "")),
+        ("owned by {}", settings, "rights_owner"),
+        ("licence: {}", settings, "license"),
+    )
+    named = ((form, within.read(key, _read_names, "")) for form, within, key in parts)
     return "; ".join(form.format(text) for form, text in named if text)
+
+
+def _read_names(node: Node, key: str) -> str:
+    return ", ".join(_names(node))
 
 
 def _names(node: Node) -> list[str]:

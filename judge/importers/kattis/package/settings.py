@@ -27,12 +27,14 @@ class Settings:
         """A file that does not exist is an empty mapping."""
         if (entry := package.entry(path)) is None:
             return cls(package, path, {})
+        package.used.add(path)
         with package.reading(path):
             diagnostics = Diagnostics()
             root = parse(substitute(read_yaml_text(entry.real), constants or {}), diagnostics)
             if diagnostics.errors:
                 raise diagnostics.errors[0]
-            return cls(package, path, read_mapping(root, "the file"))
+            package.settings[path] = read_mapping(root, "the file")
+            return cls(package, path, package.settings[path])
 
     def __contains__(self, key: str) -> bool:
         return key in self.nodes and not self.nodes[key].is_null
@@ -41,6 +43,7 @@ class Settings:
         return self.package.place(self.path, self.nodes[key].key.line if key in self else None)
 
     def note(self, key: str, message: str, help: str = "") -> None:
+        self.package.heeded.add(self.nodes[key])
         self.package.note(self.path, message, help, self.place(key).line)
 
     def note_unknown(self, known: Collection[str]) -> None:
@@ -54,6 +57,8 @@ class Settings:
         return key in self and type(self.nodes[key].value) is dict
 
     def section(self, key: str) -> "Settings":
+        if self.is_section(key):
+            self.package.opened.add(self.nodes[key])
         return Settings(self.package, self.path, self.read(key, read_mapping, {}))
 
     def text(self, key: str, default: str = "") -> str:
@@ -67,8 +72,11 @@ class Settings:
         return self.read(key, _read_words, ())
 
     def read(self, key: str, reader: Callable[[Node, str], _T], default: _T) -> _T:
+        if key not in self:
+            return default
+        self.package.heeded.add(self.nodes[key])
         with self.package.reading(self.path):
-            return reader(self.nodes[key], key) if key in self else default
+            return reader(self.nodes[key], key)
 
 
 def _read_score(node: Node, key: str) -> float:

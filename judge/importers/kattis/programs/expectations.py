@@ -108,7 +108,7 @@ def _expectation(permitted: frozenset[str], required: list[frozenset[str]]) -> E
     if failures := [verdicts for verdicts in required if verdicts and "AC" not in verdicts]:
         first, *others = min(failures, key=len)
         return Expectation.REJECTED if others else _FAILURES.get(first, Expectation.REJECTED)
-    return Expectation.ACCEPTED if permitted == {"AC"} else Expectation.SAMPLES
+    return Expectation.ACCEPTED if permitted == {"AC"} else Expectation.ANY_VERDICT
 
 
 def _matches(glob: str, folder: str, name: str) -> bool:

@@ -7,10 +7,11 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge.files import MAX_SOURCE_BYTES, read_source
+from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, substitute
 from judge.languages.catalogue import language_of
 from judge.model.diagnostic import InputError, quoted
+from judge.workspace.discovery.layout import is_code, read_program_file
 from judge.workspace.discovery.tree import Entry
 
 SUFFIXES = {
@@ -24,7 +25,8 @@ SUFFIXES = {
 LANGUAGES = "The languages are Python 3, C, C++, Java and JavaScript."
 
 _LANGUAGE_OF = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
-_BUILD_PRODUCTS = (".bin", ".exe", ".out", ".o", ".class", ".pyc", ".jar")
+_BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")
+_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ENTRY_POINTS = ("__main__.py", "main.py", "main.js", "Main.java")
 _MAIN = {
     "c": re.compile(rb"\bmain\s*\("),
@@ -48,6 +50,15 @@ class ProgramFiles:
         """The files of its language, but for the main one."""
         return [name for name in sources(self.files, self.language) if name != self.main]
 
+    @property
+    def data_files(self) -> list[str]:
+        """The files that are no code, and so are in no joined program."""
+        return [
+            name
+            for name in self.files
+            if not is_code(name) and name not in (self.main, *self.others)
+        ]
+
     def judgeable(self, name: str) -> str:
         """Return `name`, with a suffix added if the judge would not know the language by it."""
         usual = SUFFIXES[self.language][0]
@@ -56,7 +67,11 @@ class ProgramFiles:
 
 
 def is_build_product(entry: Entry) -> bool:
-    return entry.name.endswith(_BUILD_PRODUCTS) and not entry.is_folder
+    """A `.bin` or `.out` file may also be data that a program reads, so its start decides."""
+    if entry.is_folder or entry.error or not entry.name.endswith((".bin", ".out")):
+        return entry.name.endswith(_BUILD_PRODUCTS) and not entry.is_folder
+    with open(entry.real, "rb") as file:
+        return file.read(4) in _EXECUTABLE_MARKS
 
 
 def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> dict[str, bytes]:
@@ -67,10 +82,11 @@ def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> di
         name = entry.below(top) or top.name
         if is_build_product(entry):
             continue
+        package.used.add(entry.path)
         try:
             if entry.error:
                 raise InputError(entry.error)
-            text = read_source(entry.real, name).data.decode(errors="surrogateescape")
+            text = read_program_file(entry.real, name).data.decode(errors="surrogateescape")
             files[name] = substitute(text, constants).encode(errors="surrogateescape")
         except InputError as error:
             raise InputError(

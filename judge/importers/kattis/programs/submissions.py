@@ -11,6 +11,7 @@ from judge.importers.kattis.programs.expectations import Expected, claim_on, usu
 from judge.importers.kattis.programs.joining import joined
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, format_bytes
+from judge.model.text import shorten
 from judge.model.verdict import Expectation
 from judge.workspace.discovery.tree import Entry
 
@@ -49,7 +50,7 @@ def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> 
         if name in found:
             package.note(entry.path, f"left out: {found[name].path} is imported by the same name")
             continue
-        if claim.expectation is Expectation.SAMPLES:
+        if claim.expectation is Expectation.ANY_VERDICT:
             package.note(entry.path, f"no verdict is expected of it, so it is imported as {name}")
         found[name] = Submission(entry.path, name, data, claim)
     return list(found.values())
@@ -94,6 +95,9 @@ def _one_file(
     if data != files[program.main]:
         help = "A solution is one file. If this one does not compile, its parts may clash."
         package.note(entry.path, "its files are joined into one", help)
+    if lost := [name for name in program.data_files if name in own]:
+        help = "A solution is one file, and can read no other."
+        package.note(entry.path, f"imported without {shorten(', '.join(lost), 100)}", help)
     if not entry.is_folder:
         return program.judgeable(entry.name), data
     return program.judgeable(f"{entry.name}/{program.main.rpartition('/')[2]}"), data

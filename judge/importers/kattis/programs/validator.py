@@ -1,7 +1,5 @@
 """A package's output validator, as a checker program."""
 
-import posixpath
-
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.programs import sources
@@ -23,15 +21,20 @@ def read_checker(package: Package, metadata: Metadata) -> Source | None:
             help = "If it is a plain program that needs no script, remove them and import again."
             raise InputError("build and run scripts are not supported", help=help)
         program = sources.to_program(files, sources.find_language(files))
-        # Python, C and C++ find the files that lie beside or below the main one.
-        is_alone = "/" in program.main or program.language in ("java", "javascript")
-        main = joined(program) if is_alone else files[program.main]
+        # A checker's files are those beside or below its main one, so any others are joined to it.
+        folder, _, name = program.main.rpartition("/")
+        main = joined(program) if folder else files[program.main]
     except InputError as error:
         message = f"the validator cannot be run: {error.message}"
         raise UnsupportedError(message, package.place(top.path), error.help) from None
-    name = program.judgeable(posixpath.basename(program.main))
-    companions = (SourceFile(it, files[it]) for it in files if it != program.main and not is_alone)
-    return Source(SourceFile(f"{package.id}_checker/{name}", main), tuple(companions))
+    companions = []
+    for path in program.data_files if folder else files:
+        if folder and not path.startswith(f"{folder}/"):
+            package.note(f"{top.path}/{path}", f"left out: it is not beside or below {name}")
+        elif path != program.main:
+            companions.append(SourceFile(path.removeprefix(folder and f"{folder}/"), files[path]))
+    main_file = SourceFile(f"{package.id}_checker/{program.judgeable(name)}", main)
+    return Source(main_file, tuple(companions))
 
 
 def _find(package: Package, metadata: Metadata) -> Entry | None:

@@ -1,10 +1,11 @@
 """A statement's Definition and Limits: the method to write, and what it may use."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from judge.importers.topcoder.text.page import Page
-from judge.model.diagnostic import InputError, Location
+from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
 from judge.model.types import ANY, CHAR, INT, LONG, SPELLINGS, Type, array_of
@@ -20,6 +21,8 @@ _DEFINITION = re.compile(
     re.IGNORECASE,
 )
 _LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
+_LABELS_HELP = "It needs Class, Method, Parameters, Returns and Method signature, in that order."
+_LAST_LABELS = re.compile(rf"\bReturns\b{_SEPARATOR}[^:]{{1,60}}?Method\s+signature\b")
 _SCALARS = {name.lower(): scalar for name, scalar in SPELLINGS.items()} | {
     "integer": INT,
     "longlong": LONG,
@@ -49,9 +52,17 @@ def find_definitions(page: Page) -> list[Definition]:
         raise page.error(
             max(0, page.text.find("Method signature")),
             _why_no_definition(page.text),
-            "It needs Class, Method, Parameters, Returns and Method signature, in that order.",
+            _LABELS_HELP,
         )
     return found
+
+
+def unread_definitions(page: Page) -> Iterator[Diagnostic]:
+    """Find the statements that would be lost, as their Definitions match no layout."""
+    rest = _DEFINITION.sub(lambda found: " " * len(found[0]), page.text)
+    for found in _LAST_LABELS.finditer(rest):
+        message = "this Definition cannot be read, so its statement is not imported"
+        yield Diagnostic(message, page.location(found.start()), _LABELS_HELP)
 
 
 def _why_no_definition(text: str) -> str:
