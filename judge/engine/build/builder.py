@@ -199,7 +199,9 @@ class Builder:
                 fields = json.dumps([error.message, error.line, error.details])
                 folder.write(f"out/{_ERROR_FILE}", fields.encode())
 
-        entry, read = self._ensure(cache, key_of(toolchain, *ingredients), build_solution)
+        key, known = key_of(toolchain, *ingredients), self._attempts.files_read
+        entry, read = self._ensure(cache, key, build_solution, known.get(key))
+        known[key] = read
         if read.paths:
             self.files_read.add(read)
         if (entry / _ERROR_FILE).exists():
@@ -207,14 +209,17 @@ class Builder:
         return Build(language.launch(entry, limits), language, self._finished(entry))
 
     def _ensure(
-        self, cache: Cache, key: str, make: Callable[[ConfinedFolder], None]
+        self,
+        cache: Cache,
+        key: str,
+        make: Callable[[ConfinedFolder], None],
+        read: FilesRead | None = None,
     ) -> tuple[Path, FilesRead]:
         """Make an entry unless it is there. Threads wait for each other, and processes race."""
         with _locks_lock:
             lock = _locks.setdefault(key, threading.Lock())
         with lock, self._attempts.once(key):
-            known = self._attempts.files_read
-            read = known.get(key) or files_read(cache.paths_read(key))
+            read = read or files_read(cache.paths_read(key))
             if not cache.holds(cache.entry(key, read)):
                 with self._scratch(cache) as folder:
                     began = folder.path.stat().st_ctime_ns  # By the clock that files go by.
@@ -223,7 +228,6 @@ class Builder:
                     cache.store(folder.path / "out", cache.entry(key, read))
                     if read.paths:
                         cache.note_paths_read(key, read.paths, folder.path)
-            known[key] = read
             return cache.entry(key, read), read
 
     @contextmanager
