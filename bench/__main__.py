@@ -23,6 +23,7 @@ BENCHMARKS = {
     "java": languages.JAVA,
     "javascript": languages.JAVASCRIPT,
     "build": languages.BUILD,
+    "compile_error": languages.COMPILE_ERROR,
     "time_ms": throughput.REPORTED_TIME,
     "humaneval": dataset.HUMANEVAL,
     "startup": commands.STARTUP,

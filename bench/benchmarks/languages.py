@@ -18,7 +18,7 @@ from bench.harness.goals import (
     against_fastest,
     marginal_rate,
 )
-from bench.harness.judging import build_cache, judge_boards, write
+from bench.harness.judging import build_cache, judge_boards, report, write
 from bench.harness.setup import PROGRAMS, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 from bench.peers import problemtools
@@ -79,6 +79,33 @@ def _first_build(setup: Setup) -> list[Outcome]:
     return [Figure(build / alone.seconds, basis)]
 
 
+def _compile_error(setup: Setup) -> list[Outcome]:
+    """A misspelt member is the dearest sort of error, as C++23 might have that name."""
+    require("g++")
+    right = _built(judge_boards(setup, draw(1, setup.seed), _CPP_SOLUTION))
+    solutions = next(right.folder.glob("solutions/*"))
+    head = "#include <bits/stdc++.h>\nusing namespace std;\n"
+
+    def judging(label: str, member: str, verdict: str) -> Command:
+        def edit() -> None:
+            right.prepare()
+            shutil.rmtree(solutions)
+            use = f"auto n{os.urandom(8).hex()} = string().{member}();\n"
+            write(solutions / "samples/a.cpp", head + _CPP_SOLUTION.read_text() + use)
+
+        def fault(_: str) -> str | None:
+            found = [row["verdict"] for row in report(right.folder)]
+            return None if found == [verdict] else f"wanted {verdict}, got {found}"
+
+        return replace(right, label=f"judge, {label}", prepare=edit, fault=fault)
+
+    sound, broken = setup.time(
+        (judging("a build", "length", "AC"), 3), (judging("a compile error", "lenght", "CE"), 3)
+    )
+    basis = f"whole runs of one case: an error {broken.seconds:.2f} s, none {sound.seconds:.2f} s"
+    return [Figure(broken.seconds / sound.seconds, basis)]
+
+
 def _java_case(setup: Setup) -> list[Outcome]:
     require("javac", "java")
     classes = setup.folder()
@@ -121,4 +148,7 @@ JAVASCRIPT = Benchmark(
 )
 BUILD = Benchmark(
     (Goal("A first C++ build against the solution's alone", Bound.AT_MOST, 1.3),), _first_build
+)
+COMPILE_ERROR = Benchmark(
+    (Goal("A C++ compile error against a build", Bound.AT_MOST, 2),), _compile_error
 )

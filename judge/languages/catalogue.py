@@ -12,6 +12,8 @@ SUFFIXES = {
     ".cpp": "cpp",
     ".cc": "cpp",
     ".cxx": "cpp",
+    ".c++": "cpp",
+    ".C": "cpp",
     ".c": "c",
     ".java": "java",
     ".js": "javascript",
@@ -23,7 +25,8 @@ NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
 
 def language_of(file_name: str) -> str | None:
     """Return the name of a file's language, or None if it has none that can be judged."""
-    return SUFFIXES.get(PurePath(file_name).suffix)
+    suffix = PurePath(file_name).suffix
+    return SUFFIXES.get(suffix) or SUFFIXES.get(suffix.lower())
 
 
 def language_named(name: str) -> Hosted | Built:

@@ -2,7 +2,14 @@
 // so it is C++11, includes next to nothing, and leaves the real work to calling.cpp.
 
 #include <new>
+// Code from before 2011 gets the library of its day, in which `next` and `hash` are free names.
+#if __cplusplus < 201103L && __has_include(<tr1/type_traits>)
+#include <tr1/type_traits>
+namespace judge_driver { namespace traits = std::tr1; }
+#else
 #include <type_traits>
+namespace judge_driver { namespace traits = std; }
+#endif
 
 namespace judge_driver {
 
@@ -23,14 +30,19 @@ void give_string(const char *text, unsigned long size, bool is_bigint);
 // Of the overloads that take a rank, the highest that fits is chosen.
 template <int N> struct Rank : Rank<N - 1> {};
 template <> struct Rank<0> {};
-template <bool Holds> using If = typename std::enable_if<Holds>::type;
-template <class T> using Plain = typename std::decay<T>::type;
+template <bool Holds, class T> struct Enabled {};
+template <class T> struct Enabled<true, T> { using Type = T; };
+template <bool Holds, class T = void> using If = typename Enabled<Holds, T>::Type;
+template <class T> struct Bare { using Type = typename traits::remove_cv<T>::type; };
+template <class T> struct Bare<T &> : Bare<T> {};
+template <class T> struct Bare<T &&> : Bare<T> {};
+template <class T> using Plain = typename Bare<T>::Type;
 template <class T> T &some();
 
 // The spec's types. Each fills any C++ type of its kind, so that `long` does for `long long`.
 // An empty container is built over, and none is ever destroyed: that is less code to compile.
 template <class Taken, Taken (*Take)()> struct Number {
-    template <class T> static If<std::is_arithmetic<T>::value> fill(T &value) {
+    template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
         value = static_cast<T>(Take());
     }
 };
@@ -70,14 +82,16 @@ struct Answer {
     bool is_bigint;
 
     template <class T> void give(const T &value) { give(value, Rank<4>()); }
-    template <class T> If<std::is_same<T, bool>::value> give(T value, Rank<4>) {
+    template <class T> If<traits::is_same<T, bool>::value> give(T value, Rank<4>) {
         give_text(value ? "true" : "false");
     }
-    template <class T> If<std::is_same<T, char>::value> give(T value, Rank<4>) { give_char(value); }
-    template <class T> If<std::is_floating_point<T>::value> give(T value, Rank<4>) {
+    template <class T> If<traits::is_same<T, char>::value> give(T value, Rank<4>) {
+        give_char(value);
+    }
+    template <class T> If<traits::is_floating_point<T>::value> give(T value, Rank<4>) {
         give_double(static_cast<double>(value));
     }
-    template <class T> If<std::is_integral<T>::value> give(T value, Rank<3>) {
+    template <class T> If<traits::is_integral<T>::value> give(T value, Rank<3>) {
         const unsigned long long bits = static_cast<unsigned long long>(value);
         const bool fits = value < 0 ? value == static_cast<long long>(bits) : value == bits;
         if (fits) give_integer(value < 0, value < 0 ? -bits : bits);
@@ -138,8 +152,8 @@ void run(Types<Kind, Kinds...>, Types<Next, Rest...>, Held &...held) {
 
 // The function's own parameter types are used if it has no overloads, and one for each argument.
 template <class Target, class... Kinds, class... Declared>
-auto choose(Types<Kinds...>, Types<Declared...> types) -> typename std::enable_if<
-    sizeof...(Kinds) == sizeof...(Declared), Types<Declared...>>::type;
+auto choose(Types<Kinds...>, Types<Declared...> types)
+    -> If<sizeof...(Kinds) == sizeof...(Declared), Types<Declared...>>;
 template <class Target>
 auto held_types(Rank<1>) -> decltype(judge_driver::choose<Target>(
     typename Target::Kinds(), Target::template parameters<typename Target::Owner>()));

@@ -85,7 +85,7 @@ const char *take_bytes(unsigned long size) {
 void begin_call() { began_ms += cpu_ms() - paused_ms; }
 
 void begin_answer() {
-    while (!open_reply()) sched_yield();  // Another thread has crashed, and is ending it all.
+    while (!open_reply("")) sched_yield();  // Another thread has crashed, and is ending it all.
     put("}\n");
 }
 
@@ -123,8 +123,9 @@ void give_string(const char *text, unsigned long size, bool is_bigint) {
     for (unsigned long i = sign; is_number && i < size; i++) {
         is_number = '0' <= text[i] && text[i] <= '9';
     }
-    if (!is_number) return put_string(text, size);
-    for (unsigned long i = 0; i < size; i++) put_byte(text[i]);
+    if (!is_number) put_byte('"');
+    put_escaped(text, size);
+    if (!is_number) put_byte('"');
 }
 
 }  // namespace judge_driver

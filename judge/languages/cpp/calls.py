@@ -26,6 +26,7 @@ _KEYWORDS = """
     union unsigned using vector virtual void volatile while xor
 """
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+([A-Za-z]\w*)", re.MULTILINE)
+_ACCESS = re.compile(r"\b(public|protected|private)\s*:")
 # What these blocks hold is reached as if it stood at the top level. The "C" is already blank.
 _OPEN_SCOPE = re.compile(r"\b(?:namespace|extern)\s*\{")
 
@@ -58,18 +59,41 @@ def caller(code: str, function: Function) -> str | None:
     return "\n".join([*lines, target])
 
 
+def why_not_callable(code: str, function: Function, errors: str) -> str:
+    """Explain the compiler's errors in what `caller` wrote."""
+    message = f"cannot be called as {declaration(function)}"
+    owner, name = _locate(code, function) or ("", "")
+    if not (found := owner and _class_head(code, owner)):
+        return message
+    # In GCC's words and in Clang's.
+    if re.search(rf"error: .*(?:{re.escape(owner)}\(\)'|constructor)", errors):
+        return f"{message}: the class has no public constructor without arguments"
+    # Clang does not say that this is why a template failed.
+    members = sources.outside_blocks(sources.block(code, found.end() - 1)[1:])
+    default = "private" if found[0].startswith("class") else "public"
+    access = [default, *_ACCESS.findall(re.split(rf"\b{re.escape(name)}\s*\(", members)[0])][-1]
+    if access != "public" and _declares(members, name):
+        return f"{message}: the method is {access}, so put `public:` before it"
+    return message
+
+
 def _locate(code: str, function: Function) -> tuple[str, str] | None:
     """Return the class, which is empty for a free function, and the function's name."""
     names = [name for name in naming.function_names(function) if _declares(code, name)]
     for owner in naming.class_names(function):
-        head = rf"\b(?:class|struct)\s+{re.escape(owner)}\s*(?:final\s*)?(:[^;{{]{{0,500}})?\{{"
-        if found := re.search(head, code):
+        if found := _class_head(code, owner):
             body = sources.block(code, found.end() - 1)
             inherits = bool(found[1])
             if name := next((it for it in names if inherits or _declares(body, it)), None):
                 return owner, name
     top_level = sources.outside_blocks(_OPEN_SCOPE.sub("", code))
     return next((("", name) for name in names if _declares(top_level, name)), None)
+
+
+def _class_head(code: str, name: str) -> re.Match[str] | None:
+    """Match up to the opening brace. The group holds the base classes."""
+    head = rf"\b(?:class|struct)\s+{re.escape(name)}\s*(?:final\s*)?(:[^;{{]{{0,500}})?\{{"
+    return re.search(head, code)
 
 
 def _declares(code: str, name: str) -> bool:

@@ -1,13 +1,15 @@
 """C++ solutions are compiled as they stand, and with more help if that fails."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
 from judge.languages.cpp import calls
 from judge.languages.language import BuildFolder, CompileError
-from judge.languages.native.compiler import Compiler, diagnose
+from judge.languages.native.compiler import Compiler
 from judge.languages.native.language import OBJECT, Native
+from judge.languages.native.standards import errors_in, standard_flags
 from judge.model.kinds import Function
 from judge.model.source import Source
 from judge.model.types import Value
@@ -15,7 +17,7 @@ from judge.model.types import Value
 _HERE = Path(__file__).parent
 _UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
 _WITH_BOILERPLATE = ("-include", "_judge/boilerplate.hpp")
-_AS_OLD_CODE = ("-std=gnu++11", "-fpermissive", "-Wno-narrowing")
+_HAS_BOILERPLATE = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>\s*using namespace std;")
 # Each in GCC's words and in Clang's.
 _LACKS_A_NAME = re.compile(
     "error: .*(?:not (?:been )?declared|does not name a|not a member of|incomplete type"
@@ -23,17 +25,13 @@ _LACKS_A_NAME = re.compile(
     "|bits/stdc)"
 )
 _CLASHES = re.compile(".*(?:ambiguous|redeclared|redefinition|conflicts)")
-_IS_OLD = re.compile(
-    r"error: .*(?:ambiguous|ISO C\+\+|-fpermissive|narrow|redeclared as different|'gets'"
-    r"|random_shuffle|auto_ptr|ary_function|'(?:concept|requires)'|operator>>)"
-)
 
 
 class Cpp(Native):
-    dialect, standard = "c++", "gnu++2a"
+    dialect, flags_variable = "c++", "CXXFLAGS"
 
     def find_compiler(self) -> Compiler | None:
-        return Compiler.find("CXX", "CXXFLAGS", ("g++", "clang++", "c++"))
+        return Compiler.find("CXX", self.flags_variable, ("g++", "clang++", "c++"))
 
     def requirement(self) -> str:
         return installed.advice("CXX", "a C++ compiler (g++ or clang++)")
@@ -44,16 +42,17 @@ class Cpp(Native):
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         if errors := self._compile_main(source, self.write_files(source, folder), "", folder):
-            raise diagnose(errors, sources.plain_name(source.main.name), source.main.name)
+            raise self.error(errors, source)
         self.link(source, folder)
 
     def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
         text = self.write_files(source, folder, is_called=True)
-        caller = calls.caller(sources.code_only(text), function)
+        code = sources.code_only(text)
+        caller = calls.caller(code, function)
         if errors := self._compile_main(source, text, caller or "", folder):
-            error = diagnose(errors, sources.plain_name(source.main.name), source.main.name)
+            error = self.error(errors, source)
             if _is_in_caller(errors):
-                message = f"cannot be called as {calls.declaration(function)}"
+                message = calls.why_not_callable(code, function, errors)
                 raise CompileError(message, None, error.details)
             raise error
         if not caller:
@@ -79,31 +78,37 @@ class Cpp(Native):
         folder.write("_judge/spare/bits/stdc++.h", b'#include "../../boilerplate.hpp"\n')
         folder.write(_CALLER, caller.encode())
         folder.write(_UNIT, f'#include "{file}"\n#include "{_CALLER}"\n'.encode())
-        lacks_includes = "std::" in code or re.search(r"\b(?:vector|string)\b", code)
-        is_bare = bool(lacks_includes) and not re.search(r"#\s*include", code)
-        return self._compile_with_fallbacks(folder, is_bare)
+        return self._compile_unit(folder, code, bool(caller))
 
-    def _compile_with_fallbacks(self, folder: BuildFolder, is_bare: bool) -> str:
+    def _compile_unit(self, folder: BuildFolder, code: str, is_called: bool) -> str:
         """Return the compiler's errors, or nothing once the unit has compiled.
 
         The whole library takes seconds to read and takes names that a solution may use, so it is
-        added only when it is missed. Code that a later standard broke is tried as C++11.
+        added only when it is missed.
         """
-
-        def attempt(*flags: str) -> str:
-            output = self.compile(folder, _UNIT, OBJECT, "-idirafter", "_judge/spare", *flags)
-            return "" if output.succeeded else output.text or "the compiler failed"
-
-        flags = _WITH_BOILERPLATE if is_bare else ()
-        attempts = [attempt(*flags)]
-        if not is_bare and _LACKS_A_NAME.search(attempts[0]):
-            attempts.append(attempt(*_WITH_BOILERPLATE))
-        if not attempts[-1]:
+        flags_of = _flags_beside_caller if is_called else standard_flags
+        spare = ("-idirafter", "_judge/spare")
+        attempt = partial(self.attempt, folder, _UNIT, OBJECT, *spare, flags_of=flags_of)
+        uses_library = "std::" in code or re.search(r"\b(?:vector|string)\b", code)
+        is_bare = uses_library and not re.search(r"#\s*include", code)
+        series = [attempt(*_WITH_BOILERPLATE) if is_bare else attempt()]
+        errors = series[0].first_errors
+        if _LACKS_A_NAME.search(errors) and not is_bare and not _HAS_BOILERPLATE.match(code):
+            completed = attempt(*_WITH_BOILERPLATE)
+            if set(errors_in(errors)).difference(errors_in(completed.first_errors)):
+                series.append(completed)
+        if not series[-1].first_errors or any(it.succeed_otherwise() for it in series):
             return ""
-        for errors, used in zip(attempts, (flags, _WITH_BOILERPLATE), strict=False):
-            if _IS_OLD.search(errors) and not attempt(*used, *_AS_OLD_CODE):
-                return ""
-        return attempts[0 if _CLASHES.match(attempts[-1].partition("error: ")[2]) else -1]
+        errors = series[-1].fewest_errors()
+        has_clashed = _CLASHES.match(errors.partition("error: ")[2])
+        return series[0].fewest_errors() if has_clashed else errors
+
+
+def _flags_beside_caller(standard: str) -> tuple[str, ...]:
+    """The caller is C++11, so C++98 gets that language with its own library."""
+    if standard.endswith(("98", "03")):
+        return "-std=gnu++11", "-U__cplusplus", "-D__cplusplus=199711L"
+    return standard_flags(standard)
 
 
 def _is_in_caller(errors: str) -> bool:

@@ -18,10 +18,25 @@ _PASSED_ON = ("PATH", "SDKROOT", "DEVELOPER_DIR", *_SEARCH_PATHS)
 _FOLDER_FLAG = re.compile(
     r"(?:^|\0)(?:-I|-L|-B|-isystem|-iquote|-idirafter|--sysroot=?)\0?(/[^\0]*)"
 )
+_STANDARD_FLAG = re.compile("--?std=(.*)")
+# A static link leaves out what is referred to only weakly. So does libstdc++ refer to these if it
+# was built for a glibc before 2.34, as conda's is.
+_THREAD_CALLS = """
+    create join detach once cancel self equal key_create key_delete getspecific setspecific
+    mutex_init mutex_destroy mutex_lock mutex_trylock mutex_timedlock mutex_unlock
+    mutexattr_init mutexattr_settype mutexattr_destroy
+    cond_init cond_destroy cond_signal cond_broadcast cond_wait cond_timedwait
+"""
+_WRAPPED = ("fopen", "fopen64", "freopen", "tmpfile")
+"""By runtime.c."""
 _ERROR = re.compile(r"^(?:[^\n]*?: )?(?:fatal )?error: (.*)", re.IGNORECASE | re.MULTILINE)
 _LINK_ERROR = re.compile(r"(?:undefined (?:reference|symbol)|multiple definition|relocation tr).*")
 _OUT_OF_MEMORY = re.compile(r"^(?:cc1\w*: |LLVM ERROR: )out of memory|^virtual memory exh", re.M)
 _NO_HEADER = re.compile("No such file or directory|file not found|Permission denied")
+_WHERE_HEADERS_ARE = (
+    "the compiler is given only its own headers, and those in an absolute folder that -I names"
+    " in $CXXFLAGS or $CFLAGS"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +45,16 @@ class Compiler:
     flags: tuple[str, ...]
     link_flags: tuple[str, ...]
     """Both are the user's, and come after the judge's own."""
+    standard: str | None
+    """The one that the user chose. It is not among `flags`."""
 
     @classmethod
     def find(cls, variable: str, flags_variable: str, names: tuple[str, ...]) -> Self | None:
         command = installed.find(variable, *names)
         flags, link_flags = installed.setting(flags_variable), installed.setting("LDFLAGS")
-        return cls(command, flags, link_flags) if command else None
+        chosen = [found[1] for flag in flags if (found := _STANDARD_FLAG.fullmatch(flag))]
+        others = tuple(flag for flag in flags if not _STANDARD_FLAG.fullmatch(flag))
+        return cls(command, others, link_flags, chosen[-1] if chosen else None) if command else None
 
     @property
     def version(self) -> str:
@@ -80,11 +99,14 @@ class Compiler:
         if sys.platform != "linux":
             return [()]
         # Before glibc 2.34, a static program with only part of libpthread crashes.
-        threads = ("-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive")
+        threads = ["-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"]
+        needed = ("__pthread_key_create", *(f"pthread_{it}" for it in _THREAD_CALLS.split()))
+        threads += [f"-Wl,-u,{name}" for name in needed]
+        wraps = [f"-Wl,--wrap={name}" for name in _WRAPPED]
         own = [folder for folder in self.library_folders if folder not in SYSTEM_LIBRARIES]
         search = [f"-Wl,-rpath,{folder}" for folder in own if os.path.isdir(folder)]
         # At fixed addresses, a crash can be traced to its line.
-        return [("-static", *threads), ("-no-pie", *search)]
+        return [("-static", *wraps, *threads), ("-no-pie", *wraps, *search)]
 
     @property
     def _words(self) -> tuple[str, ...]:
@@ -113,6 +135,8 @@ def diagnose(text: str, file: str, name: str) -> CompileError:
         lines = re.findall(place, text[: error.end()]) or re.findall(place, text)[:1]
     else:
         message, lines = text.strip().partition("\n")[0] or "the compiler failed", []
-    kind = TransientCompileError if _NO_HEADER.search(message) else CompileError
+    message, line = shorten(message, 300), int(lines[-1]) if lines else None
     details = own_file.sub(lambda _: name, text).strip()
-    return kind(shorten(message, 300), int(lines[-1]) if lines else None, details)
+    if _NO_HEADER.search(message):
+        return TransientCompileError(f"{message}; {_WHERE_HEADERS_ARE}", line, details)
+    return CompileError(message, line, details)

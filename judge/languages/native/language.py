@@ -3,21 +3,26 @@
 import re
 import shutil
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, sources
-from judge.languages.language import BuildFolder, ToolOutput
+from judge.languages.catalogue import language_of
+from judge.languages.language import BuildFolder, CompileError, TransientCompileError
 from judge.languages.native.compiler import Compiler, diagnose
+from judge.languages.native.standards import USUAL, Attempts, standard_flags
 from judge.languages.native.tracing import compile_traced, link_traced
 from judge.languages.reply import Frame, Reply
 from judge.model.limits import Limits
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
-OBJECT = "_judge.o"
+OBJECT, _ATTEMPT = "_judge.o", "_judge-attempt.o"
 _FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-I.", "-DONLINE_JUDGE")
-_DIALECTS = {".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++"}
+_DIALECTS = {"c": "c", "cpp": "c++"}
+_ADDRESS_SPACE = 2**47
+"""A sanitizer maps a large part of it."""
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*\{")
 _LINE_DIRECTIVE = re.compile(r"^#[ \t]*line[ \t]+\d+[^\r\n]*", re.MULTILINE)
 _PLACE = re.compile(r"^(.*)\n(.*):(\d+)", re.MULTILINE)
@@ -26,7 +31,7 @@ _PLACE = re.compile(r"^(.*)\n(.*):(\d+)", re.MULTILINE)
 class Native(ABC):
     dialect: str
     """The language's name for the compiler's `-x`."""
-    standard: str
+    flags_variable: str
 
     @abstractmethod
     def find_compiler(self) -> Compiler | None: ...
@@ -45,9 +50,10 @@ class Native(ABC):
 
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
-        output = self.compile(folder, "runtime.c", "out/runtime.o", "-O0", "-g0")
-        if not output.succeeded:
-            raise diagnose(output.text, "runtime.c", "runtime.c")
+        # With LTO its constructors could run before the solution's.
+        flags = (*self.compiler.flags, f"-std={USUAL[self.dialect]}", "-O0", "-g0", "-fno-lto")
+        if errors := self._compile(folder, "runtime.c", "out/runtime.o", self.dialect, *flags):
+            raise diagnose(errors, "runtime.c", "runtime.c")
 
     def write_files(self, source: Source, folder: BuildFolder, is_called: bool = False) -> str:
         """Put a source in the folder, with its main file under its plain name. Return that text."""
@@ -65,9 +71,9 @@ class Native(ABC):
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
-            output = self.compile(folder, f"./{unit}", objects[-1], dialect=dialect)
-            if not output.succeeded:
-                raise diagnose(output.text, file, name)
+            attempts = self.attempt(folder, f"./{unit}", objects[-1], dialect=dialect)
+            if attempts.first_errors and not attempts.succeed_otherwise():
+                raise self.error(attempts.fewest_errors(), source)
         compiler = self.compiler
         inputs = (*objects, "driver/runtime.o", "-o", "out/program", "-pthread", "-lm")
         for linking in compiler.linkings():
@@ -82,20 +88,50 @@ class Native(ABC):
                 return
         raise diagnose(output.text, file, name)
 
-    def compile(
-        self, folder: BuildFolder, file: str, target: str, *flags: str, dialect: str | None = None
-    ) -> ToolOutput:
-        compiler = self.compiler
-        if dialect in (None, self.dialect):
-            flags = (f"-std={self.standard}", *flags, *compiler.flags)
-        unit = ("-x", dialect or self.dialect, "-c", file)
-        return compile_traced(compiler, folder, target, *_FLAGS, *flags, *unit)
+    def attempt(
+        self,
+        folder: BuildFolder,
+        file: str,
+        target: str,
+        *flags: str,
+        dialect: str | None = None,
+        flags_of: Callable[[str], tuple[str, ...]] = standard_flags,
+    ) -> Attempts:
+        """Try to make the object file `target` in the first standard."""
+        dialect, compiler = dialect or self.dialect, self.compiler
+        chosen = compiler.standard if dialect == self.dialect else None
+        flags += compiler.flags if dialect == self.dialect else ()
+
+        def compile_as(standard: str, *more: str) -> str:
+            return self._compile(folder, file, target, dialect, *flags_of(standard), *more, *flags)
+
+        return Attempts(dialect, chosen, compile_as)
+
+    def error(self, errors: str, source: Source) -> CompileError:
+        error = diagnose(errors, sources.plain_name(source.main.name), source.main.name)
+        if not (standard := self.compiler.standard) or isinstance(error, TransientCompileError):
+            return error
+        message = f"{error.message}; compiled as {standard}, as ${self.flags_variable} asks"
+        return CompileError(message, error.line, error.details)
+
+    def _compile(
+        self, folder: BuildFolder, file: str, target: str, dialect: str, *flags: str
+    ) -> str:
+        """Return the compiler's errors. `target` is replaced only if there are none."""
+        unit = ("-x", dialect, "-c", file)
+        output = compile_traced(self.compiler, folder, _ATTEMPT, *_FLAGS, *flags, *unit)
+        if not output.succeeded:
+            return output.text or "the compiler failed"
+        (folder.path / _ATTEMPT).replace(folder.path / target)
+        return ""
 
     def launch(self, built: Path, limits: Limits) -> Program:
         program = str(built / "program")
         # Each thread's stack is by default as large as the first one's may grow.
         reserve = 3 * 2**30 + 32 * limits.memory
         libraries = self.compiler.library_folders if (built / "dynamic").exists() else ()
+        if any(flag.startswith("-fsanitize=") for flag in self.compiler.flags):
+            reserve = _ADDRESS_SPACE
         return Program((program,), readable=(program, *libraries), reserve=reserve)
 
     def explain(
@@ -122,9 +158,9 @@ def _other_units(source: Source) -> list[tuple[str, str]]:
     included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts.values()))
     paths = [PurePosixPath(file.name) for file in source.companions]
     return [
-        (str(path), _DIALECTS[path.suffix])
+        (str(path), dialect)
         for path in paths
-        if path.suffix in _DIALECTS
+        if (dialect := _DIALECTS.get(language_of(path.name) or ""))
         and path.name not in included
         and not _MAIN.search(sources.code_only(texts[str(path)]))
     ]

@@ -62,23 +62,66 @@ static void put_escape(unsigned char byte) {
     put_byte("0123456789abcdef"[byte & 15]);
 }
 
-static void put_string(const char *text, size_t size) {
-    put_byte('"');
+static void put_escaped(const char *text, size_t size) {
     for (const char *end = text + size; text < end; text++) {
         if (*text == '"' || *text == '\\') put_byte('\\');
         if ((unsigned char)*text < ' ') put_escape((unsigned char)*text);
         else put_byte(*text);
     }
-    put_byte('"');
 }
 
+/* Few programs check that a file opened, so the reply remarks on the first that did not. */
+static char remark[300];
+
+#ifdef __linux__
+static FILE *noted(FILE *file, const char *name, const char *mode) {
+    const int error = errno;
+    if (file || *remark || !name) return file;
+    const char *action = *mode == 'r' ? "open" : "create";
+    snprintf(remark, sizeof remark, "could not %s %.200s: %s", action, name, strerror(error));
+    errno = error;
+    return file;
+}
+
+/* The linker's `--wrap` sends the calls of the solution, and of a static libstdc++, here. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+FILE *__real_fopen(const char *, const char *);
+FILE *__real_freopen(const char *, const char *, FILE *);
+FILE *__real_tmpfile(void);
+__attribute__((used)) FILE *__wrap_fopen(const char *name, const char *mode) {
+    return noted(__real_fopen(name, mode), name, mode);
+}
+__attribute__((used)) FILE *__wrap_fopen64(const char *name, const char *mode) {
+    return __wrap_fopen(name, mode);
+}
+__attribute__((used)) FILE *__wrap_freopen(const char *name, const char *mode, FILE *stream) {
+    return noted(__real_freopen(name, mode, stream), name, mode);
+}
+__attribute__((used)) FILE *__wrap_tmpfile(void) {
+    return noted(__real_tmpfile(), "a temporary file", "w");
+}
+
+/* AddressSanitizer finds leaks by tracing the process, which confinement refuses. */
+__attribute__((weak)) const char *__asan_default_options(void) { return "detect_leaks=0"; }
+#ifdef __cplusplus
+}
+#endif
+#endif
+
 /* Start the reply's first line. Only the first thread to try may. */
-static int open_reply(void) {
+static int open_reply(const char *message) {
     if (__atomic_exchange_n(&has_replied, 1, __ATOMIC_SEQ_CST)) return 0;
+    if (!*remark && errno == EPERM) strcpy(remark, "a call failed: Operation not permitted");
     double spent_ms = cpu_ms() - began_ms;
     put("{\"time_ms\":");
     put_digits(spent_ms > 0 ? (unsigned long long)(spent_ms * 1e3) : 0);
-    put("e-3");
+    put("e-3,\"message\":\"");
+    put_escaped(message, strnlen(message, MAX_MESSAGE));
+    if (*message && *remark) put("; ");
+    put_escaped(remark, strlen(remark));
+    put_byte('"');
     return 1;
 }
 
@@ -96,12 +139,11 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unu
 
 /* Reply with no answer. A frame has an address for its function, which the judge looks up. */
 static void report(const char *failure, const char *message) {
-    if (!open_reply()) return;
+    if (!open_reply(message)) return;
     if (failure) {
         put(",\"failure\":\"");
         put(failure);
-        put("\",\"message\":");
-        put_string(message, strnlen(message, MAX_MESSAGE));
+        put_byte('"');
     }
     _Unwind_Backtrace(note_frame, NULL);
     put(",\"frames\":[");
@@ -117,12 +159,12 @@ static void report(const char *failure, const char *message) {
 
 static void on_signal(int number) {
     if (number == SIGSEGV && errno == ENOMEM) report("memory", "an allocation returned NULL");
-    else report(NULL, NULL);
+    else report(NULL, "");
     pthread_kill(pthread_self(), number);
 }
 
 __attribute__((destructor)) static void end(void) {
-    if (!open_reply()) return;
+    if (!open_reply("")) return;
     put("}");
     send_reply();
 }
@@ -150,5 +192,6 @@ __attribute__((constructor(101))) static void begin(void) {
 #ifdef __cplusplus
     std::set_terminate(judge_driver::on_terminate);
 #endif
+    errno = 0;
     began_ms = cpu_ms();
 }

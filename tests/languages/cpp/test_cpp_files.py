@@ -68,8 +68,23 @@ RIGHT = {
             for (register int i = 0; i < size; i++) start += values[i];\r
             return start;\r
         }""",
+    "from_2004.C": """
+        #include <algorithm>
+        #include <vector>
+        using namespace std;
+        long prev, begin;
+        long sumUp(const vector<int> &values, long start) {
+            prev = values[2];
+            begin = start;
+            return begin + 2 * prev;
+        }
+        """,
 }
 FAILING = {
+    "needs_arguments.cpp": """
+        #include <vector>
+        struct Adder { Adder(int); long sumUp(std::vector<int> values, long start); };
+        """,
     "throws.cpp": """
         #include <vector>
         long sumUp(std::vector<int> values, long start) {
@@ -114,9 +129,16 @@ def test_refused_allocation_is_over_the_memory_limit(calls):
     assert calls["refused.cpp"].verdict == "MLE"
 
 
-def test_function_that_cannot_be_called_is_told_its_signature(calls):
-    wanted = "cannot be called as long long sumUp(vector<int> values, long long start)"
-    assert (calls["private.cpp"].verdict, calls["private.cpp"].message) == ("CE", wanted)
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("private.cpp", "the method is private, so put `public:` before it"),
+        ("needs_arguments.cpp", "the class has no public constructor without arguments"),
+    ],
+)
+def test_function_that_cannot_be_called_is_told_its_signature_and_why(calls, name, cause):
+    wanted = f"cannot be called as long long sumUp(vector<int> values, long long start): {cause}"
+    assert (calls[name].verdict, calls[name].message) == ("CE", wanted)
 
 
 def test_error_inside_the_library_points_at_the_line_that_caused_it(calls):
