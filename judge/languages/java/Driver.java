@@ -9,6 +9,8 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 import sun.misc.Unsafe;
@@ -31,6 +33,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     private final String notFound;
     /** Dropped to make room for the reply when the heap is full. */
     private byte[] reserve = new byte[1 << 18];
+    private volatile String note = "";
     private boolean hasReplied;
     private long began;
 
@@ -95,21 +98,31 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     }
 
     private void runMain() throws ReflectiveOperationException {
+        Method chosen = null;
+        List<String> owners = new ArrayList<>();
         for (String name : classes) {
-            Class<?> owner = load(name);
-            Method found = null;
-            for (Method method : owner.getDeclaredMethods()) {
-                if (!method.getName().equals("main")) continue;
-                Class<?>[] params = method.getParameterTypes();
-                if (params.length == 1 && params[0] == String[].class) found = method;
-                else if (params.length == 0 && found == null) found = method;
-            }
-            if (found == null) continue;
-            Object[] args = found.getParameterCount() == 0 ? null : new Object[] {commandLine};
-            invoke(owner, found, args);
-            return;
+            Method main = mainOf(load(name));
+            if (main != null) owners.add(name);
+            if (chosen == null) chosen = main;
         }
-        fail("missing", notFound, new StackTraceElement[0]);
+        if (chosen == null) fail("missing", notFound, new StackTraceElement[0]);
+        if (owners.size() > 1) {
+            note = "there is a main in " + String.join(" and in ", owners) + ", and that of "
+                    + owners.get(0) + " ran";
+        }
+        Object[] args = chosen.getParameterCount() == 0 ? null : new Object[] {commandLine};
+        invoke(chosen.getDeclaringClass(), chosen, args);
+    }
+
+    private static Method mainOf(Class<?> owner) {
+        Method found = null;
+        for (Method method : owner.getDeclaredMethods()) {
+            if (!method.getName().equals("main")) continue;
+            Class<?>[] params = method.getParameterTypes();
+            if (params.length == 1 && params[0] == String[].class) found = method;
+            else if (params.length == 0 && found == null) found = method;
+        }
+        return found;
     }
 
     private void call() throws ReflectiveOperationException, IOException {
@@ -175,6 +188,8 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             fail("exception", "called System.exit instead of returning", solution.getStackTrace());
         }
         openReply();
+        reply.text(",\"message\":");
+        reply.string(note);
         reply.text("}");
         reply.flush();
         System.out.flush();
@@ -207,6 +222,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     private synchronized void fail(String failure, String message, StackTraceElement[] stack) {
         try {
             openReply();
+            if (!note.isEmpty()) message = message.isEmpty() ? note : message + "; " + note;
             reply.text(",\"failure\":\"" + failure + "\",\"message\":");
             reply.string(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
             reply.text(",\"frames\":[");

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, naming, sources, wire
+from judge.languages.catalogue import language_of
+from judge.languages.java import imports
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
-from judge.languages.language import BuildFolder, CompileError, TransientCompileError
+from judge.languages.language import BuildFolder, CompileError, ToolOutput, TransientCompileError
 from judge.languages.reply import Reply
 from judge.model.kinds import Function
 from judge.model.limits import Limits
@@ -20,9 +22,6 @@ _HERE = Path(__file__).parent
 _DRIVER = ("Driver.java", "Arguments.java", "Answer.java", "SpecType.java")
 # Joining strings in the modern way would charge each case 20 ms to set that up.
 _FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline", "-cp", "out")
-_PACKAGES = ("io", "math", "util", "util.function", "util.stream")
-_IMPORTS = "".join(f"import java.{package}.*; " for package in _PACKAGES)
-_PACKAGE_LINE = re.compile(r"\s*package\s[\w.\s$]*;")
 _PUBLIC_TYPE = re.compile(
     r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]+)"
 )
@@ -61,7 +60,8 @@ class Java:
     def build_driver(self, folder: BuildFolder) -> None:
         for file in _DRIVER:
             folder.write(file, (_HERE / file).read_bytes())
-        self._compile(folder, {file: file for file in _DRIVER}, ())
+        if not (output := self._compile(folder, *_DRIVER)).succeeded:
+            raise _diagnose(output.text, {file: file for file in _DRIVER})
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         names = self._compile_source(source, folder, is_called=False)
@@ -107,34 +107,36 @@ class Java:
     def _compile_source(
         self, source: Source, folder: BuildFolder, is_called: bool
     ) -> dict[str, str]:
+        """Compile a source, and map each of its files to what its author calls it."""
         names: dict[str, str] = {}
+        files: dict[str, imports.ImportingFile] = {}
         for file in (source.main, *source.companions):
-            if file is source.main or file.name.endswith(".java"):
+            if file is source.main or language_of(file.name) == "java":
                 file_name, text = _prepared(file, is_called)
                 path = f"_judge{len(names)}/{file_name}"
-                names[path] = file.name
-                folder.write(path, text.encode())
-        self._compile(folder, names, installed.setting("JAVACFLAGS"))
-        return names
+                names[path], files[path] = file.name, imports.ImportingFile(text)
+        while True:
+            for path, importing in files.items():
+                folder.write(path, importing.text().encode())
+            output = self._compile(folder, *installed.setting("JAVACFLAGS"), *names)
+            if output.succeeded:
+                return names
+            if not sum(it.settle_clashes(path, output.text) for path, it in files.items()):
+                raise _diagnose(output.text, names)
 
-    def _compile(self, folder: BuildFolder, names: dict[str, str], flags: tuple[str, ...]) -> None:
-        """Compile some files. `names` maps each to what its author calls it, the main one first."""
-        output = folder.run(self._jdk.compiler(), *_FLAGS, *flags, "-d", "out", *names)
-        if not output.succeeded:
-            raise _diagnose(output.text, names)
+    def _compile(self, folder: BuildFolder, *arguments: str) -> ToolOutput:
+        return folder.run(self._jdk.compiler(), *_FLAGS, *arguments, "-d", "out")
 
 
 def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
-    """Return the name that javac demands for a file, and its text with the usual imports."""
+    """Return the name that javac demands for a file, and the text to compile."""
     text = sources.decoded(file.data)
     text = sources.as_submitted(text) if is_called else text
-    code = sources.code_only(text)
-    public = _PUBLIC_TYPE.search(sources.outside_blocks(code))
+    public = _PUBLIC_TYPE.search(sources.outside_blocks(sources.code_only(text)))
     stem = public[1] if public else sources.plain_name(file.name).partition(".")[0]
-    place = package.end() if (package := _PACKAGE_LINE.match(code)) else 0
     if not (public or re.fullmatch(r"[A-Za-z_]\w*", stem)) or len(stem.encode()) > _LONGEST_STEM:
         stem = "Main"
-    return f"{stem}.java", text[:place] + _IMPORTS + text[place:]
+    return f"{stem}.java", text
 
 
 def _classes(folder: BuildFolder) -> dict[str, Path]:
@@ -170,14 +172,13 @@ def _write_plan(
 
 
 def _diagnose(text: str, names: dict[str, str]) -> CompileError:
+    """`names` maps each file to what its author calls it, the main one first."""
     if re.search(r"^java\.lang\.(?:OutOfMemory|StackOverflow)Error", text, re.MULTILINE):
         return TransientCompileError("the compiler ran out of memory")
     error = _ERROR.search(text)
     for path, name in names.items():
         text = text.replace(path, name)
-    # The mark under a line moves left with the line.
-    added = rf"{re.escape(_IMPORTS)}(.*\n)(?: {{{len(_IMPORTS)}}})?"
-    details = re.sub(added, r"\1", text).strip()
+    details = imports.left_out(text).strip()
     if not error:
         return CompileError(details.partition("\n")[0] or "the compiler failed", None, details)
     message = f"{error[3]}: {error[4]}" if error[4] else error[3]

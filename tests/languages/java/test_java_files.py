@@ -27,8 +27,20 @@ RIGHT = {
         }
         class Solution extends Base { public static class Unused {} }
         """,
+    "own_imports.JAVA": """
+        import java.awt.*;
+        import java.sql.*;
+        class Adder {
+            List shown;
+            long sumUp(int[] values, long start) {
+                return Date.valueOf("2001-02-03") == null ? 0 : start + Arrays.stream(values).sum();
+            }
+        }
+        """,
 }
 FAILING = {
+    "ambiguous.java": "import java.sql.*; import java.util.*; class Adder { Date day; }",
+    "after_a_clash.java": "import java.sql.*; class Adder { Date day; Missing field; }",
     "static_crash.java": """
         class Adder {
             static int[] table = new int[-1];
@@ -68,6 +80,16 @@ def test_compile_error_shows_the_line_as_it_was_written(calls):
     assert f"\n{FAILING['unknown.java']}\n{' ' * 14}^" in result.traceback
 
 
+def test_clash_between_its_own_imports_is_an_error(calls):
+    assert calls["ambiguous.java"].message == "reference to Date is ambiguous (ambiguous.java:1)"
+
+
+def test_error_beside_a_clash_is_the_one_reported(calls):
+    result, line = calls["after_a_clash.java"], FAILING["after_a_clash.java"]
+    assert result.message.startswith("cannot find symbol: class Missing")
+    assert f"\n{line}\n{' ' * line.index('Missing')}^" in result.traceback
+
+
 def test_class_whose_name_no_file_can_have_is_the_solutions_fault(calls):
     assert calls["long_name.java"].verdict == "CE"
 
@@ -83,6 +105,10 @@ def test_main_may_be_in_any_class_and_hand_over_to_a_thread(tmp_path):
         }
         """
     crashing = program.replace("100 /", "1 / 0 /")
-    found = judge_each(tmp_path, {"right.java": program, "crash.java": crashing}, None, ("4", "25"))
+    two = program + "class Demo { public static void main(String[] arguments) {} }"
+    programs = {"right.java": program, "crash.java": crashing, "two.java": two}
+    found = judge_each(tmp_path, programs, None, ("4", "25"))
+    assert found["two.java"].message.endswith("a main in Demo and in Start, and that of Demo ran")
+    assert "there is a main" not in found["crash.java"].message
     assert found["right.java"].verdict == "AC", found["right.java"]
     assert (found["crash.java"].verdict, found["crash.java"].line) == ("RE", 6)
