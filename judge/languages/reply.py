@@ -4,7 +4,7 @@ The first line is a JSON object, all of whose keys are optional:
 
     time_ms   CPU time of the solution's own code
     failure   one of `Failure`, if there is no answer
-    message   what happened
+    message   what happened; without a failure, a remark to show if the case fails
     frames    [file, line, function] for each of the solution's frames, outermost first
 
 The answer, if any, follows as JSON, with NaN and Infinity, and integers of any length. What JSON

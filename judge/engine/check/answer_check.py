@@ -1,11 +1,13 @@
 """Decide whether an answer is right: by a checker program, else a hook, else the comparator."""
 
+from dataclasses import replace
 from typing import Protocol
 
+from judge.comparators.near_miss import near_miss
 from judge.engine.build.builder import Builder
 from judge.engine.check.checker import CheckerProgram, CheckerTexts
 from judge.hooks.runner import HookRunner
-from judge.model.problem import ProblemSpec
+from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case
 from judge.model.types import Value
@@ -51,7 +53,13 @@ class AnswerCheck:
             return self._checker.check(checker, case.compare.checker_args, texts)
         if problem.hooks and problem.has_hook("check"):
             return self._hooks_of(problem.hooks.source).check(*forms.hook_values(case, answer))
-        return forms.compare(case, answer)
+        if (difference := forms.compare(case, answer)) is None:
+            return None
+
+        def accepts(compare: Comparison) -> bool:
+            return forms.compare(replace(case, compare=compare), answer) is None
+
+        return "; ".join(filter(None, (difference, near_miss(case.compare, answer, accepts))))
 
     def abort(self) -> None:
         for hooks in list(self._hooks.values()):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.engine.build.builder import Build, Builder, NoToolchainError
+from judge.engine.causes import refusal
 from judge.engine.classify import classify
 from judge.languages.catalogue import language_of
 from judge.languages.language import CompileError
@@ -21,6 +22,7 @@ from judge.model.diagnostic import JudgeError, Location
 from judge.model.limits import MB, Limits
 from judge.model.source import Source
 from judge.model.text import shorten
+from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
@@ -76,7 +78,8 @@ class CheckerProgram:
         (execution,) = self._sandbox.run(program, _LIMITS, [Job(stdin=texts.answer)])
         if isinstance(execution, StartFailure):
             raise _error(source, with_limits(f"could not be run: {execution.reason}"))
-        return _decision(source, execution, _feedback(folder / "feedback", execution))
+        feedback = _feedback(folder / "feedback", execution)
+        return _decision(source, execution, feedback, self._sandbox.confinement)
 
     def close(self) -> None:
         if self._scratch:
@@ -104,7 +107,9 @@ class CheckerProgram:
         return folder
 
 
-def _decision(source: Source, execution: Execution, feedback: str) -> str | None:
+def _decision(
+    source: Source, execution: Execution, feedback: str, confinement: Confinement
+) -> str | None:
     status, reply = execution.status, decode(execution.answer)
     if ruling := classify(execution, reply, _LIMITS, any_status=True):
         frames = reversed(reply.frames) if reply else ()
@@ -116,6 +121,8 @@ def _decision(source: Source, execution: Execution, feedback: str) -> str | None
         return f"the checker says: {feedback}" if feedback else "rejected by the checker"
     else:
         line, what = None, f"exited with status {status}, not {ACCEPT} or {REJECT}"
+    if cause := refusal(execution, reply, confinement):
+        what += f"; {cause}"
     raise _error(source, f"{what}; it says: {feedback}" if feedback else what, line)
 
 

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.build.builder import Build, Builder
+from judge.engine.causes import with_cause
 from judge.engine.check.answer_check import AnswerCheck, AnswerForms
 from judge.engine.classify import Ruling, classify
 from judge.engine.results import make_result, merge_repeats, not_run
@@ -84,6 +85,8 @@ class Runner(AnswerForms, Generic[_Kind]):
         if ruling.verdict is Verdict.AC and not batch.captures_answers:
             ruling = self._checked(case, ruling)
         is_right = ruling.verdict is Verdict.AC
+        if not is_right:
+            ruling = with_cause(ruling, execution, reply, self.sandbox.confinement)
         texts = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
         result = make_result(batch, case, execution, reply, ruling, *texts)
         if ruling.verdict is Verdict.RE and may_be_machines_doing(execution, said):

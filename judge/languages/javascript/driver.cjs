@@ -37,6 +37,7 @@ const [returns, ...params] = readers.array(readType);
 const path = `${__dirname}/${file}`;
 const isModule = file.endsWith(".mjs");
 let began;
+let isLoading = false;
 let unsent = "";
 
 function send(text, atOnce) {
@@ -99,9 +100,20 @@ function fail(failure, message, stack) {
   }
 }
 
+function causeOf(error) {
+  if (/MODULE_NOT_FOUND$/.test(error?.code)) return "only Node's own modules can be imported";
+  const source = isLoading ? readFileSync(path, "utf8") : "";
+  if (/stdin|readFileSync\(0/.test(source) && !source.includes("require.main")) {
+    const advice = isModule ? "remove it" : "put it under `if (require.main === module)`";
+    return `top-level code read input, which a function's cases lack: ${advice}`;
+  }
+}
+
 function crash(error) {
   const isError = error instanceof Error;
-  const message = isError ? `${error}` : `threw ${require("util").inspect(error)}`;
+  const text = isError ? `${error}` : `threw ${require("util").inspect(error)}`;
+  const cause = causeOf(error);
+  const message = cause ? `${text.replace(/\n.*| imported from .*/s, "")}; ${cause}` : text;
   const wasRefused = error instanceof RangeError && /allocation failed|to allocate/.test(message);
   fail(wasRefused ? "memory" : "exception", message, isError ? error.stack : "");
 }
@@ -131,7 +143,10 @@ async function call(load) {
     fail("exception", "exited instead of returning", new Error().stack);
   });
   began = cpuMs();
-  const found = find(isModule ? await load() : load(), builtIn);
+  isLoading = true;
+  const exported = isModule ? await load() : load();
+  isLoading = false;
+  const found = find(exported, builtIn);
   if (!found) fail("missing", notFound, "");
   let answer = found(...args);
   if (answer instanceof Promise) answer = await answer;
@@ -149,7 +164,17 @@ function runProgram() {
   require("module").runMain(path);
 }
 
+// Node's own reads /proc, which confinement refuses. The peak stands in for the resident size.
+function memoryUsage() {
+  const heap = require("v8").getHeapStatistics();
+  const [heapTotal, heapUsed] = [heap.total_heap_size, heap.used_heap_size];
+  const external = heap.external_memory;
+  return { rss: memoryUsage.rss(), heapTotal, heapUsed, external, arrayBuffers: external };
+}
+memoryUsage.rss = () => process.resourceUsage().maxRSS * 1024;
+
 function start() {
+  process.memoryUsage = memoryUsage;
   process.on("uncaughtExceptionMonitor", (error) => {
     if (!process.listenerCount("uncaughtException")) crash(error);
   });

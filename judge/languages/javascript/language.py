@@ -152,7 +152,7 @@ def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
     """Return the name of a file in which `text` parses, or raise CompileError."""
     tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
     stem, errors = sources.plain_name(name).rpartition(".")[0], ""
-    for suffix in (".mjs",) if name.endswith(".mjs") else (".cjs", ".mjs"):
+    for suffix in (".mjs",) if name.lower().endswith(".mjs") else (".cjs", ".mjs"):
         folder.write(f"check{suffix}", text.encode())
         output = folder.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
         if output.succeeded:

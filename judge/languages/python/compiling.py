@@ -1,6 +1,7 @@
 """Compile Python source, and find out what it needs loaded. None of it runs."""
 
 import ast
+import re
 import sys
 import typing
 import warnings
@@ -11,10 +12,13 @@ from graphlib import CycleError, TopologicalSorter
 from types import CodeType
 
 from judge.languages.language import CompileError
+from judge.languages.python.failures import PYTHON_2
 
 _TYPING_NAMES = frozenset(typing.__all__)
 # Built into the launcher, or, for the last two, imported only for their effects.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
+_ERROR_OF_PYTHON_2 = re.compile("Missing parentheses|multiple exception|parameters cannot be par")
+_LINE_OF_PYTHON_2 = re.compile(r"""(?:^|: *)print +[\w"']| <> |\b\d+L\b|\bur["']|^raise \w+ *,""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +44,10 @@ def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
         lines = data.splitlines()[(error.lineno or 0) - 1 : error.lineno or 0]
         source = b"".join(lines).strip()[:200].decode(errors="replace")
         details = f'  File "{name}", line {error.lineno}\n    {source}' if source else ""
-        raise CompileError(f"{type(error).__name__}: {error.msg}", error.lineno, details) from None
+        message = f"{type(error).__name__}: {error.msg}"
+        if _ERROR_OF_PYTHON_2.search(message) or _LINE_OF_PYTHON_2.search(source):
+            message += f"; {PYTHON_2}"
+        raise CompileError(message, error.lineno, details) from None
     except ValueError as error:
         raise CompileError(f"SyntaxError: {error}") from None
     except (RecursionError, MemoryError):

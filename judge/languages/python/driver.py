@@ -39,7 +39,7 @@ def prepare(preload: list[str]) -> None:
             __import__(name)
         except BaseException:
             pass  # The solution will meet this error itself, if it gets that far.
-    if "multiprocessing" in sys.modules:
+    if "multiprocessing" in sys.modules or "concurrent" in sys.modules:
         semaphores.install()
     _warm_up()
     atexit._clear()
@@ -91,7 +91,7 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
         except OversizedError:
             _fail("oversized", "", time_ms=time_ms)
         except BaseException as error:
-            _crash(error, _cpu_ms() - began)
+            _crash(error, _cpu_ms() - began, is_called=True)
         _finish(f'{{"time_ms":{time_ms!r}}}\n{text}', 0)
 
     return call_function if call else lambda _: _run_script(code, namespace)
@@ -122,7 +122,7 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
         if isinstance(stop.code, str):
             print(stop.code, file=sys.stderr)
     except BaseException as error:
-        _crash(error, _cpu_ms() - began)
+        _crash(error, _cpu_ms() - began, is_called=False)
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
@@ -175,8 +175,8 @@ def _cpu_ms() -> float:
     return (used[0] + used[1]) * 1000
 
 
-def _crash(error: BaseException, time_ms: float) -> "NoReturn":
-    _fail(*failures.describe(error, _own_files), time_ms)
+def _crash(error: BaseException, time_ms: float, is_called: bool) -> "NoReturn":
+    _fail(*failures.describe(error, _own_files, is_called), time_ms)
 
 
 def _fail(

@@ -6,16 +6,27 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable
-    from types import FrameType
+    from types import CodeType, FrameType
 
     Frames = list[tuple[str, int, str]]
 
 _OUTER_FRAMES, _INNER_FRAMES = 5, 15
 _ENDS = 200
 """How much of each end of a deep stack is searched for the solution's frames."""
+PYTHON_2 = "this looks like Python 2, and solutions run on Python 3"
+# What only Python 2 has, by the error that its use raises.
+_OF_PYTHON_2 = {
+    NameError: "raw_input xrange unicode unichr basestring long cmp execfile",
+    AttributeError: "has_key iteritems iterkeys itervalues maxint izip imap letters lowercase"
+    " uppercase setdefaultencoding",
+    ImportError: "Queue StringIO cStringIO cPickle sets __builtin__",
+}
+_GUARD = 'put it under `if __name__ == "__main__":`'
 
 
-def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, Frames]":
+def describe(
+    error: BaseException, files: "Container[str]", is_called: bool
+) -> "tuple[str, str, Frames]":
     """Return the kind of failure, its message, and the solution's frames."""
     stack = []
     entry = error.__traceback__
@@ -25,18 +36,46 @@ def describe(error: BaseException, files: "Container[str]") -> "tuple[str, str, 
     depth = len(stack)
     del stack[_ENDS:-_ENDS]
     frames = own_frames([(entry.tb_frame, entry.tb_lineno) for entry in stack], files)
-    if isinstance(error, SystemExit):
-        return "exception", f"called exit({_text(error)}) instead of returning", frames
     text = _text(error)
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, SystemExit):
+        message = f"called exit({text}) instead of returning"
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return "memory", message, frames
-    if isinstance(error, RecursionError) and _hit_interpreter_cap(depth):
-        message += (
-            f" (Python {sys.version.split()[0]} itself caps recursion that passes through C code,"
-            " whatever the recursion limit)"
+    codes = [it.tb_frame.f_code for it in stack if it.tb_frame.f_code.co_filename in files]
+    cause = _cause(error, depth) or (_cause_in_call(error, codes) if is_called and codes else "")
+    return "exception", f"{message}; {cause}" if cause else message, frames
+
+
+def _cause(error: BaseException, depth: int) -> str:
+    for kind, names in _OF_PYTHON_2.items():
+        if isinstance(error, kind) and getattr(error, "name", None) in names.split():
+            return PYTHON_2
+    if isinstance(error, ModuleNotFoundError):
+        return (
+            "a solution can import the standard library, packages installed beside the judge"
+            " (not as editable), and the `libraries` that its spec grants it"
         )
-    return "exception", message, frames
+    # From 3.12 the recursion limit counts Python's frames alone, and C's have a cap of their own.
+    has_cap = sys.version_info >= (3, 12)
+    if isinstance(error, RecursionError) and has_cap and depth < sys.getrecursionlimit() - 50:
+        return "Python caps recursion that passes through C, whatever the recursion limit"
+    return ""
+
+
+def _cause_in_call(error: BaseException, codes: "list[CodeType]") -> str:
+    """Recognise the code of a program, in a file whose function is to be called."""
+    is_top_level = codes[0].co_name == "<module>"
+    # `input` raises EOFError, but the other ways to read return an empty text.
+    names_stdin = any("stdin" in code.co_names for code in codes)
+    is_from_no_text = isinstance(error, ValueError | IndexError | StopIteration)
+    if is_top_level and (isinstance(error, EOFError) or (names_stdin and is_from_no_text)):
+        return f"top-level code read input, which a function's cases lack: {_GUARD}"
+    if isinstance(error, EOFError):
+        return "it read input, but a function's cases give only arguments"
+    if is_top_level and isinstance(error, SystemExit):
+        return f"top-level code did that: {_GUARD}"
+    return ""
 
 
 def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Container[str]") -> "Frames":
@@ -44,11 +83,6 @@ def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Container[str]"
     own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in files]
     del own[_OUTER_FRAMES:-_INNER_FRAMES]
     return [(f.f_code.co_filename, line or 0, f.f_code.co_name[:100]) for f, line in own]
-
-
-def _hit_interpreter_cap(depth: int) -> bool:
-    # From 3.12 the recursion limit counts Python's frames alone, and C's have a fixed cap.
-    return sys.version_info >= (3, 12) and depth < sys.getrecursionlimit() - 50
 
 
 def _text(error: BaseException) -> str:

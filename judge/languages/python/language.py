@@ -63,7 +63,7 @@ class Python:
         imports = main.imports.union(*(library.imports for library in libraries.values()))
         preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
         codes = {
-            name: (library.code, modules[name].name.endswith("__init__.py"))
+            name: (library.code, PurePosixPath(modules[name].name).stem == "__init__")
             for name, library in libraries.items()
         }
         caps = (output_limit, MAX_DEPTH, MAX_DIGITS)

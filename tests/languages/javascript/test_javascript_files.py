@@ -28,6 +28,9 @@ FAILING = {
     "throws_text.js": "function sumUp() { throw 'up'; }",
     "refused.js": "function sumUp() { return new ArrayBuffer(2 ** 45); }",
     "heap.js": "const sumUp = () => new Array(3e7).fill(1).concat(new Array(3e7).fill(0.5));",
+    "package.js": "require('lodash');",
+    "package.MJS": "import 'lodash';",
+    "reads_first.js": "require('fs').readFileSync(0, 'utf8').split(' ')[1].length;",
     "bad_module.js": "import fs from 'fs';\nconst a = 1;\nconst a = 2;",
 }
 
@@ -51,6 +54,9 @@ def test_file_is_judged_as_it_stands(calls, name):
         ("throws_text.js", "RE", "threw 'up'"),
         ("refused.js", "MLE", "allocation failed"),
         ("heap.js", "MLE", "256MB"),
+        ("package.js", "RE", "'lodash'; only Node's own modules can be imported"),
+        ("package.MJS", "RE", "'lodash'; only Node's own modules can be imported"),
+        ("reads_first.js", "RE", "put it under `if (require.main === module)`"),
         ("bad_module.js", "CE", "'a' has already been declared (bad_module.js:3)"),
     ],
 )
