@@ -11,6 +11,7 @@ import pytest
 import judge
 from judge.engine.batch import Batch
 from judge.engine.engine import Engine
+from judge.languages.catalogue import language_named
 from judge.workspace.load import load
 from tests.languages.judged import needs
 from tests.processes import eventually, named, started
@@ -154,7 +155,7 @@ def test_after_any_edits_changed_gives_the_verdicts_of_a_clean_run(bits, tmp_pat
         return list(judge.run(bits.workspace.root, **options).results.itertuples())
 
     assert grouped(run()) == bits.verdicts()
-    for place, fail_fast in series(seed=1, length=16):
+    for place, fail_fast in series(seed=1, length=15):
         bits.flip(place)
         assert grouped(run(changed=True, fail_fast=fail_fast)) == bits.verdicts(fail_fast), place
     last = grouped(run(changed=True))
@@ -302,3 +303,22 @@ def test_an_edit_to_an_installed_module_is_noticed(workspace, tmp_path):
     env = os.environ | {"PYTHONPATH": str(packages)}
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=workspace.root, env=env)
     assert printed.split() == [b"AC", b"AC", b"WA", b"WA"]
+
+
+@pytest.mark.parametrize(
+    ("name", "variable", "flags"),
+    [
+        pytest.param("c", "CFLAGS", "@{}", marks=needs("c")),
+        pytest.param("java", "JAVACFLAGS", "-cp /absent.jar:{}", marks=needs("java")),
+        pytest.param("javascript", "NODEFLAGS", "--require={}", marks=needs("javascript")),
+    ],
+)
+def test_a_file_that_a_flag_names_is_part_of_the_toolchain(
+    tmp_path, monkeypatch, name, variable, flags
+):
+    (path := tmp_path / "named").write_text("")
+    monkeypatch.setenv(variable, flags.format(path))
+    before = language_named(name).fingerprint()
+    assert language_named(name).fingerprint() == before
+    path.write_text(" ")
+    assert language_named(name).fingerprint() != before

@@ -52,7 +52,8 @@ class Java:
 
     def fingerprint(self) -> str:
         jdk, flags = self._jdk, list(map(installed.setting, ("JAVACFLAGS", "JAVAFLAGS")))
-        return repr((jdk, installed.stamp(jdk.home / "release"), flags, installed.own_digest()))
+        files = installed.stamp(jdk.home / "release"), list(map(installed.stamps, flags))
+        return repr((jdk, files, flags, installed.own_digest()))
 
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         return wire.encode(function, args)

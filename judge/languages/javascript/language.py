@@ -51,7 +51,9 @@ class JavaScript:
 
     def fingerprint(self) -> str:
         node, flags = _node(), installed.setting("NODEFLAGS")
-        return repr((node, installed.stamp(node[0]), flags, installed.own_digest()))
+        return repr(
+            (node, installed.stamp(node[0]), flags, installed.stamps(flags), installed.own_digest())
+        )
 
     def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
         return wire.encode(function, args)
