@@ -33,7 +33,7 @@ from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
 from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
-_ERROR_FILE = "error.json"
+_ERROR_FILE = "_judge-error.json"
 _REMEMBERED = 256
 """Entries in each of a builder's tables."""
 
@@ -107,7 +107,7 @@ class Builder:
     def program(self, name: str, source: Source, limits: Limits) -> Build:
         """Build a source that starts at its main."""
         if isinstance(language := language_named(name), Built):
-            make = partial(language.build_program, source)
+            make = partial(_build_with_companions, language, source)
             return self._built(name, language, limits, make, source)
         return self._hosted(language.compile_program, source, limits.output)
 
@@ -235,3 +235,11 @@ class Builder:
         with cache.scratch() as path:
             (path / "out").mkdir()
             yield ConfinedFolder(self._sandbox, path)
+
+
+def _build_with_companions(language: Built, source: Source, folder: BuildFolder) -> None:
+    """Put a program's other files beside it, as it may read them when it runs."""
+    language.build_program(source, folder)
+    for file in source.companions:
+        if not (folder.path / "out" / file.name).exists():
+            folder.write(f"out/{file.name}", file.data)

@@ -113,6 +113,7 @@ def _find(
 
 def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     """Run a stdin/stdout program, and end it as the interpreter would."""
+    namespace["__file__"] = sys.argv[0]  # For a checker, that is a real file.
     status = 0
     began = _cpu_ms()
     try:
@@ -157,7 +158,9 @@ class _Libraries:
         return None
 
     def exec_module(self, module: "Any") -> None:
-        exec(self._codes[module.__name__][0], module.__dict__)
+        code = self._codes[module.__name__][0]
+        module.__file__ = os.path.abspath(code.co_filename)
+        exec(code, module.__dict__)
 
 
 def _reply_with_place(_: int, frame: "FrameType | None") -> "NoReturn":

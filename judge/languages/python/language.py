@@ -56,9 +56,7 @@ class Python:
     def _compile(self, source: Source, call: tuple[Value, ...], output_limit: int) -> Program:
         """`call` is where the driver looks for the function, and what it says if that fails."""
         main = compile_file(source.main.name, source.main.data, runs_as_main=not call)
-        modules = {
-            _module_name(it): it for it in source.companions if language_of(it.name) == "python"
-        }
+        modules = _modules(source.companions)
         libraries = {name: _compile_library(file) for name, file in modules.items()}
         imports = main.imports.union(*(library.imports for library in libraries.values()))
         preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
@@ -90,6 +88,18 @@ class Python:
         head = f"{function.name}(self{params and ', '}{params}) -> {returns}"
         owner = naming.class_names(function)[0]
         return f"class {owner}:\n    def {head}:\n        raise NotImplementedError\n"
+
+
+def _modules(companions: tuple[SourceFile, ...]) -> dict[str, SourceFile]:
+    """As in Python, a folder of modules is a package even without `__init__.py`."""
+    files = [file for file in companions if language_of(file.name) == "python"]
+    folders = [folder for file in files for folder in PurePosixPath(file.name).parents[:-1]]
+    implied = [
+        SourceFile(f"{folder}/__init__.py", b"")
+        for folder in folders
+        if folder.parts[0] not in sys.stdlib_module_names
+    ]
+    return {_module_name(file): file for file in (*implied, *files)}
 
 
 def _module_name(file: SourceFile) -> str:

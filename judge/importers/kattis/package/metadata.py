@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from judge.engine.build.folder import TOOL_LIMITS
-from judge.engine.check.checker import _LIMITS as CHECKER_LIMITS
+from judge.engine.check.checker import CHECKER_LIMITS
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
