@@ -1,6 +1,6 @@
 """Find the one setting of `compare` that stands between a wrong answer and a right one."""
 
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -30,7 +30,8 @@ def _looser(compare: Comparison, answer: Value) -> Iterator[tuple[str, str, Any]
     yield "ignore_case: true", "ignore_case", True
     yield "exact_spacing: false", "exact_spacing", False
     is_text = isinstance(answer, bytes)
-    if not is_text and isinstance(answer, Sized) and len(answer) <= _MOST_UNORDERED:
+    # A `LongList` may have few items, but it is never small.
+    if isinstance(answer, list | tuple) and len(answer) <= _MOST_UNORDERED:
         yield "unordered: true", "unordered", True
     tolerances = (compare.tolerance, compare.absolute_tolerance, compare.relative_tolerance)
     has_default = tolerances == (None, None, None)

@@ -48,8 +48,9 @@ class Leeway:
         """Decide between two values that are not equal. Only scalars are ever allowed."""
         kind, other = type(expected), type(actual)
         if kind not in NUMBERS or other not in NUMBERS:
-            is_text = kind is other is str
-            return is_text and self.ignores_case and expected.casefold() == actual.casefold()
+            return (
+                self.ignores_case and kind is other is str and _equal_but_for_case(expected, actual)
+            )
         if self.tolerance is None:
             return bool(expected != expected and actual != actual)  # Both are NaN.
         if kind is not float and other is not float and not self.tolerates_integers:
@@ -58,6 +59,19 @@ class Leeway:
             return self.tolerance.accepts(expected, actual)
         except OverflowError:
             return False
+
+
+def _equal_but_for_case(one: str, other: str) -> bool:
+    """Fold a piece at a time. A letter may fold to several, so the pieces need not line up."""
+    ahead = behind = ""
+    for start in range(0, max(len(one), len(other)), _STEP):
+        ahead += one[start : start + _STEP].casefold()
+        behind += other[start : start + _STEP].casefold()
+        size = min(len(ahead), len(behind))
+        if not size or ahead[:size] != behind[:size]:
+            return False
+        ahead, behind = ahead[size:], behind[size:]
+    return ahead == behind
 
 
 def shared_length(one: str | memoryview, other: str | memoryview) -> int:

@@ -134,6 +134,8 @@ def test_letter_case_counts_unless_it_is_ignored():
     assert matches(["Straße"], ["STRASSE"], "string[]", ignore_case=True)
     assert matches(["a", "B"], ["b", "A"], "string[]", ignore_case=True, unordered=True)
     assert not matches("yes", "yes ", "string", ignore_case=True)
+    assert matches("ß" * 100_000 + "a", "SS" * 100_000 + "A", "string", ignore_case=True)
+    assert not matches("ß" * 100_000, "SS" * 100_000 + "A", "string", ignore_case=True)
 
 
 def test_unordered_frees_only_the_outermost_array_and_counts_repeats():

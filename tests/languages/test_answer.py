@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.comparators.digest import digest
+from judge.comparators.near_miss import near_miss
 from judge.comparators.values import compare_values
 from judge.languages import answer
 from judge.languages.python.encoding import Encoder
@@ -89,7 +90,8 @@ def test_judging_a_long_list_takes_less_memory_than_its_text(wrap):
     data = b"{}\n" + wrap % (b"[1000000001,1000000002,1000000003]," * 40_000)
     tracemalloc.start()
     value = decode(data).answer
-    assert compare_values([], value, ANY, Comparison())
+    assert compare_values([[]], value, ANY, Comparison())
+    assert not near_miss(Comparison(), value, lambda it: not compare_values([[]], value, ANY, it))
     assert len(render(value, ANY, 200)) == 200
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
