@@ -36,7 +36,7 @@ def digest_of(plain: Any) -> str:
     return hashlib.sha256(marshal.dumps(plain, _MARSHAL_VERSION)).hexdigest()[:24]
 
 
-class Scanner:
+class Hasher:
     """Finds the contents of values. It is quick on those that share parts, as cases do."""
 
     def __init__(self) -> None:

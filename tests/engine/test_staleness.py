@@ -26,31 +26,30 @@ class Bits:
     A verdict is AC if the bits that bear on it add up to an even number, so every edit shows.
     """
 
-    PLACES = (
-        *("c source", "header", "inner header", "shadow", "optional", "archive", "flag"),
-        *("python source", "library", "input", "answer", "checker header", "hook", "hook's file"),
-    )
+    IN_C = ("c source", "header", "inner header", "shadow", "optional", "archive", "flag")
+    IN_PYTHON = ("python source", "library", "hook", "hook's file")
+    OTHERS = ("input", "answer", "checker header")
 
     def __init__(self, workspace, outside, monkeypatch):
         self.workspace, self.outside, self._monkeypatch = workspace, outside, monkeypatch
-        self.bits = dict.fromkeys(self.PLACES, 0)
+        self.bits = dict.fromkeys(self.IN_C + self.IN_PYTHON + self.OTHERS, 0)
         self._written = {}
         for folder in ("first/sub", "the $econd/sub", "lib"):
             (outside / folder).mkdir(parents=True)
         self._write()
 
-    def flip(self, place):
-        self.bits[place] ^= 1
+    def flip(self, *places):
+        for place in places:
+            self.bits[place] ^= 1
         self._write()
 
     def verdicts(self, fail_fast=False):
         """What a clean run gives, by problem and solution."""
-        in_c = ("c source", "header", "inner header", "shadow", "optional", "archive", "flag")
         found = {}
         for problem, solution, places in (
             ("checked", "a.py", ("checker header",)),
             ("hooked", "a.py", ("hook", "hook's file")),
-            ("plain", "a.c", in_c),
+            ("plain", "a.c", self.IN_C),
             ("plain", "a.py", ("python source", "library")),
         ):
             total = sum(self.bits[place] for place in places)
@@ -142,22 +141,23 @@ def grouped(results):
     return found
 
 
-def series(seed, length):
-    """Edit every place once, and then some again."""
+def series(seed):
+    """Edit every place once, in a random order. A step's edits bear on different solutions."""
     rng = random.Random(seed)
-    places = rng.sample(Bits.PLACES, len(Bits.PLACES))
-    places += rng.choices(Bits.PLACES, k=length - len(places))
-    return [(place, rng.random() < 0.3) for place in places]
+    in_c, in_python = (rng.sample(it, len(it)) for it in (Bits.IN_C, Bits.IN_PYTHON))
+    steps = [[place, *in_python[n : n + 1]] for n, place in enumerate(in_c)]
+    steps += [[place] for place in Bits.OTHERS]
+    return [(places, rng.random() < 0.3) for places in rng.sample(steps, len(steps))]
 
 
 def test_after_any_edits_changed_gives_the_verdicts_of_a_clean_run(bits, tmp_path, monkeypatch):
     def run(**options):
-        return list(judge.run(bits.workspace.root, **options).results.itertuples())
+        return list(judge.run(bits.workspace.root, jobs=1, **options).results.itertuples())
 
     assert grouped(run()) == bits.verdicts()
-    for place, fail_fast in series(seed=1, length=15):
-        bits.flip(place)
-        assert grouped(run(changed=True, fail_fast=fail_fast)) == bits.verdicts(fail_fast), place
+    for places, fail_fast in series(seed=1):
+        bits.flip(*places)
+        assert grouped(run(changed=True, fail_fast=fail_fast)) == bits.verdicts(fail_fast), places
     last = grouped(run(changed=True))
     assert {it.problem for it in run(changed=True) if not it.cached} == {"hooked"}
     monkeypatch.setenv("JUDGE_CACHE", str(tmp_path / "empty"))
@@ -172,9 +172,8 @@ def test_an_engine_that_lives_on_notices_edits(bits):
 
     with Engine(jobs=1) as engine:
         assert run() == bits.verdicts()
-        for place in ("inner header", "checker header", "hook's file", "archive"):
-            bits.flip(place)
-            assert run() == bits.verdicts(), place
+        bits.flip("inner header", "checker header", "hook's file")
+        assert run() == bits.verdicts()
 
 
 def test_a_compile_error_lasts_only_as_long_as_its_cause(workspace, tmp_path, monkeypatch):

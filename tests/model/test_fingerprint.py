@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from judge.engine.batch import Batch
 from judge.judging.options import Options
-from judge.model.fingerprint import NOT_IN_FINGERPRINT, Scanner
+from judge.model.fingerprint import NOT_IN_FINGERPRINT, Hasher
 from judge.model.problem import Comparison, Group, ProblemSpec
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Case, Solution
@@ -27,7 +27,7 @@ VALUES = st.recursive(
 
 
 def digest(value):
-    return Scanner().scan(value).digest
+    return Hasher().scan(value).digest
 
 
 @given(st.lists(VALUES, min_size=20))
@@ -50,7 +50,7 @@ def test_a_new_field_counts_with_its_files_and_programs():
 
     source = Source(SourceFile("a.c", b""))
     value = Later({"data.csv": Path("/x")}, (Comparison(checker=source),))
-    assert Scanner().scan([value, value])[1:] == ((Path("/x"),) * 2, (source,) * 2)
+    assert Hasher().scan([value, value])[1:] == ((Path("/x"),) * 2, (source,) * 2)
     assert digest(value) == digest(replace(value, caption="new"))
     assert digest(value) != digest(replace(value, files={"other.csv": Path("/x")}))
 

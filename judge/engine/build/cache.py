@@ -19,7 +19,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from judge.model.fingerprint import Scanner
+from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
 
 _MANIFEST = "manifest.json"
@@ -89,7 +89,7 @@ class Cache:
 
 
 def key_of(*ingredients: object) -> str:
-    digest = Scanner().scan(ingredients).digest
+    digest = Hasher().scan(ingredients).digest
     return hashlib.blake2b(digest.encode(), digest_size=20).hexdigest()
 
 

@@ -25,7 +25,7 @@ from judge.engine.results import not_run
 from judge.languages.catalogue import language_named
 from judge.languages.language import Built
 from judge.model.diagnostic import JudgeError
-from judge.model.fingerprint import Scanner
+from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
 from judge.model.verdict import Verdict
 
@@ -155,7 +155,7 @@ class RemoteWorker:
 
 def _built_languages(batch: Batch) -> frozenset[str]:
     """Return those that need a toolchain, of the solution and of the problem's own programs."""
-    names = {batch.solution.language, *languages_of(Scanner().scan(batch).sources)}
+    names = {batch.solution.language, *languages_of(Hasher().scan(batch).sources)}
     return frozenset(name for name in names if isinstance(language_named(name), Built))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.engine.batch import Batch, languages_of
 from judge.engine.file_states import FileState
 from judge.engine.host import Host
-from judge.model.fingerprint import Scanner, digest_of
+from judge.model.fingerprint import Hasher, digest_of
 from judge.model.result import Result
 from judge.model.suite import Case
 
@@ -24,8 +24,8 @@ class Fingerprints:
         self, host: Host, describe: Callable[[Iterable[str]], Host], options: object
     ) -> None:
         """`describe` is asked about the languages that `host` does not cover."""
-        self._scanner = Scanner()
-        self._setting = host.fingerprint, self._scanner.scan(options).digest
+        self._hasher = Hasher()
+        self._setting = host.fingerprint, self._hasher.scan(options).digest
         self._toolchain = cache(
             lambda name: digest_of(
                 host.fingerprints.get(name) or describe([name]).fingerprints.get(name)
@@ -57,7 +57,7 @@ class Fingerprints:
         return result if is_sure else replace(result, is_reusable=False)
 
     def _take(self, value: object) -> tuple[str, list[FileState]]:
-        digest, paths, sources = self._scanner.scan(value)
+        digest, paths, sources = self._hasher.scan(value)
         if not paths and not sources:
             return digest, []
         trees = [{name: FileState(f"{path}{name}") for name in _below(path)} for path in paths]
