@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from judge.judging import Run, judge_workspace, load_workspace, require_solutions
+from judge.judging import FinishedRun, judge_workspace, load_workspace, require_solutions
 from judge.judging.options import Options
 from judge.model.diagnostic import InputError
 from judge.model.record import Header, Journal, Machine
@@ -81,7 +81,9 @@ def run(
         require_solutions(workspace)
         done = judge_workspace(workspace, options, warnings.extend, shows_progress=False)
     except InputError as error:
-        done = Run(_NO_JOURNAL, (), ExitCode.BAD_INPUT, (*workspace.errors, error.diagnostic))
+        done = FinishedRun(
+            _NO_JOURNAL, (), ExitCode.BAD_INPUT, (*workspace.errors, error.diagnostic)
+        )
     return RunResult(
         tables.results_table(done.journal),
         tables.summary_table(done.journal),

@@ -44,7 +44,7 @@ def find_unpaired(
         return None
     padded = [*given, *[[math.inf] * len(wanted[0])] * lacking]
     radii = list(map(radii_of, range(len(wanted))))
-    tree = _Tree(wanted, radii, padded, lambda one, other: other < count and matches(one, other))
+    tree = _KdTree(wanted, radii, padded, lambda one, other: other < count and matches(one, other))
     pairing = _Pairing(tree)
     if (index := pairing.guess()) is None and (index := _crowded(wanted, radii, padded)) is None:
         return pairing.complete()
@@ -73,7 +73,7 @@ def _columns(points: Sequence[_Point]) -> list[tuple[float, ...]]:
     return [tuple(map(itemgetter(column), points)) for column in range(len(points[0]))]
 
 
-class _Tree:
+class _KdTree:
     """A k-d tree of the given points. The children of node `k` are `2k` and `2k + 1`.
 
     The wanted points are halved along with them, so each leaf has its likeliest partners.
@@ -169,7 +169,7 @@ class _Tree:
 class _Pairing:
     """Hopcroft and Karp's matching, from a first guess that is seldom far from complete."""
 
-    def __init__(self, tree: _Tree) -> None:
+    def __init__(self, tree: _KdTree) -> None:
         self._tree = tree
         self._owners = [_NOBODY] * tree.size
         """The wanted point that each given one is paired with."""

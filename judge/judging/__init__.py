@@ -35,7 +35,7 @@ NOTHING_JUDGED = Diagnostic("nothing was judged")
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class FinishedRun:
     journal: Journal
     written: Sequence[Path]
     exit_code: ExitCode
@@ -65,7 +65,7 @@ def require_solutions(workspace: Workspace) -> None:
 
 def judge_workspace(
     workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
-) -> Run:
+) -> FinishedRun:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
     suites = [suite.scaled(options.time_scale) for suite in workspace.suites]
     batches = [_batches(suite, workspace, options) for suite in suites]
@@ -102,7 +102,7 @@ def judge_workspace(
     if complete and not errors and all(each.verdict is Verdict.SKIP for each in journal.results):
         errors = (NOTHING_JUDGED,)
     code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
-    return Run(journal, written, code, errors)
+    return FinishedRun(journal, written, code, errors)
 
 
 def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch]:
