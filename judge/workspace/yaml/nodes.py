@@ -12,7 +12,7 @@ from yaml import events
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.workspace.yaml.masking import Mask
-from judge.workspace.yaml.runs import MARKER, MisplacedRunError, Run, Runs
+from judge.workspace.yaml.runs import MARKER, ItemRun, MisplacedRunError, Runs
 from judge.workspace.yaml.syntax import MAX_NESTING, QUOTE_IT, syntax_error, too_deep
 
 MAX_REPEATED_VALUES = 10_000_000
@@ -64,7 +64,7 @@ class LongListNode(Node):
     is_blank = is_null = False
     kind = "a list"
 
-    def __init__(self, parts: list[Node | Run], line: int) -> None:
+    def __init__(self, parts: list[Node | ItemRun], line: int) -> None:
         self.parts, self.line, self.style = parts, line, None
 
     @cached_property
@@ -73,14 +73,14 @@ class LongListNode(Node):
 
     def item(self, index: int) -> Node:
         for part in self.parts:
-            if index < (size := len(part.decode()) if isinstance(part, Run) else 1):
+            if index < (size := len(part.decode()) if isinstance(part, ItemRun) else 1):
                 return nodes_of(part)[index]
             index -= size
         raise IndexError(index)
 
 
-def nodes_of(part: Node | Run) -> list[Node]:
-    if not isinstance(part, Run):
+def nodes_of(part: Node | ItemRun) -> list[Node]:
+    if not isinstance(part, ItemRun):
         return [part]
     (root,) = _nodes(part.as_yaml, None, Diagnostics(), False, part.line)
     items: list[Node] = root.value
@@ -267,7 +267,7 @@ class _Anchors:
     def _cost(self, value: Any) -> tuple[int, int, int]:
         if type(value) is str:
             return 1, len(value), 0
-        if type(value) is Run:
+        if type(value) is ItemRun:
             rows = [item for item in value.decode() if type(item) is list]
             scalars = len(value.decode()) + sum(map(len, rows))
             return scalars, value.end - value.start, int(bool(rows))
@@ -283,8 +283,8 @@ class _Anchors:
         return self._costs[id(value)][1:]
 
 
-def _content(part: Node | Run) -> Any:
-    if isinstance(part, Run):
+def _content(part: Node | ItemRun) -> Any:
+    if isinstance(part, ItemRun):
         return part
     return part.parts if isinstance(part, LongListNode) else part.value
 

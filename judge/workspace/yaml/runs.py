@@ -31,7 +31,7 @@ class MisplacedRunError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class ItemRun:
     """Consecutive items of one list, still as text."""
 
     source: str
@@ -62,7 +62,7 @@ class Runs:
 
     def __init__(self, source: str, least: int) -> None:
         self._source = source
-        self._waiting: deque[tuple[str, Run]] = deque()
+        self._waiting: deque[tuple[str, ItemRun]] = deque()
         self._line, self._offset = 1, 0
         self.text = source if MARKER in source else _pattern(least).sub(self._take_out, source)
         """What is left to parse. Its lines keep their numbers."""
@@ -70,7 +70,7 @@ class Runs:
     def __bool__(self) -> bool:
         return self._offset > 0
 
-    def claim(self, scalar: str, line: int) -> Run:
+    def claim(self, scalar: str, line: int) -> ItemRun:
         """Return the run for a list's plain item that holds `MARKER`."""
         if not self._waiting or scalar != self._waiting[0][0]:
             raise MisplacedRunError
@@ -87,7 +87,7 @@ class Runs:
         start, end = found.start() + 1 + len(dash), found.end()
         self._line += source.count("\n", self._offset, start)
         marker = f"{MARKER}{start}"
-        self._waiting.append((marker, Run(source, start, end, self._line, dash)))
+        self._waiting.append((marker, ItemRun(source, start, end, self._line, dash)))
         self._offset = start
         return source[found.start() : start] + marker + "\n " * source.count("\n", start, end)
 

@@ -24,7 +24,7 @@ from judge.model.types import (
 )
 from judge.workspace.yaml.literals import LiteralError, parse_literal
 from judge.workspace.yaml.nodes import LongListNode, Node, nodes_of
-from judge.workspace.yaml.runs import Run
+from judge.workspace.yaml.runs import ItemRun
 from judge.workspace.yaml.syntax import QUOTE_IT
 
 _DIGITS = "[0-9]+(?:_[0-9]+)*"
@@ -116,7 +116,7 @@ def _array(type_: Type, read_item: _Read, node: Node) -> Value:
     items: list[Value] = []
     try:
         for part in parts:
-            if type(part) is not Run:
+            if type(part) is not ItemRun:
                 items.append(read_item(part))
                 continue
             try:
@@ -199,9 +199,9 @@ def _read_any(node: Node, type_: Type, what: str) -> Value:
         raise InputError(f"{what} is {misfit}", node.line) from None
 
 
-def _literal_text(node: Node | Run) -> str:
+def _literal_text(node: Node | ItemRun) -> str:
     """Put back together a literal that YAML has taken for a list or a mapping of its own."""
-    if isinstance(node, Run):
+    if isinstance(node, ItemRun):
         return node.as_json
     value: Any = node.parts if isinstance(node, LongListNode) else node.value
     if type(value) is list:
