@@ -9,7 +9,7 @@ from judge.authoring.advice import advise
 from judge.authoring.generate.domains import domains_of
 from judge.authoring.selection import problem_named
 from judge.authoring.trial_runner import TrialRunner
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.judging import NOTHING_JUDGED, judge_workspace
 from judge.judging.options import Options
 from judge.model.diagnostic import Diagnostics, InputError, Tell
@@ -58,9 +58,9 @@ def check(
     if not run.journal.complete:
         return Check(run.exit_code)
     tables, suspects = by_problem(standings(run.journal)), suspect_cases(run.journal)
-    with Engine(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as engine:
+    with WorkerPool(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as pool:
         problems = tuple(
-            _soundness(engine, suite.scaled(time_scale), tables.get(suite.problem.id, []), suspects)
+            _soundness(pool, suite.scaled(time_scale), tables.get(suite.problem.id, []), suspects)
             for suite in workspace.suites
         )
     code = max(run.exit_code, ExitCode(not all(it.is_sound for it in problems)))
@@ -83,7 +83,7 @@ def _satisfiable(workspace: Workspace) -> Workspace:
 
 
 def _soundness(
-    engine: Engine, suite: Suite, table: Sequence[Standing], suspects: Sequence[Suspect]
+    pool: WorkerPool, suite: Suite, table: Sequence[Standing], suspects: Sequence[Suspect]
 ) -> Soundness:
     own = tuple(suspect for suspect in suspects if suspect.problem == suite.problem.id)
     unexpected = []
@@ -93,5 +93,5 @@ def _soundness(
         results = tuple(it for it in standing.unexpected if it.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
-    advice = advise(TrialRunner(engine, suite), suite, table)
+    advice = advise(TrialRunner(pool, suite), suite, table)
     return Soundness(suite, own, tuple(unexpected), tuple(advice))

@@ -10,7 +10,7 @@ from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.kinds import Given
 from judge.authoring.saving import group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.judging.options import require_time_scale
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
 from judge.model.suite import Solution, Suite
@@ -70,9 +70,9 @@ def open_problem(
         raise kind(worst.message, worst.location, worst.help)
     suite = workspace.suites[0].scaled(selected.time_scale)
     denied = workspace.denied_paths
-    with Engine(jobs=selected.jobs, sandbox=selected.sandbox, denied_paths=denied) as engine:
-        tell(engine.describe().warnings)
-        yield ProblemContext(root, layout, suite, TrialRunner(engine, suite))
+    with WorkerPool(jobs=selected.jobs, sandbox=selected.sandbox, denied_paths=denied) as pool:
+        tell(pool.describe().warnings)
+        yield ProblemContext(root, layout, suite, TrialRunner(pool, suite))
 
 
 def problem_named(target: str, layout: Layout) -> str:

@@ -1,4 +1,4 @@
-"""Run solutions on inputs that are in no file, through the engine that judges those that are."""
+"""Run solutions on inputs that are in no file, through the pool that judges those that are."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import islice
 from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.kinds import Given
 from judge.engine.batch import Batch, Outcome
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import Limits
 from judge.model.result import Result
@@ -23,8 +23,8 @@ _STOP_AT = frozenset({Verdict.TLE})
 class TrialRunner:
     """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
 
-    def __init__(self, engine: Engine, suite: Suite) -> None:
-        self._engine, self.problem = engine, suite.problem
+    def __init__(self, pool: WorkerPool, suite: Suite) -> None:
+        self._pool, self.problem = pool, suite.problem
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
@@ -54,14 +54,14 @@ class TrialRunner:
         captures_answers: bool,
     ) -> list[list[Outcome]]:
         problem = replace(self.problem, limits=limits) if limits else self.problem
-        # The engine does not split a batch that may stop, so the cases are shared out here.
-        jobs = self._engine.jobs
+        # The pool does not split a batch that may stop, so the cases are shared out here.
+        jobs = self._pool.jobs
         work = [
             Batch(problem, solution, tuple(cases[first::jobs]), _STOP_AT, 1, captures_answers)
             for solution in solutions
             for first in range(jobs)
         ]
-        shares = iter(self._engine.run(work))
+        shares = iter(self._pool.run(work))
         rows = [list(islice(shares, jobs)) for _ in solutions]
         return [[row[at % jobs][at // jobs] for at in range(len(cases))] for row in rows]
 

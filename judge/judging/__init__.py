@@ -9,12 +9,12 @@ from pathlib import Path
 
 from judge import __version__
 from judge.engine.batch import Batch
-from judge.engine.engine import Engine
 from judge.engine.host import Host
 from judge.engine.journal import reuse
 from judge.engine.journal.file import JournalWriter, read_journal
 from judge.engine.journal.fingerprints import Fingerprints
 from judge.engine.journal.records import record_suite
+from judge.engine.pool import WorkerPool
 from judge.engine.stopping import stop_rule
 from judge.engine.work_queue import Request
 from judge.judging.interruption import Interruption
@@ -71,32 +71,32 @@ def judge_workspace(
     batches = [_batches(suite, workspace, options) for suite in suites]
     work = [batch for of_suite in batches for batch in of_suite]
     errors = workspace.errors
-    engine = Engine(
+    pool = WorkerPool(
         jobs=options.jobs,
         sandbox=options.sandbox,
         denied_paths=(*workspace.denied_paths, options.out),
         scheduler=options.scheduler,
     )
-    with engine, ReportFolder(options.out) as folder, Interruption() as interruption:
-        host = engine.describe(batch.solution.language for batch in work)
+    with pool, ReportFolder(options.out) as folder, Interruption() as interruption:
+        host = pool.describe(batch.solution.language for batch in work)
         tell(host.warnings)
-        fingerprints = Fingerprints(host, engine.describe, options)
+        fingerprints = Fingerprints(host, pool.describe, options)
         problems = [
             record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
             for suite, of_suite in zip(suites, batches, strict=True)
         ]
-        known = _earlier(folder, problems, engine) if options.changed else ()
+        known = _earlier(folder, problems, pool) if options.changed else ()
         work, reused = reuse.deduct(work, known)
         folder.clear(options.formats)
-        header = _header(host, engine, options)
+        header = _header(host, pool, options)
         with JournalWriter(
             folder.journal_path, header, problems, map(str, errors), reused
         ) as writer:
-            request = _start(engine, work, options.formats)
+            request = _start(pool, work, options.formats)
             results = ([fingerprints.vetted(it.result) for it in some] for some in request)
             total = sum(len(batch.cases) for batch in work)
             complete = _record(results, total, writer, interruption, shows_progress)
-            engine.close()
+            pool.close()
             journal = writer.finish(complete)
         written = folder.write(journal, options.formats)
     if complete and not errors and all(each.verdict is Verdict.SKIP for each in journal.results):
@@ -115,25 +115,25 @@ def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch
 
 
 def _earlier(
-    folder: ReportFolder, problems: Sequence[ProblemRecord], engine: Engine
+    folder: ReportFolder, problems: Sequence[ProblemRecord], pool: WorkerPool
 ) -> list[Result]:
     with suppress(InputError):  # With no journal to be read, everything has changed.
-        return reuse.still_valid(read_journal(folder.journal_path), problems, engine.unchanged)
+        return reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
     return []
 
 
-def _start(engine: Engine, work: Sequence[Batch], formats: Iterable[str]) -> Request:
+def _start(pool: WorkerPool, work: Sequence[Batch], formats: Iterable[str]) -> Request:
     """Start the work, and load pandas and the like, so that reports are quick after Ctrl-C.
 
     Loading comes second, to delay no case, unless the workers might leave it no room.
     """
-    request = None if low_limits() else engine.start(work)
+    request = None if low_limits() else pool.start(work)
     for report in reports_of(formats):
         report.load()
-    return request or engine.start(work)
+    return request or pool.start(work)
 
 
-def _header(host: Host, engine: Engine, options: Options) -> Header:
+def _header(host: Host, pool: WorkerPool, options: Options) -> Header:
     return Header(
         __version__,
         platform.python_version(),
@@ -141,7 +141,7 @@ def _header(host: Host, engine: Engine, options: Options) -> Header:
         host.machine,
         host.toolchains,
         host.layers,
-        engine.jobs,
+        pool.jobs,
         options.time_scale,
         options.repeat,
     )

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from judge.authoring import advice
 from judge.authoring.trial_runner import TrialRunner
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Expectation, Verdict
@@ -66,7 +66,7 @@ def test_a_slow_solution_is_too_close_only_if_more_time_lets_it_finish_every_cas
         "results": [Result("double", "", "small/one", Verdict.TLE)],
     }
     table = [SimpleNamespace(solution=it.name, **slow) for it in suite.solutions]
-    with Engine(jobs=1, denied_paths=[workspace.root]) as engine:
-        runs = advice.barely_slow(TrialRunner(engine, suite), suite, table)
+    with WorkerPool(jobs=1, denied_paths=[workspace.root]) as pool:
+        runs = advice.barely_slow(TrialRunner(pool, suite), suite, table)
     assert [run.solution for run in runs] == ["barely.py"]
     assert "quickest slow solution: at most, barely.py" in next(advice.quickest_slow(suite, runs))

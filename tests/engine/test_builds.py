@@ -11,8 +11,8 @@ import pytest
 
 from judge.engine.build.builder import BuildAttempts, Builder
 from judge.engine.doctor import try_languages
-from judge.engine.engine import Engine
 from judge.engine.host import confinement_for
+from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import NAMES, sample
 from judge.languages.language import CompileError
 from judge.model.limits import Limits
@@ -208,8 +208,8 @@ def test_missing_toolchains_are_skipped_with_a_line_each(tmp_path, workspace):
 
 def test_every_language_is_tried(cache, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
-    with Engine() as engine:
-        trials = {trial.subject: trial for trial in try_languages(engine)}
+    with WorkerPool() as pool:
+        trials = {trial.subject: trial for trial in try_languages(pool)}
     assert tuple(trials) == NAMES
     assert not trials["cpp"].is_present
     assert trials["cpp"].detail.endswith("or correct CXX, which is 'no-such-compiler'")

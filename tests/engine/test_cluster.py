@@ -11,7 +11,7 @@ import pytest
 
 from judge.engine.batch import Batch
 from judge.engine.cluster.remote import pack
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.workspace.load import load
 from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
@@ -146,9 +146,9 @@ def test_batches_find_the_one_worker_with_their_toolchain_though_it_restarts(clu
         }
     )
     (suite,) = load(workspace.root).suites
-    with Engine(scheduler=cluster.address) as engine:
+    with WorkerPool(scheduler=cluster.address) as pool:
         with cluster.worker("first", NODE="node") as first:
-            request = engine.start([Batch(suite.problem, suite.solutions[0], suite.cases)])
+            request = pool.start([Batch(suite.problem, suite.solutions[0], suite.cases)])
             eventually(lambda: named(first.pid, "sleeper"))
         with cluster.worker("second", NODE="node"):
             assert request.ended.wait(50)

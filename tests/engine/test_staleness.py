@@ -10,7 +10,7 @@ import pytest
 
 import judge
 from judge.engine.batch import Batch
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import language_named
 from judge.workspace.load import load
 from tests.languages.judged import needs
@@ -168,9 +168,9 @@ def test_an_engine_that_lives_on_notices_edits(bits):
     def run():
         suites = load(bits.workspace.root).suites
         work = [Batch(it.problem, each, it.cases) for it in suites for each in it.solutions]
-        return grouped(it.result for outcomes in engine.run(work) for it in outcomes)
+        return grouped(it.result for outcomes in pool.run(work) for it in outcomes)
 
-    with Engine(jobs=1) as engine:
+    with WorkerPool(jobs=1) as pool:
         assert run() == bits.verdicts()
         bits.flip("inner header", "checker header", "hook's file")
         assert run() == bits.verdicts()
@@ -281,21 +281,21 @@ def test_a_process_killed_from_outside_is_run_again(workspace):
 
 
 def test_an_edit_to_an_installed_module_is_noticed(workspace, tmp_path):
-    """The engine runs in a process of its own, which has this folder among its packages."""
+    """The pool runs in a process of its own, which has this folder among its packages."""
     packages = tmp_path / "site-packages"
     (packages / "mine").mkdir(parents=True)
     workspace.write(DOUBLE | {"solutions/double/a.py": "from mine import twice"})
     script = f"""if True:
         import pathlib, judge
         from judge.engine.batch import Batch
-        from judge.engine.engine import Engine
+        from judge.engine.pool import WorkerPool
         from judge.workspace.load import load
         (it,) = load(pathlib.Path.cwd()).suites
-        with Engine(jobs=1) as engine:
+        with WorkerPool(jobs=1) as pool:
             for factor in "23":
                 module = pathlib.Path("{packages}/mine/__init__.py")
                 module.write_text(f"twice = lambda n: {{factor}} * n")
-                (outcomes,) = engine.run([Batch(it.problem, it.solutions[0], it.cases)])
+                (outcomes,) = pool.run([Batch(it.problem, it.solutions[0], it.cases)])
                 print(outcomes[0].result.verdict)
                 print(judge.run(changed=True).results.verdict[0])
         """

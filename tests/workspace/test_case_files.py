@@ -4,7 +4,7 @@ import pytest
 
 import judge
 from judge.engine.batch import Batch
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.workspace.load import load
 
 ECHO = {"problems/p.yaml": "limits: {output: 1KB}", "solutions/p/a.py": "print(input())"}
@@ -27,8 +27,8 @@ def test_a_damaged_file_is_named(workspace, name):
 def test_a_file_that_is_damaged_later_costs_only_its_own_case(workspace):
     (suite,) = load(workspace.write(ECHO | PAIRS).root).suites
     workspace.write({"testcases/p/g/2.in": CUT})
-    with Engine(jobs=1) as engine:
-        (outcomes,) = engine.run([Batch(suite.problem, suite.solutions[0], suite.cases)])
+    with WorkerPool(jobs=1) as pool:
+        (outcomes,) = pool.run([Batch(suite.problem, suite.solutions[0], suite.cases)])
     assert [it.result.verdict for it in outcomes] == ["AC", "AC", "JE", "AC"]
 
 

@@ -3,7 +3,7 @@
 import click
 
 from judge.engine.doctor import try_languages, try_layers
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode
 
@@ -16,10 +16,10 @@ def command() -> None:
     """
 
     has_failed = False
-    with Engine(jobs=1) as engine:
+    with WorkerPool(jobs=1) as pool:
         for title, try_all in (("Confinement", try_layers), ("Languages", try_languages)):
             click.echo(title)
-            for trial in try_all(engine):
+            for trial in try_all(pool):
                 mark = "ok" if trial.works else "FAILED" if trial.has_failed else "missing"
                 click.echo(one_line(f"  {mark:<8} {trial.subject:<11} {trial.detail}"))
                 has_failed |= trial.has_failed

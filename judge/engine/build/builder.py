@@ -68,7 +68,7 @@ class Build:
 
 @dataclass(slots=True)
 class BuildAttempts:
-    """What an engine's workers have learnt that the cache does not keep, as it may not last."""
+    """What a pool's workers have learnt that the cache does not keep, as it may not last."""
 
     failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
     working_drivers: set[str] = field(default_factory=set)

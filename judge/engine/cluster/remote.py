@@ -11,8 +11,8 @@ from distributed import get_worker
 
 from judge import __version__
 from judge.engine.batch import Batch, Outcome
-from judge.engine.engine import Engine
 from judge.engine.host import Host
+from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import language_named
 from judge.model.suite import Case
 
@@ -29,10 +29,10 @@ class WorkerSettings:
     sandbox: str
     denied_paths: tuple[Path, ...]
 
-    def engine(self) -> Engine:
+    def pool(self) -> WorkerPool:
         if self.version != __version__:
             raise RuntimeError(f"a worker has judge {__version__}, not {self.version}")
-        return Engine(jobs=1, sandbox=self.sandbox, denied_paths=self.denied_paths)
+        return WorkerPool(jobs=1, sandbox=self.sandbox, denied_paths=self.denied_paths)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -95,8 +95,8 @@ def toolchains_among(languages: Iterable[str]) -> set[str]:
 
 
 def describe_worker(settings: WorkerSettings, languages: list[str]) -> Host:
-    with settings.engine() as engine:
-        return engine.describe(languages)
+    with settings.pool() as pool:
+        return pool.describe(languages)
 
 
 def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]:
@@ -105,9 +105,9 @@ def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]
     done: list[Outcome] = []
     with (
         tempfile.TemporaryDirectory(prefix="judge-", dir=worker.local_directory) as folder,
-        settings.engine() as engine,
+        settings.pool() as pool,
     ):
-        for outcomes in engine.start([packed.unpack(Path(folder))]):
+        for outcomes in pool.start([packed.unpack(Path(folder))]):
             # Dask cannot stop a running task, even when its client has gone. It only marks it.
             if task.state == "cancelled":
                 return []

@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from judge.engine.batch import Batch
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import NAMES, sample
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
@@ -56,14 +56,14 @@ class Trial:
         return self.is_present and not self.works
 
 
-def try_layers(engine: Engine) -> Iterator[Trial]:
-    path, layers = Path(__file__).with_name("forbidden_actions.py"), engine.describe().layers
+def try_layers(pool: WorkerPool) -> Iterator[Trial]:
+    path, layers = Path(__file__).with_name("forbidden_actions.py"), pool.describe().layers
     solution = Solution(_PROBLEM.id, "python", Source(SourceFile(path.name, path.read_bytes())))
     with tempfile.TemporaryDirectory() as folder:
         for action, (layer, wanted) in _ACTIONS.items():
             (scratch := Path(folder, action)).touch()
             case = Case("layers", action, (action, str(scratch)), expected=True)
-            result, words = _result(engine, _PROBLEM, solution, case), _WORDS.get(action, action)
+            result, words = _result(pool, _PROBLEM, solution, case), _WORDS.get(action, action)
             is_stopped = result.verdict is wanted
             detail = f"a solution {'cannot' if is_stopped else 'can'} {words}"
             if result.verdict not in (wanted, Verdict.WA):
@@ -71,19 +71,17 @@ def try_layers(engine: Engine) -> Iterator[Trial]:
             yield Trial(layer, layer in layers, is_stopped, detail)
 
 
-def try_languages(engine: Engine) -> Iterator[Trial]:
-    toolchains = engine.describe(NAMES).toolchains
+def try_languages(pool: WorkerPool) -> Iterator[Trial]:
+    toolchains = pool.describe(NAMES).toolchains
     for name in NAMES:
-        result = _result(
-            engine, _TWICE, Solution(_TWICE.id, name, _never_built(sample(name))), _CASE
-        )
+        result = _result(pool, _TWICE, Solution(_TWICE.id, name, _never_built(sample(name))), _CASE)
         cause = f"a sound solution got {result.verdict}: " * result.verdict.is_failure
         detail = ": ".join(filter(None, (toolchains.get(name), cause + result.message)))
         yield Trial(name, name in toolchains, result.verdict is Verdict.AC, detail)
 
 
-def _result(engine: Engine, problem: ProblemSpec, solution: Solution, case: Case) -> Result:
-    return engine.run([Batch(problem, solution, (case,))])[0][0].result
+def _result(pool: WorkerPool, problem: ProblemSpec, solution: Solution, case: Case) -> Result:
+    return pool.run([Batch(problem, solution, (case,))])[0][0].result
 
 
 def _never_built(source: Source) -> Source:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from judge.engine.batch import Batch, Outcome
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.importers.datasets.recordings import GROUP, Draft, draft_of, program_text
 from judge.importers.datasets.task import NumberedTask, UnconvertibleError, source_bytes
 from judge.model.diagnostic import InputError
@@ -37,13 +37,13 @@ _RECORDING = ProblemSpec(
 _FAILURES = frozenset(verdict for verdict in Verdict if verdict is not Verdict.AC)
 
 
-def convert(entries: Sequence[NumberedTask], engine: Engine) -> dict[str, Draft | str]:
+def convert(entries: Sequence[NumberedTask], pool: WorkerPool) -> dict[str, Draft | str]:
     """Return for each problem's id its draft, or the reason why its task cannot be converted."""
-    converted = _record(entries, engine)
+    converted = _record(entries, pool)
     drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
-    examples = _run(engine, (_example_batch(draft) for draft in drafts if draft.unstated))
+    examples = _run(pool, (_example_batch(draft) for draft in drafts if draft.unstated))
     drafts = [_with_examples(draft, examples[draft.problem.id]) for draft in drafts]
-    trials = _run(engine, map(_trial_batch, drafts))
+    trials = _run(pool, map(_trial_batch, drafts))
     for draft in drafts:
         results = [outcome.result for outcome in trials[draft.problem.id].values()]
         converted[draft.problem.id] = _after_trial(draft, results)
@@ -55,7 +55,7 @@ def time_limit(slowest: float) -> float:
     return next((it for it in TIME_LIMITS if it >= _HEADROOM * slowest), TIME_LIMITS[-1])
 
 
-def _record(entries: Sequence[NumberedTask], engine: Engine) -> dict[str, Draft | str]:
+def _record(entries: Sequence[NumberedTask], pool: WorkerPool) -> dict[str, Draft | str]:
     recorder = _python(_RECORDING, "recorder.py", program_text("recorder.py"))
     cases = {
         it.id: Case(
@@ -64,7 +64,7 @@ def _record(entries: Sequence[NumberedTask], engine: Engine) -> dict[str, Draft 
         for it in entries
     }
     batch = Batch(_RECORDING, recorder, tuple(cases.values()), captures_answers=True)
-    outcomes = _run(engine, [batch])[_RECORDING.id]
+    outcomes = _run(pool, [batch])[_RECORDING.id]
     return {entry.id: _draft(entry, outcomes[cases[entry.id].id]) for entry in entries}
 
 
@@ -115,10 +115,10 @@ def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
     return replace(draft, problem=replace(draft.problem, limits=limits))
 
 
-def _run(engine: Engine, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
+def _run(pool: WorkerPool, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
     """Return the outcomes by problem and case."""
     found: dict[str, dict[str, Outcome]] = defaultdict(dict)
-    for outcome in chain.from_iterable(engine.run(list(batches))):
+    for outcome in chain.from_iterable(pool.run(list(batches))):
         result = outcome.result
         if result.verdict is Verdict.JE and result.problem == _RECORDING.id:
             raise InputError(f"the data set's code cannot be run here: {result.message}")

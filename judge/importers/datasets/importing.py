@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.files import read_source
 from judge.importers.bundle import Bundle, ImportRequest, Omission, checker_files, spec_path
 from judge.importers.datasets.conversion import convert
@@ -76,11 +76,11 @@ def _bundles(
     there = Layout(request.root).problems if request.samples else {}
     old = [entry for entry in contents.entries if entry.id in there]
     new = [entry for entry in contents.entries if entry.id not in there]
-    engine = Engine(sandbox=request.sandbox, denied_paths=[request.root])
-    if new and (missing := engine.describe().missing_layers):
+    pool = WorkerPool(sandbox=request.sandbox, denied_paths=[request.root])
+    if new and (missing := pool.describe().missing_layers):
         notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
     extended = (_samples_bundle(entry, samples, request.root) for entry in old)
-    for found in chain(extended, _converted(new, samples, engine)):
+    for found in chain(extended, _converted(new, samples, pool)):
         if notes and isinstance(found, Bundle):
             # What concerns the whole import is said once, with the first problem.
             yield replace(found, notes=(*notes, *found.notes))
@@ -90,12 +90,12 @@ def _bundles(
 
 
 def _converted(
-    entries: Sequence[NumberedTask], samples: Sequence[Samples], engine: Engine
+    entries: Sequence[NumberedTask], samples: Sequence[Samples], pool: WorkerPool
 ) -> Iterator[Bundle | Omission]:
-    with engine:
+    with pool:
         for start in range(0, len(entries), _CHUNK):
             chunk = entries[start : start + _CHUNK]
-            for entry, draft in zip(chunk, convert(chunk, engine).values(), strict=True):
+            for entry, draft in zip(chunk, convert(chunk, pool).values(), strict=True):
                 if isinstance(draft, Draft):
                     yield _bundle_of(draft, samples)
                 else:

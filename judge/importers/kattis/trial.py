@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.engine.batch import Batch
-from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
 from judge.importers.kattis.package.files import Package
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.programs.submissions import Submission
@@ -47,13 +47,13 @@ def try_out(
     """Derive the time limit if there is none, and see which submissions fail by another limit."""
     timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
     failing = [it for it in submissions if it.claim.expectation in _REFILED]
-    with Engine(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as engine:
+    with WorkerPool(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as pool:
         # Whoever imports a package has not yet asked to run its code with less protection.
-        is_confined = not engine.describe().missing_layers
+        is_confined = not pool.describe().missing_layers
 
         def run(chosen: Sequence[Submission], seconds: float) -> dict[str, list[Result]]:
             limited = replace(problem, limits=replace(problem.limits, time=seconds))
-            return _run(engine, limited, cases, chosen if is_confined else ())
+            return _run(pool, limited, cases, chosen if is_confined else ())
 
         results = run(timed, _TRIAL_SECONDS)
         times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
@@ -97,7 +97,7 @@ def _bounds_limit(submission: Submission, metadata: Metadata) -> bool:
 
 
 def _run(
-    engine: Engine,
+    pool: WorkerPool,
     problem: ProblemSpec,
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
@@ -114,7 +114,7 @@ def _run(
         for it in submissions
         if (language := language_of(it.name))
     ]
-    done = zip(work, engine.run(work), strict=True)
+    done = zip(work, pool.run(work), strict=True)
     return {batch.solution.name: [it.result for it in outcomes] for batch, outcomes in done}
 
 

@@ -1,4 +1,4 @@
-"""The engine: it owns the workers, with their launchers, builds and confinement."""
+"""The worker pool: it owns the workers, with their launchers, builds and confinement."""
 
 import weakref
 from collections.abc import Iterable, Sequence, Set
@@ -35,7 +35,7 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-class Engine:
+class WorkerPool:
     """Any thread may give it work. It starts no process until there is some."""
 
     def __init__(
