@@ -84,7 +84,9 @@ def limit_met(execution: Execution, said: str, program: Program, limits: Limits)
     cpu, stack = _hard(resource.RLIMIT_CPU), _hard(resource.RLIMIT_STACK)
     if cpu <= limits.time and execution.status == -signal.SIGKILL and execution.cpu > 0.8 * cpu:
         return _cpu_limit(cpu)
-    has_overflowed = execution.status == -signal.SIGSEGV or "RecursionError" in said
+    # A crash just after an allocation was refused is no overflow.
+    has_crashed = execution.status == -signal.SIGSEGV and not _NO_MEMORY.search(said)
+    has_overflowed = has_crashed or "RecursionError" in said
     if has_overflowed and stack < limits.memory and execution.memory > 0.8 * stack:
         return _stack_limit(stack)
     if execution.status == -signal.SIGXFSZ:

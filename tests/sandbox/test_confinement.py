@@ -32,7 +32,7 @@ ATTEMPTS = {
     "create a file": "open(home + '/new', 'w').close()",
     "create a folder": "os.mkdir(home + '/folder')",
     "create a link": "os.symlink('secret', home + '/link')",
-    "create a file in memory": "os.memfd_create('hoard')",
+    "create a file in memory": "check(libc.memfd_create(b'hoard', 0))",
     "change a file": "open(home + '/changed', 'a').write('x')",
     "truncate a file": "os.truncate(home + '/changed', 0)",
     "truncate by opening": "os.open(home + '/changed', os.O_RDONLY | os.O_TRUNC)",
@@ -51,7 +51,8 @@ ATTEMPTS = {
     "signal a process": "os.kill(victim, 0)",
     "signal the launcher": "os.kill(os.getppid(), 0)",
     "signal its group": "os.kill(0, 0)",
-    "signal through a descriptor": "signal.pidfd_send_signal(os.pidfd_open(victim), 0)",
+    # conda's Python has no wrappers for pidfd_open and pidfd_send_signal.
+    "signal by a descriptor": "check(libc.syscall(424, libc.syscall(434, victim, 0), 0, 0, 0))",
     "have a pipe signal a process": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)",
     "renice a process": "os.setpriority(os.PRIO_PROCESS, victim, 19)",
     "limit a process": "resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0))",
