@@ -80,17 +80,17 @@ def _first_build(setup: Setup) -> list[Outcome]:
 
 
 def _compile_error(setup: Setup) -> list[Outcome]:
-    """A misspelt member is the dearest sort of error, as C++23 might have that name."""
+    """An error of type is the dearest sort, as only compiling shows that no standard mends it."""
     require("g++")
     right = _built(judge_boards(setup, draw(1, setup.seed), _CPP_SOLUTION))
     solutions = next(right.folder.glob("solutions/*"))
     head = "#include <bits/stdc++.h>\nusing namespace std;\n"
 
-    def judging(label: str, member: str, verdict: str) -> Command:
+    def judging(label: str, call: str, verdict: str) -> Command:
         def edit() -> None:
             right.prepare()
             shutil.rmtree(solutions)
-            use = f"auto n{os.urandom(8).hex()} = string().{member}();\n"
+            use = f"auto n{os.urandom(8).hex()} = string().{call};\n"
             write(solutions / "samples/a.cpp", head + _CPP_SOLUTION.read_text() + use)
 
         def fault(_: str) -> str | None:
@@ -99,11 +99,15 @@ def _compile_error(setup: Setup) -> list[Outcome]:
 
         return replace(right, label=f"judge, {label}", prepare=edit, fault=fault)
 
-    sound, broken = setup.time(
-        (judging("a build", "length", "AC"), 3), (judging("a compile error", "lenght", "CE"), 3)
+    sound, *broken = setup.time(
+        (judging("a build", "length()", "AC"), 3),
+        (judging("a misspelt name", "lenght()", "CE"), 3),
+        (judging("an error of type", "find(1, 2, 3, 4)", "CE"), 3),
     )
-    basis = f"whole runs of one case: an error {broken.seconds:.2f} s, none {sound.seconds:.2f} s"
-    return [Figure(broken.seconds / sound.seconds, basis)]
+    basis = "whole runs of one case: {:.2f} s with the error, {:.2f} s without"
+    return [
+        Figure(it.seconds / sound.seconds, basis.format(it.seconds, sound.seconds)) for it in broken
+    ]
 
 
 def _java_case(setup: Setup) -> list[Outcome]:
@@ -150,5 +154,9 @@ BUILD = Benchmark(
     (Goal("A first C++ build against the solution's alone", Bound.AT_MOST, 1.3),), _first_build
 )
 COMPILE_ERROR = Benchmark(
-    (Goal("A C++ compile error against a build", Bound.AT_MOST, 2),), _compile_error
+    (
+        Goal("A misspelt name in C++ against a build", Bound.AT_MOST, 2),
+        Goal("An error of type in C++ against a build", Bound.AT_MOST, 2),
+    ),
+    _compile_error,
 )

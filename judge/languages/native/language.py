@@ -18,7 +18,7 @@ from judge.model.limits import Limits
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
-OBJECT, _ATTEMPT = "_judge.o", "_judge-attempt.o"
+OBJECT, _ATTEMPT, _EXPANDED = "_judge.o", "_judge-attempt.o", "_judge-expanded.txt"
 _FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-I.", "-DONLINE_JUDGE")
 _DIALECTS = {"c": "c", "cpp": "c++"}
 _ADDRESS_SPACE = 2**47
@@ -105,7 +105,12 @@ class Native(ABC):
         def compile_as(standard: str, *more: str) -> str:
             return self._compile(folder, file, target, dialect, *flags_of(standard), *more, *flags)
 
-        return Attempts(dialect, chosen, compile_as)
+        def preprocess(standard: str) -> str:
+            if self._compile(folder, file, _EXPANDED, dialect, *flags_of(standard), *flags, "-E"):
+                return ""
+            return (folder.path / _EXPANDED).read_text("latin-1")
+
+        return Attempts(dialect, chosen, compile_as, preprocess)
 
     def error(self, errors: str, source: Source) -> CompileError:
         error = diagnose(errors, sources.plain_name(source.main.name), source.main.name)

@@ -5,6 +5,7 @@ An attempt takes as long as reading the headers, so one that is sure to fail is 
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 USUAL = {"c": "gnu17", "c++": "gnu++2a"}
 # In the order of preference. `2a` and `2b` are 20 and 23, in the spelling that all compilers know.
@@ -25,14 +26,26 @@ _NOT_FOR_WANT_OF_23 = re.compile(
     "|invalid types|too (?:few|many) arguments|lvalue required|.*is ambiguous|.* private "
     "|.*No such file|.*file not found)"
 )
+# In GCC's words and in Clang's.
+_UNKNOWN_NAME = re.compile(
+    r"error: (?:'(\w+)' (?:was not declared in this scope$|is not a member of)"
+    r"|.*(?:no member named|undeclared identifier) '(\w+)')"
+)
 _RESERVED_BY_GNU = re.compile(r"(?<![-/\w])(?:linux|unix|typeof)(?![-/\w])")
 
 
 class Attempts:
     """One file's compilations. Each that succeeds is better than any that did before it."""
 
-    def __init__(self, dialect: str, chosen: str | None, compile_: Callable[..., str]) -> None:
+    def __init__(
+        self,
+        dialect: str,
+        chosen: str | None,
+        compile_: Callable[..., str],
+        preprocess: Callable[[str], str],
+    ) -> None:
         """`compile_` takes a standard and flags, and returns its errors. `chosen` is the user's."""
+        self._preprocess, self._mentions = preprocess, cache(self._count_mentions)
         self._dialect, self._chosen, self._compile = dialect, chosen, compile_
         self.first_errors = compile_(chosen or USUAL[dialect])
         self._outputs = {USUAL[dialect]: self.first_errors}
@@ -52,8 +65,23 @@ class Attempts:
 
     def _output(self, standard: str) -> str:
         if standard not in self._outputs:
-            self._outputs[standard] = self._compile(standard, *_LENIENT[self._dialect])
+            flags, is_same = _LENIENT[self._dialect], self._lacks_the_same_name(standard)
+            self._outputs[standard] = (
+                self.first_errors if is_same else self._compile(standard, *flags)
+            )
         return self._outputs[standard]
+
+    def _lacks_the_same_name(self, standard: str) -> bool:
+        """Whether the first error is an unknown name of which this standard says nothing more."""
+        found = _UNKNOWN_NAME.search("".join(errors_in(self.first_errors)[:1]))
+        if not found or self._dialect == "c":
+            return False
+        name = found[1] or found[2]
+        return self._mentions(name, standard) == self._mentions(name, USUAL[self._dialect]) > 0
+
+    def _count_mentions(self, name: str, standard: str) -> int:
+        """This takes a tenth of the time of an attempt."""
+        return len(re.findall(rf"\b{name}\b", self._preprocess(standard)))
 
     def _may_help(self, standard: str) -> bool:
         if standard in _NEIGHBOURS:

@@ -84,7 +84,9 @@ class TestJudged:
     ("errors", "tried"),
     [
         (dict.fromkeys(["2a", "14", "98"], "expected ';'"), "2a 14 98"),
-        (dict.fromkeys(["2a", "14", "98", "2b"], "'x' was not declared"), "2a 14 98 2b"),
+        (dict.fromkeys(["2a", "14", "98", "2b"], "no match"), "2a 14 98 2b"),
+        ({"2a": "'misspelt' was not declared in this scope"}, "2a"),
+        ({"2a": "'S' has no member named 'contains'"}, "2a 2b"),
         ({"2a": "no match"}, "2a 14 17"),
         (dict.fromkeys(["2a", "14"], "'x' is ambiguous"), "2a 14 98 11"),
     ],
@@ -96,5 +98,8 @@ def test_only_standards_that_could_help_are_tried(errors, tried):
         made.append(standard[-2:])
         return f"a.cpp:1:1: error: {errors[made[-1]]}" if made[-1] in errors else ""
 
-    Attempts("c++", None, compile_).succeed_otherwise()
+    def preprocess(standard):
+        return "misspelt; s.contains();" + "bool contains();" * (standard == "gnu++2b")
+
+    Attempts("c++", None, compile_, preprocess).succeed_otherwise()
     assert " ".join(made) == tried
