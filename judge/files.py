@@ -53,13 +53,13 @@ def read_data_file(path: str, name: str) -> SourceFile:
     return SourceFile(name, _read_bytes(path, MAX_SOURCE_BYTES))
 
 
-def case_data(text: str | Path) -> bytes | Path:
+def case_data(text: str | bytes | Path) -> bytes | Path:
     """Return a case's text as every program reads it: a file's in UTF-8, with LF for line ends.
 
     A file that is already so is not loaded, and its path is returned.
     """
-    if isinstance(text, str):
-        return text.encode(errors="backslashreplace")
+    if not isinstance(text, Path):
+        return text.encode(errors="backslashreplace") if isinstance(text, str) else text
     try:
         if not _needs_converting(text):
             return text
@@ -72,7 +72,7 @@ def case_data(text: str | Path) -> bytes | Path:
         raise error.at(str(text)) from None
 
 
-def case_bytes(text: str | Path, limit: int = -1) -> bytes:
+def case_bytes(text: str | bytes | Path, limit: int = -1) -> bytes:
     """Return all of `case_data`, or at least its first `limit` bytes."""
     if isinstance(data := case_data(text), bytes):
         return data
@@ -80,7 +80,7 @@ def case_bytes(text: str | Path, limit: int = -1) -> bytes:
         return file.read(limit)
 
 
-def case_text(text: str | Path) -> str:
+def case_text(text: str | bytes | Path) -> str:
     return text if isinstance(text, str) else case_bytes(text).decode(errors="replace")
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from judge.judging import FinishedRun, judge_workspace, load_workspace, require_solutions
 from judge.judging.options import Options
-from judge.model.diagnostic import InputError
+from judge.model.diagnostic import InputError, Severity
 from judge.model.record import Header, Journal, Machine
 from judge.model.verdict import ExitCode
 from judge.report.formats import parse_formats, tables
@@ -76,10 +76,10 @@ def run(
         scheduler=scheduler,
     )
     workspace = load_workspace(options)
-    warnings = list(workspace.warnings)
+    told = list(workspace.warnings)
     try:
         require_solutions(workspace)
-        done = judge_workspace(workspace, options, warnings.extend, shows_progress=False)
+        done = judge_workspace(workspace, options, told.extend, shows_progress=False)
     except InputError as error:
         done = FinishedRun(
             _NO_JOURNAL, (), ExitCode.BAD_INPUT, (*workspace.errors, error.diagnostic)
@@ -89,7 +89,7 @@ def run(
         tables.summary_table(done.journal),
         int(done.exit_code),
         [str(error) for error in done.errors],
-        [str(warning) for warning in warnings],
+        [str(it) for it in told if it.severity is Severity.WARNING],
     )
 
 

@@ -58,17 +58,19 @@ def check(
     if not run.journal.complete:
         return Check(run.exit_code)
     tables, suspects = by_problem(standings(run.journal)), suspect_cases(run.journal)
+    judged = {problem.id for problem in run.journal.problems}
     with WorkerPool(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as pool:
         problems = tuple(
             _soundness(pool, suite.scaled(time_scale), tables.get(suite.problem.id, []), suspects)
             for suite in workspace.suites
+            if suite.problem.id in judged
         )
     code = max(run.exit_code, ExitCode(not all(it.is_sound for it in problems)))
     if NOTHING_JUDGED in run.errors:
         # Valid files that await their first solution are no error.
         code = code if tables else ExitCode.OK
         tell([NOTHING_JUDGED] if tables else [])
-    return Check(code, problems, len(workspace.errors))
+    return Check(code, problems, len(run.journal.errors))
 
 
 def _satisfiable(workspace: Workspace) -> Workspace:

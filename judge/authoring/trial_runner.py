@@ -6,6 +6,7 @@ from itertools import islice
 
 from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.kinds import Given
+from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
 from judge.model.diagnostic import JudgeError
@@ -24,7 +25,7 @@ class TrialRunner:
     """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
 
     def __init__(self, pool: WorkerPool, suite: Suite) -> None:
-        self._pool, self.problem = pool, suite.problem
+        self._pool, self._suite, self.problem = pool, suite, suite.problem
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
@@ -43,6 +44,8 @@ class TrialRunner:
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None
     ) -> list[list[Result]]:
         """The cases' names must differ."""
+        if (suite := replace(self._suite, cases=tuple(cases))).lacks_answers:
+            cases = ReferenceAnswers(self._pool, suite).compute()
         table = self._run(solutions, cases, limits, captures_answers=False)
         return [[outcome.result for outcome in row] for row in table]
 

@@ -46,16 +46,19 @@ def describe_host(confinement: Confinement, languages: Iterable[str]) -> Host:
     machine = Machine(
         f"{system.sysname} {system.release}", system.machine, _processor(), available_cores()
     )
-    # The version is not enough: many commits have the same one.
-    code = installed.own_digest(Path(__file__).parents[1])
     return Host(
         machine,
         confinement.layers,
         confinement.missing_layers,
         toolchains,
         {name: found[name].fingerprint() for name in toolchains},
-        digest_of((repr(machine), confinement.layers, low_limits(), code)),
+        digest_of((repr(machine), confinement.layers, low_limits(), own_code())),
     )
+
+
+def own_code() -> str:
+    """Hash the judge's files. The version is not enough: many commits have the same one."""
+    return installed.own_digest(Path(__file__).parents[1])
 
 
 def available_cores() -> int:

@@ -1,5 +1,6 @@
 """The worker pool: it owns the workers, with their launchers, builds and confinement."""
 
+import os
 import weakref
 from collections.abc import Iterable, Sequence, Set
 from concurrent.futures import CancelledError
@@ -9,7 +10,7 @@ from typing import Protocol, Self
 
 from judge.engine.batch import Batch, Outcome, split
 from judge.engine.host import Host, confinement_for
-from judge.engine.work_queue import Request, Worker, WorkQueue
+from judge.engine.work_queue import Receive, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
 from judge.model.diagnostic import InputError
 from judge.model.result import FilesRead
@@ -61,7 +62,7 @@ class WorkerPool:
             )
         self.jobs = self._workers.jobs
         self._queue = WorkQueue(self._workers.slots, self._workers.new_worker)
-        self._close = weakref.finalize(self, _close, self._queue, self._workers)
+        self._close = weakref.finalize(self, _close, self._queue, self._workers, os.getpid())
 
     def __enter__(self) -> Self:
         return self
@@ -77,10 +78,10 @@ class WorkerPool:
         """Return those whose files are still the same, where the batches will run."""
         return self._workers.unchanged(earlier)
 
-    def start(self, work: Sequence[Batch]) -> Request:
+    def start(self, work: Sequence[Batch], receive: Receive | None = None) -> Request:
         """Queue some batches. Raise RuntimeError if the engine is closed."""
         self._workers.begin_request()
-        return self._queue.put(split([batch for batch in work if batch.cases], self.jobs))
+        return self._queue.put(split([batch for batch in work if batch.cases], self.jobs), receive)
 
     def run(self, work: Sequence[Batch]) -> list[list[Outcome]]:
         """Wait for each batch's outcomes, in the order of its cases. No case may come twice."""
@@ -101,6 +102,8 @@ class WorkerPool:
         self._close()
 
 
-def _close(queue: WorkQueue, workers: Workers) -> None:
-    queue.close()
-    workers.close()
+def _close(queue: WorkQueue, workers: Workers, owner: int) -> None:
+    # A fork has none of the threads or processes, and its locks may be held for good.
+    if os.getpid() == owner:
+        queue.close()
+        workers.close()

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeAlias
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.results import not_run
@@ -17,6 +17,8 @@ from judge.sandbox.resource_limits import describe_failure
 HEARTBEAT_SECONDS = 0.1
 _CLOSING_SECONDS = 1.0
 """After this, a worker's processes are gone, and it can only be comparing a large answer."""
+
+Receive: TypeAlias = Callable[[Outcome], object]
 
 
 class Worker(Protocol):
@@ -33,11 +35,13 @@ class Request:
     """Batches that were given together. As a context, it cancels what is left of them.
 
     Iterating gives outcomes in no fixed order: a list, perhaps empty, at least every heartbeat.
+    With `receive`, the workers' threads pass each outcome to that instead.
     """
 
-    def __init__(self, queue: "WorkQueue", batches: int) -> None:
+    def __init__(self, queue: "WorkQueue", batches: int, receive: Receive | None) -> None:
         self._queue, self.unfinished = queue, batches
         self.outcomes: deque[Outcome] = deque()
+        self.receive = receive or self.outcomes.append
         self.ended = threading.Event()
         self.is_cancelled = False
         self.error: BaseException | None = None
@@ -79,8 +83,8 @@ class WorkQueue:
         self._slots: dict[threading.Thread, _Slot] = {}
         self._is_closed = False
 
-    def put(self, batches: Sequence[Batch]) -> Request:
-        request = Request(self, len(batches))
+    def put(self, batches: Sequence[Batch], receive: Receive | None) -> Request:
+        request = Request(self, len(batches), receive)
         with self._changed:
             if self._is_closed:
                 raise RuntimeError("the engine is closed")
@@ -91,7 +95,8 @@ class WorkQueue:
                 self._start_threads(min(self._most, busy + len(self._waiting) + len(batches)))
             except RuntimeError as error:
                 if not self._slots:  # Else those that there are can do the work.
-                    request.outcomes += _unjudged(batches, describe_failure(error))
+                    for outcome in _unjudged(batches, describe_failure(error)):
+                        request.receive(outcome)
                     request.ended.set()
                     return request
             self._waiting += ((request, batch) for batch in batches)
@@ -137,7 +142,7 @@ class WorkQueue:
                     for outcome in until_stopped(batch, outcomes):
                         if request.is_cancelled:
                             break
-                        request.outcomes.append(outcome)
+                        request.receive(outcome)
             except BaseException as error:
                 request.error = error
                 request.cancel()

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Set
 from contextlib import closing
 from dataclasses import replace
 
+from judge.engine.answers.packs import in_loadable_parts, with_answers_loaded
 from judge.engine.batch import Batch, Outcome
 from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
 from judge.engine.check.answer_check import AnswerCheck
@@ -33,11 +34,16 @@ class LocalWorker:
         self._check = AnswerCheck(self._tools, self._builder)
 
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
+        for cases in in_loadable_parts(batch.cases):
+            yield from self._judge_part(replace(batch, cases=cases))
+
+    def _judge_part(self, batch: Batch) -> Generator[Outcome, None, None]:
         kind, done = batch.problem.kind, 0
         self._builder.files_read.clear()
         self._check.begin_batch()
-        runner = RUNNERS[type(kind)](kind, batch, self._sandbox, self._builder, self._check)
         try:
+            loaded = replace(batch, cases=with_answers_loaded(batch.cases))
+            runner = RUNNERS[type(kind)](kind, loaded, self._sandbox, self._builder, self._check)
             with closing(runner.outcomes()) as outcomes:
                 for outcome in outcomes:
                     done += 1
@@ -47,7 +53,7 @@ class LocalWorker:
             for case in rest:
                 # Inputs are read ahead, so a file that cannot be read may be any of these cases'.
                 if isinstance(error, InputError) and len(rest) > 1:
-                    yield from self.judge(replace(batch, cases=(case,)))
+                    yield from self._judge_part(replace(batch, cases=(case,)))
                 else:
                     yield self._with_dependencies(Outcome(_unjudged(batch, case, error)))
 

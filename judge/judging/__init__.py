@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from judge import __version__
@@ -17,6 +18,7 @@ from judge.engine.journal.records import record_suite
 from judge.engine.pool import WorkerPool
 from judge.engine.stopping import stop_rule
 from judge.engine.work_queue import Request
+from judge.judging.answers import with_reference_answers
 from judge.judging.interruption import Interruption
 from judge.judging.options import Options
 from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
@@ -67,42 +69,60 @@ def judge_workspace(
     workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
 ) -> FinishedRun:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
-    suites = [suite.scaled(options.time_scale) for suite in workspace.suites]
-    batches = [_batches(suite, workspace, options) for suite in suites]
-    work = [batch for of_suite in batches for batch in of_suite]
-    errors = workspace.errors
+    workspace = replace(
+        workspace, suites=tuple(it.scaled(options.time_scale) for it in workspace.suites)
+    )
     pool = WorkerPool(
         jobs=options.jobs,
         sandbox=options.sandbox,
         denied_paths=(*workspace.denied_paths, options.out),
         scheduler=options.scheduler,
     )
-    with pool, ReportFolder(options.out) as folder, Interruption() as interruption:
+    with pool, ReportFolder(options.out) as folder:
+        work = (batch for it in workspace.suites for batch in _batches(it, workspace, options))
         host = pool.describe(batch.solution.language for batch in work)
         tell(host.warnings)
-        fingerprints = Fingerprints(host, pool.describe, options)
-        problems = [
-            record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
-            for suite, of_suite in zip(suites, batches, strict=True)
-        ]
-        known = _earlier(folder, problems, pool) if options.changed else ()
-        work, reused = reuse.deduct(work, known)
-        folder.clear(options.formats)
-        header = _header(host, pool, options)
-        with JournalWriter(
-            folder.journal_path, header, problems, map(str, errors), reused
-        ) as writer:
-            request = _start(pool, work, options.formats)
-            results = ([fingerprints.vetted(it.result) for it in some] for some in request)
-            total = sum(len(batch.cases) for batch in work)
-            complete = _record(results, total, writer, interruption, shows_progress)
-            pool.close()
-            journal = writer.finish(complete)
-        written = folder.write(journal, options.formats)
-    if complete and not errors and all(each.verdict is Verdict.SKIP for each in journal.results):
+        workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
+        with Interruption() as interruption:
+            journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
+            written = folder.write(journal, options.formats)
+    errors = workspace.errors
+    if (
+        journal.complete
+        and not errors
+        and all(it.verdict is Verdict.SKIP for it in journal.results)
+    ):
         errors = (NOTHING_JUDGED,)
     code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
     return FinishedRun(journal, written, code, errors)
+
+
+def _judge(
+    workspace: Workspace,
+    options: Options,
+    pool: WorkerPool,
+    host: Host,
+    folder: ReportFolder,
+    interruption: Interruption,
+    shows_progress: bool,
+) -> Journal:
+    batches = [_batches(suite, workspace, options) for suite in workspace.suites]
+    fingerprints = Fingerprints(host, pool.describe, options)
+    problems = [
+        record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
+        for suite, of_suite in zip(workspace.suites, batches, strict=True)
+    ]
+    known = _earlier(folder, problems, pool) if options.changed else ()
+    work, reused = reuse.deduct(chain.from_iterable(batches), known)
+    folder.clear(options.formats)
+    header, errors = _header(host, pool, options), map(str, workspace.errors)
+    with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
+        request = _start(pool, work, options.formats)
+        results = ([fingerprints.vetted(it.result) for it in some] for some in request)
+        total = sum(len(batch.cases) for batch in work)
+        complete = _record(results, total, writer, interruption, shows_progress)
+        pool.close()
+        return writer.finish(complete)
 
 
 def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch]:
@@ -163,7 +183,7 @@ def _record(
             writer.append(results)
             left -= len(results)
             if progress:
-                progress.advance(results)
+                progress.advance(len(results))
             if interruption.exit_code:
                 break
     return not left

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
@@ -34,6 +35,14 @@ class Comparison:
     checker_args: tuple[str, ...] = ()
 
 
+class Answers(StrEnum):
+    """Where the expected answers come from: the values of `answers`."""
+
+    CASES = "cases"
+    REFERENCE = "reference"
+    """A case may leave its answer out."""
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     """Settings for the cases of a group and of the groups nested in it."""
@@ -41,6 +50,7 @@ class Group:
     name: str
     points: float | None = None
     hidden: bool = False
+    answers: Answers | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
 
     def holds(self, case_group: str) -> bool:
         return case_group == self.name or case_group.startswith(self.name + "/")
@@ -67,6 +77,8 @@ class ProblemSpec:
     compare: Comparison = field(default_factory=Comparison)
     groups: tuple[Group, ...] = ()
     hooks: Hooks | None = None
+    answers: Answers = field(default=Answers.CASES, metadata=NOT_IN_FINGERPRINT)
+    """It counts in fingerprints through the cases' answers."""
     path: str = field(default="", compare=False, repr=False, metadata=NOT_IN_FINGERPRINT)
     """The spec's file, from the workspace's root. It is only for messages."""
 
@@ -76,6 +88,11 @@ class ProblemSpec:
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names
+
+    def answers_in(self, group: str) -> Answers:
+        """The nearest setting holds."""
+        stated = {it.name: it.answers for it in self.groups if it.answers and it.holds(group)}
+        return stated[max(stated, key=len)] if stated else self.answers
 
     def hides(self, group: str) -> bool:
         return any(it.hidden and it.holds(group) for it in self.groups)

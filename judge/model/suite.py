@@ -1,6 +1,7 @@
 """A problem together with its cases and solutions."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
@@ -8,6 +9,11 @@ from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation
+
+
+class Absent(Enum):
+    ANSWER = "answer"
+    """What a case expects when it leaves its answer to the reference."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,11 @@ class Case:
     def id(self) -> str:
         """The name that reports and `--case` use."""
         return f"{self.group}/{self.name}"
+
+    @property
+    def lacks_answer(self) -> bool:
+        """Such a case is judged only after `engine.answers` has given it one."""
+        return self.expected is Absent.ANSWER
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +75,10 @@ class Suite:
     @property
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.is_reference), None)
+
+    @property
+    def lacks_answers(self) -> bool:
+        return any(case.lacks_answer for case in self.cases)
 
     def scaled(self, factor: float) -> "Suite":
         """Return the suite with its time limit multiplied."""

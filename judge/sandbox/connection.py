@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
+from judge.sandbox.forks import NO_FORK, keep_from_forks
 from judge.sandbox.launcher import files, protocol
 from judge.sandbox.program import Execution, Job, StartFailure, Stop
 
@@ -44,14 +45,15 @@ class LauncherLostError(Exception):
 class Connection:
     def __init__(self) -> None:
         # A lack of descriptors or processes must not use up the descriptors that are left.
-        with contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
+        with NO_FORK, contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
             self._inputs = _held(files.file_opener()(), undo)
             their_requests, requests = _pipe(theirs, undo)
             results, their_results = _pipe(undo, theirs)
             self._process = _start((their_requests, their_results, self._inputs))
             undo.pop_all()
-        self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
-        self._results = open(results, "rb", _PIPE_BYTES)  # noqa: SIM115
+            self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
+            self._results = open(results, "rb", _PIPE_BYTES)  # noqa: SIM115
+            keep_from_forks(self._requests, self._results)
         with contextlib.suppress(AttributeError, OSError):
             fcntl.fcntl(results, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 

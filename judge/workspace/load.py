@@ -126,7 +126,11 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     _report_long_answers(problem, cases, diagnostics)
     solutions = gather_solutions(spec, files, layout, diagnostics)
-    return Suite(problem, cases, solutions) if len(diagnostics.errors) == before else None
+    suite = Suite(problem, cases, solutions)
+    if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
+        help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"
+        diagnostics.error(problem.path, "there is no reference solution to give the answers", help)
+    return suite if len(diagnostics.errors) == before else None
 
 
 def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Spec | None:
@@ -172,7 +176,7 @@ def _report_long_answers(
     # The author's own code may accept an answer that is nothing like the expected one.
     compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
     limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds
-    if long := [case for case in compared if exceeds(case, limit)]:
+    if long := [case for case in compared if not case.lacks_answer and exceeds(case, limit)]:
         others = f", like that of {count(len(long) - 1, 'other case')}," if long[1:] else ""
         message = (
             f"the expected answer{others} is longer than the output limit of {format_bytes(limit)},"

@@ -100,12 +100,28 @@ def test_reports_match_a_local_run(cluster, workspace):
 
 def test_a_packed_batch_needs_none_of_the_workspaces_files(workspace, tmp_path):
     (suite,) = load(workspace.write(ECHO).root).suites
-    packed, rest = pack(Batch(suite.problem, suite.solutions[0], suite.cases))
+    packed = pack(Batch(suite.problem, suite.solutions[0], suite.cases))
     workspace.root.rename(tmp_path / "gone")
     cases = packed.unpack(tmp_path).cases
     texts = [(case.input.read_text(), case.expected.read_text()) for case in cases]
     assert texts == [("one\n", "one\n"), ("two\n", "2\n")]
-    assert not rest.cases
+
+
+def test_a_references_large_answers_travel_both_ways_in_parts(cluster, workspace, tmp_path):
+    workspace.write(
+        {
+            "problems/p.yaml": "answers: reference",
+            **{f"testcases/p/g/{n}.in": str(n) for n in range(5)},
+            "solutions/p/reference.py": "print(input() * 12_000_000)",
+            "solutions/p/a.py": "print(input().replace('3', '4') * 12_000_000)",
+        }
+    )
+    # The worker has another cache, so it can have the answers only from the judge.
+    done = workspace.judge(
+        *("run", "solutions/p/a.py", "-j1", "--scheduler", cluster.address),
+        env={"JUDGE_CACHE": str(tmp_path / "cache")},
+    )
+    assert workspace.verdicts() == {"a.py": ["AC", "AC", "AC", "WA", "AC"]}, done.output
 
 
 def test_a_killed_worker_loses_and_repeats_nothing(cluster, workspace):

@@ -61,7 +61,8 @@ def test_only_these_fields_are_left_out():
         for kind in (ProblemSpec, Comparison, Group, Case, Solution, Batch, Options)
     }
     assert {kind: names for kind, names in left_out.items() if names} == {
-        "ProblemSpec": "title source statement path",
+        "ProblemSpec": "title source statement answers path",
+        "Group": "answers",
         "Case": "note location",
         "Batch": "stop_at",
         "Options": "root out targets jobs cases formats fail_fast exit_zero strict changed"

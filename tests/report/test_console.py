@@ -147,8 +147,8 @@ def test_an_unfinished_run_says_so(printed):
 @pytest.mark.parametrize(("interval", "lines"), [(0, ["Judged 1 of 2 (50%)"]), (600, [])])
 def test_progress_off_a_terminal_is_plain_lines(capsys, interval, lines):
     with Progress(2, interval) as progress:
-        for result in journal_of({"a.py": "AC AC"}).results:
-            progress.advance([result])
+        progress.advance(1)
+        progress.advance(1)
     assert capsys.readouterr().err.split("\n") == ["Judging 2 cases", *lines, ""]
 
 

@@ -63,6 +63,8 @@ def _groups(suite: Suite) -> dict[str, str]:
             facts[group.name].append(f"{group.points:g} point{'' if group.points == 1 else 's'}")
         if group.hidden:
             facts[group.name].append("hidden")
+    for name, size in Counter(case.group for case in suite.cases if case.lacks_answer).items():
+        facts[name].append(f"{count(size, 'answer')} from the reference")
     return {name: ", ".join(facts[name]) for name in sorted(facts, key=natural_key)}
 
 

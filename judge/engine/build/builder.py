@@ -1,6 +1,7 @@
 """Turn a source into a program, once."""
 
 import json
+import os
 import shutil
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -28,6 +29,7 @@ from judge.model.kinds import Function
 from judge.model.limits import Limits
 from judge.model.result import FilesRead
 from judge.model.source import Source
+from judge.sandbox.forks import NO_FORK
 from judge.sandbox.program import Execution, Program
 from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
@@ -38,7 +40,8 @@ _REMEMBERED = 256
 """Entries in each of a builder's tables."""
 
 _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-_locks_lock = threading.Lock()
+# In a fork, the threads that held them are gone.
+os.register_at_fork(after_in_child=_locks.clear)
 
 
 class NoToolchainError(Exception):
@@ -216,7 +219,7 @@ class Builder:
         read: FilesRead | None = None,
     ) -> tuple[Path, FilesRead]:
         """Make an entry unless it is there. Threads wait for each other, and processes race."""
-        with _locks_lock:
+        with NO_FORK:
             lock = _locks.setdefault(key, threading.Lock())
         with lock, self._attempts.once(key):
             read = read or files_read(cache.paths_read(key))

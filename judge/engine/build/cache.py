@@ -43,6 +43,12 @@ class Cache:
         """Return where the build belongs that was made from a `key_of` and from these files."""
         return self._folder / key_of(key, read.fingerprint)
 
+    def answers(self, key: str) -> Path:
+        """Return the folder for a reference's answers. Unlike an entry, it grows."""
+        (folder := self._folder / key).mkdir(exist_ok=True)
+        os.utime(folder)
+        return folder
+
     def paths_read(self, key: str) -> list[str]:
         """Return what the last build with this key read, or nothing if there was none."""
         try:

@@ -98,9 +98,9 @@ class RemoteWorker:
         try:
             languages = _built_languages(batch)
             while batch.cases and not self._is_aborted:
-                packed, rest = pack(batch)
-                yield from self._run(packed, languages)
-                batch = rest
+                outcomes = self._run(pack(batch), languages)
+                batch = replace(batch, cases=batch.cases[len(outcomes) :])
+                yield from outcomes
         except (Exception, CancelledError) as error:
             cause = "" if isinstance(error, JudgeError) else "the cluster could not run it: "
             yield from (

@@ -1,5 +1,6 @@
 """What a cluster is sent, and what runs there. Nothing outlives a task."""
 
+import pickle
 import tempfile
 import time
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,7 @@ from typing import Any
 from distributed import get_worker
 
 from judge import __version__
+from judge.engine.answers.packs import stored_size, with_answers_carried
 from judge.engine.batch import Batch, Outcome
 from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
@@ -55,17 +57,17 @@ class PackedBatch:
         return replace(self.batch, cases=tuple(cases))
 
 
-def pack(batch: Batch) -> tuple[PackedBatch, Batch]:
-    """Pack as many of the first cases as make a modest size, and return the rest beside it."""
+def pack(batch: Batch) -> PackedBatch:
+    """Pack as many of the first cases as make a modest size."""
     files: dict[Path, bytes] = {}
     taken = size = 0
     while taken < len(batch.cases) and size < _PACKED_BYTES:
         for path in _files(batch.cases[taken]).values():
             files[path] = path.read_bytes()
             size += len(files[path])
+        size += stored_size(batch.cases[taken])
         taken += 1
-    first, rest = batch.cases[:taken], batch.cases[taken:]
-    return PackedBatch(replace(batch, cases=first), files), replace(batch, cases=rest)
+    return PackedBatch(replace(batch, cases=with_answers_carried(batch.cases[:taken])), files)
 
 
 def _files(case: Case) -> dict[str, Path]:
@@ -100,9 +102,11 @@ def describe_worker(settings: WorkerSettings, languages: list[str]) -> Host:
 
 
 def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]:
+    """Judge the first cases: all of them, unless their answers are too large to send at once."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     done: list[Outcome] = []
+    size = 0
     with (
         tempfile.TemporaryDirectory(prefix="judge-", dir=worker.local_directory) as folder,
         settings.pool() as pool,
@@ -112,4 +116,8 @@ def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]
             if task.state == "cancelled":
                 return []
             done += outcomes
+            if packed.batch.captures_answers:
+                size += sum(len(pickle.dumps(it.answer)) for it in outcomes)
+            if size > _PACKED_BYTES:
+                break
     return [replace(each, result=replace(each.result, worker=str(worker.name))) for each in done]

@@ -36,13 +36,13 @@ class Fingerprints:
 
     def of_solution(self, batch: Batch) -> str:
         """Cover all that a batch has, but for its cases."""
-        fingerprint, files = self._take(replace(batch, cases=()))
+        fingerprint, files = self.of_value(replace(batch, cases=()))
         if files:
             self._solution_files[batch.problem.id, batch.solution.name] = files
         return digest_of((self._setting, self._toolchain(batch.solution.language), fingerprint))
 
     def of_case(self, problem_id: str, case: Case) -> str:
-        fingerprint, files = self._take(case)
+        fingerprint, files = self.of_value(case)
         if files:
             self._case_files[problem_id, case.id] = files
         return fingerprint
@@ -56,7 +56,8 @@ class Fingerprints:
         is_sure = all(map(FileState.is_untouched, files))
         return result if is_sure else replace(result, is_reusable=False)
 
-    def _take(self, value: object) -> tuple[str, list[FileState]]:
+    def of_value(self, value: object) -> tuple[str, list[FileState]]:
+        """Return a fingerprint, and the files whose bytes went into it."""
         digest, paths, sources = self._hasher.scan(value)
         if not paths and not sources:
             return digest, []

@@ -1,7 +1,9 @@
 """Describe a suite for the journal."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
+from judge.engine.answers.packs import StoredAnswer
 from judge.engine.batch import Batch
 from judge.engine.hiding import hide_cases
 from judge.engine.journal.fingerprints import Fingerprints
@@ -9,6 +11,7 @@ from judge.model.record import CaseRecord, ProblemRecord, SolutionRecord
 from judge.model.result import DETAIL_LIMIT
 from judge.model.suite import Case, Solution, Suite
 from judge.workspace.kinds import format_of
+from judge.workspace.kinds.format import KindFormat
 
 
 def record_suite(
@@ -50,9 +53,13 @@ def _record_cases(
     for case in suite.cases:
         is_wanted = wants(case)
         fingerprint = fingerprints.of_case(problem_id, case) if is_wanted or case.hidden else ""
-        given, expected, note = (
-            (*format_.shown(case, DETAIL_LIMIT), case.note) if is_wanted else ("", "", "")
-        )
+        given, expected, note = (*_shown(case, format_), case.note) if is_wanted else ("", "", "")
         yield CaseRecord(
             case.id, case.group, given, expected, note, case.hidden, is_wanted, fingerprint
         )
+
+
+def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:
+    if type(case.expected) is StoredAnswer:
+        return case.expected.shown
+    return format_.shown(case, DETAIL_LIMIT)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from judge.model.limits import Limits
-from judge.model.problem import Group
+from judge.model.problem import Answers, Group
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.verdict import Expectation, Verdict
@@ -103,6 +103,7 @@ _GROUP = Schema(
     _Key("name", _text),
     _Key("points", _optional(_number), None),
     _Key("hidden", _flag, False),
+    _Key("answers", _optional(Answers), None),
 )
 _CASE = Schema(
     CaseRecord,

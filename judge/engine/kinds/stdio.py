@@ -30,14 +30,17 @@ class StdioRunner(Runner[Stdio]):
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         return excerpt(execution.stdout, limit), excerpt(execution.stderr, limit)
 
-    def as_expected(self, answer: bytes) -> str:
-        return answer.decode(errors="replace")
+    def as_expected(self, answer: bytes) -> str | bytes:
+        try:
+            return answer.decode()
+        except UnicodeDecodeError:
+            return answer  # No text would match it.
 
     def checker_texts(self, case: Case, answer: bytes) -> CheckerTexts:
         return CheckerTexts(case_data(case.input), case_data(case.expected), answer)
 
     def hook_values(self, case: Case, answer: bytes) -> tuple[str, str, str]:
-        return case_text(case.input), case_text(case.expected), self.as_expected(answer)
+        return case_text(case.input), case_text(case.expected), case_text(answer)
 
     def compare(self, case: Case, answer: bytes) -> str | None:
         return compare_tokens(case_bytes(case.expected), answer, case.compare)

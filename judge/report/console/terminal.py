@@ -4,12 +4,11 @@ import os
 import sys
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NoReturn, Self
 
 import click
 
-from judge.model.result import Result
 from judge.model.text import count, one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.overview import Table
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
 
 LINE_INTERVAL = 10.0
 """Seconds between plain lines."""
+_JUDGING = ("Judging", "Judged", "case")
 
 
 def show(lines: Iterable[str]) -> None:
@@ -102,7 +102,11 @@ def _width(text: str) -> int:
 
 
 class Progress:
-    def __init__(self, total: int, interval: float = LINE_INTERVAL) -> None:
+    def __init__(
+        self, total: int, interval: float = LINE_INTERVAL, words: tuple[str, str, str] = _JUDGING
+    ) -> None:
+        """`words` are what is being done, the same in the past tense, and what it is done to."""
+        self._doing, self._did, self._noun = words
         self._total = total
         self._interval = interval
         self._done = 0
@@ -110,21 +114,22 @@ class Progress:
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
-            self._bar = progress_bar("cases", self._total, title="Judging")
+            self._bar = progress_bar(f"{self._noun}s", self._total, title=self._doing)
         elif self._total:
-            self._say(f"Judging {count(self._total, 'case')}")
+            self._say(f"{self._doing} {count(self._total, self._noun)}")
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
 
-    def advance(self, results: Sequence[Result]) -> None:
-        self._done += len(results)
+    def advance(self, steps: int) -> None:
+        self._done += steps
         if self._bar is not None:
-            self._bar.update(len(results))
+            self._bar.update(steps)
         elif self._done < self._total and time.monotonic() >= self._next_line:
-            self._say(f"Judged {self._done:,} of {self._total:,} ({self._done / self._total:.0%})")
+            share = self._done / self._total
+            self._say(f"{self._did} {self._done:,} of {self._total:,} ({share:.0%})")
 
     def _say(self, line: str) -> None:
         print(line, file=sys.stderr, flush=True)

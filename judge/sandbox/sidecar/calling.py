@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from judge.sandbox.forks import NO_FORK, keep_from_forks
 from judge.sandbox.resource_limits import with_limits
 
 _Returned = TypeVar("_Returned")
@@ -70,12 +71,15 @@ class Sidecar:
     def _start(self) -> "subprocess.Popen[bytes]":
         # On this path it finds this very package, however the judge found it.
         path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[3])])
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "judge.sandbox.sidecar", str(self._memory)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # A fixed hash seed, so that a generator which iterates over a set is repeatable.
-            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path},
-            start_new_session=True,
-        )
+        with NO_FORK:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "judge.sandbox.sidecar", str(self._memory)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                # A fixed hash seed, so that a generator which iterates over a set is repeatable.
+                env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path},
+                start_new_session=True,
+            )
+            keep_from_forks(process.stdin, process.stdout)
+        return process

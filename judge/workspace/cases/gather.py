@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge.files import read_yaml_text, require_case_text
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
-from judge.model.problem import Group
-from judge.model.suite import Case
+from judge.model.problem import Answers, Group
+from judge.model.suite import Absent, Case
 from judge.workspace.cases.text import CaseFile, read_cases
 from judge.workspace.discovery.tree import Entry, Tree, natural_key
 from judge.workspace.kinds import format_of
@@ -94,7 +94,15 @@ class CaseGatherer:
         spec = self._spec
         hidden = spec.problem.hides(group)
         compare = spec.comparison(group)
-        file = CaseFile(spec.problem, entry.path, group, compare, hidden, self._find_checker)
+        file = CaseFile(
+            spec.problem,
+            entry.path,
+            group,
+            compare,
+            hidden,
+            self._find_checker,
+            self._needs_answers(group),
+        )
         added = []
         with self._diagnostics.reading(entry.path, hidden or self._hides_values) as diagnostics:
             for case in read_cases(read_yaml_text(entry.real), file, diagnostics):
@@ -109,14 +117,14 @@ class CaseGatherer:
     def _read_pair(self, stem: str, files: dict[str, Entry]) -> None:
         given, answer = files.get(".in"), files.get(".ans") or files.get(".out")
         group, _, name = stem.rpartition("/")
-        if not given or not answer:
+        if not given or (not answer and self._needs_answers(group)):
             lacking = f"{name}.ans or {name}.out" if given else f"{name}.in"
             for entry in files.values():
                 self._skip(entry, f"there is no {lacking} beside it")
             return
         if len(files) == len(_PAIR_SUFFIXES):
             self._skip(files[".out"], f"{name}.ans is the answer")
-        for entry in (given, answer):
+        for entry in filter(None, (given, answer)):
             try:
                 require_case_text(entry.real)
             except InputError as error:
@@ -126,13 +134,16 @@ class CaseGatherer:
             group,
             name,
             Path(given.real),
-            Path(answer.real),
+            Path(answer.real) if answer else Absent.ANSWER,
             self._spec.comparison(group),
             hidden=self._spec.problem.hides(group),
             location=Location(given.path),
         )
         with self._diagnostics.reading(given.path):
             self._add(case)
+
+    def _needs_answers(self, group: str) -> bool:
+        return self._spec.problem.answers_in(group) is Answers.CASES
 
     def _add(self, case: Case) -> str:
         if (first := self._cases.setdefault(case.id, case)) is not case:

@@ -25,6 +25,7 @@ class CaseFile:
     compare: Comparison
     hidden: bool
     find_checker: FindChecker
+    needs_answers: bool = True
 
 
 def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[Case]:
@@ -45,7 +46,9 @@ def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[
 def _read_case(
     node: Node, position: int, file: CaseFile, format_: KindFormat[Any], diagnostics: Diagnostics
 ) -> Case:
-    fields, given, expected = format_.read_case(node, file.problem.constraints, diagnostics)
+    fields, given, expected = format_.read_case(
+        node, file.problem.constraints, file.needs_answers, diagnostics
+    )
     compare = file.compare
     if "compare" in fields:
         compare = override(
@@ -69,9 +72,11 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     format_, texts = format_of(problem.kind), []
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
-        lines += format_.input_lines(case.input) + format_.expected_lines(case.expected)
+        lines += format_.input_lines(case.input)
+        lines += [] if case.lacks_answer else format_.expected_lines(case.expected)
         lines += text_entry("note", case.note) if case.note else []
         if compare := differences(case.compare, problem.compare):
             lines.append(f"compare: {flow(compare)}")
-        texts.append("\n".join([f"- {lines[0]}", *indented(lines[1:])]) + "\n")
+        first, *rest = lines or ["{}"]
+        texts.append("\n".join([f"- {first}", *indented(rest)]) + "\n")
     return "\n".join(texts)

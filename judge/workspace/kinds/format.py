@@ -9,9 +9,10 @@ from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
-from judge.model.suite import Case
-from judge.model.types import Value
+from judge.model.suite import Absent, Case
+from judge.model.types import Type, Value
 from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.values import read_value
 
 _Kind = TypeVar("_Kind", bound=Kind)
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=list).encode
@@ -26,9 +27,16 @@ class KindFormat(ABC, Generic[_Kind]):
 
     @abstractmethod
     def read_case(
-        self, node: Node, constraints: Mapping[str, Constraint], diagnostics: Diagnostics
+        self,
+        node: Node,
+        constraints: Mapping[str, Constraint],
+        needs_answer: bool,
+        diagnostics: Diagnostics,
     ) -> tuple[dict[str, Node], Value, Value]:
-        """Return a case's known keys, its input and its expected answer."""
+        """Return a case's known keys, its input and its expected answer.
+
+        Unless it `needs_answer`, a case that states none expects `Absent.ANSWER`.
+        """
 
     @abstractmethod
     def spec_lines(self) -> list[str]:
@@ -70,6 +78,11 @@ class KindFormat(ABC, Generic[_Kind]):
     @abstractmethod
     def stub(self, language: Language) -> str:
         """Return the text of a solution that has only its body left to write."""
+
+
+def read_expected(fields: Mapping[str, Node], type_: Type) -> Value:
+    node = fields.get("expected")
+    return Absent.ANSWER if node is None else read_value(node, type_, "expected")
 
 
 def case_keys(*own: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from judge.model.kinds import Function, Param
 from judge.model.suite import Case
 from judge.model.text import count, render, shorten
 from judge.model.types import ANY, SCALARS, SPELLINGS, Tag, Type, Value
-from judge.workspace.kinds.format import KindFormat, case_keys
+from judge.workspace.kinds.format import KindFormat, case_keys, read_expected
 from judge.workspace.yaml.emit import section, value_entry, word
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_text
 from judge.workspace.yaml.nodes import Node
@@ -21,20 +21,24 @@ _KEYS = case_keys("args", "expected")
 
 class FunctionFormat(KindFormat[Function]):
     def read_case(
-        self, node: Node, constraints: Mapping[str, Constraint], diagnostics: Diagnostics
+        self,
+        node: Node,
+        constraints: Mapping[str, Constraint],
+        needs_answer: bool,
+        diagnostics: Diagnostics,
     ) -> tuple[dict[str, Node], Value, Value]:
         if type(node.value) is dict and "input" in node.value and "args" not in node.value:
             message = "the case has 'input', but the spec has a function"
             raise InputError(
                 message, node.value["input"].key.line, "give the arguments under 'args'"
             )
-        required = ("args", "expected") if self.kind.params else ("expected",)
+        required = ("args",) * bool(self.kind.params) + ("expected",) * needs_answer
         fields = read_fields(node, "the case", _KEYS, diagnostics, required)
         args: tuple[Value, ...] = ()
         if "args" in fields:
             with diagnostics:
                 args = _read_args(fields["args"], self.kind, constraints, diagnostics)
-        return fields, args, read_value(fields["expected"], self.kind.returns, "expected")
+        return fields, args, read_expected(fields, self.kind.returns)
 
     def spec_lines(self) -> list[str]:
         function = self.kind

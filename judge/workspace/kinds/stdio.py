@@ -12,7 +12,7 @@ from judge.model.kinds import Stdio
 from judge.model.suite import Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
-from judge.workspace.kinds.format import KindFormat, case_keys
+from judge.workspace.kinds.format import KindFormat, case_keys, read_expected
 from judge.workspace.yaml.emit import text_entry
 from judge.workspace.yaml.fields import read_fields
 from judge.workspace.yaml.nodes import Node
@@ -26,14 +26,18 @@ class StdioFormat(KindFormat[Stdio]):
     takes_file_pairs = True
 
     def read_case(
-        self, node: Node, constraints: Mapping[str, Constraint], diagnostics: Diagnostics
+        self,
+        node: Node,
+        constraints: Mapping[str, Constraint],
+        needs_answer: bool,
+        diagnostics: Diagnostics,
     ) -> tuple[dict[str, Node], Value, Value]:
         if type(node.value) is dict and "args" in node.value:
             help = "add 'function' to the spec, or give standard input under 'input'"
             raise InputError("the case has 'args', but the spec has no function", node.line, help)
-        fields = read_fields(node, "the case", _KEYS, diagnostics, ("input", "expected"))
-        given = _read_input(fields["input"])
-        return fields, given, read_value(fields["expected"], STRING, "expected")
+        required = ("input",) + ("expected",) * needs_answer
+        fields = read_fields(node, "the case", _KEYS, diagnostics, required)
+        return fields, _read_input(fields["input"]), read_expected(fields, STRING)
 
     def spec_lines(self) -> list[str]:
         return []
@@ -82,7 +86,7 @@ def _read_input(node: Node) -> str:
     return text
 
 
-def _start_of(text: str | Path, limit: int) -> str:
+def _start_of(text: str | bytes | Path, limit: int) -> str:
     try:
         return excerpt(case_bytes(text, 4 * limit + 4), limit)
     except (OSError, InputError):

@@ -6,7 +6,7 @@ from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import Stdio
-from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.problem import Answers, Comparison, Group, ProblemSpec
 from judge.model.types import INT
 from judge.workspace.kinds import KIND_READERS, read_kind
 from judge.workspace.spec.comparison import FindChecker, Overrides, override, read_overrides
@@ -27,7 +27,16 @@ from judge.workspace.yaml.values import read_value
 FORMAT = 1
 
 _PROSE = ("title", "source", "statement")
-_SECTIONS = (*KIND_READERS, "constraints", "limits", "compare", "reference", "libraries", "groups")
+_SECTIONS = (
+    *KIND_READERS,
+    "constraints",
+    "limits",
+    "compare",
+    "answers",
+    "reference",
+    "libraries",
+    "groups",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +95,8 @@ def read_spec(
                 problem[key] = override(
                     Comparison(), read_overrides(node, find_checker, diagnostics)
                 )
+            elif key == "answers":
+                problem[key] = _read_answers(node)
             elif key == "reference":
                 spec[key] = _read_mention(node, key)
             elif key == "libraries":
@@ -104,6 +115,13 @@ def _check_format(node: Node) -> None:
         raise InputError(message, node.line, "install a newer judge")
     if version < 1:
         raise InputError(f"there is no format {version}", node.line, f"write 'format: {FORMAT}'")
+
+
+def _read_answers(node: Node) -> Answers:
+    if (text := read_text(node, "answers")) not in tuple(Answers):
+        help = "write 'answers: reference', and name the solution with the key 'reference'"
+        raise InputError(f"answers must be reference or cases, not {quoted(text)}", node.line, help)
+    return Answers(text)
 
 
 def _read_mention(node: Node, what: str) -> Mention:
@@ -127,14 +145,15 @@ def _read_groups(
     overrides: dict[Mention, Overrides] = {}
     for name, child in read_mapping(node, "groups", "write 'name: {points: 10}' for each").items():
         with diagnostics:
-            known = ("points", "hidden", "compare")
+            known = ("points", "hidden", "compare", "answers")
             fields = read_fields(child, f"the group {quoted(name)}", known, diagnostics)
-            points, hidden, compare = map(fields.get, known)
+            points, hidden, compare, answers = map(fields.get, known)
             groups.append(
                 Group(
                     name,
                     None if points is None or points.is_null else read_amount(points, "points"),
                     hidden is not None and read_flag(hidden, "hidden"),
+                    None if answers is None or answers.is_null else _read_answers(answers),
                 )
             )
             keys = read_overrides(compare, find_checker, diagnostics) if compare else {}

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from judge.model.constraints import Constraint
 from judge.model.limits import MB, Limits
-from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.problem import Answers, Comparison, Group, ProblemSpec
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.comparison import differences
 from judge.workspace.yaml.emit import flow, inline, section, text_entry, word
@@ -31,6 +31,8 @@ def spec_text(
         lines.append(f"limits: {flow(limits)}")
     if compare := differences(problem.compare, Comparison()):
         lines.append(f"compare: {flow(compare)}")
+    if problem.answers is not Answers.CASES:
+        lines.append(f"answers: {problem.answers}")
     if reference not in (None, "reference.py"):
         lines.append(f"reference: {word(str(reference))}")
     lines += section("groups", _groups(problem, group_compare or {}))
@@ -75,6 +77,8 @@ def _groups(problem: ProblemSpec, compare: Mapping[str, Comparison]) -> list[str
             settings["points"] = inline(group.points).removesuffix(".0")
         if group.hidden:
             settings["hidden"] = "true"
+        if group.answers:
+            settings["answers"] = group.answers
         outer = [it for it in compare if it != name and Group(it).holds(name)]
         inherited = compare[max(outer, key=len)] if outer else problem.compare
         if keys := differences(compare.get(name, inherited), inherited):

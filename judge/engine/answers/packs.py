@@ -1,0 +1,190 @@
+"""Keep answers in the cache, many to a file.
+
+A pack holds pickled answers, then its index, then the index's length. It is named by a hash of the
+index, is renamed into place when whole, and never changes. So reading one needs no lock.
+"""
+
+import hashlib
+import io
+import marshal
+import os
+import pickle
+import struct
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import IO, Any
+
+from judge.model.diagnostic import JudgeError
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.limits import MB
+from judge.model.result import FilesRead
+from judge.model.suite import Case
+from judge.model.types import Opaque, Value
+
+_LENGTH = struct.Struct("<Q")
+_PACK_SECONDS = 5
+"""How much work a kill can lose."""
+_BYTES_AT_ONCE = 4 * MB
+
+
+@dataclass(frozen=True, slots=True)
+class StoredAnswer:
+    """Stands in a case for an expected answer that is in a pack."""
+
+    digest: str
+    offset: int = field(metadata=NOT_IN_FINGERPRINT)
+    size: int = field(metadata=NOT_IN_FINGERPRINT)
+    shown: tuple[str, str] = field(metadata=NOT_IN_FINGERPRINT)
+    """The case's input and this answer, as reports show them."""
+    opaque_type: str = field(metadata=NOT_IN_FINGERPRINT)
+    """The type of a part of it that is not plain data, if it has one."""
+    pack: str = field(metadata=NOT_IN_FINGERPRINT)
+    data: bytes | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    """Its bytes, for a worker that does not share the judge's disk."""
+
+
+def read_packs(
+    folder: Path, unchanged: Callable[[Set[FilesRead]], Set[FilesRead]], keys: Set[str]
+) -> dict[str, StoredAnswer]:
+    """Find the answers that have these keys, and whose program's files are still the same."""
+    found: dict[str, StoredAnswer] = {}
+    for path in sorted(folder.glob("*.pack")):
+        files_read, entries = _index(path)
+        wanted, needed = entries.keys() & keys, {FilesRead(*it) for it in files_read}
+        if wanted and unchanged(needed) == needed:
+            pack = str(path)
+            found |= {key: StoredAnswer(*entries[key], pack=pack) for key in wanted}  # type: ignore[misc]
+    return found
+
+
+def _index(path: Path) -> tuple[list[tuple[tuple[str, ...], str]], dict[str, tuple[Any, ...]]]:
+    """A pack that a power cut has damaged counts as empty."""
+    with suppress(FileNotFoundError, PermissionError, struct.error), path.open("rb") as file:
+        end = file.seek(max(0, file.seek(0, os.SEEK_END) - _LENGTH.size))
+        file.seek(max(0, end - _LENGTH.unpack(file.read())[0]))
+        if _digest(index := file.read(end - file.tell())) == path.stem:
+            return marshal.loads(index)  # type: ignore[no-any-return]
+    return [], {}
+
+
+class PackWriter:
+    """Adds packs to a folder. Any thread may use it."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._path = scratch / "draft"
+        self._is_closed, self.added = False, 0
+        self._begin()
+
+    def add(
+        self, key: str, answer: Value, shown: tuple[str, str], files_read: Iterable[FilesRead]
+    ) -> None:
+        pickler = _AnswerPickler()
+        data = pickler.dumps(answer)
+        digest = _digest(data)
+        with self._lock:
+            if not self._is_closed:
+                self._draft.write(data)
+                self._entries[key] = digest, self._size, len(data), shown, pickler.opaque_type
+                self._size += len(data)
+                self.added += 1
+                self._files_read.update(files_read)
+
+    def save_if_due(self) -> None:
+        with self._lock:
+            if self._entries and time.monotonic() > self._due:
+                self._save()
+                self._begin()
+
+    def close(self) -> None:
+        with self._lock, self._draft:
+            self._is_closed = True
+            if self._entries:
+                self._save()
+
+    def _begin(self) -> None:
+        self._draft = self._path.open("wb")
+        self._entries: dict[str, tuple[Any, ...]] = {}
+        self._files_read: set[FilesRead] = set()
+        self._size, self._due = 0, time.monotonic() + _PACK_SECONDS
+
+    def _save(self) -> None:
+        entries, self._entries = self._entries, {}
+        index = marshal.dumps(([(it.paths, it.fingerprint) for it in self._files_read], entries))
+        with self._draft:
+            self._draft.write(index + _LENGTH.pack(len(index)))
+        self._path.replace(self._folder / f"{_digest(index)}.pack")
+
+
+class _AnswerPickler(pickle.Pickler):
+    opaque_type = ""
+
+    def __init__(self) -> None:
+        self._buffer = io.BytesIO()
+        super().__init__(self._buffer, pickle.HIGHEST_PROTOCOL)
+        self.fast = True  # Equal answers then give equal bytes, however their parts are shared.
+
+    def dumps(self, answer: Value) -> bytes:
+        self.dump(answer)
+        return self._buffer.getvalue()
+
+    def reducer_override(self, part: object) -> Any:
+        if isinstance(part, Opaque):
+            self.opaque_type = part.type_name
+        return NotImplemented
+
+
+def stored_size(case: Case) -> int:
+    return case.expected.size if type(case.expected) is StoredAnswer else 0
+
+
+def in_loadable_parts(cases: tuple[Case, ...]) -> Iterator[tuple[Case, ...]]:
+    """Cut cases so that the stored answers of each part are small together, or are only one."""
+    start = size = 0
+    for end, more in enumerate(map(stored_size, cases)):
+        if size and size + more > _BYTES_AT_ONCE:
+            yield cases[start:end]
+            start, size = end, 0
+        size += more
+    yield cases[start:]
+
+
+def with_answers_loaded(cases: Sequence[Case]) -> tuple[Case, ...]:
+    return _with_stored(cases, lambda _, data: pickle.loads(data))
+
+
+def with_answers_carried(cases: Sequence[Case]) -> tuple[Case, ...]:
+    """Return cases whose answers can be loaded on another machine."""
+    return _with_stored(cases, lambda stored, data: replace(stored, data=data))
+
+
+def _with_stored(
+    cases: Sequence[Case], make: Callable[[StoredAnswer, bytes], Value]
+) -> tuple[Case, ...]:
+    packs: dict[str, IO[bytes]] = {}
+    with ExitStack() as opened:
+
+        def read(stored: StoredAnswer) -> bytes:
+            with suppress(FileNotFoundError):
+                if stored.pack not in packs:
+                    packs[stored.pack] = opened.enter_context(open(stored.pack, "rb"))
+                packs[stored.pack].seek(stored.offset)
+                if _digest(data := packs[stored.pack].read(stored.size)) == stored.digest:
+                    return data
+                os.unlink(stored.pack)
+            raise JudgeError("the cache has lost the reference's answer; another run computes it")
+
+        return tuple(
+            replace(case, expected=make(stored, stored.data or read(stored)))
+            if type(stored := case.expected) is StoredAnswer
+            else case
+            for case in cases
+        )
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
