@@ -48,6 +48,13 @@ def read_source(path: str, name: str) -> SourceFile:
     return SourceFile(name, to_utf8(_read_bytes(path, MAX_SOURCE_BYTES)))
 
 
+def source_of_text(name: str, code: str) -> SourceFile:
+    """A lone surrogate becomes bytes that are not UTF-8, for the compiler to refuse."""
+    if not isinstance(code, str):
+        raise TypeError(f"code must be a str, not {type(code).__name__}")
+    return SourceFile(name, code.lstrip("\ufeff").encode(errors="surrogatepass"))
+
+
 def read_data_file(path: str, name: str) -> SourceFile:
     """Read a program's file byte for byte, as it need not be text."""
     return SourceFile(name, _read_bytes(path, MAX_SOURCE_BYTES))

@@ -10,7 +10,7 @@ from typing import Protocol, Self
 
 from judge.engine.batch import Batch, Outcome, split
 from judge.engine.host import Host, confinement_for
-from judge.engine.work_queue import Receive, Request, Worker, WorkQueue
+from judge.engine.work_queue import Heartbeat, Receive, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
 from judge.model.diagnostic import InputError
 from judge.model.result import FilesRead
@@ -83,14 +83,16 @@ class WorkerPool:
         self._workers.begin_request()
         return self._queue.put(split([batch for batch in work if batch.cases], self.jobs), receive)
 
-    def run(self, work: Sequence[Batch]) -> list[list[Outcome]]:
+    def run(
+        self, work: Sequence[Batch], heartbeat: Heartbeat = lambda: None
+    ) -> list[list[Outcome]]:
         """Wait for each batch's outcomes, in the order of its cases. No case may come twice."""
+        found = {}
         with self.start(work) as request:
-            found = {
-                (it.result.problem, it.result.solution, it.result.case): it
-                for outcomes in request
-                for it in outcomes
-            }
+            for outcomes in request:
+                heartbeat()
+                for it in outcomes:
+                    found[it.result.problem, it.result.solution, it.result.case] = it
         if request.is_cancelled:
             raise CancelledError("the engine was closed")
         return [

@@ -18,7 +18,11 @@ HEARTBEAT_SECONDS = 0.1
 _CLOSING_SECONDS = 1.0
 """After this, a worker's processes are gone, and it can only be comparing a large answer."""
 
+CLOSED = "the engine is closed"
+
 Receive: TypeAlias = Callable[[Outcome], object]
+Heartbeat: TypeAlias = Callable[[], object]
+"""Called several times a second during a wait. What it raises ends the wait, and the work."""
 
 
 class Worker(Protocol):
@@ -87,7 +91,7 @@ class WorkQueue:
         request = Request(self, len(batches), receive)
         with self._changed:
             if self._is_closed:
-                raise RuntimeError("the engine is closed")
+                raise RuntimeError(CLOSED)
             if not batches:
                 request.ended.set()
             busy = sum(slot.request is not None for slot in self._slots.values())

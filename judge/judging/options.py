@@ -35,12 +35,8 @@ class Options:
     repeat: int = 1
 
     def __post_init__(self) -> None:
-        for name, value in (
-            ("jobs", 1 if self.jobs is None else self.jobs),
-            ("repeat", self.repeat),
-        ):
-            if type(value) is not int or value < 1:
-                raise InputError(f"{name} must be a whole number from 1, not {value!r}")
+        require_count("jobs", 1 if self.jobs is None else self.jobs)
+        require_count("repeat", self.repeat)
         require_time_scale(self.time_scale)
         if self.sandbox not in MODES:
             raise InputError(f"sandbox must be one of {', '.join(MODES)}, not {self.sandbox!r}")
@@ -51,6 +47,11 @@ class Options:
             case.id == glob or fnmatchcase(case.id, glob) or fnmatchcase(case.id, f"{glob}/*")
             for glob in self.cases
         )
+
+
+def require_count(name: str, value: int) -> None:
+    if type(value) is not int or value < 1:
+        raise InputError(f"{name} must be a whole number from 1, not {value!r}")
 
 
 def require_time_scale(scale: float) -> None:

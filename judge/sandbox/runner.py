@@ -34,7 +34,7 @@ class Sandbox:
         """`core` is one that no other sandbox is given."""
         self._core = core
         self._was_quick = False
-        self.confinement = confinement
+        self.confinement = self._usual = confinement
         self._launchers: dict[Hashable, Connection] = {}
         self._lock = threading.Lock()
         self._aborted = False
@@ -45,6 +45,13 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def deny_also(self, paths: frozenset[Path]) -> None:
+        """Deny these to later runs, in place of those of the last call."""
+        usual = self._usual
+        self.confinement = (
+            replace(usual, denied_paths=usual.denied_paths | paths) if paths else usual
+        )
+
     def run(
         self, program: Program, limits: Limits, jobs: Iterable[Job], wants_stdout: bool = True
     ) -> Generator[Execution | StartFailure, None, None]:
@@ -54,18 +61,19 @@ class Sandbox:
         suspended its launcher is busy, so a nested run needs a sandbox of its own.
         """
         batch = self._batch(program, limits, wants_stdout)
+        key = _launcher_key(program, batch["child"]["ruleset"])
         for part in _by_size(jobs):
             waiting, retried = deque(part), False
             while waiting:
                 try:
-                    launcher = self._launcher(program)
+                    launcher = self._launcher(key, program)
                     self._place(launcher, program)
                     for ending in launcher.run(batch, program.prelude, list(waiting)):
                         waiting.popleft()
                         retried, self._was_quick = False, is_quick(ending)
                         yield ending
                 except (LauncherLostError, OSError) as error:
-                    self._discard(program)
+                    self._discard(key)
                     if self._aborted:
                         raise AbortedError from None
                     if retried:
@@ -74,7 +82,7 @@ class Sandbox:
                     retried = not retried
                 except BaseException:
                     if waiting:
-                        self._discard(program)
+                        self._discard(key)
                     raise
 
     def abort(self) -> None:
@@ -89,9 +97,8 @@ class Sandbox:
             while self._launchers:
                 self._launchers.popitem()[1].close()
 
-    def _launcher(self, program: Program) -> Connection:
+    def _launcher(self, key: Hashable, program: Program) -> Connection:
         """Return the launcher that suits a program, starting it if need be."""
-        key = _launcher_key(program)
         with self._lock:
             if self._aborted:
                 raise AbortedError
@@ -107,7 +114,7 @@ class Sandbox:
             if not (program.resident and program.resident.preload):
                 raise
             # A module crashed or hung as it loaded. Let the program meet that in its own process.
-            self._discard(program)
+            self._discard(key)
             with self._lock:
                 if self._aborted:
                     raise AbortedError from None
@@ -122,9 +129,9 @@ class Sandbox:
             stays = self._was_quick and not program.announces_start
             launcher.keep_to({self._core} if stays else os.sched_getaffinity(0))
 
-    def _discard(self, program: Program) -> None:
+    def _discard(self, key: Hashable) -> None:
         with self._lock:
-            if launcher := self._launchers.pop(_launcher_key(program), None):
+            if launcher := self._launchers.pop(key, None):
                 launcher.close()
 
     def _setup(self, program: Program) -> dict[str, Any]:
@@ -170,10 +177,10 @@ def _needs(program: Program) -> seccomp.Needs:
     return seccomp.Needs(program.resident is None, program.spawns, bool(program.writable))
 
 
-def _launcher_key(program: Program) -> Hashable:
+def _launcher_key(program: Program, ruleset: landlock.Ruleset | None) -> Hashable:
     """Return all that a launcher fixes for good when it starts."""
     if program.resident:
-        return _needs(program), program.resident, program.readable, program.writable
+        return _needs(program), program.resident, tuple(ruleset[1] if ruleset else ())
     return _needs(program)
 
 

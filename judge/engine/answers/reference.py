@@ -2,13 +2,12 @@
 
 import fcntl
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from time import sleep
-from typing import TypeAlias
 
 from judge.engine.answers.packs import PackWriter, StoredAnswer, read_packs
 from judge.engine.batch import Batch, Outcome
@@ -17,7 +16,7 @@ from judge.engine.file_states import FileState
 from judge.engine.host import own_code
 from judge.engine.journal.fingerprints import Fingerprints
 from judge.engine.pool import WorkerPool
-from judge.engine.work_queue import HEARTBEAT_SECONDS
+from judge.engine.work_queue import HEARTBEAT_SECONDS, Heartbeat
 from judge.model.diagnostic import MAX_ERRORS, DiagnosticError, InputError, JudgeError, Location
 from judge.model.limits import Limits
 from judge.model.problem import Comparison
@@ -27,9 +26,6 @@ from judge.model.text import count, shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.forks import NO_FORK, keep_from_forks
 from judge.workspace.kinds import format_of
-
-Heartbeat: TypeAlias = Callable[[], object]
-"""Called several times a second during a wait. What it raises ends the wait, and the work."""
 
 _ANY_COMPARISON = Comparison()
 _NAMED = 5

@@ -76,6 +76,12 @@ def standings(journal: Journal) -> tuple[Standing, ...]:
     return tuple(found)
 
 
+def standing_of(
+    problem: ProblemRecord, solution: SolutionRecord, results: tuple[Result, ...]
+) -> Standing:
+    return _standing(problem, _scored_groups(problem), solution, results)
+
+
 def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:
     return {problem: list(group) for problem, group in groupby(table, attrgetter("problem"))}
 

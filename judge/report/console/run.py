@@ -28,7 +28,7 @@ def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path
     """Print the failures first, so that the table and the outcome are what stays on the screen."""
     summary = RunSummary.of(journal)
     sections = [
-        *_failures(summary, Rerun(root, out, journal.header.time_scale)),
+        *failure_sections(summary, Rerun(root, out, journal.header.time_scale)),
         list(table_lines(solutions_table(summary.standings))) if summary.standings else [],
         list(table_lines(pass_at_k_table(summary.pass_rates))) if summary.pass_rates else [],
         list(_warnings(summary)),
@@ -58,7 +58,8 @@ def _conclusion(comparison: RunComparison) -> str:
     return f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."
 
 
-def _failures(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
+def failure_sections(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
+    """Give the lines on what was unexpected, in sections that may be empty."""
     told, rest = summary.troubled[:_DETAILED], summary.troubled[_DETAILED:]
     for standing in told:
         if standing.unmet:

@@ -38,17 +38,21 @@ _JUDGING = ("Judging", "Judged", "case")
 
 def show(lines: Iterable[str]) -> None:
     """Print lines whose users' text has been through `printable` or `one_line`."""
-    text = "\n".join(lines)
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        # The runner obeys `::` at the start of a line, after any spaces, and `##[` anywhere.
-        text = "\n".join(
-            line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line
-            for line in text.replace("##[", "##\\[").split("\n")
-        )
+    text = without_ci_commands("\n".join(lines))
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
     click.echo(text, color=False if plain else None)
+
+
+def without_ci_commands(text: str) -> str:
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        return text
+    # The runner obeys `::` at the start of a line, after any spaces, and `##[` anywhere.
+    return "\n".join(
+        line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line
+        for line in text.replace("##[", "##\\[").split("\n")
+    )
 
 
 def coloured(text: str) -> str:

@@ -11,7 +11,8 @@ from judge.model.result import CELL_LIMIT
 from judge.model.text import printable, shorten
 from judge.report.analysis.gradebook import gradebook
 from judge.report.analysis.pass_at_k import ks_of, pass_rates
-from judge.report.analysis.standings import spread_ms, standings
+from judge.report.analysis.rows import result_row
+from judge.report.analysis.standings import standings
 
 # Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
 _TEXT = "object"
@@ -54,25 +55,8 @@ def results_table(journal: Journal) -> pd.DataFrame:
         for case in problem.cases
     }
     rows = [
-        (
-            result.problem,
-            result.solution,
-            languages[result.problem, result.solution],
-            result.case,
-            str(result.verdict),
-            result.time_ms,
-            result.cpu_ms,
-            result.wall_ms,
-            result.memory_mb,
-            expected[result.problem, result.case],
-            shorten(result.actual, CELL_LIMIT),
-            result.message,
-            result.cached,
-            spread_ms(result),
-            " ".join(result.other_verdicts),
-            result.worker,
-        )
-        for result in journal.results
+        result_row(it, languages[it.problem, it.solution], expected[it.problem, it.case])
+        for it in journal.results
     ]
     return _table(rows, _RESULT_COLUMNS).assign(complete=journal.complete)
 
