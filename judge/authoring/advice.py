@@ -26,6 +26,7 @@ def advise(trials: TrialRunner, suite: Suite, table: Sequence[Standing]) -> Iter
     for standing in table:
         if standing.verdict is Verdict.SKIP:
             yield f"{standing.solution} was not checked: {standing.results[0].message}"
+    yield from also_wrong(table)
     yield from duplicates(suite.cases)
     yield from unreached_bounds(suite)
     yield from slowest_right(suite, table)
@@ -39,6 +40,19 @@ def gaps(suite: Suite) -> Iterator[str]:
         yield "there are no solutions, so the expected answers are unchecked"
     elif not suite.reference:
         yield "there is no reference solution, so no case can be found suspect"
+
+
+def also_wrong(table: Iterable[Standing]) -> Iterator[str]:
+    """A solution that is to show one limit at work should be right in all else."""
+    for standing in table:
+        wanted = standing.expected_verdict.wanted
+        wrong = [result.case for result in standing.results if result.verdict is Verdict.WA]
+        if wrong and standing.as_expected and wanted and Verdict.WA not in wanted:
+            others = f" and {count(len(wrong) - 1, 'other case')}" if wrong[1:] else ""
+            yield (
+                f"{standing.solution} gets {standing.expected_verdict} as expected, but is also"
+                f" wrong: WA on {wrong[0]}{others}"
+            )
 
 
 def duplicates(cases: Iterable[Case]) -> Iterator[str]:

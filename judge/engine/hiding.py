@@ -38,6 +38,8 @@ def hide_result(result: Result) -> Result:
         answer_digest=hashlib.blake2b(digest, digest_size=8, key=_KEY).hexdigest()
         if digest
         else "",
+        score=result.score,
+        score_multiplier=result.score_multiplier,
     )
 
 

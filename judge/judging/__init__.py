@@ -16,7 +16,7 @@ from judge.engine.journal.file import JournalWriter, read_journal
 from judge.engine.journal.fingerprints import Fingerprints
 from judge.engine.journal.records import record_suite
 from judge.engine.pool import WorkerPool
-from judge.engine.stopping import stop_rule
+from judge.engine.stopping import batches_of
 from judge.engine.work_queue import Request
 from judge.judging.answers import with_reference_answers
 from judge.judging.interruption import Interruption
@@ -127,11 +127,8 @@ def _judge(
 
 def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch]:
     cases = tuple(filter(options.wants, suite.cases))
-    return [
-        Batch(suite.problem, it, cases, stop_rule(it, options.fail_fast), options.repeat)
-        for it in suite.solutions
-        if cases and workspace.is_selected(it)
-    ]
+    solutions = filter(workspace.is_selected, suite.solutions if cases else ())
+    return list(batches_of(suite, solutions, cases, options.fail_fast, options.repeat))
 
 
 def _earlier(

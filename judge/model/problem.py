@@ -7,11 +7,13 @@ from enum import StrEnum
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.generator_line import GeneratorLine
 from judge.model.kinds import Kind, Stdio
-from judge.model.limits import Limits
+from judge.model.limits import MB, Limits
 from judge.model.source import Source
 
 DEFAULT_TOLERANCE = 1e-9
+PROGRAM_LIMITS = Limits(time=60, memory=2048 * MB, output=16 * MB)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,42 @@ class Answers(StrEnum):
     """A case may leave its answer out."""
 
 
+class ProgramProtocol(StrEnum):
+    """How a problem's own programs are called, and how they answer."""
+
+    KATTIS = "kattis"
+    TESTLIB = "testlib"
+
+
+class Aggregate(StrEnum):
+    """How a group's points come from the scores of its cases, and of the groups inside it."""
+
+    ALL = "all"
+    MIN = "min"
+    SUM = "sum"
+    MAX = "max"
+    MEAN = "mean"
+
+    @property
+    def needs_every_case(self) -> bool:
+        return self in (Aggregate.ALL, Aggregate.MIN)
+
+
+class OnReject(StrEnum):
+    """Whether the rest of a group counts after a part of it has failed."""
+
+    CONTINUE = "continue"
+    BREAK = "break"
+
+
+class Acceptance(StrEnum):
+    """How many of a group's parts must pass for it to pass."""
+
+    ALL = "all"
+    ANY = "any"
+    ALWAYS = "always"
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     """Settings for the cases of a group and of the groups nested in it."""
@@ -51,6 +89,23 @@ class Group:
     points: float | None = None
     hidden: bool = False
     answers: Answers | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    aggregate: Aggregate = field(default=Aggregate.ALL, metadata=NOT_IN_FINGERPRINT)
+    on_reject: OnReject = field(default=OnReject.CONTINUE, metadata=NOT_IN_FINGERPRINT)
+    accept: Acceptance = field(default=Acceptance.ALL, metadata=NOT_IN_FINGERPRINT)
+    requires: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
+    """Scores are worked out from the results, so these four cannot change one."""
+    validator_args: tuple[str, ...] | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    generate: tuple[GeneratorLine, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
+
+    @property
+    def is_scoring(self) -> bool:
+        """Whether it has a score of its own, and is not only a part of the group around it."""
+        rules = self.aggregate, self.on_reject, self.accept
+        return self.points is not None or rules != (
+            Aggregate.ALL,
+            OnReject.CONTINUE,
+            Acceptance.ALL,
+        )
 
     def holds(self, case_group: str) -> bool:
         return case_group == self.name or case_group.startswith(self.name + "/")
@@ -79,6 +134,15 @@ class ProblemSpec:
     hooks: Hooks | None = None
     answers: Answers = field(default=Answers.CASES, metadata=NOT_IN_FINGERPRINT)
     """It counts in fingerprints through the cases' answers."""
+    protocol: ProgramProtocol = ProgramProtocol.KATTIS
+    passes: int = 1
+    """The most runs of a solution for one case."""
+    full_score: float | None = None
+    """The points that the checker gives a perfect answer, if they are not the case's own."""
+    program_limits: Limits = PROGRAM_LIMITS
+    """For each run of a checker, an interactor, a validator or a generator."""
+    validator: Source | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    validator_args: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
     path: str = field(default="", compare=False, repr=False, metadata=NOT_IN_FINGERPRINT)
     """The spec's file, from the workspace's root. It is only for messages."""
 
@@ -93,6 +157,15 @@ class ProblemSpec:
         """The nearest setting holds."""
         stated = {it.name: it.answers for it in self.groups if it.answers and it.holds(group)}
         return stated[max(stated, key=len)] if stated else self.answers
+
+    def validator_args_in(self, group: str) -> tuple[str, ...]:
+        """The nearest setting holds."""
+        stated = {
+            it.name: it.validator_args
+            for it in self.groups
+            if it.validator_args is not None and it.holds(group)
+        }
+        return stated[max(stated, key=len)] if stated else self.validator_args
 
     def hides(self, group: str) -> bool:
         return any(it.hidden and it.holds(group) for it in self.groups)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.model.limits import Limits
 from judge.model.problem import Group
 from judge.model.result import Result
-from judge.model.verdict import Expectation
+from judge.model.verdict import Expectation, ScoreRange
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +58,7 @@ class SolutionRecord:
     selected: bool = True
     """False if the file exists but the run was asked only for others."""
     fingerprint: str = ""
+    expected_score: ScoreRange | None = None
 
 
 @dataclass(frozen=True, slots=True)

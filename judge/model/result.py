@@ -63,6 +63,12 @@ class Result:
     """For the solution and for the problem's own programs. It holds only while they do."""
     is_reusable: bool = True
     """False if something that no fingerprint covers may have decided it."""
+    score: float | None = None
+    """The points that a checker or an interactor gave an accepted answer."""
+    score_multiplier: float | None = None
+    """Or else the share of the case's points that it gave, from 0 to 1."""
+    conversation: str = ""
+    """The end of what passed between the solution and the interactor, a line to a line."""
 
     @property
     def lacks_toolchain(self) -> bool:

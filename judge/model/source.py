@@ -1,6 +1,9 @@
 """Program text, carried by value so that a worker needs no shared disk."""
 
+import re
 from dataclasses import dataclass
+
+_TESTLIB = re.compile(rb"""^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?testlib\.h[">]""", re.M)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +21,7 @@ class Source:
     main: SourceFile
     companions: tuple[SourceFile, ...] = ()
     """Named as the main file refers to them: `grids.py`, `validate.h`."""
+
+    @property
+    def includes_testlib(self) -> bool:
+        return bool(_TESTLIB.search(self.main.data))

@@ -8,7 +8,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
 from judge.model.types import Value
-from judge.model.verdict import Expectation
+from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
 
 
 class Absent(Enum):
@@ -48,6 +48,8 @@ class Solution:
     source: Source
     """Its main file bears the solution's name; its companions are the libraries granted to it."""
     is_reference: bool = False
+    stated: StatedExpectation | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    """What the spec expects of it, in place of what its folder does."""
 
     @property
     def name(self) -> str:
@@ -61,7 +63,11 @@ class Solution:
 
     @property
     def expectation(self) -> Expectation:
-        return Expectation.of(self.name)
+        return self.stated.verdict if self.stated else Expectation.of(self.name)
+
+    @property
+    def expected_score(self) -> ScoreRange | None:
+        return self.stated.score if self.stated else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
-"""Verdicts, and what a solution's folder expects of them."""
+"""Verdicts, and what a solution's folder or its spec expects of it."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 
@@ -68,6 +69,40 @@ class Expectation(StrEnum):
 
 _FOLDERS = {expectation.name.lower(): expectation for expectation in Expectation}
 _FOLDERS["samples"] = Expectation.ANY_VERDICT
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreRange:
+    low: float
+    high: float
+
+    def is_met(self, least: float, most: float) -> bool | None:
+        """Whether a score that is known to lie between two others is in the range.
+
+        Nobody can write a third exactly, so three decimals are enough.
+        """
+        low, high = self.low - 5e-4, self.high + 5e-4
+        if low <= least and most <= high:
+            return True
+        return False if most < low or least > high else None
+
+    def __str__(self) -> str:
+        return f"{self.low:g}" if self.low == self.high else f"{self.low:g} to {self.high:g}"
+
+
+@dataclass(frozen=True, slots=True)
+class StatedExpectation:
+    """An entry of a spec's `expectations`."""
+
+    verdict: Expectation = Expectation.ANY_VERDICT
+    score: ScoreRange | None = None
+
+
+def describe_expectation(verdict: Expectation, score: ScoreRange | None) -> str:
+    """Write `TLE`, `a score of 30` or `TLE and a score of 30 to 60`."""
+    if score is None:
+        return verdict
+    return f"{verdict} and " * (verdict is not Expectation.ANY_VERDICT) + f"a score of {score}"
 
 
 def is_sample(solution_name: str) -> bool:

@@ -16,7 +16,8 @@ from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.solutions import gather_solutions
 from judge.workspace.discovery.targets import Selection, select
 from judge.workspace.kinds import format_of
-from judge.workspace.spec.comparison import FindChecker
+from judge.workspace.spec.consistency import report_conflicts
+from judge.workspace.spec.programs import FindProgram
 from judge.workspace.spec.read import Spec, read_spec
 
 
@@ -118,9 +119,11 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
     cases: tuple[Case, ...] = ()
     if files.testcases:
         # A broken spec may have lost the word that hides a group.
-        gatherer = CaseGatherer(spec, _checker_finder(layout), diagnostics, not is_spec_sound)
+        gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
         cases = gatherer.gather(layout.tree, files.testcases)
     problem = spec.problem
+    if is_spec_sound:
+        report_conflicts(spec, cases, diagnostics)
     _report_idle_keys(problem, cases, diagnostics)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
@@ -143,15 +146,15 @@ def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostic
         if files.spec.error:
             raise InputError(files.spec.error)
         text = read_yaml_text(files.spec.real)
-        spec = read_spec(files.id, text, _checker_finder(layout), diagnostics)
+        spec = read_spec(files.id, text, _program_finder(layout), diagnostics)
         return replace(spec, problem=replace(spec.problem, path=files.spec.path))
     return None
 
 
-def _checker_finder(layout: Layout) -> FindChecker:
-    def find(name: str, line: int) -> Source:
+def _program_finder(layout: Layout) -> FindProgram:
+    def find(name: str, line: int, role: str = "checker") -> Source:
         try:
-            return layout.checker(name)
+            return layout.program(name, role)
         except InputError as error:
             raise InputError(error.message, line, error.help) from None
 

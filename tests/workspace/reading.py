@@ -13,7 +13,7 @@ from judge.workspace.load import load_alone
 from judge.workspace.spec.read import read_spec
 
 
-def checker(name, line=0):
+def checker(name, line=0, role="checker"):
     return Source(SourceFile(name, b""))
 
 

@@ -9,8 +9,10 @@ from judge.cli import options
 from judge.cli.output import tell
 from judge.model.diagnostic import exit_code_of
 from judge.model.limits import format_bytes, format_seconds
+from judge.model.problem import Aggregate
 from judge.model.suite import Suite
 from judge.model.text import count, one_line
+from judge.model.verdict import describe_expectation
 from judge.report.console.terminal import show
 from judge.workspace.discovery.targets import find_root
 from judge.workspace.discovery.tree import natural_key
@@ -40,12 +42,17 @@ def _lines(suite: Suite, workspace: Workspace) -> Iterator[str]:
         yield f"  hooks: {', '.join(sorted(problem.hooks.names))}"
     if problem.compare.checker:
         yield one_line(f"  checker: {problem.compare.checker.main.name}")
+    if problem.validator:
+        yield one_line(f"  validator: {problem.validator.main.name}")
+    if problem.passes > 1:
+        yield f"  up to {problem.passes} passes"
     yield f"  {count(len(suite.cases), 'case')}"
     yield from _aligned(_groups(suite))
     yield f"  {count(len(suite.solutions), 'solution')}"
     yield from _aligned(
         {
-            it.name: f"expects {it.expectation}{', the reference' if it.is_reference else ''}"
+            it.name: f"expects {describe_expectation(it.expectation, it.expected_score)}"
+            + ", the reference" * it.is_reference
             for it in suite.solutions
             if workspace.is_selected(it)
         }
@@ -61,6 +68,10 @@ def _groups(suite: Suite) -> dict[str, str]:
         facts[group.name] = [count(size, "case")]
         if group.points is not None:
             facts[group.name].append(f"{group.points:g} point{'' if group.points == 1 else 's'}")
+        if group.aggregate is not Aggregate.ALL:
+            facts[group.name].append(f"by the {group.aggregate} of its scores")
+        if group.requires:
+            facts[group.name].append(one_line(f"requires {' and '.join(group.requires)}"))
         if group.hidden:
             facts[group.name].append("hidden")
     for name, size in Counter(case.group for case in suite.cases if case.lacks_answer).items():

@@ -1,6 +1,7 @@
 """Describe a suite for the journal."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from judge.engine.answers.packs import StoredAnswer
@@ -21,7 +22,7 @@ def record_suite(
     wants_case: Callable[[Case], bool],
     wants_solution: Callable[[Solution], bool],
 ) -> ProblemRecord:
-    """`batches` has one for each of the suite's solutions that is to be judged."""
+    """`batches` has at least one for each of the suite's solutions that is to be judged."""
     problem = suite.problem
     judged = {batch.solution.name: fingerprints.of_solution(batch) for batch in batches}
     return ProblemRecord(
@@ -30,7 +31,7 @@ def record_suite(
         problem.statement,
         problem.source,
         problem.limits,
-        problem.groups,
+        tuple(replace(it, validator_args=None, generate=()) for it in problem.groups),
         hide_cases(list(_record_cases(suite, fingerprints, wants_case))),
         tuple(
             SolutionRecord(
@@ -40,6 +41,7 @@ def record_suite(
                 solution.is_reference,
                 wants_solution(solution),
                 judged.get(solution.name, ""),
+                solution.expected_score,
             )
             for solution in suite.solutions
         ),

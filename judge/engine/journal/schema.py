@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from judge.model.limits import Limits
-from judge.model.problem import Answers, Group
+from judge.model.problem import Acceptance, Aggregate, Answers, Group, OnReject
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import FilesRead, Result, SkipReason
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import Expectation, ScoreRange, Verdict
 
 _Record = TypeVar("_Record")
 _Read: TypeAlias = Callable[[Any], Any]
@@ -38,10 +38,10 @@ class Schema(Generic[_Record]):
         pairs = zip(self._keys, self._values(record), strict=True)
         data = {key[0]: value for key, value in pairs if value != key[2]}
         for name, schema in self._nested.items():
-            value = data[name]
-            data[name] = (
-                list(map(schema.write, value)) if type(value) is tuple else schema.write(value)
-            )
+            if type(value := data.get(name)) is tuple:
+                data[name] = list(map(schema.write, value))
+            elif value is not None:
+                data[name] = schema.write(value)
         return data
 
     def read(self, data: Any) -> _Record:
@@ -104,6 +104,10 @@ _GROUP = Schema(
     _Key("points", _optional(_number), None),
     _Key("hidden", _flag, False),
     _Key("answers", _optional(Answers), None),
+    _Key("aggregate", Aggregate, Aggregate.ALL),
+    _Key("on_reject", OnReject, OnReject.CONTINUE),
+    _Key("accept", Acceptance, Acceptance.ALL),
+    _Key("requires", texts, ()),
 )
 _CASE = Schema(
     CaseRecord,
@@ -114,6 +118,7 @@ _CASE = Schema(
     _Key("selected", _flag, True),
     _Key("fingerprint", _text, ""),
 )
+_SCORE_RANGE = Schema(ScoreRange, _Key("low", _number), _Key("high", _number))
 _SOLUTION = Schema(
     SolutionRecord,
     _Key("name", _text),
@@ -122,6 +127,8 @@ _SOLUTION = Schema(
     _Key("is_reference", _flag, False),
     _Key("selected", _flag, True),
     _Key("fingerprint", _text, ""),
+    _Key("expected_score", _optional(_SCORE_RANGE.read), None),
+    expected_score=_SCORE_RANGE,
 )
 PROBLEM = Schema(
     ProblemRecord,
@@ -150,6 +157,8 @@ RESULT = Schema(
     _Key("skip_reason", _optional(SkipReason), None),
     _Key("files_read", texts, ()),
     _Key("is_reusable", _flag, True),
+    *(_Key(name, _optional(_number), None) for name in ("score", "score_multiplier")),
+    _Key("conversation", _text, ""),
 )
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 

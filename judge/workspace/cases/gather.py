@@ -16,6 +16,7 @@ from judge.workspace.discovery.tree import Entry, Tree, natural_key
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.comparison import FindChecker
 from judge.workspace.spec.read import Spec
+from judge.workspace.yaml.fields import suggest
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _PAIR_SUFFIXES = (".in", ".ans", ".out")
@@ -78,11 +79,20 @@ class CaseGatherer:
         """Report the groups that the spec names and the files lack."""
         names = {it.name for it in self._spec.groups}
         unnamed = {outer for group in present for outer in _enclosing(group)} - names
+        generated = {group.name for group in self._spec.problem.groups if group.generate}
+        for mention in self._spec.required_groups:
+            if not any(map(Group(mention.name).holds, present | generated)):
+                message = f"the required group {quoted(mention.name)} has no cases"
+                help = suggest(mention.name, sorted(names | unnamed), "groups")
+                self._diagnostics.error(self._spec.problem.path, message, help, mention.line)
         for mention in self._spec.groups:
-            if any(map(Group(mention.name).holds, present)):
+            if any(map((group := Group(mention.name)).holds, present)):
                 continue
             message = f"the group {quoted(mention.name)} has no cases"
-            if close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
+            if any(map(group.holds, generated)):
+                help = "its generators have not been run"
+                self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
+            elif close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
                 # A slip here would show a hidden group to everyone.
                 self._diagnostics.error(self._spec.problem.path, message, close, mention.line)
                 self._hides_values = True

@@ -36,7 +36,7 @@ class Layout:
         self.tree = Tree(root)
         self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
         self._problems, self._testcases, self._solutions = map(self._by_name, self._tops)
-        self._checkers: dict[str, Source] = {}
+        self._programs: dict[str, Source] = {}
         self._libraries: dict[str, list[SourceFile]] = {}
         splits = (os.path.splitext(name) for name in self._problems)
         ids = {stem for stem, suffix in splits if suffix in YAML_SUFFIXES} - {LIBRARY_FOLDER}
@@ -61,12 +61,15 @@ class Layout:
             tuple(_read_shared(it, it.name) for it in companions if it is not hooks),
         )
 
-    def checker(self, name: str) -> Source:
-        """Read a checker. One in a folder of its own has the folder's other files beside it."""
+    def program(self, name: str, role: str) -> Source:
+        """Read one of a problem's own programs. `role` is what messages call it.
+
+        One in a folder has the folder's other files beside it, and any other the headers there.
+        """
         name = posixpath.normpath(name)
-        if name not in self._checkers:
-            self._checkers[name] = self._read_checker(name)
-        return self._checkers[name]
+        if name not in self._programs:
+            self._programs[name] = self._read_program(name, role)
+        return self._programs[name]
 
     def library(self, name: str) -> list[SourceFile]:
         """Read a module of `solutions/_lib/`, or every module of a package there."""
@@ -85,14 +88,16 @@ class Layout:
                 diagnostics.error(top.path, entry.error)
 
     def report_strays(self, diagnostics: Diagnostics) -> None:
-        """Warn of what belongs to no problem. Only the specs can say which files are checkers."""
-        checkers = {name.partition("/")[0] for name in self._checkers}
+        """Warn of what belongs to no problem. Only the specs can say which files are programs."""
+        programs = {name.partition("/")[0] for name in self._programs}
+        loose = (source for name, source in self._programs.items() if "/" not in name)
+        programs |= {header.name for source in loose for header in source.companions}
         for name, entry in self._problems.items():
             stem, suffix = os.path.splitext(name)
             is_known = stem in self.problems and suffix in (*YAML_SUFFIXES, ".py")
-            may_be_checker = diagnostics.errors and (entry.is_folder or language_of(name))
+            may_be_program = diagnostics.errors and (entry.is_folder or is_code(name))
             if name and not (
-                is_known or name in checkers or _is_hook_companion(entry) or may_be_checker
+                is_known or name in programs or _is_hook_companion(entry) or may_be_program
             ):
                 close = did_you_mean(name, [it + ".py" for it in self.problems if suffix == ".py"])
                 help = close or "a spec is problems/<id>.yaml, and its hooks are problems/<id>.py"
@@ -136,7 +141,7 @@ class Layout:
                     libraries.setdefault(name, {})[path] = entry
         return libraries
 
-    def _read_checker(self, name: str) -> Source:
+    def _read_program(self, name: str, role: str) -> Source:
         problems = self._tops[0]
         top = self._problems.get(name.partition("/")[0])
         files = self._problems
@@ -145,21 +150,23 @@ class Layout:
         if name not in files or files[name].is_folder:
             help = did_you_mean(name, filter(language_of, files))
             help = help or "give the path of the program's main file below problems/"
-            raise InputError(f"the checker {quoted(name)} is not a file in problems/", help=help)
+            raise InputError(f"the {role} {quoted(name)} is not a file in problems/", help=help)
         if language_of(name) is None:
             help = f"programs end in {', '.join(SUFFIXES)}"
-            raise InputError(f"the checker {quoted(name)} is in no known language", help=help)
+            raise InputError(f"the {role} {quoted(name)} is in no known language", help=help)
         if name.removesuffix(".py") in self.problems and name.endswith(".py"):
-            help = "give the checker another name"
-            raise InputError(
-                f"problems/{name} is a hooks file, so it cannot be a checker", help=help
-            )
+            article = "an" if role[0] in "aeiou" else "a"
+            message = f"problems/{name} is a hooks file, so it cannot be {article} {role}"
+            raise InputError(message, help=f"give the {role} another name")
         folder = posixpath.dirname(name)
         companions = [
             _read_shared(entry, path[len(folder) + 1 :])
             for path, entry in files.items()
             if folder and path != name and path.startswith(folder + "/")
         ]
+        if not folder and language_of(name) in ("c", "cpp"):
+            headers = (it for it in files.values() if it.name.endswith(_HEADER_SUFFIXES))
+            companions = [_read_shared(it, it.name) for it in headers if not it.is_folder]
         return Source(_read_shared(files[name], name), tuple(companions))
 
 

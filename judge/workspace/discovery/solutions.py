@@ -11,9 +11,11 @@ from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.problem import ProblemSpec
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
+from judge.model.verdict import StatedExpectation
 from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.tree import Entry, is_within, natural_key
 from judge.workspace.kinds import format_of
+from judge.workspace.spec.mentions import Mention
 from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
 
@@ -33,7 +35,9 @@ def gather_solutions(
     """Return the solutions by name. A file that cannot be one costs only a warning."""
     entries = _list(spec, files, layout)
     reference = _find_reference(spec, files, entries, diagnostics)
-    grants = _read_grants(spec, files, entries, layout, diagnostics)
+    grants = _read_grants(spec, files, layout, diagnostics)
+    for key, globs in (("libraries", spec.libraries), ("expectations", spec.expectations)):
+        _report_unmatched(key, globs, list(entries), files, diagnostics)
     owners = {entries[reference].real: reference} if reference else {}
     solutions = []
     for name, entry in entries.items():
@@ -50,7 +54,8 @@ def gather_solutions(
             continue
         companions = _granted(name, grants) if language == "python" else ()
         source = Source(main, companions)
-        solutions.append(Solution(spec.problem.id, language, source, name == reference))
+        stated = _stated(name, spec.expectations)
+        solutions.append(Solution(spec.problem.id, language, source, name == reference, stated))
     return tuple(solutions)
 
 
@@ -107,15 +112,11 @@ def _find_reference(
 
 
 def _read_grants(
-    spec: Spec, files: ProblemFiles, names: Iterable[str], layout: Layout, diagnostics: Diagnostics
+    spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics
 ) -> dict[str, list[SourceFile]]:
     """Return the library files that each glob grants."""
     grants: dict[str, list[SourceFile]] = {}
     for glob, libraries in spec.libraries.items():
-        if not any(_matches(name, glob.name) for name in names):
-            help = suggest(glob.name, list(names), "solutions")
-            message = f"{quoted(glob.name)} under libraries matches no solution"
-            diagnostics.warn(files.spec.path, message, help, glob.line)
         grants[glob.name] = []
         for library in libraries:
             try:
@@ -128,6 +129,26 @@ def _read_grants(
 def _granted(name: str, grants: Mapping[str, list[SourceFile]]) -> tuple[SourceFile, ...]:
     files = {it.name: it for glob in grants if _matches(name, glob) for it in grants[glob]}
     return tuple(files[key] for key in sorted(files))
+
+
+def _stated(name: str, stated: Mapping[Mention, StatedExpectation]) -> StatedExpectation | None:
+    """A solution's own name wins over any glob, and a later glob over an earlier one."""
+    globs = [glob for glob in stated if _matches(name, glob.name)]
+    return stated[max(globs[::-1], key=lambda glob: glob.name == name)] if globs else None
+
+
+def _report_unmatched(
+    key: str,
+    globs: Iterable[Mention],
+    names: list[str],
+    files: ProblemFiles,
+    diagnostics: Diagnostics,
+) -> None:
+    for glob in globs:
+        if not any(_matches(name, glob.name) for name in names):
+            message = f"{quoted(glob.name)} under {key} matches no solution"
+            help = suggest(glob.name, names, "solutions")
+            diagnostics.warn(files.spec.path, message, help, glob.line)
 
 
 def _matches(name: str, glob: str) -> bool:

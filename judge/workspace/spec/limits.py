@@ -1,4 +1,4 @@
-"""Read a spec's `limits`."""
+"""Read and write a spec's `limits` and `program_limits`."""
 
 import re
 from collections.abc import Mapping
@@ -24,17 +24,31 @@ _BYTES = {"": Decimal(MB), "b": Decimal(1)} | {
 }
 
 
-def read_limits(node: Node, diagnostics: Diagnostics) -> Limits:
-    limits = Limits()
-    for key, child in read_fields(
-        node, "limits", ("time", "memory", "output"), diagnostics
-    ).items():
+def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str) -> Limits:
+    """Return `limits`, with those that the node gives in their place."""
+    for key, child in read_fields(node, what, ("time", "memory", "output"), diagnostics).items():
         with diagnostics:
             if key == "time":
                 limits = replace(limits, time=_read_seconds(child))
             else:
                 limits = replace(limits, **{key: _read_bytes(child, key)})
     return limits
+
+
+def limit_entries(limits: Limits, defaults: Limits) -> dict[str, str]:
+    """Write the limits that are not the defaults, with every digit that they have."""
+    written = {}
+    if limits.time != defaults.time:
+        seconds = Decimal(repr(limits.time))
+        number, unit = (seconds * 1000, "ms") if seconds < 1 else (seconds, "s")
+        written["time"] = f"{number.normalize():f}{unit}"
+    for key in ("memory", "output"):
+        if (size := getattr(limits, key)) != getattr(defaults, key):
+            scale, unit = next(
+                it for it in ((MB, "MB"), (1024, "KB"), (1, "B")) if size % it[0] == 0
+            )
+            written[key] = f"{size // scale}{unit}"
+    return written
 
 
 def _read_seconds(node: Node) -> float:

@@ -1,12 +1,16 @@
 """Read the keys and the plain settings of specs and cases."""
 
 from collections.abc import Collection
+from enum import StrEnum
+from typing import TypeVar
 
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.types import BOOL, DOUBLE
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.syntax import QUOTE_IT, false_space_help
 from judge.workspace.yaml.values import read_value
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 def read_mapping(node: Node, what: str, help: str = "") -> dict[str, Node]:
@@ -84,6 +88,14 @@ def read_text(node: Node, what: str) -> str:
 def read_prose(node: Node | None, what: str) -> str:
     """Read optional text, for which `null` means none."""
     return "" if node is None or node.is_null else read_text(node, what)
+
+
+def read_choice(node: Node, what: str, choices: type[_Choice]) -> _Choice:
+    text, (*others, last) = read_text(node, what), list(choices)
+    if text not in (*others, last):
+        message = f"{what} must be {', '.join(others)} or {last}, not {quoted(text)}"
+        raise InputError(message, node.line, did_you_mean(text[:200], choices))
+    return choices(text)
 
 
 def read_flag(node: Node, what: str) -> bool:

@@ -1,0 +1,47 @@
+"""A line under a group's `generate`, and the runs of the generator that it stands for."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from judge.model.source import Source
+
+_BRACES = re.compile(r"\{(-?[0-9]{1,18}\.\.-?[0-9]{1,18}|[^{},]*(?:,[^{},]*)+)\}")
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratorLine:
+    generator: Source
+    arguments: tuple[str, ...] = ()
+    """As in a shell, `{1..10}` and `{a,b}` in one stand for a run with each of those values."""
+
+    @property
+    def runs(self) -> int:
+        return prod(len(choices) for argument in self.arguments for choices in _pieces(argument))
+
+    def expanded(self) -> Iterator[tuple[str, ...]]:
+        """Give the arguments of each run. The last braces vary fastest."""
+        spellings = (
+            ["".join(map(str, chosen)) for chosen in product(*_pieces(argument))]
+            for argument in self.arguments
+        )
+        return product(*spellings)
+
+    def __str__(self) -> str:
+        words = (self.generator.main.name, *self.arguments)
+        return " ".join(it if re.fullmatch(r"[^\s'\"\\]+", it) else shlex.quote(it) for it in words)
+
+
+def _pieces(argument: str) -> Iterator[Sequence[object]]:
+    """Give the choices for each stretch of an argument."""
+    for place, piece in enumerate(_BRACES.split(argument)):
+        if place % 2 == 0:
+            yield [piece]
+        elif "," in piece:
+            yield piece.split(",")
+        else:
+            first, last = map(int, piece.split(".."))
+            yield range(first, last + 1) if first <= last else range(first, last - 1, -1)

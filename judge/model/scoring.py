@@ -1,0 +1,288 @@
+"""Add up a solution's results into the points of each group, and of the problem."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import fsum, inf
+from statistics import fmean
+from typing import NamedTuple
+
+from judge.model.problem import Acceptance, Aggregate, Group, OnReject
+from judge.model.result import Result
+from judge.model.verdict import FAILURES, Verdict
+
+_COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
+    Aggregate.ALL: fsum,
+    Aggregate.SUM: fsum,
+    Aggregate.MIN: min,
+    Aggregate.MAX: max,
+    Aggregate.MEAN: fmean,
+}
+_SLACK = 1e-6
+"""Checkers print scores with six decimals."""
+
+
+@dataclass(frozen=True, slots=True)
+class GroupScore:
+    name: str
+    points: float | None
+    """With those of the groups inside it. None while an unjudged case could change them."""
+    max_points: float
+    """Infinite if only the checker knows."""
+    reason: str
+    """Why it has these points. It names cases and verdicts, and tells nothing that is hidden."""
+    depth: int
+    """How many of the listed groups hold it."""
+    is_capped: bool = False
+    """Whether the checker gave more than the group has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    least: float
+    most: float
+    """These two differ while unjudged cases could change the score."""
+    groups: tuple[GroupScore, ...] = ()
+    """In the order of the cases, each before those inside it."""
+
+    @property
+    def points(self) -> float | None:
+        return self.least if self.least == self.most else None
+
+
+@dataclass(slots=True)
+class _Branch:
+    """A group that scores, with its parts in order: its own cases, and the branches inside it."""
+
+    group: Group
+    parts: "list[str | _Branch]" = field(default_factory=list)
+    max_points: float = 0.0
+    case_points: float | None = None
+    """What each of its own cases is worth, if the spec tells."""
+
+    @property
+    def branches(self) -> "list[_Branch]":
+        return [part for part in self.parts if isinstance(part, _Branch)]
+
+    def walk(self, depth: int = 0) -> "Iterator[tuple[_Branch, int]]":
+        for branch in self.branches:
+            yield branch, depth
+            yield from branch.walk(depth + 1)
+
+
+class _Tally(NamedTuple):
+    name: str
+    points: float
+    has_passed: bool
+    reason: str
+    is_capped: bool = False
+
+
+class Scheme:
+    """How one problem is scored."""
+
+    def __init__(self, groups: Sequence[Group], case_groups: Mapping[str, str]) -> None:
+        """`case_groups` gives the group of each of the problem's cases, in their order."""
+        self._case_groups = case_groups
+        self._root = _Branch(Group(""))
+        self._owners: dict[str, _Branch] = {}
+        scoring = sorted((it for it in groups if it.is_scoring), key=lambda it: len(it.name))
+        for case, name in case_groups.items():
+            if name not in self._owners:
+                self._owners[name] = self._branch_for(it for it in scoring if it.holds(name))
+            self._owners[name].parts.append(case)
+        _weigh(self._root)
+        self.has_points = self._root.max_points > 0
+        self.max_score = _rounded(self._root.max_points) if self.has_points else 100.0
+        self._requiring = [group for group in groups if group.requires]
+        required = {name for group in self._requiring for name in group.requires}
+        self._required = {name: self._cases_of(Group(name)) for name in required}
+
+    def score(self, results: Mapping[str, Result]) -> Score:
+        """`results` are one solution's, by case."""
+        judged = {
+            case: result
+            for case, result in results.items()
+            if result.verdict is Verdict.AC or result.verdict in FAILURES
+        }
+        verdicts = {result.verdict for result in judged.values()}
+        is_unbuilt = Verdict.CE in verdicts and Verdict.AC not in verdicts
+        if not self.has_points:
+            return Score(0.0, 0.0) if is_unbuilt else self._percentage(judged)
+        worst = best = self._tallies(judged, is_hopeful=False)
+        if len(judged) < len(self._case_groups) and not is_unbuilt:
+            best = self._tallies(judged, is_hopeful=True)
+        groups = (
+            _group_score(branch, depth, worst[branch.group.name], best[branch.group.name])
+            for branch, depth in self._root.walk()
+        )
+        return Score(_rounded(worst[""].points), _rounded(best[""].points), tuple(groups))
+
+    def lost_with(self, case_group: str) -> str | None:
+        """Name the group whose other cases cannot count after a failure in this one, if any."""
+        owner = self._owners[case_group].group
+        is_lost = owner.accept is Acceptance.ALL and owner.aggregate.needs_every_case
+        if not is_lost and owner.on_reject is OnReject.CONTINUE:
+            return None
+        # A group inside it may be required elsewhere, so must be known to pass or fail.
+        inner = (name for name in self._required if Group(name).holds(case_group))
+        return max((owner.name or case_group, *inner), key=len)
+
+    def _branch_for(self, outermost_first: Iterable[Group]) -> _Branch:
+        branch = self._root
+        for group in outermost_first:
+            inner = next((it for it in branch.branches if it.group is group), None)
+            if inner is None:
+                branch.parts.append(inner := _Branch(group))
+            branch = inner
+        return branch
+
+    def _cases_of(self, group: Group) -> list[str]:
+        return [case for case, name in self._case_groups.items() if group.holds(name)]
+
+    def _percentage(self, judged: Mapping[str, Result]) -> Score:
+        if not (cases := len(self._case_groups)):
+            return Score(0.0, 100.0)
+        passed = (it for it in judged.values() if it.verdict is Verdict.AC)
+        won = fsum(1 if it.score_multiplier is None else it.score_multiplier for it in passed)
+        # Rounding must not give full marks to a solution that failed a case.
+        least, most = (
+            100.0 if share == cases else min(round(100 * share / cases, 2), 99.99)
+            for share in (won, won + cases - len(judged))
+        )
+        return Score(least, most)
+
+    def _tallies(self, judged: Mapping[str, Result], is_hopeful: bool) -> dict[str, _Tally]:
+        """Tally each group. One whose requirement fails has failed too, so this may take turns."""
+        tallier = _Tallier(judged, is_hopeful)
+        while True:
+            tallier.tally(self._root)
+            known = len(tallier.barred)
+            for group in self._requiring:
+                unmet = (it for it in group.requires if not tallier.passes(it, self._required[it]))
+                if name := next(unmet, None):
+                    reason = f"requires {name}, which did not pass"
+                    tallier.barred = dict.fromkeys(self._cases_of(group), reason) | tallier.barred
+            if len(tallier.barred) == known:
+                return tallier.groups
+
+
+class _Tallier:
+    """Tallies one solution. Unjudged cases do their best if it `is_hopeful`, and else fail."""
+
+    def __init__(self, judged: Mapping[str, Result], is_hopeful: bool) -> None:
+        self._judged, self._is_hopeful = judged, is_hopeful
+        self._has_points = any(result.score is not None for result in judged.values())
+        self.groups: dict[str, _Tally] = {}
+        self.barred: dict[str, str] = {}
+        """Case -> why it does not count."""
+
+    def passes(self, name: str, cases: Iterable[str]) -> bool:
+        if name in self.groups:
+            return self.groups[name].has_passed
+        return all(self._case(case, _Branch(Group(name))).has_passed for case in cases)
+
+    def tally(self, branch: _Branch) -> _Tally:
+        group, parts = branch.group, list[_Tally]()
+        for part in branch.parts:
+            if group.on_reject is OnReject.BREAK and parts and not parts[-1].has_passed:
+                self._leave_out(part, f"not counted, as {parts[-1].name} did not pass")
+            else:
+                parts.append(
+                    self._case(part, branch) if isinstance(part, str) else self.tally(part)
+                )
+        passed = sum(part.has_passed for part in parts)
+        if group.aggregate is Aggregate.ALL:
+            points, reason = self._all_or_nothing(branch, parts)
+        else:
+            points = _COMBINE[group.aggregate]([part.points for part in parts])
+            reason = _reason(branch, parts, points)
+        needed = {Acceptance.ALL: len(parts), Acceptance.ANY: 1, Acceptance.ALWAYS: 0}[group.accept]
+        is_capped = points > branch.max_points + _SLACK * len(parts)
+        tally = _Tally(
+            group.name, min(points, branch.max_points), passed >= needed, reason, is_capped
+        )
+        self.groups[group.name] = tally
+        return tally
+
+    def _all_or_nothing(self, branch: _Branch, parts: Sequence[_Tally]) -> tuple[float, str]:
+        """Such a group's points come on top of those of the groups inside it."""
+        own, inner, shortfall = branch.group.points or 0.0, [], ""
+        for part, tally in zip(branch.parts, parts, strict=False):
+            if isinstance(part, _Branch):
+                inner.append(tally.points)
+            if not tally.has_passed or (isinstance(part, str) and tally.points < own - _SLACK):
+                shortfall = shortfall or tally.reason
+        return fsum([0.0 if shortfall else own, *inner]), shortfall or "every case passed"
+
+    def _case(self, case: str, branch: _Branch) -> _Tally:
+        result = self._judged.get(case)
+        if result and result.verdict is not Verdict.AC:
+            return _Tally(case, 0.0, False, f"{result.verdict} on {case}")
+        if case in self.barred:
+            return _Tally(case, 0.0, False, self.barred[case])
+        points = 1.0 if branch.case_points is None else branch.case_points
+        if result is None:
+            # Points from a checker are bounded only by the group's.
+            is_open = self._has_points or branch.case_points is None
+            best = branch.max_points if is_open else points
+            return _Tally(case, best if self._is_hopeful else 0.0, self._is_hopeful, "not judged")
+        if result.score is not None:
+            points = result.score
+        elif result.score_multiplier is not None:
+            points *= result.score_multiplier
+        return _Tally(case, points, True, f"{case} scored {_rounded(points):g}")
+
+    def _leave_out(self, part: str | _Branch, reason: str) -> None:
+        if isinstance(part, _Branch):
+            for branch in (part, *(inner for inner, _ in part.walk())):
+                self.groups[branch.group.name] = _Tally(branch.group.name, 0.0, False, reason)
+
+
+def _weigh(branch: _Branch) -> None:
+    """Work out what a branch and each of its cases are worth."""
+    for inner in branch.branches:
+        _weigh(inner)
+    points, aggregate = branch.group.points, branch.group.aggregate
+    inside = [inner.max_points for inner in branch.branches]
+    cases = len(branch.parts) - len(inside)
+    if aggregate is Aggregate.ALL:
+        branch.case_points = points or 0.0
+        branch.max_points = fsum([branch.case_points, *inside])
+    elif points is None:
+        branch.max_points = inf if cases else _COMBINE[aggregate](inside)
+    elif aggregate is Aggregate.SUM:
+        branch.max_points = points
+        branch.case_points = max(0.0, points - fsum(inside)) / max(cases, 1)
+    else:
+        branch.max_points = branch.case_points = points
+
+
+def _reason(branch: _Branch, parts: Sequence[_Tally], points: float) -> str:
+    aggregate = branch.group.aggregate
+    if aggregate in (Aggregate.MIN, Aggregate.MAX):
+        decisive = next(part for part in parts if part.points == points)
+        if points < branch.max_points or not decisive.has_passed:
+            is_group = any(inner.group.name == decisive.name for inner in branch.branches)
+            return f"{decisive.name} scored {points:g}" if is_group else decisive.reason
+    if failed := [part for part in parts if not part.has_passed]:
+        passed, what = len(parts) - len(failed), "parts" if branch.branches else "cases"
+        return f"{passed} of {len(branch.parts)} {what} passed; {failed[0].reason}"
+    is_full = points >= branch.max_points - _SLACK * len(parts) or branch.max_points == inf
+    return "every case passed" if is_full else "every case passed, but not all with full score"
+
+
+def _group_score(branch: _Branch, depth: int, worst: _Tally, best: _Tally) -> GroupScore:
+    is_known = _rounded(worst.points) == _rounded(best.points)
+    return GroupScore(
+        branch.group.name,
+        _rounded(worst.points) if is_known else None,
+        _rounded(branch.max_points),
+        best.reason if is_known and worst.has_passed == best.has_passed else "not fully judged",
+        depth,
+        worst.is_capped,
+    )
+
+
+def _rounded(points: float) -> float:
+    """Add points as people would, so that 0.1 and 0.2 make 0.3."""
+    return float(f"{points:.12g}")
