@@ -61,8 +61,9 @@ def test_only_these_fields_are_left_out():
         for kind in (ProblemSpec, Comparison, Group, Case, Solution, Batch, Options)
     }
     assert {kind: names for kind, names in left_out.items() if names} == {
-        "ProblemSpec": "title source statement answers path",
-        "Group": "answers",
+        "ProblemSpec": "title source statement answers validator validator_args path",
+        "Group": "answers aggregate on_reject accept requires validator_args generate",
+        "Solution": "stated",
         "Case": "note location",
         "Batch": "stop_at",
         "Options": "root out targets jobs cases formats fail_fast exit_zero strict changed"
