@@ -11,7 +11,7 @@ from judge.authoring.kinds import Given
 from judge.authoring.saving import group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.pool import WorkerPool
-from judge.judging.options import require_time_scale
+from judge.engine.settings import require_time_scale
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
 from judge.model.suite import Solution, Suite
 from judge.workspace.discovery.layout import Layout

@@ -34,6 +34,8 @@ class LocalWorker:
         self._check = AnswerCheck(self._tools, self._builder)
 
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
+        for sandbox in (self._sandbox, self._tools):
+            sandbox.deny_also(batch.problem.denied_paths)
         for cases in in_loadable_parts(batch.cases):
             yield from self._judge_part(replace(batch, cases=cases))
 

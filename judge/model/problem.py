@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
@@ -145,6 +146,8 @@ class ProblemSpec:
     validator_args: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
     path: str = field(default="", compare=False, repr=False, metadata=NOT_IN_FINGERPRINT)
     """The spec's file, from the workspace's root. It is only for messages."""
+    denied_paths: frozenset[Path] = field(default=frozenset(), metadata=NOT_IN_FINGERPRINT)
+    """What its solutions may not read, for a pool that was made before the problem was known."""
 
     def error(self, message: str, help: str) -> InputError:
         """Return an error that the author mends in the spec, or with a hook."""

@@ -46,6 +46,11 @@ class Workspace:
         """What no solution may read."""
         return self.root, *self.linked_folders
 
+    def guarded(self, suite: Suite) -> Suite:
+        """Return a suite whose problem carries `denied_paths`, for any pool to judge."""
+        problem = replace(suite.problem, denied_paths=frozenset(self.denied_paths))
+        return replace(suite, problem=problem)
+
     def is_selected(self, solution: Solution) -> bool:
         return self.selection.holds(solution.path)
 
@@ -122,12 +127,9 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
         gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
         cases = gatherer.gather(layout.tree, files.testcases)
     problem = spec.problem
-    if is_spec_sound:
-        report_conflicts(spec, cases, diagnostics)
-    _report_idle_keys(problem, cases, diagnostics)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
-    _report_long_answers(problem, cases, diagnostics)
+    report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
     solutions = gather_solutions(spec, files, layout, diagnostics)
     suite = Suite(problem, cases, solutions)
     if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
@@ -159,6 +161,16 @@ def _program_finder(layout: Layout) -> FindProgram:
             raise InputError(error.message, line, error.help) from None
 
     return find
+
+
+def report_mismatches(
+    spec: Spec, cases: tuple[Case, ...], diagnostics: Diagnostics, is_spec_sound: bool = True
+) -> None:
+    """Make the checks that need both a spec and its cases, whether or not they are from files."""
+    if is_spec_sound:
+        report_conflicts(spec, cases, diagnostics)
+    _report_idle_keys(spec.problem, cases, diagnostics)
+    _report_long_answers(spec.problem, cases, diagnostics)
 
 
 def _report_idle_keys(

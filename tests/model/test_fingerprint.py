@@ -61,7 +61,7 @@ def test_only_these_fields_are_left_out():
         for kind in (ProblemSpec, Comparison, Group, Case, Solution, Batch, Options)
     }
     assert {kind: names for kind, names in left_out.items() if names} == {
-        "ProblemSpec": "title source statement answers validator validator_args path",
+        "ProblemSpec": "title source statement answers validator validator_args path denied_paths",
         "Group": "answers aggregate on_reject accept requires validator_args generate",
         "Solution": "stated",
         "Case": "note location",

@@ -17,14 +17,17 @@ from judge.workspace.kinds.format import KindFormat
 
 def record_suite(
     suite: Suite,
-    batches: Iterable[Batch],
-    fingerprints: Fingerprints,
-    wants_case: Callable[[Case], bool],
-    wants_solution: Callable[[Solution], bool],
+    batches: Iterable[Batch] = (),
+    fingerprints: Fingerprints | None = None,
+    wants_case: Callable[[Case], bool] = lambda _: True,
+    wants_solution: Callable[[Solution], bool] = lambda _: True,
 ) -> ProblemRecord:
-    """`batches` has at least one for each of the suite's solutions that is to be judged."""
+    """`batches` has at least one for each of the suite's solutions that is to be judged.
+
+    Results that will never be reused need no `fingerprints`.
+    """
     problem = suite.problem
-    judged = {batch.solution.name: fingerprints.of_solution(batch) for batch in batches}
+    judged = {it.solution.name: fingerprints.of_solution(it) for it in batches if fingerprints}
     return ProblemRecord(
         problem.id,
         problem.title,
@@ -49,12 +52,14 @@ def record_suite(
 
 
 def _record_cases(
-    suite: Suite, fingerprints: Fingerprints, wants: Callable[[Case], bool]
+    suite: Suite, fingerprints: Fingerprints | None, wants: Callable[[Case], bool]
 ) -> Iterator[CaseRecord]:
     problem_id, format_ = suite.problem.id, format_of(suite.problem.kind)
     for case in suite.cases:
         is_wanted = wants(case)
-        fingerprint = fingerprints.of_case(problem_id, case) if is_wanted or case.hidden else ""
+        fingerprint = ""
+        if fingerprints and (is_wanted or case.hidden):
+            fingerprint = fingerprints.of_case(problem_id, case)
         given, expected, note = (*_shown(case, format_), case.note) if is_wanted else ("", "", "")
         yield CaseRecord(
             case.id, case.group, given, expected, note, case.hidden, is_wanted, fingerprint

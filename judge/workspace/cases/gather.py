@@ -38,7 +38,7 @@ class CaseGatherer:
         """Return the cases of the files that have no errors, in the order of the reports."""
         files, pairs = self._sort(tree.walk(folder), folder)
         groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
-        self._check_groups(groups)
+        self.check_groups(groups)
         with _collector_paused():
             for group, entry in files:
                 self._read_file(group, entry)
@@ -75,7 +75,7 @@ class CaseGatherer:
                 pairs.setdefault(stem, {})[suffix] = entry
         return files, pairs
 
-    def _check_groups(self, present: set[str]) -> None:
+    def check_groups(self, present: set[str]) -> None:
         """Report the groups that the spec names and the files lack."""
         names = {it.name for it in self._spec.groups}
         unnamed = {outer for group in present for outer in _enclosing(group)} - names
@@ -100,24 +100,20 @@ class CaseGatherer:
                 help = "add its cases, or remove it from the spec"
                 self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
 
+    def case_file(self, group: str, path: str) -> CaseFile:
+        problem, compare = self._spec.problem, self._spec.comparison(group)
+        hidden, needs_answers = problem.hides(group), self._needs_answers(group)
+        return CaseFile(problem, path, group, compare, hidden, self._find_checker, needs_answers)
+
     def _read_file(self, group: str, entry: Entry) -> None:
-        spec = self._spec
-        hidden = spec.problem.hides(group)
-        compare = spec.comparison(group)
-        file = CaseFile(
-            spec.problem,
-            entry.path,
-            group,
-            compare,
-            hidden,
-            self._find_checker,
-            self._needs_answers(group),
-        )
+        file = self.case_file(group, entry.path)
         added = []
-        with self._diagnostics.reading(entry.path, hidden or self._hides_values) as diagnostics:
+        with self._diagnostics.reading(
+            entry.path, file.hidden or self._hides_values
+        ) as diagnostics:
             for case in read_cases(read_yaml_text(entry.real), file, diagnostics):
                 with diagnostics:
-                    added.append(self._add(case))
+                    added.append(self.add(case))
         if diagnostics.errors:
             for case_id in added:
                 del self._cases[case_id]
@@ -150,12 +146,12 @@ class CaseGatherer:
             location=Location(given.path),
         )
         with self._diagnostics.reading(given.path):
-            self._add(case)
+            self.add(case)
 
     def _needs_answers(self, group: str) -> bool:
         return self._spec.problem.answers_in(group) is Answers.CASES
 
-    def _add(self, case: Case) -> str:
+    def add(self, case: Case) -> str:
         if (first := self._cases.setdefault(case.id, case)) is not case:
             line = case.location.line if case.location else None
             help = f"rename this one or the one at {first.location}"

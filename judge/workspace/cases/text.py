@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, Location
@@ -15,7 +16,7 @@ from judge.workspace.yaml.fields import read_prose, read_text
 from judge.workspace.yaml.nodes import Node, stream
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CaseFile:
     """What the cases of one file have in common."""
 
@@ -27,6 +28,10 @@ class CaseFile:
     find_checker: FindChecker
     needs_answers: bool = True
 
+    @cached_property
+    def format(self) -> KindFormat[Any]:
+        return format_of(self.problem.kind)
+
 
 def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[Case]:
     """Give the sound cases, and note the errors of the others."""
@@ -35,18 +40,15 @@ def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[
     if root and type(root.value) is not list and not root.is_null:
         help = "start each case with '- ', at the left margin"
         raise InputError(f"the file must be a list of cases, and is {root.kind}", root.line, help)
-    format_ = format_of(file.problem.kind)
     for position, node in enumerate(nodes):
         with diagnostics:
-            yield _read_case(node, position, file, format_, diagnostics)
+            yield read_case(node, position, file, diagnostics)
         if diagnostics.is_full:
             return
 
 
-def _read_case(
-    node: Node, position: int, file: CaseFile, format_: KindFormat[Any], diagnostics: Diagnostics
-) -> Case:
-    fields, given, expected = format_.read_case(
+def read_case(node: Node, position: int, file: CaseFile, diagnostics: Diagnostics) -> Case:
+    fields, given, expected = file.format.read_case(
         node, file.problem.constraints, file.needs_answers, diagnostics
     )
     compare = file.compare

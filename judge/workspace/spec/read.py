@@ -67,8 +67,13 @@ class Spec:
 def read_spec(
     problem_id: str, text: str, find_program: FindProgram, diagnostics: Diagnostics
 ) -> Spec:
+    return read_spec_node(problem_id, parse(text, diagnostics), find_program, diagnostics)
+
+
+def read_spec_node(
+    problem_id: str, root: Node, find_program: FindProgram, diagnostics: Diagnostics
+) -> Spec:
     """Return as much of the spec as is sound, and note the errors of the rest."""
-    root = parse(text, diagnostics)
     if version := read_mapping(root, "the spec").get("format"):
         _check_format(version)
     fields = read_fields(root, "the spec", ("format", *_PROSE, *_SECTIONS), diagnostics)
