@@ -27,11 +27,14 @@ class Host:
     """Both by language, for those that can run."""
     fingerprint: str
     """Of all else here that could change a result, the judge's own code included."""
+    low_limits: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        message = f"{self.missing_layers}; see `judge doctor`"
-        return [Diagnostic(message, severity=Severity.WARNING)] if self.missing_layers else []
+        messages = [f"{self.missing_layers}; see `judge doctor`"] if self.missing_layers else []
+        if self.low_limits:
+            messages.append(f"{', and '.join(self.low_limits)}, so a right solution could fail")
+        return [Diagnostic(message, severity=Severity.WARNING) for message in messages]
 
 
 def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
@@ -53,6 +56,7 @@ def describe_host(confinement: Confinement, languages: Iterable[str]) -> Host:
         toolchains,
         {name: found[name].fingerprint() for name in toolchains},
         digest_of((repr(machine), confinement.layers, low_limits(), own_code())),
+        low_limits(),
     )
 
 

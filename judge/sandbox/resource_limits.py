@@ -1,6 +1,6 @@
 """The resource limits that the judge itself was started under, and the failures that they cause.
 
-Such a failure is the judge's, whichever process meets it.
+Such a failure is the judge's, unless a solution meets it, which it can do on purpose.
 """
 
 import os
@@ -75,7 +75,7 @@ def may_be_machines_doing(execution: Execution, said: str) -> bool:
 
 
 def limit_met(execution: Execution, said: str, program: Program, limits: Limits) -> str:
-    """Describe the judge's limit that a failed process met before its own, if there is one.
+    """Describe the judge's limit that a failed process may have met before its own, if any.
 
     A program can say anything, so its words count only where that limit really is low.
     """

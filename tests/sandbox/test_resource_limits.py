@@ -1,6 +1,7 @@
-"""A limit that the judge was started under is the judge's failure, and no solution's."""
+"""A limit that the judge was started under is named, and no solution can use it to get a JE."""
 
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -18,8 +19,10 @@ AS_ANOTHER = [
     *("--inh-caps=+dac_override", "--ambient-caps=+dac_override"),
 ]
 GREEDY = """
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 volatile char *volatile block;
 __attribute__((optnone, optimize("O0"))) int deep(int n) { return n ? deep(n - 1) : 0; }
 int main(void) {
@@ -28,6 +31,7 @@ int main(void) {
     if (what == 'f') printf("%*s", 9000000, "");
     if (what == 'd') *(block = malloc(1500 << 20)) = 1;
     if (what == 'x') abort();
+    if (what == 'n') memset((char *)(block = malloc(9 << 20)), 1, 9 << 20), raise(SIGSEGV);
     puts("1");
 }
 """
@@ -48,6 +52,7 @@ def run_under(workspace, limits, *arguments, before=()):
         timeout=120,
     )
     assert "Traceback" not in done.stderr
+    assert "so a right solution could fail" in done.stderr
     return done.returncode, [(row["verdict"], row["message"]) for row in workspace.rows()]
 
 
@@ -70,11 +75,11 @@ def test_few_processes(workspace, most):
 
 
 @needs("c")
-def test_a_solution_is_blamed_only_for_what_no_limit_of_the_judges_caused(workspace):
+def test_a_solution_that_meets_a_limit_of_the_judges_keeps_its_verdict(workspace):
     workspace.write(
         {
             "problems/p.yaml": "title: P",
-            "testcases/p/g.yaml": "".join(f"- {{input: {it}, expected: '1'}}\n" for it in "sfdxo"),
+            "testcases/p/g.yaml": str([{"input": it, "expected": "1"} for it in "sfdxno"]),
             "solutions/p/a.c": GREEDY,
         }
     )
@@ -84,11 +89,14 @@ def test_a_solution_is_blamed_only_for_what_no_limit_of_the_judges_caused(worksp
         resource.RLIMIT_DATA: 1000 << 20,
     }
     code, results = run_under(workspace, limits)
-    assert (code, [verdict for verdict, _ in results]) == (3, ["JE", "JE", "JE", "RE", "AC"])
-    assert [message.partition(": ")[2] for _, message in results[:3]] == [
+    assert (code, [verdict for verdict, _ in results]) == (1, ["RE", "RE", "MLE", "RE", "RE", "AC"])
+    causes = (re.search(r"started under: (.*?\))", message) for _, message in results[:4])
+    assert [cause and cause[1] for cause in causes] == [
         "the stack is limited to 8MB (ulimit -s)",
         "a file's size is limited to 8MB (ulimit -f)",
         "allocated memory is limited to 1000MB (ulimit -d)",
+        None,
     ]
     again = judge.run(workspace.root, changed=True).results
-    assert (list(again.verdict), again.cached.any()) == (["AC", "AC", "AC", "RE", "AC"], False)
+    assert list(again.verdict) == ["AC", "AC", "AC", "RE", "RE", "AC"]
+    assert not again.cached.any()

@@ -79,8 +79,9 @@ class Runner(AnswerForms, Generic[_Kind]):
         failure = classify(execution, reply, batch.problem.limits)
         said = _last_words(execution, failure) if failure else ""
         if failure and (limit := limit_met(execution, said, build.program, batch.problem.limits)):
-            message = f"the judge cannot give it all that the problem allows: {limit}"
-            return Outcome(not_run(batch, case, Verdict.JE, message))
+            # A solution can meet such a limit on purpose, so it must not change the verdict.
+            cause = f"it may have met a limit that the judge was started under: {limit}"
+            failure = replace(failure, message=f"{failure.message}; {cause}")
         ruling = failure or self.answer_of(execution, reply)
         if ruling.verdict is Verdict.AC and not batch.captures_answers:
             ruling = self._checked(case, ruling)
