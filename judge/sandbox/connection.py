@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import marshal
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -47,8 +48,8 @@ class Connection:
         # A lack of descriptors or processes must not use up the descriptors that are left.
         with NO_FORK, contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
             self._inputs = _held(files.file_opener()(), undo)
-            their_requests, requests = _pipe(theirs, undo)
-            results, their_results = _pipe(undo, theirs)
+            their_requests, requests = _held_ends(_socket_pair(), theirs, undo)
+            results, their_results = _held_ends(os.pipe(), undo, theirs)
             self._process = _start((their_requests, their_results, self._inputs))
             undo.pop_all()
             self._requests = open(requests, "wb", buffering=0)  # noqa: SIM115
@@ -59,7 +60,7 @@ class Connection:
 
     def set_up(self, setup: dict[str, Any]) -> None:
         self._send(setup)
-        self._receive()
+        self.receive()
 
     def keep_to(self, cores: set[int]) -> None:
         """Run later batches on these cores only."""
@@ -70,24 +71,28 @@ class Connection:
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
     ) -> Iterator[Execution | StartFailure]:
         """Yield what became of each job. A caller that stops early must close the connection."""
-        os.ftruncate(self._inputs, 0)
-        with open(self._inputs, "wb", closefd=False) as inputs:
-            inputs.seek(0)
-            inputs.write(prelude)
-            sizes = []
-            for job in jobs:
-                inputs.write(job.request)
-                if isinstance(job.stdin, Path):
-                    inputs.flush()
-                    sizes.append((len(job.request), self._append_file(job.stdin)))
-                else:
-                    sizes.append((len(job.request), inputs.write(job.stdin)))
-        self._send(batch | {"prelude": len(prelude), "jobs": sizes})
+        self._stage(batch, prelude, jobs)
         for done in range(1, len(jobs) + 1):
-            yield (ending := self._receive())
+            yield (ending := self.receive())
             # Waking for each result of a stream of quick jobs would slow them by a tenth.
             if done % _QUICK_RUN == 1 and len(jobs) - done > _QUICK_RUN and is_quick(ending):
                 time.sleep(_QUICK_RUN * ending.cpu)
+
+    def start_piped(self, batch: dict[str, Any], prelude: bytes, given: Sequence[int]) -> None:
+        """Start one program on the descriptors that `launcher.piped` takes. Then call `receive`."""
+        self._stage(batch, prelude, ())
+        with contextlib.suppress(BrokenPipeError, ValueError):
+            channel = socket.socket(fileno=self._requests.fileno())
+            try:
+                channel.setblocking(True)
+                socket.send_fds(channel, [b"."], given)
+            finally:
+                channel.detach()
+
+    @property
+    def results_descriptor(self) -> int:
+        """It is readable when a piped program has ended."""
+        return self._results.fileno()
 
     def hang_up(self) -> None:
         """Have the launcher end its child and leave. Any thread may call this."""
@@ -103,6 +108,22 @@ class Connection:
         self.hang_up()
         os.close(self._inputs)
 
+    def _stage(self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]) -> None:
+        """Put the inputs in their file, and send the batch."""
+        os.ftruncate(self._inputs, 0)
+        with open(self._inputs, "wb", closefd=False) as inputs:
+            inputs.seek(0)
+            inputs.write(prelude)
+            sizes = []
+            for job in jobs:
+                inputs.write(job.request)
+                if isinstance(job.stdin, Path):
+                    inputs.flush()
+                    sizes.append((len(job.request), self._append_file(job.stdin)))
+                else:
+                    sizes.append((len(job.request), inputs.write(job.stdin)))
+        self._send(batch | {"prelude": len(prelude), "jobs": sizes})
+
     def _append_file(self, path: Path) -> int:
         with path.open("rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
@@ -117,7 +138,7 @@ class Connection:
             while unsent:
                 unsent = unsent[self._requests.write(unsent) :]
 
-    def _receive(self) -> Execution | StartFailure:
+    def receive(self) -> Execution | StartFailure:
         header = protocol.HEADER.unpack(self._read(protocol.HEADER.size))
         status, stop, cpu, wall, memory, output, *sizes = header
         stdout, stderr, answer = map(self._read, sizes)
@@ -149,8 +170,19 @@ def _held(descriptor: int, closer: contextlib.ExitStack) -> int:
     return moved
 
 
-def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[int, int]:
-    reading, writing = os.pipe()
+def _socket_pair() -> tuple[int, int]:
+    """Unlike a pipe, it can carry descriptors."""
+    first, second = socket.socketpair()
+    # A program may have set a default timeout, under which new sockets do not block.
+    for end in (first, second):
+        end.setblocking(True)
+    return first.detach(), second.detach()
+
+
+def _held_ends(
+    ends: tuple[int, int], reader: contextlib.ExitStack, writer: contextlib.ExitStack
+) -> tuple[int, int]:
+    reading, writing = ends
     try:
         reading = _held(reading, reader)
     except OSError:

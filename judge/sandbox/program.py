@@ -74,6 +74,8 @@ class Stop(IntEnum):
     MEMORY = protocol.MEMORY
     OUTPUT = protocol.OUTPUT
     THREADS = protocol.THREADS
+    UNNEEDED = protocol.UNNEEDED
+    """The program that it was talking to had ended in a way that decided the case."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Hashable, Iterable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -84,6 +85,26 @@ class Sandbox:
                     if waiting:
                         self._discard(key)
                     raise
+
+    @contextmanager
+    def started(
+        self, program: Program, limits: Limits, descriptors: Sequence[int], counts_stdout: bool
+    ) -> Iterator[Connection]:
+        """Start a program on pipes, as `interaction` does. Receive its ending before leaving."""
+        batch = self._batch(program, limits, wants_stdout=False)
+        batch["counts_piped_stdout"] = counts_stdout
+        key = _launcher_key(program, batch["child"]["ruleset"])
+        try:
+            launcher = self._launcher(key, program)
+            self._was_quick = False
+            self._place(launcher, program)
+            launcher.start_piped(batch, program.prelude, descriptors)
+            yield launcher
+        except BaseException:
+            self._discard(key)
+            if self._aborted:
+                raise AbortedError from None
+            raise
 
     def abort(self) -> None:
         """End every process now, and make `run` raise AbortedError. Any thread may call this."""

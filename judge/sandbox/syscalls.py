@@ -137,6 +137,7 @@ LAUNCHING: Calls = {
     "tgkill": (234, 131),
     "memfd_create": (319, 279),
     "pidfd_open": (434, 434),
+    "recvmsg": (47, 212),  # For the pipes of an interactive program.
     "setpgid": (109, 154),
     "landlock_create_ruleset": (444, 444),
     "landlock_add_rule": (445, 445),

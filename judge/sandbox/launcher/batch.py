@@ -20,6 +20,8 @@ _KEPT_BYTES = 2**16
 
 
 class BatchProcess:
+    watch_type = Watch
+
     def __init__(
         self,
         channels: tuple[int, int, int],
@@ -54,7 +56,7 @@ class BatchProcess:
         os.set_blocking(self._start_failures, False)
         main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
         self._become = plan_child(main, call_filter, child_failures, limits=backstops, **child)
-        self._watch = Watch(requests, child["has_group"], spawns, free_memory, *limits)
+        self._watch = self.watch_type(requests, child["has_group"], spawns, free_memory, *limits)
 
     def run(self) -> None:
         inputs, watch, become = self._inputs, self._watch, self._become

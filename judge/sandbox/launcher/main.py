@@ -9,6 +9,7 @@ import sys
 from judge.sandbox.launcher import files, kernel, protocol, usage
 from judge.sandbox.launcher.batch import BatchProcess, send_failure
 from judge.sandbox.launcher.child import limit_launcher
+from judge.sandbox.launcher.piped import PipedProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,7 +90,11 @@ class Launcher:
             return os.wait4(pid, 0)[1]
         kernel.perform(kernel.dying_with_parent())
         channels = (self._requests, self._results, self._inputs)
-        BatchProcess(channels, self._driver, self._filter, self._warm_size, **batch).run()
+        setting = channels, self._driver, self._filter, self._warm_size
+        if (counts_stdout := batch.pop("counts_piped_stdout", None)) is None:
+            BatchProcess(*setting, **batch).run()
+        else:
+            PipedProcess(*setting, **batch).run_piped(self._requests, counts_stdout)
         os._exit(0)
 
 

@@ -13,7 +13,7 @@ ANSWER = 4
 READY = 5
 PROCEED = 6
 
-NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS = range(6)
+NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED = range(7)
 NOT_STARTED = 255
 """In place of a stop: the job did not run, and its stderr says why."""
 FATAL = 254
@@ -24,6 +24,10 @@ SETUP_FAILED, EXEC_FAILED = 125, 126
 
 MAX_THREADS = 512
 MAX_DESCRIPTORS = 256
+
+PID = struct.Struct("i")
+PAUSED = 0
+"""In place of a piped child's pid: it is out of CPU time, and waits for the order to stop."""
 
 LENGTH = struct.Struct("I")
 HEADER = struct.Struct("iBddqqqqq")

@@ -26,14 +26,14 @@ class Usage:
         self.threads, self.state = int(fields[_THREADS]), fields[_STATE]
         if self.state == b"Z" and self.threads > 1:
             # The first thread has gone, and only the others show the process's memory.
-            self._folder += "/task/" + "".join(_entries(f"{self._folder}/task")[-1:])
+            self._folder += "/task/" + "".join(entries(f"{self._folder}/task")[-1:])
         # Page tables count, as reading sparse addresses makes many with no page behind them.
-        status = _read(f"{self._folder}/status").split(b"\n")
+        status = read(f"{self._folder}/status").split(b"\n")
         sizes = (line.split()[1] for line in status if line.startswith((b"VmRSS:", b"VmPTE:")))
         self.resident = sum(map(int, sizes)) * 1024
 
     def has_shared_memory(self) -> bool:
-        return b" /dev/zero (deleted)" in _read(f"{self._folder}/maps")
+        return b" /dev/zero (deleted)" in read(f"{self._folder}/maps")
 
 
 def exact_cpu(pid: int) -> float:
@@ -43,15 +43,20 @@ def exact_cpu(pid: int) -> float:
         return 0.0
 
 
+def written(pid: int | str) -> int:
+    """Return the bytes that a process and the children it has reaped wrote, to pipes as well."""
+    return int(read(f"/proc/{pid}/io").partition(b"wchar:")[2].partition(b"\n")[0] or 0)
+
+
 def idleness(pid: int | str, with_children: bool) -> float:
     """Return 1 if all of a process's threads are asleep, and 0 if one has work to do."""
     least = 1.0
-    for thread in _entries(f"/proc/{pid}/task"):
+    for thread in entries(f"/proc/{pid}/task"):
         folder = f"/proc/{pid}/task/{thread}"
         fields = _stat(folder)
         # A thread that has gone since the folder was listed had work to do.
         least = min(least, _IDLENESS.get(fields[_STATE], 1.0) if fields else 0.0)
-        for child in _read(f"{folder}/children").split() if with_children else ():
+        for child in read(f"{folder}/children").split() if with_children else ():
             least = min(least, idleness(child.decode(), with_children))
         if not least:
             break
@@ -60,16 +65,16 @@ def idleness(pid: int | str, with_children: bool) -> float:
 
 def own_size() -> tuple[int, int]:
     """Return the bytes of resident and of mapped data that a child of this process starts with."""
-    if not (fields := _read("/proc/self/statm").split()):
+    if not (fields := read("/proc/self/statm").split()):
         return 0, 0
     return (int(fields[1]) - int(fields[2])) * _PAGE, int(fields[5]) * _PAGE
 
 
 def _stat(folder: str) -> list[bytes]:
-    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+    return read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
-def _read(path: str) -> bytes:
+def read(path: str) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()
@@ -77,7 +82,7 @@ def _read(path: str) -> bytes:
         return b""
 
 
-def _entries(folder: str) -> list[str]:
+def entries(folder: str) -> list[str]:
     try:
         return os.listdir(folder)
     except OSError:

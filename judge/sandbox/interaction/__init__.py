@@ -1,0 +1,1 @@
+"""Run two confined programs that talk to each other, each on a launcher of its own."""

@@ -1,0 +1,91 @@
+"""One of the two programs, as the judge follows it."""
+
+import select
+import socket
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from io import FileIO
+from typing import TypeAlias
+
+from judge.model.limits import Limits
+from judge.sandbox.interaction.streams import Relay
+from judge.sandbox.interaction.waiting import Waiting, waiting_of
+from judge.sandbox.launcher import protocol
+from judge.sandbox.program import Execution, Program, StartFailure, Stop
+from judge.sandbox.runner import Sandbox
+
+_Handler: TypeAlias = tuple[int, int, Callable[[], None]]
+"""A descriptor, the event to wait for, and what to do then."""
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """A program, and where it runs. Two that run at once need a sandbox each."""
+
+    sandbox: Sandbox
+    program: Program
+    limits: Limits
+
+
+class Side:
+    def __init__(
+        self, party: Party, stdin: FileIO, stdout: FileIO, counts_stdout: bool, closer: ExitStack
+    ) -> None:
+        self.limits = party.limits
+        self.ending: Execution | StartFailure | None = None
+        self.is_paused = False
+        """Whether it is out of CPU time, and is held until it is stopped."""
+        self.is_stopping = False
+        self.idle = 0.0
+        """Seconds of waiting that count towards its wall limit."""
+        self.pid = 0
+        self._control, theirs = socket.socketpair()
+        closer.enter_context(self._control)
+        # Their end stays open here too, so that no order is ever written to a closed socket.
+        descriptors = (stdin.fileno(), stdout.fileno(), closer.enter_context(theirs).fileno())
+        self._launcher = closer.enter_context(
+            party.sandbox.started(party.program, party.limits, descriptors, counts_stdout)
+        )
+
+    @property
+    def is_running(self) -> bool:
+        return not (self.ending or self.is_paused or self.is_stopping)
+
+    def waiting(self) -> Waiting:
+        """A program whose runtime is still starting has work to do."""
+        return waiting_of(self.pid) if self.pid and self.is_running else Waiting()
+
+    def stop(self, reason: Stop) -> None:
+        if not (self.ending or self.is_stopping):
+            self.is_stopping = True
+            self._control.send(bytes([Stop.CPU if self.is_paused else reason]))
+
+    def handlers(self) -> Iterator[_Handler]:
+        if not self.ending:
+            yield self._control.fileno(), select.POLLIN, self._take_notice
+            yield self._launcher.results_descriptor, select.POLLIN, self._take_ending
+
+    def _take_notice(self) -> None:
+        (notice,) = protocol.PID.unpack(self._control.recv(protocol.PID.size))
+        if notice == protocol.PAUSED:
+            self.is_paused = True
+        else:
+            self.pid = notice
+
+    def _take_ending(self) -> None:
+        self.ending = self._launcher.receive()
+
+
+def serve(sides: Iterable[Side], relays: Iterable[Relay | None], seconds: float | None) -> bool:
+    """Wait at most so long for something to happen. Deal with it, and say whether anything did."""
+    handlers = [(*awaited, it.advance) for it in relays if it and (awaited := it.awaited)]
+    handlers += (handler for side in sides for handler in side.handlers())
+    poller = select.poll()
+    for descriptor, event, _ in handlers:
+        poller.register(descriptor, event)
+    ready = dict(poller.poll(None if seconds is None else max(0, seconds) * 1000))
+    for descriptor, _, handle in handlers:
+        if descriptor in ready:
+            handle()
+    return bool(ready)

@@ -1,0 +1,122 @@
+"""The pipes between two programs, and the record of what passed through them."""
+
+import fcntl
+import os
+import select
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from io import FileIO
+from typing import NamedTuple
+
+from judge.sandbox.forks import NO_FORK, keep_from_forks
+
+PIPE_BYTES = 2**20
+"""As on Kattis, where a solution may write this much before it reads."""
+_CHUNK = 2**16
+_KEPT_BYTES = 2**12
+
+
+class Turn(NamedTuple):
+    """What one program wrote before the other next did."""
+
+    is_solutions: bool
+    data: bytes
+
+
+class Transcript:
+    """Keeps the end of a conversation, and counts all of it."""
+
+    def __init__(self) -> None:
+        self.last_turns: deque[Turn] = deque()
+        self.turns = self.size = 0
+        self.is_closed = False
+        self._kept = 0
+
+    @property
+    def is_whole(self) -> bool:
+        return self._kept == self.size
+
+    def add(self, is_solutions: bool, data: bytes) -> None:
+        if self.is_closed:
+            return
+        self.size += len(data)
+        if self.last_turns and self.last_turns[-1].is_solutions == is_solutions:
+            self._kept -= len(earlier := self.last_turns.pop().data)
+            data = earlier + data
+        else:
+            self.turns += 1
+        self.last_turns.append(Turn(is_solutions, data := data[-_KEPT_BYTES:]))
+        self._kept += len(data)
+        while self._kept > 2 * _KEPT_BYTES:
+            self._kept -= len(self.last_turns.popleft().data)
+
+
+class Relay:
+    """Passes on what arrives at `source`, and then its end. With no `sink`, it discards that."""
+
+    def __init__(
+        self, source: FileIO, sink: FileIO | None, record: Callable[[bytes], object] | None = None
+    ) -> None:
+        self._source, self._sink, self._record = source, sink, record
+        self._unsent = b""
+
+    @property
+    def awaited(self) -> tuple[int, int] | None:
+        """The descriptor and the event after which `advance` does not block. None at the end."""
+        if self._unsent and self._sink:
+            return self._sink.fileno(), select.POLLOUT
+        return None if self._source.closed else (self._source.fileno(), select.POLLIN)
+
+    def advance(self) -> None:
+        if not (self._unsent and self._sink):
+            self._unsent = self._source.read(_CHUNK)
+            if self._unsent == b"":
+                self._source.close()
+                if self._sink:
+                    self._sink.close()
+            elif self._unsent and self._record:
+                self._record(self._unsent)
+        if self._unsent and self._sink:
+            self._unsent = self._unsent[self._sink.write(self._unsent) or 0 :]
+
+    def discard(self) -> None:
+        self._sink = None
+
+
+@dataclass(slots=True)
+class Stream:
+    """One direction of a conversation.
+
+    The judge keeps a copy of both ends. So the writer never gets SIGPIPE, and the reader finds the
+    end of its input only when the judge has closed `inlet` too.
+    """
+
+    inlet: FileIO
+    outlet: FileIO
+    relay: Relay | None = None
+    """None while one pipe joins the programs directly."""
+
+    @classmethod
+    def open(cls, closer: ExitStack, record: Callable[[bytes], object] | None) -> "Stream":
+        source, inlet = open_pipe(closer)
+        if record is None:
+            return cls(inlet, source)
+        outlet, sink = open_pipe(closer)
+        os.set_blocking(sink.fileno(), False)
+        return cls(inlet, outlet, Relay(source, sink, record))
+
+    def discard(self) -> None:
+        """The reader has gone, and a full pipe must not hold up the writer."""
+        self.relay = self.relay or Relay(self.outlet, None)
+        self.relay.discard()
+
+
+def open_pipe(closer: ExitStack) -> tuple[FileIO, FileIO]:
+    with NO_FORK:
+        reading, writing = map(closer.enter_context, map(FileIO, os.pipe(), "rw"))
+        keep_from_forks(writing)
+    with suppress(AttributeError, OSError):
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return reading, writing
