@@ -1,3 +1,4 @@
+import csv
 import os
 import resource
 import shutil
@@ -118,7 +119,7 @@ def test_every_report_of_an_unfinished_run_says_so(tmp_path):
     for name in NAMES:
         text = (tmp_path / name).read_text()
         if name.endswith(".csv"):
-            assert {line.rpartition(",")[2] for line in text.splitlines()} == {"complete", "False"}
+            assert {row["complete"] for row in csv.DictReader(text.splitlines())} == {"False"}
         else:
             assert "This run is incomplete: it stopped after 2 of 4 results." in text
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import isclose
+from math import inf, isclose
 
 from judge.model.record import Header, Journal, Machine
 from judge.model.result import Result
@@ -126,6 +126,11 @@ def _verdict_changes(
     details = [f"{old} -> {new} on {_listed(cases)}" for (old, new), cases in moves.items()]
     must_pass = now.expected_verdict is Expectation.ACCEPTED
     broke = must_pass and any(old is Verdict.AC and new.is_failure for old, new in moves)
+    if was.score is not None and now.score is not None and was.score != now.score:
+        # Without points or scores, the verdicts have said as much.
+        if now.groups or (not moves and len(pairs) == was.total == now.total):
+            details.append(f"score {was.score:g} -> {now.score:g}")
+        broke |= must_pass and any(_scores_less(*pair) for pair in pairs)
     if broke or (was.as_expected is True and now.as_expected is False):
         reason = [now.unmet] if now.unmet else []
         added_case = f"{now.verdict} on {now.first_failure}, a case that the old run did not have"
@@ -133,6 +138,16 @@ def _verdict_changes(
     elif details:
         fixed = was.as_expected is False and now.as_expected is True
         yield Change(ChangeKind.FIXED if fixed else ChangeKind.CHANGED, name, "; ".join(details))
+
+
+def _scores_less(old: Result, new: Result) -> bool:
+    if old.verdict is not Verdict.AC or new.verdict is not Verdict.AC:
+        return False
+    before, after = (
+        next((it for it in (result.score, result.score_multiplier) if it is not None), inf)
+        for result in (old, new)
+    )
+    return after < before
 
 
 def _listed(cases: Sequence[str]) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from pathlib import PurePosixPath
 from statistics import fmean
 
 from judge.model.record import Journal, SolutionRecord
-from judge.report.analysis.standings import standings
+from judge.report.analysis.standings import scheme_of, standings
 from judge.workspace.discovery.tree import natural_key
 
 
@@ -24,11 +25,12 @@ def gradebook(journal: Journal) -> list[Marks]:
     percentages = {
         (standing.problem, standing.solution): standing.score / standing.max_score * 100
         for standing in standings(journal)
-        if standing.score is not None
+        if standing.score is not None and standing.max_score < inf
     }
     files: dict[str, dict[str, list[float | None]]] = {}
     for problem in journal.problems:
-        for solution in filter(_is_graded, problem.solutions):
+        max_score = scheme_of(problem).max_score
+        for solution in (it for it in problem.solutions if _is_graded(it, max_score)):
             own = files.setdefault(_name_of(solution), {}).setdefault(problem.id, [])
             own.append(percentages.get((problem.id, solution.name)))
     rows = []
@@ -46,9 +48,10 @@ def _name_of(solution: SolutionRecord) -> str:
     return str(PurePosixPath(solution.name).with_suffix(""))
 
 
-def _is_graded(solution: SolutionRecord) -> bool:
+def _is_graded(solution: SolutionRecord, max_score: float) -> bool:
     is_reference = solution.is_reference or _name_of(solution) == "reference"
-    return not is_reference and not solution.expectation.wanted
+    is_partial = solution.expected_score and solution.expected_score.high < max_score
+    return not (is_reference or is_partial or solution.expectation.wanted)
 
 
 def _best(files: Sequence[float | None]) -> float | None:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
-from judge.model.verdict import Expectation, Verdict, is_sample
+from judge.model.verdict import Expectation, Verdict, describe_expectation, is_sample
 from judge.report.analysis.pass_at_k import PassRate, ks_of
 from judge.report.analysis.standings import Standing, by_problem
 
@@ -76,12 +77,14 @@ def figures(standing: Standing) -> tuple[str, ...]:
 def remark(standing: Standing) -> str:
     """How a solution's verdict stands to what was expected, unless that is plain."""
     if standing.as_expected is False:
-        wanted = standing.expected_verdict
-        return "UNEXPECTED" if wanted is Expectation.ACCEPTED else f"UNEXPECTED (expected {wanted})"
+        wanted = describe_expectation(standing.expected_verdict, standing.expected_score)
+        return "UNEXPECTED" if wanted == Expectation.ACCEPTED else f"UNEXPECTED (expected {wanted})"
     if standing.unexpected:
         return "JUDGE ERROR"
     if standing.as_expected is None:
         return "not fully judged"
+    if standing.expected_score:
+        return "as expected"
     if standing.expected_verdict is Expectation.ANY_VERDICT:
         return "sample" if is_sample(standing.solution) else "any verdict"
     return "as expected" if standing.expected_verdict.wanted else ""
@@ -98,7 +101,8 @@ def format_ms(time: float | None) -> str:
 def _format_score(standing: Standing) -> str:
     if standing.score is None:
         return UNKNOWN
-    return f"{standing.score:g}" + ("" if standing.max_score == 100 else f"/{standing.max_score:g}")
+    is_plain = standing.max_score in (100, inf)
+    return f"{standing.score:g}" + ("" if is_plain else f"/{standing.max_score:g}")
 
 
 def _problems_table(table: Sequence[Standing]) -> Table:

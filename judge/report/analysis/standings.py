@@ -1,16 +1,18 @@
 """How each solution did over its problem's cases."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import fsum
+from math import inf
 from operator import attrgetter
 from statistics import median
 
 from judge.model.limits import Limits
 from judge.model.record import Journal, ProblemRecord, SolutionRecord
 from judge.model.result import Result
-from judge.model.verdict import FAILURES, Expectation, Verdict
+from judge.model.scoring import GroupScore, Scheme, Score
+from judge.model.text import one_line
+from judge.model.verdict import FAILURES, Expectation, ScoreRange, Verdict
 
 # Sets, because these tests are made for every result of a run.
 _NOT_PASSED = FAILURES | {Verdict.JE}
@@ -38,9 +40,15 @@ class Standing:
     max_memory_mb: float | None
     limit_used: float | None
     max_score: float
+    """Infinite where only the checker knows how much can be won."""
+    expected_score: ScoreRange | None
+    groups: tuple[GroupScore, ...]
+    """What each group that scores has won, and why. Empty for a problem without points."""
     results: tuple[Result, ...]
     unexpected: tuple[Result, ...]
     """The results that are shown in detail: judge errors, and failures if not `as_expected`."""
+    unmet: str
+    """A sentence for a solution that was to fail or score in some way and did not."""
 
     @property
     def path(self) -> str:
@@ -51,16 +59,6 @@ class Standing:
     def needs_attention(self) -> bool:
         return self.as_expected is False or bool(self.unexpected)
 
-    @property
-    def unmet(self) -> str:
-        """A sentence for a solution that was to fail in some way and did not, or else nothing."""
-        if self.as_expected is not False or not self.expected_verdict.wanted:
-            return ""
-        rejected = self.expected_verdict is Expectation.REJECTED
-        wanted = "to fail a case" if rejected else f"to get {self.expected_verdict}"
-        got = "passed every case" if self.verdict is Verdict.AC else f"got {self.verdict}"
-        return f"expected {wanted}, but it {got}"
-
 
 def standings(journal: Journal) -> tuple[Standing, ...]:
     """Return a standing for each solution that the run was asked for, in the reports' order."""
@@ -68,18 +66,22 @@ def standings(journal: Journal) -> tuple[Standing, ...]:
     results = {key: tuple(group) for key, group in grouped}
     found = []
     for problem in journal.problems:
-        scored = _scored_groups(problem)
+        scheme = scheme_of(problem)
         for solution in problem.solutions:
             if solution.selected:
                 own = results.get((problem.id, solution.name), ())
-                found.append(_standing(problem, scored, solution, own))
+                found.append(_standing(problem, scheme, solution, own))
     return tuple(found)
 
 
 def standing_of(
     problem: ProblemRecord, solution: SolutionRecord, results: tuple[Result, ...]
 ) -> Standing:
-    return _standing(problem, _scored_groups(problem), solution, results)
+    return _standing(problem, scheme_of(problem), solution, results)
+
+
+def scheme_of(problem: ProblemRecord) -> Scheme:
+    return Scheme(problem.groups, {case.id: case.group for case in problem.cases})
 
 
 def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:
@@ -95,7 +97,7 @@ def _correctness(standing: Standing) -> float:
     """The share of the score or, for a solution that stopped before it had one, of the cases."""
     if standing.score is None:
         return standing.passed / max(standing.total, 1)
-    return standing.score / standing.max_score
+    return standing.score / (standing.max_score if standing.max_score < inf else 1)
 
 
 def runtime_ms(result: Result) -> float | None:
@@ -109,92 +111,81 @@ def spread_ms(result: Result) -> float | None:
     return round(max(times) - min(times), 3) if len(times) > 1 else None
 
 
-@dataclass(frozen=True, slots=True)
-class _ScoredGroup:
-    points: float
-    cases: tuple[str, ...]
-
-
-def _scored_groups(problem: ProblemRecord) -> list[_ScoredGroup]:
-    scored = (
-        _ScoredGroup(
-            group.points, tuple(case.id for case in problem.cases if group.holds(case.group))
-        )
-        for group in problem.groups
-        if group.points
-    )
-    return [group for group in scored if group.cases]
-
-
 def _standing(
     problem: ProblemRecord,
-    scored: Sequence[_ScoredGroup],
+    scheme: Scheme,
     solution: SolutionRecord,
     results: tuple[Result, ...],
 ) -> Standing:
-    by_case = {result.case: result.verdict for result in results}
-    verdicts = list(by_case.values())
+    verdicts = [result.verdict for result in results]
     total = sum(case.selected for case in problem.cases)
     failed = [result for result in results if result.verdict in _NOT_PASSED]
+    verdict = failed[0].verdict if failed else _verdict_without_failures(verdicts, total)
+    score = scheme.score({result.case: result for result in results})
     as_expected = solution.expectation.is_met(set(verdicts), len(results) == len(problem.cases))
+    shows_failures = as_expected is False
+    unmet = _unmet_verdict(solution.expectation, verdict) if as_expected is False else ""
+    if (wanted := solution.expected_score) and as_expected is not False:
+        is_met = wanted.is_met(score.least, score.most)
+        # A program that does not build is no example of any score.
+        if is_met is False or Verdict.CE in verdicts:
+            as_expected, unmet = False, _unmet_score(wanted, score, verdict)
+            shows_failures = score.most < wanted.low or Verdict.CE in verdicts
+        else:
+            as_expected = as_expected and is_met
     times = [time for time in map(runtime_ms, results) if time is not None]
     memory = [result.memory_mb for result in results if result.memory_mb is not None]
     return Standing(
         problem=problem.id,
         solution=solution.name,
         language=solution.language,
-        verdict=failed[0].verdict if failed else _verdict_without_failures(verdicts, total),
+        verdict=verdict,
         expected_verdict=solution.expectation,
         as_expected=as_expected,
         passed=verdicts.count(Verdict.AC),
         total=total,
-        score=_score(by_case, scored, len(problem.cases)),
+        score=score.points,
         first_failure=failed[0].case if failed else "",
         total_ms=round(sum(times), 3) if times else None,
         median_ms=round(median(times), 3) if times else None,
         max_ms=max(times, default=None),
         max_memory_mb=max(memory, default=None),
         limit_used=_limit_used(results, failed, problem.limits),
-        max_score=_total(scored) if scored else 100.0,
+        max_score=scheme.max_score,
+        expected_score=solution.expected_score,
+        groups=score.groups,
         results=results,
         unexpected=tuple(
-            result for result in failed if as_expected is False or result.verdict is Verdict.JE
+            result for result in failed if shows_failures or result.verdict is Verdict.JE
         ),
+        unmet=unmet,
     )
+
+
+def _unmet_verdict(expectation: Expectation, verdict: Verdict | None) -> str:
+    if not expectation.wanted:
+        return ""
+    wanted = "to fail a case" if expectation is Expectation.REJECTED else f"to get {expectation}"
+    got = "passed every case" if verdict is Verdict.AC else f"got {verdict}"
+    return f"expected {wanted}, but it {got}"
+
+
+def _unmet_score(wanted: ScoreRange, score: Score, verdict: Verdict | None) -> str:
+    if verdict is Verdict.CE:
+        return f"expected to score {wanted}, but it got CE"
+    got = f"scored {ScoreRange(score.least, score.most)}"
+    parts = "; ".join(
+        f"{it.name} {it.points:g}" + f" ({it.reason})" * (it.points < it.max_points < inf)
+        for it in score.groups
+        if it.points is not None and it.max_points
+    )
+    return one_line(f"expected to score {wanted}, but it {got}: {parts}".removesuffix(": "))
 
 
 def _verdict_without_failures(verdicts: Sequence[Verdict], total: int) -> Verdict | None:
     if Verdict.SKIP in verdicts or total == 0:
         return Verdict.SKIP
     return Verdict.AC if len(verdicts) >= total else None
-
-
-def _score(
-    by_case: Mapping[str, Verdict], scored: Sequence[_ScoredGroup], cases: int
-) -> float | None:
-    """Return the score if no case that is still unjudged could change it."""
-    verdicts = list(by_case.values())
-    if Verdict.CE in verdicts and Verdict.AC not in verdicts:
-        return 0.0
-    if not scored:
-        if not cases or len(verdicts) < cases or Verdict.JE in verdicts or Verdict.SKIP in verdicts:
-            return None
-        passed = verdicts.count(Verdict.AC)
-        # Rounding must not give full marks to a solution that failed a case.
-        return 100.0 if passed == cases else min(round(100 * passed / cases, 2), 99.99)
-    won = []
-    for group in scored:
-        seen = set(map(by_case.get, group.cases))
-        if seen == {Verdict.AC}:
-            won.append(group)
-        elif seen.isdisjoint(FAILURES):
-            return None
-    return _total(won)
-
-
-def _total(scored: Iterable[_ScoredGroup]) -> float:
-    """Add points as people would, so that 0.1 and 0.2 make 0.3."""
-    return float(f"{fsum(group.points for group in scored):.12g}")
 
 
 def _limit_used(

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from judge.model.diagnostic import Diagnostic, Location, Severity
 from judge.model.limits import format_seconds
 from judge.model.record import CaseRecord, Journal, ProblemRecord
-from judge.model.result import Result
+from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.text import count, one_line
 from judge.model.verdict import Expectation, Verdict
 from judge.report.analysis.pass_at_k import PassRate, pass_rates
-from judge.report.analysis.standings import Standing, standings
+from judge.report.analysis.standings import Standing, by_problem, standings
 from judge.report.analysis.suspects import suspect_cases
 
 CLOSE_TO_LIMIT = 0.8
@@ -38,6 +38,7 @@ class RunSummary:
             *_missing_toolchains(journal, table),
             *_varying_verdicts(table),
             *_close_to_limit(table, problems),
+            *_unused_scores(table),
         )
         return cls(
             journal,
@@ -91,8 +92,11 @@ class RunSummary:
             f"This run is incomplete: it stopped after {len(self.journal.results):,} of {planned}."
         )
 
-    def details(self, result: Result) -> list[tuple[str, str]]:
-        """The labelled texts that explain a failure, not yet escaped for any format."""
+    def details(self, result: Result, limit: int = DETAIL_LIMIT) -> list[tuple[str, str]]:
+        """The labelled texts that explain a failure, not yet escaped for any format.
+
+        A report that cuts texts short gives its `limit`, as a conversation must keep its end.
+        """
         case = self.cases[result.problem, result.case]
         if result.verdict is Verdict.CE:
             texts = [("compiler", result.traceback)]
@@ -104,6 +108,7 @@ class RunSummary:
                 ("input", case.input),
                 ("expected", case.expected),
                 ("actual", actual_of(result)),
+                ("exchanges", end_of_conversation(result, limit)),
                 ("printed", result.printed),
                 ("traceback", result.traceback),
             ]
@@ -114,6 +119,13 @@ def actual_of(result: Result) -> str:
     """The answer, or words for a wrong one that is blank, as a program's output can be."""
     is_blank = result.answer_digest and not result.actual.strip()
     return "(no output)" if is_blank else result.actual
+
+
+def end_of_conversation(result: Result, limit: int) -> str:
+    """Keep the last lines that fit, or else the last one."""
+    if len(text := result.conversation) <= limit:
+        return text
+    return "...\n" + (text[3 - limit :].partition("\n")[2] or text.rpartition("\n")[2])
 
 
 def distinct_failures(standing: Standing) -> list[Result]:
@@ -163,3 +175,18 @@ def _close_to_limit(
                 " so a slower machine may give it TLE",
                 Location(standing.path),
             )
+
+
+def _unused_scores(table: Sequence[Standing]) -> Iterator[Diagnostic]:
+    """Say once for each problem where a checker's points and the spec's do not fit together."""
+    for problem, own in by_problem(table).items():
+        help = "if the checker has a scale of its own, give its top as 'full_score'"
+        if capped := next((it for each in own for it in each.groups if it.is_capped), None):
+            text = f"{capped.name} of {problem} scored more than its {capped.max_points:g} points"
+            yield Diagnostic(one_line(f"{text}, so it got only those"), help=help)
+        results = (result for each in own if not each.groups for result in each.results)
+        if any(result.score is not None for result in results):
+            text = (
+                f"the checker of {problem} gives points, which count only in groups that have some"
+            )
+            yield Diagnostic(one_line(text), help=help)

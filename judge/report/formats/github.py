@@ -70,7 +70,8 @@ def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
         if failures := distinct_failures(standing):
             first, *others = failures
             details = (
-                f"{label}: {shorten(text, _TEXT_LENGTH)}" for label, text in summary.details(first)
+                f"{label}: {shorten(text, _TEXT_LENGTH)}"
+                for label, text in summary.details(first, _TEXT_LENGTH)
             )
             more = [f"and {count(len(others), 'more case')}"] if others else []
             message = "\n".join([first.message, *details, *more])

@@ -73,7 +73,7 @@ def _tests(summary: RunSummary, standing: Standing) -> Iterator[_Test]:
         elif result.verdict is Verdict.SKIP:
             test.outcome, test.message = "skipped", result.message
         yield test
-    if standing.unmet and not standing.unexpected:
+    if standing.unmet and (standing.expected_score or not standing.unexpected):
         yield _Test("expected verdict", 0, "failure", "unexpected", standing.unmet, standing.unmet)
 
 

@@ -47,10 +47,9 @@ def _failure(summary: RunSummary, standing: Standing) -> Iterator[str]:
         first, *others = failures
         more = f", and {count(len(others), 'more case')}" if others else ""
         yield f"**{first.verdict}** {_code(standing.path)} on {_code(first.case)}{more}"
-        yield _fenced(
-            _labelled(label, text)
-            for label, text in [("message", first.message), *summary.details(first)]
-        )
+        # The margins of a conversation's short lines take about half of the room.
+        texts = [("message", first.message), *summary.details(first, _TEXT_LENGTH // 2)]
+        yield _fenced(_labelled(label, text) for label, text in texts)
 
 
 def _labelled(label: str, text: str) -> str:

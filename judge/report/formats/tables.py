@@ -12,7 +12,7 @@ from judge.model.text import printable, shorten
 from judge.report.analysis.gradebook import gradebook
 from judge.report.analysis.pass_at_k import ks_of, pass_rates
 from judge.report.analysis.rows import result_row
-from judge.report.analysis.standings import standings
+from judge.report.analysis.standings import Standing, standings
 
 # Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
 _TEXT = "object"
@@ -37,6 +37,9 @@ _SUMMARY_COLUMNS = {
     "limit_used": "float64",
     "max_score": "float64",
 }
+# These came after the first release, so they stand after `complete`.
+_LATER_RESULT_COLUMNS = dict.fromkeys(["score", "score_multiplier"], "float64")
+_LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores"], _TEXT)
 
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
 _NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
@@ -58,19 +61,22 @@ def results_table(journal: Journal) -> pd.DataFrame:
         result_row(it, languages[it.problem, it.solution], expected[it.problem, it.case])
         for it in journal.results
     ]
-    return _table(rows, _RESULT_COLUMNS).assign(complete=journal.complete)
+    scores = [(result.score, result.score_multiplier) for result in journal.results]
+    return _joined(_table(rows, _RESULT_COLUMNS), journal, _table(scores, _LATER_RESULT_COLUMNS))
 
 
 def summary_table(journal: Journal) -> pd.DataFrame:
     """A row for each solution."""
+    table = standings(journal)
     rows = [
         tuple(
             str(getattr(standing, name) or "") if kind == _TEXT else getattr(standing, name)
             for name, kind in _SUMMARY_COLUMNS.items()
         )
-        for standing in standings(journal)
+        for standing in table
     ]
-    return _table(rows, _SUMMARY_COLUMNS).assign(complete=journal.complete)
+    scores = [(str(it.expected_score or ""), _group_scores(it)) for it in table]
+    return _joined(_table(rows, _SUMMARY_COLUMNS), journal, _table(scores, _LATER_SUMMARY_COLUMNS))
 
 
 def results_csv(journal: Journal) -> str:
@@ -129,6 +135,18 @@ def _inert_column(column: "pd.Series[str]") -> "pd.Series[str]":
 
 def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
+
+
+def _joined(first: pd.DataFrame, journal: Journal, later: pd.DataFrame) -> pd.DataFrame:
+    return first.assign(complete=journal.complete).join(later)
+
+
+def _group_scores(standing: Standing) -> str:
+    return " ".join(
+        f"{it.name}={'?' if it.points is None else f'{it.points:.12g}'}"
+        for it in standing.groups
+        if it.max_points
+    )
 
 
 def _marked(table: pd.DataFrame, journal: Journal) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from judge.model.text import one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.overview import figures, format_ms, remark
 from judge.report.analysis.standings import Standing, by_problem, ranked, runtime_ms, spread_ms
-from judge.report.analysis.summary import HIDDEN, RunSummary, actual_of
+from judge.report.analysis.summary import HIDDEN, RunSummary, actual_of, end_of_conversation
 
 _CASE_BYTES = 1_200_000
 _RESULT_BYTES = 2_200_000
@@ -53,9 +53,14 @@ class _Texts:
     def is_full(self) -> bool:
         return self._spent >= self._budget
 
+    @property
+    def length(self) -> int:
+        """What texts are now cut to. Ask only while there is room."""
+        return _LENGTHS[len(_LENGTHS) * self._spent // self._budget]
+
     def add(self, *texts: str) -> list[int]:
         """Return the texts' numbers. Call it only while there is room."""
-        length = _LENGTHS[len(_LENGTHS) * self._spent // self._budget]
+        length = self.length
         self._spent += _ENTRY_BYTES
         return [self._number(shorten(text, length)) if text else 0 for text in texts]
 
@@ -91,7 +96,8 @@ class _Details:
     def _add_result(self, result: Result) -> None:
         texts = (result.message, actual_of(result), result.printed, result.traceback, _runs(result))
         own = self.results.setdefault((result.problem, result.solution), {})
-        own[result.case] = self.result_texts.add(*texts)
+        exchanges = end_of_conversation(result, self.result_texts.length)
+        own[result.case] = self.result_texts.add(*texts, *filter(None, [exchanges]))
 
 
 def _by_urgency(standings: Sequence[Standing]) -> Iterator[Result]:
@@ -109,7 +115,7 @@ def _by_urgency(standings: Sequence[Standing]) -> Iterator[Result]:
 
 def _has_more(result: Result) -> bool:
     """Whether a right result has anything to tell beyond its time."""
-    return bool(result.printed or result.repeats_ms or result.other_verdicts)
+    return bool(result.printed or result.conversation or result.repeats_ms or result.other_verdicts)
 
 
 def _runs(result: Result) -> str:

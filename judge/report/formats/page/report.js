@@ -162,8 +162,8 @@ function openCell(problem, solution, index) {
   const [name, ...ofCase] = problem.cases[index];
   const ofResult = solution.details[index] ?? [];
   const [note, input, expected] = ofCase.map((number) => data.caseTexts[number]);
-  const [message, actual, printed, traceback, runs] = ofResult.map((number) => data.resultTexts[number]);
-  const texts = Object.entries({ message, note, input, expected, actual, printed, traceback })
+  const [message, actual, printed, traceback, runs, exchanges] = ofResult.map((number) => data.resultTexts[number]);
+  const texts = Object.entries({ message, note, input, expected, actual, exchanges, printed, traceback })
     .filter(([, text]) => text)
     .map(([label, text]) => html("div", { class: label }, html("dt", {}, label), html("dd", {}, text)));
   const time = solution.micros[index];
