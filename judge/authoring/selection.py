@@ -114,4 +114,4 @@ def reference_of(suite: Suite) -> Solution:
 
 
 def _held(selection: Selection, suite: Suite) -> list[Solution]:
-    return [solution for solution in suite.solutions if selection.holds(solution.path)]
+    return [solution for solution in suite.solutions if selection.has_solution(solution.path)]

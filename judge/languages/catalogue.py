@@ -1,12 +1,16 @@
 """Which languages there are, and which files belong to each."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from judge.languages.language import Built, Hosted
+from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.source import Source, SourceFile
 
-# A language is the package of its name, whose `language` module defines `LANGUAGE`.
+# A built-in language is the package of its name, whose `language` module defines `LANGUAGE`.
 SUFFIXES = {
     ".py": "python",
     ".cpp": "cpp",
@@ -21,21 +25,67 @@ SUFFIXES = {
     ".cjs": "javascript",
 }
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
+
+_Language = TypeVar("_Language")
+
+
+@dataclass(frozen=True, slots=True)
+class Catalogue:
+    """The built-in languages, and a workspace's own, which come first."""
+
+    entries: tuple[LanguageEntry, ...] = ()
+
+    @property
+    def suffixes(self) -> dict[str, LanguageKey]:
+        return {**SUFFIXES, **{suffix: it for it in self.entries for suffix in it.suffixes}}
+
+    @property
+    def languages(self) -> list[LanguageKey]:
+        return list(dict.fromkeys(self.suffixes.values()))
+
+    def language_of(self, file_name: str) -> LanguageKey | None:
+        return _by_suffix(file_name, self.suffixes if self.entries else SUFFIXES)
+
+    def is_code(self, file_name: str) -> bool:
+        """Whether a file of a program is a source or a header, and not data that it reads."""
+        return bool(self.language_of(file_name)) or file_name.endswith(HEADER_SUFFIXES)
+
+
+BUILT_IN = Catalogue()
 
 
 def language_of(file_name: str) -> str | None:
-    """Return the name of a file's language, or None if it has none that can be judged."""
-    suffix = PurePath(file_name).suffix
-    return SUFFIXES.get(suffix) or SUFFIXES.get(suffix.lower())
+    """Return the name of a file's built-in language, or None if it has none."""
+    return _by_suffix(file_name, SUFFIXES)
 
 
-def language_named(name: str) -> Hosted | Built:
-    language: Hosted | Built = import_module(f"judge.languages.{name}.language").LANGUAGE
+def language_in(source: Source) -> LanguageKey:
+    language = source.language or language_of(source.main.name)
+    assert language, "the workspace refuses a program in no known language"
     return language
 
 
-def sample(name: str) -> Source:
-    """Return a sound program in a language. It reads an integer and writes its double."""
+def language_named(key: LanguageKey) -> Hosted | Built:
+    language: Hosted | Built = import_module(f"judge.languages.{key}.language").LANGUAGE
+    return language
+
+
+def sample(key: LanguageKey) -> Source | None:
+    """Return a sound program, if the language has one. It doubles an integer."""
+    if isinstance(key, LanguageEntry):
+        main = SourceFile(f"main{key.suffixes[0]}", key.sample.encode())
+        return Source(main, language=key) if key.sample else None
     folder = Path(__file__).with_name("samples")
-    path = next(path for path in folder.iterdir() if language_of(path.name) == name)
+    path = next(path for path in folder.iterdir() if language_of(path.name) == key)
     return Source(SourceFile(path.name, path.read_bytes()))
+
+
+def entry_of(key: LanguageKey | None) -> LanguageEntry | None:
+    """Return what a source in a language must carry."""
+    return key if isinstance(key, LanguageEntry) else None
+
+
+def _by_suffix(file_name: str, suffixes: Mapping[str, _Language]) -> _Language | None:
+    suffix = PurePath(file_name).suffix
+    return suffixes.get(suffix) or suffixes.get(suffix.lower())

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 
 MB = 2**20
+IMPLIED_DISK = 16 * MB
+MAX_FILES = 1000
+"""How many files and folders a solution may add to its working folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,8 @@ class Limits:
     """Bytes of peak resident memory."""
     output: int = 16 * MB
     """Bytes of stdout, stderr and answer together."""
+    disk: int = 0
+    """Bytes that it may add to its working folder. With 0, it has no such folder."""
 
     @property
     def wall(self) -> float:

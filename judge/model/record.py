@@ -59,6 +59,8 @@ class SolutionRecord:
     """False if the file exists but the run was asked only for others."""
     fingerprint: str = ""
     expected_score: ScoreRange | None = None
+    entry: str = ""
+    """If it is a folder, the path of its main file in that."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ class Result:
     traceback: str = ""
     """The solution's own frames, or the compiler's output."""
     line: int | None = None
-    """The line of the solution's file where it failed."""
+    """The line where it failed: in `file`, or else in the solution's only file."""
     answer_digest: str = ""
     """For a wrong answer, equal between solutions that gave the same one."""
     cached: bool = False
@@ -69,6 +69,8 @@ class Result:
     """Or else the share of the case's points that it gave, from 0 to 1."""
     conversation: str = ""
     """The end of what passed between the solution and the interactor, a line to a line."""
+    file: str = ""
+    """If it is not the solution's name, the file of `line`, below `solutions/<problem>/`."""
 
     @property
     def lacks_toolchain(self) -> bool:

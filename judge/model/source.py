@@ -1,7 +1,10 @@
 """Program text, carried by value so that a worker needs no shared disk."""
 
+import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from judge.model.language_entry import LanguageEntry
 
 _TESTLIB = re.compile(rb"""^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?testlib\.h[">]""", re.M)
 
@@ -12,6 +15,8 @@ class SourceFile:
     """A relative path with forward slashes."""
     data: bytes
     """The file's bytes, except that UTF-16 has become UTF-8 and a byte order mark is gone."""
+    is_library: bool = False
+    """Whether it is from `solutions/_lib/`, and not the program's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +25,33 @@ class Source:
 
     main: SourceFile
     companions: tuple[SourceFile, ...] = ()
-    """Named as the main file refers to them: `grids.py`, `validate.h`."""
+    """Named by their paths from `folder`, or else from the main file: `grids.py`, `lib/io.h`."""
+    folder: str = ""
+    """If the program is a whole folder, the start of the main file's name that is that folder."""
+    language: LanguageEntry | None = None
+    """If it is in one of the workspace's own. Else its suffix tells."""
+
+    @property
+    def entry(self) -> str:
+        """Where the main file is among its companions."""
+        return self.main.name[len(self._root) :].removeprefix("/")
+
+    @property
+    def own_files(self) -> tuple[SourceFile, ...]:
+        """Its files as they lie in a folder, the main one first."""
+        own = (file for file in self.companions if not file.is_library)
+        return replace(self.main, name=self.entry), *own
+
+    def full_name(self, name: str) -> str | None:
+        """Name one of its own files as the main one is named. Return None for any other."""
+        if name == self.main.name:
+            return name
+        is_own = any(file.name == name and not file.is_library for file in self.companions)
+        return posixpath.join(self._root, name) if is_own else None
+
+    @property
+    def _root(self) -> str:
+        return self.folder or posixpath.dirname(self.main.name)
 
     @property
     def includes_testlib(self) -> bool:

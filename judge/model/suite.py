@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from pathlib import Path
+from typing import TypeAlias
 
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
+
+CaseFiles: TypeAlias = tuple[tuple[str, str | Path], ...]
+"""Paths in the working folder, each with its text or with the file that has its bytes."""
 
 
 class Absent(Enum):
@@ -29,6 +35,8 @@ class Case:
     note: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     hidden: bool = False
     location: Location | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    files: CaseFiles = ()
+    expected_files: CaseFiles = ()
 
     @property
     def id(self) -> str:
@@ -46,15 +54,19 @@ class Solution:
     problem: str
     language: str
     source: Source
-    """Its main file bears the solution's name; its companions are the libraries granted to it."""
+    """Its companions are its own other files, and the libraries granted to it."""
     is_reference: bool = False
     stated: StatedExpectation | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """What the spec expects of it, in place of what its folder does."""
 
     @property
     def name(self) -> str:
-        """The path below `solutions/<problem>/`."""
-        return self.source.main.name
+        """The path of its file or its folder below `solutions/<problem>/`."""
+        return self.source.folder or self.source.main.name
+
+    @property
+    def language_key(self) -> LanguageKey:
+        return self.source.language or self.language
 
     @property
     def path(self) -> str:
@@ -77,6 +89,8 @@ class Suite:
     problem: ProblemSpec
     cases: tuple[Case, ...]
     solutions: tuple[Solution, ...]
+    languages: tuple[LanguageEntry, ...] = ()
+    """The workspace's own."""
 
     @property
     def reference(self) -> Solution | None:

@@ -71,6 +71,11 @@ _FOLDERS = {expectation.name.lower(): expectation for expectation in Expectation
 _FOLDERS["samples"] = Expectation.ANY_VERDICT
 
 
+def names_a_verdict(folder: str) -> bool:
+    """Whether a folder below `solutions/<problem>/` says what is expected of those in it."""
+    return folder in _FOLDERS
+
+
 @dataclass(frozen=True, slots=True)
 class ScoreRange:
     low: float

@@ -11,6 +11,7 @@ from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count
+from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.solutions import gather_solutions
@@ -52,13 +53,14 @@ class Workspace:
         return replace(suite, problem=problem)
 
     def is_selected(self, solution: Solution) -> bool:
-        return self.selection.holds(solution.path)
+        return self.selection.has_solution(solution.path)
 
 
 def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
     """Read the problems that `targets` name or hold solutions of, or all if there are none."""
     layout, diagnostics = Layout(root), Diagnostics()
     layout.report_unreadable(diagnostics)
+    layout.report_languages(diagnostics)
     selection = select(targets, layout)
     named = selection.problem_ids
     suites = []
@@ -79,6 +81,7 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
 def load_alone(layout: Layout, problem_id: str) -> Workspace:
     """Read one problem, which may have no cases yet."""
     diagnostics = Diagnostics()
+    layout.report_languages(diagnostics)
     suite = _read_suite(layout.find(problem_id), layout, diagnostics)
     return _workspace(layout, [suite] if suite else [], diagnostics, Selection())
 
@@ -86,6 +89,7 @@ def load_alone(layout: Layout, problem_id: str) -> Workspace:
 def load_problem(root: Path, problem_id: str) -> ProblemSpec:
     """Read one spec alone, without its hooks. Raise `InputError`."""
     layout, diagnostics = Layout(root), Diagnostics()
+    layout.report_languages(diagnostics)
     spec = _read_spec_file(layout.find(problem_id), layout, diagnostics)
     if spec is None or diagnostics.errors:
         raise _first_error(diagnostics, problem_id)
@@ -126,12 +130,12 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
         # A broken spec may have lost the word that hides a group.
         gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
         cases = gatherer.gather(layout.tree, files.testcases)
-    problem = spec.problem
+    problem = with_implied_disk(spec.problem, cases)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
     solutions = gather_solutions(spec, files, layout, diagnostics)
-    suite = Suite(problem, cases, solutions)
+    suite = Suite(problem, cases, solutions, layout.catalogue.entries)
     if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
         help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"
         diagnostics.error(problem.path, "there is no reference solution to give the answers", help)

@@ -191,10 +191,10 @@ class Builder:
                 make(folder)
             except CompileError as error:
                 # The source is to blame only if the toolchain can build a sound one.
-                if driver not in working_drivers:
+                if driver not in working_drivers and (sound := sample(name)):
                     with self._scratch(cache) as other:
                         add_driver(other)
-                        must_succeed(partial(language.build_program, sample(name)), other)
+                        must_succeed(partial(language.build_program, sound), other)
                     working_drivers.add(driver)
                 if isinstance(error, TransientCompileError) or folder.is_transient:
                     raise TransientCompileError(error.message, error.line, error.details) from None

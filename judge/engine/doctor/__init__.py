@@ -74,7 +74,9 @@ def try_layers(pool: WorkerPool) -> Iterator[Trial]:
 def try_languages(pool: WorkerPool) -> Iterator[Trial]:
     toolchains = pool.describe(NAMES).toolchains
     for name in NAMES:
-        result = _result(pool, _TWICE, Solution(_TWICE.id, name, _never_built(sample(name))), _CASE)
+        source = sample(name)
+        assert source
+        result = _result(pool, _TWICE, Solution(_TWICE.id, name, _never_built(source)), _CASE)
         cause = f"a sound solution got {result.verdict}: " * result.verdict.is_failure
         detail = ": ".join(filter(None, (toolchains.get(name), cause + result.message)))
         yield Trial(name, name in toolchains, result.verdict is Verdict.AC, detail)

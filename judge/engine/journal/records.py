@@ -6,6 +6,7 @@ from typing import Any
 
 from judge.engine.answers.packs import StoredAnswer
 from judge.engine.batch import Batch
+from judge.engine.case_files import with_files
 from judge.engine.hiding import hide_cases
 from judge.engine.journal.fingerprints import Fingerprints
 from judge.model.record import CaseRecord, ProblemRecord, SolutionRecord
@@ -45,6 +46,7 @@ def record_suite(
                 wants_solution(solution),
                 judged.get(solution.name, ""),
                 solution.expected_score,
+                solution.source.entry if solution.source.folder else "",
             )
             for solution in suite.solutions
         ),
@@ -67,6 +69,6 @@ def _record_cases(
 
 
 def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:
-    if type(case.expected) is StoredAnswer:
-        return case.expected.shown
-    return format_.shown(case, DETAIL_LIMIT)
+    is_stored = type(case.expected) is StoredAnswer
+    given, expected = case.expected.shown if is_stored else format_.shown(case, DETAIL_LIMIT)
+    return with_files(given, case.files), with_files(expected, case.expected_files)

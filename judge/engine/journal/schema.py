@@ -97,6 +97,7 @@ _LIMITS = Schema(
     _Key("time", _number, 2.0),
     _Key("memory", integer, 256 * 2**20),
     _Key("output", integer, 16 * 2**20),
+    _Key("disk", integer, 0),
 )
 _GROUP = Schema(
     Group,
@@ -128,6 +129,7 @@ _SOLUTION = Schema(
     _Key("selected", _flag, True),
     _Key("fingerprint", _text, ""),
     _Key("expected_score", _optional(_SCORE_RANGE.read), None),
+    _Key("entry", _text, ""),
     expected_score=_SCORE_RANGE,
 )
 PROBLEM = Schema(
@@ -159,6 +161,7 @@ RESULT = Schema(
     _Key("is_reusable", _flag, True),
     *(_Key(name, _optional(_number), None) for name in ("score", "score_multiplier")),
     _Key("conversation", _text, ""),
+    _Key("file", _text, ""),
 )
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 

@@ -2,17 +2,22 @@
 
 import gc
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from judge.files import read_yaml_text, require_case_text
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.problem import Answers, Group
 from judge.model.suite import Absent, Case
+from judge.workspace.cases.files import FindData
 from judge.workspace.cases.text import CaseFile, read_cases
-from judge.workspace.discovery.tree import Entry, Tree, natural_key
+from judge.workspace.discovery.tree import Entry, Tree, is_within, natural_key
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.comparison import FindChecker
 from judge.workspace.spec.read import Spec
@@ -33,47 +38,62 @@ class CaseGatherer:
         self._diagnostics = diagnostics
         self._hides_values = hides_values
         self._cases: dict[str, Case] = {}
+        self._data_files: set[str] = set()
+        """The paths in the workspace that cases have named under `files` or `expected_files`."""
 
     def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
         """Return the cases of the files that have no errors, in the order of the reports."""
-        files, pairs = self._sort(tree.walk(folder), folder)
+        entries = list(tree.walk(folder))
+        files = [(os.path.splitext(it.below(folder))[0], it) for it in entries if _is_yaml(it)]
+        # Until the YAML is read, it is not known which of the other files are its data.
+        pairs = self._sort(entries, folder, Diagnostics())
         groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
         self.check_groups(groups)
         with _collector_paused():
             for group, entry in files:
-                self._read_file(group, entry)
+                self._read_file(group, entry, partial(self._find_data, tree, folder, entry))
+        others = [entry for entry in entries if entry.path not in self._data_files]
+        pairs = self._sort(others, folder, self._diagnostics)
         for stem in sorted(pairs, key=natural_key):
             self._read_pair(stem, pairs[stem])
         order = {group: rank for rank, group in enumerate(sorted(groups, key=natural_key))}
         return tuple(sorted(self._cases.values(), key=lambda case: order[case.group]))
 
     def _sort(
-        self, entries: Iterator[Entry], folder: Entry
-    ) -> tuple[list[tuple[str, Entry]], dict[str, dict[str, Entry]]]:
-        """Return the YAML files with their groups, and the other files by stem and suffix."""
-        files = []
+        self, entries: Iterable[Entry], folder: Entry, diagnostics: Diagnostics
+    ) -> dict[str, dict[str, Entry]]:
+        """Return the files of pairs by stem and suffix, and report those that hold no cases."""
         pairs: dict[str, dict[str, Entry]] = {}
-        for entry in entries:
+        for entry in filterfalse(_is_yaml, entries):
             stem, suffix = os.path.splitext(entry.below(folder))
             may_hold_cases = entry.is_folder or suffix in ("", *YAML_SUFFIXES, *_PAIR_SUFFIXES)
+            skip = partial(_skip, diagnostics, entry)
             if entry.error and may_hold_cases:
                 # Judging on without these cases could pass a wrong solution.
-                self._diagnostics.error(entry.path, entry.error)
+                diagnostics.error(entry.path, entry.error)
             elif entry.error:
-                self._skip(entry, entry.error)
-            elif suffix in YAML_SUFFIXES:
-                files.append((stem, entry))
+                skip(entry.error)
             elif suffix not in _PAIR_SUFFIXES:
                 help = "cases are in .yaml files (JSON is valid there), or in .in and .ans pairs"
-                self._skip(entry, "it is not a case file", help)
+                skip("it is not a case file", help)
             elif not format_of(self._spec.problem.kind).takes_file_pairs:
                 help = "write its cases in a .yaml file"
-                self._skip(entry, f"{suffix} files are for problems without a function", help)
+                skip(f"{suffix} files are for problems without a function", help)
             elif "/" not in stem:
-                self._skip(entry, "it is in no group", f"move it to {folder.path}/<group>/")
+                skip("it is in no group", f"move it to {folder.path}/<group>/")
             else:
                 pairs.setdefault(stem, {})[suffix] = entry
-        return files, pairs
+        return pairs
+
+    def _find_data(self, tree: Tree, folder: Entry, naming: Entry, path: str) -> Path:
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(naming.path), path))
+        help = f"give a path from {posixpath.dirname(naming.path)}/"
+        if not is_within(name, folder.path) or "\0" in name:
+            raise InputError(f"the file is not in {folder.path}/", None, help, f": {quoted(path)}")
+        self._data_files.add(name)
+        if not (found := tree.file(name)) or not os.access(found, os.R_OK):
+            raise InputError("there is no such file to read", None, help, f": {quoted(name)}")
+        return Path(found)
 
     def check_groups(self, present: set[str]) -> None:
         """Report the groups that the spec names and the files lack."""
@@ -105,8 +125,8 @@ class CaseGatherer:
         hidden, needs_answers = problem.hides(group), self._needs_answers(group)
         return CaseFile(problem, path, group, compare, hidden, self._find_checker, needs_answers)
 
-    def _read_file(self, group: str, entry: Entry) -> None:
-        file = self.case_file(group, entry.path)
+    def _read_file(self, group: str, entry: Entry, find_data: FindData) -> None:
+        file = replace(self.case_file(group, entry.path), find_data=find_data)
         added = []
         with self._diagnostics.reading(
             entry.path, file.hidden or self._hides_values
@@ -118,7 +138,7 @@ class CaseGatherer:
             for case_id in added:
                 del self._cases[case_id]
         elif not added:
-            self._skip(entry, "it holds no cases")
+            _skip(self._diagnostics, entry, "it holds no cases")
 
     def _read_pair(self, stem: str, files: dict[str, Entry]) -> None:
         given, answer = files.get(".in"), files.get(".ans") or files.get(".out")
@@ -126,10 +146,10 @@ class CaseGatherer:
         if not given or (not answer and self._needs_answers(group)):
             lacking = f"{name}.ans or {name}.out" if given else f"{name}.in"
             for entry in files.values():
-                self._skip(entry, f"there is no {lacking} beside it")
+                _skip(self._diagnostics, entry, f"there is no {lacking} beside it")
             return
         if len(files) == len(_PAIR_SUFFIXES):
-            self._skip(files[".out"], f"{name}.ans is the answer")
+            _skip(self._diagnostics, files[".out"], f"{name}.ans is the answer")
         for entry in filter(None, (given, answer)):
             try:
                 require_case_text(entry.real)
@@ -158,8 +178,13 @@ class CaseGatherer:
             raise InputError(f"duplicate case name {quoted(case.name)}", line, help)
         return case.id
 
-    def _skip(self, entry: Entry, reason: str, help: str = "") -> None:
-        self._diagnostics.warn(entry.path, f"not used: {reason}", help)
+
+def _is_yaml(entry: Entry) -> bool:
+    return not entry.error and os.path.splitext(entry.name)[1] in YAML_SUFFIXES
+
+
+def _skip(diagnostics: Diagnostics, entry: Entry, reason: str, help: str = "") -> None:
+    diagnostics.warn(entry.path, f"not used: {reason}", help)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 from judge.model.diagnostic import Diagnostics, InputError, Location
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.suite import Case
+from judge.workspace.cases.files import FindData, file_lines, no_data, read_case_files
 from judge.workspace.kinds import format_of
 from judge.workspace.kinds.format import KindFormat
 from judge.workspace.spec.comparison import FindChecker, differences, override, read_overrides
@@ -27,6 +28,7 @@ class CaseFile:
     hidden: bool
     find_checker: FindChecker
     needs_answers: bool = True
+    find_data: FindData = no_data
 
     @cached_property
     def format(self) -> KindFormat[Any]:
@@ -66,6 +68,10 @@ def read_case(node: Node, position: int, file: CaseFile, diagnostics: Diagnostic
         read_prose(fields.get("note"), "note"),
         file.hidden,
         Location(file.path, node.line),
+        read_case_files(fields.get("files"), "files", file.find_data, diagnostics),
+        read_case_files(
+            fields.get("expected_files"), "expected_files", file.find_data, diagnostics
+        ),
     )
 
 
@@ -75,7 +81,9 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
         lines += format_.input_lines(case.input)
+        lines += file_lines("files", case.files)
         lines += [] if case.lacks_answer else format_.expected_lines(case.expected)
+        lines += file_lines("expected_files", case.expected_files)
         lines += text_entry("note", case.note) if case.note else []
         if compare := differences(case.compare, problem.compare):
             lines.append(f"compare: {flow(compare)}")

@@ -2,20 +2,20 @@
 
 import os
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from judge.files import read_data_file, read_source
-from judge.languages.catalogue import SUFFIXES, language_of
+from judge.languages.catalogue import BUILT_IN, HEADER_SUFFIXES, Catalogue, entry_of
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.source import Source, SourceFile
 from judge.workspace.cases.gather import YAML_SUFFIXES
 from judge.workspace.discovery.tree import Entry, Tree, natural_key
+from judge.workspace.language_entries import read_catalogue
 from judge.workspace.yaml.fields import suggest
 
 LIBRARY_FOLDER = "_lib"
-_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,8 @@ class Layout:
 
     def __init__(self, root: Path) -> None:
         self.tree = Tree(root)
+        self._of_languages = Diagnostics()
+        self.catalogue = read_catalogue(root, self._of_languages)
         self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
         self._problems, self._testcases, self._solutions = map(self._by_name, self._tops)
         self._programs: dict[str, Source] = {}
@@ -79,8 +81,13 @@ class Layout:
             raise InputError(f"there is no library {quoted(name)} in solutions/_lib/", help=help)
         if name not in self._libraries:
             files = self._library_files[name].items()
-            self._libraries[name] = [_read_shared(entry, path) for path, entry in files]
+            read = (_read_shared(entry, path) for path, entry in files)
+            self._libraries[name] = [replace(file, is_library=True) for file in read]
         return self._libraries[name]
+
+    def report_languages(self, diagnostics: Diagnostics) -> None:
+        diagnostics.warnings += self._of_languages.warnings
+        diagnostics.errors += self._of_languages.errors
 
     def report_unreadable(self, diagnostics: Diagnostics) -> None:
         for top, entries in zip(self._tops, self._listings, strict=True):
@@ -95,7 +102,9 @@ class Layout:
         for name, entry in self._problems.items():
             stem, suffix = os.path.splitext(name)
             is_known = stem in self.problems and suffix in (*YAML_SUFFIXES, ".py")
-            may_be_program = diagnostics.errors and (entry.is_folder or is_code(name))
+            may_be_program = diagnostics.errors and (
+                entry.is_folder or self.catalogue.is_code(name)
+            )
             if name and not (
                 is_known or name in programs or _is_hook_companion(entry) or may_be_program
             ):
@@ -148,11 +157,11 @@ class Layout:
         if top and top.is_folder:
             files = {entry.below(problems): entry for entry in self.tree.walk(top)}
         if name not in files or files[name].is_folder:
-            help = did_you_mean(name, filter(language_of, files))
+            help = did_you_mean(name, filter(self.catalogue.language_of, files))
             help = help or "give the path of the program's main file below problems/"
             raise InputError(f"the {role} {quoted(name)} is not a file in problems/", help=help)
-        if language_of(name) is None:
-            help = f"programs end in {', '.join(SUFFIXES)}"
+        if (language := self.catalogue.language_of(name)) is None:
+            help = f"programs end in {', '.join(self.catalogue.suffixes)}"
             raise InputError(f"the {role} {quoted(name)} is in no known language", help=help)
         if name.removesuffix(".py") in self.problems and name.endswith(".py"):
             article = "an" if role[0] in "aeiou" else "a"
@@ -160,34 +169,30 @@ class Layout:
             raise InputError(message, help=f"give the {role} another name")
         folder = posixpath.dirname(name)
         companions = [
-            _read_shared(entry, path[len(folder) + 1 :])
+            _read_shared(entry, path[len(folder) + 1 :], self.catalogue)
             for path, entry in files.items()
             if folder and path != name and path.startswith(folder + "/")
         ]
-        if not folder and language_of(name) in ("c", "cpp"):
-            headers = (it for it in files.values() if it.name.endswith(_HEADER_SUFFIXES))
+        if not folder and str(language) in ("c", "cpp"):
+            headers = (it for it in files.values() if it.name.endswith(HEADER_SUFFIXES))
             companions = [_read_shared(it, it.name) for it in headers if not it.is_folder]
-        return Source(_read_shared(files[name], name), tuple(companions))
+        main = _read_shared(files[name], name, self.catalogue)
+        return Source(main, tuple(companions), language=entry_of(language))
 
 
-def is_code(name: str) -> bool:
-    """Whether a file of a program is a source or a header, and not data that it reads."""
-    return bool(language_of(name)) or name.endswith(_HEADER_SUFFIXES)
-
-
-def read_program_file(path: str, name: str) -> SourceFile:
-    return (read_source if is_code(name) else read_data_file)(path, name)
+def read_program_file(path: str, name: str, catalogue: Catalogue = BUILT_IN) -> SourceFile:
+    return (read_source if catalogue.is_code(name) else read_data_file)(path, name)
 
 
 def _is_hook_companion(entry: Entry) -> bool:
     return entry.name.startswith("_") and entry.name.endswith(".py") and not entry.is_folder
 
 
-def _read_shared(entry: Entry, name: str) -> SourceFile:
+def _read_shared(entry: Entry, name: str, catalogue: Catalogue = BUILT_IN) -> SourceFile:
     """Read a file on behalf of another, whose error must then name it."""
     try:
         if entry.error:
             raise InputError(entry.error)
-        return read_program_file(entry.real, name)
+        return read_program_file(entry.real, name, catalogue)
     except InputError as error:
         raise InputError(f"cannot use {entry.path}: {error.message}", help=error.help) from None

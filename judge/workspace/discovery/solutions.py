@@ -6,15 +6,24 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 from judge.files import read_source
-from judge.languages.catalogue import SUFFIXES, language_of
+from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.model.language_entry import LanguageKey
 from judge.model.problem import ProblemSpec
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
 from judge.model.verdict import StatedExpectation
 from judge.workspace.discovery.layout import Layout, ProblemFiles
+from judge.workspace.discovery.solution_files import (
+    Candidate,
+    Headers,
+    candidates,
+    read_folder,
+    report_near_misses,
+)
 from judge.workspace.discovery.tree import Entry, is_within, natural_key
 from judge.workspace.kinds import format_of
+from judge.workspace.language_entries import LANGUAGES_FILE
 from judge.workspace.spec.mentions import Mention
 from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
@@ -33,40 +42,63 @@ def gather_solutions(
     spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics
 ) -> tuple[Solution, ...]:
     """Return the solutions by name. A file that cannot be one costs only a warning."""
-    entries = _list(spec, files, layout)
-    reference = _find_reference(spec, files, entries, diagnostics)
+    catalogue, top = layout.catalogue, files.solutions.real if files.solutions else ""
+    _check_entry(spec, catalogue, diagnostics)
+    found = candidates(_list(spec, files, layout), spec.entry)
+    report_near_misses(found, spec.entry, diagnostics)
+    headers = Headers(found, catalogue.language_of)
+    names = sorted((name for name in found if name not in headers), key=natural_key)
+    reference = _find_reference(spec, files, {it: found[it] for it in names}, layout, diagnostics)
     grants = _read_grants(spec, files, layout, diagnostics)
     for key, globs in (("libraries", spec.libraries), ("expectations", spec.expectations)):
-        _report_unmatched(key, globs, list(entries), files, diagnostics)
-    owners = {entries[reference].real: reference} if reference else {}
+        _report_unmatched(key, globs, names, files, diagnostics)
+    owners = {found[reference].main.real: reference} if reference else {}
     solutions = []
-    for name, entry in entries.items():
+    for name in names:
+        entry, main_name, folder = found[name].main, found[name].main_name, found[name].folder
         try:
             if entry.error:
                 raise InputError(entry.error)
-            language = language_for(name, spec.problem)
-            main = read_source(entry.real, name)
-            is_linked = files.solutions and entry.real != f"{files.solutions.real}/{name}"
-            if is_linked and owners.setdefault(entry.real, name) != name:
+            language = language_for(main_name, spec.problem, catalogue)
+            main = read_source(entry.real, main_name)
+            if entry.real != f"{top}/{main_name}" and owners.setdefault(entry.real, name) != name:
                 raise InputError(f"a link makes it the same file as {owners[entry.real]}")
+            if folder:
+                real = os.path.realpath(f"{top}/{folder}")
+                own = read_folder(found[name], real, catalogue, diagnostics)
+            else:
+                own = headers.included_by(main) if str(language) in ("c", "cpp") else ()
         except InputError as error:
             diagnostics.warn(entry.path, f"not judged: {error.message}", error.help)
             continue
-        companions = _granted(name, grants) if language == "python" else ()
-        source = Source(main, companions)
+        libraries = _granted(name, grants, own) if language == "python" else ()
+        source = Source(main, (*libraries, *own), folder, entry_of(language))
         stated = _stated(name, spec.expectations)
-        solutions.append(Solution(spec.problem.id, language, source, name == reference, stated))
+        solutions.append(Solution(files.id, str(language), source, name == reference, stated))
     return tuple(solutions)
 
 
-def language_for(file_name: str, problem: ProblemSpec) -> str:
+def language_for(
+    file_name: str, problem: ProblemSpec, catalogue: Catalogue = BUILT_IN
+) -> LanguageKey:
     """Return the language of a solution's file, or raise an error that says why it has none."""
-    if (language := language_of(file_name)) is None:
-        help = f"solutions end in {', '.join(SUFFIXES)}"
+    if (language := catalogue.language_of(file_name)) is None:
+        help = f"solutions end in {', '.join(catalogue.suffixes)}; {LANGUAGES_FILE} can add others"
         raise InputError("its suffix is of no known language", help=help)
-    if refusal := format_of(problem.kind).why_not_in(language):
-        raise InputError(refusal[0], help=refusal[1])
-    return language
+    if not (refusal := format_of(problem.kind).why_not_in(str(language))):
+        return language
+    # An entry replaces a built-in language only where it can be used.
+    if entry_of(language) and language_of(file_name):
+        return language_for(file_name, problem)
+    raise InputError(refusal[0], help=refusal[1])
+
+
+def _check_entry(spec: Spec, catalogue: Catalogue, diagnostics: Diagnostics) -> None:
+    for file in (file for files in spec.entry.values() for file in files):
+        if not catalogue.language_of(file.name):
+            message = f"{quoted(file.name)}, under entry, is in no known language"
+            help = f"give the whole name of a file that ends in {', '.join(catalogue.suffixes)}"
+            diagnostics.error(spec.problem.path, message, help, file.line)
 
 
 def _list(spec: Spec, files: ProblemFiles, layout: Layout) -> dict[str, Entry]:
@@ -76,7 +108,8 @@ def _list(spec: Spec, files: ProblemFiles, layout: Layout) -> dict[str, Entry]:
 
     def why_refused(link: Entry) -> str:
         """Refuse a link that would hand in, or show in a report, a file that is someone else's."""
-        if not link.is_folder and language_of(link.real) != language_of(link.name):
+        languages = {layout.catalogue.language_of(name) for name in (link.real, link.name)}
+        if not link.is_folder and len(languages) > 1:
             return "it is a link to a file of another kind"
         for guarded in layout.guarded(files):
             is_trusted = link.below(folder) == reference and guarded.path.startswith("solutions")
@@ -93,7 +126,11 @@ def _list(spec: Spec, files: ProblemFiles, layout: Layout) -> dict[str, Entry]:
 
 
 def _find_reference(
-    spec: Spec, files: ProblemFiles, entries: Mapping[str, Entry], diagnostics: Diagnostics
+    spec: Spec,
+    files: ProblemFiles,
+    entries: Mapping[str, Candidate],
+    layout: Layout,
+    diagnostics: Diagnostics,
 ) -> str | None:
     if mention := spec.reference:
         if mention.name in entries:
@@ -107,7 +144,12 @@ def _find_reference(
         return None
     if "reference.py" in entries:
         return "reference.py"
-    named = [it for it in entries if it.rpartition(".")[0] == "reference" and language_of(it)]
+    named = [
+        name
+        for name, it in entries.items()
+        if (it.folder or name.rpartition(".")[0]) == "reference"
+        and layout.catalogue.language_of(it.main_name)
+    ]
     return named[0] if len(named) == 1 else None
 
 
@@ -126,9 +168,12 @@ def _read_grants(
     return grants
 
 
-def _granted(name: str, grants: Mapping[str, list[SourceFile]]) -> tuple[SourceFile, ...]:
+def _granted(
+    name: str, grants: Mapping[str, list[SourceFile]], own: Iterable[SourceFile]
+) -> tuple[SourceFile, ...]:
+    """A solution's own file comes before a library of the same name."""
     files = {it.name: it for glob in grants if _matches(name, glob) for it in grants[glob]}
-    return tuple(files[key] for key in sorted(files))
+    return tuple(files[key] for key in sorted(files.keys() - {file.name for file in own}))
 
 
 def _stated(name: str, stated: Mapping[Mention, StatedExpectation]) -> StatedExpectation | None:

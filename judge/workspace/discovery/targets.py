@@ -32,6 +32,10 @@ class Selection:
             path = path.rpartition("/")[0]
         return bool(path)
 
+    def has_solution(self, path: str) -> bool:
+        """A solution that is a folder is also named by any of its files."""
+        return self.holds(path) or any(is_within(named, path) for named in self.paths)
+
 
 def select(targets: Sequence[str], layout: Layout) -> Selection:
     if not targets:

@@ -53,6 +53,12 @@ class Tree:
             return self._noted(_follow(name, path))
         return Entry(name, path, is_folder=True)
 
+    def file(self, path: str) -> str | None:
+        """Return the real path of a regular file of the workspace, even one that is ignored."""
+        if not os.path.isfile(place := os.path.join(self.root, path)):
+            return None
+        return self._noted(Entry(path, os.path.realpath(place), is_link=True)).real
+
     def children(self, folder: Entry) -> list[Entry]:
         """List a folder in natural order. One that cannot be listed gives itself, blocked."""
         return [self._noted(entry) for entry in _list(folder)]

@@ -42,7 +42,7 @@ def create_solution(root: Path, problem_id: str, file: str) -> Path:
     if any(map(is_ignored, path.relative_to(folder).parts)):
         raise InputError("a file of this name would be ignored", location, "choose another name")
     try:
-        language = language_for(path.name, problem)
+        language = language_for(path.name, problem, Layout(root).catalogue)
     except InputError as error:
         raise error.at(location.path) from None
     if not _create(path, format_of(problem.kind).stub(language_named(language))):

@@ -26,7 +26,8 @@ _BYTES = {"": Decimal(MB), "b": Decimal(1)} | {
 
 def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str) -> Limits:
     """Return `limits`, with those that the node gives in their place."""
-    for key, child in read_fields(node, what, ("time", "memory", "output"), diagnostics).items():
+    known = ("time", "memory", "output", *["disk"] * (what == "limits"))
+    for key, child in read_fields(node, what, known, diagnostics).items():
         with diagnostics:
             if key == "time":
                 limits = replace(limits, time=_read_seconds(child))
@@ -42,7 +43,7 @@ def limit_entries(limits: Limits, defaults: Limits) -> dict[str, str]:
         seconds = Decimal(repr(limits.time))
         number, unit = (seconds * 1000, "ms") if seconds < 1 else (seconds, "s")
         written["time"] = f"{number.normalize():f}{unit}"
-    for key in ("memory", "output"):
+    for key in ("memory", "output", "disk"):
         if (size := getattr(limits, key)) != getattr(defaults, key):
             scale, unit = next(
                 it for it in ((MB, "MB"), (1024, "KB"), (1, "B")) if size % it[0] == 0

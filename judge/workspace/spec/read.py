@@ -13,6 +13,7 @@ from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds import KIND_READERS, read_kind
 from judge.workspace.spec.comparison import Overrides, override, read_overrides
 from judge.workspace.spec.constraints import read_constraints
+from judge.workspace.spec.entry import EntryFiles, read_entry
 from judge.workspace.spec.expectations import read_expectations
 from judge.workspace.spec.groups import GroupReader, read_answers
 from judge.workspace.spec.limits import read_limits
@@ -32,6 +33,7 @@ _SECTIONS = (
     "compare",
     "answers",
     "reference",
+    "entry",
     "libraries",
     "groups",
     "expectations",
@@ -54,6 +56,7 @@ class Spec:
     """By solution glob."""
     lines: Mapping[str, int] = field(default_factory=dict)
     """Where each of the spec's keys stands."""
+    entry: EntryFiles = field(default_factory=dict)
 
     def comparison(self, group: str) -> Comparison:
         """Return the spec's comparison with each group's keys applied, the outermost first."""
@@ -101,6 +104,8 @@ def read_spec_node(
                 problem[key] = read_answers(node)
             elif key == "reference":
                 spec[key] = read_mention(node, key)
+            elif key == "entry":
+                spec[key] = read_entry(node)
             elif key == "libraries":
                 spec[key] = _read_libraries(node)
             elif key == "groups":

@@ -9,6 +9,7 @@ from judge.model.problem import Answers, Comparison, ProblemSpec
 from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.comparison import differences
+from judge.workspace.spec.entry import entry_lines
 from judge.workspace.spec.expectations import expectation_lines
 from judge.workspace.spec.groups import group_lines
 from judge.workspace.spec.limits import limit_entries
@@ -21,8 +22,12 @@ def spec_text(
     reference: str | None = None,
     group_compare: Mapping[str, Comparison] | None = None,
     expectations: Mapping[str, StatedExpectation] | None = None,
+    main_files: Mapping[str, str] | None = None,
 ) -> str:
-    """Write a spec. `group_compare` gives the whole comparison of groups that have their own."""
+    """Write a spec. `group_compare` gives the whole comparison of groups that have their own.
+
+    `main_files` has that of each solution that is a folder.
+    """
     lines = []
     for key in ("title", "source", "statement"):
         if text := getattr(problem, key):
@@ -41,6 +46,7 @@ def spec_text(
         lines.append(f"answers: {problem.answers}")
     if reference not in (None, "reference.py"):
         lines.append(f"reference: {word(str(reference))}")
+    lines += entry_lines(main_files or {})
     lines += section("groups", group_lines(problem, group_compare or {}))
     lines += section("expectations", expectation_lines(expectations or {}))
     return "\n".join(lines or ["format: 1"]) + "\n"

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, substitute
-from judge.languages.catalogue import language_of
+from judge.languages.catalogue import BUILT_IN, language_of
 from judge.model.diagnostic import InputError, quoted
-from judge.workspace.discovery.layout import is_code, read_program_file
+from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry
 
 SUFFIXES = {
@@ -56,7 +56,7 @@ class ProgramFiles:
         return [
             name
             for name in self.files
-            if not is_code(name) and name not in (self.main, *self.others)
+            if not BUILT_IN.is_code(name) and name not in (self.main, *self.others)
         ]
 
     def judgeable(self, name: str) -> str:

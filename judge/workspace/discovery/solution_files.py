@@ -1,0 +1,171 @@
+"""Which files make up a solution: all of a folder's, or one with the headers that it includes."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from judge.files import read_source
+from judge.languages.catalogue import HEADER_SUFFIXES, Catalogue
+from judge.model.diagnostic import Diagnostics, InputError, did_you_mean
+from judge.model.limits import MB, format_bytes
+from judge.model.source import SourceFile
+from judge.model.verdict import names_a_verdict
+from judge.workspace.discovery.layout import read_program_file
+from judge.workspace.discovery.tree import Entry, is_within
+from judge.workspace.spec.entry import ANY_FOLDER, EntryFiles
+
+MAX_FOLDER_FILES = 2000
+MAX_FOLDER_BYTES = 32 * MB
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
+_BUILD_PRODUCTS = (".class", ".exe", ".o", ".obj", ".pyc", "/a.out")
+# Each marks its folder as a tool's: a virtual environment, or a cache such as Cargo's `target`.
+_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A file or a folder that may be a solution."""
+
+    main: Entry
+    main_name: str
+    """Below `solutions/<id>/`."""
+    folder: str = ""
+    others: Mapping[str, Entry] = field(default_factory=dict)
+    """By path in the folder."""
+
+
+def candidates(entries: Mapping[str, Entry], rules: EntryFiles) -> dict[str, Candidate]:
+    """Group a problem's files, by solutions' names. Of nested folders, the outermost is one."""
+    found: dict[str, Candidate] = {}
+    main_files: dict[str, str | None] = {}
+    others: dict[str, dict[str, Entry]] = {}
+    for name, entry in entries.items():
+        for folder in _folders_of(name) if rules else ():
+            if folder not in main_files:
+                main_files[folder] = _main_file(folder, entries, rules)
+            if main := main_files[folder]:
+                own = others.setdefault(folder, {})
+                found.setdefault(folder, Candidate(entries[main], main, folder, own))
+                if name != main:
+                    own[name[len(folder) + 1 :]] = entry
+                break
+        else:
+            found[name] = Candidate(entry, name)
+    return found
+
+
+def report_near_misses(
+    found: Mapping[str, Candidate], rules: EntryFiles, diagnostics: Diagnostics
+) -> None:
+    """Warn of a file that was probably meant to be its folder's main one."""
+    wanted = [file.name for file in rules.get(ANY_FOLDER, ())]
+    for name, candidate in found.items() if wanted else ():
+        folder, file = posixpath.split(name)
+        is_loose = folder and not candidate.folder and not names_a_verdict(folder)
+        alike = [it for it in wanted if _suffix(it) == _suffix(file)]
+        if is_loose and (close := did_you_mean(file, alike)):
+            message = "its folder has no file that 'entry' names, so it is a solution by itself"
+            diagnostics.warn(candidate.main.path, message, close)
+
+
+def read_folder(
+    candidate: Candidate, real_folder: str, catalogue: Catalogue, diagnostics: Diagnostics
+) -> tuple[SourceFile, ...]:
+    """Read the files beside a folder's main one. One that cannot be read is left out."""
+    marked = (posixpath.split(name) for name in candidate.others)
+    of_tools = tuple(f"{folder}/" for folder, name in marked if folder and name in _MARKERS)
+    wanted = {
+        name: entry
+        for name, entry in candidate.others.items()
+        if not (name.startswith(of_tools) or f"/{name}".endswith(_BUILD_PRODUCTS))
+    }
+    help = "keep only its sources and its data there"
+    if len(wanted) >= MAX_FOLDER_FILES:
+        raise InputError(f"the folder has more than {MAX_FOLDER_FILES:,} files", help=help)
+    files, size = [], 0
+    for name, entry in wanted.items():
+        try:
+            if entry.error:
+                raise InputError(entry.error)
+            is_own = is_within(entry.real, real_folder)
+            if not (is_own or (catalogue.is_code(name) and _suffix(entry.real) == _suffix(name))):
+                raise InputError("it is a link that leads out of the folder")
+            files.append(read_program_file(entry.real, name, catalogue))
+        except InputError as error:
+            diagnostics.warn(entry.path, f"left out of its solution: {error.message}", error.help)
+            continue
+        if (size := size + len(files[-1].data)) > MAX_FOLDER_BYTES:
+            raise InputError(
+                f"the folder holds more than {format_bytes(MAX_FOLDER_BYTES)}", help=help
+            )
+    return tuple(files)
+
+
+class Headers:
+    """The headers that belong to no folder solution.
+
+    A file gets those that it includes from its own folder, or from one below it that holds no
+    solution. Any other could be another student's.
+    """
+
+    def __init__(
+        self, found: Mapping[str, Candidate], is_solution: Callable[[str], object]
+    ) -> None:
+        self._entries = {
+            name: it.main
+            for name, it in found.items()
+            if name.endswith(HEADER_SUFFIXES) and not it.folder and not is_solution(name)
+            if not it.main.error and _suffix(it.main.real) in HEADER_SUFFIXES
+        }
+        solutions = (it.main_name for it in found.values() if is_solution(it.main_name))
+        self._taken = {it for name in solutions for it in _folders_of(name) if self._entries}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def included_by(self, main: SourceFile) -> tuple[SourceFile, ...]:
+        folder = posixpath.dirname(main.name)
+        files: dict[str, SourceFile] = {}
+        pending = list(_included("", main.data)) if self._entries else []
+        while pending:
+            name = pending.pop()
+            below = (posixpath.join(folder, it) for it in _folders_of(name))
+            entry = self._entries.get(posixpath.join(folder, name))
+            if entry and name not in files and self._taken.isdisjoint(below):
+                try:
+                    files[name] = read_source(entry.real, name)
+                except InputError as error:
+                    raise InputError(f"cannot use {entry.path}: {error.message}") from None
+                pending += _included(posixpath.dirname(name), files[name].data)
+        return tuple(files[name] for name in sorted(files))
+
+
+def _included(folder: str, data: bytes) -> Iterator[str]:
+    """The compiler looks beside the file that includes, and then beside the main one."""
+    for name in map(os.fsdecode, _INCLUDE.findall(data)):
+        yield from map(posixpath.normpath, (posixpath.join(folder, name), name))
+
+
+def _main_file(folder: str, entries: Mapping[str, Entry], rules: EntryFiles) -> str | None:
+    if names_a_verdict(folder):
+        return None
+    globs = sorted((it for it in rules if _matches(folder, it)), key=lambda it: it != folder)
+    names = (f"{folder}/{file.name}" for glob in globs for file in rules[glob])
+    return next((name for name in names if name in entries), None)
+
+
+def _matches(name: str, glob: str) -> bool:
+    return name == glob or fnmatchcase(name, glob)
+
+
+def _folders_of(name: str) -> Iterable[str]:
+    """Give the folders that hold a path, the outermost first."""
+    return (name[: slash.start()] for slash in re.finditer("/", name))
+
+
+def _suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()

@@ -1,0 +1,155 @@
+"""Read `languages.yaml`, in which a workspace adds or replaces languages."""
+
+import os
+import re
+import shlex
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from judge.files import read_yaml_text
+from judge.languages.catalogue import SUFFIXES, Catalogue
+from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.model.language_entry import PLACEHOLDER, Command, LanguageEntry
+from judge.workspace.yaml.fields import read_fields, read_list, read_mapping, read_text, suggest
+from judge.workspace.yaml.nodes import Node, parse
+
+LANGUAGES_FILE = "languages.yaml"
+
+_OF_A_PROGRAM = ("source", "program", "folder", "memory", "home")
+# A key -> the placeholders that it may use.
+_KEYS = {
+    "suffixes": (),
+    "build": (*_OF_A_PROGRAM, "sources", "cache"),
+    "run": _OF_A_PROGRAM,
+    "read": ("home",),
+    "environment": (*_OF_A_PROGRAM, "cache"),
+    "home": (),
+    "version": ("home",),
+    "prepare": ("cache", "memory", "home"),
+    "sample": (),
+    "stub": (),
+}
+_NAME = re.compile(r"[A-Za-z][\w+#.-]*")
+_SUFFIX = re.compile(r"\.[\w+#-]+")
+_EXAMPLE = 'write [pypy3, "{source}"], with quotes around each placeholder'
+
+
+def read_catalogue(root: Path, diagnostics: Diagnostics) -> Catalogue:
+    """Return the built-in languages, with the workspace's sound entries."""
+    entries: list[LanguageEntry] = []
+    if os.path.lexists(path := root / LANGUAGES_FILE):
+        with diagnostics.reading(LANGUAGES_FILE) as own:
+            document = parse(read_yaml_text(str(path)), own)
+            help = "write each language's name, with its suffixes and commands below it"
+            for name, node in read_mapping(document, "the file", help).items():
+                with own:
+                    entries.append(_read_entry(name, node, entries, own))
+    elif os.path.lexists(root / "languages.yml"):
+        diagnostics.warn("languages.yml", "not used", f"rename it {LANGUAGES_FILE}")
+    return Catalogue(tuple(entries))
+
+
+def _read_entry(
+    name: str, node: Node, earlier: Iterable[LanguageEntry], diagnostics: Diagnostics
+) -> LanguageEntry:
+    if not _NAME.fullmatch(name):
+        message = f"{quoted(name)} cannot be a language's name"
+        raise InputError(message, node.key.line, "use one word, such as pascal")
+    inherited = tuple(suffix for suffix, language in SUFFIXES.items() if language == name)
+    required = ("run",) if inherited else ("suffixes", "run")
+    fields = read_fields(node, f"the language {quoted(name)}", _KEYS, diagnostics, required)
+    parts: dict[str, Any] = {
+        key: _read_key(key, child, [it for it in _KEYS[key] if it != "home" or "home" in fields])
+        for key, child in fields.items()
+    }
+    suffixes = tuple(dict.fromkeys((*parts.pop("suffixes", ()), *inherited)))
+    entry, line = LanguageEntry(name, suffixes, **parts), fields.get("suffixes", node).line
+    if not suffixes:
+        raise InputError("the language has no suffixes", line, "write a list, such as [.pas]")
+    for other in earlier:
+        if taken := [suffix for suffix in suffixes if suffix in other.suffixes]:
+            raise InputError(f"{taken[0]} is already a suffix of {other.name}", line)
+    _check_run(entry, fields["run"].line)
+    return entry
+
+
+def _check_run(entry: LanguageEntry, line: int) -> None:
+    used = set(PLACEHOLDER.findall(" ".join((*entry.run, *dict(entry.environment).values()))))
+    if "program" in used and not entry.build:
+        help = "add a 'build' that makes it, or run \"{source}\""
+        raise InputError("there is no {program} to run, as nothing is built", line, help)
+    if not entry.build and used.isdisjoint(("source", "folder")):
+        raise InputError("'run' does not name the solution", line, _EXAMPLE)
+
+
+def _read_key(key: str, node: Node, placeholders: Collection[str]) -> Any:
+    if key in ("sample", "stub"):
+        return read_text(node, key)
+    if key == "suffixes":
+        return tuple(map(_read_suffix, _one_or_more(node, key)))
+    if key == "read":
+        return tuple(_read_path(it, placeholders) for it in _one_or_more(node, key))
+    if key == "environment":
+        variables = read_mapping(node, key, "write 'NAME: value' for each").items()
+        return tuple(_read_variable(name, it, placeholders) for name, it in variables)
+    if key not in ("build", "prepare"):
+        return _read_command(node, key, placeholders)
+    items = _one_or_more(node, key)
+    steps = items if all(type(it.value) is list for it in items) else [node]
+    return tuple(_read_command(step, key, placeholders) for step in steps)
+
+
+def _one_or_more(node: Node, key: str) -> list[Node]:
+    return [node] if type(node.value) is str and not node.is_null else read_list(node, f"'{key}'")
+
+
+def _read_suffix(node: Node) -> str:
+    if not _SUFFIX.fullmatch(suffix := read_text(node, "a suffix")):
+        help = "write a dot and one word, such as .pas"
+        raise InputError(f"{quoted(suffix)} is not a suffix", node.line, help)
+    return suffix
+
+
+def _read_path(node: Node, placeholders: Collection[str]) -> str:
+    if not (path := _read_word(node, "read", placeholders)).startswith(("/", "~", "{home}")):
+        message = f"{quoted(path)}, under 'read', is not an absolute path"
+        raise InputError(message, node.line, "start it with /, ~ or {home}")
+    return path
+
+
+def _read_variable(name: str, node: Node, placeholders: Collection[str]) -> tuple[str, str]:
+    if not (name.isascii() and name.isidentifier()):
+        raise InputError(f"{quoted(name)} cannot be a variable's name", node.key.line)
+    return name, _read_word(node, "environment", placeholders)
+
+
+def _read_command(node: Node, key: str, placeholders: Collection[str]) -> Command:
+    words = [_read_word(it, key, placeholders) for it in _one_or_more(node, key)]
+    if type(node.value) is str:
+        try:
+            words = shlex.split(words[0])
+        except ValueError:
+            raise InputError(f"a quote in '{key}' is not closed", node.line, _EXAMPLE) from None
+    if not words or not words[0]:
+        raise InputError(f"'{key}' has no command", node.line, _EXAMPLE)
+    if "/" in words[0] and not words[0].startswith(("/", "~", "{")):
+        message = f"the command {quoted(words[0])} has a relative path"
+        raise InputError(message, node.line, "give a name that is on PATH, or an absolute path")
+    if any("{sources}" in word and word != "{sources}" for word in words):
+        raise InputError("{sources} must be a word of its own", node.line)
+    return tuple(words)
+
+
+def _read_word(node: Node, key: str, placeholders: Collection[str]) -> str:
+    if type(node.value) is not str:
+        raise InputError(f"a word of '{key}' must be text, and is {node.kind}", node.line, _EXAMPLE)
+    if "\0" in node.value:
+        raise InputError(f"a word of '{key}' has a zero byte", node.line)
+    for name in PLACEHOLDER.findall(node.value):
+        if name not in placeholders:
+            help = suggest(f"{{{name}}}", [f"{{{it}}}" for it in placeholders], "placeholders")
+            if name == "home" and name in _KEYS[key]:
+                help = "add 'home', a command that prints the toolchain's folder"
+            raise InputError(f"'{key}' cannot use {{{name}}}", node.line, help)
+    return node.value
