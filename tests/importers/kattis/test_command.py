@@ -107,8 +107,8 @@ JOINED = {
     "javac": {
         "Twice.java": "package app;\nimport app.Reader;\npublic class Twice {\n"
         "public static void main(String[] args) { System.out.println(2 * Reader.next()); } }",
-        "Reader.java": "package app;\nimport java.util.Hasher;\npublic final class Reader {\n"
-        "static int next() { return new Hasher(System.in).nextInt(); } }",
+        "Reader.java": "package app;\nimport java.util.Scanner;\npublic final class Reader {\n"
+        "static int next() { return new Scanner(System.in).nextInt(); } }",
     },
 }
 
