@@ -24,6 +24,10 @@ class Ruling:
     message: str = ""
     has_answer: bool = False
     answer: Value = None
+    score: float | None = None
+    score_multiplier: float | None = None
+    conversation: str = ""
+    """These three are as in `Result`."""
 
 
 def classify(

@@ -17,7 +17,9 @@ _MESSAGES = {
     Verdict.OLE: "over the output limit on a hidden case",
     Verdict.RE: "crashed, or exited without an answer, on a hidden case",
     Verdict.CE: "the function to call was not found",
-    Verdict.JE: "a hook or the checker failed on a hidden case; unhide its group to see why",
+    Verdict.JE: (
+        "a hook or the checker failed on a hidden case, or the interactor did; unhide it to see why"
+    ),
 }
 # Unkeyed, the digest of a short answer to a hidden case could be reversed by trying them all.
 _KEY = os.urandom(16)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 from statistics import median
 
 from judge.comparators.digest import digest
@@ -74,13 +75,17 @@ def make_result(
         traceback,
         line,
         digest(ruling.answer, case.compare) if is_comparable else "",
+        score=ruling.score,
+        score_multiplier=ruling.score_multiplier,
+        conversation=ruling.conversation,
     )
     return hide_result(result) if case.hidden else result
 
 
 def merge_repeats(runs: list[Result]) -> Result:
-    """Combine the runs of one case. If any run failed, the case has failed."""
-    shown = next((run for run in runs if run.verdict is not Verdict.AC), runs[0])
+    """Combine the runs of one case. The first that failed counts, or else the lowest score."""
+    failed = next((run for run in runs if run.verdict is not Verdict.AC), None)
+    shown = failed or min(runs, key=attrgetter("given_score"))
 
     def middle(field: str) -> float | None:
         known = [value for run in runs if (value := getattr(run, field)) is not None]

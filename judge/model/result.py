@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import inf
 
 from judge.model.verdict import Verdict
 
@@ -71,6 +72,11 @@ class Result:
     """The end of what passed between the solution and the interactor, a line to a line."""
     file: str = ""
     """If it is not the solution's name, the file of `line`, below `solutions/<problem>/`."""
+
+    @property
+    def given_score(self) -> float:
+        """What a checker gave, in either form, for comparing runs of one case. None is the most."""
+        return next((it for it in (self.score, self.score_multiplier) if it is not None), inf)
 
     @property
     def lacks_toolchain(self) -> bool:

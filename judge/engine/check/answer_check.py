@@ -5,7 +5,9 @@ from typing import Protocol
 
 from judge.comparators.near_miss import near_miss
 from judge.engine.build.builder import Builder
-from judge.engine.check.checker import CheckerProgram, CheckerTexts
+from judge.engine.check.checker import Checkers, CheckerTexts
+from judge.engine.programs.decision import ACCEPTED, Decision
+from judge.engine.programs.own_programs import OwnPrograms
 from judge.hooks.runner import HookRunner
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.source import Source
@@ -30,13 +32,14 @@ class AnswerCheck:
     """One worker's checker programs and hooks."""
 
     def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
-        self._checker = CheckerProgram(sandbox, builder)
+        self.programs = OwnPrograms(sandbox, builder)
+        self.checkers = Checkers(self.programs)
         self._hooks: dict[Source, HookRunner] = {}
         self._in_use: HookRunner | None = None
 
     def begin_batch(self) -> None:
         """Have checkers and hooks look again at the files that they came from."""
-        self._checker.forget_builds()
+        self.programs.forget_builds()
         self._in_use = None
 
     @property
@@ -44,13 +47,21 @@ class AnswerCheck:
         """Whether this batch's hooks have read a file, or asked another process."""
         return self._in_use is not None and self._in_use.has_used_outside
 
-    def why_wrong(
+    def decide(
+        self, problem: ProblemSpec, case: Case, answer: Value, forms: AnswerForms
+    ) -> Decision:
+        """Return `ACCEPTED` itself for a right answer with no score.
+
+        Raise JudgeError if the author's code fails.
+        """
+        if case.compare.checker:
+            return self.checkers.check(problem, case.compare, forms.checker_texts(case, answer))
+        reason = self._why_wrong(problem, case, answer, forms)
+        return ACCEPTED if reason is None else Decision(False, reason)
+
+    def _why_wrong(
         self, problem: ProblemSpec, case: Case, answer: Value, forms: AnswerForms
     ) -> str | None:
-        """Return None for a right answer. Raise JudgeError if the author's code fails."""
-        if checker := case.compare.checker:
-            texts = forms.checker_texts(case, answer)
-            return self._checker.check(checker, case.compare.checker_args, texts)
         if problem.hooks and problem.has_hook("check"):
             return self._hooks_of(problem.hooks.source).check(*forms.hook_values(case, answer))
         if (difference := forms.compare(case, answer)) is None:
@@ -66,7 +77,7 @@ class AnswerCheck:
             hooks.kill()
 
     def close(self) -> None:
-        self._checker.close()
+        self.programs.close()
         while self._hooks:
             self._hooks.popitem()[1].close()
 

@@ -12,6 +12,7 @@ from judge.engine.build.builder import Build, Builder
 from judge.engine.causes import with_cause
 from judge.engine.check.answer_check import AnswerCheck, AnswerForms
 from judge.engine.classify import Ruling, classify
+from judge.engine.programs.decision import ACCEPTED
 from judge.engine.results import make_result, merge_repeats, not_run
 from judge.languages.reply import Reply
 from judge.model.diagnostic import DiagnosticError
@@ -64,44 +65,63 @@ class Runner(AnswerForms, Generic[_Kind]):
         executions = self.sandbox.run(build.program, batch.problem.limits, jobs, self.wants_stdout)
         with closing(executions):
             for case in batch.cases:
-                runs = [self._outcome(build, case, it) for it in islice(executions, batch.repeat)]
-                if batch.repeat > 1:
-                    runs[0] = replace(runs[0], result=merge_repeats([run.result for run in runs]))
-                yield runs[0]
+                runs = islice(executions, batch.repeat)
+                yield merged([self._outcome(build, case, it) for it in runs])
 
-    def _outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
-        batch = self.batch
-        if isinstance(execution, StartFailure):
-            if execution.is_unloadable and build.is_native:
-                return Outcome(not_run(batch, case, Verdict.RE, "its executable cannot be loaded"))
-            return Outcome(not_run(batch, case, Verdict.JE, with_limits(execution.reason)))
-        reply = build.reply_of(execution)
-        failure = classify(execution, reply, batch.problem.limits)
-        said = _last_words(execution, failure) if failure else ""
-        if failure and (limit := limit_met(execution, said, build.program, batch.problem.limits)):
+    def not_started(self, build: Build, case: Case, failure: StartFailure) -> Outcome:
+        if failure.is_unloadable and build.is_native:
+            return Outcome(not_run(self.batch, case, Verdict.RE, "its executable cannot be loaded"))
+        return Outcome(not_run(self.batch, case, Verdict.JE, with_limits(failure.reason)))
+
+    def failure_of(self, build: Build, execution: Execution, reply: Reply | None) -> Ruling | None:
+        limits = self.batch.problem.limits
+        if not (failure := classify(execution, reply, limits)):
+            return None
+        if limit := limit_met(execution, _last_words(execution, failure), build.program, limits):
             # A solution can meet such a limit on purpose, so it must not change the verdict.
             cause = f"it may have met a limit that the judge was started under: {limit}"
-            failure = replace(failure, message=f"{failure.message}; {cause}")
-        ruling = failure or self.answer_of(execution, reply)
-        if ruling.verdict is Verdict.AC and not batch.captures_answers:
-            ruling = self._checked(case, ruling)
+            return replace(failure, message=f"{failure.message}; {cause}")
+        return failure
+
+    def outcome_of(
+        self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
+    ) -> Outcome:
+        batch = self.batch
+        is_crash = ruling.verdict is Verdict.RE
+        is_doubtful = is_crash and may_be_machines_doing(execution, _last_words(execution, ruling))
         is_right = ruling.verdict is Verdict.AC
         if not is_right:
             ruling = with_cause(ruling, execution, reply, self.sandbox.confinement)
         texts = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
         result = make_result(batch, case, execution, reply, ruling, *texts)
-        if ruling.verdict is Verdict.RE and may_be_machines_doing(execution, said):
+        if is_doubtful:
             result = replace(result, is_reusable=False)
         if is_right and batch.captures_answers:
             return Outcome(result, self.as_expected(ruling.answer))
         return Outcome(result)
 
+    def _outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
+        if isinstance(execution, StartFailure):
+            return self.not_started(build, case, execution)
+        reply = build.reply_of(execution)
+        ruling = self.failure_of(build, execution, reply) or self.answer_of(execution, reply)
+        if ruling.verdict is Verdict.AC and not self.batch.captures_answers:
+            ruling = self._checked(case, ruling)
+        return self.outcome_of(case, execution, reply, ruling)
+
     def _checked(self, case: Case, ruling: Ruling) -> Ruling:
         try:
-            reason = self.check.why_wrong(self.batch.problem, case, ruling.answer, self)
+            decision = self.check.decide(self.batch.problem, case, ruling.answer, self)
         except DiagnosticError as error:
             return Ruling(Verdict.JE, str(error))
-        return ruling if reason is None else replace(ruling, verdict=Verdict.WA, message=reason)
+        return ruling if decision is ACCEPTED else decision.applied_to(ruling)
+
+
+def merged(runs: list[Outcome]) -> Outcome:
+    """Combine the outcomes of one case under `--repeat`."""
+    return (
+        replace(runs[0], result=merge_repeats([it.result for it in runs])) if runs[1:] else runs[0]
+    )
 
 
 def _last_words(execution: Execution, failure: Ruling) -> str:

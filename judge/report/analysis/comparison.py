@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import inf, isclose
+from math import isclose
 
 from judge.model.record import Header, Journal, Machine
 from judge.model.result import Result
@@ -141,13 +141,7 @@ def _verdict_changes(
 
 
 def _scores_less(old: Result, new: Result) -> bool:
-    if old.verdict is not Verdict.AC or new.verdict is not Verdict.AC:
-        return False
-    before, after = (
-        next((it for it in (result.score, result.score_multiplier) if it is not None), inf)
-        for result in (old, new)
-    )
-    return after < before
+    return old.verdict is new.verdict is Verdict.AC and new.given_score < old.given_score
 
 
 def _listed(cases: Sequence[str]) -> str:

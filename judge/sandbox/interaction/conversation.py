@@ -45,16 +45,14 @@ class TooLongToRelayError(Exception):
 
 
 def converse(
-    solution: Party,
-    interactor: Party,
-    accepting: Collection[int],
-    is_recorded: bool,
-    most_turns: float = inf,
+    solution: Party, interactor: Party, accepting: Collection[int], most_turns: float
 ) -> Interaction:
     """Run both. The solution may go on after the interactor exits with an `accepting` status.
 
-    To be recorded, a conversation must pass through this thread, which slows each exchange.
+    Unless `most_turns` is 0, the conversation is recorded, up to that length. For that it must pass
+    through this thread, which slows each exchange.
     """
+    is_recorded = most_turns > 0
     for _ in range(2):  # As for any job, a launcher that dies is replaced once.
         try:
             with ExitStack() as closer:

@@ -39,7 +39,7 @@ class Transcript:
         return self._kept == self.size
 
     def add(self, is_solutions: bool, data: bytes) -> None:
-        if self.is_closed:
+        if self.is_closed or not data:
             return
         self.size += len(data)
         if self.last_turns and self.last_turns[-1].is_solutions == is_solutions:

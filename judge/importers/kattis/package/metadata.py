@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from judge.engine.build.folder import TOOL_LIMITS
-from judge.engine.check.checker import CHECKER_LIMITS
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.package.unused import KEYS_HELP
 from judge.model.diagnostic import InputError, quoted
 from judge.model.limits import MB
+from judge.model.problem import PROGRAM_LIMITS
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
 from judge.workspace.yaml.fields import read_amount
 from judge.workspace.yaml.nodes import Node
@@ -33,9 +33,9 @@ _FIXED_LIMITS = {
     "code": (MAX_SOURCE_BYTES // 1024, "KiB"),
     "compilation_time": (TOOL_LIMITS.time, "s"),
     "compilation_memory": (TOOL_LIMITS.memory // MB, "MiB"),
-    "validation_time": (CHECKER_LIMITS.time, "s"),
-    "validation_memory": (CHECKER_LIMITS.memory // MB, "MiB"),
-    "validation_output": (CHECKER_LIMITS.output // MB, "MiB"),
+    "validation_time": (PROGRAM_LIMITS.time, "s"),
+    "validation_memory": (PROGRAM_LIMITS.memory // MB, "MiB"),
+    "validation_output": (PROGRAM_LIMITS.output // MB, "MiB"),
 }
 _DOMJUDGE = "domjudge-problem.ini"
 

@@ -1,0 +1,1 @@
+"""A problem's own programs: its checker, interactor, validator and generators."""

@@ -1,0 +1,89 @@
+"""Run a problem's validator and its generators."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from judge.engine.programs.own_programs import (
+    MESSAGE_LIMIT,
+    OwnPrograms,
+    Role,
+    first_message,
+    write_files,
+)
+from judge.engine.programs.protocols import CONVENTIONS
+from judge.model.limits import MB
+from judge.model.problem import ProblemSpec
+from judge.model.source import Source
+from judge.model.text import shorten
+from judge.model.verdict import Verdict
+from judge.workspace.discovery.tree import natural_key
+
+_LARGEST_INPUT = 256 * MB
+"""What a generator may write, unless `program_limits` allows more."""
+_VALID = {convention.valid for convention in CONVENTIONS.values()}
+
+
+def why_invalid(
+    programs: OwnPrograms, problem: ProblemSpec, group: str, given: bytes | Path
+) -> str | None:
+    """Return why the validator rejects an input of a group, or None. The words may quote it.
+
+    Raise JudgeError if it fails. A crash is a rejection, as validators are written with `assert`.
+    """
+    assert problem.validator, "the caller asks only where there is one"
+    validator = programs.prepare(Role.VALIDATOR, problem.validator, problem)
+    convention = validator.convention
+    programs.work_folder()
+    arguments = convention.call_validator(group, problem.validator_args_in(group))
+    execution = validator.run(arguments, given)
+    said, failure = (
+        first_message(execution.stderr, execution.stdout),
+        validator.failure_of(execution),
+    )
+    if failure and failure.verdict is not Verdict.RE:
+        raise validator.error(f"failed: {failure.message}", execution, said)
+    if failure:
+        return said or shorten(failure.message, MESSAGE_LIMIT)
+    if execution.status == convention.valid:
+        return None
+    if execution.status in _VALID:
+        what = (
+            f"exited with status {execution.status}, but under 'protocol: {problem.protocol}'"
+            f" it accepts with {convention.valid}"
+        )
+        raise validator.error(what, execution, said)
+    return said or f"it exited with status {execution.status}"
+
+
+def generate(
+    programs: OwnPrograms, problem: ProblemSpec, source: Source, arguments: tuple[str, ...]
+) -> dict[str, bytes]:
+    """Return a generator's inputs by name. Raise JudgeError if it fails.
+
+    That is its standard output, with the name "". But if it writes files that are named by a
+    number or end in `.in`, as testlib's `startTest` does, it is those.
+    """
+    limits = problem.program_limits
+    roomy = replace(
+        problem, program_limits=replace(limits, output=max(limits.output, _LARGEST_INPUT))
+    )
+    generator = programs.prepare(Role.GENERATOR, source, roomy)
+    (folder := programs.work_folder() / "inputs").mkdir()
+    write_files(source.companions, folder)
+    generator = replace(generator, program=replace(generator.program, directory=str(folder)))
+    execution = generator.run(arguments)
+    said = first_message(execution.stderr)
+    if failure := generator.failure_of(execution):
+        raise generator.error(f"failed: {shorten(failure.message, MESSAGE_LIMIT)}", execution, said)
+    if execution.status:
+        raise generator.error(f"exited with status {execution.status}", execution, said)
+    copied = {file.name for file in source.companions}
+    written = {
+        path.name.removesuffix(".in"): path.read_bytes()
+        for path in sorted(folder.iterdir(), key=lambda it: natural_key(it.name))
+        if (path.name.isdecimal() or path.suffix == ".in")
+        and path.name not in copied
+        and path.is_file()
+        and not path.is_symlink()
+    }
+    return written or {"": execution.stdout}

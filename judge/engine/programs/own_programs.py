@@ -1,0 +1,177 @@
+"""Build a problem's own programs, and give them confined places to run in."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from judge.engine.build.builder import Build, Builder, NoToolchainError
+from judge.engine.causes import refusal
+from judge.engine.classify import Ruling, classify
+from judge.engine.programs.case_folder import CaseFolder
+from judge.engine.programs.protocols import CONVENTIONS, Convention
+from judge.languages.catalogue import language_of
+from judge.languages.language import CompileError
+from judge.languages.reply import decode
+from judge.model.diagnostic import JudgeError, Location
+from judge.model.limits import Limits
+from judge.model.problem import ProblemSpec, ProgramProtocol
+from judge.model.source import Source, SourceFile
+from judge.model.text import shorten
+from judge.sandbox.program import Execution, Job, Program, StartFailure
+from judge.sandbox.resource_limits import with_limits
+from judge.sandbox.runner import Sandbox
+
+MESSAGE_LIMIT = 500
+
+
+class Role(StrEnum):
+    CHECKER = "checker"
+    INTERACTOR = "interactor"
+    VALIDATOR = "validator"
+    GENERATOR = "generator"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnProgram:
+    """A program that is ready to run. It starts among its files, which it can only read."""
+
+    role: Role
+    source: Source
+    program: Program
+    protocol: ProgramProtocol
+    full_score: float | None
+    limits: Limits
+    sandbox: Sandbox
+
+    @property
+    def convention(self) -> Convention:
+        return CONVENTIONS[self.protocol]
+
+    def with_arguments(self, arguments: tuple[str, ...]) -> Program:
+        return replace(self.program, command=(*self.program.command, *arguments))
+
+    def run(self, arguments: tuple[str, ...], stdin: bytes | Path = b"") -> Execution:
+        (ending,) = self.sandbox.run(
+            self.with_arguments(arguments), self.limits, [Job(stdin=stdin)]
+        )
+        return self.execution_of(ending)
+
+    def execution_of(self, ending: Execution | StartFailure) -> Execution:
+        if isinstance(ending, StartFailure):
+            raise self.error(with_limits(f"could not be run: {ending.reason}"))
+        return ending
+
+    def failure_of(self, execution: Execution) -> Ruling | None:
+        """Say how it crashed or passed a limit. What its exit status means is for the caller."""
+        return classify(execution, decode(execution.answer), self.limits, any_status=True)
+
+    def error(self, what: str, execution: Execution | None = None, said: str = "") -> JudgeError:
+        """Blame the program for `what`, with all that its execution tells of the cause."""
+        line, name = None, self.source.main.name
+        if execution:
+            reply = decode(execution.answer)
+            frames = reversed(reply.frames) if reply else ()
+            line = next((frame.line for frame in frames if frame.file == name), None)
+            if cause := refusal(execution, reply, self.sandbox.confinement):
+                what += f"; {cause}"
+        what += f"; it says: {said}" if said else ""
+        is_miscalled = self.protocol is ProgramProtocol.KATTIS and self.source.includes_testlib
+        help = "it includes testlib.h: add 'protocol: testlib' to the spec" * is_miscalled
+        return JudgeError(f"the {self.role} {what}", Location(f"problems/{name}", line), help)
+
+
+class OwnPrograms:
+    """One worker's means to run them. Each run has a fresh process."""
+
+    def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
+        self._sandbox, self._builder = sandbox, builder
+        self._build = lru_cache(maxsize=16)(self._make)
+        self._scratch: Path | None = None
+        self._written: dict[Role, Source] = {}
+        """The hosted programs whose files are in the scratch folder."""
+
+    def prepare(self, role: Role, source: Source, problem: ProblemSpec) -> OwnProgram:
+        """Raise JudgeError or NoToolchainError. It is good until another takes its role."""
+        build = self._build(role, source, problem.program_limits)
+        program = build.program
+        if build.folder:
+            home = build.folder.path
+        else:
+            home, name = self._write_files(role, source), PurePosixPath(source.main.name).name
+            program = replace(program, command=(str(home / name),))
+        program = replace(
+            program,
+            directory=str(home),
+            readable=(*program.readable, str(home)),
+            writable=(str(self._folder("work")),),
+        )
+        settings = problem.protocol, problem.full_score, problem.program_limits
+        return OwnProgram(role, source, program, *settings, self._sandbox)
+
+    def work_folder(self) -> Path:
+        """Empty the one folder in which the programs may write."""
+        return self._emptied("work")
+
+    def case_folder(self, given: bytes | Path, expected: bytes | Path, passes: int) -> CaseFolder:
+        return CaseFolder(self.work_folder() / "case", given, expected, passes)
+
+    def forget_builds(self) -> None:
+        self._build.cache_clear()
+
+    def close(self) -> None:
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _make(self, role: Role, source: Source, limits: Limits) -> Build:
+        language = language_of(source.main.name)
+        assert language, "the workspace refuses a program in no known language"
+        try:
+            return self._builder.program(language, source, limits)
+        except CompileError as error:
+            is_lacking = source.includes_testlib and "testlib.h: No such file" in error.message
+            raise JudgeError(
+                f"the {role} does not compile: {error.message}",
+                Location(f"problems/{source.main.name}", error.line),
+                "put your copy of testlib.h beside it" * is_lacking,
+            ) from None
+        except NoToolchainError as error:
+            raise NoToolchainError(f"the {role} cannot be built: {error}") from None
+
+    def _write_files(self, role: Role, source: Source) -> Path:
+        if source != self._written.get(role):
+            self._written.pop(role, None)
+            main = replace(source.main, name=PurePosixPath(source.main.name).name)
+            write_files((main, *source.companions), self._emptied(role))
+            self._written[role] = source
+        return self._folder(role)
+
+    def _folder(self, name: str) -> Path:
+        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="judge-programs-"))
+        return self._scratch / name
+
+    def _emptied(self, name: str) -> Path:
+        """The folder itself stays, because a warm launcher's grant is to that very one."""
+        (folder := self._folder(name)).mkdir(exist_ok=True)
+        for entry in folder.iterdir():
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+        return folder
+
+
+def write_files(files: tuple[SourceFile, ...], folder: Path) -> None:
+    for file in files:
+        (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file.name).write_bytes(file.data)
+
+
+def first_message(*texts: bytes | None, keeps_end: bool = False) -> str:
+    """Return the first that is not blank, shortened."""
+    text = next(filter(None, (it.strip() for it in texts if it)), b"")
+    if keeps_end and len(text) > MESSAGE_LIMIT:
+        return "..." + text[3 - MESSAGE_LIMIT :].decode(errors="replace")
+    return shorten(text[: 8 * MESSAGE_LIMIT].decode(errors="replace"), MESSAGE_LIMIT)

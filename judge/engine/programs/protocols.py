@@ -1,0 +1,137 @@
+"""How each `protocol` calls a problem's programs, and what their answers mean."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from math import inf
+
+from judge.engine.programs.case_folder import CaseFolder
+from judge.model.problem import ProgramProtocol
+from judge.model.text import shorten
+
+_POINTS = re.compile(rb"^points (\S+)", re.MULTILINE)
+_NUMBER = re.compile(rb"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+
+class ProtocolError(Exception):
+    """A program did not keep to its protocol. The text continues "the checker ..."."""
+
+
+@dataclass(frozen=True, slots=True)
+class GivenScore:
+    points: float | None = None
+    multiplier: float | None = None
+
+
+class Convention(ABC):
+    """The calling convention of one protocol. A generator is called alike under all."""
+
+    accepting: tuple[int, ...]
+    rejecting: tuple[int, ...]
+    """The exit statuses of a checker or an interactor."""
+    valid: int
+    """The exit status by which a validator accepts."""
+    checks_after_interactor: bool
+    """Whether an interactor leaves a file, which is then judged as a solution's output is."""
+
+    @abstractmethod
+    def call_checker(
+        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
+    ) -> tuple[tuple[str, ...], bytes]:
+        """Return the checker's arguments and its standard input."""
+
+    @abstractmethod
+    def call_interactor(
+        self, folder: CaseFolder, arguments: tuple[str, ...]
+    ) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def message_files(self) -> tuple[str, ...]:
+        """Name the files in the feedback folder that may hold a message, the likeliest first."""
+
+    @abstractmethod
+    def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
+        """Read what a program that accepted has given. Raise ProtocolError."""
+
+    def why_unknown(self, status: int) -> str:
+        *others, last = sorted((*self.accepting, *self.rejecting))
+        return f"exited with status {status}, not {', '.join(map(str, others))} or {last}"
+
+
+class KattisConvention(Convention):
+    accepting, rejecting, valid = (42,), (43,), 42
+    checks_after_interactor = False
+
+    def call_checker(
+        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
+    ) -> tuple[tuple[str, ...], bytes]:
+        return self.call_interactor(folder, arguments), output
+
+    def call_interactor(self, folder: CaseFolder, arguments: tuple[str, ...]) -> tuple[str, ...]:
+        return str(folder.input), str(folder.answer), f"{folder.feedback}/", *arguments
+
+    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
+        return arguments
+
+    def message_files(self) -> tuple[str, ...]:
+        return "judgemessage.txt", "teammessage.txt", "judgeerror.txt"
+
+    def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
+        points, multiplier = map(folder.read, ("score.txt", "score_multiplier.txt"))
+        if points is not None and multiplier is not None:
+            raise ProtocolError("wrote both score.txt and score_multiplier.txt")
+        if multiplier is not None:
+            return GivenScore(multiplier=_number(multiplier, "in score_multiplier.txt", 1))
+        return GivenScore(None if points is None else _number(points, "in score.txt"))
+
+
+class TestlibConvention(Convention):
+    _GIVES_POINTS, _FAILS = 7, 3
+    accepting, rejecting, valid = (0, _GIVES_POINTS), (1, 2, 4, 8), 0
+    checks_after_interactor = True
+
+    def call_checker(
+        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
+    ) -> tuple[tuple[str, ...], bytes]:
+        folder.write_output(output)
+        return (*self.call_interactor(folder, ()), *arguments), b""
+
+    def call_interactor(self, folder: CaseFolder, arguments: tuple[str, ...]) -> tuple[str, ...]:
+        # The arguments are for the checker that follows.
+        return str(folder.input), str(folder.output), str(folder.answer)
+
+    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
+        return "--group", group, *arguments
+
+    def message_files(self) -> tuple[str, ...]:
+        return ()
+
+    def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
+        if status != self._GIVES_POINTS:
+            return GivenScore()
+        if not (found := _POINTS.findall(stderr)):
+            raise ProtocolError(f"exited with status {status}, and printed no line 'points N'")
+        return GivenScore(_number(found[-1], "as points"))
+
+    def why_unknown(self, status: int) -> str:
+        if status == self._FAILS:
+            return f"exited with status {status}, which tells of a fault in the case or in itself"
+        return super().why_unknown(status)
+
+
+CONVENTIONS: dict[ProgramProtocol, Convention] = {
+    ProgramProtocol.KATTIS: KattisConvention(),
+    ProgramProtocol.TESTLIB: TestlibConvention(),
+}
+
+
+def _number(text: bytes, where: str, most: float = inf) -> float:
+    number = float(text) if _NUMBER.fullmatch(text := text.strip()) else inf
+    if not 0 <= number <= most or number == inf:
+        wanted = "a number, 0 or more" if most == inf else f"a number from 0 to {most:g}"
+        shown = shorten(text[:100].decode(errors="replace"), 40)
+        raise ProtocolError(f"gave {shown!r} {where}, which is not {wanted}")
+    return abs(number)
