@@ -12,7 +12,7 @@ from judge.sandbox.launcher import kernel
 
 MODES = ("auto", "require", "off")
 _WITHOUT = {
-    "landlock": "read any file that you can, the testcases included",
+    "landlock": "read any file that you can (with limits.disk, write it too), the cases included",
     "seccomp": "start processes, open sockets and change files' modes",
 }
 

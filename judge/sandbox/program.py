@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import TypeAlias
 
+from judge.model.source import SourceFile
 from judge.sandbox.launcher import protocol
 
 SYSTEM_LIBRARIES = (
@@ -17,6 +19,9 @@ SYSTEM_LIBRARIES = (
     "/usr/share/zoneinfo",
 )
 """What a dynamically linked program reads before it reaches its own code."""
+
+GivenFiles: TypeAlias = tuple[tuple[str, bytes | Path], ...]
+"""Paths in the working folder, each with its bytes or with the file to copy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class Program:
     prelude: bytes = b""
     """For a resident driver, the code to run."""
     environment: tuple[tuple[str, str], ...] = ()
-    """All that an executed program gets."""
+    """All that an executed program gets. A resident one gets this beside its launcher's."""
     directory: str = "/"
     readable: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
@@ -55,6 +60,8 @@ class Program:
     """Whether it says when its runtime is up. Nothing before that is charged."""
     reserve: int = 3 * 2**30
     """Bytes beyond the memory limit that it may map, untouched, before allocations are refused."""
+    files: tuple[SourceFile, ...] = ()
+    """For a resident program, files to read in the folder where it starts. It is the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +70,9 @@ class Job:
 
     request: bytes = b""
     stdin: bytes | Path = b""
+    files: GivenFiles = ()
+    wanted_files: tuple[str, ...] = ()
+    """Both are in the working folder, which a job has if its limits have a `disk`."""
 
 
 class Stop(IntEnum):
@@ -76,6 +86,9 @@ class Stop(IntEnum):
     THREADS = protocol.THREADS
     UNNEEDED = protocol.UNNEEDED
     """The program that it was talking to had ended in a way that decided the case."""
+    DISK = protocol.DISK
+    FILES = protocol.FILES
+    """Its working folder had too many. This and `DISK` may also be found once it has ended."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +107,8 @@ class Execution:
     stdout: bytes
     stderr: bytes
     answer: bytes
+    files: tuple[bytes | str, ...] = ()
+    """Unless it was stopped, the bytes of each of the job's `wanted_files`, or why it has none."""
 
 
 @dataclass(frozen=True, slots=True)

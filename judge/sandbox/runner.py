@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +13,8 @@ from judge.model.limits import Limits
 from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.connection import Connection, LauncherLostError, is_quick
+from judge.sandbox.folders.scratch import remove_leftovers
+from judge.sandbox.folders.working import ProgramFolders
 from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 
@@ -39,6 +41,8 @@ class Sandbox:
         self._launchers: dict[Hashable, Connection] = {}
         self._lock = threading.Lock()
         self._aborted = False
+        self._folders = ProgramFolders()
+        remove_leftovers()
 
     def __enter__(self) -> Self:
         return self
@@ -61,15 +65,20 @@ class Sandbox:
         Without `wants_stdout`, only the start of stdout comes back. While the generator is
         suspended its launcher is busy, so a nested run needs a sandbox of its own.
         """
-        batch = self._batch(program, limits, wants_stdout)
-        key = _launcher_key(program, batch["child"]["ruleset"])
-        for part in _by_size(jobs):
+        program, for_launcher = self._folders.place(program, limits)
+        batch, key = self._batch(program, limits, wants_stdout), self._key(for_launcher)
+        for part in ([job] for job in jobs) if limits.disk else _by_size(jobs):
             waiting, retried = deque(part), False
             while waiting:
                 try:
-                    launcher = self._launcher(key, program)
+                    launcher = self._launcher(key, for_launcher)
                     self._place(launcher, program)
-                    for ending in launcher.run(batch, program.prelude, list(waiting)):
+                    endings: Iterable[Execution | StartFailure] = (
+                        [self._run_in_folder(launcher, batch, program, limits, waiting[0])]
+                        if limits.disk
+                        else launcher.run(batch, program.prelude, list(waiting))
+                    )
+                    for ending in endings:
                         waiting.popleft()
                         retried, self._was_quick = False, is_quick(ending)
                         yield ending
@@ -91,15 +100,17 @@ class Sandbox:
         self, program: Program, limits: Limits, descriptors: Sequence[int], counts_stdout: bool
     ) -> Iterator[Connection]:
         """Start a program on pipes, as `interaction` does. Receive its ending before leaving."""
-        batch = self._batch(program, limits, wants_stdout=False)
+        program, for_launcher = self._folders.place(program, limits)
+        batch, key = self._batch(program, limits, wants_stdout=False), self._key(for_launcher)
         batch["counts_piped_stdout"] = counts_stdout
-        key = _launcher_key(program, batch["child"]["ruleset"])
         try:
-            launcher = self._launcher(key, program)
+            launcher = self._launcher(key, for_launcher)
             self._was_quick = False
             self._place(launcher, program)
-            launcher.start_piped(batch, program.prelude, descriptors)
-            yield launcher
+            with self._folders.filled((), limits) if limits.disk else nullcontext() as folder:
+                batch["disk"] = folder and folder.limit
+                launcher.start_piped(batch, program.prelude, descriptors)
+                yield launcher
         except BaseException:
             self._discard(key)
             if self._aborted:
@@ -117,6 +128,27 @@ class Sandbox:
         with self._lock:
             while self._launchers:
                 self._launchers.popitem()[1].close()
+            self._folders.close()
+
+    def _run_in_folder(
+        self,
+        launcher: Connection,
+        batch: dict[str, Any],
+        program: Program,
+        limits: Limits,
+        job: Job,
+    ) -> Execution | StartFailure:
+        """The folder is filled only now, so that no module which the launcher loads can see it."""
+        with self._folders.filled(job.files, limits) as folder:
+            (ending,) = launcher.run(batch | {"disk": folder.limit}, program.prelude, [job])
+            return folder.ended(ending, job.wanted_files)
+
+    def _key(self, program: Program) -> Hashable:
+        """Return all that a launcher fixes for good when it starts."""
+        if not program.resident:
+            return _needs(program)
+        rules = ruleset[1] if (ruleset := self._ruleset(program)) else ()
+        return _needs(program), program.resident, program.environment, tuple(rules)
 
     def _launcher(self, key: Hashable, program: Program) -> Connection:
         """Return the launcher that suits a program, starting it if need be."""
@@ -165,6 +197,7 @@ class Sandbox:
             child_filter = seccomp.child_filter(machine, needs)
         return {
             "resident": resident and (resident.driver, resident.import_path, resident.preload),
+            "environment": dict(program.environment),
             "drops_privileges": IS_LINUX and confinement.mode != "off",
             "has_landlock": has_landlock,
             # The launcher watches its children through /proc.
@@ -196,13 +229,6 @@ class Sandbox:
 
 def _needs(program: Program) -> seccomp.Needs:
     return seccomp.Needs(program.resident is None, program.spawns, bool(program.writable))
-
-
-def _launcher_key(program: Program, ruleset: landlock.Ruleset | None) -> Hashable:
-    """Return all that a launcher fixes for good when it starts."""
-    if program.resident:
-        return _needs(program), program.resident, tuple(ruleset[1] if ruleset else ())
-    return _needs(program)
 
 
 def _by_size(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -29,6 +29,8 @@ _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE_MASK = 1, 1, 0xF
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, 0x802C542A)
 # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL and F_DUPFD_CLOEXEC. Not F_SETOWN, which signals.
 _FCNTLS = (0, 1, 2, 3, 4, 1030)
+# F_GETLK, F_SETLK and F_SETLKW, without which SQLite opens no file.
+_LOCKS = (5, 6, 7)
 # PR_SET_NAME, PR_GET_NAME and PR_SET_SECCOMP.
 _PRCTLS = (15, 16, 22)
 
@@ -66,19 +68,26 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
     allowed |= syscalls.SPAWNING if needs.spawns else {}
     allowed |= syscalls.WRITING if needs.writes else {}
     may_open_to_write = has_landlock or needs.writes
+    labelled = {name: name for name in syscalls.GUARDED}
+    if needs.writes:
+        labelled |= dict.fromkeys(syscalls.IGNORED, "ignore")
+        labelled |= dict.fromkeys(syscalls.UNSUPPORTED, "unsupported")
+    numbers = _numbers(syscalls.GUARDED | syscalls.IGNORED | syscalls.UNSUPPORTED, column)
     code: _Code = [
         _load(_ARCHITECTURE),
         (_IF_EQUAL, architecture, None, "refuse"),
         _load(_NUMBER),
         *(_when(number, "allow") for number in _numbers(allowed, column).values()),
-        *(_when(number, name) for name, number in _numbers(syscalls.GUARDED, column).items()),
+        *(_when(numbers[name], label) for name, label in labelled.items() if name in numbers),
         # Told that a recent call does not exist, libc falls back on an old one: clone for clone3.
         (_IF_AT_LEAST, _FIRST_RECENT_CALL, None, "refuse"),
         (_RETURN, _ERRNO | errno.ENOSYS, None, None),
+        *_block("ignore", (_RETURN, _ERRNO | 0, None, None)),
+        *_block("unsupported", (_RETURN, _ERRNO | errno.EOPNOTSUPP, None, None)),
         *_block("open", _argument(1), *_opening(may_open_to_write)),
         *_block("openat", _argument(2), *_opening(may_open_to_write)),
         *_block("ioctl", _argument(1), *_only(_IOCTLS)),
-        *_block("fcntl", _argument(1), *_only(_FCNTLS)),
+        *_block("fcntl", _argument(1), *_only(_FCNTLS + _LOCKS * needs.writes)),
         *_block("prlimit64", _argument(0), *_only((0,))),
         *_block("clone", _argument(0), (_IF_ANY_BIT, _CLONE_NAMESPACES, "refuse", "allow")),
         # A connected pair reaches no one else, and asyncio and the JVM need one.

@@ -159,7 +159,7 @@ SPAWNING: Calls = {
 WRITING: Calls = {
     "creat": (85, None),
     "ftruncate": (77, 46),
-    "fallocate": (285, 47),
+    "flock": (73, 32),
     "mkdir": (83, None),
     "mkdirat": (258, 34),
     "rmdir": (84, None),
@@ -168,4 +168,21 @@ WRITING: Calls = {
     "rename": (82, None),
     "renameat": (264, 38),
     "renameat2": (316, 276),
+}
+
+# Landlock cannot keep these to that folder, and copying a file fails if they do. So for such a
+# program they succeed, and do nothing.
+IGNORED: Calls = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "utimensat": (280, 88),
+}
+
+# It is told that the file system lacks these, which libraries take in their stride.
+UNSUPPORTED: Calls = {
+    "fallocate": (285, 47),  # With FALLOC_FL_KEEP_SIZE it fills a disk whatever RLIMIT_FSIZE says.
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
+    "flistxattr": (196, 13),
 }

@@ -16,6 +16,7 @@ TABLE = {
 }  # fmt: skip
 HEADERS = {"x86_64": "asm/unistd_64.h", "aarch64": "asm-generic/unistd.h"}
 SOCKET, PTRACE = (41, 198), (101, 117)
+SYMLINKAT, LINKAT, MKNODAT = (266, 36), (265, 37), (259, 33)
 OWN_PID = 1234
 
 
@@ -31,7 +32,8 @@ def run(built, architecture, number, arguments):
         operation, if_true, if_false, operand = steps[place]
         place += 1
         if operation == 0x06:
-            return "allowed" if operand == 0x7FFF0000 else errno.errorcode[operand & 0xFFFF]
+            outcomes = {0x7FFF0000: "allowed", 0x50000: "ignored"}
+            return outcomes.get(operand) or errno.errorcode[operand & 0xFFFF]
         if operation == 0x20:
             (value,) = struct.unpack_from("<I", data, operand)
         elif operation == 0x54:
@@ -55,6 +57,9 @@ def run(built, architecture, number, arguments):
         (TABLE["kill"], [2**64 - 1, 0], "EPERM"),
         (TABLE["execve"], [], "EPERM"),
         (TABLE["unlinkat"], [], "EPERM"),
+        (TABLE["fchmodat"], [], "EPERM"),
+        (TABLE["flock"], [], "EPERM"),
+        (TABLE["fcntl"], [0, 6], "EPERM"),
         (TABLE["ioctl"], [0, 0x5412], "EPERM"),
         (SOCKET, [], "EPERM"),
         (PTRACE, [], "EPERM"),
@@ -69,6 +74,25 @@ def test_what_a_python_solution_gets(machine, row, arguments, outcome):
     outcomes = {run(each, architecture, row[column], arguments) for each in filters}
     assert (outcomes - {"allowed"} or outcomes) == {outcome}
     assert run(filters[0], 0x40000003, row[column], arguments) == "EPERM"  # As a 32-bit call.
+
+
+@pytest.mark.parametrize("machine", seccomp.ARCHITECTURES)
+@pytest.mark.parametrize(
+    ("row", "arguments", "outcome"),
+    [
+        (TABLE["unlinkat"], [], "allowed"),
+        (TABLE["fcntl"], [0, 6], "allowed"),
+        (TABLE["fcntl"], [0, 8], "EPERM"),
+        (TABLE["fchmodat"], [], "ignored"),
+        (TABLE["utimensat"], [], "ignored"),
+        (TABLE["fallocate"], [], errno.errorcode[errno.EOPNOTSUPP]),
+        *((row, [], "EPERM") for row in (SYMLINKAT, LINKAT, MKNODAT, SOCKET)),
+    ],
+)
+def test_what_a_program_with_a_folder_gets(machine, row, arguments, outcome):
+    column, architecture = seccomp.ARCHITECTURES[machine]
+    built = seccomp.launcher_filter(machine, seccomp.Needs(True, False, writes=True), True)
+    assert run(built, architecture, row[column], arguments) == outcome
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="the kernel's headers are read through gcc")

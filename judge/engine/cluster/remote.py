@@ -50,11 +50,7 @@ class PackedBatch:
         moved = {path: folder / str(number) for number, path in enumerate(self.files)}
         for path, content in self.files.items():
             moved[path].write_bytes(content)
-        cases = (
-            replace(case, **{field: moved[path] for field, path in _files(case).items()})  # type: ignore[arg-type]
-            for case in self.batch.cases
-        )
-        return replace(self.batch, cases=tuple(cases))
+        return replace(self.batch, cases=tuple(_moved(case, moved) for case in self.batch.cases))
 
 
 def pack(batch: Batch) -> PackedBatch:
@@ -62,7 +58,7 @@ def pack(batch: Batch) -> PackedBatch:
     files: dict[Path, bytes] = {}
     taken = size = 0
     while taken < len(batch.cases) and size < _PACKED_BYTES:
-        for path in _files(batch.cases[taken]).values():
+        for path in _paths(batch.cases[taken]) - files.keys():
             files[path] = path.read_bytes()
             size += len(files[path])
         size += stored_size(batch.cases[taken])
@@ -70,9 +66,22 @@ def pack(batch: Batch) -> PackedBatch:
     return PackedBatch(replace(batch, cases=with_answers_carried(batch.cases[:taken])), files)
 
 
-def _files(case: Case) -> dict[str, Path]:
-    fields = {"input": case.input, "expected": case.expected}
-    return {field: value for field, value in fields.items() if isinstance(value, Path)}
+def _paths(case: Case) -> set[Path]:
+    contents = (content for _, content in (*case.files, *case.expected_files))
+    return {it for it in (case.input, case.expected, *contents) if isinstance(it, Path)}
+
+
+def _moved(case: Case, places: Mapping[Path, Path]) -> Case:
+    def moved(value: Any) -> Any:
+        return places[value] if isinstance(value, Path) else value
+
+    return replace(
+        case,
+        input=moved(case.input),
+        expected=moved(case.expected),
+        files=tuple((name, moved(it)) for name, it in case.files),
+        expected_files=tuple((name, moved(it)) for name, it in case.expected_files),
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,5 +94,7 @@ class Jdk:
             "-XX:-OmitStackTraceInFastThrow",
             "-DONLINE_JUDGE=true",
             f"-Djudge.stack={2 * limits.memory}",
+            # The JVM heeds neither TMPDIR nor HOME. It starts in the working folder.
+            *(("-Djava.io.tmpdir=.", "-Duser.home=.") if limits.disk else ()),
             *installed.setting("JAVAFLAGS"),
         )

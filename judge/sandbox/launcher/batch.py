@@ -2,10 +2,12 @@
 
 import os
 import resource
+import sys
 from time import monotonic
 
 from judge.sandbox.launcher import files, kernel, protocol
 from judge.sandbox.launcher.child import plan_child
+from judge.sandbox.launcher.disk import DiskLimit
 from judge.sandbox.launcher.protocol import ANSWER, HEADER
 from judge.sandbox.launcher.watch import Watch
 
@@ -37,6 +39,7 @@ class BatchProcess:
         wants_stdout: bool,
         prelude: int,
         jobs: list[tuple[int, int]],
+        disk: tuple[str, int, int] | None = None,
     ) -> None:
         """The inputs file holds the prelude, and then each job's request and stdin."""
         requests, self._results, self._inputs = channels
@@ -47,16 +50,18 @@ class BatchProcess:
         # These are backstops, for when this process cannot watch or is too slow to.
         backstops = [
             (resource.RLIMIT_CPU, int(cpu) + (10 if announces_start else 2)),
-            (resource.RLIMIT_FSIZE, self._output_limit + 1),
+            (resource.RLIMIT_FSIZE, max(self._output_limit, disk[1] if disk else 0) + 1),
         ]
         if kernel.IS_LINUX:
             backstops.append((resource.RLIMIT_DATA, free_data + memory + reserve))
             backstops.append((resource.RLIMIT_STACK, 2 * memory))
         self._start_failures, child_failures = map(files.set_aside, os.pipe())
         os.set_blocking(self._start_failures, False)
+        sys.argv = child["command"]
         main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
         self._become = plan_child(main, call_filter, child_failures, limits=backstops, **child)
         self._watch = self.watch_type(requests, child["has_group"], spawns, free_memory, *limits)
+        self._watch.disk = DiskLimit(*disk) if disk else None
 
     def run(self) -> None:
         inputs, watch, become = self._inputs, self._watch, self._become

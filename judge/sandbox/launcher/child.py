@@ -2,7 +2,6 @@
 
 import os
 import resource
-import sys
 
 from judge.sandbox.launcher import files, kernel, protocol
 from judge.sandbox.launcher.kernel import partial
@@ -27,7 +26,6 @@ def plan_child(
 ) -> "Callable[[int], NoReturn]":
     """Return the function that turns a fork into the confined program, given its request's size."""
     os.chdir(directory)
-    sys.argv = command
     steps = kernel.dying_with_parent()
     if has_group:
         steps.append(partial(os.setpgid, 0, 0))

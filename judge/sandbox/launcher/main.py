@@ -46,6 +46,7 @@ class Launcher:
     def _set_up(
         self,
         resident: tuple[str, list[str], list[str]] | None,
+        environment: dict[str, str],
         drops_privileges: bool,
         has_landlock: bool,
         ruleset: tuple[bytes, list[tuple[str, int]]] | None,
@@ -59,6 +60,7 @@ class Launcher:
         limit_launcher()
         del os.environ["LD_BIND_NOW"]  # It has done its work.
         if resident:
+            os.environ.update(environment)
             __import__(resident[0])
             self._driver = sys.modules[resident[0]]
             sys.path[:] = resident[1]

@@ -13,7 +13,7 @@ ANSWER = 4
 READY = 5
 PROCEED = 6
 
-NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED = range(7)
+NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED, DISK, FILES = range(9)
 NOT_STARTED = 255
 """In place of a stop: the job did not run, and its stderr says why."""
 FATAL = 254

@@ -18,7 +18,7 @@ class Usage:
     state = b""
 
     def __init__(self, pid: int) -> None:
-        self._folder = f"/proc/{pid}"
+        self.pid, self._folder = pid, f"/proc/{pid}"
         if not (fields := _stat(self._folder)):
             return
         self.cpu = (int(fields[_USER]) + int(fields[_SYSTEM])) / _TICK

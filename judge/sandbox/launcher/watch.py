@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from resource import struct_rusage
 
+    from judge.sandbox.launcher.disk import DiskLimit
+
 _SIGXCPU = 24
 _PIDFD = protocol.ANSWER + 1
 """The lowest descriptor that is free while a child runs."""
@@ -26,6 +28,8 @@ class Watch:
 
     It raises EOFError, with the child ended, as soon as the judge hangs up on `requests`.
     """
+
+    disk: "DiskLimit | None" = None
 
     def __init__(
         self,
@@ -113,6 +117,8 @@ class Watch:
             return protocol.THREADS, memory
         if sum(os.fstat(stream).st_size for stream in (1, 2, protocol.ANSWER)) > self._output:
             return protocol.OUTPUT, memory
+        if self.disk and (breach := self.disk.sampled_breach(used.pid)):
+            return breach, memory
         if (cpu := used.cpu - self._free_cpu) > self._cpu:
             return protocol.CPU, memory
         # This is how long it would have taken with the machine to itself.

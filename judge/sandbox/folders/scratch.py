@@ -1,0 +1,91 @@
+"""Private temporary folders that outlive no run, not even a killed one.
+
+Each is locked while it is in use, and the kernel lifts a lock when its process dies.
+"""
+
+import fcntl
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+_PREFIX = "judge-scratch-"
+_AS_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+
+
+class Scratch:
+    """A folder that is made when it is first needed, and again if a cleaner has removed it."""
+
+    def __init__(self) -> None:
+        self._held: tuple[Path, int] | None = None
+
+    @property
+    def path(self) -> Path:
+        while not (self._held and _is_at(*self._held)):
+            self.close()
+            path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+            # Until it is locked, another run may take it for a leftover.
+            with suppress(FileNotFoundError):
+                self._held = path, os.open(path, _AS_FOLDER)
+                with suppress(OSError):  # Where nothing can be locked, nothing is swept either.
+                    fcntl.flock(self._held[1], fcntl.LOCK_EX)
+        return self._held[0]
+
+    def close(self) -> None:
+        if held := self._held:
+            self._held = None
+            with suppress(OSError):
+                remove(held[0])
+            os.close(held[1])
+
+
+def remove_leftovers() -> None:
+    """Remove this user's scratch folders that no living process holds."""
+    with suppress(OSError):
+        parent = tempfile.gettempdir()
+        for path in (Path(parent, it) for it in os.listdir(parent) if it.startswith(_PREFIX)):
+            with suppress(OSError):
+                descriptor = os.open(path, _AS_FOLDER)
+                try:
+                    if os.fstat(descriptor).st_uid == os.geteuid():
+                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        remove(path)
+                finally:
+                    os.close(descriptor)
+
+
+def remove(top: Path) -> None:
+    """Remove whatever is at a path, however deep it goes and whatever its modes. Follow no link."""
+    try:
+        if not stat.S_ISDIR(top.lstat().st_mode):
+            return top.unlink()
+    except FileNotFoundError:
+        return None
+    # Each inner folder is first moved to the top, so that no path grows too long to name.
+    while entries := _unlink_files(top):
+        for folder in entries:
+            for inner in _unlink_files(folder):
+                inner.rename(top / os.urandom(12).hex())
+            folder.rmdir()
+    return top.rmdir()
+
+
+def _unlink_files(folder: Path) -> list[Path]:
+    """Leave only the folders in a folder, and return them, each open to its owner."""
+    folder.chmod(0o700)
+    inner = []
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            os.chmod(entry, 0o700)
+            inner.append(Path(entry))
+        else:
+            os.unlink(entry)
+    return inner
+
+
+def _is_at(path: Path, descriptor: int) -> bool:
+    try:
+        return os.path.samestat(path.lstat(), os.fstat(descriptor))
+    except FileNotFoundError:
+        return False

@@ -1,0 +1,141 @@
+"""Give a program its folders, and read what it leaves in the working one as hostile."""
+
+import os
+import shutil
+import signal
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from judge.model.limits import MAX_FILES, MB, Limits
+from judge.model.source import SourceFile
+from judge.sandbox.folders.scratch import Scratch, remove
+from judge.sandbox.launcher.disk import DiskLimit
+from judge.sandbox.program import Execution, GivenFiles, Program, StartFailure, Stop
+
+
+class Placed(NamedTuple):
+    """A program with its folders, as each child gets it and as its launcher does."""
+
+    child: Program
+    launcher: Program
+    """It has the folder above them. They are made anew, and a grant would not follow that."""
+
+
+class ProgramFolders:
+    """One sandbox's. Their paths stay the same, since a preloaded module may remember them."""
+
+    def __init__(self) -> None:
+        self._scratch = Scratch()
+        self._written: tuple[Path, tuple[SourceFile, ...]] | None = None
+
+    def place(self, program: Program, limits: Limits) -> Placed:
+        if not (program.files or limits.disk):
+            return Placed(program, program)
+        top = self._scratch.path
+        child, launcher = program, replace(program, readable=(*program.readable, str(top)))
+        if program.files:
+            own = self._write_own(top / "program", program.files)
+            child = replace(
+                child,
+                command=(str(own / program.files[0].name), *program.command[1:]),
+                directory=str(own),
+                readable=(*program.readable, str(own)),
+            )
+        if limits.disk:
+            work = str(_emptied(top / "work"))
+            environment = (*program.environment, ("HOME", work), ("TMPDIR", work))
+            child = replace(
+                child, environment=environment, directory=work, writable=(*program.writable, work)
+            )
+            launcher = replace(
+                launcher, environment=environment, writable=(*program.writable, str(top))
+            )
+        return Placed(child, launcher)
+
+    @contextmanager
+    def filled(self, files: GivenFiles, limits: Limits) -> Iterator["WorkingFolder"]:
+        """Make the working folder for one job, and leave it empty afterwards."""
+        path = _emptied(self._scratch.path / "work")
+        try:
+            yield WorkingFolder(path, files, limits)
+        finally:
+            _emptied(path)
+
+    def close(self) -> None:
+        self._scratch.close()
+
+    def _write_own(self, folder: Path, files: tuple[SourceFile, ...]) -> Path:
+        if self._written != (folder, files) or not (folder / files[0].name).exists():
+            self._written = None
+            _write(_emptied(folder), ((file.name, file.data) for file in files))
+            self._written = folder, files
+        return folder
+
+
+class WorkingFolder:
+    def __init__(self, path: Path, files: GivenFiles, limits: Limits) -> None:
+        self._path, self._output_limit = path, limits.output
+        _write(path, files)
+        given = list(path.rglob("*")) if files else []
+        size = sum(it.stat().st_size for it in given if it.is_file())
+        self.limit = str(path), size + limits.disk, len(given) + MAX_FILES
+        """The arguments of a `DiskLimit`. What the job was given is not charged."""
+
+    def ended(
+        self, ending: Execution | StartFailure, wanted: Iterable[str] = ()
+    ) -> Execution | StartFailure:
+        """Add what the folder tells of a process that has ended."""
+        if isinstance(ending, StartFailure) or ending.stop:
+            return ending
+        if stop := DiskLimit(*self.limit).breach():
+            return replace(ending, stop=Stop(stop))
+        # The file that grew too large had no name, and has gone with the process.
+        if ending.status == -signal.SIGXFSZ and ending.output <= self._output_limit:
+            return replace(ending, stop=Stop.DISK)
+        if shutil.disk_usage(self._path).free < min(MB, self.limit[1]):
+            return StartFailure(f"the disk that holds {self._path.parents[1]} is full")
+        return replace(ending, files=tuple(map(self._read, wanted)))
+
+    def _read(self, name: str) -> bytes | str:
+        """Return a file's bytes, or else why there are none."""
+        try:
+            with ExitStack() as opened:
+                descriptor = None
+                *folders, file = str(self._path), *PurePosixPath(name).parts
+                for part, kind in (*((it, stat.S_IFDIR) for it in folders), (file, stat.S_IFREG)):
+                    # Looked at before it is opened, as opening a device can have effects.
+                    found = os.stat(part, dir_fd=descriptor, follow_symlinks=False)
+                    if stat.S_IFMT(found.st_mode) != kind:
+                        return "is not a regular file"
+                    flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+                    descriptor = os.open(part, flags, dir_fd=descriptor)
+                    opened.callback(os.close, descriptor)
+                assert descriptor is not None
+                # A second link may be to a file that only the judge can read.
+                if found.st_nlink > 1 or not os.path.samestat(found, os.fstat(descriptor)):
+                    return "is not a regular file"
+                with open(descriptor, "rb", closefd=False) as opened_file:
+                    return opened_file.read(min(found.st_size, self.limit[1]))
+        except FileNotFoundError:
+            return "was not written"
+        except PermissionError:
+            return "has a mode that lets nobody read it"
+
+
+def _emptied(folder: Path) -> Path:
+    remove(folder)
+    folder.mkdir(0o700)
+    return folder
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes | Path]]) -> None:
+    for name, content in files:
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, path)
+        else:
+            path.write_bytes(content)
