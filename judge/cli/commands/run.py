@@ -8,6 +8,7 @@ import click
 
 from judge.cli import options
 from judge.cli.output import tell
+from judge.engine.file_states import FileState
 from judge.judging import judge_workspace, load_workspace, require_solutions
 from judge.judging.options import Options
 from judge.model.diagnostic import InputError
@@ -16,6 +17,7 @@ from judge.report.console.run import print_run
 from judge.report.formats import parse_formats
 from judge.report.formats.github import publish
 from judge.workspace.discovery.targets import find_root
+from judge.workspace.language_entries import LANGUAGES_FILE
 
 _WATCHED = ("problems", "testcases", "solutions")
 
@@ -87,9 +89,12 @@ def _run_on_every_save(asked: Options) -> ExitCode:
         folder.mkdir(exist_ok=True)
     # The watch is running before the first run starts, so a save during a run is not missed.
     saves = watch(*folders, rust_timeout=200, yield_on_timeout=True)
+    # To watch the root for this one file would be to watch all that is in it.
+    languages = FileState(str(asked.root / LANGUAGES_FILE))
     for number, changes in enumerate(saves):
-        if number and not changes:
+        if number and not changes and languages.is_untouched():
             continue
+        languages = FileState(languages.path)
         try:
             code = _run_once(replace(asked, changed=True))
         except InputError as error:

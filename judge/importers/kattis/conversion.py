@@ -16,7 +16,7 @@ from judge.importers.kattis.scoring import read_points
 from judge.importers.kattis.statement import read_statement
 from judge.importers.kattis.trial import Measured, try_out
 from judge.model.diagnostic import InputError
-from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.model.limits import IMPLIED_DISK, MB, Limits, format_bytes, format_seconds
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.verdict import Expectation
 from judge.workspace.spec.write import spec_text
@@ -53,9 +53,11 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
         replace(problem, limits=Limits()),
         _reference(found.submissions),
         _group_comparisons(problem, data),
+        main_files={it.name: it.main for it in found.submissions if it.main},
     )
     files[spec_path(package.id)] = spec.encode()
-    files |= {f"solutions/{package.id}/{it.name}": it.data for it in found.submissions}
+    for submission in found.submissions:
+        files |= {f"solutions/{package.id}/{it}": data for it, data in submission.by_name.items()}
     note_unused(package)
     fills = tuple(f"testcases/{package.id}/{group}" for group in GROUPS)
     return Bundle(package.id, package.place(), files, package.notes, fills)
@@ -78,7 +80,8 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
 def _limits(metadata: Metadata, data: Data) -> Limits:
     largest = max(pair.answer.stat().st_size for pair in data.pairs)
     output = metadata.output or max(_OUTPUT, math.ceil(2 * largest / MB) * MB)
-    return Limits(memory=metadata.memory or _MEMORY, output=output)
+    disk = max(output, IMPLIED_DISK) if metadata.allows_writing else 0
+    return Limits(memory=metadata.memory or _MEMORY, output=output, disk=disk)
 
 
 def _limits_text(limits: Limits, found: Measured) -> str:
@@ -88,6 +91,7 @@ def _limits_text(limits: Limits, found: Measured) -> str:
         "memory": format_bytes(limits.memory),
         "output": format_bytes(limits.output),
     }
+    written |= {"disk": format_bytes(limits.disk)} if limits.disk else {}
     remark = f"# The package gives no time limit. This is {found.remark}.\n" if found.remark else ""
     return f"{remark}limits: {flow(written)}\n"
 
@@ -106,5 +110,5 @@ def _group_comparisons(problem: ProblemSpec, data: Data) -> dict[str, Comparison
 def _reference(submissions: Sequence[Submission]) -> str | None:
     """Prefer the package's model solution, and then one that needs no toolchain."""
     accepted = [it for it in submissions if it.claim.expectation is Expectation.ACCEPTED]
-    accepted.sort(key=lambda it: (not it.claim.is_model, not it.name.endswith(".py")))
+    accepted.sort(key=lambda it: (not it.claim.is_model, not (it.main or it.name).endswith(".py")))
     return accepted[0].name if accepted else None

@@ -14,7 +14,6 @@ from judge.languages.catalogue import language_of
 from judge.model.limits import Limits, format_seconds
 from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.source import Source, SourceFile
 from judge.model.suite import Case, Solution
 from judge.model.verdict import FAILURES, Expectation, Verdict
 from judge.workspace.spec.limits import MAX_SECONDS
@@ -106,13 +105,13 @@ def _run(
     work = [
         Batch(
             problem,
-            Solution(problem.id, language, Source(SourceFile(it.name, it.data))),
+            Solution(problem.id, language, it.source),
             cases,
             FAILURES,
             captures_answers=True,
         )
         for it in submissions
-        if (language := language_of(it.name))
+        if (language := language_of(it.source.main.name))
     ]
     done = zip(work, pool.run(work), strict=True)
     return {batch.solution.name: [it.result for it in outcomes] for batch, outcomes in done}

@@ -45,7 +45,7 @@ def gradebook(journal: Journal) -> list[Marks]:
 
 
 def _name_of(solution: SolutionRecord) -> str:
-    return str(PurePosixPath(solution.name).with_suffix(""))
+    return solution.name if solution.entry else str(PurePosixPath(solution.name).with_suffix(""))
 
 
 def _is_graded(solution: SolutionRecord, max_score: float) -> bool:

@@ -49,11 +49,19 @@ class Standing:
     """The results that are shown in detail: judge errors, and failures if not `as_expected`."""
     unmet: str
     """A sentence for a solution that was to fail or score in some way and did not."""
+    entry: str = ""
+    """As in its `SolutionRecord`."""
 
     @property
     def path(self) -> str:
-        """The solution's file, below the workspace."""
+        """The solution's file or folder, below the workspace."""
         return f"solutions/{self.problem}/{self.solution}"
+
+    def file_of(self, result: Result | None = None) -> str:
+        """Return the path of the file that a result's line is in, or else of the main one."""
+        if result and result.file:
+            return f"solutions/{self.problem}/{result.file}"
+        return f"{self.path}/{self.entry}" if self.entry else self.path
 
     @property
     def needs_attention(self) -> bool:
@@ -159,6 +167,7 @@ def _standing(
             result for result in failed if shows_failures or result.verdict is Verdict.JE
         ),
         unmet=unmet,
+        entry=solution.entry,
     )
 
 

@@ -80,7 +80,7 @@ def failure_sections(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
 def _failure_details(
     summary: RunSummary, standing: Standing, result: Result, rerun: Rerun
 ) -> Iterator[str]:
-    place = standing.path + (f":{result.line}" if result.line else "")
+    place = f"{standing.file_of(result)}:{result.line}" if result.line else standing.path
     if result.verdict is not Verdict.CE:
         place += f" on {result.case}"
     yield f"{coloured(result.verdict)} {click.style(one_line(place), bold=True)}"

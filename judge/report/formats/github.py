@@ -64,9 +64,8 @@ def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
         file, line = (folder / place[1], int(place[2] or 0)) if place else (None, None)
         yield _Annotation(error, "Error in the workspace", file, line)
     for standing in summary.troubled:
-        file = folder / standing.path
         if standing.unmet:
-            yield _Annotation(standing.unmet, "Unexpected verdict", file, 1)
+            yield _Annotation(standing.unmet, "Unexpected verdict", folder / standing.file_of(), 1)
         if failures := distinct_failures(standing):
             first, *others = failures
             details = (
@@ -75,6 +74,7 @@ def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
             )
             more = [f"and {count(len(others), 'more case')}"] if others else []
             message = "\n".join([first.message, *details, *more])
+            file = folder / standing.file_of(first)
             yield _Annotation(message, f"{first.verdict} on {first.case}", file, first.line or 1)
 
 

@@ -5,11 +5,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 
 from judge.files import read_source
 from judge.languages.catalogue import HEADER_SUFFIXES, Catalogue
-from judge.model.diagnostic import Diagnostics, InputError, did_you_mean
+from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
 from judge.model.verdict import names_a_verdict
@@ -66,10 +68,11 @@ def report_near_misses(
     for name, candidate in found.items() if wanted else ():
         folder, file = posixpath.split(name)
         is_loose = folder and not candidate.folder and not names_a_verdict(folder)
-        alike = [it for it in wanted if _suffix(it) == _suffix(file)]
-        if is_loose and (close := did_you_mean(file, alike)):
+        # The suffix alone would make any two short names alike.
+        stems = {_stem(it): it for it in wanted if _suffix(it) == _suffix(file)}
+        if is_loose and (close := get_close_matches(_stem(file), stems, 1)):
             message = "its folder has no file that 'entry' names, so it is a solution by itself"
-            diagnostics.warn(candidate.main.path, message, close)
+            diagnostics.warn(candidate.main.path, message, f"did you mean '{stems[close[0]]}'?")
 
 
 def read_folder(
@@ -165,6 +168,10 @@ def _matches(name: str, glob: str) -> bool:
 def _folders_of(name: str) -> Iterable[str]:
     """Give the folders that hold a path, the outermost first."""
     return (name[: slash.start()] for slash in re.finditer("/", name))
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(name).stem.lower()
 
 
 def _suffix(name: str) -> str:

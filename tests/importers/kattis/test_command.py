@@ -8,6 +8,7 @@ from judge.model.limits import MB
 from judge.sandbox.confinement import Confinement
 from judge.workspace.load import load_problem
 from tests.importers.kattis.packages import CURRENT, DOUBLER, write_package
+from tests.languages.judged import needs
 from tests.workspaces import Workspace
 
 pytestmark = pytest.mark.skipif(
@@ -70,7 +71,7 @@ def test_every_submission_gets_the_verdict_of_its_folder(imported):
     assert {name: set(verdicts) for name, verdicts in workspace.verdicts().items()} == {
         "accepted/good.py": {"AC"},
         "accepted/slow.py": {"AC"},
-        "accepted/split/__main__.py": {"AC"},
+        "accepted/split": {"AC"},
         "accepted/zero.py": {"AC"},
         "wrong_answer/decimal.py": {"WA"},
         "wrong_answer/odd.py": {"WA"},
@@ -97,7 +98,11 @@ def test_a_limit_that_cannot_be_derived_is_said_to_be_the_default(imported):
     assert "so it is the default, 2s" in done.output
 
 
-JOINED = {
+FOLDERS = {
+    "sh": {
+        "main.py": "import factor\nprint(factor.VALUE * int(input()))",
+        "factor.py3": "VALUE = 2",
+    },
     "g++": {
         "main.cc": '#include <cstdio>\n#include "lib/twice.h"\n'
         'int main() { Number n; scanf("%d", &n.value); printf("%d", twice(n)); }',
@@ -113,13 +118,46 @@ JOINED = {
 }
 
 
-def test_compiled_submissions_of_several_files_are_joined(workspace, tmp_path):
-    tools = [tool for tool in JOINED if shutil.which(tool)]
+def test_a_submission_keeps_its_files_apart(workspace, tmp_path):
+    tools = [tool for tool in FOLDERS if shutil.which(tool)]
     files = {
         f"submissions/accepted/{tool}/{name}": text
         for tool in tools
-        for name, text in JOINED[tool].items()
+        for name, text in FOLDERS[tool].items()
     }
     workspace.judge("import", "kattis", write_package(tmp_path / "twice", files))
     done = workspace.judge("run", "--time-scale", 5)
     assert list(workspace.verdicts().values()) == [["AC", "AC"]] * (1 + len(tools)), done.output
+    solutions = workspace.root / "solutions/twice"
+    kept = {name: (solutions / name.removeprefix("submissions/").rstrip("3")) for name in files}
+    assert {name: path.read_text() for name, path in kept.items()} == files
+    assert workspace.verdicts().keys() == {"accepted/good.py", *(f"accepted/{it}" for it in tools)}
+
+
+def test_included_files_make_a_folder_of_a_submission(workspace, tmp_path):
+    files = {
+        "problem.yaml": "allow_file_writing: true",
+        "include/python3/main.py": "import good\nopen('log', 'w').close()",
+        "submissions/time_limit/good.py": "while True: pass",
+        ".timelimit": "0.2",
+    }
+    workspace.judge("import", "kattis", write_package(tmp_path / "twice", files))
+    assert workspace.judge("run").returncode == 0
+    assert workspace.verdicts() == {
+        "accepted/good-py": ["AC", "AC"],
+        "time_limit_exceeded/good-py": ["TLE", "SKIP"],
+    }
+
+
+@needs("c")
+def test_a_validator_may_include_what_is_above_its_main_file(workspace, tmp_path):
+    files = {
+        "problem.yaml": "validation: custom",
+        "output_validators/v/src/v.c": '#include "../lib/ok.h"\nint main() { return ok(); }',
+        "output_validators/v/lib/ok.h": "int ok(void);",
+        "output_validators/v/lib/ok.c": "int ok(void) { return 42; }",
+        "submissions/accepted/good.py": "print('anything')",
+    }
+    workspace.judge("import", "kattis", write_package(tmp_path / "twice", files))
+    workspace.judge("run")
+    assert workspace.verdicts() == {"accepted/good.py": ["AC", "AC"]}

@@ -5,7 +5,6 @@ import pytest
 from judge.importers.installing import Installed
 from tests.importers.kattis.packages import (
     CURRENT,
-    DOUBLER,
     import_package,
     import_paths,
     relative,
@@ -75,10 +74,6 @@ def limit(line):
         (
             {"submissions/accepted/a.out": b"\x7fELF"},
             ": not imported: submissions/accepted/a.out",
-        ),
-        (
-            {"submissions/accepted/b/main.py": DOUBLER, "submissions/accepted/b/primes.txt": "2"},
-            "/submissions/accepted/b: imported without primes.txt",
         ),
         (
             dict.fromkeys(("data/secret/big.in", "data/secret/big.ans")),

@@ -54,6 +54,7 @@ class Metadata:
     time_resolution: float
     memory: int | None
     output: int | None
+    allows_writing: bool
 
 
 def read_metadata(package: Package) -> Metadata:
@@ -68,8 +69,6 @@ def read_metadata(package: Package) -> Metadata:
     kinds, limits = _kinds(settings), settings.section("limits")
     settings.note_unknown(_KEYS)
     limits.note_unknown((*_LIMIT_KEYS, *_FIXED_LIMITS))
-    if settings.text("allow_file_writing").lower() == "true":
-        settings.note("allow_file_writing", "a solution that writes a file will fail here")
     settings.text("uuid")  # Every package has one, and a warning of it would only hide others.
     _note_languages(settings)
     _note_fixed_limits(limits)
@@ -87,6 +86,7 @@ def read_metadata(package: Package) -> Metadata:
         limits.read("time_resolution", _read_seconds, 1.0),
         limits.read("memory", _read_bytes, None),
         limits.read("output", _read_bytes, None),
+        settings.text("allow_file_writing").lower() == "true",
     )
 
 

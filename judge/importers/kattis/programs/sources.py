@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, substitute
-from judge.languages.catalogue import BUILT_IN, language_of
+from judge.languages.catalogue import language_of
 from judge.model.diagnostic import InputError, quoted
 from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry
@@ -45,25 +45,14 @@ class ProgramFiles:
     files: Mapping[str, bytes]
     """By path within the program."""
 
-    @property
-    def others(self) -> list[str]:
-        """The files of its language, but for the main one."""
-        return [name for name in sources(self.files, self.language) if name != self.main]
-
-    @property
-    def data_files(self) -> list[str]:
-        """The files that are no code, and so are in no joined program."""
-        return [
-            name
-            for name in self.files
-            if not BUILT_IN.is_code(name) and name not in (self.main, *self.others)
-        ]
-
-    def judgeable(self, name: str) -> str:
-        """Return `name`, with a suffix added if the judge would not know the language by it."""
-        usual = SUFFIXES[self.language][0]
-        is_own = _LANGUAGE_OF.get(suffix := posixpath.splitext(name)[1]) == self.language
-        return name if is_own and (suffix == usual or language_of(name)) else name + usual
+    def judgeable(self) -> "ProgramFiles":
+        """Rename the sources by whose suffixes the judge would not know their language."""
+        usual, own = SUFFIXES[self.language][0], sources(self.files, self.language)
+        names = {it: posixpath.splitext(it)[0] + usual for it in own if not language_of(it)}
+        if self.main in names or self.main not in own:
+            names[self.main] = self.main + usual  # It may have a namesake with the usual suffix.
+        files = {names.get(name, name): data for name, data in self.files.items()}
+        return ProgramFiles(self.language, names.get(self.main, self.main), files)
 
 
 def is_build_product(entry: Entry) -> bool:

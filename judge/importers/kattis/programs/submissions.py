@@ -1,17 +1,16 @@
 """Read `submissions/`, and name each as a solution in the folder of its expected verdict."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.importers.kattis.package.files import Package
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.programs import sources
 from judge.importers.kattis.programs.expectations import Expected, claim_on, usual_name
-from judge.importers.kattis.programs.joining import joined
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, format_bytes
-from judge.model.text import shorten
+from judge.model.source import Source, SourceFile
 from judge.model.verdict import Expectation
 from judge.workspace.discovery.tree import Entry
 
@@ -25,8 +24,23 @@ class Submission:
     """In the package."""
     name: str
     """Below `solutions/<id>/`."""
-    data: bytes
+    files: Mapping[str, bytes]
+    """By path below its name, which is empty if it is only a file."""
+    main: str
     claim: Expected
+
+    @property
+    def by_name(self) -> dict[str, bytes]:
+        return {self._name_of(path): data for path, data in self.files.items()}
+
+    @property
+    def source(self) -> Source:
+        others = tuple(SourceFile(*it) for it in self.files.items() if it[0] != self.main)
+        main = SourceFile(self._name_of(self.main), self.files[self.main])
+        return Source(main, others, self.name if self.main else "")
+
+    def _name_of(self, path: str) -> str:
+        return f"{self.name}/{path}" if path else self.name
 
 
 def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> list[Submission]:
@@ -37,22 +51,22 @@ def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> 
     for folder, entry in _entries(package):
         claim = claim_on(folder.name, entry.name, settings, has_points)
         try:
-            name, data = _one_file(package, metadata, entry, claim, included)
+            submission = _read_submission(package, metadata, entry, claim, included)
         except InputError as error:
             if error.location:
                 raise
             package.note(entry.path, f"left out: {error.message}", error.help)
             continue
-        if (room := room - len(data)) < 0:
+        if (room := room - sum(map(len, submission.files.values()))) < 0:
             message = f"the submissions come to more than {format_bytes(_MAX_BYTES)}"
             raise InputError(message, package.place("submissions"))
-        name = f"{_destination(folder.name, claim.expectation)}/{name}"
+        name = f"{_destination(folder.name, claim.expectation)}/{submission.name}"
         if name in found:
             package.note(entry.path, f"left out: {found[name].path} is imported by the same name")
             continue
         if claim.expectation is Expectation.ANY_VERDICT:
             package.note(entry.path, f"no verdict is expected of it, so it is imported as {name}")
-        found[name] = Submission(entry.path, name, data, claim)
+        found[name] = replace(submission, name=name)
     return list(found.values())
 
 
@@ -71,36 +85,32 @@ def _included(package: Package, metadata: Metadata) -> dict[str, dict[str, bytes
     """Read the files that the format adds to every submission, by language."""
     included = {}
     for entry in package.children("include"):
-        help = "Its code is joined to the package's submissions, but to no solution of your own."
+        help = "They are added to the package's submissions, but to no solution of your own."
         package.note("include", "included files are not supported", help)
         with package.reading(entry.path):
             included[entry.name] = sources.read_files(package, entry, metadata.constants)
     return included
 
 
-def _one_file(
+def _read_submission(
     package: Package,
     metadata: Metadata,
     entry: Entry,
     claim: Expected,
     included: Mapping[str, dict[str, bytes]],
-) -> tuple[str, bytes]:
+) -> Submission:
+    """Its name is as yet that within its folder."""
     own = sources.read_files(package, entry, metadata.constants)
     language = sources.find_language(own, claim.language)
     files = own | included.get(language, included.get("default", {}))
     # A single file is its own entry point, unless the package brings a driver.
     sole = "" if entry.is_folder else entry.name
-    program = sources.to_program(files, language, claim.entry_point, sole)
-    data = joined(program)
-    if data != files[program.main]:
-        help = "A solution is one file. If this one does not compile, its parts may clash."
-        package.note(entry.path, "its files are joined into one", help)
-    if lost := [name for name in program.data_files if name in own]:
-        help = "A solution is one file, and can read no other."
-        package.note(entry.path, f"imported without {shorten(', '.join(lost), 100)}", help)
-    if not entry.is_folder:
-        return program.judgeable(entry.name), data
-    return program.judgeable(f"{entry.name}/{program.main.rpartition('/')[2]}"), data
+    program = sources.to_program(files, language, claim.entry_point, sole).judgeable()
+    if not entry.is_folder and len(files) == 1:
+        return Submission(entry.path, program.main, {"": files[sole]}, "", claim)
+    # With the included files, `a.py` becomes a folder, whose name must differ from `a.cpp`'s.
+    name = entry.name if entry.is_folder else entry.name.replace(".", "-")
+    return Submission(entry.path, name, program.files, program.main, claim)
 
 
 def _destination(folder: str, expectation: Expectation) -> str:

@@ -1,9 +1,11 @@
 """A package's output validator, as a checker program."""
 
+import posixpath
+
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.programs import sources
-from judge.importers.kattis.programs.joining import joined
+from judge.languages.catalogue import BUILT_IN
 from judge.model.diagnostic import InputError
 from judge.model.source import Source, SourceFile
 from judge.workspace.discovery.tree import Entry
@@ -20,21 +22,26 @@ def read_checker(package: Package, metadata: Metadata) -> Source | None:
         if top.is_folder and any(script in files for script in _SCRIPTS):
             help = "If it is a plain program that needs no script, remove them and import again."
             raise InputError("build and run scripts are not supported", help=help)
-        program = sources.to_program(files, sources.find_language(files))
-        # A checker's files are those beside or below its main one, so any others are joined to it.
-        folder, _, name = program.main.rpartition("/")
-        main = joined(program) if folder else files[program.main]
+        program = sources.to_program(files, sources.find_language(files)).judgeable()
     except InputError as error:
         message = f"the validator cannot be run: {error.message}"
         raise UnsupportedError(message, package.place(top.path), error.help) from None
-    companions = []
-    for path in program.data_files if folder else files:
-        if folder and not path.startswith(f"{folder}/"):
-            package.note(f"{top.path}/{path}", f"left out: it is not beside or below {name}")
-        elif path != program.main:
-            companions.append(SourceFile(path.removeprefix(folder and f"{folder}/"), files[path]))
-    main_file = SourceFile(f"{package.id}_checker/{program.judgeable(name)}", main)
-    return Source(main_file, tuple(companions))
+    name = posixpath.basename(program.main)
+    files = _with_main_at_top(program)
+    main = SourceFile(f"{package.id}_checker/{name}", files.pop(name))
+    return Source(main, tuple(SourceFile(*it) for it in files.items()))
+
+
+def _with_main_at_top(program: sources.ProgramFiles) -> dict[str, bytes]:
+    """A checker's files are those beside or below its main one, so that one's folder moves up."""
+    folder, name = posixpath.split(program.main)
+    # An `#include` may lead out of that folder, so such code stays, and is itself included.
+    stays = BUILT_IN.is_code if folder and program.language in ("c", "cpp") else lambda _: False
+    by_depth = sorted(program.files, key=lambda path: path.startswith(f"{folder}/"))
+    files = {
+        it if stays(it) else it.removeprefix(f"{folder}/"): program.files[it] for it in by_depth
+    }
+    return files | ({name: f'#include "{program.main}"\n'.encode()} if stays(program.main) else {})
 
 
 def _find(package: Package, metadata: Metadata) -> Entry | None:
