@@ -1,18 +1,34 @@
-"""A batch judge: `judge.run()` judges a workspace and returns its reports as DataFrames."""
+"""A batch judge. `run` judges a workspace, and an `Engine` judges texts of code on a `Problem`."""
 
 # The launcher and `judge --help` import this package, so it loads nothing until asked: not
 # even `typing`, for which type checkers accept this constant.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import RunResult, run
+    from judge.api.engine import Engine
+    from judge.api.problem import Problem
+    from judge.api.results import CaseResult, SolutionResult
+    from judge.api.run import RunResult, run
 
-__all__ = ["RunResult", "__version__", "run"]
+__all__ = ["CaseResult", "Engine", "Problem", "RunResult", "SolutionResult", "__version__", "run"]
 __version__ = "0.1.0"
+
+_MODULES = {
+    "CaseResult": "results",
+    "Engine": "engine",
+    "Problem": "problem",
+    "RunResult": "run",
+    "SolutionResult": "results",
+    "run": "run",
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
-    from judge import api
+    from importlib import import_module
 
-    return getattr(api, name)
+    return getattr(import_module(f"judge.api.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

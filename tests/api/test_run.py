@@ -20,7 +20,15 @@ def run(workspace, solutions, files=None, **options):
 
 
 def test_the_public_surface():
-    assert judge.__all__ == ["RunResult", "__version__", "run"]
+    assert judge.__all__ == [
+        "CaseResult",
+        "Engine",
+        "Problem",
+        "RunResult",
+        "SolutionResult",
+        "__version__",
+        "run",
+    ]
     assert not hasattr(judge, "judge_workspace")
 
 

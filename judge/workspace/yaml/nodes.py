@@ -32,10 +32,12 @@ _LEAST_RUNS = (8, 512)
 class Node:
     """A scalar, a list or a mapping, as `value` is text, a list or a dict of nodes."""
 
-    __slots__ = ("key", "line", "style", "value")
+    __slots__ = ("data", "key", "line", "style", "value")
 
     key: "Node"
     """Set for a value in a mapping."""
+    data: Any
+    """Set for one that comes from a program and not from a file: the value that it gave."""
 
     def __init__(self, value: Any, line: int, style: str | None = None) -> None:
         self.value = value
@@ -46,10 +48,6 @@ class Node:
     @property
     def is_blank(self) -> bool:
         return self.value == "" and not self.style
-
-    @property
-    def is_text(self) -> bool:
-        return type(self.value) is str
 
     @property
     def is_null(self) -> bool:
@@ -65,7 +63,7 @@ class Node:
 class LongListNode(Node):
     """A list with runs among its items. Asking for its `value` turns them into nodes, slowly."""
 
-    is_blank = is_null = is_text = False
+    is_blank = is_null = False
     kind = "a list"
 
     def __init__(self, parts: list[Node | ItemRun], line: int) -> None:

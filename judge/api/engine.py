@@ -1,0 +1,191 @@
+"""`judge.Engine`: judge texts of code, from any thread or process."""
+
+import os
+import warnings
+from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+from judge.api.problem import Problem
+from judge.api.results import SolutionResult, results_of, solution_result
+from judge.engine.answers.reference import ReferenceAnswers
+from judge.engine.journal.records import record_suite
+from judge.engine.pool import WorkerPool
+from judge.engine.settings import require_count, require_time_scale
+from judge.engine.work_queue import CLOSED, Heartbeat
+from judge.languages.catalogue import language_named
+from judge.model.record import ProblemRecord
+from judge.model.suite import Solution, Suite
+from judge.sandbox.forks import NO_FORK
+from judge.workspace.from_data import solution_of_text
+
+
+@dataclass(frozen=True, slots=True)
+class _EngineSettings:
+    jobs: int | None
+    sandbox: str
+    time_scale: float
+    scheduler: str | None
+
+
+class Engine:
+    """Judges solutions in confined processes, which it keeps warm until it is closed.
+
+    As a context, it waits for what was submitted and then closes; after an exception it does not
+    wait. A copy in another process, by fork or by pickle, starts processes of its own.
+    """
+
+    def __init__(
+        self,
+        *,
+        jobs: int | None = None,
+        sandbox: str = "auto",
+        time_scale: float = 1.0,
+        scheduler: str | None = None,
+    ) -> None:
+        """These are options of `judge run`. One that cannot be met raises ValueError."""
+        require_count("jobs", 1 if jobs is None else jobs)
+        require_time_scale(time_scale)
+        self._settings = _EngineSettings(jobs, sandbox, time_scale, scheduler)
+        self._is_closed = False
+        # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
+        self._by_process = {os.getpid(): _Judging(self._settings)}
+        for warning in self._here().pool.describe().warnings:
+            warnings.warn(str(warning), RuntimeWarning, stacklevel=2)
+
+    def judge(
+        self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
+    ) -> SolutionResult:
+        """Judge a solution on the problem's cases. Nothing that the solution does raises."""
+        return self._here().judge(problem, _solution(problem, source, language), fail_fast)
+
+    def submit(
+        self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
+    ) -> Future[SolutionResult]:
+        """Like `judge`, but return at once. Cancelling the future ends a case that is running."""
+        return self._here().submit(problem, _solution(problem, source, language), fail_fast)
+
+    def close(self) -> None:
+        """Cancel all that is not done, and end every process."""
+        with NO_FORK:
+            self._is_closed = True
+        if here := self._by_process.get(os.getpid()):
+            here.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        try:
+            if error_type is None and (here := self._by_process.get(os.getpid())):
+                here.threads.shutdown()
+        finally:
+            self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **asdict(self._settings)), ()
+
+    def _here(self) -> "_Judging":
+        with NO_FORK:
+            if self._is_closed:
+                raise RuntimeError(CLOSED)
+            if (process := os.getpid()) not in self._by_process:
+                self._by_process[process] = _Judging(self._settings)
+            return self._by_process[process]
+
+
+def _solution(problem: Problem, source: str, language: str) -> Solution:
+    if not isinstance(problem, Problem):
+        raise TypeError(f"the problem must be a judge.Problem, not {type(problem).__name__}")
+    solution = solution_of_text(problem._suite.problem, source, language)
+    # If a worker's thread were importing it during a fork, the child never could.
+    language_named(language)
+    return solution
+
+
+@dataclass(frozen=True, slots=True)
+class _ReadyProblem:
+    suite: Suite
+    """With the time scale applied, and an answer in every case."""
+    record: ProblemRecord
+    answers: ReferenceAnswers | None
+
+
+class _Judging:
+    """An engine's work in one process."""
+
+    def __init__(self, settings: _EngineSettings) -> None:
+        self._time_scale = settings.time_scale
+        self.pool = WorkerPool(
+            jobs=settings.jobs, sandbox=settings.sandbox, scheduler=settings.scheduler
+        )
+        # Each waits for one solution. With twice as many, the next is always in the pool's queue.
+        self.threads = ThreadPoolExecutor(2 * self.pool.jobs, "judge")
+        self._pending: set[Future[SolutionResult]] = set()
+        self._problems: WeakKeyDictionary[Problem, _ReadyProblem] = WeakKeyDictionary()
+
+    def judge(
+        self,
+        problem: Problem,
+        solution: Solution,
+        fail_fast: bool,
+        heartbeat: Heartbeat = lambda: None,
+    ) -> SolutionResult:
+        ready = self._ready(problem, heartbeat)
+        results = results_of(self.pool, ready.suite, solution, fail_fast, heartbeat)
+        return solution_result(ready.record, solution, results)
+
+    def submit(
+        self, problem: Problem, solution: Solution, fail_fast: bool
+    ) -> Future[SolutionResult]:
+        # It is never marked as running, because then it could not be cancelled.
+        future: Future[SolutionResult] = Future()
+        self._pending.add(future)
+        future.add_done_callback(partial(_settle, self._pending))
+        try:
+            self.threads.submit(self._fulfil, future, problem, solution, fail_fast)
+        except BaseException:
+            future.cancel()
+            raise
+        return future
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for future in self._pending.copy():
+            future.cancel()
+        self.pool.close()
+
+    def _fulfil(
+        self, future: Future[SolutionResult], problem: Problem, solution: Solution, fail_fast: bool
+    ) -> None:
+        def heartbeat() -> None:
+            if future.cancelled():
+                raise CancelledError
+
+        with suppress(InvalidStateError):  # It has been cancelled.
+            try:
+                heartbeat()
+                result = self.judge(problem, solution, fail_fast, heartbeat)
+            except BaseException as error:
+                future.set_exception(error)
+            else:
+                future.set_result(result)
+
+    def _ready(self, problem: Problem, heartbeat: Heartbeat) -> _ReadyProblem:
+        ready = self._problems.get(problem)
+        if ready is None or (ready.answers and not ready.answers.is_current()):
+            suite, answers = problem._suite.scaled(self._time_scale), None
+            if suite.lacks_answers:
+                answers = ReferenceAnswers(self.pool, suite)
+                suite = replace(suite, cases=answers.compute(heartbeat))
+            ready = self._problems[problem] = _ReadyProblem(suite, record_suite(suite), answers)
+        return ready
+
+
+def _settle(pending: set[Future[SolutionResult]], future: Future[SolutionResult]) -> None:
+    pending.discard(future)
+    if future.cancelled():
+        future.set_running_or_notify_cancel()  # Only this wakes `wait` and `as_completed`.

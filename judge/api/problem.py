@@ -1,0 +1,67 @@
+"""`judge.Problem`: a spec and its cases, checked once and judged on many times."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from judge.model.diagnostic import Diagnostic, InputError
+from judge.model.text import count
+from judge.workspace.discovery.layout import Layout
+from judge.workspace.discovery.targets import find_root
+from judge.workspace.from_data import read_suite
+from judge.workspace.load import load_alone
+
+_Cases = Iterable[Mapping[str, Any]]
+
+
+class Problem:
+    """What an `Engine` judges solutions on. It never changes, and can be pickled."""
+
+    def __init__(
+        self,
+        spec: Mapping[str, Any],
+        cases: _Cases | Mapping[str, _Cases],
+        *,
+        name: str = "problem",
+        reference: str | None = None,
+        reference_language: str = "python",
+        programs: Mapping[str, str] | None = None,
+    ) -> None:
+        """`spec` has a spec's keys, and each case has a case's keys. Bad ones raise ValueError.
+
+        `cases` is a list, or a dict from groups' names to lists. `reference` is the code of a
+        trusted solution, which answers the cases that have no `expected`. `programs` has the code
+        of those that the spec names, such as a checker.
+        """
+        trusted = None if reference is None else (reference, reference_language)
+        self._suite, told = read_suite(name, spec, cases, trusted, programs or {})
+        _warn(told)
+
+    @classmethod
+    def load(cls, root: str | os.PathLike[str], problem_id: str) -> Self:
+        """Read a problem from the workspace at `root`. Bad files raise ValueError."""
+        workspace = load_alone(Layout(find_root(Path(root))), problem_id)
+        if workspace.errors:
+            first = workspace.errors[0]
+            raise InputError(first.message, first.location, first.help)
+        (suite,) = workspace.suites
+        if not suite.cases:
+            help = f"add testcases/{problem_id}/examples.yaml"
+            raise suite.problem.error("the problem has no cases", help)
+        _warn(it for it in workspace.warnings if not str(it.location).startswith("solutions/"))
+        problem = cls.__new__(cls)
+        reference = tuple(it for it in suite.solutions if it.is_reference)
+        problem._suite = replace(workspace.guarded(suite), solutions=reference)
+        return problem
+
+    def __repr__(self) -> str:
+        spec, cases = self._suite.problem, count(len(self._suite.cases), "case")
+        return f"<judge.Problem {spec.id}: {spec.kind}, {cases}>"
+
+
+def _warn(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        warnings.warn(str(diagnostic), stacklevel=3)
