@@ -63,7 +63,9 @@ def results_of(
 ) -> list[Result]:
     """Judge a solution on a suite's cases, and return the results in their order."""
     work = list(batches_of(suite, [solution], suite.cases, fail_fast, repeat=1))
-    found = {it.result.case: it.result for some in pool.run(work, heartbeat) for it in some}
+    found = {
+        it.result.case: it.result for some in pool.run(work, heartbeat, coarse=True) for it in some
+    }
     return [found[case.id] for case in suite.cases]
 
 

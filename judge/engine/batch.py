@@ -60,6 +60,23 @@ def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
     return [*whole, *firsts, *others]
 
 
+def split_coarsely(work: Sequence[Batch]) -> list[Batch]:
+    """Cut only the batches that are very long."""
+    return [
+        replace(batch, cases=batch.cases[start : start + size])
+        for batch in work
+        for size in [len(batch.cases) if batch.stop_at else _LARGEST_BATCH]
+        for start in range(0, len(batch.cases), size)
+    ]
+
+
+def deal(batch: Batch, workers: int) -> list[Batch]:
+    """Deal out a batch's cases in turn, as the slow ones tend to be neighbours."""
+    if (shares := min(workers, len(batch.cases))) < 2 or batch.stop_at:
+        return [batch]
+    return [replace(batch, cases=batch.cases[first::shares]) for first in range(shares)]
+
+
 def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
     start = 0
     # Even a short list of cases is shared out, in case this solution is the slow one, unless

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, Self
 
-from judge.engine.batch import Batch, Outcome, split
+from judge.engine.batch import Batch, Outcome, split, split_coarsely
 from judge.engine.host import Host, confinement_for
 from judge.engine.work_queue import Heartbeat, Receive, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
@@ -78,17 +78,24 @@ class WorkerPool:
         """Return those whose files are still the same, where the batches will run."""
         return self._workers.unchanged(earlier)
 
-    def start(self, work: Sequence[Batch], receive: Receive | None = None) -> Request:
-        """Queue some batches. Raise RuntimeError if the engine is closed."""
+    def start(
+        self, work: Sequence[Batch], receive: Receive | None = None, coarse: bool = False
+    ) -> Request:
+        """Queue some batches. Raise RuntimeError if the engine is closed.
+
+        A piece of a batch costs as much as a quick case. So a caller with many small requests asks
+        for `coarse` pieces, which are cut further only when a worker has nothing to do.
+        """
         self._workers.begin_request()
-        return self._queue.put(split([batch for batch in work if batch.cases], self.jobs), receive)
+        work = [batch for batch in work if batch.cases]
+        return self._queue.put(split_coarsely(work) if coarse else split(work, self.jobs), receive)
 
     def run(
-        self, work: Sequence[Batch], heartbeat: Heartbeat = lambda: None
+        self, work: Sequence[Batch], heartbeat: Heartbeat = lambda: None, coarse: bool = False
     ) -> list[list[Outcome]]:
         """Wait for each batch's outcomes, in the order of its cases. No case may come twice."""
         found = {}
-        with self.start(work) as request:
+        with self.start(work, coarse=coarse) as request:
             for outcomes in request:
                 heartbeat()
                 for it in outcomes:

@@ -4,11 +4,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from typing import Protocol, Self, TypeAlias
 
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch, Outcome, deal
 from judge.engine.results import not_run
 from judge.engine.stopping import until_stopped
 from judge.model.verdict import Verdict
@@ -18,6 +18,8 @@ HEARTBEAT_SECONDS = 0.1
 _CLOSING_SECONDS = 1.0
 """After this, a worker's processes are gone, and it can only be comparing a large answer."""
 
+_WORTH_SHARING_SECONDS = 0.5
+"""To give up the rest of a batch costs its launcher, and the start of a case."""
 CLOSED = "the engine is closed"
 
 Receive: TypeAlias = Callable[[Outcome], object]
@@ -26,6 +28,9 @@ Heartbeat: TypeAlias = Callable[[], object]
 
 
 class Worker(Protocol):
+    can_stop_early: bool
+    """Whether it runs a batch's later cases only as their outcomes are asked for."""
+
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
         """Yield an outcome for each case, in order. Closing the generator abandons the rest."""
 
@@ -94,9 +99,8 @@ class WorkQueue:
                 raise RuntimeError(CLOSED)
             if not batches:
                 request.ended.set()
-            busy = sum(slot.request is not None for slot in self._slots.values())
             try:
-                self._start_threads(min(self._most, busy + len(self._waiting) + len(batches)))
+                self._start_threads(len(batches))
             except RuntimeError as error:
                 if not self._slots:  # Else those that there are can do the work.
                     for outcome in _unjudged(batches, describe_failure(error)):
@@ -129,7 +133,14 @@ class WorkQueue:
         for thread in self._slots.keys() - {threading.current_thread()}:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _start_threads(self, wanted: int) -> None:
+    def _spare(self) -> int:
+        """Count the workers that have nothing to do, and nothing waiting for them."""
+        busy = sum(slot.request is not None for slot in self._slots.values())
+        return self._most - busy - len(self._waiting)
+
+    def _start_threads(self, batches: int) -> None:
+        """See that there are threads for so many more batches, as far as there may be."""
+        wanted = self._most - max(0, self._spare() - batches)
         while len(self._slots) < wanted:
             slot = _Slot()
             thread = threading.Thread(
@@ -142,11 +153,8 @@ class WorkQueue:
         while taken := self._take(number, slot):
             request, worker, batch = taken
             try:
-                with closing(worker.judge(batch)) as outcomes:
-                    for outcome in until_stopped(batch, outcomes):
-                        if request.is_cancelled:
-                            break
-                        request.receive(outcome)
+                while batch.cases and not request.is_cancelled:
+                    batch = self._judge(request, worker, self._share(request, batch))
             except BaseException as error:
                 request.error = error
                 request.cancel()
@@ -161,6 +169,38 @@ class WorkQueue:
                 worker.close()
         if slot.worker:
             slot.worker.close()
+
+    def _judge(self, request: Request, worker: Worker, batch: Batch) -> Batch:
+        """Return the cases that are left, if they prove slow and another worker could help."""
+        left, began = len(batch.cases), 0.0
+        may_share = worker.can_stop_early and not batch.stop_at
+        with closing(worker.judge(batch)) as outcomes:
+            for done, outcome in enumerate(until_stopped(batch, outcomes)):
+                if request.is_cancelled:
+                    break
+                request.receive(outcome)
+                left -= 1
+                # The first case may have waited for a build.
+                began = began or time.monotonic() - (outcome.result.wall_ms or 0) / 1000
+                ahead = (time.monotonic() - began) / (done + 1) * left
+                if may_share and left > 1 and ahead > _WORTH_SHARING_SECONDS:
+                    with self._changed:
+                        if self._spare() > 0:
+                            return replace(batch, cases=batch.cases[-left:])
+        return replace(batch, cases=())
+
+    def _share(self, request: Request, batch: Batch) -> Batch:
+        """Queue a part of a batch for each spare worker, and return the part that is kept."""
+        with self._changed:
+            kept, *others = deal(batch, self._spare() + 1)
+            if not others or request.is_cancelled:
+                return batch
+            with suppress(RuntimeError):  # The threads that there are can do the work.
+                self._start_threads(len(others))
+            request.unfinished += len(others)
+            self._waiting += ((request, other) for other in others)
+            self._changed.notify(len(others))
+        return kept
 
     def _take(self, number: int, slot: _Slot) -> tuple[Request, Worker, Batch] | None:
         with self._changed:

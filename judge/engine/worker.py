@@ -26,6 +26,8 @@ from judge.sandbox.runner import Sandbox
 class LocalWorker:
     """Runs one case at a time, and keeps its launchers and checkers warm between batches."""
 
+    can_stop_early = True
+
     def __init__(self, confinement: Confinement, attempts: BuildAttempts, core: int | None) -> None:
         self._sandbox = Sandbox(confinement, core)
         # Compilers and checkers have their own, as a checker runs in the middle of a batch.

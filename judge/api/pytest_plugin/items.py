@@ -115,4 +115,12 @@ class SolutionTest(pytest.Item):
             pytest.skip(standing.results[0].message)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, one_line(f"{self.solution.path} on {self.name}" if len(self.cases) == 1 else self.solution.path)
+        return (
+            self.path,
+            0,
+            one_line(
+                f"{self.solution.path} on {self.name}"
+                if len(self.cases) == 1
+                else self.solution.path
+            ),
+        )

@@ -89,6 +89,8 @@ class RemoteWorker:
     A task's results are taken just once.
     """
 
+    can_stop_early = False
+
     def __init__(self, cluster: ClusterWorkers) -> None:
         self._cluster, self._roster = cluster, cluster.roster
         self._woken = threading.Event()
