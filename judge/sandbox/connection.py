@@ -75,8 +75,8 @@ class Connection:
         for done in range(1, len(jobs) + 1):
             yield (ending := self.receive())
             # Waking for each result of a stream of quick jobs would slow them by a tenth.
-            if done % _QUICK_RUN == 1 and len(jobs) - done > _QUICK_RUN and is_quick(ending):
-                time.sleep(_QUICK_RUN * ending.cpu)
+            if done % _QUICK_RUN == 1 and (left := len(jobs) - done) > 2 and is_quick(ending):
+                time.sleep(min(left, _QUICK_RUN) * ending.cpu)
 
     def start_piped(self, batch: dict[str, Any], prelude: bytes, given: Sequence[int]) -> None:
         """Start one program on the descriptors that `launcher.piped` takes. Then call `receive`."""
