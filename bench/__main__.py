@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench import machine, tables
-from bench.benchmarks import commands, dataset, languages, minesweeper, sizes, throughput
+from bench.benchmarks import commands, dataset, languages, library, minesweeper, sizes, throughput
 from bench.harness.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
 from bench.harness.setup import ROOT, Setup
 from bench.harness.timing import WORKERS, Timing
@@ -26,6 +26,7 @@ BENCHMARKS = {
     "compile_error": languages.COMPILE_ERROR,
     "time_ms": throughput.REPORTED_TIME,
     "humaneval": dataset.HUMANEVAL,
+    "engine": library.ENGINE,
     "startup": commands.STARTUP,
     "scale": commands.SCALE,
     "answers": sizes.ANSWERS,

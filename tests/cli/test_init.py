@@ -18,6 +18,7 @@ def test_a_new_workspace_passes_its_own_run(workspace):
     done = workspace.judge("init", "my demo")
     assert done.returncode == 0
     assert "Next: cd 'my demo' && judge run" in done.stdout
+    assert "pytest --judge" in done.stdout
     assert install_source().caveat in done.stderr
     demo = Workspace(workspace.root / "my demo")
     assert demo.judge("run", "--strict").returncode == 0

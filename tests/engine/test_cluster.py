@@ -1,14 +1,17 @@
 """`--scheduler`, against a real scheduler and workers on the loopback address."""
 
+import gc
 import json
 import signal
 import socket
 import subprocess
 import sys
+import textwrap
 from contextlib import contextmanager
 
 import pytest
 
+import judge
 from judge.engine.batch import Batch
 from judge.engine.cluster.remote import pack
 from judge.engine.pool import WorkerPool
@@ -96,6 +99,22 @@ def test_reports_match_a_local_run(cluster, workspace):
     assert {row["worker"] for row in remote} == {"steady"}
     assert {row["verdict"] for row in remote} == {"AC", "WA", "CE", "RE", "TLE", "SKIP"}
     assert not descendants(cluster.steady.pid)
+
+
+def test_an_engine_runs_on_the_cluster_and_inside_a_worker(cluster):
+    spec = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
+    problem = judge.Problem(spec, [{"args": [2]}, {"args": [3]}], reference="twice = lambda n: n + n")
+    with judge.Engine(scheduler=cluster.address, time_scale=100) as engine:
+        result = engine.judge(problem, "twice = lambda n: n * n")
+        assert [(it.verdict, it.worker) for it in result.cases] == [("AC", "steady"), ("WA", "steady")]
+        future = engine.submit(problem, textwrap.dedent(NAMED.format(seconds=200)))
+        eventually(lambda: named(cluster.steady.pid, "sleeper"))
+        future.cancel()
+        eventually(lambda: not descendants(cluster.steady.pid))
+    task = cluster.client.submit(judge.Engine(jobs=1).judge, problem, "twice = abs", pure=False)
+    assert task.result(60).verdict == "WA"
+    del task
+    eventually(lambda: cluster.client.run(gc.collect) and not descendants(cluster.steady.pid))
 
 
 def test_a_packed_batch_needs_none_of_the_workspaces_files(workspace, tmp_path):

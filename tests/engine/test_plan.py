@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.engine.batch import Batch, split
+from judge.engine.batch import Batch, deal, split, split_coarsely
 from judge.model.verdict import Verdict
 
 
@@ -9,9 +9,10 @@ def batch(name, size, stops=False):
     return Batch(None, name, tuple(range(size)), frozenset({Verdict.TLE} if stops else ()))
 
 
-@given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(1, 16))
+@given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(0, 16))
 def test_every_case_is_run_once_and_a_batch_that_may_stop_stays_whole(shapes, jobs):
-    pieces = split([batch(name, *shape) for name, shape in enumerate(shapes)], jobs)
+    work = [batch(name, *shape) for name, shape in enumerate(shapes)]
+    pieces = split(work, jobs) if jobs else split_coarsely(work)
     for name, (size, stops) in enumerate(shapes):
         own = [piece.cases for piece in pieces if piece.solution == name]
         assert [case for cases in own for case in cases] == list(range(size))
@@ -21,3 +22,9 @@ def test_every_case_is_run_once_and_a_batch_that_may_stop_stays_whole(shapes, jo
 def test_a_few_cases_are_shared_out_and_every_build_starts_early():
     pieces = split([batch("a", 4), batch("b", 4)], jobs=2)
     assert [piece.solution for piece in pieces] == list("abaaabbb")
+
+
+def test_cases_are_dealt_in_turn_unless_the_batch_may_stop():
+    assert [it.cases for it in deal(batch("a", 5), 2)] == [(0, 2, 4), (1, 3)]
+    assert [it.cases for it in deal(batch("a", 2), 9)] == [(0,), (1,)]
+    assert [it.cases for it in deal(batch("a", 2, stops=True), 9)] == [(0, 1)]

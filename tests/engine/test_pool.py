@@ -68,3 +68,15 @@ def test_many_solutions_leave_no_more_behind_than_some():
 
     with WorkerPool(jobs=1) as pool:
         assert held(pool, range(300)) == held(pool, range(300, 700))
+
+
+def test_a_slow_batch_is_shared_with_a_worker_that_comes_free():
+    slow = "import os, time\ndef twice(n):\n    time.sleep(0.1)\n    return os.getppid()"
+    with WorkerPool(jobs=2) as pool:
+        blocking = pool.start([batch_of(SLEEPS, stop_at=frozenset({"TLE"}))])
+        eventually(lambda: named(os.getpid(), "sleeper"))
+        request = pool.start([batch_of(slow, 12, captures_answers=True)], coarse=True)
+        blocking.cancel()
+        outcomes = [outcome for outcomes in request for outcome in outcomes]
+    assert sorted(int(it.result.case[2:]) for it in outcomes) == list(range(12))
+    assert len({outcome.answer for outcome in outcomes}) > 1
