@@ -16,7 +16,7 @@ def _against_plain_processes(setup: Setup) -> list[Outcome]:
     source = PYTHON_SOLUTION.read_text()
     work = {
         "sources": [f"{source}# {number}\n" for number in range(total)],
-        "cases": [(board.rows, board.expected) for board in draw(_CASES, setup.seed)],
+        "cases": [(board.rows, board.answer) for board in draw(_CASES, setup.seed)],
     }
     (folder / "work.json").write_text(json.dumps(work))
 

@@ -100,9 +100,9 @@ class Engine:
 def _solution(problem: Problem, source: str, language: str) -> Solution:
     if not isinstance(problem, Problem):
         raise TypeError(f"the problem must be a judge.Problem, not {type(problem).__name__}")
-    solution = solution_of_text(problem._suite.problem, source, language)
+    solution = solution_of_text(problem._suite, source, language)
     # If a worker's thread were importing it during a fork, the child never could.
-    language_named(language)
+    language_named(solution.language_key)
     return solution
 
 

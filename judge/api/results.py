@@ -35,6 +35,8 @@ class CaseResult:
     other_verdicts: str
     worker: str
     complete: bool = field(kw_only=True)
+    score: float | None = field(kw_only=True)
+    score_multiplier: float | None = field(kw_only=True)
     printed: str = field(kw_only=True)
     """What the solution printed beside its answer."""
     traceback: str = field(kw_only=True)
@@ -79,6 +81,8 @@ def solution_result(
         CaseResult(
             *result_row(result, solution.language, shorten(case.expected, CELL_LIMIT)),
             complete=True,
+            score=result.score,
+            score_multiplier=result.score_multiplier,
             printed=result.printed,
             traceback=result.traceback,
         )

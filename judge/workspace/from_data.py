@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from judge.files import source_of_text
-from judge.languages.catalogue import NAMES, SUFFIXES, language_of
+from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, quoted
-from judge.model.problem import Answers, ProblemSpec
+from judge.model.problem import Answers
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
+from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.cases.text import read_case
 from judge.workspace.discovery.solutions import language_for
@@ -23,10 +24,10 @@ from judge.workspace.yaml.fields import suggest
 _SPEC = "spec"
 _GROUP = "cases"
 """The group of cases that are given as one list."""
-_SUFFIX = {language: suffix for suffix, language in reversed(SUFFIXES.items())}
 _FOR_WORKSPACES = {
     "reference": "give its code as the argument reference=",
     "libraries": "put the library's code in the solution",
+    "entry": "give each solution as one text",
     "expectations": "look at each result's verdict",
 }
 
@@ -56,28 +57,32 @@ def read_suite(
         gatherer = CaseGatherer(spec, find_program, diagnostics, hides_values=False)
         gatherer.check_groups(set(groups))
     read = tuple(case for it in groups.items() for case in _read_group(gatherer, *it))
-    solutions = (solution_of_text(problem, *reference, is_reference=True),) if reference else ()
-    suite = Suite(problem, read, solutions)
+    suite = Suite(with_implied_disk(problem, read), read, ())
+    if reference:
+        suite = replace(suite, solutions=(solution_of_text(suite, *reference, is_reference=True),))
     if not read:
         raise InputError("the problem has no cases")
     if not reference and suite.lacks_answers:
         help = _FOR_WORKSPACES["reference"]
         raise problem.error("there is no reference solution to give the answers", help)
     with _first_error_raised(tree, diagnostics):
-        report_mismatches(spec, read, diagnostics)
+        report_mismatches(replace(spec, problem=suite.problem), read, diagnostics)
     return suite, [replace(it, location=tree.place(it.location)) for it in diagnostics.warnings]
 
 
 def solution_of_text(
-    problem: ProblemSpec, code: str, language: str, is_reference: bool = False
+    suite: Suite, code: str, language: str, is_reference: bool = False
 ) -> Solution:
-    """Raise InputError if the problem takes no solution in the language."""
-    if language not in NAMES:
-        help = suggest(str(language), NAMES, "languages")
+    """Raise InputError if the suite's problem takes no solution in the language."""
+    catalogue = Catalogue(suite.languages)
+    suffixes = {str(key): suffix for suffix, key in reversed(catalogue.suffixes.items())}
+    if language not in suffixes:
+        help = suggest(str(language), list(map(str, catalogue.languages)), "languages")
         raise InputError(f"there is no language {quoted(str(language))}", help=help)
-    name = ("reference" if is_reference else "solution") + _SUFFIX[language]
-    source = Source(source_of_text(name, code))
-    return Solution(problem.id, language_for(name, problem), source, is_reference)
+    name = ("reference" if is_reference else "solution") + suffixes[language]
+    key = language_for(name, suite.problem, catalogue)
+    source = Source(source_of_text(name, code), language=entry_of(key))
+    return Solution(suite.problem.id, str(key), source, is_reference)
 
 
 def _groups(cases: object) -> dict[str, tuple[str, object]]:

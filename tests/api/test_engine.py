@@ -68,7 +68,12 @@ def test_a_result(engine):
     assert (result.verdict, result.passed, result.total, result.score) == ("WA", 1, 5, 20)
     assert verdicts(result) == "WA RE AC WA WA"
     first, second = result.cases[:2]
-    assert (first.case, first.expected, first.actual, first.printed) == ("cases/0", "0", "-4", "hi\n")
+    assert (first.case, first.expected, first.actual, first.printed) == (
+        "cases/0",
+        "0",
+        "-4",
+        "hi\n",
+    )
     assert "return 4 // (n - 1)" in second.traceback
     assert pickle.loads(pickle.dumps(result)) == result
     stopped = engine.judge(TWICE, wrong_at(1), fail_fast=True)

@@ -103,10 +103,15 @@ def test_reports_match_a_local_run(cluster, workspace):
 
 def test_an_engine_runs_on_the_cluster_and_inside_a_worker(cluster):
     spec = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
-    problem = judge.Problem(spec, [{"args": [2]}, {"args": [3]}], reference="twice = lambda n: n + n")
+    problem = judge.Problem(
+        spec, [{"args": [2]}, {"args": [3]}], reference="twice = lambda n: n + n"
+    )
     with judge.Engine(scheduler=cluster.address, time_scale=100) as engine:
         result = engine.judge(problem, "twice = lambda n: n * n")
-        assert [(it.verdict, it.worker) for it in result.cases] == [("AC", "steady"), ("WA", "steady")]
+        assert [(it.verdict, it.worker) for it in result.cases] == [
+            ("AC", "steady"),
+            ("WA", "steady"),
+        ]
         future = engine.submit(problem, textwrap.dedent(NAMED.format(seconds=200)))
         eventually(lambda: named(cluster.steady.pid, "sleeper"))
         future.cancel()

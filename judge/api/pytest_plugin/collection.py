@@ -80,13 +80,14 @@ class WorkspaceFolder(FSCollector):
         if not inner:
             _warn(self, workspace.warnings)
         for solution in workspace.suites[0].solutions:
-            if (parts := tuple(solution.name.split("/")))[: len(inner)] != inner:
+            parts = tuple(solution.name.split("/"))
+            # pytest may have been started inside a solution that is a folder.
+            if parts[: len(inner)] != inner[: len(parts)]:
                 continue
-            name, *deeper = parts[len(inner) :]
-            if not deeper:
+            if len(parts) <= len(inner) + 1:
                 tested = self._collection.run, workspace, solution
-                yield SolutionFile.from_parent(self, path=self.path / name, tested=tested)
-            elif name not in folders:
+                yield SolutionFile.from_parent(self, path=self._root / solution.path, tested=tested)
+            elif (name := parts[len(inner)]) not in folders:
                 folders.add(name)
                 yield self._folder(name)
 
