@@ -50,6 +50,10 @@ class Node:
         return self.value == "" and not self.style
 
     @property
+    def is_text(self) -> bool:
+        return type(self.value) is str
+
+    @property
     def is_null(self) -> bool:
         return not self.style and self.value in ("", "~", "null", "Null", "NULL")
 
@@ -63,7 +67,7 @@ class Node:
 class LongListNode(Node):
     """A list with runs among its items. Asking for its `value` turns them into nodes, slowly."""
 
-    is_blank = is_null = False
+    is_blank = is_null = is_text = False
     kind = "a list"
 
     def __init__(self, parts: list[Node | ItemRun], line: int) -> None:
