@@ -29,6 +29,7 @@ from judge.report.console.terminal import progress_bar, show
     multiple=True,
     help="A model's samples, to import as solutions (humaneval and mbpp). May be repeated.",
 )
+@click.option("--raw", is_flag=True, help="Do not take the samples' code out of Markdown fences.")
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
 @click.option("--verbose", "-v", is_flag=True, help="List every problem and every warning.")
 @click.option(
@@ -42,6 +43,7 @@ def command(
     format_: str,
     paths: tuple[str, ...],
     samples: tuple[str, ...],
+    raw: bool,
     force: bool,
     verbose: bool,
     root: str | None,
@@ -56,8 +58,10 @@ def command(
     importer = IMPORTERS[format_]
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
+    if raw and not samples:
+        raise click.UsageError("--raw applies to samples, and there is no --samples.")
     request = ImportRequest(
-        tuple(map(Path, paths)), tuple(map(Path, samples)), sandbox, destination(root)
+        tuple(map(Path, paths)), tuple(map(Path, samples)), sandbox, destination(root), raw
     )
     raise SystemExit(_import_problems(importer, request, force, verbose))
 

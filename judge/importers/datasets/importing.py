@@ -11,7 +11,13 @@ from judge.importers.bundle import Bundle, ImportRequest, Omission, checker_file
 from judge.importers.datasets.conversion import convert
 from judge.importers.datasets.recordings import GROUP, Draft
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import Samples, is_sample, leniencies, read_samples
+from judge.importers.datasets.samples import (
+    Samples,
+    is_sample,
+    leniencies,
+    read_samples,
+    without_fences,
+)
 from judge.importers.datasets.task import (
     DataSet,
     NumberedTask,
@@ -59,7 +65,10 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
     if errors := [it for file in samples for it in file.errors or _unrelated(file, contents)]:
         yield from errors
         return
-    notes = [note for file in samples for note in _coverage(file, contents)]
+    if not request.raw:
+        tasks = {entry.number: entry.task for entry in contents.entries}
+        samples = [without_fences(file, tasks) for file in samples]
+    notes = [note for file in samples for note in (*file.notes, *_coverage(file, contents))]
     imported = set()
     for found in _bundles(contents, samples, request, notes):
         yield found

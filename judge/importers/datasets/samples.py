@@ -6,16 +6,19 @@ import re
 import typing
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from judge.importers.datasets.chat import program_in
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, names_in, parse_code
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
+from judge.model.text import count
 from judge.workspace.discovery.tree import is_ignored
 
 _TYPING_NAMES = frozenset(typing.__all__)
+_FENCES_HELP = "They are not valid Python as they stand. To judge them so, pass --raw."
 _LENIENCY_HELP = "Such a sample may get another result in the data set's own harness."
 
 
@@ -39,6 +42,7 @@ class Samples:
     """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
     by_task: Mapping[int, Sequence[Sample]]
     errors: tuple[Diagnostic, ...] = ()
+    notes: tuple[Diagnostic, ...] = ()
 
 
 def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
@@ -70,6 +74,21 @@ def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
         if len(errors) == MAX_ERRORS:
             break
     return Samples(Location(str(path)), folder, dict(by_task), tuple(errors))
+
+
+def without_fences(samples: Samples, tasks: Mapping[int, Task]) -> Samples:
+    """Replace each chat answer with the code in it, and note how many there were."""
+    by_task, taken = {key: list(own) for key, own in samples.by_task.items()}, 0
+    for key in by_task.keys() & tasks.keys():
+        for place, sample in enumerate(by_task[key]):
+            prompt = "" if sample.is_whole else tasks[key].prompt
+            if (code := program_in(sample.text, tasks[key].function, prompt)) is not None:
+                by_task[key][place] = Sample(code, True, sample.origin)
+                taken += 1
+    total = count(sum(map(len, by_task.values())), "sample")
+    message = f"the code of {taken:,} of {total} was taken from Markdown fences"
+    notes = (Diagnostic(message, samples.origin, _FENCES_HELP),) if taken else ()
+    return replace(samples, by_task=by_task, notes=notes)
 
 
 def is_sample(record: Record) -> bool:
@@ -106,15 +125,9 @@ def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:
 
 
 def _differences(module: ast.Module, function: str) -> Iterator[str]:
-    read, bound = set(), set()
+    read, bound = names_in(module)
     for node in ast.walk(module):
         match node:
-            case ast.Name(name, ast.Load()):
-                read.add(name)
-            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
-                bound.add(name)
-            case ast.alias(name, alias):
-                bound.add(alias or name)
             case ast.ImportFrom("typing" | "collections", [ast.alias("*")]):
                 bound |= _TYPING_NAMES
     if missing := sorted(read & _TYPING_NAMES - bound):

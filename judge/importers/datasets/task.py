@@ -79,3 +79,17 @@ def parse_code(code: str, what: str) -> ast.Module:
         raise UnconvertibleError(f"line {error.lineno} of {what}: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError):
         raise UnconvertibleError(f"Python cannot parse {what}") from None
+
+
+def names_in(code: ast.AST) -> tuple[set[str], set[str]]:
+    """Return the names that code reads and those that it binds, in whatever scope."""
+    read, bound = set(), set()
+    for node in ast.walk(code):
+        match node:
+            case ast.Name(name, ast.Load()):
+                read.add(name)
+            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+                bound.add(name)
+            case ast.alias(name, alias):
+                bound.add(alias or name)
+    return read, bound
