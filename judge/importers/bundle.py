@@ -19,6 +19,8 @@ class ImportRequest:
     """How the format's own code is confined, where an import runs any."""
     root: Path = Path()
     """The workspace that the bundles are for. An importer may look at it, and writes nothing."""
+    raw: bool = False
+    """Whether samples are taken as they stand, even if their code is in Markdown fences."""
 
 
 @dataclass(frozen=True, slots=True)
