@@ -14,7 +14,7 @@ from tests.report.journals import journal_of
 from tests.workspaces import COMMAND, DOUBLE, environment
 
 SOLVED = DOUBLE | {"solutions/double/a.py": "def twice(n): return 2 * n\n"}
-RUN = journal_of({"a.py": "AC WA", "samples/b.py": "AC AC"})
+RUN = journal_of({"a.py": "AC WA", "samples/m/b.py": "AC AC"})
 NAMES = [report.name for report in reports_of(FORMATS)]
 
 
@@ -114,7 +114,7 @@ def test_a_report_that_does_not_fit_spoils_nothing(tmp_path):
 
 def test_every_report_of_an_unfinished_run_says_so(tmp_path):
     write_run(
-        tmp_path, journal_of({"a.py": "AC -", "samples/b.py": "WA -"}, complete=False), FORMATS
+        tmp_path, journal_of({"a.py": "AC -", "samples/m/b.py": "WA -"}, complete=False), FORMATS
     )
     for name in NAMES:
         text = (tmp_path / name).read_text()
@@ -125,7 +125,7 @@ def test_every_report_of_an_unfinished_run_says_so(tmp_path):
 
 
 def test_a_run_with_no_results_has_every_report(tmp_path):
-    write_run(tmp_path, journal_of({"samples/a.py": "- -"}, complete=False), FORMATS)
+    write_run(tmp_path, journal_of({"samples/m/a.py": "- -"}, complete=False), FORMATS)
     assert set(contents(tmp_path)) == {"run.jsonl", *NAMES}
     write_run(tmp_path, journal_of({}, cases=["g/0"]), FORMATS)
     assert "Nothing was judged" in (tmp_path / "report.html").read_text()

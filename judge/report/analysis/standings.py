@@ -15,7 +15,7 @@ from judge.model.text import one_line
 from judge.model.verdict import FAILURES, Expectation, ScoreRange, Verdict
 
 # Sets, because these tests are made for every result of a run.
-_NOT_PASSED = FAILURES | {Verdict.JE}
+NOT_PASSED = FAILURES | {Verdict.JE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,7 @@ def _standing(
 ) -> Standing:
     verdicts = [result.verdict for result in results]
     total = sum(case.selected for case in problem.cases)
-    failed = [result for result in results if result.verdict in _NOT_PASSED]
+    failed = [result for result in results if result.verdict in NOT_PASSED]
     verdict = failed[0].verdict if failed else _verdict_without_failures(verdicts, total)
     score = scheme.score({result.case: result for result in results})
     as_expected = solution.expectation.is_met(set(verdicts), len(results) == len(problem.cases))

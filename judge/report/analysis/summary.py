@@ -10,6 +10,7 @@ from judge.model.record import CaseRecord, Journal, ProblemRecord
 from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.text import count, one_line
 from judge.model.verdict import Expectation, Verdict
+from judge.report.analysis.models import Model, models_of
 from judge.report.analysis.pass_at_k import PassRate, pass_rates
 from judge.report.analysis.standings import Standing, by_problem, standings
 from judge.report.analysis.suspects import suspect_cases
@@ -25,7 +26,9 @@ class RunSummary:
     troubled: tuple[Standing, ...]
     """Those that did not do as expected, or met a judge error."""
     warnings: tuple[Diagnostic, ...]
+    models: tuple[Model, ...]
     pass_rates: tuple[PassRate, ...]
+    """Empty if there are several models, as these would pool them."""
     problems: Mapping[str, ProblemRecord]
     cases: Mapping[tuple[str, str], CaseRecord]
 
@@ -40,12 +43,14 @@ class RunSummary:
             *_close_to_limit(table, problems),
             *_unused_scores(table),
         )
+        models = tuple(models_of(journal, table))
         return cls(
             journal,
             table,
             tuple(standing for standing in table if standing.needs_attention),
             tuple(replace(it, severity=Severity.WARNING) for it in warnings),
-            tuple(pass_rates(journal, table)),
+            models,
+            () if models[1:] else tuple(pass_rates(journal, table)),
             problems,
             {(each.id, case.id): case for each in journal.problems for case in each.cases},
         )

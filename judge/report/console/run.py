@@ -10,6 +10,7 @@ from judge.model.result import Result
 from judge.model.text import count, one_line, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.comparison import RunComparison
+from judge.report.analysis.model_tables import model_tables
 from judge.report.analysis.overview import pass_at_k_table, solutions_table
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary, distinct_failures
@@ -31,6 +32,7 @@ def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path
         *failure_sections(summary, Rerun(root, out, journal.header.time_scale)),
         list(table_lines(solutions_table(summary.standings))) if summary.standings else [],
         list(table_lines(pass_at_k_table(summary.pass_rates))) if summary.pass_rates else [],
+        *(list(table_lines(table)) for table in model_tables(summary.models)),
         list(_warnings(summary)),
         list(_outcome(summary, written)),
     ]

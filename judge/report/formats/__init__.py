@@ -31,6 +31,7 @@ FORMATS = {
         Report("summary.csv", "tables:summary_csv", rb"problem,solution,language,verdict,expec"),
         Report("gradebook.csv", "tables:gradebook_csv", rb"solution,(.*,)?mean(,complete)?\r?\n"),
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
+        Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
     ),
     "html": (Report("report.html", "page:render", rb"<!doctype html>\s+<!-- batch-judge -->"),),
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),

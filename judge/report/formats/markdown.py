@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from judge.model.record import Journal
 from judge.model.text import count, one_line, printable, shorten
+from judge.report.analysis.model_tables import model_tables
 from judge.report.analysis.overview import Table, pass_at_k_table, solutions_table
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary, distinct_failures
@@ -15,7 +16,7 @@ _NOTICES = 20
 _TEXT_LENGTH = 300
 
 _MARGIN = 11
-_NAME_COLUMNS = ("problem", "solution")
+_NAME_COLUMNS = ("problem", "solution", "model", "against", "which")
 
 
 def render(journal: Journal) -> str:
@@ -37,6 +38,9 @@ def render(journal: Journal) -> str:
         blocks += ["### Solutions", *_table(solutions_table(summary.standings))]
     if summary.pass_rates:
         blocks += ["### pass@k", *_table(pass_at_k_table(summary.pass_rates))]
+    if summary.models:
+        blocks.append("### Models")
+        blocks += (block for table in model_tables(summary.models) for block in _table(table))
     return "\n\n".join(blocks) + "\n"
 
 

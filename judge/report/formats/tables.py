@@ -1,7 +1,7 @@
 """A run as pandas DataFrames, and those as CSV files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 
 import pandas as pd
@@ -9,10 +9,13 @@ import pandas as pd
 from judge.model.record import Journal
 from judge.model.result import CELL_LIMIT
 from judge.model.text import printable, shorten
+from judge.model.verdict import Verdict
 from judge.report.analysis.gradebook import gradebook
+from judge.report.analysis.intervals import Estimate
+from judge.report.analysis.models import Model, against_best_other, models_of
 from judge.report.analysis.pass_at_k import ks_of, pass_rates
 from judge.report.analysis.rows import result_row
-from judge.report.analysis.standings import Standing, standings
+from judge.report.analysis.standings import NOT_PASSED, Standing, standings
 
 # Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
 _TEXT = "object"
@@ -104,6 +107,37 @@ def pass_at_k_csv(journal: Journal) -> str | None:
     ]
     columns = ["problem", "samples", "passed", "unjudged", *(f"pass@{k}" for k in ks)]
     return to_csv(_marked(pd.DataFrame(rows, columns=columns).round(6), journal))
+
+
+def models_csv(journal: Journal) -> str | None:
+    models = models_of(journal, standings(journal))
+    if not models:
+        return None
+    rows = [_model_row(model, models) for model in models]
+    return to_csv(_marked(pd.DataFrame(rows).round(6), journal))
+
+
+def _model_row(model: Model, models: Sequence[Model]) -> dict[str, object]:
+    ks = sorted({1}.union(*({*it.at, *it.base_at} for it in models)))
+    row = {"model": model.name, "problems": len(model.rates), "samples": model.samples}
+    row |= _estimates("pass", model.at, ks)
+    if any(it.base_at for it in models):
+        row |= _estimates("base_pass", model.base_at, ks)
+    row["unjudged"] = model.unjudged
+    row |= {str(it): model.verdicts.get(it, 0) for it in Verdict if it in NOT_PASSED}
+    if found := against_best_other(model, models):
+        row |= {"against": found.against, "shared_problems": found.problems}
+        row |= _estimates("difference", found.at, ks)
+        row["solves_alone"] = " ".join(found.solved_alone)
+    return row
+
+
+def _estimates(name: str, at: Mapping[int, Estimate], ks: Sequence[int]) -> dict[str, object]:
+    return {
+        f"{name}@{k}{suffix}": getattr(at[k], field) if k in at else None
+        for k in ks
+        for suffix, field in (("", "value"), ("_low", "low"), ("_high", "high"))
+    }
 
 
 def to_csv(table: pd.DataFrame) -> str:

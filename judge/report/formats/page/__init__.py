@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from judge.model.limits import format_bytes, format_seconds
 from judge.model.record import Journal
 from judge.model.text import count, printable, shorten
 from judge.model.verdict import Verdict
+from judge.report.analysis.model_tables import model_tables
 from judge.report.analysis.overview import pass_at_k_table
 from judge.report.analysis.standings import by_problem
 from judge.report.analysis.summary import RunSummary, distinct_failures
@@ -29,6 +30,7 @@ def render(journal: Journal) -> str:
     verdicts = Counter(result.verdict for result in journal.results)
     script = _asset("report.js")
     environment = Environment(
+        loader=FunctionLoader(_asset),
         autoescape=True,
         finalize=_shown,
         undefined=StrictUndefined,
@@ -44,12 +46,13 @@ def render(journal: Journal) -> str:
         size=format_bytes,
         statement=statement_html,
     )
-    return environment.from_string(_asset("report.html.j2")).render(
+    return environment.get_template("report.html.j2").render(
         summary=summary,
         journal=journal,
         standings=by_problem(summary.standings),
         verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
         pass_at_k=pass_at_k_table(summary.pass_rates) if summary.pass_rates else None,
+        model_tables=list(model_tables(summary.models)),
         style=Markup(_asset("report.css")),
         script=Markup(script),
         script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
