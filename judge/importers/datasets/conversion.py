@@ -8,7 +8,7 @@ from itertools import chain
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
 from judge.importers.datasets.recordings import GROUP, Draft, draft_of, program_text
-from judge.importers.datasets.task import NumberedTask, UnconvertibleError, source_bytes
+from judge.importers.datasets.task import KeyedTask, UnconvertibleError, source_bytes
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
@@ -37,7 +37,7 @@ _RECORDING = ProblemSpec(
 _FAILURES = frozenset(verdict for verdict in Verdict if verdict is not Verdict.AC)
 
 
-def convert(entries: Sequence[NumberedTask], pool: WorkerPool) -> dict[str, Draft | str]:
+def convert(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft | str]:
     """Return for each problem's id its draft, or the reason why its task cannot be converted."""
     converted = _record(entries, pool)
     drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
@@ -55,7 +55,7 @@ def time_limit(slowest: float) -> float:
     return next((it for it in TIME_LIMITS if it >= _HEADROOM * slowest), TIME_LIMITS[-1])
 
 
-def _record(entries: Sequence[NumberedTask], pool: WorkerPool) -> dict[str, Draft | str]:
+def _record(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft | str]:
     recorder = _python(_RECORDING, "recorder.py", program_text("recorder.py"))
     cases = {
         it.id: Case(
@@ -68,7 +68,7 @@ def _record(entries: Sequence[NumberedTask], pool: WorkerPool) -> dict[str, Draf
     return {entry.id: _draft(entry, outcomes[cases[entry.id].id]) for entry in entries}
 
 
-def _draft(entry: NumberedTask, outcome: Outcome) -> Draft | str:
+def _draft(entry: KeyedTask, outcome: Outcome) -> Draft | str:
     if outcome.result.verdict is not Verdict.AC:
         return f"its code failed as its tests were read: {_first_words(outcome.result)}"
     try:

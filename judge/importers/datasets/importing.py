@@ -20,7 +20,8 @@ from judge.importers.datasets.samples import (
 )
 from judge.importers.datasets.task import (
     DataSet,
-    NumberedTask,
+    Key,
+    KeyedTask,
     UnconvertibleError,
     problem_id,
     source_bytes,
@@ -45,10 +46,10 @@ _OTHER_EDITION = Diagnostic(
 class _Contents:
     """What a data set's files hold."""
 
-    entries: list[NumberedTask] = field(default_factory=list)
+    entries: list[KeyedTask] = field(default_factory=list)
     refusals: list[Diagnostic] = field(default_factory=list)
-    origins: dict[int, Location] = field(default_factory=dict)
-    """Where each task is, by number, including those that were refused."""
+    origins: dict[Key, Location] = field(default_factory=dict)
+    """Where each task is, by key, including those that were refused."""
 
 
 def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
@@ -66,7 +67,7 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
         yield from errors
         return
     if not request.raw:
-        tasks = {entry.number: entry.task for entry in contents.entries}
+        tasks = {entry.key: entry.task for entry in contents.entries}
         samples = [without_fences(file, tasks) for file in samples]
     notes = [note for file in samples for note in (*file.notes, *_coverage(file, contents))]
     imported = set()
@@ -85,11 +86,17 @@ def _bundles(
     there = Layout(request.root).problems if request.samples else {}
     old = [entry for entry in contents.entries if entry.id in there]
     new = [entry for entry in contents.entries if entry.id not in there]
+    to_run = [entry for entry in new if not entry.task.converted]
     pool = WorkerPool(sandbox=request.sandbox, denied_paths=[request.root])
-    if new and (missing := pool.describe().missing_layers):
+    if to_run and (missing := pool.describe().missing_layers):
         notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
     extended = (_samples_bundle(entry, samples, request.root) for entry in old)
-    for found in chain(extended, _converted(new, samples, pool)):
+    ready = (
+        _bundle_of(Draft(it, *it.task.converted, frozenset(), it.task.notes), samples)
+        for it in new
+        if it.task.converted
+    )
+    for found in chain(extended, ready, _converted(to_run, samples, pool)):
         if notes and isinstance(found, Bundle):
             # What concerns the whole import is said once, with the first problem.
             yield replace(found, notes=(*notes, *found.notes))
@@ -99,7 +106,7 @@ def _bundles(
 
 
 def _converted(
-    entries: Sequence[NumberedTask], samples: Sequence[Samples], pool: WorkerPool
+    entries: Sequence[KeyedTask], samples: Sequence[Samples], pool: WorkerPool
 ) -> Iterator[Bundle | Omission]:
     with pool:
         for start in range(0, len(entries), _CHUNK):
@@ -134,20 +141,20 @@ def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
 def _add(contents: _Contents, data_set: DataSet, record: Record) -> Diagnostic | None:
     """Add a record's task, or return why not."""
     try:
-        number = data_set.number_of(record)
-        if number in contents.origins:
+        key = data_set.key_of(record)
+        if key in contents.origins:
             return Diagnostic(
-                f"task {number} is already given at {contents.origins[number]}",
+                f"task {key} is already given at {contents.origins[key]}",
                 record.location,
                 "Import each edition of a data set into a workspace of its own.",
             )
-        contents.origins[number] = record.location
+        contents.origins[key] = record.location
         task = data_set.read_task(record)
     except InputError as error:
         return error.diagnostic
     except UnconvertibleError as error:
-        return Omission(f"{problem_id(data_set.name, number)}: {error}", record.location)
-    contents.entries.append(NumberedTask(data_set.name, number, record.location, task))
+        return Omission(f"{problem_id(data_set.name, key)}: {error}", record.location)
+    contents.entries.append(KeyedTask(data_set.name, key, record.location, task))
     return None
 
 
@@ -167,7 +174,7 @@ def _coverage(samples: Samples, contents: _Contents) -> Iterator[Diagnostic]:
         yield Diagnostic(f"pass@k will leave out what has no sample: {_tasks(unsampled)}", where)
 
 
-def _lost(samples: Samples, left_out: set[int], contents: _Contents) -> Iterator[Diagnostic]:
+def _lost(samples: Samples, left_out: set[Key], contents: _Contents) -> Iterator[Diagnostic]:
     """Tell of the samples whose tasks were left out. If that is all of them, it is an error."""
     if lost := samples.by_task.keys() & left_out:
         number = count(sum(len(samples.by_task[task]) for task in lost), "sample")
@@ -175,9 +182,9 @@ def _lost(samples: Samples, left_out: set[int], contents: _Contents) -> Iterator
         yield kind(f"{number} not imported, being for {_tasks(lost)} left out", samples.origin)
 
 
-def _tasks(numbers: Iterable[int]) -> str:
+def _tasks(keys: Iterable[Key]) -> str:
     """Such as `3 tasks (1, 2, 7)`."""
-    listed = sorted(numbers)
+    listed = sorted(keys)
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
 
 
@@ -194,7 +201,7 @@ def _bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
     return _with_samples(entry, samples, files, draft.notes)
 
 
-def _samples_bundle(entry: NumberedTask, samples: Sequence[Samples], root: Path) -> Bundle:
+def _samples_bundle(entry: KeyedTask, samples: Sequence[Samples], root: Path) -> Bundle:
     """Give the samples alone, for a problem that the workspace has."""
     try:
         there = read_source(str(root / _reference_path(entry)), "").data
@@ -206,18 +213,18 @@ def _samples_bundle(entry: NumberedTask, samples: Sequence[Samples], root: Path)
 
 
 def _with_samples(
-    entry: NumberedTask,
+    entry: KeyedTask,
     samples: Sequence[Samples],
     files: dict[str, bytes],
     notes: tuple[Diagnostic, ...],
 ) -> Bundle:
     folders = [f"solutions/{entry.id}/samples/{file.folder}" for file in samples]
     for file, folder in zip(samples, folders, strict=True):
-        for place, sample in enumerate(file.by_task.get(entry.number, ())):
+        for place, sample in enumerate(file.by_task.get(entry.key, ())):
             files[f"{folder}/{place}.py"] = source_bytes(sample.code(entry.task))
             notes += tuple(leniencies(sample, entry.task))
     return Bundle(entry.id, entry.origin, files, notes, tuple(folders))
 
 
-def _reference_path(entry: NumberedTask) -> str:
+def _reference_path(entry: KeyedTask) -> str:
     return f"solutions/{entry.id}/reference.py"

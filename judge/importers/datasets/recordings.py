@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from judge.importers.datasets.conditions import demand_of
-from judge.importers.datasets.task import NumberedTask, UnconvertibleError, source_bytes
+from judge.importers.datasets.task import KeyedTask, UnconvertibleError, source_bytes
 from judge.model.diagnostic import Diagnostic
 from judge.model.kinds import Function, Param
 from judge.model.problem import ProblemSpec
@@ -39,7 +39,7 @@ _NOTES = {
 class Draft:
     """A converted task, on its way to being a bundle."""
 
-    entry: NumberedTask
+    entry: KeyedTask
     problem: ProblemSpec
     cases: tuple[Case, ...]
     unstated: frozenset[str]
@@ -53,7 +53,7 @@ def program_text(name: str) -> bytes:
     return Path(__file__).with_name(name).read_bytes()
 
 
-def draft_of(entry: NumberedTask, recording: Value) -> Draft:
+def draft_of(entry: KeyedTask, recording: Value) -> Draft:
     match recording:
         case {"refusal": str(reason)}:
             raise UnconvertibleError(shorten(reason, 200))
@@ -84,7 +84,7 @@ def draft_of(entry: NumberedTask, recording: Value) -> Draft:
         entry.id,
         Function(entry.task.function, tuple(Param(name, ANY) for name in names), ANY),
         title=entry.task.function,
-        source=f"{entry.data_set}/{entry.number}",
+        source=f"{entry.data_set}/{entry.key}",
         statement=entry.task.statement,
         compare=usual if is_general else replace(usual, checker_args=()),
     )

@@ -11,7 +11,14 @@ from pathlib import Path
 
 from judge.importers.datasets.chat import program_in
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, names_in, parse_code
+from judge.importers.datasets.task import (
+    DataSet,
+    Key,
+    Task,
+    UnconvertibleError,
+    names_in,
+    parse_code,
+)
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
 from judge.model.text import count
@@ -40,7 +47,7 @@ class Samples:
     origin: Location
     folder: str
     """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
-    by_task: Mapping[int, Sequence[Sample]]
+    by_task: Mapping[Key, Sequence[Sample]]
     errors: tuple[Diagnostic, ...] = ()
     notes: tuple[Diagnostic, ...] = ()
 
@@ -61,14 +68,14 @@ def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
 
 
 def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
-    by_task: dict[int, list[Sample]] = defaultdict(list)
+    by_task: dict[Key, list[Sample]] = defaultdict(list)
     errors = []
     for record in read_records(path):
         try:
             if isinstance(record, Diagnostic):
                 errors.append(record)
             else:
-                by_task[data_set.number_of(record)].append(_sample(record))
+                by_task[data_set.key_of(record)].append(_sample(record))
         except InputError as error:
             errors.append(error.diagnostic)
         if len(errors) == MAX_ERRORS:
@@ -76,7 +83,7 @@ def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
     return Samples(Location(str(path)), folder, dict(by_task), tuple(errors))
 
 
-def without_fences(samples: Samples, tasks: Mapping[int, Task]) -> Samples:
+def without_fences(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
     """Replace each chat answer with the code in it, and note how many there were."""
     by_task, taken = {key: list(own) for key, own in samples.by_task.items()}, 0
     for key in by_task.keys() & tasks.keys():
@@ -116,6 +123,8 @@ def _plain(name: str) -> str:
 
 def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:
     """Warn where the judge's way of calling a solution may help or hinder a sample."""
+    if task.converted:
+        return
     try:
         module = parse_code(sample.code(task), "the sample")
     except UnconvertibleError:

@@ -5,9 +5,15 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from judge.importers.datasets.records import Record
 from judge.model.diagnostic import Diagnostic, InputError, Location, quoted
+from judge.model.problem import ProblemSpec
+from judge.model.suite import Case
+
+Key: TypeAlias = int | str
+"""What tells a task from the others: its number, or a name such as `two-sum`."""
 
 
 class UnconvertibleError(Exception):
@@ -26,6 +32,8 @@ class Task:
     prompt: str = ""
     """What comes before a sample's completion."""
     notes: tuple[Diagnostic, ...] = ()
+    converted: tuple[ProblemSpec, tuple[Case, ...]] | None = None
+    """Its problem and cases, where they can be read without running any code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +41,20 @@ class DataSet:
     name: str
     read_task: Callable[[Record], Task]
     """Raises InputError for a malformed record, or UnconvertibleError."""
+    has_names: bool = False
+    """Whether its tasks go by names, and not by numbers."""
 
-    def number_of(self, record: Record) -> int:
+    def key_of(self, record: Record) -> Key:
+        return self._name_of(record) if self.has_names else self._number_of(record)
+
+    def _name_of(self, record: Record) -> str:
+        name = record.text("task_id").strip().lower()
+        if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,200}", name):
+            return name.replace("_", "-")
+        message = f"{quoted(name)} names no task of {self.name}"
+        raise InputError(message, record.location, 'A task_id is a name such as "two-sum".')
+
+    def _number_of(self, record: Record) -> int:
         """Read a task's number from `12`, `"12"`, `"HumanEval/12"` or a table's `12.0`."""
         _, task_id = record.get("task_id")
         pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})(?:\.0)?"
@@ -48,21 +68,21 @@ class DataSet:
 
 
 @dataclass(frozen=True, slots=True)
-class NumberedTask:
+class KeyedTask:
     """A task, and its place in a data set."""
 
     data_set: str
-    number: int
+    key: Key
     origin: Location
     task: Task
 
     @property
     def id(self) -> str:
-        return problem_id(self.data_set, self.number)
+        return problem_id(self.data_set, self.key)
 
 
-def problem_id(data_set: str, number: int) -> str:
-    return f"{data_set.lower()}_{number}"
+def problem_id(data_set: str, key: Key) -> str:
+    return key.replace("-", "_") if isinstance(key, str) else f"{data_set.lower()}_{key}"
 
 
 def source_bytes(code: str) -> bytes:
