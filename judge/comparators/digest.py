@@ -19,9 +19,10 @@ def digest(answer: Value, compare: Comparison) -> str:
     """`answer` is a program's output, as bytes, or a function's value."""
     if isinstance(answer, bytes):
         return _hash(_single_spaced(answer)).hex()
+    is_unordered = compare.unordered == "all"
     if compare.unordered and type_of(answer) is list:
-        return _hash_in_any_order(answer)
-    return _hash(map(str.encode, _canonical(answer))).hex()
+        return _hash_in_any_order(answer, is_unordered)
+    return _hash(map(str.encode, _canonical(answer, is_unordered))).hex()
 
 
 def _hash(pieces: Iterable[bytes | memoryview]) -> bytes:
@@ -31,9 +32,9 @@ def _hash(pieces: Iterable[bytes | memoryview]) -> bytes:
     return state.digest()
 
 
-def _hash_in_any_order(items: Iterable[Value]) -> str:
+def _hash_in_any_order(items: Iterable[Value], is_unordered: bool) -> str:
     """A sum needs no sorting, and so no list of all the items."""
-    hashes = (_hash(map(str.encode, _canonical(item))) for item in items)
+    hashes = (_hash(map(str.encode, _canonical(item, is_unordered))) for item in items)
     return f"{sum(map(int.from_bytes, hashes)) % 256**_SIZE:016x}"
 
 
@@ -46,20 +47,22 @@ def _single_spaced(text: bytes) -> Iterator[bytes | memoryview]:
             gap = b" "
 
 
-def _canonical(value: Value) -> Iterator[str]:
+def _canonical(value: Value, is_unordered: bool) -> Iterator[str]:
+    """`is_unordered` is whether the order of lists is ignored."""
     kind = type_of(value)
-    if kind in (list, tuple):
+    if kind in (set, frozenset, dict) or (kind is list and is_unordered):
+        items = value.items() if kind is dict else value
+        yield f"{{{_hash_in_any_order(items, is_unordered)}}}"
+    elif kind in (list, tuple):
         yield "["
         for run in runs_of(value):
             if set(map(type, run)) == {int}:
                 yield ",".join(map(hex, run)) + ","
                 continue
             for item in run:
-                yield from _canonical(item)
+                yield from _canonical(item, is_unordered)
                 yield ","
         yield "]"
-    elif kind in (frozenset, dict):
-        yield f"{{{_hash_in_any_order(value.items() if kind is dict else value)}}}"
     elif kind in (str, bytes):
         yield from (ascii(value[at : at + _PIECE]) for at in range(0, len(value) + 1, _PIECE))
     elif kind is float:

@@ -29,10 +29,13 @@ def near_miss(compare: Comparison, answer: Value, accepts: Callable[[Comparison]
 def _looser(compare: Comparison, answer: Value) -> Iterator[tuple[str, str, Any]]:
     yield "ignore_case: true", "ignore_case", True
     yield "exact_spacing: false", "exact_spacing", False
+    yield "lines: false", "lines", False
     is_text = isinstance(answer, bytes)
     # A `LongList` may have few items, but it is never small.
     if isinstance(answer, list | tuple) and len(answer) <= _MOST_UNORDERED:
-        yield "unordered: true", "unordered", True
+        if not compare.unordered:
+            yield "unordered: true", "unordered", True
+        yield "unordered: all", "unordered", "all"
     tolerances = (compare.tolerance, compare.absolute_tolerance, compare.relative_tolerance)
     has_default = tolerances == (None, None, None)
     if has_default:

@@ -5,6 +5,7 @@ and only tokens that differ cost a step of Python.
 """
 
 import hashlib
+import io
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ _SHOWN = 50
 
 _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_SPACING = re.compile(rb"\S+|\s+")
+_TOKEN_OR_LINE_END = re.compile(rb"\S+|\n")
 _UP_TO_LAST_CHANGE = re.compile(rb"(?s).*(?:\s(?=\S)|\S(?=\s))")
 _DECIMAL = re.compile(rb"[-+]?(?=\.?[0-9])[0-9]*+\.?[0-9]*+(?:[eE][-+]?[0-9]++)?")
 _INTEGER = re.compile(rb"[-+]?[0-9]++")
@@ -33,7 +35,9 @@ _Match: TypeAlias = Callable[[bytes, bytes], bool]
 
 def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
     """Return where `actual` first differs from `expected`, or None if it matches."""
-    if compare.exact_spacing and b"\r\n" in expected:
+    if compare.lines:
+        expected, actual = (_without_loose_ends(text, compare) for text in (expected, actual))
+    elif compare.exact_spacing and b"\r\n" in expected:
         # These tell of the editor that saved the answer, not of what the problem asks.
         expected, actual = (text.replace(b"\r\n", b"\n") for text in (expected, actual))
     if expected == actual:
@@ -45,6 +49,15 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     return _describe(wanted.find(index), given.find(index), is_blank=not _TOKEN.search(actual))
 
 
+def _without_loose_ends(text: bytes, compare: Comparison) -> bytes:
+    """Drop the blank lines at the end, and the spaces that end lines if they would count."""
+    if not compare.exact_spacing:
+        return text.rstrip()
+    kept = io.BytesIO()
+    kept.writelines(line.rstrip() + b"\n" for line in io.BytesIO(text))
+    return kept.getvalue().rstrip()
+
+
 class _LongToken(bytes):
     """The hash of a token that is longer than a chunk, after a space, so that it is no other."""
 
@@ -52,32 +65,39 @@ class _LongToken(bytes):
 
 
 class _Text:
-    """A text as a series of tokens. Under `exact_spacing`, each gap is a token too."""
+    """A text as a series of tokens. A gap, or a line's end, is one too if it has to match."""
 
     def __init__(self, data: bytes, compare: Comparison) -> None:
         self._data = data
         self._fold: Callable[[bytes], bytes] = bytes.lower if compare.ignore_case else bytes
-        self._pattern = _TOKEN_OR_SPACING if compare.exact_spacing else _TOKEN
-        self._split = self._pattern.findall if compare.exact_spacing else bytes.split
+        by_lines = _TOKEN_OR_LINE_END if compare.lines else _TOKEN
+        self._pattern = _TOKEN_OR_SPACING if compare.exact_spacing else by_lines
+        self._split = bytes.split if self._pattern is _TOKEN else self._pattern.findall
 
     def runs(self) -> Iterator[list[bytes]]:
         """Give the tokens, some at a time."""
-        return filter(None, (self._tokens(*chunk) for chunk in chunks(self._data)))
+        return filter(None, (self._tokens(*chunk) for chunk in self._chunks()))
 
     def find(self, index: int) -> re.Match[bytes] | None:
         """Return a token with its position, or None if the text has ended by then."""
-        for start, end in chunks(self._data):
+        for start, end in self._chunks():
             if index < (size := len(self._tokens(start, end))):
                 return next(islice(self._pattern.finditer(self._data, start), index, None))
             index -= size
         return None
 
+    def _chunks(self) -> Iterator[tuple[int, int]]:
+        for start, end in chunks(self._data):
+            is_gap = self._pattern is not _TOKEN_OR_SPACING and not _TOKEN.match(
+                self._data, start, start + 1
+            )
+            step = _CHUNK if is_gap else end - start
+            yield from ((at, min(at + step, end)) for at in range(start, end, step))
+
     def _tokens(self, start: int, end: int) -> list[bytes]:
         data = self._data
         if end - start <= _CHUNK:
             return self._split(self._fold(data[start:end]))
-        if not self._split(data[start : start + 1]):
-            return []
         digest = hashlib.blake2b()
         for offset in range(start, end, _CHUNK):
             digest.update(self._fold(data[offset : min(offset + _CHUNK, end)]))
@@ -174,6 +194,8 @@ def _view(token: re.Match[bytes]) -> memoryview:
 def _show(token: re.Match[bytes], focus: int = 0) -> str:
     """Quote a token. Of a long one, quote the part around the byte at `focus`."""
     data = _view(token)
+    if token.re is _TOKEN_OR_LINE_END and data[0] == ord("\n"):
+        return "the end of the line"
     start = 0 if focus < _SHOWN else focus - _SHOWN // 2
     end = start + _SHOWN
     part = (

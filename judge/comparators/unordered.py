@@ -5,8 +5,8 @@ that need only be close. Items are grouped by shape, and `pairing` settles each 
 
 The split only narrows the search, and the caller's `matches` decides each pair. So a new container
 needs one rule in `_Splitter.shape`, under which two items that match have the same shape and close
-points. If the container's own order does not matter, its parts' shapes as a multiset and its
-numbers in rising order are such a rule, for any relative tolerance up to 1.
+points. For a bag, its parts' shapes as a multiset and its numbers in rising order are such a rule,
+for any relative tolerance up to 1.
 """
 
 import sys
@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from judge.comparators.bags import BAGS
 from judge.comparators.pairing import find_unpaired
 from judge.comparators.scalars import NUMBERS, Leeway
 from judge.model.long_list import type_of
@@ -77,6 +78,8 @@ class _Splitter:
         self._leeway = leeway
         self._key_orders: dict[frozenset[Value], list[Value]] = {}
         """Keys have no order of their own, so dicts with the same keys take the first one's."""
+        self._numbers: dict[Value, int] = {}
+        """Shapes have no order either, so those in a bag are numbered, to be sorted."""
         self._is_learning = True
 
     def shapes(
@@ -107,12 +110,22 @@ class _Splitter:
             return value if value == value else _NAN
         if kind in (list, tuple):
             return kind, *[self.shape(item, point) for item in value]
+        if kind in BAGS:
+            start = len(point)
+            numbers = sorted(self._number(self.shape(item, point)) for item in value)
+            point[start:] = sorted(map(float, point[start:]))  # Sorting may move an integer aside.
+            return kind, *numbers
         if kind is dict:
             keys = self._key_order(value)
             return kind, *[(key, self.shape(value[key], point)) for key in keys]
         if kind in (set, frozenset):
             return frozenset(value)
         return value.casefold() if kind is str and self._leeway.ignores_case else value
+
+    def _number(self, shape: Value) -> int:
+        if self._is_learning:
+            return self._numbers.setdefault(shape, len(self._numbers))
+        return self._numbers.get(shape, -1)
 
     def _key_order(self, entries: dict[Value, Value]) -> list[Value]:
         order = self._key_orders.get(keys := frozenset(entries), list(entries))

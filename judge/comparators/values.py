@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
+from judge.comparators.bags import BAGS, with_bags
 from judge.comparators.scalars import Leeway, Tolerance, shared_length
 from judge.comparators.unordered import find_missing
 from judge.model.long_list import runs_of, type_of
@@ -15,6 +16,8 @@ _SETS = (set, frozenset)
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
     """Return how a well-typed `actual` differs from `expected`, or None if it matches."""
+    if expected == actual:
+        return None
     is_any = type_.contains(Tag.ANY)
     tolerance = Tolerance.of(compare, 0.0 if is_any else DEFAULT_TOLERANCE)
     inexact = type_.contains(Tag.DOUBLE) or (is_any and tolerance != Tolerance(0, 0))
@@ -24,9 +27,7 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
         if bool(expected) == bool(actual):
             return None
         return f"expected a {str(bool(expected)).lower()} value, got {matcher.show(actual)}"
-    kind = type_of(actual)
-    if compare.unordered and kind in (list, tuple) and kind is type_of(expected):
-        return matcher.unordered_difference(expected, actual)
+    expected, actual = (with_bags(value, type_, compare) for value in (expected, actual))
     return matcher.difference(expected, actual, "")
 
 
@@ -52,6 +53,8 @@ class _Matcher:
             if len(expected) == len(actual):
                 return None
             found = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
+        elif kind in BAGS and type_of(actual) is kind:
+            found = self._unordered_difference(expected, actual)
         elif kind is dict and type(actual) is dict:
             if not (found := self._stray("key", expected.keys(), actual.keys())):
                 return self._entry_difference(expected, actual, path)
@@ -63,9 +66,9 @@ class _Matcher:
             found = f"expected {self.show(expected)}, got {self.show(actual)}"
             if kind is str and type(actual) is str and max(len(expected), len(actual)) > 50:
                 found += f", which differs from character {shared_length(expected, actual):,}"
-        return f"at {path}: {found}" if path else found
+        return f"at {path}: {found}" if path and found else found
 
-    def unordered_difference(
+    def _unordered_difference(
         self, expected: Sequence[Value], actual: Sequence[Value]
     ) -> str | None:
         if len(expected) != len(actual):

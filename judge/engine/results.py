@@ -9,7 +9,8 @@ from judge.comparators.digest import digest
 from judge.engine.batch import Batch
 from judge.engine.classify import Ruling
 from judge.engine.hiding import hide_result
-from judge.languages.reply import Frame, Reply
+from judge.languages.answer import Frame
+from judge.languages.reply import Reply
 from judge.model.limits import MB
 from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result, SkipReason
 from judge.model.source import Source
@@ -56,7 +57,7 @@ def make_result(
     cpu_ms = round(execution.cpu * 1000, 3)
     time_ms = None if not reply or reply.time_ms is None else min(round(reply.time_ms, 3), cpu_ms)
     traceback, line = "", None
-    if reply and reply.frames and verdict is not Verdict.AC:
+    if reply and reply.frames and verdict not in (Verdict.AC, Verdict.WA):
         traceback = _traceback(reply.frames, batch.solution.source)
         line = next((f.line for f in reversed(reply.frames) if f.file == name), None) or None
     is_comparable = verdict is Verdict.WA and ruling.has_answer

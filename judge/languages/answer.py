@@ -1,4 +1,4 @@
-"""Decode the answer in a reply, whose form `reply.py` describes. A solution chose its bytes.
+"""Decode the answers in a reply, whose form `reply.py` describes. A solution chose their bytes.
 
 As Python's objects, a list takes up to thirty times the size of its text. So a long one is only
 cut into runs of whole items here, and becomes a `LongList` that decodes one run at a time.
@@ -7,6 +7,7 @@ cut into runs of whole items here, and becomes a `LongList` that decodes one run
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -15,13 +16,14 @@ from judge.model.long_list import LongList
 from judge.model.text import parse_integer, shorten
 from judge.model.types import MAX_DEPTH, Opaque, Value
 
+MAX_MESSAGE = 1000
 _LONG = 2**18
 """Bytes of text above which a list is not decoded whole."""
 _RUN = 2**15
 """The most bytes in a run of several items."""
 _CUT_DEPTH = 12
 """How deep the items of a list may nest, in levels of JSON, for it to be cut into runs."""
-_MAX_NESTING = 3 * MAX_DEPTH + 3  # A dict takes three levels of JSON.
+_MAX_NESTING = 3 * MAX_DEPTH + 4  # A dict takes three levels of JSON.
 _MAX_COLLISIONS = 1000
 
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
@@ -30,12 +32,43 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _STEP = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)
 
 
-def decode_answer(data: bytes, start: int) -> Value:
-    """Decode `data` from `start` on. Raise ValueError if that is no answer."""
+@dataclass(frozen=True, slots=True)
+class Frame:
+    file: str
+    line: int
+    function: str
+
+
+@dataclass(frozen=True, slots=True)
+class Raised:
+    """The exception in which a call ended."""
+
+    classes: tuple[str, ...]
+    message: str
+    frames: tuple[Frame, ...]
+
+
+def frame_of(fields: Any) -> Frame:
+    match fields:
+        case [str(file), int(line), str(function)] if 0 <= line < 2**31:
+            return Frame(file, int(line), function)
+    raise ValueError("not a frame")
+
+
+def decode_answers(data: bytes, end: int) -> list[Value] | LongList:
+    """Decode the lines of `data` up to the newline at `end`, or raise ValueError."""
+    if data.find(b"\n", 0, end) < 0:
+        return [_decode(data, end)]
+    listed = b"[%s]" % data[:end].replace(b"\n", b",")
+    answers: list[Value] | LongList = _decode(listed, len(listed))
+    return answers
+
+
+def _decode(data: bytes, end: int) -> Value:
     try:
-        return _value(data, start, len(data))
+        return _value(data, 0, end)
     except _TooDeepToCutError:
-        return _parse(memoryview(data)[start:])
+        return _parse(memoryview(data)[:end])
 
 
 def parse_json(data: bytes | memoryview, decoder: json.JSONDecoder) -> Any:
@@ -135,6 +168,12 @@ def _untag(tagged: dict[str, Any]) -> Value:
             return complex(real, imaginary)
         case {"object": str(name)}:
             return Opaque(shorten(name, 60), bool(tagged.get("truthy", True)))
+        case {"raised": [str(name), *_] as names}:
+            return Raised(
+                tuple(shorten(str(it), 200) for it in names[:100]),
+                shorten(str(tagged.get("message", name)), MAX_MESSAGE),
+                tuple(map(frame_of, tagged.get("frames", ()))),
+            )
     raise ValueError("unknown tag")
 
 

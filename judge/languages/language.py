@@ -1,15 +1,15 @@
 """What the engine needs of a language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from judge.languages.reply import Reply
-from judge.model.kinds import Function
+from judge.model.kinds import Call, Called
 from judge.model.limits import Limits
+from judge.model.settings import LanguageSettings
 from judge.model.source import Source
-from judge.model.types import Value
 from judge.sandbox.program import Execution, Program
 
 
@@ -78,22 +78,24 @@ class Language(Protocol):
 
 @runtime_checkable
 class CallsFunctions(Language, Protocol):
-    """A language with a driver that calls a function, and replies as `reply` describes."""
+    """A language with a driver that makes calls, and replies as `reply` describes."""
 
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        """Encode a call's arguments for the driver."""
+    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
+        """Encode a case's calls for the driver."""
 
-    def function_stub(self, function: Function) -> str: ...
+    def function_stub(self, called: Called) -> str: ...
 
 
 class Hosted(CallsFunctions, Protocol):
     """A language that runs on the judge's own interpreter. It compiles in a sidecar."""
 
-    def compile_program(self, source: Source, output_limit: int) -> Program:
+    def compile_program(
+        self, source: Source, settings: LanguageSettings, output_limit: int
+    ) -> Program:
         """Return what runs the source, or raise CompileError."""
 
     def compile_function(
-        self, source: Source, function: Function, output_limit: int
+        self, source: Source, called: Called, settings: LanguageSettings, output_limit: int
     ) -> Program: ...
 
 
@@ -121,4 +123,6 @@ class Built(Language, Protocol):
 
 @runtime_checkable
 class BuildsFunctions(Built, CallsFunctions, Protocol):
-    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None: ...
+    def build_function(
+        self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
+    ) -> None: ...

@@ -1,8 +1,9 @@
-"""The names under which a driver looks for a solution's function."""
+"""Where a driver looks for a solution's functions, and for their answers."""
 
 import re
 
-from judge.model.kinds import Function
+from judge.model.kinds import RETURN, STDOUT, Called, Function
+from judge.model.types import LINKED, VOID, Tag, Type
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -11,16 +12,48 @@ def snake_case(name: str) -> str:
     return _WORD_BOUNDARY.sub("_", name).lower()
 
 
-def class_names(function: Function) -> tuple[str, ...]:
-    """Return the classes that may hold the method, in the order in which they are tried."""
-    return tuple(dict.fromkeys([function.class_name or "Solution", "Solution"]))
+def class_names(called: Called) -> tuple[str, ...]:
+    """Return the classes that may hold the methods, in the order in which they are tried."""
+    if called.constructor:
+        return (called.constructor.name,)
+    return tuple(dict.fromkeys([called.class_name or "Solution", "Solution"]))
 
 
-def function_names(function: Function) -> tuple[str, ...]:
+def function_names(called: Called, function: Function) -> tuple[str, ...]:
+    if function is called.constructor:
+        return (function.name,)
     return tuple(dict.fromkeys([function.name, snake_case(function.name)]))
 
 
-def no_such_function(function: Function) -> str:
+def no_such_function(called: Called, function: Function) -> str:
     """Return the message for a solution in which the function was not found."""
-    names, classes = " or ".join(function_names(function)), " or ".join(class_names(function))
+    names, classes = " or ".join(function_names(called, function)), " or ".join(class_names(called))
+    if function is called.constructor:
+        return f"there is no class {classes}"
+    if called.constructor:
+        return f"there is no function {names} in class {classes}"
     return f"there is no function {names}, either in class {classes} or at the top level"
+
+
+def answer_parts(function: Function) -> list[tuple[int, Type]]:
+    """Give -1 for what is returned, -2 for what is printed, and an argument's index for it."""
+    places = {it.name: index for index, it in enumerate(function.params)} | {RETURN: -1, STDOUT: -2}
+    typed = zip(function.answer, function.answer_types, strict=True)
+    return [(places[name], type_) for name, type_ in typed if type_ != VOID]
+
+
+def answer_remark(function: Function) -> str:
+    """Tell the author of a solution where its answer is, unless it is simply returned."""
+    words = {RETURN: "what it returns", STDOUT: "what it prints"}
+    parts = " and ".join(words.get(it, f"{it} after the call") for it in function.answer)
+    return "" if function.answer == (RETURN,) else f"The answer is {parts}."
+
+
+def is_top_level(called: Called) -> bool:
+    """Whether a stub has its functions outside any class, in a language that allows it."""
+    return not called.class_name and called.functions != (called,)
+
+
+def node_tags(called: Called) -> list[Tag]:
+    types = [type_ for function in called.functions for type_ in function.types]
+    return [tag for tag in LINKED if any(type_.contains(tag) for type_ in types)]

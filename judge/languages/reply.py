@@ -1,28 +1,41 @@
 """Decode what a driver writes to the answer descriptor. A solution can forge every byte of it.
 
-The first line is a JSON object, all of whose keys are optional:
+A reply has a line for each call that has ended, and then a form feed and a summary. A program makes
+no calls. A process that is killed leaves no summary, so its lines tell how far it had come: each of
+the first `WATCHED_CALLS` is written before the next call starts.
 
-    time_ms   CPU time of the solution's own code
-    failure   one of `Failure`, if there is no answer
-    message   what happened; without a failure, a remark to show if the case fails
-    frames    [file, line, function] for each of the solution's frames, outermost first
+A line is JSON, with NaN and Infinity, and integers of any length. What JSON lacks is an object:
+{"tuple": [...]}, {"set": [...]}, {"dict": [[key, value], ...]}, {"bytes": hex},
+{"complex": [re, im]}, or {"object": type name, "truthy": bool} for anything else. A linked list or
+a tree is the array that a case would have. The line holds the call's answer, or an array of its
+parts if it has several; that of a void function is null, and what a call printed is given as its
+two offsets in standard output.
 
-The answer, if any, follows as JSON, with NaN and Infinity, and integers of any length. What JSON
-lacks is an object: {"tuple": [...]}, {"set": [...]}, {"dict": [[key, value], ...]},
-{"bytes": hex}, {"complex": [re, im]}, or {"object": type name, "truthy": bool} for anything else.
+No driver is told which calls should raise, so it goes on after any exception but a constructor's.
+The line is then {"raised": [its class, and that class's bases], "message": text, "frames": [...]}.
+Running out of memory or stack, and exiting, are failures instead.
+
+The summary is a JSON object, all of whose keys are optional:
+
+    time_ms      CPU time of the solution's own code, from the first call to the end of the last
+    failure      one of `Failure`, if the calls did not all end
+    is_loading   whether it came from top-level code
+    message      what happened; without a failure, a remark to show if the case fails
+    frames       [file, line, function] for each of the solution's frames, outermost first
 """
 
 import json
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 
-from judge.languages.answer import decode_answer, parse_json
+from judge.languages.answer import MAX_MESSAGE, Frame, decode_answers, frame_of, parse_json
+from judge.model.long_list import LongList
 from judge.model.text import shorten
 from judge.model.types import Value
 
-_MAX_HEAD = 2**16
-_HEAD = json.JSONDecoder()
+WATCHED_CALLS = 4096
+_MAX_SUMMARY = 2**16
+_SUMMARY = json.JSONDecoder()
 
 
 class Failure(Enum):
@@ -40,49 +53,38 @@ class Failure(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
-    file: str
-    line: int
-    function: str
-
-
-@dataclass(frozen=True, slots=True)
 class Reply:
     time_ms: float | None = None
     failure: Failure | None = None
     message: str = ""
     frames: tuple[Frame, ...] = ()
-    has_answer: bool = False
-    answer: Value = None
-    """If it is long, its lists and tuples may be `LongList`s."""
+    answers: tuple[Value, ...] | list[Value] | LongList = ()
+    """One for each call that ended. The lists and tuples of a long one may be `LongList`s."""
+    is_loading: bool = False
+    has_summary: bool = True
 
 
 def decode(data: bytes) -> Reply | None:
     """Return the reply in `data`, or None if it is not one."""
-    head = data[: _MAX_HEAD + 1].partition(b"\n")[0]
-    if len(head) > _MAX_HEAD:
-        return None
-    has_answer = len(data) > len(head) + 1
+    mark = data.rfind(b"\f", -_MAX_SUMMARY)
+    # A driver that failed while it wrote a line has left a part of it.
+    end = data.rfind(b"\n", 0, len(data) if mark < 0 else mark)
     try:
-        match fields := parse_json(head, _HEAD):
+        answers = decode_answers(data, end) if end >= 0 else ()
+        if mark < 0:
+            return Reply(answers=answers, has_summary=False) if end >= 0 else None
+        match fields := parse_json(data[mark + 1 :], _SUMMARY):
             case {"time_ms": time_ms} if type(time_ms) not in (int, float) or not time_ms >= 0:
                 return None
             case dict():
                 return Reply(
                     float(fields["time_ms"]) if "time_ms" in fields else None,
                     Failure(fields["failure"]) if "failure" in fields else None,
-                    shorten(str(fields.get("message", "")), 1000),
-                    tuple(map(_frame, fields.get("frames", ()))),
-                    has_answer,
-                    decode_answer(data, len(head) + 1) if has_answer else None,
+                    shorten(str(fields.get("message", "")), MAX_MESSAGE),
+                    tuple(map(frame_of, fields.get("frames", ()))),
+                    answers,
+                    fields.get("is_loading") is True,
                 )
     except (ValueError, TypeError, OverflowError, RecursionError):
         pass
     return None
-
-
-def _frame(fields: Any) -> Frame:
-    match fields:
-        case [str(file), int(line), str(function)] if 0 <= line < 2**31:
-            return Frame(file, int(line), function)
-    raise ValueError("not a frame")

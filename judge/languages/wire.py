@@ -1,12 +1,19 @@
-"""Encode a call's arguments for the drivers of C++, Java and JavaScript.
+"""Encode a case's calls for the drivers of C++, Java and JavaScript.
 
-They follow each other with no tags, as a driver knows the signature. Numbers are big-endian:
-an `int` or a `char` (its code point) takes four bytes, a `long` or a `double` eight, and a `bool`
-one. A `string` is an `int` and that many bytes of UTF-8, a `bigint` is its decimal `string`, and
-an array is an `int` and that many items.
+A request is an array of calls, each the index of a function and then its arguments. They have no
+tags, as a driver knows the signatures. Numbers are big-endian.
 
-A driver learns the signature from its plan, in which a type is its tag, as a `string`, and then
-an array of its parts.
+    int, char            four bytes; a char is its code point
+    long, double         eight bytes
+    bool                 one byte
+    string, bigint       an int and that many bytes of UTF-8; a bigint is in decimal
+    array, set, map      an int and that many items; a map's item is a key and a value
+    tuple                its parts
+    T?                   a bool, and a T if that is true
+    ListNode, TreeNode   the int[] or the int?[] that a case has
+
+The drivers of Java and JavaScript learn the signatures from their plan. There a type is its tag,
+as a string, and then an array of its parts.
 """
 
 import struct
@@ -14,7 +21,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import TypeAlias
 
-from judge.model.kinds import Function
+from judge.languages import naming
+from judge.model.kinds import Call, Called, Function
 from judge.model.text import format_integer
 from judge.model.types import STRING, Tag, Type, Value, array_of
 
@@ -23,15 +31,38 @@ _Encode: TypeAlias = Callable[[Sequence[Value]], bytes]
 _pack_int = struct.Struct(">i").pack
 
 
-def encode(function: Function, args: tuple[Value, ...]) -> bytes:
-    typed = zip(args, function.params, strict=True)
-    return b"".join(_encoder(param.type)([arg]) for arg, param in typed)
+def encode(called: Called, calls: Sequence[Call]) -> bytes:
+    known = {
+        function.name: (_pack_int(index), [_encoder(it.type) for it in function.params])
+        for index, function in enumerate(called.functions)
+    }
+    pieces = [_pack_int(len(calls))]
+    for name, args in calls:
+        index, encoders = known[name]
+        pieces += (
+            index,
+            *[encode_all([arg]) for encode_all, arg in zip(encoders, args, strict=True)],
+        )
+    return b"".join(pieces)
 
 
-def encode_plan(lists: Iterable[Iterable[str]], types: Sequence[Type] = ()) -> bytes:
-    """Tell a driver what to run: several values of type `string[]`, and an array of types."""
+def encode_plan(lists: Iterable[Iterable[str]], called: Called | None = None) -> bytes:
+    """Tell a driver what to run: several values of type `string[]`, and an array of functions."""
     texts = _encoder(array_of(STRING))([list(each) for each in lists])
-    return texts + _listed([type_.fold(_described) for type_ in types])
+    return texts + _listed([_planned(called, it) for it in called.functions] if called else [])
+
+
+def _planned(called: Called, function: Function) -> bytes:
+    """Whether it is the constructor, its names, its parameters' types, and its answer's parts.
+
+    A part is an int, as `naming.answer_parts` gives it, and a type.
+    """
+    names = _encoder(array_of(STRING))([list(naming.function_names(called, function))])
+    params = _listed([param.type.fold(_described) for param in function.params])
+    parts = [
+        _pack_int(part) + type_.fold(_described) for part, type_ in naming.answer_parts(function)
+    ]
+    return bytes([function is called.constructor]) + names + params + _listed(parts)
 
 
 def _described(node: Type, parts: list[bytes]) -> bytes:
@@ -51,6 +82,24 @@ def _arrays(encode_items: _Encode, arrays: Sequence[Value]) -> bytes:
     return b"".join([_pack_int(len(array)) + encode_items(array) for array in arrays])
 
 
+def _sets(encode_members: _Encode, sets: Sequence[Value]) -> bytes:
+    return _arrays(encode_members, list(map(sorted, sets)))
+
+
+def _maps(encode_keys: _Encode, encode_values: _Encode, maps: Sequence[Value]) -> bytes:
+    return _arrays(partial(_tuples, encode_keys, encode_values), [it.items() for it in maps])
+
+
+def _tuples(*encoders_and_tuples: Value) -> bytes:
+    *encoders, tuples = encoders_and_tuples
+    pairs = (pair for parts in tuples for pair in zip(encoders, parts, strict=True))
+    return b"".join([encode_all([part]) for encode_all, part in pairs])
+
+
+def _nullables(encode_all: _Encode, values: Sequence[Value]) -> bytes:
+    return b"".join([b"\0" if it is None else b"\1" + encode_all([it]) for it in values])
+
+
 def _numbers(letter: str, numbers: Sequence[Value]) -> bytes:
     return struct.pack(f">{len(numbers)}{letter}", *numbers)
 
@@ -68,5 +117,11 @@ _ENCODERS: dict[Tag, Callable[..., bytes]] = {
     Tag.CHAR: lambda chars: "".join(chars).encode("utf-32-be", "surrogatepass"),
     Tag.STRING: _strings,
     Tag.BIGINT: lambda numbers: _strings(map(format_integer, numbers)),
+    Tag.LIST_NODE: partial(_arrays, partial(_numbers, "i")),
+    Tag.TREE_NODE: partial(_arrays, partial(_nullables, partial(_numbers, "i"))),
     Tag.ARRAY: _arrays,
+    Tag.NULLABLE: _nullables,
+    Tag.MAP: _maps,
+    Tag.SET: _sets,
+    Tag.TUPLE: _tuples,
 }

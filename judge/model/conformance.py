@@ -5,30 +5,49 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import TypeAlias
 
-from judge.model.long_list import LongList, type_of
+from judge.model.long_list import LongList, tuple_of, type_of
 from judge.model.text import render
-from judge.model.types import BOOL, BOUNDS, DOUBLE, INTEGERS, STRING, Opaque, Tag, Type, Value
+from judge.model.trees import orphan_in, trimmed
+from judge.model.types import (
+    BOOL,
+    BOUNDS,
+    DOUBLE,
+    INT,
+    INTEGERS,
+    STRING,
+    Opaque,
+    Tag,
+    Type,
+    Value,
+    array_of,
+    nullable,
+)
 
+Steps: TypeAlias = tuple[Value, ...]
+"""The indices and keys that lead to a part of a value."""
 _Conform: TypeAlias = Callable[[Value], Value]
 _PYTHON_TYPES = dict.fromkeys(INTEGERS, int) | {DOUBLE: float, BOOL: bool, STRING: str}
 
 
 class MisfitError(ValueError):
-    """Data is not of the declared type. `path` holds the indices that lead to the wrong part."""
+    """Data is not of the declared type. `path` leads to the wrong part."""
 
-    def __init__(self, found: str, wanted: Type, path: tuple[int, ...] = ()) -> None:
+    def __init__(self, found: str, wanted: Type, path: Steps = ()) -> None:
         where = f" at {subscripts(path)}" if path else ""
         super().__init__(f"{found}{where}, where {wanted} is expected")
         self.found, self.wanted, self.path = found, wanted, path
 
+    def below(self, step: Value) -> "MisfitError":
+        return MisfitError(self.found, self.wanted, (step, *self.path))
 
-def subscripts(path: tuple[int, ...]) -> str:
-    """Write a path into nested arrays, such as `[2][0]`."""
-    return "".join(f"[{index}]" for index in path)
+
+def subscripts(path: Steps) -> str:
+    """Write a path such as `[2]["key"]`."""
+    return "".join(f"[{render(step, STRING, 40)}]" for step in path)
 
 
 def conform(data: Value, type_: Type) -> Value:
-    """Return `data` as a value of `type_`, with lists for tuples and floats for doubles.
+    """Return `data` as a value of `type_`, such as a list for a tuple or a float for an int.
 
     What needs no change is shared with `data`, not copied.
     """
@@ -67,8 +86,7 @@ def _items(type_: Type, conform_item: _Conform, data: Value, start: int = 0) -> 
         for item in data:
             items.append(conform_item(item))
     except MisfitError as misfit:
-        path = (start + len(items), *misfit.path)
-        raise MisfitError(misfit.found, misfit.wanted, path) from None
+        raise misfit.below(start + len(items)) from None
     return items
 
 
@@ -77,10 +95,71 @@ def _all_fit(items: Value, type_: Type) -> bool:
     kinds = set(map(type, items))
     if type_.is_array:
         return kinds == {list} and _all_fit(list(chain.from_iterable(items)), type_.item)
+    if type_.tag is Tag.NULLABLE:
+        return _all_fit([item for item in items if item is not None], type_.non_null)
     if kinds != {_PYTHON_TYPES.get(type_)}:
         return False
     bounds = BOUNDS.get(type_)
     return not bounds or bounds[0] <= min(items) <= max(items) <= bounds[1]
+
+
+def _nullable(type_: Type, conform_value: _Conform, data: Value) -> Value:
+    return None if data is None else conform_value(data)
+
+
+def _map(type_: Type, conform_key: _Conform, conform_value: _Conform, data: Value) -> Value:
+    entries = {}
+    for key, value in _exactly(dict, type_, data).items():
+        conformed = _member(conform_key, key, "a key")
+        try:
+            entries[conformed] = conform_value(value)
+        except MisfitError as misfit:
+            raise misfit.below(key) from None
+    return entries
+
+
+def _set(type_: Type, conform_member: _Conform, data: Value) -> Value:
+    if type(data) not in (set, frozenset):
+        raise MisfitError(_type_name(data), type_)
+    if _all_fit(data, type_.item):
+        return set(data)
+    return {_member(conform_member, member, "a member") for member in data}
+
+
+def _member(conform_member: _Conform, data: Value, what: str) -> Value:
+    try:
+        return conform_member(data)
+    except MisfitError as misfit:
+        raise MisfitError(f"{misfit.found} as {what}", misfit.wanted) from None
+
+
+def _tuple(type_: Type, *conformers_and_data: Value) -> Value:
+    *conformers, data = conformers_and_data
+    if type_of(data) not in (list, tuple):
+        raise MisfitError(_type_name(data), type_)
+    if len(data) != len(conformers):
+        raise MisfitError(f"a {_type_name(data)} of length {len(data):,}", type_)
+    parts: list[Value] = []
+    try:
+        for conform_part, part in zip(conformers, data, strict=True):
+            parts.append(conform_part(part))
+    except MisfitError as misfit:
+        raise misfit.below(len(parts)) from None
+    return tuple_of(parts)
+
+
+def _linked(value_type: Type, type_: Type, data: Value) -> Value:
+    if data is not None and type_of(data) is not list:
+        raise MisfitError(_type_name(data), type_)
+    return conform(data or [], array_of(value_type))
+
+
+def _tree(type_: Type, data: Value) -> Value:
+    values = _linked(nullable(INT), type_, data)
+    if orphan_in(values) is not None:
+        raise MisfitError("a list with a node that has no parent", type_)
+    # Only a driver gives a long one, and it leaves out the nulls at the end itself.
+    return values if type(values) is LongList else trimmed(values)
 
 
 def _integer(type_: Type, data: Value) -> Value:
@@ -116,11 +195,19 @@ _RULES: dict[Tag, Callable[..., Value]] = {
     Tag.CHAR: _char,
     Tag.STRING: partial(_exactly, str),
     Tag.ANY: lambda _, data: data,
+    Tag.VOID: lambda _, data: None,
+    Tag.LIST_NODE: partial(_linked, INT),
+    Tag.TREE_NODE: _tree,
     Tag.ARRAY: _array,
+    Tag.NULLABLE: _nullable,
+    Tag.MAP: _map,
+    Tag.SET: _set,
+    Tag.TUPLE: _tuple,
 }
 
 
 def _type_name(data: Value) -> str:
     if isinstance(data, Opaque):
         return data.type_name
-    return "None" if data is None else type_of(data).__name__
+    # A set arrives frozen, whichever it was.
+    return "None" if data is None else type_of(data).__name__.removeprefix("frozen")

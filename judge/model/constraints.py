@@ -1,21 +1,22 @@
 """What a spec allows as input, and whether given arguments obey it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from math import isnan
 
-from judge.model.conformance import subscripts
-from judge.model.text import render
+from judge.model.conformance import Steps, subscripts
+from judge.model.text import count, render
+from judge.model.trees import places
 from judge.model.types import STRING, Value
 
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
-    """Rules for one parameter, or for the items of an array.
+    """Rules for one parameter, or for a part of one. A null obeys them all.
 
-    `range`, `chars` and `one_of` speak of scalars: on an array they hold for every scalar in it.
-    `length`, `distinct`, `sorted` and `same_length` speak of this very array or string.
+    `range`, `chars` and `one_of` speak of scalars: on an array, a set, a linked list or a tree they
+    hold for every scalar in it. The others speak of this very value.
     """
 
     range: tuple[float, float] | None = None
@@ -27,21 +28,29 @@ class Constraint:
     distinct: bool = False
     sorted: bool = False
     same_length: str | None = None
+    keys: "Constraint | None" = None
+    values: "Constraint | None" = None
+    parts: tuple["Constraint", ...] | None = None
+    """One for each part of a tuple."""
+    nodes: tuple[int, int] | None = None
+    depth: tuple[int, int] | None = None
+    search_tree: bool = False
+    """These three are for a tree. A linked list has a `length`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Violation:
-    """A broken constraint. `path` holds the indices that lead to the offending part of `param`."""
+    """A broken constraint. `path` leads to the offending part of `param`, or to its map or set."""
 
     param: str
-    path: tuple[int, ...]
+    path: Steps
     reason: str
 
     def __str__(self) -> str:
         return f"{self.param}{subscripts(self.path)} {self.reason}"
 
 
-_Breach = tuple[tuple[int, ...], str]
+_Breach = tuple[Steps, str]
 
 
 def find_violation(
@@ -55,16 +64,50 @@ def find_violation(
 
 
 def _find_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _Breach | None:
+    if value is None:
+        return None
     if rule.length and not rule.length[0] <= len(value) <= rule.length[1]:
         return (), f"has length {len(value)}, outside {_interval(rule.length)}"
-    if rule.same_length and len(value) != (other := len(args[rule.same_length])):
-        return (), f"has length {len(value)}, but {rule.same_length} has length {other}"
-    if breach := _order_breach(value, rule) or _scalar_breach(value, rule):
-        return breach
-    if rule.items and not _all_obey(value, rule.items):
-        for index, item in enumerate(value):
-            if breach := _find_breach(item, rule.items, args):
-                return (index, *breach[0]), breach[1]
+    if (tied := args.get(rule.same_length or "")) is not None and len(value) != len(tied):
+        return (), f"has length {len(value)}, but {rule.same_length} has length {len(tied)}"
+    return (
+        _order_breach(value, rule)
+        or _scalar_breach(value, rule)
+        or _tree_breach(value, rule)
+        or _inner_breach(value, rule, args)
+    )
+
+
+def _inner_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _Breach | None:
+    """Check the rules that a container has for what is in it."""
+    if unplaced := (rule.items if type(value) is set else rule.keys):
+        for member in sorted(value):
+            if breach := _find_breach(member, unplaced, args):
+                return (), f"has a {'key' if rule.keys else 'member'} that {breach[1]}"
+    placed: Iterable[tuple[Value, Value, Constraint]] = ()
+    if rule.values:
+        placed = ((key, item, rule.values) for key, item in value.items())
+    elif rule.parts:
+        placed = zip(range(len(value)), value, rule.parts, strict=True)
+    elif rule.items and not unplaced and not _all_obey(value, rule.items):
+        placed = ((index, item, rule.items) for index, item in enumerate(value))
+    for step, item, inner in placed:
+        if breach := _find_breach(item, inner, args):
+            return (step, *breach[0]), breach[1]
+    return None
+
+
+def _tree_breach(tree: Value, rule: Constraint) -> _Breach | None:
+    if rule.nodes and not rule.nodes[0] <= (nodes := len(tree) - tree.count(None)) <= rule.nodes[1]:
+        return (), f"has {count(nodes, 'node')}, outside {_interval(rule.nodes)}"
+    if rule.depth:
+        depth = max((place.depth for place in places(tree)), default=0)
+        if not rule.depth[0] <= depth <= rule.depth[1]:
+            return (), f"has depth {depth}, outside {_interval(rule.depth)}"
+    for position, _, low, high in places(tree) if rule.search_tree else ():
+        if not low < (value := tree[position]) < high:
+            side, ancestor = ("right", low) if value <= low else ("left", high)
+            return (position,), f"is {value}, to the {side} of {ancestor} in a search tree"
     return None
 
 
@@ -78,18 +121,22 @@ def _order_breach(value: Value, rule: Constraint) -> _Breach | None:
     if rule.distinct:
         seen: dict[Value, int] = {}
         for index, item in enumerate(value):
-            if (first := seen.setdefault(_hashable(item), index)) != index:
+            if item is not None and (first := seen.setdefault(_hashable(item), index)) != index:
                 return (index,), f"repeats item {first}, and the items must be distinct"
     if rule.sorted:
-        for index, (before, item) in enumerate(pairwise(value), 1):
+        present = (pair for pair in enumerate(value) if pair[1] is not None)
+        for (_, before), (index, item) in pairwise(present):
             if item < before:
                 return (index,), "is less than the item before it, and the items must be sorted"
     return None
 
 
 def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
-    if rule.range is None and rule.chars is None and rule.one_of is None:
+    if value is None or (rule.range is None and rule.chars is None and rule.one_of is None):
         return None
+    if isinstance(value, set):
+        breach = _scalar_breach(sorted(value), rule)
+        return breach and ((), f"has a member that {breach[1]}")
     if isinstance(value, list):
         if _scalars_obey(value, rule):
             return None
@@ -108,7 +155,8 @@ def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
 
 def _all_obey(items: list[Value], rule: Constraint) -> bool:
     """Tell without a Python loop that no item breaks a rule. False leaves that open."""
-    if rule.same_length or rule.rectangular or rule.distinct or rule.sorted or not items:
+    simple = Constraint(rule.range, rule.length, rule.chars, rule.one_of, rule.items)
+    if rule != simple or not items or None in items:
         return False
     if rule.length:
         lengths = set(map(len, items))
@@ -133,7 +181,11 @@ def _scalars_obey(items: list[Value], rule: Constraint) -> bool:
 
 
 def _hashable(value: Value) -> Value:
-    return tuple(map(_hashable, value)) if isinstance(value, list) else value
+    if isinstance(value, dict):
+        return frozenset(map(_hashable, value.items()))
+    if isinstance(value, set):
+        return frozenset(value)
+    return tuple(map(_hashable, value)) if isinstance(value, list | tuple) else value
 
 
 def _interval(bounds: tuple[float, float]) -> str:

@@ -41,6 +41,13 @@ def runs_of(items: Sequence[Value] | LongList) -> Iterator[Sequence[Value]]:
     return (items[start : start + _RUN] for start in range(0, len(items), _RUN))
 
 
+def tuple_of(parts: list[Value]) -> Value:
+    """Return a tuple, or a `LongList` that stands for one if a part is long."""
+    if LongList in map(type, parts):
+        return LongList(tuple, len(parts), lambda: iter([parts]))
+    return tuple(parts)
+
+
 def loaded(value: Value) -> Value:
     """Return a value as plain data, with no `LongList` in it."""
     return value.kind(map(loaded, value)) if type(value) is LongList else value

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
@@ -11,6 +12,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
 from judge.model.kinds import Kind, Stdio
 from judge.model.limits import MB, Limits
+from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings
 from judge.model.source import Source
 
 DEFAULT_TOLERANCE = 1e-9
@@ -26,7 +28,8 @@ class Comparison:
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
     """Where either of these two is given, they replace `tolerance`."""
-    unordered: bool = False
+    unordered: bool | Literal["all"] = False
+    """True is for the outermost array alone."""
     truthiness: bool = False
     """Only whether the two values are true is compared."""
     ignore_case: bool = False
@@ -36,6 +39,8 @@ class Comparison:
     checker: Source | None = None
     """A confined program that decides instead. Its name is its path below `problems/`."""
     checker_args: tuple[str, ...] = ()
+    lines: bool = False
+    """Line breaks must match, but not the spaces that end lines, nor blank lines at the end."""
 
 
 class Answers(StrEnum):
@@ -133,6 +138,7 @@ class ProblemSpec:
     compare: Comparison = field(default_factory=Comparison)
     groups: tuple[Group, ...] = ()
     hooks: Hooks | None = None
+    settings: LanguageSettings = DEFAULT_SETTINGS
     answers: Answers = field(default=Answers.CASES, metadata=NOT_IN_FINGERPRINT)
     """It counts in fingerprints through the cases' answers."""
     protocol: ProgramProtocol = ProgramProtocol.KATTIS

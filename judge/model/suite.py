@@ -1,5 +1,6 @@
 """A problem together with its cases and solutions."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
@@ -20,6 +21,20 @@ CaseFiles: TypeAlias = tuple[tuple[str, str | Path], ...]
 class Absent(Enum):
     ANSWER = "answer"
     """What a case expects when it leaves its answer to the reference."""
+
+
+@dataclass(frozen=True, slots=True)
+class PartialAnswer:
+    """What a case of several calls expects when it leaves some of their answers absent."""
+
+    stated: tuple[Value, ...]
+
+
+def stated_for(calls: Sized, expected: Value) -> tuple[Value, ...]:
+    """Return what is expected of each call of a case, which may have no answer at all."""
+    if type(expected) is PartialAnswer:
+        return expected.stated
+    return expected if type(expected) is tuple else (Absent.ANSWER,) * len(calls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +61,7 @@ class Case:
     @property
     def lacks_answer(self) -> bool:
         """Such a case is judged only after `engine.answers` has given it one."""
-        return self.expected is Absent.ANSWER
+        return self.expected is Absent.ANSWER or type(self.expected) is PartialAnswer
 
 
 @dataclass(frozen=True, slots=True)

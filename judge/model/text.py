@@ -85,18 +85,21 @@ def _pieces(value: Value, literal: bool, limit: int | None) -> Iterator[str]:
     kind = type_of(value)
     if kind is int:
         yield format_integer(value)
-    elif kind is list or (kind is tuple and not literal):
+    elif issubclass(kind, list) or (issubclass(kind, tuple) and not literal):
         yield from _joined("[", (_pieces(item, literal, limit) for item in value), "]")
-    elif kind is tuple:
+    elif issubclass(kind, tuple):
         end = ",)" if len(value) == 1 else ")"
         yield from _joined("(", (_pieces(item, literal, limit) for item in value), end)
     elif kind in (set, frozenset):
         # Sorted, so that the text does not depend on this process's hash seed.
-        items = sorted("".join(_pieces(item, literal, limit)) for item in value)
-        yield "{" + ", ".join(items) + "}" if items else "set()"
+        items = (_pieces(item, literal, limit) for item in _in_order(value))
+        if literal:
+            yield from _joined("{", items, "}") if value else ["set()"]
+        else:
+            yield from _joined("[", items, "]")
     elif kind is dict:
         entries = (
-            chain(_pieces(key, literal, limit), [": "], _pieces(item, literal, limit))
+            chain(_key_pieces(key, literal, limit), [": "], _pieces(item, literal, limit))
             for key, item in value.items()
         )
         yield from _joined("{", entries, "}")
@@ -106,6 +109,18 @@ def _pieces(value: Value, literal: bool, limit: int | None) -> Iterator[str]:
         yield _json(value)
     else:
         yield repr(value[:limit] if kind is bytes else value)
+
+
+def _in_order(members: Iterable[Value]) -> list[Value]:
+    if set(map(type, members)) in ({int}, {float}, {str}):
+        return sorted(members)
+    return sorted(members, key=lambda member: "".join(_pieces(member, True, None)))
+
+
+def _key_pieces(key: Value, literal: bool, limit: int | None) -> Iterable[str]:
+    """JSON's keys are strings."""
+    pieces = _pieces(key, literal, limit)
+    return pieces if literal or type(key) is str else [_json("".join(pieces))]
 
 
 def _joined(start: str, items: Iterable[Iterable[str]], end: str) -> Iterator[str]:

@@ -6,7 +6,11 @@ from enum import Enum
 from typing import Any, TypeAlias, TypeVar
 
 Value: TypeAlias = Any
-"""Plain data of some `Type`. Arrays are lists, and a `char` is a string of length one."""
+"""Plain data of some `Type`.
+
+An array is a list, a map a dict, and a `char` a string of length one. A `ListNode` is the list of
+its values, and a `TreeNode` a list as `trees.py` describes, so neither nests, however long it is.
+"""
 
 MAX_DEPTH = 100
 """How deep a value may nest."""
@@ -25,7 +29,25 @@ class Tag(Enum):
     CHAR = "char"
     STRING = "string"
     ANY = "any"
+    VOID = "void"
+    LIST_NODE = "ListNode"
+    TREE_NODE = "TreeNode"
     ARRAY = "array"
+    NULLABLE = "nullable"
+    MAP = "map"
+    SET = "set"
+    TUPLE = "tuple"
+
+
+_FORMS = {
+    Tag.ARRAY: "{}[]",
+    Tag.NULLABLE: "{}?",
+    Tag.MAP: "map<{}>",
+    Tag.SET: "set<{}>",
+    Tag.TUPLE: "tuple<{}>",
+}
+LINKED = (Tag.LIST_NODE, Tag.TREE_NODE)
+"""The types that a solution sees as nodes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +61,6 @@ class Type:
         # Readers are looked up by type for each value, and an enum's own hash is slow.
         return hash((id(self.tag), self.parts))
 
-    @staticmethod
-    def parse(text: str) -> "Type":
-        """Read a type such as `string[][]`, or raise ValueError."""
-        name = "".join(text.split())
-        depth = 0
-        while name.endswith("[]") and depth < MAX_DEPTH:
-            name, depth = name[:-2], depth + 1
-        if name not in SPELLINGS:
-            raise ValueError(f"unknown type {text!r}")
-        return array_of(SPELLINGS[name], depth)
-
     def fold(self, combine: Callable[["Type", list[_Folded]], _Folded]) -> _Folded:
         """Combine each node with what its parts gave, from the leaves up."""
         return combine(self, [part.fold(combine) for part in self.parts])
@@ -60,17 +71,25 @@ class Type:
             lambda node, parts: forms.get(node.tag, node.tag.value).format(", ".join(parts))
         )
 
-    def contains(self, tag: Tag) -> bool:
-        return self.fold(lambda node, parts: node.tag is tag or any(parts))
+    def contains(self, *tags: Tag) -> bool:
+        return self.fold(lambda node, parts: node.tag in tags or any(parts))
 
     @property
     def is_array(self) -> bool:
         return self.tag is Tag.ARRAY
 
     @property
+    def is_linked(self) -> bool:
+        return self.tag in LINKED
+
+    @property
     def item(self) -> "Type":
-        """The type of this array's elements."""
-        return self.parts[0]
+        """The type of what this array, set, linked list or tree holds."""
+        return INT if self.is_linked else self.parts[0]
+
+    @property
+    def non_null(self) -> "Type":
+        return self.parts[0] if self.tag is Tag.NULLABLE else self
 
     @property
     def innermost(self) -> "Type":
@@ -78,24 +97,25 @@ class Type:
         return self.item.innermost if self.is_array else self
 
     def __str__(self) -> str:
-        return self.spelled({Tag.ARRAY: "{}[]"})
+        return self.spelled(_FORMS)
 
 
 def array_of(item: Type, depth: int = 1) -> Type:
     return array_of(Type(Tag.ARRAY, (item,)), depth - 1) if depth else item
 
 
+def nullable(type_: Type) -> Type:
+    """An empty linked list or tree is already null, and `any` may be."""
+    can_be_null = type_.tag in (Tag.NULLABLE, Tag.ANY, *LINKED)
+    return type_ if can_be_null else Type(Tag.NULLABLE, (type_,))
+
+
 INT, LONG, BIGINT, DOUBLE = Type(Tag.INT), Type(Tag.LONG), Type(Tag.BIGINT), Type(Tag.DOUBLE)
 BOOL, CHAR, STRING, ANY = Type(Tag.BOOL), Type(Tag.CHAR), Type(Tag.STRING), Type(Tag.ANY)
+VOID, LIST_NODE, TREE_NODE = Type(Tag.VOID), Type(Tag.LIST_NODE), Type(Tag.TREE_NODE)
 SCALARS = (INT, LONG, BIGINT, DOUBLE, BOOL, CHAR, STRING, ANY)
 INTEGERS = frozenset({INT, LONG, BIGINT})
 BOUNDS = {INT: (-(2**31), 2**31 - 1), LONG: (-(2**63), 2**63 - 1)}
-SPELLINGS = {str(scalar): scalar for scalar in SCALARS} | {
-    "String": STRING,
-    "str": STRING,
-    "boolean": BOOL,
-    "float": DOUBLE,
-}
 
 
 @dataclass(frozen=True, slots=True)

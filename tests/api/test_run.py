@@ -157,7 +157,7 @@ def test_nothing_of_a_hidden_case_reaches_a_report_or_the_console(workspace):
         "forges.py": """
             import os
             def twice(n):
-                os.write(4, b'{"failure":"missing","message":"%d"}' % n)
+                os.write(4, b'\\f{"failure":"missing","message":"%d"}' % n)
                 os._exit(0)
             """,
         "right.py": RIGHT,

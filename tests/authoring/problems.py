@@ -13,14 +13,15 @@ from judge.model.kinds import Function, Param, Stdio
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Case, Suite
-from judge.model.types import BOOL, CHAR, INT, STRING, Type
+from judge.model.type_syntax import parse_type
+from judge.model.types import BOOL, CHAR, INT, STRING
 
 
 def suite_of(params=None, hooks="", examples=(), **constraints):
     """A problem with these parameters, or a stdin/stdout one. Each rule is a dict."""
     function = Stdio()
     if params is not None:
-        typed = tuple(Param(name, Type.parse(text)) for name, text in params.items())
+        typed = tuple(Param(name, parse_type(text)) for name, text in params.items())
         function = Function("f", typed, INT)
     problem = ProblemSpec("p", function, constraints={k: _rule(v) for k, v in constraints.items()})
     if hooks:
@@ -64,7 +65,7 @@ def satisfiable_suites(draw):
     sized = {name: len(it) for name, it in values.items() if isinstance(it, list | str)}
     sized = {name: length for name, length in sized.items() if params[name] != "char"}
     rules = {
-        name: _rules_met_by(draw, [values[name]], Type.parse(params[name]), sized)
+        name: _rules_met_by(draw, [values[name]], parse_type(params[name]), sized)
         for name in params
     }
     return suite_of(params, **rules)

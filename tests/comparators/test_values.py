@@ -13,11 +13,12 @@ from judge.comparators.scalars import Leeway, Tolerance
 from judge.comparators.unordered import find_missing
 from judge.comparators.values import compare_values
 from judge.model.problem import Comparison
-from judge.model.types import Opaque, Type
+from judge.model.type_syntax import parse_type
+from judge.model.types import Opaque
 
 
 def difference(expected, actual, type_="any", **keys):
-    return compare_values(expected, actual, Type.parse(type_), Comparison(**keys))
+    return compare_values(expected, actual, parse_type(type_), Comparison(**keys))
 
 
 def matches(expected, actual, type_="any", **keys):

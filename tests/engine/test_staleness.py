@@ -259,7 +259,7 @@ def test_a_compile_error_that_stops_a_solution_is_the_same_each_time(workspace):
         import os
         def twice(n):
             if n == 1:
-                os.write(4, b'{"failure":"missing","message":"absent"}')
+                os.write(4, b'\\f{"failure":"missing","message":"absent"}')
                 os._exit(0)
             return 2 * n
         """

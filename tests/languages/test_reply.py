@@ -40,6 +40,7 @@ KEYS = [
     "bytes",
     "complex",
     "object",
+    "raised",
 ]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["memory", "ab", ""]),
@@ -51,7 +52,7 @@ JSON = st.recursive(
 
 
 def encoded(value):
-    return b"{}\n" + Encoder(2**20, MAX_DEPTH, MAX_DIGITS).encode(value).encode()
+    return Encoder(2**20, MAX_DEPTH, MAX_DIGITS).line(value).encode() + b"\f{}"
 
 
 def survives(data):
@@ -59,19 +60,19 @@ def survives(data):
     if reply is None:
         return True
     assert reply.time_ms is None or reply.time_ms >= 0
-    return isinstance(reply, Reply) and len(render(reply.answer, ANY, 50)) <= 50
+    return isinstance(reply, Reply) and len(render(reply.answers, ANY, 50)) <= 50
 
 
 @given(PLAIN)
 def test_plain_data_round_trips(value):
-    assert decode(encoded(value)).answer == value
+    assert decode(encoded(value)).answers[0] == value
 
 
 @settings(max_examples=300)
 @given(JSON, JSON)
 def test_any_json_is_a_reply_or_none(head, body):
-    assert survives(f"{json.dumps(head)}".encode())
-    assert survives(f"{{}}\n{json.dumps(body)}".encode())
+    assert survives(f"\f{json.dumps(head)}".encode())
+    assert survives(f"{json.dumps(body)}\n\f{{}}".encode())
 
 
 @given(PLAIN, st.integers(0, 200), st.integers(0, 5), st.binary(max_size=4))
@@ -84,9 +85,9 @@ def test_the_limits_themselves_are_allowed():
     deepest = {}
     for _ in range(MAX_DEPTH - 1):
         deepest = {0: deepest}
-    assert decode(encoded(deepest)).answer == deepest
-    assert decode(b"{}\n-" + b"9" * MAX_DIGITS).answer == 1 - 10**MAX_DIGITS
-    assert decode(encoded(["[" * 1000])).answer == ["[" * 1000]
+    assert decode(encoded(deepest)).answers[0] == deepest
+    assert decode(b"-" + b"9" * MAX_DIGITS + b"\n\f{}").answers[0] == 1 - 10**MAX_DIGITS
+    assert decode(encoded(["[" * 1000])).answers[0] == ["[" * 1000]
 
 
 @pytest.mark.parametrize(
@@ -102,4 +103,18 @@ def test_the_limits_themselves_are_allowed():
     ids=["deep", "long", "unclosed", "colliding", "unhashable", "pickle"],
 )
 def test_bodies_past_the_limits_are_refused(body):
-    assert decode(b"{}\n" + body) is None
+    assert decode(body + b"\n\f{}") is None
+
+
+@pytest.mark.parametrize(
+    ("data", "answers", "has_summary"),
+    [
+        (b'null\n[1]\n"a"\n\f{}', [None, [1], "a"], True),
+        (b"null\n[1]\n[2,", [None, [1]], False),
+        (b'1\n[2,\f{"failure":"unfit"}', [1], True),
+        (b"\f{}", [], True),
+    ],
+)
+def test_only_whole_lines_count(data, answers, has_summary):
+    reply = decode(data)
+    assert (list(reply.answers), reply.has_summary) == (answers, has_summary)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.model.text import format_integer, parse_integer, printable, render
-from judge.model.types import Type
+from judge.model.type_syntax import parse_type
 
 PLAIN = st.recursive(
     st.none()
@@ -29,9 +29,9 @@ def test_integers_of_any_length_are_read_and_written(sign, digits, times):
 
 @given(PLAIN, st.integers(4, 40))
 def test_values_are_json_or_literals_and_are_cut_at_the_limit(value, limit):
-    whole = render(value, Type.parse("string"))
-    assert json.loads(whole) == ast.literal_eval(render(value, Type.parse("any"))) == value
-    cut = render(value, Type.parse("string"), limit)
+    whole = render(value, parse_type("string"))
+    assert json.loads(whole) == ast.literal_eval(render(value, parse_type("any"))) == value
+    cut = render(value, parse_type("string"), limit)
     assert cut == (whole if len(whole) <= limit else whole[: limit - 3] + "...")
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from judge.languages.catalogue import language_named
 from judge.model.limits import Limits
+from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.source import Source, SourceFile
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Job, Stop
@@ -45,7 +46,7 @@ while time.monotonic() < until:
 
 def execution_of(code):
     source = Source(SourceFile("a.py", (PRELUDE + code).encode()))
-    program = language_named("python").compile_program(source, LIMITS.output)
+    program = language_named("python").compile_program(source, DEFAULT_SETTINGS, LIMITS.output)
     with Sandbox(Confinement.detect("off")) as sandbox:
         (execution,) = sandbox.run(replace(program, spawns="fork" in code), LIMITS, [Job()])
     return execution

@@ -6,7 +6,7 @@ from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Function, Param
 from judge.model.problem import ProblemSpec
 from judge.model.source import Source, SourceFile
-from judge.model.types import Type
+from judge.model.type_syntax import parse_type
 from judge.workspace.cases.text import CaseFile, read_cases
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.load import load_alone
@@ -18,8 +18,8 @@ def checker(name, line=0, role="checker"):
 
 
 def returning(type_name, **params):
-    typed = tuple(Param(name, Type.parse(text)) for name, text in params.items())
-    return ProblemSpec("p", Function("f", typed, Type.parse(type_name)))
+    typed = tuple(Param(name, parse_type(text)) for name, text in params.items())
+    return ProblemSpec("p", Function("f", typed, parse_type(type_name)))
 
 
 def spec_of(text):

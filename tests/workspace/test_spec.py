@@ -105,7 +105,7 @@ def test_group_settings_apply_from_the_outside_in():
         ("function: {name: f, return: int}", "did you mean 'returns'?"),
         ("function: {name: a b, returns: int}", "not an identifier"),
         ("function: {name: f, returns: 'strng[]'}", "did you mean 'string[]'?"),
-        ("function: {name: f, returns: vector<int>}", "arrays such as int[]"),
+        ("function: {name: f, returns: queue<int>}", "arrays such as int[]"),
         ("function: {name: f, params: [n], returns: int}", "params must be a mapping"),
         ("function: {name: f, params: {xs: int[]}, returns: int}", "such as 'int[]'"),
         ("limits: {time: 2 minutes}", "500ms or 2s"),

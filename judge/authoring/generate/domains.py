@@ -11,8 +11,9 @@ from string import ascii_lowercase
 from typing import TypeAlias
 
 from judge.model.constraints import Constraint, find_violation
+from judge.model.kinds import Interface
 from judge.model.problem import ProblemSpec
-from judge.model.types import ANY, BIGINT, BOOL, BOUNDS, CHAR, DOUBLE, STRING, Type, Value
+from judge.model.types import ANY, BIGINT, BOOL, BOUNDS, CHAR, DOUBLE, SCALARS, STRING, Type, Value
 
 ASSUMED_LENGTH = 50
 _ASSUMED_INNER_LENGTH = 10
@@ -80,6 +81,12 @@ class Anything:
 Domain: TypeAlias = Numbers | Choices | Series | Anything
 
 
+def has_domains(problem: ProblemSpec) -> bool:
+    """Only scalars and arrays have them, and only as the parameters of one function."""
+    is_plain = all(param.type.innermost in SCALARS for param in problem.kind.params)
+    return is_plain and not isinstance(problem.kind, Interface)
+
+
 def domains_of(
     problem: ProblemSpec,
     alphabets: Mapping[str, str] | None = None,
@@ -89,6 +96,8 @@ def domains_of(
 
     `alphabets` serve for text that has no `chars`.
     """
+    if not has_domains(problem):
+        return {}
     links = _links(problem.constraints)
     tied: dict[str, list[tuple[int, int]]] = {}
     for name, rule in problem.constraints.items():

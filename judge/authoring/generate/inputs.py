@@ -14,6 +14,7 @@ from judge.authoring.generate.domains import (
     Domain,
     cells,
     domains_of,
+    has_domains,
     nested,
 )
 from judge.authoring.generate.from_spec import ROOM, boundaries, draw, random_recipe
@@ -50,6 +51,11 @@ class Inputs:
 
     def __init__(self, suite: Suite, max_size: int = 100) -> None:
         self.problem = problem = suite.problem
+        if not has_domains(problem):
+            raise problem.error(
+                "inputs can be made only for a function whose parameters are scalars and arrays",
+                "write this problem's cases by hand",
+            )
         self.kind = INPUT_KINDS[type(problem.kind)](problem.kind)
         self.hook_advice = f"write generate(rng, size) in problems/{problem.id}.py"
         self.max_size = max_size

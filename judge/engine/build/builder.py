@@ -25,9 +25,10 @@ from judge.languages.language import (
 )
 from judge.languages.reply import Reply, decode
 from judge.model.diagnostic import JudgeError
-from judge.model.kinds import Function
+from judge.model.kinds import Called
 from judge.model.limits import Limits
 from judge.model.result import FilesRead
+from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings
 from judge.model.source import Source
 from judge.sandbox.forks import NO_FORK
 from judge.sandbox.program import Execution, Program
@@ -62,9 +63,11 @@ class Build:
         return self.folder is not None and path.is_relative_to(self.folder.path) and path.is_file()
 
     def reply_of(self, execution: Execution) -> Reply | None:
-        """Decode the driver's reply, and complete that of a process that crashed or was stopped."""
-        reply = decode(execution.answer)
-        if execution.status and self.language and self.folder:
+        return self.explained(execution, decode(execution.answer))
+
+    def explained(self, execution: Execution, reply: Reply | None) -> Reply | None:
+        """Complete the reply of a process that failed, crashed or was stopped."""
+        if (execution.status or (reply and reply.failure)) and self.language and self.folder:
             return self.language.explain(execution, reply, self.folder)
         return reply
 
@@ -107,20 +110,28 @@ class Builder:
         self.files_read: set[FilesRead] = set()
         """What went into the programs and errors that it has given since this was last cleared."""
 
-    def program(self, name: str, source: Source, limits: Limits) -> Build:
+    def program(
+        self,
+        name: str,
+        source: Source,
+        limits: Limits,
+        settings: LanguageSettings = DEFAULT_SETTINGS,
+    ) -> Build:
         """Build a source that starts at its main."""
         if isinstance(language := language_named(name), Built):
             make = partial(_build_with_companions, language, source)
             return self._built(name, language, limits, make, source)
-        return self._hosted(language.compile_program, source, limits.output)
+        return self._hosted(language.compile_program, source, settings, limits.output)
 
-    def function(self, name: str, source: Source, function: Function, limits: Limits) -> Build:
-        """Build a source with the driver that calls its function."""
+    def function(
+        self, name: str, source: Source, called: Called, limits: Limits, settings: LanguageSettings
+    ) -> Build:
+        """Build a source with the driver that calls its functions."""
         if isinstance(language := language_named(name), Built):
             assert isinstance(language, BuildsFunctions), "the workspace refuses other languages"
-            make = partial(language.build_function, source, function)
-            return self._built(name, language, limits, make, source, function)
-        return self._hosted(language.compile_function, source, function, limits.output)
+            make = partial(language.build_function, source, called, settings)
+            return self._built(name, language, limits, make, source, called, settings)
+        return self._hosted(language.compile_function, source, called, settings, limits.output)
 
     def abort(self) -> None:
         self._compiler.kill()

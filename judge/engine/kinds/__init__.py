@@ -3,8 +3,13 @@
 from typing import Any
 
 from judge.engine.kinds.function import FunctionRunner
+from judge.engine.kinds.interface import InterfaceRunner
 from judge.engine.kinds.runner import Runner
 from judge.engine.kinds.stdio import StdioRunner
-from judge.model.kinds import Function, Stdio
+from judge.model.kinds import Function, Interface, Stdio
 
-RUNNERS: dict[type, type[Runner[Any]]] = {Stdio: StdioRunner, Function: FunctionRunner}
+RUNNERS: dict[type, type[Runner[Any]]] = {
+    Stdio: StdioRunner,
+    Function: FunctionRunner,
+    Interface: InterfaceRunner,
+}

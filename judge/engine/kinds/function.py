@@ -1,56 +1,40 @@
-"""Call a function through its language's driver. Its answer is the value in the reply."""
+"""Call one function. The answer is that call's."""
 
-from functools import cached_property
-
-from judge.comparators.values import compare_values
-from judge.engine.build.builder import Build
+from judge.comparators.calls import compare_answer
 from judge.engine.check.checker import CheckerTexts
 from judge.engine.classify import Ruling
-from judge.engine.kinds.runner import Runner
+from judge.engine.kinds.calls import CallRunner
 from judge.files import case_bytes
-from judge.languages.catalogue import language_named
-from judge.languages.language import CallsFunctions
 from judge.languages.reply import Reply
-from judge.model.conformance import MisfitError, conform
-from judge.model.kinds import Function
+from judge.model.kinds import STDOUT, Function, Raises
 from judge.model.long_list import loaded
 from judge.model.suite import Case
 from judge.model.text import excerpt, render
 from judge.model.types import ANY, STRING, Value
 from judge.model.verdict import Verdict
-from judge.sandbox.program import Execution, Job
+from judge.sandbox.program import Execution
 
 
-class FunctionRunner(Runner[Function]):
-    @cached_property
-    def _language(self) -> CallsFunctions:
-        language = language_named(self.batch.solution.language)
-        assert isinstance(language, CallsFunctions), "the workspace refuses other languages"
-        return language
+class FunctionRunner(CallRunner[Function]):
+    def expectations(self, case: Case) -> tuple[Value]:
+        return (case.expected,)
 
-    def build(self) -> Build:
-        solution, limits = self.batch.solution, self.batch.problem.limits
-        return self.builder.function(solution.language, solution.source, self.kind, limits)
+    def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
+        return Ruling(Verdict.AC, "", True, answers[0])
 
-    def job(self, case: Case) -> Job:
-        return Job(request=self._language.request(self.kind, case.input))
+    def ruling_on_call(
+        self, case: Case, answers: list[Value], ruling: Ruling, reply: Reply | None
+    ) -> Ruling:
+        return ruling
 
-    def answer_of(self, execution: Execution, reply: Reply | None) -> Ruling:
-        if reply and reply.has_answer:
-            try:
-                return Ruling(Verdict.AC, "", True, conform(reply.answer, self.kind.returns))
-            except MisfitError as misfit:
-                return Ruling(Verdict.WA, f"returned {misfit}", True, reply.answer)
-        if execution.answer:
-            return Ruling(Verdict.RE, "wrote over the descriptor that carries its answer")
-        return Ruling(Verdict.RE, "exited without an answer")
+    def checked(self, case: Case, ruling: Ruling) -> Ruling:
+        """A call that raised as it should has no answer to check."""
+        return ruling if type(case.expected) is Raises else super().checked(case, ruling)
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
-        actual = render(ruling.answer, self.kind.returns, limit) if ruling.has_answer else ""
-        return actual, excerpt(execution.stdout + execution.stderr, limit)
-
-    def as_expected(self, answer: Value) -> Value:
-        return loaded(answer)
+        actual = self.kind.answer_text(ruling.answer, limit) if ruling.has_answer else ""
+        is_stdout = self.kind.answer == (STDOUT,) and type(ruling.answer) is str
+        return actual, excerpt(execution.stdout * (not is_stdout) + execution.stderr, limit)
 
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
         """Values are written as reports write them."""
@@ -62,4 +46,4 @@ class FunctionRunner(Runner[Function]):
         return self.kind.by_name(case.input), case.expected, loaded(answer)
 
     def compare(self, case: Case, answer: Value) -> str | None:
-        return compare_values(case.expected, answer, self.kind.returns, case.compare)
+        return compare_answer(self.kind, case.expected, answer, case.compare)

@@ -47,8 +47,8 @@ class Runner(AnswerForms, Generic[_Kind]):
     def job(self, case: Case) -> Job: ...
 
     @abstractmethod
-    def answer_of(self, execution: Execution, reply: Reply | None) -> Ruling:
-        """Rule AC, with the answer, if a process that ended well gave one that can be checked."""
+    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+        """Rule on a process: AC, with the answer, if it ended well and gave one to be checked."""
 
     @abstractmethod
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
@@ -103,13 +103,12 @@ class Runner(AnswerForms, Generic[_Kind]):
     def _outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
         if isinstance(execution, StartFailure):
             return self.not_started(build, case, execution)
-        reply = build.reply_of(execution)
-        ruling = self.failure_of(build, execution, reply) or self.answer_of(execution, reply)
+        reply, ruling = self.ruled(build, case, execution)
         if ruling.verdict is Verdict.AC and not self.batch.captures_answers:
-            ruling = self._checked(case, ruling)
+            ruling = self.checked(case, ruling)
         return self.outcome_of(case, execution, reply, ruling)
 
-    def _checked(self, case: Case, ruling: Ruling) -> Ruling:
+    def checked(self, case: Case, ruling: Ruling) -> Ruling:
         try:
             decision = self.check.decide(self.batch.problem, case, ruling.answer, self)
         except DiagnosticError as error:

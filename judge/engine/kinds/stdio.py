@@ -39,14 +39,18 @@ class TextRunner(TextForms, Runner[_Kind]):
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure: ...
 
     def build(self) -> Build:
-        solution = self.batch.solution
-        return self.builder.program(solution.language, solution.source, self.batch.problem.limits)
+        solution, problem = self.batch.solution, self.batch.problem
+        return self.builder.program(
+            solution.language, solution.source, problem.limits, problem.settings
+        )
 
     def job(self, case: Case) -> Job:
         return Job(stdin=case_data(case.input))
 
-    def answer_of(self, execution: Execution, reply: Reply | None) -> Ruling:
-        return Ruling(Verdict.AC, "", True, execution.stdout)
+    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+        reply = build.reply_of(execution)
+        failure = self.failure_of(build, execution, reply)
+        return reply, failure or Ruling(Verdict.AC, "", True, execution.stdout)
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         return excerpt(execution.stdout, limit), excerpt(execution.stderr, limit)
@@ -89,8 +93,7 @@ class StdioRunner(TextRunner[Stdio]):
         (execution,) = self.sandbox.run(build.program, problem.limits, [Job(stdin=folder.input)])
         if isinstance(execution, StartFailure):
             return execution
-        reply, wants_next = build.reply_of(execution), False
-        ruling = self.failure_of(build, execution, reply) or self.answer_of(execution, reply)
+        (reply, ruling), wants_next = self.ruled(build, case, execution), False
         if folder.pass_number > 1:
             # The case's own input is no longer what the solution read.
             (transcript := Transcript()).add(False, folder.input.read_bytes())

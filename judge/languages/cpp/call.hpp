@@ -11,21 +11,9 @@ namespace judge_driver { namespace traits = std::tr1; }
 namespace judge_driver { namespace traits = std; }
 #endif
 
-namespace judge_driver {
+#include "driver.hpp"
 
-extern void (*entry)();
-unsigned long long take_bits(int bytes);
-double take_double();
-char take_char();
-const char *take_bytes(unsigned long size);
-void begin_call();
-void begin_answer();
-[[noreturn]] void finish();
-void give_text(const char *text);
-void give_integer(bool is_negative, unsigned long long magnitude);
-void give_double(double number);
-void give_char(char letter);
-void give_string(const char *text, unsigned long size, bool is_bigint);
+namespace judge_driver {
 
 // Of the overloads that take a rank, the highest that fits is chosen.
 template <int N> struct Rank : Rank<N - 1> {};
@@ -39,9 +27,51 @@ template <class T> struct Bare<T &&> : Bare<T> {};
 template <class T> using Plain = typename Bare<T>::Type;
 template <class T> T &some();
 
+template <class Item, class T> void give_items(const T &items) {
+    const char *separator = "";
+    give_text("[");
+    for (const typename T::value_type &item : items) {
+        give_text(separator);
+        Item::give(item);
+        separator = ",";
+    }
+    give_text("]");
+}
+
+// Writes a value as what it is. The judge says so if that is not what the spec declares.
+template <bool IsBigint> struct Written {
+    template <class T> static void give(const T &value) { give(value, Rank<4>()); }
+    template <class T> static If<traits::is_same<T, bool>::value> give(T value, Rank<4>) {
+        give_text(value ? "true" : "false");
+    }
+    template <class T> static If<traits::is_same<T, char>::value> give(T value, Rank<4>) {
+        give_char(value);
+    }
+    template <class T> static If<traits::is_floating_point<T>::value> give(T value, Rank<4>) {
+        give_double(static_cast<double>(value));
+    }
+    template <class T> static If<traits::is_integral<T>::value> give(T value, Rank<3>) {
+        const unsigned long long bits = static_cast<unsigned long long>(value);
+        const bool fits = value < 0 ? value == static_cast<long long>(bits) : value == bits;
+        if (fits) give_integer(value < 0, value < 0 ? -bits : bits);
+        else give_text("{\"object\":\"an integer of more than 64 bits\"}");
+    }
+    static void give(const char *text, Rank<2>) {
+        if (text) give_string(text, __builtin_strlen(text), IsBigint);
+        else give_text("null");
+    }
+    template <class T> static auto give(const T &text, Rank<2>) -> decltype(void(text.substr(0))) {
+        give_string(text.data(), text.size(), IsBigint);
+    }
+    template <class T> static auto give(const T &items, Rank<1>) -> decltype(void(items.begin())) {
+        judge_driver::give_items<Written>(items);
+    }
+};
+using Untyped = Written<false>;
+
 // The spec's types. Each fills any C++ type of its kind, so that `long` does for `long long`.
 // An empty container is built over, and none is ever destroyed: that is less code to compile.
-template <class Taken, Taken (*Take)()> struct Number {
+template <class Taken, Taken (*Take)()> struct Number : Untyped {
     template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
         value = static_cast<T>(Take());
     }
@@ -55,12 +85,14 @@ using Double = Number<double, take_double>;
 using Bool = Number<bool, take_bool>;
 using Char = Number<char, take_char>;
 
-struct String {
+template <bool IsBigint> struct Text : Written<IsBigint> {
     template <class T> static auto fill(T &value) -> decltype(void(value.substr(0))) {
         const unsigned long size = take_bits(4);
         ::new (static_cast<void *>(&value)) T(take_bytes(size), size);
     }
 };
+using String = Text<false>;
+using Bigint = Text<true>;
 
 template <class Item> struct Array {
     template <class T>
@@ -75,45 +107,15 @@ template <class Item> struct Array {
         Item::fill(item);
         slot = item;
     }
-};
 
-// The answer is written as what it is. The judge says so if that is not what the spec declares.
-struct Answer {
-    bool is_bigint;
-
-    template <class T> void give(const T &value) { give(value, Rank<4>()); }
-    template <class T> If<traits::is_same<T, bool>::value> give(T value, Rank<4>) {
-        give_text(value ? "true" : "false");
+    template <class T> static void give(const T &value) { give(value, Rank<2>()); }
+    template <class T> static auto give(const T &text, Rank<2>) -> decltype(void(text.substr(0))) {
+        Untyped::give(text);
     }
-    template <class T> If<traits::is_same<T, char>::value> give(T value, Rank<4>) {
-        give_char(value);
+    template <class T> static auto give(const T &items, Rank<1>) -> decltype(void(items.begin())) {
+        judge_driver::give_items<Item>(items);
     }
-    template <class T> If<traits::is_floating_point<T>::value> give(T value, Rank<4>) {
-        give_double(static_cast<double>(value));
-    }
-    template <class T> If<traits::is_integral<T>::value> give(T value, Rank<3>) {
-        const unsigned long long bits = static_cast<unsigned long long>(value);
-        const bool fits = value < 0 ? value == static_cast<long long>(bits) : value == bits;
-        if (fits) give_integer(value < 0, value < 0 ? -bits : bits);
-        else give_text("{\"object\":\"an integer of more than 64 bits\"}");
-    }
-    void give(const char *text, Rank<2>) {
-        if (text) give_string(text, __builtin_strlen(text), is_bigint);
-        else give_text("null");
-    }
-    template <class T> auto give(const T &text, Rank<2>) -> decltype(void(text.substr(0))) {
-        give_string(text.data(), text.size(), is_bigint);
-    }
-    template <class T> auto give(const T &items, Rank<1>) -> decltype(void(items.begin())) {
-        const char *separator = "";
-        give_text("[");
-        for (const typename T::value_type &item : items) {
-            give_text(separator);
-            give(item);
-            separator = ",";
-        }
-        give_text("]");
-    }
+    template <class T> static void give(const T &value, Rank<0>) { Untyped::give(value); }
 };
 
 // The types in which the arguments are held, and those in which a function would have them.
@@ -133,14 +135,7 @@ auto invoke(Rank<0>, Held &...held) -> decltype(Target::call(held...)) {
 }
 
 template <class Target, class... Held> void run(Types<>, Types<>, Held &...held) {
-    begin_call();
-    const auto &value = judge_driver::invoke<Target>(Rank<1>(), held...);
-    begin_answer();
-    Answer{Target::returns_bigint}.give(value);
-#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)
-    std::cout.flush();
-#endif
-    finish();
+    Target::answer(held...);
 }
 
 template <class Target, class Kind, class... Kinds, class Next, class... Rest, class... Held>
@@ -156,12 +151,18 @@ auto choose(Types<Kinds...>, Types<Declared...> types)
     -> If<sizeof...(Kinds) == sizeof...(Declared), Types<Declared...>>;
 template <class Target>
 auto held_types(Rank<1>) -> decltype(judge_driver::choose<Target>(
-    typename Target::Kinds(), Target::template parameters<typename Target::Owner>()));
+    typename Target::Kinds(), Target::template parameters<typename Target::Class>()));
 template <class Target> typename Target::Natural held_types(Rank<0>);
 
 template <class Target> void run() {
     using Held = decltype(held_types<Target>(Rank<1>()));
     judge_driver::run<Target>(typename Target::Kinds(), Held());
+}
+
+static void flush_streams() {
+#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)
+    std::cout.flush();
+#endif
 }
 
 }  // namespace judge_driver

@@ -1,4 +1,4 @@
-// The C++ half of runtime.c, which includes it: uncaught exceptions, and what call.hpp declares.
+// The C++ half of runtime.c, which includes it: exceptions, and what driver.hpp declares.
 
 #include <cxxabi.h>
 
@@ -6,28 +6,34 @@
 #include <new>
 #include <typeinfo>
 
+#include "driver.hpp"
+#include "walking.cpp"
+
 namespace judge_driver {
 
-void (*entry)();
+const Entry *entry;
+void *instance;
+const unsigned char *unread;
 
-static const unsigned char *unread;
+static const unsigned long WATCHED_CALLS = 4096, DETAILED_EXCEPTIONS = 200;
 static double paused_ms;
+static bool is_last_call;
 
-[[noreturn]] static void fail(const char *failure, const char *message) {
+void fail(const char *failure, const char *message) {
     report(failure, message);
     _exit(1);
 }
 
-static void on_terminate() {
+// Describe the exception that is being handled, or end the process if it is for want of memory.
+static void describe(char (&message)[MAX_MESSAGE]) {
     const std::type_info *type = abi::__cxa_current_exception_type();
     if (!type) fail("exception", "called std::terminate");
-    const char *demangled = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
+    char *const demangled = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
     const char *name = demangled ? demangled : type->name();
-    char message[MAX_MESSAGE];
     try {
         throw;
     } catch (const std::bad_array_new_length &) {
-        fail("exception", name);
+        snprintf(message, sizeof message, "%s", name);
     } catch (const std::bad_alloc &) {
         fail("memory", name);
     } catch (const std::exception &error) {
@@ -37,26 +43,124 @@ static void on_terminate() {
     } catch (...) {
         snprintf(message, sizeof message, "threw a value of type %s", name);
     }
+    free(demangled);
+}
+
+static void on_terminate() {
+    char message[MAX_MESSAGE];
+    describe(message);
     fail("exception", message);
 }
 
 static void on_exit() { report("exception", "called exit() instead of returning"); }
 
+// Write a class's name, and those of its bases. The Itanium C++ ABI fixes these two layouts.
+static void give_classes(const std::type_info *type) {
+    struct OneBase {
+        const void *head[2];
+        const std::type_info *base;
+    };
+    struct Bases {
+        const void *head[2];
+        unsigned flags, count;
+        struct {
+            const std::type_info *type;
+            long offset;
+        } first;
+    };
+    char *const demangled = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
+    give_string(demangled ? demangled : "", demangled ? strlen(demangled) : 0, false);
+    free(demangled);
+    const char *const layout = typeid(*type).name();
+    if (strstr(layout, "__si_class_type_info")) {
+        put(",");
+        give_classes(reinterpret_cast<const OneBase *>(type)->base);
+    } else if (strstr(layout, "__vmi_class_type_info")) {
+        const Bases *const bases = reinterpret_cast<const Bases *>(type);
+        for (unsigned i = 0; i < bases->count; i++) {
+            put(",");
+            give_classes((&bases->first)[i].type);
+        }
+    }
+}
+
+// After many exceptions only the classes are told, or they would pass the output limit.
+static void give_exception(bool in_detail) {
+    char message[MAX_MESSAGE];
+    describe(message);
+    put("{\"raised\":[");
+    give_classes(abi::__cxa_current_exception_type());
+    put("]");
+    if (in_detail) {
+        put(",\"message\":");
+        give_string(message, strlen(message), false);
+        put_frames();
+    }
+    put("}");
+}
+
+// By the time that an exception is caught, the frames that it came from are gone. But the search for
+// a handler first asks each frame's personality routine, so `watched` has one that notes them.
+extern "C" __attribute__((used, visibility("hidden"))) _Unwind_Reason_Code
+judge_driver_note_throw(int, int actions) {
+    if (actions == 1) note_frames();  // _UA_SEARCH_PHASE
+    return _URC_CONTINUE_UNWIND;
+}
+
+__attribute__((noinline)) static void watched(Step call) {
+#if defined(__ELF__) && defined(__LP64__) && defined(__GCC_HAVE_DWARF2_CFI_ASM)
+    __asm__ volatile(".cfi_personality 0x1b, judge_driver_note_throw");
+#endif
+    call();
+}
+
+// Read a request, make its calls, and write a line for each.
+static void answer_request() {
+    const size_t size = static_cast<size_t>(lseek(REQUEST, 0, SEEK_END));
+    unsigned char *request = static_cast<unsigned char *>(malloc(size + 1));
+    if (!request || pread(REQUEST, request, size, 0) != static_cast<ssize_t>(size)) {
+        fail("exception", "closed the descriptor that carries its arguments");
+    }
+    unread = request;
+    const unsigned long count = take_bits(4);
+    is_last_call = false;
+    for (unsigned long number = 0, exceptions = 0; !is_last_call; number++) {
+        is_last_call = number + 1 == count;
+        try {
+            watched(entry->calls[take_bits(4)]);
+        } catch (...) {
+            is_last_call |= entry->has_constructor && !number;
+            end_call();
+            give_exception(exceptions++ < DETAILED_EXCEPTIONS);
+        }
+        put("\n");
+        if (!is_last_call && number < WATCHED_CALLS) send_reply();
+    }
+}
+
 // This file is linked last, so the solution's globals are ready, and its `main` is never reached.
 static struct Start {
     Start() {
         if (!entry) return;
-        paused_ms = cpu_ms();
-        const size_t size = static_cast<size_t>(lseek(REQUEST, 0, SEEK_END));
-        unsigned char *request = static_cast<unsigned char *>(malloc(size + 1));
-        if (!request || pread(REQUEST, request, size, 0) != static_cast<ssize_t>(size)) {
-            fail("exception", "closed the descriptor that carries its arguments");
-        }
-        unread = request;
         atexit(on_exit);
-        entry();
+        entry->make();
+        paused_ms = cpu_ms();
+        answer_request();
+        entry->flush();
+        fflush(stdout);
+        while (!open_summary("")) sched_yield();  // Another thread has crashed, and is ending it all.
+        put("}");
+        send_reply();
+        _exit(0);
     }
 } start;
+
+// A large block comes straight from the kernel, so it costs nothing until it is used.
+void *zeroed(unsigned long size, unsigned long alignment) {
+    char *const block = static_cast<char *>(calloc(size + alignment, 1));
+    if (!block) fail("memory", "there is no room for the object");
+    return block + -reinterpret_cast<uintptr_t>(block) % alignment;
+}
 
 unsigned long long take_bits(int bytes) {
     unsigned long long bits = 0;
@@ -82,17 +186,25 @@ const char *take_bytes(unsigned long size) {
     return reinterpret_cast<const char *>(unread - size);
 }
 
-void begin_call() { began_ms += cpu_ms() - paused_ms; }
-
-void begin_answer() {
-    while (!open_reply("")) sched_yield();  // Another thread has crashed, and is ending it all.
-    put("}\n");
+void begin_call() {
+    if (paused_ms) began_ms += cpu_ms() - paused_ms;
+    paused_ms = 0;
 }
 
-void finish() {
-    send_reply();
+void end_call() {
+    if (is_last_call) ended_ms = cpu_ms();
+}
+
+long stdout_offset() {
+    entry->flush();
     fflush(stdout);
-    _exit(0);
+    return lseek(STDOUT_FILENO, 0, SEEK_CUR);
+}
+
+void give_printed(long start) {
+    char text[50];
+    snprintf(text, sizeof text, "[%ld,%ld]", start, stdout_offset());
+    put(text);
 }
 
 void give_text(const char *text) { put(text); }

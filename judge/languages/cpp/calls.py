@@ -1,104 +1,133 @@
-"""Find a C++ solution's function, and write the code that calls it."""
+"""Write the code that calls a C++ solution's functions, and explain it if that does not compile."""
 
 import re
 from pathlib import Path
 
 from judge.languages import naming, sources
-from judge.model.kinds import Function
-from judge.model.types import Tag, Type
+from judge.languages.cpp import locating, spelling
+from judge.model.kinds import STDOUT, Called, Function
+from judge.model.types import LINKED, VOID, Tag
 
-_TYPES = {
-    Tag.LONG: "long long",
-    Tag.BIGINT: "std::string",
-    Tag.STRING: "std::string",
-    Tag.ARRAY: "std::vector<{}>",
+HEADERS = ("call.hpp", "driver.hpp", "constructor.hpp", "containers.hpp", "nodes.hpp")
+_HERE = Path(__file__).parent
+_HEADER_FOR = {
+    "containers.hpp": (Tag.NULLABLE, Tag.MAP, Tag.SET, Tag.TUPLE),
+    "nodes.hpp": LINKED,
 }
-# The driver's own templates, in call.hpp.
-_READERS = {tag: tag.value.capitalize() for tag in Tag} | {
-    Tag.BIGINT: "String",
-    Tag.ARRAY: "Array<{}>",
+# The driver's own templates.
+_KINDS = {tag: tag.value.capitalize() for tag in Tag} | {
+    Tag.LIST_NODE: "LinkedList",
+    Tag.TREE_NODE: "Tree",
+    **{tag: tag.value.capitalize() + "<{}>" for tag in (Tag.ARRAY, *_HEADER_FOR["containers.hpp"])},
 }
-_KEYWORDS = """
-    alignas alignof and asm auto bool break case catch char class concept const continue default
-    delete do double else enum explicit export extern false float for friend goto if inline int
-    long mutable namespace new not operator or private protected public register requires return
-    short signed sizeof static string struct switch template this throw true try typedef typename
-    union unsigned using vector virtual void volatile while xor
-"""
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+([A-Za-z]\w*)", re.MULTILINE)
-_ACCESS = re.compile(r"\b(public|protected|private)\s*:")
-# What these blocks hold is reached as if it stood at the top level. The "C" is already blank.
-_OPEN_SCOPE = re.compile(r"\b(?:namespace|extern)\s*\{")
+_ARGS = "static_cast<A &&>(args)..."
+_NEW = "instance = ::new (zeroed(sizeof({0}), alignof({0}))) {0}"
 
 
-def declaration(function: Function) -> str:
-    names = sources.param_names(function, _KEYWORDS.split())
-    params = (f"{_spelled(p.type)} {name}" for p, name in zip(function.params, names, strict=True))
-    return f"{_spelled(function.returns)} {function.name}({', '.join(params)})"
-
-
-def caller(code: str, function: Function) -> str | None:
-    """Return what follows the solution, or None if its `code` does not have the function."""
-    if not (found := _locate(code, function)):
+def caller(code: str, called: Called) -> str | None:
+    """Return what follows the solution, or None if its `code` has nothing to call."""
+    places = [locating.locate(code, called, it) for it in called.functions]
+    if not (places[0] if called.constructor else any(places)):
         return None
-    owner, name = found
-    types = [param.type for param in function.params]
-    natural = ", ".join(type_.spelled(_TYPES) for type_ in types)
+    owner = next((place.owner for place in places if place and place.owner), "")
+    targets, steps = [], []
+    for index, (function, place) in enumerate(zip(called.functions, places, strict=True)):
+        is_constructor = function is called.constructor
+        if place:
+            targets.append(_target(f"Target{index}", function, place, is_constructor))
+            steps.append(f"{'construct' if is_constructor else 'run'}<Target{index}>")
+        else:
+            message = naming.no_such_function(called, function)
+            targets.append(f'static void lack{index}() {{ fail("missing", "{message}"); }}')
+            steps.append(f"lack{index}")
     # Macros such as `#define int long long` must not reach the driver.
-    lines = [f"#undef {macro}" for macro in _MACRO.findall(code) if macro not in found]
-    lines += [f"#include <{header}>" for header in ("string", "vector") if header in natural]
-    target = sources.filled(
-        Path(__file__).with_name("target.cpp.txt"),
+    used = {name for place in places for name in place or ()}
+    lines = [f"#undef {macro}" for macro in _MACRO.findall(code) if macro not in used]
+    return sources.filled(
+        _HERE / "caller.cpp.txt",
+        includes="\n".join(lines + [f"#include {header}" for header in _headers(called)]),
         owner=f"class ::{owner}" if owner else "int",
-        kinds=", ".join(type_.spelled(_READERS) for type_ in types),
-        natural=natural,
-        returns_bigint=str(function.returns.contains(Tag.BIGINT)).lower(),
-        pointer=f"&O::{name}" if owner else f"(O(), &::{name})",
-        callee=f"static_cast<O &>(instance()).{name}" if owner else f"::{name}",
+        targets="\n".join(targets),
+        make=_NEW.format("Owner") + ";" if owner and not called.constructor else "",
+        steps=", ".join(steps),
+        has_constructor=str(bool(called.constructor)).lower(),
     )
-    return "\n".join([*lines, target])
 
 
-def why_not_callable(code: str, function: Function, errors: str) -> str:
+def why_not_callable(code: str, called: Called, errors: str) -> str:
     """Explain the compiler's errors in what `caller` wrote."""
-    message = f"cannot be called as {declaration(function)}"
-    owner, name = _locate(code, function) or ("", "")
-    if not (found := owner and _class_head(code, owner)):
+    blamed = re.search(r"\bTarget([0-9]+)\b", errors)
+    function = called.functions[min(int(blamed[1]), len(called.functions) - 1) if blamed else 0]
+    message = f"cannot be called as {spelling.declaration(called, function)}"
+    if not ((place := locating.locate(code, called, function)) and place.owner):
         return message
     # In GCC's words and in Clang's.
-    if re.search(rf"error: .*(?:{re.escape(owner)}\(\)'|constructor)", errors):
+    cannot_make = re.search(rf"error: .*(?:{re.escape(place.owner)}\(\)'|constructor)", errors)
+    if cannot_make and not called.constructor:
         return f"{message}: the class has no public constructor without arguments"
     # Clang does not say that this is why a template failed.
-    members = sources.outside_blocks(sources.block(code, found.end() - 1)[1:])
-    default = "private" if found[0].startswith("class") else "public"
-    access = [default, *_ACCESS.findall(re.split(rf"\b{re.escape(name)}\s*\(", members)[0])][-1]
-    if access != "public" and _declares(members, name):
-        return f"{message}: the method is {access}, so put `public:` before it"
+    if (access := locating.access_to(code, place)) != "public":
+        what = "constructor" if function is called.constructor else "method"
+        return f"{message}: the {what} is {access}, so put `public:` before it"
     return message
 
 
-def _locate(code: str, function: Function) -> tuple[str, str] | None:
-    """Return the class, which is empty for a free function, and the function's name."""
-    names = [name for name in naming.function_names(function) if _declares(code, name)]
-    for owner in naming.class_names(function):
-        if found := _class_head(code, owner):
-            body = sources.block(code, found.end() - 1)
-            inherits = bool(found[1])
-            if name := next((it for it in names if inherits or _declares(body, it)), None):
-                return owner, name
-    top_level = sources.outside_blocks(_OPEN_SCOPE.sub("", code))
-    return next((("", name) for name in names if _declares(top_level, name)), None)
+def _headers(called: Called) -> list[str]:
+    """Only those that the signatures need are included, as each adds to every build."""
+    types = [type_ for function in called.functions for type_ in function.types]
+    params = [param.type for function in called.functions for param in function.params]
+    own = [name for name, tags in _HEADER_FOR.items() if any(it.contains(*tags) for it in types)]
+    own += ["constructor.hpp"] * bool(called.constructor)
+    standard = [f"<{name}>" for name in spelling.standard_headers(params)]
+    return standard + [f'"{name}"' for name in ("call.hpp", *own)]
 
 
-def _class_head(code: str, name: str) -> re.Match[str] | None:
-    """Match up to the opening brace. The group holds the base classes."""
-    head = rf"\b(?:class|struct)\s+{re.escape(name)}\s*(?:final\s*)?(:[^;{{]{{0,500}})?\{{"
-    return re.search(head, code)
+def _target(
+    name: str, function: Function, place: locating.QualifiedName, is_constructor: bool
+) -> str:
+    if is_constructor:
+        # `O()` would write zeros over all of its arrays, whose pages would then count as used.
+        arguments = f"({_ARGS})" if function.params else ""
+        call, result = f"void({_NEW.format('O')}{arguments})", f"void(::new O{arguments})"
+        parameters = ""
+    else:
+        holder = "static_cast<O *>(instance)->" if place.owner else "::"
+        call = result = f"{holder}{place.name}({_ARGS})"
+        pointer = f"&O::{place.name}" if place.owner else f"(O(), &::{place.name})"
+        declared = f"decltype(judge_driver::declared({pointer}))"
+        parameters = f"template <class O> static auto parameters() -> {declared};"
+    indices = range(len(function.params))
+    return sources.filled(
+        _HERE / "target.cpp.txt",
+        target=name,
+        kinds=", ".join(it.type.spelled(_KINDS) for it in function.params),
+        natural=", ".join(spelling.natural(it.type) for it in function.params),
+        parameters=parameters,
+        result=result,
+        call=call,
+        heading=f"template <{', '.join(f'class A{it}' for it in indices)}>" * bool(indices),
+        held=", ".join(f"A{it} &a{it}" for it in indices),
+        steps="\n        ".join(_steps(name, function)),
+    )
 
 
-def _declares(code: str, name: str) -> bool:
-    return bool(re.search(rf"(?<![\w.:]){re.escape(name)}\s*\(", code))
-
-
-def _spelled(type_: Type) -> str:
-    return type_.spelled(_TYPES).replace("std::", "")
+def _steps(target: str, function: Function) -> list[str]:
+    """Make the call, and write its answer."""
+    parts = naming.answer_parts(function)
+    # An argument that is part of the answer must not be moved from.
+    rank = 0 if any(part >= 0 for part, _ in parts) else 1
+    args = "".join(f", a{index}" for index in range(len(function.params)))
+    call = f"judge_driver::invoke<{target}>(Rank<{rank}>(){args});"
+    steps = ["const long start = stdout_offset();"] * (STDOUT in function.answer)
+    is_returned = function.returns != VOID and any(part == -1 for part, _ in parts)
+    steps += ["begin_call();", "const auto &returned = " * is_returned + call, "end_call();"]
+    given = [
+        "give_printed(start);"
+        if part == -2
+        else f"{type_.spelled(_KINDS)}::give({'returned' if part == -1 else f'a{part}'});"
+        for part, type_ in parts
+    ]
+    if not given[1:]:
+        return steps + (given or ['give_text("null");'])
+    return [*steps, 'give_text("[");', ' give_text(","); '.join(given), 'give_text("]");']

@@ -1,18 +1,20 @@
 """C++ solutions are compiled as they stand, and with more help if that fails."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
-from judge.languages.cpp import calls
+from judge.languages.cpp import calls, locating, spelling
 from judge.languages.language import BuildFolder, CompileError
 from judge.languages.native.compiler import Compiler
 from judge.languages.native.language import OBJECT, Native
 from judge.languages.native.standards import errors_in, standard_flags
-from judge.model.kinds import Function
+from judge.model.kinds import Call, Called
+from judge.model.settings import LanguageSettings
 from judge.model.source import Source
-from judge.model.types import Value
+from judge.model.types import LINKED
 
 _HERE = Path(__file__).parent
 _UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
@@ -37,47 +39,53 @@ class Cpp(Native):
         return installed.advice("CXX", "a C++ compiler (g++ or clang++)")
 
     def build_driver(self, folder: BuildFolder) -> None:
-        folder.write("calling.cpp", (_HERE / "calling.cpp").read_bytes())
+        for file in ("calling.cpp", "walking.cpp", "driver.hpp"):
+            folder.write(file, (_HERE / file).read_bytes())
         super().build_driver(folder)
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        if errors := self._compile_main(source, self.write_files(source, folder), "", folder):
+        if errors := self._compile_main(source, self.write_files(source, folder), "", [], folder):
             raise self.error(errors, source)
         self.link(source, folder)
 
-    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
+    def build_function(
+        self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
+    ) -> None:
         text = self.write_files(source, folder, is_called=True)
         code = sources.code_only(text)
-        caller = calls.caller(code, function)
-        if errors := self._compile_main(source, text, caller or "", folder):
+        caller = calls.caller(code, called)
+        nodes = _predefined_nodes(code, source, called)
+        if errors := self._compile_main(source, text, caller or "", nodes, folder):
             error = self.error(errors, source)
             if _is_in_caller(errors):
-                message = calls.why_not_callable(code, function, errors)
+                message = calls.why_not_callable(code, called, errors)
                 raise CompileError(message, None, error.details)
             raise error
         if not caller:
-            raise CompileError(naming.no_such_function(function))
+            raise CompileError(naming.no_such_function(called, called.functions[0]))
         self.link(source, folder)
 
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        return wire.encode(function, args)
+    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
+        return wire.encode(called, calls)
 
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.cpp.txt")
 
-    def function_stub(self, function: Function) -> str:
-        owner, declaration = naming.class_names(function)[0], calls.declaration(function)
-        return sources.filled(_HERE / "function.cpp.txt", owner=owner, declaration=declaration)
+    def function_stub(self, called: Called) -> str:
+        return spelling.stub(called)
 
-    def _compile_main(self, source: Source, text: str, caller: str, folder: BuildFolder) -> str:
+    def _compile_main(
+        self, source: Source, text: str, caller: str, nodes: list[str], folder: BuildFolder
+    ) -> str:
         """Make `OBJECT` from the main file and `caller`. Return the compiler's errors, if any."""
         file, code = sources.plain_name(source.main.name), sources.code_only(text)
-        for header in ("boilerplate.hpp", "call.hpp"):
+        for header in ("boilerplate.hpp", *calls.HEADERS, *nodes):
             folder.write(f"_judge/{header}", (_HERE / header).read_bytes())
         # Clang's library has no such header. This one is found only if the compiler's is not.
         folder.write("_judge/spare/bits/stdc++.h", b'#include "../../boilerplate.hpp"\n')
         folder.write(_CALLER, caller.encode())
-        folder.write(_UNIT, f'#include "{file}"\n#include "{_CALLER}"\n'.encode())
+        included = [*(f"_judge/{header}" for header in nodes), file, _CALLER]
+        folder.write(_UNIT, "".join(f'#include "{it}"\n' for it in included).encode())
         return self._compile_unit(folder, code, bool(caller))
 
     def _compile_unit(self, folder: BuildFolder, code: str, is_called: bool) -> str:
@@ -104,6 +112,14 @@ class Cpp(Native):
         return series[0].fewest_errors() if has_clashed else errors
 
 
+def _predefined_nodes(code: str, source: Source, called: Called) -> list[str]:
+    """Return the headers of the nodes that are needed, and that no file of the solution defines."""
+    needed = [tag.value for tag in LINKED if tag.value in code or tag in naming.node_tags(called)]
+    others = (sources.code_only(sources.decoded(it.data)) for it in source.companions if needed)
+    codes = [code, *others]
+    return [f"{it}.hpp" for it in needed if not any(locating.defines_type(x, it) for x in codes)]
+
+
 def _flags_beside_caller(standard: str) -> tuple[str, ...]:
     """The caller is C++11, so C++98 gets that language with its own library."""
     if standard.endswith(("98", "03")):
@@ -113,7 +129,9 @@ def _flags_beside_caller(standard: str) -> tuple[str, ...]:
 
 def _is_in_caller(errors: str) -> bool:
     first_error = re.search(r"^(.*?):\d+:\d+: (?:fatal )?error: ", errors, re.MULTILINE)
-    return bool(first_error and "_judge/call" in first_error[1])
+    return bool(
+        first_error and first_error[1].endswith((_CALLER, *map("_judge/{}".format, calls.HEADERS)))
+    )
 
 
 LANGUAGE = Cpp()

@@ -5,21 +5,32 @@ import java.io.OutputStream;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Writes what reply.py reads. A value is written as what it is, whatever the spec declares. */
 final class Answer {
     private final OutputStream stream;
     private final byte[] buffer = new byte[1 << 16];
     private int size;
+    /** To show if the case fails. */
+    volatile String remark = "";
 
     Answer(OutputStream stream) {
         this.stream = stream;
     }
 
-    /** Below `depth` levels a container is only named, as it may contain itself. */
-    void value(Object value, int depth) throws IOException {
-        if (value == null) {
+    /** Where the type has ended, a container is only named, as it may contain itself. */
+    void value(Object value, SpecType type) throws IOException, ReflectiveOperationException {
+        if (type != null && type.tag.equals("nullable")) {
+            value(value instanceof Optional ? ((Optional<?>) value).orElse(null) : value, type.parts[0]);
+        } else if (value == null) {
             text("null");
+        } else if (type != null && type.isLinked()) {
+            Class<?> node = Nodes.classOf(value, type.tag);
+            if (node == null) value(value, null);
+            else Nodes.of(node).write(value, this);
         } else if (value instanceof CharSequence || value instanceof Character) {
             string(value.toString());
         } else if (value instanceof Double || value instanceof Float) {
@@ -27,20 +38,45 @@ final class Answer {
         } else if (value instanceof Integer || value instanceof Long || value instanceof Boolean
                 || value instanceof Short || value instanceof Byte || value instanceof BigInteger) {
             text(value.toString());
-        } else if (depth > 0 && value instanceof Collection) {
-            value(((Collection<?>) value).toArray(), depth);
-        } else if (depth > 0 && value.getClass().isArray()) {
-            put('[');
-            for (int i = 0, length = Array.getLength(value); i < length; i++) {
-                if (i > 0) put(',');
-                value(value instanceof int[] ? ((int[]) value)[i] : Array.get(value, i), depth - 1);
-            }
-            put(']');
-        } else {
+        } else if (type == null || !container(value, type)) {
             text("{\"object\":");
             string(value.getClass().getSimpleName());
             put('}');
         }
+    }
+
+    /** Return false if it is none. */
+    private boolean container(Object value, SpecType type)
+            throws IOException, ReflectiveOperationException {
+        if (value.getClass().isArray()) {
+            items(value, type);
+        } else if (value instanceof Collection) {
+            boolean isSet = value instanceof Set && type.tag.equals("set");
+            if (isSet) text("{\"set\":");
+            items(((Collection<?>) value).toArray(), type);
+            if (isSet) put('}');
+        } else if (value instanceof Map.Entry) {
+            Map.Entry<?, ?> pair = (Map.Entry<?, ?>) value;
+            items(new Object[] {pair.getKey(), pair.getValue()}, type);
+        } else if (value instanceof Map && type.tag.equals("map")) {
+            text("{\"dict\":");
+            items(((Map<?, ?>) value).entrySet().toArray(), new SpecType("array", type));
+            put('}');
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void items(Object array, SpecType type) throws IOException, ReflectiveOperationException {
+        int last = type.parts.length - 1;
+        put('[');
+        for (int i = 0, length = Array.getLength(array); i < length; i++) {
+            if (i > 0) put(',');
+            if (array instanceof int[]) text(Integer.toString(((int[]) array)[i]));
+            else value(Array.get(array, i), last < 0 ? null : type.parts[Math.min(i, last)]);
+        }
+        put(']');
     }
 
     void string(String text) throws IOException {

@@ -3,17 +3,15 @@ package judge_driver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Array;
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Map;
 
 /** Reads what wire.py writes, into the types that a method declares. */
 final class Arguments {
-    static final int UNFIT = 1 << 20;
-
     private final InputStream stream;
     private final byte[] buffer = new byte[1 << 16];
     private int next, end;
@@ -22,58 +20,8 @@ final class Arguments {
         this.stream = stream;
     }
 
-    /** Count the departures from the natural types. A signature starts with the answer's type. */
-    static int misfit(SpecType[] signature, Type[] params) {
-        if (params.length != signature.length - 1) return UNFIT;
-        int misfit = 0;
-        for (int i = 0; i < params.length; i++) misfit += misfit(signature[i + 1], params[i]);
-        return misfit;
-    }
-
-    private static int misfit(SpecType wanted, Type declared) {
-        Class<?> type = raw(declared);
-        switch (wanted.tag) {
-            case "array":
-                if (item(declared) == null) return UNFIT;
-                return misfit(wanted.parts[0], item(declared)) + (type.isArray() ? 0 : 1);
-            case "int":
-                if (type == long.class || type == Long.class) return 2;
-                return rank(type, int.class, Integer.class);
-            case "long":
-                return rank(type, long.class, Long.class);
-            case "double":
-                return rank(type, double.class, Double.class);
-            case "bool":
-                return rank(type, boolean.class, Boolean.class);
-            case "char":
-                return rank(type, char.class, Character.class);
-            case "string":
-                return rank(type, String.class, CharSequence.class);
-            default:
-                return rank(type, BigInteger.class, Number.class);
-        }
-    }
-
-    private static int rank(Class<?> type, Class<?> natural, Class<?> other) {
-        return type == natural ? 0 : type == other ? 1 : UNFIT;
-    }
-
-    private static Class<?> raw(Type type) {
-        if (type instanceof Class) return (Class<?>) type;
-        if (type instanceof ParameterizedType) return raw(((ParameterizedType) type).getRawType());
-        if (!(type instanceof GenericArrayType)) return Object.class;
-        return Array.newInstance(raw(item(type)), 0).getClass();
-    }
-
-    /** Return the type of an array's or a list's items, or null for any other type. */
-    private static Type item(Type type) {
-        if (type instanceof Class) return ((Class<?>) type).getComponentType();
-        if (type instanceof GenericArrayType) {
-            return ((GenericArrayType) type).getGenericComponentType();
-        }
-        if (!(type instanceof ParameterizedType)) return null;
-        if (!raw(type).isAssignableFrom(ArrayList.class)) return null;
-        return ((ParameterizedType) type).getActualTypeArguments()[0];
+    boolean bool() throws IOException {
+        return bits(1) != 0;
     }
 
     int count() throws IOException {
@@ -90,37 +38,66 @@ final class Arguments {
     }
 
     String[] strings() throws IOException {
-        return (String[]) readArray(new SpecType("string"), String[].class);
+        String[] strings = new String[count()];
+        for (int i = 0; i < strings.length; i++) strings[i] = string();
+        return strings;
     }
 
-    Object[] read(SpecType[] signature, Type[] params) throws IOException {
-        Object[] args = new Object[params.length];
-        for (int i = 0; i < args.length; i++) args[i] = read(signature[i + 1], params[i]);
-        return args;
-    }
-
-    private Object readArray(SpecType wanted, Type type) throws IOException {
-        int size = count();
-        Type item = item(type);
-        if (item == int.class) {
+    /** Read an array, a set or a tuple. */
+    @SuppressWarnings("unchecked")
+    private Object readItems(SpecType wanted, Type type)
+            throws IOException, ReflectiveOperationException {
+        boolean isTuple = wanted.tag.equals("tuple");
+        int size = isTuple ? wanted.parts.length : count();
+        if (type == int[].class && wanted.parts[0].tag.equals("int")) {
             int[] numbers = new int[size];
             for (int i = 0; i < size; i++) numbers[i] = (int) bits(4);
             return numbers;
         }
-        if (raw(type).isArray()) {
-            Object array = Array.newInstance(raw(item), size);
-            for (int i = 0; i < size; i++) Array.set(array, i, read(wanted, item));
-            return array;
+        Class<?> made = wanted.container(SpecType.raw(type));
+        if (Map.Entry.class.isAssignableFrom(made)) {
+            return made.getConstructors()[0].newInstance(part(wanted, type, 0), part(wanted, type, 1));
         }
-        ArrayList<Object> list = new ArrayList<>(size);
-        for (int i = 0; i < size; i++) list.add(read(wanted, item));
-        return list;
+        Object items = made.isArray() ? Array.newInstance(made.getComponentType(), size)
+                : made == ArrayList.class ? new ArrayList<>(size) : made.getConstructor().newInstance();
+        Type declared = SpecType.part(type, 0);
+        for (int i = 0; i < size; i++) {
+            Object item = read(wanted.parts[isTuple ? i : 0], declared);
+            if (made.isArray()) Array.set(items, i, item);
+            else ((Collection<Object>) items).add(item);
+        }
+        return items;
     }
 
-    private Object read(SpecType wanted, Type type) throws IOException {
+    @SuppressWarnings("unchecked")
+    private Object readMap(SpecType wanted, Type type)
+            throws IOException, ReflectiveOperationException {
+        Object map = wanted.container(SpecType.raw(type)).getConstructor().newInstance();
+        for (int left = count(); left > 0; left--) {
+            ((Map<Object, Object>) map).put(part(wanted, type, 0), part(wanted, type, 1));
+        }
+        return map;
+    }
+
+    private Object part(SpecType wanted, Type type, int index)
+            throws IOException, ReflectiveOperationException {
+        return read(wanted.parts[index], SpecType.part(type, index));
+    }
+
+    Object read(SpecType wanted, Type type) throws IOException, ReflectiveOperationException {
+        if (SpecType.raw(type) == Object.class) type = wanted.natural();
         switch (wanted.tag) {
+            case "nullable":
+                return bool() ? read(wanted.parts[0], type) : null;
             case "array":
-                return readArray(wanted.parts[0], type);
+            case "set":
+            case "tuple":
+                return readItems(wanted, type);
+            case "map":
+                return readMap(wanted, type);
+            case "ListNode":
+            case "TreeNode":
+                return Nodes.of(SpecType.raw(type)).read(this);
             case "int":
                 int number = (int) bits(4);
                 return type == Long.class ? (Object) (long) number : (Object) number;
@@ -129,7 +106,7 @@ final class Arguments {
             case "double":
                 return Double.longBitsToDouble(bits(8));
             case "bool":
-                return bits(1) != 0;
+                return bool();
             case "char":
                 long code = bits(4);
                 if (code > Character.MAX_VALUE) {

@@ -10,7 +10,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 import sun.misc.Unsafe;
@@ -23,19 +25,20 @@ import sun.misc.Unsafe;
 public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, SignalHandler {
     private static final int REQUEST = 3, ANSWER = 4, READY = 5, PROCEED = 6;
     private static final int INNER_FRAMES = 30, OUTER_FRAMES = 5, MAX_MESSAGE = 1000;
+    private static final int WATCHED_CALLS = 4096, DETAILED_EXCEPTIONS = 200;
 
     private final String[] commandLine;
     private final Arguments request = new Arguments(new FileInputStream(descriptor(REQUEST)));
     private final Answer reply = new Answer(new FileOutputStream(descriptor(ANSWER)));
     private final Thread solution;
-    private final String[] classes, methods, files, fileNames;
-    private final SpecType[] signature;
-    private final String notFound;
+    private final String[] classes, files, fileNames;
+    /** What to say if a function is not found, or if a program has no main. */
+    private final String[] notFound;
+    private final Callee[] callees;
     /** Dropped to make room for the reply when the heap is full. */
     private byte[] reserve = new byte[1 << 18];
-    private volatile String note = "";
     private boolean hasReplied;
-    private long began;
+    private long began, ended;
 
     private Driver(String[] commandLine) throws Exception {
         this.commandLine = commandLine;
@@ -43,11 +46,11 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         try (FileInputStream file = new FileInputStream(folder + "/_judge.plan")) {
             Arguments plan = new Arguments(file);
             classes = plan.strings();
-            methods = plan.strings();
             files = plan.strings();
             fileNames = plan.strings();
-            notFound = plan.strings()[0];
-            signature = SpecType.readAll(plan);
+            notFound = plan.strings();
+            callees = new Callee[plan.count()];
+            for (int i = 0; i < callees.length; i++) callees[i] = new Callee(plan);
         }
         solution = new Thread(null, this, "main", Long.getLong("judge.stack"));
     }
@@ -86,7 +89,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         try {
             if (Thread.currentThread() != solution) onExit();
             else if (isProgram()) runMain();
-            else call();
+            else serve();
         } catch (ReflectiveOperationException | IOException error) {
             boolean isWrapped = error instanceof InvocationTargetException;
             uncaughtException(solution, isWrapped ? error.getCause() : error);
@@ -94,7 +97,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     }
 
     private boolean isProgram() {
-        return signature.length == 0;
+        return callees.length == 0;
     }
 
     private void runMain() throws ReflectiveOperationException {
@@ -105,13 +108,15 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             if (main != null) owners.add(name);
             if (chosen == null) chosen = main;
         }
-        if (chosen == null) fail("missing", notFound, new StackTraceElement[0]);
+        if (chosen == null) throw new Failure("missing", notFound[0]);
         if (owners.size() > 1) {
-            note = "there is a main in " + String.join(" and in ", owners) + ", and that of "
+            reply.remark = "there is a main in " + String.join(" and in ", owners) + ", and that of "
                     + owners.get(0) + " ran";
         }
         Object[] args = chosen.getParameterCount() == 0 ? null : new Object[] {commandLine};
-        invoke(chosen.getDeclaringClass(), chosen, args);
+        boolean isStatic = Modifier.isStatic(chosen.getModifiers());
+        chosen.setAccessible(true);
+        chosen.invoke(isStatic ? null : newInstance(chosen.getDeclaringClass()), args);
     }
 
     private static Method mainOf(Class<?> owner) {
@@ -125,72 +130,83 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         return found;
     }
 
-    private void call() throws ReflectiveOperationException, IOException {
-        for (String name : classes) {
-            Class<?> owner = load(name);
-            Method method = bestMethod(owner);
-            if (method == null) continue;
-            Object[] args = request.read(signature, method.getGenericParameterTypes());
-            began = System.nanoTime();
-            Object answer = invoke(owner, method, args);
-            synchronized (this) {
-                openReply();
-                reply.text("}\n");
-                reply.value(answer, signature[0].height() + 1);
-                halt(0);
-            }
+    private void serve() throws ReflectiveOperationException, IOException {
+        answerRequest();
+        synchronized (this) {
+            summarise();
+            halt(0);
         }
-        fail("missing", notFound, new StackTraceElement[0]);
     }
 
-    private static Class<?> load(String name) throws ClassNotFoundException {
+    /** Read a request, make its calls, and write a line for each. */
+    private void answerRequest() throws ReflectiveOperationException, IOException {
+        Map<Class<?>, Object> instances = new HashMap<>();
+        int count = request.count(), exceptions = 0;
+        for (int number = 0; number < count; number++) {
+            int index = request.count();
+            Callee callee = callees[index];
+            if (!callee.find(classes)) throw new Failure("missing", notFound[index]);
+            Object[] args = callee.read(request);
+            if (number == 0) began = System.nanoTime();
+            callee.prepare(instances);
+            Object returned = null;
+            Throwable raised = null;
+            try {
+                returned = callee.invoke(instances, args);
+            } catch (InvocationTargetException wrapper) {
+                raised = wrapper.getCause();
+                boolean isFatal = raised instanceof VirtualMachineError || raised instanceof LinkageError;
+                if (isFatal || isOutOfMemory(raised)) throw wrapper;
+                if (callee.isConstructor) count = 1;
+            }
+            if (number == count - 1) ended = System.nanoTime();
+            synchronized (this) {
+                if (raised == null) callee.write(returned, args, reply);
+                else writeRaised(raised, exceptions++ < DETAILED_EXCEPTIONS);
+                reply.text("\n");
+                if (number < count - 1 && number < WATCHED_CALLS) reply.flush();
+            }
+        }
+    }
+
+    /** After many exceptions only the classes are told, or they would pass the output limit. */
+    private void writeRaised(Throwable error, boolean inDetail) throws IOException {
+        reply.text("{\"raised\":[");
+        for (Class<?> type = error.getClass(); type != Object.class; type = type.getSuperclass()) {
+            if (type != error.getClass()) reply.text(",");
+            reply.string(type.getName());
+        }
+        reply.text("]");
+        if (inDetail) writeDetails(error.toString(), error.getStackTrace());
+        reply.text("}");
+    }
+
+    static Class<?> load(String name) throws ClassNotFoundException {
         return Class.forName(name, false, Driver.class.getClassLoader());
     }
 
-    /** Of a method's overloads, choose the one whose parameters are closest to the spec's. */
-    private Method bestMethod(Class<?> owner) {
-        Method best = null;
-        int leastMisfit = Arguments.UNFIT;
-        for (String name : methods) {
-            for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
-                for (Method method : type.getDeclaredMethods()) {
-                    if (!method.getName().equals(name) || method.isBridge()) continue;
-                    int misfit = Arguments.misfit(signature, method.getGenericParameterTypes());
-                    if (misfit < leastMisfit) {
-                        best = method;
-                        leastMisfit = misfit;
-                    }
-                }
-            }
+    static Object newInstance(Class<?> owner) throws ReflectiveOperationException {
+        try {
+            Constructor<?> constructor = owner.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
+        } catch (NoSuchMethodException | InstantiationException error) {
+            throw new Failure("missing", owner.getSimpleName() + " cannot be made without arguments");
         }
-        return best;
     }
 
-    private Object invoke(Class<?> owner, Method method, Object[] args)
-            throws ReflectiveOperationException {
-        Object instance = null;
-        if (!Modifier.isStatic(method.getModifiers())) {
-            try {
-                Constructor<?> constructor = owner.getDeclaredConstructor();
-                constructor.setAccessible(true);
-                instance = constructor.newInstance();
-            } catch (NoSuchMethodException | InstantiationException error) {
-                String message = owner.getSimpleName() + " cannot be made without arguments";
-                fail("missing", message, new StackTraceElement[0]);
-            }
+    private static boolean isOutOfMemory(Throwable error) {
+        for (int i = 0; error != null && i < 10; i++, error = error.getCause()) {
+            if (error instanceof OutOfMemoryError) return true;
         }
-        method.setAccessible(true);
-        return method.invoke(instance, args);
+        return false;
     }
 
     private synchronized void onExit() throws IOException {
         if (!isProgram()) {
             fail("exception", "called System.exit instead of returning", solution.getStackTrace());
         }
-        openReply();
-        reply.text(",\"message\":");
-        reply.string(note);
-        reply.text("}");
+        summarise();
         reply.flush();
         System.out.flush();
     }
@@ -202,11 +218,10 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
             if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
                 error = error.getCause();
             }
-            String failure = "exception";
-            Throwable cause = error;
-            for (int i = 0; cause != null && i < 10; i++, cause = cause.getCause()) {
-                if (cause instanceof OutOfMemoryError) failure = "memory";
+            if (error instanceof Failure) {
+                fail(((Failure) error).kind, error.getMessage(), new StackTraceElement[0]);
             }
+            String failure = isOutOfMemory(error) ? "memory" : "exception";
             fail(failure, error.toString(), error.getStackTrace());
         } finally {
             Runtime.getRuntime().halt(1);
@@ -221,17 +236,24 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
 
     private synchronized void fail(String failure, String message, StackTraceElement[] stack) {
         try {
-            openReply();
-            if (!note.isEmpty()) message = message.isEmpty() ? note : message + "; " + note;
-            reply.text(",\"failure\":\"" + failure + "\",\"message\":");
-            reply.string(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
-            reply.text(",\"frames\":[");
-            writeFrames(stack);
-            reply.text("]}");
+            openSummary();
+            String remark = reply.remark;
+            if (!remark.isEmpty()) message = message.isEmpty() ? remark : message + "; " + remark;
+            reply.text(",\"failure\":\"" + failure + "\"");
+            writeDetails(message, stack);
+            reply.text("}");
             halt(1);
         } catch (IOException error) {
             Runtime.getRuntime().halt(1);
         }
+    }
+
+    private void writeDetails(String message, StackTraceElement[] stack) throws IOException {
+        reply.text(",\"message\":");
+        reply.string(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
+        reply.text(",\"frames\":[");
+        writeFrames(stack);
+        reply.text("]");
     }
 
     /** Write the solution's own frames: all of a short stack, and both ends of a long one. */
@@ -254,11 +276,18 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         }
     }
 
-    private void openReply() throws IOException {
+    private void summarise() throws IOException {
+        openSummary();
+        reply.text(",\"message\":");
+        reply.string(reply.remark);
+        reply.text("}");
+    }
+
+    private void openSummary() throws IOException {
         if (hasReplied) Runtime.getRuntime().halt(1);
         hasReplied = true;
         // A CPU clock takes 20 ms to load. This is wall time, which the judge caps at CPU time.
-        reply.text("{\"time_ms\":" + (System.nanoTime() - began) + "e-6");
+        reply.text("\f{\"time_ms\":" + ((ended == 0 ? System.nanoTime() : ended) - began) + "e-6");
     }
 
     /** Leave at once, whatever threads the solution left running. */

@@ -4,7 +4,12 @@ import re
 
 from judge.languages import sources
 
-_PACKAGES = ("java.io", "java.math", "java.util", "java.util.function", "java.util.stream")
+_OWN_PACKAGE = "judge_driver.predefined"
+_PACKAGES = (
+    *("java.io", "java.math", "java.util", "java.util.function", "java.util.stream"),
+    _OWN_PACKAGE,
+)
+_JAVAFX = re.compile(r"\bjavafx\.util(?=\.(?:Pair\b|\*))")
 _PREDEFINED = "".join(f"import {package}.*; " for package in _PACKAGES)
 _PACKAGE_LINE = re.compile(r"\s*package\s[\w.\s$]*;")
 _CLASH = re.compile(
@@ -19,6 +24,7 @@ _ADDED = re.compile(rf"({re.escape(_PREDEFINED)}.*?{re.escape(_END)})(.*\n)( *)"
 
 class ImportingFile:
     def __init__(self, text: str) -> None:
+        text = _JAVAFX.sub(_OWN_PACKAGE, text)
         code = sources.code_only(text)
         place = package.end() if (package := _PACKAGE_LINE.match(code)) else 0
         self._head, self._rest = text[:place], text[place:]

@@ -7,34 +7,27 @@ from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
-from judge.languages.java import imports
+from judge.languages.java import imports, spelling
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
 from judge.languages.language import BuildFolder, CompileError, ToolOutput, TransientCompileError
 from judge.languages.reply import Reply
-from judge.model.kinds import Function
+from judge.model.kinds import Call, Called, Function
 from judge.model.limits import Limits
+from judge.model.settings import LanguageSettings
 from judge.model.source import Source, SourceFile
 from judge.model.text import shorten
-from judge.model.types import Tag, Type, Value
 from judge.sandbox.program import Execution, Program
 
 _HERE = Path(__file__).parent
-_DRIVER = ("Driver.java", "Arguments.java", "Answer.java", "SpecType.java")
+_DRIVER = sorted(str(path.relative_to(_HERE)) for path in _HERE.rglob("*.java"))
 # Joining strings in the modern way would charge each case 20 ms to set that up.
-_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline", "-cp", "out")
+_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline", "-cp", "driver")
 _PUBLIC_TYPE = re.compile(
     r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]+)"
 )
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?error: (.*)(?:\n.*\n.*\n +symbol: +(.*))?", re.MULTILINE)
 _LONGEST_STEM = 240
 _MAIN_CONSTANT = b"\x01\x00\x04main"
-_TYPES = {Tag.BIGINT: "BigInteger", Tag.BOOL: "boolean", Tag.STRING: "String", Tag.ARRAY: "{}[]"}
-_KEYWORDS = """
-    abstract assert boolean break byte case catch char class const continue default do double else
-    enum extends false final finally float for goto if implements import instanceof int interface
-    long native new null package private protected public return short static super switch
-    synchronized this throw throws transient true try void volatile while
-"""
 
 
 class Java:
@@ -55,8 +48,8 @@ class Java:
         files = installed.stamp(jdk.home / "release"), list(map(installed.stamps, flags))
         return repr((jdk, files, flags, installed.own_digest()))
 
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        return wire.encode(function, args)
+    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
+        return wire.encode(called, calls)
 
     def build_driver(self, folder: BuildFolder) -> None:
         for file in _DRIVER:
@@ -69,14 +62,19 @@ class Java:
         classes = _classes(folder)
         named = _named(classes, (PurePosixPath(next(iter(names))).stem, "Main"))
         mains = [it for it in dict.fromkeys([*named, *classes]) if _has_main(classes[it])]
-        _write_plan(folder, names, mains, "no class has a method main")
+        _write_plan(folder, names, mains, ["no class has a method main"])
 
-    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
+    def build_function(
+        self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
+    ) -> None:
         names = self._compile_source(source, folder, is_called=True)
-        owners = naming.class_names(function)
-        absent = f"there is no function {_declaration(function)} in class {' or '.join(owners)}"
-        classes, methods = _named(_classes(folder), owners), naming.function_names(function)
-        _write_plan(folder, names, classes, absent, methods, function.types)
+        built = _classes(folder)
+        classes = _named(built, naming.class_names(called))
+        if naming.is_top_level(called):  # Java has no top level, so any class will do.
+            classes += [it for it in built if it not in classes and "$" not in it]
+        _write_plan(
+            folder, names, classes, [_absent(called, it) for it in called.functions], called
+        )
 
     def launch(self, built: Path, limits: Limits) -> Program:
         jdk = self._jdk
@@ -96,14 +94,8 @@ class Java:
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.java.txt")
 
-    def function_stub(self, function: Function) -> str:
-        declaration = _declaration(function)
-        return sources.filled(
-            _HERE / "function.java.txt",
-            imports="import java.math.BigInteger;\n\n" * ("BigInteger" in declaration),
-            owner=naming.class_names(function)[0],
-            declaration=declaration,
-        )
+    def function_stub(self, called: Called) -> str:
+        return spelling.stub(called)
 
     def _compile_source(
         self, source: Source, folder: BuildFolder, is_called: bool
@@ -155,19 +147,27 @@ def _has_main(class_file: Path) -> bool:
     return _MAIN_CONSTANT in class_file.read_bytes()
 
 
+def _absent(called: Called, function: Function) -> str:
+    declaration = spelling.declaration(called, function)
+    if function is called.constructor:
+        return f"there is no class {function.name} with a constructor {declaration}"
+    owners = " or ".join(naming.class_names(called))
+    where = "any class" if naming.is_top_level(called) else f"class {owners}"
+    return f"there is no function {declaration} in {where}"
+
+
 def _write_plan(
     folder: BuildFolder,
     names: dict[str, str],
     classes: Sequence[str],
-    absent: str,
-    methods: Sequence[str] = (),
-    types: Sequence[Type] = (),
+    absent: Sequence[str],
+    called: Called | None = None,
 ) -> None:
     """Tell the driver in which classes to look, best first, and what to say if it finds nothing."""
     if not classes:
-        raise CompileError(absent)
+        raise CompileError(absent[0])
     files = [PurePosixPath(path).name for path in names]
-    plan = wire.encode_plan((classes, methods, files, names.values(), [absent]), types)
+    plan = wire.encode_plan((classes, files, names.values(), absent), called)
     folder.write("out/_judge.plan", plan)
     shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
 
@@ -185,14 +185,6 @@ def _diagnose(text: str, names: dict[str, str]) -> CompileError:
     message = f"{error[3]}: {error[4]}" if error[4] else error[3]
     line = int(error[2]) if error[1] == next(iter(names)) else None
     return CompileError(shorten(message, 300), line, details)
-
-
-def _declaration(function: Function) -> str:
-    names = sources.param_names(function, _KEYWORDS.split())
-    params = (
-        f"{p.type.spelled(_TYPES)} {name}" for p, name in zip(function.params, names, strict=True)
-    )
-    return f"{function.returns.spelled(_TYPES)} {function.name}({', '.join(params)})"
 
 
 LANGUAGE = Java()

@@ -1,11 +1,12 @@
 // Runs a solution, and says how it ended. wire.py and reply.py describe what it reads and writes.
 "use strict";
 
-const { closeSync, readFileSync, readSync, writeSync } = require("fs");
+const { closeSync, fstatSync, readFileSync, readSync, writeSync } = require("fs");
 
 const [REQUEST, ANSWER, READY, PROCEED] = [3, 4, 5, 6];
 const SCOPE = "__judge_scope";
-const MAX_MESSAGE = 1000;
+const [RETURN, STDOUT] = [-1, -2];
+const [MAX_MESSAGE, WATCHED_CALLS, DETAILED_EXCEPTIONS] = [1000, 4096, 200];
 const { stringify } = JSON;
 const cpuUsage = process.cpuUsage.bind(process);
 const leave = process.reallyExit.bind(process);
@@ -15,7 +16,7 @@ let unread = 0;
 const advance = (size) => (unread += size) - size;
 const readers = {
   int: () => request.readInt32BE(advance(4)),
-  long: () => request.readBigInt64BE(advance(8)),
+  long: () => (longForm === "number" ? Number : BigInt)(request.readBigInt64BE(advance(8))),
   double: () => request.readDoubleBE(advance(8)),
   bool: () => request[advance(1)] !== 0,
   char: () => String.fromCodePoint(readers.int()),
@@ -26,17 +27,36 @@ const readers = {
     for (let left = readers.int(); left > 0; left--) items.push(readItem());
     return items;
   },
+  nullable: (read) => (readers.bool() ? read() : null),
+  map: (readKey, read) => new Map(readers.array(() => [readKey(), read()])),
+  set: (readMember) => new Set(readers.array(readMember)),
+  tuple: (...readParts) => readParts.map((read) => read()),
+  ListNode: () => readNodes("ListNode", readers.int),
+  TreeNode: () => readNodes("TreeNode", () => readers.nullable(readers.int)),
 };
+const readNodes = (tag, read) =>
+  nodes.build(readers.array(read), tag, named([tag]).find(isFunction) ?? nodes.predefined[tag]);
 const readType = () => ({ tag: readers.string(), parts: readers.array(readType) });
-const reader = ({ tag, parts }) => readers[tag].bind(null, ...parts.map(reader));
+let takesLong = false;
+function reader({ tag, parts }) {
+  takesLong = takesLong || tag === "long";
+  return readers[tag].bind(null, ...parts.map(reader));
+}
 
-const [[file, fileName, notFound], classes, names] = [0, 1, 2].map(() =>
+const [[file, fileName, longForm], classes, notFound, modules] = [0, 1, 2, 3].map(() =>
   readers.array(readers.string),
 );
-const [returns, ...params] = readers.array(readType);
+const callees = readers.array(() => ({
+  isConstructor: readers.bool(),
+  names: readers.array(readers.string),
+  readers: readers.array(readType).map(reader),
+  parts: readers.array(() => ({ part: readers.int(), type: readType() })),
+}));
 const path = `${__dirname}/${file}`;
 const isModule = file.endsWith(".mjs");
-let began;
+const remarks = new Set();
+let began, ended, nodes;
+let scopes = [];
 let isLoading = false;
 let unsent = "";
 
@@ -53,32 +73,63 @@ function cpuMs() {
   return (user + system) / 1000;
 }
 
-function sendHead(fields) {
-  send(stringify({ time_ms: cpuMs() - began, ...fields }), true);
+function sendSummary(message, fields) {
+  message = [message, ...remarks].filter(Boolean).join("; ").slice(0, MAX_MESSAGE);
+  send(`\f${stringify({ time_ms: (ended ?? cpuMs()) - began, message, ...fields })}`, true);
 }
 
 // A value is written as what it is. One level below what `type` declares, an array, which may
 // contain itself, is only named.
 function sendValue(value, type) {
   const kind = typeof value;
-  if (kind === "number") {
+  const tag = type?.tag;
+  if (tag === "nullable") {
+    sendValue(value ?? null, type.parts[0]);
+  } else if (tag === "ListNode" || tag === "TreeNode") {
+    sendItems(nodes.flatten(value, tag, remarks), []);
+  } else if (kind === "number") {
     // Past 2^53, a number's own text has zeros in place of its last digits.
-    if (type?.tag === "double") send(Object.is(value, -0) ? "-0.0" : `${value}`);
+    if (tag === "double") send(Object.is(value, -0) ? "-0.0" : `${value}`);
     else send(`${Math.abs(value) > 2 ** 53 && Number.isFinite(value) ? BigInt(value) : value}`);
   } else if (kind === "bigint" || kind === "boolean" || value === null) {
     send(`${value}`);
   } else if (kind === "string") {
     send(stringify(value));
   } else if (type && (Array.isArray(value) || ArrayBuffer.isView(value))) {
-    send("[");
-    for (let i = 0; i < value.length; i++) {
-      if (i) send(",");
-      sendValue(value[i], type.parts[0]);
-    }
-    send("]");
+    sendItems(value, type.parts);
+  } else if (tag === "set" && value instanceof Set) {
+    sendTagged("set", [...value], type.parts);
+  } else if (tag === "map" && kind === "object" && !(value instanceof Set)) {
+    const entries = value instanceof Map ? [...value] : entriesOf(value, type.parts[0].tag);
+    sendTagged("dict", entries, [{ tag: "tuple", parts: type.parts }]);
   } else {
     send(stringify({ object: `${(kind === "object" && value.constructor?.name) || kind}` }));
   }
+}
+
+function sendItems(items, types) {
+  send("[");
+  for (let i = 0; i < items.length; i++) {
+    if (i) send(",");
+    sendValue(items[i], types[Math.max(0, Math.min(i, types.length - 1))]);
+  }
+  send("]");
+}
+
+function sendTagged(tag, items, types) {
+  send(`{"${tag}":`);
+  sendItems(items, types);
+  send("}");
+}
+
+// An object's keys have become strings, whatever they were.
+function entriesOf(object, tag) {
+  const restored = (key) => {
+    if (tag === "string" || tag === "char") return key;
+    if (tag === "double") return `${+key}` === key ? +key : key;
+    return /^-?\d+$/.test(key) ? BigInt(key) : key === "true" || (key === "false" ? false : key);
+  };
+  return Object.entries(object).map(([key, value]) => [restored(key), value]);
 }
 
 function ownFrames(stack) {
@@ -94,7 +145,7 @@ function ownFrames(stack) {
 
 function fail(failure, message, stack) {
   try {
-    sendHead({ failure, message: message.slice(0, MAX_MESSAGE), frames: ownFrames(stack) });
+    sendSummary(message, { failure, frames: ownFrames(stack), is_loading: isLoading });
   } finally {
     leave(1);
   }
@@ -102,6 +153,9 @@ function fail(failure, message, stack) {
 
 function causeOf(error) {
   if (/MODULE_NOT_FOUND$/.test(error?.code)) return "only Node's own modules can be imported";
+  if (/BigInt/.test(error?.message) && longForm === "bigint" && takesLong) {
+    return "a long arrives as a BigInt, unless the spec says `javascript: {long: number}`";
+  }
   const source = isLoading ? readFileSync(path, "utf8") : "";
   if (/stdin|readFileSync\(0/.test(source) && !source.includes("require.main")) {
     const advice = isModule ? "remove it" : "put it under `if (require.main === module)`";
@@ -109,35 +163,99 @@ function causeOf(error) {
   }
 }
 
-function crash(error) {
+function describe(error) {
   const isError = error instanceof Error;
   const text = isError ? `${error}` : `threw ${require("util").inspect(error)}`;
   const cause = causeOf(error);
   const message = cause ? `${text.replace(/\n.*| imported from .*/s, "")}; ${cause}` : text;
-  const wasRefused = error instanceof RangeError && /allocation failed|to allocate/.test(message);
-  fail(wasRefused ? "memory" : "exception", message, isError ? error.stack : "");
+  return [message.slice(0, MAX_MESSAGE), isError ? error.stack : ""];
+}
+
+const isRangeError = (error, words) => error instanceof RangeError && words.test(error.message);
+const isRefusedMemory = (error) => isRangeError(error, /allocation failed|to allocate/);
+
+function crash(error) {
+  if (nodes && error instanceof nodes.Unfit) fail("unfit", error.message, "");
+  fail(isRefusedMemory(error) ? "memory" : "exception", ...describe(error));
+}
+
+// After many exceptions only the classes are told, or they would pass the output limit.
+function sendRaised(error, inDetail) {
+  const raised = [`${error?.name ?? typeof error}`];
+  for (let it = Object(error); (it = Object.getPrototypeOf(it)); ) {
+    raised.push(`${it.constructor?.name}`);
+  }
+  const [message, stack] = inDetail ? describe(error) : [];
+  send(stringify(inDetail ? { raised, message, frames: ownFrames(stack) } : { raised }));
 }
 
 const isFunction = (it) => typeof it === "function";
 const isClass = (it) => isFunction(it) && /^class\b/.test(Function.prototype.toString.call(it));
-const methodOf = (holder) => names.find((name) => isFunction(holder?.[name]));
+const named = (names) => names.flatMap((name) => scopes.map((scope) => scope?.[name]));
 
-// Return the function, bound to an instance if it is a method. It may be exported with no name.
-function find(exported, builtIn) {
-  const scopes = [globalThis[SCOPE], exported, exported?.default];
-  const called = (wanted) => wanted.flatMap((name) => scopes.map((scope) => scope?.[name]));
-  for (const owner of [...called(classes), ...scopes.filter(isClass)]) {
-    // A method may be static, or a field, which only an instance has.
-    const holder = owner?.prototype && !methodOf(owner) ? new owner() : owner;
-    if (methodOf(holder)) return holder[methodOf(holder)].bind(holder);
+// Return the function, bound to an instance if it is a method. `instances` has each class's one
+// object, or under 0 the one that the constructor made. A lone export need not have its name.
+function find({ isConstructor, names }, instances, builtIn) {
+  const isOwn = (it) => isFunction(it) && !builtIn.includes(it);
+  const methodOf = (holder) => holder?.[names.find((name) => isFunction(holder?.[name]))];
+  if (isConstructor) {
+    const Owner = [...named(names), ...scopes].find(isOwn);
+    return Owner && ((...args) => void instances.set(0, new Owner(...args)));
   }
-  const isOwn = (it) => isFunction(it) && !isClass(it) && !builtIn.includes(it);
-  return [...called(names), ...scopes].find(isOwn);
+  if (instances.has(0)) return methodOf(instances.get(0))?.bind(instances.get(0));
+  for (const owner of [...named(classes), ...scopes.filter(isClass)].filter(Boolean)) {
+    // A method may be static, or a field, which only an instance has.
+    const needsInstance = owner.prototype && !methodOf(owner);
+    if (needsInstance && !instances.has(owner)) instances.set(owner, new owner());
+    const holder = needsInstance ? instances.get(owner) : owner;
+    if (methodOf(holder)) return methodOf(holder).bind(holder);
+  }
+  const unnamed = callees.length === 1 ? scopes : [];
+  return [...named(names), ...unnamed].find((it) => isOwn(it) && !isClass(it));
 }
 
-async function call(load) {
+function sendAnswer({ parts }, returned, args, start) {
+  if (parts.length !== 1) send(parts.length ? "[" : "null");
+  parts.forEach(({ part, type }, index) => {
+    if (index) send(",");
+    if (part === STDOUT) send(`[${start},${fstatSync(1).size}]`);
+    else sendValue(part === RETURN ? returned : args[part], type);
+  });
+  if (parts.length > 1) send("]");
+}
+
+// Read a request, make its calls, and write a line for each. The clock stops while it is read.
+async function answerRequest(builtIn) {
+  const paused = cpuMs();
   [request, unread] = [readFileSync(REQUEST), 0];
-  const args = params.map((type) => reader(type)());
+  const [instances, found] = [new Map(), []];
+  for (let number = 0, count = readers.int(), exceptions = 0; number < count; number++) {
+    const index = readers.int();
+    const callee = callees[index];
+    const args = callee.readers.map((read) => read());
+    if (!number) began += cpuMs() - paused;
+    const call = (found[index] = found[index] ?? find(callee, instances, builtIn));
+    if (!call) fail("missing", notFound[index], "");
+    const start = callee.parts.some(({ part }) => part === STDOUT) && fstatSync(1).size;
+    let outcome;
+    let hasRaised = false;
+    try {
+      outcome = call(...args);
+      if (outcome instanceof Promise) outcome = await outcome;
+    } catch (error) {
+      if (isRefusedMemory(error) || isRangeError(error, /^Maximum call stack/)) throw error;
+      [outcome, hasRaised] = [error, true];
+      if (callee.isConstructor) count = 1;
+    }
+    if (number === count - 1) ended = cpuMs();
+    if (hasRaised) sendRaised(outcome, exceptions++ < DETAILED_EXCEPTIONS);
+    else sendAnswer(callee, outcome, args, start);
+    send("\n", number < count - 1 && number < WATCHED_CALLS);
+  }
+}
+
+async function serve(load) {
+  const names = callees.flatMap((callee) => callee.names);
   const builtIn = names.flatMap((name) => [globalThis[name], Object.prototype[name]]);
   process.on("exit", () => {
     fail("exception", "exited instead of returning", new Error().stack);
@@ -146,19 +264,14 @@ async function call(load) {
   isLoading = true;
   const exported = isModule ? await load() : load();
   isLoading = false;
-  const found = find(exported, builtIn);
-  if (!found) fail("missing", notFound, "");
-  let answer = found(...args);
-  if (answer instanceof Promise) answer = await answer;
-  sendHead({});
-  send("\n");
-  sendValue(answer, returns);
-  send("", true);
+  scopes = [globalThis[SCOPE], exported, exported?.default];
+  await answerRequest(builtIn);
+  sendSummary("");
   leave(0);
 }
 
 function runProgram() {
-  process.on("exit", () => sendHead({}));
+  process.on("exit", () => sendSummary(""));
   process.argv[1] = path;
   began = cpuMs();
   require("module").runMain(path);
@@ -179,11 +292,16 @@ function start() {
     if (!process.listenerCount("uncaughtException")) crash(error);
   });
   Error.stackTraceLimit = 30;
+  for (const name of modules) {
+    const loaded = require(`./_judge/${name}.cjs`);
+    Object.assign(globalThis, loaded.predefined);
+    if (name === "nodes") nodes = loaded;
+  }
   const url = isModule && require("url").pathToFileURL(path);
   writeSync(READY, ".");
   readSync(PROCEED, Buffer.alloc(1));
   [READY, PROCEED].forEach((descriptor) => closeSync(descriptor));
-  if (returns) call(() => (isModule ? import(url) : require(path))).catch(crash);
+  if (callees.length) serve(() => (isModule ? import(url) : require(path))).catch(crash);
   else runProgram();
 }
 

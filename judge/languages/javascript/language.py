@@ -1,16 +1,20 @@
 """JavaScript solutions run on Node.js, as CommonJS if they parse as that, else as ES modules."""
 
 import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
+from judge.languages.javascript import spelling
 from judge.languages.language import BuildFolder, CompileError, Tool
 from judge.languages.reply import Failure, Reply
-from judge.model.kinds import Function
+from judge.model.kinds import Call, Called
 from judge.model.limits import MB, Limits
+from judge.model.settings import LanguageSettings
 from judge.model.source import Source
 from judge.model.text import shorten
-from judge.model.types import Tag, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Execution, Program
 
 _HERE = Path(__file__).parent
@@ -24,20 +28,10 @@ _OUT_OF_MEMORY = re.compile(
 )
 _SYNTAX_ERROR = re.compile(r":(\d+)\n((?:.*\n)*?)\n?^(\w*Error: .*)", re.MULTILINE)
 _MODULE_SYNTAX = re.compile(r"import statement|token 'export'|import\.meta|await is only valid")
-_TYPES = {
-    Tag.INT: "number",
-    Tag.DOUBLE: "number",
-    Tag.LONG: "bigint",
-    Tag.BOOL: "boolean",
-    Tag.CHAR: "string",
-    Tag.ARRAY: "{}[]",
-}
-_KEYWORDS = """
-    arguments await break case catch class const continue debugger default delete do else enum eval
-    export extends false finally for function if implements import in instanceof interface let new
-    null package private protected public return static super switch this throw true try typeof var
-    void while with yield
-"""
+_MODULES = ("nodes.cjs", "queues.cjs")
+# What a file must mention to have one of those modules' names predefined.
+_PREDEFINED = {"nodes": re.compile("ListNode|TreeNode"), "queues": re.compile("Queue|Deque")}
+_QUEUE_PACKAGES = ("priority-queue", "queue", "deque")
 
 
 class JavaScript:
@@ -55,21 +49,34 @@ class JavaScript:
             (node, installed.stamp(node[0]), flags, installed.stamps(flags), installed.own_digest())
         )
 
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        return wire.encode(function, args)
+    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
+        return wire.encode(called, calls)
 
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write(f"out/{_DRIVER}", (_HERE / "driver.cjs").read_bytes())
+        for module in _MODULES:
+            folder.write(f"out/_judge/{module}", (_HERE / module).read_bytes())
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         file = _write_files(source, "", folder)
-        folder.write("out/_judge.plan", wire.encode_plan(([file, source.main.name, ""], (), ())))
+        folder.write("out/_judge.plan", wire.encode_plan(([file, source.main.name], (), (), ())))
 
-    def build_function(self, source: Source, function: Function, folder: BuildFolder) -> None:
-        file = _write_files(source, _exposing(function), folder)
-        texts = [file, source.main.name, naming.no_such_function(function)]
-        lists = (texts, naming.class_names(function), naming.function_names(function))
-        folder.write("out/_judge.plan", wire.encode_plan(lists, function.types))
+    def build_function(
+        self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
+    ) -> None:
+        file = _write_files(source, _exposing(called), folder)
+        text = "".join(sources.decoded(it.data) for it in (source.main, *source.companions))
+        text += "".join(tag.value for tag in naming.node_tags(called))
+        for package in _QUEUE_PACKAGES if "@datastructures-js/" in text else ():
+            path = f"out/node_modules/@datastructures-js/{package}/index.js"
+            folder.write(path, b'module.exports = require("../../../_judge/queues.cjs");\n')
+        lists = (
+            [file, source.main.name, settings.javascript.long],
+            naming.class_names(called),
+            [naming.no_such_function(called, it) for it in called.functions],
+            [module for module, sign in _PREDEFINED.items() if sign.search(text)],
+        )
+        folder.write("out/_judge.plan", wire.encode_plan(lists, called))
 
     def launch(self, built: Path, limits: Limits) -> Program:
         heap = max(limits.memory // MB, 16)
@@ -93,24 +100,15 @@ class JavaScript:
     ) -> Reply | None:
         """When its heap is full, Node aborts before the driver can say so."""
         if execution.status < 0 and _OUT_OF_MEMORY.search(execution.stderr):
-            return Reply(failure=Failure.MEMORY, message="JavaScript heap out of memory")
+            message = "JavaScript heap out of memory"
+            return replace(reply or Reply(), failure=Failure.MEMORY, message=message)
         return reply
 
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.js.txt")
 
-    def function_stub(self, function: Function) -> str:
-        names = sources.param_names(function, _KEYWORDS.split())
-        typed = zip(function.params, names, strict=True)
-        tags = [f"@param {_spelled(param.type)} {name}" for param, name in typed]
-        tags.append(f"@returns {_spelled(function.returns)}")
-        return sources.filled(
-            _HERE / "function.js.txt",
-            owner=naming.class_names(function)[0],
-            types="\n".join(f"   * {tag}" for tag in tags),
-            name=function.name,
-            params=", ".join(names),
-        )
+    def function_stub(self, called: Called) -> str:
+        return spelling.stub(called)
 
 
 def _find_node() -> tuple[str, ...] | None:
@@ -146,7 +144,7 @@ def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
     text = sources.decoded(source.main.data)
     file = _check_syntax(source.main.name, text, folder)
     folder.write(f"out/{file}", (text + last_line).encode())
-    folder.write(f"out/{_DRIVER}", (folder.path / "driver" / _DRIVER).read_bytes())
+    shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
     return file
 
 
@@ -166,16 +164,13 @@ def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
     raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
 
 
-def _exposing(function: Function) -> str:
+def _exposing(called: Called) -> str:
     """Return a last line that shows the driver what the file declares without exporting it."""
-    names = (*naming.class_names(function), *naming.function_names(function))
-    usable = [name for name in names if name not in _KEYWORDS.split()]
+    names = [name for it in called.functions for name in naming.function_names(called, it)]
+    names += *naming.class_names(called), *(tag.value for tag in naming.node_tags(called))
+    usable = [name for name in dict.fromkeys(names) if name not in spelling.KEYWORDS]
     fields = ", ".join(f'{name}: typeof {name} === "undefined" ? null : {name}' for name in usable)
     return f"\n;globalThis.__judge_scope = {{{fields}}};\n"
-
-
-def _spelled(type_: Type) -> str:
-    return "{" + type_.spelled(_TYPES) + "}"
 
 
 LANGUAGE = JavaScript()

@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, sources
+from judge.languages.answer import Frame
 from judge.languages.catalogue import language_of
 from judge.languages.language import BuildFolder, CompileError, TransientCompileError
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.native.standards import USUAL, Attempts, standard_flags
 from judge.languages.native.tracing import compile_traced, link_traced
-from judge.languages.reply import Frame, Reply
+from judge.languages.reply import Reply
 from judge.model.limits import Limits
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program

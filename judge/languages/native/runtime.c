@@ -20,7 +20,7 @@
 
 enum { REQUEST = 3, ANSWER = 4, MAX_FRAMES = 48, MAX_MESSAGE = 1000 };
 
-static double began_ms;
+static double began_ms, ended_ms;
 static char unsent[1 << 16];
 static size_t unsent_size;
 static int has_replied;
@@ -33,13 +33,15 @@ static double cpu_ms(void) {
 }
 
 static void send_reply(void) {
-    for (size_t sent = 0; sent < unsent_size;) {
-        struct iovec rest = {unsent + sent, unsent_size - sent};
+    /* Emptied first, or a signal's handler would send the same lines again. */
+    const size_t whole = unsent_size;
+    unsent_size = 0;
+    for (size_t sent = 0; sent < whole;) {
+        struct iovec rest = {unsent + sent, whole - sent};
         ssize_t size = writev(ANSWER, &rest, 1);
         if (size <= 0) break;
         sent += (size_t)size;
     }
-    unsent_size = 0;
 }
 
 static void put_byte(char byte) {
@@ -110,12 +112,12 @@ __attribute__((weak)) const char *__asan_default_options(void) { return "detect_
 #endif
 #endif
 
-/* Start the reply's first line. Only the first thread to try may. */
-static int open_reply(const char *message) {
+/* Start the reply's summary. Only the first thread to try may. */
+static int open_summary(const char *message) {
     if (__atomic_exchange_n(&has_replied, 1, __ATOMIC_SEQ_CST)) return 0;
     if (!*remark && errno == EPERM) strcpy(remark, "a call failed: Operation not permitted");
-    double spent_ms = cpu_ms() - began_ms;
-    put("{\"time_ms\":");
+    double spent_ms = (ended_ms ? ended_ms : cpu_ms()) - began_ms;
+    put("\f{\"time_ms\":");
     put_digits(spent_ms > 0 ? (unsigned long long)(spent_ms * 1e3) : 0);
     put("e-3,\"message\":\"");
     put_escaped(message, strnlen(message, MAX_MESSAGE));
@@ -137,22 +139,33 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unu
     return frame_count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-/* Reply with no answer. A frame has an address for its function, which the judge looks up. */
+static void note_frames(void) {
+    frame_count = 0;
+    _Unwind_Backtrace(note_frame, NULL);
+}
+
+/* A frame has an address for its function, which the judge looks up. */
+static void put_frames(void) {
+    put(",\"frames\":[");
+    while (frame_count) {
+        put("[\"\",0,\"");
+        put_digits(frames[--frame_count]);
+        put(frame_count ? "\"]," : "\"]");
+    }
+    put("]");
+}
+
+/* End the reply with a failure, or with only the place that was reached. */
 static void report(const char *failure, const char *message) {
-    if (!open_reply(message)) return;
+    if (!open_summary(message)) return;
     if (failure) {
         put(",\"failure\":\"");
         put(failure);
         put_byte('"');
     }
-    _Unwind_Backtrace(note_frame, NULL);
-    put(",\"frames\":[");
-    while (frame_count--) {
-        put("[\"\",0,\"");
-        put_digits(frames[frame_count]);
-        put(frame_count ? "\"]," : "\"]");
-    }
-    put("]}");
+    note_frames();
+    put_frames();
+    put("}");
     send_reply();
     fflush(stdout);
 }
@@ -164,7 +177,7 @@ static void on_signal(int number) {
 }
 
 __attribute__((destructor)) static void end(void) {
-    if (!open_reply("")) return;
+    if (!open_summary("")) return;
     put("}");
     send_reply();
 }

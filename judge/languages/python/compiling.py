@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-import typing
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,9 +11,10 @@ from graphlib import CycleError, TopologicalSorter
 from types import CodeType
 
 from judge.languages.language import CompileError
-from judge.languages.python.failures import PYTHON_2
+from judge.languages.python.failures import PYTHON_2, SKIP
+from judge.languages.python.prelude import Predefined, predefined_for
+from judge.model.settings import PythonSettings
 
-_TYPING_NAMES = frozenset(typing.__all__)
 # Built into the launcher, or, for the last two, imported only for their effects.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
 _ERROR_OF_PYTHON_2 = re.compile("Missing parentheses|multiple exception|parameters cannot be par")
@@ -26,19 +26,20 @@ class Compiled:
     code: CodeType
     imports: frozenset[str]
     may_recurse: bool
+    predefined: Predefined
 
 
-def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
-    """Compile a file, with the names of `typing` that it uses predefined."""
+def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSettings) -> Compiled:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(data, name)
             nodes = list(_walk(tree, runs_as_main))
             imports = {module for node in nodes for module in _imported(node)}
-            if missing := _unbound_typing_names(nodes):
-                _import_first(tree, missing)
-                imports.add("typing")
+            if settings.ignore_top_level_errors:
+                _guard_statements(tree)
             code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
+            predefined = predefined_for(data, nodes, settings.prelude)
+            imports |= {module for module, _ in predefined.values()}
     except SyntaxError as error:
         # Not `error.text`, for which Python reads whatever file has the solution's name.
         lines = data.splitlines()[(error.lineno or 0) - 1 : error.lineno or 0]
@@ -56,7 +57,7 @@ def compile_file(name: str, data: bytes, runs_as_main: bool) -> Compiled:
         ) from None
     wanted = (module for module in imports if module not in _NEVER_PRELOADED)
     preloaded = frozenset(module for module in wanted if "__main__" not in module)
-    return Compiled(code, preloaded, _may_recurse(nodes))
+    return Compiled(code, preloaded, _may_recurse(nodes), predefined)
 
 
 def _walk(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:
@@ -115,18 +116,11 @@ def _names(tree: ast.AST) -> set[str]:
     return attributes | {node.id for node in nodes if isinstance(node, ast.Name)}
 
 
-def _unbound_typing_names(nodes: list[ast.AST]) -> list[str]:
-    used = {node.id for node in nodes if isinstance(node, ast.Name)} & _TYPING_NAMES
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom) and not node.col_offset:
-            used -= {alias.asname or alias.name for alias in node.names}
-    return sorted(used)
-
-
-def _import_first(tree: ast.Module, names: list[str]) -> None:
-    """Add `from typing import ...` after the docstring and `__future__`, moving no line."""
-    place = 0 if ast.get_docstring(tree, clean=False) is None else 1
-    while getattr(tree.body[place], "module", None) == "__future__":
-        place += 1
-    statement = ast.ImportFrom("typing", [ast.alias(name) for name in names], 0)
-    tree.body.insert(place, ast.fix_missing_locations(statement))
+def _guard_statements(tree: ast.Module) -> None:
+    """Put each top-level statement in a `try` whose handler calls the driver, moving no line."""
+    for place, statement in enumerate(tree.body):
+        is_docstring = not place and ast.get_docstring(tree, clean=False) is not None
+        if not is_docstring and getattr(statement, "module", None) != "__future__":
+            skip = ast.Call(ast.Name(SKIP, ast.Load()), [ast.Constant(statement.lineno)], [])
+            guard = ast.Try([statement], [ast.ExceptHandler(None, None, [ast.Expr(skip)])], [], [])
+            tree.body[place] = ast.fix_missing_locations(ast.copy_location(guard, statement))

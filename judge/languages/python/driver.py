@@ -12,22 +12,23 @@ import marshal
 import os
 import site
 import sys
-from _json import encode_basestring_ascii as quote
-from resource import RUSAGE_SELF, getrusage
 
-from judge.languages.python import failures, recursion, semaphores
-from judge.languages.python.encoding import Encoder, OversizedError, UnfitError
-from judge.sandbox.launcher.protocol import ANSWER, REQUEST
+from judge.languages.python import failures, nodes, recursion, replying, semaphores
+from judge.languages.python.calling import RETURN, Caller
+from judge.languages.python.encoding import OversizedError, UnfitError
+from judge.languages.python.replying import cpu_ms, crash, fail, finish, flush_streams, own_files
+from judge.sandbox.launcher.protocol import REQUEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType, FrameType
+    from types import CodeType
     from typing import Any, NoReturn
 
+    from judge.languages.python.prelude import Predefined
+
 _Module = type(sys)
-_write, _exit = os.write, os._exit
-_own_files: list[str] = []
+_MOST_NOTED = 3
 
 
 def prepare(preload: list[str]) -> None:
@@ -46,76 +47,102 @@ def prepare(preload: list[str]) -> None:
     site.setquit()
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(recursion.LIMIT)
-    _signal.signal(_signal.SIGXCPU, _reply_with_place)
+    _signal.signal(_signal.SIGXCPU, replying.on_time_up)
 
 
 def _warm_up() -> None:
     """Let the interpreter fill its caches for the driver's own code, or every child would."""
+    namespace: dict[str, Any] = {}
+    callee = (("encode",), "", None, ((RETURN, None),))
+    caller = Caller(namespace, ("Solution",), None, {"encode": callee}, (10_000, 1, 10))
+    namespace["Solution"] = type("Solution", (), {"encode": lambda _, values: values})
     for _ in range(30):
-        _flush()
-        _cpu_ms()
-        _find({"Solution": Encoder}, ("Solution",), ("absent",))
-        Encoder(max_bytes=100, max_depth=1, max_digits=10).encode([0.5, 1, "a", True])
+        flush_streams()
+        caller.answer([("encode", ([0.5, 1, "a", True],))])
+        replying.unsent.clear()
 
 
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     """Do once for a batch all that comes before the solution's first instruction."""
-    code, libraries, call, caps, may_recurse = marshal.loads(prelude)
+    code, predefined, libraries, plan, caps, may_recurse, switches = marshal.loads(prelude)
+    has_nodes, ignores_errors, ignores_prompts = switches
     if may_recurse:
         recursion.lift_cap()
-    _own_files.append(code.co_filename)
+    own_files.append(code.co_filename)
+    module = _Module("solution" if plan else "__main__")
+    module.__file__ = code.co_filename
+    namespace = vars(module)
+    namespace |= {"__builtins__": builtins, **_resolved(predefined)}
+    sys.modules[module.__name__] = module
     if libraries:
         _Libraries(libraries).install()
-    module = _Module("solution" if call else "__main__")
-    module.__file__ = code.co_filename
-    sys.modules[module.__name__] = module
-    namespace = vars(module)
-    namespace["__builtins__"] = builtins
-    encode = Encoder(*caps).encode
+    if has_nodes:
+        vars(builtins).update(nodes.PREDEFINED)
+    if ignores_errors:
+        namespace[failures.SKIP] = lambda line: _skip_statement(line, is_called=bool(plan))
+    if ignores_prompts:
+        read_line = builtins.input
+        builtins.input = lambda prompt="", /: read_line()
+    if not plan:
+        return lambda _: _run_script(code, namespace)
+    classes, constructor, callees = plan
+    caller = Caller(namespace, classes, constructor, callees, caps)
     read, loads = os.read, marshal.loads
 
-    def call_function(request_size: int) -> "NoReturn":
-        classes, names, message = call
-        args = loads(read(REQUEST, request_size))
-        began = _cpu_ms()
+    def serve(request_size: int) -> "NoReturn":
+        calls = loads(read(REQUEST, request_size))
+        began = cpu_ms()
         try:
             exec(code, namespace)
-            function = _find(namespace, classes, names)
-            if function is None:
-                _fail("missing", message)
-            answer = function(*args)
-            time_ms = _cpu_ms() - began
-            text = encode(answer)
-        except UnfitError as error:
-            _fail("unfit", str(error), time_ms=time_ms)
-        except OversizedError:
-            _fail("oversized", "", time_ms=time_ms)
         except BaseException as error:
-            _crash(error, _cpu_ms() - began, is_called=True)
-        _finish(f'{{"time_ms":{time_ms!r}}}\n{text}', 0)
+            crash(error, cpu_ms() - began, is_called=True)
+        finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
-    return call_function if call else lambda _: _run_script(code, namespace)
+    return serve
 
 
-def _find(
-    namespace: "dict[str, Any]", classes: tuple[str, ...], names: tuple[str, ...]
-) -> "Callable[..., Any] | None":
-    for class_name in classes:
-        if isinstance(owner := namespace.get(class_name), type):
-            for name in names:
-                if callable(getattr(owner, name, None)):
-                    return getattr(owner(), name)  # type: ignore[no-any-return]
-    for name in names:
-        if callable(function := namespace.get(name)):
-            return function  # type: ignore[no-any-return]
-    return None
+def _answer(caller: Caller, calls: "Any", loading_ms: float) -> float:
+    """Make a request's calls, and return the solution's time. A failure ends the process."""
+    try:
+        caller.answer(calls)
+    except BaseException as error:
+        time_ms = loading_ms + (cpu_ms() - caller.began if caller.began else 0)
+        if isinstance(error, UnfitError):
+            fail("unfit", str(error), time_ms=time_ms)
+        if isinstance(error, OversizedError):
+            fail("oversized", "", time_ms=time_ms)
+        crash(error, time_ms, is_called=True)
+    return loading_ms + caller.ended - caller.began
+
+
+def _resolved(predefined: "Predefined") -> "dict[str, Any]":
+    """The launcher has already imported the modules, or failed to."""
+    values = {}
+    for name, (module, member) in predefined.items():
+        if found := sys.modules.get(module):
+            values[name] = getattr(found, member, None) if member else found
+        else:
+            failures.unavailable[name] = module
+    return values
+
+
+def _skip_statement(line: int, is_called: bool) -> None:
+    """Note the exception that is being handled, unless it must end the process all the same."""
+    error = sys.exception()
+    assert error
+    if failures.is_refused_memory(error) or (isinstance(error, SystemExit) and not is_called):
+        raise
+    note = f"the statement at line {line} failed, and was skipped: {failures.summary(error)[:200]}"
+    os.write(2, f"{note}\n".encode(errors="replace"))
+    if len(replying.remarks) < _MOST_NOTED:
+        replying.remarks.append(note)
 
 
 def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     """Run a stdin/stdout program, and end it as the interpreter would."""
     namespace["__file__"] = sys.argv[0]  # For a checker, that is a real file.
     status = 0
-    began = _cpu_ms()
+    began = cpu_ms()
     try:
         exec(code, namespace)
     except SystemExit as stop:
@@ -123,28 +150,28 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
         if isinstance(stop.code, str):
             print(stop.code, file=sys.stderr)
     except BaseException as error:
-        _crash(error, _cpu_ms() - began, is_called=False)
+        crash(error, cpu_ms() - began, is_called=False)
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    _flush()
+    flush_streams()
     # Files and writers flush as they are freed, and may need the other globals to do it.
     for name in [name for name, value in namespace.items() if hasattr(type(value), "__del__")]:
         namespace.pop(name, None)
     namespace.clear()
     gc.collect()
-    _finish(f'{{"time_ms":{_cpu_ms() - began!r}}}', status & 0xFF)
+    finish(f'"time_ms":{cpu_ms() - began!r}', status & 0xFF)
 
 
 class _Libraries:
     """Imports the modules granted to the solution, which arrive already compiled."""
 
-    def __init__(self, codes: "dict[str, tuple[CodeType, bool]]") -> None:
-        self._codes = codes
+    def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]") -> None:
+        self._codes = {name: (*it[:2], _resolved(it[2])) for name, it in codes.items()}
 
     def install(self) -> None:
-        for name, (code, _) in self._codes.items():
-            _own_files.append(code.co_filename)
+        for name, (code, _, _) in self._codes.items():
+            own_files.append(code.co_filename)
             sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
 
@@ -158,52 +185,7 @@ class _Libraries:
         return None
 
     def exec_module(self, module: "Any") -> None:
-        code = self._codes[module.__name__][0]
+        code, _, predefined = self._codes[module.__name__]
+        vars(module).update(predefined)
         module.__file__ = os.path.abspath(code.co_filename)
         exec(code, module.__dict__)
-
-
-def _reply_with_place(_: int, frame: "FrameType | None") -> "NoReturn":
-    """The time is up, and the kill is coming: save what was printed, and the place reached."""
-    stack = []
-    while frame:
-        stack.append((frame, frame.f_lineno))
-        frame = frame.f_back
-    _fail("stopped", "", failures.own_frames(reversed(stack), _own_files))
-
-
-def _cpu_ms() -> float:
-    # `time.process_time` moves only in whole ticks while a CPU limit is set.
-    used = getrusage(RUSAGE_SELF)
-    return (used[0] + used[1]) * 1000
-
-
-def _crash(error: BaseException, time_ms: float, is_called: bool) -> "NoReturn":
-    _fail(*failures.describe(error, _own_files, is_called), time_ms)
-
-
-def _fail(
-    failure: str, message: str, frames: "failures.Frames | None" = None, time_ms: float = -1
-) -> "NoReturn":
-    listed = ",".join(f"[{quote(file)},{line},{quote(name)}]" for file, line, name in frames or ())
-    timing = f',"time_ms":{time_ms!r}' if time_ms >= 0 else ""
-    _finish(f'{{"failure":"{failure}","message":{quote(message)},"frames":[{listed}]{timing}}}', 1)
-
-
-def _finish(reply: str, status: int) -> "NoReturn":
-    """Leave at once, whatever threads the solution left running."""
-    try:
-        _flush()
-        unsent = reply.encode()
-        while unsent:
-            unsent = unsent[_write(ANSWER, unsent) :]
-    finally:
-        _exit(status)
-
-
-def _flush() -> None:
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-        try:  # noqa: SIM105
-            stream.flush()  # type: ignore[union-attr]
-        except Exception:
-            pass  # The solution has closed it, or put something else there.

@@ -27,6 +27,11 @@ class Encoder:
         # Holding each container keeps its id from being reused.
         self._done: dict[int, tuple[object, str]] = {}
 
+    def line(self, answer: "Any") -> str:
+        text = self.encode(answer)
+        self._done.clear()  # The next call may change what this one returned.
+        return text + "\n"
+
     def encode(self, value: "Any") -> str:
         kind = type(value)
         if kind is float:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _OUTER_FRAMES, _INNER_FRAMES = 5, 15
 _ENDS = 200
 """How much of each end of a deep stack is searched for the solution's frames."""
+SKIP = "__judge_skip__"
+"""What a top-level statement that has failed calls, under `ignore_top_level_errors`."""
 PYTHON_2 = "this looks like Python 2, and solutions run on Python 3"
 # What only Python 2 has, by the error that its use raises.
 _OF_PYTHON_2 = {
@@ -21,6 +23,8 @@ _OF_PYTHON_2 = {
     " uppercase setdefaultencoding",
     ImportError: "Queue StringIO cStringIO cPickle sets __builtin__",
 }
+unavailable: dict[str, str] = {}
+"""The names that could not be predefined, each with its module."""
 _GUARD = 'put it under `if __name__ == "__main__":`'
 
 
@@ -36,21 +40,45 @@ def describe(
     depth = len(stack)
     del stack[_ENDS:-_ENDS]
     frames = own_frames([(entry.tb_frame, entry.tb_lineno) for entry in stack], files)
-    text = _text(error)
-    message = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    message = summary(error)
     if isinstance(error, SystemExit):
-        message = f"called exit({text}) instead of returning"
-    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        message = f"called exit({_text(error)}) instead of returning"
+    if is_refused_memory(error):
         return "memory", message, frames
     codes = [it.tb_frame.f_code for it in stack if it.tb_frame.f_code.co_filename in files]
     cause = _cause(error, depth) or (_cause_in_call(error, codes) if is_called and codes else "")
     return "exception", f"{message}; {cause}" if cause else message, frames
 
 
+def summary(error: BaseException) -> str:
+    text = _text(error)
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def is_refused_memory(error: BaseException) -> bool:
+    return isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM
+
+
+def is_raised_by_call(error: BaseException) -> bool:
+    """Whether an exception, caught where the call was made, can meet a `raises`."""
+    if isinstance(error, SystemExit | RecursionError) or is_refused_memory(error):
+        return False
+    # With no frame of its own, the function did not take the arguments, and never ran.
+    has_run = bool(error.__traceback__ and error.__traceback__.tb_next)
+    return has_run or not isinstance(error, TypeError)
+
+
+def class_names(error: BaseException) -> list[str]:
+    names = [kind.__name__ for kind in type(error).__mro__[:-1]]
+    return names + ["IOError"] * isinstance(error, OSError)
+
+
 def _cause(error: BaseException, depth: int) -> str:
     for kind, names in _OF_PYTHON_2.items():
         if isinstance(error, kind) and getattr(error, "name", None) in names.split():
             return PYTHON_2
+    if isinstance(error, NameError) and (module := unavailable.get(error.name or "")):
+        return f"it comes from the package {module}, which is not installed beside the judge"
     if isinstance(error, ModuleNotFoundError):
         return (
             "a solution can import the standard library, packages installed beside the judge"

@@ -1,11 +1,12 @@
 """Python solutions run in a fork of the launcher, on the interpreter that runs the judge."""
 
-import keyword
 import marshal
 import platform
 import site
 import sys
 import sysconfig
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -13,23 +14,16 @@ from judge.languages import naming
 from judge.languages.catalogue import language_of
 from judge.languages.language import CompileError
 from judge.languages.python.compiling import Compiled, compile_file
-from judge.model.kinds import Function
+from judge.languages.python.stub import stub
+from judge.model.kinds import Call, Called
+from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source, SourceFile
 from judge.model.text import MAX_DIGITS
-from judge.model.types import MAX_DEPTH, Tag, Value
+from judge.model.types import MAX_DEPTH, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 
 # This version writes no back-references, so an argument's equal rows never arrive as one list.
 _MARSHAL_VERSION = 2
-_ANNOTATIONS = {
-    Tag.DOUBLE: "float",
-    Tag.LONG: "int",
-    Tag.BIGINT: "int",
-    Tag.CHAR: "str",
-    Tag.STRING: "str",
-    Tag.ANY: "Any",
-    Tag.ARRAY: "list[{}]",
-}
 
 
 class Python:
@@ -46,48 +40,69 @@ class Python:
         ]
         return repr((sys.version, installed))
 
-    def compile_program(self, source: Source, output_limit: int) -> Program:
-        return self._compile(source, (), output_limit)
+    def compile_program(
+        self, source: Source, settings: LanguageSettings, output_limit: int
+    ) -> Program:
+        return _compile(source, None, settings.python, output_limit)
 
-    def compile_function(self, source: Source, function: Function, output_limit: int) -> Program:
-        names = naming.class_names(function), naming.function_names(function)
-        return self._compile(source, (*names, naming.no_such_function(function)), output_limit)
+    def compile_function(
+        self, source: Source, called: Called, settings: LanguageSettings, output_limit: int
+    ) -> Program:
+        return _compile(source, called, settings.python, output_limit)
 
-    def _compile(self, source: Source, call: tuple[Value, ...], output_limit: int) -> Program:
-        """`call` is where the driver looks for the function, and what it says if that fails."""
-        main = compile_file(source.main.name, source.main.data, runs_as_main=not call)
-        modules = _modules(source.companions)
-        libraries = {name: _compile_library(file) for name, file in modules.items()}
-        imports = main.imports.union(*(library.imports for library in libraries.values()))
-        preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
-        codes = {
-            name: (library.code, PurePosixPath(modules[name].name).stem == "__init__")
-            for name, library in libraries.items()
-        }
-        caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
-        may_recurse = any(it.may_recurse for it in (main, *libraries.values()))
-        return Program(
-            command=(source.main.name,),
-            resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
-            prelude=marshal.dumps((main.code, codes, call, caps, may_recurse)),
-            readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
-        )
-
-    def request(self, function: Function, args: tuple[Value, ...]) -> bytes:
-        return marshal.dumps(args, _MARSHAL_VERSION)
+    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
+        return marshal.dumps(tuple(calls), _MARSHAL_VERSION)
 
     def program_stub(self) -> str:
         return Path(__file__).with_name("script.py.txt").read_text()
 
-    def function_stub(self, function: Function) -> str:
-        params = ", ".join(
-            f"{param.name}{'_' * keyword.iskeyword(param.name)}: {param.type.spelled(_ANNOTATIONS)}"
-            for param in function.params
+    def function_stub(self, called: Called) -> str:
+        return stub(called)
+
+
+def _compile(
+    source: Source, called: Called | None, settings: PythonSettings, output_limit: int
+) -> Program:
+    main = compile_file(source.main.name, source.main.data, not called, settings)
+    modules = _modules(source.companions)
+    libraries = {name: _compile_library(file, settings) for name, file in modules.items()}
+    imports = main.imports.union(*(library.imports for library in libraries.values()))
+    preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
+    codes = {
+        name: (it.code, PurePosixPath(modules[name].name).stem == "__init__", it.predefined)
+        for name, it in libraries.items()
+    }
+    caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
+    may_recurse = any(it.may_recurse for it in (main, *libraries.values()))
+    has_nodes = settings.prelude is Prelude.LEETCODE or bool(called and naming.node_tags(called))
+    switches = has_nodes, settings.ignore_top_level_errors, settings.ignore_prompts
+    plan = _plan(called) if called else None
+    return Program(
+        command=(source.main.name,),
+        resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
+        prelude=marshal.dumps(
+            (main.code, main.predefined, codes, plan, caps, may_recurse, switches)
+        ),
+        readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
+    )
+
+
+def _plan(called: Called) -> tuple[Value, ...]:
+    """Return what `calling.Caller` is made with."""
+    callees = {}
+    for function in called.functions:
+        shapes = tuple(param.type.fold(_shape) for param in function.params)
+        callees[function.name] = (
+            naming.function_names(called, function),
+            naming.no_such_function(called, function),
+            shapes if any(shapes) else None,
+            tuple((part, type_.fold(_shape)) for part, type_ in naming.answer_parts(function)),
         )
-        returns = function.returns.spelled(_ANNOTATIONS)
-        head = f"{function.name}(self{params and ', '}{params}) -> {returns}"
-        owner = naming.class_names(function)[0]
-        return f"class {owner}:\n    def {head}:\n        raise NotImplementedError\n"
+    return naming.class_names(called), called.constructor and called.constructor.name, callees
+
+
+def _shape(node: Type, parts: list[Value]) -> Value:
+    return (node.tag.value, tuple(parts)) if node.is_linked or any(parts) else None
 
 
 def _modules(companions: tuple[SourceFile, ...]) -> dict[str, SourceFile]:
@@ -106,9 +121,11 @@ def _module_name(file: SourceFile) -> str:
     return ".".join(PurePosixPath(file.name).with_suffix("").parts).removesuffix(".__init__")
 
 
-def _compile_library(file: SourceFile) -> Compiled:
+def _compile_library(file: SourceFile, settings: PythonSettings) -> Compiled:
     try:
-        return compile_file(file.name, file.data, runs_as_main=False)
+        return compile_file(
+            file.name, file.data, False, replace(settings, ignore_top_level_errors=False)
+        )
     except CompileError as error:
         message = f"{error.message}, in the library {file.name} at line {error.line}"
         raise CompileError(message, None, error.details) from None

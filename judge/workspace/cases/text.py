@@ -80,9 +80,8 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     format_, texts = format_of(problem.kind), []
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
-        lines += format_.input_lines(case.input)
+        lines += format_.case_lines(case.input, case.expected)
         lines += file_lines("files", case.files)
-        lines += [] if case.lacks_answer else format_.expected_lines(case.expected)
         lines += file_lines("expected_files", case.expected_files)
         lines += text_entry("note", case.note) if case.note else []
         if compare := differences(case.compare, problem.compare):

@@ -1,25 +1,37 @@
 """How each kind of problem is read from specs and cases, and written back."""
 
+from collections.abc import Callable
 from typing import Any
 
-from judge.model.diagnostic import Diagnostics
-from judge.model.kinds import Function, Kind, Stdio
+from judge.model.diagnostic import Diagnostics, InputError
+from judge.model.kinds import Function, Interface, Kind, Stdio
 from judge.workspace.kinds.format import KindFormat
 from judge.workspace.kinds.function import FunctionFormat, read_function
+from judge.workspace.kinds.interface import InterfaceFormat, read_interface
 from judge.workspace.kinds.stdio import StdioFormat
 from judge.workspace.yaml.nodes import Node
 
-KIND_READERS = {"function": read_function}
+KIND_READERS: dict[str, Callable[[Node, Diagnostics], Kind]] = {
+    "function": read_function,
+    "interface": read_interface,
+}
 """The spec's keys that state a kind. A spec with none of them is for stdin/stdout."""
-_FORMATS: dict[type, type[KindFormat[Any]]] = {Stdio: StdioFormat, Function: FunctionFormat}
+_FORMATS: dict[type, type[KindFormat[Any]]] = {
+    Stdio: StdioFormat,
+    Function: FunctionFormat,
+    Interface: InterfaceFormat,
+}
 
 
 def read_kind(fields: dict[str, Node], diagnostics: Diagnostics) -> Kind | None:
     """Return the kind that a spec's keys state, if they state one that can be read."""
-    for key, read in KIND_READERS.items():
-        if key in fields:
-            with diagnostics:
-                return read(fields[key], diagnostics)
+    stated = [key for key in fields if key in KIND_READERS]
+    with diagnostics:
+        if stated[1:]:
+            message = f"the spec has both '{stated[0]}' and '{stated[1]}'"
+            raise InputError(message, fields[stated[1]].key.line, "keep one of them")
+        if stated:
+            return KIND_READERS[stated[0]](fields[stated[0]], diagnostics)
     return None
 
 

@@ -10,9 +10,8 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
 from judge.model.suite import Absent, Case
-from judge.model.types import Type, Value
+from judge.model.types import Value
 from judge.workspace.yaml.nodes import Node
-from judge.workspace.yaml.values import read_value
 
 _Kind = TypeVar("_Kind", bound=Kind)
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=list).encode
@@ -43,11 +42,11 @@ class KindFormat(ABC, Generic[_Kind]):
         """Write the spec's keys that state the kind."""
 
     @abstractmethod
-    def input_lines(self, given: Value) -> list[str]:
-        """Write the keys of a case that hold its input."""
+    def case_lines(self, given: Value, expected: Value) -> list[str]:
+        """Write the keys of a case that hold its input, and its answer unless that is absent."""
 
-    @abstractmethod
-    def expected_lines(self, expected: Value) -> list[str]: ...
+    def input_lines(self, given: Value) -> list[str]:
+        return self.case_lines(given, Absent.ANSWER)
 
     @abstractmethod
     def shown(self, case: Case, limit: int) -> tuple[str, str]:
@@ -78,11 +77,6 @@ class KindFormat(ABC, Generic[_Kind]):
     @abstractmethod
     def stub(self, language: Language) -> str:
         """Return the text of a solution that has only its body left to write."""
-
-
-def read_expected(fields: Mapping[str, Node], type_: Type) -> Value:
-    node = fields.get("expected")
-    return Absent.ANSWER if node is None else read_value(node, type_, "expected")
 
 
 def case_keys(*own: str) -> tuple[str, ...]:

@@ -9,10 +9,10 @@ from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Stdio
-from judge.model.suite import Case
+from judge.model.suite import Absent, Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
-from judge.workspace.kinds.format import KindFormat, case_keys, read_expected
+from judge.workspace.kinds.format import KindFormat, case_keys
 from judge.workspace.yaml.emit import text_entry
 from judge.workspace.yaml.fields import read_fields
 from judge.workspace.yaml.nodes import Node
@@ -37,16 +37,15 @@ class StdioFormat(KindFormat[Stdio]):
             raise InputError("the case has 'args', but the spec has no function", node.line, help)
         required = ("input",) + ("expected",) * needs_answer
         fields = read_fields(node, "the case", _KEYS, diagnostics, required)
-        return fields, _read_input(fields["input"]), read_expected(fields, STRING)
+        given, stated = _read_input(fields["input"]), fields.get("expected")
+        return fields, given, read_value(stated, STRING, "expected") if stated else Absent.ANSWER
 
     def spec_lines(self) -> list[str]:
         return []
 
-    def input_lines(self, given: str | Path) -> list[str]:
-        return text_entry("input", case_text(given))
-
-    def expected_lines(self, expected: str | Path) -> list[str]:
-        return text_entry("expected", case_text(expected))
+    def case_lines(self, given: str | Path, expected: Value) -> list[str]:
+        answer = [] if expected is Absent.ANSWER else text_entry("expected", case_text(expected))
+        return text_entry("input", case_text(given)) + answer
 
     def shown(self, case: Case, limit: int) -> tuple[str, str]:
         return _start_of(case.input, limit), _start_of(case.expected, limit)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
-from judge.model.diagnostic import Diagnostics
+from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.problem import Comparison
 from judge.model.source import Source
 from judge.workspace.yaml.emit import inline, word
@@ -39,7 +39,8 @@ def differences(compare: Comparison, base: Comparison) -> dict[str, str]:
     written = {}
     for key in KEYS:
         if (value := getattr(compare, key)) != getattr(base, key):
-            written[key] = word(value.main.name) if isinstance(value, Source) else inline(value)
+            plain = value.main.name if isinstance(value, Source) else value
+            written[key] = word(plain) if isinstance(plain, str) else inline(plain)
             base = override(base, {key: value})
     return written
 
@@ -51,4 +52,16 @@ def _read_key(key: str, node: Node, find_checker: FindChecker) -> Any:
         return None if node.is_null else find_checker(read_text(node, key), node.line)
     if key == "checker_args":
         return tuple(read_text(item, "a checker's argument") for item in read_list(node, key))
+    if key == "unordered":
+        return _read_unordered(node)
     return read_flag(node, key)
+
+
+def _read_unordered(node: Node) -> bool | str:
+    if type(node.value) is str and node.value.lower() == "all":
+        return "all"
+    try:
+        return read_flag(node, "unordered")
+    except InputError:
+        help = "true ignores the order of the outermost array, and all ignores it at every depth"
+        raise InputError("unordered must be true, false or all", node.line, help) from None

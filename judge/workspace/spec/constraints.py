@@ -1,9 +1,7 @@
 """Read a spec's `constraints`, and refuse rules that make no sense for their types."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from decimal import Decimal
 from typing import Any
 
 from judge.model.constraints import Constraint
@@ -11,21 +9,33 @@ from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Param
 from judge.model.types import (
     ANY,
-    BOUNDS,
     CHAR,
     DOUBLE,
     INT,
     INTEGERS,
+    LIST_NODE,
+    SCALARS,
     STRING,
+    TREE_NODE,
+    Tag,
     Type,
     Value,
     array_of,
 )
+from judge.workspace.spec.bounds import read_interval
 from judge.workspace.yaml.fields import read_fields, read_flag, read_list, read_text, suggest
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
 
 _RULES = tuple(field.name for field in fields(Constraint))
+_ONLY_FOR = {
+    "items": (Tag.ARRAY, Tag.SET, Tag.LIST_NODE),
+    **dict.fromkeys(("keys", "values"), (Tag.MAP,)),
+    "parts": (Tag.TUPLE,),
+    **dict.fromkeys(("nodes", "depth", "search_tree"), (Tag.TREE_NODE,)),
+}
+_SAME_RULE = {(TREE_NODE, "length"): "nodes", (LIST_NODE, "nodes"): "length"}
+_WITHOUT_ORDER = (Tag.ANY, Tag.NULLABLE, Tag.MAP, Tag.SET, Tag.TREE_NODE)
 
 
 def read_constraints(
@@ -44,19 +54,31 @@ def read_constraints(
 def _read_constraint(
     node: Node, name: str, type_: Type, types: Mapping[str, Type], diagnostics: Diagnostics
 ) -> Constraint:
+    def inner(child: Node, suffix: str, part: Type) -> Constraint:
+        return _read_constraint(child, name + suffix, part, types, diagnostics)
+
     rules: dict[str, Any] = {}
-    for rule, child in read_fields(node, f"the constraint on {name}", _RULES, diagnostics).items():
+    whole, type_ = type_, type_.non_null
+    for key, child in read_fields(node, f"the constraint on {name}", _RULES, diagnostics).items():
         with diagnostics:
-            _check_applies(rule, child, name, type_)
-            if rule == "items":
-                rules[rule] = _read_constraint(child, f"{name}[]", type_.item, types, diagnostics)
+            rule = _SAME_RULE.get((type_, key), key)
+            _check_applies(rule, child, name, whole)
+            if rule in rules:
+                raise InputError("length and nodes say the same", child.line, "keep one of them")
+            if rule in ("items", "keys"):
+                rules[rule] = inner(child, "[]" if rule == "items" else "'s keys", type_.item)
+            elif rule == "values":
+                rules[rule] = inner(child, "'s values", type_.parts[1])
+            elif rule == "parts":
+                each = enumerate(zip(_read_parts(child, type_), type_.parts, strict=True))
+                rules[rule] = tuple(inner(it, f"[{index}]", part) for index, (it, part) in each)
             else:
-                rules[rule] = _read_rule(rule, child, type_.innermost, types)
+                rules[rule] = _read_rule(rule, child, _scalar_in(type_), types)
     return Constraint(**rules)
 
 
 def _check_applies(rule: str, node: Node, name: str, type_: Type) -> None:
-    fitting = [other for other in _RULES if _applies(other, type_)]
+    fitting = [other for other in _RULES if _applies(other, type_.non_null)]
     if rule not in fitting:
         raise InputError(
             f"'{rule}' does not apply to {name}, which is of type {type_}",
@@ -66,32 +88,53 @@ def _check_applies(rule: str, node: Node, name: str, type_: Type) -> None:
 
 
 def _applies(rule: str, type_: Type) -> bool:
-    scalar = type_.innermost
+    scalar = _scalar_in(type_)
+    is_sequence = type_.is_array or type_ in (STRING, LIST_NODE)
+    if rule in _ONLY_FOR:
+        return type_.tag in _ONLY_FOR[rule]
     if rule == "range":
         return scalar in INTEGERS or scalar == DOUBLE
     if rule == "chars":
         return scalar in (CHAR, STRING)
-    if rule == "items":
-        return type_.is_array
+    if rule == "one_of":
+        return scalar in SCALARS and scalar != ANY
     if rule == "rectangular":
-        return type_.is_array and _has_length(type_.item)
-    if rule in ("length", "same_length"):
-        return _has_length(type_)
-    return scalar != ANY and (rule == "one_of" or _has_length(type_))
+        return type_.is_array and (type_.item.is_array or type_.item in (STRING, LIST_NODE))
+    if rule == "distinct":
+        return (is_sequence or type_ == TREE_NODE) and not type_.contains(Tag.ANY)
+    if rule == "sorted":
+        has_order = not type_.parts or not type_.item.non_null.contains(*_WITHOUT_ORDER)
+        return is_sequence and has_order
+    return _has_length(type_)
+
+
+def _scalar_in(type_: Type) -> Type:
+    """Return what `range`, `chars` and `one_of` speak of. They stop at a map or a tuple."""
+    has_items = type_.is_linked or type_.tag in (Tag.ARRAY, Tag.SET, Tag.NULLABLE)
+    return _scalar_in(type_.item) if has_items else type_
 
 
 def _has_length(type_: Type) -> bool:
-    return type_.is_array or type_ == STRING
+    return type_.non_null.tag in (Tag.ARRAY, Tag.STRING, Tag.SET, Tag.MAP, Tag.LIST_NODE)
+
+
+def _read_parts(node: Node, type_: Type) -> list[Node]:
+    if len(parts := read_list(node, "parts")) != len(type_.parts):
+        help = "give the rules for each part in order, with {} for one that has none"
+        raise InputError(f"parts must have {len(type_.parts)} items", node.line, help)
+    return parts
 
 
 def _read_rule(rule: str, node: Node, scalar: Type, types: Mapping[str, Type]) -> Value:
     if rule == "range":
-        return _read_interval(node, rule, scalar)
-    if rule == "length":
+        return read_interval(node, rule, scalar)
+    if rule in ("length", "nodes", "depth"):
         both = Node([node, node], node.line) if type(node.value) is str else node
-        low, high = _read_interval(both, rule, INT)
+        low, high = read_interval(both, rule, INT)
         if low < 0:
-            raise InputError("a length cannot be negative", node.line)
+            raise InputError(
+                f"{'a length' if rule == 'length' else rule} cannot be negative", node.line
+            )
         return low, high
     if rule == "chars":
         if not (chars := read_text(node, rule)):
@@ -102,31 +145,9 @@ def _read_rule(rule: str, node: Node, scalar: Type, types: Mapping[str, Type]) -
             raise InputError("one_of is empty, so no value is allowed", node.line)
         return tuple(choices)
     if rule == "same_length":
-        sized = [name for name, type_ in types.items() if _has_length(type_)]
+        sized = [name.rpartition(".")[2] for name, type_ in types.items() if _has_length(type_)]
         if (other := read_text(node, rule)) not in sized:
-            help = suggest(other, sized, "arrays and strings")
+            help = suggest(other, dict.fromkeys(sized), "arrays and strings")
             raise InputError("same_length must name an array or string parameter", node.line, help)
         return other
     return read_flag(node, rule)
-
-
-def _read_interval(node: Node, rule: str, scalar: Type) -> tuple[Value, Value]:
-    ends = read_list(node, rule)
-    if len(ends) != 2:
-        raise InputError(f"{rule} must have two ends", node.line, "write [lowest, highest]")
-    low, high = (_read_bound(end, f"an end of {rule}", scalar) for end in ends)
-    if not low <= high:
-        raise InputError(f"{rule} allows nothing", node.line, "write [lowest, highest]")
-    return low, high
-
-
-def _read_bound(node: Node, what: str, scalar: Type) -> Value:
-    """Read an end of an interval. Even for integers, people write these as `1e9` and `.inf`."""
-    text = read_text(node, what)
-    if scalar in BOUNDS and re.fullmatch(r"[-+]?\.?inf", text):
-        return BOUNDS[scalar][text[0] != "-"]
-    if scalar in INTEGERS and re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?[eE]\+?[0-9]{1,4}", text):
-        whole = Decimal(text).to_integral_value()
-        if whole == Decimal(text):
-            node = Node(f"{whole:f}", node.line)
-    return read_value(node, scalar, what)

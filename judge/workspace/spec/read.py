@@ -8,6 +8,7 @@ from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Stdio
 from judge.model.limits import Limits
 from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.types import INT
 from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds import KIND_READERS, read_kind
@@ -19,6 +20,7 @@ from judge.workspace.spec.groups import GroupReader, read_answers
 from judge.workspace.spec.limits import read_limits
 from judge.workspace.spec.mentions import Mention, read_mention, read_mentions
 from judge.workspace.spec.programs import PROGRAM_KEYS, FindProgram, read_program_key
+from judge.workspace.spec.settings import LANGUAGE_KEYS, with_settings
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose
 from judge.workspace.yaml.nodes import Node, parse
 from judge.workspace.yaml.values import read_value
@@ -38,6 +40,7 @@ _SECTIONS = (
     "groups",
     "expectations",
     *PROGRAM_KEYS,
+    *LANGUAGE_KEYS,
 )
 
 
@@ -114,6 +117,9 @@ def read_spec_node(
                 spec["required_groups"] = tuple(reader.required)
             elif key == "expectations":
                 spec[key] = read_expectations(node, diagnostics)
+            elif key in LANGUAGE_KEYS:
+                settings = problem.get("settings", DEFAULT_SETTINGS)
+                problem["settings"] = with_settings(settings, key, node, diagnostics)
             elif key in PROGRAM_KEYS:
                 problem[key] = read_program_key(key, node, find_program, diagnostics)
     # A spec with errors may have lost the key that states its kind.

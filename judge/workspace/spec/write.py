@@ -14,6 +14,7 @@ from judge.workspace.spec.expectations import expectation_lines
 from judge.workspace.spec.groups import group_lines
 from judge.workspace.spec.limits import limit_entries
 from judge.workspace.spec.programs import program_lines
+from judge.workspace.spec.settings import settings_lines
 from judge.workspace.yaml.emit import flow, inline, section, text_entry, word
 
 
@@ -41,6 +42,7 @@ def spec_text(
         lines.append(f"limits: {flow(limits)}")
     if compare := differences(problem.compare, Comparison()):
         lines.append(f"compare: {flow(compare)}")
+    lines += settings_lines(problem.settings)
     lines += program_lines(problem)
     if problem.answers is not Answers.CASES:
         lines.append(f"answers: {problem.answers}")
@@ -53,12 +55,24 @@ def spec_text(
 
 
 def _constraint(name: str, constraint: Constraint) -> list[str]:
-    rules = {
-        field.name: word(value) if field.name == "same_length" else inline(value)
-        for field in fields(Constraint)
-        if field.name != "items" and (value := getattr(constraint, field.name)) != field.default
-    }
-    if constraint.items is None:
+    """One with rules for its parts is written as a block."""
+    inner = {key: rule for key in ("items", "keys", "values") if (rule := getattr(constraint, key))}
+    rules = _rules(constraint)
+    if not inner:
         return [f"{word(name)}: {flow(rules)}"]
-    lines = [f"{key}: {text}" for key, text in rules.items()]
-    return section(word(name), lines + _constraint("items", constraint.items))
+    lines = [f"{key}: {text}" for key, text in rules.items() if key not in inner]
+    return section(word(name), lines + [x for it in inner.items() for x in _constraint(*it)])
+
+
+def _rules(constraint: Constraint) -> dict[str, str]:
+    written = {}
+    for field in fields(Constraint):
+        if (value := getattr(constraint, field.name)) == field.default:
+            continue
+        if field.name == "parts":
+            written[field.name] = f"[{', '.join(flow(_rules(part)) for part in value)}]"
+        elif isinstance(value, Constraint):
+            written[field.name] = flow(_rules(value))
+        else:
+            written[field.name] = word(value) if field.name == "same_length" else inline(value)
+    return written

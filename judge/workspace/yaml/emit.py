@@ -5,9 +5,11 @@ import re
 import textwrap
 
 from judge.model.text import format_integer, render
-from judge.model.types import CHAR, STRING, Tag, Type, Value
+from judge.model.types import SCALARS, STRING, Tag, Type, Value
 
 WIDTH = 100
+_LONGEST_KEY = 200
+"""YAML needs a `?` before a key of more than 1,024 bytes."""
 
 _BARE = re.compile(r"[A-Za-z_](?:[\w .()/+-]*[\w.()])?", re.ASCII).fullmatch
 # Quoted although the judge would read them rightly, because other YAML readers would not.
@@ -28,7 +30,14 @@ def inline(value: Value) -> str:
     if isinstance(value, str):
         is_simple = value.isprintable() and '"' not in value and "\\" not in value
         return f'"{value if is_simple else "".join(map(_escaped, value))}"'
-    return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(_entry(key, item) for key, item in value.items()) + "}"
+    return f"[{', '.join(map(inline, sorted(value) if isinstance(value, set) else value))}]"
+
+
+def _entry(key: Value, value: Value) -> str:
+    text = inline(key)
+    return f"{'? ' * (len(text) > _LONGEST_KEY)}{text}: {inline(value)}"
 
 
 def word(text: str) -> str:
@@ -64,6 +73,9 @@ def value_entry(key: str, value: Value, type_: Type) -> list[str]:
     """Write a typed value under a key, with a board or a table one row to a line."""
     if type_.contains(Tag.ANY):
         return [f"{key}: {_literal(render(value, type_))}"]
+    type_ = type_.non_null
+    if value is None:
+        return [f"{key}: null"]
     if type_ == STRING and "\n" in value:
         return text_entry(key, value)
     if _has_rows(value, type_):
@@ -77,6 +89,8 @@ def _has_rows(value: Value, type_: Type) -> bool:
         return False
     if type_.item.is_array:
         return True
+    if type_.item.parts or type_.item.is_linked:
+        return type_.item.non_null not in SCALARS and len(inline(value)) > WIDTH - 20
     if type_.item != STRING:
         return False
     is_board = len(set(map(len, value))) == 1 and (len(value[0]) > 1 or len(value) < 4)
@@ -95,7 +109,7 @@ def _rows(value: Value, type_: Type) -> list[str]:
 def _wrapped(value: Value, type_: Type) -> list[str]:
     """Write a value in flow style, breaking a long run of numbers. A row of cells stays whole."""
     text = inline(value)
-    if len(text) <= 2 * WIDTH or not type_.is_array or type_.innermost in (STRING, CHAR):
+    if len(text) <= 2 * WIDTH or type_ in SCALARS or type_.contains(Tag.STRING, Tag.CHAR, Tag.MAP):
         return [text]
     return textwrap.wrap(text, WIDTH - 20, break_long_words=False, break_on_hyphens=False)
 

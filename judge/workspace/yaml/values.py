@@ -1,118 +1,117 @@
 """Read a node as a value of its declared type, whatever YAML would have guessed."""
 
-import math
-import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
-from judge.model.conformance import MisfitError, conform, subscripts
+from judge.model.conformance import MisfitError, Steps, conform
 from judge.model.diagnostic import InputError, quoted
-from judge.model.text import MAX_DIGITS, parse_integer
+from judge.model.text import count
+from judge.model.trees import orphan_in, trimmed
 from judge.model.types import (
-    BIGINT,
-    BOOL,
-    BOUNDS,
+    ANY,
     CHAR,
-    DOUBLE,
     INT,
-    LONG,
+    LIST_NODE,
     STRING,
+    TREE_NODE,
     Tag,
     Type,
     Value,
+    array_of,
+    nullable,
 )
 from judge.workspace.yaml.literals import LiteralError, parse_literal
 from judge.workspace.yaml.nodes import LongListNode, Node, nodes_of
 from judge.workspace.yaml.runs import ItemRun
+from judge.workspace.yaml.scalars import SCALAR_READERS, MisreadError
 from judge.workspace.yaml.syntax import QUOTE_IT
 
-_DIGITS = "[0-9]+(?:_[0-9]+)*"
-_INTEGER = re.compile(f"[-+]?{_DIGITS}").fullmatch
-_DECIMAL = re.compile(
-    rf"[-+]?(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]+)?"
-).fullmatch
-_SPECIAL = re.compile(r"[-+]?\.?(?:inf|infinity|nan)", re.IGNORECASE | re.ASCII).fullmatch
-_BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _BLANK_HELP = 'write "" for empty text, and put text in quotes if it starts with # or &'
 _Read: TypeAlias = Callable[[Node], Value]
 _LITERAL_HELP = "write a Python literal inside YAML's quotes, such as \"'text'\" or \"[(1, 'a')]\""
 
 
-class _Misread(Exception):
-    """A part of a value is not of its type. The path to it is filled in on the way out."""
-
-    wanted: Type
-
-    def __init__(self, reason: str = "", help: str = "") -> None:
-        self.reason, self.help = reason, help
-        self.path: list[int] = []
-
-    def of(self, wanted: Type) -> Self:
-        self.wanted = wanted
-        return self
+_FORMS_HELP = {
+    Tag.ARRAY: "write a list, such as [a, b], or [] for an empty one",
+    Tag.SET: "write a list, such as [a, b], or [] for an empty set",
+    Tag.MAP: "write a mapping, such as {a: 1, b: 2}, or {} for an empty one",
+    Tag.TUPLE: "write its parts as a list, such as [a, b]",
+    Tag.LIST_NODE: "write its values as a list, such as [1, 2, 3], or [] for an empty one",
+    Tag.TREE_NODE: "write its values level by level, such as [1, null, 2], or [] for an empty one",
+}
 
 
 def read_value(node: Node, type_: Type, what: str) -> Value:
     """Return the value, or raise an error that calls it `what`."""
-    if (read := _reader(type_)) is None:
-        return _read_any(node, type_, what)
     try:
-        return read(node)
-    except _Misread as misread:
-        path = tuple(misread.path)
-        part = part_of(node, path)
-        wanted = misread.wanted
-        message = f"{what}{subscripts(path)} must be of type {wanted}"
-        if misread.reason:
-            detail = f": {quoted(part.value)}"
-            raise InputError(
-                f"{message}, and {misread.reason}", part.line, misread.help, detail
-            ) from None
-        if wanted.is_array:
-            help = "write a list, such as [a, b], or [] for an empty one"
-        elif wanted in (STRING, CHAR):
-            help = _BLANK_HELP if part.is_blank else QUOTE_IT
-        else:
-            help = "give one value, or change the type in the spec"
-        raise InputError(f"{message}, and is {part.kind}", part.line, help) from None
+        return _reader(type_)(node)
+    except MisreadError as misread:
+        raise _explained(misread, what) from None
+    except LiteralError as error:
+        detail = f": {quoted(error.rest)}" if error.rest else ""
+        message = f"{what} is not a Python literal: {error.reason}"
+        raise InputError(message, node.line, _LITERAL_HELP, detail) from None
+    except MisfitError as misfit:
+        if type_.contains(Tag.MAP):  # Its path would show a hidden case's keys.
+            raise InputError(f"{what} is not a {type_}", node.line, "", f": {misfit}") from None
+        raise InputError(f"{what} is {misfit}", node.line) from None
 
 
-def part_of(node: Node, path: tuple[int, ...]) -> Node:
-    """Follow indices for as long as they lead into lists."""
-    for index in path:
+def _explained(misread: MisreadError, what: str) -> InputError:
+    part, wanted = misread.part, misread.wanted
+    path = "".join(f"[{step}]" for step in misread.path)
+    message = f"{what}{path} must be of type {wanted}"
+    if misread.reason:
+        detail = f": {quoted(part.value)}" if type(part) is Node and type(part.value) is str else ""
+        return InputError(f"{message}, and {misread.reason}", part.line, misread.help, detail)
+    if wanted in (STRING, CHAR):
+        help = _BLANK_HELP if part.is_blank else QUOTE_IT
+    else:
+        help = _FORMS_HELP.get(wanted.tag, "give one value, or change the type in the spec")
+    return InputError(f"{message}, and is {part.kind}", part.line, help)
+
+
+def part_of(node: Node, path: Steps) -> Node:
+    """Follow a path for as long as it leads into lists and mappings."""
+    for step in path:
         if isinstance(node, LongListNode):
-            node = node.item(index)
+            node = node.item(step)
         elif type(node.value) is list:
-            node = node.value[index]
+            node = node.value[step]
+        elif type(node.value) is dict and str(step) in node.value:
+            node = node.value[str(step)]
+        else:
+            break
     return node
 
 
 @lru_cache(maxsize=256)
-def _reader(type_: Type) -> _Read | None:
-    """Return None for a type that is read whole, as a Python literal."""
-
+def _reader(type_: Type) -> _Read:
     def combine(node: Type, parts: list[_Read]) -> _Read:
-        if node.is_array:
-            return partial(_array, node, parts[0])
-        return partial(_scalar, node, _SCALARS[node])
+        if node.innermost == ANY:
+            return partial(_literal, node)
+        if node in SCALAR_READERS:
+            return partial(_scalar, node, SCALAR_READERS[node])
+        read = partial(_CONTAINERS[node.tag], node, *parts)
+        return partial(_literal_or, node, read) if node.contains(Tag.ANY) else read
 
-    return None if type_.contains(Tag.ANY) else type_.fold(combine)
+    return type_.fold(combine)
 
 
 def _scalar(type_: Type, read_text: Callable[[str], Value], node: Node) -> Value:
     try:
         if type(node) is not Node or type(node.value) is not str or not (node.value or node.style):
-            raise _Misread
+            raise MisreadError
         return read_text(node.value)
-    except _Misread as misread:
-        raise misread.of(type_) from None
+    except MisreadError as misread:
+        raise misread.of(type_, node) from None
 
 
 def _array(type_: Type, read_item: _Read, node: Node) -> Value:
     parts: Any = node.parts if type(node) is LongListNode else node.value
     if type(parts) is not list:
-        raise _Misread().of(type_)
+        raise MisreadError().of(type_, node)
     items: list[Value] = []
     try:
         for part in parts:
@@ -120,83 +119,109 @@ def _array(type_: Type, read_item: _Read, node: Node) -> Value:
                 items.append(read_item(part))
                 continue
             try:
-                items += conform(part.decode(), type_)
+                items += conform(part.decode(), array_of(_VALUES_OF.get(type_) or type_.item))
             except MisfitError:
                 # It may yet be right, as an unquoted 7 is for a string.
                 for item in nodes_of(part):
                     items.append(read_item(item))
-    except _Misread as misread:
+    except MisreadError as misread:
         misread.path.insert(0, len(items))
         raise
     return items
 
 
-def _bigint(text: str) -> int:
-    if not _INTEGER(text):
-        raise _Misread("is not a whole number", "write it in decimal digits alone, such as -12")
+def _nullable(type_: Type, read: _Read, node: Node) -> Value:
+    return None if node.is_null else read(node)
+
+
+def _map(type_: Type, read_key: _Read, read: _Read, node: Node) -> Value:
+    if type(node) is not Node or type(node.value) is not dict:
+        raise MisreadError().of(type_, node)
+    entries = {}
+    for child in node.value.values():
+        try:
+            key = read_key(child.key)
+        except MisreadError as misread:
+            reason = f"has a key that {misread.reason or 'is empty'}"
+            raise MisreadError(reason, misread.help).of(type_, child.key) from None
+        if key in entries or key != key:
+            reason = "has a key twice" if key in entries else "has a key that is NaN"
+            raise MisreadError(reason, "remove it").of(type_, child.key)
+        try:
+            entries[key] = read(child)
+        except MisreadError as misread:
+            misread.path.insert(0, "...")
+            raise
+    return entries
+
+
+def _set(type_: Type, read_member: _Read, node: Node) -> Value:
+    if node.kind == "a mapping" and all(child.is_blank for child in node.value.values()):
+        node = Node([child.key for child in node.value.values()], node.line)  # As in {1, 2}.
+    members = set()
+    for index, member in enumerate(_array(type_, read_member, node)):
+        if member in members or member != member:
+            reason = "has a member twice" if member in members else "has a member that is NaN"
+            raise MisreadError(reason, "remove it").of(type_, part_of(node, (index,)))
+        members.add(member)
+    return members
+
+
+def _tuple(type_: Type, *readers_and_node: Any) -> Value:
+    *readers, node = readers_and_node
+    if type(node.value) is not list:
+        raise MisreadError().of(type_, node)
+    if len(node.value) != len(readers):
+        help = f"write a list of {count(len(readers), 'value')}"
+        raise MisreadError(f"has {count(len(node.value), 'part')}", help).of(type_, node)
+    parts: list[Value] = []
     try:
-        return parse_integer(text.replace("_", ""))
-    except ValueError:
-        raise _Misread(f"has more than {MAX_DIGITS:,} digits") from None
+        for read, child in zip(readers, node.value, strict=True):
+            parts.append(read(child))
+    except MisreadError as misread:
+        misread.path.insert(0, len(parts))
+        raise
+    return tuple(parts)
 
 
-def _bounded(scalar: Type, wider: Type) -> Callable[[str], int]:
-    low, high = BOUNDS[scalar]
-
-    def read(text: str) -> int:
-        is_short = len(text) < 20 and text.isdigit() and text.isascii()
-        if low <= (number := int(text) if is_short else _bigint(text)) <= high:
-            return number
-        help = f"{scalar} holds {low} to {high}; the type {wider} holds more"
-        raise _Misread("is out of its range", help)
-
-    return read
+def _linked(type_: Type, node: Node) -> Value:
+    if node.is_null and not node.is_blank:
+        return []
+    return _array(type_, _reader(_VALUES_OF[type_]), node)
 
 
-def _double(text: str) -> float:
-    if _DECIMAL(text):
-        if math.isinf(number := float(text)):
-            raise _Misread("is out of its range", "write .inf for infinity")
-        return number
-    if _SPECIAL(text):
-        return float(text.replace(".", ""))
-    raise _Misread("is not a number", "write it like 3, 0.5, 1e-9, .inf or nan")
+def _tree(type_: Type, node: Node) -> Value:
+    values = _linked(type_, node)
+    if (index := orphan_in(values)) is not None:
+        help = "go level by level, and give children, or nulls, only for nodes that are there"
+        reason = f"its node at [{index}] has no parent"
+        raise MisreadError(reason, help).of(type_, part_of(node, (index,)))
+    return trimmed(values)
 
 
-def _bool(text: str) -> bool:
-    if (truth := _BOOLS.get(text.lower())) is None:
-        raise _Misread("is neither true nor false", "write true or false")
-    return truth
-
-
-def _char(text: str) -> str:
-    if len(text) != 1:
-        raise _Misread("is not one character", "the type string holds any number of them")
-    return text
-
-
-_SCALARS: dict[Type, Callable[[str], Value]] = {
-    INT: _bounded(INT, LONG),
-    LONG: _bounded(LONG, BIGINT),
-    BIGINT: _bigint,
-    DOUBLE: _double,
-    BOOL: _bool,
-    CHAR: _char,
-    STRING: str,
+_VALUES_OF = {LIST_NODE: INT, TREE_NODE: nullable(INT)}
+_CONTAINERS: dict[Tag, Callable[..., Value]] = {
+    Tag.ARRAY: _array,
+    Tag.NULLABLE: _nullable,
+    Tag.MAP: _map,
+    Tag.SET: _set,
+    Tag.TUPLE: _tuple,
+    Tag.LIST_NODE: _linked,
+    Tag.TREE_NODE: _tree,
 }
 
 
-def _read_any(node: Node, type_: Type, what: str) -> Value:
-    try:
-        is_text = type(node) is Node and type(node.value) is str
-        text = node.value if is_text else _literal_text(node)
-        return conform(parse_literal(text), type_)
-    except LiteralError as error:
-        detail = f": {quoted(error.rest)}" if error.rest else ""
-        message = f"{what} is not a Python literal: {error.reason}"
-        raise InputError(message, node.line, _LITERAL_HELP, detail) from None
-    except MisfitError as misfit:
-        raise InputError(f"{what} is {misfit}", node.line) from None
+def _literal(type_: Type, node: Node) -> Value:
+    if hasattr(node, "data"):  # A program gave the value itself, so a string is no literal.
+        return conform(node.data, type_)
+    is_text = type(node) is Node and type(node.value) is str
+    return conform(parse_literal(node.value if is_text else _literal_text(node)), type_)
+
+
+def _literal_or(type_: Type, read: _Read, node: Node) -> Value:
+    """What has `any` in it may be one literal, or be written as YAML down to its literals."""
+    is_text = type(node) is Node and type(node.value) is str and not node.is_null
+    return _literal(type_, node) if is_text else read(node)
 
 
 def _literal_text(node: Node | ItemRun) -> str:

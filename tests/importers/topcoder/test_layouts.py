@@ -12,7 +12,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.types import Type
+from judge.model.type_syntax import parse_type
 from tests.importers.topcoder.statements import SAVED, cases, read, text
 
 FILES = {path.name: path.read_text(encoding="utf-8") for path in sorted(SAVED.iterdir())}
@@ -64,8 +64,8 @@ def test_every_layout_gives_the_same_problem(layout, saving):
     params = {"labels": "string[]", "room": "long", "mark": "char"}
     assert statement.function == Function(
         "fit",
-        tuple(Param(name, Type.parse(type_)) for name, type_ in params.items()),
-        Type.parse("double[]"),
+        tuple(Param(name, parse_type(type_)) for name, type_ in params.items()),
+        parse_type("double[]"),
         "XMLShelf2",
     )
     assert statement.limits == Limits(time=1.5, memory=64 * MB)

@@ -6,6 +6,7 @@ from tests.languages.judged import results
 from tests.workspaces import Workspace
 
 pytest.register_assert_rewrite("tests.languages.conformance.suite")
+pytest.register_assert_rewrite("tests.languages.conformance.interfaces")
 
 
 @pytest.fixture(scope="class")

@@ -11,7 +11,7 @@ import pytest
 
 from judge.languages.catalogue import language_named, language_of
 from judge.model.kinds import Function, Param, Stdio
-from judge.model.types import Type
+from judge.model.type_syntax import parse_type
 from judge.sandbox.confinement import Confinement
 from judge.workspace.kinds import format_of
 from tests.languages.judged import problem
@@ -124,9 +124,13 @@ class Functions(Programs):
     statement_end = ";"
 
     def echo(self, type_):
-        """Finish the stub of a function that returns its argument."""
-        function = Function("echo", (Param("value", Type.parse(type_)),), Type.parse(type_))
-        return re.sub("(throw|raise) .*", f"return value{self.statement_end}", self.stub(function))
+        return self.finished(
+            Function("echo", (Param("value", parse_type(type_)),), parse_type(type_))
+        )
+
+    def finished(self, called):
+        """Finish a stub, so that each function returns its argument."""
+        return re.sub("(throw|raise) .*", f"return value{self.statement_end}", self.stub(called))
 
     def files(self, root, port):
         given = {
@@ -152,7 +156,7 @@ class Functions(Programs):
             files |= problem(echo_name(type_), cases, function, compare={"tolerance": 0})
             files[f"solutions/{echo_name(type_)}/echo{self.suffix}"] = self.echo(type_).encode()
         files[f"solutions/echo_bool/other{self.suffix}"] = self.stub(
-            Function("other", (), Type.parse("int"))
+            Function("other", (), parse_type("int"))
         ).encode()
         files |= problem(
             "mistyped",

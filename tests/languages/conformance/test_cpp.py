@@ -1,8 +1,8 @@
-from tests.languages.conformance import suite
+from tests.languages.conformance import interfaces
 from tests.languages.judged import needs
 
 
 @needs("cpp")
-class TestCpp(suite.Functions):
+class TestCpp(interfaces.Interfaces):
     suffix = ".cpp"
     source_suffix = ".c"

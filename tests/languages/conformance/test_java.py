@@ -1,7 +1,7 @@
-from tests.languages.conformance import suite
+from tests.languages.conformance import interfaces
 from tests.languages.judged import needs
 
 
 @needs("java")
-class TestJava(suite.Functions):
+class TestJava(interfaces.Interfaces):
     suffix = ".java"

@@ -1,7 +1,7 @@
-from tests.languages.conformance import suite
+from tests.languages.conformance import interfaces
 from tests.languages.judged import needs
 
 
 @needs("javascript")
-class TestJavaScript(suite.Functions):
+class TestJavaScript(interfaces.Interfaces):
     suffix = ".js"

@@ -1,8 +1,8 @@
-from tests.languages.conformance import suite
+from tests.languages.conformance import interfaces
 from tests.languages.judged import needs
 
 
 @needs("python")
-class TestPython(suite.Functions):
+class TestPython(interfaces.Interfaces):
     suffix = ".py"
     statement_end = ""

@@ -101,7 +101,7 @@ def test_main_may_be_in_any_class_and_hand_over_to_a_thread(tmp_path):
             public static void main(String... arguments) {
                 new Thread(null, new Start(), "deep", 1 << 28).start();
             }
-            public void run() { System.out.println(100 / new Hasher(System.in).nextInt()); }
+            public void run() { System.out.println(100 / new Scanner(System.in).nextInt()); }
         }
         """
     crashing = program.replace("100 /", "1 / 0 /")

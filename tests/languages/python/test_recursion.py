@@ -3,6 +3,7 @@
 import pytest
 
 from judge.languages.python.compiling import compile_file
+from judge.model.settings import PythonSettings
 from tests.languages.judged import judge_each
 
 MEMOISED = """
@@ -70,4 +71,4 @@ def test_freeing_a_long_chain_takes_little_stack(judged):
     ],
 )
 def test_what_may_recurse(source, may_recurse):
-    assert compile_file("a.py", source.encode(), True).may_recurse == may_recurse
+    assert compile_file("a.py", source.encode(), True, PythonSettings()).may_recurse == may_recurse

@@ -37,7 +37,7 @@ MISBEHAVING = {
         "CPU time",
     ),
     "answers_then_loops": (
-        f"os.write(4, b'{{\"time_ms\":0.001}}\\n4')\n{SPIN}",
+        f"os.write(4, b'4\\n\\f{{\"time_ms\":0.001}}')\n{SPIN}",
         "TLE",
         "CPU time",
     ),
@@ -121,7 +121,7 @@ MISBEHAVING = {
         "wrote over the descriptor",
     ),
     "forges_a_judge_error": (
-        'os.write(4, b\'{"failure":"JE"}\'); os._exit(0)',
+        'os.write(4, b\'\\f{"failure":"JE"}\'); os._exit(0)',
         "RE",
         "wrote over the descriptor",
     ),

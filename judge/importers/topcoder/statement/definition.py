@@ -8,7 +8,8 @@ from judge.importers.topcoder.text.page import Page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.types import ANY, CHAR, INT, LONG, SPELLINGS, Type, array_of
+from judge.model.type_syntax import NAMES
+from judge.model.types import ANY, CHAR, LONG, SCALARS, Type, array_of
 
 _SEPARATOR = r"\s*+:?\s*+"
 _NEXT = r"[\s-]*+"
@@ -23,12 +24,10 @@ _DEFINITION = re.compile(
 _LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
 _LABELS_HELP = "It needs Class, Method, Parameters, Returns and Method signature, in that order."
 _LAST_LABELS = re.compile(rf"\bReturns\b{_SEPARATOR}[^:]{{1,60}}?Method\s+signature\b")
-_SCALARS = {name.lower(): scalar for name, scalar in SPELLINGS.items()} | {
-    "integer": INT,
+_SCALARS = {name: type_ for name, type_ in NAMES.items() if type_ in SCALARS} | {
     "longlong": LONG,
     "longinteger": LONG,
     "string(char)": CHAR,
-    "character": CHAR,
 }
 _ARRAY = re.compile(r"vector<(.+)>|tuple\((.+)\)|(.+)\[\]")
 

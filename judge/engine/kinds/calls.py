@@ -1,0 +1,154 @@
+"""Make a case's calls through its language's driver, and rule on the first that goes wrong."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+from judge.engine.build.builder import Build
+from judge.engine.classify import Ruling
+from judge.engine.kinds.runner import Runner
+from judge.languages.answer import Raised
+from judge.languages.catalogue import language_named
+from judge.languages.language import CallsFunctions
+from judge.languages.reply import Failure, Reply, decode
+from judge.model.conformance import MisfitError, conform
+from judge.model.kinds import RETURN, STDOUT, Called, Function, Raises
+from judge.model.long_list import loaded, tuple_of, type_of
+from judge.model.suite import Case
+from judge.model.text import render
+from judge.model.types import VOID, Type, Value
+from judge.model.verdict import Verdict
+from judge.sandbox.program import Execution, Job, Stop
+
+_Called = TypeVar("_Called", bound=Called)
+_FORGED = "wrote over the descriptor that carries its answer"
+
+
+class _WrongCallError(Exception):
+    def __init__(self, verdict: Verdict, message: str) -> None:
+        self.verdict, self.message = verdict, message
+
+
+class CallRunner(Runner[_Called]):
+    """What a function, which is one call, shares with an interface."""
+
+    @abstractmethod
+    def expectations(self, case: Case) -> Sequence[Value]:
+        """Return what is expected of each call. Only a `Raises` among them is looked at here."""
+
+    @abstractmethod
+    def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
+        """Rule AC, with the answers of calls that all ended as they should."""
+
+    @abstractmethod
+    def ruling_on_call(
+        self, case: Case, answers: list[Value], ruling: Ruling, reply: Reply | None
+    ) -> Ruling:
+        """Complete the ruling on the call after those that gave `answers`."""
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        return {function.name: function for function in self.kind.functions}
+
+    @cached_property
+    def wants_stdout(self) -> bool:  # type: ignore[override]
+        return any(STDOUT in function.answer for function in self.kind.functions)
+
+    @cached_property
+    def _language(self) -> CallsFunctions:
+        language = language_named(self.batch.solution.language)
+        assert isinstance(language, CallsFunctions), "the workspace refuses other languages"
+        return language
+
+    def build(self) -> Build:
+        solution, problem = self.batch.solution, self.batch.problem
+        return self.builder.function(
+            solution.language, solution.source, self.kind, problem.limits, problem.settings
+        )
+
+    def job(self, case: Case) -> Job:
+        return Job(request=self._language.request(self.kind, self.kind.calls(case.input)))
+
+    def as_expected(self, answer: Value) -> Value:
+        return loaded(answer)
+
+    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+        reply, total = decode(execution.answer), len(self.kind.calls(case.input))
+        lines = reply.answers if reply else ()
+        answers, wrong = self._answers(case, lines, execution.stdout)
+        if reply and wrong and type(wrong.answer) is Raised:
+            reply = _failed_by(wrong.answer, wrong.message, reply)
+        if wrong and len(lines) < total:
+            # What happened after a call had gone wrong may have come of that, so it does not count.
+            execution = replace(execution, status=0, stop=Stop.NONE, cpu=0, memory=0)
+            reply = reply if wrong.verdict is Verdict.RE else Reply()
+        reply = build.explained(execution, reply)
+        failure = self.failure_of(build, execution, reply)
+        if not failure and not wrong and len(lines) != total:
+            is_forged = len(lines) > total or (execution.answer and not reply)
+            failure = Ruling(Verdict.RE, _FORGED if is_forged else "exited without an answer")
+        if wrong and (
+            not failure or (type(wrong.answer) is Raised and failure.verdict is Verdict.RE)
+        ):
+            return reply, self.ruling_on_call(case, answers, failure or wrong, reply)
+        if failure and len(lines) < total:
+            return reply, self.ruling_on_call(case, answers, failure, reply)
+        return reply, failure or self.ruling_on_all(case, answers)
+
+    def _answers(
+        self, case: Case, lines: Iterable[Value], stdout: bytes
+    ) -> tuple[list[Value], Ruling | None]:
+        """Return the answers while the calls ended as they should, and the ruling on the next."""
+        answers = []
+        calls = self.kind.calls(case.input)
+        for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
+            try:
+                answers.append(_answer(self.functions[name], line, expected, stdout))
+            except _WrongCallError as error:
+                return answers, Ruling(
+                    error.verdict, error.message, error.verdict is Verdict.WA, line
+                )
+        return answers, None
+
+
+def _failed_by(exception: Raised, message: str, reply: Reply) -> Reply:
+    """Return the reply of a process that had ended in this exception."""
+    remark = "" if reply.failure else reply.message
+    message = f"{message}; {remark}" if remark else message
+    return replace(reply, failure=Failure.EXCEPTION, message=message, frames=exception.frames)
+
+
+def _answer(function: Function, line: Value, expected: Value, stdout: bytes) -> Value:
+    """Return a call's answer as a value of its type, or raise _WrongCallError."""
+    if type(line) is Raised:
+        if type(expected) is not Raises:
+            raise _WrongCallError(Verdict.RE, line.message)
+        if not expected.is_met_by(line.classes):
+            raise _WrongCallError(Verdict.RE, f"{line.message}; expected {expected.phrase}")
+        return Raises(line.classes[:1])
+    if type(expected) is Raises:
+        has_value = function.answer == (RETURN,) and function.returns != VOID
+        value = f" {render(line, function.returns, 60)}" if has_value else ""
+        message = f"expected it to raise {expected.phrase}, but it returned{value}"
+        raise _WrongCallError(Verdict.WA, message)
+    if not function.answer[1:]:
+        return _part(function.answer[0], function.answer_type, line, stdout)
+    if type_of(line) is not list or len(line) != len(function.answer):
+        raise _WrongCallError(Verdict.RE, _FORGED)
+    parts = zip(function.answer, function.answer_types, line, strict=True)
+    return tuple_of([_part(name, type_, value, stdout) for name, type_, value in parts])
+
+
+def _part(name: str, type_: Type, value: Value, stdout: bytes) -> Value:
+    if name == STDOUT:
+        match value:
+            case [int(start), int(end)]:
+                return stdout[start:end].decode(errors="replace")
+        raise _WrongCallError(Verdict.RE, _FORGED)
+    try:
+        return conform(value, type_)
+    except MisfitError as misfit:
+        what = "returned" if name == RETURN else f"{name} after the call has"
+        raise _WrongCallError(Verdict.WA, f"{what} {misfit}") from None

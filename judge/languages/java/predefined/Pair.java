@@ -1,0 +1,19 @@
+package judge_driver.predefined;
+
+import java.util.AbstractMap;
+import java.util.Objects;
+
+/** Stands in for JavaFX's, which LeetCode has and a JDK does not. */
+public class Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> {
+    private static final long serialVersionUID = 1;
+
+    public Pair(K key, V value) {
+        super(key, value);
+    }
+
+    /** An entry's own is the same for (a, b) and (b, a), and 0 for every (a, a). */
+    @Override
+    public int hashCode() {
+        return 1_000_003 * Objects.hashCode(getKey()) + Objects.hashCode(getValue());
+    }
+}

@@ -1,0 +1,60 @@
+"""Write a spec's types and functions in JavaScript, with JSDoc."""
+
+from textwrap import indent
+
+from judge.languages import naming, sources
+from judge.model.kinds import Called, Function
+from judge.model.types import Tag, Type
+
+_WORDS = """
+    arguments await break case catch class const continue debugger default delete do else enum eval
+    export extends false finally for function if implements import in instanceof interface let new
+    null package private protected public return static super switch this throw true try typeof var
+    void while with yield
+"""
+KEYWORDS = frozenset(_WORDS.split())
+_FORMS = {
+    Tag.INT: "number",
+    Tag.DOUBLE: "number",
+    Tag.LONG: "bigint",
+    Tag.BOOL: "boolean",
+    Tag.CHAR: "string",
+    Tag.LIST_NODE: "(ListNode|null)",
+    Tag.TREE_NODE: "(TreeNode|null)",
+    Tag.ARRAY: "{}[]",
+    Tag.NULLABLE: "({}|null)",
+    Tag.MAP: "Map<{}>",
+    Tag.SET: "Set<{}>",
+    Tag.TUPLE: "[{}]",
+}
+_NODES = {
+    Tag.LIST_NODE: "ListNode(val = 0, next = null)",
+    Tag.TREE_NODE: "TreeNode(val = 0, left = null, right = null)",
+}
+
+
+def stub(called: Called) -> str:
+    nodes = "".join(f"// Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called))
+    body = "\n".join(_definition(called, function) for function in called.functions)
+    if not naming.is_top_level(called):
+        body = f"class {naming.class_names(called)[0]} {{\n{indent(body, '  ')}}}\n"
+    return "\n".join(filter(None, (nodes, body)))
+
+
+def _definition(called: Called, function: Function) -> str:
+    names = sources.param_names(function, KEYWORDS)
+    typed = zip(function.params, names, strict=True)
+    lines = [*filter(None, [naming.answer_remark(function)])]
+    lines += [f"@param {_spelled(param.type)} {name}" for param, name in typed]
+    if function is called.constructor:
+        head = "constructor"
+    else:
+        head = "function " * naming.is_top_level(called) + function.name
+        lines.append(f"@returns {_spelled(function.returns)}")
+    comment = "".join(f" * {line}\n" for line in lines)
+    body = '  throw new Error("not implemented");\n'
+    return f"/**\n{comment} */\n" * bool(lines) + f"{head}({', '.join(names)}) {{\n{body}}}\n"
+
+
+def _spelled(type_: Type) -> str:
+    return "{" + type_.spelled(_FORMS) + "}"

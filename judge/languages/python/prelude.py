@@ -1,0 +1,82 @@
+"""Which names are predefined for a Python file, and where each comes from.
+
+Only the names that a file uses are defined, once for a batch. So a case costs no more than if the
+file had imported them itself.
+"""
+
+import ast
+import builtins
+import symtable
+import typing
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import TypeAlias
+
+from judge.model.settings import Prelude
+
+Predefined: TypeAlias = dict[str, tuple[str, str]]
+"""Name -> a module, and the name in it. That is empty for the module itself."""
+
+_TYPING = {name: ("typing", name) for name in typing.__all__}
+# A later module's name wins, so `Counter` is the class, and not the alias in `typing`.
+_LEETCODE_MODULES = (
+    *("typing", "string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math"),
+    *("random", "statistics", "itertools", "functools", "operator", "io", "sys", "json"),
+)
+_SORTED_CONTAINERS = ("SortedList", "SortedKeyList", "SortedSet", "SortedDict")
+
+
+def predefined_for(source: bytes, nodes: list[ast.AST], prelude: Prelude) -> Predefined:
+    if prelude is Prelude.NONE:
+        return {}
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and not node.col_offset:
+            used -= {alias.asname or alias.name for alias in node.names}
+    found = {name: _TYPING[name] for name in sorted(used & _TYPING.keys())}
+    if prelude is Prelude.LEETCODE:
+        # A variable called `mean` must not have `statistics` loaded.
+        wanted = used.intersection(_globals_read(symtable.symtable(source, "", "exec")))  # type: ignore[arg-type]
+        found |= {name: origin for name in sorted(wanted) if (origin := _origin(name, nodes))}
+    return found
+
+
+def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
+    for symbol in table.get_symbols():
+        # In a class, `gcd = staticmethod(gcd)` reads a global whose name it also binds.
+        if symbol.is_referenced() and (symbol.is_global() or isinstance(table, symtable.Class)):
+            yield symbol.get_name()
+    for child in table.get_children():
+        yield from _globals_read(child)
+
+
+def _origin(name: str, nodes: list[ast.AST]) -> tuple[str, str] | None:
+    if name in _SORTED_CONTAINERS or name == "sortedcontainers":
+        return "sortedcontainers", name if name in _SORTED_CONTAINERS else ""
+    member = _members().get(name)
+    # `bisect`, `copy`, `datetime` and `random` each name a module and something in it.
+    if name in _LEETCODE_MODULES and (not member or _is_used_as_module(name, nodes)):
+        return name, ""
+    return member
+
+
+def _is_used_as_module(name: str, nodes: list[ast.AST]) -> bool:
+    return any(
+        isinstance(node, ast.Attribute)
+        and getattr(node.value, "id", None) == name
+        and hasattr(import_module(name), node.attr)
+        for node in nodes
+    )
+
+
+@cache
+def _members() -> Predefined:
+    """What `from module import *` gives. The built-ins stay, as `pow` must for its modulus."""
+    members = {}
+    for name in _LEETCODE_MODULES:
+        module = import_module(name)
+        for member in getattr(module, "__all__", None) or dir(module):
+            if not member.startswith("_") and not hasattr(builtins, member):
+                members[member] = name, member
+    return members

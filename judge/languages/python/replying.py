@@ -1,0 +1,92 @@
+"""Write a Python process's reply, as `judge.languages.reply` describes it, and end the process."""
+
+import os
+import sys
+from _json import encode_basestring_ascii as quote
+from resource import RUSAGE_SELF, getrusage
+
+from judge.languages.python import failures
+from judge.sandbox.launcher.protocol import ANSWER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import NoReturn
+
+_write, _exit = os.write, os._exit
+_DETAILED_EXCEPTIONS = 200
+
+own_files: list[str] = []
+unsent: list[str] = []
+"""Whole lines."""
+remarks: list[str] = []
+
+
+def cpu_ms() -> float:
+    # `time.process_time` moves only in whole ticks while a CPU limit is set.
+    used = getrusage(RUSAGE_SELF)
+    return (used[0] + used[1]) * 1000
+
+
+def raised_line(error: BaseException, earlier: int) -> str:
+    """After many `earlier` exceptions only the classes are told, or they would pass the limit."""
+    fields = f'"raised":[{",".join(map(quote, failures.class_names(error)))}]'
+    if earlier < _DETAILED_EXCEPTIONS:
+        _, message, frames = failures.describe(error, own_files, is_called=True)
+        fields += f',"message":{quote(message)}{_listed(frames)}'
+    return f"{{{fields}}}\n"
+
+
+def on_time_up(_: int, frame: "FrameType | None") -> "NoReturn":
+    """The kill is coming: save what was printed, and the place reached."""
+    stack = []
+    while frame:
+        stack.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    fail("stopped", "", failures.own_frames(reversed(stack), own_files))
+
+
+def crash(error: BaseException, time_ms: float, is_called: bool) -> "NoReturn":
+    fail(*failures.describe(error, own_files, is_called), time_ms)
+
+
+def fail(
+    failure: str, message: str, frames: "failures.Frames | None" = None, time_ms: float = -1
+) -> "NoReturn":
+    remarks[:0] = filter(None, [message])
+    fields = f'"failure":"{failure}"{_listed(frames or [])}'
+    if frames and frames[0][2] == "<module>":
+        fields += ',"is_loading":true'
+    finish(f'{fields},"time_ms":{time_ms!r}' if time_ms >= 0 else fields, 1)
+
+
+def finish(fields: str, status: int) -> "NoReturn":
+    """Leave at once, whatever threads the solution left running."""
+    try:
+        flush_streams()
+        if remarks:
+            fields += f',"message":{quote("; ".join(dict.fromkeys(remarks))[:2000])}'
+        unsent.append(f"\f{{{fields}}}")
+        send()
+    finally:
+        _exit(status)
+
+
+def send() -> None:
+    data = "".join(unsent).encode()
+    unsent.clear()
+    while data:
+        data = data[_write(ANSWER, data) :]
+
+
+def flush_streams() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        try:  # noqa: SIM105
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass  # The solution has closed it, or put something else there.
+
+
+def _listed(frames: "failures.Frames") -> str:
+    listed = ",".join(f"[{quote(file)},{line},{quote(name)}]" for file, line, name in frames)
+    return f',"frames":[{listed}]'

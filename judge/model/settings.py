@@ -1,0 +1,40 @@
+"""What a spec says of how a language's solutions are run: its keys `python` and `javascript`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Prelude(StrEnum):
+    """Which names are predefined."""
+
+    TYPING = "typing"
+    LEETCODE = "leetcode"
+    NONE = "none"
+
+
+class LongForm(StrEnum):
+    """What an argument of type `long` is."""
+
+    BIGINT = "bigint"
+    NUMBER = "number"
+
+
+@dataclass(frozen=True, slots=True)
+class PythonSettings:
+    prelude: Prelude = Prelude.TYPING
+    ignore_top_level_errors: bool = False
+    ignore_prompts: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class JavaScriptSettings:
+    long: LongForm = LongForm.BIGINT
+
+
+@dataclass(frozen=True, slots=True)
+class LanguageSettings:
+    python: PythonSettings = PythonSettings()
+    javascript: JavaScriptSettings = JavaScriptSettings()
+
+
+DEFAULT_SETTINGS = LanguageSettings()

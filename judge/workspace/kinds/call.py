@@ -1,0 +1,147 @@
+"""Read and write one call in a case: its arguments, and what is expected of it."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from judge.languages.language import CallsFunctions, Language
+from judge.model.constraints import Constraint, find_violation
+from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.model.kinds import STDOUT, Args, Called, Function, Raises
+from judge.model.suite import Absent
+from judge.model.text import count
+from judge.model.types import VOID, Tag, Value
+from judge.workspace.kinds.format import KindFormat
+from judge.workspace.yaml.emit import section, value_entry, word
+from judge.workspace.yaml.fields import read_fields, read_list, read_text
+from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.values import part_of, read_value
+
+_Called = TypeVar("_Called", bound=Called)
+_EXCEPTION_NAME = re.compile(r"\w+(?:(?:\.|::|\$)\w+)*").fullmatch
+_RAISES_HELP = "write an exception's name, a list of names, or true for any"
+
+
+class CalledFormat(KindFormat[_Called]):
+    """What the formats of a function and of an interface share."""
+
+    def idle_keys(self) -> dict[str, str]:
+        functions, idle = self.kind.functions, {}
+        types = [type_ for it in functions for type_ in it.answer_types]
+        if not any(STDOUT in it.answer for it in functions):
+            idle = dict.fromkeys(("exact_spacing", "lines"), "it is for standard output")
+            if not any(it.contains(Tag.ANY) for it in types):
+                idle["tolerate_integers"] = "it is for standard output and the type any"
+        if not any(it.contains(Tag.ARRAY, Tag.LIST_NODE, Tag.ANY) for it in types):
+            idle["unordered"] = "the answer is not an array"
+        return idle
+
+    def why_not_in(self, language: str) -> tuple[str, str] | None:
+        if language == "c":
+            return "C is for stdin/stdout problems only", "write it as a .cpp file"
+        if self.kind.uses_any and language != "python":
+            return "a problem that uses the type any takes only Python solutions", ""
+        return None
+
+    def stub(self, language: Language) -> str:
+        assert isinstance(language, CallsFunctions)
+        return language.function_stub(self.kind)
+
+
+def required_keys(node: Node, function: Function, needs_answer: bool) -> tuple[str, ...]:
+    raises = type(node.value) is dict and "raises" in node.value
+    expects = needs_answer and not raises and function.answer_type != VOID
+    return ("args",) * bool(function.params) + ("expected",) * expects
+
+
+def read_args(
+    fields: Mapping[str, Node],
+    function: Function,
+    constraints: Mapping[str, Constraint],
+    diagnostics: Diagnostics,
+) -> Args:
+    """A call that must raise is free of the constraints, as it is often what breaks them."""
+    if (node := fields.get("args")) is None:
+        return ()
+    names = [param.name for param in function.params]
+    if type(node.value) is list and len(node.value) == len(names):
+        nodes = dict(zip(names, node.value, strict=True))
+    elif type(node.value) is dict or (node.is_null and not names):
+        nodes = read_fields(node, "args", names, diagnostics, names, noun="parameter")
+    else:
+        is_list = type(node.value) is list
+        found = f"has {count(len(node.value), 'value')}" if is_list else f"is {node.kind}"
+        by_name = ", ".join(f"{name}: ..." for name in names)
+        raise InputError(
+            f"args {found}, and {function.name} takes a list of {count(len(names), 'argument')}",
+            node.line,
+            f"write [{', '.join(names)}], or by name {{{by_name}}}",
+        )
+    args = {it.name: read_value(nodes[it.name], it.type, it.name) for it in function.params}
+    if "raises" not in fields and (violation := find_violation(args, constraints)):
+        raise InputError(
+            f"{violation.param} breaks its constraints",
+            part_of(nodes[violation.param], violation.path).line,
+            "correct the case, or the constraints in the spec",
+            f": {violation}",
+        )
+    return tuple(args.values())
+
+
+def read_expectation(
+    fields: Mapping[str, Node], function: Function, diagnostics: Diagnostics
+) -> Value:
+    node = fields.get("expected")
+    if raises := fields.get("raises"):
+        if node:
+            raise InputError("there is both 'expected' and 'raises'", raises.line, "keep one")
+        return _read_raises(raises)
+    if function.answer_type == VOID:
+        if node and not node.is_null:
+            message = f"{function.name} returns void and has no answer, so nothing can be expected"
+            help = "in the spec, give it 'answer': the parameter that it changes, or stdout"
+            raise InputError(message, node.line, help)
+        return None
+    if node is None:
+        return Absent.ANSWER
+    if function.answer[1:] and node.kind == "a mapping":
+        names = function.answer
+        parts = read_fields(node, "expected", names, diagnostics, names, noun="part")
+        typed = zip(names, function.answer_types, strict=True)
+        return tuple(read_value(parts[it], type_, f"the expected {it}") for it, type_ in typed)
+    return read_value(node, function.answer_type, "expected")
+
+
+def args_lines(function: Function, args: Args) -> list[str]:
+    pairs = zip(function.params, args, strict=True)
+    lines = [line for it, arg in pairs for line in value_entry(word(it.name), arg, it.type)]
+    return section("args", lines)
+
+
+def expectation_lines(function: Function, expected: Value) -> list[str]:
+    if type(expected) is Raises:
+        names = ", ".join(map(word, expected.names)) or "true"
+        return [f"raises: [{names}]" if expected.names[1:] else f"raises: {names}"]
+    if expected is Absent.ANSWER or function.answer_type == VOID:
+        return []
+    if not function.answer[1:]:
+        return value_entry("expected", expected, function.answer_type)
+    parts = zip(function.answer, expected, function.answer_types, strict=True)
+    return section(
+        "expected", [line for it, *part in parts for line in value_entry(word(it), *part)]
+    )
+
+
+def _read_raises(node: Node) -> Raises:
+    if type(node.value) is str and node.value.lower() == "true":
+        return Raises(())
+    names = []
+    for child in [node] if type(node.value) is str else read_list(node, "raises"):
+        name = read_text(child, "an exception's name")
+        if not _EXCEPTION_NAME(name) or name.lower() in ("true", "false", "yes", "no", "null"):
+            message = "raises names no exception"
+            raise InputError(message, child.line, _RAISES_HELP, f": {quoted(name)}")
+        names.append(name)
+    if not names:
+        raise InputError("raises is an empty list", node.line, _RAISES_HELP)
+    return Raises(tuple(names))

@@ -1,0 +1,155 @@
+"""What must hold of sequences of calls, and of the types beyond arrays, in each language.
+
+A driver makes a function's call as it makes one of these, so one build can try many signatures.
+"""
+
+import json
+import re
+
+import pytest
+
+from tests.languages.conformance.suite import SOLUTIONS, Functions, marked_line
+from tests.workspace.reading import spec_of
+
+KIT = """
+interface:
+  class: Kit
+  constructor: {start: int}
+  functions:
+    add: {params: {value: int}, returns: void}
+    takeLast: {returns: int}
+    order: {params: {values: "int[]"}, returns: void, answer: values}
+    halve: {params: {values: "int[]"}, returns: int, answer: [return, values]}
+    say: {params: {word: string}, returns: void, answer: stdout}
+    reverse: {params: {head: ListNode}, returns: ListNode}
+    mirror: {params: {root: TreeNode}, returns: TreeNode}
+    ring: {params: {head: ListNode}, returns: ListNode}
+    share: {params: {levels: int}, returns: TreeNode}
+    misbehave: {params: {how: string}, returns: void}
+    absent: {returns: int}
+limits: {time: 2s, memory: 128MB}
+"""
+LONG = list(range(100_000))
+LEFTWARD = [0, *(it for value in LONG[1:] for it in (value, None))]
+RIGHTWARD = [0, *(it for value in LONG[1:] for it in (None, value))]
+
+
+def call(name, *args, **expectation):
+    return {"call": name, "args": args, **expectation}
+
+
+TAKE = call("takeLast", expected=7)
+# Each case's calls on a Kit(7), its verdict, and a pattern for its message.
+CASES = {
+    "right": (
+        [
+            call("add", 8),
+            call("takeLast", expected=8),
+            TAKE,
+            call("takeLast", raises="EmptyError"),
+            call("takeLast", raises="KitError"),
+            call("takeLast", raises=["ValueError", "EmptyError"]),
+            call("takeLast", raises=True),
+            call("order", [3, 1, 2], expected=[1, 2, 3]),
+            call("halve", [4, 9], expected=[2, [2, 4]]),
+            call("say", "né", expected="né"),
+            call("say", "two", expected="two"),
+            call("reverse", [1, 2, 3], expected=[3, 2, 1]),
+            call("mirror", [1, None, 2, 3], expected=[1, 2, None, None, 3]),
+            call("share", 3, expected=[2, 1, 1, 0, 0, 0, 0]),
+            *[call("add", 7), TAKE] * 2100,
+        ],
+        "AC",
+        "",
+    ),
+    "deep": (
+        [call("reverse", LONG, expected=LONG[::-1]), call("mirror", LEFTWARD, expected=RIGHTWARD)],
+        "AC",
+        "",
+    ),
+    "wrong": (
+        [TAKE, call("add", 8), TAKE, call("misbehave", "exit")],
+        "WA",
+        r"call 3, takeLast\(\): expected 7, got 8; after Kit\(7\), takeLast\(\) -> 7, add\(8\)$",
+    ),
+    "unchanged": (
+        [call("halve", [4], expected={"return": 1, "values": [4]})],
+        "WA",
+        r"call 1, halve\(\[4\]\): values after the call: at \[0\]: expected 4, got 2",
+    ),
+    "returns": (
+        [call("takeLast", raises="KitError")],
+        "WA",
+        r"call 1, takeLast\(\): expected it to raise KitError, but it returned 7",
+    ),
+    "throws": ([TAKE, TAKE], "RE", r"call 2, takeLast\(\): \w*Error: nothing is left"),
+    "other": ([TAKE, call("takeLast", raises="KeyError")], "RE", "call 2.*; expected KeyError"),
+    "ring": (
+        [call("ring", [1, 2, 3], expected=[])],
+        "WA",
+        "call 1.*a list with a cycle: node 3 leads back to node 2",
+    ),
+    "cycle": ([call("share", 0, expected=[])], "WA", "call 1.*a tree with a cycle; after"),
+    "shared": ([call("share", 60, expected=[])], "WA", "call 1.*shares nodes over 100,000 times"),
+    "exit": ([TAKE, call("misbehave", "exit", raises=True)], "RE", "call 2.*instead of returning"),
+    "recurse": ([TAKE, call("misbehave", "recurse", raises=True)], "RE|MLE", "call 2"),
+    "absent": ([TAKE, call("absent", expected=1)], "CE", "there is no function .*absent"),
+}
+ECHOED = {
+    "int?[]": [[1, None], []],
+    "string?": [None, "null"],
+    "map<string, long[]>": [{"é": [2**60], "": []}, {}],
+    "map<int, set<char>>": [{-1: ["b", "a"], 2: []}],
+    "tuple<bool, double?>[]": [[[True, 0.5], [False, None]]],
+    "tuple<bigint, TreeNode, ListNode[]>": [[10**30, [1, None, 2], [[], [3, 4]]], [0, [], []]],
+}
+ECHOES = "interface:\n  functions:\n" + "".join(
+    f'    echo{index}: {{params: {{value: "{type_}"}}, returns: "{type_}"}}\n'
+    for index, type_ in enumerate(ECHOED)
+)
+
+
+class Interfaces(Functions):
+    def kit(self):
+        return (SOLUTIONS / f"kit{self.suffix}").read_bytes()
+
+    def files(self, root, port):
+        cases = [{"name": name, "args": [7], "calls": case[0]} for name, case in CASES.items()]
+        cases.append({"name": "refused", "args": [-1], "raises": "KitError"})
+        echoes = [
+            call(f"echo{index}", value, expected=value)
+            for index, values in enumerate(ECHOED.values())
+            for value in values
+        ]
+        looping = {"name": "loop", "args": [7], "calls": [TAKE, call("misbehave", "loop")]}
+        return super().files(root, port) | {
+            "problems/kit.yaml": KIT,
+            "testcases/kit/all.yaml": json.dumps(cases),
+            f"solutions/kit/kit{self.suffix}": self.kit(),
+            "problems/slow_kit.yaml": KIT.replace("2s", "200ms"),
+            "testcases/slow_kit/all.yaml": json.dumps([looping]),
+            f"solutions/slow_kit/kit{self.suffix}": self.kit(),
+            "problems/echoes.yaml": ECHOES,
+            "testcases/echoes/all.yaml": json.dumps([{"name": "all", "calls": echoes}]),
+            f"solutions/echoes/echo{self.suffix}": self.finished(spec_of(ECHOES)[0].problem.kind),
+        }
+
+    @pytest.mark.parametrize("case", CASES)
+    def test_calls_get_their_verdict(self, judged, case):
+        result, (_, verdict, message) = judged("kit", case, "kit"), CASES[case]
+        assert re.fullmatch(verdict, result.verdict), result
+        assert re.match(message, result.message)
+
+    def test_constructor_may_have_to_raise(self, judged):
+        assert judged("kit", "refused", "kit").verdict == "AC", judged("kit", "refused", "kit")
+
+    def test_exception_in_a_call_names_its_line(self, judged):
+        assert judged("kit", "throws", "kit").line == marked_line(self.kit())
+
+    def test_timeout_names_its_call(self, judged):
+        result = judged("slow_kit", "loop", "kit")
+        assert result.verdict == "TLE"
+        assert result.message.startswith('call 2, misbehave("loop"): ')
+
+    def test_stubs_of_nested_types_round_trip(self, judged):
+        assert judged("echoes", "all", "echo").verdict == "AC", judged("echoes", "all", "echo")
