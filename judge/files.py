@@ -155,7 +155,7 @@ def _read_bytes(path: str, limit: int) -> bytes:
         raise InputError(f"the file cannot be read: {error.strerror}") from None
 
 
-def write_whole(files: Mapping[Path, bytes | Path]) -> None:
+def write_whole(files: Mapping[Path, bytes | Iterator[bytes] | Path]) -> None:
     """Write all of the files, with their folders, or raise OSError and change nothing.
 
     A `Path` as the content is copied. A file that is replaced keeps its permissions.
@@ -199,7 +199,7 @@ def clear_drafts(folder: Path) -> None:
                 _remove_if_empty(each)
 
 
-def _write_draft(path: Path, content: bytes | Path, undo: ExitStack) -> None:
+def _write_draft(path: Path, content: bytes | Iterator[bytes] | Path, undo: ExitStack) -> None:
     for folder in reversed([folder for folder in path.parents if not folder.exists()]):
         folder.mkdir()
         undo.callback(_remove_if_empty, folder)
@@ -207,11 +207,11 @@ def _write_draft(path: Path, content: bytes | Path, undo: ExitStack) -> None:
     draft.unlink(missing_ok=True)
     with draft.open("xb") as file:
         undo.callback(draft.unlink, missing_ok=True)
-        if isinstance(content, bytes):
-            file.write(content)
-        else:
+        if isinstance(content, Path):
             with content.open("rb") as original:
                 shutil.copyfileobj(original, file, MB)
+        else:
+            file.writelines([content] if isinstance(content, bytes) else content)
     if path.exists():
         shutil.copymode(path, draft)
 

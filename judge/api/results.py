@@ -34,9 +34,9 @@ class CaseResult:
     spread_ms: float | None
     other_verdicts: str
     worker: str
-    complete: bool = field(kw_only=True)
-    score: float | None = field(kw_only=True)
-    score_multiplier: float | None = field(kw_only=True)
+    complete: bool
+    score: float | None
+    score_multiplier: float | None
     printed: str = field(kw_only=True)
     """What the solution printed beside its answer."""
     traceback: str = field(kw_only=True)
@@ -79,10 +79,7 @@ def solution_result(
     standing = standing_of(problem, record, tuple(results))
     cases = tuple(
         CaseResult(
-            *result_row(result, solution.language, shorten(case.expected, CELL_LIMIT)),
-            complete=True,
-            score=result.score,
-            score_multiplier=result.score_multiplier,
+            *result_row(result, solution.language, shorten(case.expected, CELL_LIMIT), True),
             printed=result.printed,
             traceback=result.traceback,
         )

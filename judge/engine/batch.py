@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from judge.languages.catalogue import language_of
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.problem import ProblemSpec
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
 from judge.model.source import Source
 from judge.model.suite import Case, Solution
@@ -30,7 +31,7 @@ class Batch:
     """The expected answers are unknown: any well-typed answer is AC, and is handed back."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Outcome:
     result: Result
     answer: Value = None

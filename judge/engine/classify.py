@@ -1,10 +1,10 @@
 """Turn the facts about a process into a verdict."""
 
 import signal
-from dataclasses import dataclass
 
 from judge.languages.reply import Failure, Reply
 from judge.model.limits import Limits, format_bytes, format_seconds
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.launcher.protocol import MAX_THREADS
@@ -18,7 +18,7 @@ _VERDICTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Ruling:
     verdict: Verdict
     message: str = ""

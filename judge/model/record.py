@@ -78,7 +78,7 @@ class ProblemRecord:
     solutions: tuple[SolutionRecord, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Journal:
     """One run, whole."""
 

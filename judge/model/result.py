@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf
 
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.verdict import Verdict
 
 CELL_LIMIT = 200
@@ -26,7 +27,7 @@ class FilesRead:
     """Of the paths, and of what was at each."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Result:
     """A line of the journal. For a hidden case, nothing in it tells of values or output.
 

@@ -64,12 +64,11 @@ class ReportFolder:
         """Write the reports of `formats`, each whole or not at all, and return their paths."""
         written = []
         for report in reports_of(formats):
-            text = report.render(journal)
-            if text is not None:
+            if (pieces := report.render(journal)) is not None:
                 self._refuse_if_taken([report.name])
                 written.append(self.path / report.name)
                 with writing_output(written[-1]):
-                    write_whole({written[-1]: text.encode()})
+                    write_whole({written[-1]: map(str.encode, pieces)})
         return written
 
     def _take_lock(self) -> None:

@@ -150,7 +150,7 @@ class Connection:
                 stderr.decode(errors="replace").strip(), code == protocol.EXEC_FAILED
             )
         return Execution(
-            code, Stop(stop), max(0, cpu), wall, memory, output, stdout, stderr, answer
+            code, Stop(stop), max(0.0, cpu), wall, memory, output, stdout, stderr, answer
         )
 
     def _read(self, size: int) -> bytes:

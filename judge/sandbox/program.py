@@ -5,6 +5,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TypeAlias
 
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.source import SourceFile
 from judge.sandbox.launcher import protocol
 
@@ -64,7 +65,7 @@ class Program:
     """For a resident program, files to read in the folder where it starts. It is the first."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Job:
     """What one process is given."""
 
@@ -91,7 +92,7 @@ class Stop(IntEnum):
     """Its working folder had too many. This and `DISK` may also be found once it has ended."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Execution:
     """One process, as seen from outside. Its three streams are untrusted bytes."""
 

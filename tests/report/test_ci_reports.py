@@ -49,7 +49,7 @@ def test_junit_totals_are_those_of_its_tests(judged):
 
 def test_junit_has_errors_for_faults_that_are_not_the_solutions():
     journal = replace(journal_of({"a.py": "JE SKIP AC -"}, complete=False), errors=("bad spec",))
-    assert outcomes(ElementTree.fromstring(junit.render(journal))) == {
+    assert outcomes(ElementTree.fromstring("".join(junit.render(journal)))) == {
         "judge": ["error", "error"],
         "p/a.py": ["error", "skipped", "ok"],
     }
@@ -57,7 +57,7 @@ def test_junit_has_errors_for_faults_that_are_not_the_solutions():
 
 @given(HOSTILE)
 def test_junit_is_well_formed_whatever_the_text(text):
-    root = ElementTree.fromstring(junit.render(hostile_run(text)).encode())
+    root = ElementTree.fromstring("".join(junit.render(hostile_run(text))).encode())
     assert [each.tag for each in root.iter()] == ["testsuites", "testsuite", "testcase", "failure"]
 
 

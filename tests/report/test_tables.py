@@ -68,7 +68,9 @@ def test_other_text_is_left_alone(text):
 
 @given(st.text(st.characters() | st.sampled_from('=,"\r\n\x1b\udcff'), max_size=20))
 def test_any_text_stays_in_its_cell(text):
-    data = tables.results_csv(journal_of({"a.py": "WA"}, message=text))
+    journal = journal_of({"a.py": "WA"}, message=text)
+    data = "".join(tables.results_csv(journal))
+    assert data == tables.to_csv(tables.results_table(journal))
     [row] = rows_of(data)
     assert (row["message"], row["cached"]) == (tables.inert(text), "False")
     assert not set(data) & set("\x00\x1b\r\x9b")
@@ -84,7 +86,7 @@ def test_frames_hold_real_values():
 
 def test_repeats_and_workers_have_columns():
     fields = {"repeats_ms": (2.0, 1.5, 4.0), "other_verdicts": (Verdict.AC,), "worker": "w1"}
-    [row] = rows_of(tables.results_csv(journal_of({"a.py": "TLE"}, **fields)))
+    [row] = rows_of("".join(tables.results_csv(journal_of({"a.py": "TLE"}, **fields))))
     assert (row["spread_ms"], row["other_verdicts"], row["worker"]) == ("2.5", "AC", "w1")
 
 

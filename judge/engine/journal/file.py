@@ -6,7 +6,7 @@ Readers ignore keys and records that they do not know, so adding one needs no ne
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +19,7 @@ from judge.model.result import FilesRead, Result
 
 FORMAT = 1
 JOURNAL_NAME = "run.jsonl"
-_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_LINES_AT_ONCE = 20_000
 
 
 class JournalWriter:
@@ -41,14 +41,8 @@ class JournalWriter:
         self._files_read: set[FilesRead] = set()
 
     def __enter__(self) -> Self:
-        header = {"format": FORMAT, **schema.HEADER.write(self._header), "errors": self._errors}
-        start = (
-            _lines("header", [header])
-            + _lines("problem", map(schema.PROBLEM.write, self._problems))
-            + self._result_lines(self._results)
-        )
         with writing_output(self._path):
-            write_whole({self._path: start})
+            write_whole({self._path: self._start()})
             self._file = open(self._path, "ab", buffering=0)
         return self
 
@@ -66,11 +60,18 @@ class JournalWriter:
         results = _in_order(self._results, self._problems)
         return Journal(self._header, self._problems, results, complete, self._errors)
 
+    def _start(self) -> Iterator[bytes]:
+        header = {"format": FORMAT, **schema.HEADER.write(self._header), "errors": self._errors}
+        yield _lines("header", [header])
+        yield _lines("problem", map(schema.PROBLEM.write, self._problems))
+        for start in range(0, len(self._results), _LINES_AT_ONCE):
+            yield self._result_lines(self._results[start : start + _LINES_AT_ONCE])
+
     def _result_lines(self, results: Sequence[Result]) -> bytes:
         new = {read for result in results for read in result.files_read} - self._files_read
         self._files_read |= new
         first = _lines("files_read", map(schema.FILES_READ.write, new))
-        return first + _lines("result", map(schema.write_result, results))
+        return first + "".join(map(schema.result_line, results)).encode()
 
     def _write(self, data: bytes) -> None:
         with writing_output(self._path):
@@ -86,7 +87,7 @@ class JournalWriter:
 
 
 def _lines(record: str, entries: Iterable[dict[str, Any]]) -> bytes:
-    return "".join([_json({"record": record, **entry}) + "\n" for entry in entries]).encode()
+    return "".join(schema.to_json({"record": record, **it}) + "\n" for it in entries).encode()
 
 
 def read_journal(path: Path) -> Journal:

@@ -1,8 +1,12 @@
 """The keys of the journal's records. They are stored data: none may change its name or default."""
 
+import json
 import math
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quote
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -16,6 +20,7 @@ _Record = TypeVar("_Record")
 _Read: TypeAlias = Callable[[Any], Any]
 """Checks JSON data and returns the model's value, or raises ValueError."""
 _REQUIRED = object()
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class _Key(NamedTuple):
@@ -29,13 +34,13 @@ class _Key(NamedTuple):
 class Schema(Generic[_Record]):
     def __init__(self, make: Callable[..., _Record], *keys: _Key, **nested: "Schema[Any]") -> None:
         """`nested` gives the schema of each key that holds a record, or a tuple of them."""
-        self._make, self._keys, self._nested = make, keys, nested
-        self._values = attrgetter(*(key.name for key in keys))
+        self._make, self.keys, self._nested = make, keys, nested
+        self.values = attrgetter(*(key.name for key in keys))
         self._defaults = {key.name: key.default for key in keys if key.default is not _REQUIRED}
         self._readers = {key.name: key.read for key in keys}
 
     def write(self, record: _Record) -> dict[str, Any]:
-        pairs = zip(self._keys, self._values(record), strict=True)
+        pairs = zip(self.keys, self.values(record), strict=True)
         data = {key[0]: value for key, value in pairs if value != key[2]}
         for name, schema in self._nested.items():
             if type(value := data.get(name)) is tuple:
@@ -146,7 +151,7 @@ PROBLEM = Schema(
 )
 RESULT = Schema(
     Result,
-    *(_Key(name, _text) for name in ("problem", "solution", "case")),
+    *(_Key(name, lambda it: sys.intern(_text(it))) for name in ("problem", "solution", "case")),
     _Key("verdict", Verdict),
     *(_Key(it, _optional(_number), None) for it in ("time_ms", "cpu_ms", "wall_ms", "memory_mb")),
     *(_Key(name, _text, "") for name in ("actual", "message", "printed", "traceback")),
@@ -166,12 +171,35 @@ RESULT = Schema(
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 
 
-def write_result(result: Result) -> dict[str, Any]:
-    """Many results share their files read, so each has only the fingerprints of those records."""
-    data = RESULT.write(result)
-    if result.files_read:
-        data["files_read"] = [it.fingerprint for it in result.files_read]
-    return data
+_MEASURED = 9
+"""How many of a result's first keys nearly every line has."""
+_later_values = attrgetter(*(key.name for key in RESULT.keys[_MEASURED:]))
+
+
+def result_line(it: Result) -> str:
+    """Write the record that `RESULT` describes, in a quarter of the time that `write` takes."""
+    if it.time_ms is None or it.cpu_ms is None or it.wall_ms is None or it.memory_mb is None:
+        return f'{{"record":"result"{_members(RESULT.keys, RESULT.values(it))}}}\n'
+    return (
+        f'{{"record":"result","problem":{_quote(it.problem)},"solution":{_quote(it.solution)}'
+        f',"case":{_quote(it.case)},"verdict":{_quote(it.verdict)},"time_ms":{it.time_ms!r}'
+        f',"cpu_ms":{it.cpu_ms!r},"wall_ms":{it.wall_ms!r},"memory_mb":{it.memory_mb!r}'
+        f',"actual":{_quote(it.actual)}{_later_members(_later_values(it))}}}\n'
+    )
+
+
+@lru_cache(maxsize=64)
+def _later_members(values: tuple[Any, ...]) -> str:
+    """These are mostly the same as the last result's."""
+    return _members(RESULT.keys[_MEASURED:], values)
+
+
+def _members(keys: Sequence[_Key], values: Sequence[Any]) -> str:
+    data = {key.name: it for key, it in zip(keys, values, strict=True) if it != key.default}
+    # Many results share their files read, so each has only the fingerprints of those records.
+    if "files_read" in data:
+        data["files_read"] = [it.fingerprint for it in data["files_read"]]
+    return f",{to_json(data)[1:-1]}" if data else ""
 
 
 def read_result(data: Any, files_read: Mapping[str, FilesRead]) -> Result:

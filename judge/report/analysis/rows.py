@@ -7,7 +7,7 @@ from judge.model.text import shorten
 from judge.report.analysis.standings import spread_ms
 
 
-def result_row(result: Result, language: str, expected: str) -> tuple[Any, ...]:
+def result_row(result: Result, language: str, expected: str, is_complete: bool) -> tuple[Any, ...]:
     """The order is that of the columns in `formats/tables.py`, and of `judge.CaseResult`."""
     return (
         result.problem,
@@ -26,4 +26,7 @@ def result_row(result: Result, language: str, expected: str) -> tuple[Any, ...]:
         spread_ms(result),
         " ".join(result.other_verdicts),
         result.worker,
+        is_complete,
+        result.score,
+        result.score_multiplier,
     )

@@ -1,5 +1,6 @@
 """How each solution did over its problem's cases."""
 
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -68,8 +69,19 @@ class Standing:
         return self.as_expected is False or bool(self.unexpected)
 
 
+_by_journal: dict[int, tuple[Standing, ...]] = {}
+"""Every report asks for them. The key is an `id`, as hashing a journal would read all of it."""
+
+
 def standings(journal: Journal) -> tuple[Standing, ...]:
     """Return a standing for each solution that the run was asked for, in the reports' order."""
+    if id(journal) not in _by_journal:
+        _by_journal[id(journal)] = _standings(journal)
+        weakref.finalize(journal, _by_journal.pop, id(journal), None)
+    return _by_journal[id(journal)]
+
+
+def _standings(journal: Journal) -> tuple[Standing, ...]:
     grouped = groupby(journal.results, attrgetter("problem", "solution"))
     results = {key: tuple(group) for key, group in grouped}
     found = []

@@ -7,6 +7,9 @@ from pkgutil import resolve_name
 from judge.model.diagnostic import InputError, did_you_mean
 from judge.model.record import Journal
 
+_Renderer = Callable[[Journal], str | Iterable[str] | None]
+"""One whose text grows with the number of results gives it in pieces."""
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -16,12 +19,13 @@ class Report:
     signature: bytes
     """A pattern for how the file starts, which tells the judge's file from someone else's."""
 
-    def render(self, journal: Journal) -> str | None:
-        """Return the file's text, or None if this run has no such report."""
-        return self.load()(journal)
+    def render(self, journal: Journal) -> Iterable[str] | None:
+        """Return the file's text in pieces, or None if this run has no such report."""
+        text = self.load()(journal)
+        return [text] if isinstance(text, str) else text
 
-    def load(self) -> Callable[[Journal], str | None]:
-        renderer: Callable[[Journal], str | None] = resolve_name(f"{__package__}.{self.renderer}")
+    def load(self) -> _Renderer:
+        renderer: _Renderer = resolve_name(f"{__package__}.{self.renderer}")
         return renderer
 
 

@@ -1,7 +1,7 @@
 """`junit.xml`: a test suite for each solution, and a test for each of its cases."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
@@ -28,29 +28,29 @@ class _Test:
     text: str = ""
 
 
-def render(journal: Journal) -> str:
+def render(journal: Journal) -> Iterator[str]:
     summary = RunSummary.of(journal)
-    suites = [("judge", "", failed)] if (failed := list(_errors_of_run(summary))) else []
-    suites += [
-        (f"{standing.problem}/{standing.solution}", standing.path, list(_tests(summary, standing)))
-        for standing in summary.standings
-    ]
-    everything = [test for _, _, tests in suites for test in tests]
     # The schema that Jenkins checks has no `skipped` on the root.
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        "<!-- batch-judge -->",
-        f'<testsuites name="judge" {_totals(everything)}>',
-    ]
-    for name, path, tests in suites:
+    totals = _totals(test for _, _, tests in _suites(summary) for test in tests)
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<!-- batch-judge -->\n'
+    yield f'<testsuites name="judge" {totals}>\n'
+    for name, path, tests in _suites(summary):
         skipped = sum(test.outcome == "skipped" for test in tests)
         file = f" file={_quoted(path)}" if path else ""
-        lines.append(f'<testsuite name={_quoted(name)}{file} {_totals(tests)} skipped="{skipped}">')
+        yield f'<testsuite name={_quoted(name)}{file} {_totals(tests)} skipped="{skipped}">\n'
         # Jenkins takes what is before a class name's last dot for its package.
         class_name = _quoted(name.replace(".", "_").replace("/", ".", 1))
-        lines += (_element(test, class_name) for test in tests)
-        lines.append("</testsuite>")
-    return "\n".join([*lines, "</testsuites>", ""])
+        yield from (f"{_element(test, class_name)}\n" for test in tests)
+        yield "</testsuite>\n"
+    yield "</testsuites>\n"
+
+
+def _suites(summary: RunSummary) -> Iterator[tuple[str, str, list[_Test]]]:
+    """Give each suite's name, file and tests. Only one suite's are held at a time."""
+    if failed := list(_errors_of_run(summary)):
+        yield "judge", "", failed
+    for it in summary.standings:
+        yield f"{it.problem}/{it.solution}", it.path, list(_tests(summary, it))
 
 
 def _errors_of_run(summary: RunSummary) -> Iterator[_Test]:
@@ -83,11 +83,14 @@ def _failure_details(summary: RunSummary, result: Result) -> str:
     return "\n\n".join([f"{result.verdict}: {result.message}", *details])
 
 
-def _totals(tests: list[_Test]) -> str:
-    outcomes = Counter(test.outcome for test in tests)
+def _totals(tests: Iterable[_Test]) -> str:
+    outcomes, seconds = Counter[str](), 0.0
+    for test in tests:
+        outcomes[test.outcome] += 1
+        seconds += test.seconds
     return (
-        f'tests="{len(tests)}" failures="{outcomes["failure"]}" errors="{outcomes["error"]}"'
-        f' time="{sum(test.seconds for test in tests):.3f}"'
+        f'tests="{outcomes.total()}" failures="{outcomes["failure"]}" errors="{outcomes["error"]}"'
+        f' time="{seconds:.3f}"'
     )
 
 

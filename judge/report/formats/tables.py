@@ -1,8 +1,11 @@
 """A run as pandas DataFrames, and those as CSV files."""
 
+import csv
 import re
-from collections.abc import Mapping, Sequence
-from io import BytesIO
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import StringIO
+from itertools import islice
+from typing import Any
 
 import pandas as pd
 
@@ -27,6 +30,8 @@ _RESULT_COLUMNS = {
     "spread_ms": "float64",
     "other_verdicts": _TEXT,
     "worker": _TEXT,
+    "complete": "bool",
+    **dict.fromkeys(["score", "score_multiplier"], "float64"),
 }
 # Each is the field of `Standing` with that name.
 _SUMMARY_COLUMNS = {
@@ -41,15 +46,19 @@ _SUMMARY_COLUMNS = {
     "max_score": "float64",
 }
 # These came after the first release, so they stand after `complete`.
-_LATER_RESULT_COLUMNS = dict.fromkeys(["score", "score_multiplier"], "float64")
 _LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores"], _TEXT)
 
+_ROWS_AT_ONCE = 20_000
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
 _NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
 
 
 def results_table(journal: Journal) -> pd.DataFrame:
     """A row for each solution and case."""
+    return _table(list(_result_rows(journal)), _RESULT_COLUMNS)
+
+
+def _result_rows(journal: Journal) -> Iterator[tuple[object, ...]]:
     languages = {
         (problem.id, solution.name): solution.language
         for problem in journal.problems
@@ -60,12 +69,9 @@ def results_table(journal: Journal) -> pd.DataFrame:
         for problem in journal.problems
         for case in problem.cases
     }
-    rows = [
-        result_row(it, languages[it.problem, it.solution], expected[it.problem, it.case])
-        for it in journal.results
-    ]
-    scores = [(result.score, result.score_multiplier) for result in journal.results]
-    return _joined(_table(rows, _RESULT_COLUMNS), journal, _table(scores, _LATER_RESULT_COLUMNS))
+    for it in journal.results:
+        language = languages[it.problem, it.solution]
+        yield result_row(it, language, expected[it.problem, it.case], journal.complete)
 
 
 def summary_table(journal: Journal) -> pd.DataFrame:
@@ -79,11 +85,18 @@ def summary_table(journal: Journal) -> pd.DataFrame:
         for standing in table
     ]
     scores = [(str(it.expected_score or ""), _group_scores(it)) for it in table]
-    return _joined(_table(rows, _SUMMARY_COLUMNS), journal, _table(scores, _LATER_SUMMARY_COLUMNS))
+    first = _table(rows, _SUMMARY_COLUMNS).assign(complete=journal.complete)
+    return first.join(_table(scores, _LATER_SUMMARY_COLUMNS))
 
 
-def results_csv(journal: Journal) -> str:
-    return to_csv(results_table(journal))
+def results_csv(journal: Journal) -> Iterator[str]:
+    """Give `to_csv(results_table(journal))` in pieces, in half the time and little memory."""
+    yield _csv_lines([_RESULT_COLUMNS])
+    rows = _result_rows(journal)
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        columns = zip(zip(*some, strict=True), _RESULT_COLUMNS.values(), strict=True)
+        safe = (_inert_cells(cells) if kind == _TEXT else cells for cells, kind in columns)
+        yield _csv_lines(zip(*safe, strict=True))
 
 
 def summary_csv(journal: Journal) -> str:
@@ -145,10 +158,7 @@ def to_csv(table: pd.DataFrame) -> str:
     columns = [_inert_column(column) for _, column in table.items()]
     header = [inert(name) for name in table.columns]
     cells = pd.DataFrame(dict(enumerate(columns)))
-    # pandas' own buffer would take four bytes a character.
-    buffer = BytesIO()
-    cells.to_csv(buffer, index=False, header=header, lineterminator="\n", encoding="utf-8")
-    return buffer.getvalue().decode()
+    return cells.to_csv(index=False, header=header, lineterminator="\n")
 
 
 def inert(text: str) -> str:
@@ -158,21 +168,24 @@ def inert(text: str) -> str:
 
 
 def _inert_column(column: "pd.Series[str]") -> "pd.Series[str]":
-    if column.dtype.kind != "O":
-        return column
-    cells = column.tolist()
+    return pd.Series(_inert_cells(column.tolist())) if column.dtype.kind == "O" else column
+
+
+def _inert_cells(cells: Sequence[Any]) -> Sequence[Any]:
     changed = {
         text: safe for text in set(cells) if isinstance(text, str) and (safe := inert(text)) != text
     }
-    return pd.Series([changed.get(cell, cell) for cell in cells]) if changed else column
+    return [changed.get(cell, cell) for cell in cells] if changed else cells
+
+
+def _csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
-
-
-def _joined(first: pd.DataFrame, journal: Journal, later: pd.DataFrame) -> pd.DataFrame:
-    return first.assign(complete=journal.complete).join(later)
 
 
 def _group_scores(standing: Standing) -> str:
