@@ -54,8 +54,10 @@ def make_result(
     printed: str,
 ) -> Result:
     name, verdict = batch.solution.name, ruling.verdict
-    cpu_ms = round(execution.cpu * 1000, 3)
-    time_ms = None if not reply or reply.time_ms is None else min(round(reply.time_ms, 3), cpu_ms)
+    # `round` is several times as slow if it is given a number of places.
+    cpu_ms, time_ms = round(execution.cpu * 1e6) / 1000, reply.time_ms if reply else None
+    if time_ms is not None:
+        time_ms = round(min(time_ms, cpu_ms) * 1000) / 1000
     traceback, line = "", None
     if reply and reply.frames and verdict not in (Verdict.AC, Verdict.WA):
         traceback = _traceback(reply.frames, batch.solution.source)
@@ -68,8 +70,8 @@ def make_result(
         verdict,
         time_ms,
         cpu_ms,
-        round(execution.wall * 1000, 3),
-        round(execution.memory / MB, 1),
+        round(execution.wall * 1e6) / 1000,
+        round(execution.memory * 10 / MB) / 10,
         actual,
         _located(shorten(ruling.message, DETAIL_LIMIT), name, line),
         printed,

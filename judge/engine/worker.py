@@ -15,6 +15,7 @@ from judge.engine.kinds import RUNNERS
 from judge.engine.results import not_run, skipped
 from judge.languages.language import CompileError, TransientCompileError
 from judge.model.diagnostic import InputError
+from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
@@ -73,10 +74,10 @@ class LocalWorker:
         """Note on a result what its batch has used that the batch itself does not hold."""
         result = outcome.result
         if self._builder.files_read:
-            result = replace(result, files_read=tuple(self._builder.files_read))
+            result = quick_replace(result, files_read=tuple(self._builder.files_read))
         if self._check.has_used_outside:
-            result = replace(result, is_reusable=False)
-        return outcome if result is outcome.result else replace(outcome, result=result)
+            result = quick_replace(result, is_reusable=False)
+        return outcome if result is outcome.result else Outcome(result, outcome.answer)
 
 
 class LocalWorkers:

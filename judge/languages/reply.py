@@ -25,17 +25,20 @@ The summary is a JSON object, all of whose keys are optional:
 """
 
 import json
-from dataclasses import dataclass
+import re
 from enum import Enum
 
 from judge.languages.answer import MAX_MESSAGE, Frame, decode_answers, frame_of, parse_json
 from judge.model.long_list import LongList
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.text import shorten
 from judge.model.types import Value
 
 WATCHED_CALLS = 4096
 _MAX_SUMMARY = 2**16
 _SUMMARY = json.JSONDecoder()
+_ONLY_TIME = re.compile(rb'\f\{"time_ms":((?:0|[1-9][0-9]{0,15})(?:\.[0-9]+)?)\}').fullmatch
+"""Nearly every summary is this, which needs no JSON decoder."""
 
 
 class Failure(Enum):
@@ -52,7 +55,7 @@ class Failure(Enum):
     """The launcher gave notice that the time was up."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Reply:
     time_ms: float | None = None
     failure: Failure | None = None
@@ -73,6 +76,8 @@ def decode(data: bytes) -> Reply | None:
         answers = decode_answers(data, end) if end >= 0 else ()
         if mark < 0:
             return Reply(answers=answers, has_summary=False) if end >= 0 else None
+        if plain := _ONLY_TIME(data, mark):
+            return Reply(float(plain[1]), answers=answers)
         match fields := parse_json(data[mark + 1 :], _SUMMARY):
             case {"time_ms": time_ms} if type(time_ms) not in (int, float) or not time_ms >= 0:
                 return None

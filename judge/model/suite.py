@@ -10,6 +10,7 @@ from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, ProblemSpec
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.source import Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
@@ -37,7 +38,7 @@ def stated_for(calls: Sized, expected: Value) -> tuple[Value, ...]:
     return expected if type(expected) is tuple else (Absent.ANSWER,) * len(calls)
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Case:
     group: str
     name: str

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -41,7 +42,10 @@ def format_integer(number: int) -> str:
 
 def render(value: Value, type_: Type, limit: int | None = None) -> str:
     """Write a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
-    pieces = _pieces(value, type_.contains(Tag.ANY), limit)
+    literal = type_.contains(Tag.ANY)
+    if limit is not None and (start := _plain_start(value, literal, limit)):
+        return shorten(start, limit)
+    pieces = _pieces(value, literal, limit)
     if limit is None:
         # `join` would hold every piece at once, at ten times the size of the text.
         whole = io.StringIO()
@@ -78,6 +82,22 @@ def one_line(text: str) -> str:
 def count(number: int, noun: str) -> str:
     """Write `1 case` or `2,000 cases`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _plain_start(value: Value, literal: bool, limit: int) -> str | None:
+    """Write at once a number, or enough of a flat list: each result needs one, or several."""
+    kind = type(value)
+    if (kind is float and math.isfinite(value)) or (kind is int and value.bit_length() <= 64):
+        return repr(value)
+    if kind is not list:
+        return None
+    # With its comma, an item takes three characters or more.
+    kinds = set(map(type, start := value[: limit // 3 + 1]))
+    if kinds == {int} and min(start) > -(2**64) and max(start) < 2**64:
+        return repr(start)
+    if kinds <= {float, bool} or (kinds == {str} and max(map(len, start)) <= limit):
+        return repr(start) if literal else _json(start)
+    return None
 
 
 def _pieces(value: Value, literal: bool, limit: int | None) -> Iterator[str]:

@@ -72,6 +72,8 @@ class Type:
         )
 
     def contains(self, *tags: Tag) -> bool:
+        if self.tag in tags or not self.parts:
+            return self.tag in tags
         return self.fold(lambda node, parts: node.tag in tags or any(parts))
 
     @property

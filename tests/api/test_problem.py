@@ -1,5 +1,6 @@
 """`judge.Problem`."""
 
+import collections
 import pickle
 import re
 
@@ -66,6 +67,9 @@ def test_a_setting_with_no_effect_is_a_warning():
         ("bigint", 10**30, str(10**30)),
         ("int[][]", np.eye(2, dtype=int), "[[1, 0], [0, 1]]"),
         ("bool", np.True_, "True"),
+        ("any", "[1]", "'[1]'"),
+        ("any", collections.Counter([(1, None)]), "{(1, None): 1}"),
+        ("any[]", [b"a", {2}, 1j, ("x",)], "[b'a', {2}, 1j, ('x',)]"),
     ],
 )
 def test_a_value_arrives_as_it_was_given(engine, type_, value, received):

@@ -27,12 +27,16 @@ def test_integers_of_any_length_are_read_and_written(sign, digits, times):
     assert parse_integer(format_integer(number)) == number
 
 
-@given(PLAIN, st.integers(4, 40))
+FLAT = [st.integers(0, 9), st.integers(), st.floats(-1e30, 1e30), st.text(max_size=6)]
+
+
+@given(st.one_of(PLAIN, *map(st.lists, FLAT)), st.integers(4, 40))
 def test_values_are_json_or_literals_and_are_cut_at_the_limit(value, limit):
     whole = render(value, parse_type("string"))
     assert json.loads(whole) == ast.literal_eval(render(value, parse_type("any"))) == value
-    cut = render(value, parse_type("string"), limit)
-    assert cut == (whole if len(whole) <= limit else whole[: limit - 3] + "...")
+    for type_ in map(parse_type, ("string", "any")):
+        whole, cut = render(value, type_), render(value, type_, limit)
+        assert cut == (whole if len(whole) <= limit else whole[: limit - 3] + "...")
 
 
 def test_controls_are_spelled_out():

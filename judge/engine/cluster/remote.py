@@ -16,6 +16,7 @@ from judge.engine.batch import Batch, Outcome
 from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import language_named
+from judge.model.quick_dataclass import quick_replace
 from judge.model.suite import Case
 
 _PACKED_BYTES = 2**25
@@ -129,4 +130,4 @@ def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]
                 size += sum(len(pickle.dumps(it.answer)) for it in outcomes)
             if size > _PACKED_BYTES:
                 break
-    return [replace(each, result=replace(each.result, worker=str(worker.name))) for each in done]
+    return [Outcome(quick_replace(it.result, worker=str(worker.name)), it.answer) for it in done]

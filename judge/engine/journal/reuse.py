@@ -1,11 +1,12 @@
 """Find the results of an earlier run that still hold."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.stopping import until_stopped
+from judge.model.quick_dataclass import quick_replace
 from judge.model.record import Journal, ProblemRecord
 from judge.model.result import FilesRead, Result
 from judge.model.verdict import Verdict
@@ -28,11 +29,15 @@ def still_valid(
         and cases.get((it.problem, it.case)) == old_cases[it.problem, it.case]
     ]
     holding = unchanged({read for result in same for read in result.files_read})
-    return [replace(it, cached=True) for it in same if all(r in holding for r in it.files_read)]
+    return [
+        quick_replace(it, cached=True) for it in same if all(r in holding for r in it.files_read)
+    ]
 
 
-def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch], list[Result]]:
+def deduct(work: Iterable[Batch], known: Collection[Result]) -> tuple[list[Batch], list[Result]]:
     """Return the work that is left, and the results that stand in for the rest."""
+    if not known:
+        return list(work), []
     by_key = {(result.problem, result.solution, result.case): result for result in known}
     left: list[Batch] = []
     reused: list[Result] = []
