@@ -11,7 +11,16 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench import machine, tables
-from bench.benchmarks import commands, dataset, languages, library, minesweeper, sizes, throughput
+from bench.benchmarks import (
+    commands,
+    dataset,
+    interaction,
+    languages,
+    library,
+    minesweeper,
+    sizes,
+    throughput,
+)
 from bench.harness.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
 from bench.harness.setup import ROOT, Setup
 from bench.harness.timing import WORKERS, Timing
@@ -25,6 +34,7 @@ BENCHMARKS = {
     "build": languages.BUILD,
     "compile_error": languages.COMPILE_ERROR,
     "time_ms": throughput.REPORTED_TIME,
+    "interaction": interaction.EXCHANGES,
     "humaneval": dataset.HUMANEVAL,
     "engine": library.ENGINE,
     "startup": commands.STARTUP,

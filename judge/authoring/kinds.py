@@ -9,7 +9,7 @@ from judge.hooks.runner import type_phrase
 from judge.model.conformance import MisfitError, conform
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import InputError
-from judge.model.kinds import Function, Stdio
+from judge.model.kinds import Function, Interactive, Stdio
 from judge.model.types import Value
 
 Given: TypeAlias = Value
@@ -117,7 +117,11 @@ class CallInputs:
         return tuple(values)
 
 
-INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {Stdio: TextInputs, Function: CallInputs}
+INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {
+    Stdio: TextInputs,
+    Interactive: TextInputs,
+    Function: CallInputs,
+}
 
 
 def _wording(value: Value) -> str:

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import ClassVar, TypeAlias
 
 from judge.model.constraints import Constraint
+from judge.model.source import Source
 from judge.model.text import render, shorten
 from judge.model.types import ANY, STRING, Tag, Type, Value, array_of
 
@@ -37,6 +38,16 @@ class Stdio:
 
     def __str__(self) -> str:
         return "stdin -> stdout"
+
+
+@dataclass(frozen=True, slots=True)
+class Interactive(Stdio):
+    """A program's stdin and stdout are joined to an interactor, which alone reads the case."""
+
+    interactor: Source
+
+    def __str__(self) -> str:
+        return f"talks with {self.interactor.main.name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,4 +214,4 @@ class Interface:
 
 Called: TypeAlias = Function | Interface
 """The kinds whose solutions a driver calls. To a driver, a function is an interface of one call."""
-Kind: TypeAlias = Stdio | Function | Interface
+Kind: TypeAlias = Stdio | Interactive | Function | Interface

@@ -82,6 +82,15 @@ def test_reports_match_a_local_run(cluster, workspace):
         DOUBLE
         | ECHO
         | {
+            "problems/talk.yaml": "interactor: talk/asks.py",
+            "problems/talk/asks.py": """
+                import sys
+                print(word := open(sys.argv[1]).read(), flush=True)
+                sys.exit(42 if input() == word.lower() else 43)
+                """,
+            "testcases/talk/files/lower.in": "one",
+            "testcases/talk/files/upper.in": "TWO",
+            "solutions/talk/echo.py": "print(input())",
             "problems/double.py": "def check(args, expected, actual): return expected == actual",
             "solutions/double/right.py": "twice = lambda n: 2 * n",
             "solutions/double/wrong.py": "twice = lambda n: n * n",
@@ -98,6 +107,7 @@ def test_reports_match_a_local_run(cluster, workspace):
     assert [row | blank for row in remote] == [row | blank for row in local]
     assert {row["worker"] for row in remote} == {"steady"}
     assert {row["verdict"] for row in remote} == {"AC", "WA", "CE", "RE", "TLE", "SKIP"}
+    assert workspace.verdicts()["echo.py"] == ["AC", "WA"]
     assert not descendants(cluster.steady.pid)
 
 

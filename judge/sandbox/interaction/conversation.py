@@ -93,9 +93,9 @@ class _Conversation:
         closer: ExitStack,
     ) -> None:
         self._accepting = accepting
-        self._transcript = transcript = Transcript() if is_recorded else None
+        self._transcript = Transcript() if is_recorded else None
         self._queries, self._replies = (
-            Stream.open(closer, partial(transcript.add, is_solutions) if transcript else None)
+            Stream.open(closer, partial(self._record, is_solutions) if is_recorded else None)
             for is_solutions in (True, False)
         )
         self._interactor = Side(
@@ -142,6 +142,12 @@ class _Conversation:
             self._is_deadlock,
             transcript,
         )
+
+    def _record(self, is_solutions: bool, data: bytes) -> None:
+        assert self._transcript
+        self._transcript.add(is_solutions, data)
+        # Many solutions repeat their last line for ever once their input has ended.
+        self._transcript.is_closed |= not (data or is_solutions)
 
     def _serve(self, seconds: float) -> bool:
         sides = self._solution, self._interactor

@@ -54,7 +54,10 @@ class Transcript:
 
 
 class Relay:
-    """Passes on what arrives at `source`, and then its end. With no `sink`, it discards that."""
+    """Passes on what arrives at `source`, and then its end. With no `sink`, it discards that.
+
+    `record` is given each piece, and an empty one at the end.
+    """
 
     def __init__(
         self, source: FileIO, sink: FileIO | None, record: Callable[[bytes], object] | None = None
@@ -72,12 +75,12 @@ class Relay:
     def advance(self) -> None:
         if not (self._unsent and self._sink):
             self._unsent = self._source.read(_CHUNK)
+            if self._record and self._unsent is not None:
+                self._record(self._unsent)
             if self._unsent == b"":
                 self._source.close()
                 if self._sink:
                     self._sink.close()
-            elif self._unsent and self._record:
-                self._record(self._unsent)
         if self._unsent and self._sink:
             self._unsent = self._unsent[self._sink.write(self._unsent) or 0 :]
 

@@ -143,7 +143,9 @@ class CaseGatherer:
     def _read_pair(self, stem: str, files: dict[str, Entry]) -> None:
         given, answer = files.get(".in"), files.get(".ans") or files.get(".out")
         group, _, name = stem.rpartition("/")
-        if not given or (not answer and self._needs_answers(group)):
+        default = format_of(self._spec.problem.kind).default_answer
+        unstated = default if self._needs_answers(group) else Absent.ANSWER
+        if not given or (not answer and unstated is None):
             lacking = f"{name}.ans or {name}.out" if given else f"{name}.in"
             for entry in files.values():
                 _skip(self._diagnostics, entry, f"there is no {lacking} beside it")
@@ -160,7 +162,7 @@ class CaseGatherer:
             group,
             name,
             Path(given.real),
-            Path(answer.real) if answer else Absent.ANSWER,
+            Path(answer.real) if answer else unstated,
             self._spec.comparison(group),
             hidden=self._spec.problem.hides(group),
             location=Location(given.path),

@@ -9,6 +9,7 @@ from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
+from judge.model.source import Source
 from judge.model.suite import Absent, Case
 from judge.model.types import Value
 from judge.workspace.yaml.nodes import Node
@@ -20,9 +21,16 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=list
 class KindFormat(ABC, Generic[_Kind]):
     takes_file_pairs = False
     """Whether a case may be an `.in` file with its answer beside it."""
+    default_answer: str | None = None
+    """What a case expects that states nothing, if that is allowed."""
 
     def __init__(self, kind: _Kind) -> None:
         self.kind = kind
+
+    @property
+    def interactor(self) -> Source | None:
+        """The program that decides every case, whatever the comparison is."""
+        return None
 
     @abstractmethod
     def read_case(

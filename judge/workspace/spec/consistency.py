@@ -13,11 +13,13 @@ from judge.workspace.spec.read import Spec
 def report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     problem = spec.problem
     named = [
+        format_of(problem.kind).interactor,
         problem.compare.checker,
         *{id(it.compare): it.compare.checker for it in cases}.values(),
     ]
     deciders = list(filter(None, named))
     _report_text_keys(spec, cases, diagnostics)
+    _report_idle_checker(spec, cases, diagnostics)
     _report_scoring(spec, bool(deciders), diagnostics)
     if problem.protocol is ProgramProtocol.KATTIS and "protocol" not in spec.lines:
         programs = (*deciders, *filter(None, [problem.validator]))
@@ -33,14 +35,16 @@ def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
         "validator": problem.validator,
         "generate": any(group.generate for group in problem.groups),
     }
-    if not format_of(problem.kind).takes_file_pairs:
+    form = format_of(problem.kind)
+    undecided = (it for it in cases if not (it.compare.checker or form.interactor))
+    if not form.takes_file_pairs:
         for key in filter(uses.get, uses):
             message = f"'{key}' is only for problems whose input is text"
             help = "calls have constraints, and the validate and generate hooks"
             diagnostics.error(
                 problem.path, message, help, spec.lines.get(key) or spec.lines["groups"]
             )
-    elif uses["passes"] and (case := next((it for it in cases if not it.compare.checker), None)):
+    elif uses["passes"] and (case := next(undecided, None)):
         message = (
             f"only a checker or an interactor can ask for another pass, and {case.id} has none"
         )
@@ -50,6 +54,17 @@ def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
     if has_arguments and not problem.validator:
         message = "'validator_args' has no effect, because the spec names no validator"
         diagnostics.warn(problem.path, message, "add 'validator'", spec.lines.get("validator_args"))
+
+
+def _report_idle_checker(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
+    problem = spec.problem
+    if format_of(problem.kind).interactor and problem.protocol is ProgramProtocol.KATTIS:
+        has_checker = any(it.compare.checker for it in cases)
+        if has_checker or problem.has_hook("check"):
+            what = "the checker" if has_checker else "the check hook"
+            message = f"{what} has no effect, because a Kattis interactor decides alone"
+            help = "remove it; only under 'protocol: testlib' is an interactor's output checked"
+            diagnostics.warn(problem.path, message, help, spec.lines["interactor"])
 
 
 def _report_scoring(spec: Spec, has_decider: bool, diagnostics: Diagnostics) -> None:

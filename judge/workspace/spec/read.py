@@ -83,7 +83,7 @@ def read_spec_node(
     if version := read_mapping(root, "the spec").get("format"):
         _check_format(version)
     fields = read_fields(root, "the spec", ("format", *_PROSE, *_SECTIONS), diagnostics)
-    kind = read_kind(fields, diagnostics)
+    kind = read_kind(fields, find_program, diagnostics)
     problem: dict[str, Any] = {"kind": kind or Stdio()}
     spec: dict[str, Any] = {"lines": {key: node.key.line for key, node in fields.items()}}
     for key, node in fields.items():

@@ -1,0 +1,115 @@
+"""Run a program that talks with the problem's interactor, which decides the case."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+
+from judge.engine.batch import Outcome
+from judge.engine.build.builder import Build
+from judge.engine.check.interactor import Interactor
+from judge.engine.classify import Ruling
+from judge.engine.kinds.passes import Pass, conversation_text
+from judge.engine.kinds.stdio import TextRunner
+from judge.engine.programs.case_folder import CaseFolder
+from judge.model.diagnostic import JudgeError
+from judge.model.kinds import Interactive
+from judge.model.suite import Case
+from judge.model.text import excerpt
+from judge.model.verdict import Verdict
+from judge.sandbox.interaction.conversation import Interaction, TooLongToRelayError, converse
+from judge.sandbox.interaction.side import Party
+from judge.sandbox.program import Execution, StartFailure
+
+_RELAYED_TURNS = 1000
+_DEADLOCK = (
+    "the solution and the interactor were both waiting; flush the output after each line, and read"
+    " no more than the interactor sends"
+)
+
+
+class InteractiveRunner(TextRunner[Interactive]):
+    """Recording a conversation slows it. So a long one is judged unrecorded, on direct pipes."""
+
+    _most_recorded: float = 0
+    """Turns, in the run that is under way."""
+    _are_long = False
+    """Whether this batch has had a conversation that was too long to record."""
+    _settled = frozenset({Verdict.AC})
+    """The verdicts that are not worth a second run: this batch has shown one of each failure."""
+
+    @cached_property
+    def _interactor(self) -> Interactor:
+        return Interactor(self.check, self.batch.problem, self.kind.interactor)
+
+    @property
+    def runs_cases_singly(self) -> bool:
+        return True
+
+    def judge_case(self, build: Build, case: Case) -> Outcome:
+        if not (case.hidden or self._are_long):
+            try:
+                return self._judge_recording(build, case, _RELAYED_TURNS)
+            except TooLongToRelayError:
+                self._are_long = True
+        outcome = self._judge_recording(build, case, 0)
+        if case.hidden or outcome.result.verdict in self._settled:
+            return outcome
+        self._settled |= {outcome.result.verdict}
+        # This run is only to show the end. It stands for the other only if it fails alike.
+        recorded = self._judge_recording(build, case, inf)
+        return recorded if recorded.result.verdict is outcome.result.verdict else outcome
+
+    def _judge_recording(self, build: Build, case: Case, turns: float) -> Outcome:
+        self._most_recorded = turns
+        return super().judge_case(build, case)
+
+    def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
+        interactor = self._interactor
+        interaction = converse(
+            Party(self.sandbox, build.program, self.batch.problem.limits),
+            interactor.party(case, folder),
+            interactor.accepting,
+            self._most_recorded,
+        )
+        if isinstance(interaction.solution, StartFailure):
+            return interaction.solution
+        done = self._rule(build, case, folder, interaction, interaction.solution)
+        if not interaction.transcript:
+            return done
+        text = conversation_text(interaction.transcript, "interactor")
+        return replace(done, ruling=replace(done.ruling, conversation=text))
+
+    def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
+        return excerpt(ruling.answer or b"", limit), excerpt(execution.stderr, limit)
+
+    def _rule(
+        self,
+        build: Build,
+        case: Case,
+        folder: CaseFolder,
+        interaction: Interaction,
+        execution: Execution,
+    ) -> Pass:
+        """An interactor that rejects or fails on what it was sent decides, whatever came after."""
+        interactor, reply = self._interactor, build.reply_of(execution)
+        failure = self.failure_of(build, execution, reply)
+        if interaction.is_deadlock:
+            failure = Ruling(Verdict.TLE, _DEADLOCK)
+        if failure and not interaction.interactor_was_first:
+            return Pass(execution, reply, failure)
+        # Where the solution then failed, it may have done so only because it was left alone.
+        own_reply = None if failure else reply
+        try:
+            decision = interactor.decide(interaction.interactor, folder)
+            if failure and decision.is_accepted:
+                return Pass(execution, reply, failure)
+            output = interactor.output(folder)
+            if not self.batch.captures_answers:
+                decision = interactor.conclude(decision, case, output)
+        except JudgeError as error:
+            message = str(error)
+            if not interaction.interactor_was_first:
+                message += "\n  the solution had exited, which an interactor must be ready for"
+            return Pass(execution, own_reply, Ruling(Verdict.JE, message))
+        ruling = decision.applied_to(Ruling(Verdict.AC, "", bool(output), output))
+        return Pass(execution, own_reply, ruling, decision.wants_next_pass)
