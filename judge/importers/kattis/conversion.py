@@ -1,37 +1,49 @@
 """Turn one package into the files of a workspace."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from judge.importers.bundle import Bundle, checker_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.package.files import Package, allowance
 from judge.importers.kattis.package.metadata import Metadata, read_metadata
 from judge.importers.kattis.package.unused import note_unused
+from judge.importers.kattis.programs.expectations import ScoreScale
 from judge.importers.kattis.programs.submissions import Submission, read_submissions
-from judge.importers.kattis.programs.validator import read_checker
-from judge.importers.kattis.scoring import read_points
+from judge.importers.kattis.programs.validators import read_input_validator, read_output_validator
+from judge.importers.kattis.scoring import gives_scores, read_points
 from judge.importers.kattis.statement import read_statement
 from judge.importers.kattis.trial import Measured, try_out
 from judge.model.diagnostic import InputError
+from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits, format_bytes, format_seconds
-from judge.model.problem import Comparison, ProblemSpec
-from judge.model.verdict import Expectation
+from judge.model.problem import Group, ProblemSpec
+from judge.model.scoring import Scheme
+from judge.model.verdict import Expectation, StatedExpectation
+from judge.workspace.discovery.tree import natural_key
 from judge.workspace.spec.write import spec_text
 from judge.workspace.yaml.emit import flow
 
 # What the format names as typical, where a package gives no limit.
 _MEMORY, _OUTPUT = 2048 * MB, 8 * MB
+_INTERACTIVE_OUTPUT = 256 * MB
+"""Contests do not count what goes to an interactor."""
+_T = TypeVar("_T")
 
 
 def to_bundle(package: Package, sandbox: str) -> Bundle:
     """Raise InputError if the package is unsound, or could not be judged rightly."""
     metadata = read_metadata(package)
-    checker = read_checker(package, metadata)
-    data = Data(package, metadata, checker)
-    files: dict[str, bytes | Path] = {**_case_files(package, data), **checker_files(checker)}
+    decider = read_output_validator(package, metadata)
+    validator = read_input_validator(package, metadata)
+    data = Data(package, metadata, decider, validator)
+    programs = list(filter(None, (decider, validator and validator.source)))
+    files: dict[str, bytes | Path] = {**_case_files(package, data)}
+    for program in programs:
+        files |= checker_files(program)
     for folder in filter(package.entry, ("static_validator", "static_validators")):
         package.note(
             folder, "static validators are not supported, so no solution's text is checked"
@@ -39,22 +51,33 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     title, statement = read_statement(package, metadata.constants)
     problem = ProblemSpec(
         package.id,
+        Interactive(decider) if decider and metadata.is_interactive else Stdio(),
         title=metadata.title or title,
         source=metadata.credit,
         statement=statement,
         limits=_limits(metadata, data),
         compare=data.comparison("secret"),
-        groups=read_points(package, metadata, data, checker),
+        groups=_with_validator_args(read_points(package, metadata, data, decider), data),
+        passes=metadata.passes,
+        program_limits=metadata.program_limits,
+        validator=validator.source if validator else None,
     )
     cases = tuple(pair.case for pair in data.pairs)
-    submissions = read_submissions(package, metadata, has_points=bool(problem.groups))
+    scheme = Scheme(problem.groups, {case.id: case.group for case in cases})
+    scale = (
+        ScoreScale(scheme.max_score, gives_scores(metadata, decider)) if scheme.has_points else None
+    )
+    submissions = read_submissions(package, metadata, scale)
     found = try_out(package, metadata, problem, cases, submissions, sandbox)
     spec = _limits_text(problem.limits, found) + spec_text(
         replace(problem, limits=Limits()),
         _reference(found.submissions),
-        _group_comparisons(problem, data),
-        main_files={it.name: it.main for it in found.submissions if it.main},
+        _not_inherited({case.group: case.compare for case in cases}, problem.compare),
+        _expectations(found.submissions),
+        {it.name: it.main for it in found.submissions if it.main},
     )
+    if any(program.includes_testlib for program in programs):
+        spec += "protocol: kattis\n"  # Or every run would warn that it may be testlib's.
     files[spec_path(package.id)] = spec.encode()
     for submission in found.submissions:
         files |= {f"solutions/{package.id}/{it}": data for it, data in submission.by_name.items()}
@@ -68,6 +91,7 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
         f"testcases/{package.id}/{pair.case.id}{suffix}": path
         for pair in data.pairs
         for suffix, path in ((".in", pair.given), (".ans", pair.answer))
+        if path
     }
     sizes = {path: path.stat().st_size for path in files.values()}
     total, distinct = sum(map(sizes.__getitem__, files.values())), sum(sizes.values())
@@ -78,8 +102,9 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
 
 
 def _limits(metadata: Metadata, data: Data) -> Limits:
-    largest = max(pair.answer.stat().st_size for pair in data.pairs)
-    output = metadata.output or max(_OUTPUT, math.ceil(2 * largest / MB) * MB)
+    largest = max((pair.answer.stat().st_size for pair in data.pairs if pair.answer), default=0)
+    least = _INTERACTIVE_OUTPUT if metadata.is_interactive else _OUTPUT
+    output = metadata.output or max(least, math.ceil(2 * largest / MB) * MB)
     disk = max(output, IMPLIED_DISK) if metadata.allows_writing else 0
     return Limits(memory=metadata.memory or _MEMORY, output=output, disk=disk)
 
@@ -96,15 +121,30 @@ def _limits_text(limits: Limits, found: Measured) -> str:
     return f"{remark}limits: {flow(written)}\n"
 
 
-def _group_comparisons(problem: ProblemSpec, data: Data) -> dict[str, Comparison]:
-    """Return the comparisons of the groups that do not inherit theirs."""
-    wanted = {pair.case.group: pair.case.compare for pair in data.pairs}
-    own: dict[str, Comparison] = {}
+def _with_validator_args(groups: Sequence[Group], data: Data) -> tuple[Group, ...]:
+    by_name = {group.name: group for group in groups}
+    wanted = {pair.case.group: pair.validator_args for pair in data.pairs}
+    for name, arguments in _not_inherited(wanted, ()).items():
+        by_name[name] = replace(by_name.get(name, Group(name)), validator_args=arguments)
+    return tuple(by_name[name] for name in sorted(by_name, key=natural_key))
+
+
+def _not_inherited(wanted: Mapping[str, _T], outermost: _T) -> dict[str, _T]:
+    """Of a setting for each group, keep those that differ from the nearest one around them."""
+    own: dict[str, _T] = {}
     for group in sorted(wanted):
         outer = [name for name in own if group.startswith(name + "/")]
-        if wanted[group] != (own[max(outer, key=len)] if outer else problem.compare):
+        if wanted[group] != (own[max(outer, key=len)] if outer else outermost):
             own[group] = wanted[group]
     return own
+
+
+def _expectations(submissions: Sequence[Submission]) -> dict[str, StatedExpectation]:
+    return {
+        it.name: StatedExpectation(Expectation.of(it.name), it.claim.score)
+        for it in submissions
+        if it.claim.score
+    }
 
 
 def _reference(submissions: Sequence[Submission]) -> str | None:

@@ -1,4 +1,4 @@
-"""Read `data/`: the cases, their groups, and how the default validator's flags compare each."""
+"""Read `data/`: the cases, their groups, and the arguments that the validators get for each."""
 
 import math
 import posixpath
@@ -9,6 +9,7 @@ from pathlib import Path
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.package.settings import Settings
+from judge.importers.kattis.programs.validators import InputValidator
 from judge.model.diagnostic import InputError, did_you_mean, quoted
 from judge.model.problem import Comparison
 from judge.model.source import Source
@@ -19,11 +20,13 @@ GROUPS = ("sample", "secret")
 _FOR_VALIDATORS = ("invalid_", "valid_", "bad", "fuzz", "testing_tool_test")
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _FLAG_KEYS = ("output_validator_args", "output_validator_flags")
+_INPUT_KEYS = ("input_validator_args", "input_validator_flags")
 _GROUP_KEYS = (
     *_FLAG_KEYS,
+    *_INPUT_KEYS,
     *("on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring"),
     *("max_score", "score_aggregation", "require_pass", "args", "full_feedback", "description"),
-    *("input_validator_flags", "input_validator_args", "input_visualizer_args", "hint"),
+    *("input_visualizer_args", "hint"),
     *("static_validation_score", "static_validator_args", "output_visualizer_args"),
 )
 _PARTNERS = {".in": ".ans", ".ans": ".in"}
@@ -41,14 +44,23 @@ class Pair:
     folder: str
     case: Case
     given: Path
-    answer: Path
+    answer: Path | None
+    """An interactor may need none."""
+    validator_args: tuple[str, ...]
 
 
 class Data:
     """Groups are named by their path below `data/`, which is itself the group with no name."""
 
-    def __init__(self, package: Package, metadata: Metadata, checker: Source | None) -> None:
-        self._package, self._metadata, self._checker = package, metadata, checker
+    def __init__(
+        self,
+        package: Package,
+        metadata: Metadata,
+        output_validator: Source | None,
+        input_validator: InputValidator | None,
+    ) -> None:
+        self._package, self._metadata = package, metadata
+        self._output_validator, self._input_validator = output_validator, input_validator
         self._settings: dict[str, Settings] = {}
         self.pairs = tuple(self._pairs())
         if not self.pairs:
@@ -93,19 +105,25 @@ class Data:
         if ".files/" in entry.path:
             message = "cases that give a solution files to read are not supported"
             raise UnsupportedError(message, package.place(entry.path))
-        if (partner := _PARTNERS.get(suffix)) and stem + partner not in files:
+        stands_alone = suffix == ".in" and self._metadata.is_interactive
+        if (partner := _PARTNERS.get(suffix)) and stem + partner not in files and not stands_alone:
             package.note(entry.path, f"left out: there is no {partner} file beside it")
             return None
         if suffix != ".in":
             return None
-        given, answer = self._file(entry), self._file(files[stem + ".ans"])
+        given = self._file(entry)
+        answer = self._file(files[f"{stem}.ans"]) if f"{stem}.ans" in files else None
         folder, name = posixpath.split(stem.removeprefix("data/"))
-        shared = compare = self.comparison(folder)
-        if f"{stem}.yaml" in files and _flag_key(own := self._load(f"{stem}.yaml")):
-            compare = self._comparison(own)
+        shared = self.comparison(folder), self._validator_args(self.nearest(folder, *_INPUT_KEYS))
+        compare, arguments = shared
+        if f"{stem}.yaml" in files:
+            own = self._load(f"{stem}.yaml")
+            compare = self._comparison(own) if _key_in(own, _FLAG_KEYS) else compare
+            arguments = self._validator_args(own) if _key_in(own, _INPUT_KEYS) else arguments
         # A pair of files has no settings but its group's, so it may need a group to itself.
-        group = folder if compare == shared else f"{folder}/{name}"
-        return Pair(folder, Case(group, name, given, answer, compare), given, answer)
+        group = folder if (compare, arguments) == shared else f"{folder}/{name}"
+        case = Case(group, name, given, answer or "", compare)
+        return Pair(folder, case, given, answer, arguments)
 
     def _file(self, entry: Entry) -> Path:
         if entry.error:
@@ -126,21 +144,34 @@ class Data:
         return settings
 
     def _comparison(self, settings: Settings) -> Comparison:
-        problem, key = self._metadata.settings, _flag_key(settings)
+        problem, key = self._metadata.settings, _key_in(settings, _FLAG_KEYS)
         is_named = settings.is_section(key)
         own = settings.section(key).words("flags") if is_named else settings.words(key)
         flags = problem.words("validator_flags") + own
-        if self._checker:
-            return Comparison(checker=self._checker, checker_args=flags)
+        if self._metadata.is_interactive:
+            return Comparison(checker_args=flags)
+        if self._output_validator:
+            return Comparison(checker=self._output_validator, checker_args=flags)
         try:
             return default_comparison(flags)
         except InputError as error:
             place = settings.place(key) if own else problem.place("validator_flags")
             raise InputError(error.message, place, error.help) from None
 
+    def _validator_args(self, settings: Settings) -> tuple[str, ...]:
+        if not self._input_validator:
+            return ()
+        if not settings.is_section(key := _key_in(settings, _INPUT_KEYS)):
+            return settings.words(key)
+        named, own = settings.section(key), self._input_validator.name
+        names = own, posixpath.splitext(own)[0]
+        if "flags" in named:
+            return named.words("flags") if named.text("name", own) in names else ()
+        return named.words(_key_in(named, names))
 
-def _flag_key(settings: Settings) -> str:
-    return next((key for key in _FLAG_KEYS if key in settings), "")
+
+def _key_in(settings: Settings, keys: Sequence[str]) -> str:
+    return next((key for key in keys if key in settings), "")
 
 
 def default_comparison(flags: Sequence[str]) -> Comparison:

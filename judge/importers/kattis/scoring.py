@@ -1,38 +1,52 @@
-"""A scoring problem's points, where they are won as the judge's are: by passing a whole group."""
+"""A scoring problem's rules, as groups that give the same scores."""
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import fsum, inf
 from statistics import fmean
 
 from judge.importers.kattis.data import Data
 from judge.importers.kattis.package.files import Package
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.package.settings import Settings
-from judge.model.diagnostic import InputError
-from judge.model.problem import Group
+from judge.model.diagnostic import InputError, quoted
+from judge.model.problem import Acceptance, Aggregate, Group, OnReject
 from judge.model.source import Source
+from judge.workspace.discovery.tree import natural_key
+from judge.workspace.yaml.fields import read_text
+from judge.workspace.yaml.nodes import Node
 
-_AGGREGATES: dict[str, Callable[[Sequence[float]], float]] = {
-    "sum": sum,
-    "avg": fmean,
-    "min": min,
-    "max": max,
+_GRADER_FLAGS = {
+    "sum": Aggregate.SUM,
+    "avg": Aggregate.MEAN,
+    "min": Aggregate.MIN,
+    "max": Aggregate.MAX,
 }
-_LENIENT = frozenset({"always_accept", "accept_if_any_accepted"})
+_COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
+    Aggregate.SUM: fsum,
+    Aggregate.MEAN: fmean,
+    Aggregate.MIN: min,
+    Aggregate.MAX: max,
+}
+_AGGREGATIONS = {"pass-fail": Aggregate.ALL, "sum": Aggregate.SUM, "min": Aggregate.MIN}
 _LEGACY_KEYS = ("accept_score", "grader_flags", "range", "grading")
 _GIVES_SCORE = re.compile(rb"score(?:_multiplier)?\.txt|accept_with_score")
 _NO_POINTS = "Each case is still judged, and the score is the percentage of cases passed."
 
-_Points = dict[str, float]
+
+def gives_scores(metadata: Metadata, validator: Source | None) -> bool:
+    """The current format has no word for an output validator that scores: only its code tells."""
+    code = validator.main.data if validator and not metadata.is_legacy else b""
+    return bool(validator and ("score" in metadata.kinds or _GIVES_SCORE.search(code)))
 
 
 def read_points(
-    package: Package, metadata: Metadata, data: Data, checker: Source | None
+    package: Package, metadata: Metadata, data: Data, validator: Source | None
 ) -> tuple[Group, ...]:
-    """Return the groups that have points, or note why the judge cannot score alike."""
-    tree = _Tree(data)
+    """Return the groups that count towards the score, or note why the judge cannot score alike."""
+    tree, settings = _Tree(data), metadata.settings
     try:
         for group in tree.groups:
             if data.settings(group).text("grading") == "custom":
@@ -40,87 +54,173 @@ def read_points(
                 raise _UnscorableError("custom graders are not supported", place)
         if "scoring" not in metadata.kinds:
             return ()
-        _check_problem(metadata, checker)
-        is_legacy = metadata.is_legacy or any(
+        for key in ("grading", "scoring"):
+            if settings.section(key).text("objective") == "min":
+                raise _UnscorableError("the lowest score cannot be the best", settings.place(key))
+        if metadata.is_legacy or any(
             key in data.settings(group) for group in tree.groups for key in _LEGACY_KEYS
-        )
-        points = tree.legacy_root() if is_legacy else tree.current("secret")
+        ):
+            overrides = settings.section("grading")
+            return tuple(_DefaultGrader(tree, overrides, gives_scores(metadata, validator)).top())
+        return tuple(_current(tree, "secret", validator is not None))
     except _UnscorableError as error:
         package.note_loss("no points", error, _NO_POINTS)
         return ()
-    return tuple(Group(name, round(worth, 6)) for name, worth in points.items() if worth)
 
 
 class _UnscorableError(InputError):
     pass
 
 
-def _check_problem(metadata: Metadata, checker: Source | None) -> None:
-    settings = metadata.settings
-    # The current format has no word for a validator that scores: only its code tells.
-    code = checker.main.data if checker and not metadata.is_legacy else b""
-    if "score" in metadata.kinds or _GIVES_SCORE.search(code):
-        message = "scores from a validator are not supported"
-        raise _UnscorableError(message, settings.place("validation"))
-    for key in ("grading", "scoring"):
-        if settings.section(key).text("objective") == "min":
-            raise _UnscorableError("the lowest score cannot be the best", settings.place(key))
-
-
 class _Tree:
     """The groups that hold cases."""
 
     def __init__(self, data: Data) -> None:
-        self._data = data
-        self._cases = Counter(pair.folder for pair in data.pairs)
+        self.data = data
+        self._cases: dict[str, list[str]] = {}
         self._children: dict[str, dict[str, None]] = {}
+        for pair in data.pairs:
+            self._cases.setdefault(pair.folder, []).append(f"{pair.folder}/{pair.case.name}")
         for group in self._cases:
             while group:
                 self._children.setdefault(posixpath.dirname(group), {})[group] = None
                 group = posixpath.dirname(group)
         self.groups = list(dict.fromkeys([*self._children, *self._cases]))
 
-    def legacy_root(self) -> _Points:
-        ignores_sample = "ignore_sample" in self._data.settings("").words("grader_flags")
-        tops = [top for top in self._children[""] if top == "secret" or not ignores_sample]
-        return {name: worth for top in tops for name, worth in self._legacy(top).items()}
+    def cases(self, group: str) -> list[str]:
+        return sorted(self._cases.get(group, ()), key=natural_key)
 
-    def current(self, group: str) -> _Points:
-        settings, is_top = self._data.settings(group), group == "secret"
-        draft = settings.section("scoring")
-        how = draft.text("aggregation", "sum" if is_top else "pass-fail")
-        how = settings.text("score_aggregation", how)
-        if "require_pass" in settings or "require_pass" in draft:
-            message = "a group's points are won here even if a group that it requires fails"
-            settings.note("require_pass" if "require_pass" in settings else "scoring", message)
-        if how == "sum":
-            children = self._children.get(group, {})
-            if self._cases[group] or not all(self._data.settings(it).nodes for it in children):
-                raise self._partial(group, settings, "score_aggregation")
-            return {name: worth for it in children for name, worth in self.current(it).items()}
-        if settings.text("max_score") == "unbounded":
-            raise _UnscorableError("the score has no bound", settings.place("max_score"))
-        return {group: settings.score("max_score", draft.score("score", 100 * is_top))}
+    def children(self, group: str) -> list[str]:
+        return sorted(self._children.get(group, ()), key=natural_key)
 
-    def _legacy(self, group: str) -> _Points:
-        """By the default grader, a group with a failure scores nothing, unless it is lenient."""
-        settings = self._data.nearest(group, "grader_flags")
-        flags = settings.words("grader_flags")
-        how = next((flag for flag in reversed(flags) if flag in _AGGREGATES), "sum")
-        accepted = self._data.nearest(group, "accept_score").score("accept_score", 1)
-        children = [self._legacy(child) for child in self._children.get(group, ())]
-        parts = [accepted] * self._cases[group] + [sum(it.values()) for it in children]
-        worth = _AGGREGATES[how](parts)
-        is_lenient = not _LENIENT.isdisjoint(flags)
-        if is_lenient and self._data.nearest(group, "reject_score").score("reject_score", 0):
-            raise self._partial(group, settings, "grader_flags")
-        if how == "sum" and is_lenient and children and not self._cases[group]:
-            return {name: points for child in children for name, points in child.items()}
-        is_whole = not is_lenient or how == "min" or len(parts) == 1
-        if worth and not (is_whole and all(len(child) == 1 for child in children)):
-            raise self._partial(group, settings, "grader_flags")
-        return {group: worth}
-
-    def _partial(self, group: str, settings: Settings, key: str) -> _UnscorableError:
+    def error(self, message: str, group: str, settings: Settings, key: str) -> _UnscorableError:
         place = settings.place(key) if key in settings else settings.package.place(f"data/{group}")
-        return _UnscorableError(f"{group} gives points for passing a part of it", place)
+        return _UnscorableError(message, place)
+
+
+def _current(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -> list[Group]:
+    """Read a group, and then those inside it. One that never `counts` keeps only `requires`."""
+    if name not in tree.groups:
+        return []
+    settings, is_top = tree.data.settings(name), name == "secret"
+    draft = settings.section("scoring")
+    how = draft.text("aggregation", "sum" if is_top else "pass-fail")
+    if (how := settings.text("score_aggregation", how)) not in _AGGREGATIONS:
+        message = f"there is no aggregation {quoted(how)}"
+        raise tree.error(message, name, settings, "score_aggregation")
+    requires = settings.words("require_pass") + draft.words("require_pass")
+    if absent := [it for it in requires if it not in tree.groups]:
+        message = f"the required group {quoted(absent[0])} has no cases"
+        raise tree.error(message, name, settings, "require_pass")
+    points = inf
+    if "unbounded" not in (settings.text("max_score"), draft.text("score")):
+        points = settings.score("max_score", draft.score("score", 100 if is_top else inf))
+    aggregate, children = _AGGREGATIONS[how], tree.children(name)
+    inner = [it for it in children if tree.data.settings(it).nodes]
+    is_summed = aggregate is not Aggregate.ALL
+    is_given = has_validator or (inner and inner == children and not tree.cases(name))
+    if counts and points == inf and not (is_summed and is_given):
+        raise tree.error(f"{name} has no max_score", name, settings, "max_score")
+    group = Group(name, requires=requires)
+    if counts:
+        group = replace(group, points=None if points == inf else points, aggregate=aggregate)
+    inside = (_current(tree, it, has_validator, counts and is_summed) for it in inner)
+    return [group] * (group != Group(name)) + [it for groups in inside for it in groups]
+
+
+class _DefaultGrader:
+    """The legacy rules. A group that fails keeps its score, but a failed submission has none."""
+
+    def __init__(self, tree: _Tree, overrides: Settings, is_score_given: bool) -> None:
+        self._tree, self._overrides, self._is_score_given = tree, overrides, is_score_given
+        self._is_lenient = any(self._accept(it) is not Acceptance.ALL for it in tree.groups)
+
+    def top(self) -> list[Group]:
+        """The judge has no settings for `data/` itself, so they become what its groups require."""
+        tops, accept = self._tree.children(""), self._accept("")
+        is_ignored = "ignore_sample" in self._flags("")
+        deciding = tops[-1:] if is_ignored else tops
+        needs_each = accept is Acceptance.ALL or (accept is Acceptance.ANY and not deciding[1:])
+        may_fail = [top for top in tops if self._accept(top) is not Acceptance.ALWAYS]
+        scored = {top: self._groups(top) for top in tops}
+        if tops[1:] and (is_ignored or not scored["sample"][1]):
+            own = Group("sample", 0, accept=self._accept("sample"))
+            scored["sample"] = [own] * (own.accept is not Acceptance.ALL), 0
+        how = self._aggregate("")
+        is_sum = how is Aggregate.SUM or (how is Aggregate.MAX and not scored[tops[0]][1])
+        if deciding[1:] and not is_sum:
+            raise self._error(f"the {how} of sample and secret is not supported", "")
+        groups = []
+        for top in tops:
+            inside, worth = scored[top]
+            requires = (
+                it
+                for it in may_fail
+                if (needs_each and it in deciding) or (it < top and self._breaks(""))
+            )
+            if worth:
+                inside[0] = replace(inside[0], requires=tuple(requires))
+            groups += inside
+        return groups if any(worth for _, worth in scored.values()) else []
+
+    def _groups(self, name: str) -> tuple[list[Group], float]:
+        """Return a group and then those inside it, and the most that it can score."""
+        cases, children = self._tree.cases(name), self._tree.children(name)
+        inner = [self._groups(child) for child in children]
+        how, accept = self._aggregate(name), self._accept(name)
+        each = self._source(name, "accept_score").score("accept_score", 1)
+        most = self._source(name, "range").read("range", _read_range_top, inf)
+        each = most if self._is_score_given else each
+        worth = _COMBINE[how]([each] * len(cases) + [it for _, it in inner])
+        worth = round(min(worth, most) if self._is_score_given else worth, 9)
+        if cases and children and how in (Aggregate.MAX, Aggregate.MEAN) and each != worth:
+            raise self._error(f"the {how} of both cases and groups is not supported", name)
+        if self._is_lenient and self._source(name, "reject_score").score("reject_score", 0):
+            raise self._error("a case that fails cannot score", name, "reject_score")
+        # Where one failure costs everything, it does not matter what comes after it.
+        is_whole = how is Aggregate.MIN and accept is Acceptance.ALL and not children
+        parts = [*cases, *children]
+        breaks = self._breaks(name) and self._is_lenient and len(parts) > 1 and not is_whole
+        if breaks and worth and parts != sorted(parts):
+            self._tree.data.settings(name).package.note(
+                f"data/{name}",
+                "its parts count up to the first that fails, and the judge orders them otherwise",
+                "The judge takes cases before groups, and 2 before 10. Rename them to be alike.",
+            )
+        on_reject = OnReject.BREAK if breaks else OnReject.CONTINUE
+        points = None if worth == inf else worth
+        group = Group(name, points, aggregate=how, on_reject=on_reject, accept=accept)
+        return [group, *(it for groups, _ in inner for it in groups)], worth
+
+    def _source(self, group: str, key: str) -> Settings:
+        """The oldest packages state these keys in `problem.yaml`, for every group."""
+        return self._overrides if key in self._overrides else self._tree.data.nearest(group, key)
+
+    def _flags(self, group: str) -> tuple[str, ...]:
+        return self._tree.data.nearest(group, "grader_flags").words("grader_flags")
+
+    def _aggregate(self, group: str) -> Aggregate:
+        flags = filter(None, map(_GRADER_FLAGS.get, reversed(self._flags(group))))
+        return next(flags, Aggregate.SUM)
+
+    def _accept(self, group: str) -> Acceptance:
+        if "always_accept" in (flags := self._flags(group)):
+            return Acceptance.ALWAYS
+        return Acceptance.ANY if "accept_if_any_accepted" in flags else Acceptance.ALL
+
+    def _breaks(self, group: str) -> bool:
+        stated = self._source(group, "on_reject").text("on_reject", "break")
+        return stated in ("break", "first_error")
+
+    def _error(self, message: str, group: str, key: str = "grader_flags") -> _UnscorableError:
+        return self._tree.error(message, group, self._source(group, key), key)
+
+
+def _read_range_top(node: Node, key: str) -> float:
+    try:
+        _, top = map(float, read_text(node, key).split())
+    except ValueError:
+        top = -inf
+    if not top >= 0:
+        raise InputError(f"{key} must be two numbers, of which the second is 0 or more", node.line)
+    return top

@@ -101,14 +101,14 @@ def _run(
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
 ) -> dict[str, list[Result]]:
-    """Run each submission up to its first failure. No answer is checked."""
+    """Run each submission up to its first failure. A checker runs only to ask for more passes."""
     work = [
         Batch(
             problem,
             Solution(problem.id, language, it.source),
             cases,
             FAILURES,
-            captures_answers=True,
+            captures_answers=problem.passes == 1,
         )
         for it in submissions
         if (language := language_of(it.source.main.name))
@@ -120,8 +120,8 @@ def _run(
 def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:
     """Return a submission's longest time, unless it did not run as the package says it does."""
     stop = _first_stop(results)
-    may_crash = submission.claim.expectation is not Expectation.ACCEPTED
-    if stop and not (may_crash and stop.verdict in (Verdict.RE, Verdict.MLE, Verdict.OLE)):
+    may_fail = submission.claim.expectation is not Expectation.ACCEPTED
+    if stop and not (may_fail and stop.verdict in FAILURES - {Verdict.TLE, Verdict.CE}):
         message = f"not used for the time limit: {stop.verdict} on {stop.case}: {stop.message}"
         package.note(submission.path, message)
         return None

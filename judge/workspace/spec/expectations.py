@@ -25,7 +25,7 @@ def read_expectations(node: Node, diagnostics: Diagnostics) -> dict[Mention, Sta
                 read_choice(verdict, "verdict", Expectation)
                 if verdict
                 else Expectation.ANY_VERDICT,
-                _read_range(score) if score else None,
+                read_score_range(score) if score else None,
             )
     return expectations
 
@@ -43,7 +43,7 @@ def expectation_lines(expectations: Mapping[str, StatedExpectation]) -> list[str
     return lines
 
 
-def _read_range(node: Node) -> ScoreRange:
+def read_score_range(node: Node) -> ScoreRange:
     ends = node.value if type(node.value) is list else [node, node]
     if len(ends) != 2:
         raise InputError("a range of scores has two ends", node.line, "write [30, 60]")

@@ -44,7 +44,13 @@ CONTEST = {
         "submissions/attempts/one.py": "print(1)",
     },
     "untimed": {".timelimit": None, "submissions/accepted/good.py": "raise KeyError"},
-    "game": {"problem.yaml": "validation: custom interactive"},
+    "talk": {
+        ".timelimit": None,
+        "problem.yaml": "validation: custom interactive",
+        "output_validators/asks.py": "print(4, flush=True)\nexit(42 if input() == '8' else 43)",
+        "submissions/wrong_answer/then_crashes.py": "print(input(), flush=True)\ninput()",
+    },
+    "answers": {"problem.yaml": "type: submit-answer"},
 }
 
 
@@ -60,13 +66,13 @@ def imported(tmp_path_factory):
 def test_the_import_says_what_it_left_out(imported):
     _, done = imported
     assert done.returncode == 0
-    assert "4 problems imported, 1 left out" in done.output
-    assert "game/problem.yaml:1: interactive problems are not supported" in done.output
+    assert "5 problems imported, 1 left out" in done.output
+    assert "answers/problem.yaml:1: submit-answer problems are not supported" in done.output
 
 
 def test_every_submission_gets_the_verdict_of_its_folder(imported):
     workspace, _ = imported
-    done = workspace.judge("run", "legacy", "current", "timed", "--strict", "--jobs", 1)
+    done = workspace.judge("run", "legacy", "current", "timed", "talk", "--strict", "--jobs", 1)
     assert done.returncode == 0, done.output
     assert {name: set(verdicts) for name, verdicts in workspace.verdicts().items()} == {
         "accepted/good.py": {"AC"},
@@ -75,6 +81,7 @@ def test_every_submission_gets_the_verdict_of_its_folder(imported):
         "accepted/zero.py": {"AC"},
         "wrong_answer/decimal.py": {"WA"},
         "wrong_answer/odd.py": {"WA"},
+        "wrong_answer/then_crashes.py": {"WA"},
         "run_time_error/crash.py": {"RE"},
         "memory_limit_exceeded/run_time_error/greedy.py": {"MLE"},
         "rejected/time_limit_exceeded/prints.py": {"OLE"},

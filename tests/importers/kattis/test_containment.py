@@ -60,7 +60,7 @@ def test_a_zip_file_gives_what_its_folder_does(tmp_path, name, prefix):
 
 def test_a_contest_may_have_a_problem_left_out_but_not_the_one_asked_for(tmp_path):
     write_package(tmp_path / "cup/a")
-    game = write_package(tmp_path / "cup/b", {"problem.yaml": "type: interactive"})
+    game = write_package(tmp_path / "cup/b", {"problem.yaml": "type: submit-answer"})
     write_zip(tmp_path / "cup/c.zip")
     a, b, c, alone = import_paths(tmp_path / "into", tmp_path / "cup", game)
     assert (a.id, c.id) == ("a", "c")

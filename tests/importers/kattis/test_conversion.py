@@ -139,41 +139,53 @@ def test_a_validator_becomes_a_checker_and_never_a_hook(tmp_path, main):
     assert [case.compare.checker_args for case in suite.cases] == [("one",), ("one", "two", "3")]
 
 
-@pytest.mark.parametrize(
-    ("changes", "points"),
-    [
-        (
-            {
-                "problem.yaml": SCORING,
-                "data/testdata.yaml": "grader_flags: ignore_sample",
-                "data/secret/testdata.yaml": "grader_flags: accept_if_any_accepted",
-                "data/secret/a/testdata.yaml": "grader_flags: min\naccept_score: 30",
-                "data/secret/b/testdata.yaml": "grader_flags: sum\naccept_score: 35",
-            },
-            {"secret/a": 30, "secret/b": 70},
-        ),
-        ({"problem.yaml": SCORING}, {"sample": 1, "secret": 4}),
-        (
-            {
-                "problem.yaml": CURRENT + SCORING,
-                "data/secret/a/test_group.yaml": "max_score: 40",
-                "data/secret/b/test_group.yaml": "max_score: 60\nscore_aggregation: min",
-            },
-            {"secret/a": 40, "secret/b": 60},
-        ),
-        (
-            {
-                "problem.yaml": CURRENT + SCORING,
-                "data/secret/test_group.yaml": "score_aggregation: pass-fail",
-            },
-            {"secret": 100},
-        ),
-    ],
-)
-def test_points(tmp_path, changes, points):
-    suite, notes = import_package(tmp_path, SUBTASKS | changes)
-    assert {group.name: group.points for group in suite.problem.groups} == points
-    assert notes == []
+def test_an_interactive_validator_becomes_the_interactor(tmp_path):
+    limits = "limits: {validation_passes: 3, validation_time: 5}"
+    suite, notes = import_package(
+        tmp_path,
+        {
+            "problem.yaml": f"{CURRENT}type: [interactive, multi-pass]\n{limits}",
+            "output_validator/v.py": ACCEPTS,
+            "data/secret/test_group.yaml": "output_validator_args: [hard]",
+            "data/secret/big.ans": None,
+        },
+    )
+    problem = suite.problem
+    assert (problem.kind.interactor.main.name, notes) == ("twice_interactor/v.py", [])
+    assert (problem.passes, problem.program_limits.time) == (3, 5)
+    assert [case.compare for case in suite.cases] == [
+        Comparison(),
+        Comparison(checker_args=("hard",)),
+    ]
+    assert suite.cases[1].expected == ""
+
+
+def test_a_multi_pass_validator_becomes_a_checker(tmp_path):
+    changes = {"problem.yaml": CURRENT + "type: multi-pass", "output_validator/v.py": ACCEPTS}
+    problem = import_package(tmp_path, changes)[0].problem
+    assert (problem.passes, problem.compare.checker.main.name) == (2, "twice_checker/v.py")
+
+
+def test_an_input_validator_gets_each_groups_arguments(tmp_path):
+    suite, notes = import_package(
+        tmp_path,
+        {
+            "input_validators/v.cpp": '#include "testlib.h"',
+            "data/testdata.yaml": "input_validator_flags: n=1 m=2",
+            "data/secret/a/testdata.yaml": "input_validator_flags: {name: other, flags: n=3}",
+            "data/secret/b/testdata.yaml": "input_validator_args: {v: [n=4]}",
+            "data/secret/b/2.yaml": "input_validator_args: [n=5]",
+            **SUBTASKS,
+        },
+    )
+    assert suite.problem.validator.main.name == "twice_validator/v.cpp"
+    assert {it.group: suite.problem.validator_args_in(it.group) for it in suite.cases} == {
+        "sample": ("n=1", "m=2"),
+        "secret/a": (),
+        "secret/b": ("n=4",),
+        "secret/b/2": ("n=5",),
+    }
+    assert notes == ["twice/data/secret/a/testdata.yaml:1: ignored: input_validator_flags.flags"]
 
 
 @pytest.mark.parametrize(
@@ -184,14 +196,22 @@ def test_points(tmp_path, changes, points):
             "twice/data/testdata.yaml:1: no points: custom graders are not supported",
         ),
         (
-            {"problem.yaml": SCORING, "data/secret/testdata.yaml": "grader_flags: always_accept"}
-            | pairs("secret/2"),
-            "twice/data/secret/testdata.yaml:1: no points: secret gives points for passing a part",
+            {"problem.yaml": SCORING, "data/testdata.yaml": "grader_flags: min"},
+            "twice/data/testdata.yaml:1: no points: the min of sample and secret is not supported",
         ),
-        ({"problem.yaml": CURRENT + SCORING}, "twice/data/secret: no points: secret gives points"),
         (
-            {"problem.yaml": CURRENT + SCORING, "output_validator/v.py": "'score.txt'"},
-            "twice/problem.yaml: no points: scores from a validator are not supported",
+            {"problem.yaml": SCORING, "data/testdata.yaml": "grader_flags: always_accept"}
+            | {"data/secret/testdata.yaml": "reject_score: 1"},
+            "twice/data/secret/testdata.yaml:1: no points: a case that fails cannot score",
+        ),
+        (
+            {"problem.yaml": CURRENT + SCORING, "data/secret/test_group.yaml": "require_pass: x"},
+            "test_group.yaml:1: no points: the required group 'x' has no cases",
+        ),
+        (
+            {"problem.yaml": CURRENT + SCORING}
+            | {"data/secret/test_group.yaml": "max_score: unbounded"},
+            "test_group.yaml:1: no points: secret has no max_score",
         ),
         ({"problem.yaml": "validator_flag: x"}, "twice/problem.yaml:1: the unknown key"),
         ({"output_validators/v.py": ACCEPTS}, "twice/output_validators/v.py: not used"),
@@ -222,8 +242,8 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"problem.yaml": "validation: custom interactive"}, "interactive problems are not"),
-        ({"problem.yaml": CURRENT + "type: [multi-pass]"}, ":2: not imported: multi-pass problems"),
+        ({"problem.yaml": "validation: custom interactive"}, "validation calls for an output"),
+        ({"problem.yaml": CURRENT + "type: [multi-pass]"}, ":2: not imported: type calls for an"),
         ({"problem.yaml": CURRENT + "type: submit-answer"}, "submit-answer problems are not"),
         ({"problem.yaml": "problem_format_version: 2099-01"}, "version '2099-01' of the format"),
         ({"problem.yaml": "validation: custon"}, "validation has the unknown value 'custon'"),
@@ -239,6 +259,7 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
             {"problem.yaml": SCORING, "data/testdata.yaml": "accept_score: 1e308"},
             "testdata.yaml:1: not imported: accept_score must be at most",
         ),
+        ({"problem.yaml": SCORING, "data/testdata.yaml": "range: 9"}, "range must be two numbers"),
         ({".timelimit": "soon"}, ".timelimit:1: not imported: the time limit"),
         ({"data/secret/big.yaml": "args: [-v]"}, "command-line arguments are not supported"),
         ({"data/secret/big.files/map.txt": ""}, "files to read are not supported"),

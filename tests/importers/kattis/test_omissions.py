@@ -41,9 +41,6 @@ def limit(line):
             "/problem.yaml:1: languages is ignored: solutions need not be in c, cpp",
         ),
         (limit("code: 1"), "/problem.yaml:2: code is ignored: the judge's limit is 4,096 KiB"),
-        (limit("validation_time: 5"), "/problem.yaml:2: validation_time is ignored: the judge's"),
-        (limit("validation_memory: 5"), "/problem.yaml:2: validation_memory is ignored"),
-        (limit("validation_output: 5"), "/problem.yaml:2: validation_output is ignored"),
         (limit("compilation_time: 5"), "/problem.yaml:2: compilation_time is ignored"),
         (limit("compilation_memory: 5"), "/problem.yaml:2: compilation_memory is ignored"),
         (
@@ -64,8 +61,13 @@ def limit(line):
             "/domjudge-problem.ini: ignored: special_compare",
         ),
         (
-            {"input_validators/v.py": "", "data/secret/2.in.gz": "", "statement/problem.pdf": ""},
-            ": not imported: data/secret/2.in.gz; input_validators/; statement/",
+            {"generators/v.py": "", "data/secret/2.in.gz": "", "statement/problem.pdf": ""},
+            ": not imported: data/secret/2.in.gz; generators/; statement/",
+        ),
+        ({"input_validators/v.ctd": ""}, "/input_validators/v.ctd: left out: the language of .ctd"),
+        (
+            dict.fromkeys(("input_validators/a.py", "input_format_validators/b.py"), ""),
+            "/input_format_validators/b.py: left out: a problem has one validator, which is a.py",
         ),
         (
             {f"data/secret/{name}": "" for name in ("a.png", "b.png", "a.desc", "b.hint")},

@@ -10,16 +10,16 @@ from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.package.unused import KEYS_HELP
 from judge.model.diagnostic import InputError, quoted
-from judge.model.limits import MB
+from judge.model.limits import MB, Limits
 from judge.model.problem import PROGRAM_LIMITS
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
+from judge.workspace.spec.programs import MAX_PASSES
 from judge.workspace.yaml.fields import read_amount
 from judge.workspace.yaml.nodes import Node
 
 _LEGACY = ("legacy", "legacy-icpc")
 _CURRENT = ("2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
-_KINDS = ("pass-fail", "scoring", "default", "custom", "score")
-_UNSUPPORTED_KINDS = ("interactive", "multi-pass", "submit-answer")
+_KINDS = ("pass-fail", "scoring", "default", "custom", "score", "interactive", "multi-pass")
 _KEYS = (
     *("problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source"),
     *("source_url", "license", "rights_owner", "embargo_until", "limits", "validation", "grading"),
@@ -27,15 +27,13 @@ _KEYS = (
 )
 _LIMIT_KEYS = (
     *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
-    *("memory", "output", "validation_passes"),
+    *("memory", "output", "validation_passes", "validation_time", "validation_memory"),
+    "validation_output",
 )
 _FIXED_LIMITS = {
     "code": (MAX_SOURCE_BYTES // 1024, "KiB"),
     "compilation_time": (TOOL_LIMITS.time, "s"),
     "compilation_memory": (TOOL_LIMITS.memory // MB, "MiB"),
-    "validation_time": (PROGRAM_LIMITS.time, "s"),
-    "validation_memory": (PROGRAM_LIMITS.memory // MB, "MiB"),
-    "validation_output": (PROGRAM_LIMITS.output // MB, "MiB"),
 }
 _DOMJUDGE = "domjudge-problem.ini"
 
@@ -55,6 +53,12 @@ class Metadata:
     memory: int | None
     output: int | None
     allows_writing: bool
+    passes: int
+    program_limits: Limits
+
+    @property
+    def is_interactive(self) -> bool:
+        return "interactive" in self.kinds
 
 
 def read_metadata(package: Package) -> Metadata:
@@ -87,13 +91,19 @@ def read_metadata(package: Package) -> Metadata:
         limits.read("memory", _read_bytes, None),
         limits.read("output", _read_bytes, None),
         settings.text("allow_file_writing").lower() == "true",
+        limits.read("validation_passes", _read_passes, 2) if "multi-pass" in kinds else 1,
+        Limits(
+            limits.read("validation_time", _read_seconds, PROGRAM_LIMITS.time),
+            limits.read("validation_memory", _read_bytes, PROGRAM_LIMITS.memory),
+            limits.read("validation_output", _read_bytes, PROGRAM_LIMITS.output),
+        ),
     )
 
 
 def _kinds(settings: Settings) -> frozenset[str]:
     keys = {word: key for key in ("validation", "type") for word in settings.words(key)}
     for word, key in keys.items():
-        if word in _UNSUPPORTED_KINDS:
+        if word == "submit-answer":
             raise UnsupportedError(f"{word} problems are not supported", settings.place(key))
         if word not in _KINDS:
             raise InputError(f"{key} has the unknown value {quoted(word)}", settings.place(key))
@@ -185,6 +195,10 @@ def _read_positive(node: Node, key: str, low: float = 0.001, high: float = 1000)
     if not low <= (amount := read_amount(node, key)) <= high:
         raise InputError(f"{key} must be from {low:,} to {high:,}", node.line)
     return amount
+
+
+def _read_passes(node: Node, key: str) -> int:
+    return int(_read_positive(node, key, 1, MAX_PASSES))
 
 
 def _read_seconds(node: Node, key: str) -> float:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import islice, product
+from math import inf
 
 from judge.importers.kattis.package.settings import Settings
-from judge.model.verdict import Expectation
+from judge.model.verdict import Expectation, ScoreRange
+from judge.workspace.spec.expectations import read_score_range
 
 _ANY = frozenset({"AC", "WA", "TLE", "RTE"})
 _FAILURES = {
@@ -26,6 +28,8 @@ _SPELLINGS = {
 }
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MAX_GLOBS = 1000
+_LEAST_LOSS = 0.001
+"""Expected scores are compared to three decimals."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,16 @@ class Expected:
     is_model: bool = False
     language: str = ""
     entry_point: str = ""
+    score: ScoreRange | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreScale:
+    """How a problem that has points is scored."""
+
+    max_score: float
+    has_partial_cases: bool
+    """Whether a case can pass, and yet not score in full."""
 
 
 def usual_name(folder: str) -> str:
@@ -67,11 +81,13 @@ def usual_name(folder: str) -> str:
     return next((usual for usual, others in _SPELLINGS.items() if name in others), name)
 
 
-def claim_on(folder: str, name: str, settings: Settings, has_points: bool) -> Expected:
+def claim_on(folder: str, name: str, settings: Settings, scale: ScoreScale | None) -> Expected:
     """Gather all that is said of `submissions/<folder>/<name>`."""
-    # Without the judge's own points, a partial score need not mean that any case fails.
-    is_partial = has_points and usual_name(folder) == "partially_accepted"
-    default = _FOLDERS.get("rejected" if is_partial else usual_name(folder), Rule())
+    default, score = _FOLDERS.get(usual_name(folder), Rule()), None
+    if scale and usual_name(folder) == "partially_accepted":
+        default = Rule() if scale.has_partial_cases else _FOLDERS["rejected"]
+        if _LEAST_LOSS < scale.max_score < inf:
+            score = ScoreRange(0, round(scale.max_score - _LEAST_LOSS, 9))
     sections = {
         glob: settings.section(glob) for glob in settings.nodes if _matches(glob, folder, name)
     }
@@ -85,6 +101,8 @@ def claim_on(folder: str, name: str, settings: Settings, has_points: bool) -> Ex
     def said(key: str) -> str:
         return next((it.text(key) for it in reversed(sections.values()) if key in it), "")
 
+    for section in sections.values() if scale else ():
+        score = section.read("score", lambda node, _: read_score_range(node), score)
     timing = said("use_for_time_limit").lower()
     return Expected(
         _expectation(permitted, required),
@@ -92,6 +110,7 @@ def claim_on(folder: str, name: str, settings: Settings, has_points: bool) -> Ex
         said("model_solution").lower() == "true",
         said("language"),
         said("entrypoint"),
+        score,
     )
 
 

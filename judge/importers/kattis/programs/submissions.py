@@ -7,7 +7,7 @@ from judge.importers.kattis.package.files import Package
 from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.programs import sources
-from judge.importers.kattis.programs.expectations import Expected, claim_on, usual_name
+from judge.importers.kattis.programs.expectations import Expected, ScoreScale, claim_on, usual_name
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, format_bytes
 from judge.model.source import Source, SourceFile
@@ -43,13 +43,15 @@ class Submission:
         return f"{self.name}/{path}" if path else self.name
 
 
-def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> list[Submission]:
+def read_submissions(
+    package: Package, metadata: Metadata, scale: ScoreScale | None
+) -> list[Submission]:
     settings = Settings.load(package, _SETTINGS)
     included = _included(package, metadata)
     found: dict[str, Submission] = {}
     room = _MAX_BYTES
     for folder, entry in _entries(package):
-        claim = claim_on(folder.name, entry.name, settings, has_points)
+        claim = claim_on(folder.name, entry.name, settings, scale)
         try:
             submission = _read_submission(package, metadata, entry, claim, included)
         except InputError as error:
@@ -64,7 +66,7 @@ def read_submissions(package: Package, metadata: Metadata, has_points: bool) -> 
         if name in found:
             package.note(entry.path, f"left out: {found[name].path} is imported by the same name")
             continue
-        if claim.expectation is Expectation.ANY_VERDICT:
+        if claim.expectation is Expectation.ANY_VERDICT and not claim.score:
             package.note(entry.path, f"no verdict is expected of it, so it is imported as {name}")
         found[name] = replace(submission, name=name)
     return list(found.values())
