@@ -155,3 +155,21 @@ def test_the_cuts_change_nothing(shared, tail, exact_spacing, ignore_case, chunk
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_CHUNK", chunk)
         assert compare(expected, actual, **keys) == whole
+
+
+@pytest.mark.parametrize(
+    ("actual", "loose", "exact"),
+    [
+        (b"a b  \r\n\r\n1.0\n\n \n", True, True),
+        (b" a   b\n\n1.0", True, False),
+        (b"a b\n\n1.0000000001", True, True),
+        (b"a\nb\n\n1.0\n", False, False),
+        (b"a b\n1.0\n", False, False),
+        (b"\na b\n\n1.0\n", False, False),
+    ],
+)
+def test_lines_must_break_in_the_same_places(actual, loose, exact):
+    assert (loose, exact) == tuple(
+        not compare_tokens(b"a b\n\n1.0\n", actual, Comparison(lines=True, exact_spacing=it))
+        for it in (False, True)
+    )

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from judge.model.types import ANY, BIGINT, BOOL, BOUNDS, CHAR, DOUBLE, INT, LONG, STRING, Type
+from judge.model.types import ANY, BIGINT, BOOL, BOUNDS, CHAR, DOUBLE, INT, LONG, STRING, Tag, Type
 
 TRAPS = [
     *" \n\t\r\\'\"#:-?*&!|>%@`,[]{}~a0é\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff\U0001f600",
@@ -42,7 +42,18 @@ SCALARS = {
     STRING: TEXT | LINES,
     ANY: PLAIN_DATA,
 }
+_OTHERS = {
+    Tag.ARRAY: lambda items: st.lists(items, max_size=4),
+    Tag.NULLABLE: lambda present: st.none() | present,
+    Tag.MAP: lambda keys, items: st.dictionaries(keys, items, max_size=3),
+    Tag.SET: lambda members: st.sets(members, max_size=3),
+    Tag.TUPLE: st.tuples,
+    Tag.LIST_NODE: lambda: st.lists(SCALARS[INT], max_size=4),
+    Tag.TREE_NODE: lambda: st.sampled_from([[], [1], [1, None, -2, 3]]),
+}
 
 
 def values(type_: Type):
-    return st.lists(values(type_.item), max_size=4) if type_.is_array else SCALARS[type_]
+    return type_.fold(
+        lambda node, parts: _OTHERS[node.tag](*parts) if node.tag in _OTHERS else SCALARS[node]
+    )

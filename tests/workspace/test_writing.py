@@ -12,6 +12,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Comparison, Group, ProblemSpec
 from judge.model.suite import Case
 from judge.model.text import render
+from judge.model.type_syntax import parse_type
 from judge.model.types import SCALARS, array_of
 from judge.workspace.cases.text import cases_text
 from judge.workspace.load import load
@@ -51,6 +52,25 @@ def test_values_of_every_type_round_trip(scalar, data, depth):
         # As text, which tells 0.0 from -0.0 and takes NaN for itself.
         assert render(found.input[0], type_) == render(found.expected, type_)
         assert render(found.expected, type_) == render(value, type_)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "string?",
+        "map<string, string?[]>",
+        "map<long, map<char, set<string>>>",
+        "tuple<string, TreeNode, bool?>[]",
+        "ListNode[]?[]",
+        "tuple<any, TreeNode, set<int>>",
+    ],
+)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_nested_values_round_trip(spelling, data):
+    value = data.draw(values(parse_type(spelling)))
+    cases = [Case("g", "c", (value,), value)] * 2
+    assert read_back(returning(spelling, x=spelling), cases) == cases
 
 
 @settings(max_examples=200)

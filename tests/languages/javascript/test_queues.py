@@ -1,0 +1,40 @@
+"""LeetCode's queues, in both of the interfaces that its solutions are written for."""
+
+import random
+
+from tests.languages.judged import needs, problem, results
+from tests.workspaces import Workspace
+
+SORTERS = """
+    const { Deque: Imported } = require("@datastructures-js/deque");
+    const drained = (queue, values, put, take) => {
+      values.forEach((value) => put(queue, value));
+      return Array.from({ length: queue.size() }, () => take(queue));
+    };
+    const enqueue = (queue, value) => queue.enqueue(value);
+    const dequeue = (queue) => queue.dequeue();
+    const element = (queue) => queue.dequeue().element;
+
+    var sorts = (values) => [
+      drained(new PriorityQueue((a, b) => a - b), values, enqueue, dequeue),
+      drained(new PriorityQueue({ compare: (a, b) => a - b }), values, enqueue, dequeue),
+      drained(new MinPriorityQueue(), values, enqueue, dequeue),
+      drained(new MinPriorityQueue(), values, enqueue, element),
+      drained(new MaxPriorityQueue((it) => -it), values, enqueue, dequeue),
+      drained(new MaxPriorityQueue({ priority: (it) => -it }), values, enqueue, element),
+      drained(new MinPriorityQueue(), values, (q, it) => q.enqueue([it], it), (q) => element(q)[0]),
+      drained(new Queue(), values, enqueue, dequeue),
+      drained(new Imported(), values, (q, it) => q.pushFront(it), (q) => q.popBack()),
+      drained(new Deque(), values, (q, it) => q.pushBack(it), (q) => q.popBack()),
+    ];
+    """
+
+
+@needs("javascript")
+def test_queues_keep_their_order_and_a_long_may_be_a_number(tmp_path):
+    values = random.Random(1).choices(range(-50, 50), k=100)
+    function = {"name": "sorts", "params": {"values": "long[]"}, "returns": "long[][]"}
+    case = [values], [*[sorted(values)] * 7, values, values, values[::-1]]
+    files = problem("p", {"one": case}, function, javascript={"long": "number"})
+    (result,) = results(Workspace(tmp_path).write(files | {"solutions/p/a.js": SORTERS})).values()
+    assert result.verdict == "AC", result
