@@ -2,10 +2,11 @@
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from judge.model.text import MAX_DIGITS, render
 from judge.model.types import ANY, MAX_DEPTH
-from judge.workspace.yaml.literals import parse_literal
+from judge.workspace.yaml.literals import LiteralError, parse_literal
 from tests.workspace.reading import cases_of, returning
 from tests.workspace.strategies import PLAIN_DATA
 
@@ -111,3 +112,15 @@ def test_values_nest_as_deep_as_the_stated_limit():
 @given(PLAIN_DATA)
 def test_a_literal_reads_back_as_it_is_rendered(data):
     assert parse_literal(render(data, ANY)) == data
+
+
+@given(st.lists(st.sampled_from([*"[]', 1-.e\n", "'a'", "true", "NaN", "0"])).map("".join))
+def test_a_literal_that_looks_like_json_reads_as_any_other(text):
+    def reading(literal):
+        try:
+            return repr(parse_literal(literal)[0])
+        except LiteralError:
+            return None
+
+    if (value := reading(f"[[{text}], 0]")) is not None:
+        assert value == reading(f"[[{text}], {{}}]")

@@ -34,6 +34,8 @@ _TOKEN = rf"""(?xs) \s*+ (?:
 _RUN = rf"(?: *+{ITEM},){{8,4096}}+"
 _Match: TypeAlias = Callable[[str, int], re.Match[str] | None]
 _CONSTANTS = {"none": None, "null": None, "true": True, "false": False}
+_UNLIKE_JSON = re.compile(r'["\\{]')
+_JSON = json.JSONDecoder(parse_constant=int)  # `int` refuses NaN and Infinity, as Python does.
 
 
 class LiteralError(ValueError):
@@ -45,6 +47,12 @@ class LiteralError(ValueError):
 
 
 def parse_literal(text: str) -> Value:
+    # Most literals are JSON but for their quotes, and its decoder is several times as fast.
+    if not _UNLIKE_JSON.search(text) and text.count("[") <= MAX_DEPTH:
+        try:
+            return _JSON.decode(text.replace("'", '"'))
+        except ValueError:
+            pass
     reader = _LiteralReader(text)
     if reader.kind == "end":
         raise LiteralError("it is empty")
