@@ -12,6 +12,7 @@ from functools import cache, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from judge.model.hashed import Hashed
 from judge.model.long_list import LongList
 from judge.model.text import parse_integer, shorten
 from judge.model.types import MAX_DEPTH, Opaque, Value
@@ -166,6 +167,8 @@ def _untag(tagged: dict[str, Any]) -> Value:
             return bytes.fromhex(digits)
         case {"complex": [real, imaginary]}:
             return complex(real, imaginary)
+        case {"hashed": str(digest)} if re.fullmatch("[0-9a-f]{64}", digest):
+            return Hashed(digest)
         case {"object": str(name)}:
             return Opaque(shorten(name, 60), bool(tagged.get("truthy", True)))
         case {"raised": [str(name), *_] as names}:

@@ -9,7 +9,7 @@ A line is JSON, with NaN and Infinity, and integers of any length. What JSON lac
 {"complex": [re, im]}, or {"object": type name, "truthy": bool} for anything else. A linked list or
 a tree is the array that a case would have. The line holds the call's answer, or an array of its
 parts if it has several; that of a void function is null, and what a call printed is given as its
-two offsets in standard output.
+two offsets in standard output. Under `hash_long_answers`, a long answer is {"hashed": SHA-256}.
 
 No driver is told which calls should raise, so it goes on after any exception but a constructor's.
 The line is then {"raised": [its class, and that class's bases], "message": text, "frames": [...]}.

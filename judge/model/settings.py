@@ -24,6 +24,7 @@ class PythonSettings:
     prelude: Prelude = Prelude.TYPING
     ignore_top_level_errors: bool = False
     ignore_prompts: bool = False
+    hash_long_answers: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.files import read_yaml_text
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
+from judge.model.hashed import hashes_long_answers
 from judge.model.limits import format_bytes
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
@@ -192,6 +193,8 @@ def _report_idle_keys(
 def _report_long_answers(
     problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
 ) -> None:
+    if hashes_long_answers(problem.kind, problem.settings.python):
+        return
     # The author's own code may accept an answer that is nothing like the expected one.
     compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
     limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds

@@ -5,7 +5,9 @@ from judge.engine.check.checker import CheckerTexts
 from judge.engine.classify import Ruling
 from judge.engine.kinds.calls import CallRunner
 from judge.files import case_bytes
+from judge.languages.python.encoding import hash_of
 from judge.languages.reply import Reply
+from judge.model.hashed import Hashed
 from judge.model.kinds import STDOUT, Function, Raises
 from judge.model.long_list import loaded
 from judge.model.suite import Case
@@ -46,4 +48,6 @@ class FunctionRunner(CallRunner[Function]):
         return self.kind.by_name(case.input), case.expected, loaded(answer)
 
     def compare(self, case: Case, answer: Value) -> str | None:
+        if type(answer) is Hashed and hash_of(case.expected) == answer.digest:
+            return None  # The case states its answer in full.
         return compare_answer(self.kind, case.expected, answer, case.compare)

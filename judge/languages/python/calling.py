@@ -27,7 +27,7 @@ class Caller:
         classes: tuple[str, ...],
         constructor: str | None,
         callees: "dict[str, Callee]",
-        caps: tuple[int, int, int],
+        caps: "tuple[Any, ...]",
     ) -> None:
         self._namespace, self._classes, self._constructor = namespace, classes, constructor
         # With LeetCode's names, a missing `add` must not be taken for that of `operator`.

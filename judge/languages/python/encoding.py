@@ -1,5 +1,6 @@
 """Write what a Python solution returned in the form that `judge.languages.reply` reads."""
 
+import marshal
 from _json import encode_basestring_ascii as quote
 
 TYPE_CHECKING = False
@@ -8,10 +9,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SPECIAL_FLOATS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
+_HASHED_AT_ONCE = 1024
 
 
 class UnfitError(Exception):
     """The value can be no answer."""
+
+
+class LongIntegerError(UnfitError):
+    pass
 
 
 class OversizedError(Exception):
@@ -19,7 +25,11 @@ class OversizedError(Exception):
 
 
 class Encoder:
-    def __init__(self, max_bytes: int, max_depth: int, max_digits: int) -> None:
+    def __init__(
+        self, max_bytes: int, max_depth: int, max_digits: int, hashes: bool = False
+    ) -> None:
+        """With `hashes`, an answer over the cap on bytes or digits is written as its hash."""
+        self._hashes = hashes
         self._left = max_bytes
         self._max_depth = max_depth
         self._max_digits = max_digits
@@ -28,7 +38,12 @@ class Encoder:
         self._done: dict[int, tuple[object, str]] = {}
 
     def line(self, answer: "Any") -> str:
-        text = self.encode(answer)
+        try:
+            text = self.encode(answer)
+        except (OversizedError, LongIntegerError):
+            if not self._hashes or not (digest := hash_of(answer)):
+                raise
+            text = f'{{"hashed":"{digest}"}}'
         self._done.clear()  # The next call may change what this one returned.
         return text + "\n"
 
@@ -39,7 +54,9 @@ class Encoder:
             text = _SPECIAL_FLOATS.get(text, text)
         elif kind is int:
             if value.bit_length() * 0.30103 > self._max_digits:
-                raise UnfitError(f"returned an integer of more than {self._max_digits:,} digits")
+                raise LongIntegerError(
+                    f"returned an integer of more than {self._max_digits:,} digits"
+                )
             text = repr(value)
         elif kind is str:
             self._ensure_room(len(value))
@@ -108,7 +125,24 @@ class Encoder:
 
 def _are_small_numbers(items: "list[Any]") -> bool:
     kinds = set(map(type, items))
-    return kinds == {float} or (kinds == {int} and -(2**64) < min(items) <= max(items) < 2**64)
+    if kinds == {float}:
+        return True
+    return kinds <= {int, float} and -(2**64) < min(items) <= max(items) < 2**64
+
+
+def hash_of(answer: "Any") -> str:
+    """Hash plain data, with its exact types. Return nothing for any other."""
+    from hashlib import sha256
+
+    state = sha256(type(answer).__name__.encode())
+    starts = range(0, len(answer), _HASHED_AT_ONCE) if type(answer) in (list, tuple) else None
+    try:
+        for part in (answer[it : it + _HASHED_AT_ONCE] for it in starts) if starts else [answer]:
+            # This version writes equal values alike, however their parts are shared.
+            state.update(marshal.dumps(part, 2))
+    except ValueError:
+        return ""
+    return state.hexdigest()
 
 
 def _opaque(value: object) -> str:

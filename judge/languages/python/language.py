@@ -15,6 +15,7 @@ from judge.languages.catalogue import language_of
 from judge.languages.language import CompileError
 from judge.languages.python.compiling import Compiled, compile_file
 from judge.languages.python.stub import stub
+from judge.model.hashed import hashes_long_answers
 from judge.model.kinds import Call, Called
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source, SourceFile
@@ -24,6 +25,8 @@ from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 
 # This version writes no back-references, so an argument's equal rows never arrive as one list.
 _MARSHAL_VERSION = 2
+_UNHASHED_DIGITS = 4300
+"""Python's own cap on writing an integer, which takes quadratic time."""
 
 
 class Python:
@@ -72,7 +75,8 @@ def _compile(
         name: (it.code, PurePosixPath(modules[name].name).stem == "__init__", it.predefined)
         for name, it in libraries.items()
     }
-    caps = (output_limit, MAX_DEPTH, MAX_DIGITS)
+    hashes = hashes_long_answers(called, settings)
+    caps = (output_limit, MAX_DEPTH, _UNHASHED_DIGITS if hashes else MAX_DIGITS, hashes)
     may_recurse = any(it.may_recurse for it in (main, *libraries.values()))
     has_nodes = settings.prelude is Prelude.LEETCODE or bool(called and naming.node_tags(called))
     switches = has_nodes, settings.ignore_top_level_errors, settings.ignore_prompts
