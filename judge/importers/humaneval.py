@@ -1,13 +1,14 @@
-"""HumanEval: a prompt that a model completes, and a function `check` that tests the result."""
+"""HumanEval and HumanEval+: a prompt that a model completes, and tests of the result."""
 
 import re
 from collections.abc import Iterator
 
 from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.importing import read_data_set
+from judge.importers.datasets.plus.tasks import is_plus, read_tests
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task
-from judge.model.diagnostic import Diagnostic, InputError
+from judge.model.diagnostic import Diagnostic
 
 
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
@@ -15,16 +16,12 @@ def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
 
 
 def _read_task(record: Record) -> Task:
-    function, prompt = record.text("entry_point"), record.text("prompt")
-    if not function.isidentifier():
-        raise InputError("'entry_point' must be the name of a function", record.location)
+    function, prompt = record.identifier("entry_point"), record.text("prompt")
     fence = max(["``", *re.findall("`+", prompt)], key=len) + "`"
     code = "\n".join(line.rstrip() for line in prompt.strip().splitlines())
-    return Task(
-        statement=f"{fence}python\n{code}\n{fence}\n",
-        function=function,
-        reference=prompt + record.text("canonical_solution"),
-        tests=record.text("test"),
-        check="check",
-        prompt=prompt,
-    )
+    statement = f"{fence}python\n{code}\n{fence}\n"
+    reference = prompt + record.text("canonical_solution")
+    if is_plus(record, "HumanEvalPlus.jsonl.gz"):
+        tests = read_tests(record, reference)
+        return Task(statement, function, reference, "", prompt=prompt, plus=tests)
+    return Task(statement, function, reference, record.text("test"), "check", prompt)

@@ -1,10 +1,13 @@
-"""MBPP, full or sanitized: a sentence, a solution, and a list of assertions."""
+"""MBPP, full, sanitized or plus: a sentence, a solution, and assertions or inputs."""
 
 import ast
 from collections.abc import Iterator
+from functools import partial
 
 from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.importing import read_data_set
+from judge.importers.datasets.plus.mbpp_inputs import restored
+from judge.importers.datasets.plus.tasks import is_plus, read_tests
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
 from judge.model.diagnostic import Diagnostic
@@ -14,10 +17,27 @@ _CHALLENGE_HELP = "MBPP is scored on test_list alone. To count the others, move 
 
 
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
-    return read_data_set(DataSet("MBPP", _read_task), request)
+    return read_data_set(_MBPP, request)
 
 
 def _read_task(record: Record) -> Task:
+    return _plus_task(record) if is_plus(record, "MbppPlus.jsonl.gz") else _base_task(record)
+
+
+_MBPP = DataSet("MBPP", _read_task)
+
+
+def _plus_task(record: Record) -> Task:
+    """Its prompt is a docstring, with a sentence and an assertion."""
+    function, prompt = record.identifier("entry_point"), record.text("prompt")
+    reference = prompt + record.text("canonical_solution")
+    tests = read_tests(record, reference, partial(restored, int(_MBPP.key_of(record))))
+    statement = prompt.strip().removeprefix('"""').removesuffix('"""').strip()
+    statement = statement.replace("\nassert ", "\n\n    assert ") + "\n"
+    return Task(statement, function, reference, "", prompt=prompt, plus=tests)
+
+
+def _base_task(record: Record) -> Task:
     assertions, code = record.texts("test_list"), record.text("code")
     statement = record.text("text", "prompt")
     # Tables that were saved as JSON have null for the fields that a task does without.

@@ -1,11 +1,11 @@
 """Before a run, get the reference's answers for the cases that state none."""
 
-import threading
 from collections.abc import Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
 
+from judge.engine.answers.background import computing
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.pool import WorkerPool
 from judge.engine.work_queue import HEARTBEAT_SECONDS
@@ -15,8 +15,6 @@ from judge.model.suite import Case, Suite
 from judge.report.console.terminal import Progress
 from judge.workspace.load import Workspace
 
-_MOST_AT_ONCE = 32
-"""Problems. Each holds two files open."""
 _WORDS = ("Computing", "Computed", "reference answer")
 
 
@@ -53,22 +51,13 @@ def _wanted(suite: Suite, options: Options) -> Suite:
 def _compute(
     problems: Sequence[ReferenceAnswers], pool: WorkerPool, shows_progress: bool
 ) -> list[Future[tuple[Case, ...]]]:
-    """Several problems are under way at once, so that no worker waits for another's last case."""
-    is_over = threading.Event()
-
-    def heartbeat() -> None:
-        if is_over.is_set():
-            raise CancelledError
-
     left = sum(problem.missing for problem in problems)
     with ExitStack() as ending:
-        threads = ThreadPoolExecutor(min(pool.jobs + 1, _MOST_AT_ONCE))
-        ending.callback(threads.shutdown, cancel_futures=True)
-        ending.callback(is_over.set)
+        start = ending.enter_context(computing(pool.jobs))
         progress = None
         if shows_progress and left:
             progress = ending.enter_context(Progress(left, words=_WORDS))
-        futures = [threads.submit(problem.compute, heartbeat) for problem in problems]
+        futures = list(map(start, problems))
         while wait(futures, HEARTBEAT_SECONDS).not_done:
             before, left = left, sum(problem.missing for problem in problems)
             if progress:

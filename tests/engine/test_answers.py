@@ -245,6 +245,6 @@ def test_a_solution_cannot_read_them(pool, workspace):
 
 def test_large_answers_are_loaded_a_few_at_a_time():
     sizes = [9, 1, 1, 1, 2, 9, 0]
-    cases = [Case("g", "", (), StoredAnswer("", 0, it * MB, ("", ""), "", "")) for it in sizes]
+    cases = [Case("g", "", (), StoredAnswer("", 0, it * MB, ("", ""), "", 0, "")) for it in sizes]
     parts = [[it.expected.size // MB for it in part] for part in in_loadable_parts(tuple(cases))]
     assert parts == [[9], [1, 1, 1], [2], [9], [0]]

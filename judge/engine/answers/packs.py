@@ -12,7 +12,7 @@ import pickle
 import struct
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -21,7 +21,7 @@ from typing import IO, Any
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.limits import MB
-from judge.model.result import FilesRead
+from judge.model.result import FilesRead, Result
 from judge.model.suite import Case
 from judge.model.types import Opaque, Value
 
@@ -42,6 +42,8 @@ class StoredAnswer:
     """The case's input and this answer, as reports show them."""
     opaque_type: str = field(metadata=NOT_IN_FINGERPRINT)
     """The type of a part of it that is not plain data, if it has one."""
+    cpu_ms: float = field(metadata=NOT_IN_FINGERPRINT)
+    """What the reference took."""
     pack: str = field(metadata=NOT_IN_FINGERPRINT)
     data: bytes | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """Its bytes, for a worker that does not share the judge's disk."""
@@ -80,19 +82,18 @@ class PackWriter:
         self._is_closed, self.added = False, 0
         self._begin()
 
-    def add(
-        self, key: str, answer: Value, shown: tuple[str, str], files_read: Iterable[FilesRead]
-    ) -> None:
+    def add(self, key: str, answer: Value, shown: tuple[str, str], result: Result) -> None:
         pickler = _AnswerPickler()
         data = pickler.dumps(answer)
         digest = _digest(data)
         with self._lock:
             if not self._is_closed:
                 self._draft.write(data)
-                self._entries[key] = digest, self._size, len(data), shown, pickler.opaque_type
+                facts = shown, pickler.opaque_type, result.cpu_ms or 0.0
+                self._entries[key] = digest, self._size, len(data), *facts
                 self._size += len(data)
                 self.added += 1
-                self._files_read.update(files_read)
+                self._files_read.update(result.files_read)
 
     def save_if_due(self) -> None:
         with self._lock:

@@ -115,7 +115,7 @@ class ReferenceAnswers:
                 raise InputError("the input changed while the reference ran", case.location)
             if result.verdict is Verdict.AC:
                 texts = shown(replace(case, expected=outcome.answer), DETAIL_LIMIT)
-                writer.add(self._keys[case.id], outcome.answer, texts, result.files_read)
+                writer.add(self._keys[case.id], outcome.answer, texts, result)
             else:
                 failures[case.id] = result
 

@@ -1,7 +1,8 @@
 """Decide a case by the assertion that a data set makes of the answer.
 
 The judge runs this confined, apart from the solution. The case's `checker_args` holds the
-assertion, in which `answer` is what the solution returned and `expected` is the case's value.
+assertion, in which `answer` is what the solution returned, `expected` is the case's value, and
+`args` is the list of its arguments.
 A case with no assertion, such as one that you add, is compared by `==`.
 """
 
@@ -24,12 +25,15 @@ class Foreign:
 
 
 def main() -> NoReturn:
-    _, expected_file, _, *arguments = sys.argv[1:]
+    input_file, expected_file, _, *arguments = sys.argv[1:]
     assertion = arguments[0] if arguments else "answer == expected"
     # Beside this file, context.py holds what the assertion needs of the data set's code.
     scope = {**NUMBERS, **vars(__import__("context"))}
     with open(expected_file, "rb") as file:
-        scope["expected"] = parse(file.read().decode())
+        scope["expected"] = parse_answer(file.read().decode())
+    if "args" in assertion:
+        with open(input_file, "rb") as file:
+            scope.setdefault("args", parse(file.read().decode()))
     if reason := why_wrong(assertion, sys.stdin.buffer.read().decode(), scope):
         os.write(sys.stderr.fileno(), reason.encode(errors="backslashreplace"))
     os._exit(REJECT if reason else ACCEPT)  # An orderly exit would take longer than the check.
@@ -41,13 +45,17 @@ def why_wrong(assertion: str, answer: str, scope: dict[str, Any]) -> str:
         return f"the answer is longer than {MAX_CHARACTERS:,} characters"
     code = compile(assertion, "<assertion>", "eval")
     try:
-        scope["answer"] = Foreign() if answer.startswith("<") else parse(answer)
+        scope["answer"] = parse_answer(answer)
     except (SyntaxError, ValueError):
         return "the answer holds an object that is not plain data"
     try:
         return "" if eval(code, scope) else f"{assertion} is false"
     except Exception as error:
         return f"{assertion} raises {type(error).__name__}: {error}"
+
+
+def parse_answer(text: str) -> Any:
+    return Foreign() if text.startswith("<") else parse(text)
 
 
 def parse(text: str) -> Any:

@@ -1,45 +1,39 @@
 """Import a data set: read its tasks and the samples, convert the tasks, and give their bundles."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 from judge.engine.pool import WorkerPool
-from judge.files import read_source
-from judge.importers.bundle import Bundle, ImportRequest, Omission, checker_files, spec_path
+from judge.importers.bundle import Bundle, ImportRequest, Omission
+from judge.importers.datasets.bundles import bundle_of, samples_bundle
 from judge.importers.datasets.conversion import convert
-from judge.importers.datasets.recordings import GROUP, Draft
+from judge.importers.datasets.plus.conversion import convert as convert_plus
+from judge.importers.datasets.recordings import Draft
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.samples import (
     Samples,
     is_sample,
-    leniencies,
     read_samples,
     without_fences,
 )
 from judge.importers.datasets.task import (
     DataSet,
+    EditionError,
     Key,
     KeyedTask,
     UnconvertibleError,
     problem_id,
-    source_bytes,
 )
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
 from judge.model.text import count, shorten
-from judge.workspace.cases.text import cases_text
 from judge.workspace.discovery.layout import Layout
-from judge.workspace.spec.write import spec_text
 
 _SAMPLES_HELP = "Name the data set's own file, and this one after --samples."
 _CHUNK = 200
 """Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
-
-_OTHER_EDITION = Diagnostic(
-    "its reference.py is not this data set's, so the problem may be of another edition",
-    help="Only samples were added. To replace it, import with --force and no --samples.",
-)
 
 
 @dataclass(slots=True)
@@ -53,7 +47,11 @@ class _Contents:
 
 
 def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
-    contents = _read_contents(data_set, request.paths)
+    try:
+        contents = _read_contents(data_set, request.paths)
+    except EditionError as error:
+        yield error.diagnostic
+        return
     yield from contents.refusals
     if not contents.entries:
         return
@@ -81,7 +79,7 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
 
 def _bundles(
     contents: _Contents, samples: Sequence[Samples], request: ImportRequest, notes: list[Diagnostic]
-) -> Iterator[Bundle | Omission]:
+) -> Iterator[Bundle | Diagnostic]:
     # A problem that is there only gains its samples, so that the user's edits to it stay.
     there = Layout(request.root).problems if request.samples else {}
     old = [entry for entry in contents.entries if entry.id in there]
@@ -90,13 +88,13 @@ def _bundles(
     pool = WorkerPool(sandbox=request.sandbox, denied_paths=[request.root])
     if to_run and (missing := pool.describe().missing_layers):
         notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
-    extended = (_samples_bundle(entry, samples, request.root) for entry in old)
+    extended = (samples_bundle(entry, samples, request.root) for entry in old)
     ready = (
-        _bundle_of(Draft(it, *it.task.converted, frozenset(), it.task.notes), samples)
+        bundle_of(Draft(it, *it.task.converted, frozenset(), it.task.notes), samples)
         for it in new
         if it.task.converted
     )
-    for found in chain(extended, ready, _converted(to_run, samples, pool)):
+    for found in chain(extended, ready, _converted(to_run, samples, pool, request.root)):
         if notes and isinstance(found, Bundle):
             # What concerns the whole import is said once, with the first problem.
             yield replace(found, notes=(*notes, *found.notes))
@@ -106,14 +104,19 @@ def _bundles(
 
 
 def _converted(
-    entries: Sequence[KeyedTask], samples: Sequence[Samples], pool: WorkerPool
-) -> Iterator[Bundle | Omission]:
+    entries: Sequence[KeyedTask], samples: Sequence[Samples], pool: WorkerPool, root: Path
+) -> Iterator[Bundle | Diagnostic]:
+    recorded = [entry for entry in entries if not entry.task.plus]
     with pool:
-        for start in range(0, len(entries), _CHUNK):
-            chunk = entries[start : start + _CHUNK]
+        if plus := [entry for entry in entries if entry.task.plus]:
+            with closing(convert_plus(plus, pool, root)) as drafts:
+                for found in drafts:
+                    yield bundle_of(found, samples) if isinstance(found, Draft) else found
+        for start in range(0, len(recorded), _CHUNK):
+            chunk = recorded[start : start + _CHUNK]
             for entry, draft in zip(chunk, convert(chunk, pool).values(), strict=True):
                 if isinstance(draft, Draft):
-                    yield _bundle_of(draft, samples)
+                    yield bundle_of(draft, samples)
                 else:
                     yield Omission(f"{entry.id}: {draft}", entry.origin)
 
@@ -150,6 +153,8 @@ def _add(contents: _Contents, data_set: DataSet, record: Record) -> Diagnostic |
             )
         contents.origins[key] = record.location
         task = data_set.read_task(record)
+    except EditionError:
+        raise
     except InputError as error:
         return error.diagnostic
     except UnconvertibleError as error:
@@ -186,45 +191,3 @@ def _tasks(keys: Iterable[Key]) -> str:
     """Such as `3 tasks (1, 2, 7)`."""
     listed = sorted(keys)
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
-
-
-def _bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
-    entry, problem = draft.entry, draft.problem
-    unnamed = (replace(case, name="") for case in draft.cases)  # Their names are their positions.
-    files = {
-        spec_path(entry.id): spec_text(problem).encode(),
-        f"testcases/{entry.id}/{GROUP}.yaml": cases_text(problem, unnamed).encode(),
-        _reference_path(entry): source_bytes(entry.task.reference),
-    }
-    for checker in {case.compare.checker for case in draft.cases}:
-        files |= checker_files(checker)
-    return _with_samples(entry, samples, files, draft.notes)
-
-
-def _samples_bundle(entry: KeyedTask, samples: Sequence[Samples], root: Path) -> Bundle:
-    """Give the samples alone, for a problem that the workspace has."""
-    try:
-        there = read_source(str(root / _reference_path(entry)), "").data
-    except InputError:
-        return _with_samples(entry, samples, {}, ())
-    # Git or an editor may have changed the line ends.
-    is_same = there.split() == source_bytes(entry.task.reference).split()
-    return _with_samples(entry, samples, {}, () if is_same else (_OTHER_EDITION,))
-
-
-def _with_samples(
-    entry: KeyedTask,
-    samples: Sequence[Samples],
-    files: dict[str, bytes],
-    notes: tuple[Diagnostic, ...],
-) -> Bundle:
-    folders = [f"solutions/{entry.id}/samples/{file.folder}" for file in samples]
-    for file, folder in zip(samples, folders, strict=True):
-        for place, sample in enumerate(file.by_task.get(entry.key, ())):
-            files[f"{folder}/{place}.py"] = source_bytes(sample.code(entry.task))
-            notes += tuple(leniencies(sample, entry.task))
-    return Bundle(entry.id, entry.origin, files, notes, tuple(folders))
-
-
-def _reference_path(entry: KeyedTask) -> str:
-    return f"solutions/{entry.id}/reference.py"

@@ -53,6 +53,14 @@ def program_text(name: str) -> bytes:
     return Path(__file__).with_name(name).read_bytes()
 
 
+def checker_of(problem_id: str, context: str) -> Source:
+    """`context` is the code that its assertions need."""
+    return Source(
+        SourceFile(f"{problem_id}_checker/checker.py", program_text("checker.py")),
+        (SourceFile("context.py", source_bytes(context and f"{context}\n")),),
+    )
+
+
 def draft_of(entry: KeyedTask, recording: Value) -> Draft:
     match recording:
         case {"refusal": str(reason)}:
@@ -63,10 +71,7 @@ def draft_of(entry: KeyedTask, recording: Value) -> Draft:
             pass
         case _:
             raise UnconvertibleError(_MALFORMED)
-    checker = Source(
-        SourceFile(f"{entry.id}_checker/checker.py", program_text("checker.py")),
-        (SourceFile("context.py", source_bytes(context and f"{context}\n")),),
-    )
+    checker = checker_of(entry.id, context)
     cases, unstated = [], set()
     for place, assertion in enumerate(_as_saved(assertions)):
         match assertion:

@@ -43,6 +43,11 @@ class Record:
             raise InputError(f"{quoted(key)} must be a string", self.location)
         return value
 
+    def identifier(self, key: str) -> str:
+        if not (name := self.text(key)).isidentifier():
+            raise InputError(f"{quoted(key)} must be the name of a function", self.location)
+        return name
+
     def texts(self, key: str) -> list[str]:
         _, values = self.get(key)
         if not isinstance(values, list) or not all(isinstance(it, str) for it in values):

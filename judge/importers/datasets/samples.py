@@ -100,8 +100,8 @@ def without_fences(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
 
 def is_sample(record: Record) -> bool:
     """Whether a record has an answer and no tests, and so cannot be meant as a task."""
-    keys = record.fields.keys()
-    return bool(keys & {"completion", "solution"}) and not keys & {"test", "test_list"}
+    keys, tests = record.fields.keys(), {"test", "test_list", "base_input"}
+    return bool(keys & {"completion", "solution"}) and not keys & tests
 
 
 def _sample(record: Record) -> Sample:
@@ -129,17 +129,17 @@ def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:
         module = parse_code(sample.code(task), "the sample")
     except UnconvertibleError:
         return
-    for reason in _differences(module, task.function):
+    for reason in _differences(module, task):
         yield Diagnostic(reason, sample.origin, _LENIENCY_HELP)
 
 
-def _differences(module: ast.Module, function: str) -> Iterator[str]:
-    read, bound = names_in(module)
+def _differences(module: ast.Module, task: Task) -> Iterator[str]:
+    function, (read, bound) = task.function, names_in(module)
     for node in ast.walk(module):
         match node:
             case ast.ImportFrom("typing" | "collections", [ast.alias("*")]):
                 bound |= _TYPING_NAMES
-    if missing := sorted(read & _TYPING_NAMES - bound):
+    if not task.plus and (missing := sorted(read & _TYPING_NAMES - bound)):
         yield f"the sample does not import {', '.join(missing)}, which the judge predefines"
     spellings = {function, snake_case(function)}
     for statement in module.body:

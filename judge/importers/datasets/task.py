@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -11,6 +11,7 @@ from judge.importers.datasets.records import Record
 from judge.model.diagnostic import Diagnostic, InputError, Location, quoted
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case
+from judge.model.types import Value
 
 Key: TypeAlias = int | str
 """What tells a task from the others: its number, or a name such as `two-sum`."""
@@ -18,6 +19,20 @@ Key: TypeAlias = int | str
 
 class UnconvertibleError(Exception):
     """Cases cannot say what a task's tests say. The message is the reason."""
+
+
+class EditionError(InputError):
+    """A record shows that its whole file cannot be converted."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlusTests:
+    """The tests of a task of HumanEval+ or MBPP+."""
+
+    params: tuple[str, ...]
+    inputs: Mapping[str, Sequence[tuple[Value, ...]]]
+    """By group."""
+    atol: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +49,8 @@ class Task:
     notes: tuple[Diagnostic, ...] = ()
     converted: tuple[ProblemSpec, tuple[Case, ...]] | None = None
     """Its problem and cases, where they can be read without running any code."""
+    plus: PlusTests | None = None
+    """In place of `tests`."""
 
 
 @dataclass(frozen=True, slots=True)
