@@ -14,6 +14,7 @@ from bench import machine, tables
 from bench.benchmarks import (
     commands,
     dataset,
+    dataset_plus,
     interaction,
     languages,
     library,
@@ -36,6 +37,7 @@ BENCHMARKS = {
     "time_ms": throughput.REPORTED_TIME,
     "interaction": interaction.EXCHANGES,
     "humaneval": dataset.HUMANEVAL,
+    "humaneval_plus": dataset_plus.HUMANEVAL_PLUS,
     "engine": library.ENGINE,
     "startup": commands.STARTUP,
     "scale": commands.SCALE,
@@ -55,7 +57,12 @@ BENCHMARKS = {
 )
 @click.option("--quick", is_flag=True, help="Small counts, to try the benchmarks themselves.")
 @click.option("--seed", type=int, help="Of the boards and positions. By default, a fresh one.")
-def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
+@click.option(
+    "--humaneval-plus",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="HumanEvalPlus.jsonl.gz, without which its rows are not measured.",
+)
+def main(only: tuple[str, ...], quick: bool, seed: int | None, humaneval_plus: Path | None) -> None:
     """Measure the judge beside the floor and its peers. Exit with 1 if a run goes wrong."""
     if sys.platform != "linux":
         raise click.ClickException("the benchmarks need Linux, as the judge's confinement does")
@@ -70,7 +77,7 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None) -> None:
             continue
         click.echo(name, err=True)
         with TemporaryDirectory(prefix="judge-bench-") as folder:
-            setup = Setup(Path(folder), seed, quick)
+            setup = Setup(Path(folder), seed, quick, humaneval_plus)
             rows += map(Row, benchmark.goals, _outcomes(benchmark, setup))
         timings[name] = setup.timings
     click.echo(tables.document(rows, timings, facts, quick))

@@ -10,7 +10,15 @@ from pathlib import Path
 from bench.peers.environment import version
 from judge import __version__
 
-_PEERS = ("pytest", "pytest-forked", "pytest-timeout", "pytest-xdist", "problemtools", "human-eval")
+_PEERS = (
+    "pytest",
+    "pytest-forked",
+    "pytest-timeout",
+    "pytest-xdist",
+    "problemtools",
+    "human-eval",
+    "evalplus",
+)
 
 
 def describe() -> dict[str, str]:

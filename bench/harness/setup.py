@@ -18,6 +18,8 @@ class Setup:
     scratch: Path
     seed: int
     is_quick: bool
+    humaneval_plus: Path | None = None
+    """The data set's file, which no package holds."""
     timings: list[Timing] = field(default_factory=list)
 
     def size(self, full: int, quick: int) -> int:

@@ -12,7 +12,7 @@ BIN = FOLDER / "bin"
 _VERSIONS = Path(__file__).with_name("versions.txt")
 
 
-def install(name: str, *companions: str) -> None:
+def install(name: str, *companions: str, with_requirements: bool = True) -> None:
     """Install a peer unless it is there, or raise NotMeasuredError."""
     stamp, wanted = FOLDER / f"installed-{name}", _VERSIONS.read_text()
     if stamp.exists() and stamp.read_text() == wanted:
@@ -21,6 +21,7 @@ def install(name: str, *companions: str) -> None:
     if not (BIN / "pip").exists():
         _step(name, sys.executable, "-m", "venv", FOLDER)
     pip_install = ["install", "--quiet", "--disable-pip-version-check", "--no-input"]
+    pip_install += [] if with_requirements else ["--no-deps"]
     _step(name, BIN / "python", "-m", "pip", *pip_install, "-c", _VERSIONS, name, *companions)
     stamp.write_text(wanted)
 
