@@ -14,7 +14,7 @@ PASTED = """
             def count(items: Tuple[int, ...]) -> int:
                 return Counter(items).total()
 
-            queue, heap = collections.deque([ListNode(n).val]), [inf]
+            queue, heap = collections.deque([ListNode(n).val]), SortedList([inf])[:]
             heappush(heap, reduce(add, queue))
             assert bisect.bisect([1], 1) == bisect_left([0], 1) == pow(3, 2, 2)
             return heapq.heappop(heap) * count(tuple(ascii_lowercase[:2]))
