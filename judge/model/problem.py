@@ -41,6 +41,8 @@ class Comparison:
     checker_args: tuple[str, ...] = ()
     lines: bool = False
     """Line breaks must match, but not the spaces that end lines, nor blank lines at the end."""
+    compare_first: bool = False
+    """The checker is asked only about an answer that the comparator rejects."""
 
 
 class Answers(StrEnum):

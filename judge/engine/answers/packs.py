@@ -14,13 +14,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from pathlib import Path
 from typing import IO, Any
 
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.limits import MB
+from judge.model.quick_dataclass import quick_dataclass, quick_replace
 from judge.model.result import FilesRead, Result
 from judge.model.suite import Case
 from judge.model.types import Opaque, Value
@@ -31,7 +32,7 @@ _PACK_SECONDS = 5
 _BYTES_AT_ONCE = 4 * MB
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class StoredAnswer:
     """Stands in a case for an expected answer that is in a pack."""
 
@@ -160,7 +161,7 @@ def with_answers_loaded(cases: Sequence[Case]) -> tuple[Case, ...]:
 
 def with_answers_carried(cases: Sequence[Case]) -> tuple[Case, ...]:
     """Return cases whose answers can be loaded on another machine."""
-    return _with_stored(cases, lambda stored, data: replace(stored, data=data))
+    return _with_stored(cases, lambda stored, data: quick_replace(stored, data=data))
 
 
 def _with_stored(
@@ -180,7 +181,7 @@ def _with_stored(
             raise JudgeError("the cache has lost the reference's answer; another run computes it")
 
         return tuple(
-            replace(case, expected=make(stored, stored.data or read(stored)))
+            quick_replace(case, expected=make(stored, stored.data or read(stored)))
             if type(stored := case.expected) is StoredAnswer
             else case
             for case in cases

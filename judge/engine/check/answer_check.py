@@ -55,6 +55,8 @@ class AnswerCheck:
         Raise JudgeError if the author's code fails.
         """
         if case.compare.checker:
+            if case.compare.compare_first and forms.compare(case, answer) is None:
+                return ACCEPTED
             return self.checkers.check(problem, case.compare, forms.checker_texts(case, answer))
         reason = self._why_wrong(problem, case, answer, forms)
         return ACCEPTED if reason is None else Decision(False, reason)

@@ -13,6 +13,7 @@ from judge.importers.datasets.recordings import Draft
 from judge.importers.datasets.samples import Samples, leniencies
 from judge.importers.datasets.task import KeyedTask, source_bytes
 from judge.model.diagnostic import Diagnostic, InputError
+from judge.model.quick_dataclass import quick_replace
 from judge.workspace.cases.text import cases_text
 from judge.workspace.spec.write import spec_text
 
@@ -62,7 +63,8 @@ def _differing(files: Mapping[str, bytes], root: Path) -> list[str]:
 def _case_files(draft: Draft) -> dict[str, bytes]:
     files, problem = {}, draft.problem
     for group, cases in groupby(draft.cases, attrgetter("group")):
-        unnamed = (replace(case, name="") for case in cases)  # Their names are their positions.
+        # Their names are their positions.
+        unnamed = (quick_replace(case, name="") for case in cases)
         files[f"testcases/{problem.id}/{group}.yaml"] = cases_text(problem, unnamed).encode()
     return files
 

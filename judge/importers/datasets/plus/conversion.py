@@ -22,6 +22,7 @@ from judge.model.diagnostic import Diagnostic, DiagnosticError
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
 from judge.model.problem import Answers, Comparison, ProblemSpec
+from judge.model.quick_dataclass import quick_replace
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Absent, Case, Solution, Suite
@@ -100,7 +101,7 @@ def _finished(draft: Draft, answered: Sequence[Case], root: Path) -> Draft:
         short = with_answers_loaded([it for it in answered if stored_size(it) <= _SHORT_ANSWER])
         compare = usual_rule(tests.atol, (case.expected for case in short))
     if compare != problem.compare:
-        cases = tuple(replace(case, compare=compare) for case in cases)
+        cases = tuple(quick_replace(case, compare=compare) for case in cases)
     problem = replace(problem, limits=replace(problem.limits, time=time), compare=compare)
     return replace(draft, problem=problem, cases=cases)
 

@@ -33,7 +33,8 @@ def own_rule(problem_id: str, task: str, atol: float) -> Comparison | None:
         return None
     assertion = _ASSERTIONS[task].format(atol=atol)
     context = _CONTEXT if "math." in assertion else ""
-    return Comparison(checker=checker_of(problem_id, context), checker_args=(assertion,))
+    checker = checker_of(problem_id, context)
+    return Comparison(checker=checker, checker_args=(assertion,), compare_first=True)
 
 
 def usual_rule(atol: float, answers: Iterable[Value]) -> Comparison:
