@@ -8,9 +8,9 @@ from judge.files import MAX_SOURCE_BYTES
 from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.reading import STDIN, decode_pasted, files_below, name_of, read_start, within
 from judge.importers.topcoder.conversion import to_bundle
+from judge.importers.topcoder.layouts import SIGNATURE, to_page
 from judge.importers.topcoder.statement import Statement, read_statements
 from judge.importers.topcoder.statement.definition import unread_definitions
-from judge.importers.topcoder.text.layouts import SIGNATURE, to_page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 

@@ -1,13 +1,17 @@
 """A statement, as a problem of the workspace."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
+from judge.importers.answers import errors_in, needs_hook, offers_choice, sentences_of
 from judge.importers.bundle import Bundle, spec_path
-from judge.importers.topcoder.constraints import convert_constraints
-from judge.importers.topcoder.statement import Item, Statement
+from judge.importers.constraints import convert_constraints
+from judge.importers.constraints.subjects import Scope
+from judge.importers.text.page import section
+from judge.importers.topcoder.statement import Statement
 from judge.importers.topcoder.statement.examples import Example
 from judge.languages.naming import snake_case
+from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison, ProblemSpec
 from judge.model.suite import Case
@@ -19,25 +23,12 @@ from judge.workspace.spec.write import spec_text
 _GROUP = "examples"
 _BRACE = re.compile(r"""['"][{}]|[{}]['"](?!\w)|\bbraces\b|\bcurly\b""")
 
-_FREE_CHOICE = re.compile(
-    r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b"
-    r"(?! (?:leading|trailing|extra))"
-    r"|\b(?:describ\w+|choose) any (?:one|valid|such)\b[^.]*\b(?:solution|optimal|return)"
-    r"|\b(?:may|can) (?:return|output) (?:either|whichever)\b"
-    r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
-    r"(?:accepted|returned|considered correct)"
-    r"|\breturn\b[^.]{0,100}\bin (?:any|arbitrary) order"
-    r"|\b(?:answers?|solutions?|outputs?|return values?)\b[^.]{0,60}\b(?:also be|be also) accepted",
-    re.IGNORECASE,
-)
 _ROUNDING = re.compile(r"\b(?:absolute|relative)\b", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:not|never|cannot|n't) (?:\w+ )?$")
-_ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10 ?\^ ?[({]?)-0?([1-9][0-9]?)\b|\b0\.(0*1)\b")
 
 
 def to_bundle(statement: Statement, origin: Location) -> Bundle:
     name = statement.function.class_name or statement.function.name
-    constraints, unconverted = convert_constraints(statement)
+    constraints, unconverted = constraints_of(statement)
     problem = ProblemSpec(
         id=snake_case(name),
         kind=statement.function,
@@ -58,27 +49,26 @@ def to_bundle(statement: Statement, origin: Location) -> Bundle:
     return Bundle(problem.id, origin, files, (*_warnings(statement, origin), *unconverted))
 
 
+def constraints_of(statement: Statement) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
+    function = statement.function
+    inputs = [(f"example {it.number}", function.by_name(it.args)) for it in statement.examples]
+    scope = Scope({param.name: param.type for param in function.params})
+    return convert_constraints(statement.constraints, scope, inputs)
+
+
 def _markdown(statement: Statement) -> str:
     sections = [
         statement.story,
-        _section("Notes", statement.notes),
-        _section("Constraints", statement.constraints),
+        section("Notes", statement.notes),
+        section("Constraints", statement.constraints),
     ]
     text = "\n\n".join(filter(None, sections))
     return text and f"{text}\n"
 
 
-def _section(title: str, items: Sequence[Item]) -> str:
-    return "\n".join([f"## {title}\n", *(f"- {item.text}" for item in items)]) if items else ""
-
-
 def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
     if sentence := free_choice(statement):
-        yield Diagnostic(
-            f"a `check` hook is needed, for several answers may be right: {shorten(sentence, 160)}",
-            origin,
-            "Until problems/<id>.py defines `check`, only the example's own answer is accepted.",
-        )
+        yield needs_hook(sentence, origin)
     is_mentioned = any(
         _is_about_rounding(statement, it) and "error" in it for it in _sentences(statement)
     )
@@ -134,9 +124,7 @@ def free_choice(statement: Statement) -> str:
     """Return the sentence which says that several answers are right, if there is one."""
     explanations = [example.explanation for example in statement.examples]
     for sentence in _sentences(statement, *explanations):
-        found = _FREE_CHOICE.search(sentence)
-        is_hedged = found and _NEGATION.search(sentence[: found.start()])
-        if found and not is_hedged and not _is_about_rounding(statement, sentence):
+        if offers_choice(sentence) and not _is_about_rounding(statement, sentence):
             return sentence
     return ""
 
@@ -150,12 +138,7 @@ def comparison(statement: Statement) -> Comparison:
 
 
 def _allowed_errors(statement: Statement) -> set[float]:
-    return {
-        float(f"1e-{found[1]}" if found[1] else f"0.{found[2]}")
-        for sentence in _sentences(statement)
-        if _is_about_rounding(statement, sentence)
-        for found in _ERROR.finditer(sentence)
-    }
+    return errors_in(it for it in _sentences(statement) if _is_about_rounding(statement, it))
 
 
 def _is_about_rounding(statement: Statement, sentence: str) -> bool:
@@ -163,5 +146,4 @@ def _is_about_rounding(statement: Statement, sentence: str) -> bool:
 
 
 def _sentences(statement: Statement, *more: str) -> Iterator[str]:
-    for text in (statement.story, *(note.text for note in statement.notes), *more):
-        yield from re.split(r"(?<=[.!?]) ", " ".join(text.split()))
+    return sentences_of((statement.story, *(note.text for note in statement.notes), *more))

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from judge.importers.topcoder.layouts import to_page
 from judge.importers.topcoder.statement import read_statements
-from judge.importers.topcoder.text.layouts import to_page
 
 SAVED = Path(__file__).with_name("saved")
 

@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from judge.importers.topcoder.constraints import convert_constraints
+from judge.importers.topcoder.conversion import constraints_of
 from judge.model.constraints import Constraint as C
 from tests.importers.topcoder.statements import read, text
 
@@ -14,7 +14,7 @@ LOWER = string.ascii_lowercase
 
 
 def convert(sentences, signature=SIGNATURE, examples=""):
-    constraints, notes = convert_constraints(read(text(signature, examples, sentences.split("\n"))))
+    constraints, notes = constraints_of(read(text(signature, examples, sentences.split("\n"))))
     return constraints, [note.message for note in notes]
 
 

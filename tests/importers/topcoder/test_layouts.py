@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from judge.importers.reading import decode_pasted
-from judge.importers.topcoder.constraints import convert_constraints
+from judge.importers.topcoder.conversion import constraints_of
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Param
@@ -79,7 +79,7 @@ def test_every_layout_gives_the_same_problem(layout, saving):
     ]
     assert " ".join(statement.story.split()) == "A shelf holds boxes. Count the labels that fit."
     assert [note.text for note in statement.notes] == ["A label may be blank."]
-    assert convert_constraints(statement) == (
+    assert constraints_of(statement) == (
         {"labels": Constraint(length=(0, 9)), "room": Constraint(range=(1, 10**18))},
         [],
     )

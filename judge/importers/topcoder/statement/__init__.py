@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from judge.importers.text.page import BREAK, FENCE, Item, Page, prose
 from judge.importers.topcoder.statement.definition import Definition, find_definitions, read_limits
 from judge.importers.topcoder.statement.examples import Example, read_examples
-from judge.importers.topcoder.text.page import BREAK, FENCE, Page, prose
-from judge.model.diagnostic import Location
 from judge.model.kinds import Function
 from judge.model.limits import Limits
 
@@ -18,14 +17,6 @@ _CONTEST = re.compile(
     r"\b(?:SRM|Single Round Match|TCHS(?: SRM)?) ?[0-9]+(?:\.5)?|\bTC(?:O|CC) ?[0-9]{2}\b"
 )
 _BULLET = re.compile(r"^[ \t]*[-*\u2022\u2013](?![0-9*]|\w+\*)", re.MULTILINE)
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    """One of the notes or of the constraints."""
-
-    text: str
-    location: Location
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from judge.importers.topcoder.text.page import Page
+from judge.importers.text.page import Page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits

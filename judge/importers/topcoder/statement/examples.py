@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from judge.importers.topcoder.text.page import BREAK, FENCE, LOST, Page, prose
+from judge.importers.text.page import BREAK, FENCE, LOST, Page, prose
 from judge.model.conformance import MisfitError, conform
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function

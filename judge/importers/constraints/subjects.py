@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from judge.importers.topcoder.constraints.bounds import evaluate
-from judge.importers.topcoder.constraints.claims import Claim, Operand, Span, Trait, length_variable
+from judge.importers.constraints.bounds import evaluate
+from judge.importers.constraints.claims import Claim, Operand, Span, Trait, length_variable
 from judge.model.types import CHAR, DOUBLE, INTEGERS, STRING, Type
 
 _AND = r"(?:,? and | ?, ?)(?:of |in )?"

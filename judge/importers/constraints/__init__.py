@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from judge.importers.topcoder.constraints.bounds import may_be_a_lost_power
-from judge.importers.topcoder.constraints.claims import Claim, ContradictionError, Deduction, Span
-from judge.importers.topcoder.constraints.phrases import Grammar
-from judge.importers.topcoder.constraints.sentences import read_sentence, split_sentences
-from judge.importers.topcoder.constraints.subjects import Scope
-from judge.importers.topcoder.statement import Item, Statement
+from judge.importers.constraints.bounds import may_be_a_lost_power
+from judge.importers.constraints.claims import Claim, ContradictionError, Deduction, Span
+from judge.importers.constraints.phrases import Grammar
+from judge.importers.constraints.sentences import read_sentence, split_sentences
+from judge.importers.constraints.subjects import Scope
+from judge.importers.text.page import Item
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostic
 from judge.model.text import shorten
+from judge.model.types import Value
+
+Inputs: TypeAlias = Sequence[tuple[str, Mapping[str, Value]]]
+"""Arguments by name that are known to be valid, each with the name of its example."""
 
 _UNCHECKED = (
     "Generated inputs may break these. A `validate` or `generate` hook in problems/<id>.py "
@@ -35,13 +40,14 @@ class _Reading:
         return Diagnostic(f"{what}: {shorten(self.item.text, 160)}", self.item.location, help)
 
 
-def convert_constraints(statement: Statement) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
-    """Return constraints that every example obeys, and a note for each sentence that says more."""
-    types = {param.name: param.type for param in statement.function.params}
-    grammar = Grammar(Scope(types))
+def convert_constraints(
+    items: Sequence[Item], scope: Scope, inputs: Inputs
+) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
+    """Return constraints that every input obeys, and a note for each sentence that says more."""
+    types, grammar = scope.types, Grammar(scope)
     readings = [
         _Reading(Item(sentence, item.location), *read_sentence(sentence, grammar))
-        for item in statement.constraints
+        for item in items
         for sentence in split_sentences(item.text)
     ]
     deduction = Deduction(types, [])
@@ -57,7 +63,7 @@ def convert_constraints(statement: Statement) -> tuple[Mapping[str, Constraint],
             except ContradictionError:
                 doubts[reading] = "no value could satisfy it"
                 continue
-            if violation := _violation(statement, attempt.constraints):
+            if violation := _violation(inputs, attempt.constraints):
                 doubts[reading] = violation
             else:
                 deduction = attempt
@@ -76,8 +82,9 @@ def _notes(
             yield reading.note("not fully converted" if in_part else "not converted", _UNCHECKED)
 
 
-def _violation(statement: Statement, constraints: Mapping[str, Constraint]) -> str:
-    for example in statement.examples:
-        if violation := find_violation(statement.function.by_name(example.args), constraints):
-            return f"in example {example.number} {violation}"
+def _violation(inputs: Inputs, constraints: Mapping[str, Constraint]) -> str:
+    for name, args in inputs:
+        rules = {param: rule for param, rule in constraints.items() if param in args}
+        if violation := find_violation(args, rules):
+            return f"in {name} {violation}"
     return ""

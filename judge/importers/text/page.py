@@ -1,5 +1,6 @@
 """A statement as plain text that remembers which line of its file each part came from."""
 
+import re
 import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -15,11 +16,23 @@ FENCE = "```"
 LOST = "\x1a"
 """Stands where characters may have been taken for markup. No value may hold it."""
 
+# Non-breaking spaces, as they are and as a reading in Latin-1 or Shift JIS leaves them.
+_SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000\uf8f0]")
+_INVISIBLE = re.compile("[\u200b\ufeff\f]")
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
     text: str
     number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One of the notes or of the constraints."""
+
+    text: str
+    location: Location
 
 
 class Page:
@@ -36,6 +49,16 @@ class Page:
         return InputError(message, self.location(offset), help)
 
 
+def split_lines(content: str) -> list[Line]:
+    """Number a file's lines, whatever ends them, and drop the characters that cannot be seen."""
+    texts = re.split("\r*\n|\r", _INVISIBLE.sub("", content))
+    return [Line(text, number) for number, text in enumerate(texts, 1)]
+
+
+def plain_spaces(lines: Sequence[Line]) -> list[Line]:
+    return [Line(_SPACES.sub(" ", line.text), line.number) for line in lines]
+
+
 def prose(text: str) -> str:
     """Tidy text that is meant to be read, up to its first break."""
     lines: list[str] = []
@@ -43,3 +66,8 @@ def prose(text: str) -> str:
         if line.strip() or (lines and lines[-1]):
             lines.append(line.rstrip())
     return textwrap.dedent("\n".join(lines)).strip()
+
+
+def section(title: str, items: Sequence[Item]) -> str:
+    """Write items as Markdown, under a heading."""
+    return "\n".join([f"## {title}\n", *(f"- {item.text}" for item in items)]) if items else ""

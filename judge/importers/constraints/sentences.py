@@ -2,8 +2,8 @@
 
 import re
 
-from judge.importers.topcoder.constraints.claims import Claim, Trait
-from judge.importers.topcoder.constraints.phrases import VERB, Grammar
+from judge.importers.constraints.claims import Claim, Trait
+from judge.importers.constraints.phrases import VERB, Grammar
 
 _LONGEST = 400
 """No sentence of the grammar is longer, and the time to try one grows faster than its length."""

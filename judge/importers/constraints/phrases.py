@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from judge.importers.topcoder.constraints.alphabets import read_alphabet
-from judge.importers.topcoder.constraints.claims import Claim, Operand, Span, Trait, length_variable
-from judge.importers.topcoder.constraints.subjects import ENDS, Scope, Subject, checked, read_span
+from judge.importers.constraints.alphabets import read_alphabet
+from judge.importers.constraints.claims import Claim, Operand, Span, Trait, length_variable
+from judge.importers.constraints.subjects import ENDS, Scope, Subject, checked, read_span
 from judge.model.types import CHAR, INTEGERS, STRING, Type, Value
 
 VERB = re.compile(

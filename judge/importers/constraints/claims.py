@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from judge.importers.topcoder.constraints.bounds import Interval, evaluate
+from judge.importers.constraints.bounds import Interval, evaluate
 from judge.model.constraints import Constraint
 from judge.model.types import BOUNDS, DOUBLE, Type, Value
 

@@ -3,27 +3,16 @@
 import re
 from html.parser import HTMLParser
 
-from judge.importers.topcoder.text.page import FENCE, LOST, Line
+from judge.importers.text.page import FENCE, Line
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _PARAGRAPHS = _HEADINGS | {"p", "ul", "ol", "dl", "table", "hr", "blockquote"}
 _ROWS = {"tr", "div", "li", "dt", "dd", "section"}
 _CELLS = {"td", "th"}
 _UNSEEN = {"script", "style", "title", "noscript", "select"}
-_OPEN_STRING = re.compile(r"""(?:'\\?"'|"(?:\\.|[^"\\])*+"|[^"])*+\"""")
 
 
-def flatten(markup: str) -> list[Line]:
-    """Lay out a page. Runs of spaces stay, for they may be part of a value."""
-    flattener = _Flattener()
-    # The parser gives up at an SGML section that it does not know, where browsers go on.
-    flattener.feed(markup.replace("<![", "<!-["))
-    flattener.close()
-    flattener.end_line()
-    return flattener.lines
-
-
-class _Flattener(HTMLParser):
+class Flattener(HTMLParser):
     """Works on the stream of tags, since the nesting of real pages is seldom right."""
 
     def __init__(self) -> None:
@@ -34,13 +23,20 @@ class _Flattener(HTMLParser):
         self._hidden_until = ""
         self._verbatim_until = ""
         self._superscripts: list[int] = []
-        self._examples = 0
+
+    def flatten(self, markup: str) -> list[Line]:
+        """Lay out a page. Runs of spaces stay, for they may be part of a value."""
+        # The parser gives up at an SGML section that it does not know, where browsers go on.
+        self.feed(markup.replace("<![", "<!-["))
+        self.close()
+        self.end_line()
+        return self.lines
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = dict(attrs)
-        classes = (attributes.get("class") or "").split()
-        self._mark_if_in_string(tag)
-        if tag in _UNSEEN or (tag == "div" and classes == ["tag"]):
+        self._open(tag, (dict(attrs).get("class") or "").split())
+
+    def _open(self, tag: str, classes: list[str]) -> None:
+        if tag in _UNSEEN:
             self._hidden_until = tag
         elif tag == "sup":
             self._superscripts.append(len(self._text))
@@ -50,14 +46,8 @@ class _Flattener(HTMLParser):
             self._write("[image]")
         elif tag == "br":
             self.end_line()
-        elif tag == "li" and "testcase" in classes:
-            self._whole_line(f"{self._examples})")
-            self._examples += 1
         elif tag == "pre" and self._verbatim_until != "pre":
             self._whole_line(FENCE)
-            self._verbatim_until = tag
-        elif tag == "c" or (tag == "span" and "value" in classes):
-            self._write(" ")
             self._verbatim_until = tag
         else:
             self._edge(tag)
@@ -65,7 +55,6 @@ class _Flattener(HTMLParser):
                 self._write("- ")
 
     def handle_endtag(self, tag: str) -> None:
-        self._mark_if_in_string(tag)
         if tag == self._hidden_until:
             self._hidden_until = ""
         elif tag == "sup" and self._superscripts:
@@ -78,17 +67,12 @@ class _Flattener(HTMLParser):
             if self._verbatim_until == "pre":
                 self._whole_line(FENCE)
             self._verbatim_until = ""
-        elif tag == "span":
-            self._write("" if self._verbatim_until or self._text.endswith(" ") else " ")
         else:
             self._edge(tag)
 
     def handle_data(self, data: str) -> None:
         if self._hidden_until:
             return
-        if self._verbatim_until == "c":
-            # gettc passes its values through Markdown, which halves their backslashes.
-            data = re.sub(r"\\+", rf"{LOST}\g<0>", data)
         for index, part in enumerate(data.split("\n")):
             if self._verbatim_until:
                 if index and (self._text or part):
@@ -102,11 +86,6 @@ class _Flattener(HTMLParser):
         self.lines.append(Line(self._text.replace("\xa0", " "), self._number))
         self._text = ""
         self._superscripts.clear()
-
-    def _mark_if_in_string(self, tag: str) -> None:
-        """A tag within a string is likely some of its characters, such as `<b>` or two stars."""
-        if self._verbatim_until and tag != "wbr" and _OPEN_STRING.match(self._text):
-            self._write(LOST)
 
     def _write(self, text: str, lines_down: int = 0) -> None:
         if not self._text or self._text.isspace():

@@ -1,0 +1,49 @@
+"""What a statement's wording says of which answers are right."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from judge.model.diagnostic import Diagnostic, Location
+from judge.model.text import shorten
+
+_FREE_CHOICE = re.compile(
+    r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b"
+    r"(?! (?:leading|trailing|extra))"
+    r"|\b(?:describ\w+|choose) any (?:one|valid|such)\b[^.]*\b(?:solution|optimal|return)"
+    r"|\b(?:may|can) (?:return|output) (?:either|whichever)\b"
+    r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
+    r"(?:accepted|returned|considered correct)"
+    r"|\breturn\b[^.]{0,100}\bin (?:any|arbitrary) order"
+    r"|\b(?:answers?|solutions?|outputs?|return values?)\b[^.]{0,60}\b(?:also be|be also) accepted",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(r"\b(?:not|never|cannot|n't) (?:\w+ )?$")
+_ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10 ?\^ ?[({]?)-0?([1-9][0-9]?)\b|\b0\.(0*1)\b")
+
+
+def sentences_of(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        yield from re.split(r"(?<=[.!?]) ", " ".join(text.split()))
+
+
+def offers_choice(sentence: str) -> bool:
+    """Whether a sentence says that several answers are right."""
+    found = _FREE_CHOICE.search(sentence)
+    return bool(found and not _NEGATION.search(sentence[: found.start()]))
+
+
+def needs_hook(sentence: str, origin: Location) -> Diagnostic:
+    return Diagnostic(
+        f"a `check` hook is needed, for several answers may be right: {shorten(sentence, 160)}",
+        origin,
+        "Until problems/<id>.py defines `check`, only the example's own answer is accepted.",
+    )
+
+
+def errors_in(sentences: Iterable[str]) -> set[float]:
+    """Return the negative powers of ten that some sentences name."""
+    return {
+        float(f"1e-{found[1]}" if found[1] else f"0.{found[2]}")
+        for sentence in sentences
+        for found in _ERROR.finditer(sentence)
+    }
