@@ -18,7 +18,7 @@ _FREE_CHOICE = re.compile(
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|never|cannot|n't) (?:\w+ )?$")
-_ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10 ?\^ ?[({]?)-0?([1-9][0-9]?)\b|\b0\.(0*1)\b")
+_ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10(?: ?\^ ?[({]?)?)-0?([1-9][0-9]?)\b|\b0\.(0*1)\b")
 
 
 def sentences_of(texts: Iterable[str]) -> Iterator[str]:

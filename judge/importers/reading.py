@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
@@ -15,12 +15,15 @@ from judge.files import to_utf8
 from judge.importers.bundle import Omission
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB, format_bytes
+from judge.model.text import count
 from judge.workspace.discovery.tree import is_ignored, natural_key
 
 STDIN = Path("-")
 
 _GZIP_MARK = b"\x1f\x8b"
 _NOT_UTF8 = re.compile("[\udc80-\udcff]+")
+_NAMED = 5
+"""How many of a folder's other files are named."""
 
 
 def name_of(path: Path) -> str:
@@ -88,6 +91,13 @@ def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
                 yield Path(parent, name)
     for error in errors:
         yield Diagnostic(f"the folder cannot be read: {error.strerror}", Location(error.filename))
+
+
+def passed_over(folder: Path, others: Sequence[Path]) -> Omission:
+    names = [str(path.relative_to(folder)) for path in others[:_NAMED]]
+    listed = ", ".join(names) + (", ..." if others[_NAMED:] else "")
+    message = f"no statement is in {count(len(others), 'file')}: {listed}"
+    return Omission(message, Location(str(folder)))
 
 
 def unfollowed(link: Path | str) -> Omission:

@@ -27,7 +27,7 @@ from judge.report.console.terminal import progress_bar, show
     type=click.Path(exists=True, dir_okay=False),
     metavar="FILE",
     multiple=True,
-    help="A model's samples, to import as solutions (humaneval and mbpp). May be repeated.",
+    help="A model's samples, to import as solutions (data sets only). May be repeated.",
 )
 @click.option("--raw", is_flag=True, help="Do not take the samples' code out of Markdown fences.")
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
@@ -49,7 +49,7 @@ def command(
     root: str | None,
     sandbox: str,
 ) -> None:
-    """Import TopCoder statements, Kattis packages, HumanEval or MBPP.
+    """Import LeetCode or TopCoder statements, Kattis packages, HumanEval or MBPP.
 
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.

@@ -1,7 +1,7 @@
 """A statement's Constraints section, converted as far as is certain."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from judge.importers.constraints.bounds import may_be_a_lost_power
@@ -11,9 +11,9 @@ from judge.importers.constraints.sentences import read_sentence, split_sentences
 from judge.importers.constraints.subjects import Scope
 from judge.importers.text.page import Item
 from judge.model.constraints import Constraint, find_violation
-from judge.model.diagnostic import Diagnostic
+from judge.model.diagnostic import Diagnostic, Location
 from judge.model.text import shorten
-from judge.model.types import Value
+from judge.model.types import INT, TREE_NODE, Type, Value, array_of
 
 Inputs: TypeAlias = Sequence[tuple[str, Mapping[str, Value]]]
 """Arguments by name that are known to be valid, each with the name of its example."""
@@ -41,12 +41,16 @@ class _Reading:
 
 
 def convert_constraints(
-    items: Sequence[Item], scope: Scope, inputs: Inputs
+    items: Sequence[Item], scope: Scope, inputs: Inputs, reword: Callable[[str], str] = str
 ) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
-    """Return constraints that every input obeys, and a note for each sentence that says more."""
-    types, grammar = scope.types, Grammar(scope)
+    """Return constraints that every input obeys, and a note for each sentence that says more.
+
+    `reword` puts a sentence that only one format has in words that the grammar knows.
+    """
+    types = {name: type_.fold(_unlinked) for name, type_ in scope.types.items()}
+    grammar = Grammar(replace(scope, types=types))
     readings = [
-        _Reading(Item(sentence, item.location), *read_sentence(sentence, grammar))
+        _Reading(Item(sentence, item.location), *read_sentence(reword(sentence), grammar))
         for item in items
         for sentence in split_sentences(item.text)
     ]
@@ -63,12 +67,40 @@ def convert_constraints(
             except ContradictionError:
                 doubts[reading] = "no value could satisfy it"
                 continue
-            if violation := _violation(inputs, attempt.constraints):
+            if violation := _violation(inputs, _declared(attempt, scope)):
                 doubts[reading] = violation
             else:
                 deduction = attempt
                 claims += reading.claims
-    return deduction.constraints, list(_notes(readings, doubts, deduction))
+    return _declared(deduction, scope), list(_notes(readings, doubts, deduction))
+
+
+def no_constraints(origin: Location) -> Diagnostic:
+    return Diagnostic(
+        "the statement has no Constraints section",
+        origin,
+        "Add constraints to the spec before you run `judge stress` or `judge generate`.",
+    )
+
+
+def _unlinked(node: Type, parts: list[Type]) -> Type:
+    """To the grammar, a linked list or a tree is an array of its values."""
+    return array_of(INT) if node.is_linked else Type(node.tag, tuple(parts))
+
+
+def _declared(deduction: Deduction, scope: Scope) -> dict[str, Constraint]:
+    """Give trees their own rules. A tree that is sorted is a search tree."""
+
+    def adapted(rule: Constraint, type_: Type) -> Constraint:
+        items = rule.items or Constraint()
+        if type_ == TREE_NODE:
+            own = Constraint(items.range, one_of=items.one_of, distinct=rule.distinct)
+            return replace(own, nodes=rule.length, search_tree=rule.sorted)
+        if scope.types.get(rule.same_length or "") == TREE_NODE:
+            rule = replace(rule, same_length=None)
+        return replace(rule, items=adapted(items, type_.item)) if rule.items else rule
+
+    return {name: adapted(it, scope.types[name]) for name, it in deduction.constraints.items()}
 
 
 def _notes(

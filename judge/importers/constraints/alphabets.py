@@ -7,6 +7,9 @@ _CLASSES = {
     r"(?:lower|upper)(?:case|-)? (?:and|or|and/or) (?:lower|upper)case letters?": (
         string.ascii_letters
     ),
+    r"letters? \((?:both )?(?:lower|upper)case and (?:lower|upper)case\)|alphabetic characters": (
+        string.ascii_letters
+    ),
     r"(?:lowercase|small) (?:letters?|characters?)": string.ascii_lowercase,
     r"(?:uppercase|capital) (?:letters?|characters?)": string.ascii_uppercase,
     r"letters?": string.ascii_letters,
@@ -25,7 +28,7 @@ _CLASSES = {
     r"exclamation (?:marks?|points?)": "!",
     r"parenthes[ie]s": "()",
 }
-_NAMES = [re.compile(rf"(?:{name})\b", re.IGNORECASE) for name in _CLASSES]
+_NAMES = [re.compile(rf"(?:{name})(?!\w)", re.IGNORECASE) for name in _CLASSES]
 _CHAR = r"'\\\\'|'\\''|'.'|\".\""
 _RANGE = re.compile(
     rf"(?:between|from) ({_CHAR}) (?:and|to|through) ({_CHAR})|({_CHAR}) ?(?:-|to|through|\.\.) ?"
@@ -46,6 +49,7 @@ _FILLER = re.compile(
 )
 _QUALIFIER = re.compile(r"\b(?:English|Latin|decimal|numeric) | of the \w+ alphabet", re.IGNORECASE)
 _INTERRUPTED = re.compile(r"(\w+case) (\([^()]+\)) (letters?)")
+_UNNAMED = re.compile(r"(?:,| and| or) (?:symbols|characters)(?:$|,| and | or )")
 _GLOSS = re.compile(r"\((?:[A-Za-z ]{3,}|ASCII[\w ]+)\)")
 
 
@@ -56,6 +60,8 @@ def read_alphabet(phrase: str) -> str | None:
     """
     text = re.sub(r"(?i)\b(lower|upper)[- ]case", r"\1case", _QUALIFIER.sub("", phrase))
     text = _INTERRUPTED.sub(r"\1 \3 \2", text)
+    if _UNNAMED.search(text):
+        return None
     chars: set[str] = set()
     named = ""
     offset = 0

@@ -85,7 +85,7 @@ class Deduction:
         for _ in range(4):
             for claim, span in self._spans:
                 self._narrow(claim, span)
-        rules = {name: self._constraint(Operand(name)) for name in types}
+        rules = {name: self._constraint(Operand(name), it) for name, it in types.items()}
         self.constraints = {name: rule for name, rule in rules.items() if rule != Constraint()}
 
     def is_exact(self, claim: Claim) -> bool:
@@ -142,22 +142,24 @@ class Deduction:
             known &= Interval(*BOUNDS[type_.innermost])
         return known
 
-    def _constraint(self, part: Operand) -> Constraint:
+    def _constraint(self, part: Operand, type_: Type) -> Constraint:
         rule = Constraint()
         for claim in self._claims:
             if claim.part == part:
                 rule = self._apply(claim, rule)
-        if part.depth:
-            return rule
         # A length may be known only through another claim, which says that two are the same.
         peers = self._equals.get(length_variable(part.name), set())
-        if twins := [name for name in self._types if length_variable(name) in peers]:
+        twins = [name for name in self._types if length_variable(name) in peers]
+        if twins and not part.depth:
             rule = self._apply(Claim(part, Trait.LENGTH, Span()), rule)
             rule = replace(rule, same_length=None if twins[0] == part.name else twins[0])
-        if f"{length_variable(part.name)}[]" in self._equals:
+        if not type_.is_array:
+            return rule
+        inner = Operand(part.name, part.depth + 1)
+        if _quantity(Claim(inner, Trait.LENGTH)) in self._equals:
             rule = replace(rule, rectangular=True)
-        items = self._constraint(Operand(part.name, 1))
-        if self._types[part.name].is_array and rule.chars:
+        items = self._constraint(inner, type_.item)
+        if rule.chars:
             items = self._apply(Claim(part, Trait.CHARS, rule.chars), items)
             rule = replace(rule, chars=None)
         return replace(rule, items=None if items == Constraint() else items)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from judge.importers.constraints.alphabets import read_alphabet
 from judge.importers.constraints.claims import Claim, Operand, Span, Trait, length_variable
-from judge.importers.constraints.subjects import ENDS, Scope, Subject, checked, read_span
+from judge.importers.constraints.formulas import read_formula
+from judge.importers.constraints.subjects import ENDS, Scope, Subject, read_span
 from judge.model.types import CHAR, INTEGERS, STRING, Type, Value
 
 VERB = re.compile(
@@ -27,7 +28,8 @@ _SAME_LENGTH = re.compile(
     r"(?: as (?:does |there are (?:elements )?in |the number of elements (?:of|in) )?(\w+))?"
 )
 _ASCENDING = re.compile(
-    r"(?:sorted )?(?:in )?(strictly )?(?:ascending|increasing|non-?de(?:creas|scend)ing)(?: order)?"
+    r"(?:sorted )?(?:in (?:an? )?)?(strictly )?"
+    r"(?:ascending|increasing|non-?de(?:creas|scend)ing)(?: order)?"
 )
 
 _Parts = tuple[Operand, ...]
@@ -40,16 +42,10 @@ class Grammar:
 
     def read(self, clause: str) -> _Claims:
         """Return all that a clause claims, or None unless every word of it is understood."""
-        claims = self._formula(clause) or self._no_repeats(clause) or self._sentence(clause)
+        claims = (
+            read_formula(clause, self.scope) or self._no_repeats(clause) or self._sentence(clause)
+        )
         return claims if claims and all(map(self.scope.allows, claims)) else None
-
-    def _formula(self, clause: str) -> _Claims:
-        """Read `1 <= n <= 50`."""
-        found = re.fullmatch(r"([^<]+?) ?<(=?) ?([^<=][^<]*?) ?<(=?) ?([^<]+)", clause)
-        if not found or not (subject := self.scope.subject(found[3])):
-            return None
-        span = checked(Span(found[1], found[5], not found[2], not found[4]), self.scope)
-        return None if subject.trait is Trait.CHARS else _each(subject.parts, subject.trait, span)
 
     def _no_repeats(self, clause: str) -> _Claims:
         for pattern in _NO_REPEATS:
@@ -75,7 +71,8 @@ class Grammar:
                     return self._being(subject, text)
                 is_all = bool(verb["only"] or verb["of"] or re.search(r"\bonly\b", text))
                 if subject.trait is Trait.CHARS:
-                    return _alphabet(subject.parts, text) if "ASCII" in text else None
+                    is_known = "ASCII" in text or (is_all and subject.is_indexed)
+                    return _alphabet(subject.parts, text) if is_known else None
                 is_plain = subject.trait is Trait.VALUE
                 return self._having(subject.parts, text, is_all) if is_plain else None
         return None
@@ -89,7 +86,12 @@ class Grammar:
         if re.fullmatch(_DISTINCT, text):
             whole = parts[0] if subject.trait is Trait.CHARS else _outer(parts[0])
             # Of several arrays, or of a grid's characters, this may speak of all of them together.
-            if parts[1:] or (subject.trait is Trait.CHARS and not self.scope.is_string(whole)):
+            is_grid = subject.is_indexed and parts[0].depth > 1
+            if (
+                parts[1:]
+                or is_grid
+                or (subject.trait is Trait.CHARS and not self.scope.is_string(whole))
+            ):
                 return None
             return [Claim(whole, Trait.DISTINCT)]
         if subject.trait is Trait.CHARS:
@@ -98,7 +100,9 @@ class Grammar:
             return self._same_length(parts, found[1])
         if found := _ASCENDING.fullmatch(text):
             traits = [Trait.SORTED, Trait.DISTINCT] if found[1] else [Trait.SORTED]
-            return [Claim(Operand(part.name), trait) for part in parts for trait in traits]
+            are_items = parts[0].depth and not subject.is_indexed
+            wholes = map(_outer, parts) if are_items else parts
+            return [Claim(whole, trait) for whole in wholes for trait in traits]
         if (sized := re.sub(r" (?:long|in length)\b(?=,|$| inclusive)", "", text)) != text:
             return self._counted(parts, sized)
         return self._values(parts, text)

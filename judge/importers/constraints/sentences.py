@@ -10,7 +10,7 @@ _LONGEST = 400
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _TYPOGRAPHY = str.maketrans(
     {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u2212": "-", "\u2013": "-"}
-    | {"\u2264": "<=", "\u00d7": "*"}
+    | {"\u2264": "<=", "\u2265": ">=", "\u00d7": "*"}
 )
 _REWORDINGS = {
     # Markup, and what is said only for the reader's sake.
@@ -22,6 +22,9 @@ _REWORDINGS = {
     # Other ways to say what the grammar knows.
     r"\bwill (?:range |lie )?(between|from)\b": r"will be \1",
     r"\bwill not (?:exceed|be (?:greater|larger|more) than)\b": "will be at most",
+    r"\bin the (?:inclusive )?range (?:of )?\[([^][,]+), ?([^][,]+)\]": r"between \1 and \2",
+    r"^It is guaranteed that ": "",
+    r"\b(is|are) guaranteed to be\b": r"\1",
     r"\bwill either be\b": "will be either",
     r"\bas many (\w+) as (\w+)(?: has elements)?$": r"the same number of \1 as \2",
     r"^((?:Each|Every) (\w+) (?:in|of) \w+) and (?:each|every) \2 (?:in|of) ": r"\1 and ",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from judge.importers.constraints.bounds import evaluate
 from judge.importers.constraints.claims import Claim, Operand, Span, Trait, length_variable
@@ -17,6 +17,11 @@ _SUBJECT = re.compile(
     r" (?:of|in) )?"
     rf"(?:(?:both|each of|all of) )?(?P<names>[a-z_]\w*(?:{_AND}[a-z_]\w*)*)",
     re.IGNORECASE,
+)
+_INDEXED = re.compile(
+    r"(?:(?:[Aa]ll|[Ee]ach|[Bb]oth) (?:the )?"
+    r"(?:(?:values?|integers?|strings?|elements?|pairs) (?P<of>of |in )?)?)?"
+    r"(?P<name>[A-Za-z_]\w*)(?P<indices>(?:\[\w\])*)(?P<length>\.length(?:\(\))?|\.size\(\))?"
 )
 
 ENDS = r"(?:,? \(?(?:both )?(?P<ends>in|ex)clusive(?:ly)?\)?,?)?"
@@ -44,6 +49,8 @@ class Subject:
     parts: tuple[Operand, ...]
     trait: Trait
     """VALUE for the parts themselves, LENGTH for their lengths, CHARS for their characters."""
+    is_indexed: bool = False
+    """Whether it is `a[i]`, and not `the elements of a`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,23 +58,48 @@ class Scope:
     """The parameters that a statement's sentences can speak of."""
 
     types: Mapping[str, Type]
+    columns: Mapping[Operand, tuple[str, ...]] = field(default_factory=dict)
+    """The names that the numbers of a row go by, as in `edges[i] = [u, v]`."""
 
     def subject(self, text: str) -> Subject | None:
         if not (found := _SUBJECT.fullmatch(text)):
-            return None
+            each = [self._indexed(name) for name in re.split(_AND, text)]
+            if not (first := each[0]) or not all(it and it.trait is first.trait for it in each):
+                return None
+            return replace(first, parts=tuple(it.parts[0] for it in each if it))
         names = re.split(_AND, found["names"])
         # Only a sentence's first word can owe its capital to its place.
         lowered = names[0][0].lower() + names[0][1:]
         if found.start("names") == 0 and names[0] not in self.types and lowered[1:]:
             names[0] = lowered if lowered in self.types else names[0]
         parts = tuple(Operand(name, 1 if found["each"] else 0) for name in names)
-        # The numbers in an array of strings are written inside its elements.
-        if found["numbers"] and any(map(self.is_string, parts)):
+        # The numbers in an array of strings or of rows are inside its elements.
+        if found["numbers"] and any(map(self.has_length, parts)):
             return None
         if "characters" in (found["length"] or "") and not all(map(self.is_string, parts)):
             return None
         trait = Trait.LENGTH if found["length"] else Trait.CHARS if found["chars"] else Trait.VALUE
         return Subject(parts, trait)
+
+    def _indexed(self, text: str) -> Subject | None:
+        """Read `grid[i][j]` or `words[i].length`, where an index stands for every index."""
+        if not (found := _INDEXED.fullmatch(text)):
+            return None
+        indices = found["indices"][1::3]
+        # By custom, the first row's length is that of them all.
+        free = set("ijkrc0" if found["length"] else "ijkrc") - self.types.keys()
+        if len(free.intersection(indices)) != len(indices):
+            return None
+        part = Operand(found["name"], len(indices))
+        if found["of"] and (type_ := self.type_of(part)) and type_.is_array:
+            inner = Operand(part.name, part.depth + 1)
+            return None if found["length"] else Subject((inner,), Trait.VALUE)
+        outer = Operand(part.name, part.depth - 1)
+        if found["length"]:
+            return Subject((part,), Trait.LENGTH, True)
+        if self.is_string(outer):
+            return Subject((outer,), Trait.CHARS, True)
+        return Subject((part,), Trait.VALUE, True)
 
     def type_of(self, part: Operand) -> Type | None:
         type_ = self.types.get(part.name)

@@ -6,17 +6,22 @@ from pathlib import Path
 
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.bundle import Bundle, ImportRequest, Omission
-from judge.importers.reading import STDIN, decode_pasted, files_below, name_of, read_start, within
+from judge.importers.reading import (
+    STDIN,
+    decode_pasted,
+    files_below,
+    name_of,
+    passed_over,
+    read_start,
+    within,
+)
 from judge.importers.topcoder.conversion import to_bundle
 from judge.importers.topcoder.layouts import SIGNATURE, to_page
 from judge.importers.topcoder.statement import Statement, read_statements
 from judge.importers.topcoder.statement.definition import unread_definitions
 from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.model.text import count
 
 _EXAMPLES = re.compile(r"(?i:Examples)\W.{0,2000}?\b0\).{0,2000}?Returns:", re.DOTALL)
-_NAMED = 5
-"""How many of a folder's other files are named."""
 
 _Read = tuple[Statement, Location]
 
@@ -52,13 +57,11 @@ def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
             is_empty = False
             yield from found
         else:
-            others.append(str(path.relative_to(folder)))
+            others.append(path)
     if is_empty:
         yield Diagnostic("the folder holds no TopCoder statement", Location(str(folder)))
     elif others:
-        names = ", ".join(others[:_NAMED]) + (", ..." if others[_NAMED:] else "")
-        message = f"no statement is in {count(len(others), 'file')}: {names}"
-        yield Omission(message, Location(str(folder)))
+        yield passed_over(folder, others)
 
 
 def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:

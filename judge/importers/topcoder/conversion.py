@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from judge.importers.answers import errors_in, needs_hook, offers_choice, sentences_of
 from judge.importers.bundle import Bundle, spec_path
-from judge.importers.constraints import convert_constraints
+from judge.importers.constraints import convert_constraints, no_constraints
 from judge.importers.constraints.subjects import Scope
 from judge.importers.text.page import section
 from judge.importers.topcoder.statement import Statement
@@ -106,11 +106,7 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
             "Compare them with the original statement, or import that instead.",
         )
     if not statement.constraints:
-        yield Diagnostic(
-            "the statement has no Constraints section",
-            origin,
-            "Add constraints to the spec before you run `judge stress` or `judge generate`.",
-        )
+        yield no_constraints(origin)
 
 
 def _holds(example: Example, chars: str) -> bool:

@@ -1,0 +1,92 @@
+"""LeetCodeDataset: a record has a statement, starter code, a solution, and assertions."""
+
+import ast
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from judge.importers.datasets.records import Record
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
+from judge.importers.leetcode.conversion import convert
+from judge.importers.leetcode.examples import Example
+from judge.importers.leetcode.starter import find_declarations
+from judge.importers.leetcode.statement import read_statement
+from judge.importers.text.page import Line, Page, plain_spaces, split_lines
+from judge.model.diagnostic import Diagnostic, InputError
+from judge.model.types import Value
+
+
+def _read_task(record: Record) -> Task:
+    # The first editions keep the statement and the starter code under `meta`.
+    meta = record.fields.get("meta")
+    whole = Record({**meta, **record.fields}, record.location) if isinstance(meta, dict) else record
+    story = whole.text("problem_description", "question_title")
+    starter, reference = whole.text("starter_code", "lang_code"), record.text("completion")
+    function, tests = record.text("entry_point").rpartition(".")[2], record.text("test")
+    origin = record.location
+    declarations = [
+        replace(it, location=origin)
+        for code in (starter, reference)
+        for it in find_declarations(origin.path, code)
+        if it.name == function
+    ]
+    lines = [Line(it.text, origin.line or 1) for it in plain_spaces(split_lines(story))]
+    examples = tuple(_examples(parse_code(tests, "its tests"), record))
+    if not examples:
+        raise UnconvertibleError("its tests assert nothing")
+    try:
+        statement = read_statement(Page(origin.path, lines), with_examples=False)
+        converted = convert(statement, declarations, origin, examples)
+    except InputError as error:
+        raise UnconvertibleError(error.message) from None
+    name = DATA_SET.key_of(record)
+    problem = replace(
+        converted.problem,
+        title=str(name).replace("-", " ").capitalize(),
+        source=f"LeetCode {whole.fields.get('question_id', name)}, by way of {DATA_SET.name}",
+    )
+    # Every note has the record's line, so the problem's id is what tells a user more.
+    notes = tuple(Diagnostic(note.message, help=note.help) for note in converted.notes)
+    cases = converted.cases
+    return Task(story, function, reference, tests, notes=notes, converted=(problem, cases))
+
+
+def _examples(tests: ast.Module, record: Record) -> Iterator[Example]:
+    """Read the assertions of `check`, which has nothing else."""
+    match tests.body:
+        case [ast.FunctionDef("check", body=body)]:
+            pass
+        case _:
+            raise UnconvertibleError("its tests are not one function called check")
+    for number, statement in enumerate(body):
+        match statement:
+            case ast.Assert(
+                ast.Compare(call, [ast.Eq()], [expected])
+                | ast.Call(ast.Name("is_same_list" | "is_same_tree"), [call, expected])
+            ) if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "candidate":
+                names = () if call.args else tuple(it.arg or "" for it in call.keywords)
+                args = tuple(map(_value, [*call.args, *(it.value for it in call.keywords)]))
+                yield Example(number, record.location, names, args, _value(expected))
+            case ast.Pass():
+                pass
+            case _:
+                line = statement.lineno
+                raise UnconvertibleError(f"line {line} of its tests does not compare one call")
+
+
+def _value(node: ast.expr) -> Value:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.List(items) | ast.Tuple(items):
+            return [_value(item) for item in items]
+        case ast.Call(ast.Name("list_node" | "tree_node"), [values]):
+            return _value(values)
+        case ast.Name("inf"):
+            return math.inf
+        case ast.UnaryOp(ast.USub(), operand) if isinstance(it := _value(operand), int | float):
+            return -it
+    raise UnconvertibleError(f"line {node.lineno} of its tests has a value that is not plain data")
+
+
+DATA_SET = DataSet("LeetCodeDataset", _read_task, has_names=True)

@@ -1,0 +1,109 @@
+"""A statement's examples, as plain data that has no declared types yet."""
+
+import re
+from dataclasses import dataclass
+
+from judge.importers.text.page import FENCE, Page, prose
+from judge.model.diagnostic import InputError, Location, quoted
+from judge.model.types import Value
+from judge.workspace.cases.pasted import arguments_node
+from judge.workspace.yaml.literals import LiteralError, parse_literal
+from judge.workspace.yaml.nodes import Node
+
+INPUT = re.compile(r"^[-*# \t]*(?:Example ?[0-9]* *: *)?Input *(?::|$|(?=\[))", re.MULTILINE)
+
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_OUTPUT = re.compile(rf"{_STRING}|((?:^[-*# \t]*|\b)Output\b *:?)", re.MULTILINE)
+_VALUE_END = re.compile(rf"{_STRING}|[][\n]|\bExplanation\b| \(| //")
+_HEADING = re.compile(r"^[# \t]*Example ?[0-9]* *:? *$", re.MULTILINE)
+_UNNAMED = "_"
+_HELP = "An example reads `Input: nums = [2,7], target = 9` and then `Output: [0,1]`."
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    number: int
+    location: Location
+    names: tuple[str, ...]
+    """What it calls its arguments. It is empty unless all of them have names."""
+    args: tuple[Value, ...]
+    output: Value
+    explanation: str = ""
+    also_shown: tuple[str, ...] = ()
+    """The arguments that its output shows after the answer, as in `2, nums = [1,2,_]`."""
+
+
+def read_examples(page: Page, start: int, end: int) -> tuple[Example, ...]:
+    """Read every example, or raise InputError."""
+    inputs = list(INPUT.finditer(page.text, start, end))
+    if not inputs:
+        raise InputError("no example with `Input:` and `Output:` is in the file", help=_HELP)
+    headings = [it.start() for it in _HEADING.finditer(page.text, start, end)]
+    for heading, until in zip(headings, [*headings[1:], end], strict=False):
+        if not any(heading <= it.start() < until for it in inputs):
+            raise page.error(heading, "this example has no `Input:`", _HELP)
+    edges = [*headings, *(it.start() for it in inputs), end]
+    return tuple(
+        _read(page, number, label.end(), min(it for it in edges if it > label.start()))
+        for number, label in enumerate(inputs, 1)
+    )
+
+
+def _read(page: Page, number: int, start: int, end: int) -> Example:
+    text = page.text[start:end].replace(FENCE, "   ")
+    try:
+        if not (label := next((it for it in _OUTPUT.finditer(text) if it[1]), None)):
+            raise InputError("it has no `Output:`")
+        given = _entries(text[: label.start()])
+        rest = text[label.end() :].lstrip()
+        output = rest[: _value_end(rest)]
+        answer, *others = _entries(f"{_UNNAMED} = {output.rstrip('. ')}").items()
+        args, expected = tuple(map(_plain, given.values())), _plain(answer[1])
+    except InputError as error:
+        message = f"example {number} cannot be read: {error.message}"
+        raise page.error(start, message, _HELP) from None
+    names = () if _UNNAMED in given else tuple(given)
+    explanation = prose(re.sub(r"^\s*Explanation *:? *", "", rest[len(output) :]))
+    also_shown = tuple(name for name, _ in others)
+    return Example(number, page.location(start), names, args, expected, explanation, also_shown)
+
+
+def _value_end(text: str) -> int:
+    """An output ends with its line, or with a remark, unless a bracket is open."""
+    depth = 0
+    for found in _VALUE_END.finditer(text):
+        depth += (found[0] == "[") - (found[0] == "]")
+        if depth <= 0 and found[0][0] not in '"]':
+            return found.start()
+    return len(text)
+
+
+def _entries(text: str) -> dict[str, Node]:
+    """Return the values by name. One that has no name gets underscores for it."""
+    text = text.strip()
+    if not re.match(r"\w+ *=", text):
+        # With a value after them, several values cannot be taken for the items of one list.
+        *values, _ = _items(arguments_node(f"{text}\nnull", ()))
+        return {_UNNAMED * place: value for place, value in enumerate(values, 1)}
+    entries: dict[str, Node] = arguments_node(text, ()).value
+    return entries
+
+
+def _items(node: Node) -> list[Node]:
+    if type(node.value) is not list:
+        raise InputError("its input is not a list of values")
+    return node.value
+
+
+def _plain(node: Node) -> Value:
+    if not node.is_text:
+        return [_plain(item) for item in _items(node)]
+    if node.style:
+        return node.value
+    try:
+        # Old statements write binary numbers with leading zeros.
+        if not re.match("-?0[0-9]", node.value):
+            return parse_literal(node.value)
+    except LiteralError:
+        pass
+    raise InputError(f"{quoted(node.value)} is not a number, a bool, null or a string in quotes")
