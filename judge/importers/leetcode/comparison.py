@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from judge.importers.answers import errors_in, needs_hook, offers_choice, sentences_of
-from judge.importers.leetcode.statement import Statement
+from judge.importers.leetcode.statement import Description
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.kinds import Called, Function
 from judge.model.problem import Comparison
@@ -33,7 +33,7 @@ _RANDOM = re.compile(r"\b(?:randomly|at random|[Rr]eturns? a (?:uniformly )?rand
 
 
 def comparison_of(
-    statement: Statement, kind: Called, origin: Location
+    statement: Description, kind: Called, origin: Location
 ) -> tuple[Comparison, list[Diagnostic]]:
     told = list(sentences_of([statement.story, *(it.text for it in statement.constraints)]))
     answers = [function.answer_type for function in kind.functions]

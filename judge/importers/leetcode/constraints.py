@@ -8,7 +8,7 @@ from judge.importers.constraints import Inputs, convert_constraints
 from judge.importers.constraints.claims import Operand
 from judge.importers.constraints.sentences import split_sentences
 from judge.importers.constraints.subjects import Scope
-from judge.importers.leetcode.statement import Statement
+from judge.importers.leetcode.statement import Description
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostic
 from judge.model.kinds import CALLS, Called, Interface
@@ -40,7 +40,7 @@ _CALL_COUNT = re.compile(
 
 
 def constraints_of(
-    statement: Statement, kind: Called, inputs: Inputs
+    statement: Description, kind: Called, inputs: Inputs
 ) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
     types = {it.name: it.type for it in kind.params if "." not in it.name}
     texts = [statement.story, *(item.text for item in statement.constraints)]

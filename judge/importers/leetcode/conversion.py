@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from judge.importers.constraints import Inputs, no_constraints
 from judge.importers.leetcode.comparison import TOLERANCE, comparison_of
 from judge.importers.leetcode.constraints import constraints_of, with_powers
-from judge.importers.leetcode.examples import Example
+from judge.importers.leetcode.examples import RawExample
 from judge.importers.leetcode.fitting import narrowed, typed, widened, with_answer
 from judge.importers.leetcode.signature import (
     Step,
@@ -20,7 +20,7 @@ from judge.importers.leetcode.signature import (
     is_of_class,
 )
 from judge.importers.leetcode.starter import Declaration
-from judge.importers.leetcode.statement import Statement
+from judge.importers.leetcode.statement import Description
 from judge.importers.text.page import section
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import Diagnostic, InputError, Location
@@ -39,7 +39,7 @@ from judge.model.types import Tag
 
 GROUP = "examples"
 
-_Calls = list[tuple[Example, list[Step]]]
+_Calls = list[tuple[RawExample, list[Step]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +49,17 @@ class Converted:
     notes: tuple[Diagnostic, ...]
 
 
-def problem_id(title: str) -> str:
+def _id_of(title: str) -> str:
     """Make `Pow(x, n)` into `powx_n`, so that a title gives the same id as its address."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     return "_".join(re.findall("[a-z0-9]+", re.sub(r"[^\w\s-]", "", plain)))[:120]
 
 
 def convert(
-    statement: Statement,
+    statement: Description,
     declarations: Sequence[Declaration],
     origin: Location,
-    tests: Sequence[Example] = (),
+    tests: Sequence[RawExample] = (),
 ) -> Converted:
     """Raise InputError if an example does not fit the code.
 
@@ -74,7 +74,7 @@ def convert(
     compare, doubts = comparison_of(statement, kind, origin)
     name = kind.class_name or kind.functions[0].name
     problem = ProblemSpec(
-        id=problem_id(statement.title) or problem_id(snake_case(name)),
+        id=_id_of(statement.title) or _id_of(snake_case(name)),
         kind=kind,
         title=statement.title or name,
         source=f"LeetCode {statement.number}".strip(),
@@ -93,7 +93,7 @@ def convert(
 
 
 def _called(
-    statement: Statement, declarations: Sequence[Declaration], examples: Sequence[Example]
+    statement: Description, declarations: Sequence[Declaration], examples: Sequence[RawExample]
 ) -> tuple[Called, _Calls]:
     rules = "\n".join(item.text for item in statement.constraints)
     is_class = is_of_class(examples[0], declarations)
@@ -133,7 +133,7 @@ def _fitting(kind: Called, calls: _Calls, may_drop: bool) -> tuple[_Calls, list[
 
 
 @contextmanager
-def _blaming(example: Example, noun: str = "example") -> Iterator[None]:
+def _blaming(example: RawExample, noun: str = "example") -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -170,14 +170,14 @@ def _settings(kind: Called) -> LanguageSettings:
     return LanguageSettings(PythonSettings(Prelude.LEETCODE), javascript)
 
 
-def _markdown(statement: Statement) -> str:
+def _markdown(statement: Description) -> str:
     rules = [replace(it, text=with_powers(it.text)) for it in statement.constraints]
     parts = statement.story, section("Constraints", rules), statement.follow_up
     text = "\n\n".join(filter(None, parts))
     return text and f"{text}\n"
 
 
-def _gaps(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
+def _gaps(statement: Description, origin: Location) -> Iterator[Diagnostic]:
     if shown := next((it for it in statement.examples if it.also_shown), None):
         yield Diagnostic(
             f"only the returned value is checked, and not what is left in {shown.also_shown[0]}",

@@ -5,10 +5,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from judge.importers.datasets.recordings import GROUP
 from judge.importers.datasets.records import Record
-from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code, problem_id
 from judge.importers.leetcode.conversion import convert
-from judge.importers.leetcode.examples import Example
+from judge.importers.leetcode.examples import RawExample
 from judge.importers.leetcode.starter import find_declarations
 from judge.importers.leetcode.statement import read_statement
 from judge.importers.text.page import Line, Page, plain_spaces, split_lines
@@ -42,16 +43,17 @@ def _read_task(record: Record) -> Task:
     name = DATA_SET.key_of(record)
     problem = replace(
         converted.problem,
+        id=problem_id(DATA_SET.name, name),
         title=str(name).replace("-", " ").capitalize(),
         source=f"LeetCode {whole.fields.get('question_id', name)}, by way of {DATA_SET.name}",
     )
     # Every note has the record's line, so the problem's id is what tells a user more.
     notes = tuple(Diagnostic(note.message, help=note.help) for note in converted.notes)
-    cases = converted.cases
+    cases = tuple(replace(case, group=GROUP) for case in converted.cases)
     return Task(story, function, reference, tests, notes=notes, converted=(problem, cases))
 
 
-def _examples(tests: ast.Module, record: Record) -> Iterator[Example]:
+def _examples(tests: ast.Module, record: Record) -> Iterator[RawExample]:
     """Read the assertions of `check`, which has nothing else."""
     match tests.body:
         case [ast.FunctionDef("check", body=body)]:
@@ -66,7 +68,7 @@ def _examples(tests: ast.Module, record: Record) -> Iterator[Example]:
             ) if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "candidate":
                 names = () if call.args else tuple(it.arg or "" for it in call.keywords)
                 args = tuple(map(_value, [*call.args, *(it.value for it in call.keywords)]))
-                yield Example(number, record.location, names, args, _value(expected))
+                yield RawExample(number, record.location, names, args, _value(expected))
             case ast.Pass():
                 pass
             case _:

@@ -21,7 +21,7 @@ _HELP = "An example reads `Input: nums = [2,7], target = 9` and then `Output: [0
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class RawExample:
     number: int
     location: Location
     names: tuple[str, ...]
@@ -33,7 +33,7 @@ class Example:
     """The arguments that its output shows after the answer, as in `2, nums = [1,2,_]`."""
 
 
-def read_examples(page: Page, start: int, end: int) -> tuple[Example, ...]:
+def read_examples(page: Page, start: int, end: int) -> tuple[RawExample, ...]:
     """Read every example, or raise InputError."""
     inputs = list(INPUT.finditer(page.text, start, end))
     if not inputs:
@@ -49,7 +49,7 @@ def read_examples(page: Page, start: int, end: int) -> tuple[Example, ...]:
     )
 
 
-def _read(page: Page, number: int, start: int, end: int) -> Example:
+def _read(page: Page, number: int, start: int, end: int) -> RawExample:
     text = page.text[start:end].replace(FENCE, "   ")
     try:
         if not (label := next((it for it in _OUTPUT.finditer(text) if it[1]), None)):
@@ -65,7 +65,7 @@ def _read(page: Page, number: int, start: int, end: int) -> Example:
     names = () if _UNNAMED in given else tuple(given)
     explanation = prose(re.sub(r"^\s*Explanation *:? *", "", rest[len(output) :]))
     also_shown = tuple(name for name, _ in others)
-    return Example(number, page.location(start), names, args, expected, explanation, also_shown)
+    return RawExample(number, page.location(start), names, args, expected, explanation, also_shown)
 
 
 def _value_end(text: str) -> int:

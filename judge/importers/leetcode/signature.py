@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.importers.leetcode.examples import Example
+from judge.importers.leetcode.examples import RawExample
 from judge.importers.leetcode.starter import Declaration, Dialect
 from judge.model.diagnostic import InputError, quoted
 from judge.model.kinds import Args, Function, Param
@@ -38,7 +38,7 @@ class Signature:
     dialect: Dialect
 
 
-def is_of_class(example: Example, declarations: Sequence[Declaration]) -> bool:
+def is_of_class(example: RawExample, declarations: Sequence[Declaration]) -> bool:
     """Whether an example is a list of names and a list of their arguments."""
     match example.args:
         case [[str(first), *_], [list(), *_]]:
@@ -46,7 +46,7 @@ def is_of_class(example: Example, declarations: Sequence[Declaration]) -> bool:
     return False
 
 
-def function_signature(declarations: Sequence[Declaration], example: Example) -> Signature:
+def function_signature(declarations: Sequence[Declaration], example: RawExample) -> Signature:
     """Choose the solution's function. A whole solution may have been pasted, with its helpers."""
     own = [it for it in declarations if it.owner in ("", "Solution") and it.name != "Solution"]
     if not own and (other := next((it.owner for it in declarations if it.owner), None)):
@@ -68,7 +68,7 @@ def function_signature(declarations: Sequence[Declaration], example: Example) ->
     return _signature([it for it in own if it.name == name], len(example.args), example.names)
 
 
-def function_step(example: Example, function: Function) -> Step:
+def function_step(example: RawExample, function: Function) -> Step:
     names, args = [it.name for it in function.params], example.args
     if len(args) != len(names):
         given = f" ({', '.join(example.names)})" if example.names else ""
@@ -79,7 +79,7 @@ def function_step(example: Example, function: Function) -> Step:
     return Step(function.name, args, example.output)
 
 
-def class_steps(example: Example) -> list[Step]:
+def class_steps(example: RawExample) -> list[Step]:
     names, lists = example.args if len(example.args) == 2 else ((), ())
     lengths = {len(it) if isinstance(it, list) else -1 for it in (names, lists, example.output)}
     if len(lengths) > 1 or min(lengths) < 1:

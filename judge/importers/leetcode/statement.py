@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from judge.importers.leetcode.examples import INPUT, Example, read_examples
+from judge.importers.leetcode.examples import INPUT, RawExample, read_examples
 from judge.importers.text.page import BREAK, FENCE, Item, Page, prose
 
 _TITLE = re.compile(
@@ -29,20 +29,20 @@ _BULLET = re.compile(r"[ \t]*(?:[-*+\u2022]|[0-9]+\.)[ \t]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class Description:
     number: str
     title: str
     story: str
     constraints: tuple[Item, ...]
     follow_up: str
-    examples: tuple[Example, ...] = ()
+    examples: tuple[RawExample, ...] = ()
 
 
 def has_examples(page: Page) -> bool:
     return bool(INPUT.search(page.text))
 
 
-def read_statement(page: Page, with_examples: bool = True) -> Statement:
+def read_statement(page: Page, with_examples: bool = True) -> Description:
     """Read the one statement of a page, or raise InputError."""
     text = page.text
     first = _EXAMPLE.search(text) or INPUT.search(text) or _CONSTRAINTS.search(text)
@@ -62,7 +62,7 @@ def read_statement(page: Page, with_examples: bool = True) -> Statement:
         title = None
     story = text[title.end() + 1 if title else 0 : start].replace(BREAK, "")
     chrome = _CHROME.match(story)
-    return Statement(
+    return Description(
         number=(title["number"] or title["bracketed"] or "").lstrip("0") if title else "",
         title=(title["title"] or title["heading"]).strip() if title else "",
         story=prose(story[chrome.end() if chrome else 0 :]),

@@ -96,6 +96,7 @@ def test_the_data_set_is_imported_with_its_solutions_and_a_models_samples(worksp
     assert "mirror_tree: 1 test left out, the first because test 2 does not fit" in done.stderr
     assert "runs_code: line 2 of its tests has a value that is not plain data" in done.stderr
     assert "root: {range: [0, 10000]}" in (workspace.root / "problems/early_one.yaml").read_text()
+    assert (workspace.root / "testcases/mirror_tree/tests.yaml").is_file()
     workspace.judge("run")
     assert workspace.verdicts() == {
         "reference.py": ["AC", "AC", "AC"],
