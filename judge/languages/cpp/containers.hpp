@@ -1,6 +1,11 @@
 // The spec's types T?, map, set and tuple. Like call.hpp, each fills any C++ type of its kind.
 
+// As in call.hpp. The library of C++98 has `get` and `tuple_size`, for a pair, in TR1.
+#if __cplusplus < 201103L && __has_include(<tr1/type_traits>)
+#include <tr1/utility>
+#else
 #include <tuple>
+#endif
 
 namespace judge_driver {
 
@@ -65,13 +70,13 @@ template <class Item> struct Set {
 };
 
 template <class... Parts> struct Tuple {
-    template <class T> using Fitting = If<std::tuple_size<T>::value == sizeof...(Parts)>;
+    template <class T> using Fitting = If<traits::tuple_size<T>::value == sizeof...(Parts)>;
 
     template <class T> static Fitting<T> fill(T &parts) { fill_from<0>(parts, Types<Parts...>()); }
     template <int At, class T> static void fill_from(T &, Types<>) {}
     template <int At, class T, class Part, class... Rest>
     static void fill_from(T &parts, Types<Part, Rest...>) {
-        Part::fill(std::get<At>(parts));
+        Part::fill(traits::get<At>(parts));
         fill_from<At + 1>(parts, Types<Rest...>());
     }
 
@@ -84,7 +89,7 @@ template <class... Parts> struct Tuple {
     template <int At, class T, class Part, class... Rest>
     static void give_from(const T &parts, Types<Part, Rest...>) {
         give_text(At ? "," : "[");
-        Part::give(std::get<At>(parts));
+        Part::give(traits::get<At>(parts));
         give_from<At + 1>(parts, Types<Rest...>());
     }
 };
