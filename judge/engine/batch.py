@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from judge.languages.catalogue import language_of
+from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.language_entry import LanguageKey
 from judge.model.problem import ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
@@ -38,8 +39,8 @@ class Outcome:
     """In a batch that captures answers, the value returned, or the text written to stdout."""
 
 
-def languages_of(sources: Iterable[Source]) -> list[str]:
-    return sorted({name for source in sources if (name := language_of(source.main.name))})
+def languages_of(sources: Iterable[Source]) -> list[LanguageKey]:
+    return list(dict.fromkeys(map(language_in, sources)))
 
 
 def split(work: Sequence[Batch], jobs: int) -> list[Batch]:

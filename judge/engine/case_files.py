@@ -2,10 +2,47 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from judge.comparators.tokens import compare_tokens
+from judge.engine.classify import Ruling
+from judge.files import case_bytes, case_data
 from judge.model.result import DETAIL_LIMIT
+from judge.model.suite import Case
 from judge.model.text import excerpt, shorten
+from judge.model.verdict import Verdict
+from judge.sandbox.program import Execution, Job
+
+
+def job_with_files(job: Job, case: Case) -> Job:
+    """A file that is named by its path is given byte for byte, as it need not be text."""
+    if not (case.files or case.expected_files):
+        return job
+    files = tuple((name, it if isinstance(it, Path) else case_data(it)) for name, it in case.files)
+    return replace(job, files=files, wanted_files=tuple(dict(case.expected_files)))
+
+
+def ruling_on_files(case: Case, execution: Execution, accepted: Ruling) -> Ruling:
+    """Turn a ruling of AC into WA if one of the expected files is wrong."""
+    for (name, expected), found in zip(case.expected_files, execution.files, strict=True):
+        if isinstance(found, str):
+            reason = f"the file {name} {found}"
+        elif isinstance(expected, Path) and found == expected.read_bytes():
+            continue  # `case_bytes` would change the line ends of a file that is not text.
+        elif difference := compare_tokens(case_bytes(expected), found, case.compare):
+            reason = f"in the file {name}: {difference}"
+        else:
+            continue
+        return replace(
+            accepted, verdict=Verdict.WA, message=reason, score=None, score_multiplier=None
+        )
+    return accepted
+
+
+def files_written(case: Case, execution: Execution) -> list[tuple[str, bytes]]:
+    found = zip(dict(case.expected_files), execution.files, strict=False)
+    return [(name, content) for name, content in found if isinstance(content, bytes)]
 
 
 def with_files(text: str, files: Iterable[tuple[str, str | bytes | Path]]) -> str:

@@ -13,14 +13,14 @@ from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Execution
 
 _STDERR_BYTES = 4096
+_TO_CREATE = "to create a file"
+_TO_OPEN = "to open a file: it lets a program read its language's own, and create none"
 # How the languages' runtimes report a refusal -> what was refused.
 _REFUSALS = {
-    re.compile("No usable temporary directory|could not create .*(?:denied|not permitted)"): (
-        "to create a file"
-    ),
-    re.compile("[Pp]ermission denied|AccessDeniedException|EACCES"): (
-        "to open a file: it lets a program read its language's own, and create none"
-    ),
+    re.compile(
+        "No usable temporary directory|could not create .*(?:denied|not permitted)"
+    ): _TO_CREATE,
+    re.compile("[Pp]ermission denied|AccessDeniedException|EACCES"): _TO_OPEN,
     re.compile("[Oo]peration not permitted|EPERM"): (
         "a system call: it allows no new process, no network and no change to a file"
     ),
@@ -30,15 +30,21 @@ _NO_FILE = re.compile("[Nn]o such file or directory|NoSuchFileException")
 
 
 def with_cause(
-    ruling: Ruling, execution: Execution, reply: Reply | None, confinement: Confinement
+    ruling: Ruling,
+    execution: Execution,
+    reply: Reply | None,
+    confinement: Confinement,
+    has_folder: bool = False,
 ) -> Ruling:
-    """Complete the ruling on a solution that was not accepted."""
+    """Complete the ruling on a solution that was not accepted. It may have had a working folder."""
     if ruling.verdict is Verdict.JE:
         return ruling
     remark = reply.message if reply and not reply.failure else ""
     said = _said(execution, reply)
     cause = refusal(execution, reply, confinement)
-    if not cause and _NO_FILE.search(said):
+    if has_folder and cause.endswith((_TO_CREATE, _TO_OPEN)):
+        cause = "confinement refused a file outside the working folder"
+    if not cause and not has_folder and _NO_FILE.search(said):
         cause = "a solution is given no files, only its arguments or stdin"
     return replace(ruling, message="; ".join(filter(None, (ruling.message, remark, cause))))
 

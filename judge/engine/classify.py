@@ -3,7 +3,7 @@
 import signal
 
 from judge.languages.reply import Failure, Reply
-from judge.model.limits import Limits, format_bytes, format_seconds
+from judge.model.limits import MAX_FILES, Limits, format_bytes, format_seconds
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.types import Value
 from judge.model.verdict import Verdict
@@ -47,6 +47,10 @@ def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ru
         return Ruling(Verdict.MLE, f"used more than the limit of {format_bytes(limits.memory)}")
     if execution.output > limits.output or stop is Stop.OUTPUT:
         return Ruling(Verdict.OLE, f"wrote more than the limit of {format_bytes(limits.output)}")
+    if stop is Stop.DISK:
+        return Ruling(Verdict.OLE, f"wrote more than {format_bytes(limits.disk)} of files")
+    if stop is Stop.FILES:
+        return Ruling(Verdict.OLE, f"made more than {MAX_FILES:,} files and folders")
     if stop is Stop.THREADS:
         return Ruling(Verdict.RE, f"started more than {MAX_THREADS} threads")
     if stop is Stop.CPU or execution.cpu > limits.time:

@@ -11,6 +11,7 @@ from judge.languages import installed
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
 from judge.model.fingerprint import digest_of
+from judge.model.language_entry import LanguageKey
 from judge.model.record import Machine
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import low_limits
@@ -22,12 +23,20 @@ class Host:
     layers: tuple[str, ...]
     missing_layers: str
     """The confinement that is missing, if any."""
-    toolchains: Mapping[str, str]
-    fingerprints: Mapping[str, str]
+    toolchains: Mapping[LanguageKey, str]
+    fingerprints: Mapping[LanguageKey, str]
     """Both by language, for those that can run."""
     fingerprint: str
     """Of all else here that could change a result, the judge's own code included."""
     low_limits: tuple[str, ...] = ()
+
+    @property
+    def toolchains_by_name(self) -> dict[str, str]:
+        """A name has two if an entry replaces a built-in language that functions still use."""
+        names: dict[str, list[str]] = {}
+        for language, toolchain in self.toolchains.items():
+            names.setdefault(str(language), []).append(toolchain)
+        return {name: ", ".join(sorted(each)) for name, each in names.items()}
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -42,8 +51,8 @@ def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
     return Confinement.detect(mode, (*denied_paths, *cache_folders()))
 
 
-def describe_host(confinement: Confinement, languages: Iterable[str]) -> Host:
-    found = {name: language_named(name) for name in sorted(set(languages))}
+def describe_host(confinement: Confinement, languages: Iterable[LanguageKey]) -> Host:
+    found = {name: language_named(name) for name in sorted(dict.fromkeys(languages), key=str)}
     toolchains = {name: text for name, language in found.items() if (text := language.toolchain())}
     system = os.uname()
     machine = Machine(

@@ -13,6 +13,7 @@ from judge.engine.host import Host, confinement_for
 from judge.engine.work_queue import Heartbeat, Receive, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
 from judge.model.diagnostic import InputError
+from judge.model.language_entry import LanguageKey
 from judge.model.result import FilesRead
 
 
@@ -24,7 +25,7 @@ class Workers(Protocol):
     slots: int
     """How many batches are under way at once."""
 
-    def describe(self, languages: Iterable[str]) -> Host: ...
+    def describe(self, languages: Iterable[LanguageKey]) -> Host: ...
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]: ...
 
@@ -70,7 +71,7 @@ class WorkerPool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def describe(self, languages: Iterable[str] = ()) -> Host:
+    def describe(self, languages: Iterable[LanguageKey] = ()) -> Host:
         """Say where the batches will run, and with which toolchains for these languages."""
         return self._workers.describe(languages)
 

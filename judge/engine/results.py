@@ -27,16 +27,20 @@ def not_run(
     message: str,
     line: int | None = None,
     details: str = "",
+    file: str = "",
 ) -> Result:
-    """Return the result of a case that no process was measured for."""
+    """Return the result of a case that no process was measured for. `line` is in `file`."""
+    source = batch.solution.source
+    file = source.full_name(file) or source.main.name
     return Result(
         batch.problem.id,
         batch.solution.name,
         case.id,
         verdict,
-        message=_located(message, batch.solution.name, line),
+        message=_located(message, file, line),
         traceback=shorten(details, DETAIL_LIMIT),
         line=line,
+        file=file if line and file != batch.solution.name else "",
     )
 
 
@@ -58,11 +62,11 @@ def make_result(
     cpu_ms, time_ms = round(execution.cpu * 1e6) / 1000, reply.time_ms if reply else None
     if time_ms is not None:
         time_ms = round(min(time_ms, cpu_ms) * 1000) / 1000
-    traceback, line = "", None
+    traceback, line, file = "", None, name
     if reply and reply.frames and verdict not in (Verdict.AC, Verdict.WA):
         traceback = _traceback(reply.frames, batch.solution.source)
-        line = next((f.line for f in reversed(reply.frames) if f.file == name), None) or None
-    is_comparable = verdict is Verdict.WA and ruling.has_answer
+        file, line = _innermost(reply.frames, batch.solution.source) or (name, None)
+    is_comparable = verdict is Verdict.WA and ruling.has_answer and not case.expected_files
     result = Result(
         batch.problem.id,
         name,
@@ -73,7 +77,7 @@ def make_result(
         round(execution.wall * 1e6) / 1000,
         round(execution.memory * 10 / MB) / 10,
         actual,
-        _located(shorten(ruling.message, DETAIL_LIMIT), name, line),
+        _located(shorten(ruling.message, DETAIL_LIMIT), file, line),
         printed,
         traceback,
         line,
@@ -81,6 +85,7 @@ def make_result(
         score=ruling.score,
         score_multiplier=ruling.score_multiplier,
         conversation=ruling.conversation,
+        file=file if file != name else "",
     )
     return hide_result(result) if case.hidden else result
 
@@ -109,13 +114,19 @@ def _located(message: str, file: str, line: int | None) -> str:
     return f"{message} ({file}:{line})" if line else message
 
 
+def _innermost(frames: tuple[Frame, ...], source: Source) -> tuple[str, int] | None:
+    """Return the last place that is in one of the solution's own files, and not in a library."""
+    places = ((source.full_name(frame.file), frame.line) for frame in reversed(frames))
+    return next(((file, line) for file, line in places if file and line), None)
+
+
 def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
     """Show the frames with their source lines, dropping the outer ones if there is no room."""
     lines = {file.name: file.data.splitlines() for file in (source.main, *source.companions)}
     entries = []
     for frame, run in groupby(frame for frame in frames if frame.file in lines):
         where = f", in {shorten(frame.function, 100)}" if frame.function else ""
-        entry = f'  File "{frame.file}", line {frame.line}{where}'
+        entry = f'  File "{source.full_name(frame.file) or frame.file}", line {frame.line}{where}'
         if 0 < frame.line <= len(lines[frame.file]):
             entry += "\n    " + excerpt(lines[frame.file][frame.line - 1].strip(), CELL_LIMIT)
         entries.append(entry + "\n  [this frame repeats]" * (len(list(run)) > 1))

@@ -15,6 +15,7 @@ from judge.engine.kinds import RUNNERS
 from judge.engine.results import not_run, skipped
 from judge.languages.language import CompileError, TransientCompileError
 from judge.model.diagnostic import InputError
+from judge.model.language_entry import LanguageKey
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.suite import Case
@@ -85,7 +86,7 @@ class LocalWorkers:
         self.jobs = self.slots = jobs or available_cores()
         self._confinement, self._attempts = confinement, BuildAttempts()
 
-    def describe(self, languages: Iterable[str]) -> Host:
+    def describe(self, languages: Iterable[LanguageKey]) -> Host:
         return describe_host(self._confinement, languages)
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
@@ -106,7 +107,7 @@ class LocalWorkers:
 
 def _unjudged(batch: Batch, case: Case, error: Exception) -> Result:
     if isinstance(error, CompileError):
-        result = not_run(batch, case, Verdict.CE, error.message, error.line, error.details)
+        result = not_run(batch, case, Verdict.CE, *error.fields)
         return replace(result, is_reusable=not isinstance(error, TransientCompileError))
     if isinstance(error, NoToolchainError):
         return skipped(batch, case, SkipReason.NO_TOOLCHAIN, str(error))

@@ -80,7 +80,7 @@ def judge_workspace(
     )
     with pool, ReportFolder(options.out) as folder:
         work = (batch for it in workspace.suites for batch in _batches(it, workspace, options))
-        host = pool.describe(batch.solution.language for batch in work)
+        host = pool.describe(batch.solution.language_key for batch in work)
         tell(host.warnings)
         workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
         with Interruption() as interruption:
@@ -156,7 +156,7 @@ def _header(host: Host, pool: WorkerPool, options: Options) -> Header:
         platform.python_version(),
         datetime.now(UTC).isoformat(timespec="seconds"),
         host.machine,
-        host.toolchains,
+        host.toolchains_by_name,
         host.layers,
         pool.jobs,
         options.time_scale,

@@ -23,8 +23,12 @@ SUFFIXES = {
     ".js": "javascript",
     ".mjs": "javascript",
     ".cjs": "javascript",
+    ".rs": "rust",
+    ".go": "go",
 }
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
+CALLABLE = ("python", "cpp", "java", "javascript")
+"""The languages that have a driver. The others are for stdin/stdout programs."""
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 
 _Language = TypeVar("_Language")
@@ -67,18 +71,28 @@ def language_in(source: Source) -> LanguageKey:
 
 
 def language_named(key: LanguageKey) -> Hosted | Built:
+    if isinstance(key, LanguageEntry):
+        from judge.languages.commands.language import WorkspaceLanguage
+
+        return WorkspaceLanguage(key)
     language: Hosted | Built = import_module(f"judge.languages.{key}.language").LANGUAGE
     return language
 
 
-def sample(key: LanguageKey) -> Source | None:
-    """Return a sound program, if the language has one. It doubles an integer."""
+def sample(key: LanguageKey) -> Source:
+    """Return a sound program that doubles an integer. It is empty if an entry gives none."""
     if isinstance(key, LanguageEntry):
         main = SourceFile(f"main{key.suffixes[0]}", key.sample.encode())
-        return Source(main, language=key) if key.sample else None
+        return Source(main, language=key)
     folder = Path(__file__).with_name("samples")
     path = next(path for path in folder.iterdir() if language_of(path.name) == key)
     return Source(SourceFile(path.name, path.read_bytes()))
+
+
+def data_files(source: Source) -> tuple[tuple[str, bytes], ...]:
+    """Return a program's own files that are not code."""
+    catalogue = Catalogue((source.language,) if source.language else ())
+    return tuple((it.name, it.data) for it in source.own_files if not catalogue.is_code(it.name))
 
 
 def entry_of(key: LanguageKey | None) -> LanguageEntry | None:

@@ -41,13 +41,15 @@ def advice(variable: str, what: str) -> str:
     return f"install {what}"
 
 
-def ask(*command: str) -> str:
+def ask(
+    *command: str, environment: tuple[tuple[str, str], ...] = (), directory: str | None = None
+) -> str:
     """Return what a tool says about itself, or nothing if it fails.
 
     Raise JudgeError if this machine has no room for the question.
     """
     try:
-        return _answer(command, stamps(command))
+        return _answer(command, environment, directory, stamps(command))
     except (OSError, subprocess.SubprocessError) as error:
         said = getattr(error, "output", None) or b""
         cause = said[:300].decode(errors="replace") or error
@@ -58,14 +60,20 @@ def ask(*command: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _answer(command: tuple[str, ...], _stamps: object) -> str:
+def _answer(
+    command: tuple[str, ...],
+    environment: tuple[tuple[str, str], ...],
+    directory: str | None,
+    _stamps: object,
+) -> str:
     """An answer is remembered until the tool is replaced. A failure is not."""
     return subprocess.run(
         command,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env={**os.environ, "LC_ALL": "C", "NODE_OPTIONS": ""},
+        env={**os.environ, "LC_ALL": "C", "NODE_OPTIONS": "", **dict(environment)},
+        cwd=directory,
         timeout=_ANSWER_SECONDS,
         check=True,
     ).stdout.decode(errors="replace")

@@ -12,13 +12,27 @@ from judge.model.settings import LanguageSettings
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
+OWN_FILES = "own-files"
+"""The folder, in a build's `out`, that holds the program's own files for it to read."""
+EXECUTABLE = f"{OWN_FILES}/_judge-program"
+"""It is among them, as a program may look for them beside `argv[0]`."""
+
 
 class CompileError(Exception):
-    """A source does not compile. `line` is in its main file; `details` is the compiler's text."""
+    """A source does not compile. `details` is the compiler's text.
 
-    def __init__(self, message: str, line: int | None = None, details: str = "") -> None:
+    `line` is in the main file, unless `file` names a companion.
+    """
+
+    def __init__(
+        self, message: str, line: int | None = None, details: str = "", file: str = ""
+    ) -> None:
         super().__init__(message)
-        self.message, self.line, self.details = message, line, details
+        self.message, self.line, self.details, self.file = message, line, details, file
+
+    @property
+    def fields(self) -> tuple[str, int | None, str, str]:
+        return self.message, self.line, self.details, self.file
 
 
 class TransientCompileError(CompileError):
@@ -34,6 +48,8 @@ class Tool:
     environment: tuple[tuple[str, str], ...] = ()
     reserve: int = 0
     """As for `Program`."""
+    directory: str = ""
+    """Where it starts, below the build folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +69,9 @@ class BuildFolder(Protocol):
 
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         """Raise CompileError if the tool passes a limit."""
+
+    def run_program(self, program: Program, limits: Limits, stdin: bytes) -> Execution:
+        """Run what was built, as a solution would be run."""
 
     def note_read(self, paths: Iterable[str]) -> None:
         """Say that the build holds only while these files and folders, outside it, stay the same.

@@ -28,6 +28,10 @@ class Limits:
         return replace(self, time=self.time * factor)
 
 
+TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
+"""A compiler's. The output limit also holds for each file that it writes."""
+
+
 def format_seconds(seconds: float) -> str:
     """Write a time as a spec does: `500ms`, `2s`."""
     return f"{seconds * 1000:g}ms" if seconds < 1 else f"{seconds:g}s"

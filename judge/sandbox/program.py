@@ -63,6 +63,8 @@ class Program:
     """Bytes beyond the memory limit that it may map, untouched, before allocations are refused."""
     files: tuple[SourceFile, ...] = ()
     """For a resident program, files to read in the folder where it starts. It is the first."""
+    data: GivenFiles = ()
+    """Its own files that a working folder gets too, since it then starts there."""
 
 
 @quick_dataclass

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.connection import Connection, LauncherLostError, is_quick
 from judge.sandbox.folders.scratch import remove_leftovers
-from judge.sandbox.folders.working import ProgramFolders
+from judge.sandbox.folders.working import ProgramFolders, WorkingFolder
 from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 
@@ -24,6 +24,23 @@ _BYTES_AT_ONCE = 2**25
 
 class AbortedError(Exception):
     """The sandbox was aborted from another thread."""
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """A program that is running on pipes."""
+
+    launcher: Connection
+    folder: WorkingFolder | None
+
+    @property
+    def descriptor(self) -> int:
+        """It is readable once the program has ended."""
+        return self.launcher.results_descriptor
+
+    def ending(self) -> Execution | StartFailure:
+        ending = self.launcher.receive()
+        return self.folder.ended(ending) if self.folder else ending
 
 
 class Sandbox:
@@ -97,8 +114,13 @@ class Sandbox:
 
     @contextmanager
     def started(
-        self, program: Program, limits: Limits, descriptors: Sequence[int], counts_stdout: bool
-    ) -> Iterator[Connection]:
+        self,
+        program: Program,
+        limits: Limits,
+        job: Job,
+        descriptors: Sequence[int],
+        counts_stdout: bool,
+    ) -> Iterator[Started]:
         """Start a program on pipes, as `interaction` does. Receive its ending before leaving."""
         program, for_launcher = self._folders.place(program, limits)
         batch, key = self._batch(program, limits, wants_stdout=False), self._key(for_launcher)
@@ -107,10 +129,14 @@ class Sandbox:
             launcher = self._launcher(key, for_launcher)
             self._was_quick = False
             self._place(launcher, program)
-            with self._folders.filled((), limits) if limits.disk else nullcontext() as folder:
+            with (
+                self._folders.filled(program, limits, job)
+                if limits.disk
+                else nullcontext() as folder
+            ):
                 batch["disk"] = folder and folder.limit
                 launcher.start_piped(batch, program.prelude, descriptors)
-                yield launcher
+                yield Started(launcher, folder)
         except BaseException:
             self._discard(key)
             if self._aborted:
@@ -139,9 +165,9 @@ class Sandbox:
         job: Job,
     ) -> Execution | StartFailure:
         """The folder is filled only now, so that no module which the launcher loads can see it."""
-        with self._folders.filled(job.files, limits) as folder:
+        with self._folders.filled(program, limits, job) as folder:
             (ending,) = launcher.run(batch | {"disk": folder.limit}, program.prelude, [job])
-            return folder.ended(ending, job.wanted_files)
+            return folder.ended(ending)
 
     def _key(self, program: Program) -> Hashable:
         """Return all that a launcher fixes for good when it starts."""

@@ -24,7 +24,7 @@ _FIRST_RECENT_CALL = 424
 
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x00010000, 0x7E020000
 _O_ACCMODE, _O_CREAT, _O_TRUNC = 0o3, 0o100, 0o1000
-_AF_UNIX, _SOCK_STREAM, _SOCK_TYPE_MASK = 1, 1, 0xF
+_AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCK_TYPE_MASK = 1, 1, 5, 0xF
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX and TCGETS2.
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, 0x802C542A)
 # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL and F_DUPFD_CLOEXEC. Not F_SETOWN, which signals.
@@ -97,7 +97,8 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
             (_IF_EQUAL, _AF_UNIX, None, "refuse"),
             _argument(1),
             (_AND, _SOCK_TYPE_MASK, None, None),
-            *_only((_SOCK_STREAM,)),
+            # Rust starts a process with a pair of the second type.
+            *_only((_SOCK_STREAM, *[_SOCK_SEQPACKET] * needs.spawns)),
         ),
         *_block(
             "prctl",

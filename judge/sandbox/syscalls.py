@@ -147,6 +147,11 @@ LAUNCHING: Calls = {
 # For a program that is executed, not resident.
 EXECUTING: Calls = {
     "execve": (59, 221),
+    # Ruby warns at each start without these. A timer signals only its own process.
+    "timer_create": (222, 107),
+    "timer_settime": (223, 110),
+    "timer_gettime": (224, 108),
+    "timer_delete": (226, 111),
 }
 
 # For a program that starts others.

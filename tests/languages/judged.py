@@ -34,10 +34,10 @@ def problem(name, cases, function=None, **spec):
     }
 
 
-def results(workspace, env=None):
+def results(workspace, env=None, codes=(0, 1)):
     """Run everything, and map (problem, solution, case) to its line of the journal."""
     done = workspace.judge("run", env=env)
-    assert done.returncode in (0, 1), done.output
+    assert done.returncode in codes, done.output
     journal = read_journal(workspace.root / "reports" / "run.jsonl")
     return {(it.problem, it.solution, it.case.removeprefix("all/")): it for it in journal.results}
 

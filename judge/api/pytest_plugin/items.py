@@ -69,7 +69,7 @@ class PytestRun:
         host = self._pool.describe()
         for warning in host.warnings:
             warnings.warn(pytest.PytestWarning(str(warning)), stacklevel=1)
-        return Header("", "", "", host.machine, host.toolchains, host.layers)
+        return Header("", "", "", host.machine, host.toolchains_by_name, host.layers)
 
     def _answers(self, suite: Suite, test: "SolutionTest") -> dict[str, Case]:
         """Get at once all that the selected tests of a problem need."""

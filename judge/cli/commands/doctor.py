@@ -1,23 +1,40 @@
 """`judge doctor`."""
 
+from contextlib import suppress
+from functools import partial
+
 import click
 
+from judge.cli.output import tell
 from judge.engine.doctor import try_languages, try_layers
 from judge.engine.pool import WorkerPool
+from judge.languages.catalogue import BUILT_IN
+from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode
+from judge.workspace.discovery.targets import find_root
+from judge.workspace.language_entries import read_catalogue
 
 
 @click.command("doctor")
 def command() -> None:
     """Try the confinement and the toolchains here.
 
+    In a workspace, the entries of its languages.yaml are tried too.
+
     Exits with 1 if something that this machine has does not work.
     """
 
-    has_failed = False
+    catalogue, diagnostics = BUILT_IN, Diagnostics()
+    with suppress(InputError):  # It needs no workspace.
+        catalogue = read_catalogue(find_root(None), diagnostics)
+    tell(diagnostics)
+    has_failed = bool(diagnostics.errors)
     with WorkerPool(jobs=1) as pool:
-        for title, try_all in (("Confinement", try_layers), ("Languages", try_languages)):
+        for title, try_all in (
+            ("Confinement", try_layers),
+            ("Languages", partial(try_languages, catalogue=catalogue)),
+        ):
             click.echo(title)
             for trial in try_all(pool):
                 mark = "ok" if trial.works else "FAILED" if trial.has_failed else "missing"

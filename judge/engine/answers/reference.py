@@ -37,7 +37,7 @@ class ReferenceAnswers:
     def __init__(self, pool: WorkerPool, suite: Suite) -> None:
         assert suite.reference, "the workspace refuses such cases without one"
         self._pool, self._suite, self._reference = pool, suite, suite.reference
-        host = pool.describe([self._reference.language])
+        host = pool.describe([self._reference.language_key])
         fingerprint = Fingerprints(host, pool.describe, None).of_value
         # A key covers all but what is taken out here, so a new field needs no work to be covered.
         call = replace(

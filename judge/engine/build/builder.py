@@ -12,11 +12,12 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from judge.engine.build.cache import Cache, key_of
-from judge.engine.build.folder import TOOL_LIMITS, ConfinedFolder, FinishedFolder
+from judge.engine.build.folder import ConfinedFolder, FinishedFolder
 from judge.engine.build.modules import module_files
 from judge.engine.file_states import files_read
-from judge.languages.catalogue import language_named, sample
+from judge.languages.catalogue import data_files, language_named, sample
 from judge.languages.language import (
+    OWN_FILES,
     BuildFolder,
     BuildsFunctions,
     Built,
@@ -26,7 +27,8 @@ from judge.languages.language import (
 from judge.languages.reply import Reply, decode
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Called
-from judge.model.limits import Limits
+from judge.model.language_entry import LanguageKey
+from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.result import FilesRead
 from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings
 from judge.model.source import Source
@@ -112,14 +114,14 @@ class Builder:
 
     def program(
         self,
-        name: str,
+        name: LanguageKey,
         source: Source,
         limits: Limits,
         settings: LanguageSettings = DEFAULT_SETTINGS,
     ) -> Build:
         """Build a source that starts at its main."""
         if isinstance(language := language_named(name), Built):
-            make = partial(_build_with_companions, language, source)
+            make = partial(language.build_program, source)
             return self._built(name, language, limits, make, source)
         return self._hosted(language.compile_program, source, settings, limits.output)
 
@@ -139,15 +141,17 @@ class Builder:
     def close(self) -> None:
         self._compiler.close()
 
-    def _hosted(self, compile_: Callable[..., Program], *arguments: Hashable) -> Build:
+    def _hosted(self, compile_: Callable[..., Program], source: Source, *more: Hashable) -> Build:
         try:
-            with self._attempts.once((compile_, *arguments)):
-                compiled = self._compiled(compile_, *arguments)
+            with self._attempts.once((compile_, source, *more)):
+                compiled = self._compiled(compile_, source, *more)
         except SidecarLostError as error:
             # This is not remembered: cancelling one request must not fail another's same source.
             raise JudgeError(f"the compiler {error}") from None
         if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
+        if source.folder:
+            compiled = replace(compiled, files=source.own_files, data=data_files(source))
         if (resident := compiled.resident) and (paths := list(module_files(resident))):
             self.files_read.add(read := files_read(paths))
             return Build(
@@ -171,10 +175,11 @@ class Builder:
 
     def _built(
         self,
-        name: str,
+        name: LanguageKey,
         language: Built,
         limits: Limits,
         make: Callable[[BuildFolder], None],
+        source: Source,
         *ingredients: object,
     ) -> Build:
         if not language.toolchain():
@@ -200,27 +205,31 @@ class Builder:
             add_driver(folder)
             try:
                 make(folder)
+                _add_own_files(source, folder)
             except CompileError as error:
                 # The source is to blame only if the toolchain can build a sound one.
-                if driver not in working_drivers and (sound := sample(name)):
+                if driver not in working_drivers and (sound := sample(name)).main.data:
                     with self._scratch(cache) as other:
                         add_driver(other)
                         must_succeed(partial(language.build_program, sound), other)
                     working_drivers.add(driver)
                 if isinstance(error, TransientCompileError) or folder.is_transient:
-                    raise TransientCompileError(error.message, error.line, error.details) from None
+                    raise TransientCompileError(*error.fields) from None
                 shutil.rmtree(folder.path / "out")
-                fields = json.dumps([error.message, error.line, error.details])
-                folder.write(f"out/{_ERROR_FILE}", fields.encode())
+                folder.write(f"out/{_ERROR_FILE}", json.dumps(error.fields).encode())
 
-        key, known = key_of(toolchain, *ingredients), self._attempts.files_read
+        key, known = key_of(toolchain, source, *ingredients), self._attempts.files_read
         entry, read = self._ensure(cache, key, build_solution, known.get(key))
         known[key] = read
         if read.paths:
             self.files_read.add(read)
         if (entry / _ERROR_FILE).exists():
             raise CompileError(*json.loads((entry / _ERROR_FILE).read_bytes()))
-        return Build(language.launch(entry, limits), language, self._finished(entry))
+        program = language.launch(entry, limits)
+        if source.folder:
+            own, data = str(entry / OWN_FILES), data_files(source)
+            program = replace(program, directory=own, readable=(*program.readable, own), data=data)
+        return Build(program, language, self._finished(entry))
 
     def _ensure(
         self,
@@ -251,9 +260,8 @@ class Builder:
             yield ConfinedFolder(self._sandbox, path)
 
 
-def _build_with_companions(language: Built, source: Source, folder: BuildFolder) -> None:
-    """Put a program's other files beside it, as it may read them when it runs."""
-    language.build_program(source, folder)
-    for file in source.companions:
-        if not (folder.path / "out" / file.name).exists():
-            folder.write(f"out/{file.name}", file.data)
+def _add_own_files(source: Source, folder: BuildFolder) -> None:
+    """Keep a program's files with it, as it may read them when it runs."""
+    for file in source.own_files:
+        if not (folder.path / (name := f"out/{OWN_FILES}/{file.name}")).exists():
+            folder.write(name, file.data)

@@ -9,13 +9,11 @@ from pathlib import Path
 
 from judge.languages.language import Tool, ToolOutput, TransientCompileError
 from judge.model.diagnostic import JudgeError
-from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.model.limits import TOOL_LIMITS, Limits, format_bytes, format_seconds
 from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
 from judge.sandbox.resource_limits import limit_met, may_be_machines_doing, with_limits
 from judge.sandbox.runner import Sandbox
 
-# The output limit also holds for each file that a compiler writes.
-TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
 # A compiler's driver reports the signal that ended one of its stages.
 _STAGE_TOO_LARGE = re.compile(r"^\S+: .*File size limit exceeded", re.MULTILINE)
 _STAGE_KILLED = re.compile("Killed signal terminated program|unable to execute command: Killed")
@@ -42,20 +40,24 @@ class ConfinedFolder:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
 
+    def run_program(self, program: Program, limits: Limits, stdin: bytes) -> Execution:
+        (execution,) = self.sandbox.run(program, limits, [Job(stdin=stdin)], wants_stdout=False)
+        if isinstance(execution, StartFailure):
+            raise JudgeError(with_limits(execution.reason))
+        return execution
+
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         folder = str(self.path)
         program = Program(
             (*tool.command, *arguments),
             environment=(*tool.environment, ("TMPDIR", folder)),
-            directory=folder,
+            directory=str(self.path / tool.directory),
             readable=(*tool.readable, folder),
             writable=(folder,) if self.is_writable else (),
             spawns=self.is_writable,
             reserve=tool.reserve,
         )
-        (execution,) = self.sandbox.run(program, TOOL_LIMITS, [Job()], wants_stdout=False)
-        if isinstance(execution, StartFailure):
-            raise JudgeError(with_limits(execution.reason))
+        execution = self.run_program(program, TOOL_LIMITS, b"")
         text = (
             (execution.stderr + execution.stdout).decode(errors="replace").replace(f"{folder}/", "")
         )

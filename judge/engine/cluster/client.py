@@ -26,6 +26,7 @@ from judge.languages.catalogue import language_named
 from judge.languages.language import Built
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import Hasher
+from judge.model.language_entry import LanguageKey
 from judge.model.result import FilesRead
 from judge.model.verdict import Verdict
 
@@ -45,9 +46,9 @@ class ClusterWorkers:
         self.slots = jobs or 2 * self.jobs
         self.roster = Roster(self._client)
 
-    def describe(self, languages: Iterable[str]) -> Host:
+    def describe(self, languages: Iterable[LanguageKey]) -> Host:
         """Describe the workers as one host, which promises only what all of them do."""
-        wanted = sorted(set(languages))
+        wanted = list(dict.fromkeys(languages))
         if not (hosts := self.roster.ask(describe_worker, self._settings, wanted).values()):
             raise JudgeError("the cluster's workers do not answer")
         toolchains, fingerprints = {}, {}
@@ -116,7 +117,7 @@ class RemoteWorker:
     def close(self) -> None:
         pass
 
-    def _run(self, packed: PackedBatch, languages: frozenset[str]) -> list[Outcome]:
+    def _run(self, packed: PackedBatch, languages: frozenset[LanguageKey]) -> list[Outcome]:
         for _ in range(_MOST_SUBMISSIONS):
             while not (self._is_aborted or (able := self._roster.able(languages))):
                 self._pause()
@@ -132,7 +133,7 @@ class RemoteWorker:
             f"{_MOST_SUBMISSIONS} workers in turn were lost or stalled while they had it"
         )
 
-    def _await(self, future: Any, languages: frozenset[str]) -> list[Outcome] | None:
+    def _await(self, future: Any, languages: frozenset[LanguageKey]) -> list[Outcome] | None:
         """Return None if the task has stalled, and another worker could take it."""
         future.add_done_callback(lambda _: self._woken.set())
         fetch_seconds = POLL_SECONDS
@@ -155,9 +156,9 @@ class RemoteWorker:
         self._woken.clear()
 
 
-def _built_languages(batch: Batch) -> frozenset[str]:
+def _built_languages(batch: Batch) -> frozenset[LanguageKey]:
     """Return those that need a toolchain, of the solution and of the problem's own programs."""
-    names = {batch.solution.language, *languages_of(Hasher().scan(batch).sources)}
+    names = {batch.solution.language_key, *languages_of(Hasher().scan(batch).sources)}
     return frozenset(name for name in names if isinstance(language_named(name), Built))
 
 

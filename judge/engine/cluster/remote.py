@@ -16,6 +16,7 @@ from judge.engine.batch import Batch, Outcome
 from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import language_named
+from judge.model.language_entry import LanguageKey
 from judge.model.quick_dataclass import quick_replace
 from judge.model.suite import Case
 
@@ -102,11 +103,11 @@ def survey(dask_scheduler: Any) -> Survey:
     return Survey(frozenset(worker.address for worker in ready), stalled)
 
 
-def toolchains_among(languages: Iterable[str]) -> set[str]:
+def toolchains_among(languages: Iterable[LanguageKey]) -> set[LanguageKey]:
     return {name for name in languages if language_named(name).toolchain()}
 
 
-def describe_worker(settings: WorkerSettings, languages: list[str]) -> Host:
+def describe_worker(settings: WorkerSettings, languages: list[LanguageKey]) -> Host:
     with settings.pool() as pool:
         return pool.describe(languages)
 

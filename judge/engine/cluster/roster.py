@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from judge.engine.cluster.connection import ANSWER_SECONDS
 from judge.engine.cluster.remote import Survey, survey, toolchains_among
 from judge.model.diagnostic import JudgeError
+from judge.model.language_entry import LanguageKey
 
 POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 60
@@ -25,10 +26,10 @@ class Roster:
         self._lock = threading.RLock()
         self._survey: Survey | None = None
         self._surveyed = -POLL_SECONDS
-        self._has_toolchain: dict[tuple[str, str], bool] = {}
+        self._has_toolchain: dict[tuple[str, LanguageKey], bool] = {}
         """By address and language. A worker that is restarted has a new address."""
-        self._once_had: set[str] = set()
-        self._lacking_since: dict[frozenset[str], float] = {}
+        self._once_had: set[LanguageKey] = set()
+        self._lacking_since: dict[frozenset[LanguageKey], float] = {}
 
     def forget_toolchains(self) -> None:
         self._has_toolchain = {}
@@ -53,12 +54,12 @@ class Roster:
                 raise answer
         return {address: it for address, it in answers.items() if not isinstance(it, Exception)}
 
-    def expect(self, languages: Iterable[str]) -> None:
+    def expect(self, languages: Iterable[LanguageKey]) -> None:
         """From now on, wait for a worker with one of these toolchains, and do not go without."""
         with self._lock:
             self._once_had.update(languages)
 
-    def able(self, languages: frozenset[str]) -> list[str]:
+    def able(self, languages: frozenset[LanguageKey]) -> list[str]:
         """Return the workers that are ready, and have those of the toolchains that any has had.
 
         There may be none for a while. After that, raise JudgeError.
@@ -102,10 +103,10 @@ class Roster:
                 self._surveyed = time.monotonic()
             return self._survey.ready if self._survey else frozenset()
 
-    def _lack(self, needed: frozenset[str]) -> str:
+    def _lack(self, needed: frozenset[LanguageKey]) -> str:
         if self._survey is None:
             return "the scheduler does not answer"
         if self._survey.ready and needed:
-            names = " and ".join(sorted(needed))
+            names = " and ".join(sorted(map(str, needed)))
             return f"the cluster has no worker left with a toolchain for {names}"
         return "the cluster has no workers left"

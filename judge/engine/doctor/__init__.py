@@ -8,8 +8,9 @@ from uuid import uuid4
 
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
-from judge.languages.catalogue import NAMES, sample
+from judge.languages.catalogue import BUILT_IN, Catalogue, sample
 from judge.model.kinds import Function, Param
+from judge.model.language_entry import LanguageKey
 from judge.model.limits import MB, Limits
 from judge.model.problem import ProblemSpec
 from judge.model.result import Result
@@ -71,15 +72,23 @@ def try_layers(pool: WorkerPool) -> Iterator[Trial]:
             yield Trial(layer, layer in layers, is_stopped, detail)
 
 
-def try_languages(pool: WorkerPool) -> Iterator[Trial]:
-    toolchains = pool.describe(NAMES).toolchains
-    for name in NAMES:
-        source = sample(name)
-        assert source
-        result = _result(pool, _TWICE, Solution(_TWICE.id, name, _never_built(source)), _CASE)
-        cause = f"a sound solution got {result.verdict}: " * result.verdict.is_failure
-        detail = ": ".join(filter(None, (toolchains.get(name), cause + result.message)))
-        yield Trial(name, name in toolchains, result.verdict is Verdict.AC, detail)
+def try_languages(pool: WorkerPool, catalogue: Catalogue = BUILT_IN) -> Iterator[Trial]:
+    toolchains = pool.describe(catalogue.languages).toolchains
+    for language in catalogue.languages:
+        works, remark = _try_language(pool, language)
+        detail = ": ".join(filter(None, (toolchains.get(language), remark)))
+        yield Trial(str(language), language in toolchains, works, detail)
+
+
+def _try_language(pool: WorkerPool, language: LanguageKey) -> tuple[bool, str]:
+    """An entry with no sample gets an empty program, which shows only that its commands start."""
+    source = sample(language)
+    solution = Solution(_TWICE.id, str(language), _never_built(source))
+    result = _result(pool, _TWICE, solution, _CASE)
+    if not source.main.data and result.verdict not in (Verdict.JE, Verdict.SKIP):
+        return True, "its commands start; give it a 'sample' for a full trial"
+    cause = f"a sound solution got {result.verdict}: " * result.verdict.is_failure
+    return result.verdict is Verdict.AC, cause + result.message
 
 
 def _result(pool: WorkerPool, problem: ProblemSpec, solution: Solution, case: Case) -> Result:
@@ -88,4 +97,4 @@ def _result(pool: WorkerPool, problem: ProblemSpec, solution: Solution, case: Ca
 
 def _never_built(source: Source) -> Source:
     """Rename a source, as a build from the cache would prove nothing of the compiler."""
-    return Source(replace(source.main, name=f"{uuid4().hex[:8]}/{source.main.name}"))
+    return replace(source, main=replace(source.main, name=f"{uuid4().hex[:8]}/{source.main.name}"))

@@ -10,6 +10,7 @@ from judge.engine.batch import Batch, languages_of
 from judge.engine.file_states import FileState
 from judge.engine.host import Host
 from judge.model.fingerprint import Hasher, digest_of
+from judge.model.language_entry import LanguageKey
 from judge.model.result import Result
 from judge.model.suite import Case
 
@@ -21,7 +22,7 @@ class Fingerprints:
     """Each covers a whole value, the files that it names, and the toolchains of its programs."""
 
     def __init__(
-        self, host: Host, describe: Callable[[Iterable[str]], Host], options: object
+        self, host: Host, describe: Callable[[Iterable[LanguageKey]], Host], options: object
     ) -> None:
         """`describe` is asked about the languages that `host` does not cover."""
         self._hasher = Hasher()
@@ -39,7 +40,7 @@ class Fingerprints:
         fingerprint, files = self.of_value(replace(batch, cases=()))
         if files:
             self._solution_files[batch.problem.id, batch.solution.name] = files
-        return digest_of((self._setting, self._toolchain(batch.solution.language), fingerprint))
+        return digest_of((self._setting, self._toolchain(batch.solution.language_key), fingerprint))
 
     def of_case(self, problem_id: str, case: Case) -> str:
         fingerprint, files = self.of_value(case)

@@ -6,6 +6,7 @@ from math import inf
 
 from judge.engine.batch import Outcome
 from judge.engine.build.builder import Build
+from judge.engine.case_files import job_with_files
 from judge.engine.check.interactor import Interactor
 from judge.engine.classify import Ruling
 from judge.engine.kinds.passes import Pass, conversation_text
@@ -18,7 +19,7 @@ from judge.model.text import excerpt
 from judge.model.verdict import Verdict
 from judge.sandbox.interaction.conversation import Interaction, TooLongToRelayError, converse
 from judge.sandbox.interaction.side import Party
-from judge.sandbox.program import Execution, StartFailure
+from judge.sandbox.program import Execution, Job, StartFailure
 
 _RELAYED_TURNS = 1000
 _DEADLOCK = (
@@ -66,7 +67,9 @@ class InteractiveRunner(TextRunner[Interactive]):
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         interactor = self._interactor
         interaction = converse(
-            Party(self.sandbox, build.program, self.batch.problem.limits),
+            Party(
+                self.sandbox, build.program, self.batch.problem.limits, job_with_files(Job(), case)
+            ),
             interactor.party(case, folder),
             interactor.accepting,
             self._most_recorded,

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.build.builder import Build, Builder
+from judge.engine.case_files import files_written, job_with_files, ruling_on_files, with_files
 from judge.engine.causes import with_cause
 from judge.engine.check.answer_check import AnswerCheck, AnswerForms
 from judge.engine.classify import Ruling, classify
@@ -61,7 +62,8 @@ class Runner(AnswerForms, Generic[_Kind]):
     def outcomes(self) -> Generator[Outcome, None, None]:
         """Yield an outcome for each case, in order."""
         batch, build = self.batch, self.build()
-        jobs = (job for case in batch.cases for job in [self.job(case)] * batch.repeat)
+        single = (job_with_files(self.job(case), case) for case in batch.cases)
+        jobs = (job for each in single for job in [each] * batch.repeat)
         executions = self.sandbox.run(build.program, batch.problem.limits, jobs, self.wants_stdout)
         with closing(executions):
             for case in batch.cases:
@@ -87,13 +89,18 @@ class Runner(AnswerForms, Generic[_Kind]):
         self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
     ) -> Outcome:
         batch = self.batch
+        if case.expected_files and ruling.verdict is Verdict.AC and not batch.captures_answers:
+            ruling = ruling_on_files(case, execution, ruling)
         is_crash = ruling.verdict is Verdict.RE
         is_doubtful = is_crash and may_be_machines_doing(execution, _last_words(execution, ruling))
         is_right = ruling.verdict is Verdict.AC
         if not is_right:
-            ruling = with_cause(ruling, execution, reply, self.sandbox.confinement)
-        texts = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
-        result = make_result(batch, case, execution, reply, ruling, *texts)
+            has_folder = bool(batch.problem.limits.disk)
+            ruling = with_cause(ruling, execution, reply, self.sandbox.confinement, has_folder)
+        actual, printed = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
+        if execution.files and not is_right:
+            actual = with_files(actual, files_written(case, execution))
+        result = make_result(batch, case, execution, reply, ruling, actual, printed)
         if is_doubtful:
             result = replace(result, is_reusable=False)
         if is_right and batch.captures_answers:

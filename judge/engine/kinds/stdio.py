@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from judge.engine.batch import Outcome
 from judge.engine.build.builder import Build
+from judge.engine.case_files import job_with_files
 from judge.engine.check.text_forms import TextForms
 from judge.engine.classify import Ruling
 from judge.engine.kinds.passes import Pass, conversation_text, merge_passes
@@ -41,7 +42,7 @@ class TextRunner(TextForms, Runner[_Kind]):
     def build(self) -> Build:
         solution, problem = self.batch.solution, self.batch.problem
         return self.builder.program(
-            solution.language, solution.source, problem.limits, problem.settings
+            solution.language_key, solution.source, problem.limits, problem.settings
         )
 
     def job(self, case: Case) -> Job:
@@ -90,7 +91,8 @@ class StdioRunner(TextRunner[Stdio]):
 
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         problem = self.batch.problem
-        (execution,) = self.sandbox.run(build.program, problem.limits, [Job(stdin=folder.input)])
+        job = job_with_files(Job(stdin=folder.input), case)
+        (execution,) = self.sandbox.run(build.program, problem.limits, [job])
         if isinstance(execution, StartFailure):
             return execution
         (reply, ruling), wants_next = self.ruled(build, case, execution), False

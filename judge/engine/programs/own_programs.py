@@ -12,8 +12,8 @@ from judge.engine.causes import refusal
 from judge.engine.classify import Ruling, classify
 from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.protocols import CONVENTIONS, Convention
-from judge.languages.catalogue import language_of
-from judge.languages.language import CompileError
+from judge.languages.catalogue import language_in
+from judge.languages.language import OWN_FILES, CompileError
 from judge.languages.reply import decode
 from judge.model.diagnostic import JudgeError, Location
 from judge.model.limits import Limits
@@ -98,7 +98,7 @@ class OwnPrograms:
         build = self._build(role, source, problem.program_limits)
         program = build.program
         if build.folder:
-            home = build.folder.path
+            home = build.folder.path / OWN_FILES
         else:
             home, name = self._write_files(role, source), PurePosixPath(source.main.name).name
             program = replace(program, command=(str(home / name),))
@@ -126,15 +126,14 @@ class OwnPrograms:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _make(self, role: Role, source: Source, limits: Limits) -> Build:
-        language = language_of(source.main.name)
-        assert language, "the workspace refuses a program in no known language"
         try:
-            return self._builder.program(language, source, limits)
+            return self._builder.program(language_in(source), source, limits)
         except CompileError as error:
+            file = source.full_name(error.file) or source.main.name
             is_lacking = source.includes_testlib and "testlib.h: No such file" in error.message
             raise JudgeError(
                 f"the {role} does not compile: {error.message}",
-                Location(f"problems/{source.main.name}", error.line),
+                Location(f"problems/{file}", error.line),
                 "put your copy of testlib.h beside it" * is_lacking,
             ) from None
         except NoToolchainError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.languages import installed, sources
 from judge.languages.language import BuildFolder, CompileError
 from judge.languages.native.compiler import Compiler
-from judge.languages.native.language import OBJECT, Native
+from judge.languages.native.language import OBJECT, Native, main_path
 from judge.model.source import Source
 
 # Old programs rely on these, and recent compilers have made errors of them.
@@ -36,7 +36,7 @@ class C(Native):
 
     def _compile_main(self, source: Source, folder: BuildFolder, *flags: str) -> None:
         flags += tuple(f"-Wno-error={it}" for it in _TOLERATED)
-        attempts = self.attempt(folder, sources.plain_name(source.main.name), OBJECT, *flags)
+        attempts = self.attempt(folder, main_path(source), OBJECT, *flags)
         if attempts.first_errors and not attempts.succeed_otherwise():
             raise self.error(attempts.fewest_errors(), source)
 

@@ -9,7 +9,7 @@ from judge.languages import installed, naming, sources, wire
 from judge.languages.cpp import calls, locating, spelling
 from judge.languages.language import BuildFolder, CompileError
 from judge.languages.native.compiler import Compiler
-from judge.languages.native.language import OBJECT, Native
+from judge.languages.native.language import OBJECT, Native, main_path
 from judge.languages.native.standards import errors_in, standard_flags
 from judge.model.kinds import Call, Called
 from judge.model.settings import LanguageSettings
@@ -78,7 +78,7 @@ class Cpp(Native):
         self, source: Source, text: str, caller: str, nodes: list[str], folder: BuildFolder
     ) -> str:
         """Make `OBJECT` from the main file and `caller`. Return the compiler's errors, if any."""
-        file, code = sources.plain_name(source.main.name), sources.code_only(text)
+        file, code = main_path(source), sources.code_only(text)
         for header in ("boilerplate.hpp", *calls.HEADERS, *nodes):
             folder.write(f"_judge/{header}", (_HERE / header).read_bytes())
         # Clang's library has no such header. This one is found only if the compiler's is not.

@@ -42,7 +42,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
 
     private Driver(String[] commandLine) throws Exception {
         this.commandLine = commandLine;
-        String folder = System.getProperty("java.class.path");
+        String folder = System.getProperty("judge.folder");
         try (FileInputStream file = new FileInputStream(folder + "/_judge.plan")) {
             Arguments plan = new Arguments(file);
             classes = plan.strings();

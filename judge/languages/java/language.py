@@ -9,7 +9,13 @@ from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
 from judge.languages.java import imports, spelling
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
-from judge.languages.language import BuildFolder, CompileError, ToolOutput, TransientCompileError
+from judge.languages.language import (
+    OWN_FILES,
+    BuildFolder,
+    CompileError,
+    ToolOutput,
+    TransientCompileError,
+)
 from judge.languages.reply import Reply
 from judge.model.kinds import Call, Called, Function
 from judge.model.limits import Limits
@@ -79,7 +85,13 @@ class Java:
     def launch(self, built: Path, limits: Limits) -> Program:
         jdk = self._jdk
         return Program(
-            (*jdk.runtime(limits), "-cp", str(built), "judge_driver.Driver"),
+            (
+                *jdk.runtime(limits),
+                f"-Djudge.folder={built}",
+                "-cp",
+                f"{built}:{built / OWN_FILES}",
+                "judge_driver.Driver",
+            ),
             environment=ENVIRONMENT,
             readable=(str(built), *jdk.readable),
             announces_start=True,
@@ -108,14 +120,21 @@ class Java:
                 file_name, text = _prepared(file, is_called)
                 path = f"_judge{len(names)}/{file_name}"
                 names[path], files[path] = file.name, imports.ImportingFile(text)
+        main, first_error = next(iter(names)), None
         while True:
             for path, importing in files.items():
                 folder.write(path, importing.text().encode())
-            output = self._compile(folder, *installed.setting("JAVACFLAGS"), *names)
+            output = self._compile(folder, *installed.setting("JAVACFLAGS"), *files)
             if output.succeeded:
-                return names
-            if not sum(it.settle_clashes(path, output.text) for path, it in files.items()):
-                raise _diagnose(output.text, names)
+                return {path: names[path] for path in files}
+            if sum(it.settle_clashes(path, output.text) for path, it in files.items()):
+                continue
+            # The program may not need the files that are wrong, such as tests that import JUnit.
+            first_error = first_error or _diagnose(output.text, names)
+            wrong = files.keys() & {error[1] for error in _ERROR.finditer(output.text)}
+            if not wrong or main in wrong:
+                raise first_error
+            files = {path: it for path, it in files.items() if path not in wrong}
 
     def _compile(self, folder: BuildFolder, *arguments: str) -> ToolOutput:
         return folder.run(self._jdk.compiler(), *_FLAGS, *arguments, "-d", "out")
@@ -183,8 +202,8 @@ def _diagnose(text: str, names: dict[str, str]) -> CompileError:
     if not error:
         return CompileError(details.partition("\n")[0] or "the compiler failed", None, details)
     message = f"{error[3]}: {error[4]}" if error[4] else error[3]
-    line = int(error[2]) if error[1] == next(iter(names)) else None
-    return CompileError(shorten(message, 300), line, details)
+    line = int(error[2]) if error[1] in names else None
+    return CompileError(shorten(message, 300), line, details, names.get(error[1], ""))
 
 
 LANGUAGE = Java()

@@ -135,10 +135,11 @@ function entriesOf(object, tag) {
 function ownFrames(stack) {
   const frames = [];
   for (const line of `${stack}`.split("\n").slice(-100)) {
-    const frame = /^ +at (?:(?:async |new )?(\S+) .*?\()?.*\/([^/]+):(\d+):\d+\)?$/.exec(line);
-    if (!frame || frame[2] !== file) continue;
+    const frame = /^ +at (?:(?:async |new )?(\S+) .*?\()?.*\/(own-files\/.+):(\d+):\d+\)?$/.exec(line);
+    if (!frame) continue;
+    const where = frame[2] === file ? fileName : frame[2].replace("own-files/", "");
     const name = (frame[1] ?? "").replace(/^Object\.(<anonymous>)?/, "");
-    frames.unshift([fileName, Number(frame[3]), name]);
+    frames.unshift([where, Number(frame[3]), name]);
   }
   return frames;
 }

@@ -1,5 +1,6 @@
 """JavaScript solutions run on Node.js, as CommonJS if they parse as that, else as ES modules."""
 
+import posixpath
 import re
 import shutil
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
 from judge.languages.javascript import spelling
-from judge.languages.language import BuildFolder, CompileError, Tool
+from judge.languages.language import OWN_FILES, BuildFolder, CompileError, Tool
 from judge.languages.reply import Failure, Reply
 from judge.model.kinds import Call, Called
 from judge.model.limits import MB, Limits
@@ -136,13 +137,12 @@ def _readable() -> tuple[str, ...]:
 
 
 def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
-    """Put a source and the driver in `out`, and return the name of the main file there."""
+    """Put the main file and the driver in `out`, and return the path of the former there."""
     # Node looks for this file in every folder up to the root.
     folder.write("out/package.json", b"{}")
-    for companion in source.companions:
-        folder.write(f"out/{companion.name}", companion.data)
     text = sources.decoded(source.main.data)
-    file = _check_syntax(source.main.name, text, folder)
+    checked = _check_syntax(source.main.name, text, folder)
+    file = posixpath.join(OWN_FILES, posixpath.dirname(source.entry), checked)
     folder.write(f"out/{file}", (text + last_line).encode())
     shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
     return file

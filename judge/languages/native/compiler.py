@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -119,14 +120,15 @@ class Compiler:
         return list(dict.fromkeys([Path("/"), Path("/usr"), Path("/usr/local"), *own]))
 
 
-def diagnose(text: str, file: str, name: str) -> CompileError:
-    """Read the output of a failed compiler or linker. `file` held the source called `name`."""
+def diagnose(text: str, names: Mapping[str, str]) -> CompileError:
+    """Read the output of a failed compiler or linker. `names` is as `file_names` gives it."""
     if _OUT_OF_MEMORY.search(text):
         return TransientCompileError("the compiler ran out of memory")
-    own_file = re.compile(rf"(?<![^\s(])(?:[^\s(]*/)?{re.escape(file)}(?=:)")
+    files = "|".join(map(re.escape, names))
+    own_file = re.compile(rf"(?<![^\s(])(?!/usr/)(?:[^\s(]*/)?({files})(?=:)")
     text = re.sub(r"^(?:In file included| +) from _judge.*\n", "", text, flags=re.MULTILINE)
     # `#error` lets a source print any text, so a line number may be absurdly long.
-    place = rf"(?<![^\s/]){re.escape(file)}:(\d{{1,9}})\b"
+    place = rf"{own_file.pattern}:(\d{{1,9}})\b"
     if error := _LINK_ERROR.search(text):
         message, lines = error[0], re.findall(place, text[: error.start()])
     elif error := _ERROR.search(text):
@@ -135,8 +137,8 @@ def diagnose(text: str, file: str, name: str) -> CompileError:
         lines = re.findall(place, text[: error.end()]) or re.findall(place, text)[:1]
     else:
         message, lines = text.strip().partition("\n")[0] or "the compiler failed", []
-    message, line = shorten(message, 300), int(lines[-1]) if lines else None
-    details = own_file.sub(lambda _: name, text).strip()
+    file, line = (names[lines[-1][0]], int(lines[-1][1])) if lines else ("", None)
+    message, details = shorten(message, 300), own_file.sub(lambda it: names[it[1]], text).strip()
     if _NO_HEADER.search(message):
-        return TransientCompileError(f"{message}; {_WHERE_HEADERS_ARE}", line, details)
-    return CompileError(message, line, details)
+        return TransientCompileError(f"{message}; {_WHERE_HEADERS_ARE}", line, details, file)
+    return CompileError(message, line, details, file)

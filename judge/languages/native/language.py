@@ -1,5 +1,7 @@
 """Build and run a program with a C or C++ compiler."""
 
+import json
+import posixpath
 import re
 import shutil
 from abc import ABC, abstractmethod
@@ -9,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, sources
 from judge.languages.answer import Frame
-from judge.languages.catalogue import language_of
-from judge.languages.language import BuildFolder, CompileError, TransientCompileError
+from judge.languages.catalogue import BUILT_IN, language_of
+from judge.languages.language import EXECUTABLE, BuildFolder, CompileError, TransientCompileError
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.native.standards import USUAL, Attempts, standard_flags
 from judge.languages.native.tracing import compile_traced, link_traced
@@ -20,7 +22,11 @@ from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
 OBJECT, _ATTEMPT, _EXPANDED = "_judge.o", "_judge-attempt.o", "_judge-expanded.txt"
-_FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-I.", "-DONLINE_JUDGE")
+_FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-DONLINE_JUDGE")
+# A solution's own file called `map` or `time.h` must not stand in for the library's.
+_OWN_HEADERS = ("-iquote", ".", "-idirafter", ".")
+_OF_THE_BUILD = re.compile(r"_judge|(?:driver|out)$|out/(?:_judge|names|dynamic|own-files)")
+_NAMES = "names.json"
 _DIALECTS = {"c": "c", "cpp": "c++"}
 _ADDRESS_SPACE = 2**47
 """A sanitizer maps a large part of it."""
@@ -54,40 +60,41 @@ class Native(ABC):
         # With LTO its constructors could run before the solution's.
         flags = (*self.compiler.flags, f"-std={USUAL[self.dialect]}", "-O0", "-g0", "-fno-lto")
         if errors := self._compile(folder, "runtime.c", "out/runtime.o", self.dialect, *flags):
-            raise diagnose(errors, "runtime.c", "runtime.c")
+            raise diagnose(errors, {"runtime.c": "runtime.c"})
 
     def write_files(self, source: Source, folder: BuildFolder, is_called: bool = False) -> str:
-        """Put a source in the folder, with its main file under its plain name. Return that text."""
+        """Put a source in the folder, with its main file at `main_path`. Return that text."""
         for companion in source.companions:
-            folder.write(companion.name, companion.data)
+            if not _OF_THE_BUILD.match(companion.name):
+                folder.write(companion.name, companion.data)
         # Read as Latin-1, the file keeps every byte. Its own `#line`s would hide the true lines.
         text = _LINE_DIRECTIVE.sub("", source.main.data.decode("latin-1"))
         text = sources.as_submitted(text) if is_called else text
-        folder.write(sources.plain_name(source.main.name), text.encode("latin-1"))
+        folder.write(main_path(source), text.encode("latin-1"))
         return text
 
     def link(self, source: Source, folder: BuildFolder) -> None:
         """Make the program from `OBJECT`, which is the main file's, and the other files."""
-        name, file = source.main.name, sources.plain_name(source.main.name)
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
             attempts = self.attempt(folder, f"./{unit}", objects[-1], dialect=dialect)
             if attempts.first_errors and not attempts.succeed_otherwise():
                 raise self.error(attempts.fewest_errors(), source)
-        compiler = self.compiler
-        inputs = (*objects, "driver/runtime.o", "-o", "out/program", "-pthread", "-lm")
+        compiler, program = self.compiler, f"out/{EXECUTABLE}"
+        (folder.path / program).parent.mkdir(exist_ok=True)
+        inputs = (*objects, "driver/runtime.o", "-o", program, "-pthread", "-lm")
         for linking in compiler.linkings():
             output = link_traced(
                 compiler, folder, *inputs, *linking, *compiler.flags, *compiler.link_flags
             )
             if output.succeeded:
-                (folder.path / "out/program").chmod(0o755)
-                folder.write("out/name", name.encode(errors="replace"))
+                (folder.path / program).chmod(0o755)
+                folder.write(f"out/{_NAMES}", json.dumps(file_names(source)).encode())
                 if "-static" not in linking:
                     folder.write("out/dynamic", b"")
                 return
-        raise diagnose(output.text, file, name)
+        raise diagnose(output.text, file_names(source))
 
     def attempt(
         self,
@@ -114,17 +121,17 @@ class Native(ABC):
         return Attempts(dialect, chosen, compile_as, preprocess)
 
     def error(self, errors: str, source: Source) -> CompileError:
-        error = diagnose(errors, sources.plain_name(source.main.name), source.main.name)
+        error = diagnose(errors, file_names(source))
         if not (standard := self.compiler.standard) or isinstance(error, TransientCompileError):
             return error
         message = f"{error.message}; compiled as {standard}, as ${self.flags_variable} asks"
-        return CompileError(message, error.line, error.details)
+        return CompileError(message, error.line, error.details, error.file)
 
     def _compile(
         self, folder: BuildFolder, file: str, target: str, dialect: str, *flags: str
     ) -> str:
         """Return the compiler's errors. `target` is replaced only if there are none."""
-        unit = ("-x", dialect, "-c", file)
+        unit = (*_OWN_HEADERS, "-x", dialect, "-c", file)
         output = compile_traced(self.compiler, folder, _ATTEMPT, *_FLAGS, *flags, *unit)
         if not output.succeeded:
             return output.text or "the compiler failed"
@@ -132,7 +139,7 @@ class Native(ABC):
         return ""
 
     def launch(self, built: Path, limits: Limits) -> Program:
-        program = str(built / "program")
+        program = str(built / EXECUTABLE)
         # Each thread's stack is by default as large as the first one's may grow.
         reserve = 3 * 2**30 + 32 * limits.memory
         libraries = self.compiler.library_folders if (built / "dynamic").exists() else ()
@@ -148,19 +155,31 @@ class Native(ABC):
         wanted = [hex(int(text)) for text in addresses[:100] if re.fullmatch("[0-9]{1,20}", text)]
         if not (reply and wanted and (finder := shutil.which("addr2line"))):
             return reply
-        output = folder.run(self.compiler.tool(finder), "-Cfis", "-e", "program", *wanted)
-        name = (folder.path / "name").read_text("utf-8")
+        output = folder.run(self.compiler.tool(finder), "-Cfis", "-e", EXECUTABLE, *wanted)
+        names = json.loads((folder.path / _NAMES).read_bytes())
         frames = [
-            Frame(name, int(line), re.sub(r"(?<!operator)\(.*", "", function))
+            Frame(names[file], int(line), re.sub(r"(?<!operator)\(.*", "", function))
             for function, file, line in _PLACE.findall(output.text)
-            if file == sources.plain_name(name)
+            if file in names
         ]
         return replace(reply, frames=tuple(reversed(frames)))
 
 
+def main_path(source: Source) -> str:
+    return posixpath.join(posixpath.dirname(source.entry), sources.plain_name(source.main.name))
+
+
+def file_names(source: Source) -> dict[str, str]:
+    """Map the name of each file of code, less its folder, to what its author calls it."""
+    code = (file.name for file in source.companions if BUILT_IN.is_code(file.name))
+    main = sources.plain_name(source.main.name)
+    return {posixpath.basename(name): name for name in code} | {main: source.main.name}
+
+
 def _other_units(source: Source) -> list[tuple[str, str]]:
     """Return the companions to compile, with their dialects: not those included, nor programs."""
-    texts = {file.name: sources.decoded(file.data) for file in (source.main, *source.companions)}
+    code = (it for it in (source.main, *source.companions) if BUILT_IN.is_code(it.name))
+    texts = {file.name: sources.decoded(file.data) for file in code}
     included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts.values()))
     paths = [PurePosixPath(file.name) for file in source.companions]
     return [

@@ -64,18 +64,18 @@ def _warm_up() -> None:
 
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     """Do once for a batch all that comes before the solution's first instruction."""
-    code, predefined, libraries, plan, caps, may_recurse, switches = marshal.loads(prelude)
+    code, predefined, libraries, entry, plan, caps, may_recurse, switches = marshal.loads(prelude)
     has_nodes, ignores_errors, ignores_prompts = switches
     if may_recurse:
         recursion.lift_cap()
     own_files.append(code.co_filename)
     module = _Module("solution" if plan else "__main__")
-    module.__file__ = code.co_filename
+    module.__file__ = sys.argv[0]  # For a folder or a checker, that is a real file.
     namespace = vars(module)
     namespace |= {"__builtins__": builtins, **_resolved(predefined)}
     sys.modules[module.__name__] = module
     if libraries:
-        _Libraries(libraries).install()
+        _Libraries(libraries, entry).install()
     if has_nodes:
         vars(builtins).update(nodes.PREDEFINED)
     if ignores_errors:
@@ -140,7 +140,6 @@ def _skip_statement(line: int, is_called: bool) -> None:
 
 def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     """Run a stdin/stdout program, and end it as the interpreter would."""
-    namespace["__file__"] = sys.argv[0]  # For a checker, that is a real file.
     status = 0
     began = cpu_ms()
     try:
@@ -164,9 +163,10 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
 
 
 class _Libraries:
-    """Imports the modules granted to the solution, which arrive already compiled."""
+    """Imports the solution's own modules and those granted to it, which arrive already compiled."""
 
-    def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]") -> None:
+    def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]", entry: str) -> None:
+        self._folder = sys.argv[0].removesuffix(entry) if sys.argv[0].startswith("/") else "/"
         self._codes = {name: (*it[:2], _resolved(it[2])) for name, it in codes.items()}
 
     def install(self) -> None:
@@ -187,5 +187,5 @@ class _Libraries:
     def exec_module(self, module: "Any") -> None:
         code, _, predefined = self._codes[module.__name__]
         vars(module).update(predefined)
-        module.__file__ = os.path.abspath(code.co_filename)
+        module.__file__ = os.path.join(self._folder, code.co_filename)
         exec(code, module.__dict__)

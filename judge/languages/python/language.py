@@ -6,19 +6,17 @@ import site
 import sys
 import sysconfig
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from judge.languages import naming
-from judge.languages.catalogue import language_of
-from judge.languages.language import CompileError
-from judge.languages.python.compiling import Compiled, compile_file
+from judge.languages.python.compiling import compile_file
+from judge.languages.python.modules import compile_modules
 from judge.languages.python.stub import stub
 from judge.model.hashed import hashes_long_answers
 from judge.model.kinds import Call, Called
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
-from judge.model.source import Source, SourceFile
+from judge.model.source import Source
 from judge.model.text import MAX_DIGITS
 from judge.model.types import MAX_DEPTH, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
@@ -67,17 +65,17 @@ def _compile(
     source: Source, called: Called | None, settings: PythonSettings, output_limit: int
 ) -> Program:
     main = compile_file(source.main.name, source.main.data, not called, settings)
-    modules = _modules(source.companions)
-    libraries = {name: _compile_library(file, settings) for name, file in modules.items()}
-    imports = main.imports.union(*(library.imports for library in libraries.values()))
-    preload = sorted(name for name in imports if name.partition(".")[0] not in libraries)
+    modules = compile_modules(source, main, settings)
+    used = [main, *(it.compiled for it in modules.values() if it.is_imported)]
+    imports = {name for it in used for name in it.imports}
+    preload = sorted(name for name in imports if name.partition(".")[0] not in modules)
     codes = {
-        name: (it.code, PurePosixPath(modules[name].name).stem == "__init__", it.predefined)
-        for name, it in libraries.items()
+        name: (it.compiled.code, it.is_package, it.compiled.predefined)
+        for name, it in modules.items()
     }
     hashes = hashes_long_answers(called, settings)
     caps = (output_limit, MAX_DEPTH, _UNHASHED_DIGITS if hashes else MAX_DIGITS, hashes)
-    may_recurse = any(it.may_recurse for it in (main, *libraries.values()))
+    may_recurse = any(it.may_recurse for it in (main, *(it.compiled for it in modules.values())))
     has_nodes = settings.prelude is Prelude.LEETCODE or bool(called and naming.node_tags(called))
     switches = has_nodes, settings.ignore_top_level_errors, settings.ignore_prompts
     plan = _plan(called) if called else None
@@ -85,7 +83,7 @@ def _compile(
         command=(source.main.name,),
         resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
         prelude=marshal.dumps(
-            (main.code, main.predefined, codes, plan, caps, may_recurse, switches)
+            (main.code, main.predefined, codes, source.entry, plan, caps, may_recurse, switches)
         ),
         readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES),
     )
@@ -107,32 +105,6 @@ def _plan(called: Called) -> tuple[Value, ...]:
 
 def _shape(node: Type, parts: list[Value]) -> Value:
     return (node.tag.value, tuple(parts)) if node.is_linked or any(parts) else None
-
-
-def _modules(companions: tuple[SourceFile, ...]) -> dict[str, SourceFile]:
-    """As in Python, a folder of modules is a package even without `__init__.py`."""
-    files = [file for file in companions if language_of(file.name) == "python"]
-    folders = [folder for file in files for folder in PurePosixPath(file.name).parents[:-1]]
-    implied = [
-        SourceFile(f"{folder}/__init__.py", b"")
-        for folder in folders
-        if folder.parts[0] not in sys.stdlib_module_names
-    ]
-    return {_module_name(file): file for file in (*implied, *files)}
-
-
-def _module_name(file: SourceFile) -> str:
-    return ".".join(PurePosixPath(file.name).with_suffix("").parts).removesuffix(".__init__")
-
-
-def _compile_library(file: SourceFile, settings: PythonSettings) -> Compiled:
-    try:
-        return compile_file(
-            file.name, file.data, False, replace(settings, ignore_top_level_errors=False)
-        )
-    except CompileError as error:
-        message = f"{error.message}, in the library {file.name} at line {error.line}"
-        raise CompileError(message, None, error.details) from None
 
 
 @cache

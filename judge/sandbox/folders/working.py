@@ -14,7 +14,7 @@ from judge.model.limits import MAX_FILES, MB, Limits
 from judge.model.source import SourceFile
 from judge.sandbox.folders.scratch import Scratch, remove
 from judge.sandbox.launcher.disk import DiskLimit
-from judge.sandbox.program import Execution, GivenFiles, Program, StartFailure, Stop
+from judge.sandbox.program import Execution, GivenFiles, Job, Program, StartFailure, Stop
 
 
 class Placed(NamedTuple):
@@ -57,11 +57,11 @@ class ProgramFolders:
         return Placed(child, launcher)
 
     @contextmanager
-    def filled(self, files: GivenFiles, limits: Limits) -> Iterator["WorkingFolder"]:
+    def filled(self, program: Program, limits: Limits, job: Job) -> Iterator["WorkingFolder"]:
         """Make the working folder for one job, and leave it empty afterwards."""
         path = _emptied(self._scratch.path / "work")
         try:
-            yield WorkingFolder(path, files, limits)
+            yield WorkingFolder(path, _with_data(job, program.data), limits)
         finally:
             _emptied(path)
 
@@ -77,17 +77,15 @@ class ProgramFolders:
 
 
 class WorkingFolder:
-    def __init__(self, path: Path, files: GivenFiles, limits: Limits) -> None:
-        self._path, self._output_limit = path, limits.output
-        _write(path, files)
-        given = list(path.rglob("*")) if files else []
+    def __init__(self, path: Path, job: Job, limits: Limits) -> None:
+        self._path, self._output_limit, self._wanted = path, limits.output, job.wanted_files
+        _write(path, job.files)
+        given = list(path.rglob("*")) if job.files else []
         size = sum(it.stat().st_size for it in given if it.is_file())
         self.limit = str(path), size + limits.disk, len(given) + MAX_FILES
         """The arguments of a `DiskLimit`. What the job was given is not charged."""
 
-    def ended(
-        self, ending: Execution | StartFailure, wanted: Iterable[str] = ()
-    ) -> Execution | StartFailure:
+    def ended(self, ending: Execution | StartFailure) -> Execution | StartFailure:
         """Add what the folder tells of a process that has ended."""
         if isinstance(ending, StartFailure) or ending.stop:
             return ending
@@ -98,7 +96,7 @@ class WorkingFolder:
             return replace(ending, stop=Stop.DISK)
         if shutil.disk_usage(self._path).free < min(MB, self.limit[1]):
             return StartFailure(f"the disk that holds {self._path.parents[1]} is full")
-        return replace(ending, files=tuple(map(self._read, wanted)))
+        return replace(ending, files=tuple(map(self._read, self._wanted)))
 
     def _read(self, name: str) -> bytes | str:
         """Return a file's bytes, or else why there are none."""
@@ -124,6 +122,20 @@ class WorkingFolder:
             return "was not written"
         except PermissionError:
             return "has a mode that lets nobody read it"
+
+
+def _with_data(job: Job, data: GivenFiles) -> Job:
+    """Add a program's own data, less what is in the way of a file that is given or wanted."""
+    if not data:
+        return job
+    taken = {PurePosixPath(name) for name in (*dict(job.files), *job.wanted_files)}
+    above = {folder for path in taken for folder in path.parents}
+
+    def is_clear(path: PurePosixPath) -> bool:
+        return path not in above and taken.isdisjoint((path, *path.parents))
+
+    own = (file for file in data if is_clear(PurePosixPath(file[0])))
+    return replace(job, files=(*job.files, *own))
 
 
 def _emptied(folder: Path) -> Path:

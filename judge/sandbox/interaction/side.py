@@ -12,7 +12,7 @@ from judge.model.limits import Limits
 from judge.sandbox.interaction.streams import Relay
 from judge.sandbox.interaction.waiting import Waiting, waiting_of
 from judge.sandbox.launcher import protocol
-from judge.sandbox.program import Execution, Program, StartFailure, Stop
+from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
 from judge.sandbox.runner import Sandbox
 
 _Handler: TypeAlias = tuple[int, int, Callable[[], None]]
@@ -26,6 +26,8 @@ class Party:
     sandbox: Sandbox
     program: Program
     limits: Limits
+    job: Job = Job()  # noqa: RUF009 (it is frozen)
+    """Only its files count."""
 
 
 class Side:
@@ -44,8 +46,10 @@ class Side:
         closer.enter_context(self._control)
         # Their end stays open here too, so that no order is ever written to a closed socket.
         descriptors = (stdin.fileno(), stdout.fileno(), closer.enter_context(theirs).fileno())
-        self._launcher = closer.enter_context(
-            party.sandbox.started(party.program, party.limits, descriptors, counts_stdout)
+        self._process = closer.enter_context(
+            party.sandbox.started(
+                party.program, party.limits, party.job, descriptors, counts_stdout
+            )
         )
 
     @property
@@ -64,7 +68,7 @@ class Side:
     def handlers(self) -> Iterator[_Handler]:
         if not self.ending:
             yield self._control.fileno(), select.POLLIN, self._take_notice
-            yield self._launcher.results_descriptor, select.POLLIN, self._take_ending
+            yield self._process.descriptor, select.POLLIN, self._take_ending
 
     def _take_notice(self) -> None:
         (notice,) = protocol.PID.unpack(self._control.recv(protocol.PID.size))
@@ -74,7 +78,7 @@ class Side:
             self.pid = notice
 
     def _take_ending(self) -> None:
-        self.ending = self._launcher.receive()
+        self.ending = self._process.ending()
 
 
 def serve(sides: Iterable[Side], relays: Iterable[Relay | None], seconds: float | None) -> bool:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _EMPTY = (0, 0)
 _KEPT_BYTES = 2**16
 """How much comes back of a stream that is only there to be shown."""
+_TOOL_STACK = 2**26
+"""Each thread of a linker reserves as much, and there may be one for each core."""
 
 
 class BatchProcess:
@@ -54,7 +56,7 @@ class BatchProcess:
         ]
         if kernel.IS_LINUX:
             backstops.append((resource.RLIMIT_DATA, free_data + memory + reserve))
-            backstops.append((resource.RLIMIT_STACK, 2 * memory))
+            backstops.append((resource.RLIMIT_STACK, _TOOL_STACK if spawns else 2 * memory))
         self._start_failures, child_failures = map(files.set_aside, os.pipe())
         os.set_blocking(self._start_failures, False)
         sys.argv = child["command"]

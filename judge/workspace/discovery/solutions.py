@@ -85,7 +85,7 @@ def language_for(
     if (language := catalogue.language_of(file_name)) is None:
         help = f"solutions end in {', '.join(catalogue.suffixes)}; {LANGUAGES_FILE} can add others"
         raise InputError("its suffix is of no known language", help=help)
-    if not (refusal := format_of(problem.kind).why_not_in(str(language))):
+    if not (refusal := format_of(problem.kind).why_not_in(language)):
         return language
     # An entry replaces a built-in language only where it can be used.
     if entry_of(language) and language_of(file_name):

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
+from judge.languages.catalogue import CALLABLE
 from judge.languages.language import CallsFunctions, Language
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import STDOUT, Args, Called, Function, Raises
+from judge.model.language_entry import LanguageKey
 from judge.model.suite import Absent
 from judge.model.text import count
 from judge.model.types import VOID, Tag, Value
@@ -36,9 +38,12 @@ class CalledFormat(KindFormat[_Called]):
             idle["unordered"] = "the answer is not an array"
         return idle
 
-    def why_not_in(self, language: str) -> tuple[str, str] | None:
-        if language == "c":
-            return "C is for stdin/stdout problems only", "write it as a .cpp file"
+    def why_not_in(self, language: LanguageKey) -> tuple[str, str] | None:
+        if language not in CALLABLE:
+            help = "write it in Python, C++, Java or JavaScript"
+            if language == "c":
+                return "C is for stdin/stdout problems only", "write it as a .cpp file"
+            return f"{language} is for stdin/stdout problems only", help
         if self.kind.uses_any and language != "python":
             return "a problem that uses the type any takes only Python solutions", ""
         return None

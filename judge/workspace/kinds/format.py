@@ -9,6 +9,7 @@ from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
+from judge.model.language_entry import LanguageKey
 from judge.model.source import Source
 from judge.model.suite import Absent, Case
 from judge.model.types import Value
@@ -79,7 +80,7 @@ class KindFormat(ABC, Generic[_Kind]):
         """Return the keys of `compare` that can have no effect, each with the reason."""
 
     @abstractmethod
-    def why_not_in(self, language: str) -> tuple[str, str] | None:
+    def why_not_in(self, language: LanguageKey) -> tuple[str, str] | None:
         """If solutions cannot be in a language, return the reason and what to do."""
 
     @abstractmethod
@@ -88,4 +89,4 @@ class KindFormat(ABC, Generic[_Kind]):
 
 
 def case_keys(*own: str) -> tuple[str, ...]:
-    return "name", *own, "note", "compare"
+    return "name", *own, "files", "expected_files", "note", "compare"

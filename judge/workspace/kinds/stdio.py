@@ -9,6 +9,7 @@ from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Stdio
+from judge.model.language_entry import LanguageKey
 from judge.model.suite import Absent, Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
@@ -70,7 +71,7 @@ class StdioFormat(KindFormat[Stdio]):
     def idle_keys(self) -> dict[str, str]:
         return dict.fromkeys(("unordered", "truthiness"), "the answer is standard output")
 
-    def why_not_in(self, language: str) -> None:
+    def why_not_in(self, language: LanguageKey) -> None:
         return None
 
     def stub(self, language: Language) -> str:

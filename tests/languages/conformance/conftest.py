@@ -5,7 +5,9 @@ import pytest
 from tests.languages.judged import results
 from tests.workspaces import Workspace
 
-pytest.register_assert_rewrite("tests.languages.conformance.suite")
+pytest.register_assert_rewrite(
+    "tests.languages.conformance.suite", "tests.languages.conformance.commands"
+)
 pytest.register_assert_rewrite("tests.languages.conformance.interfaces")
 
 

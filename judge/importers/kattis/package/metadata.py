@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge.engine.build.folder import TOOL_LIMITS
 from judge.files import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.package.unused import KEYS_HELP
 from judge.model.diagnostic import InputError, quoted
-from judge.model.limits import MB, Limits
+from judge.model.limits import MB, TOOL_LIMITS, Limits
 from judge.model.problem import PROGRAM_LIMITS
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
 from judge.workspace.spec.programs import MAX_PASSES

@@ -1,0 +1,1 @@
+"""Languages that are only commands: those of `languages.yaml`, Rust and Go."""
