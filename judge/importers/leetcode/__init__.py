@@ -22,7 +22,9 @@ def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     named = [path for path in request.paths if path not in folders]
     listings = {folder: list(files_below(folder)) for folder in folders}
     below = [it for listed in listings.values() for it in listed if isinstance(it, Path)]
-    data = [*filter(_holds_records, named), *(it for it in below if _RECORDS_NAME.search(it.name))]
+    samples = {path.resolve() for path in request.samples}
+    data = list(filter(_holds_records, named))
+    data += [it for it in below if _RECORDS_NAME.search(it.name) and it.resolve() not in samples]
     if request.samples and not data:
         help = "Name LeetCodeDataset's file too. A pasted problem has no samples."
         yield Diagnostic("the samples are for no data set", Location(str(request.samples[0])), help)
@@ -31,8 +33,8 @@ def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     for folder, listed in listings.items():
         yield from (it for it in listed if isinstance(it, Diagnostic))
         files = [it for it in listed if isinstance(it, Path)]
-        if set(files).isdisjoint(data):
-            yield from read_folder(folder, files)
+        others = [it for it in files if not _RECORDS_NAME.search(it.name)]
+        yield from read_folder(folder, others, needs_statement=others == files)
     if data:
         yield from read_data_set(DATA_SET, replace(request, paths=tuple(data)))
 

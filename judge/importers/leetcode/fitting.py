@@ -113,7 +113,8 @@ def _fits(value: Value, type_: Type) -> bool:
         conform(value, type_)
     except MisfitError:
         return False
-    return True
+    # A data set's `== None` is of what is returned, and says nothing of a list or a tree.
+    return value is not None
 
 
 def _calls_of(function: Function, steps: Sequence[Step]) -> list[Step]:

@@ -41,7 +41,9 @@ def read_named(paths: Sequence[Path]) -> Iterator[Bundle | Diagnostic]:
     yield from (_bundle(file) for file in files if file.path not in used)
 
 
-def read_folder(folder: Path, paths: Sequence[Path]) -> Iterator[Bundle | Diagnostic]:
+def read_folder(
+    folder: Path, paths: Sequence[Path], needs_statement: bool
+) -> Iterator[Bundle | Diagnostic]:
     """Read the statements among a folder's files. People keep other things beside them."""
     used: set[Path] = set()
     for _, beside in groupby(paths, lambda path: path.parent):
@@ -52,7 +54,7 @@ def read_folder(folder: Path, paths: Sequence[Path]) -> Iterator[Bundle | Diagno
         for pair in _paired(files):
             used.update(it.path for it in pair)
             yield _bundle(*pair)
-    if not used:
+    if needs_statement and not used:
         yield Diagnostic("the folder holds no LeetCode statement", Location(str(folder)))
     elif others := [path for path in paths if path not in used]:
         yield passed_over(folder, others)

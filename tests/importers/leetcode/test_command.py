@@ -89,9 +89,12 @@ def test_the_data_set_is_imported_with_its_solutions_and_a_models_samples(worksp
     answers = f"Here:\n```python\n{RIGHT}```", f"class Solution:\n    {MIRROR} return root"
     samples = [json.dumps({"task_id": "mirror-tree", "completion": it}) for it in answers]
     workspace.write(
-        {"data.jsonl.gz": gzip.compress("".join(records).encode()), "m.jsonl": "\n".join(samples)}
+        {
+            "in/data.jsonl.gz": gzip.compress("".join(records).encode()),
+            "in/m.jsonl": "\n".join(samples),
+        }
     )
-    done = workspace.judge("import", "leetcode", "data.jsonl.gz", "--samples", "m.jsonl")
+    done = workspace.judge("import", "leetcode", "in", "--samples", "in/m.jsonl")
     assert done.stdout.endswith("2 problems imported, 1 left out\n"), done.output
     assert "mirror_tree: 1 test left out, the first because test 2 does not fit" in done.stderr
     assert "runs_code: line 2 of its tests has a value that is not plain data" in done.stderr

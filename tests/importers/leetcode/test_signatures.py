@@ -175,6 +175,7 @@ def test_an_argument_that_is_shown_in_part_is_not_checked():
         (python("f(n: int) -> int"), ("n = 1", ""), 5, "example 1 cannot be read"),
         (python("f(a: List[int]) -> int"), ("a = [1,2", "1"), 5, "example 1 cannot be read"),
         (python("f(n: int) -> None"), ("n = 1", "1"), None, "f returns nothing"),
+        (python("f(h: ListNode) -> None"), ("h = [1]", "null"), None, "f returns nothing"),
         (TALLIES["java"], ('["Tally","pop"]\n[[[]],[]]', "[null,1]"), None, "calls 'pop'"),
         (TALLIES["java"], ('["Tally","mean"]\n[[[]],[]]', "[null]"), 5, "of one length"),
         (TALLIES["java"], ('["Tally","add"]\n[[[]],[]]', "[null,null]"), 5, "wrong number"),
