@@ -65,6 +65,13 @@ class Cpp(Native):
             raise CompileError(naming.no_such_function(called, called.functions[0]))
         self.link(source, folder)
 
+    def error(self, errors: str, source: Source) -> CompileError:
+        error = super().error(errors, source)
+        if not error.message.startswith("expected identifier before 'this'"):
+            return error
+        message = f"{error.message}; a `this auto` parameter needs GCC 14 or Clang 18, as $CXX"
+        return CompileError(message, error.line, error.details, error.file)
+
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:
         return wire.encode(called, calls)
 

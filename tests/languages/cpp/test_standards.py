@@ -2,7 +2,9 @@
 
 import pytest
 
+from judge.languages.cpp.language import LANGUAGE
 from judge.languages.native.standards import Attempts
+from judge.model.source import Source, SourceFile
 from tests.languages.judged import judge_each, needs
 
 STDIO = "#include <stdio.h>\n"
@@ -103,3 +105,10 @@ def test_only_standards_that_could_help_are_tried(errors, tried):
 
     Attempts("c++", None, compile_, preprocess).succeed_otherwise()
     assert " ".join(made) == tried
+
+
+@needs("cpp")
+def test_a_compiler_that_lacks_explicit_this_is_said_to_be_too_old():
+    errors = "a.cpp:3:21: error: expected identifier before 'this'\n"
+    error = LANGUAGE.error(errors, Source(SourceFile("a.cpp", b"")))
+    assert (error.line, "needs GCC 14" in error.message) == (3, True)
