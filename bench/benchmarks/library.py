@@ -1,11 +1,11 @@
-"""`judge.Engine` against what it replaces: a plain, unconfined process for each solution."""
+"""`judge.Engine`: its rate against a plain process for each solution, and whether it grows."""
 
 import json
 import sys
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
 from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
-from bench.harness.setup import PROGRAMS, Setup
+from bench.harness.setup import PROGRAMS, ROOT, Setup
 from bench.harness.timing import WORKERS, Command
 
 _CASES = 5
@@ -30,10 +30,23 @@ def _against_plain_processes(setup: Setup) -> list[Outcome]:
     figures: list[Outcome] = []
     for at_once in (WORKERS, 1):
         timings = setup.time(command("engine", at_once), command("plain", at_once))
-        ours, plain = (min(run.seconds for run in timing.runs) for timing in timings)
+        ours, plain = (timing.best for timing in timings)
         basis = f"solutions/s: engine {total / ours:,.0f}, `python -c` {total / plain:,.0f}"
         figures.append(Figure(plain / ours, f"{basis} (the best whole runs of {total:,})"))
     return figures
+
+
+def _growth(setup: Setup) -> list[Outcome]:
+    folder, total = setup.folder(), setup.size(100_000, quick=1000)
+    argv = [sys.executable, str(PROGRAMS / "engine_growth.py"), str(total), "sizes"]
+    setup.time((Command(f"{total:,} solutions", argv, folder, {"PYTHONPATH": str(ROOT)}), 1))
+    lines = (map(int, line.split()) for line in (folder / "sizes").read_text().splitlines())
+    memory, descriptors = zip(*lines, strict=True)
+    first, last = f"after {total // 10:,}", f"after {total:,}"
+    return [
+        Figure(it[-1] / it[0], f"{it[0]:,}{unit} {first}, {it[-1]:,}{unit} {last}")
+        for it, unit in (([size // 1024 for size in memory], " KB"), (descriptors, ""))
+    ]
 
 
 _WORK = "`judge.Engine`, a new Python solution on 5 cases: rate against one `python -c` each"
@@ -43,4 +56,12 @@ ENGINE = Benchmark(
         Goal(f"{_WORK}, from a loop", Bound.AT_LEAST, 1.5),
     ),
     _against_plain_processes,
+)
+_AGAINST_TENTH = "after 100,000 different solutions, against after 10,000"
+GROWTH = Benchmark(
+    (
+        Goal(f"`judge.Engine`: memory {_AGAINST_TENTH}", Bound.AT_MOST, 1.1),
+        Goal(f"`judge.Engine`: descriptors {_AGAINST_TENTH}", Bound.AT_MOST, 1),
+    ),
+    _growth,
 )

@@ -32,9 +32,9 @@ _SOLUTION_MS = 0.05
 
 def _against_floor(setup: Setup) -> list[Outcome]:
     boards = draw(setup.size(10_000, quick=300), setup.seed)
-    ours, least = setup.time((judge_boards(setup, boards), 3), (floor(setup, boards), 3))
-    basis = f"{len(boards):,} cases: judge {ours.seconds:.2f} s, floor {least.seconds:.2f} s"
-    return [Figure(ours.seconds / least.seconds, basis)]
+    ours, least = setup.time((judge_boards(setup, boards), 5), (floor(setup, boards), 5))
+    basis = f"{len(boards):,} cases, best runs: judge {ours.best:.2f} s, floor {least.best:.2f} s"
+    return [Figure(ours.best / least.best, basis)]
 
 
 def _against_peers(setup: Setup) -> list[Outcome]:

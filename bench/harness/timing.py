@@ -49,6 +49,10 @@ class Timing:
     def seconds(self) -> float:
         return median(run.seconds for run in self.runs)
 
+    @property
+    def best(self) -> float:
+        return min(run.seconds for run in self.runs)
+
 
 def turns(rounds: Sequence[int]) -> list[int]:
     """Order the runs of several commands, by index, so that each is spread evenly over the time.

@@ -16,7 +16,7 @@ from judge.report.analysis.standings import standing_of
 
 @dataclass(frozen=True, slots=True)
 class CaseResult:
-    """A row of `results.csv`, and two texts that the console shows. Later releases may add more."""
+    """A row of `results.csv`, and the texts that the console shows. Later releases may add more."""
 
     problem: str
     solution: str
@@ -41,6 +41,8 @@ class CaseResult:
     """What the solution printed beside its answer."""
     traceback: str = field(kw_only=True)
     """The solution's own frames, or the compiler's output."""
+    conversation: str = field(kw_only=True)
+    """The end of what passed between the solution and the interactor."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,7 @@ def solution_result(
             *result_row(result, solution.language, shorten(case.expected, CELL_LIMIT), True),
             printed=result.printed,
             traceback=result.traceback,
+            conversation=result.conversation,
         )
         for case, result in zip(problem.cases, results, strict=True)
     )

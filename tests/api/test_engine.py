@@ -85,7 +85,7 @@ def test_a_case_has_the_columns_of_a_run(engine, workspace):
     table = judge.run(workspace.root).results
     result = engine.judge(judge.Problem.load(workspace.root, "double"), wrong_at(2))
     names = [field.name for field in dataclasses.fields(judge.CaseResult)]
-    assert names == [*table.columns, "printed", "traceback"]
+    assert names == [*table.columns, "printed", "traceback", "conversation"]
     for name in table.select_dtypes(exclude="float"):
         assert [getattr(case, name) for case in result.cases] == list(table[name])
 

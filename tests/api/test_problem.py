@@ -43,6 +43,7 @@ def engine():
         (INT, [{"args": [object()], "expected": 1}], "type object, which is not plain data"),
         (INT, [{"args": LOOP, "expected": 1}], "cases[0]: it nests more than"),
         (INT, [ONE[0] | {"name": "a"}] * 2, "cases[1]: duplicate case name 'a'"),
+        (function(m="map<string, int>"), [ONE[0] | {"args": [{1: 1, "1": 2}]}], "a key twice"),
         (INT, [], "the problem has no cases"),
         (INT, None, "cases: it must be a list of cases"),
         ({}, [{"input": "", "expected": None}], "must be of type string, and is None"),
@@ -66,6 +67,8 @@ def test_a_setting_with_no_effect_is_a_warning():
         ("double[]", (1, 1e-300, float("inf")), "[1.0, 1e-300, inf]"),
         ("bigint", 10**30, str(10**30)),
         ("int[][]", np.eye(2, dtype=int), "[[1, 0], [0, 1]]"),
+        ("map<int, string?>", {1: None, 2: "null"}, "{1: None, 2: 'null'}"),
+        ("tuple<set<int>, any>", [{3}, "[1]"], "({3}, '[1]')"),
         ("bool", np.True_, "True"),
         ("any", "[1]", "'[1]'"),
         ("any", collections.Counter([(1, None)]), "{(1, None): 1}"),
@@ -83,6 +86,20 @@ def test_the_data_is_copied(engine):
     problem = judge.Problem(function(x="any"), cases)
     items.append(2)
     assert engine.judge(problem, "f = lambda x: len(x)").verdict == "AC"
+
+
+def test_calls_that_the_reference_answers_and_an_interaction(engine):
+    adder = "class C:\n    n = 0\n    def add(self, k):\n        self.n += k\n        return self.n"
+    spec = {"class": "C", "functions": {"add": {"params": {"k": "int"}, "returns": "int"}}}
+    cases = [{"calls": [{"call": "add", "args": [k]} for k in (1, 2)]}]
+    problem = judge.Problem({"interface": spec}, cases, reference=adder)
+    (case,) = engine.judge(problem, adder.replace("+=", "=")).cases
+    assert case.message.startswith("call 2, add(2): expected 3, got 2")
+    asks = "print(3, flush=True)\nexit(42 if input() == '6' else 43)"
+    problem = judge.Problem({"interactor": "a.py"}, [{"input": ""}], programs={"a.py": asks})
+    results = [engine.judge(problem, f"print({it} * int(input()))") for it in (2, 3)]
+    assert [result.verdict for result in results] == ["AC", "WA"]
+    assert "solution: 9" in results[1].cases[0].conversation
 
 
 def test_groups_and_a_checker(engine):

@@ -36,11 +36,13 @@ def test_results_come_back_in_the_order_of_the_reports(path):
     assert finished == read_journal(path) == replace(RUN, errors=("an error",))
 
 
-def test_every_field_and_any_text_survives(path):
+@pytest.mark.parametrize("time_ms", [0.0, 1e-7, None])
+def test_every_field_and_any_text_survives(path, time_ms):
     result = replace(
         RUN.results[0],
+        actual='"\\\n\udcff é',
         message="\x00\n\r\u2028\udcff é",
-        time_ms=0.0,
+        time_ms=time_ms,
         line=7,
         cached=True,
         repeats_ms=(1.5, 2.0),

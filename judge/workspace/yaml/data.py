@@ -52,7 +52,7 @@ class DataTree:
             return self._node(int(data) if isinstance(data, int) else float(data), line, depth)
         elif isinstance(data, Mapping):
             entries = [self._entry(key, item, line, depth + 1) for key, item in data.items()]
-            node = Node({_name(it.key): it for it in entries}, line)
+            node = Node(_by_name(entries), line)
             data = {it.key.data: it.data for it in entries}
         elif make := next((to for it, to in _COLLECTIONS.items() if isinstance(data, it)), None):
             node = Node([self._node(item, line, depth + 1) for item in data], line)
@@ -72,5 +72,11 @@ class DataTree:
         return node
 
 
-def _name(key: Node) -> str:
-    return key.value if type(key.value) is str else render(key.data, ANY)
+def _by_name(entries: list[Node]) -> dict[str, Node]:
+    named: dict[str, Node] = {}
+    for entry in entries:
+        name = entry.key.value if entry.key.is_text else render(entry.key.data, ANY)
+        while name in named:  # The keys 1 and "1" are both kept, for a reader to refuse.
+            name += "'"
+        named[name] = entry
+    return named

@@ -1,0 +1,41 @@
+"""Put many different solutions through one engine, and write down its size after each tenth.
+
+Arguments: how many solutions, and a file. Its lines have the resident bytes of all the processes,
+and the descriptors of this one.
+"""
+
+import os
+import sys
+
+import judge
+from bench.harness.memory import resident_bytes
+
+_SPEC = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
+_AT_ONCE = 100
+# Most do not compile, which takes a quarter of the time.
+_KINDS = [
+    ("twice = lambda n: 2 * n  # {}", "AC"),
+    ("import math\ntwice = lambda n: -{}", "WA"),
+    ("twice = lambda n: name_{}", "RE"),
+    *[("def twice_{}(:", "CE")] * 7,
+]
+
+
+def _judge(engine: judge.Engine, numbers: range) -> None:
+    problem = judge.Problem(_SPEC, [{"args": [2], "expected": 4}], name=f"from_{numbers.start}")
+    kinds = {number: _KINDS[number % len(_KINDS)] for number in numbers}
+    futures = {
+        engine.submit(problem, code.format(number)): verdict
+        for number, (code, verdict) in kinds.items()
+    }
+    if any(future.result().verdict != verdict for future, verdict in futures.items()):
+        sys.exit("a solution got the wrong verdict")
+
+
+if __name__ == "__main__":
+    total = int(sys.argv[1])
+    with judge.Engine(jobs=2, sandbox="require") as engine, open(sys.argv[2], "w", 1) as sizes:
+        for done in range(_AT_ONCE, total + 1, _AT_ONCE):
+            _judge(engine, range(done - _AT_ONCE, done))
+            if done % (total // 10) == 0:
+                print(resident_bytes(os.getpid()), len(os.listdir("/proc/self/fd")), file=sizes)
