@@ -20,6 +20,7 @@ from judge.engine.work_queue import HEARTBEAT_SECONDS, Heartbeat
 from judge.model.diagnostic import MAX_ERRORS, DiagnosticError, InputError, JudgeError, Location
 from judge.model.limits import Limits
 from judge.model.problem import Comparison
+from judge.model.quick_dataclass import quick_replace
 from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.suite import Case, Suite
 from judge.model.text import count, shorten
@@ -57,7 +58,9 @@ class ReferenceAnswers:
         """Both by case."""
         for case in suite.cases:
             if case.lacks_answer:
-                given = replace(case, group="", name="", compare=_ANY_COMPARISON, hidden=False)
+                given = quick_replace(
+                    case, group="", name="", compare=_ANY_COMPARISON, hidden=False
+                )
                 self._keys[case.id], files = fingerprint(given)
                 if files:
                     self._files[case.id] = files
@@ -114,7 +117,7 @@ class ReferenceAnswers:
             if not all(map(FileState.is_untouched, self._files.get(case.id, ()))):
                 raise InputError("the input changed while the reference ran", case.location)
             if result.verdict is Verdict.AC:
-                texts = shown(replace(case, expected=outcome.answer), DETAIL_LIMIT)
+                texts = shown(quick_replace(case, expected=outcome.answer), DETAIL_LIMIT)
                 writer.add(self._keys[case.id], outcome.answer, texts, result)
             else:
                 failures[case.id] = result
@@ -150,7 +153,7 @@ class ReferenceAnswers:
                 case.location,
                 "return plain data, or set 'truthiness' under 'compare'",
             )
-        return replace(case, expected=answer)
+        return quick_replace(case, expected=answer)
 
     def _error(self, failures: Sequence[tuple[Case, Result]]) -> DiagnosticError:
         (case, result), *others = failures
