@@ -18,18 +18,12 @@ from bench.harness.goals import (
     against_fastest,
     marginal_rate,
 )
-from bench.harness.judging import build_cache, judge_boards, report, write
+from bench.harness.judging import build_cache, built, judge_boards, report, write
 from bench.harness.setup import PROGRAMS, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 from bench.peers import problemtools
 
 _CPP_SOLUTION = SOLUTIONS / "padded.cpp"
-
-
-def _built(command: Command) -> Command:
-    """Judge one case off the clock, which leaves the solution built."""
-    run(replace(command, argv=[*command.argv, "--case=boards/0"], fault=lambda _: None))
-    return command
 
 
 def _cpp_rate(setup: Setup) -> list[Outcome]:
@@ -39,7 +33,7 @@ def _cpp_rate(setup: Setup) -> list[Outcome]:
     small, large, ours = setup.time(
         (problemtools.judge_boards(setup, boards[:few], _CPP_SOLUTION), 3),
         (problemtools.judge_boards(setup, boards[:some], _CPP_SOLUTION), 1),
-        (_built(judge_boards(setup, boards, _CPP_SOLUTION)), 3),
+        (built(judge_boards(setup, boards, _CPP_SOLUTION)), 3),
     )
     theirs = {"problemtools": marginal_rate({few: small.seconds, some: large.seconds})}
     how = f"the judge's whole run of {many:,}; the peer's marginal rate, {few} to {some:,}"
@@ -49,7 +43,7 @@ def _cpp_rate(setup: Setup) -> list[Outcome]:
 def _first_build(setup: Setup) -> list[Outcome]:
     require("g++")
     boards, folder = draw(1, setup.seed), setup.folder()
-    fresh, edited, built = (_built(judge_boards(setup, boards, _CPP_SOLUTION)) for _ in range(3))
+    fresh, edited, ready = (built(judge_boards(setup, boards, _CPP_SOLUTION)) for _ in range(3))
     if not any(path.is_file() for path in build_cache(fresh.folder).rglob("*")):
         raise NotMeasuredError("the judge cannot keep builds in the temporary folder: set TMPDIR")
 
@@ -68,7 +62,7 @@ def _first_build(setup: Setup) -> list[Outcome]:
     first, second, neither, alone = setup.time(
         (replace(fresh, label="judge, empty build cache", prepare=forget), 7),
         (replace(edited, label="judge, edited solution", prepare=edit), 7),
-        (replace(built, label="judge, nothing to build"), 7),
+        (replace(ready, label="judge, nothing to build"), 7),
         (Command("g++ -O2", compiler, folder), 7),
     )
     build = added_time(neither.seconds, first.seconds)
@@ -82,7 +76,7 @@ def _first_build(setup: Setup) -> list[Outcome]:
 def _compile_error(setup: Setup) -> list[Outcome]:
     """An error of type is the dearest sort, as only compiling shows that no standard mends it."""
     require("g++")
-    right = _built(judge_boards(setup, draw(1, setup.seed), _CPP_SOLUTION))
+    right = built(judge_boards(setup, draw(1, setup.seed), _CPP_SOLUTION))
     solutions = next(right.folder.glob("solutions/*"))
     head = "#include <bits/stdc++.h>\nusing namespace std;\n"
 
@@ -133,8 +127,8 @@ def _against_start(setup: Setup, solution: Path, bare: Sequence[str | Path]) -> 
     clean = ["env", "-i", f"PATH={os.pathsep.join(os.get_exec_path())}"]
     starts = [*clean, "xargs", "-a", lines, f"-P{WORKERS}", "-n1", *bare]
     small, large, started = setup.time(
-        (_built(judge_boards(setup, boards[:few], solution)), 3),
-        (_built(judge_boards(setup, boards, solution)), 3),
+        (built(judge_boards(setup, boards[:few], solution)), 3),
+        (built(judge_boards(setup, boards, solution)), 3),
         (Command(f"{bare[0]}, {count} bare starts", starts, folder), 3),
     )
     case_ms = 1000 * WORKERS / marginal_rate({few: small.seconds, many: large.seconds})

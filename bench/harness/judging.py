@@ -6,11 +6,12 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bench.harness.boards import PYTHON_SOLUTION, Board
 from bench.harness.setup import ROOT, Setup
-from bench.harness.timing import WORKERS, Command
+from bench.harness.timing import WORKERS, Command, run
 
 JUDGE = Path(sys.executable).with_name("judge")
 
@@ -25,6 +26,12 @@ def judge_run(label: str, root: Path, results: int | None, *arguments: str) -> C
         prepare=lambda: shutil.rmtree(root / "reports", ignore_errors=True),
         fault=lambda _: _fault(root, results),
     )
+
+
+def built(command: Command) -> Command:
+    """Judge one case off the clock, which leaves the solution built."""
+    run(replace(command, argv=[*command.argv, "--case=boards/0"], fault=lambda _: None))
+    return command
 
 
 def build_cache(root: Path) -> Path:

@@ -14,7 +14,7 @@ from judge.api.results import SolutionResult, results_of, solution_result
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.journal.records import record_suite
 from judge.engine.pool import WorkerPool
-from judge.engine.settings import require_count, require_time_scale
+from judge.engine.settings import require_count, require_isolation, require_time_scale
 from judge.engine.work_queue import CLOSED, Heartbeat
 from judge.languages.catalogue import language_named
 from judge.model.record import ProblemRecord
@@ -28,6 +28,7 @@ class _EngineSettings:
     jobs: int | None
     sandbox: str
     time_scale: float
+    isolation: str | None
     scheduler: str | None
 
 
@@ -44,12 +45,14 @@ class Engine:
         jobs: int | None = None,
         sandbox: str = "auto",
         time_scale: float = 1.0,
+        isolation: str | None = None,
         scheduler: str | None = None,
     ) -> None:
         """These are options of `judge run`. One that cannot be met raises ValueError."""
         require_count("jobs", 1 if jobs is None else jobs)
         require_time_scale(time_scale)
-        self._settings = _EngineSettings(jobs, sandbox, time_scale, scheduler)
+        require_isolation(isolation)
+        self._settings = _EngineSettings(jobs, sandbox, time_scale, isolation, scheduler)
         self._is_closed = False
         # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
         self._by_process = {os.getpid(): _Judging(self._settings)}
@@ -118,7 +121,7 @@ class _Judging:
     """An engine's work in one process."""
 
     def __init__(self, settings: _EngineSettings) -> None:
-        self._time_scale = settings.time_scale
+        self._time_scale, self._isolation = settings.time_scale, settings.isolation
         self.pool = WorkerPool(
             jobs=settings.jobs, sandbox=settings.sandbox, scheduler=settings.scheduler
         )
@@ -177,7 +180,7 @@ class _Judging:
     def _ready(self, problem: Problem, heartbeat: Heartbeat) -> _ReadyProblem:
         ready = self._problems.get(problem)
         if ready is None or (ready.answers and not ready.answers.is_current()):
-            suite, answers = problem._suite.scaled(self._time_scale), None
+            suite, answers = problem._suite.scaled(self._time_scale).isolated(self._isolation), None
             if suite.lacks_answers:
                 answers = ReferenceAnswers(self.pool, suite)
                 suite = replace(suite, cases=answers.compute(heartbeat))

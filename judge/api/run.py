@@ -52,6 +52,7 @@ def run(
     repeat: int = 1,
     changed: bool = False,
     scheduler: str | None = None,
+    isolation: str | None = None,
 ) -> RunResult:
     """Judge the workspace at `root`, write its reports, and return them. Nothing is printed.
 
@@ -74,6 +75,7 @@ def run(
         repeat=repeat,
         changed=changed,
         scheduler=scheduler,
+        isolation=isolation,
     )
     workspace = load_workspace(options)
     told = list(workspace.warnings)

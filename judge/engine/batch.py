@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageKey
-from judge.model.problem import ProblemSpec
+from judge.model.problem import Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
 from judge.model.source import Source
@@ -15,6 +15,7 @@ from judge.model.types import Value
 from judge.model.verdict import Verdict
 
 _LARGEST_BATCH = 250
+_LARGEST_SHARED_BATCH = 2500
 _BATCHES_PER_WORKER = 4
 
 
@@ -30,6 +31,11 @@ class Batch:
     repeat: int = 1
     captures_answers: bool = False
     """The expected answers are unknown: any well-typed answer is AC, and is handed back."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether one process may run several of its cases."""
+        return self.problem.isolation is Isolation.SOLUTION
 
 
 @quick_dataclass
@@ -67,7 +73,8 @@ def split_coarsely(work: Sequence[Batch]) -> list[Batch]:
     return [
         replace(batch, cases=batch.cases[start : start + size])
         for batch in work
-        for size in [len(batch.cases) if batch.stop_at else _LARGEST_BATCH]
+        for largest in [_LARGEST_SHARED_BATCH if batch.is_shared else _LARGEST_BATCH]
+        for size in [len(batch.cases) if batch.stop_at else largest]
         for start in range(0, len(batch.cases), size)
     ]
 
@@ -80,6 +87,9 @@ def deal(batch: Batch, workers: int) -> list[Batch]:
 
 
 def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
+    if batch.is_shared:  # Each piece costs a process, which may be worth a thousand cases.
+        yield from split_coarsely([batch])
+        return
     start = 0
     # Even a short list of cases is shared out, in case this solution is the slow one, unless
     # there is work enough behind it to hide that.

@@ -12,6 +12,7 @@ from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.file_states import unchanged
 from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds import RUNNERS
+from judge.engine.kinds.sharing import shared_outcomes
 from judge.engine.results import not_run, skipped
 from judge.languages.language import CompileError, TransientCompileError
 from judge.model.diagnostic import InputError
@@ -50,7 +51,8 @@ class LocalWorker:
         try:
             loaded = replace(batch, cases=with_answers_loaded(batch.cases))
             runner = RUNNERS[type(kind)](kind, loaded, self._sandbox, self._builder, self._check)
-            with closing(runner.outcomes()) as outcomes:
+            is_shared = batch.is_shared and len(batch.cases) > 1
+            with closing(shared_outcomes(runner) if is_shared else runner.outcomes()) as outcomes:
                 for outcome in outcomes:
                     done += 1
                     yield self._with_dependencies(outcome)

@@ -69,9 +69,8 @@ def judge_workspace(
     workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
 ) -> FinishedRun:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
-    workspace = replace(
-        workspace, suites=tuple(it.scaled(options.time_scale) for it in workspace.suites)
-    )
+    suites = (it.scaled(options.time_scale).isolated(options.isolation) for it in workspace.suites)
+    workspace = replace(workspace, suites=tuple(suites))
     pool = WorkerPool(
         jobs=options.jobs,
         sandbox=options.sandbox,

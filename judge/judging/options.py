@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from judge.engine.settings import require_count, require_time_scale
+from judge.engine.settings import require_count, require_isolation, require_time_scale
 from judge.model.diagnostic import InputError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.suite import Case
@@ -28,16 +28,19 @@ class Options:
     exit_zero: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
     strict: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
     changed: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
-    # These three count through the limits and the host that they lead to.
+    # These four count through the problem and the host that they lead to.
     time_scale: float = field(default=1.0, metadata=NOT_IN_FINGERPRINT)
     sandbox: str = field(default="auto", metadata=NOT_IN_FINGERPRINT)
     scheduler: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    isolation: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    """None leaves it to each spec."""
     repeat: int = 1
 
     def __post_init__(self) -> None:
         require_count("jobs", 1 if self.jobs is None else self.jobs)
         require_count("repeat", self.repeat)
         require_time_scale(self.time_scale)
+        require_isolation(self.isolation)
         if self.sandbox not in MODES:
             raise InputError(f"sandbox must be one of {', '.join(MODES)}, not {self.sandbox!r}")
 

@@ -10,7 +10,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
-from judge.model.kinds import Kind, Stdio
+from judge.model.kinds import Called, Kind, Stdio
 from judge.model.limits import MB, Limits
 from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings
 from judge.model.source import Source
@@ -51,6 +51,13 @@ class Answers(StrEnum):
     CASES = "cases"
     REFERENCE = "reference"
     """A case may leave its answer out."""
+
+
+class Isolation(StrEnum):
+    """What gets a process of its own: the values of `isolation`."""
+
+    CASE = "case"
+    SOLUTION = "solution"
 
 
 class ProgramProtocol(StrEnum):
@@ -143,6 +150,7 @@ class ProblemSpec:
     settings: LanguageSettings = DEFAULT_SETTINGS
     answers: Answers = field(default=Answers.CASES, metadata=NOT_IN_FINGERPRINT)
     """It counts in fingerprints through the cases' answers."""
+    isolation: Isolation = Isolation.CASE
     protocol: ProgramProtocol = ProgramProtocol.KATTIS
     passes: int = 1
     """The most runs of a solution for one case."""
@@ -160,6 +168,13 @@ class ProblemSpec:
     def error(self, message: str, help: str) -> InputError:
         """Return an error that the author mends in the spec, or with a hook."""
         return InputError(message, Location(self.path), help)
+
+    @property
+    def obstacle_to_sharing(self) -> str:
+        """Why each case needs a process of its own, if it does."""
+        if not isinstance(self.kind, Called):
+            return "a program reads one input and ends"
+        return "each case has a working folder of its own" if self.limits.disk else ""
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names

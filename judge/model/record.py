@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from judge.model.limits import Limits
-from judge.model.problem import Group
+from judge.model.problem import Group, Isolation
 from judge.model.result import Result
 from judge.model.verdict import Expectation, ScoreRange
 
@@ -76,6 +76,8 @@ class ProblemRecord:
     groups: tuple[Group, ...]
     cases: tuple[CaseRecord, ...]
     solutions: tuple[SolutionRecord, ...]
+    isolation: Isolation = Isolation.CASE
+    """The one that was used."""
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

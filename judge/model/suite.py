@@ -9,7 +9,7 @@ from typing import TypeAlias
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageEntry, LanguageKey
-from judge.model.problem import Comparison, ProblemSpec
+from judge.model.problem import Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.source import Source
 from judge.model.types import Value
@@ -120,3 +120,9 @@ class Suite:
         """Return the suite with its time limit multiplied."""
         limits = self.problem.limits.scaled(factor)
         return replace(self, problem=replace(self.problem, limits=limits))
+
+    def isolated(self, isolation: str | None) -> "Suite":
+        """Return the suite with this isolation in place of its spec's, if it can have that."""
+        if isolation is None or self.problem.obstacle_to_sharing:
+            return self
+        return replace(self, problem=replace(self.problem, isolation=Isolation(isolation)))

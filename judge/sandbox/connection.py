@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -78,6 +78,22 @@ class Connection:
             if done % _QUICK_RUN == 1 and (left := len(jobs) - done) > 2 and is_quick(ending):
                 time.sleep(min(left, _QUICK_RUN) * ending.cpu)
 
+    def run_shared(
+        self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
+    ) -> Generator[Execution | StartFailure, None, None]:
+        """Yield what became of each job that one child took. Closing the generator ends that."""
+        self._stage(batch | {"is_shared": True}, prelude, jobs)
+        try:
+            while ending := self._receive():
+                yield ending
+        except GeneratorExit:
+            self._write(protocol.ENOUGH)
+            with contextlib.suppress(LauncherLostError):  # The next batch will find that out.
+                while self._receive():
+                    pass
+            raise
+        self._write(protocol.ENOUGH)
+
     def start_piped(self, batch: dict[str, Any], prelude: bytes, given: Sequence[int]) -> None:
         """Start one program on the descriptors that `launcher.piped` takes. Then call `receive`."""
         self._stage(batch, prelude, ())
@@ -132,16 +148,25 @@ class Connection:
 
     def _send(self, message: dict[str, Any]) -> None:
         data = marshal.dumps(message)
-        unsent = protocol.LENGTH.pack(len(data)) + data
+        self._write(protocol.LENGTH.pack(len(data)) + data)
+
+    def _write(self, unsent: bytes) -> None:
         # If the launcher has gone, the read that follows will find that out.
         with contextlib.suppress(BrokenPipeError, ValueError):
             while unsent:
                 unsent = unsent[self._requests.write(unsent) :]
 
     def receive(self) -> Execution | StartFailure:
+        ending = self._receive()
+        assert ending
+        return ending
+
+    def _receive(self) -> Execution | StartFailure | None:
         header = protocol.HEADER.unpack(self._read(protocol.HEADER.size))
         status, stop, cpu, wall, memory, output, *sizes = header
         stdout, stderr, answer = map(self._read, sizes)
+        if stop == protocol.DONE:
+            return None
         if stop == protocol.FATAL:
             raise LauncherLostError(stderr.decode(errors="replace"))
         code = os.waitstatus_to_exitcode(status)

@@ -31,7 +31,7 @@ class Resident:
 
     The module `driver` defines `prepare(preload)`, which the launcher calls once, and
     `load(prelude)`, which is called once for a batch. That returns the function which each child
-    calls with the size of its request, and which never returns.
+    calls with the size of its request, or with 0 if the child is shared, and which never returns.
     """
 
     driver: str

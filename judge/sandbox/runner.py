@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +19,7 @@ from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 
 _WARM_LAUNCHERS = 12
-_BYTES_AT_ONCE = 2**25
+BYTES_AT_ONCE = 2**25
 
 
 class AbortedError(Exception):
@@ -111,6 +111,35 @@ class Sandbox:
                     if waiting:
                         self._discard(key)
                     raise
+
+    def run_shared(
+        self, program: Program, limits: Limits, jobs: Sequence[Job], wants_stdout: bool
+    ) -> Generator[Execution | StartFailure, None, None]:
+        """Run the first job in a fresh process, and as many of the rest as that one takes.
+
+        The jobs have only requests. `launcher.shared` says how the limits hold.
+        """
+        placed, for_launcher = self._folders.place(program, limits)
+        batch, key = self._batch(placed, limits, wants_stdout), self._key(for_launcher)
+        has_run = False
+        try:
+            launcher = self._launcher(key, for_launcher)
+            self._place(launcher, placed)
+            with closing(launcher.run_shared(batch, placed.prelude, jobs)) as endings:
+                for ending in endings:
+                    has_run, self._was_quick = True, is_quick(ending)
+                    yield ending
+        except (LauncherLostError, OSError):
+            self._discard(key)
+            if self._aborted:
+                raise AbortedError from None
+            if not has_run:
+                yield from self.run(program, limits, jobs[:1], wants_stdout)
+        except GeneratorExit:
+            raise
+        except BaseException:
+            self._discard(key)
+            raise
 
     @contextmanager
     def started(
@@ -264,7 +293,7 @@ def _by_size(jobs: Iterable[Job]) -> Iterator[list[Job]]:
     for job in jobs:
         part.append(job)
         size += len(job.request) + _size(job.stdin)
-        if size > _BYTES_AT_ONCE:
+        if size > BYTES_AT_ONCE:
             yield part
             part, size = [], 0
     yield part
@@ -276,4 +305,4 @@ def _size(stdin: bytes | Path) -> int:
     try:
         return stdin.stat().st_size
     except OSError:
-        return _BYTES_AT_ONCE + 1  # Its job will get the failure, when the file is opened.
+        return BYTES_AT_ONCE + 1  # Its job will get the failure, when the file is opened.

@@ -122,6 +122,7 @@ def child_filter(machine: str, needs: Needs) -> tuple[bytes, int | None]:
         *(_when(number, "refuse") for number in forks),
         *(_when(numbers[name], "signal") for name in ("kill", "tkill", "tgkill")),
         _when(numbers["memfd_create"], "refuse"),
+        *([] if needs.writes else [_when(numbers["ftruncate"], "refuse")]),
         # A compiler's processes stay in one group, so that they can all be ended.
         _when(numbers["setpgid"], "refuse"),
         (_IF_EQUAL, numbers["clone"], "allow" if needs.spawns else None, "allow"),

@@ -136,6 +136,7 @@ LAUNCHING: Calls = {
     "tkill": (200, 130),
     "tgkill": (234, 131),
     "memfd_create": (319, 279),
+    "ftruncate": (77, 46),  # To empty a shared child's streams between jobs.
     "pidfd_open": (434, 434),
     "recvmsg": (47, 212),  # For the pipes of an interactive program.
     "setpgid": (109, 154),
@@ -163,7 +164,6 @@ SPAWNING: Calls = {
 # For a program with a folder to write in.
 WRITING: Calls = {
     "creat": (85, None),
-    "ftruncate": (77, 46),
     "flock": (73, 32),
     "mkdir": (83, None),
     "mkdirat": (258, 34),

@@ -2,11 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.engine.batch import Batch, deal, split, split_coarsely
+from judge.model.problem import Isolation, ProblemSpec
 from judge.model.verdict import Verdict
 
 
-def batch(name, size, stops=False):
-    return Batch(None, name, tuple(range(size)), frozenset({Verdict.TLE} if stops else ()))
+def batch(name, size, stops=False, isolation=Isolation.CASE):
+    problem = ProblemSpec("p", isolation=isolation)
+    return Batch(problem, name, tuple(range(size)), frozenset({Verdict.TLE} if stops else ()))
 
 
 @given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(0, 16))
@@ -22,6 +24,11 @@ def test_every_case_is_run_once_and_a_batch_that_may_stop_stays_whole(shapes, jo
 def test_a_few_cases_are_shared_out_and_every_build_starts_early():
     pieces = split([batch("a", 4), batch("b", 4)], jobs=2)
     assert [piece.solution for piece in pieces] == list("abaaabbb")
+
+
+def test_cases_that_share_a_process_stay_in_large_pieces():
+    pieces = split([batch("a", 3000, isolation=Isolation.SOLUTION)], jobs=2)
+    assert [len(piece.cases) for piece in pieces] == [2500, 500]
 
 
 def test_cases_are_dealt_in_turn_unless_the_batch_may_stop():

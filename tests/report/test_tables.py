@@ -17,7 +17,7 @@ RESULTS = "problem solution language case verdict time_ms cpu_ms wall_ms memory_
 RESULTS += " message cached spread_ms other_verdicts worker complete score score_multiplier"
 SUMMARY = "problem solution language verdict expected_verdict as_expected passed total score"
 SUMMARY += " first_failure total_ms median_ms max_ms max_memory_mb limit_used max_score complete"
-SUMMARY += " expected_score group_scores"
+SUMMARY += " expected_score group_scores isolation"
 
 
 def rows_of(text):

@@ -21,6 +21,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="MODE",
         help="auto (the default), require or off, as for `judge run --sandbox`",
     )
+    group.addoption(
+        "--judge-isolation",
+        choices=("case", "solution"),
+        help="in place of each spec's isolation, as for `judge run --isolation`",
+    )
     parser.addini("judge", _HELP, type="bool", default=False)
 
 

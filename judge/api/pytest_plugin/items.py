@@ -35,6 +35,7 @@ class PytestRun:
         """Raise InputError for an option that cannot be met."""
         self.time_scale: float = config.getoption("judge_time_scale")
         require_time_scale(self.time_scale)
+        self._isolation: str | None = config.getoption("judge_isolation")
         # Under `-n`, the other cores are the other processes'.
         jobs = 1 if "PYTEST_XDIST_WORKER" in os.environ else None
         self._pool = WorkerPool(jobs=jobs, sandbox=config.getoption("judge_sandbox"))
@@ -47,7 +48,7 @@ class PytestRun:
     def suite_of(self, test: "SolutionTest") -> Suite:
         """Return a test's own solution and cases, ready to run. Raise if the reference fails."""
         suite = test.workspace.guarded(test.workspace.suites[0]).scaled(self.time_scale)
-        cases = test.cases
+        suite, cases = suite.isolated(self._isolation), test.cases
         if any(case.lacks_answer for case in cases):
             answered = self._answers(suite, test)
             cases = tuple(answered[case.id] for case in cases)

@@ -51,6 +51,11 @@ _WATCHED = ("problems", "testcases", "solutions")
 @options.time_scale
 @options.sandbox
 @click.option(
+    "--isolation",
+    type=click.Choice(["case", "solution"]),
+    help="A process for each case, or one for many calls of a solution. By default, as specs say.",
+)
+@click.option(
     "--repeat",
     type=click.IntRange(min=1),
     default=1,

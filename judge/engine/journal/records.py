@@ -50,6 +50,7 @@ def record_suite(
             )
             for solution in suite.solutions
         ),
+        problem.isolation,
     )
 
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from judge.model.limits import Limits
-from judge.model.problem import Acceptance, Aggregate, Answers, Group, OnReject
+from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.verdict import Expectation, ScoreRange, Verdict
@@ -144,6 +144,7 @@ PROBLEM = Schema(
     _Key("groups", _several(_GROUP.read)),
     _Key("cases", _several(_CASE.read)),
     _Key("solutions", _several(_SOLUTION.read)),
+    _Key("isolation", Isolation, Isolation.CASE),
     limits=_LIMITS,
     groups=_GROUP,
     cases=_CASE,

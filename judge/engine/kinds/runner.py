@@ -1,7 +1,7 @@
 """What the runners of all kinds share: a process for each case, and the ruling on it."""
 
 from abc import abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -61,14 +61,18 @@ class Runner(AnswerForms, Generic[_Kind]):
 
     def outcomes(self) -> Generator[Outcome, None, None]:
         """Yield an outcome for each case, in order."""
-        batch, build = self.batch, self.build()
-        single = (job_with_files(self.job(case), case) for case in batch.cases)
-        jobs = (job for each in single for job in [each] * batch.repeat)
-        executions = self.sandbox.run(build.program, batch.problem.limits, jobs, self.wants_stdout)
-        with closing(executions):
-            for case in batch.cases:
-                runs = islice(executions, batch.repeat)
-                yield merged([self._outcome(build, case, it) for it in runs])
+        return self.outcomes_apart(self.build(), self.batch.cases, self.batch.repeat)
+
+    def outcomes_apart(
+        self, build: Build, cases: Sequence[Case], repeat: int
+    ) -> Generator[Outcome, None, None]:
+        """Give each run of each case a fresh process."""
+        single = (job_with_files(self.job(case), case) for case in cases)
+        jobs = (job for each in single for job in [each] * repeat)
+        limits = self.batch.problem.limits
+        with closing(self.sandbox.run(build.program, limits, jobs, self.wants_stdout)) as endings:
+            for case in cases:
+                yield merged([self.outcome(build, case, it) for it in islice(endings, repeat)])
 
     def not_started(self, build: Build, case: Case, failure: StartFailure) -> Outcome:
         if failure.is_unloadable and build.is_native:
@@ -107,7 +111,7 @@ class Runner(AnswerForms, Generic[_Kind]):
             return Outcome(result, self.as_expected(ruling.answer))
         return Outcome(result)
 
-    def _outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
+    def outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
         if isinstance(execution, StartFailure):
             return self.not_started(build, case, execution)
         reply, ruling = self.ruled(build, case, execution)

@@ -17,7 +17,7 @@ const unsigned char *unread;
 
 static const unsigned long WATCHED_CALLS = 4096, DETAILED_EXCEPTIONS = 200;
 static double paused_ms;
-static bool is_last_call;
+static bool is_last_call, is_shared;
 
 void fail(const char *failure, const char *message) {
     report(failure, message);
@@ -136,6 +136,18 @@ static void answer_request() {
         put("\n");
         if (!is_last_call && number < WATCHED_CALLS) send_reply();
     }
+    free(request);
+}
+
+// Say that the reply is whole, and return whether another request has come.
+static bool await_request() {
+    char byte = 0;
+    const struct iovec one = {&byte, 1};
+    if (writev(READY, &one, 1) != 1 || readv(PROCEED, &one, 1) != 1 || byte != '+') return false;
+    has_replied = errno = *remark = 0;
+    began_ms = cpu_ms();
+    ended_ms = 0;
+    return true;
 }
 
 // This file is linked last, so the solution's globals are ready, and its `main` is never reached.
@@ -143,14 +155,16 @@ static struct Start {
     Start() {
         if (!entry) return;
         atexit(on_exit);
-        entry->make();
-        paused_ms = cpu_ms();
-        answer_request();
-        entry->flush();
-        fflush(stdout);
-        while (!open_summary("")) sched_yield();  // Another thread has crashed, and is ending it all.
-        put("}");
-        send_reply();
+        do {
+            entry->make();
+            paused_ms = cpu_ms();
+            answer_request();
+            entry->flush();
+            fflush(stdout);
+            while (!open_summary("")) sched_yield();  // Another thread has crashed, and will exit.
+            put("}");
+            send_reply();
+        } while (is_shared && await_request());
         _exit(0);
     }
 } start;

@@ -20,6 +20,11 @@ final class Arguments {
         this.stream = stream;
     }
 
+    /** Drop what is left of an earlier request, as after a constructor has thrown. */
+    void forget() {
+        next = end;
+    }
+
     boolean bool() throws IOException {
         return bits(1) != 0;
     }

@@ -30,6 +30,8 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     private final String[] commandLine;
     private final Arguments request = new Arguments(new FileInputStream(descriptor(REQUEST)));
     private final Answer reply = new Answer(new FileOutputStream(descriptor(ANSWER)));
+    private final FileOutputStream ready = new FileOutputStream(descriptor(READY));
+    private final FileInputStream proceed = new FileInputStream(descriptor(PROCEED));
     private final Thread solution;
     private final String[] classes, files, fileNames;
     /** What to say if a function is not found, or if a program has no main. */
@@ -60,12 +62,6 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         Thread.setDefaultUncaughtExceptionHandler(driver);
         Runtime.getRuntime().addShutdownHook(new Thread(driver));
         Signal.handle(new Signal("XCPU"), driver);
-        try (FileOutputStream ready = new FileOutputStream(descriptor(READY));
-                FileInputStream proceed = new FileInputStream(descriptor(PROCEED))) {
-            ready.write(0);
-            proceed.read();
-        }
-        driver.began = System.nanoTime();
         driver.solution.start();
     }
 
@@ -87,9 +83,17 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     @Override
     public void run() {
         try {
-            if (Thread.currentThread() != solution) onExit();
-            else if (isProgram()) runMain();
-            else serve();
+            if (Thread.currentThread() != solution) {
+                onExit();
+                return;
+            }
+            boolean isShared = awaitRequest();
+            if (!isShared) {
+                ready.close();
+                proceed.close();
+            }
+            if (isProgram()) runMain();
+            else serve(isShared);
         } catch (ReflectiveOperationException | IOException error) {
             boolean isWrapped = error instanceof InvocationTargetException;
             uncaughtException(solution, isWrapped ? error.getCause() : error);
@@ -130,17 +134,37 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         return found;
     }
 
-    private void serve() throws ReflectiveOperationException, IOException {
-        answerRequest();
-        synchronized (this) {
-            summarise();
-            halt(0);
+    private void serve(boolean isShared) throws ReflectiveOperationException, IOException {
+        while (true) {
+            answerRequest();
+            synchronized (this) {
+                summarise();
+                reply.flush();
+                System.out.flush();
+                if (!isShared || !awaitRequest()) halt(0);
+                hasReplied = false;
+                reply.remark = "";
+            }
+        }
+    }
+
+    /** Say that the runtime is up or the reply whole. Return whether this process is shared. */
+    private boolean awaitRequest() {
+        try {
+            ready.write(0);
+            boolean isShared = proceed.read() == '+';
+            began = System.nanoTime();
+            ended = 0;
+            return isShared;
+        } catch (IOException error) {
+            return false;
         }
     }
 
     /** Read a request, make its calls, and write a line for each. */
     private void answerRequest() throws ReflectiveOperationException, IOException {
         Map<Class<?>, Object> instances = new HashMap<>();
+        request.forget();
         int count = request.count(), exceptions = 0;
         for (int number = 0; number < count; number++) {
             int index = request.count();

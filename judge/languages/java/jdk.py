@@ -89,6 +89,8 @@ class Jdk:
             *_OPTIONS,
             *sizes,
             "-XX:MinHeapFreeRatio=15",  # Garbage is resident memory too.
+            # A thread that appears later would be taken for one that the solution left running.
+            "-XX:CICompilerCount=2",
             *access,
             *_QUICK_START,
             "-XX:-OmitStackTraceInFastThrow",

@@ -4,12 +4,16 @@
 const { closeSync, fstatSync, readFileSync, readSync, writeSync } = require("fs");
 
 const [REQUEST, ANSWER, READY, PROCEED] = [3, 4, 5, 6];
+const SHARED = "+".charCodeAt(0);
 const SCOPE = "__judge_scope";
 const [RETURN, STDOUT] = [-1, -2];
 const [MAX_MESSAGE, WATCHED_CALLS, DETAILED_EXCEPTIONS] = [1000, 4096, 200];
 const { stringify } = JSON;
 const cpuUsage = process.cpuUsage.bind(process);
 const leave = process.reallyExit.bind(process);
+const { setImmediate } = globalThis;
+// Before Node 17.3 there is no telling, so a process takes one case.
+const activeResources = process.getActiveResourcesInfo?.bind(process) ?? (() => ["unknown"]);
 
 let request = readFileSync(`${__dirname}/_judge.plan`);
 let unread = 0;
@@ -58,6 +62,7 @@ const remarks = new Set();
 let began, ended, nodes;
 let scopes = [];
 let isLoading = false;
+let hasReplied = false;
 let unsent = "";
 
 function send(text, atOnce) {
@@ -145,6 +150,7 @@ function ownFrames(stack) {
 }
 
 function fail(failure, message, stack) {
+  if (hasReplied) leave(0);
   try {
     sendSummary(message, { failure, frames: ownFrames(stack), is_loading: isLoading });
   } finally {
@@ -255,7 +261,14 @@ async function answerRequest(builtIn) {
   }
 }
 
-async function serve(load) {
+// Say that the runtime is up or the reply whole. Return whether this process is shared.
+const signal = Buffer.alloc(1);
+function awaitRequest() {
+  writeSync(READY, signal);
+  return readSync(PROCEED, signal) === 1 && signal[0] === SHARED;
+}
+
+async function serve(load, isShared) {
   const names = callees.flatMap((callee) => callee.names);
   const builtIn = names.flatMap((name) => [globalThis[name], Object.prototype[name]]);
   process.on("exit", () => {
@@ -266,9 +279,17 @@ async function serve(load) {
   const exported = isModule ? await load() : load();
   isLoading = false;
   scopes = [globalThis[SCOPE], exported, exported?.default];
-  await answerRequest(builtIn);
-  sendSummary("");
-  leave(0);
+  for (;;) {
+    await answerRequest(builtIn);
+    sendSummary("");
+    hasReplied = true;
+    // A timer that is left would run during a later case. Queued callbacks run now instead.
+    if (!isShared || activeResources().includes("Timeout")) leave(0);
+    await new Promise(setImmediate);
+    if (activeResources().length || !awaitRequest()) leave(0);
+    [hasReplied, began, ended] = [false, cpuMs(), undefined];
+    remarks.clear();
+  }
 }
 
 function runProgram() {
@@ -299,13 +320,13 @@ function start() {
     if (name === "nodes") nodes = loaded;
   }
   const url = isModule && require("url").pathToFileURL(path);
-  writeSync(READY, ".");
-  readSync(PROCEED, Buffer.alloc(1));
-  [READY, PROCEED].forEach((descriptor) => closeSync(descriptor));
-  if (callees.length) serve(() => (isModule ? import(url) : require(path))).catch(crash);
+  const isShared = awaitRequest();
+  if (!isShared) [READY, PROCEED].forEach((descriptor) => closeSync(descriptor));
+  if (callees.length) serve(() => (isModule ? import(url) : require(path)), isShared).catch(crash);
   else runProgram();
 }
 
-// The loader of ES modules is part of the runtime, so it starts before anything is charged.
-if (isModule) import("node:fs").then(() => setImmediate(start));
+// The loader of ES modules is part of the runtime, and so is the thread on which it reads files. So
+// both start before anything is charged.
+if (isModule) import("node:fs").then(({ access }) => access(path, () => setImmediate(start)));
 else start();

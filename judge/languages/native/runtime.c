@@ -18,7 +18,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
-enum { REQUEST = 3, ANSWER = 4, MAX_FRAMES = 48, MAX_MESSAGE = 1000 };
+enum { REQUEST = 3, ANSWER = 4, READY = 5, PROCEED = 6, MAX_FRAMES = 48, MAX_MESSAGE = 1000 };
 
 static double began_ms, ended_ms;
 static char unsent[1 << 16];
@@ -204,6 +204,7 @@ __attribute__((constructor(101))) static void begin(void) {
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) sigaction(fatal[i], &action, NULL);
 #ifdef __cplusplus
     std::set_terminate(judge_driver::on_terminate);
+    judge_driver::is_shared = lseek(READY, 0, SEEK_CUR) < 0 && errno == ESPIPE;
 #endif
     errno = 0;
     began_ms = cpu_ms();

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from judge.languages.python.prelude import Predefined
 
 _Module = type(sys)
+_loads, _pread, _lseek = marshal.loads, os.pread, os.lseek
 _MOST_NOTED = 3
 
 
@@ -90,15 +91,30 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     read, loads = os.read, marshal.loads
 
     def serve(request_size: int) -> "NoReturn":
-        calls = loads(read(REQUEST, request_size))
+        calls = loads(read(REQUEST, request_size)) if request_size else _next_calls()
         began = cpu_ms()
         try:
             exec(code, namespace)
         except BaseException as error:
             crash(error, cpu_ms() - began, is_called=True)
+        if not request_size:
+            _serve_shared(caller, calls, cpu_ms() - began)
         finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
     return serve
+
+
+def _serve_shared(caller: Caller, calls: "Any", loading_ms: float) -> "NoReturn":
+    lasting = replying.remarks.copy()
+    while True:
+        replying.summarise(f'"time_ms":{_answer(caller, calls, loading_ms):.3f}')
+        replying.await_request()
+        replying.remarks[:] = lasting
+        calls, loading_ms, caller.began = _next_calls(), 0.0, 0.0
+
+
+def _next_calls() -> "Any":
+    return _loads(_pread(REQUEST, _lseek(REQUEST, 0, os.SEEK_END), 0))
 
 
 def _answer(caller: Caller, calls: "Any", loading_ms: float) -> float:

@@ -1,4 +1,4 @@
-"""Write a Python process's reply, as `judge.languages.reply` describes it, and end the process."""
+"""Write a Python process's reply, as `judge.languages.reply` describes it, and go on or end."""
 
 import os
 import sys
@@ -6,14 +6,14 @@ from _json import encode_basestring_ascii as quote
 from resource import RUSAGE_SELF, getrusage
 
 from judge.languages.python import failures
-from judge.sandbox.launcher.protocol import ANSWER
+from judge.sandbox.launcher.protocol import ANSWER, PROCEED, READY, SHARED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import NoReturn
 
-_write, _exit = os.write, os._exit
+_read, _write, _exit = os.read, os.write, os._exit
 _DETAILED_EXCEPTIONS = 200
 
 own_files: list[str] = []
@@ -63,13 +63,27 @@ def fail(
 def finish(fields: str, status: int) -> "NoReturn":
     """Leave at once, whatever threads the solution left running."""
     try:
-        flush_streams()
-        if remarks:
-            fields += f',"message":{quote("; ".join(dict.fromkeys(remarks))[:2000])}'
-        unsent.append(f"\f{{{fields}}}")
-        send()
+        summarise(fields)
     finally:
         _exit(status)
+
+
+def summarise(fields: str) -> None:
+    flush_streams()
+    if remarks:
+        fields += f',"message":{quote("; ".join(dict.fromkeys(remarks))[:2000])}'
+    unsent.append(f"\f{{{fields}}}")
+    send()
+
+
+def await_request() -> None:
+    """Say that the reply is whole. Leave if the solution has closed the way to another."""
+    try:
+        if _write(READY, b".") and _read(PROCEED, 1) == SHARED:
+            return
+    except BaseException:
+        pass
+    _exit(0)
 
 
 def send() -> None:

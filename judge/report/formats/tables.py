@@ -46,7 +46,7 @@ _SUMMARY_COLUMNS = {
     "max_score": "float64",
 }
 # These came after the first release, so they stand after `complete`.
-_LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores"], _TEXT)
+_LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores", "isolation"], _TEXT)
 
 _ROWS_AT_ONCE = 20_000
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
@@ -84,9 +84,10 @@ def summary_table(journal: Journal) -> pd.DataFrame:
         )
         for standing in table
     ]
-    scores = [(str(it.expected_score or ""), _group_scores(it)) for it in table]
+    used = {problem.id: str(problem.isolation) for problem in journal.problems}
+    later = [(str(it.expected_score or ""), _group_scores(it), used[it.problem]) for it in table]
     first = _table(rows, _SUMMARY_COLUMNS).assign(complete=journal.complete)
-    return first.join(_table(scores, _LATER_SUMMARY_COLUMNS))
+    return first.join(_table(later, _LATER_SUMMARY_COLUMNS))
 
 
 def results_csv(journal: Journal) -> Iterator[str]:

@@ -25,6 +25,7 @@ _TOOL_STACK = 2**26
 
 class BatchProcess:
     watch_type = Watch
+    is_shared = False
 
     def __init__(
         self,
@@ -57,11 +58,14 @@ class BatchProcess:
         if kernel.IS_LINUX:
             backstops.append((resource.RLIMIT_DATA, free_data + memory + reserve))
             backstops.append((resource.RLIMIT_STACK, _TOOL_STACK if spawns else 2 * memory))
-        self._start_failures, child_failures = map(files.set_aside, os.pipe())
+        self._start_failures, self._child_failures = map(files.set_aside, os.pipe())
         os.set_blocking(self._start_failures, False)
         sys.argv = child["command"]
+        self._executes = driver is None
         main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
-        self._become = plan_child(main, call_filter, child_failures, limits=backstops, **child)
+        self._become = plan_child(
+            main, call_filter, self._child_failures, self.is_shared, limits=backstops, **child
+        )
         self._watch = self.watch_type(requests, child["has_group"], spawns, free_memory, *limits)
         self._watch.disk = DiskLimit(*disk) if disk else None
 
@@ -90,26 +94,34 @@ class BatchProcess:
                 self._report(watch.finish(fork() or become(request), began))
             os.closerange(0, ANSWER + 1)
 
-    def _run_announced(self) -> None:
-        """Run a program whose runtime says when it is up."""
+    def _start_on_pipes(self) -> tuple[int, int, int, int]:
+        """Fork a child that has READY and PROCEED. Return its pid, and the ends that stay here."""
         ready, announce, wait, proceed = map(files.set_aside, (*os.pipe(), *os.pipe()))
         os.dup2(announce, protocol.READY)
         os.dup2(wait, protocol.PROCEED)
         os.close(announce)
         pid = os.fork() or self._become(0)
         os.closerange(protocol.READY, protocol.PROCEED + 1)
+        return pid, ready, wait, proceed
+
+    def _run_announced(self) -> None:
+        """Run a program whose runtime says when it is up."""
+        pid, ready, wait, proceed = self._start_on_pipes()
         started = self._watch.await_start(pid, ready)
         began = monotonic()
-        os.write(proceed, b".")
+        os.write(proceed, protocol.ALONE)
         ending = self._watch.finish(pid, began)
         for descriptor in (ready, wait, proceed):
             os.close(descriptor)
         if started:
             self._report(ending)
         else:
-            # Only the runtime has run, so these words are safe to hold.
-            output = self._start_failure() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
-            send_failure(self._results, b"the language's runtime did not start: " + output)
+            self._report_no_start()
+
+    def _report_no_start(self) -> None:
+        # Only the runtime has run, so these words are safe to hold.
+        output = self._start_failure() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
+        send_failure(self._results, b"the language's runtime did not start: " + output)
 
     def _report(self, ending: tuple[int, int, float, float, int]) -> None:
         results = self._results
@@ -119,14 +131,17 @@ class BatchProcess:
         stdout, stderr, answer = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
         output = stdout + stderr + answer
         if output > _KEPT_BYTES or output > self._output_limit:
-            is_over = output > self._output_limit
-            stdout = stdout if self._wants_stdout and not is_over else min(stdout, _KEPT_BYTES)
-            stderr = min(stderr, _KEPT_BYTES)
-            answer = 0 if is_over else answer
+            stdout, stderr, answer = self._kept(stdout, stderr, answer)
         os.write(results, HEADER.pack(*ending, output, stdout, stderr, answer))
         files.copy(1, 0, stdout, results)
         files.copy(2, 0, stderr, results)
         files.copy(ANSWER, 0, answer, results)
+
+    def _kept(self, stdout: int, stderr: int, answer: int) -> tuple[int, int, int]:
+        """Return how much comes back of streams of these sizes."""
+        is_over = stdout + stderr + answer > self._output_limit
+        stdout = stdout if self._wants_stdout and not is_over else min(stdout, _KEPT_BYTES)
+        return stdout, min(stderr, _KEPT_BYTES), 0 if is_over else answer
 
     def _start_failure(self) -> bytes:
         """Read the pipe that a child closes before the program starts, and so cannot misuse."""

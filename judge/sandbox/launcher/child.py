@@ -16,6 +16,7 @@ def plan_child(
     resident_main: "Callable[[int], NoReturn] | None",
     call_filter: kernel.Filter | None,
     failures: int,
+    is_shared: bool,
     *,
     command: list[str],
     environment: dict[str, str],
@@ -35,7 +36,8 @@ def plan_child(
     if call_filter:
         steps.append(call_filter.loading)
     if resident_main:
-        steps.append(partial(os.closerange, protocol.ANSWER + 1, protocol.MAX_DESCRIPTORS))
+        last = protocol.PROCEED if is_shared else protocol.ANSWER
+        steps.append(partial(os.closerange, last + 1, protocol.MAX_DESCRIPTORS))
     else:
         # The launcher's own descriptors, `failures` among them, close at the exec.
         steps.append(partial(os.execve, command[0], command, environment))

@@ -10,6 +10,7 @@ from judge.sandbox.launcher import files, kernel, protocol, usage
 from judge.sandbox.launcher.batch import BatchProcess, send_failure
 from judge.sandbox.launcher.child import limit_launcher
 from judge.sandbox.launcher.piped import PipedProcess
+from judge.sandbox.launcher.shared import SharedProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +94,9 @@ class Launcher:
         kernel.perform(kernel.dying_with_parent())
         channels = (self._requests, self._results, self._inputs)
         setting = channels, self._driver, self._filter, self._warm_size
-        if (counts_stdout := batch.pop("counts_piped_stdout", None)) is None:
+        if batch.pop("is_shared", False):
+            SharedProcess(*setting, **batch).run_shared(self._requests)
+        elif (counts_stdout := batch.pop("counts_piped_stdout", None)) is None:
             BatchProcess(*setting, **batch).run()
         else:
             PipedProcess(*setting, **batch).run_piped(self._requests, counts_stdout)

@@ -2,6 +2,9 @@
 
 The judge sends a launcher its set-up and then batches, each as a length and a marshalled dict.
 The launcher answers the set-up, and then each job, with a `HEADER` and the streams that it counts.
+
+A shared batch has one child for all its jobs, and may end after any of them. Its last header is
+`DONE`. The judge sends it `ENOUGH` once: after that header, or before it to end the batch early.
 """
 
 import struct
@@ -12,12 +15,17 @@ ANSWER = 4
 # A program that announces its start writes a byte to READY, and waits for one on PROCEED.
 READY = 5
 PROCEED = 6
+# A shared child does so after each reply too. It knows that it is shared by the first byte that it
+# is sent, or, if it does not announce its start, by having these two descriptors at all.
+ALONE, SHARED = b".", b"+"
 
 NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED, DISK, FILES = range(9)
 NOT_STARTED = 255
 """In place of a stop: the job did not run, and its stderr says why."""
 FATAL = 254
 """Likewise, and the launcher has given up."""
+DONE = 253
+ENOUGH = b"."
 
 SETUP_FAILED, EXEC_FAILED = 125, 126
 """How a child exits when it has written to the pipe of failures."""

@@ -3,6 +3,8 @@
 import os
 import time
 
+from judge.sandbox.launcher.files import set_aside
+
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _TICK = os.sysconf("SC_CLK_TCK")
 # Places in /proc/PID/stat, counted from the field after the process's name.
@@ -34,6 +36,28 @@ class Usage:
 
     def has_shared_memory(self) -> bool:
         return b" /dev/zero (deleted)" in read(f"{self._folder}/maps")
+
+
+class Status:
+    """A process's /proc/PID/status, kept open to be read often."""
+
+    def __init__(self, pid: int, may_execute: bool) -> None:
+        self._file = _opened(f"/proc/{pid}/status")
+        # An exec resets the peak. It also leaves this file empty, as it is of the old memory.
+        self._maps = _opened(f"/proc/{pid}/maps") if may_execute else None
+
+    def read(self) -> tuple[int, int, int]:
+        """Return its peak and present resident bytes, and its threads. All are 0 if unknown."""
+        try:
+            text = os.pread(self._file, 8192, 0)
+            # A process chooses its name, but a line break in that is escaped.
+            sizes = text[text.index(b"\nVmHWM:") :].split(None, 5)
+            threads = text[text.index(b"\nThreads:") :].split(None, 2)
+            if self._maps and not os.pread(self._maps, 1, 0):
+                return 0, 0, 0
+        except (OSError, ValueError):
+            return 0, 0, 0
+        return int(sizes[1]) * 1024, int(sizes[4]) * 1024, int(threads[1])
 
 
 def exact_cpu(pid: int) -> float:
@@ -68,6 +92,13 @@ def own_size() -> tuple[int, int]:
     if not (fields := read("/proc/self/statm").split()):
         return 0, 0
     return (int(fields[1]) - int(fields[2])) * _PAGE, int(fields[5]) * _PAGE
+
+
+def _opened(path: str) -> int:
+    try:
+        return set_aside(os.open(path, os.O_RDONLY))
+    except OSError:
+        return -1
 
 
 def _stat(folder: str) -> list[bytes]:

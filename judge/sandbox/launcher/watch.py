@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SIGXCPU = 24
 _PIDFD = protocol.ANSWER + 1
 """The lowest descriptor that is free while a child runs."""
-_SAMPLE_MS = 10
+SAMPLE_MS = 10
 _GRACE_SECONDS = 0.2
 _START_MS = 60_000
 _MAXRSS_UNIT = 1024 if IS_LINUX else 1
@@ -65,7 +65,7 @@ class Watch:
         stop = peak = 0
         if self._pidfd_open:
             self._pidfd_open(pid, 0)
-        if self._pidfd_open and (events := self._poll(_SAMPLE_MS)) and events[0][0] == _PIDFD:
+        if self._pidfd_open and (events := self._poll(SAMPLE_MS)) and events[0][0] == _PIDFD:
             _, status, used = os.wait4(pid, 0)
         else:
             status, used, stop, peak = self._supervise(pid, began)
@@ -81,7 +81,7 @@ class Watch:
     def _supervise(self, pid: int, began: float) -> tuple[int, "struct_rusage", int, int]:
         """Sample a child until it ends. Return its status, usage, stop and highest sample."""
         stop, kill_at, peak = protocol.NOT_STOPPED, 0.0, 0
-        pause = _SAMPLE_MS if self._pidfd_open else 1
+        pause = SAMPLE_MS if self._pidfd_open else 1
         idle, sampled_at = 0.0, began
         while True:
             reaped, status, used = os.wait4(pid, os.WNOHANG)
@@ -102,7 +102,7 @@ class Watch:
             if stop and (now > kill_at or (breach and not is_late)):
                 self._kill(pid)
             self._leave_if_hung_up(pid, self._poll(pause))
-            pause = min(pause + 1, _SAMPLE_MS)
+            pause = min(pause + 1, SAMPLE_MS)
 
     def _breach(self, used: usage.Usage, idle: float) -> tuple[int, int]:
         """Return the limit that the child has passed, if any, and its memory."""

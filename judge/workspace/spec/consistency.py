@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.diagnostic import Diagnostics, quoted
-from judge.model.problem import Aggregate, Group, ProgramProtocol
+from judge.model.problem import Aggregate, Group, Isolation, ProgramProtocol
 from judge.model.source import Source
 from judge.model.suite import Case
 from judge.workspace.kinds import format_of
@@ -20,6 +20,7 @@ def report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics
     deciders = list(filter(None, named))
     _report_text_keys(spec, cases, diagnostics)
     _report_idle_checker(spec, cases, diagnostics)
+    _report_isolation(spec, diagnostics)
     _report_scoring(spec, bool(deciders), diagnostics)
     if problem.protocol is ProgramProtocol.KATTIS and "protocol" not in spec.lines:
         programs = (*deciders, *filter(None, [problem.validator]))
@@ -65,6 +66,14 @@ def _report_idle_checker(spec: Spec, cases: Sequence[Case], diagnostics: Diagnos
             message = f"{what} has no effect, because a Kattis interactor decides alone"
             help = "remove it; only under 'protocol: testlib' is an interactor's output checked"
             diagnostics.warn(problem.path, message, help, spec.lines["interactor"])
+
+
+def _report_isolation(spec: Spec, diagnostics: Diagnostics) -> None:
+    problem = spec.problem
+    if problem.isolation is Isolation.SOLUTION and problem.obstacle_to_sharing:
+        message = f"cases cannot share a process here, because {problem.obstacle_to_sharing}"
+        help = "remove 'isolation'; it is for a function or an interface with no working folder"
+        diagnostics.error(problem.path, message, help, spec.lines["isolation"])
 
 
 def _report_scoring(spec: Spec, has_decider: bool, diagnostics: Diagnostics) -> None:

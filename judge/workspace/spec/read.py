@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from judge.model.diagnostic import Diagnostics, InputError
+from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import Stdio
 from judge.model.limits import Limits
-from judge.model.problem import Comparison, Group, ProblemSpec
+from judge.model.problem import Comparison, Group, Isolation, ProblemSpec
 from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.types import INT
 from judge.model.verdict import StatedExpectation
@@ -21,7 +21,7 @@ from judge.workspace.spec.limits import read_limits
 from judge.workspace.spec.mentions import Mention, read_mention, read_mentions
 from judge.workspace.spec.programs import PROGRAM_KEYS, FindProgram, read_program_key
 from judge.workspace.spec.settings import LANGUAGE_KEYS, with_settings
-from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose
+from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose, read_text
 from judge.workspace.yaml.nodes import Node, parse
 from judge.workspace.yaml.values import read_value
 
@@ -34,6 +34,7 @@ _SECTIONS = (
     "limits",
     "compare",
     "answers",
+    "isolation",
     "reference",
     "entry",
     "libraries",
@@ -105,6 +106,8 @@ def read_spec_node(
                 )
             elif key == "answers":
                 problem[key] = read_answers(node)
+            elif key == "isolation":
+                problem[key] = _read_isolation(node)
             elif key == "reference":
                 spec[key] = read_mention(node, key)
             elif key == "entry":
@@ -134,6 +137,13 @@ def _check_format(node: Node) -> None:
         raise InputError(message, node.line, "install a newer judge")
     if version < 1:
         raise InputError(f"there is no format {version}", node.line, f"write 'format: {FORMAT}'")
+
+
+def _read_isolation(node: Node) -> Isolation:
+    if (text := read_text(node, "isolation")) not in tuple(Isolation):
+        help = "'case' gives each case a process, and 'solution' runs many cases in one"
+        raise InputError(f"isolation must be case or solution, not {quoted(text)}", node.line, help)
+    return Isolation(text)
 
 
 def _read_libraries(node: Node) -> dict[Mention, tuple[Mention, ...]]:

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from judge.model.constraints import Constraint
 from judge.model.limits import Limits
-from judge.model.problem import Answers, Comparison, ProblemSpec
+from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec
 from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.comparison import differences
@@ -46,6 +46,8 @@ def spec_text(
     lines += program_lines(problem)
     if problem.answers is not Answers.CASES:
         lines.append(f"answers: {problem.answers}")
+    if problem.isolation is not Isolation.CASE:
+        lines.append(f"isolation: {problem.isolation}")
     if reference not in (None, "reference.py"):
         lines.append(f"reference: {word(str(reference))}")
     lines += entry_lines(main_files or {})

@@ -1,0 +1,194 @@
+"""Run a batch's jobs in turn in one child, for as long as that child can be measured and trusted.
+
+The child is given one request at a time, and says only that it has replied. This process then
+copies its streams, and after that asks the kernel what it has used. So all the work behind a reply
+is counted, and work between two jobs is charged to the second.
+
+The child's whole life is held to one job's limits, so nothing that an earlier job computed or
+stored can carry a later one past them.
+
+This process forks only once, so it may hold inputs and answers afterwards.
+"""
+
+import os
+import select
+from time import monotonic
+
+from judge.sandbox.launcher import files, protocol, usage
+from judge.sandbox.launcher.batch import BatchProcess
+from judge.sandbox.launcher.kernel import SIGKILL
+from judge.sandbox.launcher.protocol import ANSWER, HEADER, REQUEST
+from judge.sandbox.launcher.watch import SAMPLE_MS, Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Ending = tuple[int, int, float, float, int]
+    """As `Watch.finish` returns it."""
+
+_UNSENT_BYTES = 2**16
+_DONE = HEADER.pack(0, protocol.DONE, 0, 0, 0, 0, 0, 0, 0)
+
+
+class SharedWatch(Watch):
+    """Measures each job of one child."""
+
+    pid = 0
+    """The child's, until it is reaped."""
+
+    def follow(self, pid: int, ready: int, executes: bool, has_runtime: bool) -> None:
+        """The threads that a runtime has before the solution starts are its own."""
+        self.pid, self._ready = pid, ready
+        self._status = usage.Status(pid, executes)
+        self._own_threads = self._status.read()[2] if has_runtime else 1
+        self._spent, self._highest, self._kept = 0.0, 0, 0
+        self._stop, self._idle, self._peak = protocol.NOT_STOPPED, 0.0, 0
+        poller = select.poll()
+        for descriptor in (self._requests, ready):
+            poller.register(descriptor, select.POLLIN)
+        self._poll_ready = poller.poll
+
+    @property
+    def is_half_spent(self) -> bool:
+        """From here on, a job might well be stopped for want of what the others took."""
+        return self._spent > self._cpu / 2 or self._kept > self._memory / 2
+
+    def await_reply(self, began: float, meanwhile: "Callable[[], object]") -> bool:
+        """Return False if the child has ended, or has passed a limit, without a reply."""
+        self._idle, self._peak, sampled_at = 0.0, 0, began
+        while not (events := self._poll_ready(SAMPLE_MS)):
+            meanwhile()
+            now = monotonic()
+            self._idle += (now - sampled_at) * usage.idleness(self.pid, False)
+            sampled_at = now
+            if not self.sample():
+                return False
+        if events != [(self._ready, select.POLLIN)]:
+            self._leave_if_hung_up(self.pid, events)
+            return False
+        return bool(os.read(self._ready, 4096))
+
+    def sample(self) -> bool:
+        """Return whether the child is within all its limits."""
+        self._stop, memory = self._breach(usage.Usage(self.pid), 0.0)
+        self._peak = max(self._peak, memory)
+        return not self._stop
+
+    def measure(self, began: float) -> "Ending | None":
+        """Measure a job that has replied, unless the child must end before that can be done."""
+        highest, resident, threads = self._status.read()
+        spent = usage.exact_cpu(self.pid) - self._free_cpu
+        if not highest or threads > self._own_threads:
+            return None
+        if spent > self._cpu or highest - self._free_memory > self._memory:
+            return None
+        # The kernel keeps one peak for a process. It is this job's only if it has risen.
+        memory = (highest if highest > self._highest else resident) - self._free_memory
+        cpu = spent - self._spent
+        self._spent, self._highest, self._kept = spent, highest, resident - self._free_memory
+        return 0, protocol.NOT_STOPPED, cpu, monotonic() - began, max(memory, self._peak)
+
+    def finish_last(self, began: float, has_replied: bool) -> "Ending":
+        """Measure the job with which the child ends."""
+        if has_replied:
+            self._kill(self.pid)
+        status, stop, spent, wall, memory = self.finish(self.pid, began)
+        self.pid = 0
+        stop = self._stop or stop or (protocol.CPU if spent > self._cpu else protocol.NOT_STOPPED)
+        status = 0 if has_replied and status == SIGKILL else status
+        return status, stop, spent - self._spent, wall, max(memory, self._peak)
+
+    def end(self) -> None:
+        if self.pid:
+            self._kill(self.pid)
+            os.wait4(self.pid, 0)
+
+    def _breach(self, used: usage.Usage, idle: float) -> tuple[int, int]:
+        """`finish` goes on from what was found before it began."""
+        breach, memory = super()._breach(used, self._idle + idle)
+        return self._stop or breach, memory
+
+
+class SharedProcess(BatchProcess):
+    watch_type = SharedWatch
+    is_shared = True
+    _watch: SharedWatch
+
+    def run_shared(self, requests: int) -> None:
+        self._unsent = bytearray()
+        try:
+            self._serve()
+        except EOFError:  # The judge wants no more, and the watch has ended the child.
+            self._watch.pid = 0
+        self._unsent += _DONE
+        self._send()
+        self._watch.end()
+        files.read_exactly(requests, len(protocol.ENOUGH))
+
+    def _serve(self) -> None:
+        watch, inputs, offset = self._watch, self._inputs, self._prelude
+        open_file = files.file_opener()
+        for _ in range(ANSWER + 1):
+            open_file()
+        sizes = [size for size, _ in reversed(self._jobs)]
+        files.copy(inputs, offset, size := sizes.pop(), REQUEST)
+        os.lseek(REQUEST, 0, 0)
+        began = sampled_at = monotonic()
+        pid, ready, _, proceed = self._start_on_pipes()
+        if self._announces_start:
+            if not watch.await_start(pid, ready):
+                watch.finish(pid, began)
+                return self._report_no_start()
+            began = monotonic()
+        elif self._executes:
+            os.close(self._child_failures)
+            select.select([self._start_failures], [], [])  # The exec closes the child's end.
+        watch.follow(pid, ready, self._executes, self._announces_start)
+        if self._announces_start:
+            os.write(proceed, protocol.SHARED)
+        while has_replied := watch.await_reply(began, self._send):
+            if not self._report_reply(began):
+                break
+            if not sizes or watch.is_half_spent:
+                return None
+            # Quick jobs are never sampled as they run, and could together do what none may.
+            if (began := monotonic()) - sampled_at > SAMPLE_MS / 1000:
+                self._send()
+                if not watch.sample():
+                    return None
+                began = sampled_at = monotonic()
+            offset += size
+            os.pwrite(REQUEST, os.pread(inputs, size := sizes.pop(), offset), 0)
+            os.ftruncate(REQUEST, size)
+            os.lseek(REQUEST, 0, 0)
+            os.write(proceed, protocol.SHARED)
+        self._send()
+        return self._report(watch.finish_last(began, has_replied))
+
+    def _report_reply(self, began: float) -> bool:
+        """Take a job's streams and measure it. Return False if the child must end for that."""
+        sizes = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
+        if (output := sum(sizes)) > self._output_limit:
+            return False
+        stdout, stderr, answer = sizes if output == sizes[2] else self._kept(*sizes)
+        streams = (
+            os.pread(1, stdout, 0) if stdout else b"",
+            os.pread(2, stderr, 0) if stderr else b"",
+            os.pread(ANSWER, answer, 0),
+        )
+        if not (ending := self._watch.measure(began)):
+            return False
+        for descriptor, size in zip((1, 2, ANSWER), sizes, strict=True):
+            if size:
+                os.ftruncate(descriptor, 0)
+                os.lseek(descriptor, 0, 0)
+        self._unsent += HEADER.pack(*ending, output, *map(len, streams)) + b"".join(streams)
+        if len(self._unsent) > _UNSENT_BYTES:
+            self._send()
+        return True
+
+    def _send(self) -> None:
+        """Results go several at a time, as waking the judge costs more than a quick job."""
+        while self._unsent:
+            del self._unsent[: os.write(self._results, self._unsent)]
