@@ -50,13 +50,13 @@ def spec_path(problem_id: str) -> str:
     return f"problems/{problem_id}.yaml"
 
 
-def checker_files(checker: Source | None) -> dict[str, bytes]:
-    """Lay a checker out below `problems/`, with its companions beside its main file."""
-    if checker is None:
+def program_files(program: Source | None) -> dict[str, bytes]:
+    """Lay out one of a problem's own programs, with its companions beside its main file."""
+    if program is None:
         return {}
-    folder = posixpath.dirname(checker.main.name)
-    files = {f"problems/{folder}/{file.name}": file.data for file in checker.companions}
-    return files | {f"problems/{checker.main.name}": checker.main.data}
+    folder = posixpath.dirname(program.main.name)
+    files = {f"problems/{folder}/{file.name}": file.data for file in program.companions}
+    return files | {f"problems/{program.main.name}": program.main.data}
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from judge.files import to_utf8
-from judge.importers.bundle import Bundle, checker_files, spec_path
+from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.datasets.plus.conversion import first_draft
 from judge.importers.datasets.recordings import Draft
 from judge.importers.datasets.samples import Samples, leniencies
@@ -28,7 +28,7 @@ def bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
         **_reference_file(entry),
     }
     for checker in {case.compare.checker for case in draft.cases}:
-        files |= checker_files(checker)
+        files |= program_files(checker)
     bundle = _with_samples(entry, samples, files, draft.notes)
     # The base data set has the same ids, and its group would stay beside these.
     is_plus = entry.task.plus is not None

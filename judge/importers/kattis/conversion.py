@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from judge.importers.bundle import Bundle, checker_files, spec_path
+from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.package.files import Package, allowance
 from judge.importers.kattis.package.metadata import Metadata, read_metadata
@@ -43,7 +43,7 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     programs = list(filter(None, (decider, validator and validator.source)))
     files: dict[str, bytes | Path] = {**_case_files(package, data)}
     for program in programs:
-        files |= checker_files(program)
+        files |= program_files(program)
     for folder in filter(package.entry, ("static_validator", "static_validators")):
         package.note(
             folder, "static validators are not supported, so no solution's text is checked"

@@ -68,7 +68,7 @@ class Layout:
 
         One in a folder has the folder's other files beside it, and any other the headers there.
         """
-        name = posixpath.normpath(name)
+        name = name and posixpath.normpath(name)
         if name not in self._programs:
             self._programs[name] = self._read_program(name, role)
         return self._programs[name]
