@@ -63,6 +63,7 @@ def test_two_commands_lead_from_chat_answers_to_a_comparison(workspace):
     run = workspace.judge("run", "--fail-fast")
     assert run.returncode == 0, run.stdout + run.stderr
     assert "Computing" not in run.stderr, "the import has cached the answers"
+    assert {row["isolation"] for row in workspace.rows("summary.csv")} == {"solution"}
     good, bad = workspace.rows("models.csv")
     assert (good["model"], good["pass@1"], good["difference@1"]) == ("good", "1.0", "1.0")
     assert (bad["pass@1"], bad["base_pass@1"], bad["WA"], bad["RE"]) == ("0.0", "0.2", "9", "1")

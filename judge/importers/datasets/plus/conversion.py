@@ -21,7 +21,7 @@ from judge.importers.datasets.task import KeyedTask, source_bytes
 from judge.model.diagnostic import Diagnostic, DiagnosticError
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.problem import Answers, Comparison, ProblemSpec
+from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_replace
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source, SourceFile
@@ -76,6 +76,7 @@ def first_draft(entry: KeyedTask) -> Draft:
         compare=own_rule(entry.id, source, task.plus.atol) or Comparison(),
         settings=_SETTINGS,
         answers=Answers.REFERENCE,
+        isolation=Isolation.SOLUTION,
     )
     cases = tuple(
         Case(group, str(place), arguments, Absent.ANSWER, problem.compare)
