@@ -1,7 +1,9 @@
 """The judge's smallest commands, and its largest."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bench.harness.boards import draw
 from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
@@ -26,12 +28,14 @@ def _startup(setup: Setup) -> list[Outcome]:
     ]
 
 
-def _scale(setup: Setup) -> list[Outcome]:
-    boards, few = draw(setup.size(1000, quick=30), setup.seed), setup.size(10, quick=2)
-    small, large = setup.time(
-        (replace(judge_boards(setup, boards, copies=few), watches_memory=True), 2),
-        (replace(judge_boards(setup, boards, copies=10 * few), watches_memory=True), 1),
-    )
+def _scale(setup: Setup, *, cases: int, options: Sequence[str] = ()) -> list[Outcome]:
+    boards, few = draw(setup.size(cases, quick=30), setup.seed), setup.size(10, quick=2)
+
+    def command(copies: int) -> Command:
+        plain = judge_boards(setup, boards, copies=copies)
+        return replace(plain, argv=[*plain.argv, *options], watches_memory=True)
+
+    small, large = setup.time((command(few), 2), (command(10 * few), 1))
     times = f"{10 * few} solutions {large.seconds:.1f} s, {few} solutions {small.seconds:.1f} s"
     return [
         Figure(large.seconds / small.seconds, f"{len(boards):,} cases each: {times}"),
@@ -51,5 +55,12 @@ SCALE = Benchmark(
         Goal("100 solutions x 1,000 cases: time against 10 x 1,000", Bound.AT_MOST, 11),
         Goal("100 solutions x 1,000 cases: the judge's memory", Bound.UNDER, 400, " MB"),
     ),
-    _scale,
+    partial(_scale, cases=1000),
+)
+MILLION = Benchmark(
+    (
+        Goal("A million results: time against 100,000", Bound.AT_MOST, 11),
+        Goal("A million results: the judge's memory, with every report", Bound.UNDER, 1000, " MB"),
+    ),
+    partial(_scale, cases=10_000, options=["--isolation=solution", "--format=all"]),
 )

@@ -35,7 +35,7 @@ _PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPEN
 _EXIT_SECONDS = 0.3
 _PIPE_BYTES = 2**19
 _QUICK_SECONDS = 0.005
-_QUICK_RUN = 24
+_QUICK_RUN = 48
 """How many quick jobs may end before their results are read."""
 
 
@@ -72,11 +72,18 @@ class Connection:
     ) -> Iterator[Execution | StartFailure]:
         """Yield what became of each job. A caller that stops early must close the connection."""
         self._stage(batch, prelude, jobs)
-        for done in range(1, len(jobs) + 1):
-            yield (ending := self.receive())
-            # Waking for each result of a stream of quick jobs would slow them by a tenth.
-            if done % _QUICK_RUN == 1 and (left := len(jobs) - done) > 2 and is_quick(ending):
-                time.sleep(min(left, _QUICK_RUN) * ending.cpu)
+        quickest = _QUICK_SECONDS
+        for left in reversed(range(len(jobs))):
+            began = time.monotonic()
+            ending = self.receive()
+            waited = time.monotonic() - began
+            yield ending
+            # Waking for each result of a stream of quick jobs would slow them by a tenth. So after
+            # one that had to be waited for, let several more end.
+            if left > 2 and _is_small(ending) and ending.cpu < _QUICK_SECONDS:
+                quickest = min(quickest, ending.cpu)
+                if waited > quickest / 8:
+                    time.sleep(min(left, _QUICK_RUN) * quickest)
 
     def run_shared(
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
@@ -232,5 +239,9 @@ def _start(descriptors: tuple[int, ...]) -> "subprocess.Popen[bytes]":
     )
 
 
-def is_quick(ending: Execution | StartFailure) -> TypeGuard[Execution]:
-    return isinstance(ending, Execution) and ending.wall < _QUICK_SECONDS and ending.output < 4096
+def is_quick(ending: Execution | StartFailure) -> bool:
+    return _is_small(ending) and ending.wall < _QUICK_SECONDS
+
+
+def _is_small(ending: Execution | StartFailure) -> TypeGuard[Execution]:
+    return isinstance(ending, Execution) and ending.output < 4096
