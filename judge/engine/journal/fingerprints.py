@@ -50,8 +50,6 @@ class Fingerprints:
 
     def vetted(self, result: Result) -> Result:
         """Bar a new result from reuse if its fingerprints may not be of the bytes it was given."""
-        if not (self._solution_files or self._case_files):
-            return result
         files = (
             *self._solution_files.get((result.problem, result.solution), ()),
             *self._case_files.get((result.problem, result.case), ()),

@@ -1,6 +1,6 @@
 """Find the results of an earlier run that still hold."""
 
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 
@@ -34,10 +34,8 @@ def still_valid(
     ]
 
 
-def deduct(work: Iterable[Batch], known: Collection[Result]) -> tuple[list[Batch], list[Result]]:
+def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch], list[Result]]:
     """Return the work that is left, and the results that stand in for the rest."""
-    if not known:
-        return list(work), []
     by_key = {(result.problem, result.solution, result.case): result for result in known}
     left: list[Batch] = []
     reused: list[Result] = []
