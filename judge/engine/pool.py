@@ -29,7 +29,7 @@ class Workers(Protocol):
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]: ...
 
-    def begin_request(self) -> None:
+    def begin_request(self, work: Sequence[Batch]) -> None:
         """Forget the failures that need not recur, such as a compiler's lack of memory."""
 
     def new_worker(self, slot: int) -> Worker: ...
@@ -87,7 +87,7 @@ class WorkerPool:
         A piece of a batch costs as much as a quick case. So a caller with many small requests asks
         for `coarse` pieces, which are cut further only when a worker has nothing to do.
         """
-        self._workers.begin_request()
+        self._workers.begin_request(work)
         work = [batch for batch in work if batch.cases]
         return self._queue.put(split_coarsely(work) if coarse else split(work, self.jobs), receive)
 

@@ -1,24 +1,27 @@
 """Judge batches on this machine."""
 
 import os
-from collections.abc import Generator, Iterable, Set
+from collections.abc import Generator, Iterable, Sequence, Set
 from contextlib import closing
 from dataclasses import replace
 
 from judge.engine.answers.packs import in_loadable_parts, with_answers_loaded
 from judge.engine.batch import Batch, Outcome
-from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
+from judge.engine.build.attempts import BuildAttempts
+from judge.engine.build.builder import Builder, NoToolchainError
 from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.file_states import unchanged
 from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds import RUNNERS
 from judge.engine.kinds.sharing import shared_outcomes
 from judge.engine.results import not_run, skipped
-from judge.languages.language import CompileError, TransientCompileError
+from judge.languages.catalogue import language_named
+from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.diagnostic import InputError
 from judge.model.language_entry import LanguageKey
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result, SkipReason
+from judge.model.settings import Variant
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
@@ -41,6 +44,7 @@ class LocalWorker:
     def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
         for sandbox in (self._sandbox, self._tools):
             sandbox.deny_also(batch.problem.denied_paths)
+        batch = _with_room_for_variant(batch)
         for cases in in_loadable_parts(batch.cases):
             yield from self._judge_part(replace(batch, cases=cases))
 
@@ -94,8 +98,8 @@ class LocalWorkers:
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
         return unchanged(earlier)
 
-    def begin_request(self) -> None:
-        self._attempts.forget()
+    def begin_request(self, work: Sequence[Batch]) -> None:
+        self._attempts.forget([batch.solution.source for batch in work])
 
     def new_worker(self, slot: int) -> LocalWorker:
         # Each gets a core of its own, if there are just as many. Else the kernel knows best.
@@ -105,6 +109,16 @@ class LocalWorkers:
 
     def close(self) -> None:
         self._attempts.forget()
+
+
+def _with_room_for_variant(batch: Batch) -> Batch:
+    """Widen the limits of a solution that is built with sanitizers, and of no other."""
+    problem = batch.problem
+    if problem.settings.variant is not Variant.SANITIZED:
+        return batch
+    if not isinstance(language_named(batch.solution.language_key), HasVariants):
+        return batch
+    return replace(batch, problem=replace(problem, limits=problem.limits.for_sanitizers()))
 
 
 def _unjudged(batch: Batch, case: Case, error: Exception) -> Result:

@@ -24,6 +24,7 @@ from judge.judging.options import Options
 from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
 from judge.model.record import Header, Journal, ProblemRecord
 from judge.model.result import Result
+from judge.model.settings import Variant
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.analysis.standings import standings
@@ -82,6 +83,9 @@ def judge_workspace(
         host = pool.describe(batch.solution.language_key for batch in work)
         tell(host.warnings)
         workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
+        if options.sanitize:  # Only now, so that the reference's answers need not be made again.
+            suites = (it.in_variant(Variant.SANITIZED) for it in workspace.suites)
+            workspace = replace(workspace, suites=tuple(suites))
         with Interruption() as interruption:
             journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
             written = folder.write(journal, options.formats)
@@ -160,6 +164,7 @@ def _header(host: Host, pool: WorkerPool, options: Options) -> Header:
         pool.jobs,
         options.time_scale,
         options.repeat,
+        sanitize=options.sanitize,
     )
 
 

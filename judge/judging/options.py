@@ -35,6 +35,7 @@ class Options:
     isolation: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """None leaves it to each spec."""
     repeat: int = 1
+    sanitize: bool = False
 
     def __post_init__(self) -> None:
         require_count("jobs", 1 if self.jobs is None else self.jobs)

@@ -1,6 +1,6 @@
 """What the engine needs of a language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 from judge.languages.reply import Reply
 from judge.model.kinds import Call, Called
 from judge.model.limits import Limits
-from judge.model.settings import LanguageSettings
+from judge.model.settings import LanguageSettings, Variant
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
@@ -58,6 +58,17 @@ class ToolOutput:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Precompilation:
+    """Work that is dear to do once, and makes many builds cheaper. No solution has a part in it."""
+
+    name: str
+    make: Callable[["BuildFolder"], None]
+    serves: Callable[[Source], bool]
+    pays_after: int
+    """So many builds save as much time as it takes."""
+
+
 class BuildFolder(Protocol):
     """A folder in which the engine runs tools, confined and limited."""
 
@@ -69,6 +80,18 @@ class BuildFolder(Protocol):
 
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         """Raise CompileError if the tool passes a limit."""
+
+    def ask(self, server: Tool, request: bytes) -> bytes | None:
+        """Send a request to a tool that stays running, in the driver's folder, between builds.
+
+        None means that it gave no answer, and that the work must be done in another way.
+        """
+
+    def precompiled(self, wanted: Precompilation) -> Path | None:
+        """Return its `out`, which tools may then read, or None if it is not to be had yet.
+
+        The cache may remove it at any time, so a build must work without it.
+        """
 
     def run_program(self, program: Program, limits: Limits, stdin: bytes) -> Execution:
         """Run what was built, as a solution would be run."""
@@ -138,6 +161,12 @@ class Built(Language, Protocol):
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
         """Add what the driver could not say of a crash. The folder is `built`, and read-only."""
+
+
+@runtime_checkable
+class HasVariants(Built, Protocol):
+    def as_variant(self, variant: Variant) -> Built:
+        """Return the language that builds so. Its fingerprint differs."""
 
 
 @runtime_checkable

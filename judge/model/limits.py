@@ -27,6 +27,10 @@ class Limits:
     def scaled(self, factor: float) -> "Limits":
         return replace(self, time=self.time * factor)
 
+    def for_sanitizers(self) -> "Limits":
+        """They keep a margin round each allocation, and hold freed memory back from reuse."""
+        return replace(self, time=10 * self.time, memory=4 * self.memory + 128 * MB)
+
 
 TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
 """A compiler's. The output limit also holds for each file that it writes."""

@@ -32,6 +32,7 @@ class Header:
     jobs: int = 1
     time_scale: float = 1.0
     repeat: int = 1
+    sanitize: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What a spec says of how a language's solutions are run: its keys `python` and `javascript`."""
+"""How a language's solutions are run: a spec's keys `python` and `javascript`, and the variant."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -19,6 +19,13 @@ class LongForm(StrEnum):
     NUMBER = "number"
 
 
+class Variant(StrEnum):
+    """How C and C++ solutions are built. A command chooses it, and no spec does."""
+
+    USUAL = "usual"
+    SANITIZED = "sanitized"
+
+
 @dataclass(frozen=True, slots=True)
 class PythonSettings:
     prelude: Prelude = Prelude.TYPING
@@ -36,6 +43,7 @@ class JavaScriptSettings:
 class LanguageSettings:
     python: PythonSettings = PythonSettings()
     javascript: JavaScriptSettings = JavaScriptSettings()
+    variant: Variant = Variant.USUAL
 
 
 DEFAULT_SETTINGS = LanguageSettings()

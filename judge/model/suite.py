@@ -11,6 +11,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
+from judge.model.settings import Variant
 from judge.model.source import Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
@@ -115,6 +116,10 @@ class Suite:
     @property
     def lacks_answers(self) -> bool:
         return any(case.lacks_answer for case in self.cases)
+
+    def in_variant(self, variant: Variant) -> "Suite":
+        settings = replace(self.problem.settings, variant=variant)
+        return replace(self, problem=replace(self.problem, settings=settings))
 
     def scaled(self, factor: float) -> "Suite":
         """Return the suite with its time limit multiplied."""

@@ -1,6 +1,5 @@
 """Give cases their reference's answers: from the cache, or else by running the reference."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -11,7 +10,7 @@ from time import sleep
 
 from judge.engine.answers.packs import PackWriter, StoredAnswer, read_packs
 from judge.engine.batch import Batch, Outcome
-from judge.engine.build.cache import Cache, key_of
+from judge.engine.build.cache import Cache, is_taken, key_of
 from judge.engine.file_states import FileState
 from judge.engine.host import own_code
 from judge.engine.journal.fingerprints import Fingerprints
@@ -180,16 +179,7 @@ def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
     with NO_FORK:
         keep_from_forks(lock := (folder / "lock").open("ab", buffering=0))
     with lock:
-        while _is_taken(lock.fileno()):
+        while is_taken(lock.fileno()):
             heartbeat()
             sleep(HEARTBEAT_SECONDS)
         yield
-
-
-def _is_taken(descriptor: int) -> bool:
-    """Take a lock, unless another has."""
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False

@@ -5,6 +5,7 @@ changes. Which headers and libraries go into a build is known only afterwards, s
 is a list of those that each source's last build read.
 """
 
+import fcntl
 import hashlib
 import json
 import os
@@ -21,23 +22,28 @@ from pathlib import Path
 
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
+from judge.sandbox.forks import NO_FORK, keep_from_forks
 
 _MANIFEST = "manifest.json"
 # Any other error, such as a lack of descriptors, says nothing against an entry that is in use.
 _DAMAGE = (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError)
+_ENTRY = re.compile("[0-9a-f]{40}")
 _DAY = 24 * 3600
 # What the judge names its files, and for how long it keeps one that is not used.
 _LIFETIMES = {
-    re.compile(r"[0-9a-f]{40}(\.read)?"): 30 * _DAY,
+    re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock)?"): 30 * _DAY,
     re.compile(r"scratch-\w{8}"): _DAY,
 }
 
 
 class Cache:
-    def __init__(self) -> None:
-        """Raise OSError if there is nowhere to write."""
+    def __init__(self, part: str = "") -> None:
+        """A `part` is a cache of its own. Raise OSError if there is nowhere to write."""
         usual, spare = cache_folders()
         self._folder = usual if _is_usable(usual) else _private(spare)
+        if part:
+            self._folder /= part
+            self._folder.mkdir(exist_ok=True)
 
     def entry(self, key: str, read: FilesRead) -> Path:
         """Return where the build belongs that was made from a `key_of` and from these files."""
@@ -61,6 +67,29 @@ class Cache:
     def note_paths_read(self, key: str, paths: Iterable[str], scratch: Path) -> None:
         (draft := scratch / f"{key}.read").write_bytes(b"\0".join(map(os.fsencode, paths)))
         draft.replace(self._folder / draft.name)
+
+    def count_miss(self, key: str) -> int:
+        """Note that a build went without an entry, and return how many have."""
+        with (self._folder / f"{key}.misses").open("ab", buffering=0) as tally:
+            tally.write(b".")
+            return tally.tell()
+
+    def forget_misses(self, key: str) -> None:
+        (self._folder / f"{key}.misses").unlink(missing_ok=True)
+
+    @contextmanager
+    def claim(self, key: str) -> Iterator[bool]:
+        """Say whether the making of an entry falls to the caller, as nobody else is at it."""
+        with NO_FORK:
+            keep_from_forks(lock := (self._folder / f"{key}.lock").open("wb", buffering=0))
+        with lock:
+            yield not is_taken(lock.fileno())
+
+    def keep_latest(self, count: int) -> None:
+        """Remove all entries but those that were last used."""
+        entries = [it for it in self._folder.iterdir() if _ENTRY.fullmatch(it.name)]
+        for entry in sorted(entries, key=os.path.getmtime, reverse=True)[count:]:
+            shutil.rmtree(entry, ignore_errors=True)
 
     def holds(self, entry: Path) -> bool:
         """Whether an entry is there, with none of its files lost to a cleaner or a power cut."""
@@ -105,6 +134,15 @@ def cache_folders() -> tuple[Path, Path]:
     root = os.environ.get("JUDGE_CACHE") or f"{os.environ.get('XDG_CACHE_HOME') or usual}/judge"
     spare = Path(os.environ.get("TMPDIR") or "/tmp").resolve() / f"judge-builds-{os.getuid()}"
     return Path(os.path.realpath(os.path.expanduser(f"{root}/builds"))), spare
+
+
+def is_taken(descriptor: int) -> bool:
+    """Take a lock, unless another has. On a file system without locks, nobody has."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def _is_usable(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from judge.languages.language import Tool, ToolOutput, TransientCompileError
+from judge.languages.language import Precompilation, Tool, ToolOutput, TransientCompileError
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import TOOL_LIMITS, Limits, format_bytes, format_seconds
 from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
@@ -28,12 +28,19 @@ class ConfinedFolder:
         self.sandbox, self.path = sandbox, path
         self.paths_read: set[str] = set()
         self.is_transient = False
+        self.also_readable: set[str] = set()
 
     def note_read(self, paths: Iterable[str]) -> None:
         self.paths_read.update(paths)
 
     def mark_transient(self) -> None:
         self.is_transient = True
+
+    def precompiled(self, wanted: Precompilation) -> Path | None:
+        return None
+
+    def ask(self, server: Tool, request: bytes) -> bytes | None:
+        return None
 
     def write(self, name: str, data: bytes) -> None:
         path = self.path / name
@@ -52,7 +59,7 @@ class ConfinedFolder:
             (*tool.command, *arguments),
             environment=(*tool.environment, ("TMPDIR", folder)),
             directory=str(self.path / tool.directory),
-            readable=(*tool.readable, folder),
+            readable=(*tool.readable, *self.also_readable, folder),
             writable=(folder,) if self.is_writable else (),
             spawns=self.is_writable,
             reserve=tool.reserve,

@@ -1,7 +1,7 @@
 """Workers that hand their batches to a Dask cluster."""
 
 import threading
-from collections.abc import Generator, Iterable, Set
+from collections.abc import Generator, Iterable, Sequence, Set
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
@@ -68,7 +68,7 @@ class ClusterWorkers:
         answers = self.roster.ask(unchanged, earlier).values() if earlier else ()
         return {read for answer in answers for read in answer}
 
-    def begin_request(self) -> None:
+    def begin_request(self, work: Sequence[Batch]) -> None:
         self.roster.forget_toolchains()
 
     def new_worker(self, slot: int) -> "RemoteWorker":

@@ -95,6 +95,7 @@ HEADER = Schema(
     _Key("jobs", integer, 1),
     _Key("time_scale", _number, 1.0),
     _Key("repeat", integer, 1),
+    _Key("sanitize", _flag, False),
     machine=_MACHINE,
 )
 _LIMITS = Schema(

@@ -1,6 +1,6 @@
 // Put before a solution that does not compile without it.
 
-#if __has_include(<bits/stdc++.h>)
+#if __has_include(<bits/stdc++.h>) && !defined(JUDGE_SPARE_LIBRARY)
 #include <bits/stdc++.h>
 #else
 #include <algorithm>

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from judge.languages import installed, naming, sources, wire
-from judge.languages.cpp import calls, locating, spelling
+from judge.languages.cpp import calls, library, locating, spelling
 from judge.languages.language import BuildFolder, CompileError
 from judge.languages.native.compiler import Compiler
 from judge.languages.native.language import OBJECT, Native, main_path
@@ -19,6 +19,7 @@ from judge.model.types import LINKED
 _HERE = Path(__file__).parent
 _UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
 _WITH_BOILERPLATE = ("-include", "_judge/boilerplate.hpp")
+_SPARE_LIBRARY = b'#define JUDGE_SPARE_LIBRARY\n#include "../../boilerplate.hpp"\n'
 _HAS_BOILERPLATE = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>\s*using namespace std;")
 # Each in GCC's words and in Clang's.
 _LACKS_A_NAME = re.compile(
@@ -89,7 +90,7 @@ class Cpp(Native):
         for header in ("boilerplate.hpp", *calls.HEADERS, *nodes):
             folder.write(f"_judge/{header}", (_HERE / header).read_bytes())
         # Clang's library has no such header. This one is found only if the compiler's is not.
-        folder.write("_judge/spare/bits/stdc++.h", b'#include "../../boilerplate.hpp"\n')
+        folder.write("_judge/spare/bits/stdc++.h", _SPARE_LIBRARY)
         folder.write(_CALLER, caller.encode())
         included = [*(f"_judge/{header}" for header in nodes), file, _CALLER]
         folder.write(_UNIT, "".join(f'#include "{it}"\n' for it in included).encode())
@@ -104,12 +105,12 @@ class Cpp(Native):
         flags_of = _flags_beside_caller if is_called else standard_flags
         spare = ("-idirafter", "_judge/spare")
         attempt = partial(self.attempt, folder, _UNIT, OBJECT, *spare, flags_of=flags_of)
-        uses_library = "std::" in code or re.search(r"\b(?:vector|string)\b", code)
-        is_bare = uses_library and not re.search(r"#\s*include", code)
-        series = [attempt(*_WITH_BOILERPLATE) if is_bare else attempt()]
+        is_bare = library.is_bare(code)
+        first = library.library_flags(self, folder) if is_bare or library.comes_first(code) else ()
+        series = [attempt(*first, *_WITH_BOILERPLATE * is_bare)]
         errors = series[0].first_errors
         if _LACKS_A_NAME.search(errors) and not is_bare and not _HAS_BOILERPLATE.match(code):
-            completed = attempt(*_WITH_BOILERPLATE)
+            completed = attempt(*library.library_flags(self, folder), *_WITH_BOILERPLATE)
             if set(errors_in(errors)).difference(errors_in(completed.first_errors)):
                 series.append(completed)
         if not series[-1].first_errors or any(it.succeed_otherwise() for it in series):

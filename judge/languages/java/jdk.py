@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +27,7 @@ _OPTIONS = (
     "-Duser.language=en",
     "-Duser.timezone=UTC",
 )
+_TO_COMPILE = (*_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g", "-Xss64m")
 # Code that only starts the JVM is not worth compiling, nor javac's own output worth verifying.
 # G1 would start sooner on Java 17, but it can waste half of a heap on arrays of a megabyte.
 _QUICK_START = (
@@ -73,9 +74,13 @@ class Jdk:
         return (*(str(self.home / part) for part in own), *beside, *SYSTEM_LIBRARIES)
 
     def compiler(self) -> Tool:
-        options = (*_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g", "-Xss64m")
-        command = (str(self.home / "bin/javac"), *(f"-J{option}" for option in options))
+        command = (str(self.home / "bin/javac"), *(f"-J{option}" for option in _TO_COMPILE))
         return Tool(command, self.readable, ENVIRONMENT, reserve=1024 * MB)
+
+    def server(self, main_class: str) -> Tool:
+        """Return a JVM like javac's, for a class of the folder in which it starts."""
+        command = (str(self.home / "bin/java"), *_TO_COMPILE, "-cp", ".", main_class)
+        return replace(self.compiler(), command=command)
 
     def runtime(self, limits: Limits) -> tuple[str, ...]:
         """Return a JVM whose heap is as large as the limit, with most of it free for one array."""

@@ -7,13 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
-from judge.languages.java import imports, spelling
+from judge.languages.java import imports, javac, spelling
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
 from judge.languages.language import (
     OWN_FILES,
     BuildFolder,
     CompileError,
-    ToolOutput,
     TransientCompileError,
 )
 from judge.languages.reply import Reply
@@ -26,8 +25,6 @@ from judge.sandbox.program import Execution, Program
 
 _HERE = Path(__file__).parent
 _DRIVER = sorted(str(path.relative_to(_HERE)) for path in _HERE.rglob("*.java"))
-# Joining strings in the modern way would charge each case 20 ms to set that up.
-_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline", "-cp", "driver")
 _PUBLIC_TYPE = re.compile(
     r"\bpublic\s+(?:[\w-]+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$]+)"
 )
@@ -58,9 +55,8 @@ class Java:
         return wire.encode(called, calls)
 
     def build_driver(self, folder: BuildFolder) -> None:
-        for file in _DRIVER:
-            folder.write(file, (_HERE / file).read_bytes())
-        if not (output := self._compile(folder, *_DRIVER)).succeeded:
+        files = {file: (_HERE / file).read_bytes() for file in _DRIVER}
+        if not (output := javac.compile_alone(self._jdk, folder, files)).succeeded:
             raise _diagnose(output.text, {file: file for file in _DRIVER})
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
@@ -122,9 +118,8 @@ class Java:
                 names[path], files[path] = file.name, imports.ImportingFile(text)
         main, first_error = next(iter(names)), None
         while True:
-            for path, importing in files.items():
-                folder.write(path, importing.text().encode())
-            output = self._compile(folder, *installed.setting("JAVACFLAGS"), *files)
+            texts = {path: importing.text().encode() for path, importing in files.items()}
+            output = javac.compile_solution(self._jdk, folder, texts)
             if output.succeeded:
                 return {path: names[path] for path in files}
             if sum(it.settle_clashes(path, output.text) for path, it in files.items()):
@@ -135,9 +130,6 @@ class Java:
             if not wrong or main in wrong:
                 raise first_error
             files = {path: it for path, it in files.items() if path not in wrong}
-
-    def _compile(self, folder: BuildFolder, *arguments: str) -> ToolOutput:
-        return folder.run(self._jdk.compiler(), *_FLAGS, *arguments, "-d", "out")
 
 
 def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
@@ -188,7 +180,10 @@ def _write_plan(
     files = [PurePosixPath(path).name for path in names]
     plan = wire.encode_plan((classes, files, names.values(), absent), called)
     folder.write("out/_judge.plan", plan)
-    shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
+    not_needed = shutil.ignore_patterns(javac.SERVER_PACKAGE)
+    shutil.copytree(
+        folder.path / "driver", folder.path / "out", ignore=not_needed, dirs_exist_ok=True
+    )
 
 
 def _diagnose(text: str, names: dict[str, str]) -> CompileError:

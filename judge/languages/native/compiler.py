@@ -62,6 +62,14 @@ class Compiler:
         return installed.ask(*self.command, "--version").partition("\n")[0] or self.command[0]
 
     @property
+    def is_gcc(self) -> bool:
+        return "Free Software Foundation" in installed.ask(*self.command, "--version")
+
+    @property
+    def has_sanitizers(self) -> bool:
+        return any(flag.startswith("-fsanitize=") for flag in self.flags)
+
+    @property
     def fingerprint(self) -> str:
         settings = [os.environ.get(name) for name in _PASSED_ON if name != "PATH"]
         return repr((self, self.version, installed.stamps(self._words), settings))
@@ -107,7 +115,8 @@ class Compiler:
         own = [folder for folder in self.library_folders if folder not in SYSTEM_LIBRARIES]
         search = [f"-Wl,-rpath,{folder}" for folder in own if os.path.isdir(folder)]
         # At fixed addresses, a crash can be traced to its line.
-        return [("-static", *wraps, *threads), ("-no-pie", *wraps, *search)]
+        dynamic = ("-no-pie", *wraps, *search)
+        return [dynamic] if self.has_sanitizers else [("-static", *wraps, *threads), dynamic]
 
     @property
     def _words(self) -> tuple[str, ...]:

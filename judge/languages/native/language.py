@@ -8,16 +8,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Self
 
 from judge.languages import installed, sources
 from judge.languages.answer import Frame
 from judge.languages.catalogue import BUILT_IN, language_of
 from judge.languages.language import EXECUTABLE, BuildFolder, CompileError, TransientCompileError
+from judge.languages.native import sanitizers
 from judge.languages.native.compiler import Compiler, diagnose
 from judge.languages.native.standards import USUAL, Attempts, standard_flags
 from judge.languages.native.tracing import compile_traced, link_traced
 from judge.languages.reply import Reply
 from judge.model.limits import Limits
+from judge.model.settings import Variant
 from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
@@ -40,6 +43,12 @@ class Native(ABC):
     """The language's name for the compiler's `-x`."""
     flags_variable: str
 
+    def __init__(self, variant: Variant = Variant.USUAL) -> None:
+        self.variant = variant
+
+    def as_variant(self, variant: Variant) -> Self:
+        return type(self)(variant)
+
     @abstractmethod
     def find_compiler(self) -> Compiler | None: ...
 
@@ -47,6 +56,8 @@ class Native(ABC):
     def compiler(self) -> Compiler:
         compiler = self.find_compiler()
         assert compiler
+        if self.variant is Variant.SANITIZED:
+            return replace(compiler, flags=(*compiler.flags, *sanitizers.FLAGS))
         return compiler
 
     def toolchain(self) -> str | None:
@@ -108,7 +119,8 @@ class Native(ABC):
         """Try to make the object file `target` in the first standard."""
         dialect, compiler = dialect or self.dialect, self.compiler
         chosen = compiler.standard if dialect == self.dialect else None
-        flags += compiler.flags if dialect == self.dialect else ()
+        of_variant = sanitizers.FLAGS if self.variant is Variant.SANITIZED else ()
+        flags += compiler.flags if dialect == self.dialect else of_variant
 
         def compile_as(standard: str, *more: str) -> str:
             return self._compile(folder, file, target, dialect, *flags_of(standard), *more, *flags)
@@ -119,6 +131,12 @@ class Native(ABC):
             return (folder.path / _EXPANDED).read_text("latin-1")
 
         return Attempts(dialect, chosen, compile_as, preprocess)
+
+    def precompile(self, folder: BuildFolder, header: str, target: str) -> str:
+        """Compile a header as a file's first attempt would. Return the compiler's errors."""
+        compiler, dialect = self.compiler, self.dialect
+        flags = *standard_flags(compiler.standard or USUAL[dialect]), *compiler.flags
+        return self._compile(folder, header, target, f"{dialect}-header", *flags)
 
     def error(self, errors: str, source: Source) -> CompileError:
         error = diagnose(errors, file_names(source))
@@ -131,6 +149,8 @@ class Native(ABC):
         self, folder: BuildFolder, file: str, target: str, dialect: str, *flags: str
     ) -> str:
         """Return the compiler's errors. `target` is replaced only if there are none."""
+        if self.variant is Variant.SANITIZED:
+            sanitizers.write_header(folder)
         unit = (*_OWN_HEADERS, "-x", dialect, "-c", file)
         output = compile_traced(self.compiler, folder, _ATTEMPT, *_FLAGS, *flags, *unit)
         if not output.succeeded:
@@ -143,7 +163,7 @@ class Native(ABC):
         # Each thread's stack is by default as large as the first one's may grow.
         reserve = 3 * 2**30 + 32 * limits.memory
         libraries = self.compiler.library_folders if (built / "dynamic").exists() else ()
-        if any(flag.startswith("-fsanitize=") for flag in self.compiler.flags):
+        if self.compiler.has_sanitizers:
             reserve = _ADDRESS_SPACE
         return Program((program,), readable=(program, *libraries), reserve=reserve)
 
@@ -151,6 +171,8 @@ class Native(ABC):
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
         """Turn the addresses of a crash into lines."""
+        if self.compiler.has_sanitizers:
+            reply = sanitizers.with_finding(reply, execution.stderr)
         addresses = [frame.function for frame in reversed(reply.frames)] if reply else []
         wanted = [hex(int(text)) for text in addresses[:100] if re.fullmatch("[0-9]{1,20}", text)]
         if not (reply and wanted and (finder := shutil.which("addr2line"))):

@@ -106,7 +106,15 @@ __attribute__((used)) FILE *__wrap_tmpfile(void) {
 }
 
 /* AddressSanitizer finds leaks by tracing the process, which confinement refuses. */
+#ifdef JUDGE_SANITIZED
+/* A finding must reach `on_signal`, which says where it was. */
+const char *__asan_default_options(void) {
+    return "detect_leaks=0:abort_on_error=1:symbolize=0:print_legend=0:quarantine_size_mb=32";
+}
+const char *__ubsan_default_options(void) { return "abort_on_error=1:symbolize=0"; }
+#else
 __attribute__((weak)) const char *__asan_default_options(void) { return "detect_leaks=0"; }
+#endif
 #ifdef __cplusplus
 }
 #endif

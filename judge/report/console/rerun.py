@@ -17,6 +17,7 @@ class Rerun:
     root: Path
     out: Path
     time_scale: float
+    sanitize: bool = False
 
     def command(self, solution_path: str, case: str) -> str:
         words = [*_program(), "run", nearby(self.root / solution_path), "--case", glob.escape(case)]
@@ -24,6 +25,7 @@ class Rerun:
             words += ["--root", nearby(self.root)]
         if self.time_scale != 1:
             words += ["--time-scale", f"{self.time_scale:g}"]
+        words += ["--sanitize"] * self.sanitize
         return " ".join(map(_quoted, [*words, "--out", nearby(self.out / "rerun")]))
 
 

@@ -27,9 +27,9 @@ _NAMED_CASES = 5
 
 def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path]) -> None:
     """Print the failures first, so that the table and the outcome are what stays on the screen."""
-    summary = RunSummary.of(journal)
+    summary, header = RunSummary.of(journal), journal.header
     sections = [
-        *failure_sections(summary, Rerun(root, out, journal.header.time_scale)),
+        *failure_sections(summary, Rerun(root, out, header.time_scale, header.sanitize)),
         list(table_lines(solutions_table(summary.standings))) if summary.standings else [],
         list(table_lines(pass_at_k_table(summary.pass_rates))) if summary.pass_rates else [],
         *(list(table_lines(table)) for table in model_tables(summary.models)),

@@ -56,11 +56,15 @@ class Transcript:
 class Relay:
     """Passes on what arrives at `source`, and then its end. With no `sink`, it discards that.
 
-    `record` is given each piece, and an empty one at the end.
+    `record` is given each piece, and an empty one at the end. With no `source`, it passes on only
+    what it is given to `send`.
     """
 
     def __init__(
-        self, source: FileIO, sink: FileIO | None, record: Callable[[bytes], object] | None = None
+        self,
+        source: FileIO | None,
+        sink: FileIO | None,
+        record: Callable[[bytes], object] | None = None,
     ) -> None:
         self._source, self._sink, self._record = source, sink, record
         self._unsent = b""
@@ -70,10 +74,14 @@ class Relay:
         """The descriptor and the event after which `advance` does not block. None at the end."""
         if self._unsent and self._sink:
             return self._sink.fileno(), select.POLLOUT
-        return None if self._source.closed else (self._source.fileno(), select.POLLIN)
+        source = self._source
+        return (source.fileno(), select.POLLIN) if source and not source.closed else None
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
 
     def advance(self) -> None:
-        if not (self._unsent and self._sink):
+        if self._source and not (self._unsent and self._sink):
             self._unsent = self._source.read(_CHUNK)
             if self._record and self._unsent is not None:
                 self._record(self._unsent)

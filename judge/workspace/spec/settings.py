@@ -9,7 +9,7 @@ from judge.workspace.yaml.emit import section
 from judge.workspace.yaml.fields import read_fields, read_flag, read_text, suggest
 from judge.workspace.yaml.nodes import Node
 
-LANGUAGE_KEYS = tuple(field.name for field in fields(LanguageSettings))
+LANGUAGE_KEYS = ("python", "javascript")
 
 
 def with_settings(

@@ -222,7 +222,7 @@ def test_an_input_validator_gets_each_groups_arguments(tmp_path):
         ({"data/secret/lone.in": "1"}, "twice/data/secret/lone.in: left out: there is no .ans"),
         (pairs("extra/1"), "twice/data/extra: left out: it is not in data/sample or data/secret"),
         ({"submissions/loose.py": DOUBLER}, "twice/submissions/loose.py: left out: it is in no"),
-        ({"submissions/accepted/a.go": ""}, "a.go: left out: the language of .go files is not"),
+        ({"submissions/accepted/a.hs": ""}, "a.hs: left out: the language of .hs files is not"),
         ({"submissions/accepted/a.py": "#!/bin/python2\n"}, "a.py: left out: Python 2 is not"),
         ({"submissions/accepted/a.py": "print 1"}, "a.py: left out: Python 2 is not"),
         ({"submissions/accepted/a.py": "print(raw_input())"}, "a.py: left out: Python 2 is not"),
@@ -265,7 +265,7 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
         ({"data/secret/big.files/map.txt": ""}, "files to read are not supported"),
         ({"data/secret/big.in": "version https://git-lfs.example/v1"}, "a Git LFS pointer"),
         (dict.fromkeys(("data/sample/1.in", "data/secret/big.in")), "there is no pair"),
-        ({"problem.yaml": CURRENT, "output_validator/v.rs": ""}, "the language of .rs files"),
+        ({"problem.yaml": CURRENT, "output_validator/v.hs": ""}, "the language of .hs files"),
         (
             {"problem.yaml": CURRENT, "output_validator/v.py": "", "output_validator/run": ""},
             "build and run scripts are not supported",

@@ -17,12 +17,14 @@ from judge.workspace.discovery.tree import Entry
 SUFFIXES = {
     "c": (".c",),
     "cpp": (".cpp", ".cc", ".cxx", ".c++", ".C"),
+    "go": (".go",),
     "java": (".java",),
     "javascript": (".js",),
     "python3": (".py", ".py3"),
+    "rust": (".rs",),
 }
 """By the format's name for each language that the judge has."""
-LANGUAGES = "The languages are Python 3, C, C++, Java and JavaScript."
+LANGUAGES = "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
 
 _LANGUAGE_OF = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 _BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")
@@ -31,9 +33,11 @@ _ENTRY_POINTS = ("__main__.py", "main.py", "main.js", "Main.java")
 _MAIN = {
     "c": re.compile(rb"\bmain\s*\("),
     "cpp": re.compile(rb"\bmain\s*\("),
+    "go": re.compile(rb"\bfunc\s+main\s*\("),
     "java": re.compile(rb"\bvoid\s+main\s*\("),
     "javascript": re.compile(rb"\brequire\s*\(\s*['\"]\./"),
     "python3": re.compile(rb"__main__"),
+    "rust": re.compile(rb"\bfn\s+main\s*\("),
 }
 _PYTHON_2_NAMES = frozenset({"raw_input", "xrange"})
 

@@ -1,0 +1,79 @@
+"""What building costs in the long run: after an edit, and for a whole class's solutions."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
+from bench.harness.judging import build_cache, judge_run, write
+from bench.harness.setup import PROGRAMS, Setup, require
+from bench.harness.timing import WORKERS, Command, run
+
+# The judge's own standard, in which the library takes longer to read than in g++ 12's default.
+_GCC = ("g++", "-std=gnu++2a", "-O2")
+_EARLIER_EDITS = 4
+
+
+def _workspace(setup: Setup, program: str, copies: int) -> tuple[Command, list[Path]]:
+    """Each copy of the program is in a folder of its own, and has a constant of its own."""
+    root, text = setup.folder(), (PROGRAMS / program).read_text()
+    write(root / "problems/distinct.yaml", "title: Distinct numbers\n")
+    write(root / "testcases/distinct/all.yaml", '- {input: "5\\n3 1 3 2 1\\n", expected: "3\\n"}\n')
+    folders = (root / f"solutions/distinct/{copy}" for copy in range(copies))
+    files = [write(it / program, text.replace("1000000", f"1000000{it.name}")) for it in folders]
+    return judge_run(f"{copies} x {program}", root, copies), files
+
+
+def _edited(setup: Setup) -> list[Outcome]:
+    require("g++")
+    judge, (file,) = _workspace(setup, "distinct.cpp", 1)
+
+    def edit() -> None:
+        judge.prepare()
+        write(file, f"{file.read_text()}// {os.urandom(4).hex()}\n")
+
+    after_edit, folder = replace(judge, label="judge, after an edit", prepare=edit), setup.folder()
+    for _ in range(_EARLIER_EDITS):
+        run(after_edit)
+    ours, alone = setup.time((after_edit, 7), (Command("g++ -O2", [*_GCC, file], folder), 7))
+    basis = f"the whole run takes {ours.seconds:.2f} s, and g++ {alone.seconds:.2f} s"
+    return [Figure(ours.seconds / alone.seconds, basis)]
+
+
+def _many(setup: Setup, program: str, compiler: Sequence[str]) -> list[Outcome]:
+    """In `compiler`, `{}` is the folder of one copy."""
+    require(compiler[0], "xargs")
+    copies, folder = setup.size(40, quick=4), setup.folder()
+    judge, files = _workspace(setup, program, copies)
+    for number, file in enumerate(files):
+        write(folder / str(number) / program, file.read_text())
+    numbers = write(folder / "numbers", "".join(f"{number}\n" for number in range(copies)))
+
+    def forget() -> None:
+        judge.prepare()
+        shutil.rmtree(build_cache(judge.folder), ignore_errors=True)
+
+    each: list[str | Path] = ["xargs", "-a", numbers, f"-P{WORKERS}", "-I{}", *compiler]
+    ours, alone = setup.time(
+        (replace(judge, prepare=forget), 1), (Command(f"{compiler[0]} on each", each, folder), 1)
+    )
+    basis = (
+        f"the whole run of {copies} takes {ours.seconds:.1f} s, "
+        f"and {compiler[0]} {alone.seconds:.1f} s"
+    )
+    return [Figure(alone.seconds / ours.seconds, basis)]
+
+
+EDITED = Benchmark(
+    (Goal("A run after editing a C++ solution, against g++ alone", Bound.AT_MOST, 0.7),), _edited
+)
+MANY_CPP = Benchmark(
+    (Goal("40 C++ solutions, empty cache: speed against g++ on each", Bound.AT_LEAST, 2.5),),
+    lambda setup: _many(setup, "distinct.cpp", [*_GCC, "{}/distinct.cpp", "-o", "{}/distinct"]),
+)
+MANY_JAVA = Benchmark(
+    (Goal("40 Java solutions, empty cache: speed against javac on each", Bound.AT_LEAST, 3),),
+    lambda setup: _many(setup, "Distinct.java", ["javac", "{}/Distinct.java"]),
+)

@@ -1,0 +1,178 @@
+"""One toolchain's entries in the cache: its driver, its solutions, and what it precompiles."""
+
+import json
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from judge.engine.build.attempts import BuildAttempts
+from judge.engine.build.cache import Cache, key_of
+from judge.engine.build.folder import ConfinedFolder
+from judge.engine.build.server import ToolServer
+from judge.engine.file_states import files_read
+from judge.languages.catalogue import sample
+from judge.languages.language import (
+    OWN_FILES,
+    BuildFolder,
+    Built,
+    CompileError,
+    Precompilation,
+    Tool,
+    TransientCompileError,
+)
+from judge.model.diagnostic import JudgeError
+from judge.model.language_entry import LanguageKey
+from judge.model.result import FilesRead
+from judge.model.source import Source
+from judge.sandbox.forks import NO_FORK
+from judge.sandbox.resource_limits import with_limits
+from judge.sandbox.runner import Sandbox
+
+_ERROR_FILE = "_judge-error.json"
+_MOST_PRECOMPILED = 3
+"""Each takes over 100 MB."""
+
+_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+# In a fork, the threads that held them are gone.
+os.register_at_fork(after_in_child=_locks.clear)
+
+
+class ToolchainBuilds:
+    def __init__(
+        self,
+        name: LanguageKey,
+        language: Built,
+        sandbox: Sandbox,
+        server: ToolServer,
+        attempts: BuildAttempts,
+    ) -> None:
+        self._name, self._language, self._attempts = name, language, attempts
+        self.sandbox, self.server, self._cache = sandbox, server, Cache()
+        # What a compiler made while it could read anything must not be used when it could not.
+        self._key = key_of(name, language.fingerprint(), sandbox.confinement.layers)
+
+    def solution(
+        self, make: Callable[[BuildFolder], None], source: Source, *ingredients: object
+    ) -> tuple[Path, FilesRead]:
+        """Return its entry, which may hold only an error, and what went into it."""
+        key, known = key_of(self._key, source, *ingredients), self._attempts.files_read
+        build = partial(self._build_solution, make, source)
+        entry, known[key] = self._ensure(self._cache, key, build, known.get(key))
+        return entry, known[key]
+
+    def driver(self) -> tuple[Path, FilesRead]:
+        build = partial(self._must_succeed, self._language.build_driver)
+        return self._ensure(self._cache, self._key, build)
+
+    def precompiled(self, wanted: Precompilation) -> tuple[Path, FilesRead] | None:
+        """Return it if it is there, or if it pays to make it. Never wait for another to."""
+        cache, key = Cache("precompiled"), key_of(self._key, wanted.name)
+        read = files_read(cache.paths_read(key))
+        if cache.holds(entry := cache.entry(key, read)):
+            return entry, read
+        served = islice(filter(wanted.serves, self._attempts.sources), wanted.pays_after)
+        if max(cache.count_miss(key), len(list(served))) < wanted.pays_after:
+            return None
+        with cache.claim(key) as is_ours, suppress(CompileError, JudgeError, OSError):
+            if is_ours:
+                cache.forget_misses(key)  # If this fails, it is not tried for each build.
+                cache.keep_latest(_MOST_PRECOMPILED - 1)
+                return self._ensure(cache, key, wanted.make)
+        return None
+
+    def _build_solution(
+        self, make: Callable[[BuildFolder], None], source: Source, folder: ConfinedFolder
+    ) -> None:
+        self._add_driver(folder)
+        try:
+            make(folder)
+        except CompileError as error:
+            self._require_working()
+            if isinstance(error, TransientCompileError) or folder.is_transient:
+                raise TransientCompileError(*error.fields) from None
+            shutil.rmtree(folder.path / "out")
+            folder.write(f"out/{_ERROR_FILE}", json.dumps(error.fields).encode())
+            return
+        for file in source.own_files:  # The program may read them when it runs.
+            if not (folder.path / (name := f"out/{OWN_FILES}/{file.name}")).exists():
+                folder.write(name, file.data)
+
+    def _require_working(self) -> None:
+        """A source is to blame for an error only if the toolchain can build a sound one."""
+        working = self._attempts.working_drivers
+        if self._key not in working and (sound := sample(self._name)).main.data:
+            with self._scratch(self._cache) as folder:
+                self._add_driver(folder)
+                self._must_succeed(partial(self._language.build_program, sound), folder)
+            working.add(self._key)
+
+    def _must_succeed(self, step: Callable[[BuildFolder], None], folder: BuildFolder) -> None:
+        try:
+            step(folder)
+        except CompileError as error:
+            message = f"{self._language.toolchain()} cannot build anything: {error.message}"
+            raise JudgeError(with_limits(message)) from None
+
+    def _add_driver(self, folder: BuildFolder) -> None:
+        entry, read = self.driver()
+        shutil.copytree(entry, folder.path / "driver")
+        folder.note_read(read.paths)
+
+    def _ensure(
+        self,
+        cache: Cache,
+        key: str,
+        make: Callable[[ConfinedFolder], None],
+        read: FilesRead | None = None,
+    ) -> tuple[Path, FilesRead]:
+        """Make an entry unless it is there. Threads wait for each other, and processes race."""
+        with NO_FORK:
+            lock = _locks.setdefault(key, threading.Lock())
+        with lock, self._attempts.once(key):
+            read = read or files_read(cache.paths_read(key))
+            if not cache.holds(cache.entry(key, read)):
+                with self._scratch(cache) as folder:
+                    began = folder.path.stat().st_ctime_ns  # By the clock that files go by.
+                    make(folder)
+                    read = files_read(folder.paths_read, since=began)
+                    cache.store(folder.path / "out", cache.entry(key, read))
+                    if read.paths:
+                        cache.note_paths_read(key, read.paths, folder.path)
+            return cache.entry(key, read), read
+
+    @contextmanager
+    def _scratch(self, cache: Cache) -> Iterator[ConfinedFolder]:
+        with cache.scratch() as path:
+            (path / "out").mkdir()
+            yield _ScratchFolder(self, path)
+
+
+class _ScratchFolder(ConfinedFolder):
+    """A build that is under way, and may use what the toolchain's builds share."""
+
+    def __init__(self, builds: ToolchainBuilds, path: Path) -> None:
+        super().__init__(builds.sandbox, path)
+        self._builds = builds
+
+    def precompiled(self, wanted: Precompilation) -> Path | None:
+        if not (found := self._builds.precompiled(wanted)):
+            return None
+        entry, read = found
+        self.note_read(read.paths)
+        self.also_readable.add(str(entry))
+        return entry
+
+    def ask(self, server: Tool, request: bytes) -> bytes | None:
+        driver, _ = self._builds.driver()
+        return self._builds.server.ask(server, driver, self.sandbox.confinement, request)
+
+
+def raise_kept_error(entry: Path) -> None:
+    if (entry / _ERROR_FILE).exists():
+        raise CompileError(*json.loads((entry / _ERROR_FILE).read_bytes()))

@@ -1,0 +1,67 @@
+"""Compile Java files into `out`: by a javac that is already running, or else by a new one.
+
+A request to `CompileServer` is the flags, then each file's path and text. Its answer is `ok` or
+`failed`, what javac printed, then each class's name and bytes. A part has its length before it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from judge.languages import installed
+from judge.languages.java.jdk import Jdk
+from judge.languages.language import BuildFolder, ToolOutput
+
+SERVER_PACKAGE = "judge_compiler"
+# Joining strings in the modern way would charge each case 20 ms to set that up.
+_FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline")
+# By default a compiler takes over the table of names that the one before it used.
+_SERVER_FLAGS = " ".join((*_FLAGS, "-XDuseUnsharedTable=true"))
+_CLASS_NAME = re.compile(r"(?:[\w$]{1,60}\.){0,20}[\w$]{1,200}", re.ASCII)
+_LENGTH = 4
+
+
+def compile_solution(jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes]) -> ToolOutput:
+    """The user's flags may name files or processors, which only a javac of its own can be given."""
+    flags = installed.setting("JAVACFLAGS")
+    output = None if flags else _compile_by_server(jdk, folder, files)
+    return output or compile_alone(jdk, folder, files, *flags)
+
+
+def compile_alone(
+    jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes], *flags: str
+) -> ToolOutput:
+    for path, data in files.items():
+        folder.write(path, data)
+    return folder.run(jdk.compiler(), *_FLAGS, "-cp", "driver", *flags, *files, "-d", "out")
+
+
+def _compile_by_server(
+    jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes]
+) -> ToolOutput | None:
+    """Return None if the files need more care, as when a class's name may not suit a file."""
+    parts = (part for path, data in files.items() for part in (path.encode(), data))
+    server = jdk.server(f"{SERVER_PACKAGE}.CompileServer")
+    if (answer := folder.ask(server, _joined((_SERVER_FLAGS.encode(), *parts)))) is None:
+        return None
+    outcome, printed, *made = _parts(answer)
+    text = printed.decode(errors="replace")
+    if outcome != b"ok":
+        return ToolOutput(False, text) if "error: " in text else None
+    classes = dict(zip(map(bytes.decode, made[::2]), made[1::2], strict=True))
+    if not all(map(_CLASS_NAME.fullmatch, classes)):
+        return None
+    for name, data in classes.items():
+        folder.write(f"out/{name.replace('.', '/')}.class", data)
+    return ToolOutput(True, text)
+
+
+def _joined(parts: Iterable[bytes]) -> bytes:
+    return b"".join(len(part).to_bytes(_LENGTH) + part for part in parts)
+
+
+def _parts(data: bytes) -> Iterator[bytes]:
+    end = 0
+    while end < len(data):
+        start = end + _LENGTH
+        end = start + int.from_bytes(data[start - _LENGTH : start])
+        yield data[start:end]
