@@ -2,21 +2,21 @@
 
 import json
 import sys
+from functools import partial
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
 from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
 from bench.harness.setup import PROGRAMS, ROOT, Setup
 from bench.harness.timing import WORKERS, Command
 
-_CASES = 5
 
-
-def _against_plain_processes(setup: Setup) -> list[Outcome]:
+def _against_plain_processes(cases: int, isolation: str, setup: Setup) -> list[Outcome]:
     folder, total = setup.folder(), setup.size(1000, quick=20)
     source = PYTHON_SOLUTION.read_text()
     work = {
         "sources": [f"{source}# {number}\n" for number in range(total)],
-        "cases": [(board.rows, board.answer) for board in draw(_CASES, setup.seed)],
+        "cases": [(board.rows, board.answer) for board in draw(cases, setup.seed)],
+        "isolation": isolation,
     }
     (folder / "work.json").write_text(json.dumps(work))
 
@@ -49,14 +49,19 @@ def _growth(setup: Setup) -> list[Outcome]:
     ]
 
 
-_WORK = "`judge.Engine`, a new Python solution on 5 cases: rate against one `python -c` each"
-ENGINE = Benchmark(
-    (
-        Goal(f"{_WORK}, two at a time", Bound.AT_LEAST, 1.5),
-        Goal(f"{_WORK}, from a loop", Bound.AT_LEAST, 1.5),
-    ),
-    _against_plain_processes,
-)
+def _benchmark(cases: int, isolation: str, target: float) -> Benchmark:
+    work = (
+        f"`judge.Engine`, a new Python solution on {cases} cases, `isolation: {isolation}`: "
+        "rate against one `python -c` each"
+    )
+    goals = (
+        Goal(f"{work}, {way}", Bound.AT_LEAST, target) for way in ("two at a time", "from a loop")
+    )
+    return Benchmark(tuple(goals), partial(_against_plain_processes, cases, isolation))
+
+
+ENGINE = _benchmark(5, "case", 1.5)
+SHARED_ENGINE = _benchmark(50, "solution", 2)
 _AGAINST_TENTH = "after 100,000 different solutions, against after 10,000"
 GROWTH = Benchmark(
     (

@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 _FUNCTION = {
@@ -18,12 +19,12 @@ _FUNCTION = {
 _Cases = list[tuple[list[str], float]]
 
 
-def _with_engine(sources: list[str], cases: _Cases, at_once: int) -> list[bool]:
+def _with_engine(sources: list[str], cases: _Cases, at_once: int, isolation: str) -> list[bool]:
     import judge
 
     listed = [{"args": [rows], "expected": answer} for rows, answer in cases]
     problem = judge.Problem({"function": _FUNCTION}, listed)
-    with judge.Engine(jobs=2, sandbox="require") as engine:
+    with judge.Engine(jobs=2, sandbox="require", isolation=isolation) as engine:
         if at_once == 1:
             return [engine.judge(problem, it).verdict == "AC" for it in sources]
         futures = [engine.submit(problem, it) for it in sources]
@@ -45,6 +46,6 @@ def _plainly(sources: list[str], cases: _Cases, at_once: int) -> list[bool]:
 
 if __name__ == "__main__":
     way, at_once, file = sys.argv[1:]
-    judge_all = _with_engine if way == "engine" else _plainly
     work = json.loads(Path(file).read_text())
+    judge_all = partial(_with_engine, isolation=work["isolation"]) if way == "engine" else _plainly
     print(sum(judge_all(work["sources"], work["cases"], int(at_once))), "passed")
