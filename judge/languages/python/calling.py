@@ -40,7 +40,8 @@ class Caller:
         """Add a line to the reply for each call. Raise what is no call's exception."""
         instances: dict[str, Any] = {}
         found: dict[str, Callable[..., Any]] = {}
-        last, exceptions = len(calls) - 1, 0
+        last, exceptions, self.began = len(calls) - 1, 0, 0.0
+        self._encoder.begin_request()
         for number, (name, args) in enumerate(calls):
             _, _, shapes, parts = callee = self._callees[name]
             if shapes:

@@ -5,7 +5,7 @@ import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from types import CodeType
@@ -17,6 +17,7 @@ from judge.model.settings import PythonSettings
 
 # Built into the launcher, or, for the last two, imported only for their effects.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _ERROR_OF_PYTHON_2 = re.compile("Missing parentheses|multiple exception|parameters cannot be par")
 _LINE_OF_PYTHON_2 = re.compile(r"""(?:^|: *)print +[\w"']| <> |\b\d+L\b|\bur["']|^raise \w+ *,""")
 
@@ -33,8 +34,8 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(data, name)
-            nodes = list(_walk(tree, runs_as_main))
-            imports = {module for node in nodes for module in _imported(node)}
+            nodes = _walk(_statements(tree, runs_as_main))
+            imports = {it for node in nodes if type(node) in _IMPORTS for it in _imported(node)}
             if settings.ignore_top_level_errors:
                 _guard_statements(tree)
             code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
@@ -60,13 +61,24 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
     return Compiled(code, preloaded, _may_recurse(nodes), predefined)
 
 
-def _walk(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:
+def _statements(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:
     for statement in tree.body:
         if not runs_as_main and isinstance(statement, ast.If) and _tests_for_main(statement.test):
-            for alternative in statement.orelse:
-                yield from ast.walk(alternative)
+            yield from statement.orelse
         else:
-            yield from ast.walk(statement)
+            yield statement
+
+
+def _walk(roots: Iterable[ast.AST]) -> list[ast.AST]:
+    """Return the nodes that `ast.walk` would give, in a third of its time."""
+    nodes = list(roots)
+    for node in nodes:
+        for name in node._fields:
+            if type(value := getattr(node, name, None)) is list:
+                nodes += [it for it in value if isinstance(it, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
 
 
 def _tests_for_main(test: ast.expr) -> bool:
@@ -90,12 +102,12 @@ def _imported(node: ast.AST) -> list[str]:
 def _may_recurse(nodes: list[ast.AST]) -> bool:
     """Whether some function could reach itself, going by names alone."""
     uses: dict[str, set[str]] = defaultdict(set)
-    for node in nodes:
+    if not _names_among(nodes).isdisjoint(("cache", "lru_cache")):
+        return True  # `memo = cache(step)` gives the function a second name.
+    for node in (it for it in nodes if isinstance(it, ast.stmt)):
         match node:
             case ast.FunctionDef(name) if name.startswith("__") and name != "__init__":
                 return True  # An operator calls it without its name.
-            case ast.Name("cache" | "lru_cache") | ast.Attribute(attr="cache" | "lru_cache"):
-                return True  # `memo = cache(step)` gives the function a second name.
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 uses[name] |= _names(node)
             case ast.ClassDef(name):
@@ -111,7 +123,10 @@ def _may_recurse(nodes: list[ast.AST]) -> bool:
 
 
 def _names(tree: ast.AST) -> set[str]:
-    nodes = list(ast.walk(tree))
+    return _names_among(_walk([tree]))
+
+
+def _names_among(nodes: list[ast.AST]) -> set[str]:
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     return attributes | {node.id for node in nodes if isinstance(node, ast.Name)}
 

@@ -110,7 +110,7 @@ def _serve_shared(caller: Caller, calls: "Any", loading_ms: float) -> "NoReturn"
         replying.summarise(f'"time_ms":{_answer(caller, calls, loading_ms):.3f}')
         replying.await_request()
         replying.remarks[:] = lasting
-        calls, loading_ms, caller.began = _next_calls(), 0.0, 0.0
+        calls, loading_ms = _next_calls(), 0.0
 
 
 def _next_calls() -> "Any":

@@ -30,12 +30,15 @@ class Encoder:
     ) -> None:
         """With `hashes`, an answer over the cap on bytes or digits is written as its hash."""
         self._hashes = hashes
-        self._left = max_bytes
+        self._left = self._max_bytes = max_bytes
         self._max_depth = max_depth
         self._max_digits = max_digits
         self._open: set[int] = set()
         # Holding each container keeps its id from being reused.
         self._done: dict[int, tuple[object, str]] = {}
+
+    def begin_request(self) -> None:
+        self._left = self._max_bytes
 
     def line(self, answer: "Any") -> str:
         try:

@@ -168,22 +168,22 @@ class SharedProcess(BatchProcess):
 
     def _report_reply(self, began: float) -> bool:
         """Take a job's streams and measure it. Return False if the child must end for that."""
-        sizes = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
-        if (output := sum(sizes)) > self._output_limit:
+        lseek, pread = os.lseek, os.pread
+        stdout, stderr, answer = lseek(1, 0, 2), lseek(2, 0, 2), lseek(ANSWER, 0, 2)
+        if (output := stdout + stderr + answer) > self._output_limit:
             return False
-        stdout, stderr, answer = sizes if output == sizes[2] else self._kept(*sizes)
-        streams = (
-            os.pread(1, stdout, 0) if stdout else b"",
-            os.pread(2, stderr, 0) if stderr else b"",
-            os.pread(ANSWER, answer, 0),
-        )
+        printed = errors = b""
+        if has_printed := stdout or stderr:
+            stdout, stderr, _ = self._kept(stdout, stderr, answer)
+            printed, errors = pread(1, stdout, 0), pread(2, stderr, 0)
+        reply = pread(ANSWER, answer, 0)
         if not (ending := self._watch.measure(began)):
             return False
-        for descriptor, size in zip((1, 2, ANSWER), sizes, strict=True):
-            if size:
-                os.ftruncate(descriptor, 0)
-                os.lseek(descriptor, 0, 0)
-        self._unsent += HEADER.pack(*ending, output, *map(len, streams)) + b"".join(streams)
+        for descriptor in (1, 2, ANSWER) if has_printed else (ANSWER,):
+            os.ftruncate(descriptor, 0)
+            lseek(descriptor, 0, 0)
+        header = HEADER.pack(*ending, output, len(printed), len(errors), len(reply))
+        self._unsent += header + printed + errors + reply
         if len(self._unsent) > _UNSENT_BYTES:
             self._send()
         return True
