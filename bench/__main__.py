@@ -40,6 +40,7 @@ BENCHMARKS = {
     "humaneval": dataset.HUMANEVAL,
     "humaneval_plus": dataset_plus.HUMANEVAL_PLUS,
     "engine": library.ENGINE,
+    "shared_engine": library.SHARED_ENGINE,
     "shared_python": isolation.PYTHON,
     "shared_java": isolation.JAVA,
     "shared_javascript": isolation.JAVASCRIPT,

@@ -112,6 +112,14 @@ def test_one_test_by_its_id_and_a_reference_that_fails(workspace):
     assert "secret.yaml:1: the reference reference.py gets RE on secret/0" in done.stdout
 
 
+def test_a_solution_that_is_one_test_may_share_a_process(workspace):
+    # It is right only on a process's first case and after the cases before it.
+    source = "seen = []\ntwice = lambda n: seen.append(n) or 2 * len(seen)"
+    workspace.write(DOUBLE | {"solutions/double/wrong_answer/counts.py": source})
+    done = run(workspace, "--judge", "--judge-isolation=solution", "-p", "xdist.plugin", "-n1")
+    assert done.returncode == pytest.ExitCode.TESTS_FAILED, done.stdout
+
+
 def test_a_conftest_among_the_solutions_is_not_run_for_being_near_a_path(judged):
     workspace, _ = judged
     done = run(workspace, "--judge", "solutions/double/rejected/test_it.py")

@@ -132,6 +132,16 @@ def test_an_engine_runs_on_the_cluster_and_inside_a_worker(cluster):
     eventually(lambda: cluster.client.run(gc.collect) and not descendants(cluster.steady.pid))
 
 
+def test_cases_share_a_process_on_the_cluster(cluster):
+    spec = {"function": {"name": "count", "params": {"n": "int"}, "returns": "int"}}
+    cases = [{"args": [n], "expected": 1} for n in range(12)]
+    source = "seen = []\ncount = lambda n: seen.append(n) or print(len(seen)) or 1 + len(seen[3:])"
+    with judge.Engine(jobs=1, scheduler=cluster.address, isolation="solution") as engine:
+        result = engine.judge(judge.Problem(spec, cases), source)
+    assert result.verdict == "AC"
+    assert {it.printed.strip() for it in result.cases} == {"1", "2", "3"}
+
+
 def test_a_packed_batch_needs_none_of_the_workspaces_files(workspace, tmp_path):
     (suite,) = load(workspace.write(ECHO).root).suites
     packed = pack(Batch(suite.problem, suite.solutions[0], suite.cases))

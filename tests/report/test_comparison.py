@@ -3,6 +3,7 @@ from statistics import median
 
 import pytest
 
+from judge.model.problem import Isolation
 from judge.report.analysis.comparison import compare_runs
 from judge.report.console.run import print_comparison
 from tests.report.journals import MACHINE, journal_of
@@ -101,6 +102,13 @@ def test_another_machine_is_mentioned_and_its_times_do_not_count():
     comparison = compare_runs(timed(20, 20, 20), other)
     assert comparison.regressions == 0
     assert "the machines differ" in comparison.caveats[0] and "Slow CPU" in comparison.caveats[0]
+
+
+def test_times_under_another_isolation_do_not_count():
+    old = timed(20, 20, 20)
+    shared = replace(old, problems=(replace(old.problems[0], isolation=Isolation.SOLUTION),))
+    [(kind, detail)] = changes(shared, timed(60, 60, 60))
+    assert kind == "unsure" and "the isolations differ" in detail
 
 
 def test_unchanged_code_is_not_blamed_for_the_machines_load():

@@ -47,18 +47,19 @@ class _Turns:
         """Of the first cases that wait."""
 
     def outcomes(self) -> Iterator[Outcome]:
-        lone = 0
-        while left := len(self._waiting):
-            yield from self._in_one_process()
-            # Where processes last for one case, as when a solution always crashes, it is quicker
-            # not to offer them more. Try again ever more rarely.
-            lone = lone + 1 if len(self._waiting) == left - 1 else 0
-            count = min(2**lone // 8, len(self._waiting))
+        in_vain = 0
+        while self._waiting:
+            # Where a process settles only its first case, as when a solution always crashes or
+            # always keeps state, one for each case is quicker. Try again ever more rarely.
+            settled = yield from self._in_one_process()
+            in_vain = in_vain + 1 if settled < 2 else 0
+            count = min(2**in_vain // 8, len(self._waiting))
             if cases := [self._pop() for _ in range(count)]:
                 yield from self._runner.outcomes_apart(self._build, cases, repeat=1)
 
-    def _in_one_process(self) -> Iterator[Outcome]:
-        runner, batch = self._runner, self._runner.batch
+    def _in_one_process(self) -> Generator[Outcome, None, int]:
+        """Yield the outcomes of the cases that it takes. Return how many needed no other."""
+        runner, batch, waiting = self._runner, self._runner.batch, len(self._waiting)
         # What follows a failure is of no use if that failure stands, and may be large.
         patience = 0 if batch.stop_at or batch.captures_answers else _HELD_SECONDS
         held: list[Outcome | None] = []
@@ -81,6 +82,7 @@ class _Turns:
                     break
         with closing(runner.outcomes_apart(self._build, failed, repeat=1)) as again:
             yield from (outcome or next(again) for outcome in held)
+        return waiting - len(self._waiting) - len(failed)
 
     def _standing(
         self, case: Case, execution: Execution | StartFailure, is_first: bool

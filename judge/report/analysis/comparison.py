@@ -96,6 +96,7 @@ class _Run:
             for problem in journal.problems
             for solution in problem.solutions
         }
+        self.isolations = {problem.id: problem.isolation for problem in journal.problems}
         self.cases = {
             (problem.id, case.id): case.fingerprint
             for problem in journal.problems
@@ -170,6 +171,8 @@ def _doubt(name: str, times: Timing, before: _Run, after: _Run) -> str:
         return "there are too few samples to tell"
     if _hardware(before.header.machine) != _hardware(after.header.machine):
         return "the processors differ"
+    if before.isolations[problem := after.standings[name].problem] != after.isolations[problem]:
+        return "the isolations differ"
     if before.fingerprints[name] and before.fingerprints[name] == after.fingerprints[name]:
         return "its code is the same, so the machine's load is the likely cause"
     return ""

@@ -226,6 +226,13 @@ def test_each_case_has_its_own_output_and_limit_on_it(judged):
     assert verdicts(results) == "AC AC AC OLE AC AC"
 
 
+def test_answers_that_together_pass_the_output_limit_need_no_other_process(judged):
+    kind = Function("text", (Param("n", INT),), STRING)
+    cases = [Case("g", str(n), (n,), "x" * 400_000) for n in range(4)]
+    text = "seen = []\ntext = lambda n: seen.append(n) or print(len(seen)) or 'x' * 400_000"
+    assert [it.printed.strip() for it in judged("a.py", text, kind, cases)] == list("1234")
+
+
 def test_a_case_that_waits_is_stopped(judged):
     text = "import time\ndef same(n):\n    time.sleep(0 if n else 30)\n    return n"
     assert verdicts(judged("a.py", text, SAME, numbers(3))) == "TLE AC AC"
