@@ -4,7 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.authoring.containers import input_hash
-from judge.authoring.generate.domains import Domain, Numbers, Series, domains_of, nested
+from judge.authoring.generate.domains import (
+    AnyCall,
+    Domain,
+    Nullable,
+    Numbers,
+    Record,
+    Series,
+    Trees,
+    call_in,
+    length_of,
+)
+from judge.authoring.kinds import domains_of, input_kind
 from judge.authoring.trial_runner import SLOW_MARGIN, TrialRunner
 from judge.model.limits import format_seconds
 from judge.model.result import Result
@@ -80,12 +91,11 @@ def duplicates(cases: Iterable[Case]) -> Iterator[str]:
 def unreached_bounds(suite: Suite) -> Iterator[str]:
     """Name each end of a stated range or length that no case is at."""
     hides_values = any(case.hidden for case in suite.cases)
-    for index, (name, top) in enumerate(domains_of(suite.problem).items() if suite.cases else ()):
-        values = [case.input[index] for case in suite.cases]
-        for depth, domain in enumerate(nested(top)):
-            yield from _unreached(name + "[]" * depth, domain, values, hides_values)
-            if isinstance(domain, Series) and not domain.is_text:
-                values = [item for value in values for item in value]
+    as_args = input_kind(suite.problem).as_args
+    for index, (name, top) in enumerate(domains_of(suite.problem).items()):
+        values = [as_args(case.input)[index] for case in suite.cases]
+        for place in _with_inner(name, top, values):
+            yield from _unreached(*place, hides_values)
 
 
 def slowest_right(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
@@ -134,12 +144,41 @@ def barely_slow(trials: TrialRunner, suite: Suite, table: Iterable[Standing]) ->
     return found
 
 
+def _with_inner(
+    name: str, domain: Domain, values: list[Value]
+) -> Iterator[tuple[str, Domain, list[Value]]]:
+    """Give a domain with the values that the cases have there, and so for each inside it."""
+    values = [it for it in values if it is not None]
+    yield name, domain, values
+    match domain:
+        case Nullable():
+            yield from _with_inner(name, domain.present, values)
+        case Series(Record((keys, held))) if domain.form is dict:
+            yield from _with_inner(f"{name}'s keys", keys, [x for it in values for x in it])
+            all_held = [x for it in values for x in it.values()]
+            yield from _with_inner(f"{name}'s values", held, all_held)
+        case Series() if domain.form is not str:
+            yield from _with_inner(f"{name}[]", domain.item, [x for it in values for x in it])
+        case Record():
+            for index, part in enumerate(domain.parts):
+                yield from _with_inner(f"{name}[{index}]", part, [it[index] for it in values])
+        case AnyCall():
+            for function, params in domain.functions.items():
+                for index, (param, own) in enumerate(params.items()):
+                    args = [args[index] for called, args in values if called == function]
+                    yield from _with_inner(f"{function}.{param}", own, args)
+
+
 def _unreached(name: str, domain: Domain, values: list[Value], hides_values: bool) -> Iterator[str]:
-    if not isinstance(domain, Series | Numbers) or not domain.stated or not values:
+    if not isinstance(domain, Series | Numbers) or not domain.stated:
         return
-    what, seen = (
-        ("length", list(map(len, values))) if isinstance(domain, Series) else ("value", values)
-    )
+    what = "value"
+    if isinstance(domain, Series):
+        values = [length_of(it, domain) for it in values]
+        what = "number" if call_in(domain) else "size" if isinstance(domain, Trees) else "length"
+    # A case that must raise may lie beyond a bound.
+    if not (seen := [it for it in values if domain.low <= it <= domain.high]):
+        return
     ends = (("least", domain.low, min(seen)), ("greatest", domain.high, max(seen)))
     for end, bound, nearest in ends:
         if nearest != bound:

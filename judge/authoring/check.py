@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judge.authoring.advice import advise
-from judge.authoring.generate.domains import domains_of
+from judge.authoring.kinds import domains_of
 from judge.authoring.selection import problem_named
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.pool import WorkerPool

@@ -146,6 +146,8 @@ class Stress:
             return None
 
         shrunk = shrink(sample, self._inputs, first_failing, seconds)
+        if case:  # It lacks any illegal calls that the candidate had.
+            shrunk = replace(shrunk, input=case.input)
         return Counterexample(solution, result, shrunk, case)
 
     def _trials(
@@ -153,13 +155,13 @@ class Stress:
     ) -> Iterator[tuple[int, Case | None, Result]]:
         """Judge a solution on the candidates that the reference answers, or else the reference."""
         if solution is None:
-            outcomes = self.oracle.answers(candidates, limits)
-            yield from ((place, None, it.result) for place, it in enumerate(outcomes))
+            answered = self.oracle.answers(candidates, limits)
+            yield from ((place, None, it.result) for place, (_, it) in enumerate(answered))
             return
         cases = {
-            place: self._trial_runner.case(candidates[place], outcome.answer, str(place))
-            for place, outcome in enumerate(self.oracle.answers(candidates))
-            if outcome.result.verdict is Verdict.AC
+            place: self._trial_runner.case(given, outcome.answer, str(place))
+            for place, (given, outcome) in enumerate(self.oracle.answers(candidates))
+            if given is not None and outcome.result.verdict is Verdict.AC
         }
         (results,) = self._trial_runner.judge([solution], list(cases.values()), limits)
         yield from zip(cases, cases.values(), results, strict=True)

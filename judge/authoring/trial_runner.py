@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
-from judge.authoring.generate.inputs import GENERATED
-from judge.authoring.kinds import Given
+from judge.authoring.generate.inputs import GENERATED, REGRESSIONS
+from judge.authoring.kinds import Given, input_kind
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
 from judge.model.diagnostic import JudgeError
+from judge.model.kinds import Raises
 from judge.model.limits import Limits
 from judge.model.result import Result
-from judge.model.suite import Case, Solution, Suite
+from judge.model.suite import Absent, Case, Solution, Suite
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 
@@ -24,21 +26,44 @@ _STOP_AT = frozenset({Verdict.TLE})
 class TrialRunner:
     """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
 
-    def __init__(self, pool: WorkerPool, suite: Suite) -> None:
+    def __init__(self, pool: WorkerPool, suite: Suite, shown_limit: int | None = None) -> None:
         self._pool, self._suite, self.problem = pool, suite, suite.problem
+        self._shown_limit = shown_limit
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
 
-    def case(self, given: Given, expected: Value = None, name: str = "") -> Case:
+    @cached_property
+    def expected_exceptions(self) -> tuple[tuple[str, Raises], ...]:
+        """What the visible cases expect each function to raise. `raises: true` comes last."""
+        by_call = input_kind(self.problem).answers_by_call
+        stated = dict.fromkeys(
+            pair
+            for case in self._suite.cases
+            if not case.hidden and case.group not in (GENERATED, REGRESSIONS)
+            for pair in by_call(case.input, case.expected)
+            if type(pair[1]) is Raises
+        )
+        return tuple(sorted(stated, key=lambda pair: not pair[1].names))
+
+    def case(self, given: Given, expected: Value = Absent.ANSWER, name: str = "") -> Case:
         return Case(GENERATED, name, given, expected, self._compare)
 
     def answers(
-        self, solution: Solution, inputs: Sequence[Given], limits: Limits | None = None
+        self,
+        solution: Solution,
+        inputs: Sequence[Given],
+        limits: Limits | None = None,
+        may_raise: Sequence[str] = (),
     ) -> list[Outcome]:
-        """Run a solution for its answers and times. Any well-typed answer is AC."""
+        """Run a solution for its answers and times.
+
+        Any well-typed answer is AC. So are the `expected_exceptions`, and any exception of the
+        functions in `may_raise`.
+        """
         cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
-        return self._run([solution], cases, limits, captures_answers=True)[0]
+        allowed = (*self.expected_exceptions, *((name, Raises(())) for name in may_raise))
+        return self._run([solution], cases, limits, captures_answers=True, may_raise=allowed)[0]
 
     def judge(
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None
@@ -55,12 +80,13 @@ class TrialRunner:
         cases: Sequence[Case],
         limits: Limits | None,
         captures_answers: bool,
+        may_raise: tuple[tuple[str, Raises], ...] = (),
     ) -> list[list[Outcome]]:
         problem = replace(self.problem, limits=limits) if limits else self.problem
         # The pool does not split a batch that may stop, so the cases are shared out here.
-        jobs = self._pool.jobs
+        jobs, settings = self._pool.jobs, (captures_answers, may_raise, self._shown_limit)
         work = [
-            Batch(problem, solution, tuple(cases[first::jobs]), _STOP_AT, 1, captures_answers)
+            Batch(problem, solution, tuple(cases[first::jobs]), _STOP_AT, 1, *settings)
             for solution in solutions
             for first in range(jobs)
         ]

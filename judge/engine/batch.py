@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.kinds import Raises
 from judge.model.language_entry import LanguageKey
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
@@ -31,6 +32,10 @@ class Batch:
     repeat: int = 1
     captures_answers: bool = False
     """The expected answers are unknown: any well-typed answer is AC, and is handed back."""
+    may_raise: tuple[tuple[str, Raises], ...] = ()
+    """Functions' exceptions that are then answers too. The first that is met is handed back."""
+    shown_limit: int | None = None
+    """How much of an answer, and of what was printed, a result keeps, if not as for a report."""
 
     @property
     def is_shared(self) -> bool:

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 
 from judge.authoring.containers import input_hash
-from judge.authoring.generate.from_spec import ROOM, boundaries, draw, random_recipe
+from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.inputs import Inputs
+from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
 from judge.model.conformance import conform
 from judge.model.constraints import find_violation
 from judge.model.diagnostic import InputError, JudgeError

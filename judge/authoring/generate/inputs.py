@@ -8,19 +8,24 @@ from random import Random
 from typing import Self
 
 from judge.authoring.containers import bulk, input_hash, scalars
+from judge.authoring.generate.calls import MOST_CALLS, accepted_calls
 from judge.authoring.generate.domains import (
-    ASSUMED_LENGTH,
     Anything,
     Domain,
+    by_parameter,
+    call_in,
     cells,
-    domains_of,
-    has_domains,
-    nested,
+    holds,
+    is_stated,
+    lengths,
 )
-from judge.authoring.generate.from_spec import ROOM, boundaries, draw, random_recipe
+from judge.authoring.generate.from_constraints import ASSUMED_LENGTH
+from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.mutation import mutant
-from judge.authoring.kinds import INPUT_KINDS, Given
+from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
+from judge.authoring.kinds import Given, domains_of, input_kind
 from judge.hooks.runner import HookRunner
+from judge.model.kinds import Args
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
 from judge.workspace.kinds import format_of
@@ -51,12 +56,7 @@ class Inputs:
 
     def __init__(self, suite: Suite, max_size: int = 100) -> None:
         self.problem = problem = suite.problem
-        if not has_domains(problem):
-            raise problem.error(
-                "inputs can be made only for a function whose parameters are scalars and arrays",
-                "write this problem's cases by hand",
-            )
-        self.kind = INPUT_KINDS[type(problem.kind)](problem.kind)
+        self.kind = input_kind(problem)
         self.hook_advice = f"write generate(rng, size) in problems/{problem.id}.py"
         self.max_size = max_size
         """May be lowered while samples are being taken."""
@@ -71,6 +71,7 @@ class Inputs:
         self._hooks = problem.hooks and HookRunner(problem.hooks.source)
         self._accepted = self._rejected = 0
         self._last_reason = ""
+        self._seen: set[bytes] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -84,23 +85,35 @@ class Inputs:
         """The parameters for which limits are assumed, because nothing states them."""
         if self.source is InputSource.HOOK:
             return []
-        return [name for name, it in self.domains.items() if not all(x.stated for x in nested(it))]
+        return [name for name, it in by_parameter(self.domains).items() if not is_stated(it)]
 
     def domains_assuming(self, length: int) -> dict[str, Domain]:
-        alphabets = {}
-        for index, param in enumerate(self.problem.kind.params):
-            found = (it for args in self._examples for it in scalars(args[index]))
-            alphabets[param.name] = "".join(
-                sorted({char for text in found if isinstance(text, str) for char in text})
-            )
+        used: dict[str, set[str]] = {}
+        for given in self._examples:
+            for name, arg in self.kind.named_args(given):
+                texts = (it for it in scalars(arg) if isinstance(it, str))
+                used.setdefault(name, set()).update(*texts)
+        alphabets = {name: "".join(sorted(chars)) for name, chars in used.items()}
         return domains_of(self.problem, alphabets, length)
 
     def why_invalid(self, given: Given) -> str | None:
         """Return why an input is not valid, or None if it is."""
-        reason = self.kind.why_invalid(given, self.problem.constraints)
-        if reason is None and self._hooks and self.problem.has_hook("validate"):
-            return self._hooks.validate(format_of(self.problem.kind).hook_args(given))
-        return reason
+        return self.kind.why_invalid(given, self.problem.constraints) or self._why_rejected(given)
+
+    def from_drawn(self, args: Args) -> Given:
+        """Make an input of a value from each domain, less the calls that `validate` rejects."""
+        from_args = self.kind.from_args
+        if not self.kind.optional_calls:
+            return from_args(args)
+        *own, calls = args
+        kept = accepted_calls(calls, lambda it: not self._why_rejected(from_args((*own, it))))
+        return from_args((*own, kept or calls))
+
+    def is_unseen(self, given: Given) -> bool:
+        """Whether an input is new to the latest `samples`, which will now not give it."""
+        is_unseen = (mark := input_hash(given)) not in self._seen
+        self._seen.add(mark)
+        return is_unseen
 
     def from_hook(self, seed: int, size: int) -> Given:
         assert self._hooks
@@ -111,7 +124,7 @@ class Inputs:
 
         They end only when no more can be found. If none is valid, that is an InputError.
         """
-        seen = set(known)
+        self._seen = set(known)
         rng = Random(f"inputs {seed}")
         wasted = 0.0
         numbers = counting(1)
@@ -119,9 +132,8 @@ class Inputs:
         def is_new(given: Given) -> bool:
             nonlocal wasted
             wasted += 1 + bulk(given) / 1000
-            if (mark := input_hash(given)) in seen:
+            if not self.is_unseen(given):
                 return False
-            seen.add(mark)
             if (reason := self.why_invalid(given)) is not None:
                 self._rejected, self._last_reason = self._rejected + 1, reason
                 return False
@@ -155,12 +167,19 @@ class Inputs:
             )
         if self.source is InputSource.SPEC:
             for name, domain in self.domains.items():
-                if cells(domain, -1) > ROOM >= cells(domain, 0):
+                if call_in(domain) and lengths(domain)[-1] > MOST_CALLS >= lengths(domain)[0]:
+                    yield f"inputs were kept to {MOST_CALLS:,} calls, although the spec allows more"
+                elif cells(domain, -1) > ROOM >= cells(domain, 0):
                     yield f"{name} was kept to {ROOM:,} elements, although the spec allows more"
         if self._rejected > 4 * self._accepted:
             tried = count(self._rejected + self._accepted, "input")
             advice = "" if self.source is InputSource.HOOK else f"; {self.hook_advice}"
             yield f"only {self._accepted:,} of {tried} from {self.source.value} were valid{advice}"
+
+    def _why_rejected(self, given: Given) -> str | None:
+        if self._hooks and self.problem.has_hook("validate"):
+            return self._hooks.validate(format_of(self.problem.kind).hook_args(given))
+        return None
 
     def _choose_source(self) -> InputSource:
         problem, advice = self.problem, self.hook_advice
@@ -168,8 +187,8 @@ class Inputs:
             return InputSource.HOOK
         if not self.kind.is_described:
             raise problem.error("a stdin/stdout problem needs a generate hook", advice)
-        for name, domain in self.domains.items():
-            if any(isinstance(level, Anything) for level in nested(domain)):
+        for name, domain in by_parameter(self.domains).items():
+            if holds(domain, Anything) and not call_in(domain):
                 if self._examples:
                     return InputSource.CASES
                 message = f"{name} is of type any, and there is no visible case to start from"
@@ -185,7 +204,8 @@ class Inputs:
                 yield GeneratedInput(name, self.from_hook(rng.getrandbits(64), size), size)
         elif self.source is InputSource.SPEC:
             for name, recipe in boundaries(self.domains, self.max_size):
-                yield GeneratedInput(name, draw(self.domains, recipe, rng), recipe.size)
+                given = self.from_drawn(draw(self.domains, recipe, rng))
+                yield GeneratedInput(name, given, recipe.size)
 
     def _random(self, rng: Random, is_struggling: bool) -> tuple[Given, int]:
         # Most bugs show on small inputs, which are also the quickest and the most often valid.
@@ -196,5 +216,6 @@ class Inputs:
         if self.source is InputSource.CASES or (
             is_struggling and self._examples and rng.random() < 0.5
         ):
-            return mutant(self._examples, size, rng), size
-        return draw(self.domains, random_recipe(size, rng), rng), size
+            examples = list(map(self.kind.as_args, self._examples))
+            return self.kind.from_args(mutant(examples, size, rng)), size
+        return self.from_drawn(draw(self.domains, random_recipe(size, rng), rng)), size

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from judge.authoring.containers import bulk, scalars
-from judge.authoring.generate.inputs import GeneratedInput, Inputs
+from judge.authoring.generate.inputs import GENERATED, GeneratedInput, Inputs
+from judge.authoring.generate.legal_calls import LegalCalls
 from judge.authoring.kinds import Given
 from judge.authoring.trial_runner import TrialRunner, cannot_run, raise_judge_error
 from judge.engine.batch import Outcome
@@ -13,7 +14,7 @@ from judge.model.diagnostic import InputError, Location
 from judge.model.limits import Limits
 from judge.model.result import Result
 from judge.model.suite import Case, Solution
-from judge.model.text import count
+from judge.model.text import count, shorten
 from judge.model.types import Opaque
 from judge.model.verdict import Verdict
 
@@ -35,6 +36,9 @@ class Oracle:
         self.answered = 0
         self.failures: list[ReferenceFailure] = []
         self._is_exhausted = False
+        self._legal = LegalCalls(trials, inputs, reference)
+        self._dropped = 0
+        """Inputs of which nothing valid and new was left without their illegal calls."""
 
     @property
     def has_failed(self) -> bool:
@@ -45,10 +49,11 @@ class Oracle:
     def smallest_failure(self) -> ReferenceFailure:
         return min(self.failures, key=lambda it: (bulk(it.sample.input), it.sample.size))
 
-    def answers(self, inputs: Sequence[Given], limits: Limits | None = None) -> list[Outcome]:
-        return [
-            self._writable(it) for it in self._trial_runner.answers(self.reference, inputs, limits)
-        ]
+    def answers(
+        self, inputs: Sequence[Given], limits: Limits | None = None
+    ) -> list[tuple[Given | None, Outcome]]:
+        """As `LegalCalls.answered`."""
+        return [(given, self._writable(it)) for given, it in self._legal.answered(inputs, limits)]
 
     def rounds(
         self, samples: Iterator[GeneratedInput], total: int
@@ -68,8 +73,13 @@ class Oracle:
             yield "no more valid inputs could be found that differ from the others"
         if self._timeouts:
             yield f"the reference ran out of time, so sizes were kept to {self._inputs.max_size}"
+        if names := ", ".join(sorted(self._legal.functions)):
+            is_hidden = self._inputs.problem.hides(GENERATED)
+            example = "" if is_hidden else f"; one was {shorten(self._legal.example, 200)}"
+            yield f"calls of {names} were left out as illegal where the reference raised{example}"
         if self._is_hopeless:
-            yield f"gave up after the reference had failed on {count(len(self.failures), 'input')}"
+            failed = count(len(self.failures) + self._dropped, "input")
+            yield f"gave up after the reference had failed on {failed}"
 
     @property
     def _timeouts(self) -> int:
@@ -78,12 +88,18 @@ class Oracle:
     @property
     def _is_hopeless(self) -> bool:
         too_slow = self._timeouts > min(2 + self.answered, 10)
-        return too_slow or len(self.failures) >= 100 + 10 * self.answered
+        return too_slow or len(self.failures) + self._dropped >= 100 + 10 * self.answered
 
     def _answer(self, samples: list[GeneratedInput]) -> list[tuple[GeneratedInput, Case]]:
         cases = []
-        outcomes = self.answers([sample.input for sample in samples])
-        for sample, outcome in zip(samples, outcomes, strict=True):
+        answered = self.answers([sample.input for sample in samples])
+        for drawn, (given, outcome) in zip(samples, answered, strict=True):
+            if given is None or (
+                len(given) < len(drawn.input) and not self._inputs.is_unseen(given)
+            ):
+                self._dropped += 1
+                continue
+            sample = replace(drawn, input=given)
             result = outcome.result
             raise_judge_error(result)
             if cannot_run(result):

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from judge.authoring.generate.inputs import Inputs
+from judge.authoring.generate.legal_calls import LegalCalls
 from judge.authoring.growth.fitting import fit
 from judge.authoring.growth.measuring import measure
 from judge.authoring.growth.outputs import Curve, output_paths, write_outputs
 from judge.authoring.growth.sizes import Scale, Sizes
+from judge.authoring.kinds import Given
 from judge.authoring.selection import ProblemContext
 from judge.model.diagnostic import InputError
 from judge.model.verdict import ExitCode, Expectation
@@ -29,8 +31,11 @@ class Growth:
         self._out = out or context.root / "reports" / "growth"
         output_paths(self._out, suite.problem)
         self._curves: list[Curve] = []
+        self._legal = LegalCalls(context.trials, inputs, suite.reference or self._solutions[0])
 
     def curves(self, sizes: Sizes) -> Iterator[Curve]:
+        if self._inputs.kind.optional_calls:
+            sizes.made_legal = self._without_illegal_calls
         for solution in self._solutions:
             timings = measure(self._trials, sizes, solution)
             if not timings.points and not timings.failed_run:
@@ -50,3 +55,6 @@ class Growth:
         if any(run and run.result.verdict.is_failure for run in untimed):
             return ExitCode.UNEXPECTED
         return ExitCode.BAD_INPUT if len(untimed) == len(self._curves) else ExitCode.OK
+
+    def _without_illegal_calls(self, inputs: Sequence[Given]) -> list[Given]:
+        return [given for given, _ in self._legal.answered(inputs) if given is not None]

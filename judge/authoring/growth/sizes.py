@@ -1,24 +1,33 @@
 """Inputs of growing size, and what their `n` is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import prod
 from random import Random
 
+from judge.authoring.generate.calls import MOST_CALLS
 from judge.authoring.generate.distributions import Distribution
 from judge.authoring.generate.domains import (
     Domain,
     Numbers,
     Series,
+    Trees,
+    call_in,
     cells,
+    dimensions,
+    inner,
+    length_of,
     lengths,
     link_of,
     nested,
+    present,
 )
-from judge.authoring.generate.from_spec import ROOM, Recipe, draw, length_at
+from judge.authoring.generate.from_constraints import ASSUMED_INNER_LENGTH
+from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.inputs import Inputs, InputSource
+from judge.authoring.generate.recipes import ROOM, Recipe, length_at
 from judge.authoring.kinds import Given, amount
 from judge.model.diagnostic import InputError, Location, did_you_mean
+from judge.model.types import Value
 
 INPUTS_PER_STEP = 3
 _ATTEMPTS_PER_STEP = 12
@@ -55,11 +64,13 @@ class Sizes:
         self.measure = measure
         self._inputs, self._make, self._seed = inputs, make, seed
         self._made: dict[int, list[Given]] = {}
+        self.made_legal: Callable[[Sequence[Given]], list[Given]] = list
+        """Leaves out of valid inputs what only a run shows to be illegal."""
 
     def inputs_at(self, step: int) -> list[Given]:
         """There are none if the problem rejects all that were tried."""
         if step not in self._made:
-            made = self._made[step] = []
+            made = []
             for attempt in range(_ATTEMPTS_PER_STEP):
                 # Every step has the same seeds, so that the parameters that do not grow stay put.
                 given = self._make(self.targets[step], Random(f"growth {self._seed} {attempt}"))
@@ -67,6 +78,7 @@ class Sizes:
                     made.append(given)
                 if len(made) == INPUTS_PER_STEP:
                     break
+            self._made[step] = self.made_legal(made)
         return self._made[step]
 
 
@@ -83,11 +95,10 @@ def sizes_of(inputs: Inputs, by: str | None, seed: int) -> Sizes:
 
 
 def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
-    domains = inputs.domains_assuming(_ASSUMED_LENGTH)
+    domains = {name: present(it) for name, it in inputs.domains_assuming(_ASSUMED_LENGTH).items()}
     growing = {name: it for name, it in domains.items() if _span(it) > 0 and by in (None, name)}
     if not growing:
         raise _no_growth(inputs, f"{by} cannot grow" if by else "no parameter can grow")
-    # An array that can be long outranks a number, which is more often a key than a size.
     name = max(growing, key=lambda it: (_is_long(growing[it]), _span(growing[it])))
     main, index = domains[name], list(domains).index(name)
     sizes = {
@@ -96,10 +107,12 @@ def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
     along = {name} | {
         other
         for other, domain in domains.items()
-        if isinstance(main, Series) and isinstance(domain, Series)
+        # A constructor's numbers, such as a capacity, bound how large its object gets.
+        if (dimensions(main) and dimensions(domain)) or call_in(main)
         if by is None or _links(domain) & _links(main)
     }
     held = {other: inputs.domains[other] for other in domains if other not in along}
+    grown = {other: domains[other] for other in domains if other in along}
 
     def make(target: int, rng: Random) -> Given:
         uniform = (Distribution.UNIFORM,)
@@ -107,19 +120,30 @@ def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
         if isinstance(main, Numbers):
             args[name] = target
         else:
-            grown = {other: domains[other] for other in domains if other in along}
-            args |= zip(grown, draw(grown, Recipe(sizes[target], uniform), rng), strict=True)
-        return tuple(args[other] for other in domains)
+            # Where n counts calls, their arguments must not get longer with it.
+            length = ASSUMED_INNER_LENGTH if call_in(main) else None
+            recipe = Recipe(sizes[target], uniform, inner=length)
+            args |= zip(grown, draw(grown, recipe, rng), strict=True)
+        return inputs.from_drawn(tuple(args[other] for other in domains))
 
-    is_bounded = all(it.stated for it in nested(main) if it is main or isinstance(it, Series))
-    if isinstance(main, Numbers):
-        scale = Scale(f"the value of {name}", main.high if is_bounded else None)
-    else:
-        shape = sum(isinstance(it, Series) for it in nested(main))
-        meaning = f"the length of {name}" if shape == 1 else f"the number of cells in {name}"
-        scale = Scale(meaning, cells(main, -1) if is_bounded else None)
+    scale, measure = _scale(name, main)
     targets = sorted(target for target in sizes if target > 0)
-    return Sizes(inputs, scale, targets, make, lambda given: amount(given[index]), seed)
+    as_args = inputs.kind.as_args
+    return Sizes(inputs, scale, targets, make, lambda given: measure(as_args(given)[index]), seed)
+
+
+def _scale(name: str, domain: Domain) -> tuple[Scale, Callable[[Value], int]]:
+    """Say what n is for a parameter, and return what measures it on an argument."""
+    if isinstance(domain, Numbers):
+        return Scale(f"the value of {name}", domain.high if domain.stated else None), amount
+    if isinstance(domain, Series) and (call_in(domain) or dimensions(domain) == 1):
+        meaning = f"the {'number of nodes in' if isinstance(domain, Trees) else 'length of'} {name}"
+        meaning = "the number of calls" if call_in(domain) else meaning
+        scale = Scale(meaning, domain.high if domain.stated else None)
+        return scale, lambda value: length_of(value, domain)
+    is_bounded = all(it.stated for it, _ in nested(domain) if isinstance(it, Series))
+    largest = cells(domain, -1) if is_bounded else None
+    return Scale(f"the number of cells in {name}", largest), amount
 
 
 def _from_hook(inputs: Inputs, by: str | None, seed: int) -> Sizes:
@@ -145,11 +169,12 @@ def _span(domain: Domain) -> int:
 
 
 def _is_long(domain: Domain) -> bool:
-    return isinstance(domain, Series) and cells(domain, -1) >= 4 * cells(domain, 0)
+    """An array that can be long outranks a number, which is more often a key than a size."""
+    return bool(dimensions(domain)) and cells(domain, -1) >= 4 * cells(domain, 0)
 
 
 def _links(domain: Domain) -> set[str]:
-    return {link for level in nested(domain) if (link := link_of(level))}
+    return {link for level, _ in nested(domain) if (link := link_of(level))}
 
 
 def _target_n(domain: Domain, size: float) -> int:
@@ -158,9 +183,16 @@ def _target_n(domain: Domain, size: float) -> int:
         return int(
             high if size == 100 else min(high, low + int((high - low + 1) ** (size / 100)) - 1)
         )
-    levels = [it for it in nested(domain) if isinstance(it, Series)]
-    total = prod(length_at(lengths(it)[: ROOM + 1], size, depth) for depth, it in enumerate(levels))
-    return min(total, max(ROOM, cells(domain, 0)))
+    if call_in(domain):
+        return length_at(lengths(domain)[:MOST_CALLS], size)
+    return min(_cells_at(domain, size, 0), max(ROOM, cells(domain, 0)))
+
+
+def _cells_at(domain: Domain, size: float, depth: int) -> int:
+    if isinstance(domain, Series):
+        length = length_at(lengths(domain)[: ROOM + 1], size, depth)
+        return length * _cells_at(domain.item, size, depth + 1)
+    return sum(_cells_at(it, size, depth) for it in inner(domain)) if inner(domain) else 1
 
 
 def _no_growth(inputs: Inputs, reason: str) -> InputError:

@@ -12,7 +12,7 @@ from judge.authoring.generate.domains import Anything
 from judge.authoring.generate.inputs import GeneratedInput, Inputs, InputSource
 from judge.authoring.kinds import Given
 from judge.authoring.shrink.parts import Parts
-from judge.authoring.shrink.reductions import LAST_RESORT, REDUCTIONS, Reduction
+from judge.authoring.shrink.reductions import LAST_RESORTS, REDUCTIONS, Reduction
 
 FirstFailing: TypeAlias = Callable[[Sequence[Given]], int | None]
 """Returns the place of the first input that fails as the original did."""
@@ -78,8 +78,9 @@ class _Search:
             for reduction in REDUCTIONS:
                 while self._sweep(partial(self._edits, reduction)):
                     pass
-            if before == self.steps:
-                self._sweep(partial(self._edits, LAST_RESORT))
+            for reduction in LAST_RESORTS:
+                if before == self.steps:
+                    self._sweep(partial(self._edits, reduction))
 
     def _from_hook(self, size: int, seeds: range) -> _Proposals:
         return (partial(self._inputs.from_hook, seed, size) for seed in seeds)

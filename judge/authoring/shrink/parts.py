@@ -8,12 +8,22 @@ from string import ascii_lowercase
 from typing import TypeAlias
 
 from judge.authoring.containers import Route, bulk, is_container, parts
-from judge.authoring.generate.domains import Choices, Domain, Numbers, Series
+from judge.authoring.generate.domains import (
+    AnyCall,
+    Choices,
+    Domain,
+    Nullable,
+    Numbers,
+    Record,
+    Series,
+    Trees,
+)
 from judge.model.types import Value
 
 Args: TypeAlias = tuple[Value, ...]
 
 _FREE_CHAR = Choices(())
+_NO_NODE = Choices((None,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +34,13 @@ class Part:
 
 
 class Parts:
-    """Arguments, with a list of their series and a list of their scalars."""
+    """Arguments, with lists of their series, their trees and their scalars."""
 
     def __init__(self, args: Args, domains: Sequence[Domain], is_text: bool = False) -> None:
         self.args, self.is_text = args, is_text
         self.bulk = bulk(args)
         self.series: list[Part] = []
+        self.trees: list[Part] = []
         self.scalars: list[Part] = []
         for index, (arg, domain) in enumerate(zip(args, domains, strict=True)):
             self._enter(Part((index,), arg, domain))
@@ -46,17 +57,30 @@ class Parts:
         return sorted({"a", "b", *present}, key=lambda it: _rank(Part((), it, _FREE_CHAR)))[:8]
 
     def _enter(self, part: Part, can_shorten: bool = True) -> None:
-        value, domain = part.value, part.domain
+        route, value = part.route, part.value
+        if value is not None and isinstance(part.domain, Nullable):
+            part = Part(route, value, part.domain.present)
+        domain = part.domain
         is_string = isinstance(value, str) and not isinstance(domain, Choices)
         if not is_string and not is_container(value):
             self.scalars.append(part)
-            return
-        if can_shorten:
-            self.series.append(part)
-        inner = domain.item if isinstance(domain, Series) else _FREE_CHAR if is_string else domain
-        for index, item in enumerate(parts(value)):
-            # Untyped tuples are mostly records, and a dict's entries always are.
-            self._enter(Part((*part.route, index), item, inner), not isinstance(item, tuple))
+        elif isinstance(domain, AnyCall):
+            params = Record(tuple(domain.functions[value[0]].values()))
+            self._enter(Part((*route, 1), value[1], params))
+        elif isinstance(domain, Record):
+            for index, (item, inner) in enumerate(zip(value, domain.parts, strict=True)):
+                self._enter(Part((*route, index), item, inner))
+        elif isinstance(domain, Trees):
+            self.trees.append(part)
+            for index, item in enumerate(value):
+                self._enter(Part((*route, index), item, _NO_NODE if item is None else domain.item))
+        else:
+            self.series += [part] * can_shorten
+            untyped = _FREE_CHAR if is_string else domain
+            inner = domain.item if isinstance(domain, Series) else untyped
+            for index, item in enumerate(parts(value)):
+                # Untyped tuples are mostly records, and a dict's entries always are.
+                self._enter(Part((*route, index), item, inner), not isinstance(item, tuple))
 
 
 def _target(part: Part) -> Value:
@@ -65,6 +89,8 @@ def _target(part: Part) -> Value:
 
 def _rank(part: Part) -> tuple[Value, ...]:
     value, domain = part.value, part.domain
+    if domain is _NO_NODE:
+        return (-1,)
     if isinstance(domain, Choices) and value in domain.values:
         return 0, domain.values.index(value)
     if isinstance(value, str):
@@ -82,7 +108,11 @@ def simpler(part: Part, whole: Parts, limit: int = 400) -> list[Value]:
     """Return values that are simpler than a scalar, the simplest first."""
     value, domain = part.value, part.domain
     options: Sequence[Value] = ()
-    if isinstance(domain, Choices):
+    if isinstance(domain, Nullable):
+        # A null stays only if it matters.
+        if isinstance(scalar := domain.present, Numbers | Choices):
+            return [scalar.simplest if isinstance(scalar, Numbers) else scalar.values[0]]
+    elif isinstance(domain, Choices):
         options = domain.values or whole.letters
     elif isinstance(value, bool):
         options = [False]

@@ -7,12 +7,13 @@ so that passing over one costs nothing.
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from typing import TypeAlias
 
 from judge.authoring.containers import changed, parts, rebuilt
-from judge.authoring.generate.domains import Anything, Choices, Numbers, Series, link_of
+from judge.authoring.generate.domains import Anything, Choices, Numbers, Series, call_in, link_of
 from judge.authoring.shrink.parts import Args, Part, Parts, simpler
+from judge.authoring.shrink.trees import simpler_trees
 from judge.model.types import Value
 
 Proposal: TypeAlias = Callable[[], Args]
@@ -26,6 +27,13 @@ _MOST_TRADED = 25
 def deletions(whole: Parts) -> Iterator[Proposal]:
     """Cut a slice from a series, or the same slice from several, such as a board's rows."""
     return (partial(_without, whole.args, cut) for cut in _cuts(whole))
+
+
+def prunings(whole: Parts) -> Iterator[Proposal]:
+    """Cut a branch from a tree, or put a branch in the place of its parent."""
+    for part in whole.trees:
+        for make in simpler_trees(part.value):
+            yield partial(_with_made, whole.args, part, make)
 
 
 def resets(whole: Parts) -> Iterator[Proposal]:
@@ -43,6 +51,10 @@ def substitutions(whole: Parts) -> Iterator[Proposal]:
     alike: dict[object, list[Part]] = {}
     for part in whole.scalars:
         alike.setdefault((type(part.value), part.value), []).append(part)
+    # A key may have to change in every call, while a capacity that happens to equal it stays.
+    for part in whole.scalars:
+        if isinstance(part.domain, Numbers):
+            alike.setdefault((type(part.value), part.value, part.domain), []).append(part)
     together = [group for group in alike.values() if len(group) > 1]
     for group in (*together, *([part] for part in whole.scalars)):
         for value in simpler(group[0], whole):
@@ -52,14 +64,14 @@ def substitutions(whole: Parts) -> Iterator[Proposal]:
 def packings(whole: Parts) -> Iterator[Proposal]:
     """Keep an array's total in as few numbers as hold it, for a failure such as an overflow."""
     for part in _integer_arrays(whole):
-        for counters in _counters(whole, len(part.value)):
+        for counters in _counters(whole, part):
             yield partial(_packed, whole.args, _Cut([part], 0, len(part.value), counters))
 
 
 def mergers(whole: Parts) -> Iterator[Proposal]:
     """Move as much of a number as will go into its neighbour."""
     for part in _integer_arrays(whole):
-        choices = _counters(whole, len(part.value))
+        choices = _counters(whole, part)
         for start, counters in product(range(len(part.value) - 1), choices):
             yield partial(_packed, whole.args, _Cut([part], start, start + 2, counters))
 
@@ -71,6 +83,15 @@ def swaps(whole: Parts) -> Iterator[Proposal]:
             for index in range(len(part.value) - 1):
                 if part.value[index] != part.value[index + 1]:
                     yield partial(changed, whole.args, {part.route: partial(_swapped, index)})
+
+
+def paired_deletions(whole: Parts) -> Iterator[Proposal]:
+    """Cut two calls of which one undoes the other, such as a push and a pop."""
+    for part in whole.series:
+        if call_in(part.domain) and len(part.value) <= _MOST_TRADED:
+            for pair in combinations(range(len(part.value)), 2):
+                kept = [call for place, call in enumerate(part.value) if place not in pair]
+                yield partial(_with, whole.args, [(part, kept)])
 
 
 def trades(whole: Parts) -> Iterator[Proposal]:
@@ -89,8 +110,8 @@ def trades(whole: Parts) -> Iterator[Proposal]:
                 yield from (partial(_without, args, cut) for cut in cuts)
 
 
-REDUCTIONS: tuple[Reduction, ...] = (packings, deletions, mergers, resets, substitutions, swaps)
-LAST_RESORT: Reduction = trades
+REDUCTIONS = (packings, deletions, prunings, mergers, resets, substitutions, swaps)
+LAST_RESORTS = (paired_deletions, trades)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +130,7 @@ def _cuts(whole: Parts) -> Iterator[_Cut]:
             length = len(axis[0].value)
             if halvings > (length - 1).bit_length():
                 continue
-            width, choices = -(-length >> halvings), _counters(whole, length)
+            width, choices = -(-length >> halvings), _counters(whole, axis[0])
             for start in range(0, length, width):
                 for counters in choices:
                     yield _Cut(axis, start, min(start + width, length), counters)
@@ -130,19 +151,25 @@ def _axes(whole: Parts) -> list[list[Part]]:
             ):
                 groups.setdefault((key, length), []).append(part)
     alone = [[part] for part in whole.series if part.value]
-    unique = {tuple(it.route for it in axis): axis for axis in (*groups.values(), *alone)}
+    # Words that start alike, such as a prefix and what has it, may lose their starts together.
+    words = sorted((it for (it,) in alone if type(it.value) is str), key=lambda it: len(it.value))
+    axes = (*groups.values(), *alone, *[words] * (len(words) > 1 and not whole.is_text))
+    unique = {tuple(it.route for it in axis): axis for axis in axes}
     return list(unique.values())
 
 
-def _counters(whole: Parts, length: int) -> list[list[Part]]:
+def _counters(whole: Parts, series: Part) -> list[list[Part]]:
     """Return the sets of integers that may have to go down when a series gets shorter."""
+    length = len(series.value)
     if whole.is_text:
         # A count of lines leaves out the header, and one of nodes may be one more than of edges.
         first = [it for it in whole.scalars[: 4 * _COUNTERS] if type(it.value) is int]
         found = [it for it in first[:_COUNTERS] if 0 < it.value <= length + 1]
     else:
         lone = (Part((index,), arg, Anything()) for index, arg in enumerate(whole.args))
-        found = [it for it in lone if type(it.value) is int and abs(it.value - length) <= 1]
+        # A constructor's number, such as a capacity, may count only some of the calls.
+        least = 1 if call_in(series.domain) else length - 1
+        found = [it for it in lone if type(it.value) is int and least <= it.value <= length + 1]
     return [[], *([it] for it in found), *([found] if len(found) > 1 else [])]
 
 
@@ -175,6 +202,10 @@ def _packed(args: Args, cut: _Cut) -> Args:
 
 def _with_slice(args: Args, values: list[tuple[Part, Value]], start: int, width: int) -> Args:
     return _with(args, values[start : start + width])
+
+
+def _with_made(args: Args, part: Part, make: Callable[[], Value]) -> Args:
+    return _with(args, [(part, make())])
 
 
 def _with_all(args: Args, group: list[Part], value: Value) -> Args:

@@ -78,6 +78,8 @@ class CallRunner(Runner[_Called]):
         reply, total = decode(execution.answer), len(self.kind.calls(case.input))
         lines = reply.answers if reply else ()
         answers, wrong = self._answers(case, lines, execution.stdout)
+        if self.kind.constructor and answers and type(answers[0]) is Raises:
+            total = 1
         if reply and wrong and type(wrong.answer) is Raised:
             reply = _failed_by(wrong.answer, wrong.message, reply)
         if wrong and len(lines) < total:
@@ -105,12 +107,17 @@ class CallRunner(Runner[_Called]):
         calls = self.kind.calls(case.input)
         for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
             try:
-                answers.append(_answer(self.functions[name], line, expected, stdout))
+                allowed = self._allowed(name, line) if type(line) is Raised else None
+                answers.append(allowed or _answer(self.functions[name], line, expected, stdout))
             except _WrongCallError as error:
                 return answers, Ruling(
                     error.verdict, error.message, error.verdict is Verdict.WA, line
                 )
         return answers, None
+
+    def _allowed(self, function: str, exception: Raised) -> Raises | None:
+        allowed = (it for name, it in self.batch.may_raise if name == function)
+        return next((it for it in allowed if it.is_met_by(exception.classes)), None)
 
 
 def _failed_by(exception: Raised, message: str, reply: Reply) -> Reply:

@@ -26,7 +26,7 @@ class InterfaceRunner(CallRunner[Interface]):
 
     def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
         if self.batch.captures_answers:  # What the case does state is kept.
-            pairs = zip(self.expectations(case), answers, strict=True)
+            pairs = zip(self.expectations(case), answers, strict=False)
             answers = [given if stated is Absent.ANSWER else stated for stated, given in pairs]
         return Ruling(Verdict.AC, "", True, tuple_of(answers))
 

@@ -101,7 +101,8 @@ class Runner(AnswerForms, Generic[_Kind]):
         if not is_right:
             has_folder = bool(batch.problem.limits.disk)
             ruling = with_cause(ruling, execution, reply, self.sandbox.confinement, has_folder)
-        actual, printed = self.shown(execution, ruling, CELL_LIMIT if is_right else DETAIL_LIMIT)
+        limit = batch.shown_limit or (CELL_LIMIT if is_right else DETAIL_LIMIT)
+        actual, printed = self.shown(execution, ruling, limit)
         if execution.files and not is_right:
             actual = with_files(actual, files_written(case, execution))
         result = make_result(batch, case, execution, reply, ruling, actual, printed)
