@@ -33,7 +33,11 @@ _SIGNATURE_BYTES = MB
 
 
 def read_yaml_text(path: str) -> str:
-    data = to_utf8(_read_bytes(path, MAX_YAML_BYTES))
+    return utf8_text(_read_bytes(path, MAX_YAML_BYTES))
+
+
+def utf8_text(data: bytes) -> str:
+    data = to_utf8(data)
     try:
         return data.decode()
     except UnicodeDecodeError as error:

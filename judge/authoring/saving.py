@@ -1,4 +1,4 @@
-"""Write `generated.yaml` and add to `regressions.yaml`, losing nothing that a person wrote."""
+"""Write `generated.yaml` and add cases to other files, losing nothing that a person wrote."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from judge.authoring.generate.inputs import GENERATED, REGRESSIONS
+from judge.authoring.generate.inputs import GENERATED
 from judge.files import MAX_YAML_BYTES, read_yaml_text, write_whole
 from judge.model.diagnostic import InputError, Location
 from judge.model.limits import format_bytes
@@ -52,9 +52,9 @@ def write_generated(root: Path, problem: ProblemSpec, cases: Sequence[Case], com
     return name
 
 
-def append_regression(root: Path, problem: ProblemSpec, case: Case) -> str:
-    """Add a case in the file's own indentation and line ends, and return the file's name."""
-    name = group_file(root, problem.id, REGRESSIONS)
+def append_case(root: Path, problem: ProblemSpec, case: Case) -> str:
+    """Add a case to its group's file, in that file's indentation and line ends. Return its name."""
+    name = group_file(root, problem.id, case.group)
     old, item = _read(root, name), cases_text(problem, [case])
     first = _FIRST_ITEM.search(old.replace("\r\n", "\n"))
     addition = textwrap.indent(item, first[1] if first else "")

@@ -10,10 +10,12 @@ from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.kinds import Given
 from judge.authoring.saving import group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
+from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
 from judge.engine.settings import require_time_scale
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
 from judge.model.suite import Solution, Suite
+from judge.sandbox.confinement import Confinement
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.targets import Selection, find_root, select
 from judge.workspace.load import load_alone
@@ -36,6 +38,8 @@ class ProblemContext:
     layout: Layout
     suite: Suite
     trials: TrialRunner
+    pool: WorkerPool
+    confinement: Confinement
 
     def is_hidden(self, given: Given) -> bool:
         """Whether an input happens to be that of a hidden case, and of no visible one."""
@@ -45,6 +49,14 @@ class ProblemContext:
 
     def solutions_named(self, targets: Sequence[str]) -> list[Solution]:
         return _solutions_named(targets, self.suite, self.layout)
+
+    def solution_named(self, target: str) -> Solution:
+        first, *others = self.solutions_named([target])
+        if others:
+            raise InputError(
+                f"{target} is several solutions", help=f"name one, such as {first.path}"
+            )
+        return first
 
 
 @contextmanager
@@ -72,7 +84,8 @@ def open_problem(
     denied = workspace.denied_paths
     with WorkerPool(jobs=selected.jobs, sandbox=selected.sandbox, denied_paths=denied) as pool:
         tell(pool.describe().warnings)
-        yield ProblemContext(root, layout, suite, TrialRunner(pool, suite))
+        confinement = confinement_for(selected.sandbox, denied)
+        yield ProblemContext(root, layout, suite, TrialRunner(pool, suite), pool, confinement)
 
 
 def problem_named(target: str, layout: Layout) -> str:
@@ -82,6 +95,15 @@ def problem_named(target: str, layout: Layout) -> str:
     if not ids:
         raise InputError(f"{target} is not a problem", help="name the problem, then the solutions")
     return ids[0]
+
+
+def problem_holding(target: str, root: str | None) -> tuple[str, bool]:
+    """Return the id of the problem that a solution's path is in, and whether it names that whole."""
+    selection = select([target], Layout(find_root(root)))
+    if selection.is_everything:
+        raise InputError(f"{target} is not a solution", help="name a file in solutions/<problem>/")
+    (problem_id,) = selection.problem_ids
+    return problem_id, f"solutions/{problem_id}" in selection.paths
 
 
 def _solutions_named(targets: Sequence[str], suite: Suite, layout: Layout) -> list[Solution]:

@@ -11,7 +11,7 @@ from judge.authoring.containers import input_hash
 from judge.authoring.generate.inputs import REGRESSIONS, GeneratedInput, Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.kinds import Given
-from judge.authoring.saving import append_regression
+from judge.authoring.saving import append_case
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.shrink import Shrunk, shrink
 from judge.authoring.trial_runner import SLOW_MARGIN, cannot_run, raise_judge_error
@@ -188,6 +188,6 @@ class Regressions:
         mark = input_hash(case.input)
         if same := next((it for it in self._cases if input_hash(it.input) == mark), None):
             return same
-        name = append_regression(self._root, self._problem, case)
+        name = append_case(self._root, self._problem, case)
         self._cases.append(replace(case, hidden=self._problem.hides(REGRESSIONS)))
         return name

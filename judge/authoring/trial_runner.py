@@ -7,6 +7,7 @@ from itertools import islice
 
 from judge.authoring.generate.inputs import GENERATED, REGRESSIONS
 from judge.authoring.kinds import Given, input_kind
+from judge.engine.answers.packs import with_answers_loaded
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
@@ -62,8 +63,25 @@ class TrialRunner:
         functions in `may_raise`.
         """
         cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
+        return self.captured(solution, cases, limits, may_raise)
+
+    def captured(
+        self,
+        solution: Solution,
+        cases: Sequence[Case],
+        limits: Limits | None = None,
+        may_raise: Sequence[str] = (),
+    ) -> list[Outcome]:
+        """As `answers`, for cases, which may state some of their calls' answers."""
         allowed = (*self.expected_exceptions, *((name, Raises(())) for name in may_raise))
         return self._run([solution], cases, limits, captures_answers=True, may_raise=allowed)[0]
+
+    def with_answer(self, case: Case) -> Case:
+        """Return a case with the reference's answer in it, if it leaves its answer to that."""
+        if not case.lacks_answer:
+            return case
+        answers = ReferenceAnswers(self._pool, replace(self._suite, cases=(case,)))
+        return with_answers_loaded(answers.compute())[0]
 
     def judge(
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None

@@ -27,6 +27,7 @@ COMMANDS = {
     "report": "Rebuild reports from a run's journal, running nothing.",
     "run": "Judge solutions and write the reports.",
     "stress": "Find and shrink an input on which a solution fails.",
+    "try": "Run one solution on an input of your own.",
 }
 
 
@@ -44,7 +45,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         # A trailing underscore keeps a module's name clear of Python's own words.
-        module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name
+        module = cmd_name + "_" if cmd_name in ("import", "list", "try") else cmd_name
         command: click.Command = import_module(f"judge.cli.commands.{module}").command
         return command
 

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.authoring.saving import append_regression, write_generated
+from judge.authoring.saving import append_case, write_generated
 from judge.model.diagnostic import InputError
 from judge.model.suite import Case
 from judge.workspace.load import load_problem
@@ -32,7 +32,7 @@ def cases_in(root):
 )
 def test_a_regression_is_added_after_what_is_there(workspace, root, name, old):
     workspace.write({f"testcases/p/{name}": old.encode()})
-    path = root / append_regression(root, load_problem(root, "p"), NEW)
+    path = root / append_case(root, load_problem(root, "p"), NEW)
     assert path.name == name and path.read_bytes().startswith(old.encode())
     assert cases_in(root) == [("regressions/old", "1\n", "2\n"), ("regressions/new", "3\n", "6\n")]
 
@@ -41,7 +41,7 @@ def test_a_regression_is_added_after_what_is_there(workspace, root, name, old):
 def test_a_file_that_cannot_take_a_case_is_left_alone(workspace, root, old):
     workspace.write({"testcases/p/regressions.yaml": old})
     with pytest.raises(InputError, match="cannot be added"):
-        append_regression(root, load_problem(root, "p"), NEW)
+        append_case(root, load_problem(root, "p"), NEW)
     assert (root / "testcases/p/regressions.yaml").read_text() == old
 
 

@@ -74,7 +74,11 @@ def labelled(label: str, text: str) -> Iterator[str]:
     if len(lines) > _TEXT_LINES:
         half = _TEXT_LINES // 2
         lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
-    for number, line in enumerate(lines):
+    yield from labelled_whole(label, "\n".join(lines))
+
+
+def labelled_whole(label: str, text: str) -> Iterator[str]:
+    for number, line in enumerate(printable(text.rstrip("\n")).split("\n") if text.strip() else ()):
         yield margin("" if number else label) + line
 
 

@@ -47,6 +47,10 @@ class KindFormat(ABC, Generic[_Kind]):
         """
 
     @abstractmethod
+    def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
+        """Return the input that a person has typed, and what is known of its answer."""
+
+    @abstractmethod
     def spec_lines(self) -> list[str]:
         """Write the spec's keys that state the kind."""
 

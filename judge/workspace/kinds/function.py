@@ -1,13 +1,15 @@
 """A spec's `function`, and the cases of such a problem."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Args, Function
-from judge.model.suite import Case
+from judge.model.suite import Absent, Case
 from judge.model.text import render, shorten
 from judge.model.types import Value
+from judge.workspace.cases.pasted import arguments_node
 from judge.workspace.kinds.call import (
     CalledFormat,
     args_lines,
@@ -49,6 +51,20 @@ class FunctionFormat(CalledFormat[Function]):
         with diagnostics:
             args = read_args(fields, self.kind, constraints, diagnostics)
         return fields, args, read_expectation(fields, self.kind, diagnostics)
+
+    def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
+        """The only argument of a function may stand without a list around it."""
+        node = arguments_node(text, self.kind.params)
+        try:
+            return read_args({"args": node}, self.kind, {}, diagnostics), Absent.ANSWER
+        except InputError:
+            if len(self.kind.params) == 1 and not node.is_text:
+                with suppress(InputError):
+                    alone = arguments_node(f"{self.kind.params[0].name} = {text}", self.kind.params)
+                    args = read_args({"args": alone}, self.kind, {}, diagnostics)
+                    diagnostics.errors.clear()
+                    return args, Absent.ANSWER
+            raise
 
     def spec_lines(self) -> list[str]:
         function = self.kind

@@ -9,6 +9,7 @@ from judge.model.kinds import CALLS, Call, Function, Interface, Param, Raises
 from judge.model.suite import Absent, Case, PartialAnswer, stated_for
 from judge.model.text import count, shorten
 from judge.model.types import VOID, Tag, Value
+from judge.workspace.cases.pasted import calls_node
 from judge.workspace.kinds.call import (
     CalledFormat,
     args_lines,
@@ -67,6 +68,9 @@ class InterfaceFormat(CalledFormat[Interface]):
             tuple(calls),
             PartialAnswer(tuple(expected)) if is_partial else tuple(expected),
         )
+
+    def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
+        return self.read_case(calls_node(text, self.kind.class_name), {}, False, diagnostics)[1:]
 
     def spec_lines(self) -> list[str]:
         lines = []

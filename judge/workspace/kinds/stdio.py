@@ -41,6 +41,9 @@ class StdioFormat(KindFormat[Stdio]):
         given, stated = _read_input(fields["input"]), fields.get("expected")
         return fields, given, read_value(stated, STRING, "expected") if stated else Absent.ANSWER
 
+    def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
+        return text, Absent.ANSWER
+
     def spec_lines(self) -> list[str]:
         return []
 

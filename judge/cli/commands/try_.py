@@ -1,0 +1,174 @@
+"""`judge try`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from judge.authoring.selection import ProblemContext, Selected, open_problem, problem_holding
+from judge.authoring.trying import SHOWN_LIMIT, Attempt, require_new_name, save, try_case, try_input
+from judge.authoring.trying.cases import case_named, own_case, read_text, source_name, why_invalid
+from judge.cli import options
+from judge.cli.output import tell, warn
+from judge.engine.by_hand import ByHand
+from judge.engine.case_files import with_files
+from judge.languages.debuggers import debugger_for
+from judge.model.diagnostic import InputError
+from judge.model.kinds import Stdio
+from judge.model.result import DETAIL_LIMIT
+from judge.model.suite import Case, Solution, Suite
+from judge.model.text import one_line
+from judge.model.verdict import Verdict
+from judge.report.analysis.overview import format_ms
+from judge.report.analysis.standings import runtime_ms
+from judge.report.analysis.summary import HIDDEN, actual_of
+from judge.report.console.terminal import coloured, labelled, labelled_whole, show
+from judge.workspace.kinds import format_of
+
+_CONFLICTS = {
+    "--args": ("--input", "--case"),
+    "--input": ("--case",),
+    "--save": ("--case", "--debugger"),
+}
+
+
+@click.command("try")
+@click.argument("target", metavar="SOLUTION")
+@options.root
+@click.option(
+    "--args",
+    metavar="TEXT",
+    help="The arguments, as 'nums = [2,7], target = 9' or as YAML; or a class's calls.",
+)
+@click.option(
+    "--input", "path", metavar="FILE", help="A file with the input. By default -, standard input."
+)
+@click.option("--case", "case_name", metavar="NAME", help="One of the problem's cases.")
+@click.option("--save", "name", metavar="NAME", help="Keep the input as a case, in tried.yaml.")
+@click.option("--debugger", "debugs", is_flag=True, help="Open pdb or gdb on it, unconfined.")
+@options.time_scale
+@options.sandbox
+def command(
+    target: str,
+    args: str | None,
+    path: str | None,
+    case_name: str | None,
+    name: str | None,
+    debugs: bool,
+    **selected: Any,
+) -> None:
+    """Run one solution on an input of your own."""
+
+    given = {"--args": args, "--input": path, "--case": case_name, "--save": name}
+    _refuse_conflicts({it for it, value in given.items() if value is not None}, debugs)
+    problem_id, _ = problem_holding(target, selected["root"])
+    with open_problem(Selected(problem_id, **selected), tell) as context:
+        solution = context.solution_named(target)
+        if name is not None:
+            require_new_name(context.suite, name)
+        if debugs:
+            _require_debuggable(solution, selected["sandbox"])
+        if case_name is not None:
+            case = case_named(context.suite, case_name)
+        else:
+            case = _own_case(context, args, path, name or "input")
+        if debugs:
+            _debug(context, solution, case, (args, case_name, path or "-") == (None, None, "-"))
+            return
+        attempt = (try_input if case_name is None else try_case)(context, solution, case)
+        show(_attempt_lines(context.suite, attempt, is_own=case_name is None))
+        if name is not None:
+            show([one_line(f"Saved as {case.id} in {save(context, attempt)}.")])
+        elif case_name is None and (reason := why_invalid(context, attempt.case)):
+            warn(f"the problem does not allow this input: {reason}")
+    raise SystemExit(attempt.exit_code)
+
+
+def _refuse_conflicts(given: set[str], debugs: bool) -> None:
+    given |= {"--debugger"} if debugs else set()
+    for option, others in _CONFLICTS.items():
+        if option in given and (other := next((it for it in others if it in given), None)):
+            raise click.UsageError(f"{option} and {other} cannot be used together.")
+
+
+def _own_case(context: ProblemContext, args: str | None, path: str | None, name: str) -> Case:
+    problem = context.suite.problem
+    is_stdio = isinstance(problem.kind, Stdio)
+    if args is not None and is_stdio:
+        help = "give its input with --input FILE, or on standard input"
+        raise InputError(f"{problem.id} has no function to take --args", help=help)
+    if args is not None or not (path or is_stdio or problem.kind.params):
+        return own_case(context, args or "", "--args", name)
+    if (path := path or "-") == "-" and sys.stdin.isatty():
+        tell([one_line(f"Type the input for {problem.id} ({problem.kind}), and then Ctrl-D.")])
+    return own_case(context, read_text(path), source_name(path), name)
+
+
+def _require_debuggable(solution: Solution, sandbox: str) -> None:
+    debugger_for(solution.language)
+    if sandbox == "require":
+        raise InputError("a debugger runs the solution unconfined, which --sandbox require forbids")
+
+
+def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_stdin: bool) -> None:
+    if case.hidden:
+        raise InputError(f"{case.id} is hidden, and a debugger would show it")
+    debugger = debugger_for(solution.language)
+    try:
+        commands = open("/dev/tty", "rb") if has_read_stdin else nullcontext()  # noqa: SIM115
+    except OSError:
+        message = f"standard input held the input, and there is no terminal for {debugger.name}"
+        raise InputError(message, help="use --args, --case or --input FILE") from None
+    warn(
+        f"{debugger.name} runs {solution.path} unconfined and without limits, so it can do all"
+        " that you can"
+    )
+    with commands as file, ByHand(context.confinement) as by_hand:
+        by_hand.debug(debugger, context.suite.problem, solution, case, file)
+
+
+def _attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:
+    result, case = attempt.result, attempt.case
+    is_unjudged = result.verdict is Verdict.AC and not attempt.is_judged
+    place = attempt.solution.path + ("" if is_own else f" on {case.id}")
+    yield f"{'Ran' if is_unjudged else coloured(result.verdict)} {click.style(one_line(place), bold=True)}"
+    yield from labelled("message", result.message)
+    if result.verdict is Verdict.CE or result.lacks_toolchain:
+        yield from labelled("compiler", result.traceback)
+        return
+    if case.hidden:
+        yield from labelled("note", HIDDEN)
+    else:
+        yield from _values(
+            suite, attempt, "reference" if is_own and suite.reference else "expected"
+        )
+    if result.memory_mb is not None:
+        yield from labelled("time", format_ms(runtime_ms(result)))
+        yield from labelled("memory", f"{result.memory_mb:g} MB")
+    if failure := attempt.reference_failure:
+        note = f"There is no answer to compare with, as the reference gets {failure.verdict}"
+        yield from labelled("note", f"{note}: {failure.message}")
+    elif is_unjudged:
+        reason = "this is the reference" if suite.reference else "the problem has no reference"
+        yield from labelled("note", f"There is no verdict, as {reason}.")
+
+
+def _values(suite: Suite, attempt: Attempt, expected_label: str) -> Iterator[str]:
+    result, case, shown = attempt.result, attempt.case, format_of(suite.problem.kind).shown
+    known = case if attempt.is_judged else _as_input(case)
+    yield from labelled("input", with_files(shown(known, DETAIL_LIMIT)[0], case.files))
+    yield from labelled("exchanges", result.conversation)
+    yield from labelled_whole("printed", result.printed)
+    yield from labelled("traceback", result.traceback)
+    yield from labelled_whole("answer", actual_of(result))
+    if attempt.is_judged:
+        expected = with_files(shown(case, SHOWN_LIMIT)[1], case.expected_files)
+        yield from labelled_whole(expected_label, expected)
+
+
+def _as_input(case: Case) -> Case:
+    """Give it an answer that every kind can show, as it may have none."""
+    return replace(case, expected="")

@@ -1,0 +1,90 @@
+"""Run a program for a person at the terminal: in a debugger, or as their interactor."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Self
+
+from judge.engine.batch import Batch
+from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
+from judge.engine.check.answer_check import AnswerCheck
+from judge.engine.kinds import RUNNERS
+from judge.engine.programs.inputs import why_invalid
+from judge.languages.debuggers import Debugger, Subject
+from judge.languages.language import CompileError
+from judge.model.diagnostic import InputError, Location
+from judge.model.problem import ProblemSpec
+from judge.model.suite import Case, Solution
+from judge.sandbox.confinement import Confinement
+from judge.sandbox.runner import Sandbox
+
+
+class ByHand:
+    """It works in the calling thread, outside any pool. Compilers and a problem's own programs
+    are confined as ever."""
+
+    def __init__(self, confinement: Confinement) -> None:
+        self._sandbox = Sandbox(confinement)
+        self._builder = Builder(self._sandbox, BuildAttempts())
+        self._check = AnswerCheck(self._sandbox, self._builder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for part in (self._sandbox, self._builder, self._check):
+            part.close()
+
+    def why_invalid(self, problem: ProblemSpec, group: str, given: bytes) -> str | None:
+        """Ask the problem's validator."""
+        return why_invalid(self._check.programs, problem, group, given)
+
+    def debug(
+        self,
+        debugger: Debugger,
+        problem: ProblemSpec,
+        solution: Solution,
+        case: Case,
+        commands: IO[bytes] | None,
+    ) -> None:
+        """Run a solution unconfined. The debugger reads `commands`, or else standard input."""
+        batch, kind = Batch(problem, solution, (case,)), problem.kind
+        runner = RUNNERS[type(kind)](kind, batch, self._sandbox, self._builder, self._check)
+        try:
+            with _environment(debugger.build_environment()):
+                program, job = runner.build().program, runner.job(case)
+        except CompileError as error:
+            where = Location(solution.path, error.line)
+            raise InputError(f"it does not compile: {error.message}", where) from None
+        except NoToolchainError as error:
+            raise InputError(str(error)) from None
+        with TemporaryDirectory(prefix="judge-debug-") as name:
+            given = Path(name)
+            subject = Subject(solution.source, kind, program, given / "input", given / "request")
+            files = {"input": job.stdin, "request": job.request}
+            for path, content in (*debugger.files(subject).items(), *case.files):
+                files[f"work/{path}"] = content.encode() if isinstance(content, str) else content
+            for path, data in files.items():
+                (given / path).parent.mkdir(parents=True, exist_ok=True)
+                (given / path).write_bytes(data.read_bytes() if isinstance(data, Path) else data)
+            # Ctrl-C is for the debugger. Unlike SIG_IGN, a handler is not inherited.
+            usual = signal.signal(signal.SIGINT, lambda *_: None)
+            try:
+                subprocess.run(debugger.command(subject), cwd=given / "work", stdin=commands)
+            finally:
+                signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)

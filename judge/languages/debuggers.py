@@ -1,0 +1,112 @@
+"""The commands that start a solution in pdb or gdb, stopped at its first line."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from judge.languages import naming, sources
+from judge.model.diagnostic import InputError
+from judge.model.kinds import Kind, Stdio
+from judge.model.source import Source
+from judge.sandbox.launcher.protocol import ANSWER, REQUEST
+from judge.sandbox.program import Program
+
+_PRELUDE = ".prelude"
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What is to be debugged, and the files that hold its job."""
+
+    source: Source
+    kind: Kind
+    program: Program
+    stdin: Path
+    request: Path
+
+
+class Debugger(Protocol):
+    name: str
+
+    def build_environment(self) -> dict[str, str]:
+        """Return the variables under which the solution is to be built."""
+
+    def files(self, subject: Subject) -> dict[str, bytes]:
+        """Return what must be in the folder where the command runs."""
+
+    def command(self, subject: Subject) -> list[str]: ...
+
+
+class Pdb:
+    name = "pdb"
+
+    def build_environment(self) -> dict[str, str]:
+        return {}
+
+    def files(self, subject: Subject) -> dict[str, bytes]:
+        own = (subject.source.main, *subject.source.companions)
+        return {file.name: file.data for file in own} | {_PRELUDE: subject.program.prelude}
+
+    def command(self, subject: Subject) -> list[str]:
+        assert subject.program.resident
+        paths = _PRELUDE, str(subject.stdin), str(subject.request)
+        module = "judge.languages.python.debugging"
+        return [sys.executable, "-P", "-m", module, *paths, *subject.program.resident.preload]
+
+
+class Gdb:
+    name = "gdb"
+
+    def __init__(self, flags_variable: str) -> None:
+        if not shutil.which("gdb"):
+            raise InputError("gdb is not installed", help="install it, and put it on the PATH")
+        self._flags_variable = flags_variable
+
+    def build_environment(self) -> dict[str, str]:
+        return {self._flags_variable: f"{os.environ.get(self._flags_variable, '')} -O0 -g2"}
+
+    def files(self, subject: Subject) -> dict[str, bytes]:
+        main, others = subject.source.main, subject.source.companions
+        return {it.name: it.data for it in others} | {sources.plain_name(main.name): main.data}
+
+    def command(self, subject: Subject) -> list[str]:
+        stdin, request = (shlex.quote(str(it)) for it in (subject.stdin, subject.request))
+        orders = [
+            f"set args < {stdin} {REQUEST}< {request} {ANSWER}> /dev/null",
+            "skip -rfunction ^(std|__gnu_cxx|judge_driver)::",
+            *_breakpoints(subject),
+            "run",
+        ]
+        # gdb has $SHELL make the redirections, and not every shell writes them so.
+        start = ["env", "SHELL=/bin/sh", "gdb", "-quiet"]
+        return [*start, *(word for it in orders for word in ("-ex", it)), *subject.program.command]
+
+
+def debugger_for(language: str) -> Debugger:
+    """Raise InputError if there is none."""
+    if language == "python":
+        return Pdb()
+    if flags_variable := {"c": "CFLAGS", "cpp": "CXXFLAGS"}.get(language):
+        return Gdb(flags_variable)
+    raise InputError(
+        f"--debugger is for Python, C and C++, and this solution is in {language}",
+        help="without it, `judge try` shows what the solution prints, and where it crashes",
+    )
+
+
+def _breakpoints(subject: Subject) -> list[str]:
+    if isinstance(kind := subject.kind, Stdio):
+        return ["break main"]
+    files = (subject.source.main, *subject.source.companions)
+    code = sources.code_only("\n".join(sources.decoded(it.data) for it in files))
+    names = (name for it in kind.functions for name in naming.function_names(kind, it))
+    # A bare name would also match the functions of the library and of the driver.
+    file = sources.plain_name(subject.source.main.name)
+    found = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
+    # The driver catches what a call throws, and by then its frames are gone.
+    return [*(f"break {file}:{name}" for name in found), "catch throw"]
