@@ -98,7 +98,7 @@ def problem_named(target: str, layout: Layout) -> str:
 
 
 def problem_holding(target: str, root: str | None) -> tuple[str, bool]:
-    """Return the id of the problem that a solution's path is in, and whether it names that whole."""
+    """Return the id of the problem that a path is in, and whether it names the whole problem."""
     selection = select([target], Layout(find_root(root)))
     if selection.is_everything:
         raise InputError(f"{target} is not a solution", help="name a file in solutions/<problem>/")

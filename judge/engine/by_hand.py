@@ -1,4 +1,4 @@
-"""Run a program for a person at the terminal: in a debugger, or as their interactor."""
+"""Run a program for a person at the terminal: a debugger, an interactor or a validator."""
 
 import os
 import signal
@@ -12,20 +12,23 @@ from typing import IO, Self
 from judge.engine.batch import Batch
 from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
 from judge.engine.check.answer_check import AnswerCheck
+from judge.engine.check.interactor import Interactor
+from judge.engine.classify import Ruling
 from judge.engine.kinds import RUNNERS
 from judge.engine.programs.inputs import why_invalid
 from judge.languages.debuggers import Debugger, Subject
 from judge.languages.language import CompileError
 from judge.model.diagnostic import InputError, Location
 from judge.model.problem import ProblemSpec
+from judge.model.source import Source
 from judge.model.suite import Case, Solution
+from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.runner import Sandbox
 
 
 class ByHand:
-    """It works in the calling thread, outside any pool. Compilers and a problem's own programs
-    are confined as ever."""
+    """It works outside any pool. Compilers and a problem's own programs are confined as ever."""
 
     def __init__(self, confinement: Confinement) -> None:
         self._sandbox = Sandbox(confinement)
@@ -42,6 +45,11 @@ class ByHand:
     def why_invalid(self, problem: ProblemSpec, group: str, given: bytes) -> str | None:
         """Ask the problem's validator."""
         return why_invalid(self._check.programs, problem, group, given)
+
+    def play(self, problem: ProblemSpec, interactor: Source, case: Case) -> Ruling:
+        """Join the interactor to this process's standard input and output."""
+        decision = Interactor(self._check, problem, interactor).play(case, 0, 1)
+        return decision.applied_to(Ruling(Verdict.AC, ""))
 
     def debug(
         self,

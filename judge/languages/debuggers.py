@@ -79,6 +79,7 @@ class Gdb:
         orders = [
             f"set args < {stdin} {REQUEST}< {request} {ANSWER}> /dev/null",
             "skip -rfunction ^(std|__gnu_cxx|judge_driver)::",
+            *_printers(),
             *_breakpoints(subject),
             "run",
         ]
@@ -97,6 +98,17 @@ def debugger_for(language: str) -> Debugger:
         f"--debugger is for Python, C and C++, and this solution is in {language}",
         help="without it, `judge try` shows what the solution prints, and where it crashes",
     )
+
+
+def _printers() -> list[str]:
+    """gdb shows a vector's items only with these, which it does not load for a static program."""
+    folder = next(Path("/usr/share").glob("gcc*/python/libstdcxx"), None)
+    if not folder:
+        return []
+    return [
+        f"python import sys; sys.path.append({str(folder.parent)!r})",
+        "python import libstdcxx.v6; libstdcxx.v6.register_libstdcxx_printers(None)",
+    ]
 
 
 def _breakpoints(subject: Subject) -> list[str]:

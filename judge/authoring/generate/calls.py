@@ -74,7 +74,8 @@ class _Source:
         distributions = recipe.chosen_distributions(rng)
         self._maker = ValueMaker(domain, recipe, distributions[place % len(distributions)], rng)
         self._rng = rng
-        self._reuse = rng.choice([0.1, 0.4, 0.7]) if recipe.is_random else 0
+        self._reuse = rng.choice([0.1, 0.4, 0.7]) if recipe.is_random else 0.3
+        self._keeps_to_recipe = not recipe.is_random
         self.domain = domain
         self.used: list[Value] = []
         self.others: list[list[Value]] = []
@@ -84,7 +85,7 @@ class _Source:
         rng = self._rng
         value = self._maker.make(tied, 1, room)
         if not tied and rng.random() < self._reuse:
-            is_own = not self.others or rng.random() < 0.5
+            is_own = self._keeps_to_recipe or not self.others or rng.random() < 0.5
             if pool := self.used if is_own else rng.choice(self.others):
                 value = self._varied(rng.choice(pool), value, is_own)
         self.used.append(value)
@@ -94,7 +95,8 @@ class _Source:
         """Return an earlier value, or text that starts like one, unless that is not allowed."""
         domain, rng = present(self.domain), self._rng
         is_text = isinstance(domain, Series) and domain.form is str
-        if is_text and type(earlier) is type(fresh) is str and rng.random() < 0.5:
+        is_text = is_text and type(earlier) is type(fresh) is str
+        if is_text and not self._keeps_to_recipe and rng.random() < 0.5:
             earlier = earlier[: rng.randint(0, len(earlier))] + fresh[: rng.randint(0, 2)]
             is_own = False
         return earlier if is_own or _surely_allows(domain, earlier) else fresh

@@ -47,9 +47,8 @@ def param_domains(
 
     `alphabets` serve for text that has no `chars`. `prefix` tells one function of several.
     """
-    # In an interface, `same_length` may name a parameter that only other functions have.
-    names = {param.name for param in params}
-    links = {prefix + it: prefix + link for it, link in _links(constraints).items() if it in names}
+    own_links = _links(constraints, {param.name for param in params})
+    links = {prefix + name: prefix + link for name, link in own_links.items()}
     tied: dict[str, list[tuple[int, int]]] = {}
     for name, rule in constraints.items():
         for place, level in enumerate(_levels(rule)):
@@ -193,12 +192,13 @@ def _levels(rule: Constraint) -> Iterator[Constraint]:
         yield from _levels(inner)
 
 
-def _links(constraints: Mapping[str, Constraint]) -> dict[str, str]:
+def _links(constraints: Mapping[str, Constraint], params: set[str]) -> dict[str, str]:
     """Map each parameter whose length is tied to one that stands for all that it is tied to."""
     links: dict[str, str] = {}
     for name, rule in constraints.items():
         for place, level in enumerate(_levels(rule)):
-            if other := level.same_length:
+            # In an interface, it may name a parameter that only other functions have.
+            if (other := level.same_length or "") in params:
                 link = links.setdefault(other, other)
                 if not place:
                     merged = links.setdefault(name, name)

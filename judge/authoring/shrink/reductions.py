@@ -106,8 +106,7 @@ def trades(whole: Parts) -> Iterator[Proposal]:
             others = part.domain.values[:4] if isinstance(part.domain, Choices) else ()
         for other in others:
             if other != part.value:
-                args = _with(whole.args, [(part, other)])
-                yield from (partial(_without, args, cut) for cut in cuts)
+                yield from (partial(_without, whole.args, cut, [(part, other)]) for cut in cuts)
 
 
 REDUCTIONS = (packings, deletions, prunings, mergers, resets, substitutions, swaps)
@@ -173,13 +172,15 @@ def _counters(whole: Parts, series: Part) -> list[list[Part]]:
     return [[], *([it] for it in found), *([found] if len(found) > 1 else [])]
 
 
-def _without(args: Args, cut: _Cut) -> Args:
+def _without(args: Args, cut: _Cut, values: Sequence[tuple[Part, Value]] = ()) -> Args:
     def shortened(value: Value) -> Value:
         items = parts(value)
         return rebuilt(value, [*items[: cut.start], *items[cut.end :]])
 
-    args = _with(args, [(it, it.value - (cut.end - cut.start)) for it in cut.counters])
-    return tuple(changed(args, {part.route: shortened for part in cut.axis}))
+    # All in one copy, as a new member or key moves the others in a set or a map.
+    lowered = [(it, it.value - (cut.end - cut.start)) for it in cut.counters]
+    changes = {part.route: partial(_constant, new) for part, new in (*values, *lowered)}
+    return tuple(changed(args, {**changes, **{part.route: shortened for part in cut.axis}}))
 
 
 def _integer_arrays(whole: Parts) -> Iterator[Part]:

@@ -13,6 +13,7 @@ from judge.model.diagnostic import InputError, quoted
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
 from judge.model.verdict import ExitCode, Verdict
+from judge.workspace.kinds import format_of
 
 SHOWN_LIMIT = 60_000
 """Characters of an answer, or of what was printed. The sandbox keeps little more."""
@@ -49,13 +50,15 @@ def try_input(context: ProblemContext, solution: Solution, case: Case) -> Attemp
     reference, failure = context.suite.reference, None
     if reference:
         (outcome,) = trials.captured(reference, [case])
-        if reference is solution:
-            return Attempt(solution, _answered(trials, case, outcome), outcome.result, False)
         if outcome.result.verdict is Verdict.AC:
             return _judged(trials, solution, _answered(trials, case, outcome))
+        if reference is solution:
+            return Attempt(solution, case, outcome.result, is_judged=False)
         failure = outcome.result
     elif not case.lacks_answer:
         return _judged(trials, solution, case)
+    if (default := format_of(trials.problem.kind).default_answer) is not None:
+        return _judged(trials, solution, replace(case, expected=default))
     (outcome,) = trials.captured(solution, [case])
     if not failure:
         note = f"The answer is that of {solution.name}, as there was no reference."

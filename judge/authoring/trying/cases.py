@@ -33,6 +33,12 @@ def case_named(suite: Suite, name: str) -> Case:
     raise InputError(f"{suite.problem.id} has no case {quoted(name)}", help=help)
 
 
+def first_visible_case(suite: Suite) -> Case:
+    if case := next((it for it in suite.cases if not it.hidden), None):
+        return case
+    raise InputError(f"{suite.problem.id} has no visible case", help="give one with --input FILE")
+
+
 def read_text(path: str) -> str:
     """Read a file, which may be a pipe, or standard input for `-`."""
     try:

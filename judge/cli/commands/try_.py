@@ -1,7 +1,6 @@
 """`judge try`."""
 
 import sys
-from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -9,23 +8,26 @@ from typing import Any
 import click
 
 from judge.authoring.selection import ProblemContext, Selected, open_problem, problem_holding
-from judge.authoring.trying import SHOWN_LIMIT, Attempt, require_new_name, save, try_case, try_input
-from judge.authoring.trying.cases import case_named, own_case, read_text, source_name, why_invalid
+from judge.authoring.trying import require_new_name, save, try_case, try_input
+from judge.authoring.trying.cases import (
+    case_named,
+    first_visible_case,
+    own_case,
+    read_text,
+    source_name,
+    why_invalid,
+)
 from judge.cli import options
+from judge.cli.attempts import attempt_lines
 from judge.cli.output import tell, warn
 from judge.engine.by_hand import ByHand
-from judge.engine.case_files import with_files
 from judge.languages.debuggers import debugger_for
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Stdio
-from judge.model.result import DETAIL_LIMIT
-from judge.model.suite import Case, Solution, Suite
+from judge.model.suite import Case, Solution
 from judge.model.text import one_line
-from judge.model.verdict import Verdict
-from judge.report.analysis.overview import format_ms
-from judge.report.analysis.standings import runtime_ms
-from judge.report.analysis.summary import HIDDEN, actual_of
-from judge.report.console.terminal import coloured, labelled, labelled_whole, show
+from judge.model.verdict import ExitCode
+from judge.report.console.terminal import coloured, labelled, show
 from judge.workspace.kinds import format_of
 
 _CONFLICTS = {
@@ -60,17 +62,22 @@ def command(
     debugs: bool,
     **selected: Any,
 ) -> None:
-    """Run one solution on an input of your own."""
+    """Run one solution on an input of your own.
+
+    Name an interactive problem in place of a solution to play the solution's side yourself.
+    """
 
     given = {"--args": args, "--input": path, "--case": case_name, "--save": name}
     _refuse_conflicts({it for it, value in given.items() if value is not None}, debugs)
-    problem_id, _ = problem_holding(target, selected["root"])
+    problem_id, is_problem = problem_holding(target, selected["root"])
     with open_problem(Selected(problem_id, **selected), tell) as context:
+        if is_problem:
+            raise SystemExit(_play(context, args, path, case_name, name is not None or debugs))
         solution = context.solution_named(target)
         if name is not None:
             require_new_name(context.suite, name)
         if debugs:
-            _require_debuggable(solution, selected["sandbox"])
+            _require_debuggable(context, solution, selected["sandbox"])
         if case_name is not None:
             case = case_named(context.suite, case_name)
         else:
@@ -79,7 +86,7 @@ def command(
             _debug(context, solution, case, (args, case_name, path or "-") == (None, None, "-"))
             return
         attempt = (try_input if case_name is None else try_case)(context, solution, case)
-        show(_attempt_lines(context.suite, attempt, is_own=case_name is None))
+        show(attempt_lines(context.suite, attempt, is_own=case_name is None))
         if name is not None:
             show([one_line(f"Saved as {case.id} in {save(context, attempt)}.")])
         elif case_name is None and (reason := why_invalid(context, attempt.case)):
@@ -107,7 +114,42 @@ def _own_case(context: ProblemContext, args: str | None, path: str | None, name:
     return own_case(context, read_text(path), source_name(path), name)
 
 
-def _require_debuggable(solution: Solution, sandbox: str) -> None:
+def _play(
+    context: ProblemContext, args: str | None, path: str | None, name: str | None, has_more: bool
+) -> ExitCode:
+    suite, problem = context.suite, context.suite.problem
+    if not (interactor := format_of(problem.kind).interactor):
+        example = suite.solutions[0].path if suite.solutions else f"solutions/{problem.id}/mine.py"
+        message = f"{problem.id} is not interactive, so there is no side for you to play"
+        raise InputError(message, help=f"name a solution, such as {example}")
+    if has_more or args is not None or path == "-":
+        help = "give the interactor's input with --case NAME or --input FILE"
+        raise InputError("a game that you play takes no other option of `judge try`", help=help)
+    if path is None:
+        case = first_visible_case(suite) if name is None else case_named(suite, name)
+    else:
+        case = replace(own_case(context, read_text(path), path, "input"), expected="")
+    if case.hidden:
+        raise InputError(f"{case.id} is hidden, and the interactor's replies would show it")
+    place = f"{problem.id} on {path or case.id}"
+    tell([one_line(f"You are the solution of {place}. Type its lines; Ctrl-D ends them.")])
+    with ByHand(context.confinement) as by_hand:
+        ruling = by_hand.play(problem, interactor, context.trials.with_answer(case))
+    score = ruling.score if ruling.score is not None else ruling.score_multiplier
+    show(
+        [
+            f"{coloured(ruling.verdict)} {one_line(place)}",
+            *labelled("message", ruling.message),
+            *labelled("score", "" if score is None else f"{score:g}"),
+        ]
+    )
+    return ExitCode.UNEXPECTED if ruling.verdict.is_failure else ExitCode.OK
+
+
+def _require_debuggable(context: ProblemContext, solution: Solution, sandbox: str) -> None:
+    if format_of(context.suite.problem.kind).interactor:
+        help = "without it, `judge try` shows the end of the conversation"
+        raise InputError("--debugger cannot join a solution to an interactor", help=help)
     debugger_for(solution.language)
     if sandbox == "require":
         raise InputError("a debugger runs the solution unconfined, which --sandbox require forbids")
@@ -128,47 +170,3 @@ def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_std
     )
     with commands as file, ByHand(context.confinement) as by_hand:
         by_hand.debug(debugger, context.suite.problem, solution, case, file)
-
-
-def _attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:
-    result, case = attempt.result, attempt.case
-    is_unjudged = result.verdict is Verdict.AC and not attempt.is_judged
-    place = attempt.solution.path + ("" if is_own else f" on {case.id}")
-    yield f"{'Ran' if is_unjudged else coloured(result.verdict)} {click.style(one_line(place), bold=True)}"
-    yield from labelled("message", result.message)
-    if result.verdict is Verdict.CE or result.lacks_toolchain:
-        yield from labelled("compiler", result.traceback)
-        return
-    if case.hidden:
-        yield from labelled("note", HIDDEN)
-    else:
-        yield from _values(
-            suite, attempt, "reference" if is_own and suite.reference else "expected"
-        )
-    if result.memory_mb is not None:
-        yield from labelled("time", format_ms(runtime_ms(result)))
-        yield from labelled("memory", f"{result.memory_mb:g} MB")
-    if failure := attempt.reference_failure:
-        note = f"There is no answer to compare with, as the reference gets {failure.verdict}"
-        yield from labelled("note", f"{note}: {failure.message}")
-    elif is_unjudged:
-        reason = "this is the reference" if suite.reference else "the problem has no reference"
-        yield from labelled("note", f"There is no verdict, as {reason}.")
-
-
-def _values(suite: Suite, attempt: Attempt, expected_label: str) -> Iterator[str]:
-    result, case, shown = attempt.result, attempt.case, format_of(suite.problem.kind).shown
-    known = case if attempt.is_judged else _as_input(case)
-    yield from labelled("input", with_files(shown(known, DETAIL_LIMIT)[0], case.files))
-    yield from labelled("exchanges", result.conversation)
-    yield from labelled_whole("printed", result.printed)
-    yield from labelled("traceback", result.traceback)
-    yield from labelled_whole("answer", actual_of(result))
-    if attempt.is_judged:
-        expected = with_files(shown(case, SHOWN_LIMIT)[1], case.expected_files)
-        yield from labelled_whole(expected_label, expected)
-
-
-def _as_input(case: Case) -> Case:
-    """Give it an answer that every kind can show, as it may have none."""
-    return replace(case, expected="")

@@ -1,6 +1,6 @@
 """Run a solution through the usual driver, under pdb, on this process's own terminal.
 
-Its arguments are the files of the prelude, of stdin and of the request, and then the modules to load.
+Its arguments are the files of the prelude, stdin and the request, and then the modules to load.
 """
 
 import os

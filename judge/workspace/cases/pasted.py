@@ -33,7 +33,7 @@ def arguments_node(text: str, params: Sequence[Param]) -> Node:
         values = [_parsed(*piece) for piece in pieces]
         is_args = len(values) == 1 and not values[0].is_text
         node = values[0] if is_args else Node(values, pieces[0][1])
-    return _with_nulls(node, params)
+    return with_nulls(node, params)
 
 
 def calls_node(text: str, constructor: str | None) -> Node:
@@ -53,7 +53,7 @@ def calls_node(text: str, constructor: str | None) -> Node:
     return _mapping(pieces[0][1], **own, calls=Node(listed, pieces[0][1]))
 
 
-def _with_nulls(args: Node, params: Sequence[Param]) -> Node:
+def with_nulls(args: Node, params: Sequence[Param]) -> Node:
     """Read Python's `None` as null, unless it is text, or part of a literal of the type any."""
     if type(args.value) is str:
         return args

@@ -1,15 +1,14 @@
 """A spec's `function`, and the cases of such a problem."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import Args, Function
+from judge.model.kinds import Args, Function, Param
 from judge.model.suite import Absent, Case
 from judge.model.text import render, shorten
-from judge.model.types import Value
-from judge.workspace.cases.pasted import arguments_node
+from judge.model.types import ANY, SCALARS, Tag, Value
+from judge.workspace.cases.pasted import arguments_node, with_nulls
 from judge.workspace.kinds.call import (
     CalledFormat,
     args_lines,
@@ -28,6 +27,7 @@ from judge.workspace.kinds.signature import (
 from judge.workspace.yaml.emit import section, word
 from judge.workspace.yaml.fields import read_fields
 from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.values import read_value
 
 _KEYS = case_keys("args", "expected", "raises")
 
@@ -54,17 +54,10 @@ class FunctionFormat(CalledFormat[Function]):
 
     def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
         """The only argument of a function may stand without a list around it."""
-        node = arguments_node(text, self.kind.params)
-        try:
-            return read_args({"args": node}, self.kind, {}, diagnostics), Absent.ANSWER
-        except InputError:
-            if len(self.kind.params) == 1 and not node.is_text:
-                with suppress(InputError):
-                    alone = arguments_node(f"{self.kind.params[0].name} = {text}", self.kind.params)
-                    args = read_args({"args": alone}, self.kind, {}, diagnostics)
-                    diagnostics.errors.clear()
-                    return args, Absent.ANSWER
-            raise
+        node, params = arguments_node(text, self.kind.params), self.kind.params
+        if len(params) == 1 and _is_bare(node, params[0]):
+            node = with_nulls(Node([node], node.line), params)
+        return read_args({"args": node}, self.kind, {}, diagnostics), Absent.ANSWER
 
     def spec_lines(self) -> list[str]:
         function = self.kind
@@ -85,6 +78,21 @@ class FunctionFormat(CalledFormat[Function]):
 
     def hook_args(self, given: Args) -> dict[str, Value]:
         return self.kind.by_name(given)
+
+
+def _is_bare(node: Node, only: Param) -> bool:
+    """Whether a node is an argument itself, and not the `args` that hold it."""
+    if node.is_text:
+        return False
+    if node.kind == "a mapping":
+        return only.name not in node.value and only.type.contains(Tag.MAP, Tag.ANY)
+    if len(node.value) != 1:
+        return only.type.non_null not in SCALARS or only.type == ANY
+    try:
+        read_value(node.value[0], only.type, only.name)
+    except InputError:
+        return only.type.non_null not in SCALARS
+    return False
 
 
 def read_function(node: Node, diagnostics: Diagnostics) -> Function:

@@ -70,7 +70,11 @@ class InterfaceFormat(CalledFormat[Interface]):
         )
 
     def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
-        return self.read_case(calls_node(text, self.kind.class_name), {}, False, diagnostics)[1:]
+        node, constructor = calls_node(text, self.kind.class_name), self.kind.constructor
+        if constructor and constructor.params and "args" not in node.value:
+            help = f"start with {constructor.head}"
+            raise InputError("the constructor's arguments are missing", node.line, help)
+        return self.read_case(node, {}, False, diagnostics)[1:]
 
     def spec_lines(self) -> list[str]:
         lines = []
