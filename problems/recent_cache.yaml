@@ -14,7 +14,7 @@ interface:
     get: {params: {key: int}, returns: int}
     put: {params: {key: int, value: int}, returns: void}
 constraints:
-  capacity: {range: [1, 1000]}
+  capacity: {range: [1, 100]}
   key: {range: [0, 10^4]}
   value: {range: [0, 10^5]}
-  calls: {length: [1, 2000]}
+  calls: {length: [1, 500]}

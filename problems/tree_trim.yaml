@@ -10,4 +10,4 @@ function:
     root: TreeNode
   returns: TreeNode
 constraints:
-  root: {nodes: [0, 500], range: [-9, 9]}
+  root: {nodes: [0, 200], range: [-9, 9]}

@@ -29,6 +29,6 @@
     - {call: get, args: [4], expected: 41}
 
 - name: empty
-  args: [1000]
+  args: [100]
   calls:
     - {call: get, args: [7], expected: -1}

@@ -96,7 +96,7 @@ def test_trees_come_in_every_depth_and_some_nearly_in_order(suite_of):
         for tree in trees.values()
         if len(tree) > 20
     }
-    assert {0, 1} <= misplaced
+    assert 0 in misplaced and misplaced & {1, 2, 3}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,513 @@
+# Written by: judge generate recent_cache --count 2 --seed 0
+# Edit this file and judge generate will no longer replace it. Checksum: c4c6414b550765ee
+
+- name: smallest
+  args:
+    capacity: 1
+  calls:
+    - {call: get, args: [0], expected: -1}
+
+- name: largest
+  args:
+    capacity: 52
+  calls:
+    - {call: put, args: [9967, 59503]}
+    - {call: put, args: [9967, 42861]}
+    - {call: get, args: [1854], expected: -1}
+    - {call: put, args: [8747, 85514]}
+    - {call: get, args: [1029], expected: -1}
+    - {call: put, args: [1788, 51048]}
+    - {call: put, args: [6790, 42861]}
+    - {call: get, args: [66], expected: -1}
+    - {call: get, args: [9002], expected: -1}
+    - {call: put, args: [66, 6161]}
+    - {call: put, args: [6258, 17311]}
+    - {call: put, args: [9002, 6722]}
+    - {call: put, args: [5973, 66289]}
+    - {call: get, args: [66], expected: 6161}
+    - {call: put, args: [9845, 6161]}
+    - {call: get, args: [6528], expected: -1}
+    - {call: put, args: [9967, 6161]}
+    - {call: get, args: [7306], expected: -1}
+    - {call: put, args: [6528, 1348]}
+    - {call: get, args: [799], expected: -1}
+    - {call: get, args: [1854], expected: -1}
+    - {call: get, args: [9417], expected: -1}
+    - {call: put, args: [2443, 81586]}
+    - {call: get, args: [9967], expected: 6161}
+    - {call: put, args: [1508, 66289]}
+    - {call: put, args: [5221, 66779]}
+    - {call: put, args: [729, 85514]}
+    - {call: put, args: [4555, 92935]}
+    - {call: put, args: [9904, 35934]}
+    - {call: put, args: [3015, 98457]}
+    - {call: put, args: [5531, 84745]}
+    - {call: get, args: [2389], expected: -1}
+    - {call: put, args: [4747, 18666]}
+    - {call: get, args: [2630], expected: -1}
+    - {call: put, args: [9854, 78658]}
+    - {call: put, args: [4165, 66944]}
+    - {call: get, args: [6772], expected: -1}
+    - {call: put, args: [5402, 11812]}
+    - {call: put, args: [8740, 42861]}
+    - {call: put, args: [9417, 36007]}
+    - {call: get, args: [66], expected: 6161}
+    - {call: put, args: [545, 27889]}
+    - {call: put, args: [1060, 58961]}
+    - {call: put, args: [3805, 37562]}
+    - {call: get, args: [3895], expected: -1}
+    - {call: get, args: [6769], expected: -1}
+    - {call: get, args: [3015], expected: 98457}
+    - {call: get, args: [1801], expected: -1}
+    - {call: put, args: [5402, 11812]}
+    - {call: put, args: [1325, 11812]}
+    - {call: put, args: [4223, 48518]}
+    - {call: put, args: [2996, 17311]}
+    - {call: get, args: [2996], expected: 17311}
+    - {call: put, args: [6073, 81586]}
+    - {call: get, args: [1715], expected: -1}
+    - {call: get, args: [3895], expected: -1}
+    - {call: get, args: [1172], expected: -1}
+    - {call: put, args: [9773, 58961]}
+    - {call: put, args: [9442, 85514]}
+    - {call: put, args: [5813, 85340]}
+    - {call: get, args: [3214], expected: -1}
+    - {call: get, args: [6769], expected: -1}
+    - {call: put, args: [4818, 47423]}
+    - {call: put, args: [5471, 33849]}
+    - {call: get, args: [2948], expected: -1}
+    - {call: put, args: [4023, 32629]}
+    - {call: put, args: [5973, 28667]}
+    - {call: put, args: [9904, 41290]}
+    - {call: get, args: [410], expected: -1}
+    - {call: get, args: [9417], expected: 36007}
+    - {call: get, args: [8747], expected: 85514}
+    - {call: put, args: [6707, 49798]}
+    - {call: put, args: [5112, 67993]}
+    - {call: get, args: [9267], expected: -1}
+    - {call: put, args: [4579, 62037]}
+    - {call: put, args: [235, 35934]}
+    - {call: get, args: [5210], expected: -1}
+    - {call: put, args: [8356, 44526]}
+    - {call: put, args: [4019, 1127]}
+    - {call: get, args: [8797], expected: -1}
+    - {call: get, args: [2411], expected: -1}
+    - {call: put, args: [4579, 84074]}
+    - {call: put, args: [9002, 59450]}
+    - {call: put, args: [5811, 85514]}
+    - {call: get, args: [5210], expected: -1}
+    - {call: get, args: [4747], expected: 18666}
+    - {call: put, args: [7328, 81586]}
+    - {call: put, args: [4943, 97267]}
+    - {call: put, args: [935, 91536]}
+    - {call: get, args: [8797], expected: -1}
+    - {call: put, args: [6769, 44594]}
+    - {call: get, args: [7086], expected: -1}
+    - {call: put, args: [3015, 75093]}
+    - {call: get, args: [1009], expected: -1}
+    - {call: put, args: [8765, 88478]}
+    - {call: get, args: [7086], expected: -1}
+    - {call: get, args: [9417], expected: 36007}
+    - {call: get, args: [2888], expected: -1}
+    - {call: put, args: [7742, 74426]}
+    - {call: get, args: [3015], expected: 75093}
+    - {call: put, args: [9547, 67993]}
+    - {call: get, args: [8884], expected: -1}
+    - {call: get, args: [597], expected: -1}
+    - {call: put, args: [2945, 11812]}
+    - {call: put, args: [4011, 37135]}
+    - {call: put, args: [1801, 59503]}
+    - {call: put, args: [1305, 37135]}
+    - {call: put, args: [544, 40387]}
+    - {call: put, args: [3895, 96520]}
+    - {call: put, args: [8147, 98685]}
+    - {call: get, args: [6653], expected: -1}
+    - {call: put, args: [8086, 47301]}
+    - {call: put, args: [9523, 76195]}
+    - {call: get, args: [8359], expected: -1}
+    - {call: put, args: [6121, 82798]}
+    - {call: get, args: [3852], expected: -1}
+    - {call: get, args: [4449], expected: -1}
+    - {call: put, args: [6680, 3176]}
+    - {call: put, args: [3486, 14459]}
+    - {call: get, args: [1587], expected: -1}
+    - {call: put, args: [2649, 84074]}
+    - {call: put, args: [6769, 14459]}
+    - {call: put, args: [8740, 6161]}
+    - {call: get, args: [4943], expected: 97267}
+    - {call: put, args: [3497, 28771]}
+    - {call: get, args: [3690], expected: -1}
+    - {call: get, args: [495], expected: -1}
+    - {call: get, args: [8245], expected: -1}
+    - {call: put, args: [8303, 78478]}
+    - {call: put, args: [4377, 1127]}
+    - {call: put, args: [4985, 76195]}
+    - {call: get, args: [4299], expected: -1}
+    - {call: get, args: [66], expected: -1}
+    - {call: get, args: [1508], expected: -1}
+    - {call: put, args: [981, 12362]}
+    - {call: put, args: [9270, 6722]}
+    - {call: get, args: [6476], expected: -1}
+    - {call: put, args: [5262, 91535]}
+    - {call: put, args: [731, 41419]}
+    - {call: put, args: [5973, 71268]}
+    - {call: get, args: [2854], expected: -1}
+    - {call: put, args: [7742, 85514]}
+    - {call: put, args: [8807, 33792]}
+    - {call: get, args: [4943], expected: 97267}
+    - {call: put, args: [66, 98457]}
+    - {call: get, args: [2008], expected: -1}
+    - {call: put, args: [5973, 90063]}
+    - {call: get, args: [8807], expected: 33792}
+    - {call: put, args: [9523, 81586]}
+    - {call: get, args: [95], expected: -1}
+    - {call: get, args: [4019], expected: 1127}
+    - {call: put, args: [4421, 27701]}
+    - {call: get, args: [8695], expected: -1}
+    - {call: get, args: [9697], expected: -1}
+    - {call: get, args: [4747], expected: 18666}
+    - {call: put, args: [7356, 15468]}
+    - {call: put, args: [1476, 50061]}
+    - {call: put, args: [4162, 47122]}
+    - {call: put, args: [5617, 11052]}
+    - {call: get, args: [9904], expected: 41290}
+    - {call: put, args: [799, 15826]}
+    - {call: put, args: [8765, 64727]}
+    - {call: put, args: [6772, 49798]}
+    - {call: put, args: [4818, 95068]}
+    - {call: get, args: [6148], expected: -1}
+    - {call: put, args: [417, 25815]}
+    - {call: get, args: [5906], expected: -1}
+    - {call: get, args: [1801], expected: 59503}
+    - {call: put, args: [6611, 38088]}
+    - {call: put, args: [1508, 42861]}
+    - {call: put, args: [4858, 64397]}
+    - {call: put, args: [6121, 28667]}
+    - {call: get, args: [1703], expected: -1}
+    - {call: get, args: [9417], expected: 36007}
+    - {call: put, args: [5944, 24796]}
+    - {call: put, args: [3087, 64397]}
+    - {call: get, args: [7443], expected: -1}
+    - {call: get, args: [1508], expected: 42861}
+    - {call: get, args: [3301], expected: -1}
+    - {call: get, args: [7518], expected: -1}
+    - {call: get, args: [8884], expected: -1}
+    - {call: put, args: [8468, 84074]}
+    - {call: put, args: [5380, 26948]}
+    - {call: get, args: [9036], expected: -1}
+    - {call: get, args: [66], expected: 98457}
+    - {call: get, args: [8884], expected: -1}
+    - {call: put, args: [8156, 11812]}
+    - {call: get, args: [2854], expected: -1}
+    - {call: get, args: [8147], expected: 98685}
+    - {call: put, args: [4019, 32776]}
+    - {call: put, args: [3895, 12362]}
+    - {call: put, args: [6355, 99692]}
+    - {call: put, args: [9744, 64912]}
+    - {call: put, args: [8974, 98586]}
+    - {call: get, args: [8675], expected: -1}
+    - {call: get, args: [9417], expected: 36007}
+    - {call: get, args: [2431], expected: -1}
+    - {call: put, args: [8425, 68512]}
+    - {call: put, args: [2947, 84228]}
+    - {call: put, args: [6977, 81556]}
+    - {call: get, args: [2910], expected: -1}
+    - {call: get, args: [3895], expected: 12362}
+    - {call: put, args: [4304, 36007]}
+    - {call: put, args: [7297, 73592]}
+    - {call: put, args: [3118, 30509]}
+    - {call: get, args: [6796], expected: -1}
+    - {call: get, args: [4858], expected: 64397}
+    - {call: put, args: [3927, 21336]}
+    - {call: put, args: [6073, 1798]}
+    - {call: get, args: [4651], expected: -1}
+    - {call: put, args: [6698, 7426]}
+    - {call: put, args: [2138, 17374]}
+    - {call: put, args: [8807, 42830]}
+    - {call: get, args: [2443], expected: -1}
+    - {call: put, args: [8746, 40051]}
+    - {call: get, args: [9263], expected: -1}
+    - {call: put, args: [6806, 33771]}
+    - {call: get, args: [942], expected: -1}
+    - {call: put, args: [3392, 66944]}
+    - {call: put, args: [2178, 40051]}
+    - {call: put, args: [4468, 55578]}
+    - {call: put, args: [4858, 93179]}
+    - {call: put, args: [6121, 69195]}
+    - {call: put, args: [2443, 42861]}
+    - {call: put, args: [7417, 94367]}
+    - {call: get, args: [5531], expected: -1}
+    - {call: put, args: [8863, 34253]}
+    - {call: put, args: [4023, 95211]}
+    - {call: put, args: [1854, 6161]}
+    - {call: get, args: [8819], expected: -1}
+    - {call: put, args: [7585, 11126]}
+    - {call: put, args: [9266, 13028]}
+    - {call: get, args: [7876], expected: -1}
+    - {call: put, args: [3686, 78173]}
+    - {call: get, args: [8829], expected: -1}
+    - {call: put, args: [182, 96143]}
+    - {call: get, args: [6826], expected: -1}
+    - {call: get, args: [3740], expected: -1}
+    - {call: put, args: [2938, 28730]}
+    - {call: put, args: [8468, 1127]}
+    - {call: put, args: [2191, 20954]}
+    - {call: put, args: [1337, 85514]}
+    - {call: get, args: [5566], expected: -1}
+    - {call: put, args: [4407, 74850]}
+    - {call: put, args: [114, 56011]}
+    - {call: get, args: [8356], expected: -1}
+    - {call: get, args: [8747], expected: -1}
+    - {call: put, args: [2332, 15468]}
+    - {call: get, args: [2958], expected: -1}
+    - {call: put, args: [7766, 64727]}
+    - {call: put, args: [6815, 54874]}
+    - {call: get, args: [87], expected: -1}
+    - {call: put, args: [5356, 20889]}
+    - {call: put, args: [1682, 12717]}
+    - {call: put, args: [1815, 4045]}
+    - {call: put, args: [109, 79132]}
+    - {call: put, args: [2388, 11073]}
+    - {call: get, args: [517], expected: -1}
+    - {call: put, args: [5962, 98586]}
+    - {call: put, args: [6883, 28950]}
+    - {call: get, args: [9808], expected: -1}
+    - {call: put, args: [6528, 28771]}
+    - {call: put, args: [5181, 48933]}
+    - {call: put, args: [6209, 98424]}
+    - {call: put, args: [6121, 74733]}
+    - {call: put, args: [6902, 67515]}
+    - {call: get, args: [4165], expected: -1}
+    - {call: put, args: [9523, 18398]}
+    - {call: put, args: [7197, 99904]}
+    - {call: put, args: [6343, 19855]}
+    - {call: put, args: [5973, 3605]}
+    - {call: put, args: [9101, 44698]}
+    - {call: get, args: [7306], expected: -1}
+    - {call: put, args: [8726, 6722]}
+    - {call: put, args: [4813, 62931]}
+    - {call: get, args: [4938], expected: -1}
+    - {call: put, args: [1788, 31502]}
+    - {call: put, args: [7637, 53180]}
+    - {call: get, args: [8807], expected: 42830}
+    - {call: get, args: [385], expected: -1}
+    - {call: put, args: [3359, 22665]}
+    - {call: get, args: [799], expected: -1}
+    - {call: get, args: [740], expected: -1}
+    - {call: put, args: [5955, 70611]}
+    - {call: get, args: [7367], expected: -1}
+    - {call: put, args: [3353, 42610]}
+    - {call: put, args: [1095, 78658]}
+    - {call: put, args: [7316, 14885]}
+    - {call: get, args: [5185], expected: -1}
+    - {call: put, args: [6873, 87890]}
+    - {call: get, args: [1508], expected: -1}
+    - {call: put, args: [1753, 53968]}
+    - {call: put, args: [4749, 64727]}
+    - {call: put, args: [4702, 69848]}
+    - {call: put, args: [9234, 75056]}
+    - {call: put, args: [8893, 33698]}
+    - {call: put, args: [3214, 63645]}
+    - {call: get, args: [4464], expected: -1}
+    - {call: put, args: [3422, 10053]}
+    - {call: put, args: [8183, 24352]}
+    - {call: get, args: [1801], expected: -1}
+    - {call: put, args: [7775, 5502]}
+    - {call: get, args: [8594], expected: -1}
+    - {call: get, args: [4299], expected: -1}
+    - {call: put, args: [9945, 42830]}
+    - {call: put, args: [5944, 28667]}
+    - {call: get, args: [3178], expected: -1}
+    - {call: get, args: [1672], expected: -1}
+    - {call: get, args: [1854], expected: -1}
+    - {call: put, args: [3852, 4373]}
+    - {call: put, args: [9622, 41856]}
+    - {call: put, args: [903, 24595]}
+    - {call: get, args: [5890], expected: -1}
+    - {call: put, args: [9541, 32723]}
+    - {call: put, args: [6797, 93944]}
+    - {call: get, args: [2683], expected: -1}
+    - {call: put, args: [3857, 34123]}
+    - {call: put, args: [3704, 42861]}
+    - {call: get, args: [5414], expected: -1}
+    - {call: get, args: [2411], expected: -1}
+    - {call: put, args: [2466, 46027]}
+    - {call: get, args: [3690], expected: -1}
+    - {call: put, args: [8719, 90063]}
+    - {call: get, args: [6614], expected: -1}
+    - {call: get, args: [3980], expected: -1}
+    - {call: get, args: [4888], expected: -1}
+    - {call: put, args: [8643, 32017]}
+    - {call: put, args: [3794, 47968]}
+    - {call: put, args: [453, 98457]}
+    - {call: get, args: [786], expected: -1}
+    - {call: put, args: [5298, 89547]}
+    - {call: get, args: [4421], expected: -1}
+    - {call: get, args: [8356], expected: -1}
+    - {call: put, args: [8544, 44546]}
+    - {call: put, args: [8746, 62767]}
+    - {call: get, args: [6435], expected: -1}
+    - {call: get, args: [3478], expected: -1}
+    - {call: put, args: [3015, 11592]}
+    - {call: put, args: [6653, 77768]}
+    - {call: put, args: [8675, 32517]}
+    - {call: get, args: [7544], expected: -1}
+    - {call: put, args: [3087, 26441]}
+    - {call: get, args: [5617], expected: -1}
+    - {call: put, args: [1883, 25815]}
+    - {call: get, args: [3008], expected: -1}
+    - {call: get, args: [5530], expected: -1}
+    - {call: get, args: [2155], expected: -1}
+    - {call: get, args: [1508], expected: -1}
+    - {call: put, args: [2106, 2894]}
+    - {call: put, args: [6777, 15618]}
+    - {call: get, args: [6190], expected: -1}
+    - {call: put, args: [2782, 98457]}
+    - {call: get, args: [2683], expected: -1}
+    - {call: put, args: [8558, 19855]}
+    - {call: put, args: [3562, 57541]}
+    - {call: get, args: [8719], expected: 90063}
+    - {call: get, args: [7375], expected: -1}
+    - {call: get, args: [1682], expected: -1}
+    - {call: get, args: [6602], expected: -1}
+    - {call: put, args: [4188, 65614]}
+    - {call: get, args: [8872], expected: -1}
+    - {call: get, args: [7320], expected: -1}
+    - {call: put, args: [6190, 73577]}
+    - {call: put, args: [9044, 30691]}
+    - {call: get, args: [562], expected: -1}
+    - {call: put, args: [4975, 17440]}
+    - {call: get, args: [4123], expected: -1}
+    - {call: get, args: [28], expected: -1}
+    - {call: put, args: [1572, 6161]}
+    - {call: put, args: [4747, 35385]}
+    - {call: put, args: [828, 13395]}
+    - {call: put, args: [9772, 68985]}
+    - {call: get, args: [5841], expected: -1}
+    - {call: get, args: [5955], expected: 70611}
+    - {call: put, args: [7917, 81586]}
+    - {call: put, args: [1508, 44526]}
+    - {call: put, args: [2719, 70707]}
+    - {call: get, args: [9967], expected: -1}
+    - {call: get, args: [615], expected: -1}
+    - {call: put, args: [7721, 76267]}
+    - {call: put, args: [1989, 65095]}
+    - {call: put, args: [1983, 18606]}
+    - {call: get, args: [9487], expected: -1}
+    - {call: get, args: [903], expected: 24595}
+    - {call: put, args: [5137, 36007]}
+    - {call: get, args: [109], expected: -1}
+    - {call: put, args: [9562, 87071]}
+    - {call: get, args: [2178], expected: -1}
+    - {call: get, args: [2044], expected: -1}
+    - {call: put, args: [7181, 98685]}
+    - {call: put, args: [2254, 21073]}
+    - {call: put, args: [4743, 90159]}
+    - {call: put, args: [6786, 69132]}
+    - {call: get, args: [1678], expected: -1}
+    - {call: get, args: [2183], expected: -1}
+    - {call: put, args: [5841, 74256]}
+    - {call: get, args: [7443], expected: -1}
+    - {call: get, args: [4943], expected: -1}
+    - {call: put, args: [9610, 94372]}
+    - {call: get, args: [2125], expected: -1}
+    - {call: put, args: [1986, 98457]}
+    - {call: put, args: [9465, 51048]}
+    - {call: put, args: [6582, 62062]}
+    - {call: get, args: [3017], expected: -1}
+    - {call: put, args: [9091, 82531]}
+    - {call: put, args: [1308, 8531]}
+    - {call: put, args: [1485, 26948]}
+    - {call: put, args: [2054, 93381]}
+    - {call: put, args: [178, 66944]}
+    - {call: get, args: [8378], expected: -1}
+    - {call: get, args: [6146], expected: -1}
+    - {call: put, args: [3118, 81652]}
+    - {call: get, args: [4138], expected: -1}
+    - {call: get, args: [6722], expected: -1}
+    - {call: get, args: [8625], expected: -1}
+    - {call: put, args: [7876, 39872]}
+    - {call: put, args: [3890, 6161]}
+    - {call: get, args: [1854], expected: -1}
+    - {call: get, args: [3572], expected: -1}
+    - {call: put, args: [5590, 48743]}
+    - {call: get, args: [9548], expected: -1}
+    - {call: get, args: [9904], expected: -1}
+    - {call: put, args: [766, 83529]}
+    - {call: put, args: [9616, 36454]}
+    - {call: put, args: [66, 9086]}
+    - {call: put, args: [8405, 44546]}
+    - {call: put, args: [8884, 2894]}
+    - {call: get, args: [8204], expected: -1}
+    - {call: put, args: [3910, 42314]}
+    - {call: put, args: [8923, 72666]}
+    - {call: put, args: [5223, 62027]}
+    - {call: put, args: [5181, 17311]}
+    - {call: put, args: [7596, 66666]}
+    - {call: get, args: [6175], expected: -1}
+    - {call: get, args: [5010], expected: -1}
+    - {call: get, args: [791], expected: -1}
+    - {call: put, args: [716, 72413]}
+    - {call: put, args: [105, 93179]}
+    - {call: get, args: [3342], expected: -1}
+    - {call: put, args: [7130, 28012]}
+    - {call: put, args: [6772, 7600]}
+    - {call: put, args: [8442, 28771]}
+    - {call: put, args: [4064, 11812]}
+    - {call: put, args: [8359, 27890]}
+    - {call: put, args: [3442, 92864]}
+    - {call: put, args: [7893, 79967]}
+    - {call: get, args: [9397], expected: -1}
+    - {call: put, args: [631, 610]}
+    - {call: put, args: [2888, 28771]}
+    - {call: put, args: [9829, 57541]}
+    - {call: put, args: [3178, 73592]}
+    - {call: get, args: [564], expected: -1}
+    - {call: put, args: [624, 43860]}
+    - {call: get, args: [7863], expected: -1}
+    - {call: get, args: [4720], expected: -1}
+    - {call: get, args: [1261], expected: -1}
+    - {call: put, args: [6653, 27606]}
+    - {call: put, args: [2572, 18624]}
+    - {call: put, args: [9487, 94022]}
+    - {call: get, args: [7572], expected: -1}
+    - {call: get, args: [8120], expected: -1}
+    - {call: put, args: [8660, 11315]}
+    - {call: put, args: [6790, 23878]}
+    - {call: put, args: [2217, 91010]}
+    - {call: put, args: [3895, 28667]}
+    - {call: get, args: [7766], expected: -1}
+    - {call: put, args: [9417, 18027]}
+    - {call: get, args: [561], expected: -1}
+    - {call: put, args: [7719, 33698]}
+    - {call: put, args: [4412, 71756]}
+    - {call: get, args: [740], expected: -1}
+    - {call: put, args: [5617, 88478]}
+    - {call: put, args: [9097, 54368]}
+    - {call: put, args: [9696, 73318]}
+    - {call: put, args: [6961, 14885]}
+    - {call: put, args: [98, 30750]}
+    - {call: put, args: [7909, 17311]}
+    - {call: get, args: [9417], expected: 18027}
+    - {call: put, args: [3690, 65601]}
+    - {call: get, args: [4784], expected: -1}
+    - {call: get, args: [8413], expected: -1}
+    - {call: put, args: [3139, 41523]}
+    - {call: put, args: [4625, 98457]}
+    - {call: put, args: [3990, 20702]}
+    - {call: put, args: [9487, 72777]}
+    - {call: get, args: [5592], expected: -1}
+    - {call: get, args: [4349], expected: -1}
+    - {call: put, args: [3562, 47569]}
+    - {call: put, args: [6895, 11812]}
+    - {call: put, args: [6722, 1830]}
+    - {call: get, args: [1687], expected: -1}
+    - {call: put, args: [66, 8691]}
+    - {call: get, args: [8651], expected: -1}
+    - {call: put, args: [3729, 84745]}
+    - {call: put, args: [2443, 76195]}
+    - {call: put, args: [9005, 92806]}
+    - {call: get, args: [1854], expected: -1}
+    - {call: put, args: [8170, 87992]}
+    - {call: get, args: [5356], expected: -1}
+    - {call: put, args: [3015, 7761]}
