@@ -26,7 +26,15 @@ def draw(domains: Mapping[str, Domain], recipe: Recipe, rng: Random) -> tuple[Va
             args.append(ValueMaker(domain, recipe, distribution, own).make(tied))
     if recipe.is_random:
         _relate_integers([present(it) for it in domains.values()], args, rng)
+        _let_calls_outnumber(list(domains.values()), args, rng)
     return tuple(args)
+
+
+def _let_calls_outnumber(domains: list[Domain], args: list[Value], rng: Random) -> None:
+    """Often make a constructor's integer one that the calls can exceed, as for a capacity."""
+    for index, domain in enumerate(domains if domains and call_in(domains[-1]) else ()):
+        if isinstance(domain, Numbers) and type(domain.low) is int and rng.random() < 0.5:
+            args[index] = domain.clamp(round((len(args[-1]) / 2) ** rng.random()))
 
 
 def _relate_integers(domains: list[Domain], args: list[Value], rng: Random) -> None:

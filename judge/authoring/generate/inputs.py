@@ -119,6 +119,9 @@ class Inputs:
         assert self._hooks
         return self._hooks.generate(seed, size, self.kind.from_hook)
 
+    def from_spec(self, seed: int, size: int) -> Given:
+        return self._drawn(size, Random(seed))
+
     def samples(self, seed: int, known: Collection[bytes] = ()) -> Iterator[GeneratedInput]:
         """Give valid inputs that differ from each other and from `known`, the boundaries first.
 
@@ -218,4 +221,7 @@ class Inputs:
         ):
             examples = list(map(self.kind.as_args, self._examples))
             return self.kind.from_args(mutant(examples, size, rng)), size
-        return self.from_drawn(draw(self.domains, random_recipe(size, rng), rng)), size
+        return self._drawn(size, rng), size
+
+    def _drawn(self, size: int, rng: Random) -> Given:
+        return self.from_drawn(draw(self.domains, random_recipe(size, rng), rng))

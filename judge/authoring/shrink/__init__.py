@@ -19,6 +19,8 @@ FirstFailing: TypeAlias = Callable[[Sequence[Given]], int | None]
 _Proposals: TypeAlias = Iterable[Callable[[], Given]]
 
 _WIDEST_TRIAL = 64
+_SLOW_TO_EDIT = 300
+"""The bulk above which a smaller failing input is sooner found than made."""
 _QUICK_TRIAL_SECONDS = 0.3
 
 
@@ -43,6 +45,8 @@ def shrink(
     try:
         if inputs.source is InputSource.HOOK:
             search.regenerate(int(sample.size), patiently=not can_edit(inputs))
+        elif inputs.source is InputSource.SPEC:
+            search.redraw(int(sample.size))
         if can_edit(inputs):
             search.edit()
     except _OutOfTimeError:
@@ -68,8 +72,14 @@ class _Search:
         sizes = range(1, largest + 1) if patiently else (it for it in (1, 3, 9, 27) if it < largest)
         for size in sizes:
             seeds = range(max(10, 200 // size) if patiently else 10)
-            if self._sweep(partial(self._from_hook, size, seeds)):
+            if self._sweep(partial(self._made_by, self._inputs.from_hook, size, seeds)):
                 return
+
+    def redraw(self, largest: int) -> None:
+        """Try small inputs from the spec, for as long as the best is a large one."""
+        for size in range(10, min(largest, 50), 10):
+            if self._parts.bulk > _SLOW_TO_EDIT:
+                self._sweep(partial(self._made_by, self._inputs.from_spec, size, range(20)))
 
     def edit(self) -> None:
         before = -1
@@ -82,8 +92,8 @@ class _Search:
                 if before == self.steps:
                     self._sweep(partial(self._edits, reduction))
 
-    def _from_hook(self, size: int, seeds: range) -> _Proposals:
-        return (partial(self._inputs.from_hook, seed, size) for seed in seeds)
+    def _made_by(self, make: Callable[[int, int], Given], size: int, seeds: range) -> _Proposals:
+        return (partial(make, seed, size) for seed in seeds)
 
     def _edits(self, reduction: Reduction) -> _Proposals:
         from_args = self._inputs.kind.from_args
