@@ -13,6 +13,7 @@ from judge.languages import naming, sources
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Kind, Stdio
 from judge.model.source import Source
+from judge.model.suite import Solution
 from judge.sandbox.launcher.protocol import ANSWER, REQUEST
 from judge.sandbox.program import Program
 
@@ -88,14 +89,15 @@ class Gdb:
         return [*start, *(word for it in orders for word in ("-ex", it)), *subject.program.command]
 
 
-def debugger_for(language: str) -> Debugger:
-    """Raise InputError if there is none."""
+def debugger_for(solution: Solution) -> Debugger:
+    """Raise InputError if there is none, as for every language of the workspace's own."""
+    language = "" if solution.source.language else solution.language
     if language == "python":
         return Pdb()
     if flags_variable := {"c": "CFLAGS", "cpp": "CXXFLAGS"}.get(language):
         return Gdb(flags_variable)
     raise InputError(
-        f"--debugger is for Python, C and C++, and this solution is in {language}",
+        f"--debugger is for Python, C and C++, and this solution is in {solution.language}",
         help="without it, `judge try` shows what the solution prints, and where it crashes",
     )
 

@@ -150,7 +150,7 @@ def _require_debuggable(context: ProblemContext, solution: Solution, sandbox: st
     if format_of(context.suite.problem.kind).interactor:
         help = "without it, `judge try` shows the end of the conversation"
         raise InputError("--debugger cannot join a solution to an interactor", help=help)
-    debugger_for(solution.language)
+    debugger_for(solution)
     if sandbox == "require":
         raise InputError("a debugger runs the solution unconfined, which --sandbox require forbids")
 
@@ -158,7 +158,7 @@ def _require_debuggable(context: ProblemContext, solution: Solution, sandbox: st
 def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_stdin: bool) -> None:
     if case.hidden:
         raise InputError(f"{case.id} is hidden, and a debugger would show it")
-    debugger = debugger_for(solution.language)
+    debugger = debugger_for(solution)
     try:
         commands = open("/dev/tty", "rb") if has_read_stdin else nullcontext()  # noqa: SIM115
     except OSError:
