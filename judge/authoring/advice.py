@@ -9,9 +9,9 @@ from judge.authoring.generate.domains import (
     Domain,
     Nullable,
     Numbers,
-    Record,
     Series,
     Trees,
+    Tuples,
     call_in,
     length_of,
 )
@@ -153,13 +153,13 @@ def _with_inner(
     match domain:
         case Nullable():
             yield from _with_inner(name, domain.present, values)
-        case Series(Record((keys, held))) if domain.form is dict:
+        case Series(Tuples((keys, held))) if domain.form is dict:
             yield from _with_inner(f"{name}'s keys", keys, [x for it in values for x in it])
             all_held = [x for it in values for x in it.values()]
             yield from _with_inner(f"{name}'s values", held, all_held)
         case Series() if domain.form is not str:
             yield from _with_inner(f"{name}[]", domain.item, [x for it in values for x in it])
-        case Record():
+        case Tuples():
             for index, part in enumerate(domain.parts):
                 yield from _with_inner(f"{name}[{index}]", part, [it[index] for it in values])
         case AnyCall():

@@ -16,7 +16,7 @@ from judge.engine.check.interactor import Interactor
 from judge.engine.classify import Ruling
 from judge.engine.kinds import RUNNERS
 from judge.engine.programs.inputs import why_invalid
-from judge.languages.debuggers import Debugger, Subject
+from judge.languages.debuggers import Debuggee, Debugger
 from judge.languages.language import CompileError
 from judge.model.diagnostic import InputError, Location
 from judge.model.problem import ProblemSpec
@@ -72,9 +72,9 @@ class ByHand:
             raise InputError(str(error)) from None
         with TemporaryDirectory(prefix="judge-debug-") as name:
             given = Path(name)
-            subject = Subject(solution.source, kind, program, given / "input", given / "request")
+            debuggee = Debuggee(solution.source, kind, program, given / "input", given / "request")
             files = {"input": job.stdin, "request": job.request}
-            for path, content in (*debugger.files(subject).items(), *case.files):
+            for path, content in (*debugger.files(debuggee).items(), *case.files):
                 files[f"work/{path}"] = content.encode() if isinstance(content, str) else content
             for path, data in files.items():
                 (given / path).parent.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ class ByHand:
             # Ctrl-C is for the debugger. Unlike SIG_IGN, a handler is not inherited.
             usual = signal.signal(signal.SIGINT, lambda *_: None)
             try:
-                subprocess.run(debugger.command(subject), cwd=given / "work", stdin=commands)
+                subprocess.run(debugger.command(debuggee), cwd=given / "work", stdin=commands)
             finally:
                 signal.signal(signal.SIGINT, usual)
 

@@ -21,7 +21,7 @@ _PRELUDE = ".prelude"
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class Debuggee:
     """What is to be debugged, and the files that hold its job."""
 
     source: Source
@@ -37,10 +37,10 @@ class Debugger(Protocol):
     def build_environment(self) -> dict[str, str]:
         """Return the variables under which the solution is to be built."""
 
-    def files(self, subject: Subject) -> dict[str, bytes]:
+    def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         """Return what must be in the folder where the command runs."""
 
-    def command(self, subject: Subject) -> list[str]: ...
+    def command(self, debuggee: Debuggee) -> list[str]: ...
 
 
 class Pdb:
@@ -49,15 +49,15 @@ class Pdb:
     def build_environment(self) -> dict[str, str]:
         return {}
 
-    def files(self, subject: Subject) -> dict[str, bytes]:
-        own = (subject.source.main, *subject.source.companions)
-        return {file.name: file.data for file in own} | {_PRELUDE: subject.program.prelude}
+    def files(self, debuggee: Debuggee) -> dict[str, bytes]:
+        own = (debuggee.source.main, *debuggee.source.companions)
+        return {file.name: file.data for file in own} | {_PRELUDE: debuggee.program.prelude}
 
-    def command(self, subject: Subject) -> list[str]:
-        assert subject.program.resident
-        paths = _PRELUDE, str(subject.stdin), str(subject.request)
+    def command(self, debuggee: Debuggee) -> list[str]:
+        assert debuggee.program.resident
+        paths = _PRELUDE, str(debuggee.stdin), str(debuggee.request)
         module = "judge.languages.python.debugging"
-        return [sys.executable, "-P", "-m", module, *paths, *subject.program.resident.preload]
+        return [sys.executable, "-P", "-m", module, *paths, *debuggee.program.resident.preload]
 
 
 class Gdb:
@@ -71,22 +71,22 @@ class Gdb:
     def build_environment(self) -> dict[str, str]:
         return {self._flags_variable: f"{os.environ.get(self._flags_variable, '')} -O0 -g2"}
 
-    def files(self, subject: Subject) -> dict[str, bytes]:
-        main, others = subject.source.main, subject.source.companions
+    def files(self, debuggee: Debuggee) -> dict[str, bytes]:
+        main, others = debuggee.source.main, debuggee.source.companions
         return {it.name: it.data for it in others} | {sources.plain_name(main.name): main.data}
 
-    def command(self, subject: Subject) -> list[str]:
-        stdin, request = (shlex.quote(str(it)) for it in (subject.stdin, subject.request))
+    def command(self, debuggee: Debuggee) -> list[str]:
+        stdin, request = (shlex.quote(str(it)) for it in (debuggee.stdin, debuggee.request))
         orders = [
             f"set args < {stdin} {REQUEST}< {request} {ANSWER}> /dev/null",
             "skip -rfunction ^(std|__gnu_cxx|judge_driver)::",
             *_printers(),
-            *_breakpoints(subject),
+            *_breakpoints(debuggee),
             "run",
         ]
         # gdb has $SHELL make the redirections, and not every shell writes them so.
         start = ["env", "SHELL=/bin/sh", "gdb", "-quiet"]
-        return [*start, *(word for it in orders for word in ("-ex", it)), *subject.program.command]
+        return [*start, *(word for it in orders for word in ("-ex", it)), *debuggee.program.command]
 
 
 def debugger_for(solution: Solution) -> Debugger:
@@ -113,14 +113,14 @@ def _printers() -> list[str]:
     ]
 
 
-def _breakpoints(subject: Subject) -> list[str]:
-    if isinstance(kind := subject.kind, Stdio):
+def _breakpoints(debuggee: Debuggee) -> list[str]:
+    if isinstance(kind := debuggee.kind, Stdio):
         return ["break main"]
-    files = (subject.source.main, *subject.source.companions)
+    files = (debuggee.source.main, *debuggee.source.companions)
     code = sources.code_only("\n".join(sources.decoded(it.data) for it in files))
     names = (name for it in kind.functions for name in naming.function_names(kind, it))
     # A bare name would also match the functions of the library and of the driver.
-    file = sources.plain_name(subject.source.main.name)
+    file = sources.plain_name(debuggee.source.main.name)
     found = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
     # The driver catches what a call throws, and by then its frames are gone.
     return [*(f"break {file}:{name}" for name in found), "catch throw"]

@@ -42,7 +42,7 @@ class Choices:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """An array, a linked list, a set, a string of characters, or a map of two-part `Record`s."""
+    """An array, a linked list, a set, a string of characters, or a map of two-part `Tuples`."""
 
     item: "Domain"
     low: int
@@ -66,8 +66,8 @@ class Trees(Series):
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """A tuple."""
+class Tuples:
+    """Each part has its own domain."""
 
     parts: tuple["Domain", ...]
     stated: bool = True
@@ -94,7 +94,7 @@ class Anything:
     stated: bool = False
 
 
-Domain: TypeAlias = Numbers | Choices | Series | Record | Nullable | AnyCall | Anything
+Domain: TypeAlias = Numbers | Choices | Series | Tuples | Nullable | AnyCall | Anything
 
 
 def inner(domain: Domain) -> Sequence[Domain]:
@@ -102,7 +102,7 @@ def inner(domain: Domain) -> Sequence[Domain]:
     match domain:
         case Series():
             return (domain.item,)
-        case Record():
+        case Tuples():
             return domain.parts
         case Nullable():
             return (domain.present,)
@@ -180,7 +180,7 @@ def variety(domain: Domain, length: int | None = None) -> int:
         return sum(length is None or len(value) == length for value in domain.values)
     if isinstance(domain, Numbers) and (type(domain.low) is int or domain.low == domain.high):
         return int(min(domain.high - domain.low + 1, _PLENTY))
-    if isinstance(domain, Record):
+    if isinstance(domain, Tuples):
         return min(_PLENTY, math.prod(map(variety, domain.parts)))
     # Nulls may repeat among distinct items, and trees differ in shape too.
     if not isinstance(domain, Series) or isinstance(domain, Trees):
@@ -202,6 +202,6 @@ def cells(domain: Domain, end: int) -> int:
     if isinstance(domain, Series):
         return max(1, lengths(domain)[end] * cells(domain.item, end))
     if isinstance(domain, AnyCall):
-        each = (Record(tuple(params.values())) for params in domain.functions.values())
+        each = (Tuples(tuple(params.values())) for params in domain.functions.values())
         return sorted(cells(it, end) for it in each)[end]
     return max(1, sum(cells(it, end) for it in inner(domain)))

@@ -11,9 +11,9 @@ from judge.authoring.generate.domains import (
     Domain,
     Nullable,
     Numbers,
-    Record,
     Series,
     Trees,
+    Tuples,
     lengths,
     tied_lengths,
     variety,
@@ -85,12 +85,12 @@ class _DomainBuilder:
             case Tag.TUPLE:
                 each = zip(type_.parts, rule.parts or [_FREE] * len(type_.parts), strict=True)
                 parts = (self.domain(f"{name}[{n}]", it, [own]) for n, (it, own) in enumerate(each))
-                return Record(tuple(parts))
+                return Tuples(tuple(parts))
             case Tag.MAP:
                 keys = inside.domain(f"{name}'s keys", type_.item, [rule.keys or _FREE])
                 values = inside.domain(f"{name}'s values", type_.parts[1], [rule.values or _FREE])
                 series = self._series(name, keys, replace(rule, distinct=True), dict)
-                return replace(series, item=Record((keys, values)))
+                return replace(series, item=Tuples((keys, values)))
             case Tag.ARRAY | Tag.LIST_NODE | Tag.SET | Tag.TREE_NODE:
                 item = inside.domain(f"{name}[]", type_.item, [*rules, rule.items or _FREE])
                 if type_.tag is Tag.TREE_NODE:

@@ -12,9 +12,9 @@ from judge.authoring.generate.domains import (
     Domain,
     Nullable,
     Numbers,
-    Record,
     Series,
     Trees,
+    Tuples,
     cells,
     holds,
     lengths,
@@ -75,7 +75,7 @@ class ValueMaker:
         if isinstance(domain, Nullable):
             is_null = self._rng.random() < self._nulls
             return None if is_null else self._value(domain.present, depth, room)
-        if isinstance(domain, Record):
+        if isinstance(domain, Tuples):
             return tuple(self._value(it, depth, room // len(domain.parts)) for it in domain.parts)
         length = self._tied.get(link_of(domain) or "", length)
         if isinstance(domain, Series):
@@ -91,7 +91,7 @@ class ValueMaker:
         """`depth` and `room` are those of its items."""
         item = domain.item
         if domain.form is dict:
-            assert isinstance(item, Record)
+            assert isinstance(item, Tuples)
             keys = self._series(replace(domain, item=item.parts[0], form=list), length, depth, room)
             return {key: self._value(item.parts[1], depth, room) for key in keys}
         width = self._width(domain, length, depth, room) if domain.rectangular else None

@@ -14,9 +14,9 @@ from judge.authoring.generate.domains import (
     Domain,
     Nullable,
     Numbers,
-    Record,
     Series,
     Trees,
+    Tuples,
 )
 from judge.model.types import Value
 
@@ -65,9 +65,9 @@ class Parts:
         if not is_string and not is_container(value):
             self.scalars.append(part)
         elif isinstance(domain, AnyCall):
-            params = Record(tuple(domain.functions[value[0]].values()))
+            params = Tuples(tuple(domain.functions[value[0]].values()))
             self._enter(Part((*route, 1), value[1], params))
-        elif isinstance(domain, Record):
+        elif isinstance(domain, Tuples):
             for index, (item, inner) in enumerate(zip(value, domain.parts, strict=True)):
                 self._enter(Part((*route, index), item, inner))
         elif isinstance(domain, Trees):
