@@ -2,7 +2,7 @@
 
 
 class Solution:
-    def trim(self, root: "TreeNode | None") -> "TreeNode | None":
+    def trim(self, root):
         if root is None:
             return None
         root.left, root.right = self.trim(root.left), self.trim(root.right)
