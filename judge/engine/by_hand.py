@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import IO, Self
 
 from judge.engine.batch import Batch
-from judge.engine.build.builder import BuildAttempts, Builder, NoToolchainError
+from judge.engine.build.attempts import BuildAttempts
+from judge.engine.build.builder import Builder, NoToolchainError
 from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.check.interactor import Interactor
 from judge.engine.classify import Ruling
