@@ -1,10 +1,8 @@
 """Run a program for a person at the terminal: a debugger, an interactor or a validator."""
 
-import os
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Self
@@ -21,6 +19,7 @@ from judge.languages.debuggers import Debuggee, Debugger
 from judge.languages.language import CompileError
 from judge.model.diagnostic import InputError, Location
 from judge.model.problem import ProblemSpec
+from judge.model.settings import Variant
 from judge.model.source import Source
 from judge.model.suite import Case, Solution
 from judge.model.verdict import Verdict
@@ -61,11 +60,11 @@ class ByHand:
         commands: IO[bytes] | None,
     ) -> None:
         """Run a solution unconfined. The debugger reads `commands`, or else standard input."""
+        problem = replace(problem, settings=replace(problem.settings, variant=Variant.DEBUG))
         batch, kind = Batch(problem, solution, (case,)), problem.kind
         runner = RUNNERS[type(kind)](kind, batch, self._sandbox, self._builder, self._check)
         try:
-            with _environment(debugger.build_environment()):
-                program, job = runner.build().program, runner.job(case)
+            program, job = runner.build().program, runner.job(case)
         except CompileError as error:
             where = Location(solution.path, error.line)
             raise InputError(f"it does not compile: {error.message}", where) from None
@@ -86,14 +85,3 @@ class ByHand:
                 subprocess.run(debugger.command(debuggee), cwd=given / "work", stdin=commands)
             finally:
                 signal.signal(signal.SIGINT, usual)
-
-
-@contextmanager
-def _environment(variables: Mapping[str, str]) -> Iterator[None]:
-    before = dict(os.environ)
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(before)

@@ -1,6 +1,5 @@
 """The commands that start a solution in pdb or gdb, stopped at its first line."""
 
-import os
 import re
 import shlex
 import shutil
@@ -34,9 +33,6 @@ class Debuggee:
 class Debugger(Protocol):
     name: str
 
-    def build_environment(self) -> dict[str, str]:
-        """Return the variables under which the solution is to be built."""
-
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         """Return what must be in the folder where the command runs."""
 
@@ -45,9 +41,6 @@ class Debugger(Protocol):
 
 class Pdb:
     name = "pdb"
-
-    def build_environment(self) -> dict[str, str]:
-        return {}
 
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         own = (debuggee.source.main, *debuggee.source.companions)
@@ -62,14 +55,6 @@ class Pdb:
 
 class Gdb:
     name = "gdb"
-
-    def __init__(self, flags_variable: str) -> None:
-        if not shutil.which("gdb"):
-            raise InputError("gdb is not installed", help="install it, and put it on the PATH")
-        self._flags_variable = flags_variable
-
-    def build_environment(self) -> dict[str, str]:
-        return {self._flags_variable: f"{os.environ.get(self._flags_variable, '')} -O0 -g2"}
 
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         main, others = debuggee.source.main, debuggee.source.companions
@@ -94,8 +79,10 @@ def debugger_for(solution: Solution) -> Debugger:
     language = "" if solution.source.language else solution.language
     if language == "python":
         return Pdb()
-    if flags_variable := {"c": "CFLAGS", "cpp": "CXXFLAGS"}.get(language):
-        return Gdb(flags_variable)
+    if language in ("c", "cpp"):
+        if not shutil.which("gdb"):
+            raise InputError("gdb is not installed", help="install it, and put it on the PATH")
+        return Gdb()
     raise InputError(
         f"--debugger is for Python, C and C++, and this solution is in {solution.language}",
         help="without it, `judge try` shows what the solution prints, and where it crashes",

@@ -24,6 +24,7 @@ class Variant(StrEnum):
 
     USUAL = "usual"
     SANITIZED = "sanitized"
+    DEBUG = "debug"
 
 
 @dataclass(frozen=True, slots=True)

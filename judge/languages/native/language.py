@@ -30,6 +30,7 @@ _FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-DONLINE_JUDGE"
 _OWN_HEADERS = ("-iquote", ".", "-idirafter", ".")
 _OF_THE_BUILD = re.compile(r"_judge|(?:driver|out)$|out/(?:_judge|names|dynamic|own-files)")
 _NAMES = "names.json"
+_VARIANT_FLAGS = {Variant.SANITIZED: sanitizers.FLAGS, Variant.DEBUG: ("-O0", "-g2")}
 _DIALECTS = {"c": "c", "cpp": "c++"}
 _ADDRESS_SPACE = 2**47
 """A sanitizer maps a large part of it."""
@@ -56,9 +57,8 @@ class Native(ABC):
     def compiler(self) -> Compiler:
         compiler = self.find_compiler()
         assert compiler
-        if self.variant is Variant.SANITIZED:
-            return replace(compiler, flags=(*compiler.flags, *sanitizers.FLAGS))
-        return compiler
+        flags = _VARIANT_FLAGS.get(self.variant)
+        return replace(compiler, flags=(*compiler.flags, *flags)) if flags else compiler
 
     def toolchain(self) -> str | None:
         return compiler.version if (compiler := self.find_compiler()) else None
@@ -119,8 +119,7 @@ class Native(ABC):
         """Try to make the object file `target` in the first standard."""
         dialect, compiler = dialect or self.dialect, self.compiler
         chosen = compiler.standard if dialect == self.dialect else None
-        of_variant = sanitizers.FLAGS if self.variant is Variant.SANITIZED else ()
-        flags += compiler.flags if dialect == self.dialect else of_variant
+        flags += compiler.flags if dialect == self.dialect else _VARIANT_FLAGS.get(self.variant, ())
 
         def compile_as(standard: str, *more: str) -> str:
             return self._compile(folder, file, target, dialect, *flags_of(standard), *more, *flags)
