@@ -86,3 +86,16 @@ def test_a_check_hook_sees_every_call(workspace):
         """
     workspace.write(FILES | {"problems/tally.py": hook}).judge("run")
     assert workspace.verdicts() == {"once.py": ["AC", "AC"], "reference.py": ["AC", "AC"]}
+
+
+def test_a_checker_gets_the_calls_as_json(workspace):
+    checker = """
+        import json, sys
+        case, expected, actual = map(json.load, (open(sys.argv[1]), open(sys.argv[2]), sys.stdin))
+        assert case["calls"][2] == {"call": "drop", "args": ["fig"]}
+        sys.exit(42 if expected[4] == actual[4] else 43)
+        """
+    spec = SPEC + "compare: {checker: tally/checker.py}"
+    workspace.write(FILES | {"problems/tally.yaml": spec, "problems/tally/checker.py": checker})
+    workspace.judge("run")
+    assert workspace.verdicts() == {"once.py": ["WA", "WA"], "reference.py": ["AC", "AC"]}
