@@ -125,7 +125,7 @@ class CallsFunctions(Language, Protocol):
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:
         """Encode a case's calls for the driver."""
 
-    def function_stub(self, called: Called) -> str: ...
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str: ...
 
 
 class Hosted(CallsFunctions, Protocol):

@@ -79,7 +79,7 @@ class Cpp(Native):
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.cpp.txt")
 
-    def function_stub(self, called: Called) -> str:
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return spelling.stub(called)
 
     def _compile_main(

@@ -102,7 +102,7 @@ class Java:
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.java.txt")
 
-    def function_stub(self, called: Called) -> str:
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return spelling.stub(called)
 
     def _compile_source(

@@ -108,8 +108,8 @@ class JavaScript:
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.js.txt")
 
-    def function_stub(self, called: Called) -> str:
-        return spelling.stub(called)
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str:
+        return spelling.stub(called, settings.javascript.long)
 
 
 def _find_node() -> tuple[str, ...] | None:

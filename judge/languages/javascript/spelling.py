@@ -4,7 +4,8 @@ from textwrap import indent
 
 from judge.languages import naming, sources
 from judge.model.kinds import Called, Function
-from judge.model.types import Tag, Type
+from judge.model.settings import LongForm
+from judge.model.types import Tag
 
 _WORDS = """
     arguments await break case catch class const continue debugger default delete do else enum eval
@@ -16,7 +17,6 @@ KEYWORDS = frozenset(_WORDS.split())
 _FORMS = {
     Tag.INT: "number",
     Tag.DOUBLE: "number",
-    Tag.LONG: "bigint",
     Tag.BOOL: "boolean",
     Tag.CHAR: "string",
     Tag.LIST_NODE: "(ListNode|null)",
@@ -33,28 +33,25 @@ _NODES = {
 }
 
 
-def stub(called: Called) -> str:
+def stub(called: Called, long: LongForm) -> str:
     nodes = "".join(f"// Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called))
-    body = "\n".join(_definition(called, function) for function in called.functions)
+    body = "\n".join(_definition(called, function, long) for function in called.functions)
     if not naming.is_top_level(called):
         body = f"class {naming.class_names(called)[0]} {{\n{indent(body, '  ')}}}\n"
     return "\n".join(filter(None, (nodes, body)))
 
 
-def _definition(called: Called, function: Function) -> str:
+def _definition(called: Called, function: Function, long: LongForm) -> str:
+    forms = _FORMS | {Tag.LONG: long.value}
     names = sources.param_names(function, KEYWORDS)
     typed = zip(function.params, names, strict=True)
     lines = [*filter(None, [naming.answer_remark(function)])]
-    lines += [f"@param {_spelled(param.type)} {name}" for param, name in typed]
+    lines += [f"@param {{{param.type.spelled(forms)}}} {name}" for param, name in typed]
     if function is called.constructor:
         head = "constructor"
     else:
         head = "function " * naming.is_top_level(called) + function.name
-        lines.append(f"@returns {_spelled(function.returns)}")
+        lines.append(f"@returns {{{function.returns.spelled(forms)}}}")
     comment = "".join(f" * {line}\n" for line in lines)
     body = '  throw new Error("not implemented");\n'
     return f"/**\n{comment} */\n" * bool(lines) + f"{head}({', '.join(names)}) {{\n{body}}}\n"
-
-
-def _spelled(type_: Type) -> str:
-    return "{" + type_.spelled(_FORMS) + "}"

@@ -57,7 +57,7 @@ class Python:
     def program_stub(self) -> str:
         return Path(__file__).with_name("script.py.txt").read_text()
 
-    def function_stub(self, called: Called) -> str:
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return stub(called)
 
 

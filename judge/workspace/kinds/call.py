@@ -10,6 +10,7 @@ from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import STDOUT, Args, Called, Function, Raises
 from judge.model.language_entry import LanguageKey
+from judge.model.settings import LanguageSettings
 from judge.model.suite import Absent
 from judge.model.text import count
 from judge.model.types import VOID, Tag, Value
@@ -48,9 +49,9 @@ class CalledFormat(KindFormat[_Called]):
             return "a problem that uses the type any takes only Python solutions", ""
         return None
 
-    def stub(self, language: Language) -> str:
+    def stub(self, language: Language, settings: LanguageSettings) -> str:
         assert isinstance(language, CallsFunctions)
-        return language.function_stub(self.kind)
+        return language.function_stub(self.kind, settings)
 
 
 def required_keys(node: Node, function: Function, needs_answer: bool) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
 from judge.model.language_entry import LanguageKey
+from judge.model.settings import LanguageSettings
 from judge.model.source import Source
 from judge.model.suite import Absent, Case
 from judge.model.types import Value
@@ -88,7 +89,7 @@ class KindFormat(ABC, Generic[_Kind]):
         """If solutions cannot be in a language, return the reason and what to do."""
 
     @abstractmethod
-    def stub(self, language: Language) -> str:
+    def stub(self, language: Language, settings: LanguageSettings) -> str:
         """Return the text of a solution that has only its body left to write."""
 
 

@@ -10,6 +10,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Stdio
 from judge.model.language_entry import LanguageKey
+from judge.model.settings import LanguageSettings
 from judge.model.suite import Absent, Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
@@ -77,7 +78,7 @@ class StdioFormat(KindFormat[Stdio]):
     def why_not_in(self, language: LanguageKey) -> None:
         return None
 
-    def stub(self, language: Language) -> str:
+    def stub(self, language: Language, settings: LanguageSettings) -> str:
         return language.program_stub()
 
 

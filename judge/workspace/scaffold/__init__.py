@@ -45,7 +45,7 @@ def create_solution(root: Path, problem_id: str, file: str) -> Path:
         language = language_for(path.name, problem, Layout(root).catalogue)
     except InputError as error:
         raise error.at(location.path) from None
-    if not _create(path, format_of(problem.kind).stub(language_named(language))):
+    if not _create(path, format_of(problem.kind).stub(language_named(language), problem.settings)):
         raise InputError("the file exists already", location, "choose another name")
     return path
 

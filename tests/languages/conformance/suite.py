@@ -11,6 +11,7 @@ import pytest
 
 from judge.languages.catalogue import language_named, language_of
 from judge.model.kinds import Function, Param, Stdio
+from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.type_syntax import parse_type
 from judge.sandbox.confinement import Confinement
 from judge.workspace.kinds import format_of
@@ -75,7 +76,8 @@ class Programs:
         return (SOLUTIONS / f"{name}{self.source_suffix or self.suffix}").read_bytes()
 
     def stub(self, function=None):
-        return format_of(function or Stdio()).stub(language_named(language_of(f"a{self.suffix}")))
+        language = language_named(language_of(f"a{self.suffix}"))
+        return format_of(function or Stdio()).stub(language, DEFAULT_SETTINGS)
 
     def files(self, root, port):
         cases = {how: (f"{how} 3\n", "1") for how in PROGRAM} | {"echo": (f"echo -\n{TEXT}", TEXT)}

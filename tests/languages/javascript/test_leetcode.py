@@ -1,4 +1,4 @@
-"""LeetCode's queues, in both of the interfaces that its solutions are written for."""
+"""What code from LeetCode assumes: its queues, in both of their interfaces, and plain numbers."""
 
 import random
 
@@ -38,3 +38,11 @@ def test_queues_keep_their_order_and_a_long_may_be_a_number(tmp_path):
     files = problem("p", {"one": case}, function, javascript={"long": "number"})
     (result,) = results(Workspace(tmp_path).write(files | {"solutions/p/a.js": SORTERS})).values()
     assert result.verdict == "AC", result
+
+
+def test_a_stub_says_which_form_a_long_has(workspace):
+    function = {"name": "f", "params": {"n": "long"}, "returns": "bigint"}
+    workspace.write(problem("p", {"one": ([1], 1)}, function, javascript={"long": "number"}))
+    workspace.judge("new", "p", "a.js")
+    stub = (workspace.root / "solutions/p/a.js").read_text()
+    assert "@param {number} n" in stub and "@returns {bigint}" in stub
