@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from judge.languages import naming, sources
+from judge.languages.cpp import locating
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Kind, Stdio
 from judge.model.source import Source
@@ -106,8 +107,9 @@ def _breakpoints(debuggee: Debuggee) -> list[str]:
     files = (debuggee.source.main, *debuggee.source.companions)
     code = sources.code_only("\n".join(sources.decoded(it.data) for it in files))
     names = (name for it in kind.functions for name in naming.function_names(kind, it))
-    # A bare name would also match the functions of the library and of the driver.
-    file = sources.plain_name(debuggee.source.main.name)
     found = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
+    owners = (it for it in naming.class_names(kind) if locating.defines_type(code, it))
+    # An unqualified name would match in every scope, as `get` does `std::get`.
+    scope = next((f"{owner}::" for owner in owners), "-qualified ")
     # The driver catches what a call throws, and by then its frames are gone.
-    return [*(f"break {file}:{name}" for name in found), "catch throw"]
+    return [*(f"break {scope}{name}" for name in found), "catch throw"]
