@@ -10,6 +10,7 @@ stored can carry a later one past them.
 This process forks only once, so it may hold inputs and answers afterwards.
 """
 
+import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
 import os
 import select
 from time import monotonic
@@ -99,6 +100,10 @@ class SharedWatch(Watch):
         status = 0 if has_replied and status == SIGKILL else status
         return status, stop, spent - self._spent, wall, max(memory, self._peak)
 
+    def signal(self, number: int) -> None:
+        if self.pid:
+            os.kill(self.pid, number)
+
     def end(self) -> None:
         if self.pid:
             self._kill(self.pid)
@@ -118,7 +123,7 @@ class SharedProcess(BatchProcess):
     def run_shared(self, requests: int) -> None:
         self._unsent = bytearray()
         try:
-            self._serve()
+            self._start()
         except EOFError:  # The judge wants no more, and the watch has ended the child.
             self._watch.pid = 0
         self._unsent += _DONE
@@ -126,37 +131,42 @@ class SharedProcess(BatchProcess):
         self._watch.end()
         files.read_exactly(requests, len(protocol.ENOUGH))
 
-    def _serve(self) -> None:
-        watch, inputs, offset = self._watch, self._inputs, self._prelude
-        open_file = files.file_opener()
+    def _start(self) -> None:
+        """Start the child, with its first request in place."""
+        watch, open_file = self._watch, files.file_opener()
         for _ in range(ANSWER + 1):
             open_file()
-        sizes = [size for size, _ in reversed(self._jobs)]
-        files.copy(inputs, offset, size := sizes.pop(), REQUEST)
+        files.copy(self._inputs, self._prelude, self._jobs[0][0], REQUEST)
         os.lseek(REQUEST, 0, 0)
-        began = sampled_at = monotonic()
+        began = monotonic()
         pid, ready, _, proceed = self._start_on_pipes()
-        if self._announces_start:
-            if not watch.await_start(pid, ready):
-                watch.finish(pid, began)
-                return self._report_no_start()
-            began = monotonic()
-        elif self._executes:
+        if self._announces_start and not watch.await_start(pid, ready):
+            watch.finish(pid, began)
+            self._report_no_start()
+            return
+        if self._executes:
             os.close(self._child_failures)
             select.select([self._start_failures], [], [])  # The exec closes the child's end.
         watch.follow(pid, ready, self._executes, self._announces_start)
         if self._announces_start:
+            began = monotonic()
             os.write(proceed, protocol.SHARED)
-        while has_replied := watch.await_reply(began, self._send):
+        self._take_turns(proceed, began)
+
+    def _take_turns(self, proceed: int, began: float) -> None:
+        watch, inputs, offset, sampled_at = self._watch, self._inputs, self._prelude, began
+        sizes = [size for size, _ in reversed(self._jobs)]
+        size = sizes.pop()
+        while has_replied := watch.await_reply(began, self._send_what_fits):
             if not self._report_reply(began):
                 break
             if not sizes or watch.is_half_spent:
-                return None
+                return
             # Quick jobs are never sampled as they run, and could together do what none may.
             if (began := monotonic()) - sampled_at > SAMPLE_MS / 1000:
                 self._send()
                 if not watch.sample():
-                    return None
+                    return
                 began = sampled_at = monotonic()
             offset += size
             os.pwrite(REQUEST, os.pread(inputs, size := sizes.pop(), offset), 0)
@@ -164,7 +174,7 @@ class SharedProcess(BatchProcess):
             os.lseek(REQUEST, 0, 0)
             os.write(proceed, protocol.SHARED)
         self._send()
-        return self._report(watch.finish_last(began, has_replied))
+        self._report(watch.finish_last(began, has_replied))
 
     def _report_reply(self, began: float) -> bool:
         """Take a job's streams and measure it. Return False if the child must end for that."""
@@ -190,5 +200,20 @@ class SharedProcess(BatchProcess):
 
     def _send(self) -> None:
         """Results go several at a time, as waking the judge costs more than a quick job."""
+        self._send_what_fits()
+        if not self._unsent:
+            return
+        # The judge may keep this process waiting, and nothing watches the child meanwhile.
+        self._watch.signal(_signal.SIGSTOP)
         while self._unsent:
             del self._unsent[: os.write(self._results, self._unsent)]
+        self._watch.signal(_signal.SIGCONT)
+
+    def _send_what_fits(self) -> None:
+        os.set_blocking(self._results, False)
+        try:
+            del self._unsent[: os.write(self._results, self._unsent)]
+        except BlockingIOError:
+            pass
+        finally:
+            os.set_blocking(self._results, True)
