@@ -16,22 +16,16 @@ from judge.authoring.generate.domains import (
     length_of,
 )
 from judge.authoring.kinds import domains_of, input_kind
-from judge.authoring.trial_runner import SLOW_MARGIN, TrialRunner
-from judge.model.limits import format_seconds
-from judge.model.result import Result
 from judge.model.suite import Case, Suite
 from judge.model.text import count, render
 from judge.model.types import BIGINT, Value
-from judge.model.verdict import Expectation, Verdict
-from judge.report.analysis.overview import format_ms
+from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing
 
-RIGHT_MARGIN = 2.0
-"""The time limit should be this many times the slowest right solution's time."""
 _NAMED = 10
 
 
-def advise(trials: TrialRunner, suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
+def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
     """`table` is how the problem's solutions did in a run."""
     yield from gaps(suite)
     for standing in table:
@@ -40,8 +34,6 @@ def advise(trials: TrialRunner, suite: Suite, table: Sequence[Standing]) -> Iter
     yield from also_wrong(table)
     yield from duplicates(suite.cases)
     yield from unreached_bounds(suite)
-    yield from slowest_right(suite, table)
-    yield from quickest_slow(suite, barely_slow(trials, suite, table))
 
 
 def gaps(suite: Suite) -> Iterator[str]:
@@ -98,52 +90,6 @@ def unreached_bounds(suite: Suite) -> Iterator[str]:
             yield from _unreached(*place, hides_values)
 
 
-def slowest_right(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
-    right = [
-        result
-        for standing in table
-        if standing.expected_verdict is Expectation.ACCEPTED and standing.verdict is Verdict.AC
-        for result in standing.results
-    ]
-    limit = suite.problem.limits.time
-    if right and _cpu_ms(slowest := max(right, key=_cpu_ms)) * RIGHT_MARGIN > limit * 1000:
-        yield (
-            f"the time limit of {format_seconds(limit)} is close to the slowest right solution:"
-            f" {_time_taken(slowest)}; a limit of {RIGHT_MARGIN:g} times that would be safer"
-        )
-
-
-def quickest_slow(suite: Suite, longest_runs: Sequence[Result]) -> Iterator[str]:
-    """`longest_runs` are what `barely_slow` found."""
-    if longest_runs:
-        yield (
-            f"the time limit of {format_seconds(suite.problem.limits.time)} is close to the"
-            f" quickest slow solution: at most, {_time_taken(min(longest_runs, key=_cpu_ms))};"
-            " a faster machine may pass it, so add a harder case"
-        )
-
-
-def barely_slow(trials: TrialRunner, suite: Suite, table: Iterable[Standing]) -> list[Result]:
-    """Return the longest run of each slow solution that a little more time would let finish.
-
-    A run stops such a solution at the limit, so it takes another to see how slow it is.
-    """
-    solutions = {solution.name: solution for solution in suite.solutions}
-    limits = suite.problem.limits.scaled(SLOW_MARGIN)
-    found = []
-    for standing in table:
-        verdicts = [result.verdict for result in standing.results]
-        if standing.expected_verdict is Expectation.TIME_LIMIT_EXCEEDED and Verdict.TLE in verdicts:
-            first, *later = suite.cases[verdicts.index(Verdict.TLE) :]
-            solution = solutions[standing.solution]
-            (runs,) = trials.judge([solution], [first], limits)
-            if runs[0].verdict is not Verdict.TLE:
-                runs += trials.judge([solution], later, limits)[0]
-            if all(run.verdict is not Verdict.TLE for run in runs):
-                found.append(max(runs, key=_cpu_ms))
-    return found
-
-
 def _with_inner(
     name: str, domain: Domain, values: list[Value]
 ) -> Iterator[tuple[str, Domain, list[Value]]]:
@@ -188,11 +134,3 @@ def _unreached(name: str, domain: Domain, values: list[Value], hides_values: boo
 
 def _number(value: Value) -> str:
     return render(value, BIGINT, 40)
-
-
-def _cpu_ms(result: Result) -> float:
-    return result.cpu_ms or 0.0
-
-
-def _time_taken(result: Result) -> str:
-    return f"{result.solution} takes {format_ms(result.cpu_ms)} on {result.case}"

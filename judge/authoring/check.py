@@ -1,18 +1,22 @@
 """Decide whether problems are sound."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judge.authoring.advice import advise
 from judge.authoring.kinds import domains_of
+from judge.authoring.pairs.folder import PairFolder
+from judge.authoring.pairs.update import outdated_groups
+from judge.authoring.programs import NoToolchainForProgramError, ProgramRunner, rejection
 from judge.authoring.selection import problem_named
+from judge.authoring.time_limit import LimitTimings, time_solutions
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.pool import WorkerPool
 from judge.judging import NOTHING_JUDGED, judge_workspace
 from judge.judging.options import Options
-from judge.model.diagnostic import Diagnostics, InputError, Tell
+from judge.model.diagnostic import Diagnostics, InputError, Tell, exit_code_of
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode
 from judge.report.analysis.standings import Standing, by_problem, standings
@@ -27,11 +31,14 @@ class Soundness:
     suspects: tuple[Suspect, ...]
     unexpected: tuple[Standing, ...]
     """Each holds as `unexpected` only the results that no suspect case explains."""
+    invalid: Mapping[str, str]
+    """What is wrong with each case that the validator rejects, by its id."""
     advice: tuple[str, ...]
+    timings: LimitTimings | None
 
     @property
     def is_sound(self) -> bool:
-        return not (self.suspects or self.unexpected)
+        return not (self.suspects or self.unexpected or self.invalid)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +66,20 @@ def check(
         return Check(run.exit_code)
     tables, suspects = by_problem(standings(run.journal)), suspect_cases(run.journal)
     judged = {problem.id for problem in run.journal.problems}
+    problems, failures = [], Diagnostics()
     with WorkerPool(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as pool:
-        problems = tuple(
-            _soundness(pool, suite.scaled(time_scale), tables.get(suite.problem.id, []), suspects)
-            for suite in workspace.suites
-            if suite.problem.id in judged
-        )
-    code = max(run.exit_code, ExitCode(not all(it.is_sound for it in problems)))
+        for suite in (it.scaled(time_scale) for it in workspace.suites if it.problem.id in judged):
+            with failures:
+                table = tables.get(suite.problem.id, [])
+                problems.append(_soundness(pool, layout, suite, table, suspects))
+    tell(failures)
+    own_code = max(exit_code_of(failures), ExitCode(not all(it.is_sound for it in problems)))
+    code = max(run.exit_code, own_code)
     if NOTHING_JUDGED in run.errors:
         # Valid files that await their first solution are no error.
-        code = code if tables else ExitCode.OK
+        code = code if tables else own_code
         tell([NOTHING_JUDGED] if tables else [])
-    return Check(code, problems, len(run.journal.errors))
+    return Check(code, tuple(problems), len(run.journal.errors) + len(failures.errors))
 
 
 def _satisfiable(workspace: Workspace) -> Workspace:
@@ -85,7 +94,11 @@ def _satisfiable(workspace: Workspace) -> Workspace:
 
 
 def _soundness(
-    pool: WorkerPool, suite: Suite, table: Sequence[Standing], suspects: Sequence[Suspect]
+    pool: WorkerPool,
+    layout: Layout,
+    suite: Suite,
+    table: Sequence[Standing],
+    suspects: Sequence[Suspect],
 ) -> Soundness:
     own = tuple(suspect for suspect in suspects if suspect.problem == suite.problem.id)
     unexpected = []
@@ -95,5 +108,14 @@ def _soundness(
         results = tuple(it for it in standing.unexpected if it.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
-    advice = advise(TrialRunner(pool, suite), suite, table)
-    return Soundness(suite, own, tuple(unexpected), tuple(advice))
+    problem, advice, reasons = suite.problem, list(advise(suite, table)), {}
+    try:
+        reasons = ProgramRunner(pool, problem).rejections(suite.cases)
+    except NoToolchainForProgramError as error:
+        advice.append(f"the cases were not validated: {error.message}")
+    invalid = {it.id: rejection(it, reasons[it.id]) for it in suite.cases if it.id in reasons}
+    for group in outdated_groups(problem, PairFolder(layout, problem.id)):
+        advice.append(f"{group}: its generators have changed; run `judge generate {problem.id}`")
+    timings = time_solutions(TrialRunner(pool, suite), suite, table)
+    advice += timings.advice() if timings else ()
+    return Soundness(suite, own, tuple(unexpected), invalid, tuple(advice), timings)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.authoring.containers import input_hash
+from judge.authoring.generate.from_programs import Generators
 from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.kinds import Given
+from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.saving import group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.host import confinement_for
@@ -47,6 +49,9 @@ class ProblemContext:
         alike = [case for case in self.suite.cases if input_hash(case.input) == mark]
         return bool(alike) and all(case.hidden for case in alike)
 
+    def generators(self, group: str | None = None) -> Generators:
+        return Generators(self.pool, self.trials.problem, group)
+
     def solutions_named(self, targets: Sequence[str]) -> list[Solution]:
         return _solutions_named(targets, self.suite, self.layout)
 
@@ -72,8 +77,9 @@ def open_problem(
         # Cases that are about to be replaced need not suit a spec that has changed since.
         outdated = group_file(root, problem_id, GENERATED)
         refuse_unless_generated(root, outdated)
-        layout.tree.left_out.add(outdated)
+        layout.tree.left_out |= {outdated, *PairFolder(layout, problem_id).generated_paths}
     workspace = load_alone(layout, problem_id)
+    layout.tree.left_out.clear()
     tell(() if regenerates else workspace.warnings)
     if not workspace.suites:
         *others, worst = sorted(workspace.errors, key=lambda error: error.severity.value)

@@ -28,6 +28,9 @@ sandbox = click.option(
     default="auto",
     help="Use the confinement that this kernel has (auto), insist on all of it, or use none.",
 )
+generators_of = click.option(
+    "--group", metavar="NAME", help="Take inputs from this group's generators alone."
+)
 seed = click.option(
     "--seed",
     type=int,

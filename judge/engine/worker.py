@@ -14,6 +14,7 @@ from judge.engine.file_states import unchanged
 from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds import RUNNERS
 from judge.engine.kinds.sharing import shared_outcomes
+from judge.engine.programs.batches import ProgramBatch
 from judge.engine.results import not_run, skipped
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
@@ -49,14 +50,11 @@ class LocalWorker:
             yield from self._judge_part(replace(batch, cases=cases))
 
     def _judge_part(self, batch: Batch) -> Generator[Outcome, None, None]:
-        kind, done = batch.problem.kind, 0
+        done = 0
         self._builder.files_read.clear()
         self._check.begin_batch()
         try:
-            loaded = replace(batch, cases=with_answers_loaded(batch.cases))
-            runner = RUNNERS[type(kind)](kind, loaded, self._sandbox, self._builder, self._check)
-            is_shared = batch.is_shared and len(batch.cases) > 1
-            with closing(shared_outcomes(runner) if is_shared else runner.outcomes()) as outcomes:
+            with closing(self._outcomes(batch)) as outcomes:
                 for outcome in outcomes:
                     done += 1
                     yield self._with_dependencies(outcome)
@@ -76,6 +74,14 @@ class LocalWorker:
     def close(self) -> None:
         for part in (self._sandbox, self._tools, self._builder, self._check):
             part.close()
+
+    def _outcomes(self, batch: Batch) -> Generator[Outcome, None, None]:
+        if isinstance(batch, ProgramBatch):
+            return batch.outcomes(self._check.programs)
+        kind, loaded = batch.problem.kind, replace(batch, cases=with_answers_loaded(batch.cases))
+        runner = RUNNERS[type(kind)](kind, loaded, self._sandbox, self._builder, self._check)
+        is_shared = batch.is_shared and len(batch.cases) > 1
+        return shared_outcomes(runner) if is_shared else runner.outcomes()
 
     def _with_dependencies(self, outcome: Outcome) -> Outcome:
         """Note on a result what its batch has used that the batch itself does not hold."""

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
@@ -17,6 +17,8 @@ class GeneratorLine:
     generator: Source
     arguments: tuple[str, ...] = ()
     """As in a shell, `{1..10}` and `{a,b}` in one stand for a run with each of those values."""
+    line: int | None = field(default=None, compare=False)
+    """In the spec."""
 
     @property
     def runs(self) -> int:

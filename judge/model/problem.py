@@ -179,6 +179,11 @@ class ProblemSpec:
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names
 
+    @property
+    def has_validator(self) -> bool:
+        """Whether a program or a hook says which inputs are valid."""
+        return self.validator is not None or self.has_hook("validate")
+
     def answers_in(self, group: str) -> Answers:
         """The nearest setting holds."""
         stated = {it.name: it.answers for it in self.groups if it.answers and it.holds(group)}

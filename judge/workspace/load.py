@@ -15,6 +15,7 @@ from judge.model.text import count
 from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.discovery.layout import Layout, ProblemFiles
+from judge.workspace.discovery.siblings import without_other_programs
 from judge.workspace.discovery.solutions import gather_solutions
 from judge.workspace.discovery.targets import Selection, select
 from judge.workspace.kinds import format_of
@@ -89,12 +90,17 @@ def load_alone(layout: Layout, problem_id: str) -> Workspace:
 
 def load_problem(root: Path, problem_id: str) -> ProblemSpec:
     """Read one spec alone, without its hooks. Raise `InputError`."""
-    layout, diagnostics = Layout(root), Diagnostics()
+    return load_spec(Layout(root), problem_id).problem
+
+
+def load_spec(layout: Layout, problem_id: str) -> Spec:
+    """As `load_problem`, with what else the spec's file says."""
+    diagnostics = Diagnostics()
     layout.report_languages(diagnostics)
     spec = _read_spec_file(layout.find(problem_id), layout, diagnostics)
     if spec is None or diagnostics.errors:
         raise _first_error(diagnostics, problem_id)
-    return spec.problem
+    return spec
 
 
 def _workspace(
@@ -153,15 +159,15 @@ def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostic
         if files.spec.error:
             raise InputError(files.spec.error)
         text = read_yaml_text(files.spec.real)
-        spec = read_spec(files.id, text, _program_finder(layout), diagnostics)
+        spec = read_spec(files.id, text, _program_finder(layout, text), diagnostics)
         return replace(spec, problem=replace(spec.problem, path=files.spec.path))
     return None
 
 
-def _program_finder(layout: Layout) -> FindProgram:
+def _program_finder(layout: Layout, spec_text: str = "") -> FindProgram:
     def find(name: str, line: int, role: str = "checker") -> Source:
         try:
-            return layout.program(name, role)
+            return without_other_programs(layout.program(name, role), spec_text, layout.catalogue)
         except InputError as error:
             raise InputError(error.message, line, error.help) from None
 

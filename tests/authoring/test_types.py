@@ -138,7 +138,7 @@ def test_a_generate_hook_gives_calls_as_the_other_hooks_get_them(suite_of):
             return {"args": {"room": 3}, "calls": calls * min(size, 30)}
         """
     with Inputs(suite_of(STACK, hooks)) as inputs:
-        assert inputs.from_hook(0, 1) == (("Stack", (3,)), ("push", (1,)), ("pop", ()))
+        assert inputs.from_author(0, 1) == (("Stack", (3,)), ("push", (1,)), ("pop", ()))
         assert sizes_of(inputs, None, 0).scale == Scale("the number of calls", 60)
 
 

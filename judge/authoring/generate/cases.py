@@ -33,7 +33,7 @@ class Generation:
 
 def generate_cases(context: ProblemContext, total: int, seed: int, max_size: int) -> Generation:
     suite = context.suite
-    with Inputs(suite, max_size) as inputs:
+    with Inputs(suite, max_size, context.generators()) as inputs:
         oracle = Oracle(context.trials, inputs, reference_of(suite))
         # A hidden case is not avoided, because the gap would tell what it is.
         known = {input_hash(case.input) for case in suite.cases if not case.hidden}

@@ -1,4 +1,4 @@
-"""A problem's valid inputs: from its generate hook, else its spec, else the cases that it has."""
+"""A problem's valid inputs: from its generate hook or generators, else its spec or its cases."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from judge.authoring.generate.domains import (
     lengths,
 )
 from judge.authoring.generate.from_constraints import ASSUMED_LENGTH
+from judge.authoring.generate.from_programs import Generators
 from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.mutation import mutant
 from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
@@ -40,8 +41,14 @@ _MOST_CELLS = 25 * ROOM
 
 class InputSource(Enum):
     HOOK = "the generate hook"
+    GENERATORS = "the generators"
     SPEC = "the spec"
     CASES = "changes to the existing cases"
+
+    @property
+    def is_authors(self) -> bool:
+        """Whether it is the author's code, which takes a seed and a size."""
+        return self in (InputSource.HOOK, InputSource.GENERATORS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +61,12 @@ class GeneratedInput:
 class Inputs:
     """Makes and validates inputs. Raises InputError if the problem offers no way to make any."""
 
-    def __init__(self, suite: Suite, max_size: int = 100) -> None:
+    def __init__(
+        self, suite: Suite, max_size: int = 100, generators: Generators | None = None
+    ) -> None:
         self.problem = problem = suite.problem
+        self.generators = generators
+        """They also give the validator's word on an input from any source."""
         self.kind = input_kind(problem)
         self.hook_advice = f"write generate(rng, size) in problems/{problem.id}.py"
         self.max_size = max_size
@@ -83,7 +94,7 @@ class Inputs:
     @property
     def unbounded(self) -> list[str]:
         """The parameters for which limits are assumed, because nothing states them."""
-        if self.source is InputSource.HOOK:
+        if self.source.is_authors:
             return []
         return [name for name, it in by_parameter(self.domains).items() if not is_stated(it)]
 
@@ -115,7 +126,9 @@ class Inputs:
         self._seen.add(mark)
         return is_unseen
 
-    def from_hook(self, seed: int, size: int) -> Given:
+    def from_author(self, seed: int, size: int) -> Given:
+        if self.generators and self.source is InputSource.GENERATORS:
+            return self.generators.input(seed, size)
         assert self._hooks
         return self._hooks.generate(seed, size, self.kind.from_hook)
 
@@ -152,7 +165,9 @@ class Inputs:
             raise self.problem.error(
                 f"none of {count(self._rejected, 'input')} from {self.source.value} is valid;"
                 f" of the last: {shorten(self._last_reason, 200)}",
-                "correct the hooks" if self.source is InputSource.HOOK else self.hook_advice,
+                "correct the code that makes or validates them"
+                if self.source.is_authors
+                else self.hook_advice,
             )
 
     def notes(self) -> Iterator[str]:
@@ -168,6 +183,8 @@ class Inputs:
                 f"the spec leaves {', '.join(self.unbounded)} unbounded, so limits were assumed;"
                 " add constraints to choose your own"
             )
+        if self.source is InputSource.GENERATORS and not self.problem.has_validator:
+            yield "there is no validator, so no input was checked, or made smaller"
         if self.source is InputSource.SPEC:
             for name, domain in self.domains.items():
                 if call_in(domain) and lengths(domain)[-1] > MOST_CALLS >= lengths(domain)[0]:
@@ -176,20 +193,29 @@ class Inputs:
                     yield f"{name} was kept to {ROOM:,} elements, although the spec allows more"
         if self._rejected > 4 * self._accepted:
             tried = count(self._rejected + self._accepted, "input")
-            advice = "" if self.source is InputSource.HOOK else f"; {self.hook_advice}"
+            advice = "" if self.source.is_authors else f"; {self.hook_advice}"
             yield f"only {self._accepted:,} of {tried} from {self.source.value} were valid{advice}"
 
     def _why_rejected(self, given: Given) -> str | None:
+        if self.source is InputSource.GENERATORS and not given:
+            return "the generator failed, or wrote nothing"
+        if self.generators is not None and (why := self.generators.why_invalid(given, GENERATED)):
+            return why
         if self._hooks and self.problem.has_hook("validate"):
             return self._hooks.validate(format_of(self.problem.kind).hook_args(given))
         return None
 
     def _choose_source(self) -> InputSource:
         problem, advice = self.problem, self.hook_advice
+        if self.generators and (self.generators.is_chosen or not problem.has_hook("generate")):
+            return InputSource.GENERATORS
         if problem.has_hook("generate"):
             return InputSource.HOOK
         if not self.kind.is_described:
-            raise problem.error("a stdin/stdout problem needs a generate hook", advice)
+            raise problem.error(
+                "a stdin/stdout problem needs a generate hook, or generators",
+                f"{advice}, or list programs under 'generate' in a group",
+            )
         for name, domain in by_parameter(self.domains).items():
             if holds(domain, Anything) and not call_in(domain):
                 if self._examples:
@@ -202,9 +228,9 @@ class Inputs:
         return InputSource.SPEC
 
     def _boundaries(self, rng: Random) -> Iterator[GeneratedInput]:
-        if self.source is InputSource.HOOK:
+        if self.source.is_authors:
             for name, size in (("smallest", 1), ("largest", self.max_size)):
-                yield GeneratedInput(name, self.from_hook(rng.getrandbits(64), size), size)
+                yield GeneratedInput(name, self.from_author(rng.getrandbits(64), size), size)
         elif self.source is InputSource.SPEC:
             for name, recipe in boundaries(self.domains, self.max_size):
                 given = self.from_drawn(draw(self.domains, recipe, rng))
@@ -214,8 +240,8 @@ class Inputs:
         # Most bugs show on small inputs, which are also the quickest and the most often valid.
         lean = 1.2 if self.source is InputSource.SPEC and not is_struggling else 2.5
         size = min(self.max_size, 1 + int(1.05 * self.max_size * rng.random() ** lean))
-        if self.source is InputSource.HOOK:
-            return self.from_hook(rng.getrandbits(64), size), size
+        if self.source.is_authors:
+            return self.from_author(rng.getrandbits(64), size), size
         if self.source is InputSource.CASES or (
             is_struggling and self._examples and rng.random() < 0.5
         ):

@@ -90,7 +90,7 @@ def sizes_of(inputs: Inputs, by: str | None, seed: int) -> Sizes:
         raise InputError(f"{inputs.problem.id} has no parameter '{by}'", help=help)
     if inputs.source is InputSource.CASES:
         raise _no_growth(inputs, "the spec cannot say how a value of type any grows")
-    build = _from_hook if inputs.source is InputSource.HOOK else _from_spec
+    build = _from_author if inputs.source.is_authors else _from_spec
     return build(inputs, by, seed)
 
 
@@ -146,20 +146,30 @@ def _scale(name: str, domain: Domain) -> tuple[Scale, Callable[[Value], int]]:
     return Scale(f"the number of cells in {name}", largest), amount
 
 
-def _from_hook(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+def _from_author(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+    sizes = {size**2: size for size in range(1, 101)}
+    where, whose = Location(f"problems/{inputs.problem.id}.py"), inputs.source.value
+    help = "make the hook's inputs larger for a larger size"
+    if inputs.generators and inputs.source is InputSource.GENERATORS:
+        inputs.generators.keep_to_largest()
+        # Their numbers grow geometrically, and are commonly up to about this.
+        sizes = {round(_ASSUMED_LENGTH ** (size / 100)): size for size in range(1, 101)}
+        where, help = Location(inputs.problem.path), "give a generator its size as an argument"
+
     def make(target: int, rng: Random) -> Given:
-        return inputs.from_hook(rng.getrandbits(64), round(target**0.5))
+        return inputs.from_author(rng.getrandbits(64), sizes[target])
 
     seeds = [f"growth {seed} {attempt}" for attempt in range(INPUTS_PER_STEP)]
-    smallest, largest = ([make(size**2, Random(it)) for it in seeds] for size in (1, 100))
+    smallest, largest = (
+        [make(end, Random(it)) for it in seeds] for end in (min(sizes), max(sizes))
+    )
     measures = inputs.kind.measures(largest[0], by)
     for meaning, measure in measures.items():
         if (top := max(map(measure, largest))) >= 4 * max(1, *map(measure, smallest)):
             scale = Scale(meaning, top)
-            return Sizes(inputs, scale, [size**2 for size in range(1, 101)], make, measure, seed)
-    where = Location(f"problems/{inputs.problem.id}.py")
-    message = f"{by or 'the input'} hardly grows from size 1 to size 100 of the generate hook"
-    raise InputError(message, where, "make the hook's inputs larger for a larger size")
+            return Sizes(inputs, scale, list(sizes), make, measure, seed)
+    message = f"{by or 'the input'} hardly grows from size 1 to size 100 of {whose}"
+    raise InputError(message, where, help)
 
 
 def _span(domain: Domain) -> int:

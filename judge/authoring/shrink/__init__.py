@@ -33,8 +33,8 @@ class Shrunk:
 
 
 def can_edit(inputs: Inputs) -> bool:
-    """Whether an input can be changed safely. Only a validate hook knows which texts are valid."""
-    return inputs.kind.is_described or inputs.problem.has_hook("validate")
+    """Whether an input can be changed safely. Only a validator knows which texts are valid."""
+    return inputs.kind.is_described or inputs.problem.has_validator
 
 
 def shrink(
@@ -43,7 +43,7 @@ def shrink(
     """Every input that is tried is valid. The outcome depends on timing only if time runs out."""
     search = _Search(sample.input, inputs, first_failing, time.monotonic() + seconds)
     try:
-        if inputs.source is InputSource.HOOK:
+        if inputs.source.is_authors:
             search.regenerate(int(sample.size), patiently=not can_edit(inputs))
         elif inputs.source is InputSource.SPEC:
             search.redraw(int(sample.size))
@@ -72,7 +72,7 @@ class _Search:
         sizes = range(1, largest + 1) if patiently else (it for it in (1, 3, 9, 27) if it < largest)
         for size in sizes:
             seeds = range(max(10, 200 // size) if patiently else 10)
-            if self._sweep(partial(self._made_by, self._inputs.from_hook, size, seeds)):
+            if self._sweep(partial(self._made_by, self._inputs.from_author, size, seeds)):
                 return
 
     def redraw(self, largest: int) -> None:

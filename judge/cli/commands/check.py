@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import click
 
 from judge.authoring.check import Soundness, check
+from judge.authoring.time_limit import LimitTimings
 from judge.cli import options
 from judge.cli.output import tell
+from judge.model.diagnostic import MAX_ERRORS
+from judge.model.limits import format_seconds
 from judge.model.text import count, one_line, shorten
 from judge.model.verdict import Verdict
 from judge.report.console.terminal import coloured, show
@@ -22,13 +25,15 @@ from judge.workspace.discovery.targets import find_root
 def command(
     problems: tuple[str, ...], root: str | None, jobs: int | None, time_scale: float, sandbox: str
 ) -> None:
-    """Say whether problems are sound, and name suspect cases."""
+    """Say whether problems are sound, and suggest their time limits."""
 
     checked = check(find_root(root), problems, jobs, time_scale, sandbox, tell)
     if checked.problems is not None:
         for problem in checked.problems:
             advice = (f"advice: {one_line(it)}" for it in problem.advice)
-            show([_heading(problem), *(f"  {it}" for it in (*_findings(problem), *advice))])
+            timings = _time_limit(problem.timings, time_scale) if problem.timings else ()
+            lines = *_findings(problem), *advice, *map(one_line, timings)
+            show([_heading(problem), *(f"  {line}" for line in lines)])
         unsound = sum(not problem.is_sound for problem in checked.problems)
         show(["", _outcome(len(checked.problems), unsound, checked.errors)])
     raise SystemExit(checked.exit_code)
@@ -43,6 +48,10 @@ def _heading(problem: Soundness) -> str:
 
 def _findings(problem: Soundness) -> Iterator[str]:
     places = {case.id: case.location for case in problem.suite.cases}
+    for case_id, why in list(problem.invalid.items())[:MAX_ERRORS]:
+        yield one_line(f"{places[case_id]}: {why}")
+    if len(problem.invalid) > MAX_ERRORS:
+        yield f"the validator rejects {count(len(problem.invalid) - MAX_ERRORS, 'more case')}"
     for suspect in problem.suspects:
         yield f"{one_line(str(places[suspect.case]))}: {suspect}"
     for standing in problem.unexpected:
@@ -54,6 +63,23 @@ def _findings(problem: Soundness) -> Iterator[str]:
         where = "" if first.verdict is Verdict.CE else f" on {first.case}{more}"
         text = f"{standing.path}{where}: {shorten(first.message, 300)}"
         yield f"{coloured(first.verdict)} {one_line(text)}"
+
+
+def _time_limit(timings: LimitTimings, scale: float) -> Iterator[str]:
+    """Limits are given as the spec would state them."""
+    right, slow, stated = timings.slowest_right, timings.quickest_slow, timings.limit / scale
+    if (suggested := timings.suggestion(scale)) is not None:
+        verdict = f"{format_seconds(suggested)} is suggested"
+    elif slow is None or (right.is_stopped and slow.is_stopped):
+        verdict = "none can be suggested, because a right solution did not finish"
+    elif right.seconds < slow.seconds:
+        verdict = "none separates the right solutions from the slow ones with a safe margin"
+    else:
+        verdict = "none separates the right solutions from the slow ones"
+    yield f"time limit: {verdict}; the spec has {format_seconds(stated)}"
+    yield f"  slowest right: {right}"
+    if slow:
+        yield f"  quickest slow: {slow}"
 
 
 def _outcome(checked: int, unsound: int, errors: int) -> str:

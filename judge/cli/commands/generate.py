@@ -1,14 +1,17 @@
 """`judge generate`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from judge.authoring.generate.cases import generate_cases
+from judge.authoring.generate.cases import Generation, generate_cases
 from judge.authoring.generate.inputs import GENERATED
-from judge.authoring.selection import Selected, open_problem
+from judge.authoring.pairs.update import PairUpdate, update_pairs
+from judge.authoring.selection import ProblemContext, Selected, open_problem
 from judge.cli import options
 from judge.cli.output import failed_input, reference_failures, tell, warn
+from judge.model.diagnostic import MAX_ERRORS
 from judge.model.text import count, one_line
 from judge.report.console.terminal import coloured, show
 
@@ -16,24 +19,59 @@ from judge.report.console.terminal import coloured, show
 @click.command("generate")
 @click.argument("problem")
 @options.root
+@click.option("--group", metavar="NAME", help="Write only this group's .in and .ans files.")
 @click.option(
     "--count",
     "total",
     type=click.IntRange(min=1),
     default=20,
     metavar="N",
-    help="How many cases to write. By default, 20.",
+    help="How many cases to write to generated.yaml. By default, 20.",
 )
 @options.seed
 @options.max_size
 @options.jobs
 @options.time_scale
 @options.sandbox
-def command(total: int, seed: int, max_size: int, **selected: Any) -> None:
+def command(group: str | None, total: int, seed: int, max_size: int, **selected: Any) -> None:
     """Write generated cases, with the reference's answers."""
 
     with open_problem(Selected(**selected), tell, regenerates=True) as context:
+        update = update_pairs(context, group)
+        if not update.is_empty:
+            _tell_update(update, context.suite.problem.id)
+        if not update.is_empty and (group or not context.suite.problem.has_hook("generate")):
+            _warn_of_idle_options()
+            raise SystemExit(update.exit_code)
         made = generate_cases(context, total, seed, max_size)
+    _tell_generation(context, made)
+    raise SystemExit(max(made.exit_code, update.exit_code))
+
+
+def _tell_update(update: PairUpdate, problem_id: str) -> None:
+    tell([*update.warnings, *update.failures[:MAX_ERRORS]])
+    show([one_line(f"testcases/{problem_id}: {', '.join(_counts(update))}.")])
+
+
+def _counts(update: PairUpdate) -> Iterator[str]:
+    yield f"{count(len(update.cases), 'case')} up to date"
+    yield f"{count(len(update.written), 'file')} written" if update.written else "nothing written"
+    if update.removed:
+        yield f"{count(len(update.removed), 'file')} removed"
+    if failed := len(update.failures):
+        yield f"{failed:,} failed" + f" (the first {MAX_ERRORS} are shown)" * (failed > MAX_ERRORS)
+
+
+def _warn_of_idle_options() -> None:
+    source = click.get_current_context().get_parameter_source
+    for name, option in (("total", "--count"), ("seed", "--seed"), ("max_size", "--max-size")):
+        if source(name) is click.core.ParameterSource.COMMANDLINE:
+            warn(
+                f"{option} has no effect on .in files, whose generators' arguments are in the spec"
+            )
+
+
+def _tell_generation(context: ProblemContext, made: Generation) -> None:
     oracle, is_hidden = made.oracle, context.suite.problem.hides(GENERATED)
     warn(*oracle.notes())
     if oracle.failures:
@@ -48,4 +86,3 @@ def command(total: int, seed: int, max_size: int, **selected: Any) -> None:
         show([*shown, "Nothing was written."])
     else:
         show(["No new case was found, so nothing was written."])
-    raise SystemExit(made.exit_code)

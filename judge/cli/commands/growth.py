@@ -34,15 +34,24 @@ _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 
 @click.option(
     "--by", metavar="PARAM", help="The parameter that gives n. By default, the one that grows most."
 )
+@options.generators_of
 @options.seed
 @options.time_scale
 @options.sandbox
 def command(
-    solutions: tuple[str, ...], out: str | None, by: str | None, seed: int, **selected: Any
+    solutions: tuple[str, ...],
+    out: str | None,
+    by: str | None,
+    group: str | None,
+    seed: int,
+    **selected: Any,
 ) -> None:
     """Estimate how solutions' times grow with the input."""
 
-    with open_problem(Selected(**selected), tell) as context, Inputs(context.suite) as inputs:
+    with (
+        open_problem(Selected(**selected), tell) as context,
+        Inputs(context.suite, generators=context.generators(group)) as inputs,
+    ):
         growth = Growth(context, inputs, solutions, Path(out) if out else None)
         sizes = sizes_of(inputs, by, seed)
         scale = sizes.scale

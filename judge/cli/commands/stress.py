@@ -32,6 +32,7 @@ _LONGEST_PRINTED = 10_000
     metavar="N",
     help="How many inputs to try. By default 1,000, or as many as the budget allows.",
 )
+@options.generators_of
 @options.seed
 @options.max_size
 @click.option(
@@ -48,6 +49,7 @@ _LONGEST_PRINTED = 10_000
 def command(
     solutions: tuple[str, ...],
     total: int | None,
+    group: str | None,
     seed: int,
     max_size: int,
     budget: float,
@@ -59,7 +61,7 @@ def command(
     started = time.monotonic()
     with (
         open_problem(Selected(**selected), tell) as context,
-        Inputs(context.suite, max_size) as inputs,
+        Inputs(context.suite, max_size, context.generators(group)) as inputs,
     ):
         stress = Stress(context, inputs, solutions)
         oracle, printer = stress.oracle, _FindingPrinter(context, inputs, budget, save)
@@ -133,7 +135,10 @@ class _FindingPrinter:
             budget = f"the budget of {self._budget:g} s ran out"
             return f"{budget} after {steps}, so a smaller input may fail too; raise --budget"
         if not can_edit(self._inputs):
-            return "the smallest that the generate hook gave; a validate hook would allow more"
+            source = self._inputs.source.value
+            return (
+                f"the smallest that {source} gave; a validator or a validate hook would allow more"
+            )
         return f"{steps}, and nothing more can be removed or simplified"
 
     def _save(self, case: Case) -> str:

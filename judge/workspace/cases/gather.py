@@ -110,7 +110,7 @@ class CaseGatherer:
                 continue
             message = f"the group {quoted(mention.name)} has no cases"
             if any(map(group.holds, generated)):
-                help = "its generators have not been run"
+                help = f"run `judge generate {self._spec.problem.id}`"
                 self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
             elif close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
                 # A slip here would show a hidden group to everyone.

@@ -61,7 +61,7 @@ def read_generator_line(line: Mention, find: FindProgram) -> GeneratorLine:
         raise InputError(message, line.line, help) from None
     if not name or "\0" in line.name:
         raise InputError("the line names no generator", line.line, help)
-    read = GeneratorLine(find(name, line.line, "generator"), tuple(arguments))
+    read = GeneratorLine(find(name, line.line, "generator"), tuple(arguments), line.line)
     if read.runs > MAX_GENERATOR_RUNS:
         message = f"the line stands for more than {MAX_GENERATOR_RUNS:,} runs of its generator"
         raise InputError(message, line.line, "narrow its ranges")

@@ -1,0 +1,1 @@
+"""The `.in` and `.ans` files that `judge generate` writes."""

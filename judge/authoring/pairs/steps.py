@@ -1,0 +1,215 @@
+"""Generate, validate and answer inputs, in a scratch folder. A step that still holds is skipped."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
+from judge.authoring.programs import Generated, GeneratorRun, ProgramRunner, rejection, run_batches
+from judge.authoring.selection import ProblemContext, reference_of
+from judge.authoring.trial_runner import cannot_run
+from judge.engine.batch import Batch, Outcome
+from judge.files import case_bytes, case_text
+from judge.hooks.runner import HookRunner
+from judge.model.diagnostic import Diagnostic, InputError, JudgeError, Location, Severity
+from judge.model.fingerprint import Hasher, digest_of
+from judge.model.suite import Absent, Case, Solution
+from judge.model.text import shorten
+from judge.model.verdict import Verdict
+from judge.report.console.terminal import Progress
+from judge.workspace.load import load_spec
+
+
+@dataclass(slots=True)
+class PendingPair:
+    """A case on its way through the steps. Its files are in the workspace or the scratch folder."""
+
+    group: str
+    name: str
+    input: Path
+    input_checksum: str
+    record: PairRecord = field(default_factory=PairRecord)
+    run: GeneratorRun | None = None
+    """None if a person wrote the input."""
+    answer: Path | None = None
+    has_failed: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.group}/{self.name}"
+
+
+def name_of(run: GeneratorRun) -> str:
+    """The arguments are left out, because reports name hidden cases too."""
+    return f"{run.number:02}-{PurePosixPath(run.line.generator.main.name).stem}"
+
+
+def run_fingerprint(run: GeneratorRun, hasher: Hasher) -> str:
+    return hasher.scan((run.line.generator, run.arguments)).digest
+
+
+class Steps:
+    def __init__(self, context: ProblemContext, folder: PairFolder, scratch: Path) -> None:
+        self._context, self._problem = context, context.suite.problem
+        self._folder, self._scratch = folder, scratch
+        self._programs, self._hasher = ProgramRunner(context.pool, self._problem), Hasher()
+        self._spec, self._file_numbers = load_spec(context.layout, self._problem.id), count()
+        self._first_runs: dict[GeneratorRun, str] = {}
+        """A hash of what each new run wrote."""
+        self._generated_at = 0.0
+        self.failures: dict[str, Diagnostic] = {}
+        """By the id of the case, or of the run if it gave none."""
+
+    def generate(self, runs: Sequence[GeneratorRun]) -> list[PendingPair]:
+        earlier: dict[str, dict[str, PendingPair]] = defaultdict(dict)
+        for case_id, record in self._folder.records.items():
+            if self._folder.is_judges(name := f"{case_id}.in"):
+                path = self._folder.path(name)
+                earlier[record.generated][record.part] = PendingPair(
+                    "", "", path, record.input, record
+                )
+        made: dict[GeneratorRun, dict[str, PendingPair]] = {}
+        for run in runs:
+            parts = earlier[run_fingerprint(run, self._hasher)]
+            if parts and all(it.record.parts == len(parts) for it in parts.values()):
+                made[run] = parts
+
+        def receive(run: GeneratorRun, inputs: Generated) -> None:
+            if isinstance(inputs, JudgeError):
+                message = f"{self._origin(run)}{inputs.message}"
+                failure = replace(inputs.diagnostic, message=message)
+                self.failures[f"{run.group}/{name_of(run)}"] = failure
+                return
+            files = {part: self._keep(data) for part, data in inputs.items()}
+            made[run] = {part: PendingPair("", "", it, checksum(it)) for part, it in files.items()}
+            self._first_runs[run] = digest_of(inputs)
+
+        missing = [run for run in runs if run not in made]
+        with Progress(len(missing), words=("Generating", "Generated", "input")) as progress:
+            self._programs.generate(missing, receive, progress.advance)
+        self._generated_at = time.time()
+        return [self._named(run, part, made[run]) for run in runs for part in made.get(run, ())]
+
+    def validate(self, pairs: Sequence[PendingPair]) -> None:
+        problem = self._problem
+        hooks = problem.hooks if problem.has_hook("validate") else None
+        if not (problem.validator or hooks):
+            return
+        programs = self._hasher.scan((problem.validator, problem.protocol, hooks)).digest
+        passed = {record.validated for record in self._folder.records.values()}
+        for pair in pairs:
+            given = pair.input_checksum, pair.group, problem.validator_args_in(pair.group)
+            pair.record = replace(pair.record, validated=digest_of((programs, given)))
+        pairs = [pair for pair in pairs if pair.record.validated not in passed]
+        cases = [self._case(pair) for pair in pairs]
+        with Progress(len(cases), words=("Validating", "Validated", "input")) as progress:
+            reasons = self._programs.rejections(cases, progress.advance)
+        for pair, case in zip(pairs, cases, strict=True):
+            if case.id in reasons:
+                self._fail(pair, rejection(case, reasons[case.id]))
+        if hooks and pairs:
+            with HookRunner(hooks.source) as runner:
+                for pair, case in zip(pairs, cases, strict=True):
+                    if (reason := runner.validate(case_text(pair.input))) is not None:
+                        self._fail(pair, rejection(case, shorten(reason, 500), "the validate hook"))
+
+    def answer(self, pairs: Sequence[PendingPair]) -> None:
+        """Have the reference answer, and then judge it on those answers, which may not hold."""
+        if not pairs:
+            return
+        problem, reference = self._problem, reference_of(self._context.suite)
+        run_by = reference.source, problem.kind, problem.settings, problem.protocol
+        program = self._hasher.scan(run_by).digest
+        earlier = {
+            record.answered: self._folder.path(name)
+            for case_id, record in self._folder.records.items()
+            if self._folder.is_judges(name := f"{case_id}.ans")
+        }
+        for pair in pairs:
+            pair.record = replace(pair.record, answered=digest_of((program, pair.input_checksum)))
+            pair.answer = earlier.get(pair.record.answered)
+        missing = [pair for pair in pairs if not pair.answer]
+        self._run_reference(reference, missing, ("Computing", "Computed", "answer"))
+        answered = [pair for pair in missing if pair.answer]
+        self._run_reference(reference, answered, ("Checking", "Checked", "answer"))
+
+    def repeat(self, pairs: Sequence[PendingPair]) -> None:
+        """Run each new run again. One that gives other inputs could never be made again."""
+        runs = list(dict.fromkeys(it.run for it in pairs if it.run and it.run in self._first_runs))
+        same: set[GeneratorRun] = set()
+
+        def receive(run: GeneratorRun, inputs: Generated) -> None:
+            if isinstance(inputs, dict) and digest_of(inputs) == self._first_runs[run]:
+                same.add(run)
+
+        if runs:  # A seed of `time(0)` shows only in another second.
+            time.sleep(min(1, max(0, int(self._generated_at) + 1.02 - time.time())))
+        with Progress(len(runs), words=("Repeating", "Repeated", "generator run")) as progress:
+            self._programs.generate(runs, receive, progress.advance)
+        message = "the generator is not repeatable: a second run gave another input"
+        for pair in pairs:
+            if pair.run in self._first_runs and pair.run not in same:
+                self._fail(pair, message, "seed its random numbers from its arguments alone")
+
+    def _run_reference(
+        self, reference: Solution, pairs: Sequence[PendingPair], words: tuple[str, str, str]
+    ) -> None:
+        """Judge it on pairs that all have an answer, or else keep the answers that it gives."""
+        by_id, captures = {it.id: it for it in pairs}, not any(it.answer for it in pairs)
+
+        def receive(outcome: Outcome) -> None:
+            result, pair = outcome.result, by_id[outcome.result.case]
+            if cannot_run(result):
+                where = Location(reference.path, result.line)
+                raise InputError(f"the reference cannot run: {result.message}", where)
+            if result.verdict is not Verdict.AC:
+                what = pair.id if captures else f"its own answer to {pair.id}"
+                message = f"{reference.name} gets {result.verdict} on {what}: {result.message}"
+                self._fail(pair, shorten(message, 500), is_judge_error=result.verdict is Verdict.JE)
+            elif captures:
+                pair.answer = self._keep(case_bytes(outcome.answer))
+
+        cases = tuple(map(self._case, pairs))
+        batch = Batch(self._problem, reference, cases, captures_answers=captures)
+        with Progress(len(cases), words=words) as progress:
+            run_batches(self._context.pool, [batch], receive, progress.advance)
+
+    def _named(self, run: GeneratorRun, part: str, parts: dict[str, PendingPair]) -> PendingPair:
+        pair, fingerprint = parts[part], run_fingerprint(run, self._hasher)
+        record = PairRecord(pair.input_checksum, generated=fingerprint, part=part, parts=len(parts))
+        name = f"{name_of(run)}-{part}" if part else name_of(run)
+        return replace(pair, group=run.group, name=name, record=record, run=run)
+
+    def _case(self, pair: PendingPair) -> Case:
+        compare = self._spec.comparison(pair.group)
+        expected, hidden = pair.answer or Absent.ANSWER, self._problem.hides(pair.group)
+        return Case(pair.group, pair.name, pair.input, expected, compare, hidden=hidden)
+
+    def _keep(self, data: bytes) -> Path:
+        path = self._scratch / str(next(self._file_numbers))
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            where, help = Location(str(self._scratch)), "free some space, or set TMPDIR"
+            raise InputError(f"cannot be written: {error.strerror}", where, help) from None
+        return path
+
+    def _origin(self, run: GeneratorRun) -> str:
+        """A hidden case's arguments could be its very input."""
+        return (
+            f"run {run.number} of {run.group}: " if self._problem.hides(run.group) else f"{run}: "
+        )
+
+    def _fail(
+        self, pair: PendingPair, message: str, help: str = "", is_judge_error: bool = False
+    ) -> None:
+        pair.has_failed = True
+        where = self._folder.location(f"{pair.id}.in")
+        if pair.run:
+            where = Location(self._problem.path, pair.run.line.line)
+            message = self._origin(pair.run) + message
+        severity = Severity.JUDGE_ERROR if is_judge_error else Severity.ERROR
+        self.failures.setdefault(pair.id, Diagnostic(message, where, help, severity))

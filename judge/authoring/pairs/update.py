@@ -1,0 +1,169 @@
+"""Bring a problem's `.in` and `.ans` files up to date with its generators and its reference."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
+from judge.authoring.pairs.steps import PendingPair, Steps, name_of, run_fingerprint
+from judge.authoring.programs import GeneratorRun, generator_runs, no_generators_error
+from judge.authoring.selection import ProblemContext
+from judge.engine.programs.protocols import CONVENTIONS
+from judge.model.diagnostic import Diagnostic, InputError, Location, Severity, quoted
+from judge.model.fingerprint import Hasher
+from judge.model.problem import Answers, Group, ProblemSpec
+from judge.model.verdict import ExitCode
+from judge.workspace.discovery.tree import is_ignored, natural_key
+from judge.workspace.kinds import format_of
+
+
+@dataclass(slots=True)
+class PairUpdate:
+    """What became of the cases. Files go by their paths below `testcases/<id>/`."""
+
+    cases: list[str] = field(default_factory=list)
+    """The ids of those that are now up to date."""
+    written: dict[str, Path] = field(default_factory=dict)
+    removed: set[str] = field(default_factory=set)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    failures: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.cases or self.removed or self.warnings or self.failures)
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if any(it.severity is Severity.JUDGE_ERROR for it in self.failures):
+            return ExitCode.JUDGE_ERROR
+        return ExitCode.UNEXPECTED if self.failures else ExitCode.OK
+
+
+def update_pairs(context: ProblemContext, group: str | None) -> PairUpdate:
+    """A case that fails a step keeps the files that it had."""
+    update = PairUpdate()
+    if format_of(context.suite.problem.kind).takes_file_pairs:
+        with TemporaryDirectory(prefix="judge-generate-") as scratch:
+            update = _Updater(context, group, Path(scratch)).run()
+    if group is not None and update.is_empty:
+        raise no_generators_error(context.suite.problem, group)
+    return update
+
+
+def outdated_groups(problem: ProblemSpec, folder: PairFolder) -> list[str]:
+    """Name the groups whose recorded inputs came from other runs than the spec now states."""
+    hasher = Hasher()
+    stated = {(run.group, run_fingerprint(run, hasher)) for run in generator_runs(problem)}
+    made = {
+        (_group_of(it), run) for it, record in folder.records.items() if (run := record.generated)
+    }
+    recorded = {group for group, _ in made}
+    return sorted({group for group, _ in stated ^ made} & recorded, key=natural_key)
+
+
+class _Updater:
+    def __init__(self, context: ProblemContext, group: str | None, scratch: Path) -> None:
+        self._problem, self._group = context.suite.problem, group
+        self._folder = PairFolder(context.layout, self._problem.id)
+        self._steps = Steps(context, self._folder, scratch)
+        self._update, self._records = PairUpdate(), dict(self._folder.records)
+
+    def run(self) -> PairUpdate:
+        steps, runs = self._steps, list(generator_runs(self._problem, self._group))
+        for run in runs:
+            self._require_plain_group(run)
+        generated = steps.generate(runs)
+        pairs = [pair for pair in generated if self._may_write(pair)]
+        pairs += self._unanswered({pair.id for pair in pairs})
+        steps.validate(pairs)
+        steps.answer([it for it in pairs if not it.has_failed and self._needs_answer(it.group)])
+        steps.repeat([it for it in pairs if not it.has_failed])
+        for pair in pairs:
+            if not pair.has_failed:
+                self._accept(pair)
+        failed_runs = {f"{it.group}/{name_of(it)}" for it in runs} & steps.failures.keys()
+        self._remove_others({it.id for it in (*generated, *pairs)}, failed_runs)
+        self._folder.update(self._update.written, self._update.removed, self._records)
+        self._update.failures = [
+            steps.failures[it] for it in sorted(steps.failures, key=natural_key)
+        ]
+        return self._update
+
+    def _require_plain_group(self, run: GeneratorRun) -> None:
+        if "\0" in run.group or any(not it or is_ignored(it) for it in run.group.split("/")):
+            message = f"the group {quoted(run.group)} cannot be a folder of cases"
+            where = Location(self._problem.path, run.line.line)
+            raise InputError(message, where, "name it like small or secret/large")
+
+    def _may_write(self, pair: PendingPair) -> bool:
+        """A new input may replace neither a person's, nor the one that a person's answer is to."""
+        folder, name = self._folder, f"{pair.id}.in"
+        if name in folder.files and folder.checksum(name) == pair.input_checksum:
+            return True
+        if persons := name if folder.is_persons(name) else folder.persons_answer(pair.id):
+            self._keep(persons, "the generator's input was left out")
+        return not persons
+
+    def _unanswered(self, generated: set[str]) -> Iterator[PendingPair]:
+        """Give the inputs that people wrote, and gave no answer."""
+        folder = self._folder
+        for name in sorted(folder.files, key=natural_key):
+            case_id, suffix = os.path.splitext(name)
+            group, _, own = case_id.rpartition("/")
+            if suffix != ".in" or case_id in generated or not self._is_asked_for(case_id):
+                continue
+            is_unanswered = self._needs_answer(group) and not folder.persons_answer(case_id)
+            if is_unanswered and folder.is_persons(name):
+                # An input that was generated and then edited stays on record as that.
+                record = folder.records.get(case_id, PairRecord())
+                yield PendingPair(group, own, folder.path(name), folder.checksum(name), record)
+
+    def _accept(self, pair: PendingPair) -> None:
+        folder, answer = self._folder, f"{pair.id}.ans"
+        record = replace(pair.record, answer=checksum(pair.answer) if pair.answer else "")
+        self._write(f"{pair.id}.in", pair.input, pair.input_checksum)
+        if not pair.answer:
+            self._update.removed.update(filter(folder.is_judges, [answer]))
+        elif not (persons := folder.persons_answer(pair.id)):
+            self._write(answer, pair.answer, record.answer)
+        elif persons not in folder.files or folder.checksum(persons) != record.answer:
+            self._keep(persons, "the reference's answer, which differs, was left out")
+        self._records[pair.id] = record
+        self._update.cases.append(pair.id)
+
+    def _write(self, name: str, content: Path, its_checksum: str) -> None:
+        if name not in self._folder.files or self._folder.checksum(name) != its_checksum:
+            self._update.written[name] = content
+
+    def _remove_others(self, wanted: set[str], failed_runs: set[str]) -> None:
+        """Remove what the judge wrote for cases that nothing gives any more."""
+        folder = self._folder
+        for case_id in sorted(filter(self._is_asked_for, folder.records.keys() - wanted)):
+            if any(f"{case_id}-".startswith(f"{run}-") for run in failed_runs):
+                continue
+            del self._records[case_id]
+            names = f"{case_id}.in", f"{case_id}.ans"
+            if not (folder.is_persons(names[0]) or folder.persons_answer(case_id)):
+                self._update.removed.update(filter(folder.is_judges, names))
+
+    def _needs_answer(self, group: str) -> bool:
+        problem = self._problem
+        is_decided = format_of(problem.kind).interactor and not (
+            CONVENTIONS[problem.protocol].checks_after_interactor
+        )
+        return not is_decided and problem.answers_in(group) is Answers.CASES
+
+    def _is_asked_for(self, case_id: str) -> bool:
+        return self._group is None or Group(self._group).holds(_group_of(case_id))
+
+    def _keep(self, name: str, consequence: str) -> None:
+        message = f"a person wrote or edited this file, so {consequence}"
+        help = "rename the case's files to keep both, or delete this one"
+        where = self._folder.location(name)
+        self._update.warnings.append(Diagnostic(message, where, help, Severity.WARNING))
+
+
+def _group_of(case_id: str) -> str:
+    return case_id.rpartition("/")[0]
