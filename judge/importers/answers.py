@@ -10,6 +10,7 @@ _FREE_CHOICE = re.compile(
     r"\b(?:return|output)s? (?:\w+ and return )?(?:any|an arbitrary)\b"
     r"(?! (?:leading|trailing|extra))"
     r"|\b(?:describ\w+|choose) any (?:one|valid|such)\b[^.]*\b(?:solution|optimal|return)"
+    r"|^Find any\b"
     r"|\b(?:may|can) (?:return|output) (?:either|whichever)\b"
     r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
     r"(?:accepted|returned|considered correct)"

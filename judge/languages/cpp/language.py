@@ -70,7 +70,7 @@ class Cpp(Native):
         error = super().error(errors, source)
         if not error.message.startswith("expected identifier before 'this'"):
             return error
-        message = f"{error.message}; a `this auto` parameter needs GCC 14 or Clang 18, as $CXX"
+        message = f"{error.message}; for `this auto`, set $CXX to GCC 14, Clang 18 or later"
         return CompileError(message, error.line, error.details, error.file)
 
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:

@@ -30,7 +30,9 @@ _THREAD_CALLS = """
 """
 _WRAPPED = ("fopen", "fopen64", "freopen", "tmpfile")
 """By runtime.c."""
-_ERROR = re.compile(r"^(?:[^\n]*?: )?(?:fatal )?error: (.*)", re.IGNORECASE | re.MULTILINE)
+_ERROR = re.compile(
+    r"^(?:[^\n]*?: )?(?:(?:fatal )?error|sorry, unimplemented): (.*)", re.IGNORECASE | re.MULTILINE
+)
 _LINK_ERROR = re.compile(r"(?:undefined (?:reference|symbol)|multiple definition|relocation tr).*")
 _OUT_OF_MEMORY = re.compile(r"^(?:cc1\w*: |LLVM ERROR: )out of memory|^virtual memory exh", re.M)
 _NO_HEADER = re.compile("No such file or directory|file not found|Permission denied")

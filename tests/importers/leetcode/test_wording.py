@@ -128,6 +128,7 @@ def test_calls_are_counted_only_if_all_of_them_are(named, expected):
         ("Return the heights that you get by stacking them in any order.", False, None),
         ("The tasks can be done in any order. Return the times.", False, None),
         ("Return all the routes.", False, "names no order"),
+        ("Find any grid with these sums.", False, "`check` hook is needed"),
         ("If there are several, return any of them.", False, "`check` hook is needed"),
     ],
 )

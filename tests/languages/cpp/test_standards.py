@@ -111,4 +111,11 @@ def test_only_standards_that_could_help_are_tried(errors, tried):
 def test_a_compiler_that_lacks_explicit_this_is_said_to_be_too_old():
     errors = "a.cpp:3:21: error: expected identifier before 'this'\n"
     error = LANGUAGE.error(errors, Source(SourceFile("a.cpp", b"")))
-    assert (error.line, "needs GCC 14" in error.message) == (3, True)
+    assert (error.line, "set $CXX to GCC 14" in error.message) == (3, True)
+
+
+@needs("cpp")
+def test_what_gcc_has_not_implemented_is_named_with_its_line():
+    errors = "a.cpp: In lambda function:\na.cpp:25:54: sorry, unimplemented: capture of an array\n"
+    error = LANGUAGE.error(errors, Source(SourceFile("a.cpp", b"")))
+    assert (error.line, error.message) == (25, "capture of an array")
