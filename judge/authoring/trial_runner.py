@@ -14,6 +14,7 @@ from judge.engine.pool import WorkerPool
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Raises
 from judge.model.limits import Limits
+from judge.model.problem import Isolation
 from judge.model.result import Result
 from judge.model.suite import Absent, Case, Solution, Suite
 from judge.model.types import Value
@@ -28,6 +29,8 @@ class TrialRunner:
     """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
 
     def __init__(self, pool: WorkerPool, suite: Suite, shown_limit: int | None = None) -> None:
+        # Answers and times are taken as they come here, so no failure would expose kept state.
+        suite = suite.isolated(Isolation.CASE)
         self._pool, self._suite, self.problem = pool, suite, suite.problem
         self._shown_limit = shown_limit
         shared = {case.compare for case in suite.cases}
