@@ -12,6 +12,7 @@ import click
 
 from bench import machine, tables
 from bench.benchmarks import (
+    builds,
     commands,
     dataset,
     dataset_plus,
@@ -35,6 +36,9 @@ BENCHMARKS = {
     "javascript": languages.JAVASCRIPT,
     "build": languages.BUILD,
     "compile_error": languages.COMPILE_ERROR,
+    "edit": builds.EDITED,
+    "many_cpp": builds.MANY_CPP,
+    "many_java": builds.MANY_JAVA,
     "time_ms": throughput.REPORTED_TIME,
     "interaction": interaction.EXCHANGES,
     "humaneval": dataset.HUMANEVAL,

@@ -11,7 +11,7 @@ from judge.engine.answers.packs import with_answers_loaded
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
-from judge.model.diagnostic import JudgeError
+from judge.model.diagnostic import InputError, JudgeError
 from judge.model.kinds import Raises
 from judge.model.limits import Limits
 from judge.model.problem import Isolation
@@ -36,6 +36,9 @@ class TrialRunner:
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
+        files = {case.files for case in suite.cases}
+        is_shown = not all(case.hidden for case in suite.cases)
+        self._files = files.pop() if len(files) == 1 and is_shown else ()
 
     @cached_property
     def expected_exceptions(self) -> tuple[tuple[str, Raises], ...]:
@@ -50,8 +53,13 @@ class TrialRunner:
         )
         return tuple(sorted(stated, key=lambda pair: not pair[1].names))
 
+    @cached_property
+    def _case_with_own_files(self) -> Case | None:
+        cases = self._suite.cases
+        return next((it for it in cases if it.expected_files or it.files != self._files), None)
+
     def case(self, given: Given, expected: Value = Absent.ANSWER, name: str = "") -> Case:
-        return Case(GENERATED, name, given, expected, self._compare)
+        return Case(GENERATED, name, given, expected, self._compare, files=self._files)
 
     def answers(
         self,
@@ -65,6 +73,11 @@ class TrialRunner:
         Any well-typed answer is AC. So are the `expected_exceptions`, and any exception of the
         functions in `may_raise`.
         """
+        if self._case_with_own_files:
+            raise InputError(
+                "no input can be generated, as this case expects files or has its own",
+                self._case_with_own_files.location,
+            )
         cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
         return self.captured(solution, cases, limits, may_raise)
 

@@ -90,6 +90,14 @@ def test_reports_match_a_local_run(cluster, workspace):
                 """,
             "testcases/talk/files/lower.in": "one",
             "testcases/talk/files/upper.in": "TWO",
+            "languages.yaml": "shell: {suffixes: .sh, run: [sh, '{source}']}",
+            "problems/copy.yaml": "entry: main.sh",
+            "testcases/copy/all.yaml": """
+                - {input: "", files: {a: {path: a.txt}}, expected: "", expected_files: {b: one two}}
+                """,
+            "testcases/copy/a.txt": "one\n",
+            "solutions/copy/ann/main.sh": "read a < a; read own < own; echo $a $own > b",
+            "solutions/copy/ann/own": "two\n",
             "solutions/talk/echo.py": "print(input())",
             "problems/double.py": "def check(args, expected, actual): return expected == actual",
             "solutions/double/right.py": "twice = lambda n: 2 * n",
@@ -107,6 +115,7 @@ def test_reports_match_a_local_run(cluster, workspace):
     assert [row | blank for row in remote] == [row | blank for row in local]
     assert {row["worker"] for row in remote} == {"steady"}
     assert {row["verdict"] for row in remote} == {"AC", "WA", "CE", "RE", "TLE", "SKIP"}
+    assert workspace.verdicts()["ann"] == ["AC"]
     assert workspace.verdicts()["echo.py"] == ["AC", "WA"]
     assert not descendants(cluster.steady.pid)
 

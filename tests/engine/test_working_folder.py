@@ -36,6 +36,8 @@ USES = {
     "empty.py": "import os; print(int(not os.listdir())); open('left', 'w')",
     "home.py": "import os, tempfile; file = tempfile.NamedTemporaryFile()\n"
     "print(int(os.path.dirname(file.name) == os.path.expanduser('~') == os.getcwd()))",
+    # Numba caches a function only if its source is on disk.
+    "source.py": "import os\nprint(int(os.path.isfile((lambda: 0).__code__.co_filename)))",
     "database.py": "import sqlite3; db = sqlite3.connect('a.db'); db.execute('create table t(a)')\n"
     "db.commit(); print(1)",
     "Temporary.java": "class A { public static void main(String[] a) throws Exception {"
@@ -98,7 +100,7 @@ def test_a_function_gets_its_cases_files(found):
 @pytest.mark.parametrize(
     "name",
     [
-        *("empty.py", "home.py", "database.py"),
+        *("empty.py", "home.py", "source.py", "database.py"),
         pytest.param("Temporary.java", marks=needs("java")),
         pytest.param("temporary.js", marks=needs("javascript")),
     ],
@@ -122,6 +124,34 @@ def test_its_size_and_number_of_files_are_limited(found):
 @needs_confinement
 def test_nothing_outside_it_is_writable(found):
     assert "refused a file outside the working folder" in found["use", "outside.py", "a"].message
+
+
+def test_an_interactive_solution_has_files_too(workspace):
+    case = {"input": "", "files": {"a": "1"}, "expected_files": {"b": "1 2"}}
+    files = {"problems/p.yaml": "interactor: p/asks.py", "testcases/p/all.yaml": json.dumps([case])}
+    files["problems/p/asks.py"] = "print(2, flush=True); exit(42)"
+    texts = {"right.py": "print(open('a').read(), input(), file=open('b', 'w'))", "idle.py": ""}
+    workspace.write(files | solutions("p", texts)).judge("run")
+    assert workspace.verdicts() == {"idle.py": ["WA"], "right.py": ["AC"]}
+
+
+def test_a_generated_input_gets_the_files_that_all_cases_share(workspace):
+    case = "- {input: '1', files: {a: {path: a.txt}}, expected: '3'}\n"
+    workspace.write(
+        {
+            "problems/p.yaml": "title: P",
+            "problems/p.py": "def generate(rng, size): return '2'",
+            "testcases/p/all.yaml": case,
+            "testcases/p/a.txt": "3",
+            "solutions/p/reference.py": "print(int(input()) * int(open('a').read()))",
+            "solutions/p/a.py": "print(3)",
+        }
+    )
+    assert workspace.judge("stress", "p", "--count", 1, "--save").returncode == 1
+    saved = (workspace.root / "testcases/p/regressions.yaml").read_text()
+    assert "a: {path: a.txt}" in saved and "6" in saved
+    workspace.write({"testcases/p/all.yaml": case.replace("{a:", "{b:")})
+    assert "all.yaml:1: no input can be generated" in workspace.judge("stress", "p").stderr
 
 
 def test_matplotlib_saves_a_figure(workspace):

@@ -89,7 +89,7 @@ class Builder:
         if isinstance(language := _language(name, settings), Built):
             make = partial(language.build_program, source)
             return self._built(name, language, limits, make, source)
-        return self._hosted(language.compile_program, source, settings, limits.output)
+        return self._hosted(language.compile_program, limits, source, settings)
 
     def function(
         self, name: str, source: Source, called: Called, limits: Limits, settings: LanguageSettings
@@ -99,7 +99,7 @@ class Builder:
             assert isinstance(language, BuildsFunctions), "the workspace refuses other languages"
             make = partial(language.build_function, source, called, settings)
             return self._built(name, language, limits, make, source, called, settings)
-        return self._hosted(language.compile_function, source, called, settings, limits.output)
+        return self._hosted(language.compile_function, limits, source, called, settings)
 
     def abort(self) -> None:
         self._compiler.kill()
@@ -109,16 +109,19 @@ class Builder:
         self._compiler.close()
         self._server.close()
 
-    def _hosted(self, compile_: Callable[..., Program], source: Source, *more: Hashable) -> Build:
+    def _hosted(
+        self, compile_: Callable[..., Program], limits: Limits, source: Source, *more: Hashable
+    ) -> Build:
+        arguments = source, *more, limits.output
         try:
-            with self._attempts.once((compile_, source, *more)):
-                compiled = self._compiled(compile_, source, *more)
+            with self._attempts.once((compile_, *arguments)):
+                compiled = self._compiled(compile_, *arguments)
         except SidecarLostError as error:
             # This is not remembered: cancelling one request must not fail another's same source.
             raise JudgeError(f"the compiler {error}") from None
         if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
-        if source.folder:
+        if source.folder or limits.disk:
             compiled = replace(compiled, files=source.own_files, data=data_files(source))
         if (resident := compiled.resident) and (paths := list(module_files(resident))):
             self.files_read.add(read := files_read(paths))

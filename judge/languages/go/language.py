@@ -46,11 +46,11 @@ _ENTRY = LanguageEntry(
 
 class Go(CommandLanguage):
     def build_driver(self, folder: BuildFolder) -> None:
-        self._write_module(folder)
+        folder.write("go.mod", self._module())
         super().build_driver(folder)
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        self._write_module(folder)
+        folder.write("out/go.mod", self._module())  # Go ignores one in TMPDIR itself.
         super().build_program(source, folder)
 
     def main_path(self, source: Source) -> str:
@@ -62,11 +62,11 @@ class Go(CommandLanguage):
         is_beside = posixpath.dirname(file.name) == posixpath.dirname(main)
         return is_beside and not file.name.endswith("_test.go") and super().is_unit(file, main)
 
-    def _write_module(self, folder: BuildFolder) -> None:
+    def _module(self) -> bytes:
         """For a program with no go.mod, Go would look in each folder above, up to the root."""
         version = re.search(r"go(\d+\.\d+)", self.toolchain() or "")
         lines = ["module solution", f"go {version[1]}" if version else ""]
-        folder.write("go.mod", "\n".join(lines).encode())
+        return "\n".join(lines).encode()
 
 
 LANGUAGE = Go(_ENTRY)

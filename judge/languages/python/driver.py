@@ -4,6 +4,7 @@ Nothing here is trusted: a solution can patch all of it, and gains only the powe
 answer that it could have returned.
 """
 
+import _imp
 import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
 import atexit
 import builtins
@@ -69,14 +70,16 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     has_nodes, ignores_errors, ignores_prompts = switches
     if may_recurse:
         recursion.lift_cap()
-    own_files.append(code.co_filename)
+    is_on_disk = sys.argv[0].startswith("/") and sys.argv[0].endswith(f"/{entry}")
+    folder = sys.argv[0].removesuffix(entry) if is_on_disk else ""
+    _place(code, folder and sys.argv[0])
     module = _Module("solution" if plan else "__main__")
-    module.__file__ = sys.argv[0]  # For a folder or a checker, that is a real file.
+    module.__file__ = code.co_filename
     namespace = vars(module)
     namespace |= {"__builtins__": builtins, **_resolved(predefined)}
     sys.modules[module.__name__] = module
     if libraries:
-        _Libraries(libraries, entry).install()
+        _Libraries(libraries).install(folder)
     if has_nodes:
         vars(builtins).update(nodes.PREDEFINED)
     if ignores_errors:
@@ -102,6 +105,13 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
         finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
     return serve
+
+
+def _place(code: "CodeType", path: str) -> None:
+    """Tell code where its source is, if that is on disk. `inspect` and Numba's cache need it."""
+    own_files[path or code.co_filename] = code.co_filename
+    if path:
+        _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
 
 
 def _serve_shared(caller: Caller, calls: "Any", loading_ms: float) -> "NoReturn":
@@ -181,13 +191,12 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
 class _Libraries:
     """Imports the solution's own modules and those granted to it, which arrive already compiled."""
 
-    def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]", entry: str) -> None:
-        self._folder = sys.argv[0].removesuffix(entry) if sys.argv[0].startswith("/") else "/"
+    def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]") -> None:
         self._codes = {name: (*it[:2], _resolved(it[2])) for name, it in codes.items()}
 
-    def install(self) -> None:
+    def install(self, folder: str) -> None:
         for name, (code, _, _) in self._codes.items():
-            own_files.append(code.co_filename)
+            _place(code, folder and folder + code.co_filename)
             sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
 
@@ -203,5 +212,5 @@ class _Libraries:
     def exec_module(self, module: "Any") -> None:
         code, _, predefined = self._codes[module.__name__]
         vars(module).update(predefined)
-        module.__file__ = os.path.join(self._folder, code.co_filename)
+        module.__file__ = os.path.abspath(code.co_filename)
         exec(code, module.__dict__)

@@ -5,7 +5,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
+    from collections.abc import Iterable, Mapping
     from types import CodeType, FrameType
 
     Frames = list[tuple[str, int, str]]
@@ -29,7 +29,7 @@ _GUARD = 'put it under `if __name__ == "__main__":`'
 
 
 def describe(
-    error: BaseException, files: "Container[str]", is_called: bool
+    error: BaseException, files: "Mapping[str, str]", is_called: bool
 ) -> "tuple[str, str, Frames]":
     """Return the kind of failure, its message, and the solution's frames."""
     stack = []
@@ -106,11 +106,11 @@ def _cause_in_call(error: BaseException, codes: "list[CodeType]") -> str:
     return ""
 
 
-def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Container[str]") -> "Frames":
+def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Mapping[str, str]") -> "Frames":
     """Keep the solution's frames: all of a short stack, and both ends of a long one."""
     own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in files]
     del own[_OUTER_FRAMES:-_INNER_FRAMES]
-    return [(f.f_code.co_filename, line or 0, f.f_code.co_name[:100]) for f, line in own]
+    return [(files[f.f_code.co_filename], line or 0, f.f_code.co_name[:100]) for f, line in own]
 
 
 def _text(error: BaseException) -> str:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _read, _write, _exit = os.read, os.write, os._exit
 _DETAILED_EXCEPTIONS = 200
 
-own_files: list[str] = []
+own_files: dict[str, str] = {}
+"""From the name that a code object has for its file to the one that reports use."""
 unsent: list[str] = []
 """Whole lines."""
 remarks: list[str] = []

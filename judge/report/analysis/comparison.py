@@ -214,5 +214,6 @@ def _conditions(header: Header) -> Mapping[str, object]:
         "machines": f"{machine.system} ({hardware})",
         "numbers of jobs": header.jobs,
         "time scales": header.time_scale,
+        "builds": "sanitized" if header.sanitize else "usual",
         **{f"{language} toolchains": each for language, each in header.toolchains.items()},
     }

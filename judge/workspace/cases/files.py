@@ -12,7 +12,7 @@ from judge.model.limits import IMPLIED_DISK, MAX_FILES
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case, CaseFiles
 from judge.model.types import STRING
-from judge.workspace.yaml.emit import section, text_entry, word
+from judge.workspace.yaml.emit import flow, section, text_entry, word
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_text
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
@@ -41,10 +41,16 @@ def read_case_files(
     return tuple((name, _read_content(it, find_data, diagnostics)) for name, it in named.items())
 
 
-def file_lines(key: str, files: CaseFiles) -> list[str]:
-    return section(
-        key, [it for name, text in files for it in text_entry(word(name), case_text(text))]
-    )
+def file_lines(key: str, files: CaseFiles, problem_id: str) -> list[str]:
+    """Write them for a group's file. One in `testcases/<id>/` is named, and not copied."""
+    lines = []
+    for name, content in files:
+        _, is_inside, path = str(content).rpartition(f"/testcases/{problem_id}/")
+        if isinstance(content, Path) and is_inside:
+            lines.append(f"{word(name)}: {flow({'path': path})}")
+        else:
+            lines += text_entry(word(name), case_text(content))
+    return section(key, lines)
 
 
 def with_implied_disk(problem: ProblemSpec, cases: Sequence[Case]) -> ProblemSpec:

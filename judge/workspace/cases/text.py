@@ -81,8 +81,8 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
         lines += format_.case_lines(case.input, case.expected)
-        lines += file_lines("files", case.files)
-        lines += file_lines("expected_files", case.expected_files)
+        lines += file_lines("files", case.files, problem.id)
+        lines += file_lines("expected_files", case.expected_files, problem.id)
         lines += text_entry("note", case.note) if case.note else []
         if compare := differences(case.compare, problem.compare):
             lines.append(f"compare: {flow(compare)}")
