@@ -78,7 +78,7 @@ def test_the_reference_gives_its_answers_under_the_same_isolation(workspace):
 
 
 def test_generated_cases_get_answers_that_no_other_case_has_changed(workspace):
-    spec = SPEC | {"isolation": "solution", "constraints": {"n": {"min": 1, "max": 99}}}
+    spec = SPEC | {"isolation": "solution", "constraints": {"n": {"range": [1, 99]}}}
     workspace.write({"problems/count.yaml": f"{spec}", "solutions/count/reference.py": COUNTING})
     done = workspace.judge("generate", "count", "--count", 6, "--jobs", 1)
     assert done.returncode == 0, done.output
