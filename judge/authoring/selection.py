@@ -16,6 +16,7 @@ from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
 from judge.engine.settings import require_time_scale
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
+from judge.model.settings import Variant
 from judge.model.suite import Solution, Suite
 from judge.sandbox.confinement import Confinement
 from judge.workspace.discovery.layout import Layout
@@ -32,6 +33,7 @@ class Selected:
     sandbox: str
     time_scale: float
     jobs: int | None = 1
+    sanitize: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,7 @@ def open_problem(
         kind = JudgeError if worst.severity is Severity.JUDGE_ERROR else InputError
         raise kind(worst.message, worst.location, worst.help)
     suite = workspace.suites[0].scaled(selected.time_scale)
+    suite = suite.in_variant(Variant.SANITIZED) if selected.sanitize else suite
     denied = workspace.denied_paths
     with WorkerPool(jobs=selected.jobs, sandbox=selected.sandbox, denied_paths=denied) as pool:
         tell(pool.describe().warnings)

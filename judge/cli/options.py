@@ -31,6 +31,11 @@ sandbox = click.option(
 generators_of = click.option(
     "--group", metavar="NAME", help="Take inputs from this group's generators alone."
 )
+sanitize = click.option(
+    "--sanitize",
+    is_flag=True,
+    help="Build C and C++ solutions with sanitizers and the checked library. A finding is RE.",
+)
 seed = click.option(
     "--seed",
     type=int,

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from judge.languages import naming, sources
 from judge.languages.cpp import locating
+from judge.languages.native.language import main_path
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Kind, Stdio
 from judge.model.source import Source
@@ -59,7 +60,7 @@ class Gdb:
 
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         main, others = debuggee.source.main, debuggee.source.companions
-        return {it.name: it.data for it in others} | {sources.plain_name(main.name): main.data}
+        return {it.name: it.data for it in others} | {main_path(debuggee.source): main.data}
 
     def command(self, debuggee: Debuggee) -> list[str]:
         stdin, request = (shlex.quote(str(it)) for it in (debuggee.stdin, debuggee.request))

@@ -87,7 +87,7 @@ def test_it_has_its_modules_and_data_and_a_crash_names_its_file(workspace, langu
 def found(tmp_path_factory):
     root = tmp_path_factory.mktemp("folders")
     function = {"name": "twice", "params": {"n": "int"}, "returns": "int"}
-    entry = ["hw.py", "hw.c", "hw.js", "Hw.java"]
+    entry = ["solution.py", "hw.py", "hw.c", "hw.js", "Hw.java"]
     files = problem("p", {"one": ([21], 42)}, function, entry=entry)
     files |= problem("q", {"one": ("", "42")}, entry=entry)
     beside = "open(os.path.join(os.path.dirname(__file__), 'n.txt')).read()"
@@ -97,6 +97,7 @@ def found(tmp_path_factory):
             "utils.py": f"import os\nN = 2 * int({beside})",
             "n.txt": "1",
         },
+        "p/ida": {"solution.py": "import sys\ntwice = lambda n: sys.modules[__name__].N\nN = 42"},
         "p/bob": {"hw.py": "import utils\ntwice = lambda n: n * utils.N"},
         "p/cat": {"hw.py": f"open('{root}/solutions/p/ann/utils.py')"},
         "p/dan": {"hw.py": "import utils", "utils.py": "#\n\n)("},
@@ -121,6 +122,7 @@ def found(tmp_path_factory):
 
 def test_its_function_is_called(found):
     assert found["ann"].verdict == "AC", found["ann"]
+    assert found["ida"].verdict == "AC", found["ida"]
 
 
 @needs("javascript")

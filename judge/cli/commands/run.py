@@ -50,7 +50,7 @@ _WATCHED = ("problems", "testcases", "solutions")
 )
 @options.time_scale
 @options.sandbox
-@click.option("--sanitize", is_flag=True, help="Build C and C++ solutions with sanitizers.")
+@options.sanitize
 @click.option(
     "--isolation",
     type=click.Choice(["case", "solution"]),

@@ -46,6 +46,7 @@ _LONGEST_PRINTED = 10_000
 @options.jobs
 @options.time_scale
 @options.sandbox
+@options.sanitize
 def command(
     solutions: tuple[str, ...],
     total: int | None,

@@ -34,6 +34,7 @@ _CONFLICTS = {
     "--args": ("--input", "--case"),
     "--input": ("--case",),
     "--save": ("--case", "--debugger"),
+    "--sanitize": ("--debugger",),
 }
 
 
@@ -53,6 +54,7 @@ _CONFLICTS = {
 @click.option("--debugger", "debugs", is_flag=True, help="Open pdb or gdb on it, unconfined.")
 @options.time_scale
 @options.sandbox
+@options.sanitize
 def command(
     target: str,
     args: str | None,
@@ -68,6 +70,7 @@ def command(
     """
 
     given = {"--args": args, "--input": path, "--case": case_name, "--save": name}
+    given["--sanitize"] = "" if selected["sanitize"] else None
     _refuse_conflicts({it for it, value in given.items() if value is not None}, debugs)
     problem_id, is_problem = problem_holding(target, selected["root"])
     with open_problem(Selected(problem_id, **selected), tell) as context:

@@ -47,6 +47,8 @@ final class CompileServer {
         StringWriter printed = new StringWriter();
         Classes classes = new Classes();
         boolean succeeded = JAVAC.getTask(printed, classes, null, flags, null, sources).call();
+        // javac prints its own crash and returns, but may have left its classes half set up.
+        if (printed.toString().contains("\tat ")) System.exit(1);
 
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream answer = new DataOutputStream(bytes);

@@ -77,9 +77,9 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     module.__file__ = code.co_filename
     namespace = vars(module)
     namespace |= {"__builtins__": builtins, **_resolved(predefined)}
-    sys.modules[module.__name__] = module
     if libraries:
         _Libraries(libraries).install(folder)
+    sys.modules[module.__name__] = module
     if has_nodes:
         vars(builtins).update(nodes.PREDEFINED)
     if ignores_errors:

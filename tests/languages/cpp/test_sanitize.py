@@ -86,3 +86,13 @@ def test_only_its_own_limits_are_widened(judged):
 
 def test_the_command_to_run_a_case_again_has_the_option(judged):
     assert "--case all/1 --sanitize" in judged[1].stdout
+
+
+def test_stress_finds_it(judged):
+    done = judged[0].judge("stress", "echo", "--sanitize", "--count", 10)
+    assert (done.returncode, "(a.c:5)" in done.stdout) == (1, True), done.output
+
+
+def test_try_finds_it(judged):
+    done = judged[0].judge("try", "solutions/echo/a.c", "--sanitize", input="2")
+    assert (done.returncode, "(a.c:5)" in done.stdout) == (1, True), done.output
