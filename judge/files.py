@@ -25,6 +25,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 _CHUNK = 2**16
 _LONGEST_NAME = 200
 _LEFTOVER = re.compile(r"\.(.+)\.judge-(draft|old)", re.DOTALL)
@@ -46,6 +47,15 @@ def utf8_text(data: bytes) -> str:
             data.count(b"\n", 0, error.start) + 1,
             "save it as UTF-8",
         ) from None
+
+
+def decode_pasted(data: bytes) -> str:
+    """Read what is not UTF-8 as Windows-1252, byte by byte, since pasting mixes the two."""
+    return _NOT_UTF8.sub(_as_windows_1252, to_utf8(data).decode(errors="surrogateescape"))
+
+
+def _as_windows_1252(stray: re.Match[str]) -> str:
+    return stray[0].encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 def read_source(path: str, name: str) -> SourceFile:

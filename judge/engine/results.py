@@ -12,6 +12,7 @@ from judge.engine.hiding import hide_result
 from judge.languages.answer import Frame
 from judge.languages.reply import Reply
 from judge.model.limits import MB
+from judge.model.notebook import place_in_notebook
 from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result, SkipReason
 from judge.model.source import Source
 from judge.model.suite import Case
@@ -37,7 +38,7 @@ def not_run(
         batch.solution.name,
         case.id,
         verdict,
-        message=_located(message, file, line),
+        message=_located(message, source, file, line),
         traceback=shorten(details, DETAIL_LIMIT),
         line=line,
         file=file if line and file != batch.solution.name else "",
@@ -77,7 +78,7 @@ def make_result(
         round(execution.wall * 1e6) / 1000,
         round(execution.memory * 10 / MB) / 10,
         actual,
-        _located(shorten(ruling.message, DETAIL_LIMIT), file, line),
+        _located(shorten(ruling.message, DETAIL_LIMIT), batch.solution.source, file, line),
         printed,
         traceback,
         line,
@@ -110,8 +111,16 @@ def merge_repeats(runs: list[Result]) -> Result:
     )
 
 
-def _located(message: str, file: str, line: int | None) -> str:
-    return f"{message} ({file}:{line})" if line else message
+def _located(message: str, source: Source, file: str, line: int | None) -> str:
+    if not line:
+        return message
+    own = (it for it in (source.main, *source.companions) if source.full_name(it.name) == file)
+    cell = next((place_in_notebook(it.data, line) for it in own), "")
+    return (
+        f"{message} ({cell} of the notebook; {file}:{line})"
+        if cell
+        else f"{message} ({file}:{line})"
+    )
 
 
 def _innermost(frames: tuple[Frame, ...], source: Source) -> tuple[str, int] | None:
@@ -122,11 +131,13 @@ def _innermost(frames: tuple[Frame, ...], source: Source) -> tuple[str, int] | N
 
 def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
     """Show the frames with their source lines, dropping the outer ones if there is no room."""
-    lines = {file.name: file.data.splitlines() for file in (source.main, *source.companions)}
+    texts = {file.name: file.data for file in (source.main, *source.companions)}
+    lines = {name: text.splitlines() for name, text in texts.items()}
     entries = []
     for frame, run in groupby(frame for frame in frames if frame.file in lines):
         where = f", in {shorten(frame.function, 100)}" if frame.function else ""
-        entry = f'  File "{source.full_name(frame.file) or frame.file}", line {frame.line}{where}'
+        place = place_in_notebook(texts[frame.file], frame.line) or f"line {frame.line}"
+        entry = f'  File "{source.full_name(frame.file) or frame.file}", {place}{where}'
         if 0 < frame.line <= len(lines[frame.file]):
             entry += "\n    " + excerpt(lines[frame.file][frame.line - 1].strip(), CELL_LIMIT)
         entries.append(entry + "\n  [this frame repeats]" * (len(list(run)) > 1))

@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import re
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
-from judge.files import to_utf8
 from judge.importers.bundle import Omission
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB, format_bytes
@@ -21,7 +19,6 @@ from judge.workspace.discovery.tree import is_ignored, natural_key
 STDIN = Path("-")
 
 _GZIP_MARK = b"\x1f\x8b"
-_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 _NAMED = 5
 """How many of a folder's other files are named."""
 
@@ -103,12 +100,3 @@ def passed_over(folder: Path, others: Sequence[Path]) -> Omission:
 def unfollowed(link: Path | str) -> Omission:
     help = "To import what it leads to, name it as a path of its own."
     return Omission("it is a link, which an import does not follow", Location(str(link)), help)
-
-
-def decode_pasted(data: bytes) -> str:
-    """Read what is not UTF-8 as Windows-1252, byte by byte, since pasting mixes the two."""
-    return _NOT_UTF8.sub(_as_windows_1252, to_utf8(data).decode(errors="surrogateescape"))
-
-
-def _as_windows_1252(stray: re.Match[str]) -> str:
-    return stray[0].encode(errors="surrogateescape").decode("cp1252", "replace")

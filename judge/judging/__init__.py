@@ -118,7 +118,7 @@ def _judge(
     known = _earlier(folder, problems, pool) if options.changed else ()
     work, reused = reuse.deduct(chain.from_iterable(batches), known)
     folder.clear(options.formats)
-    header, errors = _header(host, pool, options), map(str, workspace.errors)
+    header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
     with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
         request = _start(pool, work, options.formats)
         results = ([fingerprints.vetted(it.result) for it in some] for some in request)
@@ -153,7 +153,7 @@ def _start(pool: WorkerPool, work: Sequence[Batch], formats: Iterable[str]) -> R
     return request or pool.start(work)
 
 
-def _header(host: Host, pool: WorkerPool, options: Options) -> Header:
+def _header(host: Host, pool: WorkerPool, workspace: Workspace, options: Options) -> Header:
     return Header(
         __version__,
         platform.python_version(),
@@ -165,6 +165,7 @@ def _header(host: Host, pool: WorkerPool, options: Options) -> Header:
         options.time_scale,
         options.repeat,
         sanitize=options.sanitize,
+        roster=workspace.roster,
     )
 
 

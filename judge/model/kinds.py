@@ -34,6 +34,7 @@ class Stdio:
     """A program reads stdin and writes stdout. Each is text, or the `Path` of a file."""
 
     params: ClassVar[tuple[Param, ...]] = ()
+    functions: ClassVar[tuple["Function", ...]] = ()
     uses_any: ClassVar[bool] = False
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from judge.model.limits import Limits
 from judge.model.problem import Group, Isolation
 from judge.model.result import Result
+from judge.model.roster import Student, Submission
 from judge.model.verdict import Expectation, ScoreRange
 
 
@@ -33,6 +34,7 @@ class Header:
     time_scale: float = 1.0
     repeat: int = 1
     sanitize: bool = False
+    roster: tuple[Student, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,7 @@ class ProblemRecord:
     solutions: tuple[SolutionRecord, ...]
     isolation: Isolation = Isolation.CASE
     """The one that was used."""
+    submissions: tuple[Submission, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

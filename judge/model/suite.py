@@ -11,6 +11,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
+from judge.model.roster import Submission
 from judge.model.settings import Variant
 from judge.model.source import Source
 from judge.model.types import Value
@@ -108,6 +109,8 @@ class Suite:
     solutions: tuple[Solution, ...]
     languages: tuple[LanguageEntry, ...] = ()
     """The workspace's own."""
+    submissions: tuple[Submission, ...] = ()
+    """Those that were imported, and then the files that could not be solutions."""
 
     @property
     def reference(self) -> Solution | None:

@@ -9,11 +9,13 @@ from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeErr
 from judge.model.hashed import hashes_long_answers
 from judge.model.limits import format_bytes
 from judge.model.problem import Hooks, ProblemSpec
+from judge.model.roster import Student
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count
 from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
+from judge.workspace.classes.roster import load_roster
 from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.siblings import without_other_programs
 from judge.workspace.discovery.solutions import gather_solutions
@@ -33,6 +35,7 @@ class Workspace:
     linked_folders: tuple[Path, ...] = ()
     """The folders outside `root` to which its symbolic links lead."""
     selection: Selection = field(default_factory=Selection)
+    roster: tuple[Student, ...] = ()
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -77,7 +80,8 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
             suites.append(suite)
     if selection.is_everything:
         layout.report_strays(diagnostics)
-    return _workspace(layout, suites, diagnostics, selection)
+    roster = load_roster(root, diagnostics)
+    return replace(_workspace(layout, suites, diagnostics, selection), roster=roster)
 
 
 def load_alone(layout: Layout, problem_id: str) -> Workspace:
@@ -141,8 +145,8 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
-    solutions = gather_solutions(spec, files, layout, diagnostics)
-    suite = Suite(problem, cases, solutions, layout.catalogue.entries)
+    solutions, submissions = gather_solutions(spec, files, layout, diagnostics)
+    suite = Suite(problem, cases, solutions, layout.catalogue.entries, submissions)
     if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
         help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"
         diagnostics.error(problem.path, "there is no reference solution to give the answers", help)

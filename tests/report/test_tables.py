@@ -91,7 +91,7 @@ def test_repeats_and_workers_have_columns():
 
 
 def test_the_gradebook_of_a_run(judged):
-    marks = {row.pop("solution"): row for row in judged.rows("gradebook.csv")}
+    marks = {row["solution"]: dict(list(row.items())[1:5]) for row in judged.rows("gradebook.csv")}
     assert marks["ada"] == {"double": "100.0", "echo": "50.0", "sign": "0.0", "mean": "50.0"}
     assert marks["bob"] == {"double": "75.0", "echo": "0.0", "sign": "0.0", "mean": "25.0"}
     assert not [name for name in marks if name.startswith(("reference", "wrong_answer"))]
@@ -109,16 +109,16 @@ def test_the_gradebook_takes_the_best_file_and_leaves_doubt_blank():
     }
     journal = joined(journal_of(first), journal_of({"ada.py": "AC", "bob.py": "AC"}, "mean"))
     assert tables.gradebook_csv(journal).splitlines() == [
-        "solution,p,mean,mean",
-        "ada,50.0,100.0,75.0",
-        "bob,,100.0,",
-        "cy,100.0,0.0,50.0",
+        "solution,p,mean,mean,name,id,points,total,note",
+        "ada,50.0,100.0,75.0,,,150.0,75.0,p: the best of 2 solutions",
+        "bob,,100.0,,,,,,p: one of several solutions was not judged",
+        "cy,100.0,0.0,50.0,,,100.0,50.0,p: the best of 2 solutions",
     ]
 
 
 def test_there_is_no_mean_while_a_problem_is_broken():
     journal = replace(journal_of({"ada.py": "AC"}), errors=("problems/q.yaml:1: broken",))
-    assert tables.gradebook_csv(journal).splitlines()[1] == "ada,100.0,"
+    assert tables.gradebook_csv(journal).splitlines()[1] == "ada,100.0,,,,,,"
 
 
 def test_pass_at_k_of_a_run(judged):
@@ -145,4 +145,4 @@ def test_overall_pass_at_k_weighs_problems_equally_and_needs_every_one():
 
 def test_the_gradebook_orders_names_as_the_other_files_do():
     rows = tables.gradebook_csv(journal_of({"s2.py": "AC", "s10.py": "WA"})).splitlines()
-    assert rows[1:] == ["s2,100.0,100.0", "s10,0.0,0.0"]
+    assert [row.partition(",")[0] for row in rows[1:]] == ["s2", "s10"]

@@ -51,6 +51,7 @@ def record_suite(
             for solution in suite.solutions
         ),
         problem.isolation,
+        suite.submissions,
     )
 
 

@@ -14,6 +14,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import FilesRead, Result, SkipReason
+from judge.model.roster import Student, Submission
 from judge.model.verdict import Expectation, ScoreRange, Verdict
 
 _Record = TypeVar("_Record")
@@ -86,6 +87,9 @@ _MACHINE = Schema(
     *(_Key(name, _text) for name in ("system", "architecture", "processor")),
     _Key("cores", integer),
 )
+_STUDENT = Schema(
+    Student, *(_Key(name, _text) for name in ("name", "id", "solution")), _Key("aliases", texts, ())
+)
 HEADER = Schema(
     Header,
     *(_Key(name, _text) for name in ("judge", "python", "started")),
@@ -96,7 +100,9 @@ HEADER = Schema(
     _Key("time_scale", _number, 1.0),
     _Key("repeat", integer, 1),
     _Key("sanitize", _flag, False),
+    _Key("roster", _several(_STUDENT.read), ()),
     machine=_MACHINE,
+    roster=_STUDENT,
 )
 _LIMITS = Schema(
     Limits,
@@ -138,6 +144,11 @@ _SOLUTION = Schema(
     _Key("entry", _text, ""),
     expected_score=_SCORE_RANGE,
 )
+_SUBMISSION = Schema(
+    Submission,
+    _Key("solution", _text),
+    *(_Key(name, _text, "") for name in ("entry", "remarks", "note", "uploader")),
+)
 PROBLEM = Schema(
     ProblemRecord,
     *(_Key(name, _text) for name in ("id", "title", "statement", "source")),
@@ -146,10 +157,12 @@ PROBLEM = Schema(
     _Key("cases", _several(_CASE.read)),
     _Key("solutions", _several(_SOLUTION.read)),
     _Key("isolation", Isolation, Isolation.CASE),
+    _Key("submissions", _several(_SUBMISSION.read), ()),
     limits=_LIMITS,
     groups=_GROUP,
     cases=_CASE,
     solutions=_SOLUTION,
+    submissions=_SUBMISSION,
 )
 RESULT = Schema(
     Result,

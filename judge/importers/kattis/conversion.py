@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from judge.importers.archive import allowance
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
-from judge.importers.kattis.package.files import Package, allowance
+from judge.importers.kattis.package.files import Package
 from judge.importers.kattis.package.metadata import Metadata, read_metadata
 from judge.importers.kattis.package.unused import note_unused
 from judge.importers.kattis.programs.expectations import ScoreScale

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from judge.files import MAX_SOURCE_BYTES
+from judge.files import MAX_SOURCE_BYTES, decode_pasted
 from judge.importers.bundle import Bundle, spec_path
 from judge.importers.leetcode.conversion import GROUP, convert
 from judge.importers.leetcode.layouts import to_page
 from judge.importers.leetcode.starter import Declaration, find_declarations
 from judge.importers.leetcode.statement import has_examples, read_statement
-from judge.importers.reading import decode_pasted, name_of, passed_over, read_start, within
+from judge.importers.reading import name_of, passed_over, read_start, within
 from judge.importers.text.page import Page, plain_spaces, split_lines
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.workspace.cases.text import cases_text

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.files import MAX_SOURCE_BYTES
+from judge.files import MAX_SOURCE_BYTES, decode_pasted
 from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.reading import (
     STDIN,
-    decode_pasted,
     files_below,
     name_of,
     passed_over,

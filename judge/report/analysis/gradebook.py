@@ -1,47 +1,177 @@
-"""Marks: a percentage for each name and problem."""
+"""Marks: a percentage for each student and problem, and a note where one needs a look."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import inf
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from math import fsum, inf
 from pathlib import PurePosixPath
 from statistics import fmean
 
-from judge.model.record import Journal, SolutionRecord
-from judge.report.analysis.standings import scheme_of, standings
+from judge.model.record import Journal, ProblemRecord, SolutionRecord
+from judge.model.roster import Evidence, Label, Roster, Student, Submission
+from judge.model.text import count, shorten
+from judge.model.verdict import Verdict
+from judge.report.analysis.standings import Standing, scheme_of, standings
+from judge.report.analysis.summary import CLOSE_TO_LIMIT
 from judge.workspace.discovery.tree import natural_key
+
+NOTHING_HANDED_IN = "nothing handed in"
+_MESSAGE_LIMIT = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """One student's, for one problem."""
+
+    percentage: float | None
+    """None if this run cannot tell."""
+    standing: Standing | None = None
+    """That of the solution that counts, if the run had one."""
+    remarks: str = ""
+    """As in `Submission`."""
+    notes: tuple[str, ...] = ()
+    """For the teacher alone, as they may name other students."""
 
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """A row of the gradebook. None is a mark that this run cannot tell."""
+    """A row of the gradebook. None is a figure that this run cannot tell."""
 
-    name: str
-    by_problem: tuple[float | None, ...]
+    student: Student
+    by_problem: tuple[Mark, ...]
     """In the order of the journal's problems."""
     mean: float | None
+    points: float | None
+    total: float | None
+    """The points, as a percentage of all that there are."""
+    note: str
+
+
+@dataclass(slots=True)
+class _Work:
+    """What is under one name in one problem."""
+
+    standings: list[Standing | None] = field(default_factory=list)
+    """None for a solution that the run was not asked for."""
+    submission: Submission | None = None
 
 
 def gradebook(journal: Journal) -> list[Marks]:
-    percentages = {
-        (standing.problem, standing.solution): standing.score / standing.max_score * 100
-        for standing in standings(journal)
-        if standing.score is not None and standing.max_score < inf
-    }
-    files: dict[str, dict[str, list[float | None]]] = {}
-    for problem in journal.problems:
-        max_score = scheme_of(problem).max_score
-        for solution in (it for it in problem.solutions if _is_graded(it, max_score)):
-            own = files.setdefault(_name_of(solution), {}).setdefault(problem.id, [])
-            own.append(percentages.get((problem.id, solution.name)))
-    rows = []
-    for name in sorted(files, key=natural_key):
-        marks = [_best(files[name].get(problem.id, ())) for problem in journal.problems]
-        known = [mark for mark in marks if mark is not None]
-        # A mean of only some of the problems would pass for the final mark.
-        whole = len(known) == len(marks) and not journal.errors
-        rounded = tuple(None if mark is None else round(mark, 2) for mark in marks)
-        rows.append(Marks(name, rounded, round(fmean(known), 2) if whole else None))
-    return rows
+    by_solution = {(it.problem, it.solution): it for it in standings(journal)}
+    students = {it.solution: it for it in journal.header.roster}
+    roster = Roster(journal.header.roster) if students else None
+    most = [scheme_of(problem).max_score for problem in journal.problems]
+    columns = [
+        _marks_of(_work_on(problem, max_score, by_solution), roster)
+        for problem, max_score in zip(journal.problems, most, strict=True)
+    ]
+    names = set(students).union(*columns)
+    if not roster:  # Only a roster tells a student's file that is no solution from any other file.
+        names &= {name for problem in journal.problems for name in _known_names(problem)}
+    absent = Mark(0.0, notes=(NOTHING_HANDED_IN,) if roster else ())
+    return [
+        _row(students.get(name) or Student("", "", name), marks, most, journal)
+        for name in sorted(names, key=natural_key)
+        for marks in [tuple(column.get(name, absent) for column in columns)]
+    ]
+
+
+def _work_on(
+    problem: ProblemRecord, max_score: float, by_solution: dict[tuple[str, str], Standing]
+) -> dict[str, _Work]:
+    work: dict[str, _Work] = {}
+    for solution in problem.solutions:
+        if _is_graded(solution, max_score):
+            own = work.setdefault(_name_of(solution), _Work())
+            own.standings.append(by_solution.get((problem.id, solution.name)))
+    for submission in problem.submissions:
+        own = work.setdefault(submission.solution, _Work())
+        own.submission = own.submission or submission
+    return work
+
+
+def _known_names(problem: ProblemRecord) -> Iterator[str]:
+    yield from map(_name_of, problem.solutions)
+    yield from (it.solution for it in problem.submissions if it.uploader)
+
+
+def _marks_of(work: dict[str, _Work], roster: Roster | None) -> dict[str, Mark]:
+    """Give one problem's marks by row. Work that is not surely a student's has its own row."""
+    if roster is None:
+        return {name: _mark(own) for name, own in work.items()}
+    marks: dict[str, Mark] = {}
+    doubts: dict[str, Mark] = {}
+    # The import had more to go by, so a name that it could not place is not guessed at here.
+    matches = roster.match([Label.of(name) for name in work])
+    for (name, own), match in zip(work.items(), matches, strict=True):
+        mark, is_imported = _mark(own), own.submission and own.submission.uploader
+        is_near = match.evidence is Evidence.NEAR_NAME
+        if match.student and not (is_near and is_imported):
+            notes = (f"{name} is taken for this student's",) * is_near
+            marks[match.student.solution] = replace(mark, notes=(*notes, *mark.notes))
+            continue
+        owners = " or ".join(it.solution for it in match.candidates)
+        note = f"may belong to {owners}" if owners else "not in the roster"
+        marks[name] = replace(mark, notes=(note, *mark.notes))
+        doubt = Mark(None, notes=(f"the row {name} may be this student's",))
+        doubts |= dict.fromkeys((it.solution for it in match.candidates), doubt)
+    return doubts | marks
+
+
+def _mark(work: _Work) -> Mark:
+    """The best of a name's solutions counts, unless one that was not judged could be better."""
+    submission = work.submission or Submission("")
+    best = max(work.standings, key=lambda it: (_percentage(it) or 0, it is not None), default=None)
+    percentage = _percentage(best)
+    notes = [submission.note, _doubt_about(best) if best else "not judged" * bool(work.standings)]
+    if work.standings[1:]:
+        notes.append(f"the best of {count(len(work.standings), 'solution')}")
+        if percentage != 100 and None in map(_percentage, work.standings):
+            percentage, notes[-1] = None, "one of several solutions was not judged"
+    return Mark(percentage, best, submission.remarks, tuple(filter(None, notes)))
+
+
+def _percentage(standing: Standing | None) -> float | None:
+    if standing is None or standing.score is None or standing.max_score == inf:
+        return None
+    return standing.score / standing.max_score * 100
+
+
+def _doubt_about(standing: Standing) -> str:
+    """Tell of a mark that may be due to a slip or to this machine, and not to a wrong method."""
+    results = standing.results
+    if standing.score is None:
+        unjudged = (it.message for it in results if it.verdict in (Verdict.JE, Verdict.SKIP))
+        return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
+    failed = [it for it in results if it.verdict.is_failure]
+    if failed and not standing.passed:
+        return shorten(f"no case passed: {failed[0].message}", _MESSAGE_LIMIT)
+    if any(it.other_verdicts for it in results):
+        return "the verdict varies between runs"
+    if failed and all(it.verdict is Verdict.TLE for it in failed):
+        return "failed only by the time limit"
+    if not failed and (standing.limit_used or 0) > CLOSE_TO_LIMIT:
+        return f"used {standing.limit_used:.0%} of the time limit"
+    return ""
+
+
+def _row(
+    student: Student, marks: tuple[Mark, ...], most: Sequence[float], journal: Journal
+) -> Marks:
+    notes = [
+        f"{problem.id}: " * (len(marks) > 1) + "; ".join(mark.notes)
+        for problem, mark in zip(journal.problems, marks, strict=True)
+        if mark.notes
+    ]
+    note = " | ".join(notes)
+    known = [mark.percentage for mark in marks if mark.percentage is not None]
+    # A figure for only some of the problems would pass for the final mark.
+    if not known or len(known) < len(marks) or journal.errors:
+        return Marks(student, marks, None, None, None, note)
+    mean = round(fmean(known), 2)
+    if inf in most:
+        return Marks(student, marks, mean, None, None, note)
+    points = fsum(share * worth / 100 for share, worth in zip(known, most, strict=True))
+    return Marks(student, marks, mean, round(points, 2), round(100 * points / fsum(most), 2), note)
 
 
 def _name_of(solution: SolutionRecord) -> str:
@@ -52,9 +182,3 @@ def _is_graded(solution: SolutionRecord, max_score: float) -> bool:
     is_reference = solution.is_reference or _name_of(solution) == "reference"
     is_partial = solution.expected_score and solution.expected_score.high < max_score
     return not (is_reference or is_partial or solution.expectation.wanted)
-
-
-def _best(files: Sequence[float | None]) -> float | None:
-    """The best of a name's files, unless one that was not judged could be better."""
-    best = max((mark for mark in files if mark is not None), default=0.0)
-    return None if None in files and best < 100 else best

@@ -33,7 +33,11 @@ FORMATS = {
     "csv": (
         Report("results.csv", "tables:results_csv", rb"problem,solution,language,case,verdict,t"),
         Report("summary.csv", "tables:summary_csv", rb"problem,solution,language,verdict,expec"),
-        Report("gradebook.csv", "tables:gradebook_csv", rb"solution,(.*,)?mean(,complete)?\r?\n"),
+        Report(
+            "gradebook.csv",
+            "tables:gradebook_csv",
+            rb"solution,(.*,)?mean(,complete)?(,name_?,id_?,points_?,total_?,note_?)?\r?\n",
+        ),
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
         Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
     ),

@@ -13,7 +13,7 @@ from judge.model.record import Journal
 from judge.model.result import CELL_LIMIT
 from judge.model.text import printable, shorten
 from judge.model.verdict import Verdict
-from judge.report.analysis.gradebook import gradebook
+from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.intervals import Estimate
 from judge.report.analysis.models import Model, against_best_other, models_of
 from judge.report.analysis.pass_at_k import ks_of, pass_rates
@@ -47,6 +47,11 @@ _SUMMARY_COLUMNS = {
 }
 # These came after the first release, so they stand after `complete`.
 _LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores", "isolation"], _TEXT)
+_LATER_GRADEBOOK_COLUMNS = {
+    **dict.fromkeys(["name", "id"], _TEXT),
+    **dict.fromkeys(["points", "total"], "float64"),
+    "note": _TEXT,
+}
 
 _ROWS_AT_ONCE = 20_000
 _FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
@@ -105,9 +110,18 @@ def summary_csv(journal: Journal) -> str:
 
 
 def gradebook_csv(journal: Journal) -> str:
-    rows = [(marks.name, *marks.by_problem, marks.mean) for marks in gradebook(journal)]
+    book = gradebook(journal)
+    rows = [(it.student.solution, *map(_percentage, it.by_problem), it.mean) for it in book]
+    later = [(it.student.name, it.student.id, it.points, it.total, it.note) for it in book]
     columns = ["solution", *(problem.id for problem in journal.problems), "mean"]
-    return to_csv(_marked(pd.DataFrame(rows, columns=columns), journal))
+    first = _marked(pd.DataFrame(rows, columns=columns), journal)
+    # A problem that is called `total` keeps its column's name.
+    kinds = {it + "_" * (it in columns): kind for it, kind in _LATER_GRADEBOOK_COLUMNS.items()}
+    return to_csv(pd.concat([first, _table(later, kinds)], axis="columns"))
+
+
+def _percentage(mark: Mark) -> float | None:
+    return None if mark.percentage is None else round(mark.percentage, 2)
 
 
 def pass_at_k_csv(journal: Journal) -> str | None:

@@ -10,9 +10,11 @@ from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.language_entry import LanguageKey
 from judge.model.problem import ProblemSpec
+from judge.model.roster import Submission
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
 from judge.model.verdict import StatedExpectation
+from judge.workspace.classes.submissions import SUBMISSIONS_FILE, read_submissions
 from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.solution_files import (
     Candidate,
@@ -40,11 +42,18 @@ _SYSTEM_FOLDERS = (
 
 def gather_solutions(
     spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics
-) -> tuple[Solution, ...]:
-    """Return the solutions by name. A file that cannot be one costs only a warning."""
+) -> tuple[tuple[Solution, ...], tuple[Submission, ...]]:
+    """Return the solutions by name, and the submissions. A file that is none costs a warning."""
     catalogue, top = layout.catalogue, files.solutions.real if files.solutions else ""
     _check_entry(spec, catalogue, diagnostics)
-    found = candidates(_list(spec, files, layout), spec.entry)
+    entries, submissions = _list(spec, files, layout), []
+    if table := entries.pop(SUBMISSIONS_FILE, None):
+        with diagnostics.reading(table.path):
+            if table.error:
+                raise InputError(table.error)
+            submissions = read_submissions(table.real)
+    imported = {it.solution: (Mention(it.entry, 0),) for it in submissions if it.entry}
+    found = candidates(entries, {**imported, **spec.entry})
     report_near_misses(found, spec.entry, diagnostics)
     headers = Headers(found, catalogue.language_of)
     names = sorted((name for name in found if name not in headers), key=natural_key)
@@ -70,12 +79,14 @@ def gather_solutions(
                 own = headers.included_by(main) if str(language) in ("c", "cpp") else ()
         except InputError as error:
             diagnostics.warn(entry.path, f"not judged: {error.message}", error.help)
+            note = f"{name} was not judged: {error.message}"
+            submissions.append(Submission(folder or _stem(name, catalogue), "", note, note))
             continue
         libraries = _granted(name, grants, own) if language == "python" else ()
         source = Source(main, (*libraries, *own), folder, entry_of(language))
         stated = _stated(name, spec.expectations)
         solutions.append(Solution(files.id, str(language), source, name == reference, stated))
-    return tuple(solutions)
+    return tuple(solutions), tuple(submissions)
 
 
 def language_for(
@@ -91,6 +102,12 @@ def language_for(
     if entry_of(language) and language_of(file_name):
         return language_for(file_name, problem)
     raise InputError(refusal[0], help=refusal[1])
+
+
+def _stem(name: str, catalogue: Catalogue) -> str:
+    """Give `cy` for `cy.pdf`, and for `cy.py.txt` too."""
+    stem = os.path.splitext(name)[0]
+    return os.path.splitext(stem)[0] if catalogue.language_of(stem) else stem
 
 
 def _check_entry(spec: Spec, catalogue: Catalogue, diagnostics: Diagnostics) -> None:

@@ -11,12 +11,11 @@ from itertools import islice
 from pathlib import Path
 
 from judge.files import MAX_SOURCE_BYTES, read_source
+from judge.importers.archive import MAX_FILES
 from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.model.limits import MB
 from judge.workspace.discovery.tree import Entry, Tree, is_within
 from judge.workspace.yaml.nodes import Node
 
-MAX_FILES = 200_000
 _LEADS_OUT = "it is a link that leads out of the package"
 
 _MENTION = re.compile(r"\{\{([\w.]+)\}\}")
@@ -30,11 +29,6 @@ def is_package(folder: Path) -> bool:
     """Packages made for DOMjudge may have no `problem.yaml`."""
     signs = ("problem.yaml", "domjudge-problem.ini", "data/secret")
     return any(os.path.lexists(folder / sign) for sign in signs)
-
-
-def allowance(size: int) -> int:
-    """Return the bytes to which a package may swell, by unpacking or as its links become copies."""
-    return min(max(512 * MB, 100 * size), 64 * 1024 * MB)
 
 
 class Package:

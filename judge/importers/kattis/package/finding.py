@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.importers import archive
 from judge.importers.bundle import Omission
-from judge.importers.kattis.package import archive
 from judge.importers.kattis.package.files import Package, is_package
 from judge.importers.locking import scratch_folder
 from judge.importers.reading import unfollowed
@@ -91,7 +91,7 @@ def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]
         yield Omission(f"it has {part}/, but no problem.yaml or data/secret/", place)
     for name in sorted(names, key=natural_key):
         path, shown = folder / name, os.path.normpath(os.path.join(label, name))
-        is_archive = path.suffix.lower() in archive.SUFFIXES
+        is_archive = path.suffix.lower() in (".zip", ".kpp")
         if os.path.islink(path):
             if is_archive or not os.path.isfile(path):
                 yield unfollowed(shown)

@@ -3,32 +3,48 @@
 import os
 import shutil
 import stat
+import time
 import zlib
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from judge.importers.kattis.package.files import MAX_FILES, allowance
 from judge.model.diagnostic import InputError, Location, quoted
 from judge.model.limits import MB
 from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH
 
-SUFFIXES = (".zip", ".kpp")
+MAX_FILES = 200_000
 _LONGEST_LINK = 4096
-_ENCRYPTED = 1
+_ENCRYPTED, _NAMED_IN_UTF8 = 1, 0x800
 _BY_HAND = "If you trust it, unpack it yourself and import the folder."
 
 
-def unpack(path: Path, folder: Path, origin: Location) -> None:
+def allowance(size: int) -> int:
+    """Return the bytes to which an input may swell, by unpacking or as its links become copies."""
+    return min(max(512 * MB, 100 * size), 64 * 1024 * MB)
+
+
+@dataclass(slots=True)
+class Room:
+    """What is left to unpack to. A zip shares it with those inside, so sizes cannot multiply."""
+
+    size: int
+    files: int = MAX_FILES
+
+
+def unpack(path: Path, folder: Path, origin: Location, room: Room | None = None) -> None:
     """Fill an empty folder, writing nothing outside it. Links are made, and never followed."""
     try:
         if not path.is_file():
             raise InputError("it is neither a folder nor a zip file", origin)
         with ZipFile(path) as archive:
             entries = archive.infolist()
-            why_refused = _why_too_large(
-                entries, path.stat().st_size, shutil.disk_usage(folder).free
+            packed, free = path.stat().st_size, shutil.disk_usage(folder).free
+            why_refused = next(filter(None, map(_why_refused, entries)), "") or _take_room(
+                entries, packed, free, room or Room(allowance(packed))
             )
-            if why_refused := why_refused or next(filter(None, map(_why_refused, entries)), ""):
+            if why_refused:
                 raise InputError(f"not imported: {why_refused}", origin, _BY_HAND)
             for entry in sorted(entries, key=_is_link):
                 _extract(archive, entry, folder, origin)
@@ -40,18 +56,20 @@ def unpack(path: Path, folder: Path, origin: Location) -> None:
         raise InputError(f"it cannot be unpacked: {error.strerror or error}", origin) from None
 
 
-def _why_too_large(entries: list[ZipInfo], packed: int, free: int) -> str:
+def _take_room(entries: list[ZipInfo], packed: int, free: int, room: Room) -> str:
+    """Return why the entries are too large, or else take what they need from `room`."""
     # `zipfile` gives no more of an entry than this size, whatever its stream holds.
     size = sum(entry.file_size for entry in entries)
     paths: set[tuple[str, ...]] = set()
     for parts in map(_parts, entries):
         paths.update(tuple(parts[:end]) for end in range(1, min(len(parts), MAX_FOLDER_DEPTH) + 1))
-        if len(paths) > MAX_FILES:
-            return f"it holds more than {MAX_FILES:,} files and folders"
-    if size > allowance(packed):
+        if len(paths) > room.files:
+            return f"it holds more than {room.files:,} files and folders"
+    if size > min(allowance(packed), room.size):
         return f"its {packed / MB:,.1f}MB would unpack to {size // MB:,}MB"
     if 2 * size > free:
         return f"it needs {2 * size // MB:,}MB of temporary space, and {free // MB:,}MB are free"
+    room.size, room.files = room.size - size, room.files - len(paths)
     return ""
 
 
@@ -85,11 +103,17 @@ def _extract(archive: ZipFile, entry: ZipInfo, folder: Path, origin: Location) -
         else:
             with target.open("xb") as copy:
                 shutil.copyfileobj(source, copy, MB)
+            saved = time.mktime((*entry.date_time, 0, 0, -1))
+            os.utime(target, (saved, saved))
 
 
 def _parts(entry: ZipInfo) -> list[str]:
     """Split an entry's name. Some Windows tools write it with backslashes."""
-    return [it for it in entry.filename.replace("\\", "/").split("/") if it not in ("", ".")]
+    name = entry.filename
+    if not entry.flag_bits & _NAMED_IN_UTF8:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+            name = name.encode("cp437").decode()
+    return [it for it in name.replace("\\", "/").split("/") if it not in ("", ".")]
 
 
 def _is_link(entry: ZipInfo) -> bool:

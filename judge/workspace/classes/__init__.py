@@ -1,0 +1,1 @@
+"""The files that describe a class: its roster, and what each student handed in."""
