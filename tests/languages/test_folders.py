@@ -1,5 +1,7 @@
 """A solution that is a folder, in each language."""
 
+import re
+
 import pytest
 
 from judge.sandbox.confinement import Confinement
@@ -60,6 +62,7 @@ FOLDERS = {
         "go.mod": "module hw\ngo 1.18",
     },
 }
+LIMITS = {"strict": {"time": "10s"}, "writable": {"time": "10s", "disk": "1MB"}}
 CASES = {"one": ("21", "42"), "zero": ("0", "0")}
 
 
@@ -67,24 +70,8 @@ def folder(name, files):
     return {f"solutions/{name}/{path}": text for path, text in files.items()}
 
 
-@pytest.mark.parametrize("language", [pytest.param(it, marks=needs(it)) for it in FOLDERS])
-def test_it_has_its_modules_and_data_and_a_crash_names_its_file(workspace, language):
-    own = FOLDERS[language]
-    files = {}
-    for name, limits in (("strict", {}), ("writable", {"disk": "1MB"})):
-        files |= problem(name, CASES, entry=next(iter(own)), limits={"time": "10s", **limits})
-        files |= folder(f"{name}/ann", own | {"factor.txt": "2"})
-    found = results(workspace.write(files))
-    utils = next(it for it in own if "utils" in it.lower() and not it.endswith((".h", ".hpp")))
-    for name in ("strict", "writable"):
-        assert found[name, "ann", "one"].verdict == "AC", found[name, "ann", "one"]
-        crash = found[name, "ann", "zero"]
-        assert (crash.verdict, crash.file, crash.line) == ("RE", f"ann/{utils}", 2), crash
-        assert crash.message.endswith(f"(ann/{utils}:2)")
-
-
 @pytest.fixture(scope="module")
-def found(tmp_path_factory):
+def judged(tmp_path_factory):
     root = tmp_path_factory.mktemp("folders")
     function = {"name": "twice", "params": {"n": "int"}, "returns": "int"}
     entry = ["solution.py", "hw.py", "hw.c", "hw.js", "Hw.java"]
@@ -117,7 +104,17 @@ def found(tmp_path_factory):
         },
     }.items():
         files |= folder(name, own)
-    return {name: it for (_, name, _), it in results(Workspace(root).write(files)).items()}
+    mains = [next(iter(own)) for own in FOLDERS.values()]
+    for name, limits in LIMITS.items():
+        files |= problem(name, CASES, entry=mains, limits=limits)
+        for language, own in FOLDERS.items():
+            files |= folder(f"{name}/{language}", own | {"factor.txt": "2"})
+    return results(Workspace(root).write(files))
+
+
+@pytest.fixture
+def found(judged):
+    return {name: result for (_, name, _), result in judged.items()}
 
 
 def test_its_function_is_called(found):
@@ -153,3 +150,13 @@ def test_a_compile_error_names_its_file(found, file):
 @needs("c")
 def test_a_single_file_includes_the_header_beside_it(found):
     assert found["lone.c"].verdict == "AC", found["lone.c"]
+
+
+@pytest.mark.parametrize("language", [pytest.param(it, marks=needs(it)) for it in FOLDERS])
+@pytest.mark.parametrize("name", LIMITS)
+def test_it_has_its_modules_and_data_and_a_crash_names_its_file(judged, name, language):
+    utils = next(it for it in FOLDERS[language] if re.search(r"[uU]tils\.[^h]", it))
+    assert judged[name, language, "one"].verdict == "AC", judged[name, language, "one"]
+    crash = judged[name, language, "zero"]
+    assert (crash.verdict, crash.file, crash.line) == ("RE", f"{language}/{utils}", 2), crash
+    assert crash.message.endswith(f"({language}/{utils}:2)")
