@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.model.limits import Limits
 from judge.model.problem import Group, Isolation
 from judge.model.result import Result
-from judge.model.roster import Student, Submission
+from judge.model.roster import Student, SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange
 
 
@@ -81,7 +81,7 @@ class ProblemRecord:
     solutions: tuple[SolutionRecord, ...]
     isolation: Isolation = Isolation.CASE
     """The one that was used."""
-    submissions: tuple[Submission, ...] = ()
+    submissions: tuple[SubmissionRecord, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

@@ -37,7 +37,7 @@ class Student:
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class SubmissionRecord:
     """What is known of a student's files beyond their solution, which they may lack."""
 
     solution: str
@@ -85,7 +85,7 @@ class Match:
     """The only candidate, unless another label has as good a claim to them."""
 
 
-class Roster:
+class StudentIndex:
     def __init__(self, students: Sequence[Student]) -> None:
         self._students = students
         self._by_solution = {it.solution: it for it in students}

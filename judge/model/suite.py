@@ -11,7 +11,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
-from judge.model.roster import Submission
+from judge.model.roster import SubmissionRecord
 from judge.model.settings import Variant
 from judge.model.source import Source
 from judge.model.types import Value
@@ -109,7 +109,7 @@ class Suite:
     solutions: tuple[Solution, ...]
     languages: tuple[LanguageEntry, ...] = ()
     """The workspace's own."""
-    submissions: tuple[Submission, ...] = ()
+    submissions: tuple[SubmissionRecord, ...] = ()
     """Those that were imported, and then the files that could not be solutions."""
 
     @property

@@ -14,7 +14,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
 from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import FilesRead, Result, SkipReason
-from judge.model.roster import Student, Submission
+from judge.model.roster import Student, SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange, Verdict
 
 _Record = TypeVar("_Record")
@@ -145,7 +145,7 @@ _SOLUTION = Schema(
     expected_score=_SCORE_RANGE,
 )
 _SUBMISSION = Schema(
-    Submission,
+    SubmissionRecord,
     _Key("solution", _text),
     *(_Key(name, _text, "") for name in ("entry", "remarks", "note", "uploader")),
 )

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from statistics import fmean
 
 from judge.model.record import Journal, ProblemRecord, SolutionRecord
-from judge.model.roster import Evidence, Label, Roster, Student, Submission
+from judge.model.roster import Evidence, Label, StudentIndex, Student, SubmissionRecord
 from judge.model.text import count, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing, scheme_of, standings
@@ -27,7 +27,7 @@ class Mark:
     standing: Standing | None = None
     """That of the solution that counts, if the run had one."""
     remarks: str = ""
-    """As in `Submission`."""
+    """As in `SubmissionRecord`."""
     notes: tuple[str, ...] = ()
     """For the teacher alone, as they may name other students."""
 
@@ -52,13 +52,13 @@ class _Work:
 
     standings: list[Standing | None] = field(default_factory=list)
     """None for a solution that the run was not asked for."""
-    submission: Submission | None = None
+    submission: SubmissionRecord | None = None
 
 
 def gradebook(journal: Journal) -> list[Marks]:
     by_solution = {(it.problem, it.solution): it for it in standings(journal)}
     students = {it.solution: it for it in journal.header.roster}
-    roster = Roster(journal.header.roster) if students else None
+    roster = StudentIndex(journal.header.roster) if students else None
     most = [scheme_of(problem).max_score for problem in journal.problems]
     columns = [
         _marks_of(_work_on(problem, max_score, by_solution), roster)
@@ -94,7 +94,7 @@ def _known_names(problem: ProblemRecord) -> Iterator[str]:
     yield from (it.solution for it in problem.submissions if it.uploader)
 
 
-def _marks_of(work: dict[str, _Work], roster: Roster | None) -> dict[str, Mark]:
+def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, Mark]:
     """Give one problem's marks by row. Work that is not surely a student's has its own row."""
     if roster is None:
         return {name: _mark(own) for name, own in work.items()}
@@ -119,7 +119,7 @@ def _marks_of(work: dict[str, _Work], roster: Roster | None) -> dict[str, Mark]:
 
 def _mark(work: _Work) -> Mark:
     """The best of a name's solutions counts, unless one that was not judged could be better."""
-    submission = work.submission or Submission("")
+    submission = work.submission or SubmissionRecord("")
     best = max(work.standings, key=lambda it: (_percentage(it) or 0, it is not None), default=None)
     percentage = _percentage(best)
     notes = [submission.note, _doubt_about(best) if best else "not judged" * bool(work.standings)]

@@ -10,7 +10,7 @@ from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.language_entry import LanguageKey
 from judge.model.problem import ProblemSpec
-from judge.model.roster import Submission
+from judge.model.roster import SubmissionRecord
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
 from judge.model.verdict import StatedExpectation
@@ -42,7 +42,7 @@ _SYSTEM_FOLDERS = (
 
 def gather_solutions(
     spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics
-) -> tuple[tuple[Solution, ...], tuple[Submission, ...]]:
+) -> tuple[tuple[Solution, ...], tuple[SubmissionRecord, ...]]:
     """Return the solutions by name, and the submissions. A file that is none costs a warning."""
     catalogue, top = layout.catalogue, files.solutions.real if files.solutions else ""
     _check_entry(spec, catalogue, diagnostics)
@@ -80,7 +80,7 @@ def gather_solutions(
         except InputError as error:
             diagnostics.warn(entry.path, f"not judged: {error.message}", error.help)
             note = f"{name} was not judged: {error.message}"
-            submissions.append(Submission(folder or _stem(name, catalogue), "", note, note))
+            submissions.append(SubmissionRecord(folder or _stem(name, catalogue), "", note, note))
             continue
         libraries = _granted(name, grants, own) if language == "python" else ()
         source = Source(main, (*libraries, *own), folder, entry_of(language))
