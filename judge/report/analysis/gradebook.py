@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from statistics import fmean
 
 from judge.model.record import Journal, ProblemRecord, SolutionRecord
-from judge.model.roster import Evidence, Label, StudentIndex, Student, SubmissionRecord
+from judge.model.roster import Evidence, Label, Student, StudentIndex, SubmissionRecord
 from judge.model.text import count, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing, scheme_of, standings
