@@ -2,8 +2,8 @@
 
 import fcntl
 import os
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -18,11 +18,12 @@ from judge.files import (
 )
 from judge.model.diagnostic import InputError, Location
 from judge.model.record import Journal
-from judge.report.formats import FORMATS, reports_of
+from judge.report.formats import FEEDBACK, FORMATS, reports_of
 
 _SIGNATURES = {report.name: report.signature for report in reports_of(FORMATS)} | {
     JOURNAL_NAME: rb'\{"record": ?"header", ?"format":'
 }
+_FEEDBACK_SIGNATURE = rb"<!doctype html>\s+<!-- batch-judge feedback -->"
 
 
 class ReportFolder:
@@ -47,12 +48,15 @@ class ReportFolder:
     def __exit__(self, *_: object) -> None:
         os.close(self._lock)
 
-    def clear(self, formats: Iterable[str] = ("csv",)) -> None:
+    def clear(self, formats: Collection[str] = ("csv",)) -> None:
         """Remove the last run's reports, unless someone else's file is in the way of `formats`.
 
         The journal stays, for the next one to replace.
         """
         self._refuse_if_taken([JOURNAL_NAME, *(report.name for report in reports_of(formats))])
+        if FEEDBACK in formats:
+            require_output_folder(self.path / FEEDBACK)
+        self._clear_feedback()
         for report in reports_of(FORMATS):
             path = self.path / report.name
             with writing_output(path):
@@ -60,7 +64,7 @@ class ReportFolder:
                 if is_judges_own(path, report.signature):
                     path.unlink()
 
-    def write(self, journal: Journal, formats: Iterable[str]) -> list[Path]:
+    def write(self, journal: Journal, formats: Collection[str]) -> list[Path]:
         """Write the reports of `formats`, each whole or not at all, and return their paths."""
         written = []
         for report in reports_of(formats):
@@ -69,7 +73,30 @@ class ReportFolder:
                 written.append(self.path / report.name)
                 with writing_output(written[-1]):
                     write_whole({written[-1]: map(str.encode, pieces)})
-        return written
+        return written + ([self._write_feedback(journal)] if FEEDBACK in formats else [])
+
+    def _write_feedback(self, journal: Journal) -> Path:
+        from judge.report.formats import feedback
+
+        folder = self.path / FEEDBACK
+        for name, page in feedback.render(journal):
+            require_replaceable(folder / name, _FEEDBACK_SIGNATURE)
+            with writing_output(folder / name):
+                write_whole({folder / name: page.encode()})
+        return folder
+
+    def _clear_feedback(self) -> None:
+        """A page of an earlier run could be handed back with a mark that no longer holds."""
+        folder = self.path / FEEDBACK
+        for parent, _, names in () if folder.is_symlink() else os.walk(folder, topdown=False):
+            paths = (Path(parent, name) for name in names if name.endswith(".html"))
+            pages = [path for path in paths if is_judges_own(path, _FEEDBACK_SIGNATURE)]
+            for page in pages:
+                with writing_output(page):
+                    page.unlink()
+            if pages:
+                with suppress(OSError):
+                    os.rmdir(parent)
 
     def _take_lock(self) -> None:
         try:

@@ -9,12 +9,17 @@ from judge.cli.output import tell
 from judge.importers import summary
 from judge.importers.bundle import IMPORTERS, Importer, ImportRequest
 from judge.importers.installing import destination, install_all
+from judge.model.text import one_line
 from judge.model.verdict import ExitCode
 from judge.report.console.terminal import progress_bar, show
+from judge.workspace.discovery.targets import find_root
+
+_SUBMISSIONS = "submissions"
+_FORMATS = (*IMPORTERS, _SUBMISSIONS)
 
 
 @click.command("import")
-@click.argument("format_", metavar="|".join(IMPORTERS), type=click.Choice(list(IMPORTERS)))
+@click.argument("format_", metavar="|".join(_FORMATS), type=click.Choice(_FORMATS))
 @click.argument(
     "paths",
     metavar="PATH...",
@@ -30,8 +35,15 @@ from judge.report.console.terminal import progress_bar, show
     help="A model's samples, to import as solutions (data sets only). May be repeated.",
 )
 @click.option("--raw", is_flag=True, help="Do not take the samples' code out of Markdown fences.")
+@click.option("--problem", metavar="ID", help="The problem that the submissions are for.")
+@click.option(
+    "--roster",
+    type=click.Path(exists=True, dir_okay=False),
+    metavar="FILE",
+    help="The class's students, as a spreadsheet or a course system saves them.",
+)
 @click.option("--force", is_flag=True, help="Replace files that are there and differ.")
-@click.option("--verbose", "-v", is_flag=True, help="List every problem and every warning.")
+@click.option("--verbose", "-v", is_flag=True, help="List every problem, student and warning.")
 @click.option(
     "--root",
     type=click.Path(file_okay=False),
@@ -44,6 +56,8 @@ def command(
     paths: tuple[str, ...],
     samples: tuple[str, ...],
     raw: bool,
+    problem: str | None,
+    roster: str | None,
     force: bool,
     verbose: bool,
     root: str | None,
@@ -53,8 +67,19 @@ def command(
 
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.
+
+    `submissions` imports what a class handed in for one of the workspace's problems: a Moodle or
+    Canvas download, or a folder with a folder for each student.
     """
 
+    if format_ == _SUBMISSIONS:
+        if samples or raw:
+            raise click.UsageError("--samples and --raw do not apply to submissions.")
+        if not problem:
+            raise click.UsageError("Say which problem the submissions are for, with --problem ID.")
+        raise SystemExit(_import_class(find_root(root), problem, paths, roster, force, verbose))
+    if problem or roster:
+        raise click.UsageError("--problem and --roster apply only to submissions.")
     importer = IMPORTERS[format_]
     if samples and not importer.takes_samples:
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
@@ -64,6 +89,18 @@ def command(
         tuple(map(Path, paths)), tuple(map(Path, samples)), sandbox, destination(root), raw
     )
     raise SystemExit(_import_problems(importer, request, force, verbose))
+
+
+def _import_class(
+    root: Path, problem: str, paths: tuple[str, ...], roster: str | None, force: bool, verbose: bool
+) -> ExitCode:
+    from judge.importers.submissions import ClassImporter, listing
+
+    importer = ClassImporter(root, problem, force)
+    done = importer.run(list(map(Path, paths)), Path(roster) if roster else None)
+    lines = (*listing.student_lines(done, verbose), *listing.closing_lines(done, problem))
+    show(map(one_line, lines))
+    return listing.exit_code(done)
 
 
 def _import_problems(

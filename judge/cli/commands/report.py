@@ -22,8 +22,8 @@ from judge.workspace.discovery.targets import find_root
     "formats",
     multiple=True,
     default=["all"],
-    metavar="csv,html,junit,md|all",
-    help="Which reports to write beside the CSV files. By default, all.",
+    metavar="csv,html,junit,md,feedback|all",
+    help="Which reports to write beside the CSV files. By default all, which leaves out feedback.",
 )
 @options.root
 def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:

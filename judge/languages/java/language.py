@@ -72,7 +72,8 @@ class Java:
         names = self._compile_source(source, folder, is_called=True)
         built = _classes(folder)
         classes = _named(built, naming.class_names(called))
-        if naming.is_top_level(called):  # Java has no top level, so any class will do.
+        # Java has no top level, so any class will do where another language needs none.
+        if naming.is_top_level(called) or not (classes or called.constructor):
             classes += [it for it in built if it not in classes and "$" not in it]
         _write_plan(
             folder, names, classes, [_absent(called, it) for it in called.functions], called

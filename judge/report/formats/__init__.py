@@ -45,18 +45,21 @@ FORMATS = {
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
 }
+FEEDBACK = "feedback"
+"""The format that is a folder of that name, with a page for each student. It is not in `all`."""
 
 
 def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
     """Read `html,md`, `all` or a list of names. The CSV files, as the record, are always in."""
     text = names if isinstance(names, str) else ",".join(names)
     wanted = {"csv", *text.lower().replace(",", " ").split()}
-    known = [*FORMATS, "all"]
+    known = [*FORMATS, FEEDBACK, "all"]
     if unknown := sorted(wanted.difference(known)):
         advice = did_you_mean(unknown[0], known) or f"choose from {', '.join(known)}"
         raise InputError(f"there is no report format '{unknown[0]}'", help=advice)
-    return tuple(name for name in FORMATS if name in wanted or "all" in wanted)
+    wanted |= set(FORMATS) if "all" in wanted else set()
+    return tuple(name for name in (*FORMATS, FEEDBACK) if name in wanted)
 
 
 def reports_of(formats: Iterable[str]) -> list[Report]:
-    return [report for name in formats for report in FORMATS[name]]
+    return [report for name in formats if name != FEEDBACK for report in FORMATS[name]]

@@ -23,9 +23,9 @@ MAX_FOLDER_FILES = 2000
 MAX_FOLDER_BYTES = 32 * MB
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
-_BUILD_PRODUCTS = (".class", ".exe", ".o", ".obj", ".pyc", "/a.out")
+BUILD_PRODUCTS = (".class", ".exe", ".o", ".obj", ".pyc", "/a.out")
 # Each marks its folder as a tool's: a virtual environment, or a cache such as Cargo's `target`.
-_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
+TOOL_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +80,11 @@ def read_folder(
 ) -> tuple[SourceFile, ...]:
     """Read the files beside a folder's main one. One that cannot be read is left out."""
     marked = (posixpath.split(name) for name in candidate.others)
-    of_tools = tuple(f"{folder}/" for folder, name in marked if folder and name in _MARKERS)
+    of_tools = tuple(f"{folder}/" for folder, name in marked if folder and name in TOOL_MARKERS)
     wanted = {
         name: entry
         for name, entry in candidate.others.items()
-        if not (name.startswith(of_tools) or f"/{name}".endswith(_BUILD_PRODUCTS))
+        if not (name.startswith(of_tools) or f"/{name}".endswith(BUILD_PRODUCTS))
     }
     help = "keep only its sources and its data there"
     if len(wanted) >= MAX_FOLDER_FILES:

@@ -1,0 +1,67 @@
+"""What an import of submissions did, by student."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from judge.importers.installing import Effect
+from judge.importers.submissions import ImportedClass, ImportedStudent
+from judge.model.text import count
+from judge.model.verdict import ExitCode
+from judge.workspace.classes.roster import ROSTER_FILE
+
+_MOST_UNUSED = 10
+
+
+def student_lines(done: ImportedClass, verbose: bool) -> Iterator[str]:
+    """Name the students of whose files there is something to say, or all if `verbose`."""
+    for student in done.students:
+        if (lines := list(_about(student, bool(done.roster), verbose))) or verbose:
+            yield f"{student.uploader} -> {student.path or 'no solution'}"
+            yield from (f"  {line}" for line in lines)
+    yield from (f"left out: {it}: it is no student's" for it in done.strays)
+    if done.absent:
+        yield f"nothing from: {'; '.join(it.name for it in done.absent)}"
+
+
+def closing_lines(done: ImportedClass, problem_id: str) -> Iterator[str]:
+    if done.is_roster_new:
+        yield f"{ROSTER_FILE} now has {count(len(done.roster), 'student')}"
+    if done.roster and not all(it.name.is_on_roster for it in done.students):
+        yield f"To give a solution to a student, add its name to their aliases in {ROSTER_FILE}."
+    mains = (it.choice.files[0].name for it in done.students if it.choice.files)
+    if done.stops_at_top_level_errors and any(it.endswith(".py") for it in mains):
+        yield (
+            "A right function fails if code around it crashes or calls input(). To pass over such"
+            f" code, add `python: {{ignore_top_level_errors: true}}` to the spec of {problem_id}."
+        )
+    yield from dict.fromkeys(it.error.help for it in done.students if it.error and it.error.help)
+    tally = Counter(map(_fate, done.students))
+    first = f"{count(tally.pop('imported', 0), 'solution')} imported"
+    yield ", ".join([first, *(f"{number:,} {fate}" for fate, number in sorted(tally.items()))])
+
+
+def exit_code(done: ImportedClass) -> ExitCode:
+    is_good = any(it.path for it in done.students) and not any(it.error for it in done.students)
+    return ExitCode.OK if is_good else ExitCode.BAD_INPUT
+
+
+def _about(student: ImportedStudent, has_roster: bool, verbose: bool) -> Iterator[str]:
+    choice = student.choice
+    if student.error:
+        yield student.error.message
+    if has_roster and not student.name.is_on_roster:
+        yield "the roster does not tell which student this is"
+    yield from filter(None, (student.name.doubt, *choice.doubts))
+    yield from (it for file in choice.files for it in (*file.remarks * verbose, *file.doubts))
+    shown = choice.unused if verbose else choice.unused[:_MOST_UNUSED]
+    yield from (f"not used: {name}: {why}" for name, why in shown)
+    if rest := len(choice.unused) - len(shown):
+        yield f"not used: {rest:,} more, which --verbose shows"
+    if not (choice.files or choice.unused):
+        yield "there is no file of their own"
+
+
+def _fate(student: ImportedStudent) -> str:
+    if not student.path:
+        return "failed" if student.error else "with nothing to judge"
+    return "imported" if student.effect is Effect.EXTENDED else student.effect.value
