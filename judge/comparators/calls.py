@@ -1,5 +1,6 @@
 """Compare the answer of one call with the expected one, part by part."""
 
+from judge.comparators.mismatch import in_part
 from judge.comparators.tokens import compare_tokens
 from judge.comparators.values import compare_values
 from judge.model.kinds import RETURN, STDOUT, Function
@@ -23,5 +24,5 @@ def compare_answer(
             difference = compare_values(wanted, given, type_, compare)
         if difference:
             label = {RETURN: "the returned value", STDOUT: name}.get(name, f"{name} after the call")
-            return f"{label}: {difference}"
+            return in_part(label, difference)
     return None

@@ -12,7 +12,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
+from judge.comparators.mismatch import Mismatch, character_at, text_excerpt
 from judge.comparators.scalars import Tolerance, shared_length
+from judge.model.difference import Difference, Excerpt
 from judge.model.problem import Comparison
 
 _CHUNK = 2**15
@@ -26,7 +28,6 @@ _TOKEN_OR_LINE_END = re.compile(rb"\S+|\n")
 _UP_TO_LAST_CHANGE = re.compile(rb"(?s).*(?:\s(?=\S)|\S(?=\s))")
 _DECIMAL = re.compile(rb"[-+]?(?=\.?[0-9])[0-9]*+\.?[0-9]*+(?:[eE][-+]?[0-9]++)?")
 _INTEGER = re.compile(rb"[-+]?[0-9]++")
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _INTEGER_BYTES = b"0123456789+-"
 _NUMBER_BYTES = _INTEGER_BYTES + b".eE"
 
@@ -46,7 +47,9 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     index = _first_difference(wanted.runs(), given.runs(), _number_rule(compare))
     if index is None:
         return None
-    return _describe(wanted.find(index), given.find(index), is_blank=not _TOKEN.search(actual))
+    one, other = wanted.find(index), given.find(index)
+    reason = _describe(one, other, is_blank=not _TOKEN.search(actual))
+    return Mismatch(reason, lambda: _locate(expected, one, actual, other))
 
 
 def _without_loose_ends(text: bytes, compare: Comparison) -> bytes:
@@ -177,6 +180,21 @@ def _describe(wanted: re.Match[bytes] | None, given: re.Match[bytes] | None, is_
     return f"{_place(wanted)}: expected {_show(wanted)}, {got}"
 
 
+def _locate(
+    expected: bytes, wanted: re.Match[bytes] | None, actual: bytes, given: re.Match[bytes] | None
+) -> Difference:
+    shared = shared_length(_view(wanted), _view(given)) if wanted and given else 0
+
+    def excerpt(text: bytes, token: re.Match[bytes] | None) -> Excerpt:
+        end = len(text) - text.endswith(b"\n")
+        return text_excerpt(text, *(token.span() if token else (end, end)), shared)
+
+    token = given or wanted
+    assert token
+    line = token.string.count(b"\n", 0, token.start()) + 1
+    return Difference(f"line {line}", excerpt(expected, wanted), excerpt(actual, given))
+
+
 def _place(token: re.Match[bytes]) -> str:
     text, start = token.string, token.start()
     line = text.count(b"\n", 0, start) + 1
@@ -200,16 +218,10 @@ def _show(token: re.Match[bytes], focus: int = 0) -> str:
     end = start + _SHOWN
     part = (
         b"..." * (start > 0)
-        + data[_character_at(data, start) : _character_at(data, end)]
+        + data[character_at(data, start) : character_at(data, end)]
         + b"..." * (end < len(data))
     )
     try:
         return repr(part.decode())
     except UnicodeDecodeError:
         return repr(part).removeprefix("b")
-
-
-def _character_at(data: memoryview, offset: int) -> int:
-    """Move an offset that is within a UTF-8 character on to the next one."""
-    ahead = bytes(data[offset : offset + 3]) if offset else b""
-    return offset + len(ahead) - len(ahead.lstrip(_CONTINUATION_BYTES))

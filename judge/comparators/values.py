@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 
 from judge.comparators.bags import BAGS, with_bags
+from judge.comparators.mismatch import Mismatch, difference_of, items_excerpt, string_excerpt
 from judge.comparators.scalars import Leeway, Tolerance, shared_length
 from judge.comparators.unordered import find_missing
+from judge.model.difference import Difference
 from judge.model.long_list import runs_of, type_of
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
 from judge.model.text import count, render
 from judge.model.types import Tag, Type, Value
 
 _SETS = (set, frozenset)
+_SHORT_STRING = 50
+"""A message quotes a string of this length whole."""
 
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
@@ -29,6 +34,24 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
         return f"expected a {str(bool(expected)).lower()} value, got {matcher.show(actual)}"
     expected, actual = (with_bags(value, type_, compare) for value in (expected, actual))
     return matcher.difference(expected, actual, "")
+
+
+def _at(path: str, reason: str) -> str:
+    return f"at {path}: {reason}" if path else reason
+
+
+def _string_mismatch(expected: str, actual: str, path: str, reason: str) -> str:
+    """A short string in a list is better shown among its neighbours, so it gets no place here."""
+    is_long = max(len(expected), len(actual)) > _SHORT_STRING
+    if path and not is_long:
+        return _at(path, reason)
+    index = shared_length(expected, actual)
+    reason += f", which differs from character {index:,}" * is_long
+    place = f"{path} character {index:,}".lstrip()
+    return Mismatch(
+        _at(path, reason),
+        lambda: Difference(place, string_excerpt(expected, index), string_excerpt(actual, index)),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +76,9 @@ class _Matcher:
             if len(expected) == len(actual):
                 return None
             found = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
-        elif kind in BAGS and type_of(actual) is kind:
+            end = min(len(expected), len(actual))
+            return Mismatch(_at(path, found), partial(self._locate, expected, actual, path, end))
+        if kind in BAGS and type_of(actual) is kind:
             found = self._unordered_difference(expected, actual)
         elif kind is dict and type(actual) is dict:
             if not (found := self._stray("key", expected.keys(), actual.keys())):
@@ -64,9 +89,18 @@ class _Matcher:
             return None
         else:
             found = f"expected {self.show(expected)}, got {self.show(actual)}"
-            if kind is str and type(actual) is str and max(len(expected), len(actual)) > 50:
-                found += f", which differs from character {shared_length(expected, actual):,}"
-        return f"at {path}: {found}" if path and found else found
+            if kind is str and type(actual) is str:
+                return _string_mismatch(expected, actual, path, found)
+        return found and _at(path, found)
+
+    def _locate(
+        self, expected: Value, actual: Value, path: str, index: int, inner: str = ""
+    ) -> Difference:
+        """Show the innermost list that differs. `inner` is the reason that its item gave."""
+        if difference := difference_of(inner):
+            return difference
+        excerpts = (items_excerpt(items, index, self.show) for items in (expected, actual))
+        return Difference(f"{path}[{index}]", *excerpts)
 
     def _unordered_difference(
         self, expected: Sequence[Value], actual: Sequence[Value]
@@ -87,7 +121,8 @@ class _Matcher:
                     if wanted == given or allows(wanted, given):
                         continue
                     if found := self.difference(wanted, given, f"{path}[{index}]"):
-                        return found
+                        locate = partial(self._locate, expected, actual, path, index, found)
+                        return Mismatch(found, locate)
             start += len(run)
         return None
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from judge.comparators.mismatch import difference_of, in_part
 from judge.comparators.tokens import compare_tokens
 from judge.engine.classify import Ruling
 from judge.files import case_bytes, case_data
@@ -31,12 +32,11 @@ def ruling_on_files(case: Case, execution: Execution, accepted: Ruling) -> Rulin
         elif isinstance(expected, Path) and found == expected.read_bytes():
             continue  # `case_bytes` would change the line ends of a file that is not text.
         elif difference := compare_tokens(case_bytes(expected), found, case.compare):
-            reason = f"in the file {name}: {difference}"
+            reason = in_part(f"in the file {name}", difference)
         else:
             continue
-        return replace(
-            accepted, verdict=Verdict.WA, message=reason, score=None, score_multiplier=None
-        )
+        wrong = replace(accepted, verdict=Verdict.WA, score=None, score_multiplier=None)
+        return replace(wrong, message=str(reason), difference=difference_of(reason))
     return accepted
 
 

@@ -3,6 +3,7 @@
 import signal
 
 from judge.languages.reply import Failure, Reply
+from judge.model.difference import Difference
 from judge.model.limits import MAX_FILES, Limits, format_bytes, format_seconds
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.types import Value
@@ -27,7 +28,8 @@ class Ruling:
     score: float | None = None
     score_multiplier: float | None = None
     conversation: str = ""
-    """These three are as in `Result`."""
+    difference: Difference | None = None
+    """These four are as in `Result`."""
 
 
 def classify(

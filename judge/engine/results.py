@@ -87,6 +87,7 @@ def make_result(
         score_multiplier=ruling.score_multiplier,
         conversation=ruling.conversation,
         file=file if file != name else "",
+        difference=ruling.difference,
     )
     return hide_result(result) if case.hidden else result
 

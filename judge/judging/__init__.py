@@ -28,6 +28,7 @@ from judge.model.settings import Variant
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.analysis.standings import standings
+from judge.report.console.rerun import invocation_of
 from judge.report.console.terminal import Progress
 from judge.report.folder import ReportFolder
 from judge.report.formats import reports_of
@@ -166,6 +167,7 @@ def _header(host: Host, pool: WorkerPool, workspace: Workspace, options: Options
         options.repeat,
         sanitize=options.sanitize,
         roster=workspace.roster,
+        invocation=invocation_of(workspace.root, options.out),
     )
 
 

@@ -19,6 +19,15 @@ class Machine:
 
 
 @dataclass(frozen=True, slots=True)
+class Invocation:
+    """What a command needs to run a case again, from the folder in which the run was started."""
+
+    program: tuple[str, ...] = ("judge",)
+    root: str = "."
+    out: str = "reports"
+
+
+@dataclass(frozen=True, slots=True)
 class Header:
     judge: str
     """The judge's version."""
@@ -35,6 +44,7 @@ class Header:
     repeat: int = 1
     sanitize: bool = False
     roster: tuple[Student, ...] = ()
+    invocation: Invocation = Invocation()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +60,18 @@ class CaseRecord:
     selected: bool = True
     """False if `--case` left it out."""
     fingerprint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """What the texts of a problem's cases and answers stand for. By default, they are only text."""
+
+    params: tuple[str, ...] = ()
+    """The type on each line of an input."""
+    answer: str = ""
+    """The answer's type."""
+    first_call: int | None = None
+    """If an input has a call on each line, the number of the first. The answers are then a list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +104,7 @@ class ProblemRecord:
     isolation: Isolation = Isolation.CASE
     """The one that was used."""
     submissions: tuple[SubmissionRecord, ...] = ()
+    notation: Notation = Notation()
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

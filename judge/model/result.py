@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf
 
+from judge.model.difference import Difference
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.verdict import Verdict
 
@@ -73,6 +74,8 @@ class Result:
     """The end of what passed between the solution and the interactor, a line to a line."""
     file: str = ""
     """If it is not the solution's name, the file of `line`, below `solutions/<problem>/`."""
+    difference: Difference | None = None
+    """For a wrong answer, if a comparator found it to be wrong at some place."""
 
     @property
     def given_score(self) -> float:

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain
@@ -77,6 +78,14 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Like `printable`, for text that must not start a line of its own, such as a name."""
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def display_width(text: str) -> int:
+    """Count the columns that text takes in a terminal."""
+    return sum(
+        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        for char in text
+    )
 
 
 def count(number: int, noun: str) -> str:

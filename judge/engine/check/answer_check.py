@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Protocol
 
+from judge.comparators.mismatch import difference_of
 from judge.comparators.near_miss import near_miss
 from judge.engine.build.builder import Builder
 from judge.engine.check.checker import Checkers, CheckerTexts
@@ -58,21 +59,17 @@ class AnswerCheck:
             if case.compare.compare_first and forms.compare(case, answer) is None:
                 return ACCEPTED
             return self.checkers.check(problem, case.compare, forms.checker_texts(case, answer))
-        reason = self._why_wrong(problem, case, answer, forms)
-        return ACCEPTED if reason is None else Decision(False, reason)
-
-    def _why_wrong(
-        self, problem: ProblemSpec, case: Case, answer: Value, forms: AnswerForms
-    ) -> str | None:
         if problem.hooks and problem.has_hook("check"):
-            return self._hooks_of(problem.hooks.source).check(*forms.hook_values(case, answer))
-        if (difference := forms.compare(case, answer)) is None:
-            return None
+            reason = self._hooks_of(problem.hooks.source).check(*forms.hook_values(case, answer))
+            return ACCEPTED if reason is None else Decision(False, reason)
+        if (reason := forms.compare(case, answer)) is None:
+            return ACCEPTED
 
         def accepts(compare: Comparison) -> bool:
             return forms.compare(replace(case, compare=compare), answer) is None
 
-        return "; ".join(filter(None, (difference, near_miss(case.compare, answer, accepts))))
+        message = "; ".join(filter(None, (reason, near_miss(case.compare, answer, accepts))))
+        return Decision(False, message, difference=difference_of(reason))
 
     def abort(self) -> None:
         for hooks in list(self._hooks.values()):

@@ -52,6 +52,7 @@ def record_suite(
         ),
         problem.isolation,
         suite.submissions,
+        format_of(problem.kind).notation,
     )
 
 

@@ -10,9 +10,18 @@ from json.encoder import encode_basestring_ascii as _quote
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
+from judge.model.difference import Difference, Excerpt
 from judge.model.limits import Limits
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
-from judge.model.record import CaseRecord, Header, Machine, ProblemRecord, SolutionRecord
+from judge.model.record import (
+    CaseRecord,
+    Header,
+    Invocation,
+    Machine,
+    Notation,
+    ProblemRecord,
+    SolutionRecord,
+)
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.roster import Student, SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange, Verdict
@@ -90,6 +99,7 @@ _MACHINE = Schema(
 _STUDENT = Schema(
     Student, *(_Key(name, _text) for name in ("name", "id", "solution")), _Key("aliases", texts, ())
 )
+_INVOCATION = Schema(Invocation, _Key("program", texts), _Key("root", _text), _Key("out", _text))
 HEADER = Schema(
     Header,
     *(_Key(name, _text) for name in ("judge", "python", "started")),
@@ -101,6 +111,8 @@ HEADER = Schema(
     _Key("repeat", integer, 1),
     _Key("sanitize", _flag, False),
     _Key("roster", _several(_STUDENT.read), ()),
+    _Key("invocation", _INVOCATION.read, Invocation(("judge",), ".", "reports")),
+    invocation=_INVOCATION,
     machine=_MACHINE,
     roster=_STUDENT,
 )
@@ -149,6 +161,12 @@ _SUBMISSION = Schema(
     _Key("solution", _text),
     *(_Key(name, _text, "") for name in ("entry", "remarks", "note", "uploader")),
 )
+_NOTATION = Schema(
+    Notation,
+    _Key("params", texts, ()),
+    _Key("answer", _text, ""),
+    _Key("first_call", _optional(integer), None),
+)
 PROBLEM = Schema(
     ProblemRecord,
     *(_Key(name, _text) for name in ("id", "title", "statement", "source")),
@@ -158,11 +176,26 @@ PROBLEM = Schema(
     _Key("solutions", _several(_SOLUTION.read)),
     _Key("isolation", Isolation, Isolation.CASE),
     _Key("submissions", _several(_SUBMISSION.read), ()),
+    _Key("notation", _NOTATION.read, Notation()),
+    notation=_NOTATION,
     limits=_LIMITS,
     groups=_GROUP,
     cases=_CASE,
     solutions=_SOLUTION,
     submissions=_SUBMISSION,
+)
+_EXCERPT = Schema(
+    Excerpt,
+    *(_Key(name, _text, "") for name in ("before", "marked", "after")),
+    _Key("line", _optional(integer), None),
+    *(_Key(name, _flag, False) for name in ("is_cut_before", "is_cut_after")),
+)
+_DIFFERENCE = Schema(
+    Difference,
+    _Key("place", _text),
+    *(_Key(name, _EXCERPT.read) for name in ("expected", "actual")),
+    expected=_EXCERPT,
+    actual=_EXCERPT,
 )
 RESULT = Schema(
     Result,
@@ -182,6 +215,8 @@ RESULT = Schema(
     *(_Key(name, _optional(_number), None) for name in ("score", "score_multiplier")),
     _Key("conversation", _text, ""),
     _Key("file", _text, ""),
+    _Key("difference", _optional(_DIFFERENCE.read), None),
+    difference=_DIFFERENCE,
 )
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 
@@ -214,6 +249,8 @@ def _members(keys: Sequence[_Key], values: Sequence[Any]) -> str:
     # Many results share their files read, so each has only the fingerprints of those records.
     if "files_read" in data:
         data["files_read"] = [it.fingerprint for it in data["files_read"]]
+    if "difference" in data:
+        data["difference"] = _DIFFERENCE.write(data["difference"])
     return f",{to_json(data)[1:-1]}" if data else ""
 
 

@@ -1,13 +1,16 @@
 """Make several calls in one process. A failure names its call, and shows those before it."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from judge.comparators.calls import compare_answer
+from judge.comparators.mismatch import Mismatch, difference_of, in_part
 from judge.engine.check.checker import CheckerTexts
 from judge.engine.classify import Ruling
 from judge.engine.kinds.calls import CallRunner
 from judge.files import case_bytes
 from judge.languages.reply import WATCHED_CALLS, Reply
+from judge.model.difference import Difference, Excerpt
 from judge.model.kinds import CALLS, Interface, Raises
 from judge.model.long_list import loaded, tuple_of
 from judge.model.suite import Absent, Case, stated_for
@@ -17,6 +20,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
 
 _CALLS_SHOWN = 12
+_CALLS_IN_EXCERPT = 4
 _CALL_WIDTH = 60
 
 
@@ -37,7 +41,8 @@ class InterfaceRunner(CallRunner[Interface]):
         if not (is_own_check or self.batch.captures_answers) and (
             earlier := self.compare(case, answers)
         ):
-            return Ruling(Verdict.WA, earlier, True, tuple_of(answers))
+            found = difference_of(earlier)
+            return Ruling(Verdict.WA, str(earlier), True, tuple_of(answers), difference=found)
         if ruling.verdict is Verdict.CE or (reply and reply.is_loading):
             return ruling
         # A process that is killed may not have sent its latest lines.
@@ -72,22 +77,45 @@ class InterfaceRunner(CallRunner[Interface]):
         for (name, _), expected, actual in zip(case.input, case.expected, answer, strict=False):
             if expected != actual and type(expected) is not Raises:
                 function = self.functions[name]
-                if difference := compare_answer(function, expected, actual, case.compare):
-                    return self._at_call(case, earlier, difference)
+                if reason := compare_answer(function, expected, actual, case.compare):
+                    locate = partial(self._locate, case, earlier, actual, reason)
+                    return Mismatch(self._at_call(case, earlier, reason), locate)
             earlier.append(actual)
         return None
 
     def _at_call(self, case: Case, answers: list[Value], what: str, is_certain: bool = True) -> str:
         """Say what went wrong with the call after those that gave `answers`."""
-        index, first = len(answers), max(0, len(answers) - _CALLS_SHOWN)
-        *before, text = self.kind.call_texts(case.input[first : index + 1], _CALL_WIDTH)
-        number = index + (not self.kind.constructor)
+        *before, text = self._last_calls(case, answers, _CALLS_SHOWN)
+        number, first = len(answers) + (not self.kind.constructor), len(answers) - len(before)
         place = f"call {number:,}, {text}" if number else text
+        history = [f"{count(first, 'other call')}"] * bool(first) + before
+        after = f"; after {', '.join(history)}" if history else ""
+        return f"{place}{'' if is_certain else ', or a later one'}: {what}{after}"
+
+    def _locate(self, case: Case, answers: list[Value], actual: Value, reason: str) -> Difference:
+        """Show the place in a long answer, or else the wrong call below those before it."""
+        index = len(answers)
+        number = index + (not self.kind.constructor)
+        place = f"call {number:,}"
+        inner = difference_of(in_part(place, reason))
+        if inner and (inner.expected.is_cut or inner.actual.is_cut):
+            return inner
+        calls = self._last_calls(case, answers, _CALLS_IN_EXCERPT)
+        type_ = self.functions[case.input[index][0]].answer_type
+
+        def excerpt_with(answer: Value) -> Excerpt:
+            before, marked = "\n".join(calls) + " -> ", render(answer, type_, 2 * _CALL_WIDTH)
+            return Excerpt(before, marked, "", number - len(calls) + 1, len(calls) <= index)
+
+        return Difference(place, excerpt_with(case.expected[index]), excerpt_with(actual))
+
+    def _last_calls(self, case: Case, answers: list[Value], most: int) -> list[str]:
+        """Write up to `most` of the calls that gave `answers`, with those, and then the next."""
+        index, first = len(answers), max(0, len(answers) - most)
+        before = list(self.kind.call_texts(case.input[first : index + 1], _CALL_WIDTH))
         for at, (name, _) in enumerate(case.input[first:index]):
             if type(answer := answers[first + at]) is Raises:
                 before[at] += f" raised {answer.phrase}"
             elif (function := self.functions[name]).answer_type != VOID:
                 before[at] += f" -> {render(answer, function.answer_type, _CALL_WIDTH // 2)}"
-        history = [f"{count(first, 'other call')}"] * bool(first) + before
-        after = f"; after {', '.join(history)}" if history else ""
-        return f"{place}{'' if is_certain else ', or a later one'}: {what}{after}"
+        return before

@@ -6,6 +6,7 @@ from judge.engine.classify import Ruling
 from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.own_programs import MESSAGE_LIMIT, OwnProgram, Role, first_message
 from judge.engine.programs.protocols import GivenScore, ProtocolError
+from judge.model.difference import Difference
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
@@ -20,6 +21,7 @@ class Decision:
     message: str = ""
     score: GivenScore = GivenScore()  # noqa: RUF009 (it is frozen)
     wants_next_pass: bool = False
+    difference: Difference | None = None
 
     def applied_to(self, ruling: Ruling) -> Ruling:
         return replace(
@@ -28,6 +30,7 @@ class Decision:
             message=self.message,
             score=self.score.points,
             score_multiplier=self.score.multiplier,
+            difference=self.difference,
         )
 
 

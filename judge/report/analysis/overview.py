@@ -65,11 +65,14 @@ def pass_at_k_table(rates: Sequence[PassRate]) -> Table:
 
 def figures(standing: Standing) -> tuple[str, ...]:
     """The cases passed, the score, the total and the longest time, and the most memory."""
+    total, longest = standing.total_ms, standing.max_ms
+    if waits := standing.waits_ms:
+        total, longest = (total or 0) + sum(waits), max(longest or 0, *waits)
     return (
         f"{standing.passed}/{standing.total}",
         _format_score(standing),
-        format_ms(standing.total_ms),
-        format_ms(standing.max_ms),
+        format_ms(total),
+        format_ms(longest),
         UNKNOWN if standing.max_memory_mb is None else f"{standing.max_memory_mb:,.0f} MB",
     )
 

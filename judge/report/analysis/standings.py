@@ -52,6 +52,8 @@ class Standing:
     """A sentence for a solution that was to fail or score in some way and did not."""
     entry: str = ""
     """As in its `SolutionRecord`."""
+    waits_ms: tuple[float, ...] = ()
+    """How long each case took that was stopped while it waited. The times above leave that out."""
 
     @property
     def path(self) -> str:
@@ -125,6 +127,14 @@ def runtime_ms(result: Result) -> float | None:
     return result.cpu_ms if result.time_ms is None else result.time_ms
 
 
+def waited_ms(result: Result, limits: Limits) -> float | None:
+    """The elapsed time of a case that ran out of time by waiting, and not by computing."""
+    if result.verdict is not Verdict.TLE or not result.wall_ms:
+        return None
+    is_nearer = result.wall_ms / limits.wall > (result.cpu_ms or 0) / limits.time
+    return result.wall_ms if is_nearer else None
+
+
 def spread_ms(result: Result) -> float | None:
     """The slowest less the quickest of a case's runs under `--repeat`."""
     times = result.repeats_ms
@@ -180,6 +190,7 @@ def _standing(
         ),
         unmet=unmet,
         entry=solution.entry,
+        waits_ms=tuple(filter(None, (waited_ms(result, problem.limits) for result in failed))),
     )
 
 

@@ -10,6 +10,7 @@ from judge.model.record import CaseRecord, Journal, ProblemRecord
 from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.text import count, one_line
 from judge.model.verdict import Expectation, Verdict
+from judge.report.analysis.excerpts import excerpt_text, tells_more
 from judge.report.analysis.models import Model, models_of
 from judge.report.analysis.pass_at_k import PassRate, pass_rates
 from judge.report.analysis.standings import Standing, by_problem, standings
@@ -108,11 +109,15 @@ class RunSummary:
         elif case.hidden:
             texts = [("note", HIDDEN)]
         else:
+            expected, actual = case.expected, actual_of(result)
+            if (found := result.difference) and tells_more(found):
+                expected = excerpt_text(found.expected, found.place)
+                actual = excerpt_text(found.actual, found.place) if result.actual else actual
             texts = [
                 ("note", case.note),
                 ("input", case.input),
-                ("expected", case.expected),
-                ("actual", actual_of(result)),
+                ("expected", expected),
+                ("actual", actual),
                 ("exchanges", end_of_conversation(result, limit)),
                 ("printed", result.printed),
                 ("traceback", result.traceback),

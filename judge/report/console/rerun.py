@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.model.record import Invocation
 from judge.model.text import one_line
 
 
@@ -20,13 +21,31 @@ class Rerun:
     sanitize: bool = False
 
     def command(self, solution_path: str, case: str) -> str:
-        words = [*_program(), "run", nearby(self.root / solution_path), "--case", glob.escape(case)]
-        if self.root.resolve() != Path.cwd():
-            words += ["--root", nearby(self.root)]
-        if self.time_scale != 1:
-            words += ["--time-scale", f"{self.time_scale:g}"]
-        words += ["--sanitize"] * self.sanitize
-        return " ".join(map(_quoted, [*words, "--out", nearby(self.out / "rerun")]))
+        invocation = invocation_of(self.root, self.out)
+        start = command_start(invocation, nearby(self.root / solution_path))
+        end = command_end(invocation, self.time_scale, self.sanitize)
+        return f"{start} {case_word(case)} {end}"
+
+
+def invocation_of(root: Path, out: Path) -> Invocation:
+    is_here = root.resolve() == Path.cwd()
+    return Invocation(tuple(_program()), "." if is_here else nearby(root), nearby(out))
+
+
+def command_start(invocation: Invocation, solution_path: str) -> str:
+    """The page keeps a command's three parts apart, so as to store each only once."""
+    return " ".join(map(_quoted, [*invocation.program, "run", solution_path, "--case"]))
+
+
+def case_word(case: str) -> str:
+    return _quoted(glob.escape(case))
+
+
+def command_end(invocation: Invocation, time_scale: float, sanitize: bool) -> str:
+    words = ["--root", invocation.root] * (invocation.root != ".")
+    words += ["--time-scale", f"{time_scale:g}"] * (time_scale != 1)
+    words += ["--sanitize"] * sanitize
+    return " ".join(map(_quoted, [*words, "--out", f"{invocation.out}/rerun"]))
 
 
 def nearby(path: Path) -> str:

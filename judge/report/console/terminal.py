@@ -3,13 +3,12 @@
 import os
 import sys
 import time
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NoReturn, Self
 
 import click
 
-from judge.model.text import count, one_line, printable, shorten
+from judge.model.text import count, display_width, one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.overview import Table
 
@@ -88,11 +87,11 @@ def margin(label: str) -> str:
 
 def table_lines(table: Table) -> Iterator[str]:
     rows = [[one_line(cell) for cell in row] for row in (table.headings, *table.rows)]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         cells = []
         for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            padding = " " * (width - _width(cell))
+            padding = " " * (width - display_width(cell))
             if number and table.headings[column] in ("verdict", ""):
                 cell = coloured(cell)
             cells.append(padding + cell if column in table.figures else cell + padding)
@@ -100,13 +99,6 @@ def table_lines(table: Table) -> Iterator[str]:
         yield line if number else click.style(line, bold=True)
     if table.footnote:
         yield table.footnote
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
-        for char in text
-    )
 
 
 class Progress:

@@ -10,6 +10,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
 from judge.model.kinds import Kind
 from judge.model.language_entry import LanguageKey
+from judge.model.record import Notation
 from judge.model.settings import LanguageSettings
 from judge.model.source import Source
 from judge.model.suite import Absent, Case
@@ -65,6 +66,11 @@ class KindFormat(ABC, Generic[_Kind]):
     @abstractmethod
     def shown(self, case: Case, limit: int) -> tuple[str, str]:
         """Write the input and the expected answer for reports, in about `limit` characters each."""
+
+    @property
+    def notation(self) -> Notation:
+        """What the texts from `shown` stand for, so that a report can lay them out."""
+        return Notation()
 
     def answer_exceeds(self, case: Case, limit: int) -> bool:
         """Whether it surely takes more than `limit` bytes to give the expected answer.

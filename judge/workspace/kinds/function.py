@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import Args, Function, Param
+from judge.model.kinds import STDOUT, Args, Function, Param
+from judge.model.record import Notation
 from judge.model.suite import Absent, Case
 from judge.model.text import render, shorten
 from judge.model.types import ANY, SCALARS, Tag, Value
@@ -75,6 +76,11 @@ class FunctionFormat(CalledFormat[Function]):
             for param, arg in zip(self.kind.params, case.input, strict=True)
         )
         return given, self.kind.answer_text(case.expected, limit)
+
+    @property
+    def notation(self) -> Notation:
+        answer = "" if self.kind.answer == (STDOUT,) else str(self.kind.answer_type)
+        return Notation(tuple(str(param.type) for param in self.kind.params), answer)
 
     def hook_args(self, given: Args) -> dict[str, Value]:
         return self.kind.by_name(given)

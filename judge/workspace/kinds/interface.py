@@ -6,6 +6,7 @@ from functools import cached_property
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import CALLS, Call, Function, Interface, Param, Raises
+from judge.model.record import Notation
 from judge.model.suite import Absent, Case, PartialAnswer, stated_for
 from judge.model.text import count, shorten
 from judge.model.types import VOID, Tag, Value
@@ -96,6 +97,10 @@ class InterfaceFormat(CalledFormat[Interface]):
         share = max(100, limit // len(case.input))
         lines = self.kind.call_texts(case.input[: limit // 4], share)
         return shorten("\n".join(lines), limit), self.kind.answer_text(case.expected, limit)
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(first_call=0 if self.kind.constructor else 1)
 
     def hook_args(self, given: tuple[Call, ...]) -> dict[str, Value]:
         return self.kind.by_name(given)

@@ -1,0 +1,76 @@
+import pytest
+
+from judge.comparators.mismatch import difference_of
+from judge.comparators.tokens import compare_tokens
+from judge.comparators.values import compare_values
+from judge.model.problem import Comparison
+from judge.model.type_syntax import parse_type
+from judge.report.analysis.excerpts import excerpt_text, tells_more
+
+LINES = "".join(f"{number}\n" for number in range(1, 1001))
+
+
+def difference(expected, actual, type_=None, **settings):
+    compare = Comparison(**settings)
+    if type_:
+        return difference_of(compare_values(expected, actual, parse_type(type_), compare))
+    return difference_of(compare_tokens(expected.encode(), actual.encode(), compare))
+
+
+def lines(found):
+    return excerpt_text(found.actual, found.place).split("\n")
+
+
+def test_a_text_is_shown_at_the_line_that_differs():
+    assert lines(difference(LINES, LINES.replace("993", "99\u200b3"))) == [
+        "991: 991",
+        "992: 992",
+        "993: 99\\u200b3",
+        "     ^^^^^^^^^ line 993",
+        "994: 994",
+        "995: 995",
+    ]
+
+
+def test_the_place_is_the_comparators_and_not_the_first_byte_that_differs():
+    found = difference("1.0 2.0 3.0\n", "1.00001\n2.0   4.0\n", tolerance=0.01)
+    assert (found.place, found.expected.marked, found.actual.marked) == ("line 2", "3.0", "4.0")
+
+
+def test_an_answer_that_ends_early_is_marked_at_its_end():
+    assert lines(difference(LINES, LINES[:8]))[-2:] == ["4: 4", "    ^ it ends here"]
+    assert lines(difference([1, 2, 3], [1, 2], "int[]")) == ["[1, 2]", "     ^ it ends here"]
+
+
+def test_a_line_end_that_differs_is_spelled_out():
+    found = difference("a b\nc\n", "a\nb\nc\n", lines=True)
+    assert lines(found) == ["1: a\\n", "    ^^ line 1", "2: b", "3: c"]
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_a_long_token_is_cut_between_characters_round_the_one_that_differs(shift):
+    start = "x" * shift + "😀" * 5000
+    found = difference(f"{start}😁{start}", f"{start}😂{start}")
+    assert "😁" in found.expected.marked[:2] and "😂" in found.actual.marked[:2]
+    assert "\\x" not in (line := lines(found)[0]) and len(line) < 60
+    assert line.startswith("1: (...) 😀") and line.endswith(" (...)")
+
+
+def test_a_value_is_shown_at_the_innermost_list_that_differs():
+    row = list(range(1000))
+    assert lines(difference([row, row], [row, [*row[:992], -1, *row[993:]]], "int[][]")) == [
+        "(...) 984, 985, 986, 987, 988, 989, 990, 991, -1, 993, 994, 995, 996 (...)",
+        "                                              ^^ [1][992]",
+    ]
+
+
+def test_a_long_string_is_shown_at_the_character_that_differs():
+    found = difference(["a" * 3000 + " b"], ["a" * 3000 + "\xa0b"], "string[]")
+    assert lines(found) == [f"(...) {'a' * 40}\\xa0b", " " * 46 + "^^^^ [0] character 3,000"]
+
+
+def test_short_answers_speak_for_themselves():
+    assert difference(1, 2, "int") is None
+    assert difference([1, 2], [3, 1], "int[]", unordered=True) is None
+    assert not tells_more(difference([1, 2], [1, 3], "int[]"))
+    assert tells_more(difference("a b", "a\xa0b", "string"))
