@@ -53,9 +53,10 @@ def test_the_library_is_precompiled_once_it_pays(builder, attempts, tmp_path, mo
 
     plain = program(text)
     program("#define FACTOR 3\nint twice(int);\n" + text + "int twice(int n) { return n; }")
-    assert [program(f"{text}// {edit}") for edit in range(2)] == [plain] * 2
-    assert not precompiled()
-    assert program(f"{text}// fourth") == plain
+    assert [program(f"{text}// {edit}") for edit in range(3)] == [plain] * 3
+    assert not precompiled(), "it would come too late for a run of so few"
+    attempts.forget()
+    assert program(f"{text}// next run") == plain
     assert len(precompiled()) == 1
     with pytest.raises(CompileError) as raised:
         program(f"{text})")
@@ -64,8 +65,8 @@ def test_the_library_is_precompiled_once_it_pays(builder, attempts, tmp_path, mo
     )  # -H marks a header that it used so.
 
     header.write_text(header.read_text().replace("2", "5"))
-    attempts.forget([source("a.cpp", text)] * 4)
-    assert program(f"{text}// fourth") != plain
+    attempts.forget([source("a.cpp", text)] * 8)
+    assert program(f"{text}// next run") != plain
     assert len(precompiled()) == 2
 
 

@@ -18,12 +18,14 @@ class BuildAttempts:
     working_drivers: set[str] = field(default_factory=set)
     files_read: dict[str, FilesRead] = field(default_factory=dict)
     """By build. Looking at hundreds of headers for each batch would slow a run."""
+    misses: dict[str, int] = field(default_factory=dict)
+    """By precompilation, how many builds had gone without it when this request first did."""
     sources: Sequence[Source] = ()
     """Of the request's solutions."""
 
     def forget(self, sources: Sequence[Source] = ()) -> None:
         """Start afresh, for a request with these solutions."""
-        self.sources = sources
+        self.sources, self.misses = sources, {}
         # A build that is under way keeps the old tables, so what it learns is forgotten too.
         self.failures, self.working_drivers, self.files_read = {}, set(), {}
 

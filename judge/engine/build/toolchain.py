@@ -76,8 +76,11 @@ class ToolchainBuilds:
         read = files_read(cache.paths_read(key))
         if cache.holds(entry := cache.entry(key, read)):
             return entry, read
-        served = islice(filter(wanted.serves, self._attempts.sources), wanted.pays_after)
-        if max(cache.count_miss(key), len(list(served))) < wanted.pays_after:
+        misses = self._attempts.misses.setdefault(key, cache.count_miss(key))
+        # Other workers build about as many again while it is being made, and those gain nothing.
+        enough = 2 * wanted.pays_after
+        served = list(islice(filter(wanted.serves, self._attempts.sources), enough))
+        if misses < wanted.pays_after and len(served) < enough:
             return None
         with cache.claim(key) as is_ours, suppress(CompileError, JudgeError, OSError):
             if is_ours:
