@@ -140,7 +140,7 @@ class StudentIndex:
 
 def words_of(name: str) -> list[str]:
     """Split a name into words, in lower case and without accents."""
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", name.casefold())).translate(_PLAIN)
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_PLAIN)
     letters = (it if unicodedata.category(it)[0] in "LMN" else " " for it in bare)
     return unicodedata.normalize("NFC", "".join(letters)).split()
 

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -79,18 +79,17 @@ class ClassImporter:
         done = ImportedClass(merged_roster(self._root, roster))
         with scratch_folder() as scratch:
             room = archive.Room(archive.allowance(sum(map(_packed_size, paths))))
-            handed: dict[Uploader, Submitted] = {}
-            for path in paths:
-                handed |= self._read(path, scratch, room, done.strays)
+            read = [self._read(path, scratch, room, done.strays) for path in paths]
             done.is_roster_new = bool(roster) and save_roster(self._root, done.roster, self._force)
-            names = solution_names(list(handed), done.roster)
-            reserved = {it.text for it in names}
+            latest = {}
+            for handed, names in zip(read, solution_names(read, done.roster), strict=True):
+                latest |= {names[it].text: (it, names[it], own) for it, own in handed.items()}
             try:
-                for (uploader, submitted), name in zip(handed.items(), names, strict=True):
+                for uploader, name, submitted in latest.values():
                     student = ImportedStudent(
                         uploader, name, self._choose(submitted, scratch, room)
                     )
-                    done.students.append(self._save(student, submitted.is_late, reserved))
+                    done.students.append(self._save(student, submitted.is_late, latest))
             finally:
                 table = {self._table: submissions_bytes(self._records.values())}
                 install(self._root, Bundle(self._problem_id, Location(self._table), table), True)
@@ -129,7 +128,9 @@ class ClassImporter:
         choice = choose(gatherer.files, self._spec, self._layout.catalogue)
         return replace(choice, unused=(*gatherer.unused, *choice.unused))
 
-    def _save(self, student: ImportedStudent, is_late: bool, reserved: set[str]) -> ImportedStudent:
+    def _save(
+        self, student: ImportedStudent, is_late: bool, reserved: Container[str]
+    ) -> ImportedStudent:
         name, files, uploader = student.name.text, student.choice.files, str(student.uploader)
         renamed = (it for it in self._records.values() if it.solution not in reserved)
         earlier = next((it.solution for it in renamed if it.uploader == uploader), name)
@@ -164,7 +165,7 @@ def _record_of(student: ImportedStudent, is_late: bool) -> SubmissionRecord:
         changes = (it for file in files for it in file.remarks)
         remarks = [f"{files[0].shown} was marked", *changes, *doubts, *unused]
     else:
-        remarks = doubts = ["nothing that was handed in can be judged", *unused]
+        remarks, doubts = unused, ["nothing that was handed in can be judged", *unused]
     return SubmissionRecord(
         student.name.text,
         files[0].name if files[1:] else "",

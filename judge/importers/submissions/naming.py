@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def merged_roster(root: Path, given: Path | None) -> tuple[Student, ...]:
         if (known := match.student) and _is_same(known, other, match.evidence):
             aliases = (it for it in (*known.aliases, *other.ids) if it != known.id)
             students[students.index(known)] = replace(known, aliases=tuple(dict.fromkeys(aliases)))
-        else:
+        elif other.id or not match.candidates:  # With no id, a namesake may be one who is there.
             students.append(other)
     return with_solution_names(students)
 
@@ -61,8 +61,18 @@ def save_roster(root: Path, students: Sequence[Student], force: bool) -> bool:
 
 
 def solution_names(
+    downloads: Sequence[Collection[Uploader]], students: Sequence[Student]
+) -> list[dict[Uploader, SolutionName]]:
+    """Name the solutions of each download. Two ids are two students, wherever they are; a bare
+    name in another download, as of work that came by mail, may be either's."""
+    with_ids = list(dict.fromkeys(it for each in downloads for it in each if it.id))
+    known = _named(with_ids, students)
+    return [known | _named([it for it in each if not it.id], students) for each in downloads]
+
+
+def _named(
     uploaders: Sequence[Uploader], students: Sequence[Student]
-) -> list[SolutionName]:
+) -> dict[Uploader, SolutionName]:
     matches = StudentIndex(students).match([it.label for it in uploaders])
     uses = Counter(it.solution_name(with_id=False) for it in uploaders)
     taken, names = {it.solution for it in students}, []
@@ -77,7 +87,7 @@ def solution_names(
         doubt = "two students have this name, and only a roster can keep them apart"
         names.append(SolutionName(name, doubt * is_passing))
         taken.add(name)
-    return names
+    return dict(zip(uploaders, names, strict=True))
 
 
 def _read(path: Path) -> list[Student]:
@@ -90,7 +100,9 @@ def _read(path: Path) -> list[Student]:
 def _is_same(known: Student, other: Student, evidence: Evidence) -> bool:
     """Two systems give one student different ids, but a namesake's id is of the same form."""
     if evidence in (Evidence.NAME, Evidence.NEAR_NAME):
-        forms = [(len(it.id), it.id.isdigit()) for it in (known, other) if it.id]
+        forms = [
+            len(it.id) if it.id.isdigit() else str("@" in it.id) for it in (known, other) if it.id
+        ]
         return evidence is Evidence.NAME and (len(forms) < 2 or forms[0] != forms[1])
     return True
 

@@ -27,7 +27,7 @@ _MOST_NESTED_ZIPS = 3
 _NOT_OWN_WORK = ("__macosx", "__pycache__", "node_modules")
 # What browsers, Windows, macOS and Google Drive add to the name of a second copy.
 _COPY = re.compile(r"(?: ?\((\d{1,4})\)|(?: -)? copy(?: (\d{1,4}))?)$|^copy of ", re.IGNORECASE)
-_CANVAS_COPY = re.compile(r"(?:-\d{1,3})+$")
+_CANVAS_COPY = re.compile(r"(?<=.)(?:-\d{1,3})+(?=\.\w+$|$)")
 _DOCUMENTS = ".pdf .doc .docx .odt .pages .rtf .html .htm .png .jpg .jpeg .heic .mp4 .mov .pptx"
 _UNREADABLE = {
     **dict.fromkeys(_DOCUMENTS.split(), "it is a document, not a program"),
@@ -72,17 +72,19 @@ class FileGatherer:
     _size: int = 0
 
     def add(self, upload: Upload) -> None:
-        name = _CANVAS_COPY.sub("", stem := posixpath.splitext(upload.name)[0])
-        name = name + upload.name[len(stem) :] if upload.number and name else upload.name
-        self._add(upload.path, HandedFile(name, upload.name, b"", (upload.number,)), 0)
+        given = upload.name and _readable(upload.name)
+        name = _CANVAS_COPY.sub("", given) if upload.number else given
+        self._add(upload.path, HandedFile(name, given, b"", (upload.number,)), 0)
 
     def _add(self, path: Path, file: HandedFile, zips: int) -> None:
         try:
             if path.is_symlink():
                 raise InputError("it is a link, which an import does not follow")
+            if is_ignored(path.name) or f"/{file.name}".endswith(BUILD_PRODUCTS):
+                return
             if path.is_dir():
                 self._add_folder(path, file, zips)
-            elif not (is_ignored(path.name) or f"/{file.name}".endswith(BUILD_PRODUCTS)):
+            else:
                 self._add_file(path, file, zips)
         except InputError as error:
             self.unused.append((file.shown, error.message.removeprefix("not imported: ")))
@@ -94,7 +96,7 @@ class FileGatherer:
             raise InputError("folders nest too deep")
         if not any(os.path.lexists(path / it) for it in TOOL_MARKERS):
             for child in children(path):
-                own = unicodedata.normalize("NFC", os.fsencode(child.name).decode(errors="replace"))
+                own = _readable(child.name)
                 name, shown = posixpath.join(folder.name, own), posixpath.join(folder.shown, own)
                 self._add(child, replace(folder, name=name, shown=shown), zips)
 
@@ -106,7 +108,8 @@ class FileGatherer:
         if reason := _UNREADABLE.get(suffix := posixpath.splitext(name)[1].lower()):
             raise InputError(reason)
         if suffix == ".zip":
-            return self._add_zip(path, replace(file, name=folder), zips + 1)
+            self._add_zip(path, replace(file, name=folder), zips + 1)
+            return
         data = read_data_file(str(path), name).data if suffix != ".ipynb" else notebooks.read(path)
         if len(self.files) + 1 >= MAX_FOLDER_FILES or self._size + len(data) > MAX_FOLDER_BYTES:
             most = f"{MAX_FOLDER_FILES:,} files and {format_bytes(MAX_FOLDER_BYTES)}"
@@ -114,7 +117,6 @@ class FileGatherer:
                 raise InputError(f"a solution may have only {most}")
         self.files.append(self._as_program(replace(file, data=data)))
         self._size += len(self.files[-1].data)
-        return None
 
     def _add_zip(self, path: Path, folder: HandedFile, zips: int) -> None:
         """Put its files where it lay, so that those of two versions of it meet."""
@@ -146,6 +148,11 @@ def children(folder: Path) -> list[Path]:
     """List a folder, less what is hidden and what tools keep there."""
     names = (it for it in os.listdir(folder) if not it.startswith((".", "~$", "Icon\r")))
     return [folder / it for it in sorted(names, key=natural_key) if it.lower() not in _NOT_OWN_WORK]
+
+
+def _readable(name: str) -> str:
+    text = unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
+    return " ".join(text.split()).lstrip(".") or "file"
 
 
 def plain_name(name: str, catalogue: Catalogue = BUILT_IN) -> tuple[str, int]:

@@ -14,7 +14,6 @@ from judge.report.analysis.standings import Standing, scheme_of, standings
 from judge.report.analysis.summary import CLOSE_TO_LIMIT
 from judge.workspace.discovery.tree import natural_key
 
-NOTHING_HANDED_IN = "nothing handed in"
 _MESSAGE_LIMIT = 200
 
 
@@ -67,7 +66,7 @@ def gradebook(journal: Journal) -> list[Marks]:
     names = set(students).union(*columns)
     if not roster:  # Only a roster tells a student's file that is no solution from any other file.
         names &= {name for problem in journal.problems for name in _known_names(problem)}
-    absent = Mark(0.0, notes=(NOTHING_HANDED_IN,) if roster else ())
+    absent = Mark(0.0, notes=("nothing handed in",) if roster else ())
     return [
         _row(students.get(name) or Student("", "", name), marks, most, journal)
         for name in sorted(names, key=natural_key)

@@ -38,8 +38,8 @@ class _Column(Enum):
 
 
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
-# The rows of Canvas's gradebook that are nobody's.
-_NOT_STUDENTS = ("points_possible", "test_student")
+# A row with no word, and the two of Canvas's gradebook that are nobody's.
+_NOT_STUDENTS = ("", "points_possible", "test_student")
 _NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _SOLUTION_NAME = re.compile(r"[^./\\\0][^/\\\0]{0,150}")
@@ -57,13 +57,9 @@ def read_roster(path: Path) -> list[Student]:
     if not (rows := read_table(str(path), _rate)):
         help = "head its columns 'name' and 'id'; 'first name' and 'last name' will do too"
         raise InputError("no row has a heading for the students' names or ids", help=help)
-    students: dict[Student, int] = {}
-    for row, student in _students(rows[0], rows[1:]):
-        students.setdefault(student, row.line)
-    if not students:
+    if not (students := list(_students(rows[0], rows[1:]))):
         raise InputError("the roster has headings and no students", rows[0].line)
-    _require_distinct(students)
-    return list(students)
+    return _distinct(students)
 
 
 def with_solution_names(students: Sequence[Student]) -> tuple[Student, ...]:
@@ -146,12 +142,15 @@ def _id(cell: str, line: int) -> str:
     return "".join(filter(None, found.groups())) if found else cell
 
 
-def _require_distinct(students: dict[Student, int]) -> None:
-    lines: dict[tuple[str, str], int] = {}
-    for student, line in students.items():
-        keys = {"id": student.id, "solution": student.solution, "name": student.name}
+def _distinct(students: Sequence[tuple[Row, Student]]) -> list[Student]:
+    """One who is in two sections has two rows. Without an id, those could be two students."""
+    firsts: dict[tuple[str, str], tuple[Row, Student]] = {}
+    for row, student in students:
+        keys = {"id": student.id, "solution": student.solution}
+        keys = keys if student.ids or student.solution else {"name": student.name}
         for what, key in keys.items():
-            is_told_apart = what == "name" and (student.ids or student.solution)
-            if key and not is_told_apart and lines.setdefault((what, key.casefold()), line) != line:
-                message = f"line {lines[what, key.casefold()]} has the {what} {quoted(key)} too"
-                raise InputError(message, line, "give each student one row, and an id of their own")
+            first, other = firsts.setdefault((what, key.casefold()), (row, student))
+            if key and first is not row and (other != student or what == "name"):
+                message = f"line {first.line} has the {what} {quoted(key)} too"
+                raise InputError(message, row.line, "give each student an id of their own")
+    return list(dict.fromkeys(student for _, student in students))

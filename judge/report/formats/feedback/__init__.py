@@ -99,8 +99,8 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
     remarks = list(filter(None, mark.remarks.split("; ")))
     points = None if mark.percentage is None else mark.percentage * most / 100
     if standing is None:
-        absent = ["nothing was handed in"] * (points is not None)
-        return _Section(title, _out_of(points, most), remarks or absent, limits)
+        why = "nothing was judged" if points is None else "nothing was handed in"
+        return _Section(title, _out_of(points, most), [why, *remarks], limits)
     hidden = {case.id for case in problem.cases if case.hidden}
     failed = _failures_to_tell(standing, hidden)
     return _Section(

@@ -1,0 +1,174 @@
+"""Whose each upload is, and what a second import does to the first."""
+
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+
+from judge.engine.journal.records import record_suite
+from judge.importers.submissions import ClassImporter, listing
+from judge.model.diagnostic import InputError
+from judge.model.record import Journal
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+from judge.report.formats.tables import gradebook_csv
+from judge.workspace.load import load
+from tests.importers.submissions.made_up import COURSE, HALF, HELPER, RIGHT, USES_HELPER, zipped
+from tests.report.journals import HEADER
+
+
+@pytest.fixture
+def course(workspace):
+    return workspace.write(COURSE)
+
+
+def imported(course, *downloads, roster=None, force=False):
+    """Import some zips, and return what the command would print."""
+    course.write({f"{n}.zip": zipped(files) for n, files in enumerate(downloads)})
+    course.write({"given.csv": roster} if roster else {})
+    paths = [course.root / f"{n}.zip" for n in range(len(downloads))]
+    done = ClassImporter(course.root, "hw1", force).run(paths, roster and course.root / "given.csv")
+    return "\n".join([*listing.student_lines(done, False), *listing.closing_lines(done, "hw1")])
+
+
+def solutions(course):
+    (suite,) = load(course.root).suites
+    return {it.name: it.source.main.data.decode() for it in suite.solutions if not it.is_reference}
+
+
+def marks(course):
+    """The gradebook, had every solution passed."""
+    loaded = load(course.root)
+    (suite,) = loaded.suites
+    results = [
+        Result("hw1", s.name, c.id, Verdict.AC) for s in suite.solutions for c in suite.cases
+    ]
+    journal = Journal(replace(HEADER, roster=loaded.roster), (record_suite(suite),), results, True)
+    rows = csv.DictReader(io.StringIO(gradebook_csv(journal)))
+    return {row["solution"]: (row["hw1"], row["note"]) for row in rows}
+
+
+def in_moodle(name, number, file="hw1.py"):
+    return f"{name}_{number}_assignsubmission_file_/{file}"
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["Ada Quill_3_assignsubmission_file_hw1.py"], ["ada_quill"]),
+        (["week 1/Ada Quill_3_assignsubmission_file/hw1.py"], ["ada_quill"]),
+        (["Participant_3_assignsubmission_file_/hw1.py"], ["participant3"]),
+        (
+            [in_moodle("Sam Y", 3), in_moodle("Sam Y", 4)],
+            ["sam_y_participant3", "sam_y_participant4"],
+        ),
+        (["quillada_LATE_7_90_hw1-1.py", "osterbram_8_91_2_a.py"], ["osterbram_8", "quillada_7"]),
+        (["anon_x7Qp_90_hw1.py", "LATE_anon_b2Zz_91_hw1.py"], ["anon_b2zz", "anon_x7qp"]),
+        (
+            ["week-1-submissions/week-1-ada/a.py", "week-1-submissions/week-1-al/a.py"],
+            ["ada", "al"],
+        ),
+        (["hw1-ada-q/hw1.py"], ["ada_q"]),
+        (["anna-lee/hw1.py", "anna-wu/hw1.py"], ["anna_lee", "anna_wu"]),
+        (["Ada.py", "Ada (2).py", "bram.py.txt", "marks.csv"], ["ada", "bram"]),
+        (["reference/a.py", "samples/a.py"], ["reference_2", "samples_2"]),
+    ],
+)
+def test_names_without_a_roster(course, paths, names):
+    imported(course, dict.fromkeys(paths, RIGHT))
+    assert list(solutions(course)) == [f"{it}.py" for it in names]
+
+
+def test_namesakes_are_not_guessed_at_until_an_alias_tells(course):
+    roster = "name,id\nSam Yardley,1\nSam Yardley,2\nAda Marie Quill,3\nJörg Müller,4\n"
+    uploaders = ("Sam Yardley", "Ada Quill", "Joerg Mueller", "New Comer")
+    imported(course, {in_moodle(it, n): RIGHT for n, it in enumerate(uploaders, 1)}, roster=roster)
+    doubt = ("", "the row sam_yardley_participant1 may be this student's")
+    taken = "the upload of {} (participant{}) is taken for this student's"
+    assert marks(course) == {
+        "ada_marie_quill": ("100.0", taken.format("Ada Quill", 2)),
+        "jorg_muller": ("100.0", taken.format("Joerg Mueller", 3)),
+        "new_comer": ("100.0", "not in the roster"),
+        "sam_yardley_1": doubt,
+        "sam_yardley_2": doubt,
+        "sam_yardley_participant1": ("100.0", "may belong to sam_yardley_1 or sam_yardley_2"),
+    }
+    own = course.root / "roster.csv"
+    own.write_text(own.read_text().replace("yardley_2,", "yardley_2,sam_yardley_participant1"))
+    assert {name: mark for name, mark in marks(course).items() if name.startswith("sam")} == {
+        "sam_yardley_1": ("0.0", "nothing handed in"),
+        "sam_yardley_2": ("100.0", ""),
+    }
+
+
+def test_two_uploaders_never_share_the_one_student_of_their_name(course):
+    imported(course, {in_moodle("Sam Y", n): RIGHT for n in (5, 6)}, roster="name,id\nSam Y,5\n")
+    assert [mark for mark, _ in marks(course).values()] == ["", "100.0", "100.0"]
+
+
+def test_files_that_were_copied_in_by_hand_meet_the_roster(course):
+    course.write({"roster.csv": "name,id\nAda Quill,7\nBram Oster,8\nCy,9\n"})
+    course.write({f"solutions/hw1/{it}": RIGHT for it in ("Quill, Ada.py", "8.py", "cy.py.txt")})
+    assert marks(course) == {
+        "ada_quill": ("100.0", ""),
+        "bram_oster": ("100.0", ""),
+        "cy": ("", "cy.py.txt was not judged: its suffix is of no known language"),
+    }
+
+
+def test_a_late_upload_is_noted_and_a_later_path_wins(course):
+    canvas = {"quillada_7_90_a.py": HALF, "osterbram_LATE_8_91_a.py": RIGHT}
+    imported(course, canvas, {"Ada Quill/a.py": RIGHT}, roster="name,id\nAda Quill,7\nBram Oster,8")
+    assert solutions(course) == {"ada_quill.py": RIGHT, "bram_oster.py": RIGHT}
+    assert marks(course)["bram_oster"] == ("100.0", "late")
+
+
+def test_a_new_upload_replaces_the_whole_solution_but_only_with_force(course):
+    imported(course, {"Ada/hw1.py": USES_HELPER, "Ada/digits.py": HELPER})
+    assert "it would replace solutions/hw1/ada/" in imported(course, {"Ada/hw1.py": HALF})
+    assert solutions(course) == {"ada": USES_HELPER}
+    assert marks(course) == {"ada": ("100.0", "the upload of Ada was not imported")}
+    assert imported(course, {"Ada/hw1.py": HALF}, force=True).endswith("1 replaced")
+    assert (solutions(course), marks(course)) == ({"ada.py": HALF}, {"ada": ("100.0", "")})
+
+
+def test_a_roster_that_comes_later_renames_and_a_new_namesake_does_not(course):
+    download = {"quillada_7_90_a.py": RIGHT}
+    imported(course, download)
+    imported(course, download, roster="name,id\nAda Quill,7\n")
+    imported(course, download, roster="name,id\nAda Quill,7\nAda Quill,8\n")
+    assert marks(course) == {
+        "ada_quill": ("100.0", ""),
+        "ada_quill_8": ("0.0", "nothing handed in"),
+    }
+
+
+def test_a_roster_with_the_teachers_own_columns_is_not_written_over(course):
+    course.write({"roster.csv": (own := "name,id,seat\nAda Quill,7,B2\n")})
+    with pytest.raises(InputError, match="it lacks 1 student of the roster that was given"):
+        imported(course, {"Ada Quill/a.py": RIGHT}, roster="name,id\nBram Oster,8\n")
+    assert ((course.root / "roster.csv").read_text(), solutions(course)) == (own, {})
+
+
+def test_one_students_bad_zip_costs_only_that_zip(course):
+    deep = zipped({"a.py": RIGHT})
+    for _ in range(3):
+        deep = zipped({"in.zip": deep})
+    printed = imported(
+        course,
+        {"Ada/a.zip": zipped({"../../out.py": RIGHT}), "Bram/a.zip": deep, "Cy/a.py": RIGHT},
+    )
+    assert "a.zip: the entry '../../out.py' leads out" in printed
+    assert "a.zip/in.zip/in.zip/in.zip: zips are opened only 3 deep" in printed
+    assert list(solutions(course)) == ["cy.py"]
+
+
+def test_a_link_is_not_followed(course):
+    course.write({"class/Ada/notes.txt": "", "class/Bram/a.py": RIGHT})
+    (course.root / "class/Ada/a.py").symlink_to(course.root / "solutions/hw1/reference.py")
+    done = ClassImporter(course.root, "hw1", False).run([course.root / "class"], None)
+    assert ("a.py", "it is a link, which an import does not follow") in done.students[
+        0
+    ].choice.unused
+    assert list(solutions(course)) == ["bram.py"]

@@ -1,0 +1,94 @@
+"""A student's page: what it explains, and what it keeps back."""
+
+import html
+from dataclasses import replace
+
+import pytest
+
+from judge.model.diagnostic import InputError
+from judge.report.folder import ReportFolder
+from judge.report.formats import feedback, parse_formats
+from tests.report.journals import journal_of
+
+COURSE = {
+    "roster.csv": "name,id\nAda Quill,7001\nBram Oster,7002\n",
+    "problems/stack.yaml": """
+        title: A stack
+        interface:
+          class: Stack
+          functions:
+            push: {params: {x: int}, returns: void}
+            pop: {params: {}, returns: int}
+        groups:
+          one: {points: 2}
+          many: {points: 3, aggregate: sum}
+          secret: {points: 4, hidden: true}
+          bonus: {points: 1, requires: [secret]}
+        """,
+    "testcases/stack/one.yaml": "- calls: [{call: push, args: [1]}, {call: pop, expected: 1}]",
+    "testcases/stack/bonus.yaml": "- calls: [{call: push, args: [1]}]",
+    "testcases/stack/many.yaml": """
+        - calls: [{call: push, args: [1]}, {call: push, args: [2]}, {call: pop, expected: 2}]
+        - calls: [{call: push, args: [3]}, {call: push, args: [3]}, {call: pop, expected: 3}]
+        """,
+    "testcases/stack/secret.yaml": """
+        - name: telling_name
+          calls: [{call: push, args: [5]}, {call: push, args: [86421]}, {call: pop, expected: 86421}]
+        """,
+    "solutions/stack/ada_quill.py": """
+        class Stack(list):
+            def push(self, x):
+                print("<b>pushed</b>", x)
+                self.insert(0, x)
+        """,
+    "problems/guess.yaml": "interactor: guess/host.py\ngroups: {all: {points: 30}}",
+    "problems/guess/host.py": """
+        import sys
+        input()
+        print("higher", flush=True)
+        sys.exit(42 if input() == "9" else 43)
+        """,
+    "testcases/guess/all/1.in": "9\n",
+    "solutions/guess/ada_quill.py": "print(5)\ninput()\nprint(4)\n",
+    "solutions/guess/bram_oster.py": "print(5)\ninput()\nprint(9)\n",
+}
+
+
+def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
+    workspace.write(COURSE).judge("run", "--format", "all")
+    assert not (workspace.root / "reports/feedback").exists()
+    done = workspace.judge("report", "--format", "feedback")
+    page = (workspace.root / "reports/feedback/ada_quill.html").read_text()
+    assert "<b>" not in page, done.output
+    for text in (
+        "In all: 3.5 of 40 points (8.75%)",
+        ">1.5 of 3<",
+        "push(1)\npush(2)\npop()",
+        "call 4, pop(): expected 2, got 1",
+        "<b>pushed</b> 2",
+        "wrong answer on a hidden case",
+        "requires secret, which did not pass",
+        "interactor: higher\n  solution: 4",
+    ):
+        assert text in html.unescape(page)
+    assert [it for it in ("86421", "telling_name", "Bram", "bram", "7002") if it in page] == []
+    totals = [(it["mean"], it["points"], it["total"]) for it in workspace.rows("gradebook.csv")]
+    assert totals == [("17.5", "3.5", "8.75"), ("50.0", "30.0", "75.0")]
+
+
+def test_a_judge_error_is_not_shown_to_the_student():
+    journal = journal_of({"ada.py": "JE"}, message="the checker wanted 86421")
+    ((_, page),) = feedback.render(replace(journal, errors=("solutions/p/bram.py: broken",)))
+    assert "not marked yet" in page and "86421" not in page and "bram" not in page
+
+
+def test_a_run_removes_the_old_pages_and_no_other_file(tmp_path):
+    formats = parse_formats("feedback")
+    with ReportFolder(tmp_path) as folder:
+        folder.write(journal_of({"ada.py": "AC", "../b/bram.py": "AC"}), formats)
+        assert (tmp_path / "feedback/_/b/bram.html").exists()
+        (tmp_path / "feedback/cy.html").write_text("written by the teacher")
+        folder.clear()
+        assert [it.name for it in (tmp_path / "feedback").rglob("*.html")] == ["cy.html"]
+        with pytest.raises(InputError, match="the judge did not write this file"):
+            folder.write(journal_of({"cy.py": "AC"}), formats)
