@@ -33,7 +33,7 @@ COURSE = {
         """,
     "testcases/stack/secret.yaml": """
         - name: telling_name
-          calls: [{call: push, args: [5]}, {call: push, args: [86421]}, {call: pop, expected: 86421}]
+          calls: [{call: push, args: [86421]}, {call: push, args: [5]}, {call: pop, expected: 5}]
         """,
     "solutions/stack/ada_quill.py": """
         class Stack(list):
@@ -63,8 +63,9 @@ def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
     for text in (
         "In all: 3.5 of 40 points (8.75%)",
         ">1.5 of 3<",
-        "push(1)\npush(2)\npop()",
-        "call 4, pop(): expected 2, got 1",
+        "0: Stack()\n1: push(1)\n2: push(2)\n3: pop()<",
+        "3: pop() -> 1\n",
+        "call 3, pop(): expected 2, got 1",
         "<b>pushed</b> 2",
         "wrong answer on a hidden case",
         "requires secret, which did not pass",

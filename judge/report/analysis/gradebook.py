@@ -1,6 +1,6 @@
 """Marks: a percentage for each student and problem, and a note where one needs a look."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import fsum, inf
 from pathlib import PurePosixPath
@@ -9,7 +9,7 @@ from statistics import fmean
 from judge.model.record import Journal, ProblemRecord, SolutionRecord
 from judge.model.roster import Evidence, Label, Student, StudentIndex, SubmissionRecord
 from judge.model.text import count, shorten
-from judge.model.verdict import Verdict
+from judge.model.verdict import FAILURES, Verdict
 from judge.report.analysis.standings import Standing, scheme_of, standings
 from judge.report.analysis.summary import CLOSE_TO_LIMIT
 from judge.workspace.discovery.tree import natural_key
@@ -53,19 +53,24 @@ class _Work:
     """None for a solution that the run was not asked for."""
     submission: SubmissionRecord | None = None
 
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.submission and self.submission.uploader)
+
 
 def gradebook(journal: Journal) -> list[Marks]:
     by_solution = {(it.problem, it.solution): it for it in standings(journal)}
     students = {it.solution: it for it in journal.header.roster}
     roster = StudentIndex(journal.header.roster) if students else None
     most = [scheme_of(problem).max_score for problem in journal.problems]
-    columns = [
-        _marks_of(_work_on(problem, max_score, by_solution), roster)
-        for problem, max_score in zip(journal.problems, most, strict=True)
-    ]
-    names = set(students).union(*columns)
-    if not roster:  # Only a roster tells a student's file that is no solution from any other file.
-        names &= {name for problem in journal.problems for name in _known_names(problem)}
+    work = [_work_on(*it, by_solution) for it in zip(journal.problems, most, strict=True)]
+    columns = [_marks_of(it, roster) for it in work]
+    if roster:
+        names = set(students).union(*columns)
+    else:  # Nothing tells whether a file that is no solution, such as `notes.txt`, is a student's.
+        names = {
+            name for each in work for name, it in each.items() if it.standings or it.is_imported
+        }
     absent = Mark(0.0, notes=("nothing handed in",) if roster else ())
     return [
         _row(students.get(name) or Student("", "", name), marks, most, journal)
@@ -88,23 +93,17 @@ def _work_on(
     return work
 
 
-def _known_names(problem: ProblemRecord) -> Iterator[str]:
-    yield from map(_name_of, problem.solutions)
-    yield from (it.solution for it in problem.submissions if it.uploader)
-
-
 def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, Mark]:
     """Give one problem's marks by row. Work that is not surely a student's has its own row."""
     if roster is None:
         return {name: _mark(own) for name, own in work.items()}
     marks: dict[str, Mark] = {}
     doubts: dict[str, Mark] = {}
-    # The import had more to go by, so a name that it could not place is not guessed at here.
     matches = roster.match([Label.of(name) for name in work])
     for (name, own), match in zip(work.items(), matches, strict=True):
-        mark, is_imported = _mark(own), own.submission and own.submission.uploader
-        is_near = match.evidence is Evidence.NEAR_NAME
-        if match.student and not (is_near and is_imported):
+        mark, is_near = _mark(own), match.evidence is Evidence.NEAR_NAME
+        # The import had more to go by, so a name that it could not place is not guessed at here.
+        if match.student and not (is_near and own.is_imported):
             notes = (f"{name} is taken for this student's",) * is_near
             marks[match.student.solution] = replace(mark, notes=(*notes, *mark.notes))
             continue
@@ -141,7 +140,7 @@ def _doubt_about(standing: Standing) -> str:
     if standing.score is None:
         unjudged = (it.message for it in results if it.verdict in (Verdict.JE, Verdict.SKIP))
         return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
-    failed = [it for it in results if it.verdict.is_failure]
+    failed = [it for it in results if it.verdict in FAILURES]
     if failed and not standing.passed:
         return shorten(f"no case passed: {failed[0].message}", _MESSAGE_LIMIT)
     if any(it.other_verdicts for it in results):

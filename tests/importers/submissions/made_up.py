@@ -98,7 +98,7 @@ CLASS = [
     Pupil("Wen Zhao", {"hw1.py": RIGHT}, uploads_as="ZHAO Wen"),
     Pupil("王小明", {"作业.py": RIGHT}),
     Pupil("Cian O'Dwyer", {"hw1.py": RIGHT}, uploads_as="Cian O\u2019Dwyer"),
-    Pupil("Anne-Lise de Wit", {"hw1.py": RIGHT}),
+    Pupil("Anne-Lise de Wit", {"hw1.py": f"'één'\n{RIGHT}".encode("cp1252")}),
     Pupil("Sam Yardley", {"hw1.py": RIGHT}),
     Pupil("Sam Yardley", {"hw1.py": HALF}, "40.0"),
     Pupil("Dara Ashby", {"hw1.py": ""}, "", "nothing that was handed in"),

@@ -14,6 +14,7 @@ from judge.model.record import Journal, ProblemRecord
 from judge.model.result import Result
 from judge.model.text import count, printable
 from judge.model.verdict import Verdict
+from judge.report.analysis.excerpts import excerpt_text
 from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.standings import Standing, scheme_of
 from judge.report.analysis.summary import RunSummary
@@ -109,7 +110,7 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
         remarks,
         limits,
         list(_groups(problem, standing, hidden)),
-        [_failed_case(it, summary) for it in failed[:_MOST_FAILURES]],
+        [_failed_case(it, problem, summary) for it in failed[:_MOST_FAILURES]],
         len(failed[_MOST_FAILURES:]),
     )
 
@@ -124,6 +125,7 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
     """Give the groups that score, and those whose cases are in none of them."""
     verdicts = {it.case: it.verdict for it in standing.results}
     scored = {it.name: it for it in standing.groups}
+    needs_all = {it.name for it in problem.groups if it.points and it.aggregate.needs_every_case}
     cases: dict[str, list[str]] = {}
     for case in problem.cases:
         holders = [it for it in scored if f"{case.group}/".startswith(f"{it}/")]
@@ -140,7 +142,9 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
             continue
         is_full = group.points == group.max_points or (group.max_points == inf and not tally)
         points = _out_of(group.points, group.max_points).removesuffix(" points")
-        reason = "" if is_full else _in_plain_words(group.reason, hidden)
+        reason = "" if is_full or group.points is None else _in_plain_words(group.reason, hidden)
+        if reason and passed and tally and name in needs_all:
+            reason += ", and every case must pass"
         yield _GroupRow(name, group.depth, is_hidden, points, is_full, told, reason)
 
 
@@ -162,10 +166,17 @@ def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
     return [*reversed(unbuilt.values()), *shown]
 
 
-def _failed_case(result: Result, summary: RunSummary) -> _FailedCase:
+def _failed_case(result: Result, problem: ProblemRecord, summary: RunSummary) -> _FailedCase:
     meaning = _MEANINGS[result.verdict]
     heading = (
         f"Your program {meaning}" if result.verdict is Verdict.CE else f"{result.case}: {meaning}"
     )
-    details = [(_LABELS.get(label, label), text) for label, text in summary.details(result)]
-    return _FailedCase(heading, result.message, details)
+    details = dict(summary.details(result))
+    if (first := problem.notation.first_call) is not None and "input" in details:
+        calls = enumerate(details["input"].split("\n"), first)
+        details["input"] = "\n".join(f"{number}: {call}" for number, call in calls)
+        if found := result.difference:  # Each answer beside its call, and not in a list of all.
+            details["expected"] = excerpt_text(found.expected, found.place)
+            details["actual"] = excerpt_text(found.actual, found.place)
+    labelled = [(_LABELS.get(label, label), text) for label, text in details.items()]
+    return _FailedCase(heading, result.message, labelled)
