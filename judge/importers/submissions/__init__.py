@@ -81,7 +81,7 @@ class ClassImporter:
             room = archive.Room(archive.allowance(sum(map(_packed_size, paths))))
             read = [self._read(path, scratch, room, done.strays) for path in paths]
             done.is_roster_new = bool(roster) and save_roster(self._root, done.roster, self._force)
-            latest = {}
+            latest: dict[str, tuple[Uploader, SolutionName, Submitted]] = {}
             for handed, names in zip(read, solution_names(read, done.roster), strict=True):
                 latest |= {names[it].text: (it, names[it], own) for it, own in handed.items()}
             try:
@@ -106,10 +106,14 @@ class ClassImporter:
         top, origin = path, Location(str(path))
         if not path.exists():
             raise InputError("there is no such file or folder", origin)
+        real, own = path.resolve(), self._root / "solutions"
+        if path.is_dir() and (real.is_relative_to(own) or own.is_relative_to(real)):
+            help = "Keep what the class handed in outside solutions/."
+            raise InputError("an import cannot read the folder that it writes to", origin, help)
         if not path.is_dir():
             archive.unpack(path, top := Path(tempfile.mkdtemp(dir=scratch)), origin, room)
         try:
-            name = path.resolve().name if top is path else path.stem
+            name = real.name if top is path else path.stem
             found, others = by_uploader(top, name, self._problem_id)
         except OSError as error:
             raise InputError(f"the folder cannot be read: {error.strerror}", origin) from None

@@ -40,6 +40,7 @@ class Choice:
 class _Fitness(NamedTuple):
     """How likely a file is to be the main one. Each field decides before those after it."""
 
+    defines_any: bool
     is_no_test: bool
     definitions: int
     is_entry: bool
@@ -63,7 +64,7 @@ def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Cho
         doubts.append(f"{main.shown} was judged, as the later {last.shown} lacks what is asked for")
     kept, unused = [main], []
     for file in (it for it in files if it is not main):
-        is_rival = file in fitness and fitness[file][:2] == fitness[main][:2]
+        is_rival = file in fitness and fitness[file][:3] == fitness[main][:3]
         if file is not (newest := main if file.name == main.name else latest[file.name]):
             unused.append((file.shown, f"{newest.shown} was taken in its place"))
         elif is_rival and _is_left_out(file, texts[main], fitness[file], imported):
@@ -106,15 +107,15 @@ def _fitness(file: HandedFile, text: str, spec: Spec, imported: set[str]) -> _Fi
     signs = [_DEFINES.format(f"(?:{re.escape(it)}|{re.escape(snake_case(it))})") for it in names]
     entries = (it.name.lower() for it in spec.entry.get(ANY_FOLDER, ()))
     is_entry = any(f"/{file.name.lower()}".endswith(f"/{it}") for it in entries)
-    is_not_imported = _stem(file) not in imported
+    is_not_imported, is_no_test = _stem(file) not in imported, not _TEST.search(file.name)
     # A program's helper may read the input, but only the main file is imported by no other.
-    starts = is_entry or (is_not_imported and re.search(_STARTS_A_PROGRAM, text))
+    starts = is_entry or (is_not_imported and is_no_test and re.search(_STARTS_A_PROGRAM, text))
     definitions = sum(bool(re.search(it, text)) for it in signs) if signs else int(bool(starts))
-    return _Fitness(not _TEST.search(file.name), definitions, is_entry, is_not_imported)
+    return _Fitness(definitions > 0, is_no_test, definitions, is_entry, is_not_imported)
 
 
 def _imports(text: str) -> set[str]:
-    """Return every word of the lines that bring in other files, less those that are outside."""
+    """Return every word of the lines that bring in other files."""
     lines = re.findall(
         r"(?m)^[ \t]*(?:from (\S+)|(?:import|mod|#include)\b(.*))|require\((.*)", text
     )

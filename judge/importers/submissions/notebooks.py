@@ -16,6 +16,7 @@ from judge.model.notebook import HEADING, cell_mark
 _RUNS_PYTHON = "(?:time|timeit|prun|capture|writefile|file)"
 _TIMED = re.compile(r"(\s*)%time\s+(.+)")
 _MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w., ]+=\s*[%!].*|[\w.]+\?\??|(?:pip3?|conda) install .*)")
+_FUTURE = re.compile(r"from __future__ import [\w, ]+(?:#.*)?")
 _MOST_MAGICS = 200
 _LONGEST_CHECKED = 200_000
 """Longer code is left as it is, for the run to compile in a process that may be killed."""
@@ -45,7 +46,13 @@ def program_of(cells: bytes) -> tuple[str, tuple[str, ...]]:
         if error:
             doubts.append(f"cell {number} was left out: {error.msg}, at its line {error.lineno}")
             code = [f"# {line}" for line in code]
-        lines += ["", cell_mark(number), *code]
+        # Any cell may have these, but a program only at its top.
+        lines[1:1] = filter(_FUTURE.fullmatch, code)
+        lines += [
+            "",
+            cell_mark(number),
+            *(f"# {it}" if _FUTURE.fullmatch(it) else it for it in code),
+        ]
     return "\n".join([*lines, ""]), tuple(doubts)
 
 

@@ -23,6 +23,7 @@ COURSE = {
 RIGHT = "def digit_sum(n):\n    return sum(int(d) for d in str(abs(n)))\n"
 HALF = "def digit_sum(n):\n    return sum(int(d) for d in str(n))\n"
 WRONG = "def digit_sum(n):\n    return n\n"
+FUTURE = "from __future__ import annotations\n"
 JAVA = """package week1;
 public class Homework {
     static int digit_sum(int n) { return n == 0 ? 0 : Math.abs(n % 10) + digit_sum(n / 10); }
@@ -76,7 +77,7 @@ CLASS = [
         {"Copy of hw1.ipynb": notebook("%%time\n" + RIGHT, "print(1", "%%bash\nls -l")},
         note="cell 3 was left out: '(' was never closed, at its line 1",
     ),
-    Pupil("Qiu Jarvis", {"hw1.ipynb": notebook("x = 1", HALF)}, "40.0"),
+    Pupil("Qiu Jarvis", {"hw1.ipynb": notebook("x = 1", FUTURE + HALF)}, "40.0"),
     Pupil(
         "Rosa Kemble",
         {"hw1.ipynb": notebook("x = 1", "def digit_sum(n):\n    return n / 0")},

@@ -49,6 +49,7 @@ MAIN = "class Game { public static void main(String[] a) { Board.draw(); } }"
     ("files", "is_called", "kept"),
     [
         ({"a.cpp": CPP, "a_old.cpp": CPP, "io.h": "//", "a.o": "0"}, True, ["a.cpp", "io.h"]),
+        ({"test.py": RIGHT, "z.py": "print(1)"}, True, ["test.py", "z.py"]),
         ({"p/src/hw.py": RIGHT, "p/src/my  data.txt": "1"}, True, ["hw.py", "my data.txt"]),
         ({"a.py": RIGHT, "v/pyvenv.cfg": "", "v/b.py": RIGHT, ".git/x": ""}, True, ["a.py"]),
         ({"a.py": "def f(): return input()", "b.py": "import a\na.f()"}, False, ["b.py", "a.py"]),

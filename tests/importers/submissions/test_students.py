@@ -172,3 +172,20 @@ def test_a_link_is_not_followed(course):
         0
     ].choice.unused
     assert list(solutions(course)) == ["bram.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("solutions/hw1", "an import cannot read the folder that it writes to"),
+        ("absent.zip", "there is no such file or folder"),
+        ("empty.zip", "it holds no submissions"),
+    ],
+)
+def test_a_bad_path_stops_the_import_before_it_writes(course, path, message):
+    course.write({"good.zip": zipped({"Ada/a.py": RIGHT}), "empty.zip": zipped({})})
+    with pytest.raises(InputError, match=f"{path}: {message}"):
+        ClassImporter(course.root, "hw1", False).run(
+            [course.root / it for it in ("good.zip", path)], None
+        )
+    assert solutions(course) == {}
