@@ -72,5 +72,7 @@ def test_a_long_string_is_shown_at_the_character_that_differs():
 def test_short_answers_speak_for_themselves():
     assert difference(1, 2, "int") is None
     assert difference([1, 2], [3, 1], "int[]", unordered=True) is None
-    assert not tells_more(difference([1, 2], [1, 3], "int[]"))
-    assert tells_more(difference("a b", "a\xa0b", "string"))
+    for size, is_told in ((10, False), (11, True)):
+        answers = "1\n" * size, "2\n" * size
+        assert tells_more(difference(*answers), *answers) is is_told
+    assert tells_more(difference("a b", "a\xa0b", "string"), "a b", "a\xa0b")

@@ -1,12 +1,21 @@
+import itertools
 import random
+import re
 import shutil
+import subprocess
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 
+from judge.engine.journal.file import read_journal
 from judge.report.formats.page import render
 from tests.report.journals import joined, journal_of
+from tests.report.page_workspace import BOARD, FILES, LONG_NAME
+from tests.workspaces import REPOSITORY, Workspace, environment
+
+VISITS = itertools.count()
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +30,10 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    return browser.new_context(offline=True).new_page()
+    context = browser.new_context(
+        offline=True, has_touch=True, permissions=["clipboard-read", "clipboard-write"]
+    )
+    return context.new_page()
 
 
 @pytest.fixture
@@ -36,10 +48,11 @@ def visit(tab):
     for name, listener in listeners.items():
         tab.on(name, listener)
 
-    def open_file(path, width=1200, scheme="light"):
+    def open_file(path, address="", width=1200, scheme="light"):
         tab.set_viewport_size({"width": width, "height": 800})
         tab.emulate_media(color_scheme=scheme)
-        tab.goto(path.as_uri())
+        # With the last one's query, only the address would change, and nothing be loaded.
+        tab.goto(f"{path.as_uri()}?{next(VISITS)}{address}")
         return tab
 
     yield open_file
@@ -62,10 +75,37 @@ def large(tmp_path_factory):
         replace(result, message=f"why {number}", actual=f"{number} {words[:200]}", time_ms=number)
         for number, result in enumerate(journal.results)
     )
-    path = tmp_path_factory.mktemp("large") / "report.html"
-    page = render(replace(journal, problems=(replace(problem, cases=cases),), results=results))
-    path.write_text(page, encoding="utf-8")
-    return path
+    journal = replace(journal, problems=(replace(problem, cases=cases),), results=results)
+    return written(journal, tmp_path_factory.mktemp("large"))
+
+
+@pytest.fixture(scope="module")
+def kinds(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("kinds")).write(FILES)
+    workspace.judge("run", "--format", "html")
+    return workspace.root / "reports/report.html"
+
+
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """A problem with 60 solutions, and one with 250 cases of which every other fails."""
+    names = {f"student{number}.py": "AC AC" if number % 2 else "AC WA" for number in range(60)}
+    wide = journal_of({"a.py": "AC WA " * 125, "b.py": "AC - " * 125}, "wide")
+    wide = replace(wide, problems=(replace(wide.problems[0], statement="The task."),))
+    return written(joined(journal_of(names, "class"), wide), tmp_path_factory.mktemp("crowd"))
+
+
+def written(journal, folder):
+    (folder / "report.html").write_text(render(journal), encoding="utf-8")
+    return folder / "report.html"
+
+
+def place(problem, solution, case):
+    return f"#problem={problem}&solution={solution}&case={case}"
+
+
+def names(page, problem):
+    return page.locator(f"#problem-{problem} .ranking .name a").all_text_contents()
 
 
 def texts(dialog):
@@ -84,8 +124,12 @@ def test_it_opens_on_what_went_wrong(judged, visit):
 def test_a_problem_has_its_statement_ranking_grid_and_plot(judged, visit):
     problem = visit(judged.reports / "report.html").locator("#problem-double")
     assert problem.locator(".statement strong").text_content() == "twice"
-    names = [text.split()[0] for text in problem.locator(".ranking .name").all_inner_texts()]
-    assert names[3:] == ["bob.py", "cy.py", "wrong_answer/squares.py", "dee.py"]
+    assert names(problem.page, "double")[3:] == [
+        "bob.py",
+        "cy.py",
+        "wrong_answer/squares.py",
+        "dee.py",
+    ]
     row = problem.locator(".grid tr", has_text="cy.py")
     assert row.locator("button").all_inner_texts() == ["AC", "AC", "RE", "RE"]
     strip = problem.locator(".plot svg").first
@@ -108,7 +152,7 @@ def test_a_cell_opens_to_its_account(judged, visit):
     assert "raise ValueError(n)" in texts(dialog)["traceback"] and "3" in texts(dialog)["input"]
     dialog.get_by_text("Close").click()
     page.get_by_title("cy.py on secret/big").click()
-    assert set(texts(dialog)) == {"message", "note"}
+    assert set(texts(dialog)) == {"message", "note", "rerun"}
 
 
 def test_users_text_stays_text(judged, visit):
@@ -117,7 +161,10 @@ def test_users_text_stays_text(judged, visit):
     assert texts(page.locator("dialog"))["printed"].startswith("</script><script>document.title")
     assert page.inner_text("#problem-double h3") == "Doubling <b>numbers</b>"
     assert "[image: a chart]" in page.locator(".statement").text_content()
-    assert (page.locator("script").count(), page.locator("img, a, b").count()) == (2, 0)
+    assert (page.locator("script").count(), page.locator("img, b, a:not([href^='#'])").count()) == (
+        2,
+        0,
+    )
 
 
 def test_it_fits_a_phone_and_follows_dark_mode(judged, visit):
@@ -133,22 +180,237 @@ def test_a_large_run_stays_under_5_mb(large):
 
 
 def test_a_large_run_is_drawn_a_page_at_a_time(large, visit):
-    page = visit(large)
-    assert page.locator(".grid button").count() == 25 * 100
-    page.locator(".pager", has_text="Solutions 1").get_by_text("Next").click()
-    page.get_by_label("only those that fail").check()
-    page.locator(".grid button").first.click()
-    assert texts(page.locator("dialog"))["message"] == "why 25001"
-    page.keyboard.press("Escape")
-    page.locator(".pager", has_text="of 999").get_by_text("Next").click()
-    page.locator(".grid button").last.click()
+    page = visit(large, "#cases.p=950")
+    assert page.locator(".grid button").count() == 100 * 50
+    page.click("[title='s99.py on g/999']")
     assert "Some details are left out" in page.inner_text("dialog")
+    page.evaluate("(address) => location.hash = address", place("p", "s25.py", "g/1"))
+    expect(page.locator("dialog .message dd")).to_have_text("why 25001")
 
 
-def test_many_problems_are_drawn_as_they_are_opened(visit, tmp_path):
+def test_many_problems_are_drawn_as_they_are_opened_or_found(visit, tmp_path):
     run = joined(*(journal_of({"a.py": "AC -"}, f"p{number}") for number in range(50)))
-    (tmp_path / "report.html").write_text(render(run), encoding="utf-8")
-    page = visit(tmp_path / "report.html")
+    page = visit(written(run, tmp_path))
     assert page.locator(".grid").count() == 0
     page.click("#problem-p7 summary")
     assert page.inner_text("#problem-p7 .grid button") == "AC"
+    page.fill("#find", "p42")
+    assert page.locator(".problem:visible").count() == page.locator(".grid:visible").count() == 1
+
+
+def test_a_failure_has_its_rerun_command_to_copy(kinds, visit):
+    page = visit(kinds)
+    page.get_by_title(f"{LONG_NAME} on open/it's [1]").first.click()
+    page.locator("dialog").get_by_text("Copy").click()
+    expect(page.locator("dialog .rerun button")).to_have_text("Copied")
+    command, root = page.evaluate("navigator.clipboard.readText()"), kinds.parents[1]
+    subprocess.run(command, shell=True, cwd=root, env=environment(), capture_output=True)
+    [row] = Workspace(root).rows(out="reports/rerun")
+    assert (row["solution"], row["case"], row["verdict"]) == (LONG_NAME, "open/it's [1]", "WA")
+
+
+def test_a_file_that_cannot_be_judged_is_named(kinds, visit):
+    page = visit(kinds)
+    assert page.inner_text("h1").endswith("; 1 file not judged")
+    assert "solutions/rows/cy.py.txt was not judged: its suffix" in page.inner_text("#unjudged")
+
+
+def test_the_page_of_one_solution_names_no_other_file(kinds):
+    journal = read_journal(kinds.with_name("run.jsonl"))
+    [rows] = (problem for problem in journal.problems if problem.id == "rows")
+    solutions = tuple(replace(it, selected=it.name == "unseen.py") for it in rows.solutions)
+    results = tuple(it for it in journal.results if it.solution == "unseen.py")
+    alone = replace(journal, problems=(replace(rows, solutions=solutions),), results=results)
+    assert "cy.py" not in render(alone)
+
+
+def test_a_solution_that_sleeps_is_shown_at_the_limit(kinds, visit):
+    problem = visit(kinds).locator("#problem-nap")
+    slowest = problem.locator("td[data-column=slowest] a")
+    assert float(slowest.inner_text().removesuffix(" s")) >= 1.3
+    assert "of the wall limit" in slowest.get_attribute("title")
+    dot, limit = (problem.locator(it).bounding_box() for it in (".dots.TLE", "path.limit"))
+    assert dot["x"] + dot["width"] / 2 >= limit["x"] - 2
+
+
+def test_a_difference_at_line_993_is_marked_and_in_view(kinds, visit):
+    dialog = visit(kinds, place("rows", "unseen.py", "all/long"), width=390).locator("dialog")
+    assert dialog.locator("mark").all_text_contents() == ["993", "993U+200B"]
+    assert dialog.locator(".differs .number").all_text_contents() == ["993", "993"]
+    expect(dialog.locator(".actual mark")).to_be_in_viewport(ratio=1)
+    start = dialog.locator("details .expected dd")
+    assert not start.is_visible() and "..." not in start.text_content()
+    assert start.locator(".aside").text_content() == "cut"
+
+
+def test_the_slowest_case_and_each_dot_tell_their_case_time_and_share(visit, tmp_path):
+    journal = journal_of({"a.py": "AC WA AC"})
+    times = zip(journal.results, (2, 500, 30), strict=True)
+    results = tuple(replace(result, time_ms=time) for result, time in times)
+    page = visit(written(replace(journal, results=results), tmp_path))
+    page.click("td[data-column=slowest] a")
+    assert "on g/1 · 500 ms, 25% of the limit" in page.inner_text("dialog")
+    page.keyboard.press("Escape")
+    page.locator(".plot").scroll_into_view_if_needed()
+    dots = page.locator(".dots.AC").bounding_box()
+    page.touchscreen.tap(dots["x"] + dots["width"] - 4, dots["y"] + dots["height"] / 2)
+    assert page.inner_text(".caption") == "a.py on g/2: 30 ms, 1.5% of the limit"
+    page.locator(".plot").press("ArrowLeft")
+    assert page.inner_text(".caption") == "a.py on g/0: 2 ms, 0.1% of the limit"
+
+
+def test_one_name_among_60_is_found_and_the_names_are_sorted(crowd, visit):
+    page = visit(crowd)
+    assert len(names(page, "class")) == 60
+    heading = page.locator("#problem-class").get_by_role("button", name="Solution")
+    heading.click()
+    assert names(page, "class") == [f"student{number}.py" for number in range(60)]
+    page.keyboard.press("Enter")
+    assert names(page, "class")[0] == "student59.py"
+    page.get_by_role("searchbox").fill("Student42")
+    assert names(page, "class") == ["student42.py"] and not page.is_visible("#problem-wide")
+    assert page.locator(".account:visible strong").all_inner_texts() == ["class/student42.py"]
+
+
+def test_a_score_of_0_is_explained_by_its_groups(kinds, visit):
+    page = visit(kinds)
+    row = page.locator(".ranking tr", has_text=LONG_NAME)
+    assert row.locator(".points span").all_inner_texts() == ["open 0/40", "secret (hidden) 0/60"]
+    row.get_by_role("link", name="maximiliana").click()
+    group, points, why = page.locator(".groups tr").last.locator("td").all_text_contents()
+    assert (group, points) == ("secret hidden", "0/60") and "secret/two" in why
+    assert "quince" not in kinds.read_text() and "medlar" not in kinds.read_text()
+
+
+def test_the_address_keeps_the_view(crowd, visit):
+    page = visit(crowd)
+    page.click("#statement-wide summary")
+    expect(page).to_have_url(re.compile("open=statement-wide"))
+    page.locator("#problem-wide").get_by_text("Next").click()
+    page.get_by_title("a.py on g/101").click()
+    for come_again in (page.reload, lambda: visit(crowd, "#" + page.url.partition("#")[2])):
+        come_again()
+        assert "on g/101" in page.inner_text("dialog")
+        assert page.inner_text("#problem-wide .pager").startswith("101\u2013200")
+        expect(page.get_by_text("The task.")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("dialog")).to_contain_text("on g/101")
+
+
+def test_an_address_that_names_nothing_opens_the_page_as_it_is(crowd, visit):
+    page = visit(
+        crowd, place("wide", "nobody", "%") + "&sort.class=constructor&cases.wide=1e9&at=x"
+    )
+    assert not page.is_visible("dialog") and len(names(page, "class")) == 60
+
+
+def test_the_link_to_more_cases_leads_to_them(kinds, visit):
+    page = visit(kinds)
+    page.get_by_role("link", name="and 2 more cases").click()
+    links = page.locator(".failures a")
+    assert links.all_inner_texts() == ["open/wide", "open/it's [1]", "secret/two"]
+    links.nth(1).click()
+    assert 'expected "cd", got "ab"' in texts(page.locator("dialog"))["message"]
+
+
+def test_the_keyboard_has_an_index_and_arrows_in_the_grid(crowd, visit):
+    page = visit(crowd)
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("The task.")).to_be_in_viewport()
+    # Past the ranking, the filter and the pager's two buttons.
+    for key in (*["Tab"] * 5, "End", "ArrowDown", "ArrowLeft"):
+        page.keyboard.press(key)
+    focused = page.locator(":focus")
+    assert focused.get_attribute("title") == "a.py on g/98"
+    name = page.locator("#problem-wide .grid tbody th").first
+    for key in (*["ArrowLeft"] * 32, "ArrowUp"):
+        page.keyboard.press(key)
+    assert focused.bounding_box()["x"] >= name.bounding_box()["x"] + name.bounding_box()["width"]
+    page.keyboard.press("Enter")
+    assert "on g/66" in page.inner_text("dialog")
+    page.keyboard.press("Escape")
+    expect(focused).to_have_attribute("title", "b.py on g/66")
+    page.keyboard.press("Tab")
+    assert focused.get_attribute("class") == "plot"
+
+
+def test_a_width_of_390_px_has_scores_and_whole_names(kinds, visit):
+    page = visit(kinds, width=390)
+    problem = page.locator("#problem-board")
+    score = problem.locator("td[data-column=score]").last
+    assert score.inner_text() == "0" and score.is_visible()
+    is_whole = "(it) => it.scrollWidth <= it.clientWidth && it.getBoundingClientRect().right < 390"
+    for part in (".ranking .name", ".grid tbody th", ".plot .name"):
+        assert problem.locator(part, has_text=LONG_NAME).evaluate(is_whole)
+    assert score.evaluate(is_whole) and page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_board_has_a_row_to_a_line_and_a_table_has_whole_numbers(kinds, visit):
+    page = visit(kinds, "#open=statement-board", width=390)
+    rows = page.locator("#account-1 .input .line > :last-child")
+    assert rows.all_text_contents() == [f'"{row}"' for row in BOARD]
+    count_lines = """(all) => all.map((it) => {
+        const range = document.createRange();
+        range.selectNodeContents(it);
+        return range.getClientRects().length;
+    })"""
+    assert rows.evaluate_all(count_lines) == [1] * 3
+    assert page.locator(".statement td").evaluate_all(count_lines) == [1] * 12
+
+
+def test_a_drag_keeps_the_cell_and_a_page_turn_keeps_the_filter(crowd, visit):
+    page = visit(crowd, place("wide", "a.py", "g/1"))
+    text = page.locator("dialog .input dd").bounding_box()
+    page.mouse.move(text["x"] + 200, text["y"] + 15)
+    page.mouse.down()
+    page.mouse.move(5, text["y"] + 15)
+    page.mouse.up()
+    assert page.is_visible("dialog") and page.evaluate("String(getSelection())")
+    page.mouse.click(5, 5)
+    assert not page.is_visible("dialog")
+    problem = page.locator("#problem-wide")
+    problem.get_by_label("only those that fail").check()
+    problem.get_by_text("Next").click()
+    assert problem.get_by_label("only those that fail").is_checked()
+    assert problem.locator(".grid .verdict").all_text_contents() == ["WA"] * 25
+
+
+def test_lists_and_trees_are_drawn(kinds, visit):
+    dialog = visit(kinds, place("tree", "leans.py", "all/four")).locator("dialog")
+    assert dialog.locator(".input .linked li").all_text_contents() == ["1", "2", "3", "4"]
+    for side, left_to_right in (("expected", "1234"), ("actual", "1243")):
+        nodes = dialog.locator(f".{side} .tree text").all()
+        nodes.sort(key=lambda node: node.bounding_box()["x"])
+        assert "".join(node.text_content() for node in nodes) == left_to_right
+        assert dialog.locator(f".{side} .differs").all_text_contents() == ["4"]
+
+
+def test_calls_have_a_row_each_and_a_conversation_has_its_turns(kinds, visit):
+    calls = visit(kinds, place("stack", "queue.py", "all/two")).locator("dialog .calls tbody")
+    assert calls.locator("tr").count() == 5
+    assert calls.locator(".differs td").all_text_contents() == ["3", "pop()", '"b"', '"a, ]"']
+    turns = visit(kinds, place("guess", "counts.py", "all/nine")).locator("dialog .turn > *")
+    assert turns.all_text_contents()[:4] == ["solution", "1", "interactor", "higher"]
+
+
+def test_a_released_journal_has_a_page(visit, tmp_path):
+    page = visit(written(read_journal(REPOSITORY / "tests/released/journal/run.jsonl"), tmp_path))
+    page.locator(".grid button.WA").first.click()
+    shown = texts(page.locator("dialog"))
+    assert shown["expected"] != shown["actual"] and shown["rerun"].startswith(
+        "judge run solutions/"
+    )
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (390, "dark")])
+def test_axe_finds_no_barrier(kinds, visit, width, scheme):
+    opened = "#open=statement-board&" + "&".join(f"open=account-{number}" for number in (4, 5, 6))
+    page, axe = visit(kinds, opened, width, scheme), Axe()
+    found = axe.run(page)
+    assert found.violations_count == 0, found.generate_report()
+    page.get_by_role("link", name="and 2 more cases").click()
+    found = axe.run(page, "dialog")
+    assert found.violations_count == 0, found.generate_report()

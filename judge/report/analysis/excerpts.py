@@ -4,12 +4,14 @@ from judge.model.difference import Difference, Excerpt
 from judge.model.text import display_width
 
 _CUT = "(...)"
+_SHORT_LENGTH, _SHORT_LINES = 200, 10
 
 
-def tells_more(difference: Difference) -> bool:
+def tells_more(difference: Difference, *answers: str) -> bool:
     """Whether a reader could miss the difference in the two answers as they are."""
+    is_long = any(len(it) > _SHORT_LENGTH or it.count("\n") > _SHORT_LINES for it in answers)
     sides = difference.expected, difference.actual
-    return any(it.is_cut or _spelled(it.marked) != it.marked for it in sides)
+    return any((is_long and it.is_cut) or _spelled(it.marked) != it.marked for it in sides)
 
 
 def excerpt_text(excerpt: Excerpt, place: str) -> str:

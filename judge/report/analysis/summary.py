@@ -110,7 +110,7 @@ class RunSummary:
             texts = [("note", HIDDEN)]
         else:
             expected, actual = case.expected, actual_of(result)
-            if (found := result.difference) and tells_more(found):
+            if (found := result.difference) and tells_more(found, expected, actual):
                 expected = excerpt_text(found.expected, found.place)
                 actual = excerpt_text(found.actual, found.place) if result.actual else actual
             texts = [

@@ -2,9 +2,11 @@
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markdown_it import MarkdownIt
@@ -13,7 +15,7 @@ from markupsafe import Markup
 
 from judge.model.limits import format_bytes, format_seconds
 from judge.model.record import Journal
-from judge.model.text import count, printable, shorten
+from judge.model.text import count, one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.model_tables import model_tables
 from judge.report.analysis.overview import pass_at_k_table
@@ -23,12 +25,18 @@ from judge.report.formats.page.data import page_data
 
 # The page's own headings come above a statement's.
 _HEADING_OFFSET = 3
+# They share one scope, and only the last does anything as the page loads.
+_SCRIPTS = (
+    *("elements", "data", "address", "keyboard", "text", "drawings", "values", "account"),
+    *("dialog", "ranking", "grid", "plot", "problem", "main"),
+)
+_STYLES = ("page", "account", "problem")
 
 
 def render(journal: Journal) -> str:
     summary = RunSummary.of(journal)
     verdicts = Counter(result.verdict for result in journal.results)
-    script = _asset("report.js")
+    script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
     environment = Environment(
         loader=FunctionLoader(_asset),
         autoescape=True,
@@ -52,12 +60,28 @@ def render(journal: Journal) -> str:
         standings=by_problem(summary.standings),
         verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
         pass_at_k=pass_at_k_table(summary.pass_rates) if summary.pass_rates else None,
+        unjudged=list(_unjudged(journal)),
+        address=_address,
         model_tables=list(model_tables(summary.models)),
-        style=Markup(_asset("report.css")),
+        style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
         script=Markup(script),
         script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
         data=Markup(page_data(summary)),
     )
+
+
+def _unjudged(journal: Journal) -> Iterator[str]:
+    """Name the files that could not be judged, unless the run was only for some other solutions."""
+    for problem in journal.problems:
+        if all(solution.selected for solution in problem.solutions):
+            for it in problem.submissions:
+                if not it.uploader:
+                    yield f"solutions/{problem.id}/{it.note}"
+
+
+def _address(**place: str) -> str:
+    """Write the link to a solution or a result, as `script/address.js` reads it."""
+    return "#" + urlencode({key: one_line(name) for key, name in place.items()}, safe="/")
 
 
 def _shown(value: object) -> object:

@@ -1,0 +1,69 @@
+// Reads the data that `data.py` and `texts.py` wrote. A case goes by its index in its problem.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const FIGURES = ["Passed", "Score", "Total", "Slowest", "Memory"];
+
+const verdictOf = (solution, index) => data.verdicts[solution.verdicts[index]];
+const isFault = (verdict) => ![undefined, "AC", "SKIP"].includes(verdict);
+const caseName = (problem, index) => problem.cases[index][0];
+const allCases = (problem) => [...problem.cases.keys()];
+const timedCases = (solution) => [...solution.micros.keys()].filter((index) => solution.micros[index] >= 0);
+const slowestCase = (solution) =>
+  timedCases(solution).reduce((a, b) => (solution.micros[a] >= solution.micros[b] ? a : b), undefined);
+
+// Turns the names in an address into a problem, a solution and a case, as far as they exist.
+function lookUp(names) {
+  const problem = data.problems.find((it) => it.id === names.get("problem"));
+  const solution = problem?.solutions.find((it) => it.name === names.get("solution"));
+  const index = problem?.cases.findIndex(([name]) => name === names.get("case"));
+  return { problem, solution, index: solution && verdictOf(solution, index) ? index : undefined };
+}
+
+function textsOf(problem, solution, index) {
+  const [, ...ofCase] = problem.cases[index];
+  const ofResult = solution.details[index] ?? [];
+  const [note, input, expected] = ofCase.map((number) => data.caseTexts[number]);
+  const [message, actual, printed, traceback, runs, difference, exchanges] = ofResult.map(
+    (number) => data.resultTexts[number],
+  );
+  const isWhole = ofCase.length > 0 && (ofResult.length > 0 || verdictOf(solution, index) === "AC");
+  const texts = { note, input, expected, message, actual, printed, traceback, runs, exchanges };
+  return { ...texts, isWhole, difference: difference ? readDifference(difference) : undefined };
+}
+
+function readDifference(text) {
+  const [place, ...sides] = JSON.parse(text);
+  const [expected, actual] = sides.map(([before, marked, after, line, isCutBefore, isCutAfter]) => (
+    { before, marked, after, line, isCutBefore, isCutAfter }
+  ));
+  return { place, expected, actual, isCut: [expected, actual].some((it) => it.isCutBefore || it.isCutAfter) };
+}
+
+function groupsOf(problem, solution) {
+  return solution.groups.map((numbers, index) => {
+    const [points, reason] = numbers.map((number) => data.groupTexts[number]);
+    const group = problem.groups[index];
+    return { ...group, reason, score: group.most ? `${points}/${group.most}` : points, isShort: +points < +group.most };
+  });
+}
+
+const rerunCommand = (problem, solution, index) =>
+  [solution.commandStart, problem.caseWords[index] ?? caseName(problem, index), data.commandEnd].join(" ");
+
+function duration(ms) {
+  const [amount, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
+  return `${Number(amount.toPrecision(3))} ${unit}`;
+}
+
+// A case that was stopped while it waited is measured against the wall limit.
+function shareOfLimit(problem, solution, index) {
+  return solution.micros[index] / 1000 / (solution.waits.includes(index) ? problem.wallLimit : problem.limit);
+}
+
+function timeInWords(problem, solution, index) {
+  const time = duration(solution.micros[index] / 1000);
+  const percent = shareOfLimit(problem, solution, index) * 100;
+  const share = percent < 0.01 ? "under 0.01" : percent < 10 ? Number(percent.toPrecision(2)) : Math.round(percent);
+  if (solution.waits.includes(index)) return `waited ${time}, ${share}% of the wall limit`;
+  return `${time}, ${share}% of the limit`;
+}

@@ -1,0 +1,51 @@
+// What the keyboard needs: one tab stop for a table, arrows within it, and a way to scroll.
+
+function stepOf(event) {
+  const far = Number.MAX_SAFE_INTEGER;
+  if (event.altKey || event.metaKey) return undefined;
+  return {
+    ArrowUp: [-1, 0],
+    ArrowDown: [1, 0],
+    ArrowLeft: [0, -1],
+    ArrowRight: [0, 1],
+    PageUp: [-10, 0],
+    PageDown: [10, 0],
+    Home: [event.ctrlKey ? -far : 0, -far],
+    End: [event.ctrlKey ? far : 0, far],
+  }[event.key];
+}
+
+const clamped = (index, list) => Math.max(0, Math.min(index, list.length - 1));
+
+function withArrowKeys(table) {
+  const controlsOf = (node) => [...node.querySelectorAll("a, button")];
+  const rows = [...table.rows].map(controlsOf).filter((row) => row.length > 0);
+  let stop = rows[0]?.[0];
+  for (const control of rows.flat()) control.tabIndex = control === stop ? 0 : -1;
+  table.addEventListener("focusin", ({ target }) => {
+    stop.tabIndex = -1;
+    (stop = target).tabIndex = 0;
+  });
+  table.addEventListener("keydown", (event) => {
+    const step = stepOf(event);
+    if (!step) return;
+    event.preventDefault();
+    const from = rows.findIndex((row) => row.includes(stop));
+    const row = rows[clamped(from + step[0], rows)];
+    const target = row[clamped(rows[from].indexOf(stop) + step[1], row)];
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
+  return table;
+}
+
+// Only a box that has something to scroll to is a tab stop.
+function letKeysScroll() {
+  const boxes = [...document.querySelectorAll("dd, .scroll, .statement :is(pre, table)")];
+  const overflows = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
+  const stops = new Set(boxes.filter((box) => overflows(box) && !box.querySelector("a, button")));
+  for (const box of boxes) {
+    if (stops.has(box)) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}

@@ -1,0 +1,55 @@
+// Shows text so that nothing in it is invisible, and nothing of the page's passes for a part of it.
+
+const CUT = "\x7f";
+const UNSEEN = /((?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
+const UNSEEN_OR_SPACING = /([\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
+const SPELLINGS = { " ": "space", "\t": "tab", "\n": "line end", "\r": "CR" };
+
+const aside = (words) => html("span", { class: "aside" }, words);
+
+function spelled(text, pattern = UNSEEN) {
+  return text.split(pattern).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return aside(SPELLINGS[part] ?? `U+${part.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`);
+  });
+}
+
+const plainText = (text) => (text.endsWith(CUT) ? [spelled(text.slice(0, -1)), aside("cut")] : spelled(text));
+
+const numberedLine = (number, content, kind = "") =>
+  html("div", { class: `line ${kind}` }, html("span", { class: "number" }, String(number)), html("span", {}, content));
+
+// One side of a first difference.
+function excerptView({ before, marked, after, line, isCutBefore, isCutAfter }) {
+  const pattern = marked.trim() ? UNSEEN : UNSEEN_OR_SPACING;
+  const mark = html("mark", {}, marked ? spelled(marked, pattern) : aside("ends here"));
+  const more = (isCut) => isCut && aside("more");
+  if (line === null) {
+    const [start, end] = [before, after].map((text) => text.split(/([\n\t])/).map((it) => (
+      it in SPELLINGS && it !== " " ? aside(SPELLINGS[it]) : spelled(it)
+    )));
+    return [more(isCutBefore), start, mark, end, more(isCutAfter)];
+  }
+  const earlier = before.split("\n");
+  const later = after.split("\n");
+  const start = earlier.pop();
+  const end = marked.endsWith("\n") ? "" : later.shift();
+  const own = line + earlier.length;
+  const next = own + 1 + (marked.slice(0, -1).match(/\n/g)?.length ?? 0);
+  const isWithinLine = isCutBefore && earlier.length === 0 && start !== "";
+  const content = [more(isWithinLine), spelled(start), mark, spelled(end), more(isCutAfter && later.length === 0)];
+  return [
+    earlier.map((text, index) => numberedLine(line + index, spelled(text))),
+    numberedLine(own, content, "differs"),
+    after && later.map((text, index) => numberedLine(next + index, spelled(text))),
+  ];
+}
+
+// Each line starts with who wrote it, but for the dots that stand for earlier ones.
+function conversationView(text) {
+  return text.split("\n").map((line) => {
+    const [, who, words] = line.match(/^ *(\w+): ?(.*)$/s) ?? [];
+    if (!who) return html("div", {}, aside("earlier lines are left out"));
+    return html("div", { class: `turn ${who}` }, quiet(who), html("span", {}, spelled(words)));
+  });
+}
