@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from judge.importers.constraints.bounds import Interval, evaluate
 from judge.model.constraints import Constraint
-from judge.model.types import BOUNDS, DOUBLE, Type, Value
+from judge.model.types import BOUNDS, DOUBLE, INT, Type, Value
 
 
 class Trait(Enum):
@@ -137,6 +137,10 @@ class Deduction:
             known &= Interval(0)
         if not math.isfinite(known.high - known.low):
             return None
+        if claim.trait is Trait.LENGTH:
+            # A product such as `m * n` can come to more than a spec allows as a length.
+            most = BOUNDS[INT][1]
+            return Interval(min(known.low, most), min(known.high, most))
         type_ = self._types.get(claim.part.name)
         if claim.trait is Trait.VALUE and type_ and type_.innermost in BOUNDS:
             known &= Interval(*BOUNDS[type_.innermost])

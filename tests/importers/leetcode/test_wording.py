@@ -90,6 +90,11 @@ def test_a_flat_power_is_restored_where_that_only_allows_more():
     assert constraints("104 <= n <= 500", python("f(n: int) -> int"), ("n = 200", "0"))[0] == {}
 
 
+def test_a_length_is_no_more_than_a_spec_can_state():
+    rules = "1 <= n <= 10^5\n1 <= a.length <= n * n"
+    assert constraints(rules)[0]["a"] == C(length=(1, 2**31 - 1))
+
+
 def test_a_flat_power_of_two_is_not_read_as_a_product():
     assert constraints("1 <= n <= 5\n1 <= a[i] <= 2n")[0]["a"] == C(items=C(range=(1, 32)))
 
