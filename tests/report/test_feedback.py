@@ -55,7 +55,10 @@ COURSE = {
 
 
 def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
-    workspace.write(COURSE).judge("run", "--format", "all")
+    workspace.write(COURSE | {"elsewhere/a.py": ""})
+    for name in ("bram_oster.py", "cy.py"):  # The second is refused as the same file as the first.
+        (workspace.root / "solutions/stack" / name).symlink_to(workspace.root / "elsewhere/a.py")
+    workspace.judge("run", "--format", "all")
     assert not (workspace.root / "reports/feedback").exists()
     done = workspace.judge("report", "--format", "feedback")
     page = (workspace.root / "reports/feedback/ada_quill.html").read_text()
@@ -74,7 +77,9 @@ def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
         assert text in html.unescape(page)
     assert [it for it in ("86421", "telling_name", "Bram", "bram", "7002") if it in page] == []
     totals = [(it["mean"], it["points"], it["total"]) for it in workspace.rows("gradebook.csv")]
-    assert totals == [("17.5", "3.5", "8.75"), ("50.0", "30.0", "75.0")]
+    assert totals == [("17.5", "3.5", "8.75"), ("50.0", "30.0", "75.0"), ("", "", "")]
+    page = (workspace.root / "reports/feedback/cy.html").read_text()
+    assert "cy.py was not judged" in page and "bram" not in page
 
 
 def test_a_judge_error_is_not_shown_to_the_student():

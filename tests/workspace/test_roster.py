@@ -30,7 +30,7 @@ def workbook(*rows):
 @pytest.mark.parametrize(
     "saved",
     [
-        "name,id\nZoë Quill,7\n",
+        "name,id\nZoë Quill,7\nTotal,7\n",
         "sep=;\r\nClass 1b\r\n\r\nID;Name;;\r\n7.0;Zoë  Quill;;\r\n;;;\r\n".encode("cp1252"),
         "Student ID\tSurname\tFirst name\n7\tQuill\tZoë\n7\tQuill\tZoë\n".encode("utf-16"),
         'Name,Vorname,Matrikelnummer\nQuill,Zoë,="7"\n',
@@ -57,7 +57,8 @@ def test_each_form_gives_the_student(workspace, saved):
         ("name\nAda\nAda\n", "roster.csv:3: line 2 has the name 'Ada' too"),
         ("name,id\nQuill, Ada,7\n", "roster.csv:2: the row has more cells than there are headings"),
         ("name,id\nAda,2.02E+11\n", "roster.csv:2: a spreadsheet has rounded the id '2.02E+11'"),
-        ("name,solution\nAda,../a\n", "roster.csv:2: '../a', under solution, cannot be a file's"),
+        ("name,solution\nAda,../a\n", "roster.csv:2: '../a', under solution, cannot name a"),
+        ("name,solution\nAda,reference\n", "roster.csv:2: 'reference', under solution, cannot"),
         (b"PK\3\4 cut short", "roster.csv: the workbook cannot be read"),
     ],
 )

@@ -38,8 +38,8 @@ class _Column(Enum):
 
 
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
-# A row with no word, and the two of Canvas's gradebook that are nobody's.
-_NOT_STUDENTS = ("", "points_possible", "test_student")
+# A row with no word, a sum, and the two of Canvas's gradebook that are nobody's.
+_NOT_STUDENTS = ("", "total", "points_possible", "test_student")
 _NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _SOLUTION_NAME = re.compile(r"[^./\\\0][^/\\\0]{0,150}")
@@ -79,7 +79,7 @@ def with_solution_names(students: Sequence[Student]) -> tuple[Student, ...]:
 def unused_name(wanted: str, taken: set[str]) -> str:
     """Return a name for a student's solution that means nothing else in `solutions/<id>/`."""
     name, number = wanted or "student", 1
-    while name in taken or name == "reference" or names_a_verdict(name):
+    while name in taken or _is_reserved(name):
         name = f"{wanted or 'student'}_{(number := number + 1)}"
     return name
 
@@ -87,6 +87,10 @@ def unused_name(wanted: str, taken: set[str]) -> str:
 def roster_bytes(students: Sequence[Student]) -> bytes:
     rows = ((it.name, it.id, it.solution, "; ".join(it.aliases)) for it in students)
     return table_bytes([("name", "id", "solution", "aliases"), *rows])
+
+
+def _is_reserved(name: str) -> bool:
+    return name == "reference" or names_a_verdict(name)
 
 
 def _heading(cell: str) -> str:
@@ -126,8 +130,8 @@ def _student(cells: dict[_Column, list[str]], line: int) -> Student:
     ids = sorted((_id(it, line) for it in cells[_Column.ID]), key=is_participant)
     id_ = ids[0] if ids and not (name and is_participant(ids[0])) else ""
     others = (it.strip() for it in (*ids, *aliases.split(";")))
-    if solution and not _SOLUTION_NAME.fullmatch(solution):
-        message = f"{quoted(solution)}, under solution, cannot be a file's name"
+    if solution and (_is_reserved(solution) or not _SOLUTION_NAME.fullmatch(solution)):
+        message = f"{quoted(solution)}, under solution, cannot name a student's file"
         raise InputError(message, line, "write it like ada_lovelace, or leave it empty")
     return Student(
         name or id_, id_, solution, tuple(dict.fromkeys(it for it in others if it and it != id_))

@@ -12,10 +12,12 @@ _COLUMNS = tuple(field.name for field in fields(SubmissionRecord))
 
 
 def read_submissions(path: str) -> list[SubmissionRecord]:
-    if not (rows := read_table(path, lambda cells: "solution" in cells)):
+    if not (rows := read_table(path, lambda cells: "solution" in map(str.lower, cells))):
         help = "remove it, and import the submissions again"
         raise InputError("no row has the heading 'solution'", help=help)
-    records = (dict(zip(rows[0].cells, row.cells, strict=False)) for row in rows[1:])
+    records = (
+        dict(zip(map(str.lower, rows[0].cells), row.cells, strict=False)) for row in rows[1:]
+    )
     found = (
         SubmissionRecord(*(it.get(name, "").removeprefix("'") for name in _COLUMNS))
         for it in records

@@ -79,8 +79,9 @@ def gather_solutions(
                 own = headers.included_by(main) if str(language) in ("c", "cpp") else ()
         except InputError as error:
             diagnostics.warn(entry.path, f"not judged: {error.message}", error.help)
-            note = f"{name} was not judged: {error.message}"
-            submissions.append(SubmissionRecord(folder or _stem(name, catalogue), "", note, note))
+            # The cause may name another student's file, so it is for the teacher alone.
+            remark, stem = f"{name} was not judged", folder or _stem(name, catalogue)
+            submissions.append(SubmissionRecord(stem, "", remark, f"{remark}: {error.message}"))
             continue
         libraries = _granted(name, grants, own) if language == "python" else ()
         source = Source(main, (*libraries, *own), folder, entry_of(language))
