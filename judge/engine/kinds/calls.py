@@ -108,7 +108,9 @@ class CallRunner(Runner[_Called]):
         for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
             try:
                 allowed = self._allowed(name, line) if type(line) is Raised else None
-                answers.append(allowed or _answer(self.functions[name], line, expected, stdout))
+                if self.wants_stdout and type(line) is not Raised:
+                    line = _with_printed(self.functions[name], line, stdout)
+                answers.append(allowed or _answer(self.functions[name], line, expected))
             except _WrongCallError as error:
                 return answers, Ruling(
                     error.verdict, error.message, error.verdict is Verdict.WA, line
@@ -127,7 +129,20 @@ def _failed_by(exception: Raised, message: str, reply: Reply) -> Reply:
     return replace(reply, failure=Failure.EXCEPTION, message=message, frames=exception.frames)
 
 
-def _answer(function: Function, line: Value, expected: Value, stdout: bytes) -> Value:
+def _with_printed(function: Function, line: Value, stdout: bytes) -> Value:
+    """Put what a call printed where its line says which stretch of `stdout` that is."""
+    if STDOUT not in function.answer:
+        return line
+    has_parts, place = len(function.answer) > 1, function.answer.index(STDOUT)
+    parts = list(line) if has_parts and type_of(line) is list else [line]
+    match parts[place : place + 1]:
+        case [[int(start), int(end)]]:
+            parts[place] = stdout[start:end].decode(errors="replace")
+            return parts if has_parts else parts[0]
+    raise _WrongCallError(Verdict.RE, _FORGED)
+
+
+def _answer(function: Function, line: Value, expected: Value) -> Value:
     """Return a call's answer as a value of its type, or raise _WrongCallError."""
     if type(line) is Raised:
         if type(expected) is not Raises:
@@ -141,19 +156,14 @@ def _answer(function: Function, line: Value, expected: Value, stdout: bytes) -> 
         message = f"expected it to raise {expected.phrase}, but it returned{value}"
         raise _WrongCallError(Verdict.WA, message)
     if not function.answer[1:]:
-        return _part(function.answer[0], function.answer_type, line, stdout)
+        return _part(function.answer[0], function.answer_type, line)
     if type_of(line) is not list or len(line) != len(function.answer):
         raise _WrongCallError(Verdict.RE, _FORGED)
     parts = zip(function.answer, function.answer_types, line, strict=True)
-    return tuple_of([_part(name, type_, value, stdout) for name, type_, value in parts])
+    return tuple_of([_part(name, type_, value) for name, type_, value in parts])
 
 
-def _part(name: str, type_: Type, value: Value, stdout: bytes) -> Value:
-    if name == STDOUT:
-        match value:
-            case [int(start), int(end)]:
-                return stdout[start:end].decode(errors="replace")
-        raise _WrongCallError(Verdict.RE, _FORGED)
+def _part(name: str, type_: Type, value: Value) -> Value:
     try:
         return conform(value, type_)
     except MisfitError as misfit:
