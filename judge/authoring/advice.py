@@ -16,6 +16,7 @@ from judge.authoring.generate.domains import (
     length_of,
 )
 from judge.authoring.kinds import domains_of, input_kind
+from judge.model.fingerprint import Hasher
 from judge.model.suite import Case, Suite
 from judge.model.text import count, render
 from judge.model.types import BIGINT, Value
@@ -59,10 +60,12 @@ def also_wrong(table: Iterable[Standing]) -> Iterator[str]:
 
 
 def duplicates(cases: Iterable[Case]) -> Iterator[str]:
-    """Name the cases that have the input of another."""
-    by_input: dict[bytes, list[Case]] = {}
+    """Name the cases that have the input and the files of another."""
+    by_input: dict[tuple[bytes, str], list[Case]] = {}
+    hasher = Hasher()
     for case in cases:
-        by_input.setdefault(input_hash(case.input), []).append(case)
+        files = hasher.scan(case.files).digest if case.files else ""
+        by_input.setdefault((input_hash(case.input), files), []).append(case)
     repeats: list[str] = []
     hidden: Counter[str] = Counter()
     for alike in by_input.values():

@@ -35,3 +35,9 @@ def test_duplicates_are_named_unless_that_would_show_a_hidden_input(tmp_path):
         "duplicate case: open/b has the same input as open/a",
         "the hidden group secret has 1 duplicate of visible cases",
     ]
+
+
+def test_cases_with_other_files_are_no_duplicates():
+    texts = {"a": "1", "b": "2", "c": "1"}
+    cases = [Case("g", name, "", "", files=(("data", it),)) for name, it in texts.items()]
+    assert list(advice.duplicates(cases)) == ["duplicate case: g/c has the same input as g/a"]
