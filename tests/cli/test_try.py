@@ -120,6 +120,29 @@ def test_calls_are_judged_with_the_exceptions_that_the_cases_expect(workspace):
     assert shown["message"].startswith("call 2, pop(): expected it to raise IndexError")
 
 
+def test_a_call_that_should_have_raised_shows_what_it_printed(workspace):
+    files = {
+        "problems/p.yaml": "function: {name: f, returns: void, answer: stdout}",
+        "testcases/p/a.yaml": "- {raises: true}",
+        "solutions/p/mine.py": "def f(): print('hello')",
+    }
+    code, shown = tried(workspace.write(files), "solutions/p/mine.py", "--case", "0")
+    assert (code, shown["answer"]) == (1, "hello")
+
+
+def test_an_own_input_is_told_of_the_files_that_it_lacks(workspace):
+    files = {
+        "problems/p.yaml": "",
+        "testcases/p/a.yaml": """
+            - {input: "", expected: "", files: {a: "1"}, expected_files: {b: "1"}}
+            - {input: "", expected: "", files: {a: "2"}}
+            """,
+        "solutions/p/mine.py": "pass",
+    }
+    _, shown = tried(workspace.write(files), "solutions/p/mine.py", input="")
+    assert "gets no files" in shown["stderr"] and "writes are not checked" in shown["stderr"]
+
+
 def test_a_solution_or_a_person_talks_with_the_interactor(workspace):
     code, shown = tried(workspace.write(GUESS), "solutions/guess/five.py", input="7\n")
     assert (code, shown["exchanges"]) == (1, "interactor: guess\n  solution: 5")

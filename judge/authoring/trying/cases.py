@@ -1,6 +1,7 @@
 """The case that `judge try` runs: one of the suite's, or one made of the user's text."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -62,6 +63,15 @@ def own_case(context: ProblemContext, text: str, source: str, name: str) -> Case
     if diagnostics.errors:
         raise diagnostics.errors[0].at(source)
     return replace(context.trials.case(given, expected, name), group=TRIED)
+
+
+def files_left_out(suite: Suite, own: Case) -> Iterator[str]:
+    """Say how an input of the user's own is run otherwise than the visible cases are."""
+    visible = [it for it in suite.cases if not it.hidden]
+    if not own.files and any(it.files for it in visible):
+        yield "this input gets no files, as the cases differ in theirs; --case gives a case's"
+    if any(it.expected_files for it in visible):
+        yield "the files that the solution writes are not checked; --case checks a case's"
 
 
 def why_invalid(context: ProblemContext, case: Case) -> str | None:

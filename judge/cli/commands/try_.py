@@ -11,6 +11,7 @@ from judge.authoring.selection import ProblemContext, Selected, open_problem, pr
 from judge.authoring.trying import require_new_name, save, try_case, try_input
 from judge.authoring.trying.cases import (
     case_named,
+    files_left_out,
     first_visible_case,
     own_case,
     read_text,
@@ -85,6 +86,8 @@ def command(
             case = case_named(context.suite, case_name)
         else:
             case = _own_case(context, args, path, name or "input")
+            for message in files_left_out(context.suite, case):
+                warn(message)
         if debugs:
             _debug(context, solution, case, (args, case_name, path or "-") == (None, None, "-"))
             return
