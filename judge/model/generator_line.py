@@ -9,14 +9,15 @@ from math import prod
 
 from judge.model.source import Source
 
-_BRACES = re.compile(r"\{(-?[0-9]{1,18}\.\.-?[0-9]{1,18}|[^{},]*(?:,[^{},]*)+)\}")
+_RANGE = r"-?[0-9]{1,18}\.\.-?[0-9]{1,18}(?:\.\.[1-9][0-9]{0,17})?"
+_BRACES = re.compile(rf"\{{({_RANGE}|[^{{}},]*(?:,[^{{}},]*)+)\}}")
 
 
 @dataclass(frozen=True, slots=True)
 class GeneratorLine:
     generator: Source
     arguments: tuple[str, ...] = ()
-    """As in a shell, `{1..10}` and `{a,b}` in one stand for a run with each of those values."""
+    """As in a shell, `{1..10}`, `{0..100..25}` and `{a,b}` stand for a run with each value."""
     line: int | None = field(default=None, compare=False)
     """In the spec."""
 
@@ -34,7 +35,9 @@ class GeneratorLine:
 
     def __str__(self) -> str:
         words = (self.generator.main.name, *self.arguments)
-        return " ".join(it if re.fullmatch(r"[^\s'\"\\]+", it) else shlex.quote(it) for it in words)
+        return " ".join(
+            it if re.fullmatch(r"[^\s'\"\\<>|&;]+", it) else shlex.quote(it) for it in words
+        )
 
 
 def _pieces(argument: str) -> Iterator[Sequence[object]]:
@@ -45,5 +48,5 @@ def _pieces(argument: str) -> Iterator[Sequence[object]]:
         elif "," in piece:
             yield piece.split(",")
         else:
-            first, last = map(int, piece.split(".."))
-            yield range(first, last + 1) if first <= last else range(first, last - 1, -1)
+            first, last, step, *_ = *map(int, piece.split("..")), 1
+            yield range(first, last + 1, step) if first <= last else range(first, last - 1, -step)

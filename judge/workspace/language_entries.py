@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from judge.files import read_yaml_text
 from judge.languages.catalogue import SUFFIXES, Catalogue
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.language_entry import PLACEHOLDER, Command, LanguageEntry
+from judge.workspace.command_line import split_command
 from judge.workspace.yaml.fields import read_fields, read_list, read_mapping, read_text, suggest
 from judge.workspace.yaml.nodes import Node, parse
 
@@ -96,8 +96,13 @@ def _read_key(key: str, node: Node, placeholders: Collection[str]) -> Any:
     if key not in ("build", "prepare"):
         return _read_command(node, key, placeholders)
     items = _one_or_more(node, key)
-    steps = items if all(type(it.value) is list for it in items) else [node]
+    steps = items if all(map(_is_command, items)) else [node]
     return tuple(_read_command(step, key, placeholders) for step in steps)
+
+
+def _is_command(item: Node) -> bool:
+    """Whether an item of a list is a whole command, and not one word of one."""
+    return type(item.value) is list or (type(item.value) is str and " " in item.value)
 
 
 def _one_or_more(node: Node, key: str) -> list[Node]:
@@ -127,10 +132,7 @@ def _read_variable(name: str, node: Node, placeholders: Collection[str]) -> tupl
 def _read_command(node: Node, key: str, placeholders: Collection[str]) -> Command:
     words = [_read_word(it, key, placeholders) for it in _one_or_more(node, key)]
     if type(node.value) is str:
-        try:
-            words = shlex.split(words[0])
-        except ValueError:
-            raise InputError(f"a quote in '{key}' is not closed", node.line, _EXAMPLE) from None
+        words = split_command(words[0], f"'{key}'", node.line)
     if not words or not words[0]:
         raise InputError(f"'{key}' has no command", node.line, _EXAMPLE)
     if "/" in words[0] and not words[0].startswith(("/", "~", "{")):

@@ -31,6 +31,22 @@ def test_the_forms_of_an_entry(workspace):
     )
 
 
+def test_each_step_of_a_build_may_be_one_text(workspace):
+    text = """
+        x:
+          suffixes: .x
+          build:
+            - cc {source}
+            - sh -c 'a && b' ">"
+            - [strip, "{program}"]
+          prepare: [/my tools/cc, --warm]
+          run: "{program}"
+        """
+    (entry,) = Layout(workspace.write({"languages.yaml": text}).root).catalogue.entries
+    assert entry.build == (("cc", "{source}"), ("sh", "-c", "a && b", ">"), ("strip", "{program}"))
+    assert entry.prepare == (("/my tools/cc", "--warm"),)
+
+
 RUN = "run: [x, '{source}']"
 
 
@@ -50,6 +66,8 @@ RUN = "run: [x, '{source}']"
         ("suffixes: .x, run: ['{program}']", "there is no {program} to run", "add a 'build'"),
         ("suffixes: .x, run: [bin/x, '{source}']", "the command 'bin/x' has a relative", "PATH"),
         ('suffixes: .x, run: "x \'{source}"', "a quote in 'run' is not closed", ""),
+        (f"suffixes: .x, {RUN}, build: a && b", "'build' has '&&', but no shell", "one program"),
+        ("suffixes: .x, run: 'x {source} <in'", "'run' has '<', but no shell", "quote"),
         (f"suffixes: .x, {RUN}, read: [lib]", "'lib', under 'read', is not an absolute", "~"),
         (f"suffixes: .x, {RUN}, build: [x, '-i{{sources}}']", "{sources} must be a word", ""),
         (f"suffixes: .x, {RUN}, environment: {{A=1: b}}", "'A=1' cannot be a variable's", ""),

@@ -1,6 +1,5 @@
 """Read and write the keys that name a problem's own programs, and say how they are called."""
 
-import shlex
 from typing import Any, Protocol
 
 from judge.model.diagnostic import Diagnostics, InputError
@@ -8,6 +7,7 @@ from judge.model.generator_line import GeneratorLine
 from judge.model.problem import PROGRAM_LIMITS, ProblemSpec, ProgramProtocol
 from judge.model.source import Source
 from judge.model.types import INT
+from judge.workspace.command_line import split_command
 from judge.workspace.spec.limits import limit_entries, read_limits
 from judge.workspace.spec.mentions import Mention
 from judge.workspace.yaml.emit import flow, inline, word
@@ -53,13 +53,9 @@ def read_arguments(node: Node, what: str) -> tuple[str, ...]:
 
 
 def read_generator_line(line: Mention, find: FindProgram) -> GeneratorLine:
-    help = "write the generator's path below problems/, and then its arguments, as in a shell"
-    try:
-        name, *arguments = shlex.split(line.name.replace("\0", "")) or [""]
-    except ValueError as error:
-        message = f"the generator's line cannot be read: {str(error).lower()}"
-        raise InputError(message, line.line, help) from None
+    name, *arguments = split_command(line.name, "the generator's line", line.line) or [""]
     if not name or "\0" in line.name:
+        help = "write the generator's path below problems/, and then its arguments, as in a shell"
         raise InputError("the line names no generator", line.line, help)
     read = GeneratorLine(find(name, line.line, "generator"), tuple(arguments), line.line)
     if read.runs > MAX_GENERATOR_RUNS:
