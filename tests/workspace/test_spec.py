@@ -164,3 +164,19 @@ def test_what_should_be_a_mapping_is_told_its_form(text, help):
     (error,) = spec_of(text)[1]
     assert "must be a mapping" in error
     assert help in error
+
+
+@pytest.mark.parametrize(
+    ("key", "place"),
+    [
+        ("answer", "under 'function'"),
+        ("disk", "under 'limits'"),
+        ("checker", "under 'compare'"),
+        ("prelude", "under 'python'"),
+        ("generate", "in a group"),
+        ("files", "in a case"),
+    ],
+)
+def test_a_key_that_belongs_elsewhere_is_told_its_place(key, place):
+    _, (error,) = spec_of(f"{key}: x")
+    assert f"unknown key, '{key}'" in error and f"it belongs {place}" in error

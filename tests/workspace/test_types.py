@@ -35,6 +35,8 @@ def test_values(type_, text, value):
         ("set<int>", "[1, 1]", "has a member twice"),
         ("tuple<int, int>", "[1]", "has 1 part"),
         ("ListNode", "[1, null]", "expected[1] must be of type int"),
+        ("TreeNode", "[1, None, 2]", "write null, without quotes"),
+        ("int?", "'null'", "write null, without quotes"),
         ("TreeNode", "[1, null, null, 2]", "its node at [3] has no parent"),
     ],
 )

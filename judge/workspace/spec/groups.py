@@ -28,7 +28,7 @@ from judge.workspace.yaml.fields import (
 )
 from judge.workspace.yaml.nodes import Node
 
-_KEYS = (
+KEYS = (
     *("points", "hidden", "compare", "answers", "aggregate", "requires", "on_reject", "accept"),
     *("validator_args", "generate"),
 )
@@ -49,7 +49,7 @@ class GroupReader:
         for name, child in read_mapping(node, "groups", help).items():
             with self._diagnostics:
                 what = f"the group {quoted(name)}"
-                nodes = read_fields(child, what, _KEYS, self._diagnostics)
+                nodes = read_fields(child, what, KEYS, self._diagnostics)
                 settings = {
                     key: self._read_key(key, node)
                     for key, node in nodes.items()

@@ -10,6 +10,7 @@ from judge.model.limits import MB, Limits
 from judge.workspace.yaml.fields import read_fields, read_text
 from judge.workspace.yaml.nodes import Node
 
+KEYS = ("time", "memory", "output", "disk")
 MAX_SECONDS = 24 * 3600
 MAX_BYTES = 2**40
 
@@ -26,7 +27,7 @@ _BYTES = {"": Decimal(MB), "b": Decimal(1)} | {
 
 def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str) -> Limits:
     """Return `limits`, with those that the node gives in their place."""
-    known = ("time", "memory", "output", *["disk"] * (what == "limits"))
+    known = [key for key in KEYS if key != "disk" or what == "limits"]
     for key, child in read_fields(node, what, known, diagnostics).items():
         with diagnostics:
             if key == "time":

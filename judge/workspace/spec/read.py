@@ -19,6 +19,7 @@ from judge.workspace.spec.expectations import read_expectations
 from judge.workspace.spec.groups import GroupReader, read_answers
 from judge.workspace.spec.limits import read_limits
 from judge.workspace.spec.mentions import Mention, read_mention, read_mentions
+from judge.workspace.spec.misplaced import MISPLACED_HELP
 from judge.workspace.spec.programs import PROGRAM_KEYS, FindProgram, read_program_key
 from judge.workspace.spec.settings import LANGUAGE_KEYS, with_settings
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose, read_text
@@ -83,7 +84,8 @@ def read_spec_node(
     """Return as much of the spec as is sound, and note the errors of the rest."""
     if version := read_mapping(root, "the spec").get("format"):
         _check_format(version)
-    fields = read_fields(root, "the spec", ("format", *_PROSE, *_SECTIONS), diagnostics)
+    known = ("format", *_PROSE, *_SECTIONS)
+    fields = read_fields(root, "the spec", known, diagnostics, help_for=MISPLACED_HELP)
     kind = read_kind(fields, find_program, diagnostics)
     problem: dict[str, Any] = {"kind": kind or Stdio()}
     spec: dict[str, Any] = {"lines": {key: node.key.line for key, node in fields.items()}}

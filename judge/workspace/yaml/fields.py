@@ -1,6 +1,6 @@
 """Read the keys and the plain settings of specs and cases."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ def read_fields(
     diagnostics: Diagnostics,
     required: Collection[str] = (),
     noun: str = "key",
+    help_for: Mapping[str, str] | None = None,
 ) -> dict[str, Node]:
     """Return a mapping's known entries and note the others. Raise if a required one is absent."""
     fields: dict[str, Node] = node.value
@@ -42,7 +43,7 @@ def read_fields(
         InputError(
             f"{what} has an unknown {noun}",
             child.key.line,
-            suggest(name, known, f"{noun}s"),
+            (help_for or {}).get(name) or suggest(name, known, f"{noun}s"),
             f", {quoted(name)}",
         )
         for name, child in fields.items()

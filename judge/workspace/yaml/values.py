@@ -28,6 +28,7 @@ from judge.workspace.yaml.scalars import SCALAR_READERS, MisreadError
 from judge.workspace.yaml.syntax import QUOTE_IT
 
 _BLANK_HELP = 'write "" for empty text, and put text in quotes if it starts with # or &'
+_NULL_WORDS = ("none", "null", "nil", "nullptr", "undefined", "#")
 _Read: TypeAlias = Callable[[Node], Value]
 _LITERAL_HELP = "write a Python literal inside YAML's quotes, such as \"'text'\" or \"[(1, 'a')]\""
 
@@ -131,7 +132,12 @@ def _array(type_: Type, read_item: _Read, node: Node) -> Value:
 
 
 def _nullable(type_: Type, read: _Read, node: Node) -> Value:
-    return None if node.is_null else read(node)
+    try:
+        return None if node.is_null else read(node)
+    except MisreadError as misread:
+        if type(node) is Node and type(node.value) is str and node.value.lower() in _NULL_WORDS:
+            misread.help = "write null, without quotes, for no value"
+        raise
 
 
 def _map(type_: Type, read_key: _Read, read: _Read, node: Node) -> Value:
