@@ -112,6 +112,18 @@ def test_one_test_by_its_id_and_a_reference_that_fails(workspace):
     assert "secret.yaml:1: the reference reference.py gets RE on secret/0" in done.stdout
 
 
+def test_a_file_of_a_solution_that_is_a_folder_stands_for_it(workspace):
+    files = {
+        "problems/p.yaml": "entry: main.py",
+        "testcases/p/a.yaml": "- {input: '', expected: '1'}",
+        "solutions/p/ann/main.py": "import own.part",
+        "solutions/p/ann/own/part.py": "print(1)",
+        "solutions/p/bob/main.py": "",
+    }
+    done = run(workspace.write(files), "--judge", "solutions/p/ann/own/part.py")
+    assert done.outcomes == {"ann::a/0": "PASSED"}, done.stdout + done.stderr
+
+
 def test_a_solution_that_is_one_test_may_share_a_process(workspace):
     # It is right only on a process's first case and after the cases before it.
     source = "seen = []\ntwice = lambda n: seen.append(n) or 2 * len(seen)"

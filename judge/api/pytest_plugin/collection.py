@@ -30,8 +30,8 @@ class Collection:
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
         config.add_cleanup(self.run.close)
-        config.args[:] = arguments_for(config)
         self.load = cache(_load_problem)
+        config.args[:] = arguments_for(config, self.load)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(

@@ -1,10 +1,12 @@
 """Which of pytest's paths are a workspace's."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pytest
+
+from judge.workspace.load import Workspace
 
 _FOLDERS = ("problems", "testcases", "solutions")
 
@@ -18,17 +20,27 @@ def locate(path: Path) -> tuple[Path, tuple[str, ...]] | None:
     return None
 
 
-def arguments_for(config: pytest.Config) -> list[str]:
-    """As for `judge run`, a spec or a folder of cases stands for the problem's solutions."""
+def arguments_for(config: pytest.Config, load: Callable[[Path, str], Workspace]) -> list[str]:
+    """As for `judge run`, a spec or a folder of cases stands for the problem's solutions.
+
+    A file of a solution that is a folder stands for that solution.
+    """
     start, arguments = config.invocation_params.dir, []
     for argument in config.args:
-        match locate(Path(os.path.abspath(start / argument))):
+        match locate(path := Path(os.path.abspath(start / argument))):
             case root, ("problems" | "testcases",) if (root / "solutions").is_dir():
                 arguments += [str(root / "problems"), str(root / "solutions")]
             case root, ("problems", name) if (root / "solutions" / Path(name).stem).is_dir():
                 arguments.append(str(root / "solutions" / Path(name).stem))
             case root, ("testcases", name) if (root / "solutions" / name).is_dir():
                 arguments.append(str(root / "solutions" / name))
+            case root, ("solutions", problem_id, _, _, *_) if path.is_file():
+                folders = (
+                    root / it.path
+                    for suite in load(root, problem_id).suites
+                    for it in suite.solutions
+                )
+                arguments.append(next((str(it) for it in folders if it in path.parents), argument))
             case _:
                 arguments.append(argument)
     # `testpaths` says where the other tests are, and was not written to leave these out.
