@@ -10,7 +10,8 @@ from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.pairs.update import PairUpdate, update_pairs
 from judge.authoring.selection import ProblemContext, Selected, open_problem
 from judge.cli import options
-from judge.cli.output import failed_input, reference_failures, tell, warn
+from judge.cli.failed_inputs import failed_input, reference_failures
+from judge.cli.output import tell, warn
 from judge.model.diagnostic import MAX_ERRORS
 from judge.model.text import count, one_line
 from judge.report.console.terminal import coloured, show

@@ -11,7 +11,8 @@ from judge.authoring.selection import ProblemContext, Selected, open_problem
 from judge.authoring.shrink import can_edit
 from judge.authoring.stress import DEFAULT_COUNT, Counterexample, Regressions, Stress, Unrunnable
 from judge.cli import options
-from judge.cli.output import input_text, reference_failures, tell, warn
+from judge.cli.failed_inputs import input_text, reference_failures
+from judge.cli.output import tell, warn
 from judge.model.suite import Case
 from judge.model.text import count, one_line, printable
 from judge.model.verdict import ExitCode, Verdict
