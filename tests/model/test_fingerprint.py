@@ -67,5 +67,5 @@ def test_only_these_fields_are_left_out():
         "Case": "note location",
         "Batch": "stop_at",
         "Options": "root out targets jobs cases formats fail_fast exit_zero strict changed"
-        " time_scale sandbox scheduler",
+        " time_scale sandbox scheduler isolation",
     }
