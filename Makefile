@@ -9,8 +9,9 @@ judge: .venv/installed
 
 install: .venv/installed
 
+# By name the quick files of tests/workspace come last. By size, slow files with few tests would.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,10 +1,12 @@
+import compileall
 import os
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.workspaces import Workspace
+from tests import warm_start
+from tests.workspaces import REPOSITORY, Workspace
 
 settings.register_profile(
     "seeded",
@@ -17,11 +19,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart(session):
+    """Launchers write no bytecode, so after an edit each one would compile its modules."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(REPOSITORY / "judge", quiet=2)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def build_cache(tmp_path_factory):
-    """Keep builds out of the user's own cache."""
+def build_cache(tmp_path_factory, worker_id):
+    """Keep builds out of the user's own cache, in one that all of xdist's workers share."""
+    own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JUDGE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("JUDGE_CACHE", str((own if worker_id == "master" else own.parent) / "cache"))
         yield
 
 
@@ -31,6 +40,12 @@ def interruptible():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_processes():
+    yield
+    warm_start.stop()
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests import warm_start
+
 REPOSITORY = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-P", "-m", "judge"]
 
@@ -49,15 +51,12 @@ class Workspace:
 
     def judge(self, *arguments, env=None, input=""):
         """Run the real command here. `output` of the result holds stdout and stderr."""
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            cwd=self.root,
-            env=environment(**env or {}),
-            input=input,
-            capture_output=True,
-            text=True,
-            timeout=280,
-        )
+        arguments, env = list(map(str, arguments)), environment(**env or {})
+        setting = {"cwd": self.root, "env": env, "input": input, "timeout": 280}
+        if warm_start.can_run(env):
+            done = warm_start.run(arguments, **setting)
+        else:
+            done = subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, **setting)
         done.output = done.stdout + done.stderr
         assert "judge/cli/main.py" not in done.stderr, f"the judge crashed:\n{done.stderr}"
         return done

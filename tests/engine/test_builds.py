@@ -5,7 +5,6 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -40,11 +39,11 @@ def cache(tmp_path, monkeypatch):
 
 def built(language, source):
     with Sandbox(confinement_for("auto", ())) as sandbox:
-        return Builder(sandbox, BuildAttempts()).program(language, source, Limits()).program
+        return Builder(sandbox, BuildAttempts()).program(language, source, Limits())
 
 
 def build(text, *companions):
-    return built("c", Source(SourceFile("a.c", text.encode()), companions))
+    return built("c", Source(SourceFile("a.c", text.encode()), companions)).program
 
 
 def output(program):
@@ -79,11 +78,10 @@ def test_second_run_compiles_nothing(tmp_path, cache):
 @pytest.mark.parametrize("name", [pytest.param(n, marks=needs(n)) for n in NAMES if n != "python"])
 def test_every_languages_build_is_found_again(name):
     def build_time():
-        built(name, sample(name))
-        return made(Path(os.environ["JUDGE_CACHE"], "builds"))
+        manifest = built(name, sample(name)).folder.path / "manifest.json"
+        return manifest, manifest.stat().st_mtime_ns
 
-    first = build_time()
-    assert first and build_time() == first
+    assert build_time() == build_time()
 
 
 def test_an_executable_that_its_source_spoiled_is_no_judge_error(tmp_path):
@@ -207,7 +205,7 @@ def test_missing_toolchains_are_skipped_with_a_line_each(tmp_path, workspace):
     assert skipped["cpp"] == "install a C++ compiler (g++ or clang++)"
 
 
-def test_every_language_is_tried(cache, monkeypatch):
+def test_every_language_is_tried(monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     with WorkerPool() as pool:
         trials = {trial.subject: trial for trial in try_languages(pool)}

@@ -251,14 +251,24 @@ def solution(body, when):
 
 @pytest.fixture(scope="module")
 def judged(tmp_path_factory):
-    spec = textwrap.dedent(DOUBLE["problems/double.yaml"])
-    limits = "limits: {time: 1s, memory: 96MB, output: 2MB}\n"
     files = {name: solution(body, "n == 2") for name, (body, *_) in MISBEHAVING.items()}
     files |= {name: solution(body, "True") for name, body in RIGHT.items()}
     files |= {name: text.encode() for name, (text, *_) in WHOLE_FILES.items()}
+    spinning = {name for name, it in (MISBEHAVING | WHOLE_FILES).items() if "CPU time" in it[2]}
     workspace = Workspace(tmp_path_factory.mktemp("verdicts"))
-    workspace.write(DOUBLE | {"problems/double.yaml": spec + limits})
-    workspace.write({f"solutions/double/{name}.py": data for name, data in files.items()})
+    for problem, time, names in (
+        ("brief", "100ms", spinning),
+        ("double", "1s", {*files} - spinning),
+    ):
+        limits = f"limits: {{time: {time}, memory: 96MB, output: 2MB}}\n"
+        workspace.write(
+            {
+                f"problems/{problem}.yaml": textwrap.dedent(DOUBLE["problems/double.yaml"])
+                + limits,
+                f"testcases/{problem}/small.yaml": DOUBLE["testcases/double/small.yaml"],
+                **{f"solutions/{problem}/{name}.py": files[name] for name in names},
+            }
+        )
     assert workspace.judge("run", "--jobs", 3).returncode == 1
     rows = workspace.rows()
     return {name: [row for row in rows if row["solution"] == f"{name}.py"] for name in files}
