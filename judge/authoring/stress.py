@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from judge.authoring.containers import input_hash
-from judge.authoring.generate.inputs import REGRESSIONS, GeneratedInput, Inputs
+from judge.authoring.generate.inputs import REGRESSIONS, GeneratedInput, Inputs, InputSource
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.kinds import Given
 from judge.authoring.saving import append_case
@@ -55,6 +55,7 @@ class Stress:
 
     def __init__(self, context: ProblemContext, inputs: Inputs, names: Sequence[str]) -> None:
         self._trial_runner, self._inputs = context.trials, inputs
+        self._is_hidden = context.is_hidden
         self.oracle = Oracle(context.trials, inputs, reference_of(context.suite))
         self.survivors = context.solutions_named(names) or _default_solutions(context.suite)
         self.failed: set[str] = set()
@@ -128,6 +129,9 @@ class Stress:
         result: Result,
         seconds: float,
     ) -> Counterexample:
+        # A generator's run may be a hidden group's own, and what is cut from that would show it.
+        if self._inputs.source is InputSource.GENERATORS and self._is_hidden(sample.input):
+            return Counterexample(solution, result, Shrunk(sample.input, 0, True), case)
         verdict, message, needs_answers = result.verdict, result.message, case is not None
         limits = self._trial_runner.problem.limits.scaled(
             SLOW_MARGIN if verdict is Verdict.TLE else 1
