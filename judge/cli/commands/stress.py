@@ -105,11 +105,11 @@ class _FindingPrinter:
         is_hidden = self._context.is_hidden(finding.shrunk.input) or (
             self._saves and self._context.suite.problem.hides(REGRESSIONS)
         )
-        show(["", heading, *labelled("shrinking", self._shrinking(finding))])
+        show(["", heading])
         if is_hidden:
             show(labelled("note", "The input belongs to a hidden group, so it is not shown."))
         else:
-            show(self._details(finding, case))
+            show([*labelled("shrinking", self._shrinking(finding)), *self._details(finding, case)])
         if case and self._saves:
             show([one_line(self._save(case))])
 
