@@ -7,7 +7,7 @@ import pytest
 
 from tests.workspaces import REPOSITORY, Workspace
 
-GUIDE = (REPOSITORY / "docs/setting.md").read_text()
+GUIDE = (REPOSITORY / "docs/guides/setting.md").read_text()
 SUM = {
     "problems/sum.yaml": """
         validator: sum/validate.py

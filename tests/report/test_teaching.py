@@ -1,4 +1,4 @@
-"""Follows docs/teaching.md, block by block."""
+"""Follows docs/guides/teaching.md, block by block."""
 
 import re
 import subprocess
@@ -21,7 +21,7 @@ DOWNLOADS = {
 
 
 def test_the_teachers_page_leads_to_its_gradebook(workspace):
-    page = (REPOSITORY / "docs/teaching.md").read_text()
+    page = (REPOSITORY / "docs/guides/teaching.md").read_text()
     script = ["set -e", f'judge() {{ "{sys.executable}" -P -m judge "$@"; }}']
     shown = {}
     for language, text in re.findall(r"```(\w+)\n(.*?)```", page, re.S):

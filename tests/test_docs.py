@@ -1,0 +1,51 @@
+"""The docs' links, and the guide that no other test follows."""
+
+import re
+import shlex
+
+from tests.workspaces import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.M | re.S)
+
+
+def links(page):
+    found = re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", re.sub(r"`[^`\n]*`", "", prose(page)))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w\- ]", "", it.lower()).replace(" ", "-") for it in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = [
+        (page.name, target.name, anchor)
+        for page in PAGES
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) - {target for target, _ in links(PAGES[0])} == set()
+
+
+def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
+    guide = (REPOSITORY / "docs/guides/practising.md").read_text()
+    codes = []
+    for name, kind, text in re.findall(r"(?:^`(\S+)`\n\n)?```(\w+)\n(.*?)```", guide, re.M | re.S):
+        if name:
+            workspace.write({name: text})
+        elif kind == "sh":
+            runs = [workspace.judge(*shlex.split(line)[1:]) for line in text.splitlines()]
+            codes += [done.returncode for done in runs]
+        else:
+            assert text in runs[-1].stdout
+    assert codes == [0, 0, 0, 0, 1]
+    assert workspace.judge("run").returncode == 1
