@@ -3,6 +3,7 @@
 LINES = "".join(f"row {number}\n" for number in range(1, 1001))
 BOARD = ["B" + "." * 59, "." * 60, "." * 59 + "B"]
 LONG_NAME = "maximiliana_featherstonehaugh_cholmondeley.py"
+PUSHES = "".join(f"{{call: push, args: [w{number}]}}, " for number in range(300))
 WIDE_ROW = "|" + " 1000000 |" * 12
 
 FILES = {
@@ -77,6 +78,9 @@ FILES = {
             - {call: push, args: [b]}
             - {call: pop, expected: b}
             - {call: pop, expected: "a, ]"}
+        """,
+    "testcases/stack/deep.yaml": f"""
+        - {{name: many, calls: [{PUSHES} {{call: pop, expected: w299}}]}}
         """,
     "solutions/stack/queue.py": """
         class Stack(list):

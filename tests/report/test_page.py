@@ -1,4 +1,3 @@
-import itertools
 import random
 import re
 import shutil
@@ -10,12 +9,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from judge.engine.journal.file import read_journal
+from judge.model.difference import Difference, Excerpt
 from judge.report.formats.page import render
 from tests.report.journals import joined, journal_of
 from tests.report.page_workspace import BOARD, FILES, LONG_NAME
 from tests.workspaces import REPOSITORY, Workspace, environment
-
-VISITS = itertools.count()
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +46,13 @@ def visit(tab):
     for name, listener in listeners.items():
         tab.on(name, listener)
 
-    def open_file(path, address="", width=1200, scheme="light"):
+    def open_file(path, address="", width=1200, scheme="light", afresh=False):
         tab.set_viewport_size({"width": width, "height": 800})
         tab.emulate_media(color_scheme=scheme)
-        # With the last one's query, only the address would change, and nothing be loaded.
-        tab.goto(f"{path.as_uri()}?{next(VISITS)}{address}")
+        # Loading is most of a test's time. In the file that is open, only the address changes.
+        if afresh:
+            tab.goto("about:blank")
+        tab.goto(path.as_uri() + (address or "#"))
         return tab
 
     yield open_file
@@ -71,8 +71,15 @@ def large(tmp_path_factory):
         replace(case, input=words[number:][:2000], expected=words[number + 1000 :][:2000])
         for number, case in enumerate(problem.cases)
     )
+    excerpt = Excerpt(words[:160], words[:40], words[:140], 1)
     results = tuple(
-        replace(result, message=f"why {number}", actual=f"{number} {words[:200]}", time_ms=number)
+        replace(
+            result,
+            message=f"why {number}",
+            actual=f"{number} {words[:200]}",
+            time_ms=number,
+            difference=Difference(f"line {number}", excerpt, excerpt),
+        )
         for number, result in enumerate(journal.results)
     )
     journal = replace(journal, problems=(replace(problem, cases=cases),), results=results)
@@ -82,7 +89,7 @@ def large(tmp_path_factory):
 @pytest.fixture(scope="module")
 def kinds(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("kinds")).write(FILES)
-    workspace.judge("run", "--format", "html")
+    workspace.write({"console.txt": workspace.judge("run", "--format", "html").stdout})
     return workspace.root / "reports/report.html"
 
 
@@ -175,29 +182,6 @@ def test_it_fits_a_phone_and_follows_dark_mode(judged, visit):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_a_large_run_stays_under_5_mb(large):
-    assert large.stat().st_size < 5_000_000
-
-
-def test_a_large_run_is_drawn_a_page_at_a_time(large, visit):
-    page = visit(large, "#cases.p=950")
-    assert page.locator(".grid button").count() == 100 * 50
-    page.click("[title='s99.py on g/999']")
-    assert "Some details are left out" in page.inner_text("dialog")
-    page.evaluate("(address) => location.hash = address", place("p", "s25.py", "g/1"))
-    expect(page.locator("dialog .message dd")).to_have_text("why 25001")
-
-
-def test_many_problems_are_drawn_as_they_are_opened_or_found(visit, tmp_path):
-    run = joined(*(journal_of({"a.py": "AC -"}, f"p{number}") for number in range(50)))
-    page = visit(written(run, tmp_path))
-    assert page.locator(".grid").count() == 0
-    page.click("#problem-p7 summary")
-    assert page.inner_text("#problem-p7 .grid button") == "AC"
-    page.fill("#find", "p42")
-    assert page.locator(".problem:visible").count() == page.locator(".grid:visible").count() == 1
-
-
 def test_a_failure_has_its_rerun_command_to_copy(kinds, visit):
     page = visit(kinds)
     page.get_by_title(f"{LONG_NAME} on open/it's [1]").first.click()
@@ -243,33 +227,10 @@ def test_a_difference_at_line_993_is_marked_and_in_view(kinds, visit):
     assert start.locator(".aside").text_content() == "cut"
 
 
-def test_the_slowest_case_and_each_dot_tell_their_case_time_and_share(visit, tmp_path):
-    journal = journal_of({"a.py": "AC WA AC"})
-    times = zip(journal.results, (2, 500, 30), strict=True)
-    results = tuple(replace(result, time_ms=time) for result, time in times)
-    page = visit(written(replace(journal, results=results), tmp_path))
-    page.click("td[data-column=slowest] a")
-    assert "on g/1 · 500 ms, 25% of the limit" in page.inner_text("dialog")
-    page.keyboard.press("Escape")
-    page.locator(".plot").scroll_into_view_if_needed()
-    dots = page.locator(".dots.AC").bounding_box()
-    page.touchscreen.tap(dots["x"] + dots["width"] - 4, dots["y"] + dots["height"] / 2)
-    assert page.inner_text(".caption") == "a.py on g/2: 30 ms, 1.5% of the limit"
-    page.locator(".plot").press("ArrowLeft")
-    assert page.inner_text(".caption") == "a.py on g/0: 2 ms, 0.1% of the limit"
-
-
-def test_one_name_among_60_is_found_and_the_names_are_sorted(crowd, visit):
-    page = visit(crowd)
-    assert len(names(page, "class")) == 60
-    heading = page.locator("#problem-class").get_by_role("button", name="Solution")
-    heading.click()
-    assert names(page, "class") == [f"student{number}.py" for number in range(60)]
-    page.keyboard.press("Enter")
-    assert names(page, "class")[0] == "student59.py"
-    page.get_by_role("searchbox").fill("Student42")
-    assert names(page, "class") == ["student42.py"] and not page.is_visible("#problem-wide")
-    assert page.locator(".account:visible strong").all_inner_texts() == ["class/student42.py"]
+def test_the_journal_keeps_the_difference_and_the_console_shows_it(kinds):
+    assert render(read_journal(kinds.with_name("run.jsonl"))) == kinds.read_text()
+    console = (kinds.parents[1] / "console.txt").read_text()
+    assert "| 993: row 993\\u200b\n" in console and '| 301: pop() -> "w0"\n' in console
 
 
 def test_a_score_of_0_is_explained_by_its_groups(kinds, visit):
@@ -282,30 +243,6 @@ def test_a_score_of_0_is_explained_by_its_groups(kinds, visit):
     assert "quince" not in kinds.read_text() and "medlar" not in kinds.read_text()
 
 
-def test_the_address_keeps_the_view(crowd, visit):
-    page = visit(crowd)
-    page.click("#statement-wide summary")
-    expect(page).to_have_url(re.compile("open=statement-wide"))
-    page.locator("#problem-wide").get_by_text("Next").click()
-    page.get_by_title("a.py on g/101").click()
-    for come_again in (page.reload, lambda: visit(crowd, "#" + page.url.partition("#")[2])):
-        come_again()
-        assert "on g/101" in page.inner_text("dialog")
-        assert page.inner_text("#problem-wide .pager").startswith("101\u2013200")
-        expect(page.get_by_text("The task.")).to_be_in_viewport()
-    page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_be_hidden()
-    page.go_back()
-    expect(page.locator("dialog")).to_contain_text("on g/101")
-
-
-def test_an_address_that_names_nothing_opens_the_page_as_it_is(crowd, visit):
-    page = visit(
-        crowd, place("wide", "nobody", "%") + "&sort.class=constructor&cases.wide=1e9&at=x"
-    )
-    assert not page.is_visible("dialog") and len(names(page, "class")) == 60
-
-
 def test_the_link_to_more_cases_leads_to_them(kinds, visit):
     page = visit(kinds)
     page.get_by_role("link", name="and 2 more cases").click()
@@ -313,28 +250,6 @@ def test_the_link_to_more_cases_leads_to_them(kinds, visit):
     assert links.all_inner_texts() == ["open/wide", "open/it's [1]", "secret/two"]
     links.nth(1).click()
     assert 'expected "cd", got "ab"' in texts(page.locator("dialog"))["message"]
-
-
-def test_the_keyboard_has_an_index_and_arrows_in_the_grid(crowd, visit):
-    page = visit(crowd)
-    for key in ("Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Enter"):
-        page.keyboard.press(key)
-    expect(page.get_by_text("The task.")).to_be_in_viewport()
-    # Past the ranking, the filter and the pager's two buttons.
-    for key in (*["Tab"] * 5, "End", "ArrowDown", "ArrowLeft"):
-        page.keyboard.press(key)
-    focused = page.locator(":focus")
-    assert focused.get_attribute("title") == "a.py on g/98"
-    name = page.locator("#problem-wide .grid tbody th").first
-    for key in (*["ArrowLeft"] * 32, "ArrowUp"):
-        page.keyboard.press(key)
-    assert focused.bounding_box()["x"] >= name.bounding_box()["x"] + name.bounding_box()["width"]
-    page.keyboard.press("Enter")
-    assert "on g/66" in page.inner_text("dialog")
-    page.keyboard.press("Escape")
-    expect(focused).to_have_attribute("title", "b.py on g/66")
-    page.keyboard.press("Tab")
-    assert focused.get_attribute("class") == "plot"
 
 
 def test_a_width_of_390_px_has_scores_and_whole_names(kinds, visit):
@@ -361,6 +276,102 @@ def test_a_board_has_a_row_to_a_line_and_a_table_has_whole_numbers(kinds, visit)
     assert page.locator(".statement td").evaluate_all(count_lines) == [1] * 12
 
 
+def test_lists_and_trees_are_drawn(kinds, visit):
+    dialog = visit(kinds, place("tree", "leans.py", "all/four")).locator("dialog")
+    assert dialog.locator(".input .linked li").all_text_contents() == ["1", "2", "3", "4"]
+    for side, left_to_right in (("expected", "1234"), ("actual", "1243")):
+        nodes = dialog.locator(f".{side} .tree text").all()
+        nodes.sort(key=lambda node: node.bounding_box()["x"])
+        assert "".join(node.text_content() for node in nodes) == left_to_right
+        assert dialog.locator(f".{side} .differs").all_text_contents() == ["4"]
+
+
+def test_calls_have_a_row_each_and_a_conversation_has_its_turns(kinds, visit):
+    calls = visit(kinds, place("stack", "queue.py", "all/two")).locator("dialog .calls tbody")
+    assert calls.locator("tr").count() == 5
+    assert calls.locator(".differs td").all_text_contents() == ["3", "pop()", '"b"', '"a, ]"']
+    dialog = visit(kinds, place("stack", "queue.py", "deep/many")).locator("dialog")
+    assert dialog.locator(".differs").all_text_contents() == [
+        '301pop() -> "w299"',
+        '301pop() -> "w0"',
+    ]
+    turns = visit(kinds, place("guess", "counts.py", "all/nine")).locator("dialog .turn > *")
+    assert turns.all_text_contents()[:4] == ["solution", "1", "interactor", "higher"]
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (390, "dark")])
+def test_axe_finds_no_barrier(kinds, visit, width, scheme):
+    opened = "#open=statement-board&" + "&".join(f"open=account-{number}" for number in (4, 5, 6))
+    page, axe = visit(kinds, opened, width, scheme), Axe()
+    found = axe.run(page)
+    assert found.violations_count == 0, found.generate_report()
+    page.get_by_role("link", name="and 2 more cases").click()
+    found = axe.run(page, "dialog")
+    assert found.violations_count == 0, found.generate_report()
+
+
+def test_one_name_among_60_is_found_and_the_names_are_sorted(crowd, visit):
+    page = visit(crowd)
+    assert len(names(page, "class")) == 60
+    heading = page.locator("#problem-class").get_by_role("button", name="Solution")
+    heading.click()
+    assert names(page, "class") == [f"student{number}.py" for number in range(60)]
+    page.keyboard.press("Enter")
+    assert names(page, "class")[0] == "student59.py"
+    page.get_by_role("searchbox").fill("Student42")
+    assert names(page, "class") == ["student42.py"] and not page.is_visible("#problem-wide")
+    assert page.locator(".account:visible strong").all_inner_texts() == ["class/student42.py"]
+
+
+def test_the_address_keeps_the_view(crowd, visit):
+    page = visit(crowd)
+    page.click("#statement-wide summary")
+    expect(page).to_have_url(re.compile("open=statement-wide"))
+    page.locator("#problem-wide").get_by_text("Next").click()
+    page.get_by_title("a.py on g/101").click()
+    for come_again in (
+        page.reload,
+        lambda: visit(crowd, "#" + page.url.partition("#")[2], afresh=True),
+    ):
+        come_again()
+        assert "on g/101" in page.inner_text("dialog")
+        assert page.inner_text("#problem-wide .pager").startswith("101\u2013200")
+        expect(page.get_by_text("The task.")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("dialog")).to_contain_text("on g/101")
+
+
+def test_an_address_that_names_nothing_opens_the_page_as_it_is(crowd, visit):
+    page = visit(
+        crowd, place("wide", "nobody", "%") + "&sort.class=constructor&cases.wide=1e9&at=x"
+    )
+    assert not page.is_visible("dialog") and len(names(page, "class")) == 60
+
+
+def test_the_keyboard_has_an_index_and_arrows_in_the_grid(crowd, visit):
+    page = visit(crowd, width=390, afresh=True)
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("The task.")).to_be_in_viewport()
+    # Past the ranking, the filter and the pager's two buttons.
+    for key in (*["Tab"] * 5, "End", "ArrowDown", "ArrowLeft"):
+        page.keyboard.press(key)
+    focused = page.locator(":focus")
+    assert focused.get_attribute("title") == "a.py on g/98"
+    name = page.locator("#problem-wide .grid tbody th").first
+    for key in (*["ArrowLeft"] * 12, "ArrowUp"):
+        page.keyboard.press(key)
+    assert focused.bounding_box()["x"] >= name.bounding_box()["x"] + name.bounding_box()["width"]
+    page.keyboard.press("Enter")
+    assert "on g/86" in page.inner_text("dialog")
+    page.keyboard.press("Escape")
+    expect(focused).to_have_attribute("title", "b.py on g/86")
+    page.keyboard.press("Tab")
+    assert focused.get_attribute("class") == "plot"
+
+
 def test_a_drag_keeps_the_cell_and_a_page_turn_keeps_the_filter(crowd, visit):
     page = visit(crowd, place("wide", "a.py", "g/1"))
     text = page.locator("dialog .input dd").bounding_box()
@@ -378,22 +389,43 @@ def test_a_drag_keeps_the_cell_and_a_page_turn_keeps_the_filter(crowd, visit):
     assert problem.locator(".grid .verdict").all_text_contents() == ["WA"] * 25
 
 
-def test_lists_and_trees_are_drawn(kinds, visit):
-    dialog = visit(kinds, place("tree", "leans.py", "all/four")).locator("dialog")
-    assert dialog.locator(".input .linked li").all_text_contents() == ["1", "2", "3", "4"]
-    for side, left_to_right in (("expected", "1234"), ("actual", "1243")):
-        nodes = dialog.locator(f".{side} .tree text").all()
-        nodes.sort(key=lambda node: node.bounding_box()["x"])
-        assert "".join(node.text_content() for node in nodes) == left_to_right
-        assert dialog.locator(f".{side} .differs").all_text_contents() == ["4"]
+def test_a_large_run_stays_under_5_mb(large):
+    assert large.stat().st_size < 5_000_000
 
 
-def test_calls_have_a_row_each_and_a_conversation_has_its_turns(kinds, visit):
-    calls = visit(kinds, place("stack", "queue.py", "all/two")).locator("dialog .calls tbody")
-    assert calls.locator("tr").count() == 5
-    assert calls.locator(".differs td").all_text_contents() == ["3", "pop()", '"b"', '"a, ]"']
-    turns = visit(kinds, place("guess", "counts.py", "all/nine")).locator("dialog .turn > *")
-    assert turns.all_text_contents()[:4] == ["solution", "1", "interactor", "higher"]
+def test_a_large_run_is_drawn_a_page_at_a_time(large, visit):
+    page = visit(large, "#cases.p=950")
+    assert page.locator(".grid button").count() == 100 * 50
+    page.click("[title='s99.py on g/999']")
+    assert "Some details are left out" in page.inner_text("dialog")
+    page.evaluate("(address) => location.hash = address", place("p", "s25.py", "g/1"))
+    expect(page.locator("dialog .message dd")).to_have_text("why 25001")
+
+
+def test_many_problems_are_drawn_as_they_are_opened_or_found(visit, tmp_path):
+    run = joined(*(journal_of({"a.py": "AC -"}, f"p{number}") for number in range(50)))
+    page = visit(written(run, tmp_path))
+    assert page.locator(".grid").count() == 0
+    page.click("#problem-p7 summary")
+    assert page.inner_text("#problem-p7 .grid button") == "AC"
+    page.fill("#find", "p42")
+    assert page.locator(".problem:visible").count() == page.locator(".grid:visible").count() == 1
+
+
+def test_the_slowest_case_and_each_dot_tell_their_case_time_and_share(visit, tmp_path):
+    journal = journal_of({"a.py": "AC WA AC"})
+    times = zip(journal.results, (2, 500, 30), strict=True)
+    results = tuple(replace(result, time_ms=time) for result, time in times)
+    page = visit(written(replace(journal, results=results), tmp_path))
+    page.click("td[data-column=slowest] a")
+    assert "on g/1 · 500 ms, 25% of the limit" in page.inner_text("dialog")
+    page.keyboard.press("Escape")
+    page.locator(".plot").scroll_into_view_if_needed()
+    dots = page.locator(".dots.AC").bounding_box()
+    page.touchscreen.tap(dots["x"] + dots["width"] - 4, dots["y"] + dots["height"] / 2)
+    assert page.inner_text(".caption") == "a.py on g/2: 30 ms, 1.5% of the limit"
+    page.locator(".plot").press("ArrowLeft")
+    assert page.inner_text(".caption") == "a.py on g/0: 2 ms, 0.1% of the limit"
 
 
 def test_a_released_journal_has_a_page(visit, tmp_path):
@@ -403,14 +435,3 @@ def test_a_released_journal_has_a_page(visit, tmp_path):
     assert shown["expected"] != shown["actual"] and shown["rerun"].startswith(
         "judge run solutions/"
     )
-
-
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (390, "dark")])
-def test_axe_finds_no_barrier(kinds, visit, width, scheme):
-    opened = "#open=statement-board&" + "&".join(f"open=account-{number}" for number in (4, 5, 6))
-    page, axe = visit(kinds, opened, width, scheme), Axe()
-    found = axe.run(page)
-    assert found.violations_count == 0, found.generate_report()
-    page.get_by_role("link", name="and 2 more cases").click()
-    found = axe.run(page, "dialog")
-    assert found.violations_count == 0, found.generate_report()

@@ -22,9 +22,9 @@ class Rerun:
 
     def command(self, solution_path: str, case: str) -> str:
         invocation = invocation_of(self.root, self.out)
-        start = command_start(invocation, nearby(self.root / solution_path))
+        path = shell_word(nearby(self.root / solution_path))
         end = command_end(invocation, self.time_scale, self.sanitize)
-        return f"{start} {case_word(case)} {end}"
+        return f"{command_start(invocation)} {path} --case {case_word(case)} {end}"
 
 
 def invocation_of(root: Path, out: Path) -> Invocation:
@@ -32,20 +32,20 @@ def invocation_of(root: Path, out: Path) -> Invocation:
     return Invocation(tuple(_program()), "." if is_here else nearby(root), nearby(out))
 
 
-def command_start(invocation: Invocation, solution_path: str) -> str:
-    """The page keeps a command's three parts apart, so as to store each only once."""
-    return " ".join(map(_quoted, [*invocation.program, "run", solution_path, "--case"]))
+def command_start(invocation: Invocation) -> str:
+    """The page keeps a command's parts apart, so as to store each only once."""
+    return " ".join(map(shell_word, [*invocation.program, "run"]))
 
 
 def case_word(case: str) -> str:
-    return _quoted(glob.escape(case))
+    return shell_word(glob.escape(case))
 
 
 def command_end(invocation: Invocation, time_scale: float, sanitize: bool) -> str:
     words = ["--root", invocation.root] * (invocation.root != ".")
     words += ["--time-scale", f"{time_scale:g}"] * (time_scale != 1)
     words += ["--sanitize"] * sanitize
-    return " ".join(map(_quoted, [*words, "--out", f"{invocation.out}/rerun"]))
+    return " ".join(map(shell_word, [*words, "--out", f"{invocation.out}/rerun"]))
 
 
 def nearby(path: Path) -> str:
@@ -68,7 +68,7 @@ def _program() -> list[str]:
     return [sys.executable, "-m", "judge"]
 
 
-def _quoted(word: str) -> str:
+def shell_word(word: str) -> str:
     if one_line(word) == word:
         return shlex.quote(word)
     # Only `$'...'` can spell a control character without printing it.

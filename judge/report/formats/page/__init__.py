@@ -25,7 +25,7 @@ from judge.report.formats.page.data import page_data
 
 # The page's own headings come above a statement's.
 _HEADING_OFFSET = 3
-# They share one scope, and only the last does anything as the page loads.
+# They share one scope. `main` comes last, as it draws the page with the others.
 _SCRIPTS = (
     *("elements", "data", "address", "keyboard", "text", "drawings", "values", "account"),
     *("dialog", "ranking", "grid", "plot", "problem", "main"),

@@ -5,31 +5,34 @@ from math import inf
 from pathlib import PurePosixPath
 
 from judge.model.limits import Limits
-from judge.model.record import Invocation, ProblemRecord
+from judge.model.record import ProblemRecord
 from judge.model.result import Result
 from judge.model.text import one_line
 from judge.model.verdict import Verdict
 from judge.report.analysis.overview import figures, remark
 from judge.report.analysis.standings import Standing, by_problem, ranked, runtime_ms, waited_ms
 from judge.report.analysis.summary import RunSummary
-from judge.report.console.rerun import case_word, command_end, command_start
+from judge.report.console.rerun import case_word, command_end, command_start, shell_word
 from judge.report.formats.page.texts import Details, script_json
 
 _DIGITS = {verdict: str(number) for number, verdict in enumerate(Verdict)}
-_NOT_RUN = "."
+_NOT_RUN, _WAITED = ".", "w"
 
 
 def page_data(summary: RunSummary) -> str:
     details, header = Details(summary), summary.journal.header
     standings = by_problem(summary.standings)
+    root = "" if header.invocation.root == "." else f"{header.invocation.root}/"
     problems = [
-        _problem(problem, standings.get(problem.id, []), details, header.invocation)
+        _problem(problem, standings.get(problem.id, []), details, root)
         for problem in summary.journal.problems
     ]
     return script_json(
         {
             "verdicts": list(Verdict),
             "problems": problems,
+            "root": root,
+            "commandStart": command_start(header.invocation),
             "commandEnd": command_end(header.invocation, header.time_scale, header.sanitize),
             "caseTexts": list(details.case_texts.numbers),
             "resultTexts": list(details.result_texts.numbers),
@@ -39,7 +42,7 @@ def page_data(summary: RunSummary) -> str:
 
 
 def _problem(
-    problem: ProblemRecord, standings: Sequence[Standing], details: Details, invocation: Invocation
+    problem: ProblemRecord, standings: Sequence[Standing], details: Details, root: str
 ) -> dict[str, object]:
     cases = [case for case in problem.cases if case.selected]
     names, notation = [case.id for case in cases], problem.notation
@@ -56,7 +59,7 @@ def _problem(
         "caseWords": {at: word for at, it in enumerate(names) if (word := case_word(it)) != it},
         "groups": _groups(problem, standings),
         "solutions": [
-            _solution(standing, names, problem.limits, details, invocation)
+            _solution(standing, names, problem.limits, details, root)
             for standing in ranked(standings)
         ],
     }
@@ -86,13 +89,13 @@ def _solution(
     cases: Sequence[str],
     limits: Limits,
     details: Details,
-    invocation: Invocation,
+    root: str,
 ) -> dict[str, object]:
     by_case = {result.case: result for result in standing.results}
     results = [by_case.get(case) for case in cases]
     told = details.results.get((standing.problem, standing.solution), {})
-    path = standing.path if invocation.root == "." else f"{invocation.root}/{standing.path}"
-    return {
+    path = root + standing.path
+    own: dict[str, object] = {
         "name": one_line(standing.solution),
         "verdict": standing.verdict,
         "remark": remark(standing).lower().partition(" (")[0],
@@ -101,13 +104,22 @@ def _solution(
         "passed": standing.passed,
         "score": standing.score,
         "memory": standing.max_memory_mb,
-        "groups": details.groups(standing),
-        "commandStart": command_start(invocation, path),
-        "verdicts": "".join([_DIGITS[each.verdict] if each else _NOT_RUN for each in results]),
+        "verdicts": "".join([_letter(result, limits) for result in results]),
         "micros": [_micros(result, limits) for result in results],
-        "waits": [index for index, it in enumerate(results) if it and waited_ms(it, limits)],
         "details": {index: told[case] for index, case in enumerate(cases) if case in told},
     }
+    # A run may have thousands of solutions, and most need neither of these.
+    if groups := details.groups(standing):
+        own["groups"] = groups
+    if (word := shell_word(path)) != path:
+        own["pathWord"] = word
+    return own
+
+
+def _letter(result: Result | None, limits: Limits) -> str:
+    if not result:
+        return _NOT_RUN
+    return _WAITED if waited_ms(result, limits) else _DIGITS[result.verdict]
 
 
 def _micros(result: Result | None, limits: Limits) -> int:

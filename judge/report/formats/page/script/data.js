@@ -3,7 +3,10 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const FIGURES = ["Passed", "Score", "Total", "Slowest", "Memory"];
 
-const verdictOf = (solution, index) => data.verdicts[solution.verdicts[index]];
+for (const { solutions } of data.problems) solutions.forEach((solution, at) => (solution.rank = at + 1));
+
+const hasWaited = (solution, index) => solution.verdicts[index] === "w";
+const verdictOf = (solution, index) => (hasWaited(solution, index) ? "TLE" : data.verdicts[solution.verdicts[index]]);
 const isFault = (verdict) => ![undefined, "AC", "SKIP"].includes(verdict);
 const caseName = (problem, index) => problem.cases[index][0];
 const allCases = (problem) => [...problem.cases.keys()];
@@ -40,15 +43,18 @@ function readDifference(text) {
 }
 
 function groupsOf(problem, solution) {
-  return solution.groups.map((numbers, index) => {
+  return (solution.groups ?? []).map((numbers, index) => {
     const [points, reason] = numbers.map((number) => data.groupTexts[number]);
     const group = problem.groups[index];
     return { ...group, reason, score: group.most ? `${points}/${group.most}` : points, isShort: +points < +group.most };
   });
 }
 
-const rerunCommand = (problem, solution, index) =>
-  [solution.commandStart, problem.caseWords[index] ?? caseName(problem, index), data.commandEnd].join(" ");
+// The data has a shell's word for a path or a case only where that is not the name itself.
+function rerunCommand(problem, solution, index) {
+  const path = solution.pathWord ?? `${data.root}solutions/${problem.id}/${solution.name}`;
+  return `${data.commandStart} ${path} --case ${problem.caseWords[index] ?? caseName(problem, index)} ${data.commandEnd}`;
+}
 
 function duration(ms) {
   const [amount, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
@@ -57,13 +63,13 @@ function duration(ms) {
 
 // A case that was stopped while it waited is measured against the wall limit.
 function shareOfLimit(problem, solution, index) {
-  return solution.micros[index] / 1000 / (solution.waits.includes(index) ? problem.wallLimit : problem.limit);
+  return solution.micros[index] / 1000 / (hasWaited(solution, index) ? problem.wallLimit : problem.limit);
 }
 
 function timeInWords(problem, solution, index) {
   const time = duration(solution.micros[index] / 1000);
   const percent = shareOfLimit(problem, solution, index) * 100;
   const share = percent < 0.01 ? "under 0.01" : percent < 10 ? Number(percent.toPrecision(2)) : Math.round(percent);
-  if (solution.waits.includes(index)) return `waited ${time}, ${share}% of the wall limit`;
+  if (hasWaited(solution, index)) return `waited ${time}, ${share}% of the wall limit`;
   return `${time}, ${share}% of the limit`;
 }

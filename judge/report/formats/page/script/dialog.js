@@ -72,3 +72,5 @@ dialog.addEventListener("pointerup", ({ target }) => (isPressOnBackdrop &&= targ
 dialog.addEventListener("click", () => isPressOnBackdrop && closeDialog());
 dialog.addEventListener("keydown", () => (isPressOnBackdrop = false));
 dialog.addEventListener("cancel", closeDialog);
+// A browser may skip `cancel` if the reader has not yet used the page.
+dialog.addEventListener("close", () => !dialog.open && shownInDialog && closeDialog());

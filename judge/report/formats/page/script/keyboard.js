@@ -17,11 +17,10 @@ function stepOf(event) {
 
 const clamped = (index, list) => Math.max(0, Math.min(index, list.length - 1));
 
-function withArrowKeys(table) {
+// `stop` is the control that Tab first reaches. A narrow screen hides some of the others.
+function withArrowKeys(table, stop = table.querySelector("a, button")) {
   const controlsOf = (node) => [...node.querySelectorAll("a, button")];
-  const rows = [...table.rows].map(controlsOf).filter((row) => row.length > 0);
-  let stop = rows[0]?.[0];
-  for (const control of rows.flat()) control.tabIndex = control === stop ? 0 : -1;
+  for (const control of controlsOf(table)) control.tabIndex = control === stop ? 0 : -1;
   table.addEventListener("focusin", ({ target }) => {
     stop.tabIndex = -1;
     (stop = target).tabIndex = 0;
@@ -30,9 +29,11 @@ function withArrowKeys(table) {
     const step = stepOf(event);
     if (!step) return;
     event.preventDefault();
-    const from = rows.findIndex((row) => row.includes(stop));
-    const row = rows[clamped(from + step[0], rows)];
-    const target = row[clamped(rows[from].indexOf(stop) + step[1], row)];
+    const shownIn = (row) => controlsOf(row).filter((control) => control.offsetParent);
+    const rows = [...table.rows].filter((row) => row.querySelector("a, button"));
+    const from = stop.closest("tr");
+    const controls = shownIn(rows[clamped(rows.indexOf(from) + step[0], rows)]);
+    const target = controls[clamped(shownIn(from).indexOf(stop) + step[1], controls)];
     target.focus({ preventScroll: true });
     target.scrollIntoView({ block: "nearest", inline: "nearest" });
   });

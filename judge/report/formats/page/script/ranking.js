@@ -3,7 +3,7 @@
 const MOST_GROUPS_IN_ROW = 8;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 const ORDERS = {
-  rank: (solution, problem) => problem.solutions.indexOf(solution),
+  rank: (solution) => solution.rank,
   solution: (solution) => solution.name,
   verdict: (solution) => data.verdicts.indexOf(solution.verdict),
   passed: (solution) => solution.passed,
@@ -22,7 +22,7 @@ function sortOf(problem) {
 function sorted(problem, solutions) {
   const { column, isReversed } = sortOf(problem);
   const compare = column === "solution" ? byName : (a, b) => a - b;
-  const keyed = solutions.map((solution) => [ORDERS[column](solution, problem), solution]);
+  const keyed = solutions.map((solution) => [ORDERS[column](solution), solution]);
   return keyed.sort(([a], [b]) => (isReversed ? compare(b, a) : compare(a, b))).map(([, solution]) => solution);
 }
 
@@ -59,7 +59,7 @@ function rankingRow(problem, solution) {
   return html(
     "tr",
     {},
-    html("td", { class: "quiet", "data-column": "rank" }, String(ORDERS.rank(solution, problem) + 1)),
+    html("td", { class: "quiet", "data-column": "rank" }, String(solution.rank)),
     html("td", { class: "name", "data-column": "solution" }, name, " ", remark, groupScores(problem, solution)),
     html("td", {}, badge(solution.verdict)),
     figures,
@@ -70,5 +70,6 @@ function ranking(problem, solutions) {
   const headings = ["Rank", "Solution", "Verdict", ...FIGURES].map((label) => sortHeading(problem, label));
   const rows = solutions.map((solution) => rankingRow(problem, solution));
   const attributes = { class: "figures ranking", "aria-label": `Ranking of ${problem.title}` };
-  return html("div", { class: "scroll" }, withArrowKeys(table(attributes, headings, rows)));
+  const byNameButton = headings[1].firstChild;
+  return html("div", { class: "scroll" }, withArrowKeys(table(attributes, headings, rows), byNameButton));
 }

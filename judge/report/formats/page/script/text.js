@@ -25,10 +25,7 @@ function excerptView({ before, marked, after, line, isCutBefore, isCutAfter }) {
   const mark = html("mark", {}, marked ? spelled(marked, pattern) : aside("ends here"));
   const more = (isCut) => isCut && aside("more");
   if (line === null) {
-    const [start, end] = [before, after].map((text) => text.split(/([\n\t])/).map((it) => (
-      it in SPELLINGS && it !== " " ? aside(SPELLINGS[it]) : spelled(it)
-    )));
-    return [more(isCutBefore), start, mark, end, more(isCutAfter)];
+    return [more(isCutBefore), spelled(before), mark, spelled(after), more(isCutAfter)];
   }
   const earlier = before.split("\n");
   const later = after.split("\n");

@@ -35,8 +35,9 @@ function layout(text, type, marked, other) {
   }
   const isDrawable = list.items[0] !== "null" && list.items.every((it) => /^(-?\d+|null)$/.test(it));
   if (!DRAWN.includes(type) || !isDrawable || list.isCut || list.items.length > MOST_NODES) return undefined;
-  const drawing = type === "ListNode" ? listDrawing(list.items, marked) : treeDrawing(list.items, readList(other)?.items);
-  return html("div", {}, html("div", {}, text), drawing);
+  if (type === "ListNode") return [text, listDrawing(list.items, marked)];
+  const theirs = readList(other);
+  return [text, treeDrawing(list.items, theirs?.isCut ? undefined : theirs?.items)];
 }
 
 // A function's input has a line for each argument, and then perhaps the case's files.
