@@ -1,9 +1,10 @@
 """Bundles, written into a workspace: each one whole or not at all."""
 
+import fcntl
 import io
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -11,7 +12,6 @@ from typing import BinaryIO
 
 from judge.files import clear_drafts, write_whole
 from judge.importers.bundle import Bundle, spec_path
-from judge.importers.locking import locked
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 from judge.workspace.discovery.targets import find_root
@@ -76,7 +76,7 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
                 "Pass --force to replace what is there.",
             )
         root.mkdir(parents=True, exist_ok=True)
-        with locked(root):
+        with _locked(root):
             write_whole(changed)
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
@@ -88,7 +88,7 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
 
 def _clear_killed_import(root: Path) -> None:
     # A workspace that is absent or cannot be written gets its message from the first bundle.
-    with suppress(OSError), locked(root):
+    with suppress(OSError), _locked(root):
         for name in _FOLDERS:
             if not (root / name).is_symlink():
                 clear_drafts(root / name)
@@ -147,3 +147,15 @@ def destination(root: str | None) -> Path:
         return find_root(None)
     except InputError:
         return Path.cwd()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Wait until no other import holds the folder. The kernel frees it, however this one ends."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -11,8 +11,8 @@ import pytest
 from judge.importers import summary
 from judge.importers.bundle import Bundle, Omission
 from judge.importers.installing import Effect, install, install_all
-from judge.importers.locking import scratch_folder
 from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.sandbox.folders.scratch import scratch_folder
 
 SPEC, CASES = "problems/p.yaml", "testcases/p/examples.yaml"
 
@@ -146,7 +146,7 @@ def test_the_next_import_clears_what_a_killed_one_left(root, moves):
 
 def test_only_the_scratch_folders_of_ended_imports_are_removed(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    for name in ("judge-unpacked-killed", "other"):
+    for name in ("judge-scratch-killed", "other"):
         (tmp_path / name / "data").mkdir(parents=True)
     with scratch_folder() as running:
         (running / "data").mkdir()

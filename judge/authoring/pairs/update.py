@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
 from judge.authoring.pairs.steps import PendingPair, Steps, name_of, run_fingerprint
@@ -15,6 +14,7 @@ from judge.model.diagnostic import Diagnostic, InputError, Location, Severity, q
 from judge.model.fingerprint import Hasher
 from judge.model.problem import Answers, Group, ProblemSpec
 from judge.model.verdict import ExitCode
+from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.tree import is_ignored, natural_key
 from judge.workspace.kinds import format_of
 
@@ -45,8 +45,8 @@ def update_pairs(context: ProblemContext, group: str | None) -> PairUpdate:
     """A case that fails a step keeps the files that it had."""
     update = PairUpdate()
     if format_of(context.suite.problem.kind).takes_file_pairs:
-        with TemporaryDirectory(prefix="judge-generate-") as scratch:
-            update = _Updater(context, group, Path(scratch)).run()
+        with scratch_folder() as scratch:
+            update = _Updater(context, group, scratch).run()
     if group is not None and update.is_empty:
         raise no_generators_error(context.suite.problem, group)
     return update

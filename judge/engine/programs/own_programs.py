@@ -1,7 +1,6 @@
 """Build a problem's own programs, and give them confined places to run in."""
 
 import shutil
-import tempfile
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -20,6 +19,7 @@ from judge.model.limits import Limits
 from judge.model.problem import ProblemSpec, ProgramProtocol
 from judge.model.source import Source, SourceFile
 from judge.model.text import shorten
+from judge.sandbox.folders.scratch import Scratch
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
@@ -89,7 +89,7 @@ class OwnPrograms:
     def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
         self._sandbox, self._builder = sandbox, builder
         self._build = lru_cache(maxsize=16)(self._make)
-        self._scratch: Path | None = None
+        self._scratch = Scratch()
         self._written: dict[Role, Source] = {}
         """The hosted programs whose files are in the scratch folder."""
 
@@ -122,8 +122,7 @@ class OwnPrograms:
         self._build.cache_clear()
 
     def close(self) -> None:
-        if self._scratch:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.close()
 
     def _make(self, role: Role, source: Source, limits: Limits) -> Build:
         try:
@@ -148,8 +147,7 @@ class OwnPrograms:
         return self._folder(role)
 
     def _folder(self, name: str) -> Path:
-        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="judge-programs-"))
-        return self._scratch / name
+        return self._scratch.path / name
 
     def _emptied(self, name: str) -> Path:
         """The folder itself stays, because a warm launcher's grant is to that very one."""

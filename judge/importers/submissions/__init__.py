@@ -9,7 +9,6 @@ from pathlib import Path
 from judge.importers import archive
 from judge.importers.bundle import Bundle
 from judge.importers.installing import Effect, install
-from judge.importers.locking import scratch_folder
 from judge.importers.submissions.choosing import Choice, choose
 from judge.importers.submissions.layouts import Submitted, Uploader, by_uploader
 from judge.importers.submissions.naming import (
@@ -23,6 +22,7 @@ from judge.importers.submissions.uploads import FileGatherer
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.roster import Student, SubmissionRecord
 from judge.model.text import count
+from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.classes.submissions import (
     SUBMISSIONS_FILE,
     read_submissions,

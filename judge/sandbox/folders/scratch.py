@@ -7,7 +7,8 @@ import fcntl
 import os
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 _PREFIX = "judge-scratch-"
@@ -38,6 +39,14 @@ class Scratch:
             with suppress(OSError):
                 remove(held[0])
             os.close(held[1])
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Give a folder for one piece of work, having removed those of commands that were killed."""
+    remove_leftovers()
+    with closing(Scratch()) as scratch:
+        yield scratch.path
 
 
 def remove_leftovers() -> None:

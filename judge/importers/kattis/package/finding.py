@@ -8,9 +8,9 @@ from pathlib import Path
 from judge.importers import archive
 from judge.importers.bundle import Omission
 from judge.importers.kattis.package.files import Package, is_package
-from judge.importers.locking import scratch_folder
 from judge.importers.reading import unfollowed
 from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored, natural_key
 
 _OTHER_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar")
