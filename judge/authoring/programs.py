@@ -100,6 +100,9 @@ class ProgramRunner:
         run_batches(self._pool, [batch], receive, advance)
         return found
 
+    def why_invalid(self, case: Case) -> str | None:
+        return self.rejections([case]).get(case.id)
+
     def generate(
         self,
         runs: Sequence[GeneratorRun],

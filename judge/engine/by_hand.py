@@ -1,4 +1,4 @@
-"""Run a program for a person at the terminal: a debugger, an interactor or a validator."""
+"""Run a program for a person at the terminal: a debugger or an interactor."""
 
 import signal
 import subprocess
@@ -14,7 +14,6 @@ from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.check.interactor import Interactor
 from judge.engine.classify import Ruling
 from judge.engine.kinds import RUNNERS
-from judge.engine.programs.inputs import why_invalid
 from judge.languages.debuggers import Debuggee, Debugger
 from judge.languages.language import CompileError
 from judge.model.diagnostic import InputError, Location
@@ -42,13 +41,12 @@ class ByHand:
         for part in (self._sandbox, self._builder, self._check):
             part.close()
 
-    def why_invalid(self, problem: ProblemSpec, group: str, given: bytes) -> str | None:
-        """Ask the problem's validator."""
-        return why_invalid(self._check.programs, problem, group, given)
-
     def play(self, problem: ProblemSpec, interactor: Source, case: Case) -> Ruling:
         """Join the interactor to this process's standard input and output."""
-        decision = Interactor(self._check, problem, interactor).play(case, 0, 1)
+        try:
+            decision = Interactor(self._check, problem, interactor).play(case, 0, 1)
+        except NoToolchainError as error:
+            raise InputError(str(error)) from None
         return decision.applied_to(Ruling(Verdict.AC, ""))
 
     def debug(

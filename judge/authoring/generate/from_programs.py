@@ -81,8 +81,7 @@ class Generators:
         """Ask the validator. Any group that inputs are drawn from will do, or else `group`."""
         reason = None
         for name in self._groups or [group]:
-            case = Case(name, "input", given, None)
-            if (reason := self._programs.rejections([case]).get(case.id)) is None:
+            if (reason := self._programs.why_invalid(Case(name, "input", given, None))) is None:
                 break
         return reason
 

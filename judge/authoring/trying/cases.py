@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from judge.authoring.programs import ProgramRunner
 from judge.authoring.selection import ProblemContext
-from judge.engine.by_hand import ByHand
-from judge.files import case_bytes, utf8_text
+from judge.files import utf8_text
 from judge.hooks.runner import HookRunner
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.suite import Case, Suite
@@ -88,8 +88,6 @@ def why_invalid(context: ProblemContext, case: Case) -> str | None:
         with HookRunner(problem.hooks.source) as hooks:
             if reason := hooks.validate(format_.hook_args(case.input)):
                 return f"the validate hook rejects it: {shorten(reason, 500)}"
-    if problem.validator:
-        with ByHand(context.confinement) as by_hand:
-            if reason := by_hand.why_invalid(problem, case.group, case_bytes(case.input)):
-                return f"the validator rejects it: {reason}"
+    if reason := ProgramRunner(context.pool, problem).why_invalid(case):
+        return f"the validator rejects it: {reason}"
     return None
