@@ -1,6 +1,7 @@
 import pytest
 
-from judge.files import case_bytes, case_data, case_text, write_whole
+from judge.files.reading import case_bytes, case_data, case_text
+from judge.files.writing import write_whole
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from judge.files import case_text
+from judge.files.reading import case_text
 from judge.model.text import render
 from judge.model.types import ANY, Value
 

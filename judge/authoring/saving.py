@@ -11,7 +11,8 @@ from pathlib import Path
 import yaml
 
 from judge.authoring.generate.inputs import GENERATED
-from judge.files import MAX_YAML_BYTES, read_yaml_text, write_whole
+from judge.files.reading import MAX_YAML_BYTES, read_yaml_text
+from judge.files.writing import write_whole
 from judge.model.diagnostic import InputError, Location
 from judge.model.limits import format_bytes
 from judge.model.problem import ProblemSpec

@@ -10,7 +10,7 @@ from enum import Enum
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files import clear_drafts, write_whole
+from judge.files.writing import clear_drafts, write_whole
 from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from judge.engine.journal.file import JOURNAL_NAME
-from judge.files import (
+from judge.files.writing import (
     draft_path,
     is_judges_own,
     require_output_folder,

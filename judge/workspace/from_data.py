@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from judge.files import source_of_text
+from judge.files.reading import source_of_text
 from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, quoted
 from judge.model.problem import Answers

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from judge.files import read_yaml_text
+from judge.files.reading import read_yaml_text
 from judge.languages.catalogue import SUFFIXES, Catalogue
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.language_entry import PLACEHOLDER, Command, LanguageEntry

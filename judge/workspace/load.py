@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.files import read_yaml_text
+from judge.files.reading import read_yaml_text
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
 from judge.model.hashed import hashes_long_answers
 from judge.model.limits import format_bytes

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from judge.files import MAX_YAML_BYTES
+from judge.files.reading import MAX_YAML_BYTES
 from judge.model.diagnostic import InputError, Severity
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.targets import find_root

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from judge.files import MAX_SOURCE_BYTES
+from judge.files.reading import MAX_SOURCE_BYTES
 from judge.workspace.load import load
 from tests.workspace.reading import texts
 from tests.workspaces import DOUBLE

@@ -13,7 +13,7 @@ from judge.authoring.programs import (
     no_generators_error,
 )
 from judge.engine.pool import WorkerPool
-from judge.files import case_text
+from judge.files.reading import case_text
 from judge.model.diagnostic import JudgeError
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case

@@ -9,7 +9,12 @@ from pathlib import Path
 from judge.authoring.growth.fitting import Complexity, Unclear
 from judge.authoring.growth.measuring import FailedRun, Timings
 from judge.authoring.growth.sizes import Scale
-from judge.files import require_output_folder, require_replaceable, write_whole, writing_output
+from judge.files.writing import (
+    require_output_folder,
+    require_replaceable,
+    write_whole,
+    writing_output,
+)
 from judge.model.limits import format_seconds
 from judge.model.problem import ProblemSpec
 from judge.model.text import one_line, shorten

@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
 
-from judge.files import case_data, read_yaml_text, write_whole
+from judge.files.reading import case_data, read_yaml_text
+from judge.files.writing import write_whole
 from judge.model.diagnostic import InputError, Location
 from judge.workspace.discovery.layout import Layout
 

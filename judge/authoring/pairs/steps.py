@@ -12,7 +12,7 @@ from judge.authoring.programs import Generated, GeneratorRun, ProgramRunner, rej
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import cannot_run
 from judge.engine.batch import Batch, Outcome
-from judge.files import case_bytes, case_text
+from judge.files.reading import case_bytes, case_text
 from judge.hooks.runner import HookRunner
 from judge.model.diagnostic import Diagnostic, InputError, JudgeError, Location, Severity
 from judge.model.fingerprint import Hasher, digest_of

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.authoring.programs import ProgramRunner
 from judge.authoring.selection import ProblemContext
-from judge.files import utf8_text
+from judge.files.reading import utf8_text
 from judge.hooks.runner import HookRunner
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.suite import Case, Suite

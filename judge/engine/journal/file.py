@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from judge.engine.journal import schema
-from judge.files import write_whole, writing_output
+from judge.files.writing import write_whole, writing_output
 from judge.model.diagnostic import InputError, Location
 from judge.model.record import Header, Journal, ProblemRecord
 from judge.model.result import FilesRead, Result

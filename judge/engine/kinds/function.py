@@ -4,7 +4,7 @@ from judge.comparators.calls import compare_answer
 from judge.engine.check.checker import CheckerTexts
 from judge.engine.classify import Ruling
 from judge.engine.kinds.calls import CallRunner
-from judge.files import case_bytes
+from judge.files.reading import case_bytes
 from judge.languages.python.encoding import hash_of
 from judge.languages.reply import Reply
 from judge.model.hashed import Hashed

@@ -8,7 +8,7 @@ from judge.comparators.mismatch import Mismatch, difference_of, in_part
 from judge.engine.check.checker import CheckerTexts
 from judge.engine.classify import Ruling
 from judge.engine.kinds.calls import CallRunner
-from judge.files import case_bytes
+from judge.files.reading import case_bytes
 from judge.languages.reply import WATCHED_CALLS, Reply
 from judge.model.difference import Difference, Excerpt
 from judge.model.kinds import CALLS, Interface, Raises

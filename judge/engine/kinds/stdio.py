@@ -13,7 +13,7 @@ from judge.engine.classify import Ruling
 from judge.engine.kinds.passes import Pass, conversation_text, merge_passes
 from judge.engine.kinds.runner import Runner, merged
 from judge.engine.programs.case_folder import CaseFolder
-from judge.files import case_data
+from judge.files.reading import case_data
 from judge.languages.reply import Reply
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Kind, Stdio

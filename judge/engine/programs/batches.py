@@ -7,7 +7,7 @@ from judge.engine.batch import Batch, Outcome
 from judge.engine.programs.inputs import generate, why_invalid
 from judge.engine.programs.own_programs import OwnPrograms, Role
 from judge.engine.results import not_run
-from judge.files import case_data
+from judge.files.reading import case_data
 from judge.model.diagnostic import JudgeError
 from judge.model.suite import Case
 from judge.model.types import Value

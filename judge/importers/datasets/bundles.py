@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from judge.files import to_utf8
+from judge.files.reading import to_utf8
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.datasets.plus.conversion import first_draft
 from judge.importers.datasets.recordings import Draft

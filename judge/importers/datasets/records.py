@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from judge.files import to_utf8
+from judge.files.reading import to_utf8
 from judge.importers.reading import name_of, read_unpacked
 from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean, quoted
 from judge.model.limits import MB

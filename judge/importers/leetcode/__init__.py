@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from judge.files import to_utf8
+from judge.files.reading import to_utf8
 from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.importing import read_data_set
 from judge.importers.leetcode.dataset import DATA_SET

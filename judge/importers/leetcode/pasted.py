@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from judge.files import MAX_SOURCE_BYTES, decode_pasted
+from judge.files.reading import MAX_SOURCE_BYTES, decode_pasted
 from judge.importers.bundle import Bundle, spec_path
 from judge.importers.leetcode.conversion import GROUP, convert
 from judge.importers.leetcode.layouts import to_page

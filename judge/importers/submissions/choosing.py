@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from judge.files import decode_pasted
+from judge.files.reading import decode_pasted
 from judge.importers.submissions.uploads import HandedFile, latest_versions
 from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files import write_whole
+from judge.files.writing import write_whole
 from judge.importers.submissions.layouts import Uploader
 from judge.model.diagnostic import InputError, Location
 from judge.model.roster import Evidence, Label, Match, Student, StudentIndex, words_of

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from judge.files import MAX_YAML_BYTES, decode_pasted
+from judge.files.reading import MAX_YAML_BYTES, decode_pasted
 from judge.importers.reading import read_start, within
 from judge.model.diagnostic import InputError
 from judge.model.notebook import HEADING, cell_mark

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.files import decode_pasted, read_data_file, to_utf8
+from judge.files.reading import decode_pasted, read_data_file, to_utf8
 from judge.importers import archive
 from judge.importers.submissions import notebooks
 from judge.languages.catalogue import BUILT_IN, Catalogue

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.files import MAX_SOURCE_BYTES, decode_pasted
+from judge.files.reading import MAX_SOURCE_BYTES, decode_pasted
 from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.reading import (
     STDIN,

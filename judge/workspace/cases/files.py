@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from judge.files import case_text
+from judge.files.reading import case_text
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.limits import IMPLIED_DISK, MAX_FILES
 from judge.model.problem import ProblemSpec

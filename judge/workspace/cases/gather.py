@@ -11,7 +11,7 @@ from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
-from judge.files import read_yaml_text, require_case_text
+from judge.files.reading import read_yaml_text, require_case_text
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.problem import Answers, Group
 from judge.model.suite import Absent, Case

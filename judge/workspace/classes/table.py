@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from judge.files import decode_pasted, read_data_file
+from judge.files.reading import decode_pasted, read_data_file
 from judge.model.diagnostic import InputError
 
 _DELIMITERS = ",;\t|"

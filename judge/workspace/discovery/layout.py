@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from judge.files import read_data_file, read_source
+from judge.files.reading import read_data_file, read_source
 from judge.languages.catalogue import BUILT_IN, HEADER_SUFFIXES, Catalogue, entry_of
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.source import Source, SourceFile

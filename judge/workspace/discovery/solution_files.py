@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-from judge.files import read_source
+from judge.files.reading import read_source
 from judge.languages.catalogue import HEADER_SUFFIXES, Catalogue
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.limits import MB, format_bytes

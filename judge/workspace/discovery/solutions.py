@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
-from judge.files import read_source
+from judge.files.reading import read_source
 from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.language_entry import LanguageKey

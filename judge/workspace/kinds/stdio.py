@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from judge.files import case_bytes, case_text
+from judge.files.reading import case_bytes, case_text
 from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError

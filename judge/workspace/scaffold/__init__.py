@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.files import write_whole
+from judge.files.writing import write_whole
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import InputError, Location
 from judge.workspace.discovery.layout import Layout

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from markdown_it import MarkdownIt
 
-from judge.files import decode_pasted
+from judge.files.reading import decode_pasted
 from judge.importers.topcoder.conversion import constraints_of
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError

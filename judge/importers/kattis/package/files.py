@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from judge.files import MAX_SOURCE_BYTES, read_source
+from judge.files.reading import MAX_SOURCE_BYTES, read_source
 from judge.importers.archive import MAX_FILES
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.workspace.discovery.tree import Entry, Tree, is_within

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge.files import MAX_SOURCE_BYTES
+from judge.files.reading import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, UnsupportedError
 from judge.importers.kattis.package.settings import Settings
 from judge.importers.kattis.package.unused import KEYS_HELP

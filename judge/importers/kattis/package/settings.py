@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-from judge.files import read_yaml_text
+from judge.files.reading import read_yaml_text
 from judge.importers.kattis.package.files import Package, substitute
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.workspace.yaml.fields import read_amount, read_mapping, read_text

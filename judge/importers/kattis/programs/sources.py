@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge.files import MAX_SOURCE_BYTES
+from judge.files.reading import MAX_SOURCE_BYTES
 from judge.importers.kattis.package.files import Package, substitute
 from judge.languages.catalogue import language_of
 from judge.model.diagnostic import InputError, quoted
