@@ -55,21 +55,25 @@ class Engine:
         self._settings = _EngineSettings(jobs, sandbox, time_scale, isolation, scheduler)
         self._is_closed = False
         # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
-        self._by_process = {os.getpid(): _Judging(self._settings)}
-        for warning in self._here().pool.describe().warnings:
+        self._by_process = {os.getpid(): _ProcessEngine(self._settings)}
+        for warning in self._of_this_process().pool.describe().warnings:
             warnings.warn(str(warning), RuntimeWarning, stacklevel=2)
 
     def judge(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> SolutionResult:
         """Judge a solution on the problem's cases. Nothing that the solution does raises."""
-        return self._here().judge(problem, _solution(problem, source, language), fail_fast)
+        return self._of_this_process().judge(
+            problem, _solution(problem, source, language), fail_fast
+        )
 
     def submit(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> Future[SolutionResult]:
         """Like `judge`, but return at once. Cancelling the future ends a case that is running."""
-        return self._here().submit(problem, _solution(problem, source, language), fail_fast)
+        return self._of_this_process().submit(
+            problem, _solution(problem, source, language), fail_fast
+        )
 
     def close(self) -> None:
         """Cancel all that is not done, and end every process."""
@@ -91,12 +95,12 @@ class Engine:
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **asdict(self._settings)), ()
 
-    def _here(self) -> "_Judging":
+    def _of_this_process(self) -> "_ProcessEngine":
         with NO_FORK:
             if self._is_closed:
                 raise RuntimeError(CLOSED)
             if (process := os.getpid()) not in self._by_process:
-                self._by_process[process] = _Judging(self._settings)
+                self._by_process[process] = _ProcessEngine(self._settings)
             return self._by_process[process]
 
 
@@ -117,7 +121,7 @@ class _ReadyProblem:
     answers: ReferenceAnswers | None
 
 
-class _Judging:
+class _ProcessEngine:
     """An engine's work in one process."""
 
     def __init__(self, settings: _EngineSettings) -> None:

@@ -1,4 +1,4 @@
-"""Standard streams that cannot stop a command, though they be closed, full or no longer read."""
+"""Keep a command going when its standard streams are closed, full or no longer read."""
 
 import errno
 import io

@@ -170,7 +170,7 @@ class ProblemSpec:
         return InputError(message, Location(self.path), help)
 
     @property
-    def obstacle_to_sharing(self) -> str:
+    def why_not_shared(self) -> str:
         """Why each case needs a process of its own, if it does."""
         if not isinstance(self.kind, Called):
             return "a program reads one input and ends"

@@ -131,6 +131,6 @@ class Suite:
 
     def isolated(self, isolation: str | None) -> "Suite":
         """Return the suite with this isolation in place of its spec's, if it can have that."""
-        if isolation is None or self.problem.obstacle_to_sharing:
+        if isolation is None or self.problem.why_not_shared:
             return self
         return replace(self, problem=replace(self.problem, isolation=Isolation(isolation)))

@@ -75,7 +75,7 @@ class WorkspaceFolder(FSCollector):
         return (self._folder(files.id) for files in layout.problems.values() if files.solutions)
 
     def _solutions(self, problem_id: str) -> Iterator[pytest.Collector]:
-        workspace = _sound(self._collection.load(self._root, problem_id))
+        workspace = _without_errors(self._collection.load(self._root, problem_id))
         inner, folders = self._parts[2:], set()
         if not inner:
             _warn(self, workspace.warnings)
@@ -106,7 +106,7 @@ class SpecFile(pytest.File):
         self._problem = problem
 
     def collect(self) -> list[pytest.Item]:
-        _warn(self, _sound(_load_problem(*self._problem)).warnings)
+        _warn(self, _without_errors(_load_problem(*self._problem)).warnings)
         return []
 
 
@@ -133,7 +133,7 @@ def _load_problem(root: Path, problem_id: str) -> Workspace:
         return Workspace(root, (), (error.diagnostic,))
 
 
-def _sound(workspace: Workspace) -> Workspace:
+def _without_errors(workspace: Workspace) -> Workspace:
     if workspace.errors:
         raise pytest.Collector.CollectError("\n".join(map(str, workspace.errors)))
     return workspace

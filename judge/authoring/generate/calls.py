@@ -67,7 +67,7 @@ def accepted_calls(calls: list[Call], accepts: Callable[[list[Call]], bool]) -> 
     return kept
 
 
-class _Source:
+class _ArgumentSource:
     """The arguments for all parameters that have one name and one domain."""
 
     def __init__(self, domain: Domain, recipe: Recipe, place: int, rng: Random) -> None:
@@ -107,13 +107,13 @@ def _sources(
     recipe: Recipe,
     known: Sequence[Value],
     rng: Random,
-) -> dict[str, list[_Source]]:
-    shared: dict[tuple[str, str], _Source] = {}
-    found: dict[str, list[_Source]] = {name: [] for name in functions}
+) -> dict[str, list[_ArgumentSource]]:
+    shared: dict[tuple[str, str], _ArgumentSource] = {}
+    found: dict[str, list[_ArgumentSource]] = {name: [] for name in functions}
     for name, params in functions.items():
         for param, domain in params.items():
             if (key := (param, repr(domain))) not in shared:
-                shared[key] = _Source(domain, recipe, len(shared), rng)
+                shared[key] = _ArgumentSource(domain, recipe, len(shared), rng)
             found[name].append(shared[key])
     given = [list(scalars(it)) for it in known]
     indices = [list(range(len(it))) for it in known if isinstance(it, list | str)]
@@ -138,7 +138,7 @@ def _surely_allows(domain: Domain, value: Value) -> bool:
 
 
 def _in_order(
-    calls: list[Call], sources: Mapping[str, list[_Source]], descending: bool
+    calls: list[Call], sources: Mapping[str, list[_ArgumentSource]], descending: bool
 ) -> list[Call]:
     """Sort each parameter's numbers over the whole sequence, as times and ids often are."""
     ordered = {

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from judge.model.types import Value
 
-_PLENTY = 2**31
+_MOST_COUNTED = 2**31
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Series:
 class Trees(Series):
     """Its length is the number of nodes, and it is `sorted` if it is a search tree."""
 
-    depth: tuple[int, int] = (0, _PLENTY)
+    depth: tuple[int, int] = (0, _MOST_COUNTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,26 +175,28 @@ def tied_lengths(domains: Mapping[str, Domain], link: str) -> Sequence[int]:
 
 
 def variety(domain: Domain, length: int | None = None) -> int:
-    """Count a domain's values, or those of one length. It may overcount, and stops at plenty."""
+    """Count a domain's values, or those of one length, up to `_MOST_COUNTED`. It may overcount."""
     if isinstance(domain, Choices):
         return sum(length is None or len(value) == length for value in domain.values)
     if isinstance(domain, Numbers) and (type(domain.low) is int or domain.low == domain.high):
-        return int(min(domain.high - domain.low + 1, _PLENTY))
+        return int(min(domain.high - domain.low + 1, _MOST_COUNTED))
     if isinstance(domain, Tuples):
-        return min(_PLENTY, math.prod(map(variety, domain.parts)))
+        return min(_MOST_COUNTED, math.prod(map(variety, domain.parts)))
     # Nulls may repeat among distinct items, and trees differ in shape too.
     if not isinstance(domain, Series) or isinstance(domain, Trees):
-        return _PLENTY
+        return _MOST_COUNTED
     items = variety(domain.item)
     if length is None:
         span = domain.high - domain.low + 1
         longest = lengths(domain)[-64:]
-        return min(_PLENTY, max(span, sum(variety(domain, each) for each in longest)))
+        return min(_MOST_COUNTED, max(span, sum(variety(domain, each) for each in longest)))
     if length > 64:
-        return _PLENTY if items > 1 else 1
+        return _MOST_COUNTED if items > 1 else 1
     if domain.sorted or domain.form is set:
-        return min(_PLENTY, math.comb(items if domain.distinct else items + length - 1, length))
-    return min(_PLENTY, math.perm(items, length) if domain.distinct else int(items**length))
+        return min(
+            _MOST_COUNTED, math.comb(items if domain.distinct else items + length - 1, length)
+        )
+    return min(_MOST_COUNTED, math.perm(items, length) if domain.distinct else int(items**length))
 
 
 def cells(domain: Domain, end: int) -> int:

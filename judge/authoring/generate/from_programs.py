@@ -23,7 +23,7 @@ _LEAST_SIZE = 16
 """A smaller number is more likely to choose a sort of input than to size it."""
 _RANGE = re.compile(r"\{[0-9]+\.\.[0-9]+\}")
 _SHARE_AS_STATED = 0.1
-"""A range may be no seed, and then only the runs that the spec states are valid."""
+"""Runs are sometimes left as the spec states them, in case their `{1..9}` is not a seed."""
 _PATIENCE_SECONDS = 5.0
 """A generator may never end on arguments that its author did not choose."""
 _MOST_FAILURES = 3

@@ -66,7 +66,7 @@ class Inputs:
     ) -> None:
         self.problem = problem = suite.problem
         self.generators = generators
-        """They also give the validator's word on an input from any source."""
+        """They also ask the validator about an input from any source."""
         self.kind = input_kind(problem)
         self.hook_advice = f"write generate(rng, size) in problems/{problem.id}.py"
         self.max_size = max_size
@@ -122,8 +122,8 @@ class Inputs:
 
     def is_unseen(self, given: Given) -> bool:
         """Whether an input is new to the latest `samples`, which will now not give it."""
-        is_unseen = (mark := input_hash(given)) not in self._seen
-        self._seen.add(mark)
+        is_unseen = (digest := input_hash(given)) not in self._seen
+        self._seen.add(digest)
         return is_unseen
 
     def from_author(self, seed: int, size: int) -> Given:
@@ -238,8 +238,8 @@ class Inputs:
 
     def _random(self, rng: Random, is_struggling: bool) -> tuple[Given, int]:
         # Most bugs show on small inputs, which are also the quickest and the most often valid.
-        lean = 1.2 if self.source is InputSource.SPEC and not is_struggling else 2.5
-        size = min(self.max_size, 1 + int(1.05 * self.max_size * rng.random() ** lean))
+        skew = 1.2 if self.source is InputSource.SPEC and not is_struggling else 2.5
+        size = min(self.max_size, 1 + int(1.05 * self.max_size * rng.random() ** skew))
         if self.source.is_authors:
             return self.from_author(rng.getrandbits(64), size), size
         if self.source is InputSource.CASES or (

@@ -136,10 +136,10 @@ class ValueMaker:
         self, item: Domain, items: list[Value], depth: int, room: int, width: int | None
     ) -> list[Value]:
         """Nulls may repeat."""
-        kept = {at if each is None else _mark(each): each for at, each in enumerate(items)}
+        kept = {at if each is None else _identity(each): each for at, each in enumerate(items)}
         spares = self._spares(present(item), len(items), depth, room, width)
         while len(kept) < len(items) and (spare := next(spares, None)) is not None:
-            kept.setdefault(_mark(spare), spare)
+            kept.setdefault(_identity(spare), spare)
         return [*kept.values(), *[None] * (len(items) - len(kept)) * isinstance(item, Nullable)]
 
     def _spares(
@@ -188,7 +188,7 @@ def _in_order(items: list[Value], descending: bool) -> list[Value]:
     return [it if it is None else next(ordered) for it in items]
 
 
-def _mark(value: Value) -> str:
+def _identity(value: Value) -> str:
     """Return what equal items share."""
     if isinstance(value, set | dict):
         return repr(sorted(value.items() if isinstance(value, dict) else value))

@@ -67,7 +67,7 @@ class PairFolder:
     def location(self, name: str) -> Location:
         return Location(f"{self._name}/{name}")
 
-    def is_judges(self, name: str) -> bool:
+    def is_generated(self, name: str) -> bool:
         """Whether a file is there, just as the judge wrote it."""
         case_id, suffix = os.path.splitext(name)
         record = self.records.get(case_id, PairRecord())
@@ -76,18 +76,18 @@ class PairFolder:
             return False
         return self.checksum(name) == written
 
-    def is_persons(self, name: str) -> bool:
-        return os.path.lexists(self.path(name)) and not self.is_judges(name)
+    def is_handwritten(self, name: str) -> bool:
+        return os.path.lexists(self.path(name)) and not self.is_generated(name)
 
-    def persons_answer(self, case_id: str) -> str | None:
-        return next(filter(self.is_persons, (f"{case_id}.ans", f"{case_id}.out")), None)
+    def handwritten_answer(self, case_id: str) -> str | None:
+        return next(filter(self.is_handwritten, (f"{case_id}.ans", f"{case_id}.out")), None)
 
     def update(
         self, written: Mapping[str, Path], removed: set[str], records: Mapping[str, PairRecord]
     ) -> None:
         """Copy files in, all or none, then remove others. Raise InputError if one is a person's."""
         self.checksum.cache_clear()
-        if edited := next(filter(self.is_persons, sorted({*written, *removed})), None):
+        if edited := next(filter(self.is_handwritten, sorted({*written, *removed})), None):
             message = "the file changed while the cases were generated, so nothing was written"
             raise InputError(message, self.location(edited), "run the command again")
         files: dict[Path, Path | bytes] = {self.path(it): new for it, new in written.items()}

@@ -66,7 +66,7 @@ class Steps:
     def generate(self, runs: Sequence[GeneratorRun]) -> list[PendingPair]:
         earlier: dict[str, dict[str, PendingPair]] = defaultdict(dict)
         for case_id, record in self._folder.records.items():
-            if self._folder.is_judges(name := f"{case_id}.in"):
+            if self._folder.is_generated(name := f"{case_id}.in"):
                 path = self._folder.path(name)
                 earlier[record.generated][record.part] = PendingPair(
                     "", "", path, record.input, record
@@ -126,7 +126,7 @@ class Steps:
         earlier = {
             record.answered: self._folder.path(name)
             for case_id, record in self._folder.records.items()
-            if self._folder.is_judges(name := f"{case_id}.ans")
+            if self._folder.is_generated(name := f"{case_id}.ans")
         }
         for pair in pairs:
             pair.record = replace(pair.record, answered=digest_of((program, pair.input_checksum)))

@@ -102,9 +102,13 @@ class _Updater:
         folder, name = self._folder, f"{pair.id}.in"
         if name in folder.files and folder.checksum(name) == pair.input_checksum:
             return True
-        if persons := name if folder.is_persons(name) else folder.persons_answer(pair.id):
-            self._keep(persons, "the generator's input was left out")
-        return not persons
+        if (
+            handwritten := name
+            if folder.is_handwritten(name)
+            else folder.handwritten_answer(pair.id)
+        ):
+            self._warn_kept(handwritten, "the generator's input was left out")
+        return not handwritten
 
     def _unanswered(self, generated: set[str]) -> Iterator[PendingPair]:
         """Give the inputs that people wrote, and gave no answer."""
@@ -114,8 +118,8 @@ class _Updater:
             group, _, own = case_id.rpartition("/")
             if suffix != ".in" or case_id in generated or not self._is_asked_for(case_id):
                 continue
-            is_unanswered = self._needs_answer(group) and not folder.persons_answer(case_id)
-            if is_unanswered and folder.is_persons(name):
+            is_unanswered = self._needs_answer(group) and not folder.handwritten_answer(case_id)
+            if is_unanswered and folder.is_handwritten(name):
                 # An input that was generated and then edited stays on record as that.
                 record = folder.records.get(case_id, PairRecord())
                 yield PendingPair(group, own, folder.path(name), folder.checksum(name), record)
@@ -125,11 +129,11 @@ class _Updater:
         record = replace(pair.record, answer=checksum(pair.answer) if pair.answer else "")
         self._write(f"{pair.id}.in", pair.input, pair.input_checksum)
         if not pair.answer:
-            self._update.removed.update(filter(folder.is_judges, [answer]))
-        elif not (persons := folder.persons_answer(pair.id)):
+            self._update.removed.update(filter(folder.is_generated, [answer]))
+        elif not (handwritten := folder.handwritten_answer(pair.id)):
             self._write(answer, pair.answer, record.answer)
-        elif persons not in folder.files or folder.checksum(persons) != record.answer:
-            self._keep(persons, "the reference's answer, which differs, was left out")
+        elif handwritten not in folder.files or folder.checksum(handwritten) != record.answer:
+            self._warn_kept(handwritten, "the reference's answer, which differs, was left out")
         self._records[pair.id] = record
         self._update.cases.append(pair.id)
 
@@ -145,8 +149,8 @@ class _Updater:
                 continue
             del self._records[case_id]
             names = f"{case_id}.in", f"{case_id}.ans"
-            if not (folder.is_persons(names[0]) or folder.persons_answer(case_id)):
-                self._update.removed.update(filter(folder.is_judges, names))
+            if not (folder.is_handwritten(names[0]) or folder.handwritten_answer(case_id)):
+                self._update.removed.update(filter(folder.is_generated, names))
 
     def _needs_answer(self, group: str) -> bool:
         problem = self._problem
@@ -158,7 +162,7 @@ class _Updater:
     def _is_asked_for(self, case_id: str) -> bool:
         return self._group is None or Group(self._group).holds(_group_of(case_id))
 
-    def _keep(self, name: str, consequence: str) -> None:
+    def _warn_kept(self, name: str, consequence: str) -> None:
         message = f"a person wrote or edited this file, so {consequence}"
         help = "rename the case's files to keep both, or delete this one"
         where = self._folder.location(name)

@@ -75,7 +75,7 @@ def require_new_name(suite: Suite, name: str) -> None:
 
 def save(context: ProblemContext, attempt: Attempt) -> str:
     """Add the input to the problem's cases, and return the file's name."""
-    case, mark = attempt.case, input_hash(attempt.case.input)
+    case, digest = attempt.case, input_hash(attempt.case.input)
     if case.lacks_answer or attempt.reference_failure:
         whose = "the reference" if context.suite.reference else attempt.solution.name
         raise InputError(f"the input was not saved, as {whose} gives it no answer")
@@ -83,7 +83,7 @@ def save(context: ProblemContext, attempt: Attempt) -> str:
         raise InputError(f"the input was not saved: {reason}")
     # To refuse a hidden case's input would be to tell that it is one.
     visible = (it for it in context.suite.cases if not it.hidden)
-    if same := next((it for it in visible if input_hash(it.input) == mark), None):
+    if same := next((it for it in visible if input_hash(it.input) == digest), None):
         raise InputError(f"the input was not saved, as {same.id} has it")
     return append_case(context.root, context.suite.problem, case)
 

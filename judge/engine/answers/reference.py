@@ -10,7 +10,7 @@ from time import sleep
 
 from judge.engine.answers.packs import PackWriter, StoredAnswer, read_packs
 from judge.engine.batch import Batch, Outcome
-from judge.engine.build.cache import Cache, is_taken, key_of
+from judge.engine.build.cache import Cache, key_of, try_lock
 from judge.engine.file_states import FileState
 from judge.engine.host import own_code
 from judge.engine.journal.fingerprints import Fingerprints
@@ -179,7 +179,7 @@ def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
     with NO_FORK:
         keep_from_forks(lock := (folder / "lock").open("ab", buffering=0))
     with lock:
-        while is_taken(lock.fileno()):
+        while not try_lock(lock.fileno()):
             heartbeat()
             sleep(HEARTBEAT_SECONDS)
         yield

@@ -79,11 +79,11 @@ class Cache:
 
     @contextmanager
     def claim(self, key: str) -> Iterator[bool]:
-        """Say whether the making of an entry falls to the caller, as nobody else is at it."""
+        """Give True if no other process is making this entry, and keep others from starting."""
         with NO_FORK:
             keep_from_forks(lock := (self._folder / f"{key}.lock").open("wb", buffering=0))
         with lock:
-            yield not is_taken(lock.fileno())
+            yield try_lock(lock.fileno())
 
     def keep_latest(self, count: int) -> None:
         """Remove all entries but those that were last used."""
@@ -136,13 +136,13 @@ def cache_folders() -> tuple[Path, Path]:
     return Path(os.path.realpath(os.path.expanduser(f"{root}/builds"))), spare
 
 
-def is_taken(descriptor: int) -> bool:
-    """Take a lock, unless another has. On a file system without locks, nobody has."""
+def try_lock(descriptor: int) -> bool:
+    """Take a lock, or return False if another has it. A file system without locks gives True."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        return not isinstance(error, BlockingIOError)
+    return True
 
 
 def _is_usable(folder: Path) -> bool:

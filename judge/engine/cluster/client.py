@@ -11,6 +11,7 @@ from typing import Any
 from judge import __version__
 from judge.engine.batch import Batch, Outcome, languages_of
 from judge.engine.cluster.connection import ANSWER_SECONDS, connect
+from judge.engine.cluster.members import POLL_SECONDS, Members
 from judge.engine.cluster.remote import (
     PackedBatch,
     WorkerSettings,
@@ -18,7 +19,6 @@ from judge.engine.cluster.remote import (
     judge_packed,
     pack,
 )
-from judge.engine.cluster.roster import POLL_SECONDS, Roster
 from judge.engine.file_states import unchanged
 from judge.engine.host import Host
 from judge.engine.results import not_run
@@ -44,19 +44,19 @@ class ClusterWorkers:
         self.jobs = jobs or threads
         # A second batch waits at each thread, unless the number at once was asked for.
         self.slots = jobs or 2 * self.jobs
-        self.roster = Roster(self._client)
+        self.members = Members(self._client)
 
     def describe(self, languages: Iterable[LanguageKey]) -> Host:
         """Describe the workers as one host, which promises only what all of them do."""
         wanted = list(dict.fromkeys(languages))
-        if not (hosts := self.roster.ask(describe_worker, self._settings, wanted).values()):
+        if not (hosts := self.members.ask(describe_worker, self._settings, wanted).values()):
             raise JudgeError("the cluster's workers do not answer")
         toolchains, fingerprints = {}, {}
         for language in wanted:
             if able := [host for host in hosts if language in host.toolchains]:
                 toolchains[language] = _listed(host.toolchains[language] for host in able)
                 fingerprints[language] = _listed(host.fingerprints[language] for host in able)
-        self.roster.expect(toolchains)
+        self.members.expect(toolchains)
         weakest = min(hosts, key=lambda host: (len(host.layers), repr(host.machine)))
         together = _listed(host.fingerprint for host in hosts)
         return replace(
@@ -65,11 +65,11 @@ class ClusterWorkers:
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
         """Any worker may be given a batch, so it is enough that one still has the files."""
-        answers = self.roster.ask(unchanged, earlier).values() if earlier else ()
+        answers = self.members.ask(unchanged, earlier).values() if earlier else ()
         return {read for answer in answers for read in answer}
 
     def begin_request(self, work: Sequence[Batch]) -> None:
-        self.roster.forget_toolchains()
+        self.members.forget_toolchains()
 
     def new_worker(self, slot: int) -> "RemoteWorker":
         return RemoteWorker(self)
@@ -93,7 +93,7 @@ class RemoteWorker:
     can_stop_early = False
 
     def __init__(self, cluster: ClusterWorkers) -> None:
-        self._cluster, self._roster = cluster, cluster.roster
+        self._cluster, self._members = cluster, cluster.members
         self._woken = threading.Event()
         self._is_aborted = False
 
@@ -119,7 +119,7 @@ class RemoteWorker:
 
     def _run(self, packed: PackedBatch, languages: frozenset[LanguageKey]) -> list[Outcome]:
         for _ in range(_MOST_SUBMISSIONS):
-            while not (self._is_aborted or (able := self._roster.able(languages))):
+            while not (self._is_aborted or (able := self._members.able(languages))):
                 self._pause()
             if self._is_aborted:
                 return []
@@ -147,7 +147,7 @@ class RemoteWorker:
                         raise
                     # The results are large, or the worker that held them has died.
                     fetch_seconds *= 2
-            if self._roster.able(languages) and self._roster.is_stalled(future.key):
+            if self._members.able(languages) and self._members.is_stalled(future.key):
                 return None
         return []
 

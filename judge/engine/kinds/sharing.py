@@ -47,13 +47,13 @@ class _Turns:
         """Of the first cases that wait."""
 
     def outcomes(self) -> Iterator[Outcome]:
-        in_vain = 0
+        fruitless = 0
         while self._waiting:
             # Where a process settles only its first case, as when a solution always crashes or
             # always keeps state, one for each case is quicker. Try again ever more rarely.
             settled = yield from self._in_one_process()
-            in_vain = in_vain + 1 if settled < 2 else 0
-            count = min(2**in_vain // 8, len(self._waiting))
+            fruitless = fruitless + 1 if settled < 2 else 0
+            count = min(2**fruitless // 8, len(self._waiting))
             if cases := [self._pop() for _ in range(count)]:
                 yield from self._runner.outcomes_apart(self._build, cases, repeat=1)
 
@@ -69,7 +69,9 @@ class _Turns:
         )
         with closing(executions):
             for earlier, execution in enumerate(executions):
-                outcome = self._standing(case := self._pop(), execution, is_first=not earlier)
+                outcome = self._outcome_that_stands(
+                    case := self._pop(), execution, is_first=not earlier
+                )
                 if outcome and not held:
                     yield outcome
                     continue
@@ -84,7 +86,7 @@ class _Turns:
             yield from (outcome or next(again) for outcome in held)
         return waiting - len(self._waiting) - len(failed)
 
-    def _standing(
+    def _outcome_that_stands(
         self, case: Case, execution: Execution | StartFailure, is_first: bool
     ) -> Outcome | None:
         """Return a case's outcome, or None if sharing a process may have made that worse."""

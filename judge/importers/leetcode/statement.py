@@ -21,7 +21,7 @@ _END = re.compile(
     r"|#+ (?:Solutions?|Starter|Code)\b|Seen this question|Accepted$)",
     re.MULTILINE,
 )
-_CHROME = re.compile(
+_PAGE_CONTROLS = re.compile(
     r"(?:[#\s]*(?:Solved|Attempted|Easy|Medium|Hard|Topics|Companies|Hint|Description|[0-9.K]+"
     r"|premium lock icon|Add to List|Share|[^\x00-\x7f]+|\[image\]|https?://\S+)[ \t]*\n)*"
 )
@@ -61,11 +61,11 @@ def read_statement(page: Page, with_examples: bool = True) -> Description:
     if title and re.search(r"[a-z][.:]$", text[: title.end()], re.MULTILINE):
         title = None
     story = text[title.end() + 1 if title else 0 : start].replace(BREAK, "")
-    chrome = _CHROME.match(story)
+    controls = _PAGE_CONTROLS.match(story)
     return Description(
         number=(title["number"] or title["bracketed"] or "").lstrip("0") if title else "",
         title=(title["title"] or title["heading"]).strip() if title else "",
-        story=prose(story[chrome.end() if chrome else 0 :]),
+        story=prose(story[controls.end() if controls else 0 :]),
         constraints=_items(page, heading.end() + 1, end) if heading else (),
         follow_up=prose(follow_up[1].replace(FENCE, "")) if follow_up else "",
         examples=read_examples(page, start, examples_end) if with_examples else (),

@@ -57,10 +57,10 @@ def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Cho
     texts = {it: decode_pasted(it.data) for it in programs}
     imported = {name for it in programs for name in _imports(texts[it]) - {_stem(it)}}
     fitness = {it: _fitness(it, texts[it], spec, imported) for it in programs}
-    main = max(programs, key=lambda it: (fitness[it], it.lateness))
+    main = max(programs, key=lambda it: (fitness[it], it.recency))
     latest = {it.name: it for it in latest_versions(files)}
     doubts = []
-    if (last := latest[main.name]).lateness > main.lateness:
+    if (last := latest[main.name]).recency > main.recency:
         doubts.append(f"{main.shown} was judged, as the later {last.shown} lacks what is asked for")
     kept, unused = [main], []
     for file in (it for it in files if it is not main):

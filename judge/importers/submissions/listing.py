@@ -35,9 +35,9 @@ def closing_lines(done: ImportedClass, problem_id: str) -> Iterator[str]:
             f" code, add `python: {{ignore_top_level_errors: true}}` to the spec of {problem_id}."
         )
     yield from dict.fromkeys(it.error.help for it in done.students if it.error and it.error.help)
-    tally = Counter(map(_fate, done.students))
+    tally = Counter(map(_status, done.students))
     first = f"{count(tally.pop('imported', 0), 'solution')} imported"
-    yield ", ".join([first, *(f"{number:,} {fate}" for fate, number in sorted(tally.items()))])
+    yield ", ".join([first, *(f"{number:,} {status}" for status, number in sorted(tally.items()))])
 
 
 def exit_code(done: ImportedClass) -> ExitCode:
@@ -61,7 +61,7 @@ def _about(student: ImportedStudent, has_roster: bool, verbose: bool) -> Iterato
         yield "there is no file of their own"
 
 
-def _fate(student: ImportedStudent) -> str:
+def _status(student: ImportedStudent) -> str:
     if not student.path:
         return "failed" if student.error else "with nothing to judge"
     return "imported" if student.effect is Effect.EXTENDED else student.effect.value

@@ -83,9 +83,9 @@ def _named(
         is_shared = uses[uploader.solution_name(with_id=False)] > 1
         with_id = is_shared or uploader.is_id_lasting or bool(match.candidates)
         name = unused_name(uploader.solution_name(with_id), taken)
-        is_passing = is_shared and not (uploader.is_id_lasting or students)
+        is_ambiguous = is_shared and not (uploader.is_id_lasting or students)
         doubt = "two students have this name, and only a roster can keep them apart"
-        names.append(SolutionName(name, doubt * is_passing))
+        names.append(SolutionName(name, doubt * is_ambiguous))
         taken.add(name)
     return dict(zip(uploaders, names, strict=True))
 

@@ -51,7 +51,7 @@ class HandedFile:
     shown: str
     """Its path as it was handed in."""
     data: bytes
-    lateness: tuple[float, ...]
+    recency: tuple[float, ...]
     """Higher for a later version."""
     remarks: tuple[str, ...] = ()
     """What was changed in it."""
@@ -103,8 +103,8 @@ class FileGatherer:
     def _add_file(self, path: Path, file: HandedFile, zips: int) -> None:
         folder, given = posixpath.split(file.name)
         name, copy = plain_name(given, self.catalogue)
-        lateness = (*file.lateness, copy, path.stat().st_mtime)
-        file = replace(file, name=posixpath.join(folder, name), lateness=lateness)
+        recency = (*file.recency, copy, path.stat().st_mtime)
+        file = replace(file, name=posixpath.join(folder, name), recency=recency)
         if reason := _UNREADABLE.get(suffix := posixpath.splitext(name)[1].lower()):
             raise InputError(reason)
         if suffix == ".zip":
@@ -182,4 +182,4 @@ def plain_name(name: str, catalogue: Catalogue = BUILT_IN) -> tuple[str, int]:
 
 def latest_versions(files: Iterable[HandedFile]) -> Iterator[HandedFile]:
     """Give the latest of each name."""
-    yield from {it.name: it for it in sorted(files, key=lambda it: it.lateness)}.values()
+    yield from {it.name: it for it in sorted(files, key=lambda it: it.recency)}.values()

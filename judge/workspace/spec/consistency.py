@@ -70,8 +70,8 @@ def _report_idle_checker(spec: Spec, cases: Sequence[Case], diagnostics: Diagnos
 
 def _report_isolation(spec: Spec, diagnostics: Diagnostics) -> None:
     problem = spec.problem
-    if problem.isolation is Isolation.SOLUTION and problem.obstacle_to_sharing:
-        message = f"cases cannot share a process here, because {problem.obstacle_to_sharing}"
+    if problem.isolation is Isolation.SOLUTION and problem.why_not_shared:
+        message = f"cases cannot share a process here, because {problem.why_not_shared}"
         help = "remove 'isolation'; it is for a function or an interface with no working folder"
         diagnostics.error(problem.path, message, help, spec.lines["isolation"])
 

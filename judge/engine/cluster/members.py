@@ -18,7 +18,7 @@ _PATIENCE_SECONDS = 60
 _Answer = TypeVar("_Answer")
 
 
-class Roster:
+class Members:
     """Any thread may use it."""
 
     def __init__(self, client: Any) -> None:
