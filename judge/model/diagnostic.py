@@ -153,8 +153,14 @@ def quoted(text: str) -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Return a help line that offers the closest of `known`, or nothing if none is close."""
+    close = closest(word, known)
+    return "" if close is None else f"did you mean '{close}'?"
+
+
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """Return the name that is most like a word, in any case, if it is like enough."""
     from difflib import get_close_matches
 
     by_lowercase = {name.lower(): name for name in known}
-    close = get_close_matches(word.lower(), by_lowercase, n=1)
-    return f"did you mean '{by_lowercase[close[0]]}'?" if close else ""
+    close = get_close_matches(word.lower(), by_lowercase, 1, likeness)
+    return by_lowercase[close[0]] if close else None

@@ -3,10 +3,9 @@
 import ast
 import warnings
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from judge.hooks.runner import HOOK_NAMES, HookRunner
-from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError
+from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError, closest
 from judge.model.kinds import Kind
 from judge.model.problem import Hooks
 from judge.model.suite import Case
@@ -22,11 +21,11 @@ def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
     for node in module.body:
         if not isinstance(node, ast.FunctionDef) or node.name in used | HOOK_NAMES:
             continue
-        if close := get_close_matches(node.name.lower(), HOOK_NAMES - hooks.names, 1, 0.75):
+        if close := closest(node.name, HOOK_NAMES - hooks.names, 0.75):
             diagnostics.warn(
                 f"problems/{hooks.source.main.name}",
                 f"'{node.name}' is not a hook, so it is never called",
-                f"did you mean '{close[0]}'?",
+                f"did you mean '{close}'?",
                 node.lineno,
             )
 

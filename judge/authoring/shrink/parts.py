@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
-from typing import TypeAlias
 
 from judge.authoring.containers import Route, bulk, is_container, parts
 from judge.authoring.generate.domains import (
@@ -18,9 +17,8 @@ from judge.authoring.generate.domains import (
     Trees,
     Tuples,
 )
+from judge.model.kinds import Args
 from judge.model.types import Value
-
-Args: TypeAlias = tuple[Value, ...]
 
 _FREE_CHAR = Choices(())
 _NO_NODE = Choices((None,))

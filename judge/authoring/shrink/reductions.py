@@ -12,8 +12,9 @@ from typing import TypeAlias
 
 from judge.authoring.containers import changed, parts, rebuilt
 from judge.authoring.generate.domains import Anything, Choices, Numbers, Series, call_in, link_of
-from judge.authoring.shrink.parts import Args, Part, Parts, simpler
+from judge.authoring.shrink.parts import Part, Parts, simpler
 from judge.authoring.shrink.trees import simpler_trees
+from judge.model.kinds import Args
 from judge.model.types import Value
 
 Proposal: TypeAlias = Callable[[], Args]

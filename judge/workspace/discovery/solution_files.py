@@ -5,13 +5,12 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from judge.files.reading import read_source
 from judge.languages.catalogue import HEADER_SUFFIXES, Catalogue
-from judge.model.diagnostic import Diagnostics, InputError
+from judge.model.diagnostic import Diagnostics, InputError, closest
 from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
 from judge.model.verdict import names_a_verdict
@@ -70,9 +69,9 @@ def report_near_misses(
         is_loose = folder and not candidate.folder and not names_a_verdict(folder)
         # The suffix alone would make any two short names alike.
         stems = {_stem(it): it for it in wanted if _suffix(it) == _suffix(file)}
-        if is_loose and (close := get_close_matches(_stem(file), stems, 1)):
+        if is_loose and (close := closest(_stem(file), stems)):
             message = "its folder has no file that 'entry' names, so it is a solution by itself"
-            diagnostics.warn(candidate.main.path, message, f"did you mean '{stems[close[0]]}'?")
+            diagnostics.warn(candidate.main.path, message, f"did you mean '{stems[close]}'?")
 
 
 def read_folder(
@@ -156,12 +155,13 @@ def _included(folder: str, data: bytes) -> Iterator[str]:
 def _main_file(folder: str, entries: Mapping[str, Entry], rules: EntryFiles) -> str | None:
     if names_a_verdict(folder):
         return None
-    globs = sorted((it for it in rules if _matches(folder, it)), key=lambda it: it != folder)
+    globs = sorted((it for it in rules if matches_glob(folder, it)), key=lambda it: it != folder)
     names = (f"{folder}/{file.name}" for glob in globs for file in rules[glob])
     return next((name for name in names if name in entries), None)
 
 
-def _matches(name: str, glob: str) -> bool:
+def matches_glob(name: str, glob: str) -> bool:
+    """A name matches itself, even if it has brackets."""
     return name == glob or fnmatchcase(name, glob)
 
 

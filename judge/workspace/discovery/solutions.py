@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
 
 from judge.files.reading import read_source
 from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
@@ -20,6 +19,7 @@ from judge.workspace.discovery.solution_files import (
     Candidate,
     Headers,
     candidates,
+    matches_glob,
     read_folder,
     report_near_misses,
 )
@@ -190,13 +190,13 @@ def _granted(
     name: str, grants: Mapping[str, list[SourceFile]], own: Iterable[SourceFile]
 ) -> tuple[SourceFile, ...]:
     """A solution's own file comes before a library of the same name."""
-    files = {it.name: it for glob in grants if _matches(name, glob) for it in grants[glob]}
+    files = {it.name: it for glob in grants if matches_glob(name, glob) for it in grants[glob]}
     return tuple(files[key] for key in sorted(files.keys() - {file.name for file in own}))
 
 
 def _stated(name: str, stated: Mapping[Mention, StatedExpectation]) -> StatedExpectation | None:
     """A solution's own name wins over any glob, and a later glob over an earlier one."""
-    globs = [glob for glob in stated if _matches(name, glob.name)]
+    globs = [glob for glob in stated if matches_glob(name, glob.name)]
     return stated[max(globs[::-1], key=lambda glob: glob.name == name)] if globs else None
 
 
@@ -208,11 +208,7 @@ def _report_unmatched(
     diagnostics: Diagnostics,
 ) -> None:
     for glob in globs:
-        if not any(_matches(name, glob.name) for name in names):
+        if not any(matches_glob(name, glob.name) for name in names):
             message = f"{quoted(glob.name)} under {key} matches no solution"
             help = suggest(glob.name, names, "solutions")
             diagnostics.warn(files.spec.path, message, help, glob.line)
-
-
-def _matches(name: str, glob: str) -> bool:
-    return name == glob or fnmatchcase(name, glob)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
+from judge.model.diagnostic import Diagnostics, InputError, closest, quoted
 from judge.model.kinds import RETURN, STDOUT, Function, Param
 from judge.model.type_syntax import NAMES, TypeSyntaxError, parse_type
 from judge.model.types import SCALARS, VOID, Type
@@ -89,8 +89,8 @@ def _read_type(node: Node) -> Type:
             raise InputError(message, node.line, _TYPES_HELP) from None
         spellings = {*map(str, NAMES.values()), "str", "boolean", "float", "integer"}
         whole = {name: node.value.replace(error.name, name) for name in sorted(spellings)}
-        close = did_you_mean(error.name[:200], whole).split("'")
-        help = f"did you mean {quoted(whole[close[1]])}?" if close[1:] else _TYPES_HELP
+        close = closest(error.name[:200], whole)
+        help = f"did you mean {quoted(whole[close])}?" if close else _TYPES_HELP
         raise InputError(f"unknown type {quoted(node.value)}", node.line, help) from None
 
 

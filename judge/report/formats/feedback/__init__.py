@@ -10,6 +10,7 @@ from math import inf
 from jinja2 import Environment, StrictUndefined
 
 from judge.model.limits import format_bytes, format_seconds
+from judge.model.problem import Group
 from judge.model.record import Journal, ProblemRecord
 from judge.model.result import Result
 from judge.model.text import count, printable
@@ -128,7 +129,7 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
     needs_all = {it.name for it in problem.groups if it.points and it.aggregate.needs_every_case}
     cases: dict[str, list[str]] = {}
     for case in problem.cases:
-        holders = [it for it in scored if f"{case.group}/".startswith(f"{it}/")]
+        holders = [it for it in scored if Group(it).holds(case.group)]
         for name in holders or [case.group]:
             cases.setdefault(name, []).append(case.id)
     for name, own in cases.items():
