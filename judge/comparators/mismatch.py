@@ -95,11 +95,10 @@ def string_excerpt(text: str, index: int) -> Excerpt:
 def items_excerpt(items: Iterable[Value], index: int, show: Callable[[Value], str]) -> Excerpt:
     """Mark one item of a list, or its end."""
     low = max(0, index - _ITEMS_BEFORE)
-    texts = list(map(show, islice(items, low, index + _ITEMS_AFTER + 2)))
-    earlier, marked = texts[: index - low], "".join(texts[index - low : index - low + 1])
-    later = texts[index - low + 1 :]
-    before = _fitting(earlier[::-1], _BEFORE)[::-1]
-    after = _fitting(later[:_ITEMS_AFTER], _AFTER)
+    near, at = list(islice(items, low, index + _ITEMS_AFTER + 2)), index - low
+    marked, later = "".join(map(show, near[at : at + 1])), near[at + 1 :]
+    before = _fitting(map(show, reversed(near[:at])), _BEFORE)[::-1]
+    after = _fitting(map(show, later[:_ITEMS_AFTER]), _AFTER)
     is_cut_before, is_cut_after = len(before) < index, len(after) < len(later)
     return Excerpt(
         "[" * (not is_cut_before) + ", ".join(before + [""] * bool(marked)),
@@ -111,8 +110,11 @@ def items_excerpt(items: Iterable[Value], index: int, show: Callable[[Value], st
     )
 
 
-def _fitting(texts: list[str], room: int) -> list[str]:
-    """Keep the first texts that fit, and always one."""
-    while texts[1:] and len(", ".join(texts)) > room:
-        texts = texts[:-1]
-    return texts
+def _fitting(texts: Iterable[str], room: int) -> list[str]:
+    """Keep the first texts that fit, and always one. Ask for no more: some are slow to write."""
+    kept: list[str] = []
+    for text in texts:
+        kept.append(text)
+        if len(", ".join(kept)) > room:
+            return kept[:-1] or kept
+    return kept

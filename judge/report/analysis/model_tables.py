@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from judge.model.verdict import Verdict
 from judge.report.analysis.intervals import Estimate
-from judge.report.analysis.models import Difference, Model, difference
+from judge.report.analysis.models import Model, ModelDifference, difference
 from judge.report.analysis.overview import MAX_ROWS, UNKNOWN, Table
 from judge.report.analysis.standings import NOT_PASSED
 
@@ -43,7 +43,7 @@ def _rates_table(models: Sequence[Model]) -> Table:
     return Table(headings, tuple(rows), range(1, len(headings) - 1), " ".join(notes))
 
 
-def _differences_table(differences: Sequence[Difference]) -> Table:
+def _differences_table(differences: Sequence[ModelDifference]) -> Table:
     rows = tuple(
         (it.model, it.against, f"{it.problems:,}", str(k), *_cells(found, "+"), _reading(found))
         for it in differences
@@ -54,7 +54,7 @@ def _differences_table(differences: Sequence[Difference]) -> Table:
     return Table(headings, rows, range(2, 6))
 
 
-def _solved_alone_table(differences: Sequence[Difference], named: int) -> Table:
+def _solved_alone_table(differences: Sequence[ModelDifference], named: int) -> Table:
     rows = tuple(
         (
             it.model,

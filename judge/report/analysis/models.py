@@ -36,7 +36,7 @@ class Model:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class ModelDifference:
     """One model against another, on the problems for which both have samples."""
 
     model: str
@@ -59,17 +59,17 @@ def models_of(journal: Journal, table: Iterable[Standing]) -> list[Model]:
     return sorted(models, key=lambda it: -it.at[1].value if it.at else 1)
 
 
-def difference(model: Model, other: Model) -> Difference:
+def difference(model: Model, other: Model) -> ModelDifference:
     pairs = [(rate, other.rates[it]) for it, rate in model.rates.items() if it in other.rates]
     at = {
         k: mean_difference([ours.at[k] - theirs.at[k] for ours, theirs in pairs])
         for k in shared_ks([rate for pair in pairs for rate in pair])
     }
     alone = (a.problem for a, b in pairs if a.passed and not (b.passed or b.unjudged))
-    return Difference(model.name, other.name, len(pairs), at, tuple(alone))
+    return ModelDifference(model.name, other.name, len(pairs), at, tuple(alone))
 
 
-def against_best_other(model: Model, models: Sequence[Model]) -> Difference | None:
+def against_best_other(model: Model, models: Sequence[Model]) -> ModelDifference | None:
     return next((difference(model, other) for other in models if other is not model), None)
 
 
