@@ -16,7 +16,7 @@ from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.cases.text import read_case
 from judge.workspace.discovery.solutions import language_for
-from judge.workspace.load import report_mismatches
+from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.read import read_spec_node
 from judge.workspace.yaml.data import DataTree
 from judge.workspace.yaml.fields import suggest

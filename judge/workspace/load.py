@@ -6,8 +6,6 @@ from pathlib import Path
 
 from judge.files.reading import read_yaml_text
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
-from judge.model.hashed import hashes_long_answers
-from judge.model.limits import format_bytes
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.roster import Student
 from judge.model.source import Source
@@ -20,8 +18,7 @@ from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.siblings import without_other_programs
 from judge.workspace.discovery.solutions import gather_solutions
 from judge.workspace.discovery.targets import Selection, select
-from judge.workspace.kinds import format_of
-from judge.workspace.spec.consistency import report_conflicts
+from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.programs import FindProgram
 from judge.workspace.spec.read import Spec, read_spec
 
@@ -176,46 +173,6 @@ def _program_finder(layout: Layout, spec_text: str = "") -> FindProgram:
             raise InputError(error.message, line, error.help) from None
 
     return find
-
-
-def report_mismatches(
-    spec: Spec, cases: tuple[Case, ...], diagnostics: Diagnostics, is_spec_sound: bool = True
-) -> None:
-    """Make the checks that need both a spec and its cases, whether or not they are from files."""
-    if is_spec_sound:
-        report_conflicts(spec, cases, diagnostics)
-    _report_idle_keys(spec.problem, cases, diagnostics)
-    _report_long_answers(spec.problem, cases, diagnostics)
-
-
-def _report_idle_keys(
-    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
-) -> None:
-    for key, reason in format_of(problem.kind).idle_keys().items():
-        message = f"'{key}' under compare has no effect, because {reason}"
-        help = "remove it; a check hook can compare in any way"
-        if getattr(problem.compare, key):
-            diagnostics.warn(problem.path, message, help)
-        elif first := next((case for case in cases if getattr(case.compare, key)), None):
-            diagnostics.warnings.append(Diagnostic(message, first.location, help, Severity.WARNING))
-
-
-def _report_long_answers(
-    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
-) -> None:
-    if hashes_long_answers(problem.kind, problem.settings.python):
-        return
-    # The author's own code may accept an answer that is nothing like the expected one.
-    compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
-    limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds
-    if long := [case for case in compared if not case.lacks_answer and exceeds(case, limit)]:
-        others = f", like that of {count(len(long) - 1, 'other case')}," if long[1:] else ""
-        message = (
-            f"the expected answer{others} is longer than the output limit of {format_bytes(limit)},"
-            " so no solution can pass"
-        )
-        help = f"raise 'output' under 'limits' in {problem.path}"
-        diagnostics.warnings.append(Diagnostic(message, long[0].location, help, Severity.WARNING))
 
 
 def _with_hooks(

@@ -1,16 +1,59 @@
-"""Report the settings of a spec that are each sound, and do not fit together."""
+"""Report a spec's settings and its cases where each is sound, and they do not fit together."""
 
 from collections.abc import Sequence
 
-from judge.model.diagnostic import Diagnostics, quoted
-from judge.model.problem import Aggregate, Group, Isolation, ProgramProtocol
+from judge.model.diagnostic import Diagnostic, Diagnostics, Severity, quoted
+from judge.model.hashed import hashes_long_answers
+from judge.model.limits import format_bytes
+from judge.model.problem import Aggregate, Group, Isolation, ProblemSpec, ProgramProtocol
 from judge.model.source import Source
 from judge.model.suite import Case
+from judge.model.text import count
 from judge.workspace.kinds import format_of
 from judge.workspace.spec.read import Spec
 
 
-def report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
+def report_mismatches(
+    spec: Spec, cases: tuple[Case, ...], diagnostics: Diagnostics, is_spec_sound: bool = True
+) -> None:
+    """Make the checks that need both a spec and its cases, whether or not they are from files."""
+    if is_spec_sound:
+        _report_conflicts(spec, cases, diagnostics)
+    _report_idle_keys(spec.problem, cases, diagnostics)
+    _report_long_answers(spec.problem, cases, diagnostics)
+
+
+def _report_idle_keys(
+    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+) -> None:
+    for key, reason in format_of(problem.kind).idle_keys().items():
+        message = f"'{key}' under compare has no effect, because {reason}"
+        help = "remove it; a check hook can compare in any way"
+        if getattr(problem.compare, key):
+            diagnostics.warn(problem.path, message, help)
+        elif first := next((case for case in cases if getattr(case.compare, key)), None):
+            diagnostics.warnings.append(Diagnostic(message, first.location, help, Severity.WARNING))
+
+
+def _report_long_answers(
+    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+) -> None:
+    if hashes_long_answers(problem.kind, problem.settings.python):
+        return
+    # The author's own code may accept an answer that is nothing like the expected one.
+    compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
+    limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds
+    if long := [case for case in compared if not case.lacks_answer and exceeds(case, limit)]:
+        others = f", like that of {count(len(long) - 1, 'other case')}," if long[1:] else ""
+        message = (
+            f"the expected answer{others} is longer than the output limit of {format_bytes(limit)},"
+            " so no solution can pass"
+        )
+        help = f"raise 'output' under 'limits' in {problem.path}"
+        diagnostics.warnings.append(Diagnostic(message, long[0].location, help, Severity.WARNING))
+
+
+def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     problem = spec.problem
     named = [
         format_of(problem.kind).interactor,
