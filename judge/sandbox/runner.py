@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from judge.model.limits import Limits
-from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.connection import Connection, LauncherLostError, is_quick
 from judge.sandbox.folders.scratch import remove_leftovers
 from judge.sandbox.folders.working import ProgramFolders, WorkingFolder
-from judge.sandbox.launcher.kernel import IS_LINUX
+from judge.sandbox.messages import batch_message, launcher_key, setup_message
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 
 _WARM_LAUNCHERS = 12
@@ -83,13 +82,14 @@ class Sandbox:
         suspended its launcher is busy, so a nested run needs a sandbox of its own.
         """
         program, for_launcher = self._folders.place(program, limits)
-        batch, key = self._batch(program, limits, wants_stdout), self._key(for_launcher)
+        batch = batch_message(self.confinement, program, limits, wants_stdout)
+        key = launcher_key(self.confinement, for_launcher)
         for part in ([job] for job in jobs) if limits.disk else _by_size(jobs):
             waiting, retried = deque(part), False
             while waiting:
                 try:
                     launcher = self._launcher(key, for_launcher)
-                    self._place(launcher, program)
+                    self._choose_cores(launcher, program)
                     endings: Iterable[Execution | StartFailure] = (
                         [self._run_in_folder(launcher, batch, program, limits, waiting[0])]
                         if limits.disk
@@ -120,11 +120,12 @@ class Sandbox:
         The jobs have only requests. `launcher.shared` says how the limits hold.
         """
         placed, for_launcher = self._folders.place(program, limits)
-        batch, key = self._batch(placed, limits, wants_stdout), self._key(for_launcher)
+        batch = batch_message(self.confinement, placed, limits, wants_stdout)
+        key = launcher_key(self.confinement, for_launcher)
         has_run = False
         try:
             launcher = self._launcher(key, for_launcher)
-            self._place(launcher, placed)
+            self._choose_cores(launcher, placed)
             with closing(launcher.run_shared(batch, placed.prelude, jobs)) as endings:
                 for ending in endings:
                     has_run, self._was_quick = True, is_quick(ending)
@@ -152,12 +153,13 @@ class Sandbox:
     ) -> Iterator[Started]:
         """Start a program on pipes, as `interaction` does. Receive its ending before leaving."""
         program, for_launcher = self._folders.place(program, limits)
-        batch, key = self._batch(program, limits, wants_stdout=False), self._key(for_launcher)
+        batch = batch_message(self.confinement, program, limits, wants_stdout=False)
+        key = launcher_key(self.confinement, for_launcher)
         batch["counts_piped_stdout"] = counts_stdout
         try:
             launcher = self._launcher(key, for_launcher)
             self._was_quick = False
-            self._place(launcher, program)
+            self._choose_cores(launcher, program)
             with (
                 self._folders.filled(program, limits, job)
                 if limits.disk
@@ -198,13 +200,6 @@ class Sandbox:
             (ending,) = launcher.run(batch | {"disk": folder.limit}, program.prelude, [job])
             return folder.ended(ending)
 
-    def _key(self, program: Program) -> Hashable:
-        """Return all that a launcher fixes for good when it starts."""
-        if not program.resident:
-            return _needs(program)
-        rules = ruleset[1] if (ruleset := self._ruleset(program)) else ()
-        return _needs(program), program.resident, program.environment, tuple(rules)
-
     def _launcher(self, key: Hashable, program: Program) -> Connection:
         """Return the launcher that suits a program, starting it if need be."""
         with self._lock:
@@ -217,7 +212,7 @@ class Sandbox:
         if warm:
             return launcher
         try:
-            launcher.set_up(self._setup(program))
+            launcher.set_up(setup_message(self.confinement, program))
         except LauncherLostError:
             if not (program.resident and program.resident.preload):
                 raise
@@ -228,10 +223,10 @@ class Sandbox:
                     raise AbortedError from None
                 launcher = self._launchers[key] = Connection()
             bare = replace(program, resident=replace(program.resident, preload=()))
-            launcher.set_up(self._setup(bare))
+            launcher.set_up(setup_message(self.confinement, bare))
         return launcher
 
-    def _place(self, launcher: Connection, program: Program) -> None:
+    def _choose_cores(self, launcher: Connection, program: Program) -> None:
         """Keep a stream of quick jobs on one core, whose caches and page tables are then warm."""
         if self._core is not None:
             stays = self._was_quick and not program.announces_start
@@ -241,49 +236,6 @@ class Sandbox:
         with self._lock:
             if launcher := self._launchers.pop(key, None):
                 launcher.close()
-
-    def _setup(self, program: Program) -> dict[str, Any]:
-        confinement, resident = self.confinement, program.resident
-        needs, machine = _needs(program), os.uname().machine
-        has_landlock = confinement.landlock_abi > 0
-        own_filter = child_filter = None
-        if confinement.has_seccomp:
-            own_filter = seccomp.launcher_filter(machine, needs, has_landlock)
-            child_filter = seccomp.child_filter(machine, needs)
-        return {
-            "resident": resident and (resident.driver, resident.import_path, resident.preload),
-            "environment": dict(program.environment),
-            "drops_privileges": IS_LINUX and confinement.mode != "off",
-            "has_landlock": has_landlock,
-            # The launcher watches its children through /proc.
-            "ruleset": self._ruleset(program, "/proc") if resident else None,
-            "own_filter": own_filter,
-            "child_filter": child_filter,
-        }
-
-    def _batch(self, program: Program, limits: Limits, wants_stdout: bool) -> dict[str, Any]:
-        return {
-            "child": {
-                "command": list(program.command),
-                "environment": dict(program.environment),
-                "directory": program.directory,
-                "has_group": program.spawns or not self.confinement.has_seccomp,
-                "ruleset": self._ruleset(program),
-            },
-            "limits": (limits.time, limits.wall, limits.memory, limits.output),
-            "reserve": program.reserve,
-            "spawns": program.spawns,
-            "announces_start": program.announces_start,
-            "wants_stdout": wants_stdout,
-        }
-
-    def _ruleset(self, program: Program, *also: str) -> landlock.Ruleset | None:
-        abi = self.confinement.landlock_abi
-        return landlock.ruleset(program, self.confinement.denied_paths, abi, also) if abi else None
-
-
-def _needs(program: Program) -> seccomp.Needs:
-    return seccomp.Needs(program.resident is None, program.spawns, bool(program.writable))
 
 
 def _by_size(jobs: Iterable[Job]) -> Iterator[list[Job]]:
