@@ -56,24 +56,20 @@ class Engine:
         self._is_closed = False
         # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
         self._by_process = {os.getpid(): _ProcessEngine(self._settings)}
-        for warning in self._of_this_process().pool.describe().warnings:
+        for warning in self._local().pool.describe().warnings:
             warnings.warn(str(warning), RuntimeWarning, stacklevel=2)
 
     def judge(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> SolutionResult:
         """Judge a solution on the problem's cases. Nothing that the solution does raises."""
-        return self._of_this_process().judge(
-            problem, _solution(problem, source, language), fail_fast
-        )
+        return self._local().judge(problem, _solution(problem, source, language), fail_fast)
 
     def submit(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> Future[SolutionResult]:
         """Like `judge`, but return at once. Cancelling the future ends a case that is running."""
-        return self._of_this_process().submit(
-            problem, _solution(problem, source, language), fail_fast
-        )
+        return self._local().submit(problem, _solution(problem, source, language), fail_fast)
 
     def close(self) -> None:
         """Cancel all that is not done, and end every process."""
@@ -95,7 +91,7 @@ class Engine:
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **asdict(self._settings)), ()
 
-    def _of_this_process(self) -> "_ProcessEngine":
+    def _local(self) -> "_ProcessEngine":
         with NO_FORK:
             if self._is_closed:
                 raise RuntimeError(CLOSED)

@@ -5,6 +5,9 @@ import re
 from judge.model.kinds import RETURN, STDOUT, Called, Function
 from judge.model.types import LINKED, VOID, Tag, Type
 
+RETURNED, PRINTED = -1, -2
+"""How drivers are told of these parts of an answer. An argument goes by its index."""
+
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -36,8 +39,9 @@ def no_such_function(called: Called, function: Function) -> str:
 
 
 def answer_parts(function: Function) -> list[tuple[int, Type]]:
-    """Give -1 for what is returned, -2 for what is printed, and an argument's index for it."""
-    places = {it.name: index for index, it in enumerate(function.params)} | {RETURN: -1, STDOUT: -2}
+    """Give each part's number, such as `RETURNED`, and its type."""
+    places = {it.name: index for index, it in enumerate(function.params)}
+    places |= {RETURN: RETURNED, STDOUT: PRINTED}
     typed = zip(function.answer, function.answer_types, strict=True)
     return [(places[name], type_) for name, type_ in typed if type_ != VOID]
 

@@ -10,14 +10,14 @@ from judge.model.problem import Acceptance, Aggregate, Group, OnReject
 from judge.model.result import Result
 from judge.model.verdict import FAILURES, Verdict
 
-_COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
+COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
     Aggregate.ALL: fsum,
     Aggregate.SUM: fsum,
     Aggregate.MIN: min,
     Aggregate.MAX: max,
     Aggregate.MEAN: fmean,
 }
-_SLACK = 1e-6
+SCORE_SLACK = 1e-6
 """Checkers print scores with six decimals."""
 
 
@@ -194,10 +194,10 @@ class _Tallier:
         if group.aggregate is Aggregate.ALL:
             points, reason = self._all_or_nothing(branch, parts)
         else:
-            points = _COMBINE[group.aggregate]([part.points for part in parts])
+            points = COMBINE[group.aggregate]([part.points for part in parts])
             reason = _reason(branch, parts, points)
         needed = {Acceptance.ALL: len(parts), Acceptance.ANY: 1, Acceptance.ALWAYS: 0}[group.accept]
-        is_capped = points > branch.max_points + _SLACK * len(parts)
+        is_capped = points > branch.max_points + SCORE_SLACK * len(parts)
         tally = _Tally(
             group.name, min(points, branch.max_points), passed >= needed, reason, is_capped
         )
@@ -210,7 +210,7 @@ class _Tallier:
         for part, tally in zip(branch.parts, parts, strict=False):
             if isinstance(part, _Branch):
                 inner.append(tally.points)
-            if not tally.has_passed or (isinstance(part, str) and tally.points < own - _SLACK):
+            if not tally.has_passed or (isinstance(part, str) and tally.points < own - SCORE_SLACK):
                 shortfall = shortfall or tally.reason
         return fsum([0.0 if shortfall else own, *inner]), shortfall or "every case passed"
 
@@ -249,7 +249,7 @@ def _weigh(branch: _Branch) -> None:
         branch.case_points = points or 0.0
         branch.max_points = fsum([branch.case_points, *inside])
     elif points is None:
-        branch.max_points = inf if cases else _COMBINE[aggregate](inside)
+        branch.max_points = inf if cases else COMBINE[aggregate](inside)
     elif aggregate is Aggregate.SUM:
         branch.max_points = points
         branch.case_points = max(0.0, points - fsum(inside)) / max(cases, 1)
@@ -267,7 +267,7 @@ def _reason(branch: _Branch, parts: Sequence[_Tally], points: float) -> str:
     if failed := [part for part in parts if not part.has_passed]:
         passed, what = len(parts) - len(failed), "parts" if branch.branches else "cases"
         return f"{passed} of {len(branch.parts)} {what} passed; {failed[0].reason}"
-    is_full = points >= branch.max_points - _SLACK * len(parts) or branch.max_points == inf
+    is_full = points >= branch.max_points - SCORE_SLACK * len(parts) or branch.max_points == inf
     return "every case passed" if is_full else "every case passed, but not all with full score"
 
 

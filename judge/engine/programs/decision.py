@@ -7,12 +7,10 @@ from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.own_programs import MESSAGE_LIMIT, OwnProgram, Role, first_message
 from judge.engine.programs.protocols import GivenScore, ProtocolError
 from judge.model.difference import Difference
+from judge.model.scoring import SCORE_SLACK
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
-
-_SLACK = 1e-6
-"""Checkers print scores with six decimals."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +68,6 @@ def read_decision(program: OwnProgram, execution: Execution, folder: CaseFolder)
 def _scaled(score: GivenScore, full_score: float | None) -> GivenScore:
     if score.points is None or full_score is None:
         return score
-    if score.points > full_score + _SLACK:
+    if score.points > full_score + SCORE_SLACK:
         raise ProtocolError(f"gave {score.points:g} points, and 'full_score' is {full_score:g}")
     return GivenScore(multiplier=min(1.0, score.points / full_score))

@@ -2,10 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import fsum, inf
-from statistics import fmean
+from math import inf
 
 from judge.importers.kattis.data import Data
 from judge.importers.kattis.package.files import Package
@@ -13,6 +11,7 @@ from judge.importers.kattis.package.metadata import Metadata
 from judge.importers.kattis.package.settings import Settings
 from judge.model.diagnostic import InputError, quoted
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject
+from judge.model.scoring import COMBINE
 from judge.model.source import Source
 from judge.workspace.discovery.tree import natural_key
 from judge.workspace.yaml.fields import read_text
@@ -23,12 +22,6 @@ _GRADER_FLAGS = {
     "avg": Aggregate.MEAN,
     "min": Aggregate.MIN,
     "max": Aggregate.MAX,
-}
-_COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
-    Aggregate.SUM: fsum,
-    Aggregate.MEAN: fmean,
-    Aggregate.MIN: min,
-    Aggregate.MAX: max,
 }
 _AGGREGATIONS = {"pass-fail": Aggregate.ALL, "sum": Aggregate.SUM, "min": Aggregate.MIN}
 _LEGACY_KEYS = ("accept_score", "grader_flags", "range", "grading")
@@ -171,7 +164,7 @@ class _DefaultGrader:
         each = self._source(name, "accept_score").score("accept_score", 1)
         most = self._source(name, "range").read("range", _read_range_top, inf)
         each = most if self._is_score_given else each
-        worth = _COMBINE[how]([each] * len(cases) + [it for _, it in inner])
+        worth = COMBINE[how]([each] * len(cases) + [it for _, it in inner])
         worth = round(min(worth, most) if self._is_score_given else worth, 9)
         if cases and children and how in (Aggregate.MAX, Aggregate.MEAN) and each != worth:
             raise self._error(f"the {how} of both cases and groups is not supported", name)

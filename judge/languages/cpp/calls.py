@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.languages import naming, sources
 from judge.languages.cpp import locating, spelling
 from judge.model.kinds import STDOUT, Called, Function
-from judge.model.types import LINKED, VOID, Tag
+from judge.model.types import LINKED, VOID, Tag, Type
 
 HEADERS = ("call.hpp", "driver.hpp", "constructor.hpp", "containers.hpp", "nodes.hpp")
 _HERE = Path(__file__).parent
@@ -120,14 +120,16 @@ def _steps(target: str, function: Function) -> list[str]:
     args = "".join(f", a{index}" for index in range(len(function.params)))
     call = f"judge_driver::invoke<{target}>(Rank<{rank}>(){args});"
     steps = ["const long start = stdout_offset();"] * (STDOUT in function.answer)
-    is_returned = function.returns != VOID and any(part == -1 for part, _ in parts)
+    is_returned = function.returns != VOID and any(part == naming.RETURNED for part, _ in parts)
     steps += ["begin_call();", "const auto &returned = " * is_returned + call, "end_call();"]
-    given = [
-        "give_printed(start);"
-        if part == -2
-        else f"{type_.spelled(_KINDS)}::give({'returned' if part == -1 else f'a{part}'});"
-        for part, type_ in parts
-    ]
+    given = [_giving(part, type_) for part, type_ in parts]
     if not given[1:]:
         return steps + (given or ['give_text("null");'])
     return [*steps, 'give_text("[");', ' give_text(","); '.join(given), 'give_text("]");']
+
+
+def _giving(part: int, type_: Type) -> str:
+    if part == naming.PRINTED:
+        return "give_printed(start);"
+    value = "returned" if part == naming.RETURNED else f"a{part}"
+    return f"{type_.spelled(_KINDS)}::give({value});"

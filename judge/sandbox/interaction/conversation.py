@@ -108,7 +108,7 @@ class _Conversation:
         self._last_waits: tuple[Waiting, Waiting] | None = None
         self._stuck = 0.0
         """Seconds for which both have been on their pipes without waking."""
-        self._dismissal = inf
+        self._stop_deadline = inf
         """When a solution that was not accepted is to be stopped."""
 
     def follow(self, most_turns: float) -> Interaction | None:
@@ -161,8 +161,8 @@ class _Conversation:
         if ending := interactor.ending:
             self._queries.discard()
             if not _exited_with(ending, self._accepting):
-                self._dismissal = min(self._dismissal, monotonic() + _GRACE_SECONDS)
-            if solution.is_paused or monotonic() > self._dismissal:
+                self._stop_deadline = min(self._stop_deadline, monotonic() + _GRACE_SECONDS)
+            if solution.is_paused or monotonic() > self._stop_deadline:
                 solution.stop(Stop.UNNEEDED)
         if ending := solution.ending:
             self._replies.discard()
