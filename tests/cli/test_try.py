@@ -78,6 +78,20 @@ def test_save_keeps_the_input_with_the_best_answer_there_is(workspace):
     ]
 
 
+def test_the_validator_is_asked_about_an_own_input(workspace):
+    files = {
+        "problems/echo.yaml": "validator: echo/small.py",
+        "problems/echo/small.py": "assert int(input()) < 10, 'too large'\nraise SystemExit(42)",
+        "testcases/echo/open.yaml": "- {input: '1', expected: '1'}",
+        "solutions/echo/reference.py": "print(input())",
+    }
+    arguments = workspace.write(files), "solutions/echo/reference.py", "--save", "own"
+    with pytest.raises(InputError, match=r"not saved: the validator rejects it: .*too large"):
+        tried(*arguments, input="10\n")
+    assert tried(*arguments, input="9\n")[0] == 0
+    assert "tried/own" in [it.id for it in load_suite(workspace.root, "echo").cases]
+
+
 def test_a_hidden_case_gives_only_its_verdict_and_measurements(workspace):
     code, shown = tried(workspace.write(TOTAL), MINE, "--case", "s")
     assert (code, shown["message"]) == (1, "wrong answer on a hidden case")
