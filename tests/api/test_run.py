@@ -68,7 +68,7 @@ def test_the_tables_are_those_of_the_csv_files(workspace, capsys):
     ],
 )
 def test_exit_codes(workspace, solutions, files, options, code):
-    assert run(workspace, solutions, files, **options).exit_code == code
+    assert run(workspace, solutions, files, jobs=1, **options).exit_code == code
 
 
 def test_a_run_with_nothing_to_judge_leaves_the_last_reports(workspace):
@@ -195,8 +195,8 @@ class TestChanged:
     }
 
     def cached(self, workspace, edits, **options):
-        judge.run(workspace.write(DOUBLE | self.FILES).root)
-        done = judge.run(workspace.write(edits).root, changed=True, **options)
+        judge.run(workspace.write(DOUBLE | self.FILES).root, jobs=1)
+        done = judge.run(workspace.write(edits).root, changed=True, jobs=1, **options)
         return "".join("c" if cached else "-" for cached in done.results.cached)
 
     @pytest.mark.parametrize(

@@ -103,6 +103,7 @@ class TestStress:
     @pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
     def test_finds_an_overflow_in_a_cpp_sum(self, workspace):
         narrow = """
+            #include <vector>
             long long total(std::vector<int> xs) {
                 unsigned sum = 0;
                 for (int x : xs) sum += x;

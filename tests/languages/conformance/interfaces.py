@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from tests.languages.conformance.suite import SOLUTIONS, Functions, marked_line
+from tests.languages.conformance.suite import SOLUTIONS, TEXT, Functions, marked_line
 from tests.workspace.reading import spec_of
 
 KIT = """
@@ -103,10 +103,26 @@ ECHOED = {
     "tuple<bool, double?>[]": [[[True, 0.5], [False, None]]],
     "tuple<bigint, TreeNode, ListNode[]>": [[10**30, [1, None, 2], [[], [3, 4]]], [0, [], []]],
 }
-ECHOES = "interface:\n  functions:\n" + "".join(
-    f'    echo{index}: {{params: {{value: "{type_}"}}, returns: "{type_}"}}\n'
-    for index, type_ in enumerate(ECHOED)
+VALUES = {
+    "int[][]": [[], [0], [-(2**31), 2**31 - 1], []],
+    "long[]": [2**53 + 1, -(2**63), 2**63 - 1, 0],
+    "bigint[]": [0, -1, 10**40 + 1, -(7**300)],
+    "double[]": [0.1 + 0.2, -0.0, 5e-324, 1.7976931348623157e308, 3.0, 1e21, 2.0**53 + 2, 1 / 3],
+    "bool[]": [True, False, True],
+    "char[]": ["a", " ", '"', "\\", "\n", "\0", "é"],
+    "string[][]": [["", " two  words ", "a\nb\r\n\t\0", TEXT, "x" * 70_000], []],
+}
+VALUES["double[]"] += [float("inf"), float("-inf"), float("nan")]
+ECHO_OF = {type_: f"echo{index}" for index, type_ in enumerate(ECHOED | VALUES)}
+ECHOES = "compare: {tolerance: 0}\ninterface:\n  functions:\n" + "".join(
+    f'    {name}: {{params: {{value: "{type_}"}}, returns: "{type_}"}}\n'
+    for type_, name in ECHO_OF.items()
 )
+
+
+def echo_case(type_, values):
+    name = ECHO_OF[type_]
+    return {"name": name, "calls": [call(name, value, expected=value) for value in values]}
 
 
 class Interfaces(Functions):
@@ -116,11 +132,8 @@ class Interfaces(Functions):
     def files(self, root, port):
         cases = [{"name": name, "args": [7], "calls": case[0]} for name, case in CASES.items()]
         cases.append({"name": "refused", "args": [-1], "raises": "KitError"})
-        echoes = [
-            call(f"echo{index}", value, expected=value)
-            for index, values in enumerate(ECHOED.values())
-            for value in values
-        ]
+        echoes = [echo_case(type_, values) for type_, values in ECHOED.items()]
+        echoes += [echo_case(type_, [full, []]) for type_, full in VALUES.items()]
         looping = {"name": "loop", "args": [7], "calls": [TAKE, call("misbehave", "loop")]}
         return super().files(root, port) | {
             "problems/kit.yaml": KIT,
@@ -130,7 +143,7 @@ class Interfaces(Functions):
             "testcases/slow_kit/all.yaml": json.dumps([looping]),
             f"solutions/slow_kit/kit{self.suffix}": self.kit(),
             "problems/echoes.yaml": ECHOES,
-            "testcases/echoes/all.yaml": json.dumps([{"name": "all", "calls": echoes}]),
+            "testcases/echoes/all.yaml": json.dumps(echoes, ensure_ascii=False),
             f"solutions/echoes/echo{self.suffix}": self.finished(spec_of(ECHOES)[0].problem.kind),
         }
 
@@ -151,5 +164,10 @@ class Interfaces(Functions):
         assert result.verdict == "TLE"
         assert result.message.startswith('call 2, misbehave("loop"): ')
 
-    def test_stubs_of_nested_types_round_trip(self, judged):
-        assert judged("echoes", "all", "echo").verdict == "AC", judged("echoes", "all", "echo")
+    @pytest.mark.parametrize("type_", ECHO_OF)
+    def test_type_round_trips_through_its_stub(self, judged, type_):
+        result = judged("echoes", ECHO_OF[type_], "echo")
+        assert result.verdict == "AC", result
+
+    def test_zero_keeps_its_sign(self, judged):
+        assert ", -0.0, " in judged("echoes", ECHO_OF["double[]"], "echo").actual
