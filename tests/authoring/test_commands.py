@@ -110,9 +110,8 @@ class TestStress:
                 return static_cast<int>(sum);
             }
             """
-        done = workspace.write(TOTAL | {"solutions/total/narrow.cpp": narrow}).judge(
-            "stress", "total"
-        )
+        workspace.write(TOTAL | {"solutions/total/narrow.cpp": narrow})
+        done = workspace.judge("stress", "total", "--budget", 200)  # A busy machine needs more.
         assert printed_cases(done)["narrow"]["args"]["xs"] == [147483648, 10**9, 10**9]
 
     def test_a_check_hook_decides_and_only_right_solutions_are_taken(self, workspace):

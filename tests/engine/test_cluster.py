@@ -21,6 +21,12 @@ from tests.processes import NAMED, descendants, eventually, is_alive, named, sta
 from tests.workspaces import DOUBLE, Workspace, environment
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# By default an idle process of Dask's samples its own stack and clock 150 times a second.
+QUIET = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+}
 MEASURED = ("time_ms", "cpu_ms", "wall_ms", "memory_mb", "worker")
 ECHO = {
     "problems/echo.yaml": "title: Echo",
@@ -35,7 +41,7 @@ ECHO = {
 @contextmanager
 def dask(program, *arguments, folder, **variables):
     command = [sys.executable, "-P", "-m", f"distributed.cli.dask_{program}", *LOCAL, *arguments]
-    variables["DASK_TEMPORARY_DIRECTORY"] = str(folder)
+    variables |= QUIET | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
     with (
         open(folder / f"{program}.log", "a") as log,
         subprocess.Popen(command, cwd=folder, env=environment(**variables), stderr=log) as process,
