@@ -164,6 +164,21 @@ def test_a_solution_or_a_person_talks_with_the_interactor(workspace):
     assert (done.returncode, done.stdout) == (0, "guess\nAC guess on open/0\n")
 
 
+@pytest.mark.parametrize(
+    ("role", "target"), [("interactor", "p"), ("validator", "solutions/p/a.py")]
+)
+def test_a_program_that_lacks_its_toolchain_is_named(workspace, monkeypatch, role, target):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    files = {
+        "problems/p.yaml": f"{role}: own.cpp",
+        "problems/own.cpp": "int main() { return 42; }",
+        "testcases/p/open.yaml": "- {input: '1', expected: '1'}",
+        "solutions/p/a.py": "print(1)",
+    }
+    with pytest.raises(InputError, match=f"the {role} cannot be built: install a C"):
+        tried(workspace.write(files), target, input="2\n")
+
+
 def test_pdb_stops_in_the_call_and_again_where_it_raises(workspace):
     orders = "p 'first', xs\ncontinue\np 'then', len(xs)\nquit\n"
     done = workspace.write(TOTAL).judge(
