@@ -53,6 +53,7 @@ def run(
     changed: bool = False,
     scheduler: str | None = None,
     isolation: str | None = None,
+    sanitize: bool = False,
 ) -> RunResult:
     """Judge the workspace at `root`, write its reports, and return them. Nothing is printed.
 
@@ -76,6 +77,7 @@ def run(
         changed=changed,
         scheduler=scheduler,
         isolation=isolation,
+        sanitize=sanitize,
     )
     workspace = load_workspace(options)
     told = list(workspace.warnings)

@@ -1,11 +1,13 @@
 """`judge run` and `judge.run()`: what is judged, and how the run ends."""
 
+import inspect
 import signal
 import textwrap
 
 import pytest
 
 import judge
+from judge.cli.commands.run import command
 from tests.processes import started
 from tests.workspaces import DOUBLE
 
@@ -253,8 +255,18 @@ def test_watch_judges_each_save_and_outlives_a_bad_file(workspace):
         while "1/3" not in next_run(process):
             pass
         assert [row["cached"].lower() for row in workspace.rows()][:3] == ["true"] * 3
+        workspace.write({"roster.csv": "name,id\nAda Quill,7\n"})
+        while "Ada Quill" not in (workspace.root / "reports/gradebook.csv").read_text():
+            next_run(process)
         workspace.write({"problems/double.yaml": "function: ["})
         while "problems/double.yaml:" not in next_run(process):
             pass
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
+
+
+def test_the_function_takes_every_option_of_the_command_but_watch():
+    options = {
+        name[2:].replace("-", "_") for it in command.params for name in it.opts if "--" in name
+    }
+    assert options - set(inspect.signature(judge.run).parameters) == {"watch"}

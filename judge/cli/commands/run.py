@@ -16,6 +16,7 @@ from judge.model.verdict import ExitCode
 from judge.report.console.run import print_run
 from judge.report.formats import parse_formats
 from judge.report.formats.github import publish
+from judge.workspace.classes.roster import ROSTER_FILE
 from judge.workspace.discovery.targets import find_root
 from judge.workspace.language_entries import LANGUAGES_FILE
 
@@ -95,12 +96,12 @@ def _run_on_every_save(asked: Options) -> ExitCode:
         folder.mkdir(exist_ok=True)
     # The watch is running before the first run starts, so a save during a run is not missed.
     saves = watch(*folders, rust_timeout=200, yield_on_timeout=True)
-    # To watch the root for this one file would be to watch all that is in it.
-    languages = FileState(str(asked.root / LANGUAGES_FILE))
+    # To watch the root for these files would be to watch all that is in it.
+    files = [FileState(str(asked.root / name)) for name in (LANGUAGES_FILE, ROSTER_FILE)]
     for number, changes in enumerate(saves):
-        if number and not changes and languages.is_untouched():
+        if number and not changes and all(map(FileState.is_untouched, files)):
             continue
-        languages = FileState(languages.path)
+        files = [FileState(file.path) for file in files]
         try:
             code = _run_once(replace(asked, changed=True))
         except InputError as error:
