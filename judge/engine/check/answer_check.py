@@ -64,12 +64,14 @@ class AnswerCheck:
             return ACCEPTED if reason is None else Decision(False, reason)
         if (reason := forms.compare(case, answer)) is None:
             return ACCEPTED
+        # A `Mismatch` holds the expected answer, which each comparison below loads again.
+        difference, reason = difference_of(reason), str(reason)
 
         def accepts(compare: Comparison) -> bool:
             return forms.compare(replace(case, compare=compare), answer) is None
 
         message = "; ".join(filter(None, (reason, near_miss(case.compare, answer, accepts))))
-        return Decision(False, message, difference=difference_of(reason))
+        return Decision(False, message, difference=difference)
 
     def abort(self) -> None:
         for hooks in list(self._hooks.values()):
