@@ -19,8 +19,8 @@ from judge.authoring.trying.cases import (
     why_invalid,
 )
 from judge.cli import options
-from judge.cli.attempts import attempt_lines
 from judge.cli.output import tell, warn
+from judge.cli.try_output import attempt_lines
 from judge.engine.by_hand import ByHand
 from judge.languages.debuggers import debugger_for
 from judge.model.diagnostic import InputError

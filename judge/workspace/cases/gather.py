@@ -24,7 +24,7 @@ from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
 
 YAML_SUFFIXES = (".yaml", ".yml")
-_PAIR_SUFFIXES = (".in", ".ans", ".out")
+PAIR_SUFFIXES = (".in", ".ans", ".out")
 
 
 class CaseGatherer:
@@ -66,14 +66,14 @@ class CaseGatherer:
         pairs: dict[str, dict[str, Entry]] = {}
         for entry in filterfalse(_is_yaml, entries):
             stem, suffix = os.path.splitext(entry.below(folder))
-            may_hold_cases = entry.is_folder or suffix in ("", *YAML_SUFFIXES, *_PAIR_SUFFIXES)
+            may_hold_cases = entry.is_folder or suffix in ("", *YAML_SUFFIXES, *PAIR_SUFFIXES)
             skip = partial(_skip, diagnostics, entry)
             if entry.error and may_hold_cases:
                 # Judging on without these cases could pass a wrong solution.
                 diagnostics.error(entry.path, entry.error)
             elif entry.error:
                 skip(entry.error)
-            elif suffix not in _PAIR_SUFFIXES:
+            elif suffix not in PAIR_SUFFIXES:
                 help = "cases are in .yaml files (JSON is valid there), or in .in and .ans pairs"
                 skip("it is not a case file", help)
             elif not format_of(self._spec.problem.kind).takes_file_pairs:
@@ -150,7 +150,7 @@ class CaseGatherer:
             for entry in files.values():
                 _skip(self._diagnostics, entry, f"there is no {lacking} beside it")
             return
-        if len(files) == len(_PAIR_SUFFIXES):
+        if len(files) == len(PAIR_SUFFIXES):
             _skip(self._diagnostics, files[".out"], f"{name}.ans is the answer")
         for entry in filter(None, (given, answer)):
             try:
