@@ -11,7 +11,7 @@ from judge.engine.answers.packs import with_answers_loaded
 from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
-from judge.model.diagnostic import InputError, JudgeError
+from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.kinds import Raises
 from judge.model.limits import Limits
 from judge.model.problem import Isolation
@@ -132,6 +132,12 @@ class TrialRunner:
 def cannot_run(result: Result) -> bool:
     """Whether a result says that no input would do: the solution lacks a build or a toolchain."""
     return result.lacks_toolchain or result.verdict is Verdict.CE
+
+
+def require_runnable(reference: Solution, result: Result) -> None:
+    if cannot_run(result):
+        where = Location(reference.path, result.line)
+        raise InputError(f"the reference cannot run: {result.message}", where)
 
 
 def raise_judge_error(result: Result) -> None:

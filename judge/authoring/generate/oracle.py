@@ -8,9 +8,8 @@ from judge.authoring.containers import bulk, scalars
 from judge.authoring.generate.inputs import GENERATED, GeneratedInput, Inputs
 from judge.authoring.generate.legal_calls import LegalCalls
 from judge.authoring.kinds import Given
-from judge.authoring.trial_runner import TrialRunner, cannot_run, raise_judge_error
+from judge.authoring.trial_runner import TrialRunner, raise_judge_error, require_runnable
 from judge.engine.batch import Outcome
-from judge.model.diagnostic import InputError, Location
 from judge.model.limits import Limits
 from judge.model.result import Result
 from judge.model.suite import Case, Solution
@@ -102,9 +101,7 @@ class Oracle:
             sample = replace(drawn, input=given)
             result = outcome.result
             raise_judge_error(result)
-            if cannot_run(result):
-                where = Location(self.reference.path, result.line)
-                raise InputError(f"the reference cannot run: {result.message}", where)
+            require_runnable(self.reference, result)
             if result.verdict is Verdict.AC:
                 cases.append(
                     (sample, self._trial_runner.case(sample.input, outcome.answer, sample.name))

@@ -6,16 +6,16 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from judge.files.reading import case_data, read_yaml_text
 from judge.files.writing import write_whole
 from judge.model.diagnostic import InputError, Location
+from judge.workspace.cases.gather import PAIR_SUFFIXES
 from judge.workspace.discovery.layout import Layout
 
 _RECORD_FILE = ".generated.json"
-_SUFFIXES = (".in", ".ans", ".out")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +48,17 @@ class PairFolder:
     def __init__(self, layout: Layout, problem_id: str) -> None:
         self._name = f"testcases/{problem_id}"
         self._path = Path(layout.tree.root, self._name)
-        top = layout.find(problem_id).testcases
-        entries = layout.tree.walk(top) if top else ()
-        found = (it.path[len(self._name) + 1 :] for it in entries if not it.error)
-        self.files = {name for name in found if name.endswith(_SUFFIXES) and "/" in name}
+        self._tree, self._top = layout.tree, layout.find(problem_id).testcases
         self.records = self._read_records()
         """By the case's id."""
         self.checksum = cache(lambda name: checksum(self.path(name)))
+
+    @cached_property
+    def files(self) -> set[str]:
+        if not (top := self._top):
+            return set()
+        found = (it.below(top) for it in self._tree.walk(top) if not it.error)
+        return {name for name in found if name.endswith(PAIR_SUFFIXES) and "/" in name}
 
     @property
     def generated_paths(self) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
 from judge.authoring.programs import Generated, GeneratorRun, ProgramRunner, rejection, run_batches
 from judge.authoring.selection import ProblemContext, reference_of
-from judge.authoring.trial_runner import cannot_run
+from judge.authoring.trial_runner import require_runnable
 from judge.engine.batch import Batch, Outcome
 from judge.files.reading import case_bytes, case_text
 from judge.hooks.runner import HookRunner
@@ -162,9 +162,7 @@ class Steps:
 
         def receive(outcome: Outcome) -> None:
             result, pair = outcome.result, by_id[outcome.result.case]
-            if cannot_run(result):
-                where = Location(reference.path, result.line)
-                raise InputError(f"the reference cannot run: {result.message}", where)
+            require_runnable(reference, result)
             if result.verdict is not Verdict.AC:
                 what = pair.id if captures else f"its own answer to {pair.id}"
                 message = f"{reference.name} gets {result.verdict} on {what}: {result.message}"

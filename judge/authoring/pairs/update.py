@@ -102,11 +102,8 @@ class _Updater:
         folder, name = self._folder, f"{pair.id}.in"
         if name in folder.files and folder.checksum(name) == pair.input_checksum:
             return True
-        if (
-            handwritten := name
-            if folder.is_handwritten(name)
-            else folder.handwritten_answer(pair.id)
-        ):
+        handwritten = name if folder.is_handwritten(name) else folder.handwritten_answer(pair.id)
+        if handwritten:
             self._warn_kept(handwritten, "the generator's input was left out")
         return not handwritten
 
