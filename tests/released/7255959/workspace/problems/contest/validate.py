@@ -1,0 +1,3 @@
+import sys
+
+assert int(input()) <= int(sys.argv[sys.argv.index("--most") + 1])

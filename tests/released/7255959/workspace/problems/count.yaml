@@ -1,0 +1,1 @@
+title: Count to n

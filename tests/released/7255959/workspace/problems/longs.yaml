@@ -1,0 +1,2 @@
+function: {name: kindOf, params: {value: long}, returns: string}
+javascript: {long: number}

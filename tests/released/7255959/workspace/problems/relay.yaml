@@ -1,0 +1,4 @@
+interactor: relay/interactor.py
+protocol: testlib
+groups:
+  computed: {answers: reference}

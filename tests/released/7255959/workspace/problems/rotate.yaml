@@ -1,0 +1,10 @@
+function:
+  name: rotate
+  params: {rows: "int[][]"}
+  returns: void
+  answer: rows
+answers: reference
+python: {prelude: none}
+groups:
+  stated: {answers: cases}
+  computed: {answers: reference}

@@ -1,0 +1,1 @@
+print(*range(int(input())), sep="\n")

@@ -1,0 +1,3 @@
+from pathlib import Path
+
+Path("joined.txt").write_bytes(bytes(2 << 20))

@@ -1,0 +1,2 @@
+def ones(length):
+    return [2] * length

@@ -1,0 +1,5 @@
+from adding import add_up
+
+
+def total(values):
+    return add_up(values)

@@ -1,0 +1,3 @@
+function kindOf(value) {
+  return typeof value;
+}

@@ -1,0 +1,2 @@
+def ones(length):
+    return "1" * (length // 0)

@@ -1,0 +1,5 @@
+from ones import ones
+
+
+def digits(length):
+    return ones(length)

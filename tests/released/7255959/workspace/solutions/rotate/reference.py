@@ -1,0 +1,2 @@
+def rotate(rows):
+    rows.append(rows.pop(0))

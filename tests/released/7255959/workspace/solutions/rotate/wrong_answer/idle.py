@@ -1,0 +1,2 @@
+def rotate(rows):
+    print("nothing to do")

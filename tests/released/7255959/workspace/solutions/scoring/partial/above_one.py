@@ -1,0 +1,2 @@
+def same(n):
+    return max(n, 2)

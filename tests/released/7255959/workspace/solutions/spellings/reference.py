@@ -1,0 +1,2 @@
+def ignore(*arguments):
+    pass

@@ -1,0 +1,1 @@
+- {input: "2", expected: "0\n1\n"}

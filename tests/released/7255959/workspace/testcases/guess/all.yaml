@@ -1,0 +1,2 @@
+- {name: one_pass, input: first}
+- {name: two_passes, input: first half}

@@ -1,0 +1,1 @@
+- {input: "21\n", expected: 42 hello 100 readable}

@@ -1,0 +1,1 @@
+- {args: [1], expected: number}

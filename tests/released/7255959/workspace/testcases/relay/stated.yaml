@@ -1,0 +1,1 @@
+- {input: word, expected: WORD}

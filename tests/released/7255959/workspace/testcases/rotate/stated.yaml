@@ -1,0 +1,4 @@
+- {name: any_order, args: [[[1, 2], [3, 4]]], expected: [[2, 1], [4, 3]], compare: {unordered: all}}
+- {name: one_error, args: [[]], raises: LookupError}
+- {name: some_errors, args: [[]], raises: [out_of_range, IndexError]}
+- {name: any_error, args: [[]], raises: true}

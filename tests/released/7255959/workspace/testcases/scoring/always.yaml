@@ -1,0 +1,2 @@
+- {args: [1], expected: 1}
+- {args: [2], expected: 2}

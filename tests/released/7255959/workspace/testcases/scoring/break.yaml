@@ -1,0 +1,3 @@
+- {args: [2], expected: 2}
+- {args: [3], expected: 3}
+- {args: [4], expected: 4}

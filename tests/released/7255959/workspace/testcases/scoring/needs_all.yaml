@@ -1,0 +1,1 @@
+- {args: [2], expected: 2}
