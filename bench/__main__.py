@@ -24,8 +24,8 @@ from bench.benchmarks import (
     sizes,
     throughput,
 )
-from bench.harness.goals import Benchmark, Gap, NotMeasuredError, Outcome, Row, WrongRunError
-from bench.harness.setup import ROOT, Setup
+from bench.harness.goals import Gap, NotMeasuredError, Outcome, Row, WrongRunError
+from bench.harness.setup import ROOT, Benchmark, Setup
 from bench.harness.timing import WORKERS, Timing
 
 BENCHMARKS = {

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
+from bench.harness.goals import Bound, Figure, Goal, Outcome
 from bench.harness.judging import build_cache, judge_run, write
-from bench.harness.setup import PROGRAMS, Setup, require
+from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 
 # The judge's own standard, in which the library takes longer to read than in g++ 12's default.

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from bench.harness.boards import draw
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
+from bench.harness.goals import Bound, Figure, Goal, Outcome
 from bench.harness.judging import JUDGE, judge_boards
-from bench.harness.setup import Setup
+from bench.harness.setup import Benchmark, Setup
 from bench.harness.timing import Command
 
 

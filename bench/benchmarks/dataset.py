@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
+from bench.harness.goals import Bound, Figure, Goal, Outcome
 from bench.harness.judging import JUDGE, distinct, judge_run, report
-from bench.harness.setup import Setup
+from bench.harness.setup import Benchmark, Setup
 from bench.harness.timing import Command
 from bench.peers import human_eval
 

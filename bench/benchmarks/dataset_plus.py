@@ -5,9 +5,9 @@ import json
 import time
 from dataclasses import replace
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, NotMeasuredError, Outcome
+from bench.harness.goals import Bound, Figure, Goal, NotMeasuredError, Outcome
 from bench.harness.judging import JUDGE, build_cache, distinct, judge_run
-from bench.harness.setup import Setup
+from bench.harness.setup import Benchmark, Setup
 from bench.harness.timing import Command
 from bench.peers import evalplus
 from bench.peers.human_eval import write_records

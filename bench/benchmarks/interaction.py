@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome, added_time
+from bench.harness.goals import Bound, Figure, Goal, Outcome, added_time
 from bench.harness.judging import judge_run, write
-from bench.harness.setup import PROGRAMS, Setup, require
+from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import Command, run
 
 _PROGRAM = PROGRAMS / "exchanges.c"

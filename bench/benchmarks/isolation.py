@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from bench.harness.boards import PYTHON_SOLUTION, SOLUTIONS, draw
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome, marginal_rate
+from bench.harness.goals import Bound, Figure, Goal, Outcome, marginal_rate
 from bench.harness.judging import built, judge_boards
-from bench.harness.setup import Setup, require
+from bench.harness.setup import Benchmark, Setup, require
 from bench.harness.timing import Command
 
 _PART = 20

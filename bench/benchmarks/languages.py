@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bench.harness.boards import SOLUTIONS, draw
 from bench.harness.goals import (
-    Benchmark,
     Bound,
     Figure,
     Goal,
@@ -19,7 +18,7 @@ from bench.harness.goals import (
     marginal_rate,
 )
 from bench.harness.judging import build_cache, built, judge_boards, report, write
-from bench.harness.setup import PROGRAMS, Setup, require
+from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 from bench.peers import problemtools
 

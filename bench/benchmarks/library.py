@@ -5,8 +5,8 @@ import sys
 from functools import partial
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome
-from bench.harness.setup import PROGRAMS, ROOT, Setup
+from bench.harness.goals import Bound, Figure, Goal, Outcome
+from bench.harness.setup import PROGRAMS, ROOT, Benchmark, Setup
 from bench.harness.timing import WORKERS, Command
 
 

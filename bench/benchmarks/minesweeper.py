@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome, WrongRunError
+from bench.harness.goals import Bound, Figure, Goal, Outcome, WrongRunError
 from bench.harness.judging import cases_text, judge_run, report, write
-from bench.harness.setup import ROOT, Setup
+from bench.harness.setup import ROOT, Benchmark, Setup
 
 Position = tuple[list[str], int]
 Odds = list[list[float]]

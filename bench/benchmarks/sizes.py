@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from bench.harness.goals import Benchmark, Bound, Figure, Goal, Outcome, added_time
+from bench.harness.goals import Bound, Figure, Goal, Outcome, added_time
 from bench.harness.judging import build_cache, cases_text, write
-from bench.harness.setup import PROGRAMS, Setup
+from bench.harness.setup import PROGRAMS, Benchmark, Setup
 from bench.harness.timing import WORKERS, Command
 
 _MB = 2**20

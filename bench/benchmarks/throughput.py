@@ -7,7 +7,6 @@ from statistics import median
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
 from bench.harness.goals import (
-    Benchmark,
     Bound,
     Figure,
     Goal,
@@ -17,7 +16,7 @@ from bench.harness.goals import (
     marginal_rate,
 )
 from bench.harness.judging import judge_boards, report
-from bench.harness.setup import Setup
+from bench.harness.setup import Benchmark, Setup
 from bench.harness.timing import Command, run
 from bench.peers import human_eval, problemtools, pytest_forked
 from bench.peers.floor import floor

@@ -1,12 +1,7 @@
 """Targets, what was measured against them, and the arithmetic between."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from bench.harness.setup import Setup
 
 
 class NotMeasuredError(Exception):
@@ -62,13 +57,6 @@ class Row:
     @property
     def has_failed(self) -> bool:
         return isinstance(self.outcome, Gap) and self.outcome.is_failure
-
-
-@dataclass(frozen=True, slots=True)
-class Benchmark:
-    goals: tuple[Goal, ...]
-    measure: Callable[["Setup"], list[Outcome]]
-    """Returns an outcome for each goal."""
 
 
 def added_time(less: float, more: float) -> float:

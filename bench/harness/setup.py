@@ -1,12 +1,13 @@
-"""One benchmark's run: its scratch folder, its sizes, and the timings that it has taken."""
+"""A benchmark, and the setup of one run of it: a scratch folder, sizes, and the timings so far."""
 
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 
-from bench.harness.goals import NotMeasuredError
+from bench.harness.goals import Goal, NotMeasuredError, Outcome
 from bench.harness.timing import Command, Run, Timing, run, turns
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -39,6 +40,13 @@ class Setup:
         timings = [Timing(c.label, tuple(each)) for (c, _), each in zip(plan, runs, strict=True)]
         self.timings.extend(timings)
         return timings
+
+
+@dataclass(frozen=True, slots=True)
+class Benchmark:
+    goals: tuple[Goal, ...]
+    measure: Callable[[Setup], list[Outcome]]
+    """Returns an outcome for each goal."""
 
 
 def require(*programs: str) -> None:

@@ -11,13 +11,13 @@ from weakref import WeakKeyDictionary
 
 from judge.api.problem import Problem
 from judge.api.results import SolutionResult, results_of, solution_result
-from judge.engine.answers.reference import ReferenceAnswers
-from judge.engine.journal.records import record_suite
 from judge.engine.pool import WorkerPool
-from judge.engine.settings import require_count, require_isolation, require_time_scale
 from judge.engine.work_queue import CLOSED, Heartbeat
+from judge.journal.records import ProblemRecord
+from judge.judging.answers import ReferenceAnswers
+from judge.judging.options import require_count, require_isolation, require_time_scale
+from judge.judging.records import record_suite
 from judge.languages.catalogue import language_named
-from judge.model.record import ProblemRecord
 from judge.model.suite import Solution, Suite
 from judge.sandbox.forks import NO_FORK
 from judge.workspace.from_data import solution_of_text

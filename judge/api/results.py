@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from judge.engine.batch import batches_of
 from judge.engine.pool import WorkerPool
-from judge.engine.stopping import batches_of
 from judge.engine.work_queue import Heartbeat
-from judge.model.record import ProblemRecord, SolutionRecord
+from judge.journal.records import ProblemRecord, SolutionRecord
 from judge.model.result import CELL_LIMIT, Result
 from judge.model.suite import Solution, Suite
 from judge.model.text import shorten
-from judge.report.analysis.rows import result_row
 from judge.report.analysis.standings import standing_of
+from judge.report.columns import result_row
 
 
 @dataclass(frozen=True, slots=True)

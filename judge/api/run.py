@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from judge.judging import FinishedRun, judge_workspace, load_workspace, require_solutions
+from judge.journal.records import Header, Journal, Machine
 from judge.judging.options import Options
+from judge.judging.run import FinishedRun, judge_workspace, load_workspace, require_solutions
 from judge.model.diagnostic import InputError, Severity
-from judge.model.record import Header, Journal, Machine
 from judge.model.verdict import ExitCode
-from judge.report.formats import parse_formats, tables
+from judge.report.formats import tables
+from judge.report.formats.catalogue import parse_formats
 from judge.workspace.discovery.targets import find_root
 
 _Path = str | os.PathLike[str]

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.authoring.containers import input_hash
-from judge.authoring.generate.domains import (
+from judge.authoring.inputs.containers import input_hash
+from judge.authoring.inputs.domains import (
     AnyCall,
     Domain,
     Nullable,
@@ -15,7 +15,7 @@ from judge.authoring.generate.domains import (
     call_in,
     length_of,
 )
-from judge.authoring.kinds import domains_of, input_kind
+from judge.authoring.inputs.kinds import domains_of, input_kind
 from judge.model.fingerprint import Hasher
 from judge.model.suite import Case, Suite
 from judge.model.text import count, render

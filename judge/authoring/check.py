@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judge.authoring.advice import advise
-from judge.authoring.kinds import domains_of
+from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
 from judge.authoring.programs import NoToolchainForProgramError, ProgramRunner, rejection
@@ -14,8 +14,8 @@ from judge.authoring.selection import problem_named
 from judge.authoring.time_limit import LimitTimings, time_solutions
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.pool import WorkerPool
-from judge.judging import NOTHING_JUDGED, judge_workspace
 from judge.judging.options import Options
+from judge.judging.run import NOTHING_JUDGED, judge_workspace
 from judge.model.diagnostic import Diagnostics, InputError, Tell, exit_code_of
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode

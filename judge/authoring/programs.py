@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
-from judge.engine.programs.batches import ProgramBatch
+from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.programs.own_programs import Role
 from judge.languages.catalogue import language_in
 from judge.model.diagnostic import InputError, JudgeError, Location, did_you_mean, quoted

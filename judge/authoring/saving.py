@@ -10,7 +10,6 @@ from pathlib import Path
 
 import yaml
 
-from judge.authoring.generate.inputs import GENERATED
 from judge.files.reading import MAX_YAML_BYTES, read_yaml_text
 from judge.files.writing import write_whole
 from judge.model.diagnostic import InputError, Location
@@ -21,6 +20,8 @@ from judge.workspace.cases.text import cases_text
 
 _CHECKSUM_LINE = "# Edit this file and judge generate will no longer replace it. Checksum: "
 _FIRST_ITEM = re.compile(r"^( *)-(?: |$)", re.MULTILINE)
+GENERATED, REGRESSIONS = "generated", "regressions"
+"""The groups that the judge writes."""
 
 
 def group_file(root: Path, problem_id: str, group: str) -> str:

@@ -5,16 +5,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.authoring.containers import input_hash
 from judge.authoring.generate.from_programs import Generators
-from judge.authoring.generate.inputs import GENERATED
-from judge.authoring.kinds import Given
+from judge.authoring.inputs.containers import input_hash
+from judge.authoring.inputs.kinds import Given
 from judge.authoring.pairs.folder import PairFolder
-from judge.authoring.saving import group_file, refuse_unless_generated
+from judge.authoring.saving import GENERATED, group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
-from judge.engine.settings import require_time_scale
+from judge.judging.options import require_time_scale
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
 from judge.model.settings import Variant
 from judge.model.suite import Solution, Suite

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from judge.authoring.containers import input_hash
-from judge.authoring.generate.inputs import REGRESSIONS, GeneratedInput, Inputs, InputSource
+from judge.authoring.generate.inputs import GeneratedInput, Inputs, InputSource
 from judge.authoring.generate.oracle import Oracle
-from judge.authoring.kinds import Given
-from judge.authoring.saving import append_case
+from judge.authoring.inputs.containers import input_hash
+from judge.authoring.inputs.kinds import Given
+from judge.authoring.saving import REGRESSIONS, append_case
 from judge.authoring.selection import ProblemContext, reference_of
-from judge.authoring.shrink import Shrunk, shrink
+from judge.authoring.shrink.search import Shrunk, shrink
 from judge.authoring.trial_runner import SLOW_MARGIN, cannot_run, raise_judge_error
 from judge.model.limits import Limits
 from judge.model.result import Result

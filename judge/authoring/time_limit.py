@@ -10,8 +10,8 @@ from judge.model.problem import Group
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
 from judge.model.verdict import Expectation, Verdict
-from judge.report.analysis.overview import format_ms
 from judge.report.analysis.standings import Standing
+from judge.report.analysis.text_tables import format_ms
 
 RIGHT_MARGIN = 2.0
 """The time limit should be this many times the slowest right solution's time."""

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from judge.authoring.generate.inputs import GENERATED, REGRESSIONS
-from judge.authoring.kinds import Given, input_kind
-from judge.engine.answers.packs import with_answers_loaded
-from judge.engine.answers.reference import ReferenceAnswers
+from judge.authoring.inputs.kinds import Given, input_kind
+from judge.authoring.saving import GENERATED, REGRESSIONS
 from judge.engine.batch import Batch, Outcome
 from judge.engine.pool import WorkerPool
+from judge.engine.stored_answers import with_answers_loaded
+from judge.judging.answers import ReferenceAnswers
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.kinds import Raises
 from judge.model.limits import Limits

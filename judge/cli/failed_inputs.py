@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from judge.authoring.generate.oracle import Oracle
-from judge.authoring.kinds import Given
+from judge.authoring.inputs.kinds import Given
 from judge.authoring.selection import ProblemContext
 from judge.model.problem import ProblemSpec
 from judge.model.result import Result
 from judge.model.text import count, one_line
 from judge.report.console.terminal import coloured, labelled
-from judge.workspace.kinds import format_of
+from judge.workspace.kinds.registry import format_of
 
 
 def reference_failures(context: ProblemContext, oracle: Oracle, is_hidden: bool) -> Iterator[str]:

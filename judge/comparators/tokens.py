@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 from judge.comparators.mismatch import Mismatch, character_at, text_excerpt
 from judge.comparators.scalars import Tolerance, shared_length
-from judge.model.difference import Difference, Excerpt
 from judge.model.problem import Comparison
+from judge.model.result import Difference, Excerpt
 
 _CHUNK = 2**15
 """The most bytes of several tokens that are split at once. A longer token is never copied."""

@@ -4,19 +4,46 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
-from judge.comparators.bags import BAGS, with_bags
-from judge.comparators.mismatch import Mismatch, difference_of, items_excerpt, string_excerpt
+from judge.comparators.mismatch import (
+    Mismatch,
+    difference_of,
+    in_part,
+    items_excerpt,
+    string_excerpt,
+)
 from judge.comparators.scalars import Leeway, Tolerance, shared_length
-from judge.comparators.unordered import find_missing
-from judge.model.difference import Difference
+from judge.comparators.tokens import compare_tokens
+from judge.comparators.unordered import BAGS, find_missing, with_bags
+from judge.model.kinds import RETURN, STDOUT, Function
 from judge.model.long_list import runs_of, type_of
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
+from judge.model.result import Difference
 from judge.model.text import count, render
 from judge.model.types import Tag, Type, Value
 
 _SETS = (set, frozenset)
 _SHORT_STRING = 50
 """A message quotes a string of this length whole."""
+
+
+def compare_answer(
+    function: Function, expected: Value, actual: Value, compare: Comparison
+) -> str | None:
+    """Return how a well-typed `actual` differs from `expected`, or None if it matches."""
+    if function.answer == (RETURN,):
+        return compare_values(expected, actual, function.returns, compare)
+    if not function.answer[1:]:
+        expected, actual = [expected], [actual]
+    parts = zip(function.answer, function.answer_types, expected, actual, strict=True)
+    for name, type_, wanted, given in parts:
+        if name == STDOUT:
+            difference = compare_tokens(wanted.encode(), given.encode(), compare)
+        else:
+            difference = compare_values(wanted, given, type_, compare)
+        if difference:
+            label = {RETURN: "the returned value", STDOUT: name}.get(name, f"{name} after the call")
+            return in_part(label, difference)
+    return None
 
 
 def compare_values(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:

@@ -1,1 +1,1 @@
-"""Plan, build, execute and classify, and keep the journal."""
+"""Run batches of cases on workers, and turn each execution into a result."""

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field, replace
 from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.kinds import Raises
-from judge.model.language_entry import LanguageKey
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
-from judge.model.source import Source
-from judge.model.suite import Case, Solution
+from judge.model.scoring import Scheme
+from judge.model.source import LanguageKey, Source
+from judge.model.suite import Case, Solution, Suite
 from judge.model.types import Value
-from judge.model.verdict import Verdict
+from judge.model.verdict import FAILURES, Expectation, Verdict
 
 _LARGEST_BATCH = 250
 _LARGEST_SHARED_BATCH = 2500
 _BATCHES_PER_WORKER = 4
+_TLE = frozenset({Verdict.TLE})
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +107,30 @@ def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
         start += size
         if start >= len(batch.cases):
             return
+
+
+def batches_of(
+    suite: Suite, solutions: Iterable[Solution], cases: Sequence[Case], fail_fast: bool, repeat: int
+) -> Iterator[Batch]:
+    """Give each solution some of a suite's cases, with the verdicts that end each batch.
+
+    A solution that is meant to be too slow is not made to wait out the limit on every case. But
+    where groups have points, it runs on every case that could still change its score.
+    """
+    problem = suite.problem
+    scheme = Scheme(problem.groups, {case.id: case.group for case in suite.cases})
+    by_stop: dict[str | None, list[Case]] = {}
+    for case in cases if scheme.has_points else ():
+        by_stop.setdefault(scheme.lost_with(case.group), []).append(case)
+    for solution in solutions:
+        whole = Batch(problem, solution, tuple(cases), frozenset(), repeat)
+        is_slow = solution.expectation is Expectation.TIME_LIMIT_EXCEEDED
+        if fail_fast:
+            yield replace(whole, stop_at=FAILURES)
+        elif not scheme.has_points:
+            yield replace(whole, stop_at=_TLE) if is_slow else whole
+        elif is_slow or solution.expected_score:
+            for group, own in by_stop.items():
+                yield replace(whole, cases=tuple(own), stop_at=_TLE if group else frozenset())
+        else:
+            yield whole

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.comparators.mismatch import difference_of, in_part
 from judge.comparators.tokens import compare_tokens
-from judge.engine.classify import Ruling
+from judge.engine.ruling import Ruling
 from judge.files.reading import case_bytes, case_data
 from judge.model.result import DETAIL_LIMIT
 from judge.model.suite import Case

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 
-from judge.model.record import CaseRecord
+from judge.journal.records import CaseRecord
 from judge.model.result import Result
 from judge.model.verdict import Verdict
 

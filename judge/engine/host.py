@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.engine.build.cache import cache_folders
+from judge.journal.records import Machine
 from judge.languages import installed
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
 from judge.model.fingerprint import digest_of
-from judge.model.language_entry import LanguageKey
-from judge.model.record import Machine
+from judge.model.source import LanguageKey
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import low_limits
 

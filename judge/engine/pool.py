@@ -13,8 +13,8 @@ from judge.engine.host import Host, confinement_for
 from judge.engine.work_queue import Heartbeat, Receive, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
 from judge.model.diagnostic import InputError
-from judge.model.language_entry import LanguageKey
 from judge.model.result import FilesRead
+from judge.model.source import LanguageKey
 
 
 class Workers(Protocol):
@@ -53,7 +53,7 @@ class WorkerPool:
         if scheduler is None:
             self._workers = LocalWorkers(confinement_for(sandbox, denied_paths), jobs)
         elif find_spec("distributed"):
-            from judge.engine.cluster.client import ClusterWorkers
+            from judge.cluster.client import ClusterWorkers
 
             self._workers = ClusterWorkers(scheduler, sandbox, denied_paths, jobs)
         else:

@@ -1,24 +1,26 @@
 """Make a result from a ruling: the measurements, the answer, and where it went wrong."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from statistics import median
 
 from judge.comparators.digest import digest
-from judge.engine.batch import Batch
-from judge.engine.classify import Ruling
+from judge.engine.batch import Batch, Outcome
 from judge.engine.hiding import hide_result
+from judge.engine.ruling import Ruling
 from judge.languages.answer import Frame
 from judge.languages.reply import Reply
 from judge.model.limits import MB
-from judge.model.notebook import place_in_notebook
 from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result, SkipReason
-from judge.model.source import Source
+from judge.model.source import Source, place_in_notebook
 from judge.model.suite import Case
 from judge.model.text import excerpt, shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
+
+STOPPED = "not run, as the solution had already stopped"
 
 
 def not_run(
@@ -145,3 +147,22 @@ def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
     while len(entries) > 1 and sum(map(len, entries)) > DETAIL_LIMIT:
         del entries[0]
     return "\n".join(entries)
+
+
+def until_stopped(batch: Batch, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Pass on the outcomes of a batch's first cases. After one that stops it, supply the rest."""
+    for done, outcome in enumerate(outcomes, 1):
+        yield outcome
+        if outcome.result.verdict in batch.stop_at:
+            yield from (Outcome(_after(outcome.result, batch, it)) for it in batch.cases[done:])
+            return
+
+
+def _after(cause: Result, batch: Batch, case: Case) -> Result:
+    if cause.verdict is Verdict.CE:  # It holds for every case.
+        result = not_run(batch, case, Verdict.CE, cause.message, details=cause.traceback)
+        result = replace(result, line=cause.line)
+    else:
+        result = skipped(batch, case, SkipReason.STOPPED, STOPPED)
+    # The case was never run, so what it gets holds only while this same stop does.
+    return replace(result, cached=cause.cached, worker=cause.worker, is_reusable=False)

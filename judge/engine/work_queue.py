@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, Self, TypeAlias
 
 from judge.engine.batch import Batch, Outcome, deal
-from judge.engine.results import not_run
-from judge.engine.stopping import until_stopped
+from judge.engine.results import not_run, until_stopped
 from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 

@@ -4,30 +4,43 @@ import os
 from collections.abc import Generator, Iterable, Sequence, Set
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
-from judge.engine.answers.packs import in_loadable_parts, with_answers_loaded
 from judge.engine.batch import Batch, Outcome
-from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder, NoToolchainError
+from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.check.answer_check import AnswerCheck
-from judge.engine.file_states import unchanged
 from judge.engine.host import Host, available_cores, describe_host
-from judge.engine.kinds import RUNNERS
+from judge.engine.kinds.calls import FunctionRunner
+from judge.engine.kinds.interactive import InteractiveRunner
+from judge.engine.kinds.interface import InterfaceRunner
+from judge.engine.kinds.runner import Runner
 from judge.engine.kinds.sharing import shared_outcomes
-from judge.engine.programs.batches import ProgramBatch
+from judge.engine.kinds.stdio import StdioRunner
+from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
+from judge.engine.stored_answers import in_loadable_parts, with_answers_loaded
+from judge.files.states import unchanged
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.diagnostic import InputError
-from judge.model.language_entry import LanguageKey
+from judge.model.kinds import Function, Interactive, Interface, Stdio
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.settings import Variant
+from judge.model.source import LanguageKey
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import describe_failure
 from judge.sandbox.runner import Sandbox
+
+RUNNERS: dict[type, type[Runner[Any]]] = {
+    Stdio: StdioRunner,
+    Interactive: InteractiveRunner,
+    Function: FunctionRunner,
+    Interface: InterfaceRunner,
+}
 
 
 class LocalWorker:

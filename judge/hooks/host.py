@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from judge.hooks.outside import OutsideUse
+from judge.hooks.file_access import OutsideUse
 from judge.model.source import Source, SourceFile
 
 _outside_use = cache(OutsideUse)

@@ -71,9 +71,9 @@ class Importer:
 
 
 IMPORTERS = {
-    "topcoder": Importer("judge.importers.topcoder"),
-    "kattis": Importer("judge.importers.kattis"),
-    "leetcode": Importer("judge.importers.leetcode", takes_samples=True),
+    "topcoder": Importer("judge.importers.topcoder.importer"),
+    "kattis": Importer("judge.importers.kattis.importer"),
+    "leetcode": Importer("judge.importers.leetcode.importer", takes_samples=True),
     "humaneval": Importer("judge.importers.humaneval", takes_samples=True),
     "mbpp": Importer("judge.importers.mbpp", takes_samples=True),
 }

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from judge.importers.bundle import Bundle, ImportRequest
+from judge.importers.datasets.evalplus import is_plus, read_tests
 from judge.importers.datasets.importing import read_data_set
-from judge.importers.datasets.plus.tasks import is_plus, read_tests
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task
 from judge.model.diagnostic import Diagnostic

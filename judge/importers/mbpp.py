@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from judge.importers.bundle import Bundle, ImportRequest
+from judge.importers.datasets.evalplus import is_plus, read_tests, restored
 from judge.importers.datasets.importing import read_data_set
-from judge.importers.datasets.plus.mbpp_inputs import restored
-from judge.importers.datasets.plus.tasks import is_plus, read_tests
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
 from judge.model.diagnostic import Diagnostic

@@ -13,8 +13,8 @@ from typing import IO
 from judge.importers.bundle import Omission
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB, format_bytes
-from judge.model.text import count
-from judge.workspace.discovery.tree import is_ignored, natural_key
+from judge.model.text import count, natural_key
+from judge.workspace.discovery.tree import is_ignored
 
 STDIN = Path("-")
 

@@ -1,21 +1,220 @@
-"""Before a run, get the reference's answers for the cases that state none."""
+"""Give cases their reference's answers: from the cache, or else by running the reference."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future, wait
-from contextlib import ExitStack
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
+from time import sleep
 
-from judge.engine.answers.background import computing
-from judge.engine.answers.reference import ReferenceAnswers
+from judge.engine.batch import Batch, Outcome
+from judge.engine.build.cache import Cache, key_of, try_lock
+from judge.engine.host import own_code
 from judge.engine.pool import WorkerPool
-from judge.engine.work_queue import HEARTBEAT_SECONDS
+from judge.engine.stored_answers import PackWriter, StoredAnswer, read_packs
+from judge.engine.work_queue import HEARTBEAT_SECONDS, Heartbeat
+from judge.files.states import FileState
 from judge.judging.options import Options
-from judge.model.diagnostic import Diagnostics, Tell
+from judge.judging.reuse import Fingerprints
+from judge.model.diagnostic import (
+    MAX_ERRORS,
+    DiagnosticError,
+    Diagnostics,
+    InputError,
+    JudgeError,
+    Location,
+    Tell,
+)
+from judge.model.limits import Limits
+from judge.model.problem import Comparison
+from judge.model.quick_dataclass import quick_replace
+from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.suite import Case, Suite
+from judge.model.text import count, shorten
+from judge.model.verdict import Verdict
 from judge.report.console.terminal import Progress
+from judge.sandbox.forks import NO_FORK, keep_from_forks
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.load import Workspace
 
+_ANY_COMPARISON = Comparison()
+_NAMED = 5
+_MOST_AT_ONCE = 32
+"""Problems. Each holds two files open."""
 _WORDS = ("Computing", "Computed", "reference answer")
+
+
+class ReferenceAnswers:
+    """The answers that a suite's cases lack. Making one looks them up, and runs nothing."""
+
+    def __init__(self, pool: WorkerPool, suite: Suite) -> None:
+        assert suite.reference, "the workspace refuses such cases without one"
+        self._pool, self._suite, self._reference = pool, suite, suite.reference
+        host = pool.describe([self._reference.language_key])
+        fingerprint = Fingerprints(host, pool.describe, None).of_value
+        # A key covers all but what is taken out here, so a new field needs no work to be covered.
+        call = replace(
+            suite.problem,
+            id="",
+            constraints={},
+            limits=Limits(),
+            compare=_ANY_COMPARISON,
+            groups=(),
+            hooks=None,
+        )
+        program, _ = fingerprint((call, self._reference.source))
+        self._cache = Cache()
+        self._folder = self._cache.answers(key_of(program, host.layers, own_code()))
+        self._keys: dict[str, str] = {}
+        self._files: dict[str, list[FileState]] = {}
+        """Both by case."""
+        for case in suite.cases:
+            if case.lacks_answer:
+                given = quick_replace(
+                    case, group="", name="", compare=_ANY_COMPARISON, hidden=False
+                )
+                self._keys[case.id], files = fingerprint(given)
+                if files:
+                    self._files[case.id] = files
+        self._found: dict[str, StoredAnswer] = {}
+        self.missing = self._look_up()
+        """How many answers are still to be computed. Any thread may read this."""
+
+    def compute(self, heartbeat: Heartbeat = lambda: None) -> tuple[Case, ...]:
+        """Return the suite's cases, with a `StoredAnswer` in each that lacked an answer.
+
+        Raise a DiagnosticError if the reference fails. The answers so far are kept in any event.
+        """
+        try:
+            if self.missing:
+                self._fill_cache(heartbeat)
+        except OSError as error:
+            message = f"the reference's answers cannot be kept: {error.strerror}"
+            help = "free some space there, or set JUDGE_CACHE to another folder"
+            raise JudgeError(message, Location(str(self._folder.parent)), help) from None
+        finally:
+            self.missing = 0
+        return tuple(self._answered(it) if it.lacks_answer else it for it in self._suite.cases)
+
+    def is_current(self) -> bool:
+        """Whether what `compute` returned can still be used."""
+        packs = {answer.pack for answer in self._found.values()}
+        files = (file for files in self._files.values() for file in files)
+        return all(map(os.path.exists, packs)) and all(map(FileState.is_untouched, files))
+
+    def _look_up(self) -> int:
+        wanted = set(self._keys.values()) - self._found.keys()
+        self._found |= read_packs(self._folder, self._pool.unchanged, wanted)
+        return len(wanted - self._found.keys())
+
+    def _fill_cache(self, heartbeat: Heartbeat) -> None:
+        with _taking_turns(self._folder, heartbeat):
+            if self._look_up():
+                self._run(heartbeat)
+            if self._look_up():
+                raise JudgeError("the reference's files or the cache changed while it ran")
+
+    def _run(self, heartbeat: Heartbeat) -> None:
+        by_key: dict[str, Case] = {}
+        for case in self._suite.cases:
+            if case.lacks_answer and (key := self._keys[case.id]) not in self._found:
+                by_key.setdefault(key, case)
+        cases = {case.id: case for case in by_key.values()}
+        shown, failures = format_of(self._suite.problem.kind).shown, dict[str, Result]()
+
+        def receive(outcome: Outcome) -> None:
+            """This runs in the worker's thread, so that answers never queue up in memory."""
+            result = outcome.result
+            case = cases[result.case]
+            if not all(map(FileState.is_untouched, self._files.get(case.id, ()))):
+                raise InputError("the input changed while the reference ran", case.location)
+            if result.verdict is Verdict.AC:
+                texts = shown(quick_replace(case, expected=outcome.answer), DETAIL_LIMIT)
+                writer.add(self._keys[case.id], outcome.answer, texts, result)
+            else:
+                failures[case.id] = result
+
+        batch = Batch(
+            self._suite.problem, self._reference, tuple(cases.values()), captures_answers=True
+        )
+        with (
+            self._cache.scratch() as scratch,
+            closing(PackWriter(self._folder, scratch)) as writer,
+            self._pool.start([batch], receive) as request,
+        ):
+            for _ in request:
+                self.missing = len(cases) - writer.added
+                heartbeat()
+                writer.save_if_due()
+                verdicts = [result.verdict for result in failures.copy().values()]
+                if len(verdicts) > MAX_ERRORS or Verdict.TLE in verdicts:
+                    break
+        if failures:
+            raise self._error([(cases[it], failures[it]) for it in cases if it in failures])
+        if request.is_cancelled:
+            raise CancelledError("the engine was closed")
+
+    def _answered(self, case: Case) -> Case:
+        answer, compare = self._found[self._keys[case.id]], case.compare
+        if answer.opaque_type and not (
+            compare.truthiness or compare.checker or self._suite.problem.has_hook("check")
+        ):
+            what = "an object" + ("" if case.hidden else f" of type {answer.opaque_type}")
+            raise InputError(
+                f"the reference returns {what} on {case.id}, which is not plain data",
+                case.location,
+                "return plain data, or set 'truthiness' under 'compare'",
+            )
+        return quick_replace(case, expected=answer)
+
+    def _error(self, failures: Sequence[tuple[Case, Result]]) -> DiagnosticError:
+        (case, result), *others = failures
+        name, cause = self._reference.name, shorten(result.message, 300)
+        if result.lacks_toolchain or result.verdict is Verdict.CE:
+            where = Location(self._suite.problem.path)
+            return InputError(f"the reference {name} cannot give the answers: {cause}", where)
+        message = f"the reference {name} gets {result.verdict} on {case.id}: {cause}"
+        if result.verdict is Verdict.JE:
+            return JudgeError(message, case.location)
+        help = "correct the reference or the case, or give the case its answer"
+        if others:
+            names = ", ".join(it.id for it, _ in others[:_NAMED]) + ", ..." * (len(others) > _NAMED)
+            help += f"; it also failed on {count(len(others), 'other case')}: {names}"
+        return InputError(message, case.location, help)
+
+
+@contextmanager
+def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
+    """Wait for another thread or process that is running the same reference.
+
+    On a file system without locks both run it, which costs only time.
+    """
+    with NO_FORK:
+        keep_from_forks(lock := (folder / "lock").open("ab", buffering=0))
+    with lock:
+        while not try_lock(lock.fileno()):
+            heartbeat()
+            sleep(HEARTBEAT_SECONDS)
+        yield
+
+
+@contextmanager
+def computing(jobs: int) -> Iterator[Callable[[ReferenceAnswers], Future[tuple[Case, ...]]]]:
+    """Give a function that starts on a problem. Leaving stops whatever is not done."""
+    is_over = threading.Event()
+
+    def heartbeat() -> None:
+        if is_over.is_set():
+            raise CancelledError
+
+    threads = ThreadPoolExecutor(min(jobs + 1, _MOST_AT_ONCE))
+    try:
+        yield lambda answers: threads.submit(answers.compute, heartbeat)
+    finally:
+        is_over.set()
+        threads.shutdown(cancel_futures=True)
 
 
 def with_reference_answers(

@@ -1,12 +1,13 @@
 """What a run is asked to do."""
 
+import math
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from judge.engine.settings import require_count, require_isolation, require_time_scale
 from judge.model.diagnostic import InputError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.problem import Isolation
 from judge.model.suite import Case
 from judge.sandbox.confinement import MODES
 
@@ -51,3 +52,18 @@ class Options:
             case.id == glob or fnmatchcase(case.id, glob) or fnmatchcase(case.id, f"{glob}/*")
             for glob in self.cases
         )
+
+
+def require_count(name: str, value: int) -> None:
+    if type(value) is not int or value < 1:
+        raise InputError(f"{name} must be a whole number from 1, not {value!r}")
+
+
+def require_isolation(isolation: str | None) -> None:
+    if isolation is not None and isolation not in tuple(Isolation):
+        raise InputError(f"isolation must be case or solution, not {isolation!r}")
+
+
+def require_time_scale(scale: float) -> None:
+    if not (math.isfinite(scale) and 0 < scale <= 1e6):
+        raise InputError(f"the time scale must be a number above 0, not {scale!r}")

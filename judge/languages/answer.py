@@ -12,7 +12,7 @@ from functools import cache, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from judge.model.hashed import Hashed
+from judge.model.kinds import Hashed
 from judge.model.long_list import LongList
 from judge.model.text import parse_integer, shorten
 from judge.model.types import MAX_DEPTH, Opaque, Value

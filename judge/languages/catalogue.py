@@ -7,8 +7,7 @@ from pathlib import Path, PurePath
 from typing import TypeVar
 
 from judge.languages.language import Built, Hosted
-from judge.model.language_entry import LanguageEntry, LanguageKey
-from judge.model.source import Source, SourceFile
+from judge.model.source import LanguageEntry, LanguageKey, Source, SourceFile
 
 # A built-in language is the package of its name, whose `language` module defines `LANGUAGE`.
 SUFFIXES = {
@@ -82,8 +81,7 @@ def language_named(key: LanguageKey) -> Hosted | Built:
 def sample(key: LanguageKey) -> Source:
     """Return a sound program that doubles an integer. It is empty if an entry gives none."""
     if isinstance(key, LanguageEntry):
-        main = SourceFile(f"main{key.suffixes[0]}", key.sample.encode())
-        return Source(main, language=key)
+        return key.sample_source
     folder = Path(__file__).with_name("samples")
     path = next(path for path in folder.iterdir() if language_of(path.name) == key)
     return Source(SourceFile(path.name, path.read_bytes()))

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import ClassVar, TypeAlias
 
 from judge.model.constraints import Constraint
+from judge.model.settings import PythonSettings
 from judge.model.source import Source
 from judge.model.text import render, shorten
 from judge.model.types import ANY, STRING, Tag, Type, Value, array_of
@@ -216,3 +217,29 @@ class Interface:
 Called: TypeAlias = Function | Interface
 """The kinds whose solutions a driver calls. To a driver, a function is an interface of one call."""
 Kind: TypeAlias = Stdio | Interactive | Function | Interface
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """What the texts of a problem's cases and answers stand for. By default, they are only text."""
+
+    params: tuple[str, ...] = ()
+    """The type on each line of an input."""
+    answer: str = ""
+    """The answer's type."""
+    first_call: int | None = None
+    """If an input has a call on each line, the number of the first. The answers are then a list."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hashed:
+    digest: str
+
+    def __repr__(self) -> str:
+        return f"<a long answer with the hash {self.digest[:12]}>"
+
+
+def hashes_long_answers(kind: Kind | None, settings: PythonSettings) -> bool:
+    """Other types are checked in the judge, which needs the whole answer for that."""
+    is_any = isinstance(kind, Function) and kind.answer == (RETURN,) and kind.returns == ANY
+    return is_any and settings.hash_long_answers

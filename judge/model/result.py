@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf
 
-from judge.model.difference import Difference
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.verdict import Verdict
 
@@ -12,6 +11,32 @@ CELL_LIMIT = 200
 """Characters of a value in a table's cell."""
 DETAIL_LIMIT = 2000
 """Characters of an input, an answer, printed text or a traceback in the details of a failure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A stretch of an answer, in three parts."""
+
+    before: str = ""
+    marked: str = ""
+    """What differs. It is empty where this answer has ended and the other has not."""
+    after: str = ""
+    line: int | None = None
+    """If it has lines or calls, the number of the one in which `before` starts."""
+    is_cut_before: bool = False
+    is_cut_after: bool = False
+
+    @property
+    def is_cut(self) -> bool:
+        return self.is_cut_before or self.is_cut_after
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    place: str
+    """Such as `line 993`, `[2][7]` or `call 5`."""
+    expected: Excerpt
+    actual: Excerpt
 
 
 class SkipReason(StrEnum):

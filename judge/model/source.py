@@ -3,10 +3,47 @@
 import posixpath
 import re
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
-from judge.model.language_entry import LanguageEntry
+Command: TypeAlias = tuple[str, ...]
 
+PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)\}")
+"""`${NAME}` is left for a shell."""
 _TESTLIB = re.compile(rb"""^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?testlib\.h[">]""", re.M)
+HEADING = "# The code cells of a notebook. Each is numbered by its place there, from the top."
+_MARK = re.compile(rb"# %% cell (\d{1,9})")
+
+
+@dataclass(frozen=True, slots=True)
+class LanguageEntry:
+    """It travels with each source in its language, so no process keeps a table of them."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    run: Command
+    build: tuple[Command, ...] = ()
+    prepare: tuple[Command, ...] = ()
+    """Run once for a toolchain. Each build's `{cache}` starts as these left it."""
+    home: Command = ()
+    """Prints the toolchain's folder, which is then `{home}`."""
+    version: Command = ()
+    read: tuple[str, ...] = ()
+    """Globs of what the commands may read, beside their own installations."""
+    environment: tuple[tuple[str, str], ...] = ()
+    sample: str = ""
+    """A sound program, which reads an integer and writes its double."""
+    stub: str = ""
+
+    @property
+    def sample_source(self) -> "Source":
+        return Source(SourceFile(f"main{self.suffixes[0]}", self.sample.encode()), language=self)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+LanguageKey: TypeAlias = str | LanguageEntry
+"""The name of a built-in language, or a workspace's own. `str` gives the name of either."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +93,16 @@ class Source:
     @property
     def includes_testlib(self) -> bool:
         return bool(_TESTLIB.search(self.main.data))
+
+
+def cell_mark(number: int) -> str:
+    return f"# %% cell {number}"
+
+
+def place_in_notebook(program: bytes, line: int) -> str:
+    """Return `cell 3, line 2`, or nothing if the program was no notebook."""
+    if program.startswith(HEADING.encode()):
+        for distance, text in enumerate(reversed(program.splitlines()[:line])):
+            if mark := _MARK.fullmatch(text):
+                return f"cell {int(mark[1])}, line {distance}"
+    return ""

@@ -8,12 +8,10 @@ from typing import TypeAlias
 
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
-from judge.model.language_entry import LanguageEntry, LanguageKey
 from judge.model.problem import Comparison, Isolation, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
-from judge.model.roster import SubmissionRecord
 from judge.model.settings import Variant
-from judge.model.source import Source
+from judge.model.source import LanguageEntry, LanguageKey, Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
 
@@ -98,6 +96,22 @@ class Solution:
     @property
     def expected_score(self) -> ScoreRange | None:
         return self.stated.score if self.stated else None
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionRecord:
+    """What is known of a student's files beyond their solution, which they may lack."""
+
+    solution: str
+    """As in `Student`."""
+    entry: str = ""
+    """If the solution is a folder, its main file."""
+    remarks: str = ""
+    """What was done with the files. The student may read it."""
+    note: str = ""
+    """Why the mark needs a look. It is for the teacher alone."""
+    uploader: str = ""
+    """Who the course system said that it was from."""
 
 
 @dataclass(frozen=True, slots=True)

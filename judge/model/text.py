@@ -21,6 +21,7 @@ _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _json = json.JSONEncoder(ensure_ascii=False).encode
+_DIGITS = re.compile("([0-9]{1,50})")
 
 
 def parse_integer(digits: str) -> int:
@@ -159,3 +160,9 @@ def _joined(start: str, items: Iterable[Iterable[str]], end: str) -> Iterator[st
             yield ", "
         yield from item
     yield end
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Order names as people do, with `2` before `10`."""
+    parts = _DIGITS.split(name)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

@@ -7,7 +7,6 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from judge.engine.journal.file import JOURNAL_NAME
 from judge.files.writing import (
     draft_path,
     is_judges_own,
@@ -16,9 +15,10 @@ from judge.files.writing import (
     write_whole,
     writing_output,
 )
+from judge.journal.file import JOURNAL_NAME
+from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, Location
-from judge.model.record import Journal
-from judge.report.formats import FEEDBACK, FORMATS, reports_of
+from judge.report.formats.catalogue import FEEDBACK, FORMATS, reports_of
 
 _SIGNATURES = {report.name: report.signature for report in reports_of(FORMATS)} | {
     JOURNAL_NAME: rb'\{"record": ?"header", ?"format":'

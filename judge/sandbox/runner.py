@@ -11,10 +11,16 @@ from typing import Any, Self
 
 from judge.model.limits import Limits
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.connection import Connection, LauncherLostError, is_quick
+from judge.sandbox.connection import (
+    Connection,
+    LauncherLostError,
+    batch_message,
+    is_quick,
+    launcher_key,
+    setup_message,
+)
 from judge.sandbox.folders.scratch import remove_leftovers
 from judge.sandbox.folders.working import ProgramFolders, WorkingFolder
-from judge.sandbox.messages import batch_message, launcher_key, setup_message
 from judge.sandbox.program import Execution, Job, Program, StartFailure
 
 _WARM_LAUNCHERS = 12

@@ -12,9 +12,8 @@ from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location
 from judge.model.problem import Answers
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
-from judge.workspace.cases.files import with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
-from judge.workspace.cases.text import read_case
+from judge.workspace.cases.text import read_case, with_implied_disk
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.read import read_spec_node

@@ -10,7 +10,7 @@ from judge.model.kinds import Kind
 from judge.model.problem import Hooks
 from judge.model.suite import Case
 from judge.model.text import shorten
-from judge.workspace.kinds import format_of
+from judge.workspace.kinds.registry import format_of
 
 
 def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:

@@ -9,9 +9,15 @@ from typing import Any
 from judge.files.reading import read_yaml_text
 from judge.languages.catalogue import SUFFIXES, Catalogue
 from judge.model.diagnostic import Diagnostics, InputError, quoted
-from judge.model.language_entry import PLACEHOLDER, Command, LanguageEntry
-from judge.workspace.command_line import split_command
-from judge.workspace.yaml.fields import read_fields, read_list, read_mapping, read_text, suggest
+from judge.model.source import PLACEHOLDER, Command, LanguageEntry
+from judge.workspace.yaml.fields import (
+    read_fields,
+    read_list,
+    read_mapping,
+    read_text,
+    split_command,
+    suggest,
+)
 from judge.workspace.yaml.nodes import Node, parse
 
 LANGUAGES_FILE = "languages.yaml"

@@ -7,19 +7,18 @@ from pathlib import Path
 from judge.files.reading import read_yaml_text
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
 from judge.model.problem import Hooks, ProblemSpec
-from judge.model.roster import Student
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count
-from judge.workspace.cases.files import with_implied_disk
+from judge.roster.file import load_roster
+from judge.roster.students import Student
 from judge.workspace.cases.gather import CaseGatherer
-from judge.workspace.classes.roster import load_roster
-from judge.workspace.discovery.layout import Layout, ProblemFiles
-from judge.workspace.discovery.siblings import without_other_programs
+from judge.workspace.cases.text import with_implied_disk
+from judge.workspace.discovery.layout import Layout, ProblemFiles, without_other_programs
 from judge.workspace.discovery.solutions import gather_solutions
 from judge.workspace.discovery.targets import Selection, select
+from judge.workspace.kinds.format import FindProgram
 from judge.workspace.spec.consistency import report_mismatches
-from judge.workspace.spec.programs import FindProgram
 from judge.workspace.spec.read import Spec, read_spec
 
 

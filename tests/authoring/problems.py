@@ -6,8 +6,8 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from judge.authoring.containers import scalars
 from judge.authoring.generate.inputs import Inputs
+from judge.authoring.inputs.containers import scalars
 from judge.model.constraints import Constraint
 from judge.model.kinds import Function, Param, Stdio
 from judge.model.problem import Hooks, ProblemSpec

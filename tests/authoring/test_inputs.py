@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from judge.authoring.containers import input_hash
 from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
+from judge.authoring.inputs.containers import input_hash
 from judge.model.conformance import conform
 from judge.model.constraints import find_violation
 from judge.model.diagnostic import InputError, JudgeError

@@ -3,9 +3,9 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 
-from judge.authoring.containers import bulk, input_hash
 from judge.authoring.generate.inputs import GeneratedInput, Inputs
-from judge.authoring.shrink import shrink
+from judge.authoring.inputs.containers import bulk, input_hash
+from judge.authoring.shrink.search import shrink
 from judge.model.constraints import find_violation
 from tests.authoring.problems import satisfiable_suites, suite_of
 

@@ -10,7 +10,7 @@ from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.inputs import GeneratedInput, Inputs
 from judge.authoring.generate.recipes import boundaries, random_recipe
 from judge.authoring.growth.sizes import Scale, sizes_of
-from judge.authoring.shrink import shrink
+from judge.authoring.shrink.search import shrink
 from judge.model.diagnostic import InputError
 from judge.model.trees import places
 from tests.workspace.reading import load_suite

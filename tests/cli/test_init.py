@@ -2,7 +2,7 @@ import subprocess
 
 import yaml
 
-from judge.workspace.scaffold import create_workspace
+from judge.workspace.scaffold.files import create_workspace
 from judge.workspace.scaffold.install_source import install_source
 from tests.workspaces import DOUBLE, Workspace
 

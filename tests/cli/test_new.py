@@ -1,7 +1,7 @@
 import pytest
 
 from judge.model.diagnostic import InputError
-from judge.workspace.scaffold import create_solution
+from judge.workspace.scaffold.files import create_solution
 from tests.workspaces import DOUBLE
 
 

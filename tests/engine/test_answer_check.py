@@ -1,8 +1,8 @@
 import tracemalloc
 from contextlib import closing
 
-from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
+from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.check.text_forms import TextForms
 from judge.engine.host import confinement_for

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.engine.answers.packs import StoredAnswer, in_loadable_parts, with_answers_loaded
-from judge.engine.answers.reference import ReferenceAnswers
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
+from judge.engine.stored_answers import StoredAnswer, in_loadable_parts, with_answers_loaded
+from judge.judging.answers import ReferenceAnswers
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB
 from judge.model.suite import Case

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from judge.engine.classify import classify
+from judge.engine.ruling import classify
 from judge.languages.reply import Failure, Reply
 from judge.model.limits import Limits
 from judge.sandbox.program import Execution, Stop

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 import pytest
 
 import judge
+from judge.cluster.remote import pack
 from judge.engine.batch import Batch
-from judge.engine.cluster.remote import pack
 from judge.engine.pool import WorkerPool
 from judge.workspace.load import load
 from tests.languages.judged import needs

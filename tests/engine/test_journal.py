@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.engine.journal.file import JournalWriter, read_journal
+from judge.journal.file import JournalWriter, read_journal
 from judge.model.diagnostic import InputError
 from judge.model.problem import Group
 from judge.model.verdict import Verdict
@@ -134,7 +134,7 @@ def test_a_value_of_any_kind_anywhere_is_read_or_refused(tmp_path_factory, data)
 FILL_THE_DISK = """
 import resource, sys
 from pathlib import Path
-from judge.engine.journal.file import JournalWriter
+from judge.journal.file import JournalWriter
 from judge.model.diagnostic import InputError
 from tests.report.journals import journal_of
 

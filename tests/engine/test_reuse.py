@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.engine.batch import Outcome
-from judge.engine.journal.reuse import deduct
-from judge.engine.results import merge_repeats, not_run
-from judge.engine.stopping import until_stopped
+from judge.engine.results import merge_repeats, not_run, until_stopped
+from judge.judging.reuse import deduct
 from judge.model.result import Result
 from judge.model.verdict import FAILURES, Verdict
 from tests.engine.batches import batch_of

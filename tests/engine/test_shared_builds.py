@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
 from judge.engine.build.cache import Cache
+from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.host import confinement_for
 from judge.languages.language import CompileError
 from judge.model.limits import Limits

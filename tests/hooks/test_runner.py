@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from judge.authoring.kinds import CallInputs
+from judge.authoring.inputs.kinds import CallInputs
 from judge.hooks.runner import HookRunner
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Function, Param

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge.engine.journal.file import read_journal
+from judge.journal.file import read_journal
 from judge.languages.catalogue import language_named
 from tests.workspaces import Workspace
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.comparators.digest import digest
-from judge.comparators.near_miss import near_miss
+from judge.comparators.mismatch import near_miss
 from judge.comparators.values import compare_values
 from judge.languages import answer
 from judge.languages.python.encoding import Encoder

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.engine.journal.file import JournalWriter, read_journal
+from judge.journal.file import JournalWriter, read_journal
 from tests.workspaces import Workspace
 
 HERE = Path(__file__).parent

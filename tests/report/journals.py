@@ -1,7 +1,14 @@
 """Journals made up from a few words, for runs too large or too rare to really make."""
 
+from judge.journal.records import (
+    CaseRecord,
+    Header,
+    Journal,
+    Machine,
+    ProblemRecord,
+    SolutionRecord,
+)
 from judge.model.limits import Limits
-from judge.model.record import CaseRecord, Header, Journal, Machine, ProblemRecord, SolutionRecord
 from judge.model.result import Result
 from judge.model.verdict import Expectation, Verdict
 

@@ -5,7 +5,7 @@ from judge.comparators.tokens import compare_tokens
 from judge.comparators.values import compare_values
 from judge.model.problem import Comparison
 from judge.model.type_syntax import parse_type
-from judge.report.analysis.excerpts import excerpt_text, tells_more
+from judge.report.analysis.summary import excerpt_text, tells_more
 
 LINES = "".join(f"{number}\n" for number in range(1, 1001))
 

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from judge.engine.journal.file import JournalWriter
+from judge.journal.file import JournalWriter
 from judge.model.diagnostic import InputError
 from judge.report.folder import ReportFolder
-from judge.report.formats import FORMATS, parse_formats, reports_of
+from judge.report.formats.catalogue import FORMATS, parse_formats, reports_of
 from tests.report.journals import journal_of
 from tests.workspaces import COMMAND, DOUBLE, environment
 

@@ -8,9 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from judge.engine.journal.file import read_journal
-from judge.model.difference import Difference, Excerpt
-from judge.report.formats.page import render
+from judge.journal.file import read_journal
+from judge.model.result import Difference, Excerpt
+from judge.report.formats.page.document import render
 from tests.report.journals import joined, journal_of
 from tests.report.page_workspace import BOARD, FILES, LONG_NAME
 from tests.workspaces import REPOSITORY, Workspace, environment

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from judge.model.problem import Group
-from judge.report.analysis.overview import remark
 from judge.report.analysis.standings import ranked, standings
+from judge.report.analysis.text_tables import remark
 from tests.report.journals import journal_of
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.model.verdict import Verdict
-from judge.report.analysis.pass_at_k import estimate
+from judge.report.analysis.models import estimate
 from judge.report.formats import tables
 from tests.report.conftest import NASTY_NAME
 from tests.report.journals import joined, journal_of

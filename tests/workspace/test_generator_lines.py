@@ -4,8 +4,8 @@ import pytest
 
 from judge.model.diagnostic import InputError
 from judge.model.source import Source, SourceFile
-from judge.workspace.spec.mentions import Mention
 from judge.workspace.spec.programs import read_generator_line
+from judge.workspace.yaml.fields import Mention
 
 
 def read(text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.model.language_entry import LanguageEntry
+from judge.model.source import LanguageEntry
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.load import load
 from tests.workspace.reading import texts

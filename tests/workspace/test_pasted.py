@@ -3,7 +3,7 @@ import pytest
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Param
 from judge.model.types import INT, STRING, array_of
-from judge.workspace.cases.pasted import arguments_node, calls_node
+from judge.workspace.yaml.pasted import arguments_node, calls_node
 
 PARAMS = [Param("nums", array_of(INT)), Param("s", STRING)]
 

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from judge.authoring.containers import bulk, input_hash
 from judge.authoring.generate.inputs import Inputs, InputSource
 from judge.authoring.generate.oracle import Oracle
+from judge.authoring.inputs.containers import bulk, input_hash
 from judge.authoring.saving import write_generated
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import TrialRunner, raise_judge_error

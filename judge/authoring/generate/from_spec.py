@@ -1,14 +1,30 @@
 """Make arguments from the spec alone."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
-from judge.authoring.containers import scalars
-from judge.authoring.generate.calls import draw_calls
-from judge.authoring.generate.domains import Domain, Numbers, Series, call_in, length_of, present
-from judge.authoring.generate.recipes import Recipe
+from judge.authoring.generate.recipes import ROOM, Recipe
 from judge.authoring.generate.values import ValueMaker, tie_lengths
+from judge.authoring.inputs.containers import scalars
+from judge.authoring.inputs.domains import (
+    AnyCall,
+    Choices,
+    Domain,
+    Numbers,
+    Series,
+    call_in,
+    cells,
+    length_of,
+    lengths,
+    link_of,
+    nested,
+    present,
+)
+from judge.model.kinds import Call
 from judge.model.types import Value
+
+MOST_CALLS = 20_000
+"""Unless the constraints demand more."""
 
 
 def draw(domains: Mapping[str, Domain], recipe: Recipe, rng: Random) -> tuple[Value, ...]:
@@ -51,3 +67,130 @@ def _relate_integers(domains: list[Domain], args: list[Value], rng: Random) -> N
             related = rng.choice([length, rng.randint(0, length), *rng.choices(elements, k=2)])
             if isinstance(domain, Numbers) and domain.low <= related <= domain.high:
                 args[index] = related
+
+
+def draw_calls(domain: Series, recipe: Recipe, known: Sequence[Value], rng: Random) -> list[Call]:
+    """`known` are the constructor's arguments."""
+    assert isinstance(domain.item, AnyCall)
+    functions = domain.item.functions
+    most = min(MOST_CALLS, ROOM // cells(domain.item, 0))
+    number = recipe.length(lengths(domain), 0, most, rng)
+    room = ROOM // max(1, number)
+    sources = _sources(functions, recipe, known, rng)
+    is_tied = any(link_of(it) for it, _ in nested(domain))
+    # A function with more parameters is likelier to add to the state than to ask of it.
+    weights = [
+        rng.choice([0.2, 1, 1, 3]) if recipe.is_random else 1 + len(params)
+        for params in functions.values()
+    ]
+    names = rng.choices([*functions], weights, k=number)
+    calls = []
+    for name in names:
+        tied = tie_lengths(functions[name], recipe, rng, 1, room) if is_tied else {}
+        calls.append((name, tuple(source.take(tied, room) for source in sources[name])))
+    return calls if recipe.descending is None else _in_order(calls, sources, recipe.descending)
+
+
+def accepted_calls(calls: list[Call], accepts: Callable[[list[Call]], bool]) -> list[Call]:
+    """Leave out each call that `accepts` rejects after those before it.
+
+    A long sequence with many such calls is cut short, as each try costs as much as its length.
+    """
+    if not calls or accepts(calls):
+        return calls
+    kept: list[Call] = []
+    place, width, budget = 0, 1, 5000 + 10 * len(calls)
+    while place < len(calls) and budget > 0:
+        budget -= len(longer := kept + calls[place : place + width])
+        if accepts(longer):
+            kept, place, width = longer, place + width, 2 * width
+        elif width > 1:
+            width //= 2
+        else:
+            place += 1
+    return kept
+
+
+class _ArgumentSource:
+    """The arguments for all parameters that have one name and one domain."""
+
+    def __init__(self, domain: Domain, recipe: Recipe, place: int, rng: Random) -> None:
+        distributions = recipe.chosen_distributions(rng)
+        self._maker = ValueMaker(domain, recipe, distributions[place % len(distributions)], rng)
+        self._rng = rng
+        self._reuse = rng.choice([0.1, 0.4, 0.7]) if recipe.is_random else 0.3
+        self._keeps_to_recipe = not recipe.is_random
+        self.domain = domain
+        self.used: list[Value] = []
+        self.others: list[list[Value]] = []
+        """What other parameters were given, which may suit this one too."""
+
+    def take(self, tied: Mapping[str, int], room: int) -> Value:
+        rng = self._rng
+        value = self._maker.make(tied, 1, room)
+        if not tied and rng.random() < self._reuse:
+            is_own = self._keeps_to_recipe or not self.others or rng.random() < 0.5
+            if pool := self.used if is_own else rng.choice(self.others):
+                value = self._varied(rng.choice(pool), value, is_own)
+        self.used.append(value)
+        return value
+
+    def _varied(self, earlier: Value, fresh: Value, is_own: bool) -> Value:
+        """Return an earlier value, or text that starts like one, unless that is not allowed."""
+        domain, rng = present(self.domain), self._rng
+        is_text = isinstance(domain, Series) and domain.form is str
+        is_text = is_text and type(earlier) is type(fresh) is str
+        if is_text and not self._keeps_to_recipe and rng.random() < 0.5:
+            earlier = earlier[: rng.randint(0, len(earlier))] + fresh[: rng.randint(0, 2)]
+            is_own = False
+        return earlier if is_own or _surely_allows(domain, earlier) else fresh
+
+
+def _sources(
+    functions: Mapping[str, Mapping[str, Domain]],
+    recipe: Recipe,
+    known: Sequence[Value],
+    rng: Random,
+) -> dict[str, list[_ArgumentSource]]:
+    shared: dict[tuple[str, str], _ArgumentSource] = {}
+    found: dict[str, list[_ArgumentSource]] = {name: [] for name in functions}
+    for name, params in functions.items():
+        for param, domain in params.items():
+            if (key := (param, repr(domain))) not in shared:
+                shared[key] = _ArgumentSource(domain, recipe, len(shared), rng)
+            found[name].append(shared[key])
+    given = [list(scalars(it)) for it in known]
+    indices = [list(range(len(it))) for it in known if isinstance(it, list | str)]
+    for source in shared.values():
+        alike = (it for it in shared.values() if type(it.domain) is type(source.domain))
+        source.others = [*(it.used for it in alike if it is not source), *given, *indices]
+    return found
+
+
+def _surely_allows(domain: Domain, value: Value) -> bool:
+    if isinstance(domain, Numbers):
+        return type(value) is type(domain.low) and domain.low <= value <= domain.high
+    if isinstance(domain, Choices):
+        return type(value) is type(domain.values[0]) and value in domain.values
+    return (
+        isinstance(domain, Series)
+        and type(value) is domain.form is str
+        and domain.low <= len(value) <= domain.high
+        and not (domain.distinct or domain.sorted)
+        and all(_surely_allows(domain.item, char) for char in set(value))
+    )
+
+
+def _in_order(
+    calls: list[Call], sources: Mapping[str, list[_ArgumentSource]], descending: bool
+) -> list[Call]:
+    """Sort each parameter's numbers over the whole sequence, as times and ids often are."""
+    ordered = {
+        source: iter(
+            sorted(source.used, reverse=descending)
+            if isinstance(source.domain, Numbers)
+            else source.used
+        )
+        for source in {it for own in sources.values() for it in own}
+    }
+    return [(name, tuple(next(ordered[it]) for it in sources[name])) for name, _ in calls]

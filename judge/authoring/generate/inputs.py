@@ -7,9 +7,12 @@ from itertools import count as counting
 from random import Random
 from typing import Self
 
-from judge.authoring.containers import bulk, input_hash, scalars
-from judge.authoring.generate.calls import MOST_CALLS, accepted_calls
-from judge.authoring.generate.domains import (
+from judge.authoring.generate.from_examples import mutant
+from judge.authoring.generate.from_programs import Generators
+from judge.authoring.generate.from_spec import MOST_CALLS, accepted_calls, draw
+from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
+from judge.authoring.inputs.containers import bulk, input_hash, scalars
+from judge.authoring.inputs.domains import (
     Anything,
     Domain,
     by_parameter,
@@ -19,20 +22,14 @@ from judge.authoring.generate.domains import (
     is_stated,
     lengths,
 )
-from judge.authoring.generate.from_constraints import ASSUMED_LENGTH
-from judge.authoring.generate.from_programs import Generators
-from judge.authoring.generate.from_spec import draw
-from judge.authoring.generate.mutation import mutant
-from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
-from judge.authoring.kinds import Given, domains_of, input_kind
+from judge.authoring.inputs.from_constraints import ASSUMED_LENGTH
+from judge.authoring.inputs.kinds import Given, domains_of, input_kind
+from judge.authoring.saving import GENERATED, REGRESSIONS
 from judge.hooks.runner import HookRunner
 from judge.model.kinds import Args
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
-from judge.workspace.kinds import format_of
-
-GENERATED, REGRESSIONS = "generated", "regressions"
-"""The groups that the judge writes."""
+from judge.workspace.kinds.registry import format_of
 
 _PATIENCE = 3000
 """Attempts in a row that may bring nothing new. A large one counts as several."""

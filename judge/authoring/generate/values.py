@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import chain
 from random import Random
 
-from judge.authoring.generate.distributions import Distribution, Picker, picker, within_size
-from judge.authoring.generate.domains import (
+from judge.authoring.generate.recipes import ROOM, Distribution, Picker, Recipe, picker, within_size
+from judge.authoring.generate.trees import RANDOM_SHAPES, arranged
+from judge.authoring.inputs.domains import (
     Choices,
     Domain,
     Nullable,
@@ -24,8 +25,6 @@ from judge.authoring.generate.domains import (
     tied_lengths,
     variety,
 )
-from judge.authoring.generate.recipes import ROOM, Recipe
-from judge.authoring.generate.trees import RANDOM_SHAPES, arranged
 from judge.model.types import Value
 
 _EXTREMES = (Distribution.SIMPLEST, Distribution.LOWEST, Distribution.HIGHEST)

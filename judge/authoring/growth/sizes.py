@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from judge.authoring.generate.calls import MOST_CALLS
-from judge.authoring.generate.distributions import Distribution
-from judge.authoring.generate.domains import (
+from judge.authoring.generate.from_spec import MOST_CALLS, draw
+from judge.authoring.generate.inputs import Inputs, InputSource
+from judge.authoring.generate.recipes import ROOM, Distribution, Recipe, length_at
+from judge.authoring.inputs.domains import (
     Domain,
     Numbers,
     Series,
@@ -21,11 +22,8 @@ from judge.authoring.generate.domains import (
     nested,
     present,
 )
-from judge.authoring.generate.from_constraints import ASSUMED_INNER_LENGTH
-from judge.authoring.generate.from_spec import draw
-from judge.authoring.generate.inputs import Inputs, InputSource
-from judge.authoring.generate.recipes import ROOM, Recipe, length_at
-from judge.authoring.kinds import Given, amount
+from judge.authoring.inputs.from_constraints import ASSUMED_INNER_LENGTH
+from judge.authoring.inputs.kinds import Given, amount
 from judge.model.diagnostic import InputError, Location, did_you_mean
 from judge.model.types import Value
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from judge.files.reading import case_data, read_yaml_text
 from judge.files.writing import write_whole
 from judge.model.diagnostic import InputError, Location
-from judge.workspace.cases.gather import PAIR_SUFFIXES
 from judge.workspace.discovery.layout import Layout
+from judge.workspace.discovery.tree import PAIR_SUFFIXES
 
 _RECORD_FILE = ".generated.json"
 

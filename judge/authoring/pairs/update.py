@@ -13,10 +13,11 @@ from judge.engine.programs.protocols import CONVENTIONS
 from judge.model.diagnostic import Diagnostic, InputError, Location, Severity, quoted
 from judge.model.fingerprint import Hasher
 from judge.model.problem import Answers, Group, ProblemSpec
+from judge.model.text import natural_key
 from judge.model.verdict import ExitCode
 from judge.sandbox.folders.scratch import scratch_folder
-from judge.workspace.discovery.tree import is_ignored, natural_key
-from judge.workspace.kinds import format_of
+from judge.workspace.discovery.tree import is_ignored
+from judge.workspace.kinds.registry import format_of
 
 
 @dataclass(slots=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
 
-from judge.authoring.containers import Route, bulk, is_container, parts
-from judge.authoring.generate.domains import (
+from judge.authoring.inputs.containers import Route, bulk, is_container, parts
+from judge.authoring.inputs.domains import (
     AnyCall,
     Choices,
     Domain,

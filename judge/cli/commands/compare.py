@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge.engine.journal.file import JOURNAL_NAME, read_journal
+from judge.journal.file import JOURNAL_NAME, read_journal
 from judge.report.analysis.comparison import compare_runs
 from judge.report.console.run import print_comparison
 

@@ -6,7 +6,7 @@ from functools import partial
 import click
 
 from judge.cli.output import tell
-from judge.engine.doctor import try_languages, try_layers
+from judge.engine.doctor.trials import try_languages, try_layers
 from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import BUILT_IN
 from judge.model.diagnostic import Diagnostics, InputError

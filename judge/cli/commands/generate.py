@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from judge.authoring.generate.cases import Generation, generate_cases
-from judge.authoring.generate.inputs import GENERATED
 from judge.authoring.pairs.update import PairUpdate, update_pairs
+from judge.authoring.saving import GENERATED
 from judge.authoring.selection import ProblemContext, Selected, open_problem
 from judge.cli import options
 from judge.cli.failed_inputs import failed_input, reference_failures

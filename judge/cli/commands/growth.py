@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from judge.authoring.generate.inputs import Inputs
-from judge.authoring.growth import Growth
+from judge.authoring.growth.curves import Growth
 from judge.authoring.growth.fitting import Complexity
 from judge.authoring.growth.outputs import Curve
 from judge.authoring.growth.sizes import Scale, sizes_of
@@ -17,7 +17,7 @@ from judge.cli import options
 from judge.cli.output import tell
 from judge.model.limits import Limits, format_seconds
 from judge.model.text import one_line
-from judge.report.analysis.overview import format_ms
+from judge.report.analysis.text_tables import format_ms
 from judge.report.console.rerun import nearby
 from judge.report.console.terminal import labelled, show
 

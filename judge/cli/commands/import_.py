@@ -94,7 +94,8 @@ def command(
 def _import_class(
     root: Path, problem: str, paths: tuple[str, ...], roster: str | None, force: bool, verbose: bool
 ) -> ExitCode:
-    from judge.importers.submissions import ClassImporter, listing
+    from judge.importers.submissions import listing
+    from judge.importers.submissions.importer import ClassImporter
 
     importer = ClassImporter(root, problem, force)
     done = importer.run(list(map(Path, paths)), Path(roster) if roster else None)

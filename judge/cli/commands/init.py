@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from judge.model.text import one_line
-from judge.workspace.scaffold import INSTALLERS, create_workspace
+from judge.workspace.scaffold.files import INSTALLERS, create_workspace
 from judge.workspace.scaffold.install_source import install_source
 
 

@@ -11,11 +11,10 @@ from judge.model.diagnostic import exit_code_of
 from judge.model.limits import format_bytes, format_seconds
 from judge.model.problem import Aggregate
 from judge.model.suite import Suite
-from judge.model.text import count, one_line
+from judge.model.text import count, natural_key, one_line
 from judge.model.verdict import describe_expectation
 from judge.report.console.terminal import show
 from judge.workspace.discovery.targets import find_root
-from judge.workspace.discovery.tree import natural_key
 from judge.workspace.load import Workspace, load
 
 

@@ -8,7 +8,7 @@ import click
 from judge.cli import options
 from judge.model.text import one_line
 from judge.workspace.discovery.targets import find_root
-from judge.workspace.scaffold import create_solution
+from judge.workspace.scaffold.files import create_solution
 
 
 @click.command("new")

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from judge.cli import options
-from judge.engine.journal.file import read_journal
+from judge.journal.file import read_journal
 from judge.report.console.run import print_rebuilt
 from judge.report.folder import ReportFolder
-from judge.report.formats import parse_formats
+from judge.report.formats.catalogue import parse_formats
 from judge.workspace.discovery.targets import find_root
 
 

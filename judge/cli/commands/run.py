@@ -8,15 +8,15 @@ import click
 
 from judge.cli import options
 from judge.cli.output import tell
-from judge.engine.file_states import FileState
-from judge.judging import judge_workspace, load_workspace, require_solutions
+from judge.files.states import FileState
 from judge.judging.options import Options
+from judge.judging.run import judge_workspace, load_workspace, require_solutions
 from judge.model.diagnostic import InputError
 from judge.model.verdict import ExitCode
 from judge.report.console.run import print_run
-from judge.report.formats import parse_formats
+from judge.report.formats.catalogue import parse_formats
 from judge.report.formats.github import publish
-from judge.workspace.classes.roster import ROSTER_FILE
+from judge.roster.file import ROSTER_FILE
 from judge.workspace.discovery.targets import find_root
 from judge.workspace.language_entries import LANGUAGES_FILE
 

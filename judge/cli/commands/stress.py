@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from judge.authoring.generate.inputs import REGRESSIONS, Inputs
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.saving import REGRESSIONS
 from judge.authoring.selection import ProblemContext, Selected, open_problem
-from judge.authoring.shrink import can_edit
+from judge.authoring.shrink.search import can_edit
 from judge.authoring.stress import DEFAULT_COUNT, Counterexample, Regressions, Stress, Unrunnable
 from judge.cli import options
 from judge.cli.failed_inputs import input_text, reference_failures

@@ -1,6 +1,7 @@
 """`judge try`."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -8,28 +9,37 @@ from typing import Any
 import click
 
 from judge.authoring.selection import ProblemContext, Selected, open_problem, problem_holding
-from judge.authoring.trying import require_new_name, save, try_case, try_input
-from judge.authoring.trying.cases import (
+from judge.authoring.trying import (
+    SHOWN_LIMIT,
+    Attempt,
     case_named,
     files_left_out,
     first_visible_case,
     own_case,
     read_text,
+    require_new_name,
+    save,
     source_name,
+    try_case,
+    try_input,
     why_invalid,
 )
 from judge.cli import options
 from judge.cli.output import tell, warn
-from judge.cli.try_output import attempt_lines
-from judge.engine.by_hand import ByHand
+from judge.engine.case_files import with_files
+from judge.engine.terminal_session import ByHand
 from judge.languages.debuggers import debugger_for
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Stdio
-from judge.model.suite import Case, Solution
+from judge.model.result import DETAIL_LIMIT
+from judge.model.suite import Case, Solution, Suite
 from judge.model.text import one_line
-from judge.model.verdict import ExitCode
-from judge.report.console.terminal import coloured, labelled, show
-from judge.workspace.kinds import format_of
+from judge.model.verdict import ExitCode, Verdict
+from judge.report.analysis.standings import runtime_ms
+from judge.report.analysis.summary import HIDDEN, actual_of
+from judge.report.analysis.text_tables import format_ms
+from judge.report.console.terminal import coloured, labelled, labelled_whole, show
+from judge.workspace.kinds.registry import format_of
 
 _CONFLICTS = {
     "--args": ("--input", "--case"),
@@ -176,3 +186,44 @@ def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_std
     )
     with commands as file, ByHand(context.confinement) as by_hand:
         by_hand.debug(debugger, context.suite.problem, solution, case, file)
+
+
+def attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:
+    """`is_own` says that the input is the user's, and not a case's."""
+    result, case = attempt.result, attempt.case
+    is_unjudged = result.verdict is Verdict.AC and not attempt.is_judged
+    place = attempt.solution.path + ("" if is_own else f" on {case.id}")
+    heading = "Ran" if is_unjudged else coloured(result.verdict)
+    yield f"{heading} {click.style(one_line(place), bold=True)}"
+    yield from labelled("message", result.message)
+    if result.verdict is Verdict.CE or result.lacks_toolchain:
+        yield from labelled("compiler", result.traceback)
+        return
+    if case.hidden:
+        yield from labelled("note", HIDDEN)
+    else:
+        yield from _values(
+            suite, attempt, "reference" if is_own and suite.reference else "expected"
+        )
+    if result.memory_mb is not None:
+        yield from labelled("time", format_ms(runtime_ms(result)))
+        yield from labelled("memory", f"{result.memory_mb:g} MB")
+    if failure := attempt.reference_failure:
+        note = f"There is no answer to compare with, as the reference gets {failure.verdict}"
+        yield from labelled("note", f"{note}: {failure.message}")
+    elif is_unjudged:
+        yield from labelled("note", "There is no verdict, as the problem has no reference.")
+
+
+def _values(suite: Suite, attempt: Attempt, expected_label: str) -> Iterator[str]:
+    result, case, shown = attempt.result, attempt.case, format_of(suite.problem.kind).shown
+    # Every kind can show an empty answer, and not an absent one.
+    known = case if attempt.is_judged else replace(case, expected="")
+    yield from labelled("input", with_files(shown(known, DETAIL_LIMIT)[0], case.files))
+    yield from labelled("exchanges", result.conversation)
+    yield from labelled_whole("printed", result.printed)
+    yield from labelled("traceback", result.traceback)
+    yield from labelled_whole("answer", actual_of(result))
+    if attempt.is_judged:
+        expected = with_files(shown(case, SHOWN_LIMIT)[1], case.expected_files)
+        yield from labelled_whole(expected_label, expected)

@@ -1,16 +1,16 @@
 """Turn a source into a program, once."""
 
-from collections.abc import Callable, Hashable
+import os
+import sys
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.folder import FinishedFolder
-from judge.engine.build.modules import module_files
 from judge.engine.build.server import ToolServer
-from judge.engine.build.toolchain import ToolchainBuilds, raise_kept_error
-from judge.engine.file_states import files_read
+from judge.engine.build.toolchain import BuildAttempts, ToolchainBuilds, raise_kept_error
+from judge.files.states import files_read
 from judge.languages.catalogue import data_files, language_named
 from judge.languages.language import (
     OWN_FILES,
@@ -25,12 +25,11 @@ from judge.languages.language import (
 from judge.languages.reply import Reply, decode
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Called
-from judge.model.language_entry import LanguageKey
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.result import FilesRead
 from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings, Variant
-from judge.model.source import Source
-from judge.sandbox.program import Execution, Program
+from judge.model.source import LanguageKey, Source
+from judge.sandbox.program import Execution, Program, Resident
 from judge.sandbox.runner import Sandbox
 from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
@@ -173,3 +172,21 @@ def _language(name: LanguageKey, settings: LanguageSettings) -> Hosted | Built:
     if is_usual or not isinstance(language, HasVariants):
         return language
     return language.as_variant(settings.variant)
+
+
+def module_files(resident: Resident) -> Iterator[str]:
+    """A package that pip installed counts by its RECORD, which has a hash of each of its files."""
+    names = {module.partition(".")[0] for module in resident.preload} - sys.stdlib_module_names
+    for folder in resident.import_path if names else ():
+        if not folder.endswith("-packages") or not os.path.isdir(folder):
+            continue
+        entries = os.listdir(folder)
+        # Any of these may be imported in turn, and they are few.
+        yield from (f"{folder}/{entry}" for entry in entries if entry.endswith(".py"))
+        records = {it.partition("-")[0].lower(): it for it in entries if it.endswith(".dist-info")}
+        for name in names:
+            if record := records.get(name.lower()):
+                yield f"{folder}/{record}/RECORD"
+            else:
+                for inner, _, files in os.walk(f"{folder}/{name}"):
+                    yield from (f"{inner}/{file}" for file in files if file.endswith(".py"))

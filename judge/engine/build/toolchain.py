@@ -4,18 +4,18 @@ import json
 import os
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.cache import Cache, key_of
 from judge.engine.build.folder import ConfinedFolder
 from judge.engine.build.server import ToolServer
-from judge.engine.file_states import files_read
+from judge.files.states import files_read
 from judge.languages.catalogue import sample
 from judge.languages.language import (
     OWN_FILES,
@@ -27,9 +27,8 @@ from judge.languages.language import (
     TransientCompileError,
 )
 from judge.model.diagnostic import JudgeError
-from judge.model.language_entry import LanguageKey
 from judge.model.result import FilesRead
-from judge.model.source import Source
+from judge.model.source import LanguageKey, Source
 from judge.sandbox.forks import NO_FORK
 from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
@@ -41,6 +40,38 @@ _MOST_PRECOMPILED = 3
 _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 # In a fork, the threads that held them are gone.
 os.register_at_fork(after_in_child=_locks.clear)
+
+
+@dataclass(slots=True)
+class BuildAttempts:
+    """What a pool's workers have learnt that the cache does not keep, as it may not last."""
+
+    failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
+    working_drivers: set[str] = field(default_factory=set)
+    files_read: dict[str, FilesRead] = field(default_factory=dict)
+    """By build. Looking at hundreds of headers for each batch would slow a run."""
+    misses: dict[str, int] = field(default_factory=dict)
+    """By precompilation, how many builds had gone without it when this request first did."""
+    sources: Sequence[Source] = ()
+    """Of the request's solutions."""
+
+    def forget(self, sources: Sequence[Source] = ()) -> None:
+        """Start afresh, for a request with these solutions."""
+        self.sources, self.misses = sources, {}
+        # A build that is under way keeps the old tables, so what it learns is forgotten too.
+        self.failures, self.working_drivers, self.files_read = {}, set(), {}
+
+    @contextmanager
+    def once(self, key: Hashable) -> Iterator[None]:
+        """Raise the failure that this step has already met, or remember one that it meets."""
+        failures = self.failures
+        if failure := failures.get(key):
+            raise failure.with_traceback(None)
+        try:
+            yield
+        except (TransientCompileError, JudgeError) as error:
+            failures[key] = error
+            raise
 
 
 class ToolchainBuilds:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Protocol
 
-from judge.comparators.mismatch import difference_of
-from judge.comparators.near_miss import near_miss
+from judge.comparators.mismatch import difference_of, near_miss
 from judge.engine.build.builder import Builder
 from judge.engine.check.checker import Checkers, CheckerTexts
 from judge.engine.programs.decision import ACCEPTED, Decision

@@ -4,9 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.decision import Decision, read_decision
 from judge.engine.programs.own_programs import OwnProgram, OwnPrograms, Role
+from judge.engine.programs.protocols import CaseFolder
 from judge.model.problem import Comparison, ProblemSpec
 
 _SHORT_TEXT = 4096

@@ -2,9 +2,9 @@
 
 from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.check.text_forms import TextForms
-from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.decision import ACCEPTED, Decision, read_decision
 from judge.engine.programs.own_programs import Role
+from judge.engine.programs.protocols import CaseFolder
 from judge.files.reading import case_bytes
 from judge.model.problem import ProblemSpec
 from judge.model.source import Source

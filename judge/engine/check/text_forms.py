@@ -2,8 +2,8 @@
 
 from judge.comparators.tokens import compare_tokens
 from judge.engine.check.checker import CheckerTexts
-from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.own_programs import OwnPrograms
+from judge.engine.programs.protocols import CaseFolder
 from judge.files.reading import case_bytes, case_data, case_text
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case

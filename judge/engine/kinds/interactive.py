@@ -8,10 +8,9 @@ from judge.engine.batch import Outcome
 from judge.engine.build.builder import Build
 from judge.engine.case_files import job_with_files
 from judge.engine.check.interactor import Interactor
-from judge.engine.classify import Ruling
-from judge.engine.kinds.passes import Pass, conversation_text
-from judge.engine.kinds.stdio import TextRunner
-from judge.engine.programs.case_folder import CaseFolder
+from judge.engine.kinds.stdio import Pass, TextRunner, conversation_text
+from judge.engine.programs.protocols import CaseFolder
+from judge.engine.ruling import Ruling
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Interactive
 from judge.model.suite import Case

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from judge.comparators.calls import compare_answer
 from judge.comparators.mismatch import Mismatch, difference_of, in_part
+from judge.comparators.values import compare_answer
 from judge.engine.check.checker import CheckerTexts
-from judge.engine.classify import Ruling
 from judge.engine.kinds.calls import CallRunner
+from judge.engine.ruling import Ruling
 from judge.files.reading import case_bytes
 from judge.languages.reply import WATCHED_CALLS, Reply
-from judge.model.difference import Difference, Excerpt
 from judge.model.kinds import CALLS, Interface, Raises
 from judge.model.long_list import loaded, tuple_of
+from judge.model.result import Difference, Excerpt
 from judge.model.suite import Absent, Case, stated_for
 from judge.model.text import count, excerpt, render
 from judge.model.types import VOID, Value

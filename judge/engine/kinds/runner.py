@@ -10,11 +10,11 @@ from typing import Generic, TypeVar
 from judge.engine.batch import Batch, Outcome
 from judge.engine.build.builder import Build, Builder
 from judge.engine.case_files import files_written, job_with_files, ruling_on_files, with_files
-from judge.engine.causes import with_cause
 from judge.engine.check.answer_check import AnswerCheck, AnswerForms
-from judge.engine.classify import Ruling, classify
+from judge.engine.failure_hints import with_cause
 from judge.engine.programs.decision import ACCEPTED
 from judge.engine.results import make_result, merge_repeats, not_run
+from judge.engine.ruling import Ruling, classify
 from judge.languages.reply import Reply
 from judge.model.diagnostic import DiagnosticError
 from judge.model.kinds import Kind

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from judge.engine.classify import Ruling
-from judge.engine.programs.case_folder import CaseFolder
 from judge.engine.programs.own_programs import MESSAGE_LIMIT, OwnProgram, Role, first_message
-from judge.engine.programs.protocols import GivenScore, ProtocolError
-from judge.model.difference import Difference
+from judge.engine.programs.protocols import CaseFolder, GivenScore, ProtocolError
+from judge.engine.ruling import Ruling
+from judge.model.result import Difference
 from judge.model.scoring import SCORE_SLACK
 from judge.model.text import shorten
 from judge.model.verdict import Verdict

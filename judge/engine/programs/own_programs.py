@@ -7,10 +7,9 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from judge.engine.build.builder import Build, Builder, NoToolchainError
-from judge.engine.causes import refusal
-from judge.engine.classify import Ruling, classify
-from judge.engine.programs.case_folder import CaseFolder
-from judge.engine.programs.protocols import CONVENTIONS, Convention
+from judge.engine.failure_hints import refusal
+from judge.engine.programs.protocols import CONVENTIONS, CaseFolder, Convention
+from judge.engine.ruling import Ruling, classify
 from judge.languages.catalogue import language_in
 from judge.languages.language import OWN_FILES, CompileError
 from judge.languages.reply import decode

@@ -1,21 +1,23 @@
 """Import a data set: read its tasks and the samples, convert the tasks, and give their bundles."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 
 from judge.engine.pool import WorkerPool
-from judge.importers.bundle import Bundle, ImportRequest, Omission
-from judge.importers.datasets.bundles import bundle_of, samples_bundle
-from judge.importers.datasets.conversion import convert
-from judge.importers.datasets.plus.conversion import convert as convert_plus
-from judge.importers.datasets.recordings import Draft
+from judge.files.reading import to_utf8
+from judge.importers.bundle import Bundle, ImportRequest, Omission, program_files, spec_path
+from judge.importers.datasets.conversion import Draft, convert
+from judge.importers.datasets.evalplus import convert as convert_plus
+from judge.importers.datasets.evalplus import first_draft
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.samples import (
     Samples,
     is_sample,
+    leniencies,
     read_samples,
     without_fences,
 )
@@ -26,14 +28,19 @@ from judge.importers.datasets.task import (
     KeyedTask,
     UnconvertibleError,
     problem_id,
+    source_bytes,
 )
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
+from judge.model.quick_dataclass import quick_replace
 from judge.model.text import count, shorten
+from judge.workspace.cases.text import cases_text
 from judge.workspace.discovery.layout import Layout
+from judge.workspace.spec.write import spec_text
 
 _SAMPLES_HELP = "Name the data set's own file, and this one after --samples."
 _CHUNK = 200
 """Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
+_EDITION_HELP = "Only samples were added. To replace it, import with --force and no --samples."
 
 
 @dataclass(slots=True)
@@ -191,3 +198,70 @@ def _tasks(keys: Iterable[Key]) -> str:
     """Such as `3 tasks (1, 2, 7)`."""
     listed = sorted(keys)
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
+
+
+def bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
+    entry = draft.entry
+    files = {
+        spec_path(entry.id): spec_text(draft.problem).encode(),
+        **_case_files(draft),
+        **_reference_file(entry),
+    }
+    for checker in {case.compare.checker for case in draft.cases}:
+        files |= program_files(checker)
+    bundle = _with_samples(entry, samples, files, draft.notes)
+    # The base data set has the same ids, and its group would stay beside these.
+    is_plus = entry.task.plus is not None
+    return replace(bundle, fills=(*bundle.fills, f"testcases/{entry.id}")) if is_plus else bundle
+
+
+def samples_bundle(entry: KeyedTask, samples: Sequence[Samples], root: Path) -> Bundle:
+    """Give the samples alone, for a problem that the workspace has."""
+    ours = _reference_file(entry) | (_case_files(first_draft(entry)) if entry.task.plus else {})
+    notes = tuple(
+        Diagnostic(
+            f"its {name} is not this data set's, so the problem may be of another edition",
+            help=_EDITION_HELP,
+        )
+        for name in _differing(ours, root)[:1]
+    )
+    return _with_samples(entry, samples, {}, notes)
+
+
+def _differing(files: Mapping[str, bytes], root: Path) -> list[str]:
+    names = []
+    for name, data in files.items():
+        try:
+            # Git or an editor may have changed the encoding or the line ends.
+            is_same = to_utf8((root / name).read_bytes()).split() == data.split()
+        except (OSError, InputError):
+            is_same = name.startswith("solutions/")  # A user may remove the reference.
+        names += [] if is_same else [Path(name).name]
+    return names
+
+
+def _case_files(draft: Draft) -> dict[str, bytes]:
+    files, problem = {}, draft.problem
+    for group, cases in groupby(draft.cases, attrgetter("group")):
+        # Their names are their positions.
+        unnamed = (quick_replace(case, name="") for case in cases)
+        files[f"testcases/{problem.id}/{group}.yaml"] = cases_text(problem, unnamed).encode()
+    return files
+
+
+def _reference_file(entry: KeyedTask) -> dict[str, bytes]:
+    return {f"solutions/{entry.id}/reference.py": source_bytes(entry.task.reference)}
+
+
+def _with_samples(
+    entry: KeyedTask,
+    samples: Sequence[Samples],
+    files: dict[str, bytes],
+    notes: tuple[Diagnostic, ...],
+) -> Bundle:
+    folders = [f"solutions/{entry.id}/samples/{file.folder}" for file in samples]
+    for file, folder in zip(samples, folders, strict=True):
+        for place, sample in enumerate(file.by_task.get(entry.key, ())):
+            files[f"{folder}/{place}.py"] = source_bytes(sample.code(entry.task))
+            notes += tuple(leniencies(sample, entry.task))
+    return Bundle(entry.id, entry.origin, files, notes, tuple(folders))

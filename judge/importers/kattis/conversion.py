@@ -9,22 +9,21 @@ from typing import TypeVar
 from judge.importers.archive import allowance
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
-from judge.importers.kattis.package.files import Package
-from judge.importers.kattis.package.metadata import Metadata, read_metadata
-from judge.importers.kattis.package.unused import note_unused
-from judge.importers.kattis.programs.expectations import ScoreScale
-from judge.importers.kattis.programs.submissions import Submission, read_submissions
-from judge.importers.kattis.programs.validators import read_input_validator, read_output_validator
+from judge.importers.kattis.metadata import Metadata, read_metadata
+from judge.importers.kattis.package import Package
+from judge.importers.kattis.run_submissions import Measured, try_out
 from judge.importers.kattis.scoring import gives_scores, read_points
 from judge.importers.kattis.statement import read_statement
-from judge.importers.kattis.trial import Measured, try_out
+from judge.importers.kattis.submissions import ScoreScale, Submission, read_submissions
+from judge.importers.kattis.unused import note_unused
+from judge.importers.kattis.validators import read_input_validator, read_output_validator
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits, format_bytes, format_seconds
 from judge.model.problem import Group, ProblemSpec
 from judge.model.scoring import Scheme
+from judge.model.text import natural_key
 from judge.model.verdict import Expectation, StatedExpectation
-from judge.workspace.discovery.tree import natural_key
 from judge.workspace.spec.write import spec_text
 from judge.workspace.yaml.emit import flow
 

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.importers.kattis.package.files import Package, UnsupportedError
-from judge.importers.kattis.package.metadata import Metadata
-from judge.importers.kattis.package.settings import Settings
-from judge.importers.kattis.programs.validators import InputValidator
+from judge.importers.kattis.metadata import Metadata
+from judge.importers.kattis.package import Package, Settings, UnsupportedError
+from judge.importers.kattis.validators import InputValidator
 from judge.model.diagnostic import InputError, did_you_mean, quoted
 from judge.model.problem import Comparison
 from judge.model.source import Source

@@ -6,14 +6,13 @@ from dataclasses import replace
 from math import inf
 
 from judge.importers.kattis.data import Data
-from judge.importers.kattis.package.files import Package
-from judge.importers.kattis.package.metadata import Metadata
-from judge.importers.kattis.package.settings import Settings
+from judge.importers.kattis.metadata import Metadata
+from judge.importers.kattis.package import Package, Settings
 from judge.model.diagnostic import InputError, quoted
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject
 from judge.model.scoring import COMBINE
 from judge.model.source import Source
-from judge.workspace.discovery.tree import natural_key
+from judge.model.text import natural_key
 from judge.workspace.yaml.fields import read_text
 from judge.workspace.yaml.nodes import Node
 

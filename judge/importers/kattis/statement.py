@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from unicodedata import normalize
 
-from judge.importers.kattis.package.files import Package, substitute
+from judge.importers.kattis.package import Package, substitute
 from judge.model.diagnostic import InputError
 
 _FOLDERS = ("statement", "problem_statement")

@@ -6,11 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from judge.importers.constraints import Inputs, no_constraints
-from judge.importers.leetcode.comparison import TOLERANCE, comparison_of
-from judge.importers.leetcode.constraints import constraints_of, with_powers
+from judge.importers.constraints.section import Inputs, no_constraints
 from judge.importers.leetcode.examples import RawExample
-from judge.importers.leetcode.fitting import narrowed, typed, widened, with_answer
 from judge.importers.leetcode.signature import (
     Step,
     class_signatures,
@@ -21,6 +18,8 @@ from judge.importers.leetcode.signature import (
 )
 from judge.importers.leetcode.starter import Declaration
 from judge.importers.leetcode.statement import Description
+from judge.importers.leetcode.type_inference import narrowed, typed, widened, with_answer
+from judge.importers.leetcode.wording import TOLERANCE, comparison_of, constraints_of, with_powers
 from judge.importers.text.page import section
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import Diagnostic, InputError, Location

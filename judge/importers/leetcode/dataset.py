@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from judge.importers.datasets.recordings import GROUP
+from judge.importers.datasets.conversion import GROUP
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code, problem_id
 from judge.importers.leetcode.conversion import convert

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from judge.importers.text.page import FENCE, Page, prose
 from judge.model.diagnostic import InputError, Location, quoted
 from judge.model.types import Value
-from judge.workspace.cases.pasted import arguments_node
 from judge.workspace.yaml.literals import LiteralError, parse_literal
 from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.pasted import arguments_node
 
 INPUT = re.compile(r"^[-*# \t]*(?:Example ?[0-9]* *: *)?Input *(?::|$|(?=\[))", re.MULTILINE)
 

@@ -12,8 +12,8 @@ from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import InputError
 from judge.workspace.discovery.solutions import language_for
-from judge.workspace.spec.entry import ANY_FOLDER
 from judge.workspace.spec.read import Spec
+from judge.workspace.spec.solutions import ANY_FOLDER
 
 _TEST = re.compile(r"(?:^|/)tests?[_/.]|[_.](?:test|spec)s?\.\w+$|Test(?:s|er)?\.java$")
 _STARTS_A_PROGRAM = r"\bmain\s*\(|__main__|\binput\s*\(|\bstdin\b"

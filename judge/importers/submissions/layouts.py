@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.importers.submissions.uploads import Upload, children, plain_name
-from judge.model.roster import Label, is_participant, solution_name
+from judge.roster.students import Label, is_participant, solution_name
 from judge.workspace.discovery.tree import is_ignored
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")

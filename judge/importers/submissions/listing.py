@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from judge.importers.installing import Effect
-from judge.importers.submissions import ImportedClass, ImportedStudent
+from judge.importers.submissions.importer import ImportedClass, ImportedStudent
 from judge.model.text import count
 from judge.model.verdict import ExitCode
-from judge.workspace.classes.roster import ROSTER_FILE
+from judge.roster.file import ROSTER_FILE
 
 _MOST_UNUSED = 10
 

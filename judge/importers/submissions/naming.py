@@ -1,24 +1,22 @@
 """Give each uploader's solution its name, and bring the workspace's roster up to date."""
 
 import os
+import posixpath
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files.writing import write_whole
+from judge.importers.bundle import Bundle
+from judge.importers.installing import Effect, install
 from judge.importers.submissions.layouts import Uploader
+from judge.importers.submissions.uploads import HandedFile
 from judge.model.diagnostic import InputError, Location
-from judge.model.roster import Evidence, Label, Match, Student, StudentIndex, words_of
-from judge.model.text import count
-from judge.workspace.classes.roster import (
-    ROSTER_FILE,
-    read_roster,
-    roster_bytes,
+from judge.roster.file import (
     unused_name,
-    with_solution_names,
 )
+from judge.roster.students import Evidence, Match, Student, StudentIndex, words_of
 
 
 class SolutionName(NamedTuple):
@@ -26,38 +24,6 @@ class SolutionName(NamedTuple):
     doubt: str = ""
     """Why it may not be the right student's. It may name others."""
     is_on_roster: bool = False
-
-
-def merged_roster(root: Path, given: Path | None) -> tuple[Student, ...]:
-    """Return the workspace's students with those of a file. Nobody's solution name changes."""
-    own = root / ROSTER_FILE
-    students = list(with_solution_names(_read(own))) if os.path.lexists(own) else []
-    others = _read(given) if given else []
-    labels = [Label(it.name, it.ids) for it in others]
-    for other, match in zip(others, StudentIndex(students).match(labels), strict=True):
-        if (known := match.student) and _is_same(known, other, match.evidence):
-            aliases = (it for it in (*known.aliases, *other.ids) if it != known.id)
-            students[students.index(known)] = replace(known, aliases=tuple(dict.fromkeys(aliases)))
-        elif other.id or not match.candidates:  # With no id, a namesake may be one who is there.
-            students.append(other)
-    return with_solution_names(students)
-
-
-def save_roster(root: Path, students: Sequence[Student], force: bool) -> bool:
-    """Return whether the file changed. One with columns of the user's own needs `force`."""
-    path = root / ROSTER_FILE
-    if os.path.lexists(path):
-        known = with_solution_names(_read(path))
-        is_plain = not path.is_symlink() and path.read_bytes() == roster_bytes(known)
-        if known == tuple(students) or (len(known) == len(students) and not is_plain):
-            return False
-        if not (is_plain or force):
-            missing = count(len(students) - len(known), "student")
-            message = f"it lacks {missing} of the roster that was given, and has been edited"
-            help = "Add them to it, or pass --force to have it written anew."
-            raise InputError(message, Location(ROSTER_FILE), help)
-    write_whole({path: roster_bytes(students)})
-    return True
 
 
 def solution_names(
@@ -90,23 +56,6 @@ def _named(
     return dict(zip(uploaders, names, strict=True))
 
 
-def _read(path: Path) -> list[Student]:
-    try:
-        return read_roster(path)
-    except InputError as error:
-        raise error.at(str(path)) from None
-
-
-def _is_same(known: Student, other: Student, evidence: Evidence) -> bool:
-    """Two systems give one student different ids, but a namesake's id is of the same form."""
-    if evidence in (Evidence.NAME, Evidence.NEAR_NAME):
-        forms = [
-            len(it.id) if it.id.isdigit() else str("@" in it.id) for it in (known, other) if it.id
-        ]
-        return evidence is Evidence.NAME and (len(forms) < 2 or forms[0] != forms[1])
-    return True
-
-
 def _doubt(uploader: Uploader, match: Match) -> str:
     assert match.student
     # A login or a blind id has nothing in common with a name, and need not.
@@ -115,3 +64,45 @@ def _doubt(uploader: Uploader, match: Match) -> str:
     if match.evidence is Evidence.NEAR_NAME or (match.evidence is Evidence.ID and is_unlike):
         return f"the upload of {uploader} is taken for this student's"
     return ""
+
+
+def save_solution(
+    root: Path,
+    problem_id: str,
+    name: str,
+    earlier_name: str,
+    files: Sequence[HandedFile],
+    force: bool,
+) -> tuple[str, Effect]:
+    """Return the solution's path below its problem's folder, and what changed.
+
+    One file is the solution itself, and several make a folder. What the student had under
+    either name is removed, or it could outscore the new upload.
+    """
+    folder = f"solutions/{problem_id}"
+    if files[1:]:
+        path, new = name, {f"{folder}/{name}/{it.name}": it.data for it in files}
+    else:
+        path = name + posixpath.splitext(files[0].name)[1]
+        new = {f"{folder}/{path}": files[0].data}
+    old = _files_under(root / folder, {name, earlier_name})
+    stale = [it for it in old if it.relative_to(root).as_posix() not in new]
+    lost = [it for it in stale if it.is_symlink() or it.read_bytes() not in new.values()]
+    if lost and not force:
+        message = f"not imported, because it would replace {lost[0].relative_to(root)}"
+        raise InputError(message, help="Pass --force to replace what is there.")
+    effect = install(root, Bundle(problem_id, Location(""), new), force)
+    for file in stale:
+        file.unlink()
+        with suppress(OSError):
+            os.removedirs(file.parent)
+    return path, Effect.REPLACED if lost else effect
+
+
+def _files_under(folder: Path, names: Collection[str]) -> Iterator[Path]:
+    for name in os.listdir(folder) if folder.is_dir() else ():
+        if name in names or posixpath.splitext(name)[0] in names:
+            if (path := folder / name).is_symlink() or not path.is_dir():
+                yield path
+            elif name in names:
+                yield from (Path(top, it) for top, _, files in os.walk(path) for it in files)

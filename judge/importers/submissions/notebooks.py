@@ -10,7 +10,7 @@ from typing import Any
 from judge.files.reading import MAX_YAML_BYTES, decode_pasted
 from judge.importers.reading import read_start, within
 from judge.model.diagnostic import InputError
-from judge.model.notebook import HEADING, cell_mark
+from judge.model.source import HEADING, cell_mark
 
 # After these, the rest of the line or of the cell is Python.
 _RUNS_PYTHON = "(?:time|timeit|prun|capture|writefile|file)"

@@ -15,13 +15,14 @@ from judge.importers.submissions import notebooks
 from judge.languages.catalogue import BUILT_IN, Catalogue
 from judge.model.diagnostic import InputError, Location
 from judge.model.limits import format_bytes
+from judge.model.text import natural_key
 from judge.workspace.discovery.solution_files import (
     BUILD_PRODUCTS,
     MAX_FOLDER_BYTES,
     MAX_FOLDER_FILES,
     TOOL_MARKERS,
 )
-from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored, natural_key
+from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored
 
 _MOST_NESTED_ZIPS = 3
 _NOT_OWN_WORK = ("__macosx", "__pycache__", "node_modules")

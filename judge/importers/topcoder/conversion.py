@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from judge.importers.answers import errors_in, needs_hook, offers_choice, sentences_of
 from judge.importers.bundle import Bundle, spec_path
-from judge.importers.constraints import convert_constraints, no_constraints
+from judge.importers.constraints.section import convert_constraints, no_constraints
 from judge.importers.constraints.subjects import Scope
 from judge.importers.text.page import section
+from judge.importers.text.statement_wording import (
+    errors_in,
+    needs_hook,
+    offers_choice,
+    sentences_of,
+)
+from judge.importers.topcoder.examples import Example
 from judge.importers.topcoder.statement import Statement
-from judge.importers.topcoder.statement.examples import Example
 from judge.languages.naming import snake_case
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostic, Location

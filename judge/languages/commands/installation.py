@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from judge.languages import installed
-from judge.model.language_entry import PLACEHOLDER, Command, LanguageEntry
+from judge.model.source import PLACEHOLDER, Command, LanguageEntry
 from judge.sandbox.program import SYSTEM_LIBRARIES
 
 _SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")

@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.languages import installed, sources
-from judge.languages.catalogue import sample
 from judge.languages.commands.installation import Installation, NotInstalledError
 from judge.languages.commands.messages import REFUSAL, compile_error, crash_reply
 from judge.languages.language import (
@@ -24,9 +23,8 @@ from judge.languages.language import (
 )
 from judge.languages.reply import Reply
 from judge.model.diagnostic import JudgeError
-from judge.model.language_entry import Command, LanguageEntry
 from judge.model.limits import MB, TOOL_LIMITS, Limits
-from judge.model.source import Source, SourceFile
+from judge.model.source import Command, LanguageEntry, Source, SourceFile
 from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
@@ -170,7 +168,7 @@ class WorkspaceLanguage(CommandLanguage):
         """With no `sample`, an empty program stands in. That may fail, but not by a refusal."""
         entry = self.entry
         try:
-            self.build_program(sample(entry), folder)
+            self.build_program(entry.sample_source, folder)
         except CompileError as error:
             if entry.sample or isinstance(error, TransientCompileError):
                 commands = "; ".join(map(" ".join, entry.build))

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from judge.languages.commands.language import CommandLanguage
 from judge.languages.language import BuildFolder
-from judge.model.language_entry import LanguageEntry
-from judge.model.source import Source, SourceFile
+from judge.model.source import LanguageEntry, Source, SourceFile
 
 _GO = "{home}/bin/go"
 # Since 1.20 the standard library comes as source, and would be compiled for each solution.

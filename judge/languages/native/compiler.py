@@ -3,13 +3,19 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from judge.languages import installed
-from judge.languages.language import CompileError, Tool, TransientCompileError
+from judge.languages.language import (
+    BuildFolder,
+    CompileError,
+    Tool,
+    ToolOutput,
+    TransientCompileError,
+)
 from judge.model.text import shorten
 from judge.sandbox.program import SYSTEM_LIBRARIES
 
@@ -39,6 +45,14 @@ _NO_HEADER = re.compile("No such file or directory|file not found|Permission den
 _WHERE_HEADERS_ARE = (
     "the compiler is given only its own headers, and those in an absolute folder that -I names"
     " in $CXXFLAGS or $CFLAGS"
+)
+_SYSTEM_HEADERS = ("/usr/local/include", "/usr/include")
+# A rule for `make` has a backslash before a space or `#` in a name, and `$` twice.
+_WORD = re.compile(r"(?:\\[ #]|\S)+")
+_ESCAPED = re.compile(r"\\([ #])|\$(\$)")
+# A linker names an input as `path`, `path(member)`, `(path)member` or `-lname (path)`.
+_LINKED = re.compile(
+    r"^(?:-l\S+ )?\(?(/.*?|[\w/]+\.o)(?:\(.*\)|\)\S*)?\n|^\S+: mode \w+\n", re.MULTILINE
 )
 
 
@@ -153,3 +167,50 @@ def diagnose(text: str, names: Mapping[str, str]) -> CompileError:
     if _NO_HEADER.search(message):
         return TransientCompileError(f"{message}; {_WHERE_HEADERS_ARE}", line, details, file)
     return CompileError(message, line, details, file)
+
+
+def compile_traced(
+    compiler: Compiler, folder: BuildFolder, target: str, *arguments: str
+) -> ToolOutput:
+    """Make the object file `target`."""
+    rule = folder.path / f"_judge-{os.urandom(4).hex()}.d"
+    output = folder.run(compiler.tool(), *arguments, "-o", target, "-MD", "-MF", rule.name)
+    if not rule.is_file():  # It gave up early, as it does at a header that it cannot open.
+        folder.mark_transient()
+        return output
+    words = _WORD.findall(os.fsdecode(rule.read_bytes()))
+    paths = (_ESCAPED.sub(r"\1\2", word) for word in words)
+    headers = {
+        it if it.startswith("/") else os.path.normpath(folder.path / it)
+        for it in paths
+        if it.startswith("/") or os.path.normpath(it).startswith("../")
+    }
+    # A new file in one of these could be found before a header, or by `__has_include`.
+    searched = {*compiler.search_folders, *_SYSTEM_HEADERS, *map(os.path.dirname, headers)}
+    names = {name for path in searched for name in path.split("/")}
+    folder.note_read([*headers, *(it for path in searched for it in _searched(path, names))])
+    return output
+
+
+def link_traced(compiler: Compiler, folder: BuildFolder, *arguments: str) -> ToolOutput:
+    output = folder.run(compiler.tool(), *arguments, "-Wl,-t")
+
+    def note(line: re.Match[str]) -> str:
+        if line[1] and not (folder.path / line[1]).is_file():
+            return line[0]
+        if line[1] and line[1].startswith("/"):
+            folder.note_read([line[1]])
+        return ""
+
+    return ToolOutput(output.succeeded, _LINKED.sub(note, output.text))
+
+
+def _searched(folder: str, names: Set[str]) -> Iterator[str]:
+    """Give a folder, its precompiled headers, and likewise those inside it that have `names`."""
+    yield folder
+    if os.path.isdir(folder) and os.access(folder, os.R_OK):
+        for entry in list(os.scandir(folder)):
+            if entry.name.endswith(".gch"):
+                yield entry.path
+            elif entry.name in names and entry.is_dir(follow_symlinks=False):
+                yield from _searched(entry.path, names)

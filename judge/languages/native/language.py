@@ -15,9 +15,8 @@ from judge.languages.answer import Frame
 from judge.languages.catalogue import BUILT_IN, language_of
 from judge.languages.language import EXECUTABLE, BuildFolder, CompileError, TransientCompileError
 from judge.languages.native import sanitizers
-from judge.languages.native.compiler import Compiler, diagnose
+from judge.languages.native.compiler import Compiler, compile_traced, diagnose, link_traced
 from judge.languages.native.standards import USUAL, Attempts, standard_flags
-from judge.languages.native.tracing import compile_traced, link_traced
 from judge.languages.reply import Reply
 from judge.model.limits import Limits
 from judge.model.settings import Variant

@@ -6,14 +6,17 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
+from pathlib import PurePosixPath
 from types import CodeType
 
+from judge.languages.catalogue import language_of
 from judge.languages.language import CompileError
 from judge.languages.python.failures import PYTHON_2, SKIP
 from judge.languages.python.prelude import Predefined, predefined_for
 from judge.model.settings import PythonSettings
+from judge.model.source import Source, SourceFile
 
 # Built into the launcher, or, for the last two, imported only for their effects.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
@@ -139,3 +142,74 @@ def _guard_statements(tree: ast.Module) -> None:
             skip = ast.Call(ast.Name(SKIP, ast.Load()), [ast.Constant(statement.lineno)], [])
             guard = ast.Try([statement], [ast.ExceptHandler(None, None, [ast.Expr(skip)])], [], [])
             tree.body[place] = ast.fix_missing_locations(ast.copy_location(guard, statement))
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    compiled: Compiled
+    is_package: bool
+    is_imported: bool
+    """Whether `import` statements lead from the main file to it, or to its package."""
+
+
+def compile_modules(source: Source, main: Compiled, settings: PythonSettings) -> dict[str, Module]:
+    """A draft that does not compile is left out, unless the program imports it."""
+    files, settings = _by_module(source), replace(settings, ignore_top_level_errors=False)
+    compiled, errors = dict[str, Compiled](), dict[str, CompileError]()
+    for name, file in files.items():
+        try:
+            compiled[name] = compile_file(file.name, file.data, False, settings)
+        except CompileError as error:
+            errors[name] = _blamed(error, file)
+    imported = _modules_imported(main, compiled)
+    for name, failure in errors.items():
+        if files[name].is_library or name in imported:
+            raise failure
+    packages = set(map(_top, imported))
+    return {
+        name: Module(it, PurePosixPath(files[name].name).stem == "__init__", _top(name) in packages)
+        for name, it in compiled.items()
+    }
+
+
+def _modules_imported(main: Compiled, modules: dict[str, Compiled]) -> set[str]:
+    """Return all that is imported. A package's modules may import each other by relative names."""
+    imported, seen = set(main.imports), set[str]()
+    while packages := set(map(_top, imported)) - seen:
+        seen |= packages
+        imported.update(*(it.imports for name, it in modules.items() if _top(name) in packages))
+    return imported
+
+
+def _by_module(source: Source) -> dict[str, SourceFile]:
+    """As in Python, a folder of modules is a package even without `__init__.py`."""
+    files = source.companions + (source.own_files[:1] if source.folder else ())
+    beside_main = PurePosixPath(source.entry).parent
+    paths = {PurePosixPath(it.name): it for it in files if language_of(it.name) == "python"}
+    paths |= {
+        path.relative_to(beside_main): file
+        for path, file in paths.items()
+        if path.is_relative_to(beside_main)
+    }
+    implied = {
+        folder / "__init__.py": SourceFile(f"{folder}/__init__.py", b"")
+        for path in paths
+        for folder in path.parents[:-1]
+        if folder.parts[0] not in sys.stdlib_module_names
+        and folder.with_name(f"{folder.name}.py") not in paths
+    }
+    return {
+        ".".join(path.with_suffix("").parts).removesuffix(".__init__"): file
+        for path, file in (implied | paths).items()
+    }
+
+
+def _blamed(error: CompileError, file: SourceFile) -> CompileError:
+    if not file.is_library:
+        return CompileError(error.message, error.line, error.details, file.name)
+    message = f"{error.message}, in the library {file.name} at line {error.line}"
+    return CompileError(message, None, error.details)
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]

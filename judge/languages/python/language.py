@@ -10,11 +10,9 @@ from functools import cache
 from pathlib import Path
 
 from judge.languages import naming
-from judge.languages.python.compiling import compile_file
-from judge.languages.python.modules import compile_modules
+from judge.languages.python.compiling import compile_file, compile_modules
 from judge.languages.python.stub import stub
-from judge.model.hashed import hashes_long_answers
-from judge.model.kinds import Call, Called
+from judge.model.kinds import Call, Called, hashes_long_answers
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source
 from judge.model.text import MAX_DIGITS

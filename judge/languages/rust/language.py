@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from judge.languages.commands.language import CommandLanguage
-from judge.model.language_entry import LanguageEntry
+from judge.model.source import LanguageEntry
 
 # Under rustup, the `rustc` on PATH only starts the real one, and may download it first.
 _RUSTC = "{home}/bin/rustc"

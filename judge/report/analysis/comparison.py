@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import isclose
 
-from judge.model.record import Header, Journal, Machine
+from judge.journal.records import Header, Journal, Machine
 from judge.model.result import Result
 from judge.model.text import count
 from judge.model.verdict import ExitCode, Expectation, Verdict
-from judge.report.analysis.overview import format_ms
 from judge.report.analysis.standings import Standing, standings
+from judge.report.analysis.text_tables import format_ms
 from judge.report.analysis.timing import MIN_MS, MIN_RUNS, Timing, timing
 
 _NAMED_CASES = 3

@@ -6,13 +6,13 @@ from math import fsum, inf
 from pathlib import PurePosixPath
 from statistics import fmean
 
-from judge.model.record import Journal, ProblemRecord, SolutionRecord
-from judge.model.roster import Evidence, Label, Student, StudentIndex, SubmissionRecord
-from judge.model.text import count, shorten
+from judge.journal.records import Journal, ProblemRecord, SolutionRecord
+from judge.model.suite import SubmissionRecord
+from judge.model.text import count, natural_key, shorten
 from judge.model.verdict import FAILURES, Verdict
 from judge.report.analysis.standings import Standing, scheme_of, standings
 from judge.report.analysis.summary import CLOSE_TO_LIMIT
-from judge.workspace.discovery.tree import natural_key
+from judge.roster.students import Evidence, Label, Student, StudentIndex
 
 _MESSAGE_LIMIT = 200
 

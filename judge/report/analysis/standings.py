@@ -8,8 +8,8 @@ from math import inf
 from operator import attrgetter
 from statistics import median
 
+from judge.journal.records import Journal, ProblemRecord, SolutionRecord
 from judge.model.limits import Limits
-from judge.model.record import Journal, ProblemRecord, SolutionRecord
 from judge.model.result import Result
 from judge.model.scoring import GroupScore, Scheme, Score
 from judge.model.text import one_line

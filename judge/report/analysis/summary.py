@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from judge.journal.records import CaseRecord, Journal, ProblemRecord
 from judge.model.diagnostic import Diagnostic, Location, Severity
 from judge.model.limits import format_seconds
-from judge.model.record import CaseRecord, Journal, ProblemRecord
-from judge.model.result import DETAIL_LIMIT, Result
-from judge.model.text import count, one_line
+from judge.model.result import DETAIL_LIMIT, Difference, Excerpt, Result
+from judge.model.text import count, display_width, one_line
 from judge.model.verdict import Expectation, Verdict
-from judge.report.analysis.excerpts import excerpt_text, tells_more
-from judge.report.analysis.models import Model, models_of
-from judge.report.analysis.pass_at_k import PassRate, pass_rates
+from judge.report.analysis.models import Model, PassRate, models_of, pass_rates
 from judge.report.analysis.standings import Standing, by_problem, standings
 from judge.report.analysis.suspects import suspect_cases
 
 CLOSE_TO_LIMIT = 0.8
 HIDDEN = "This case is hidden, so its values and output are not shown."
+_CUT = "(...)"
+_SHORT_LENGTH, _SHORT_LINES = 200, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,3 +200,39 @@ def _unused_scores(table: Sequence[Standing]) -> Iterator[Diagnostic]:
                 f"the checker of {problem} gives points, which count only in groups that have some"
             )
             yield Diagnostic(one_line(text), help=help)
+
+
+def tells_more(difference: Difference, *answers: str) -> bool:
+    """Whether a reader could miss the difference in the two answers as they are."""
+    is_long = any(len(it) > _SHORT_LENGTH or it.count("\n") > _SHORT_LINES for it in answers)
+    sides = difference.expected, difference.actual
+    return any((is_long and it.is_cut) or _spelled(it.marked) != it.marked for it in sides)
+
+
+def excerpt_text(excerpt: Excerpt, place: str) -> str:
+    """Number the lines, if it has any, and spell out the characters that cannot be seen."""
+    has_lines = excerpt.line is not None
+    *earlier, start = map(_spelled, excerpt.before.split("\n") if has_lines else [excerpt.before])
+    end, *later = map(_spelled, excerpt.after.split("\n") if has_lines else [excerpt.after])
+    marked, line = _spelled(excerpt.marked), excerpt.line or 0
+    if has_lines and excerpt.marked.endswith("\n"):
+        end, later = "", [end, *later] if end or later else []
+    if excerpt.is_cut_before and not earlier and (start or not has_lines):
+        start = f"{_CUT} {start}"
+    lines = [*earlier, start + marked + end, *later]
+    if excerpt.is_cut_after and not later:
+        lines[-1] += f" {_CUT}"
+    carets = " " * display_width(start) + "^" * max(1, display_width(marked))
+    if has_lines:
+        # The marked line ends are spelled out, so those lines have no row of their own.
+        skipped = max(0, excerpt.marked.count("\n") - excerpt.marked.endswith("\n"))
+        numbers = [line + at + skipped * (at > len(earlier)) for at in range(len(lines))]
+        width = len(str(numbers[-1]))
+        lines = [f"{number:>{width}}: {it}" for number, it in zip(numbers, lines, strict=True)]
+        carets = " " * (width + 2) + carets
+    lines.insert(len(earlier) + 1, f"{carets} {place if marked else 'it ends here'}")
+    return "\n".join(lines)
+
+
+def _spelled(text: str) -> str:
+    return "".join(it if it.isprintable() else it.encode("unicode_escape").decode() for it in text)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from judge.model.record import Journal, ProblemRecord
+from judge.journal.records import Journal, ProblemRecord
 from judge.model.result import Result
 from judge.model.text import count, one_line, shorten
 from judge.model.verdict import Verdict

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.model.record import Invocation
+from judge.journal.records import Invocation
 from judge.model.text import one_line
 
 

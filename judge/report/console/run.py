@@ -5,15 +5,14 @@ from pathlib import Path
 
 import click
 
-from judge.model.record import Journal
+from judge.journal.records import Journal
 from judge.model.result import Result
 from judge.model.text import count, one_line, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.comparison import RunComparison
-from judge.report.analysis.model_tables import model_tables
-from judge.report.analysis.overview import pass_at_k_table, solutions_table
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.text_tables import model_tables, pass_at_k_table, solutions_table
 from judge.report.console.rerun import Rerun, nearby
 from judge.report.console.terminal import coloured, labelled, margin, show, table_lines
 

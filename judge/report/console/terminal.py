@@ -10,7 +10,7 @@ import click
 
 from judge.model.text import count, display_width, one_line, printable, shorten
 from judge.model.verdict import Verdict
-from judge.report.analysis.overview import Table
+from judge.report.analysis.text_tables import Table
 
 _TEXT_LINES = 20
 _TEXT_LENGTH = 1000

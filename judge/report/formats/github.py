@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from judge.model.record import Journal
+from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
 from judge.report.analysis.summary import RunSummary, distinct_failures
 from judge.report.formats import markdown

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
-from judge.model.record import Journal
+from judge.journal.records import Journal
 from judge.model.result import Result
 from judge.model.text import one_line, printable
 from judge.model.verdict import Verdict

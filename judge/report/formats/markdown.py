@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.model.record import Journal
+from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
-from judge.report.analysis.model_tables import model_tables
-from judge.report.analysis.overview import Table, pass_at_k_table, solutions_table
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.text_tables import Table, model_tables, pass_at_k_table, solutions_table
 
 # These keep the file within the 65,536 characters of a comment on GitHub.
 _FAILURES = 15

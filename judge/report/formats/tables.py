@@ -9,16 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from judge.model.record import Journal
+from judge.journal.records import Journal
 from judge.model.result import CELL_LIMIT
 from judge.model.text import printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.intervals import Estimate
-from judge.report.analysis.models import Model, against_best_other, models_of
-from judge.report.analysis.pass_at_k import ks_of, pass_rates
-from judge.report.analysis.rows import result_row
+from judge.report.analysis.models import Model, against_best_other, ks_of, models_of, pass_rates
 from judge.report.analysis.standings import NOT_PASSED, Standing, standings
+from judge.report.columns import result_row
 
 # Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
 _TEXT = "object"

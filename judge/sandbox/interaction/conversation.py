@@ -14,9 +14,8 @@ from math import inf
 from time import monotonic
 
 from judge.sandbox.connection import LauncherLostError
-from judge.sandbox.interaction.side import Party, Side, serve
+from judge.sandbox.interaction.side import Party, Side, Waiting, serve
 from judge.sandbox.interaction.streams import PIPE_BYTES, Relay, Stream, Transcript, open_pipe
-from judge.sandbox.interaction.waiting import Waiting
 from judge.sandbox.launcher.usage import exact_cpu
 from judge.sandbox.program import Execution, StartFailure, Stop
 

@@ -15,16 +15,13 @@ from judge.files.reading import read_yaml_text, require_case_text
 from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
 from judge.model.problem import Answers, Group
 from judge.model.suite import Absent, Case
-from judge.workspace.cases.files import FindData
-from judge.workspace.cases.text import CaseFile, read_cases
-from judge.workspace.discovery.tree import Entry, Tree, is_within, natural_key
-from judge.workspace.kinds import format_of
+from judge.model.text import natural_key
+from judge.workspace.cases.text import CaseFile, FindData, read_cases
+from judge.workspace.discovery.tree import PAIR_SUFFIXES, YAML_SUFFIXES, Entry, Tree, is_within
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.comparison import FindChecker
 from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
-
-YAML_SUFFIXES = (".yaml", ".yml")
-PAIR_SUFFIXES = (".in", ".ans", ".out")
 
 
 class CaseGatherer:

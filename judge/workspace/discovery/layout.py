@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +11,8 @@ from judge.files.reading import read_data_file, read_source
 from judge.languages.catalogue import BUILT_IN, HEADER_SUFFIXES, Catalogue, entry_of
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.source import Source, SourceFile
-from judge.workspace.cases.gather import YAML_SUFFIXES
-from judge.workspace.discovery.tree import Entry, Tree, natural_key
+from judge.model.text import natural_key
+from judge.workspace.discovery.tree import YAML_SUFFIXES, Entry, Tree
 from judge.workspace.language_entries import read_catalogue
 from judge.workspace.yaml.fields import suggest
 
@@ -196,3 +197,35 @@ def _read_shared(entry: Entry, name: str, catalogue: Catalogue = BUILT_IN) -> So
         return read_program_file(entry.real, name, catalogue)
     except InputError as error:
         raise InputError(f"cannot use {entry.path}: {error.message}", help=error.help) from None
+
+
+def without_other_programs(source: Source, spec_text: str, catalogue: Catalogue) -> Source:
+    """Leave out the programs that the spec names, unless this one's code names them too.
+
+    Else an edit to a generator would count as one to the checker, and no result could be reused.
+    """
+    folder = posixpath.dirname(source.main.name)
+    code = [file for file in source.companions if catalogue.is_code(file.name)]
+    others = {
+        file
+        for file in code
+        if catalogue.language_of(file.name) and _has_word(spec_text, f"{folder}/{file.name}")
+    }
+    readers = [source.main, *(file for file in code if file not in others)]
+    for reader in readers:
+        named = {file for file in others if _names(reader, file.name)}
+        readers += named
+        others -= named
+    return replace(source, companions=tuple(it for it in source.companions if it not in others))
+
+
+def _names(reader: SourceFile, name: str) -> bool:
+    """An import or a class's name leaves out the suffix, but only within one language."""
+    stem, suffix = posixpath.splitext(name := posixpath.basename(name))
+    return _has_word(
+        reader.data.decode(errors="replace"), stem if reader.name.endswith(suffix) else name
+    )
+
+
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) is not None

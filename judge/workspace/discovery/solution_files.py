@@ -16,7 +16,7 @@ from judge.model.source import SourceFile
 from judge.model.verdict import names_a_verdict
 from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry, is_within
-from judge.workspace.spec.entry import ANY_FOLDER, EntryFiles
+from judge.workspace.spec.solutions import ANY_FOLDER, EntryFiles
 
 MAX_FOLDER_FILES = 2000
 MAX_FOLDER_BYTES = 32 * MB

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Mapping
 from judge.files.reading import read_source
 from judge.languages.catalogue import BUILT_IN, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostics, InputError, quoted
-from judge.model.language_entry import LanguageKey
 from judge.model.problem import ProblemSpec
-from judge.model.roster import SubmissionRecord
-from judge.model.source import Source, SourceFile
-from judge.model.suite import Solution
+from judge.model.source import LanguageKey, Source, SourceFile
+from judge.model.suite import Solution, SubmissionRecord
+from judge.model.text import natural_key
 from judge.model.verdict import StatedExpectation
-from judge.workspace.classes.submissions import SUBMISSIONS_FILE, read_submissions
+from judge.roster.submissions import SUBMISSIONS_FILE, read_submissions
 from judge.workspace.discovery.layout import Layout, ProblemFiles
 from judge.workspace.discovery.solution_files import (
     Candidate,
@@ -23,12 +22,11 @@ from judge.workspace.discovery.solution_files import (
     read_folder,
     report_near_misses,
 )
-from judge.workspace.discovery.tree import Entry, is_within, natural_key
-from judge.workspace.kinds import format_of
+from judge.workspace.discovery.tree import Entry, is_within
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.language_entries import LANGUAGES_FILE
-from judge.workspace.spec.mentions import Mention
 from judge.workspace.spec.read import Spec
-from judge.workspace.yaml.fields import suggest
+from judge.workspace.yaml.fields import Mention, suggest
 
 _SYSTEM_FOLDERS = (
     *("/dev", "/etc", "/proc", "/sys"),

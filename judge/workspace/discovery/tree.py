@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.model.text import natural_key
+
 MAX_FOLDER_DEPTH = 32
 MAX_FOLDER_LINKS = 1000
 """In one walk. Links among folders can multiply the paths to a file without ever looping."""
 
 _IGNORED_NAMES = frozenset({"__pycache__", "__macosx", "thumbs.db", "desktop.ini"})
 _IGNORED_ENDS = (".md", "~", ".bak", ".orig", ".swp", ".swo")
-_DIGITS = re.compile("([0-9]{1,50})")
+YAML_SUFFIXES = (".yaml", ".yml")
+PAIR_SUFFIXES = (".in", ".ans", ".out")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,12 +133,6 @@ def _follow(path: str, link: str) -> Entry:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
-def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Order names as people do, with `2` before `10`."""
-    parts = _DIGITS.split(name)
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
 def is_ignored(name: str) -> bool:

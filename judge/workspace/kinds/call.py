@@ -9,8 +9,8 @@ from judge.languages.language import CallsFunctions, Language
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import STDOUT, Args, Called, Function, Raises
-from judge.model.language_entry import LanguageKey
 from judge.model.settings import LanguageSettings
+from judge.model.source import LanguageKey
 from judge.model.suite import Absent
 from judge.model.text import count
 from judge.model.types import VOID, Tag, Value

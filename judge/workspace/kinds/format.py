@@ -3,16 +3,14 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics
-from judge.model.kinds import Kind
-from judge.model.language_entry import LanguageKey
-from judge.model.record import Notation
+from judge.model.kinds import Kind, Notation
 from judge.model.settings import LanguageSettings
-from judge.model.source import Source
+from judge.model.source import LanguageKey, Source
 from judge.model.suite import Absent, Case
 from judge.model.types import Value
 from judge.workspace.yaml.nodes import Node
@@ -101,3 +99,8 @@ class KindFormat(ABC, Generic[_Kind]):
 
 def case_keys(*own: str) -> tuple[str, ...]:
     return "name", *own, "files", "expected_files", "note", "compare"
+
+
+class FindProgram(Protocol):
+    def __call__(self, name: str, line: int, role: str = "checker") -> Source:
+        """Return the program that a line of the spec names, or raise InputError."""

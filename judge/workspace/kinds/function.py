@@ -4,12 +4,10 @@ from collections.abc import Mapping
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import STDOUT, Args, Function, Param
-from judge.model.record import Notation
+from judge.model.kinds import STDOUT, Args, Function, Notation, Param
 from judge.model.suite import Absent, Case
 from judge.model.text import render, shorten
 from judge.model.types import ANY, SCALARS, Tag, Value
-from judge.workspace.cases.pasted import arguments_node, with_nulls
 from judge.workspace.kinds.call import (
     CalledFormat,
     args_lines,
@@ -28,6 +26,7 @@ from judge.workspace.kinds.signature import (
 from judge.workspace.yaml.emit import section, word
 from judge.workspace.yaml.fields import read_fields
 from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.pasted import arguments_node, with_nulls
 from judge.workspace.yaml.values import read_value
 
 _KEYS = case_keys("args", "expected", "raises")

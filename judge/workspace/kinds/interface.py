@@ -5,12 +5,10 @@ from functools import cached_property
 
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
-from judge.model.kinds import CALLS, Call, Function, Interface, Param, Raises
-from judge.model.record import Notation
+from judge.model.kinds import CALLS, Call, Function, Interface, Notation, Param, Raises
 from judge.model.suite import Absent, Case, PartialAnswer, stated_for
 from judge.model.text import count, shorten
 from judge.model.types import VOID, Tag, Value
-from judge.workspace.cases.pasted import calls_node
 from judge.workspace.kinds.call import (
     CalledFormat,
     args_lines,
@@ -31,6 +29,7 @@ from judge.workspace.kinds.signature import (
 from judge.workspace.yaml.emit import WIDTH, indented, inline, section, word
 from judge.workspace.yaml.fields import read_fields, read_list, read_mapping, read_text, suggest
 from judge.workspace.yaml.nodes import Node
+from judge.workspace.yaml.pasted import calls_node
 
 _CALL_KEYS = ("call", "args", "expected", "raises")
 _CALL_HELP = "write each as {call: name, args: [...], expected: ...}"

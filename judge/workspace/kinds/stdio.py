@@ -8,15 +8,15 @@ from judge.files.reading import case_bytes, case_text
 from judge.languages.language import Language
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import Stdio
-from judge.model.language_entry import LanguageKey
+from judge.model.kinds import Interactive, Stdio
 from judge.model.settings import LanguageSettings
+from judge.model.source import LanguageKey, Source
 from judge.model.suite import Absent, Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
-from judge.workspace.kinds.format import KindFormat, case_keys
-from judge.workspace.yaml.emit import text_entry
-from judge.workspace.yaml.fields import read_fields
+from judge.workspace.kinds.format import FindProgram, KindFormat, case_keys
+from judge.workspace.yaml.emit import text_entry, word
+from judge.workspace.yaml.fields import read_fields, read_text
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
 
@@ -95,3 +95,33 @@ def _start_of(text: str | bytes | Path, limit: int) -> str:
         return excerpt(case_bytes(text, 4 * limit + 4), limit)
     except (OSError, InputError):
         return ""  # Running the case will report this.
+
+
+class InteractiveFormat(StdioFormat):
+    kind: Interactive
+    default_answer = ""
+
+    @property
+    def interactor(self) -> Source:
+        return self.kind.interactor
+
+    def read_case(
+        self,
+        node: Node,
+        constraints: Mapping[str, Constraint],
+        needs_answer: bool,
+        diagnostics: Diagnostics,
+    ) -> tuple[dict[str, Node], Value, Value]:
+        fields, given, expected = super().read_case(node, constraints, False, diagnostics)
+        is_missing = needs_answer and expected is Absent.ANSWER
+        return fields, given, self.default_answer if is_missing else expected
+
+    def spec_lines(self) -> list[str]:
+        return [f"interactor: {word(self.kind.interactor.main.name)}"]
+
+    def answer_exceeds(self, case: Case, limit: int) -> bool:
+        return False
+
+
+def read_interactive(node: Node, find_program: FindProgram) -> Interactive:
+    return Interactive(find_program(read_text(node, "interactor"), node.line, "interactor"))

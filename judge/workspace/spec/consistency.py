@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from judge.model.diagnostic import Diagnostic, Diagnostics, Severity, quoted
-from judge.model.hashed import hashes_long_answers
+from judge.model.kinds import hashes_long_answers
 from judge.model.limits import format_bytes
 from judge.model.problem import Aggregate, Group, Isolation, ProblemSpec, ProgramProtocol
 from judge.model.source import Source
 from judge.model.suite import Case
 from judge.model.text import count
-from judge.workspace.kinds import format_of
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.read import Spec
 
 

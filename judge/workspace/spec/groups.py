@@ -14,16 +14,18 @@ from judge.model.problem import (
     OnReject,
     ProblemSpec,
 )
+from judge.workspace.kinds.format import FindProgram
 from judge.workspace.spec.comparison import Overrides, differences, read_overrides
-from judge.workspace.spec.mentions import Mention, read_mentions
-from judge.workspace.spec.programs import FindProgram, read_arguments, read_generator_line
+from judge.workspace.spec.programs import read_arguments, read_generator_line
 from judge.workspace.yaml.emit import flow, inline, section, word
 from judge.workspace.yaml.fields import (
+    Mention,
     read_amount,
     read_choice,
     read_fields,
     read_flag,
     read_mapping,
+    read_mentions,
     read_text,
 )
 from judge.workspace.yaml.nodes import Node

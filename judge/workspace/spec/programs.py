@@ -1,28 +1,28 @@
 """Read and write the keys that name a problem's own programs, and say how they are called."""
 
-from typing import Any, Protocol
+from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.generator_line import GeneratorLine
 from judge.model.problem import PROGRAM_LIMITS, ProblemSpec, ProgramProtocol
-from judge.model.source import Source
 from judge.model.types import INT
-from judge.workspace.command_line import split_command
+from judge.workspace.kinds.format import FindProgram
 from judge.workspace.spec.limits import limit_entries, read_limits
-from judge.workspace.spec.mentions import Mention
 from judge.workspace.yaml.emit import flow, inline, word
-from judge.workspace.yaml.fields import read_amount, read_choice, read_list, read_text
+from judge.workspace.yaml.fields import (
+    Mention,
+    read_amount,
+    read_choice,
+    read_list,
+    read_text,
+    split_command,
+)
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
 
 PROGRAM_KEYS = ("protocol", "passes", "full_score", "validator", "validator_args", "program_limits")
 MAX_PASSES = 1000
 MAX_GENERATOR_RUNS = 10_000
-
-
-class FindProgram(Protocol):
-    def __call__(self, name: str, line: int, role: str = "checker") -> Source:
-        """Return the program that a line of the spec names, or raise InputError."""
 
 
 def read_program_key(key: str, node: Node, find: FindProgram, diagnostics: Diagnostics) -> Any:

@@ -1,7 +1,7 @@
 """Read the text of `problems/<id>.yaml`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
@@ -11,18 +11,26 @@ from judge.model.problem import Comparison, Group, Isolation, ProblemSpec
 from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.types import INT
 from judge.model.verdict import StatedExpectation
-from judge.workspace.kinds import KIND_READERS, read_kind
+from judge.workspace.kinds.format import FindProgram, case_keys
+from judge.workspace.kinds.registry import KIND_READERS, read_kind
+from judge.workspace.kinds.signature import SIGNATURE_KEYS
+from judge.workspace.spec import comparison, groups, limits
 from judge.workspace.spec.comparison import Overrides, override, read_overrides
 from judge.workspace.spec.constraints import read_constraints
-from judge.workspace.spec.entry import EntryFiles, read_entry
-from judge.workspace.spec.expectations import read_expectations
 from judge.workspace.spec.groups import GroupReader, read_answers
 from judge.workspace.spec.limits import read_limits
-from judge.workspace.spec.mentions import Mention, read_mention, read_mentions
-from judge.workspace.spec.misplaced import MISPLACED_HELP
-from judge.workspace.spec.programs import PROGRAM_KEYS, FindProgram, read_program_key
+from judge.workspace.spec.programs import PROGRAM_KEYS, read_program_key
 from judge.workspace.spec.settings import LANGUAGE_KEYS, with_settings
-from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose, read_text
+from judge.workspace.spec.solutions import EntryFiles, read_entry, read_expectations
+from judge.workspace.yaml.fields import (
+    Mention,
+    read_fields,
+    read_mapping,
+    read_mention,
+    read_mentions,
+    read_prose,
+    read_text,
+)
 from judge.workspace.yaml.nodes import Node, parse
 from judge.workspace.yaml.values import read_value
 
@@ -44,6 +52,19 @@ _SECTIONS = (
     *PROGRAM_KEYS,
     *LANGUAGE_KEYS,
 )
+_PLACES = {
+    "in a case": case_keys("input", "args", "calls", "expected", "raises"),
+    "in a group, under 'groups'": groups.KEYS,
+    "under 'function'": ("name", *SIGNATURE_KEYS),
+    "under 'interface'": ("constructor", "functions"),
+    "under 'function' or 'interface'": ("class",),
+    "under 'limits'": limits.KEYS,
+    "under 'compare'": comparison.KEYS,
+} | {
+    f"under '{language}'": tuple(it.name for it in fields(getattr(DEFAULT_SETTINGS, language)))
+    for language in LANGUAGE_KEYS
+}
+MISPLACED_HELP = {key: f"it belongs {place}" for place, keys in _PLACES.items() for key in keys}
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,14 +7,13 @@ from judge.model.constraints import Constraint
 from judge.model.limits import Limits
 from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec
 from judge.model.verdict import StatedExpectation
-from judge.workspace.kinds import format_of
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.comparison import differences
-from judge.workspace.spec.entry import entry_lines
-from judge.workspace.spec.expectations import expectation_lines
 from judge.workspace.spec.groups import group_lines
 from judge.workspace.spec.limits import limit_entries
 from judge.workspace.spec.programs import program_lines
 from judge.workspace.spec.settings import settings_lines
+from judge.workspace.spec.solutions import entry_lines, expectation_lines
 from judge.workspace.yaml.emit import flow, inline, section, text_entry, word
 
 

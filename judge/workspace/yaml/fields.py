@@ -1,6 +1,9 @@
 """Read the keys and the plain settings of specs and cases."""
 
+import re
+import shlex
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
@@ -11,6 +14,8 @@ from judge.workspace.yaml.syntax import QUOTE_IT, false_space_help
 from judge.workspace.yaml.values import read_value
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
+_OPERATOR = re.compile(r"(?<!\S)(?:[12&]?>>?(?:&[12])?|<|\|\|?|&&?)(?![=<>])|;(?!\S)")
 
 
 def read_mapping(node: Node, what: str, help: str = "") -> dict[str, Node]:
@@ -108,3 +113,33 @@ def read_amount(node: Node, what: str) -> float:
     if not 0 <= amount < float("inf"):
         raise InputError(f"{what} must be a finite number, 0 or more", node.line)
     return amount
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    name: str
+    line: int
+
+
+def read_mention(node: Node, what: str) -> Mention:
+    return Mention(read_text(node, what), node.line)
+
+
+def read_mentions(node: Node, what: str, each: str) -> tuple[Mention, ...]:
+    """Read a list of names, or one alone."""
+    nodes = [node] if type(node.value) is str else read_list(node, what)
+    return tuple(read_mention(name, each) for name in nodes)
+
+
+def split_command(text: str, what: str, line: int) -> list[str]:
+    """Read quotes as a shell does. No shell runs the words, so its operators are refused."""
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        help = "close it, or put a backslash before it"
+        raise InputError(f"a quote in {what} is not closed", line, help) from None
+    if operator := _OPERATOR.search(_QUOTED.sub("_", text)):
+        message = f"{what} has {quoted(operator[0])}, but no shell runs it"
+        help = "give one program and its arguments; quote the sign if it is one of those"
+        raise InputError(message, line, help)
+    return words

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from judge.model.text import parse_integer
 from judge.model.types import MAX_DEPTH, Value
-from judge.workspace.yaml.runs import ITEM
+from judge.workspace.yaml.json_arrays import ITEM
 
 _REAL = r"(?:(?:[0-9][0-9_]*+\.?[0-9_]*+|\.[0-9][0-9_]*+)(?:[eE][-+]?[0-9]++)?|inf|nan)"
 _QUOTED = "|".join(

@@ -11,8 +11,8 @@ import yaml
 from yaml import events
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
+from judge.workspace.yaml.json_arrays import MARKER, ItemRun, MisplacedRunError, Runs
 from judge.workspace.yaml.masking import Mask
-from judge.workspace.yaml.runs import MARKER, ItemRun, MisplacedRunError, Runs
 from judge.workspace.yaml.syntax import MAX_NESTING, QUOTE_IT, syntax_error, too_deep
 
 MAX_REPEATED_VALUES = 10_000_000

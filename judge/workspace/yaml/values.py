@@ -21,9 +21,9 @@ from judge.model.types import (
     array_of,
     nullable,
 )
+from judge.workspace.yaml.json_arrays import ItemRun
 from judge.workspace.yaml.literals import LiteralError, parse_literal
 from judge.workspace.yaml.nodes import LongListNode, Node, nodes_of
-from judge.workspace.yaml.runs import ItemRun
 from judge.workspace.yaml.scalars import SCALAR_READERS, MisreadError
 from judge.workspace.yaml.syntax import QUOTE_IT
 

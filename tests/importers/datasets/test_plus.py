@@ -4,8 +4,7 @@ import pytest
 
 from judge.importers import humaneval, mbpp
 from judge.importers.bundle import ImportRequest
-from judge.importers.datasets.plus.conversion import time_limit
-from judge.importers.datasets.plus.mbpp_inputs import restored
+from judge.importers.datasets.evalplus import restored, time_limit
 from tests.importers.datasets.made_up import humaneval_task, jsonl, mbpp_task
 
 

@@ -2,7 +2,7 @@
 
 from judge.importers.bundle import ImportRequest
 from judge.importers.installing import install_all
-from judge.importers.kattis import read
+from judge.importers.kattis.importer import read
 from judge.workspace.load import load
 from tests.workspaces import Workspace
 

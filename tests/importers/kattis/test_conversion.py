@@ -2,8 +2,8 @@
 
 import pytest
 
+from judge.importers.kattis.run_submissions import derive_limit
 from judge.importers.kattis.statement import to_markdown
-from judge.importers.kattis.trial import derive_limit
 from judge.model.limits import MB, Limits
 from judge.model.problem import Comparison
 from tests.importers.kattis.packages import (

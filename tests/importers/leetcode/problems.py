@@ -1,9 +1,8 @@
 """Made-up problems, as they would be pasted."""
 
 from judge.importers.leetcode.conversion import convert
-from judge.importers.leetcode.layouts import to_page
 from judge.importers.leetcode.starter import find_declarations
-from judge.importers.leetcode.statement import read_statement
+from judge.importers.leetcode.statement import read_statement, to_page
 from judge.model.diagnostic import Location
 
 

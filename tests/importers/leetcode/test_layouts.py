@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from judge.importers.bundle import ImportRequest
-from judge.importers.leetcode import read
+from judge.importers.leetcode.importer import read
 
 SAVED = Path(__file__).with_name("saved")
 SPEC = """\

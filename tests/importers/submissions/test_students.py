@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from judge.engine.journal.records import record_suite
-from judge.importers.submissions import ClassImporter, listing
+from judge.importers.submissions.importer import ClassImporter, listing
+from judge.journal.records import Journal
+from judge.judging.records import record_suite
 from judge.model.diagnostic import InputError
-from judge.model.record import Journal
 from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.report.formats.tables import gradebook_csv

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from judge.importers.topcoder.layouts import to_page
+from judge.importers.topcoder.page import to_page
 from judge.importers.topcoder.statement import read_statements
 
 SAVED = Path(__file__).with_name("saved")

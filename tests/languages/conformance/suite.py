@@ -14,7 +14,7 @@ from judge.model.kinds import Function, Param, Stdio
 from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.type_syntax import parse_type
 from judge.sandbox.confinement import Confinement
-from judge.workspace.kinds import format_of
+from judge.workspace.kinds.registry import format_of
 from tests.languages.judged import problem
 
 SOLUTIONS = Path(__file__).with_name("solutions")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.engine.journal.file import read_journal
+from judge.journal.file import read_journal
 from judge.sandbox.confinement import Confinement
 from tests.languages.judged import needs, problem
 from tests.workspaces import Workspace

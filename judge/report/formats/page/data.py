@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import inf
 from pathlib import PurePosixPath
 
+from judge.journal.records import ProblemRecord
 from judge.model.limits import Limits
-from judge.model.record import ProblemRecord
 from judge.model.result import Result
 from judge.model.text import one_line
 from judge.model.verdict import Verdict
-from judge.report.analysis.overview import figures, remark
 from judge.report.analysis.standings import Standing, by_problem, ranked, runtime_ms, waited_ms
 from judge.report.analysis.summary import RunSummary
+from judge.report.analysis.text_tables import figures, remark
 from judge.report.console.rerun import case_word, command_end, command_start, shell_word
 from judge.report.formats.page.texts import Details, script_json
 

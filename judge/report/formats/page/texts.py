@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from itertools import zip_longest
 
-from judge.model.record import CaseRecord
+from judge.journal.records import CaseRecord
 from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result
 from judge.model.text import printable
 from judge.model.verdict import Verdict
-from judge.report.analysis.overview import format_ms
 from judge.report.analysis.standings import Standing, spread_ms
 from judge.report.analysis.summary import HIDDEN, RunSummary, actual_of, end_of_conversation
+from judge.report.analysis.text_tables import format_ms
 
 _CASE_BYTES = 1_100_000
 _RESULT_BYTES = 2_100_000

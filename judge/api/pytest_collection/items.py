@@ -1,0 +1,127 @@
+"""Run a solution on some cases as a test, and tell of a failure as the console does."""
+
+import os
+import warnings
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+import pytest
+
+from judge.api.results import results_of
+from judge.engine.pool import WorkerPool
+from judge.journal.records import Header, Journal
+from judge.judging.answers import ReferenceAnswers
+from judge.judging.options import require_time_scale
+from judge.judging.records import record_suite
+from judge.model.diagnostic import DiagnosticError
+from judge.model.result import Result
+from judge.model.suite import Case, Solution, Suite
+from judge.model.text import one_line
+from judge.model.verdict import Verdict
+from judge.report.analysis.summary import RunSummary
+from judge.report.console.rerun import Rerun
+from judge.report.console.run import failure_sections
+from judge.report.console.terminal import without_ci_commands
+from judge.workspace.load import Workspace
+
+
+class PytestRun:
+    """What the tests of one pytest process share. It starts no process before the first test."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        """Raise InputError for an option that cannot be met."""
+        self.time_scale: float = config.getoption("judge_time_scale")
+        require_time_scale(self.time_scale)
+        self._isolation: str | None = config.getoption("judge_isolation")
+        # Under `-n`, the other cores are the other processes'.
+        jobs = 1 if "PYTEST_XDIST_WORKER" in os.environ else None
+        self._pool = WorkerPool(jobs=jobs, sandbox=config.getoption("judge_sandbox"))
+        self._answered: dict[tuple[Path, str], dict[str, Case] | DiagnosticError] = {}
+        self._compile_errors: dict[Solution, Result] = {}
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def suite_of(self, test: "SolutionTest") -> Suite:
+        """Return a test's own solution and cases, ready to run. Raise if the reference fails."""
+        suite = test.workspace.guarded(test.workspace.suites[0]).scaled(self.time_scale)
+        suite, cases = suite.isolated(self._isolation), test.cases
+        if any(case.lacks_answer for case in cases):
+            answered = self._answers(suite, test)
+            cases = tuple(answered[case.id] for case in cases)
+        return Suite(suite.problem, cases, (test.solution,))
+
+    def judge(self, suite: Suite) -> RunSummary:
+        header, (solution,) = self._header, suite.solutions
+        if failure := self._compile_errors.get(solution):
+            # The cache keeps few kinds of failure, and each test would wait for the compiler.
+            results = [replace(failure, case=case.id) for case in suite.cases]
+        else:
+            results = results_of(self._pool, suite, solution)
+            if results[0].verdict is Verdict.CE and results[0].cpu_ms is None:
+                self._compile_errors[solution] = results[0]
+        return RunSummary.of(Journal(header, (record_suite(suite),), tuple(results), True))
+
+    @cached_property
+    def _header(self) -> Header:
+        host = self._pool.describe()
+        for warning in host.warnings:
+            warnings.warn(pytest.PytestWarning(str(warning)), stacklevel=1)
+        return Header("", "", "", host.machine, host.toolchains_by_name, host.layers)
+
+    def _answers(self, suite: Suite, test: "SolutionTest") -> dict[str, Case]:
+        """Get at once all that the selected tests of a problem need."""
+        if (key := (test.workspace.root, suite.problem.id)) not in self._answered:
+            tests = (it for it in test.session.items if isinstance(it, SolutionTest))
+            wanted = {
+                case.id for it in tests if it.workspace is test.workspace for case in it.cases
+            }
+            part = replace(suite, cases=tuple(it for it in suite.cases if it.id in wanted))
+            try:
+                cases = ReferenceAnswers(self._pool, part).compute()
+                self._answered[key] = {case.id: case for case in cases}
+            except DiagnosticError as error:
+                self._answered[key] = error
+        if isinstance(found := self._answered[key], DiagnosticError):
+            pytest.fail(without_ci_commands(str(found)), pytrace=False)
+        return found
+
+
+class SolutionTest(pytest.Item):
+    """It passes if the solution does as its folder expects."""
+
+    def __init__(
+        self, *, tested: tuple[PytestRun, Workspace, Solution], cases: tuple[Case, ...], **node: Any
+    ) -> None:
+        super().__init__(**node)
+        (self._run, self.workspace, self.solution), self.cases = tested, cases
+
+    def setup(self) -> None:
+        self._suite = self._run.suite_of(self)
+
+    def runtest(self) -> None:
+        summary = self._run.judge(self._suite)
+        (standing,) = summary.standings
+        if standing.needs_attention:
+            root = self.workspace.root
+            sections = failure_sections(
+                summary, Rerun(root, root / "reports", self._run.time_scale)
+            )
+            text = "\n\n".join("\n".join(section) for section in sections if section)
+            pytest.fail(without_ci_commands(click.unstyle(text)), pytrace=False)
+        if standing.results[0].lacks_toolchain:
+            pytest.skip(standing.results[0].message)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return (
+            self.path,
+            0,
+            one_line(
+                f"{self.solution.path} on {self.name}"
+                if len(self.cases) == 1
+                else self.solution.path
+            ),
+        )

@@ -1,0 +1,57 @@
+"""Make new arguments by small changes to known ones, where the spec cannot describe them."""
+
+from collections.abc import Sequence
+from random import Random
+
+from judge.authoring.inputs.containers import is_container, parts, rebuilt
+from judge.model.types import Value
+
+
+def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tuple[Value, ...]:
+    """Change an example, more for a larger size. Every part keeps its kind."""
+    args = list(rng.choice(examples))
+    for _ in range(rng.randint(1, 1 + size // 4) if args else 0):
+        index = rng.randrange(len(args))
+        args[index] = _mutated(args[index], [example[index] for example in examples], rng)
+    return tuple(args)
+
+
+def _mutated(value: Value, kin: list[Value], rng: Random) -> Value:
+    """`kin` are the values that the examples have in the same place."""
+    kin = [other for other in kin if type(other) is type(value)]
+    if kin and rng.random() < 0.15:
+        return rng.choice(kin)
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        number = rng.choice([value + 1, value - 1, value + rng.randint(-10, 10), value * 2, 0, 1])
+        # If no example is negative here, the problem may well forbid it.
+        return type(value)(number if any(it < 0 for it in (value, *kin)) else abs(number))
+    if not isinstance(value, str) and not is_container(value):
+        return value
+    items = list(parts(value))
+    donors = [item for other in kin for item in parts(other)]
+    place = rng.randrange(len(items)) if items else 0
+    if isinstance(value, tuple):
+        donors = [other[place] for other in kin if place < len(other)]
+    if items and (isinstance(value, tuple) or (is_container(value) and rng.random() < 0.5)):
+        items[place] = _mutated(items[place], donors, rng)
+    elif not isinstance(value, tuple):
+        _rearrange(items, place, donors, rng)
+    return rebuilt(value, items)
+
+
+def _rearrange(items: list[Value], place: int, donors: list[Value], rng: Random) -> None:
+    action = rng.choice(["add", "add", "replace", "drop", "repeat", "swap"]) if items else "add"
+    if action == "add" and donors:
+        for donor in rng.choices(donors, k=rng.randint(1, 3)):
+            items.insert(rng.randint(0, len(items)), donor)
+    elif action == "replace" and donors:
+        items[place] = rng.choice(donors)
+    elif action == "drop":
+        del items[place : place + rng.choice([1, 1, len(items)])]
+    elif action == "repeat":
+        items[place:place] = items[place : place + rng.randint(1, 4)]
+    elif action == "swap":
+        other = rng.randrange(len(items))
+        items[place], items[other] = items[other], items[place]

@@ -1,0 +1,294 @@
+"""What generating, shrinking and growing need to know of each kind of problem's inputs."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from judge.authoring.inputs.containers import is_container, scalars
+from judge.authoring.inputs.domains import AnyCall, Domain, Series
+from judge.authoring.inputs.from_constraints import (
+    ASSUMED_INNER_LENGTH,
+    ASSUMED_LENGTH,
+    UnsatisfiableError,
+    param_domains,
+)
+from judge.hooks.runner import type_phrase
+from judge.model.conformance import MisfitError, conform
+from judge.model.constraints import Constraint, find_violation
+from judge.model.diagnostic import InputError
+from judge.model.kinds import CALLS, Args, Call, Function, Interactive, Interface, Stdio
+from judge.model.problem import ProblemSpec
+from judge.model.suite import stated_for
+from judge.model.text import count
+from judge.model.types import Value
+
+Given: TypeAlias = Value
+"""A case's input, as its kind defines it, and never a file."""
+Measure: TypeAlias = Callable[[Given], int]
+_Rules: TypeAlias = Mapping[str, Constraint]
+
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}").fullmatch
+
+
+class InputKind(ABC):
+    is_described = True
+    """Whether the spec says which inputs are valid. If not, only hooks know."""
+    optional_calls: tuple[str, ...] = ()
+    """The functions whose calls can be left out of an input, which is then a tuple of `Call`s."""
+
+    @abstractmethod
+    def from_hook(self, returned: Value) -> Given:
+        """Return what a generate hook gave as an input, or raise InputError."""
+
+    @abstractmethod
+    def why_invalid(self, given: Given, constraints: _Rules) -> str | None: ...
+
+    @abstractmethod
+    def as_args(self, given: Given) -> Args:
+        """Return an input as plain data that can be edited."""
+
+    @abstractmethod
+    def from_args(self, args: Args) -> Given: ...
+
+    @abstractmethod
+    def measures(self, largest: Given, by: str | None) -> dict[str, Measure]:
+        """Return what might be the n of a hook's inputs, by its meaning, the likeliest first."""
+
+    def domains(
+        self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
+    ) -> dict[str, Domain]:
+        """Return one for each value of `as_args`, if it `is_described`."""
+        return {}
+
+    def named_args(self, given: Given) -> Iterable[tuple[str, Value]]:
+        """Give each argument with its parameter's name."""
+        return ()
+
+    def answers_by_call(self, given: Given, answer: Value) -> Iterable[tuple[str, Value]]:
+        """Give each call's part of an answer, with its function's name."""
+        return ()
+
+    def as_answered(self, given: Given, answer: Value) -> Given:
+        """Return as much of an input as a run came to, if it gave an answer."""
+        return given
+
+
+class TextInputs(InputKind):
+    """Standard input, which is edited as lines of integers and words."""
+
+    is_described = False
+
+    def __init__(self, kind: Stdio) -> None:
+        pass
+
+    def from_hook(self, returned: Value) -> str:
+        if not isinstance(returned, str):
+            raise InputError(
+                f"the generate hook returned {type_phrase(returned)}, not the input text"
+            )
+        return returned
+
+    def why_invalid(self, given: str, constraints: _Rules) -> None:
+        return None
+
+    def as_args(self, given: str) -> tuple[Value, ...]:
+        lines = given.removesuffix("\n").split("\n")
+        return ([[int(it) if _INTEGER(it) else it for it in line.split()] for line in lines],)
+
+    def from_args(self, args: tuple[Value, ...]) -> str:
+        return "".join(" ".join(map(str, line)) + "\n" for line in args[0])
+
+    def measures(self, largest: str, by: str | None) -> dict[str, Measure]:
+        return {
+            "the number of words in the input": lambda text: len(text.split()),
+            "the number of characters in the input": len,
+            "the first number in the input": _first_number,
+        }
+
+
+class CallInputs(InputKind):
+    """A function's arguments."""
+
+    def __init__(self, kind: Function) -> None:
+        self._function = kind
+        self._names = [param.name for param in kind.params]
+
+    def from_hook(self, returned: Value) -> Args:
+        if not isinstance(returned, dict) or set(returned) != set(self._names):
+            found = type_phrase(returned)
+            raise InputError(f"the generate hook returned {found}, not a dict of {self._names}")
+        return self._conformed([returned[name] for name in self._names], "the generate hook's ")
+
+    def why_invalid(self, given: Given, constraints: _Rules) -> str | None:
+        try:
+            if len(given) != len(self._names) or self._conformed(given) != tuple(given):
+                return "the arguments are not as a case would hold them"
+        except InputError as error:
+            return error.message
+        violation = find_violation(self._function.by_name(given), constraints)
+        return str(violation) if violation else None
+
+    def as_args(self, given: Args) -> Args:
+        return given
+
+    def from_args(self, args: Args) -> Args:
+        return args
+
+    def measures(self, largest: Given, by: str | None) -> dict[str, Measure]:
+        def of(index: int) -> Measure:
+            return lambda given: amount(given[index])
+
+        named = [(index, name) for index, name in enumerate(self._names) if by in (None, name)]
+        named.sort(key=lambda it: (type(largest[it[0]]) is int, -amount(largest[it[0]])))
+        return {f"{_wording(largest[index])} {name}": of(index) for index, name in named}
+
+    def domains(
+        self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
+    ) -> dict[str, Domain]:
+        return param_domains(self._function.params, constraints, alphabets, assumed_length)
+
+    def named_args(self, given: Args) -> Iterable[tuple[str, Value]]:
+        return zip(self._names, given, strict=True)
+
+    def answers_by_call(self, given: Args, answer: Value) -> Iterable[tuple[str, Value]]:
+        return [(self._function.name, answer)]
+
+    def _conformed(self, args: Sequence[Value], whose: str = "") -> Args:
+        values = []
+        for param, arg in zip(self._function.params, args, strict=True):
+            try:
+                values.append(conform(arg, param.type))
+            except MisfitError as misfit:
+                raise InputError(f"{whose}{param.name} is {misfit}") from None
+        return tuple(values)
+
+
+class SequenceInputs(InputKind):
+    """An interface's calls, which are edited as the constructor's arguments and then a list."""
+
+    def __init__(self, kind: Interface) -> None:
+        self._interface = kind
+        self._each = {it.name: CallInputs(it) for it in kind.functions}
+        self.optional_calls = tuple(it.name for it in kind.methods)
+
+    def from_hook(self, returned: Value) -> tuple[Call, ...]:
+        if not isinstance(returned, dict) or not isinstance(returned.get(CALLS), list | tuple):
+            found = type_phrase(returned)
+            raise InputError(f"the generate hook returned {found}, not a dict with a list 'calls'")
+        first = [(name, returned)] if (name := self._interface.class_name) else []
+        for call in returned[CALLS]:
+            if not isinstance(call, dict) or call.get("call") not in self.optional_calls:
+                known = list(self.optional_calls)
+                raise InputError(f"each of the generate hook's calls needs a 'call' among {known}")
+        named = [*first, *((it["call"], it) for it in returned[CALLS])]
+        return tuple((name, self._each[name].from_hook(it.get("args", {}))) for name, it in named)
+
+    def why_invalid(self, given: tuple[Call, ...], constraints: _Rules) -> str | None:
+        interface, calls = self._interface, self.as_args(given)[-1]
+        low, high = _allowed_calls(constraints, len(calls))
+        if not low <= len(calls) <= high:
+            return f"it has {count(len(calls), 'call')}, outside {low} to {high}"
+        if any(name not in self.optional_calls for name, _ in calls):
+            return "it calls what is not one of the interface's functions"
+        rules = {it.name: interface.constraints_on(it, constraints) for it in interface.functions}
+        for name, args in given:
+            if reason := self._each[name].why_invalid(args, rules[name]):
+                return f"in {name}, {reason}"
+        return None
+
+    def as_args(self, given: tuple[Call, ...]) -> Args:
+        return (*given[0][1], list(given[1:])) if self._interface.constructor else (list(given),)
+
+    def from_args(self, args: Args) -> tuple[Call, ...]:
+        name = self._interface.class_name
+        return ((name, args[:-1]), *args[-1]) if name else tuple(args[-1])
+
+    def measures(self, largest: tuple[Call, ...], by: str | None) -> dict[str, Measure]:
+        def of_constructor(measure: Measure) -> Measure:
+            return lambda given: measure(given[0][1])
+
+        found: dict[str, Measure] = {}
+        if by in (None, CALLS):
+            found["the number of calls"] = lambda given: len(self.as_args(given)[-1])
+        if name := self._interface.class_name:
+            own = self._each[name].measures(largest[0][1], by)
+            found |= {meaning: of_constructor(it) for meaning, it in own.items()}
+        return found
+
+    def domains(
+        self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
+    ) -> dict[str, Domain]:
+        def of(function: Function, assumed: int) -> dict[str, Domain]:
+            rules = self._interface.constraints_on(function, constraints)
+            return param_domains(function.params, rules, alphabets, assumed, f"{function.name}.")
+
+        constructor = self._interface.constructor
+        own = of(constructor, assumed_length) if constructor else {}
+        call = AnyCall({it.name: of(it, ASSUMED_INNER_LENGTH) for it in self._interface.methods})
+        is_stated = bool(constraints.get(CALLS, Constraint()).length)
+        calls = Series(call, *_allowed_calls(constraints, assumed_length), is_stated)
+        taken = {CALLS: f"{self._interface.class_name}.{CALLS}"}
+        return {taken.get(name, name): it for name, it in own.items()} | {CALLS: calls}
+
+    def named_args(self, given: tuple[Call, ...]) -> Iterable[tuple[str, Value]]:
+        return (pair for name, args in given for pair in self._each[name].named_args(args))
+
+    def answers_by_call(self, given: Given, answer: Value) -> Iterable[tuple[str, Value]]:
+        return zip((name for name, _ in given), stated_for(given, answer), strict=False)
+
+    def as_answered(self, given: Given, answer: Value) -> Given:
+        """No call is made after a constructor that raises."""
+        return given[: len(answer)] if answer else given
+
+
+INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {
+    Stdio: TextInputs,
+    Interactive: TextInputs,
+    Function: CallInputs,
+    Interface: SequenceInputs,
+}
+
+
+def input_kind(problem: ProblemSpec) -> InputKind:
+    return INPUT_KINDS[type(problem.kind)](problem.kind)
+
+
+def domains_of(
+    problem: ProblemSpec,
+    alphabets: Mapping[str, str] | None = None,
+    assumed_length: int = ASSUMED_LENGTH,
+) -> dict[str, Domain]:
+    """Return each parameter's domain, or raise InputError if one has none.
+
+    `alphabets` serve for text that has no `chars`.
+    """
+    try:
+        return input_kind(problem).domains(problem.constraints, alphabets or {}, assumed_length)
+    except UnsatisfiableError as error:
+        message = f"the constraints on {error} allow no value"
+        raise problem.error(message, "correct them, so that some input is valid") from None
+
+
+def _allowed_calls(constraints: _Rules, assumed: int) -> tuple[int, int]:
+    """An input without calls would test nothing."""
+    low, high = constraints.get(CALLS, Constraint()).length or (1, assumed)
+    return max(1, low), max(1, high)
+
+
+def _wording(value: Value) -> str:
+    if type(value) is int:
+        return "the value of"
+    is_flat = not is_container(value) or amount(value) == len(value)
+    return "the length of" if is_flat else "the number of cells in"
+
+
+def amount(value: Value) -> int:
+    if isinstance(value, int | float):
+        return abs(value) if type(value) is int else 0
+    found = (it for it in scalars(value) if it is not None)
+    return sum(max(1, len(it)) if isinstance(it, str) else 1 for it in found)
+
+
+def _first_number(text: str) -> int:
+    return next((int(word) for word in text.split() if word.isdecimal() and len(word) < 100), 0)

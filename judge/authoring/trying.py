@@ -1,0 +1,183 @@
+"""Run one solution on one input: `judge try`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge.authoring.inputs.containers import input_hash
+from judge.authoring.inputs.kinds import input_kind
+from judge.authoring.programs import ProgramRunner
+from judge.authoring.saving import append_case
+from judge.authoring.selection import ProblemContext
+from judge.authoring.trial_runner import TrialRunner
+from judge.engine.batch import Outcome
+from judge.files.reading import utf8_text
+from judge.hooks.runner import HookRunner
+from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
+from judge.model.result import Result
+from judge.model.suite import Case, Solution, Suite
+from judge.model.text import shorten
+from judge.model.verdict import ExitCode, Verdict
+from judge.workspace.kinds.registry import format_of
+from judge.workspace.yaml.nodes import parse
+
+SHOWN_LIMIT = 60_000
+"""Characters of an answer, or of what was printed. The sandbox keeps little more."""
+TRIED = "tried"
+"""The group that `--save` adds to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    solution: Solution
+    case: Case
+    """With the answer that it would be saved with, if there is one."""
+    result: Result
+    is_judged: bool
+    """If not, nothing was expected, so AC says only that the solution gave an answer."""
+    reference_failure: Result | None = None
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if self.result.verdict is Verdict.JE:
+            return ExitCode.JUDGE_ERROR
+        if self.result.lacks_toolchain:
+            return ExitCode.BAD_INPUT
+        return ExitCode.UNEXPECTED if self.result.verdict.is_failure else ExitCode.OK
+
+
+def try_case(context: ProblemContext, solution: Solution, case: Case) -> Attempt:
+    """Judge a solution on one of the suite's cases."""
+    trials = TrialRunner(context.pool, context.suite, SHOWN_LIMIT)
+    return _judged(trials, solution, trials.with_answer(case))
+
+
+def try_input(context: ProblemContext, solution: Solution, case: Case) -> Attempt:
+    """Run a solution on the user's own input, and judge it if the reference has an answer."""
+    trials = TrialRunner(context.pool, context.suite, SHOWN_LIMIT)
+    reference, failure = context.suite.reference, None
+    if reference:
+        (outcome,) = trials.captured(reference, [case])
+        if outcome.result.verdict is Verdict.AC:
+            return _judged(trials, solution, _answered(trials, case, outcome))
+        if reference is solution:
+            return Attempt(solution, case, outcome.result, is_judged=False)
+        failure = outcome.result
+    elif not case.lacks_answer:
+        return _judged(trials, solution, case)
+    if (default := format_of(trials.problem.kind).default_answer) is not None:
+        return _judged(trials, solution, replace(case, expected=default))
+    (outcome,) = trials.captured(solution, [case])
+    if not failure:
+        note = f"The answer is that of {solution.name}, as there was no reference."
+        case = replace(_answered(trials, case, outcome), note=note)
+    return Attempt(solution, case, outcome.result, False, failure)
+
+
+def require_new_name(suite: Suite, name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise InputError(f"{quoted(name)} cannot be a case's name", help="write --save NAME")
+    if any((case.group, case.name) == (TRIED, name) for case in suite.cases):
+        raise InputError(f"there is already a case {TRIED}/{name}", help="choose another name")
+
+
+def save(context: ProblemContext, attempt: Attempt) -> str:
+    """Add the input to the problem's cases, and return the file's name."""
+    case, digest = attempt.case, input_hash(attempt.case.input)
+    if case.lacks_answer or attempt.reference_failure:
+        whose = "the reference" if context.suite.reference else attempt.solution.name
+        raise InputError(f"the input was not saved, as {whose} gives it no answer")
+    if reason := why_invalid(context, case):
+        raise InputError(f"the input was not saved: {reason}")
+    # To refuse a hidden case's input would be to tell that it is one.
+    visible = (it for it in context.suite.cases if not it.hidden)
+    if same := next((it for it in visible if input_hash(it.input) == digest), None):
+        raise InputError(f"the input was not saved, as {same.id} has it")
+    return append_case(context.root, context.suite.problem, case)
+
+
+def _judged(trials: TrialRunner, solution: Solution, case: Case) -> Attempt:
+    ((result,),) = trials.judge([solution], [case])
+    return Attempt(solution, case, result, is_judged=True)
+
+
+def _answered(trials: TrialRunner, case: Case, outcome: Outcome) -> Case:
+    if outcome.result.verdict is not Verdict.AC:
+        return case
+    given = input_kind(trials.problem).as_answered(case.input, outcome.answer)
+    return replace(case, input=given, expected=outcome.answer)
+
+
+def case_named(suite: Suite, name: str) -> Case:
+    """The group may be left out, if only one has a case of that name."""
+    found = [it for it in suite.cases if it.id == name]
+    found = found or [it for it in suite.cases if it.name == name]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        help = f"write one of {shorten(', '.join(it.id for it in found), 200)}"
+        raise InputError(f"several groups have a case {quoted(name)}", help=help)
+    ids = [it.id for it in suite.cases]
+    help = did_you_mean(name, ids) or did_you_mean(name, (it.name for it in suite.cases))
+    help = help or (f"a case is named like {ids[0]}" if ids else "it has none yet")
+    raise InputError(f"{suite.problem.id} has no case {quoted(name)}", help=help)
+
+
+def first_visible_case(suite: Suite) -> Case:
+    if case := next((it for it in suite.cases if not it.hidden), None):
+        return case
+    raise InputError(f"{suite.problem.id} has no visible case", help="give one with --input FILE")
+
+
+def read_text(path: str) -> str:
+    """Read a file, which may be a pipe, or standard input for `-`."""
+    try:
+        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        return utf8_text(data).replace("\r\n", "\n")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
+    except InputError as error:
+        raise error.at(source_name(path)) from None
+
+
+def source_name(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+def own_case(context: ProblemContext, text: str, source: str, name: str) -> Case:
+    """It need not obey the constraints. `source` says in errors where the text is from."""
+    diagnostics = Diagnostics()
+    with diagnostics:
+        given, expected = format_of(context.suite.problem.kind).read_pasted(text, diagnostics)
+    if diagnostics.errors:
+        raise diagnostics.errors[0].at(source)
+    return replace(context.trials.case(given, expected, name), group=TRIED)
+
+
+def files_left_out(suite: Suite, own: Case) -> Iterator[str]:
+    """Say how an input of the user's own is run otherwise than the visible cases are."""
+    visible = [it for it in suite.cases if not it.hidden]
+    if not own.files and any(it.files for it in visible):
+        yield "this input gets no files, as the cases differ in theirs; --case gives a case's"
+    if any(it.expected_files for it in visible):
+        yield "the files that the solution writes are not checked; --case checks a case's"
+
+
+def why_invalid(context: ProblemContext, case: Case) -> str | None:
+    """Return why the problem would refuse a case, were it in a file."""
+    problem, diagnostics = context.suite.problem, Diagnostics()
+    format_ = format_of(problem.kind)
+    with diagnostics:
+        if lines := problem.kind.params and format_.case_lines(case.input, case.expected):
+            node = parse("\n".join(lines), diagnostics)
+            format_.read_case(node, problem.constraints, False, diagnostics)
+    if diagnostics.errors:
+        return diagnostics.errors[0].message
+    if problem.hooks and problem.has_hook("validate"):
+        with HookRunner(problem.hooks.source) as hooks:
+            if reason := hooks.validate(format_.hook_args(case.input)):
+                return f"the validate hook rejects it: {shorten(reason, 500)}"
+    if reason := ProgramRunner(context.pool, problem).why_invalid(case):
+        return f"the validator rejects it: {reason}"
+    return None

@@ -1,1 +1,0 @@
-"""The answers of a problem's reference, for the cases that state none."""

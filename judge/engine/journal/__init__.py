@@ -1,1 +1,0 @@
-"""The journal, `run.jsonl`, and the reuse of its results."""

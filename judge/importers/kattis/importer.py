@@ -1,0 +1,125 @@
+"""Import ICPC/Kattis problem packages: folders, zip files, and folders or zip files of them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.importers import archive
+from judge.importers.bundle import Bundle, ImportRequest, Omission
+from judge.importers.kattis.conversion import to_bundle
+from judge.importers.kattis.package import Package, UnsupportedError, is_package
+from judge.importers.reading import unfollowed
+from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.model.text import natural_key
+from judge.sandbox.folders.scratch import scratch_folder
+from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored
+
+_OTHER_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar")
+_PACKAGE_PARTS = ("data/sample", "submissions", "problem_statement", "statement")
+_SHAPE = "A package is a folder that holds problem.yaml and data/, or a zip file of one."
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    package: Package
+    """One from an archive lasts only until the next is asked for."""
+    is_asked_for: bool
+    """False if it is one of several that a path holds."""
+
+
+_Finds = Iterator[Found | Diagnostic]
+
+
+def packages_at(path: Path) -> _Finds:
+    if os.path.isdir(path):
+        yield from _read_folder(path, str(path), Path(os.path.abspath(path)).name)
+    elif not os.path.exists(path):
+        yield Diagnostic("there is no such file or folder", Location(str(path)))
+    elif path.name == "problem.yaml":
+        yield from packages_at(path.parent)
+    else:
+        yield from _read_archive(path, str(path), is_asked_for=True)
+
+
+def _read_archive(path: Path, label: str, is_asked_for: bool) -> _Finds:
+    with scratch_folder() as scratch:
+        try:
+            archive.unpack(path, scratch, Location(label))
+        except InputError as error:
+            yield error.diagnostic
+            return
+        # An archive in an archive stays shut, so that sizes cannot multiply.
+        yield from _read_folder(scratch, label, path.stem, is_asked_for, is_unpacked=True)
+
+
+def _read_folder(
+    folder: Path, label: str, name: str, is_asked_for: bool = True, is_unpacked: bool = False
+) -> _Finds:
+    met = list(_search(folder, label, MAX_FOLDER_DEPTH))
+    found = [it for it in met if isinstance(it, Path)]
+    yield from (it for it in met if isinstance(it, Diagnostic))
+    if not found:
+        kind = Diagnostic if is_asked_for else Omission
+        yield kind("it holds no problem package", Location(label), _SHAPE)
+    # One problem of a contest may be left out, but not the only one that was asked for.
+    is_asked_for = is_asked_for and len(found) == 1
+    for path in found:
+        shown = os.path.normpath(os.path.join(label, path.relative_to(folder)))
+        if path.is_dir():
+            yield Found(Package(path, shown, name if path == folder else path.name), is_asked_for)
+        elif is_unpacked:
+            help = "Unpack the outer one, and import the folder."
+            yield Diagnostic("it is an archive within an archive", Location(shown), help)
+        else:
+            yield from _read_archive(path, shown, is_asked_for)
+
+
+def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]:
+    """Give the packages and the archives at or below a folder, and name what may hide others."""
+    place = Location(label)
+    if is_package(folder):
+        yield folder
+        return
+    try:
+        names = [name for name in os.listdir(folder) if not is_ignored(name)]
+    except OSError as error:
+        yield Diagnostic(f"the folder cannot be read: {error.strerror}", place)
+        return
+    if not depth:
+        yield Diagnostic(f"not searched: it is {MAX_FOLDER_DEPTH} folders deep", place)
+        return
+    if part := next((it for it in _PACKAGE_PARTS if os.path.isdir(folder / it)), None):
+        yield Omission(f"it has {part}/, but no problem.yaml or data/secret/", place)
+    for name in sorted(names, key=natural_key):
+        path, shown = folder / name, os.path.normpath(os.path.join(label, name))
+        is_archive = path.suffix.lower() in (".zip", ".kpp")
+        if os.path.islink(path):
+            if is_archive or not os.path.isfile(path):
+                yield unfollowed(shown)
+        elif os.path.isdir(path):
+            yield from _search(path, shown, depth - 1)
+        elif is_archive:
+            yield path
+        elif name.lower().endswith(_OTHER_ARCHIVES):
+            help = "If it holds a package, unpack it and import the folder."
+            yield Omission("only zip files are opened", Location(shown), help)
+
+
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
+    for path in request.paths:
+        for found in packages_at(path):
+            yield found if isinstance(found, Diagnostic) else _convert(found, request.sandbox)
+
+
+def _convert(found: Found, sandbox: str) -> Bundle | Diagnostic:
+    try:
+        return to_bundle(found.package, sandbox)
+    except InputError as error:
+        cause = error.diagnostic
+        if isinstance(error, UnsupportedError) and not found.is_asked_for:
+            return Omission(cause.message, cause.location, cause.help)
+        place = cause.location or found.package.place()
+        return Diagnostic(f"not imported: {cause.message}", place, cause.help)
+    except OSError as error:
+        return Diagnostic(f"not imported: {error}", found.package.place())

@@ -1,1 +1,0 @@
-"""Finding a package, and reading its files and settings."""

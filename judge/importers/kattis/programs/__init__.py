@@ -1,1 +1,0 @@
-"""A package's submissions and validators."""

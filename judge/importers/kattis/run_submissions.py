@@ -1,0 +1,141 @@
+"""Run a package's submissions, confined, to learn what the package leaves unsaid."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge.engine.batch import Batch
+from judge.engine.pool import WorkerPool
+from judge.importers.kattis.metadata import Metadata
+from judge.importers.kattis.package import Package
+from judge.importers.kattis.submissions import Submission
+from judge.languages.catalogue import language_of
+from judge.model.limits import Limits, format_seconds
+from judge.model.problem import ProblemSpec
+from judge.model.result import Result
+from judge.model.suite import Case, Solution
+from judge.model.verdict import FAILURES, Expectation, Verdict
+from judge.workspace.spec.limits import MAX_SECONDS
+
+_TRIAL_SECONDS = 30.0
+# The format has no verdict for too much memory or output: a contest calls that a run-time error,
+# or lets the program go on until its time is up.
+_REFILED = {
+    Expectation.RUN_TIME_ERROR: {Verdict.MLE: "memory_limit_exceeded", Verdict.OLE: "rejected"},
+    Expectation.TIME_LIMIT_EXCEEDED: {Verdict.MLE: "rejected", Verdict.OLE: "rejected"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    time_limit: float
+    remark: str
+    """Where the limit comes from, unless the package gave it."""
+    submissions: tuple[Submission, ...]
+
+
+def try_out(
+    package: Package,
+    metadata: Metadata,
+    problem: ProblemSpec,
+    cases: tuple[Case, ...],
+    submissions: Sequence[Submission],
+    sandbox: str,
+) -> Measured:
+    """Derive the time limit if there is none, and see which submissions fail by another limit."""
+    timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
+    failing = [it for it in submissions if it.claim.expectation in _REFILED]
+    with WorkerPool(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as pool:
+        # Whoever imports a package has not yet asked to run its code with less protection.
+        is_confined = not pool.describe().missing_layers
+
+        def run(chosen: Sequence[Submission], seconds: float) -> dict[str, list[Result]]:
+            limited = replace(problem, limits=replace(problem.limits, time=seconds))
+            return _run(pool, limited, cases, chosen if is_confined else ())
+
+        results = run(timed, _TRIAL_SECONDS)
+        times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
+        limit, remark = _time_limit(package, metadata, times, is_confined)
+        results |= run([it for it in failing if it not in timed], limit)
+    if failing and not is_confined:
+        message = "this system cannot confine, so its failing submissions were not tried"
+        package.note("", message, "One that passes the memory or output limit will be unexpected.")
+    placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
+    return Measured(limit, remark, placed)
+
+
+def _time_limit(
+    package: Package, metadata: Metadata, times: Sequence[float | None], is_confined: bool
+) -> tuple[float, str]:
+    """Return the limit, and where it comes from unless the package gave it."""
+    if metadata.time_limit:
+        return metadata.time_limit, ""
+    if measured := [seconds for seconds in times if seconds is not None]:
+        limit = derive_limit(max(measured), metadata.time_multiplier, metadata.time_resolution)
+        remark = f"{metadata.time_multiplier:g} x the slowest run that must fit in it"
+        return limit, f"{remark}, rounded up"
+    cause = "nothing was learnt from" if is_confined else "this system cannot confine"
+    default = f"so it is the default, {format_seconds(Limits().time)}"
+    message = f"there is no time limit, and {cause} the accepted submissions, {default}"
+    if_trusted = ", or if you trust the package, import it with --sandbox off"
+    help = f"Set limits.time in the problem's spec{'' if is_confined else if_trusted}."
+    package.note("", message, help)
+    return Limits().time, "the judge's default"
+
+
+def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:
+    """Return the least multiple of `resolution` that is `multiplier` times `slowest` or more."""
+    steps = max(1, math.ceil(round(slowest * multiplier / resolution, 9)))
+    return min(round(steps * resolution, 9), MAX_SECONDS)
+
+
+def _bounds_limit(submission: Submission, metadata: Metadata) -> bool:
+    is_accepted = submission.claim.expectation is Expectation.ACCEPTED
+    return submission.claim.is_in_time and (is_accepted or not metadata.is_legacy)
+
+
+def _run(
+    pool: WorkerPool,
+    problem: ProblemSpec,
+    cases: tuple[Case, ...],
+    submissions: Sequence[Submission],
+) -> dict[str, list[Result]]:
+    """Run each submission up to its first failure. A checker runs only to ask for more passes."""
+    work = [
+        Batch(
+            problem,
+            Solution(problem.id, language, it.source),
+            cases,
+            FAILURES,
+            captures_answers=problem.passes == 1,
+        )
+        for it in submissions
+        if (language := language_of(it.source.main.name))
+    ]
+    done = zip(work, pool.run(work), strict=True)
+    return {batch.solution.name: [it.result for it in outcomes] for batch, outcomes in done}
+
+
+def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:
+    """Return a submission's longest time, unless it did not run as the package says it does."""
+    stop = _first_stop(results)
+    may_fail = submission.claim.expectation is not Expectation.ACCEPTED
+    if stop and not (may_fail and stop.verdict in FAILURES - {Verdict.TLE, Verdict.CE}):
+        message = f"not used for the time limit: {stop.verdict} on {stop.case}: {stop.message}"
+        package.note(submission.path, message)
+        return None
+    return max((it.cpu_ms / 1000 for it in results if it.cpu_ms is not None), default=None)
+
+
+def _refiled(package: Package, submission: Submission, results: list[Result]) -> Submission:
+    stop, folders = _first_stop(results), _REFILED.get(submission.claim.expectation, {})
+    if not stop or stop.verdict not in folders:
+        return submission
+    name = f"{folders[stop.verdict]}/{submission.name}"
+    package.note(submission.path, f"it gets {stop.verdict} here, so it is imported as {name}")
+    return replace(submission, name=name)
+
+
+def _first_stop(results: list[Result]) -> Result | None:
+    return next((result for result in results if result.verdict is not Verdict.AC), None)

@@ -1,0 +1,149 @@
+"""A package's programs, each a file or a folder: their languages and their main files."""
+
+import ast
+import posixpath
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from judge.files.reading import MAX_SOURCE_BYTES
+from judge.importers.kattis.package import Package, substitute
+from judge.languages.catalogue import language_of
+from judge.model.diagnostic import InputError, quoted
+from judge.workspace.discovery.layout import read_program_file
+from judge.workspace.discovery.tree import Entry
+
+SUFFIXES = {
+    "c": (".c",),
+    "cpp": (".cpp", ".cc", ".cxx", ".c++", ".C"),
+    "go": (".go",),
+    "java": (".java",),
+    "javascript": (".js",),
+    "python3": (".py", ".py3"),
+    "rust": (".rs",),
+}
+"""By the format's name for each language that the judge has."""
+LANGUAGES = "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
+
+_LANGUAGE_OF = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
+_BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")
+_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_ENTRY_POINTS = ("__main__.py", "main.py", "main.js", "Main.java")
+_MAIN = {
+    "c": re.compile(rb"\bmain\s*\("),
+    "cpp": re.compile(rb"\bmain\s*\("),
+    "go": re.compile(rb"\bfunc\s+main\s*\("),
+    "java": re.compile(rb"\bvoid\s+main\s*\("),
+    "javascript": re.compile(rb"\brequire\s*\(\s*['\"]\./"),
+    "python3": re.compile(rb"__main__"),
+    "rust": re.compile(rb"\bfn\s+main\s*\("),
+}
+_PYTHON_2_NAMES = frozenset({"raw_input", "xrange"})
+
+
+@dataclass(frozen=True, slots=True)
+class ProgramFiles:
+    language: str
+    main: str
+    files: Mapping[str, bytes]
+    """By path within the program."""
+
+    def judgeable(self) -> "ProgramFiles":
+        """Rename the sources by whose suffixes the judge would not know their language."""
+        usual, own = SUFFIXES[self.language][0], sources(self.files, self.language)
+        names = {it: posixpath.splitext(it)[0] + usual for it in own if not language_of(it)}
+        if self.main in names or self.main not in own:
+            names[self.main] = self.main + usual  # It may have a namesake with the usual suffix.
+        files = {names.get(name, name): data for name, data in self.files.items()}
+        return ProgramFiles(self.language, names.get(self.main, self.main), files)
+
+
+def is_build_product(entry: Entry) -> bool:
+    """A `.bin` or `.out` file may also be data that a program reads, so its start decides."""
+    if entry.is_folder or entry.error or not entry.name.endswith((".bin", ".out")):
+        return entry.name.endswith(_BUILD_PRODUCTS) and not entry.is_folder
+    with open(entry.real, "rb") as file:
+        return file.read(4) in _EXECUTABLE_MARKS
+
+
+def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> dict[str, bytes]:
+    """Read a file, or a folder's files. Raise an error that says why they cannot be used."""
+    files: dict[str, bytes] = {}
+    size = 0
+    for entry in package.walk(top):
+        name = entry.below(top) or top.name
+        if is_build_product(entry):
+            continue
+        package.used.add(entry.path)
+        try:
+            if entry.error:
+                raise InputError(entry.error)
+            text = read_program_file(entry.real, name).data.decode(errors="surrogateescape")
+            files[name] = substitute(text, constants).encode(errors="surrogateescape")
+        except InputError as error:
+            raise InputError(
+                f"{name}: {error.message}" if entry.below(top) else error.message
+            ) from None
+        if (size := size + len(files[name])) > MAX_SOURCE_BYTES:
+            raise InputError("its files are too large to be a program")
+    return files
+
+
+def sources(files: Mapping[str, bytes], language: str) -> list[str]:
+    return [name for name in files if name.endswith(SUFFIXES[language])]
+
+
+def find_language(files: Mapping[str, bytes], declared: str = "") -> str:
+    if language := "python3" if declared == "python3numpy" else declared:
+        if language not in SUFFIXES:
+            raise InputError(f"its language, {quoted(declared)}, is not supported", help=LANGUAGES)
+        return language
+    suffixes = sorted({posixpath.splitext(name)[1] for name in files})
+    found = {_LANGUAGE_OF[suffix] for suffix in suffixes if suffix in _LANGUAGE_OF}
+    if not found:
+        kinds = " and ".join(filter(None, suffixes))
+        cause = f"the language of {kinds} files is not supported" if kinds else "it has no source"
+        raise InputError(cause, help=LANGUAGES)
+    if len(found) > 1:
+        raise InputError(f"it mixes the languages {' and '.join(sorted(found))}")
+    return found.pop()
+
+
+def to_program(
+    files: Mapping[str, bytes], language: str, entry_point: str = "", fallback: str = ""
+) -> ProgramFiles:
+    """Find the main file. `fallback` is it if no other file claims to be."""
+    names = sources(files, language) or list(files)
+    if language == "python3" and any(_is_python_2(files[name]) for name in names):
+        raise InputError("Python 2 is not supported", help=LANGUAGES)
+    for candidates in (
+        [name for name in names if entry_point in (name, posixpath.splitext(name)[0])],
+        names,
+        [name for name in _ENTRY_POINTS if name in names][:1],
+        [fallback] if fallback and language in ("python3", "javascript") else [],
+        [name for name in names if _MAIN[language].search(files[name])],
+        [fallback] if fallback else [],
+    ):
+        if len(candidates) == 1:
+            return ProgramFiles(language, candidates[0], files)
+    raise InputError("it is not clear which of its files is the main one")
+
+
+def _is_python_2(data: bytes) -> bool:
+    """Older packages say so in a first line, or not at all."""
+    if re.match(rb"#!.*(python2|pypy2)", data):
+        return True
+    if re.match(rb"#!.*(python3|pypy3)", data):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(data)))
+    except SyntaxError:
+        return bool(re.search(rb"(?m)(^|[:;])[ \t]*print[ \t]+[^\s(=]", data))
+    except (ValueError, RecursionError, MemoryError):
+        return False
+    names = [node for node in nodes if isinstance(node, ast.Name) and node.id in _PYTHON_2_NAMES]
+    bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    bound |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return any(node.id not in bound for node in names)

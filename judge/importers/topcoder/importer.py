@@ -1,0 +1,82 @@
+"""TopCoder statements, however they were saved."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.files.reading import MAX_SOURCE_BYTES, decode_pasted
+from judge.importers.bundle import Bundle, ImportRequest, Omission
+from judge.importers.reading import (
+    STDIN,
+    files_below,
+    name_of,
+    passed_over,
+    read_start,
+    within,
+)
+from judge.importers.topcoder.conversion import to_bundle
+from judge.importers.topcoder.definition import unread_definitions
+from judge.importers.topcoder.page import SIGNATURE, to_page
+from judge.importers.topcoder.statement import Statement, read_statements
+from judge.model.diagnostic import Diagnostic, InputError, Location
+
+_EXAMPLES = re.compile(r"(?i:Examples)\W.{0,2000}?\b0\).{0,2000}?Returns:", re.DOTALL)
+
+_Read = tuple[Statement, Location]
+
+
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
+    first: dict[str | None, _Read] = {}
+    for path in request.paths:
+        for found in _read_folder(path) if path != STDIN and path.is_dir() else _read(path):
+            if isinstance(found, Diagnostic):
+                yield found
+                continue
+            statement, origin = found
+            earlier = first.setdefault(statement.function.class_name, found)
+            if earlier is not found and _cases(earlier[0]) == _cases(statement):
+                message = f"it has the same method and examples as {earlier[1]}"
+                yield Omission(message, origin, "A problem is imported from its first statement.")
+            else:
+                yield to_bundle(statement, origin)
+
+
+def _cases(statement: Statement) -> object:
+    return statement.function, [(example.args, example.expected) for example in statement.examples]
+
+
+def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
+    """Read the files that show a sign of a statement. People keep solutions beside them."""
+    others = []
+    is_empty = True
+    for path in files_below(folder):
+        if isinstance(path, Diagnostic):
+            yield path
+        elif path.is_file() and (found := _read(path, if_signed=True)):
+            is_empty = False
+            yield from found
+        else:
+            others.append(path)
+    if is_empty:
+        yield Diagnostic("the folder holds no TopCoder statement", Location(str(folder)))
+    elif others:
+        yield passed_over(folder, others)
+
+
+def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
+    origin = Location(name_of(path))
+    try:
+        data = read_start(path, MAX_SOURCE_BYTES)
+        if if_signed and not _has_sign(data):
+            return []
+        page = to_page(origin.path, decode_pasted(within(data, MAX_SOURCE_BYTES)))
+        statements = [(statement, origin) for statement in read_statements(page)]
+        return [*statements, *unread_definitions(page)]
+    except InputError as error:
+        return [error.at(origin.path).diagnostic]
+
+
+def _has_sign(data: bytes) -> bool:
+    # Without its zeros, UTF-16 is near enough to Latin-1 to be searched.
+    text = data.replace(b"\0", b"").decode("latin-1")
+    return bool(SIGNATURE.search(text) or _EXAMPLES.search(text))

@@ -1,0 +1,269 @@
+"""The keys of the journal's records. They are stored data: none may change its name or default."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quote
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from judge.journal.records import (
+    CaseRecord,
+    Header,
+    Invocation,
+    Machine,
+    ProblemRecord,
+    SolutionRecord,
+)
+from judge.model.kinds import Notation
+from judge.model.limits import Limits
+from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
+from judge.model.result import Difference, Excerpt, FilesRead, Result, SkipReason
+from judge.model.suite import SubmissionRecord
+from judge.model.verdict import Expectation, ScoreRange, Verdict
+from judge.roster.students import Student
+
+_Record = TypeVar("_Record")
+_Read: TypeAlias = Callable[[Any], Any]
+"""Checks JSON data and returns the model's value, or raises ValueError."""
+_REQUIRED = object()
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class _Key(NamedTuple):
+    name: str
+    """In the journal, and of the field that it fills."""
+    read: _Read
+    default: object = _REQUIRED
+    """A value that is not written."""
+
+
+class Schema(Generic[_Record]):
+    def __init__(self, make: Callable[..., _Record], *keys: _Key, **nested: "Schema[Any]") -> None:
+        """`nested` gives the schema of each key that holds a record, or a tuple of them."""
+        self._make, self.keys, self._nested = make, keys, nested
+        self.values = attrgetter(*(key.name for key in keys))
+        self._defaults = {key.name: key.default for key in keys if key.default is not _REQUIRED}
+        self._readers = {key.name: key.read for key in keys}
+
+    def write(self, record: _Record) -> dict[str, Any]:
+        pairs = zip(self.keys, self.values(record), strict=True)
+        data = {key[0]: value for key, value in pairs if value != key[2]}
+        for name, schema in self._nested.items():
+            if type(value := data.get(name)) is tuple:
+                data[name] = list(map(schema.write, value))
+            elif value is not None:
+                data[name] = schema.write(value)
+        return data
+
+    def read(self, data: Any) -> _Record:
+        readers = self._readers
+        fields = self._defaults | {
+            it: readers[it](data[it]) for it in mapping(data) if it in readers
+        }
+        if len(fields) < len(readers):
+            raise ValueError(f"'{min(readers.keys() - fields.keys())}' is missing")
+        return self._make(**fields)
+
+
+def _exactly(kind: Any) -> _Read:
+    def read(data: Any) -> Any:
+        if type(data) is kind and (kind is not float or math.isfinite(data)):
+            return data
+        if kind is float and type(data) is int and data.bit_length() < 64:
+            return float(data)
+        raise ValueError(f"expected {kind.__name__}, found {data!r:.40}")
+
+    return read
+
+
+def _optional(read: _Read) -> _Read:
+    return lambda data: None if data is None else read(data)
+
+
+def _several(read: _Read) -> _Read:
+    return lambda data: tuple(map(read, _list(data)))
+
+
+_text, integer, _number, _flag, _list, mapping = map(_exactly, (str, int, float, bool, list, dict))
+texts = _several(_text)
+
+_MACHINE = Schema(
+    Machine,
+    *(_Key(name, _text) for name in ("system", "architecture", "processor")),
+    _Key("cores", integer),
+)
+_STUDENT = Schema(
+    Student, *(_Key(name, _text) for name in ("name", "id", "solution")), _Key("aliases", texts, ())
+)
+_INVOCATION = Schema(Invocation, _Key("program", texts), _Key("root", _text), _Key("out", _text))
+HEADER = Schema(
+    Header,
+    *(_Key(name, _text) for name in ("judge", "python", "started")),
+    _Key("machine", _MACHINE.read),
+    _Key("toolchains", lambda data: {key: _text(it) for key, it in mapping(data).items()}),
+    _Key("confinement", texts),
+    _Key("jobs", integer, 1),
+    _Key("time_scale", _number, 1.0),
+    _Key("repeat", integer, 1),
+    _Key("sanitize", _flag, False),
+    _Key("roster", _several(_STUDENT.read), ()),
+    _Key("invocation", _INVOCATION.read, Invocation(("judge",), ".", "reports")),
+    invocation=_INVOCATION,
+    machine=_MACHINE,
+    roster=_STUDENT,
+)
+_LIMITS = Schema(
+    Limits,
+    _Key("time", _number, 2.0),
+    _Key("memory", integer, 256 * 2**20),
+    _Key("output", integer, 16 * 2**20),
+    _Key("disk", integer, 0),
+)
+_GROUP = Schema(
+    Group,
+    _Key("name", _text),
+    _Key("points", _optional(_number), None),
+    _Key("hidden", _flag, False),
+    _Key("answers", _optional(Answers), None),
+    _Key("aggregate", Aggregate, Aggregate.ALL),
+    _Key("on_reject", OnReject, OnReject.CONTINUE),
+    _Key("accept", Acceptance, Acceptance.ALL),
+    _Key("requires", texts, ()),
+)
+_CASE = Schema(
+    CaseRecord,
+    _Key("id", _text),
+    _Key("group", _text),
+    *(_Key(name, _text, "") for name in ("input", "expected", "note")),
+    _Key("hidden", _flag, False),
+    _Key("selected", _flag, True),
+    _Key("fingerprint", _text, ""),
+)
+_SCORE_RANGE = Schema(ScoreRange, _Key("low", _number), _Key("high", _number))
+_SOLUTION = Schema(
+    SolutionRecord,
+    _Key("name", _text),
+    _Key("language", _text),
+    _Key("expectation", Expectation),
+    _Key("is_reference", _flag, False),
+    _Key("selected", _flag, True),
+    _Key("fingerprint", _text, ""),
+    _Key("expected_score", _optional(_SCORE_RANGE.read), None),
+    _Key("entry", _text, ""),
+    expected_score=_SCORE_RANGE,
+)
+_SUBMISSION = Schema(
+    SubmissionRecord,
+    _Key("solution", _text),
+    *(_Key(name, _text, "") for name in ("entry", "remarks", "note", "uploader")),
+)
+_NOTATION = Schema(
+    Notation,
+    _Key("params", texts, ()),
+    _Key("answer", _text, ""),
+    _Key("first_call", _optional(integer), None),
+)
+PROBLEM = Schema(
+    ProblemRecord,
+    *(_Key(name, _text) for name in ("id", "title", "statement", "source")),
+    _Key("limits", _LIMITS.read),
+    _Key("groups", _several(_GROUP.read)),
+    _Key("cases", _several(_CASE.read)),
+    _Key("solutions", _several(_SOLUTION.read)),
+    _Key("isolation", Isolation, Isolation.CASE),
+    _Key("submissions", _several(_SUBMISSION.read), ()),
+    _Key("notation", _NOTATION.read, Notation()),
+    notation=_NOTATION,
+    limits=_LIMITS,
+    groups=_GROUP,
+    cases=_CASE,
+    solutions=_SOLUTION,
+    submissions=_SUBMISSION,
+)
+_EXCERPT = Schema(
+    Excerpt,
+    *(_Key(name, _text, "") for name in ("before", "marked", "after")),
+    _Key("line", _optional(integer), None),
+    *(_Key(name, _flag, False) for name in ("is_cut_before", "is_cut_after")),
+)
+_DIFFERENCE = Schema(
+    Difference,
+    _Key("place", _text),
+    *(_Key(name, _EXCERPT.read) for name in ("expected", "actual")),
+    expected=_EXCERPT,
+    actual=_EXCERPT,
+)
+RESULT = Schema(
+    Result,
+    *(_Key(name, lambda it: sys.intern(_text(it))) for name in ("problem", "solution", "case")),
+    _Key("verdict", Verdict),
+    *(_Key(it, _optional(_number), None) for it in ("time_ms", "cpu_ms", "wall_ms", "memory_mb")),
+    *(_Key(name, _text, "") for name in ("actual", "message", "printed", "traceback")),
+    _Key("line", _optional(integer), None),
+    _Key("answer_digest", _text, ""),
+    _Key("cached", _flag, False),
+    _Key("repeats_ms", _several(_number), ()),
+    _Key("other_verdicts", _several(Verdict), ()),
+    _Key("worker", _text, ""),
+    _Key("skip_reason", _optional(SkipReason), None),
+    _Key("files_read", texts, ()),
+    _Key("is_reusable", _flag, True),
+    *(_Key(name, _optional(_number), None) for name in ("score", "score_multiplier")),
+    _Key("conversation", _text, ""),
+    _Key("file", _text, ""),
+    _Key("difference", _optional(_DIFFERENCE.read), None),
+    difference=_DIFFERENCE,
+)
+FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
+
+
+_MEASURED = 9
+"""How many of a result's first keys nearly every line has."""
+_later_values = attrgetter(*(key.name for key in RESULT.keys[_MEASURED:]))
+
+
+def result_line(it: Result) -> str:
+    """Write the record that `RESULT` describes, in a quarter of the time that `write` takes."""
+    if it.time_ms is None or it.cpu_ms is None or it.wall_ms is None or it.memory_mb is None:
+        return f'{{"record":"result"{_members(RESULT.keys, RESULT.values(it))}}}\n'
+    return (
+        f'{{"record":"result","problem":{_quote(it.problem)},"solution":{_quote(it.solution)}'
+        f',"case":{_quote(it.case)},"verdict":{_quote(it.verdict)},"time_ms":{it.time_ms!r}'
+        f',"cpu_ms":{it.cpu_ms!r},"wall_ms":{it.wall_ms!r},"memory_mb":{it.memory_mb!r}'
+        f',"actual":{_quote(it.actual)}{_later_members(_later_values(it))}}}\n'
+    )
+
+
+@lru_cache(maxsize=64)
+def _later_members(values: tuple[Any, ...]) -> str:
+    """These are mostly the same as the last result's."""
+    return _members(RESULT.keys[_MEASURED:], values)
+
+
+def _members(keys: Sequence[_Key], values: Sequence[Any]) -> str:
+    data = {key.name: it for key, it in zip(keys, values, strict=True) if it != key.default}
+    # Many results share their files read, so each has only the fingerprints of those records.
+    if "files_read" in data:
+        data["files_read"] = [it.fingerprint for it in data["files_read"]]
+    if "difference" in data:
+        data["difference"] = _DIFFERENCE.write(data["difference"])
+    return f",{to_json(data)[1:-1]}" if data else ""
+
+
+def read_result(data: Any, files_read: Mapping[str, FilesRead]) -> Result:
+    result = RESULT.read(data)
+    if names := data.get("files_read"):
+        known = tuple(files_read[name] for name in names if name in files_read)
+        is_reusable = result.is_reusable and len(known) == len(names)
+        result = replace(result, files_read=known, is_reusable=is_reusable)
+    if result.verdict is not Verdict.SKIP or result.skip_reason:
+        return result
+    # Version 0.1.0 told the reason only by this message.
+    has_stopped = result.message == "not run, as the solution had already stopped"
+    return replace(
+        result, skip_reason=SkipReason.STOPPED if has_stopped else SkipReason.NO_TOOLCHAIN
+    )

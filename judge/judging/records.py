@@ -1,0 +1,77 @@
+"""Describe a suite for the journal."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from judge.engine.batch import Batch
+from judge.engine.case_files import with_files
+from judge.engine.hiding import hide_cases
+from judge.engine.stored_answers import StoredAnswer
+from judge.journal.records import CaseRecord, ProblemRecord, SolutionRecord
+from judge.judging.reuse import Fingerprints
+from judge.model.result import DETAIL_LIMIT
+from judge.model.suite import Case, Solution, Suite
+from judge.workspace.kinds.format import KindFormat
+from judge.workspace.kinds.registry import format_of
+
+
+def record_suite(
+    suite: Suite,
+    batches: Iterable[Batch] = (),
+    fingerprints: Fingerprints | None = None,
+    wants_case: Callable[[Case], bool] = lambda _: True,
+    wants_solution: Callable[[Solution], bool] = lambda _: True,
+) -> ProblemRecord:
+    """`batches` has at least one for each of the suite's solutions that is to be judged.
+
+    Results that will never be reused need no `fingerprints`.
+    """
+    problem = suite.problem
+    judged = {it.solution.name: fingerprints.of_solution(it) for it in batches if fingerprints}
+    return ProblemRecord(
+        problem.id,
+        problem.title,
+        problem.statement,
+        problem.source,
+        problem.limits,
+        tuple(replace(it, validator_args=None, generate=()) for it in problem.groups),
+        hide_cases(list(_record_cases(suite, fingerprints, wants_case))),
+        tuple(
+            SolutionRecord(
+                solution.name,
+                solution.language,
+                solution.expectation,
+                solution.is_reference,
+                wants_solution(solution),
+                judged.get(solution.name, ""),
+                solution.expected_score,
+                solution.source.entry if solution.source.folder else "",
+            )
+            for solution in suite.solutions
+        ),
+        problem.isolation,
+        suite.submissions,
+        format_of(problem.kind).notation,
+    )
+
+
+def _record_cases(
+    suite: Suite, fingerprints: Fingerprints | None, wants: Callable[[Case], bool]
+) -> Iterator[CaseRecord]:
+    problem_id, format_ = suite.problem.id, format_of(suite.problem.kind)
+    for case in suite.cases:
+        is_wanted = wants(case)
+        fingerprint = ""
+        if fingerprints and (is_wanted or case.hidden):
+            fingerprint = fingerprints.of_case(problem_id, case)
+        given, expected, note = (*_shown(case, format_), case.note) if is_wanted else ("", "", "")
+        yield CaseRecord(
+            case.id, case.group, given, expected, note, case.hidden, is_wanted, fingerprint
+        )
+
+
+def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:
+    is_stored = type(case.expected) is StoredAnswer
+    given, expected = case.expected.shown if is_stored else format_.shown(case, DETAIL_LIMIT)
+    return with_files(given, case.files), with_files(expected, case.expected_files)

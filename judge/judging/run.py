@@ -1,0 +1,232 @@
+"""Judge a loaded workspace, keep the journal, and write the reports."""
+
+import platform
+import signal
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+from judge import __version__
+from judge.engine.batch import Batch, batches_of
+from judge.engine.host import Host
+from judge.engine.pool import WorkerPool
+from judge.engine.work_queue import Request
+from judge.journal.file import JournalWriter, read_journal
+from judge.journal.records import Header, Journal, ProblemRecord
+from judge.judging import reuse
+from judge.judging.answers import with_reference_answers
+from judge.judging.options import Options
+from judge.judging.records import record_suite
+from judge.judging.reuse import Fingerprints
+from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
+from judge.model.result import Result
+from judge.model.settings import Variant
+from judge.model.suite import Suite
+from judge.model.verdict import ExitCode, Verdict
+from judge.report.analysis.standings import standings
+from judge.report.console.rerun import invocation_of
+from judge.report.console.terminal import Progress
+from judge.report.folder import ReportFolder
+from judge.report.formats.catalogue import reports_of
+from judge.sandbox.resource_limits import low_limits
+from judge.workspace.load import Workspace, load
+
+_CODES = {signal.SIGINT: ExitCode.INTERRUPTED, signal.SIGTERM: ExitCode.TERMINATED}
+NOTHING_JUDGED = Diagnostic("nothing was judged")
+
+
+class Interruption:
+    """While entered, the signals only set `exit_code`. Outside the main thread it does nothing."""
+
+    exit_code: ExitCode | None = None
+
+    def __enter__(self) -> Self:
+        is_main = threading.current_thread() is threading.main_thread()
+        self._previous = {
+            number: signal.signal(number, self._note) for number in (_CODES if is_main else ())
+        }
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._previous.items():
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+
+    def _note(self, number: int, _: object) -> None:
+        self.exit_code = self.exit_code or _CODES[signal.Signals(number)]
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedRun:
+    journal: Journal
+    written: Sequence[Path]
+    exit_code: ExitCode
+    errors: tuple[Diagnostic, ...]
+
+
+def load_workspace(options: Options) -> Workspace:
+    """Read what the options ask for. Raise InputError if they name something that is not there."""
+    workspace = load(options.root, options.targets)
+    cases = [case for suite in workspace.suites for case in suite.cases]
+    for glob in options.cases:
+        if cases and not any(map(replace(options, cases=(glob,)).wants, cases)):
+            advice = did_you_mean(glob, (case.id for case in cases))
+            raise InputError(
+                f"no case matches '{glob}'", help=advice or f"a case's name is like '{cases[0].id}'"
+            )
+    return workspace
+
+
+def require_solutions(workspace: Workspace) -> None:
+    """Raise InputError if a run would only replace the last reports with empty ones."""
+    solutions = (solution for suite in workspace.suites for solution in suite.solutions)
+    if not workspace.errors and not any(map(workspace.is_selected, solutions)):
+        advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
+        raise InputError(NOTHING_JUDGED.message, help=advice)
+
+
+def judge_workspace(
+    workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
+) -> FinishedRun:
+    """Raise InputError if the output folder or the wanted confinement is not to be had."""
+    suites = (it.scaled(options.time_scale).isolated(options.isolation) for it in workspace.suites)
+    workspace = replace(workspace, suites=tuple(suites))
+    pool = WorkerPool(
+        jobs=options.jobs,
+        sandbox=options.sandbox,
+        denied_paths=(*workspace.denied_paths, options.out),
+        scheduler=options.scheduler,
+    )
+    with pool, ReportFolder(options.out) as folder:
+        work = (batch for it in workspace.suites for batch in _batches(it, workspace, options))
+        host = pool.describe(batch.solution.language_key for batch in work)
+        tell(host.warnings)
+        workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
+        if options.sanitize:  # Only now, so that the reference's answers need not be made again.
+            suites = (it.in_variant(Variant.SANITIZED) for it in workspace.suites)
+            workspace = replace(workspace, suites=tuple(suites))
+        with Interruption() as interruption:
+            journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
+            written = folder.write(journal, options.formats)
+    errors = workspace.errors
+    if (
+        journal.complete
+        and not errors
+        and all(it.verdict is Verdict.SKIP for it in journal.results)
+    ):
+        errors = (NOTHING_JUDGED,)
+    code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
+    return FinishedRun(journal, written, code, errors)
+
+
+def _judge(
+    workspace: Workspace,
+    options: Options,
+    pool: WorkerPool,
+    host: Host,
+    folder: ReportFolder,
+    interruption: Interruption,
+    shows_progress: bool,
+) -> Journal:
+    batches = [_batches(suite, workspace, options) for suite in workspace.suites]
+    fingerprints = Fingerprints(host, pool.describe, options)
+    problems = [
+        record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
+        for suite, of_suite in zip(workspace.suites, batches, strict=True)
+    ]
+    known = _earlier(folder, problems, pool) if options.changed else ()
+    work, reused = reuse.deduct(chain.from_iterable(batches), known)
+    folder.clear(options.formats)
+    header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
+    with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
+        request = _start(pool, work, options.formats)
+        results = ([fingerprints.vetted(it.result) for it in some] for some in request)
+        total = sum(len(batch.cases) for batch in work)
+        complete = _record(results, total, writer, interruption, shows_progress)
+        pool.close()
+        return writer.finish(complete)
+
+
+def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch]:
+    cases = tuple(filter(options.wants, suite.cases))
+    solutions = filter(workspace.is_selected, suite.solutions if cases else ())
+    return list(batches_of(suite, solutions, cases, options.fail_fast, options.repeat))
+
+
+def _earlier(
+    folder: ReportFolder, problems: Sequence[ProblemRecord], pool: WorkerPool
+) -> list[Result]:
+    with suppress(InputError):  # With no journal to be read, everything has changed.
+        return reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
+    return []
+
+
+def _start(pool: WorkerPool, work: Sequence[Batch], formats: Iterable[str]) -> Request:
+    """Start the work, and load pandas and the like, so that reports are quick after Ctrl-C.
+
+    Loading comes second, to delay no case, unless the workers might leave it no room.
+    """
+    request = None if low_limits() else pool.start(work)
+    for report in reports_of(formats):
+        report.load()
+    return request or pool.start(work)
+
+
+def _header(host: Host, pool: WorkerPool, workspace: Workspace, options: Options) -> Header:
+    return Header(
+        __version__,
+        platform.python_version(),
+        datetime.now(UTC).isoformat(timespec="seconds"),
+        host.machine,
+        host.toolchains_by_name,
+        host.layers,
+        pool.jobs,
+        options.time_scale,
+        options.repeat,
+        sanitize=options.sanitize,
+        roster=workspace.roster,
+        invocation=invocation_of(workspace.root, options.out),
+    )
+
+
+def _record(
+    arriving: Iterable[Sequence[Result]],
+    left: int,
+    writer: JournalWriter,
+    interruption: Interruption,
+    shows_progress: bool,
+) -> bool:
+    """Write results into the journal as they come, and return whether all of them came."""
+    display: AbstractContextManager[Progress | None] = (
+        Progress(left) if shows_progress else nullcontext()
+    )
+    with display as progress:
+        for results in arriving:
+            writer.append(results)
+            left -= len(results)
+            if progress:
+                progress.advance(len(results))
+            if interruption.exit_code:
+                break
+    return not left
+
+
+def _exit_code(
+    journal: Journal, workspace: Workspace, options: Options, has_errors: bool
+) -> ExitCode:
+    if exit_code_of(workspace.errors) is ExitCode.JUDGE_ERROR or any(
+        result.verdict is Verdict.JE for result in journal.results
+    ):
+        return ExitCode.JUDGE_ERROR
+    lacks_toolchain = any(result.lacks_toolchain for result in journal.results)
+    if options.strict and (workspace.warnings or lacks_toolchain):
+        return ExitCode.JUDGE_ERROR
+    if has_errors:
+        return ExitCode.BAD_INPUT
+    if not options.exit_zero and any(each.as_expected is False for each in standings(journal)):
+        return ExitCode.UNEXPECTED
+    return ExitCode.OK

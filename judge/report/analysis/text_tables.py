@@ -1,0 +1,210 @@
+"""The tables that close a run, as cells of text for the console, Markdown and the page."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from judge.model.verdict import Expectation, Verdict, describe_expectation, is_sample
+from judge.report.analysis.intervals import Estimate
+from judge.report.analysis.models import Model, ModelDifference, PassRate, difference, ks_of
+from judge.report.analysis.standings import NOT_PASSED, Standing, by_problem
+
+MAX_ROWS = 120
+"""A table with more rows than this is condensed."""
+UNKNOWN = "-"
+_NAMED = 40
+"""Problems that are named as solved by one model alone, shared among the pairs of models."""
+_SEE_CSV = "models.csv has the rest."
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Its cells are not yet escaped for any format."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    figures: range
+    """The columns that hold numbers."""
+    footnote: str = ""
+
+
+def solutions_table(table: Sequence[Standing]) -> Table:
+    """A row for each solution; if they are too many, for each problem."""
+    if len(table) > MAX_ROWS:
+        return _problems_table(table)
+    headings = ("problem", "solution", "verdict", "passed", "score", "total", "max", "memory", "")
+    rows = tuple(
+        (
+            standing.problem,
+            standing.solution,
+            standing.verdict or UNKNOWN,
+            *figures(standing),
+            remark(standing),
+        )
+        for standing in table
+    )
+    return Table(headings, rows, range(3, 8))
+
+
+def pass_at_k_table(rates: Sequence[PassRate]) -> Table:
+    *problems, overall = rates
+    shown = rates if len(problems) <= MAX_ROWS else [overall]
+    ks = ks_of(shown)
+    rows = tuple(
+        (
+            rate.problem,
+            f"{rate.samples:,}",
+            f"{rate.passed:,}",
+            *(f"{rate.at[k]:.4f}" if k in rate.at else UNKNOWN for k in ks),
+        )
+        for rate in shown
+    )
+    notes = [] if shown is rates else ["pass_at_k.csv has a row for each problem."]
+    if overall.unjudged:
+        notes.append(f"pass@k needs every sample judged, and {overall.unjudged:,} are not.")
+    headings = ("problem", "samples", "passed", *(f"pass@{k}" for k in ks))
+    return Table(headings, rows, range(1, len(headings)), " ".join(notes))
+
+
+def figures(standing: Standing) -> tuple[str, ...]:
+    """The cases passed, the score, the total and the longest time, and the most memory."""
+    total, longest = standing.total_ms, standing.max_ms
+    if waits := standing.waits_ms:
+        total, longest = (total or 0) + sum(waits), max(longest or 0, *waits)
+    return (
+        f"{standing.passed}/{standing.total}",
+        _format_score(standing),
+        format_ms(total),
+        format_ms(longest),
+        UNKNOWN if standing.max_memory_mb is None else f"{standing.max_memory_mb:,.0f} MB",
+    )
+
+
+def remark(standing: Standing) -> str:
+    """How a solution's verdict stands to what was expected, unless that is plain."""
+    if standing.as_expected is False:
+        wanted = describe_expectation(standing.expected_verdict, standing.expected_score)
+        return "UNEXPECTED" if wanted == Expectation.ACCEPTED else f"UNEXPECTED (expected {wanted})"
+    if standing.unexpected:
+        return "JUDGE ERROR"
+    if standing.as_expected is None:
+        return "not fully judged"
+    if standing.expected_score:
+        return "as expected"
+    if standing.expected_verdict is Expectation.ANY_VERDICT:
+        return "sample" if is_sample(standing.solution) else "any verdict"
+    return "as expected" if standing.expected_verdict.wanted else ""
+
+
+def format_ms(time: float | None) -> str:
+    if time is None:
+        return UNKNOWN
+    if time >= 999.5:
+        return f"{time / 1000:,.2f} s"
+    return f"{time:.{2 if time < 10 else 1 if time < 100 else 0}f} ms"
+
+
+def _format_score(standing: Standing) -> str:
+    if standing.score is None:
+        return UNKNOWN
+    is_plain = standing.max_score in (100, inf)
+    return f"{standing.score:g}" + ("" if is_plain else f"/{standing.max_score:g}")
+
+
+def _problems_table(table: Sequence[Standing]) -> Table:
+    groups = list(by_problem(table).items())
+    footnote = "summary.csv has a row for each solution."
+    if len(groups) > MAX_ROWS:
+        groups = [group for group in groups if any(each.needs_attention for each in group[1])]
+        groups = groups[:MAX_ROWS]
+    seen = {standing.verdict for standing in table}
+    verdicts = [verdict for verdict in Verdict if verdict in seen]
+    rows = []
+    for problem, own in [*groups, ("(all)", list(table))]:
+        counts = Counter(standing.verdict for standing in own)
+        unexpected = sum(standing.as_expected is False for standing in own)
+        numbers = (len(own), *(counts[verdict] for verdict in verdicts))
+        note = f"UNEXPECTED ({unexpected:,})" if unexpected else ""
+        rows.append((problem, *(f"{number:,}" for number in numbers), note))
+    headings = ("problem", "solutions", *verdicts, "")
+    return Table(headings, tuple(rows), range(1, len(headings) - 1), footnote)
+
+
+def model_tables(models: Sequence[Model]) -> Iterator[Table]:
+    """Give each model's figures, and then the first model against each of the others."""
+    if models:
+        yield _cut(_rates_table(models))
+    if pairs := [(difference(models[0], it), difference(it, models[0])) for it in models[1:]]:
+        yield _cut(_differences_table([first for first, _ in pairs]))
+        if alone := [it for pair in pairs for it in pair if it.solved_alone]:
+            yield _cut(_solved_alone_table(alone, max(1, _NAMED // len(pairs))))
+
+
+def _rates_table(models: Sequence[Model]) -> Table:
+    has_base = any(model.base_at for model in models)
+    rows = []
+    for model in models:
+        counts = (f"{len(model.rates):,}", f"{model.samples:,}")
+        for k in sorted({1, *model.at, *model.base_at}):
+            base = _cells(model.base_at.get(k))[:has_base]
+            figures = (*counts, str(k), *_cells(model.at.get(k)), *base)
+            rows.append((model.name, *figures, _failures(model) if k == 1 else ""))
+    figured = ("problems", "samples", "k", "pass@k", "95% interval", *["base pass@k"] * has_base)
+    headings = ("model", *figured, "failures")
+    notes = []
+    if unjudged := sum(model.unjudged for model in models):
+        notes.append(f"pass@k needs every sample judged, and {unjudged:,} are not.")
+    if len({frozenset(model.rates) for model in models}) > 1:
+        notes.append("The models do not all have samples for the same problems.")
+    return Table(headings, tuple(rows), range(1, len(headings) - 1), " ".join(notes))
+
+
+def _differences_table(differences: Sequence[ModelDifference]) -> Table:
+    rows = tuple(
+        (it.model, it.against, f"{it.problems:,}", str(k), *_cells(found, "+"), _reading(found))
+        for it in differences
+        for k in it.at or [1]
+        for found in [it.at.get(k)]
+    )
+    headings = ("model", "against", "problems", "k", "difference", "95% interval", "")
+    return Table(headings, rows, range(2, 6))
+
+
+def _solved_alone_table(differences: Sequence[ModelDifference], named: int) -> Table:
+    rows = tuple(
+        (
+            it.model,
+            it.against,
+            f"{len(it.solved_alone):,}",
+            " ".join(it.solved_alone[:named]) + " ..." * bool(it.solved_alone[named:]),
+        )
+        for it in differences
+    )
+    footnote = _SEE_CSV if any(it.solved_alone[named:] for it in differences) else ""
+    return Table(("model", "against", "solves alone", "which"), rows, range(2, 3), footnote)
+
+
+def _cells(estimate: Estimate | None, sign: str = "") -> tuple[str, str]:
+    if estimate is None:
+        return UNKNOWN, UNKNOWN
+    value, low, high = (f"{it:{sign}z.4f}" for it in (estimate.value, estimate.low, estimate.high))
+    return value, f"{low} to {high}"
+
+
+def _reading(difference: Estimate | None) -> str:
+    if difference is None:
+        return ""
+    return "better" if difference.low > 0 else "worse" if difference.high < 0 else "may be chance"
+
+
+def _failures(model: Model) -> str:
+    failed = (it for it in Verdict if it in NOT_PASSED and it in model.verdicts)
+    return ", ".join(f"{model.verdicts[verdict]:,} {verdict}" for verdict in failed)
+
+
+def _cut(table: Table) -> Table:
+    if len(table.rows) <= MAX_ROWS:
+        return table
+    footnote = f"{table.footnote.removesuffix(_SEE_CSV)} {_SEE_CSV}".strip()
+    return replace(table, rows=table.rows[:MAX_ROWS], footnote=footnote)

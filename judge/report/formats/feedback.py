@@ -1,0 +1,182 @@
+"""`feedback/<name>.html`: a page for one student, made from their row of the gradebook alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from math import inf
+
+from jinja2 import Environment, StrictUndefined
+
+from judge.journal.records import Journal, ProblemRecord
+from judge.model.limits import format_bytes, format_seconds
+from judge.model.problem import Group
+from judge.model.result import Result
+from judge.model.text import count, printable
+from judge.model.verdict import Verdict
+from judge.report.analysis.gradebook import Mark, gradebook
+from judge.report.analysis.standings import Standing, scheme_of
+from judge.report.analysis.summary import RunSummary, excerpt_text
+
+_MOST_FAILURES = 20
+_MEANINGS = {
+    Verdict.AC: "passed",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "too slow",
+    Verdict.MLE: "too much memory",
+    Verdict.OLE: "too much output",
+    Verdict.RE: "crashed",
+    Verdict.CE: "could not be run",
+    Verdict.JE: "not judged",
+    Verdict.SKIP: "not run",
+}
+_LABELS = {"actual": "your answer", "exchanges": "conversation", "traceback": "where"}
+_VERDICT_ON = re.compile(rf"\b({'|'.join(Verdict)}) on ")
+
+
+@dataclass(frozen=True, slots=True)
+class _GroupRow:
+    name: str
+    depth: int
+    is_hidden: bool
+    points: str
+    is_full: bool
+    cases: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class _FailedCase:
+    heading: str
+    message: str
+    details: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    """All that a page says of one problem."""
+
+    title: str
+    score: str
+    remarks: Sequence[str]
+    limits: str
+    groups: Sequence[_GroupRow] = ()
+    failures: Sequence[_FailedCase] = ()
+    untold: int = 0
+
+
+def render(journal: Journal) -> Iterator[tuple[str, str]]:
+    """Give each page's name and text. The template is never handed the journal, or a note."""
+    summary = RunSummary.of(journal)
+    environment = Environment(
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    source = files(__package__).joinpath("feedback.html.j2").read_text(encoding="utf-8")
+    template = environment.from_string(source)
+    most = [scheme_of(problem).max_score for problem in journal.problems]
+    for marks in gradebook(journal):
+        student, each = marks.student, zip(journal.problems, marks.by_problem, most, strict=True)
+        page = template.render(
+            name=student.name or student.solution,
+            id=student.id,
+            score=_out_of(marks.points, sum(most)),
+            total=marks.total,
+            date=journal.header.started[:10],
+            sections=[_section(*it, summary) for it in each],
+        )
+        parts = ("_" if it in ("", ".", "..") else it for it in student.solution.split("/"))
+        yield "/".join(parts).replace("\0", "_") + ".html", page
+
+
+def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummary) -> _Section:
+    title, standing = problem.title or problem.id, mark.standing
+    limits = f"{format_seconds(problem.limits.time)} and {format_bytes(problem.limits.memory)}"
+    remarks = list(filter(None, mark.remarks.split("; ")))
+    points = None if mark.percentage is None else mark.percentage * most / 100
+    if standing is None:
+        why = "nothing was judged" if points is None else "nothing was handed in"
+        return _Section(title, _out_of(points, most), [why, *remarks], limits)
+    hidden = {case.id for case in problem.cases if case.hidden}
+    failed = _failures_to_tell(standing, hidden)
+    return _Section(
+        title,
+        _out_of(standing.score if most == inf else points, most),
+        remarks,
+        limits,
+        list(_groups(problem, standing, hidden)),
+        [_failed_case(it, problem, summary) for it in failed[:_MOST_FAILURES]],
+        len(failed[_MOST_FAILURES:]),
+    )
+
+
+def _out_of(points: float | None, most: float) -> str:
+    if points is None:
+        return "not marked yet"
+    return f"{round(points, 2):.12g}" + f" of {most:.12g}" * (most < inf) + " points"
+
+
+def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Iterator[_GroupRow]:
+    """Give the groups that score, and those whose cases are in none of them."""
+    verdicts = {it.case: it.verdict for it in standing.results}
+    scored = {it.name: it for it in standing.groups}
+    needs_all = {it.name for it in problem.groups if it.points and it.aggregate.needs_every_case}
+    cases: dict[str, list[str]] = {}
+    for case in problem.cases:
+        holders = [it for it in scored if Group(it).holds(case.group)]
+        for name in holders or [case.group]:
+            cases.setdefault(name, []).append(case.id)
+    for name, own in cases.items():
+        tally = Counter(verdicts.get(it, Verdict.SKIP) for it in own)
+        passed = tally.pop(Verdict.AC, 0)
+        others = (f"{number:,} {_MEANINGS[verdict]}" for verdict, number in tally.items())
+        told = ", ".join([f"{passed:,} of {count(len(own), 'case')} passed", *others])
+        is_hidden = hidden.issuperset(own)
+        if not (group := scored.get(name)):
+            yield _GroupRow(name, 0, is_hidden, "", not tally, told, "")
+            continue
+        is_full = group.points == group.max_points or (group.max_points == inf and not tally)
+        points = _out_of(group.points, group.max_points).removesuffix(" points")
+        reason = "" if is_full or group.points is None else _in_plain_words(group.reason, hidden)
+        if reason and passed and tally and name in needs_all:
+            reason += ", and every case must pass"
+        yield _GroupRow(name, group.depth, is_hidden, points, is_full, told, reason)
+
+
+def _in_plain_words(reason: str, hidden: set[str]) -> str:
+    """A hidden case's name may tell what it tests, so that is left out too."""
+    for case in sorted((it for it in hidden if it in reason), key=len, reverse=True):
+        reason = reason.replace(case, "a hidden case")
+    reason = re.sub(r"^\d+ of \d+ cases passed; ", "", reason)
+    return _VERDICT_ON.sub(lambda found: f"{_MEANINGS[Verdict(found[1])]} on ", reason)
+
+
+def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
+    """Each group's first comes first. What kept the program from running is told once."""
+    failed = [it for it in standing.results if it.verdict.is_failure]
+    unbuilt = {it.message: it for it in reversed(failed) if it.verdict is Verdict.CE}
+    shown = [it for it in failed if it.verdict is not Verdict.CE and it.case not in hidden]
+    firsts = {it.case.rpartition("/")[0]: it.case for it in reversed(shown)}
+    shown.sort(key=lambda it: firsts[it.case.rpartition("/")[0]] != it.case)
+    return [*reversed(unbuilt.values()), *shown]
+
+
+def _failed_case(result: Result, problem: ProblemRecord, summary: RunSummary) -> _FailedCase:
+    meaning = _MEANINGS[result.verdict]
+    heading = (
+        f"Your program {meaning}" if result.verdict is Verdict.CE else f"{result.case}: {meaning}"
+    )
+    details = dict(summary.details(result))
+    if (first := problem.notation.first_call) is not None and "input" in details:
+        calls = enumerate(details["input"].split("\n"), first)
+        details["input"] = "\n".join(f"{number}: {call}" for number, call in calls)
+        if found := result.difference:  # Each answer beside its call, and not in a list of all.
+            details["expected"] = excerpt_text(found.expected, found.place)
+            details["actual"] = excerpt_text(found.actual, found.place)
+    labelled = [(_LABELS.get(label, label), text) for label, text in details.items()]
+    return _FailedCase(heading, result.message, labelled)

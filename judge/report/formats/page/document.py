@@ -1,0 +1,115 @@
+"""`report.html`: one file that needs nothing else."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from judge.journal.records import Journal
+from judge.model.limits import format_bytes, format_seconds
+from judge.model.text import count, one_line, printable, shorten
+from judge.model.verdict import Verdict
+from judge.report.analysis.standings import by_problem
+from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.text_tables import model_tables, pass_at_k_table
+from judge.report.formats.page.data import page_data
+
+# The page's own headings come above a statement's.
+_HEADING_OFFSET = 3
+# They share one scope. `main` comes last, as it draws the page with the others.
+_SCRIPTS = (
+    *("elements", "data", "address", "keyboard", "text", "drawings", "values", "account"),
+    *("dialog", "ranking", "grid", "plot", "problem", "main"),
+)
+_STYLES = ("page", "account", "problem")
+
+
+def render(journal: Journal) -> str:
+    summary = RunSummary.of(journal)
+    verdicts = Counter(result.verdict for result in journal.results)
+    script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
+    environment = Environment(
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        count=count,
+        failures=distinct_failures,
+        seconds=format_seconds,
+        shorten=shorten,
+        size=format_bytes,
+        statement=statement_html,
+    )
+    return environment.get_template("report.html.j2").render(
+        summary=summary,
+        journal=journal,
+        standings=by_problem(summary.standings),
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
+        pass_at_k=pass_at_k_table(summary.pass_rates) if summary.pass_rates else None,
+        unjudged=list(_unjudged(journal)),
+        address=_address,
+        model_tables=list(model_tables(summary.models)),
+        style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
+        script=Markup(script),
+        script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
+        data=Markup(page_data(summary)),
+    )
+
+
+def _unjudged(journal: Journal) -> Iterator[str]:
+    """Name the files that could not be judged, unless the run was only for some other solutions."""
+    for problem in journal.problems:
+        if all(solution.selected for solution in problem.solutions):
+            for it in problem.submissions:
+                if not it.uploader:
+                    yield f"solutions/{problem.id}/{it.note}"
+
+
+def _address(**place: str) -> str:
+    """Write the link to a solution or a result, as `script/address.js` reads it."""
+    return "#" + urlencode({key: one_line(name) for key, name in place.items()}, safe="/")
+
+
+def _shown(value: object) -> object:
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return printable(str(value)) if is_text else value
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def statement_html(markdown: str) -> Markup:
+    parser = _parser()
+    tokens = parser.parse(printable(markdown))
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + _HEADING_OFFSET, 6)}"
+        if token.children:
+            token.children = [_offline(child) for child in token.children]
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+def _offline(token: Token) -> Token:
+    """Replace an image that lives elsewhere with its description."""
+    if token.type != "image" or str(token.attrs["src"]).startswith("data:"):
+        return token
+    return Token("text", "", 0, content=f"[image: {token.content or token.attrs['src']}]")

@@ -1,0 +1,1 @@
+"""A class's students and submissions, and the files that list them."""

@@ -1,1 +1,0 @@
-"""The files that describe a class: its roster, and what each student handed in."""
