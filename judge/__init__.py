@@ -6,19 +6,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.api.engine import Engine
     from judge.api.problem import Problem
-    from judge.api.results import CaseResult, SolutionResult
+    from judge.api.results import SolutionResult
     from judge.api.run import RunResult, run
+    from judge.report.columns import CaseResult
 
 __all__ = ["CaseResult", "Engine", "Problem", "RunResult", "SolutionResult", "__version__", "run"]
 __version__ = "0.1.0"
 
 _MODULES = {
-    "CaseResult": "results",
-    "Engine": "engine",
-    "Problem": "problem",
-    "RunResult": "run",
-    "SolutionResult": "results",
-    "run": "run",
+    "CaseResult": "report.columns",
+    "Engine": "api.engine",
+    "Problem": "api.problem",
+    "RunResult": "api.run",
+    "SolutionResult": "api.results",
+    "run": "api.run",
 }
 
 
@@ -27,7 +28,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"judge.api.{_MODULES[name]}"), name)
+    return getattr(import_module(f"judge.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -4,32 +4,23 @@ import os
 import warnings
 from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 from judge.api.problem import Problem
 from judge.api.results import SolutionResult, results_of, solution_result
-from judge.engine.pool import WorkerPool
-from judge.engine.work_queue import CLOSED, Heartbeat
+from judge.engine.pool import Heartbeat, no_heartbeat
+from judge.engine.work_queue import CLOSED
 from judge.journal.records import ProblemRecord
 from judge.judging.answers import ReferenceAnswers
-from judge.judging.options import require_count, require_isolation, require_time_scale
+from judge.judging.options import Settings
 from judge.judging.records import record_suite
 from judge.languages.catalogue import language_named
 from judge.model.suite import Solution, Suite
 from judge.sandbox.forks import NO_FORK
 from judge.workspace.from_data import solution_of_text
-
-
-@dataclass(frozen=True, slots=True)
-class _EngineSettings:
-    jobs: int | None
-    sandbox: str
-    time_scale: float
-    isolation: str | None
-    scheduler: str | None
 
 
 class Engine:
@@ -49,10 +40,13 @@ class Engine:
         scheduler: str | None = None,
     ) -> None:
         """These are options of `judge run`. One that cannot be met raises ValueError."""
-        require_count("jobs", 1 if jobs is None else jobs)
-        require_time_scale(time_scale)
-        require_isolation(isolation)
-        self._settings = _EngineSettings(jobs, sandbox, time_scale, isolation, scheduler)
+        self._settings = Settings(
+            jobs=jobs,
+            sandbox=sandbox,
+            time_scale=time_scale,
+            isolation=isolation,
+            scheduler=scheduler,
+        )
         self._is_closed = False
         # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
         self._by_process = {os.getpid(): _ProcessEngine(self._settings)}
@@ -89,7 +83,9 @@ class Engine:
             self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **asdict(self._settings)), ()
+        arguments = asdict(self._settings)
+        del arguments["sanitize"]
+        return partial(type(self), **arguments), ()
 
     def _local(self) -> "_ProcessEngine":
         with NO_FORK:
@@ -114,17 +110,14 @@ class _ReadyProblem:
     suite: Suite
     """With the time scale applied, and an answer in every case."""
     record: ProblemRecord
-    answers: ReferenceAnswers | None
+    answers: ReferenceAnswers
 
 
 class _ProcessEngine:
     """An engine's work in one process."""
 
-    def __init__(self, settings: _EngineSettings) -> None:
-        self._time_scale, self._isolation = settings.time_scale, settings.isolation
-        self.pool = WorkerPool(
-            jobs=settings.jobs, sandbox=settings.sandbox, scheduler=settings.scheduler
-        )
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self.pool = settings, settings.open_pool()
         # Each waits for one solution. With twice as many, the next is always in the pool's queue.
         self.threads = ThreadPoolExecutor(2 * self.pool.jobs, "judge")
         self._pending: set[Future[SolutionResult]] = set()
@@ -135,7 +128,7 @@ class _ProcessEngine:
         problem: Problem,
         solution: Solution,
         fail_fast: bool,
-        heartbeat: Heartbeat = lambda: None,
+        heartbeat: Heartbeat = no_heartbeat,
     ) -> SolutionResult:
         ready = self._ready(problem, heartbeat)
         results = results_of(self.pool, ready.suite, solution, fail_fast, heartbeat)
@@ -164,13 +157,13 @@ class _ProcessEngine:
     def _fulfil(
         self, future: Future[SolutionResult], problem: Problem, solution: Solution, fail_fast: bool
     ) -> None:
-        def heartbeat() -> None:
+        def heartbeat(_: int) -> None:
             if future.cancelled():
                 raise CancelledError
 
         with suppress(InvalidStateError):  # It has been cancelled.
             try:
-                heartbeat()
+                heartbeat(0)
                 result = self.judge(problem, solution, fail_fast, heartbeat)
             except BaseException as error:
                 future.set_exception(error)
@@ -179,11 +172,9 @@ class _ProcessEngine:
 
     def _ready(self, problem: Problem, heartbeat: Heartbeat) -> _ReadyProblem:
         ready = self._problems.get(problem)
-        if ready is None or (ready.answers and not ready.answers.is_current()):
-            suite, answers = problem._suite.scaled(self._time_scale).isolated(self._isolation), None
-            if suite.lacks_answers:
-                answers = ReferenceAnswers(self.pool, suite)
-                suite = replace(suite, cases=answers.compute(heartbeat))
+        if ready is None or not ready.answers.is_current():
+            answers = ReferenceAnswers(self.pool, self._settings.prepare(problem._suite))
+            suite = answers.compute(heartbeat)
             ready = self._problems[problem] = _ReadyProblem(suite, record_suite(suite), answers)
         return ready
 

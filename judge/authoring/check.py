@@ -1,26 +1,27 @@
 """Decide whether problems are sound."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from judge.authoring.advice import advise
 from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
-from judge.authoring.programs import NoToolchainForProgramError, ProgramRunner, rejection
+from judge.authoring.programs import NoToolchainForProgramError
 from judge.authoring.selection import problem_named
 from judge.authoring.time_limit import LimitTimings, time_solutions
 from judge.authoring.trial_runner import TrialRunner
+from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
-from judge.judging.options import Options
+from judge.judging.options import Options, Settings
 from judge.judging.run import NOTHING_JUDGED, judge_workspace
 from judge.model.diagnostic import Diagnostics, InputError, Tell, exit_code_of
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode
 from judge.report.analysis.standings import Standing, by_problem, standings
 from judge.report.analysis.suspects import Suspect, suspect_cases
+from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.load import Workspace, load
 
@@ -50,25 +51,24 @@ class Check:
     """How many the workspace's files have."""
 
 
-def check(
-    root: Path, names: Sequence[str], jobs: int | None, time_scale: float, sandbox: str, tell: Tell
-) -> Check:
+def check(root: Path, names: Sequence[str], settings: Settings, tell: Tell) -> Check:
     layout = Layout(root)
     workspace = _satisfiable(load(root, [problem_named(it, layout) for it in names]))
     tell(workspace.diagnostics)
     if not workspace.suites and not workspace.errors:
         raise InputError("the workspace has no problems", help="`judge init` adds one")
     # The run goes to a folder of its own, so the last run's reports stay as they are.
-    with TemporaryDirectory(prefix="judge-check-") as out:
-        options = Options(root, Path(out), jobs=jobs, time_scale=time_scale, sandbox=sandbox)
+    with scratch_folder() as scratch:
+        options = Options(root, scratch / "reports", **asdict(settings))
         run = judge_workspace(workspace, options, tell, shows_progress=True)
     if not run.journal.complete:
         return Check(run.exit_code)
     tables, suspects = by_problem(standings(run.journal)), suspect_cases(run.journal)
-    judged = {problem.id for problem in run.journal.problems}
+    judged_ids = {problem.id for problem in run.journal.problems}
+    judged = [suite for suite in workspace.suites if suite.problem.id in judged_ids]
     problems, failures = [], Diagnostics()
-    with WorkerPool(jobs=jobs, sandbox=sandbox, denied_paths=workspace.denied_paths) as pool:
-        for suite in (it.scaled(time_scale) for it in workspace.suites if it.problem.id in judged):
+    with settings.open_pool(workspace.denied_paths) as pool:
+        for suite in map(settings.prepare, judged):
             with failures:
                 table = tables.get(suite.problem.id, [])
                 problems.append(_soundness(pool, layout, suite, table, suspects))
@@ -108,12 +108,17 @@ def _soundness(
         results = tuple(it for it in standing.unexpected if it.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
-    problem, advice, reasons = suite.problem, list(advise(suite, table)), {}
+    problem, advice, rejections = suite.problem, list(advise(suite, table)), {}
     try:
-        reasons = ProgramRunner(pool, problem).rejections(suite.cases)
+        with Validation(pool, problem) as validation:
+            rejections = validation.rejections(suite.cases)
     except NoToolchainForProgramError as error:
         advice.append(f"the cases were not validated: {error.message}")
-    invalid = {it.id: rejection(it, reasons[it.id]) for it in suite.cases if it.id in reasons}
+    invalid = {
+        case.id: rejections[case.id].of(case.id, case.hidden)
+        for case in suite.cases
+        if case.id in rejections
+    }
     for group in outdated_groups(problem, PairFolder(layout, problem.id)):
         advice.append(f"{group}: its generators have changed; run `judge generate {problem.id}`")
     timings = time_solutions(TrialRunner(pool, suite), suite, table)

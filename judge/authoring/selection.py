@@ -1,38 +1,22 @@
 """Open the problem that a command works on, and find the solutions that it names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.authoring.generate.from_programs import Generators
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import Given
-from judge.authoring.pairs.folder import PairFolder
-from judge.authoring.saving import GENERATED, group_file, refuse_unless_generated
 from judge.authoring.trial_runner import TrialRunner
 from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
-from judge.judging.options import require_time_scale
+from judge.judging.options import Settings
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
-from judge.model.settings import Variant
 from judge.model.suite import Solution, Suite
 from judge.sandbox.confinement import Confinement
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.targets import Selection, find_root, select
 from judge.workspace.load import load_alone
-
-
-@dataclass(frozen=True, slots=True)
-class Selected:
-    """The arguments that the commands on one problem have in common."""
-
-    problem: str
-    root: str | None
-    sandbox: str
-    time_scale: float
-    jobs: int | None = 1
-    sanitize: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,16 +26,19 @@ class ProblemContext:
     suite: Suite
     trials: TrialRunner
     pool: WorkerPool
-    confinement: Confinement
+    sandbox: str
+    denied_paths: tuple[Path, ...]
+
+    @property
+    def confinement(self) -> Confinement:
+        """The pool's confinement, for a program that is run outside the pool."""
+        return confinement_for(self.sandbox, self.denied_paths)
 
     def is_hidden(self, given: Given) -> bool:
         """Whether an input happens to be that of a hidden case, and of no visible one."""
         mark = input_hash(given)
         alike = [case for case in self.suite.cases if input_hash(case.input) == mark]
         return bool(alike) and all(case.hidden for case in alike)
-
-    def generators(self, group: str | None = None) -> Generators:
-        return Generators(self.pool, self.trials.problem, group)
 
     def solutions_named(self, targets: Sequence[str]) -> list[Solution]:
         return _solutions_named(targets, self.suite, self.layout)
@@ -67,33 +54,35 @@ class ProblemContext:
 
 @contextmanager
 def open_problem(
-    selected: Selected, tell: Tell, regenerates: bool = False
+    name: str,
+    root_option: str | None,
+    settings: Settings,
+    tell: Tell,
+    to_replace: Callable[[Layout, str], set[str]] | None = None,
 ) -> Iterator[ProblemContext]:
-    """Tell all that is wrong with the problem. If that leaves it out, raise the worst of it."""
-    root = find_root(selected.root)
-    require_time_scale(selected.time_scale)
+    """Load a problem, tell all that is wrong with it, and raise the worst error if there is one.
+
+    `to_replace` names files of cases that the command is about to write anew. They are not loaded,
+    since they need not suit a spec that has changed.
+    """
+    root = find_root(root_option)
     layout = Layout(root)
-    problem_id = problem_named(selected.problem, layout)
-    if regenerates:
-        # Cases that are about to be replaced need not suit a spec that has changed since.
-        outdated = group_file(root, problem_id, GENERATED)
-        refuse_unless_generated(root, outdated)
-        layout.tree.left_out |= {outdated, *PairFolder(layout, problem_id).generated_paths}
+    problem_id = problem_named(name, layout)
+    layout.tree.left_out |= to_replace(layout, problem_id) if to_replace else set()
     workspace = load_alone(layout, problem_id)
     layout.tree.left_out.clear()
-    tell(() if regenerates else workspace.warnings)
+    tell(() if to_replace else workspace.warnings)
     if not workspace.suites:
         *others, worst = sorted(workspace.errors, key=lambda error: error.severity.value)
         tell(others)
         kind = JudgeError if worst.severity is Severity.JUDGE_ERROR else InputError
         raise kind(worst.message, worst.location, worst.help)
-    suite = workspace.suites[0].scaled(selected.time_scale)
-    suite = suite.in_variant(Variant.SANITIZED) if selected.sanitize else suite
-    denied = workspace.denied_paths
-    with WorkerPool(jobs=selected.jobs, sandbox=selected.sandbox, denied_paths=denied) as pool:
+    suite, denied = settings.prepare(workspace.suites[0]), workspace.denied_paths
+    with settings.open_pool(denied) as pool:
         tell(pool.describe().warnings)
-        confinement = confinement_for(selected.sandbox, denied)
-        yield ProblemContext(root, layout, suite, TrialRunner(pool, suite), pool, confinement)
+        yield ProblemContext(
+            root, layout, suite, TrialRunner(pool, suite), pool, settings.sandbox, denied
+        )
 
 
 def problem_named(target: str, layout: Layout) -> str:

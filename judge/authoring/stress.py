@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from judge.authoring.generate.inputs import GeneratedInput, Inputs, InputSource
+from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
+from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import Given
 from judge.authoring.saving import REGRESSIONS, append_case
@@ -130,7 +131,7 @@ class Stress:
         seconds: float,
     ) -> Counterexample:
         # A generator's run may be a hidden group's own, and what is cut from that would show it.
-        if self._inputs.source is InputSource.GENERATORS and self._is_hidden(sample.input):
+        if self._inputs.source.may_give_hidden and self._is_hidden(sample.input):
             return Counterexample(solution, result, Shrunk(sample.input, 0, True), case)
         verdict, message, needs_answers = result.verdict, result.message, case is not None
         limits = self._trial_runner.problem.limits.scaled(
@@ -160,12 +161,12 @@ class Stress:
         """Judge a solution on the candidates that the reference answers, or else the reference."""
         if solution is None:
             answered = self.oracle.answers(candidates, limits)
-            yield from ((place, None, it.result) for place, (_, it) in enumerate(answered))
+            yield from ((place, None, result) for place, (_, result) in enumerate(answered))
             return
         cases = {
-            place: self._trial_runner.case(given, outcome.answer, str(place))
-            for place, (given, outcome) in enumerate(self.oracle.answers(candidates))
-            if given is not None and outcome.result.verdict is Verdict.AC
+            place: self._trial_runner.case(given, result.answer, str(place))
+            for place, (given, result) in enumerate(self.oracle.answers(candidates))
+            if given is not None and result.verdict is Verdict.AC
         }
         (results,) = self._trial_runner.judge([solution], list(cases.values()), limits)
         yield from zip(cases, cases.values(), results, strict=True)

@@ -1,13 +1,13 @@
 """Run solutions on inputs that are in no file, through the pool that judges those that are."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 
 from judge.authoring.inputs.kinds import Given, input_kind
 from judge.authoring.saving import GENERATED, REGRESSIONS
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch, deal
 from judge.engine.pool import WorkerPool
 from judge.engine.stored_answers import with_answers_loaded
 from judge.judging.answers import ReferenceAnswers
@@ -26,11 +26,11 @@ _STOP_AT = frozenset({Verdict.TLE})
 
 
 class TrialRunner:
-    """Outcomes come in the order of the inputs. After a TLE, later inputs may be skipped."""
+    """Results come in the order of the inputs. After a TLE, later inputs may be skipped."""
 
     def __init__(self, pool: WorkerPool, suite: Suite, shown_limit: int | None = None) -> None:
         # Answers and times are taken as they come here, so no failure would expose kept state.
-        suite = suite.isolated(Isolation.CASE)
+        suite = replace(suite, problem=replace(suite.problem, isolation=Isolation.CASE))
         self._pool, self._suite, self.problem = pool, suite, suite.problem
         self._shown_limit = shown_limit
         shared = {case.compare for case in suite.cases}
@@ -67,7 +67,7 @@ class TrialRunner:
         inputs: Sequence[Given],
         limits: Limits | None = None,
         may_raise: Sequence[str] = (),
-    ) -> list[Outcome]:
+    ) -> list[Result]:
         """Run a solution for its answers and times.
 
         Any well-typed answer is AC. So are the `expected_exceptions`, and any exception of the
@@ -87,46 +87,43 @@ class TrialRunner:
         cases: Sequence[Case],
         limits: Limits | None = None,
         may_raise: Sequence[str] = (),
-    ) -> list[Outcome]:
+    ) -> list[Result]:
         """As `answers`, for cases, which may state some of their calls' answers."""
         allowed = (*self.expected_exceptions, *((name, Raises(())) for name in may_raise))
-        return self._run([solution], cases, limits, captures_answers=True, may_raise=allowed)[0]
+        return self._run(self._pool.capture, [solution], cases, limits, allowed)[0]
 
     def with_answer(self, case: Case) -> Case:
         """Return a case with the reference's answer in it, if it leaves its answer to that."""
         if not case.lacks_answer:
             return case
         answers = ReferenceAnswers(self._pool, replace(self._suite, cases=(case,)))
-        return with_answers_loaded(answers.compute())[0]
+        return with_answers_loaded(answers.compute().cases)[0]
 
     def judge(
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None
     ) -> list[list[Result]]:
         """The cases' names must differ."""
-        if (suite := replace(self._suite, cases=tuple(cases))).lacks_answers:
-            cases = ReferenceAnswers(self._pool, suite).compute()
-        table = self._run(solutions, cases, limits, captures_answers=False)
-        return [[outcome.result for outcome in row] for row in table]
+        answered = ReferenceAnswers(self._pool, replace(self._suite, cases=tuple(cases))).compute()
+        return self._run(self._pool.run, solutions, answered.cases, limits)
 
     def _run(
         self,
+        run: Callable[[Sequence[Batch]], list[list[Result]]],
         solutions: Sequence[Solution],
         cases: Sequence[Case],
         limits: Limits | None,
-        captures_answers: bool,
         may_raise: tuple[tuple[str, Raises], ...] = (),
-    ) -> list[list[Outcome]]:
+    ) -> list[list[Result]]:
         problem = replace(self.problem, limits=limits) if limits else self.problem
-        # The pool does not split a batch that may stop, so the cases are shared out here.
-        jobs, settings = self._pool.jobs, (captures_answers, may_raise, self._shown_limit)
-        work = [
-            Batch(problem, solution, tuple(cases[first::jobs]), _STOP_AT, 1, *settings)
-            for solution in solutions
-            for first in range(jobs)
-        ]
-        shares = iter(self._pool.run(work))
-        rows = [list(islice(shares, jobs)) for _ in solutions]
-        return [[row[at % jobs][at // jobs] for at in range(len(cases))] for row in rows]
+        whole = (
+            Batch(problem, each, tuple(cases), may_raise=may_raise, shown_limit=self._shown_limit)
+            for each in solutions
+        )
+        # The pool does not cut a batch that may stop, so the cases are dealt out here.
+        parts = (part for batch in whole for part in deal(batch, self._pool.jobs))
+        results = chain.from_iterable(run([replace(part, stop_at=_STOP_AT) for part in parts]))
+        found = {(result.solution, result.case): result for result in results}
+        return [[found[solution.name, case.id] for case in cases] for solution in solutions]
 
 
 def cannot_run(result: Result) -> bool:

@@ -1,20 +1,18 @@
 """Run one solution on one input: `judge try`."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import input_kind
-from judge.authoring.programs import ProgramRunner
 from judge.authoring.saving import append_case
 from judge.authoring.selection import ProblemContext
 from judge.authoring.trial_runner import TrialRunner
-from judge.engine.batch import Outcome
-from judge.files.reading import utf8_text
-from judge.hooks.runner import HookRunner
-from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
+from judge.authoring.validation import Validation
+from judge.files.reading import read_argument
+from judge.files.text import decode
+from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import shorten
@@ -58,21 +56,21 @@ def try_input(context: ProblemContext, solution: Solution, case: Case) -> Attemp
     trials = TrialRunner(context.pool, context.suite, SHOWN_LIMIT)
     reference, failure = context.suite.reference, None
     if reference:
-        (outcome,) = trials.captured(reference, [case])
-        if outcome.result.verdict is Verdict.AC:
-            return _judged(trials, solution, _answered(trials, case, outcome))
+        (result,) = trials.captured(reference, [case])
+        if result.verdict is Verdict.AC:
+            return _judged(trials, solution, _answered(trials, case, result))
         if reference is solution:
-            return Attempt(solution, case, outcome.result, is_judged=False)
-        failure = outcome.result
+            return Attempt(solution, case, result, is_judged=False)
+        failure = result
     elif not case.lacks_answer:
         return _judged(trials, solution, case)
     if (default := format_of(trials.problem.kind).default_answer) is not None:
         return _judged(trials, solution, replace(case, expected=default))
-    (outcome,) = trials.captured(solution, [case])
+    (result,) = trials.captured(solution, [case])
     if not failure:
         note = f"The answer is that of {solution.name}, as there was no reference."
-        case = replace(_answered(trials, case, outcome), note=note)
-    return Attempt(solution, case, outcome.result, False, failure)
+        case = replace(_answered(trials, case, result), note=note)
+    return Attempt(solution, case, result, False, failure)
 
 
 def require_new_name(suite: Suite, name: str) -> None:
@@ -102,11 +100,11 @@ def _judged(trials: TrialRunner, solution: Solution, case: Case) -> Attempt:
     return Attempt(solution, case, result, is_judged=True)
 
 
-def _answered(trials: TrialRunner, case: Case, outcome: Outcome) -> Case:
-    if outcome.result.verdict is not Verdict.AC:
+def _answered(trials: TrialRunner, case: Case, result: Result) -> Case:
+    if result.verdict is not Verdict.AC:
         return case
-    given = input_kind(trials.problem).as_answered(case.input, outcome.answer)
-    return replace(case, input=given, expected=outcome.answer)
+    given = input_kind(trials.problem).as_answered(case.input, result.answer)
+    return replace(case, input=given, expected=result.answer)
 
 
 def case_named(suite: Suite, name: str) -> Case:
@@ -133,10 +131,7 @@ def first_visible_case(suite: Suite) -> Case:
 def read_text(path: str) -> str:
     """Read a file, which may be a pipe, or standard input for `-`."""
     try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-        return utf8_text(data).replace("\r\n", "\n")
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
+        return decode(read_argument(Path(path))).replace("\r\n", "\n")
     except InputError as error:
         raise error.at(source_name(path)) from None
 
@@ -174,10 +169,6 @@ def why_invalid(context: ProblemContext, case: Case) -> str | None:
             format_.read_case(node, problem.constraints, False, diagnostics)
     if diagnostics.errors:
         return diagnostics.errors[0].message
-    if problem.hooks and problem.has_hook("validate"):
-        with HookRunner(problem.hooks.source) as hooks:
-            if reason := hooks.validate(format_.hook_args(case.input)):
-                return f"the validate hook rejects it: {shorten(reason, 500)}"
-    if reason := ProgramRunner(context.pool, problem).why_invalid(case):
-        return f"the validator rejects it: {reason}"
-    return None
+    with Validation(context.pool, problem) as validation:
+        rejection = validation.rejection(case.input, [case.group])
+    return rejection.of("it") if rejection else None

@@ -17,7 +17,7 @@ from judge.cluster.remote import (
     judge_packed,
     pack,
 )
-from judge.engine.batch import Batch, Outcome, languages_of
+from judge.engine.batch import Batch, languages_of
 from judge.engine.host import Host
 from judge.engine.results import not_run
 from judge.files.states import unchanged
@@ -25,7 +25,7 @@ from judge.languages.catalogue import language_named
 from judge.languages.language import Built
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import Hasher
-from judge.model.result import FilesRead
+from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
 from judge.model.verdict import Verdict
 
@@ -96,18 +96,16 @@ class RemoteWorker:
         self._woken = threading.Event()
         self._is_aborted = False
 
-    def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
+    def judge(self, batch: Batch) -> Generator[Result, None, None]:
         try:
             languages = _built_languages(batch)
             while batch.cases and not self._is_aborted:
-                outcomes = self._run(pack(batch), languages)
-                batch = replace(batch, cases=batch.cases[len(outcomes) :])
-                yield from outcomes
+                results = self._run(pack(batch), languages)
+                batch = replace(batch, cases=batch.cases[len(results) :])
+                yield from results
         except (Exception, CancelledError) as error:
             cause = "" if isinstance(error, JudgeError) else "the cluster could not run it: "
-            yield from (
-                Outcome(not_run(batch, it, Verdict.JE, f"{cause}{error}")) for it in batch.cases
-            )
+            yield from (not_run(batch, case, Verdict.JE, f"{cause}{error}") for case in batch.cases)
 
     def abort(self) -> None:
         self._is_aborted = True
@@ -116,7 +114,7 @@ class RemoteWorker:
     def close(self) -> None:
         pass
 
-    def _run(self, packed: PackedBatch, languages: frozenset[LanguageKey]) -> list[Outcome]:
+    def _run(self, packed: PackedBatch, languages: frozenset[LanguageKey]) -> list[Result]:
         for _ in range(_MOST_SUBMISSIONS):
             while not (self._is_aborted or (able := self._members.able(languages))):
                 self._pause()
@@ -124,15 +122,15 @@ class RemoteWorker:
                 return []
             future = self._cluster.submit(packed, able if languages else None)
             try:
-                if (outcomes := self._await(future, languages)) is not None:
-                    return outcomes
+                if (results := self._await(future, languages)) is not None:
+                    return results
             finally:
                 future.release()  # Of a task that is still running, this marks it as cancelled.
         raise JudgeError(
             f"{_MOST_SUBMISSIONS} workers in turn were lost or stalled while they had it"
         )
 
-    def _await(self, future: Any, languages: frozenset[LanguageKey]) -> list[Outcome] | None:
+    def _await(self, future: Any, languages: frozenset[LanguageKey]) -> list[Result] | None:
         """Return None if the task has stalled, and another worker could take it."""
         future.add_done_callback(lambda _: self._woken.set())
         fetch_seconds = POLL_SECONDS

@@ -11,12 +11,14 @@ from typing import Any
 from distributed import get_worker
 
 from judge import __version__
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch
 from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
 from judge.engine.stored_answers import stored_size, with_answers_carried
 from judge.languages.catalogue import language_named
+from judge.model.chunks import in_chunks
 from judge.model.quick_dataclass import quick_replace
+from judge.model.result import Result
 from judge.model.source import LanguageKey
 from judge.model.suite import Case
 
@@ -36,7 +38,7 @@ class WorkerSettings:
     def pool(self) -> WorkerPool:
         if self.version != __version__:
             raise RuntimeError(f"a worker has judge {__version__}, not {self.version}")
-        return WorkerPool(jobs=1, sandbox=self.sandbox, denied_paths=self.denied_paths)
+        return WorkerPool.local(jobs=1, sandbox=self.sandbox, denied_paths=self.denied_paths)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -57,15 +59,17 @@ class PackedBatch:
 
 def pack(batch: Batch) -> PackedBatch:
     """Pack as many of the first cases as make a modest size."""
-    files: dict[Path, bytes] = {}
-    taken = size = 0
-    while taken < len(batch.cases) and size < _PACKED_BYTES:
-        for path in _paths(batch.cases[taken]) - files.keys():
-            files[path] = path.read_bytes()
-            size += len(files[path])
-        size += stored_size(batch.cases[taken])
-        taken += 1
-    return PackedBatch(replace(batch, cases=with_answers_carried(batch.cases[:taken])), files)
+    counted: set[Path] = set()
+
+    def added_bytes(case: Case) -> int:
+        new = _paths(case) - counted
+        counted.update(new)
+        return stored_size(case) + sum(path.stat().st_size for path in new)
+
+    cases = next(in_chunks(batch.cases, added_bytes, _PACKED_BYTES))
+    paths = {path for case in cases for path in _paths(case)}
+    files = {path: path.read_bytes() for path in paths}
+    return PackedBatch(replace(batch, cases=with_answers_carried(cases)), files)
 
 
 def _paths(case: Case) -> set[Path]:
@@ -112,23 +116,23 @@ def describe_worker(settings: WorkerSettings, languages: list[LanguageKey]) -> H
         return pool.describe(languages)
 
 
-def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Outcome]:
+def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Result]:
     """Judge the first cases: all of them, unless their answers are too large to send at once."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    done: list[Outcome] = []
+    done: list[Result] = []
     size = 0
     with (
         tempfile.TemporaryDirectory(prefix="judge-", dir=worker.local_directory) as folder,
         settings.pool() as pool,
     ):
-        for outcomes in pool.start([packed.unpack(Path(folder))]):
+        for results in pool.start([packed.unpack(Path(folder))]):
             # Dask cannot stop a running task, even when its client has gone. It only marks it.
             if task.state == "cancelled":
                 return []
-            done += outcomes
+            done += results
             if packed.batch.captures_answers:
-                size += sum(len(pickle.dumps(it.answer)) for it in outcomes)
+                size += sum(len(pickle.dumps(result.answer)) for result in results)
             if size > _PACKED_BYTES:
                 break
-    return [Outcome(quick_replace(it.result, worker=str(worker.name)), it.answer) for it in done]
+    return [quick_replace(result, worker=str(worker.name)) for result in done]

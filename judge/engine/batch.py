@@ -1,4 +1,4 @@
-"""The unit of work that a worker is given, what it gives back, and how work is cut into it."""
+"""The batch, which is the unit of work that a worker is given, and how work is cut into batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,12 +7,9 @@ from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.kinds import Raises
 from judge.model.problem import Isolation, ProblemSpec
-from judge.model.quick_dataclass import quick_dataclass
-from judge.model.result import Result
 from judge.model.scoring import Scheme
 from judge.model.source import LanguageKey, Source
 from judge.model.suite import Case, Solution, Suite
-from judge.model.types import Value
 from judge.model.verdict import FAILURES, Expectation, Verdict
 
 _LARGEST_BATCH = 250
@@ -44,19 +41,12 @@ class Batch:
         return self.problem.isolation is Isolation.SOLUTION
 
 
-@quick_dataclass
-class Outcome:
-    result: Result
-    answer: Value = None
-    """In a batch that captures answers, the value returned, or the text written to stdout."""
-
-
 def languages_of(sources: Iterable[Source]) -> list[LanguageKey]:
     return list(dict.fromkeys(map(language_in, sources)))
 
 
 def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
-    """Cut batches into pieces that shrink as the work left does.
+    """Cut batches into pieces that shrink as the work left does, so that workers end together.
 
     A batch that may stop stays whole, so that which cases it skips does not depend on timing.
     """
@@ -74,15 +64,18 @@ def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
     return [*whole, *firsts, *others]
 
 
-def split_coarsely(work: Sequence[Batch]) -> list[Batch]:
-    """Cut only the batches that are very long."""
-    return [
-        replace(batch, cases=batch.cases[start : start + size])
-        for batch in work
-        for largest in [_LARGEST_SHARED_BATCH if batch.is_shared else _LARGEST_BATCH]
-        for size in [len(batch.cases) if batch.stop_at else largest]
-        for start in range(0, len(batch.cases), size)
-    ]
+def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
+    """Cut one batch. `left` counts its cases and those of all the batches after it."""
+    # Even a short list of cases is shared out, in case this solution is the slow one. But a piece
+    # of a shared batch costs a process, which may take as long as a thousand cases.
+    shares = jobs * _BATCHES_PER_WORKER if jobs > 1 and not batch.is_shared else 1
+    most = _LARGEST_SHARED_BATCH if batch.is_shared else _LARGEST_BATCH
+    largest = min(most, max(len(batch.cases) // shares, left // (5 * shares)))
+    start = 0
+    while start < len(batch.cases):
+        size = max(1, min(largest, (left - start) // shares))
+        yield replace(batch, cases=batch.cases[start : start + size])
+        start += size
 
 
 def deal(batch: Batch, workers: int) -> list[Batch]:
@@ -90,23 +83,6 @@ def deal(batch: Batch, workers: int) -> list[Batch]:
     if (shares := min(workers, len(batch.cases))) < 2 or batch.stop_at:
         return [batch]
     return [replace(batch, cases=batch.cases[first::shares]) for first in range(shares)]
-
-
-def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
-    if batch.is_shared:  # Each piece costs a process, which may be worth a thousand cases.
-        yield from split_coarsely([batch])
-        return
-    start = 0
-    # Even a short list of cases is shared out, in case this solution is the slow one, unless
-    # there is work enough behind it to hide that.
-    shares = jobs * _BATCHES_PER_WORKER if jobs > 1 else 1
-    largest = min(_LARGEST_BATCH, max(len(batch.cases) // shares, left // (5 * shares)))
-    while True:
-        size = max(1, min(largest, (left - start) // shares))
-        yield replace(batch, cases=batch.cases[start : start + size])
-        start += size
-        if start >= len(batch.cases):
-            return
 
 
 def batches_of(

@@ -42,6 +42,7 @@ def hide_result(result: Result) -> Result:
         else "",
         score=result.score,
         score_multiplier=result.score_multiplier,
+        stop_reason=result.stop_reason,
     )
 
 

@@ -2,19 +2,28 @@
 
 import os
 import weakref
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from concurrent.futures import CancelledError
-from importlib.util import find_spec
+from dataclasses import replace
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeAlias
 
-from judge.engine.batch import Batch, Outcome, split, split_coarsely
+from judge.engine.batch import Batch, split
 from judge.engine.host import Host, confinement_for
-from judge.engine.work_queue import Heartbeat, Receive, Request, Worker, WorkQueue
+from judge.engine.work_queue import Keep, Request, Worker, WorkQueue
 from judge.engine.worker import LocalWorkers
-from judge.model.diagnostic import InputError
-from judge.model.result import FilesRead
+from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
+
+Heartbeat: TypeAlias = Callable[[int], object]
+"""Called several times a second during a wait, with the number of new results.
+
+An exception from it ends the wait, and cancels the work.
+"""
+
+
+def no_heartbeat(results: int) -> None:
+    """The heartbeat of a caller that only waits."""
 
 
 class Workers(Protocol):
@@ -38,32 +47,19 @@ class Workers(Protocol):
 
 
 class WorkerPool:
-    """Any thread may give it work. It starts no process until there is some."""
+    """Runs batches on local or cluster workers. Thread-safe. It starts processes on demand."""
 
-    def __init__(
-        self,
-        *,
-        jobs: int | None = None,
-        sandbox: str = "auto",
-        denied_paths: Iterable[Path] = (),
-        scheduler: str | None = None,
-    ) -> None:
-        """Raise InputError if the wanted confinement or the cluster is not to be had."""
-        self._workers: Workers
-        if scheduler is None:
-            self._workers = LocalWorkers(confinement_for(sandbox, denied_paths), jobs)
-        elif find_spec("distributed"):
-            from judge.cluster.client import ClusterWorkers
+    def __init__(self, workers: Workers) -> None:
+        self._workers, self.jobs = workers, workers.jobs
+        self._queue = WorkQueue(workers.slots, workers.new_worker)
+        self._close = weakref.finalize(self, _close, self._queue, workers, os.getpid())
 
-            self._workers = ClusterWorkers(scheduler, sandbox, denied_paths, jobs)
-        else:
-            raise InputError(
-                "--scheduler needs Dask, which is not installed",
-                help="install the judge with its extra: pip install '.[distributed]' in its folder",
-            )
-        self.jobs = self._workers.jobs
-        self._queue = WorkQueue(self._workers.slots, self._workers.new_worker)
-        self._close = weakref.finalize(self, _close, self._queue, self._workers, os.getpid())
+    @classmethod
+    def local(
+        cls, *, jobs: int | None = None, sandbox: str = "auto", denied_paths: Iterable[Path] = ()
+    ) -> Self:
+        """Make a pool on this machine. Raise InputError if it lacks the required confinement."""
+        return cls(LocalWorkers(confinement_for(sandbox, denied_paths), jobs))
 
     def __enter__(self) -> Self:
         return self
@@ -80,32 +76,46 @@ class WorkerPool:
         return self._workers.unchanged(earlier)
 
     def start(
-        self, work: Sequence[Batch], receive: Receive | None = None, coarse: bool = False
+        self, work: Sequence[Batch], keep: Keep | None = None, coarse: bool = False
     ) -> Request:
-        """Queue some batches. Raise RuntimeError if the engine is closed.
+        """Queue some batches. Raise RuntimeError if the pool is closed.
 
         A piece of a batch costs as much as a quick case. So a caller with many small requests asks
         for `coarse` pieces, which are cut further only when a worker has nothing to do.
         """
         self._workers.begin_request(work)
         work = [batch for batch in work if batch.cases]
-        return self._queue.put(split_coarsely(work) if coarse else split(work, self.jobs), receive)
+        return self._queue.put(split(work, 1 if coarse else self.jobs), keep)
 
     def run(
-        self, work: Sequence[Batch], heartbeat: Heartbeat = lambda: None, coarse: bool = False
-    ) -> list[list[Outcome]]:
-        """Wait for each batch's outcomes, in the order of its cases. No case may come twice."""
+        self,
+        work: Sequence[Batch],
+        heartbeat: Heartbeat = no_heartbeat,
+        keep: Keep | None = None,
+        coarse: bool = False,
+    ) -> list[list[Result]]:
+        """Wait for each batch's results, in the order of its cases. No case may come twice."""
         found = {}
-        with self.start(work, coarse=coarse) as request:
-            for outcomes in request:
-                heartbeat()
-                for it in outcomes:
-                    found[it.result.problem, it.result.solution, it.result.case] = it
+        with self.start(work, keep, coarse) as request:
+            for results in request:
+                heartbeat(len(results))
+                for result in results:
+                    found[result.problem, result.solution, result.case] = result
         if request.is_cancelled:
             raise CancelledError("the engine was closed")
         return [
-            [found[it.problem.id, it.solution.name, case.id] for case in it.cases] for it in work
+            [found[batch.problem.id, batch.solution.name, case.id] for case in batch.cases]
+            for batch in work
         ]
+
+    def capture(
+        self, work: Sequence[Batch], heartbeat: Heartbeat = no_heartbeat, keep: Keep | None = None
+    ) -> list[list[Result]]:
+        """Run solutions for their answers, and compare nothing: any well-typed answer is AC.
+
+        Each result holds its `answer`, unless `keep` has taken that.
+        """
+        return self.run([replace(batch, captures_answers=True) for batch in work], heartbeat, keep)
 
     def close(self) -> None:
         """Cancel every request, and end every process."""

@@ -7,7 +7,7 @@ from operator import attrgetter
 from statistics import median
 
 from judge.comparators.digest import digest
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch
 from judge.engine.hiding import hide_result
 from judge.engine.ruling import Ruling
 from judge.languages.answer import Frame
@@ -90,12 +90,15 @@ def make_result(
         conversation=ruling.conversation,
         file=file if file != name else "",
         difference=ruling.difference,
+        stop_reason=ruling.stop_reason,
     )
     return hide_result(result) if case.hidden else result
 
 
 def merge_repeats(runs: list[Result]) -> Result:
     """Combine the runs of one case. The first that failed counts, or else the lowest score."""
+    if len(runs) == 1:
+        return runs[0]
     failed = next((run for run in runs if run.verdict is not Verdict.AC), None)
     shown = failed or min(runs, key=attrgetter("given_score"))
 
@@ -149,12 +152,12 @@ def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
     return "\n".join(entries)
 
 
-def until_stopped(batch: Batch, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-    """Pass on the outcomes of a batch's first cases. After one that stops it, supply the rest."""
-    for done, outcome in enumerate(outcomes, 1):
-        yield outcome
-        if outcome.result.verdict in batch.stop_at:
-            yield from (Outcome(_after(outcome.result, batch, it)) for it in batch.cases[done:])
+def until_stopped(batch: Batch, results: Iterable[Result]) -> Iterator[Result]:
+    """Pass on a batch's results. After one that stops the batch, make those of the other cases."""
+    for done, result in enumerate(results, 1):
+        yield result
+        if result.verdict in batch.stop_at:
+            yield from (_after(result, batch, case) for case in batch.cases[done:])
             return
 
 

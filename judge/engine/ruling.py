@@ -1,17 +1,27 @@
-"""Turn the facts about a process into a verdict."""
+"""The ruling on one run, and how it follows from the facts about a process."""
 
 import signal
 
 from judge.languages.reply import Failure, Reply
 from judge.model.limits import MAX_FILES, Limits, format_bytes, format_seconds
-from judge.model.quick_dataclass import quick_dataclass
-from judge.model.result import Difference
+from judge.model.quick_dataclass import quick_dataclass, quick_replace
+from judge.model.result import Difference, StopReason
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.launcher.protocol import MAX_THREADS
 from judge.sandbox.program import Execution, Stop
 
-_VERDICTS = {
+_STOP_VERDICTS = {
+    StopReason.CPU_TIME: Verdict.TLE,
+    StopReason.WALL_TIME: Verdict.TLE,
+    StopReason.DEADLOCK: Verdict.TLE,
+    StopReason.MEMORY: Verdict.MLE,
+    StopReason.OUTPUT: Verdict.OLE,
+    StopReason.DISK: Verdict.OLE,
+    StopReason.FILES: Verdict.OLE,
+    StopReason.THREADS: Verdict.RE,
+}
+_FAILURE_VERDICTS = {
     Failure.EXCEPTION: Verdict.RE,
     Failure.STOPPED: Verdict.RE,
     Failure.MISSING: Verdict.CE,
@@ -21,6 +31,11 @@ _VERDICTS = {
 
 @quick_dataclass
 class Ruling:
+    """A verdict and its message, before the measurements are added.
+
+    A field that `Result` has too means the same here.
+    """
+
     verdict: Verdict
     message: str = ""
     has_answer: bool = False
@@ -29,7 +44,19 @@ class Ruling:
     score_multiplier: float | None = None
     conversation: str = ""
     difference: Difference | None = None
-    """These four are as in `Result`."""
+    stop_reason: StopReason | None = None
+    wants_next_pass: bool = False
+    """Whether the checker or the interactor asks for the solution to be run again."""
+
+    def with_answer_of(self, run: "Ruling") -> "Ruling":
+        """Return this ruling on an answer, completed by the ruling on the run that gave it."""
+        return quick_replace(
+            self, has_answer=run.has_answer, answer=run.answer, conversation=run.conversation
+        )
+
+
+ACCEPTED = Ruling(Verdict.AC)
+"""The ruling on a right answer that has no score and no message."""
 
 
 def classify(
@@ -43,34 +70,45 @@ def classify(
     return _over_limit(execution, reply, limits) or _crash(execution, reply, any_status)
 
 
+def stopped(reason: StopReason, message: str) -> Ruling:
+    """Return the ruling on a process that passed a limit, or was in a deadlock."""
+    return Ruling(_STOP_VERDICTS[reason], message, stop_reason=reason)
+
+
 def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ruling | None:
     stop, failure = execution.stop, reply and reply.failure
     if stop is Stop.MEMORY or (not stop and execution.memory > limits.memory):
-        return Ruling(Verdict.MLE, f"used more than the limit of {format_bytes(limits.memory)}")
-    if execution.output > limits.output or stop is Stop.OUTPUT:
-        return Ruling(Verdict.OLE, f"wrote more than the limit of {format_bytes(limits.output)}")
-    if stop is Stop.DISK:
-        return Ruling(Verdict.OLE, f"wrote more than {format_bytes(limits.disk)} of files")
-    if stop is Stop.FILES:
-        return Ruling(Verdict.OLE, f"made more than {MAX_FILES:,} files and folders")
-    if stop is Stop.THREADS:
-        return Ruling(Verdict.RE, f"started more than {MAX_THREADS} threads")
-    if stop is Stop.CPU or execution.cpu > limits.time:
-        return Ruling(Verdict.TLE, f"used more than {format_seconds(limits.time)} of CPU time")
-    if stop is Stop.WALL:
-        waited = format_seconds(limits.wall)
-        return Ruling(Verdict.TLE, f"was still not done after {waited}, most of it spent waiting")
-    if reply and failure is Failure.MEMORY:
         limit = format_bytes(limits.memory)
-        return Ruling(Verdict.MLE, f"was refused memory, with a limit of {limit}: {reply.message}")
+        return stopped(StopReason.MEMORY, f"used more than the limit of {limit}")
+    if execution.output > limits.output or stop is Stop.OUTPUT:
+        limit = format_bytes(limits.output)
+        return stopped(StopReason.OUTPUT, f"wrote more than the limit of {limit}")
+    if stop is Stop.DISK:
+        return stopped(StopReason.DISK, f"wrote more than {format_bytes(limits.disk)} of files")
+    if stop is Stop.FILES:
+        return stopped(StopReason.FILES, f"made more than {MAX_FILES:,} files and folders")
+    if stop is Stop.THREADS:
+        return stopped(StopReason.THREADS, f"started more than {MAX_THREADS} threads")
+    if stop is Stop.CPU or execution.cpu > limits.time:
+        limit = format_seconds(limits.time)
+        return stopped(StopReason.CPU_TIME, f"used more than {limit} of CPU time")
+    if stop is Stop.WALL:
+        message = f"was still not done after {format_seconds(limits.wall)}"
+        return stopped(StopReason.WALL_TIME, f"{message}, most of it spent waiting")
+    if reply and failure is Failure.MEMORY:
+        message = f"was refused memory, with a limit of {format_bytes(limits.memory)}"
+        return stopped(StopReason.MEMORY, f"{message}: {reply.message}")
     if failure is Failure.OVERSIZED:
-        return Ruling(Verdict.OLE, f"returned more than the limit of {format_bytes(limits.output)}")
+        limit = format_bytes(limits.output)
+        return stopped(StopReason.OUTPUT, f"returned more than the limit of {limit}")
     return None
 
 
 def _crash(execution: Execution, reply: Reply | None, any_status: bool) -> Ruling | None:
     if reply and reply.failure:
-        return Ruling(_VERDICTS[reply.failure], reply.message or "stopped without an answer")
+        return Ruling(
+            _FAILURE_VERDICTS[reply.failure], reply.message or "stopped without an answer"
+        )
     if execution.status < 0:
         return Ruling(Verdict.RE, f"was killed by {_signal_name(-execution.status)}")
     if execution.status and not any_status:

@@ -6,13 +6,12 @@ index, is renamed into place when whole, and never changes. So reading one needs
 
 import hashlib
 import io
-import marshal
 import os
 import pickle
 import struct
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import ExitStack, suppress
 from dataclasses import field
 from pathlib import Path
@@ -20,7 +19,6 @@ from typing import IO, Any
 
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
-from judge.model.limits import MB
 from judge.model.quick_dataclass import quick_dataclass, quick_replace
 from judge.model.result import FilesRead, Result
 from judge.model.suite import Case
@@ -29,7 +27,6 @@ from judge.model.types import Opaque, Value
 _LENGTH = struct.Struct("<Q")
 _PACK_SECONDS = 5
 """How much work a kill can lose."""
-_BYTES_AT_ONCE = 4 * MB
 
 
 @quick_dataclass
@@ -70,7 +67,7 @@ def _index(path: Path) -> tuple[list[tuple[tuple[str, ...], str]], dict[str, tup
         end = file.seek(max(0, file.seek(0, os.SEEK_END) - _LENGTH.size))
         file.seek(max(0, end - _LENGTH.unpack(file.read())[0]))
         if _digest(index := file.read(end - file.tell())) == path.stem:
-            return marshal.loads(index)  # type: ignore[no-any-return]
+            return pickle.loads(index)  # type: ignore[no-any-return]
     return [], {}
 
 
@@ -83,9 +80,9 @@ class PackWriter:
         self._is_closed, self.added = False, 0
         self._begin()
 
-    def add(self, key: str, answer: Value, shown: tuple[str, str], result: Result) -> None:
+    def add(self, key: str, shown: tuple[str, str], result: Result) -> None:
         pickler = _AnswerPickler()
-        data = pickler.dumps(answer)
+        data = pickler.dumps(result.answer)
         digest = _digest(data)
         with self._lock:
             if not self._is_closed:
@@ -116,7 +113,7 @@ class PackWriter:
 
     def _save(self) -> None:
         entries, self._entries = self._entries, {}
-        index = marshal.dumps(([(it.paths, it.fingerprint) for it in self._files_read], entries))
+        index = pickle.dumps(([(it.paths, it.fingerprint) for it in self._files_read], entries))
         with self._draft:
             self._draft.write(index + _LENGTH.pack(len(index)))
         self._path.replace(self._folder / f"{_digest(index)}.pack")
@@ -142,17 +139,6 @@ class _AnswerPickler(pickle.Pickler):
 
 def stored_size(case: Case) -> int:
     return case.expected.size if type(case.expected) is StoredAnswer else 0
-
-
-def in_loadable_parts(cases: tuple[Case, ...]) -> Iterator[tuple[Case, ...]]:
-    """Cut cases so that the stored answers of each part are small together, or are only one."""
-    start = size = 0
-    for end, more in enumerate(map(stored_size, cases)):
-        if size and size + more > _BYTES_AT_ONCE:
-            yield cases[start:end]
-            start, size = end, 0
-        size += more
-    yield cases[start:]
 
 
 def with_answers_loaded(cases: Sequence[Case]) -> tuple[Case, ...]:

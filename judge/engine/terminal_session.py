@@ -2,52 +2,49 @@
 
 import signal
 import subprocess
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Self
 
 from judge.engine.batch import Batch
-from judge.engine.build.builder import Builder, NoToolchainError
+from judge.engine.build.builder import NoToolchainError
 from judge.engine.build.toolchain import BuildAttempts
-from judge.engine.check.answer_check import AnswerCheck
-from judge.engine.check.interactor import Interactor
+from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.ruling import Ruling
-from judge.engine.worker import RUNNERS
+from judge.engine.toolbox import Toolbox
+from judge.engine.worker import runner_for
 from judge.languages.debuggers import Debuggee, Debugger
 from judge.languages.language import CompileError
 from judge.model.diagnostic import InputError, Location
+from judge.model.kinds import Interactive
 from judge.model.problem import ProblemSpec
 from judge.model.settings import Variant
-from judge.model.source import Source
+from judge.model.source import Source, SourceFile
 from judge.model.suite import Case, Solution
-from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.runner import Sandbox
+from judge.sandbox.folders.scratch import scratch_folder
 
 
-class ByHand:
-    """It works outside any pool. Compilers and a problem's own programs are confined as ever."""
+class TerminalSession:
+    """Runs outside any pool. Compilers and a problem's own programs are still confined."""
 
     def __init__(self, confinement: Confinement) -> None:
-        self._sandbox = Sandbox(confinement)
-        self._builder = Builder(self._sandbox, BuildAttempts())
-        self._check = AnswerCheck(self._sandbox, self._builder)
+        self._tools = Toolbox(confinement, BuildAttempts())
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for part in (self._sandbox, self._builder, self._check):
-            part.close()
+        self._tools.close()
 
-    def play(self, problem: ProblemSpec, interactor: Source, case: Case) -> Ruling:
-        """Join the interactor to this process's standard input and output."""
+    def play(self, problem: ProblemSpec, case: Case) -> Ruling:
+        """Join an interactive problem's interactor to this process's standard input and output."""
+        assert isinstance(problem.kind, Interactive)
+        person = Solution(problem.id, "", Source(SourceFile("", b"")))
+        runner = InteractiveRunner(problem.kind, Batch(problem, person, (case,)), self._tools)
         try:
-            decision = Interactor(self._check, problem, interactor).play(case, 0, 1)
+            return runner.play(case, 0, 1)
         except NoToolchainError as error:
             raise InputError(str(error)) from None
-        return decision.applied_to(Ruling(Verdict.AC, ""))
 
     def debug(
         self,
@@ -58,9 +55,8 @@ class ByHand:
         commands: IO[bytes] | None,
     ) -> None:
         """Run a solution unconfined. The debugger reads `commands`, or else standard input."""
-        problem = replace(problem, settings=replace(problem.settings, variant=Variant.DEBUG))
-        batch, kind = Batch(problem, solution, (case,)), problem.kind
-        runner = RUNNERS[type(kind)](kind, batch, self._sandbox, self._builder, self._check)
+        batch = Batch(problem.in_variant(Variant.DEBUG), solution, (case,))
+        runner = runner_for(batch, self._tools)
         try:
             program, job = runner.build().program, runner.job(case)
         except CompileError as error:
@@ -68,9 +64,10 @@ class ByHand:
             raise InputError(f"it does not compile: {error.message}", where) from None
         except NoToolchainError as error:
             raise InputError(str(error)) from None
-        with TemporaryDirectory(prefix="judge-debug-") as name:
-            given = Path(name)
-            debuggee = Debuggee(solution.source, kind, program, given / "input", given / "request")
+        with scratch_folder() as given:
+            debuggee = Debuggee(
+                solution.source, problem.kind, program, given / "input", given / "request"
+            )
             files = {"input": job.stdin, "request": job.request}
             for path, content in (*debugger.files(debuggee).items(), *case.files):
                 files[f"work/{path}"] = content.encode() if isinstance(content, str) else content

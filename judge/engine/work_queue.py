@@ -8,8 +8,10 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, Self, TypeAlias
 
-from judge.engine.batch import Batch, Outcome, deal
+from judge.engine.batch import Batch, deal
 from judge.engine.results import not_run, until_stopped
+from judge.model.quick_dataclass import quick_replace
+from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 
@@ -21,17 +23,16 @@ _WORTH_SHARING_SECONDS = 0.5
 """To give up the rest of a batch costs its launcher, and the start of a case."""
 CLOSED = "the engine is closed"
 
-Receive: TypeAlias = Callable[[Outcome], object]
-Heartbeat: TypeAlias = Callable[[], object]
-"""Called several times a second during a wait. What it raises ends the wait, and the work."""
+Keep: TypeAlias = Callable[[Result], object]
+"""Takes each result with its answer, in a worker's thread, so that answers never queue up."""
 
 
 class Worker(Protocol):
     can_stop_early: bool
-    """Whether it runs a batch's later cases only as their outcomes are asked for."""
+    """Whether it runs a batch's later cases only as their results are asked for."""
 
-    def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
-        """Yield an outcome for each case, in order. Closing the generator abandons the rest."""
+    def judge(self, batch: Batch) -> Generator[Result, None, None]:
+        """Yield a result for each case, in order. Closing the generator abandons the rest."""
 
     def abort(self) -> None:
         """End its work now and for good. Any thread may call this."""
@@ -42,14 +43,14 @@ class Worker(Protocol):
 class Request:
     """Batches that were given together. As a context, it cancels what is left of them.
 
-    Iterating gives outcomes in no fixed order: a list, perhaps empty, at least every heartbeat.
-    With `receive`, the workers' threads pass each outcome to that instead.
+    Iterating gives results in no fixed order: a list, perhaps empty, at least every heartbeat.
+    With `keep`, those results lack their answers.
     """
 
-    def __init__(self, queue: "WorkQueue", batches: int, receive: Receive | None) -> None:
+    def __init__(self, queue: "WorkQueue", batches: int, keep: Keep | None) -> None:
         self._queue, self.unfinished = queue, batches
-        self.outcomes: deque[Outcome] = deque()
-        self.receive = receive or self.outcomes.append
+        self.results: deque[Result] = deque()
+        self._keep = keep
         self.ended = threading.Event()
         self.is_cancelled = False
         self.error: BaseException | None = None
@@ -60,13 +61,19 @@ class Request:
     def __exit__(self, *_: object) -> None:
         self.cancel()
 
-    def __iter__(self) -> Iterator[list[Outcome]]:
+    def __iter__(self) -> Iterator[list[Result]]:
         has_ended = False
         while not has_ended:
             has_ended = self.ended.wait(HEARTBEAT_SECONDS)
-            yield [self.outcomes.popleft() for _ in range(len(self.outcomes))]
+            yield [self.results.popleft() for _ in range(len(self.results))]
         if self.error:
             raise self.error
+
+    def add(self, result: Result) -> None:
+        if self._keep:
+            self._keep(result)
+            result = quick_replace(result, answer=None)
+        self.results.append(result)
 
     def cancel(self) -> None:
         """End its running cases and drop the others. Any thread may call this."""
@@ -91,8 +98,8 @@ class WorkQueue:
         self._slots: dict[threading.Thread, _Slot] = {}
         self._is_closed = False
 
-    def put(self, batches: Sequence[Batch], receive: Receive | None) -> Request:
-        request = Request(self, len(batches), receive)
+    def put(self, batches: Sequence[Batch], keep: Keep | None) -> Request:
+        request = Request(self, len(batches), keep)
         with self._changed:
             if self._is_closed:
                 raise RuntimeError(CLOSED)
@@ -102,8 +109,8 @@ class WorkQueue:
                 self._start_threads(len(batches))
             except RuntimeError as error:
                 if not self._slots:  # Else those that there are can do the work.
-                    for outcome in _unjudged(batches, describe_failure(error)):
-                        request.receive(outcome)
+                    for result in _unjudged(batches, describe_failure(error)):
+                        request.add(result)
                     request.ended.set()
                     return request
             self._waiting += ((request, batch) for batch in batches)
@@ -173,14 +180,14 @@ class WorkQueue:
         """Return the cases that are left, if they prove slow and another worker could help."""
         left, began = len(batch.cases), 0.0
         may_share = worker.can_stop_early and not batch.stop_at
-        with closing(worker.judge(batch)) as outcomes:
-            for done, outcome in enumerate(until_stopped(batch, outcomes)):
+        with closing(worker.judge(batch)) as results:
+            for done, result in enumerate(until_stopped(batch, results)):
                 if request.is_cancelled:
                     break
-                request.receive(outcome)
+                request.add(result)
                 left -= 1
                 # The first case may have waited for a build.
-                began = began or time.monotonic() - (outcome.result.wall_ms or 0) / 1000
+                began = began or time.monotonic() - (result.wall_ms or 0) / 1000
                 ahead = (time.monotonic() - began) / (done + 1) * left
                 if may_share and left > 1 and ahead > _WORTH_SHARING_SECONDS:
                     with self._changed:
@@ -211,5 +218,5 @@ class WorkQueue:
             return slot.request, slot.worker, batch
 
 
-def _unjudged(batches: Iterable[Batch], message: str) -> Iterator[Outcome]:
-    return (Outcome(not_run(it, case, Verdict.JE, message)) for it in batches for case in it.cases)
+def _unjudged(batches: Iterable[Batch], message: str) -> Iterator[Result]:
+    return (not_run(batch, case, Verdict.JE, message) for batch in batches for case in batch.cases)

@@ -6,25 +6,27 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from judge.engine.batch import Batch, Outcome
-from judge.engine.build.builder import Builder, NoToolchainError
+from judge.engine.batch import Batch
+from judge.engine.build.builder import NoToolchainError
 from judge.engine.build.toolchain import BuildAttempts
-from judge.engine.check.answer_check import AnswerCheck
 from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds.calls import FunctionRunner
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.kinds.interface import InterfaceRunner
 from judge.engine.kinds.runner import Runner
-from judge.engine.kinds.sharing import shared_outcomes
+from judge.engine.kinds.sharing import shared_results
 from judge.engine.kinds.stdio import StdioRunner
 from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
-from judge.engine.stored_answers import in_loadable_parts, with_answers_loaded
+from judge.engine.stored_answers import stored_size, with_answers_loaded
+from judge.engine.toolbox import Toolbox
 from judge.files.states import unchanged
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
+from judge.model.chunks import in_chunks
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Interactive, Interface, Stdio
+from judge.model.limits import MB
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result, SkipReason
 from judge.model.settings import Variant
@@ -33,9 +35,10 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import describe_failure
-from judge.sandbox.runner import Sandbox
 
-RUNNERS: dict[type, type[Runner[Any]]] = {
+_LOADED_ANSWER_BYTES = 4 * MB
+"""How much of the reference's stored answers a worker holds at once."""
+_RUNNERS: dict[type, type[Runner[Any]]] = {
     Stdio: StdioRunner,
     Interactive: InteractiveRunner,
     Function: FunctionRunner,
@@ -43,34 +46,39 @@ RUNNERS: dict[type, type[Runner[Any]]] = {
 }
 
 
+def runner_for(batch: Batch, tools: Toolbox) -> Runner[Any]:
+    kind = batch.problem.kind
+    return _RUNNERS[type(kind)](kind, batch, tools)
+
+
 class LocalWorker:
-    """Runs one case at a time, and keeps its launchers and checkers warm between batches."""
+    """Judges batches on this machine, one case at a time."""
 
     can_stop_early = True
 
-    def __init__(self, confinement: Confinement, attempts: BuildAttempts, core: int | None) -> None:
-        self._sandbox = Sandbox(confinement, core)
-        # Compilers and checkers have their own, as a checker runs in the middle of a batch.
-        self._tools = Sandbox(confinement)
-        self._builder = Builder(self._tools, attempts)
-        self._check = AnswerCheck(self._tools, self._builder)
+    def __init__(self, tools: Toolbox) -> None:
+        self._tools = tools
 
-    def judge(self, batch: Batch) -> Generator[Outcome, None, None]:
-        for sandbox in (self._sandbox, self._tools):
-            sandbox.deny_also(batch.problem.denied_paths)
+    def judge(self, batch: Batch) -> Generator[Result, None, None]:
         batch = _with_room_for_variant(batch)
-        for cases in in_loadable_parts(batch.cases):
-            yield from self._judge_part(replace(batch, cases=cases))
+        for cases in in_chunks(batch.cases, stored_size, _LOADED_ANSWER_BYTES):
+            yield from self._judge_part(replace(batch, cases=tuple(cases)))
 
-    def _judge_part(self, batch: Batch) -> Generator[Outcome, None, None]:
+    def abort(self) -> None:
+        self._tools.abort()
+
+    def close(self) -> None:
+        self._tools.close()
+
+    def _judge_part(self, batch: Batch) -> Generator[Result, None, None]:
+        """Yield a result for each case, even if the build or the judge itself fails."""
         done = 0
-        self._builder.files_read.clear()
-        self._check.begin_batch()
+        self._tools.begin_batch(batch.problem)
         try:
-            with closing(self._outcomes(batch)) as outcomes:
-                for outcome in outcomes:
+            with closing(self._results(batch)) as results:
+                for result in results:
                     done += 1
-                    yield self._with_dependencies(outcome)
+                    yield self._with_dependencies(result)
         except Exception as error:
             rest = batch.cases[done:]
             for case in rest:
@@ -78,32 +86,22 @@ class LocalWorker:
                 if isinstance(error, InputError) and len(rest) > 1:
                     yield from self._judge_part(replace(batch, cases=(case,)))
                 else:
-                    yield self._with_dependencies(Outcome(_unjudged(batch, case, error)))
+                    yield self._with_dependencies(_unjudged(batch, case, error))
 
-    def abort(self) -> None:
-        for part in (self._sandbox, self._tools, self._builder, self._check):
-            part.abort()
-
-    def close(self) -> None:
-        for part in (self._sandbox, self._tools, self._builder, self._check):
-            part.close()
-
-    def _outcomes(self, batch: Batch) -> Generator[Outcome, None, None]:
+    def _results(self, batch: Batch) -> Generator[Result, None, None]:
         if isinstance(batch, ProgramBatch):
-            return batch.outcomes(self._check.programs)
-        kind, loaded = batch.problem.kind, replace(batch, cases=with_answers_loaded(batch.cases))
-        runner = RUNNERS[type(kind)](kind, loaded, self._sandbox, self._builder, self._check)
+            return batch.results(self._tools.programs)
+        runner = runner_for(replace(batch, cases=with_answers_loaded(batch.cases)), self._tools)
         is_shared = batch.is_shared and len(batch.cases) > 1
-        return shared_outcomes(runner) if is_shared else runner.outcomes()
+        return shared_results(runner) if is_shared else runner.results()
 
-    def _with_dependencies(self, outcome: Outcome) -> Outcome:
+    def _with_dependencies(self, result: Result) -> Result:
         """Note on a result what its batch has used that the batch itself does not hold."""
-        result = outcome.result
-        if self._builder.files_read:
-            result = quick_replace(result, files_read=tuple(self._builder.files_read))
-        if self._check.has_used_outside:
+        if files_read := self._tools.builder.files_read:
+            result = quick_replace(result, files_read=tuple(files_read))
+        if self._tools.hooks.has_used_outside:
             result = quick_replace(result, is_reusable=False)
-        return outcome if result is outcome.result else Outcome(result, outcome.answer)
+        return result
 
 
 class LocalWorkers:
@@ -124,7 +122,7 @@ class LocalWorkers:
         # Each gets a core of its own, if there are just as many. Else the kernel knows best.
         cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
         core = cores[slot] if len(cores) == self.jobs else None
-        return LocalWorker(self._confinement, self._attempts, core)
+        return LocalWorker(Toolbox(self._confinement, self._attempts, core))
 
     def close(self) -> None:
         self._attempts.forget()

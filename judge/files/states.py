@@ -17,7 +17,7 @@ _COARSEST_CLOCK = 2 * _SECOND
 """Some file systems give one time to all changes within this many nanoseconds."""
 
 
-class _Stamp(NamedTuple):
+class Stamp(NamedTuple):
     """Unlike the time of modification, `changed` cannot be set back."""
 
     mode: int
@@ -33,14 +33,14 @@ class FileState:
     __slots__ = ("_is_settled", "_stamp", "digest", "path")
 
     def __init__(self, path: str) -> None:
-        self.path, self._stamp = path, _stamp(path)
+        self.path, self._stamp = path, stamp(path)
         # Until then, a second change could leave the stamp as it is.
         self._is_settled = self._stamp.changed + _COARSEST_CLOCK < time.time_ns()
         self.digest = (_settled_digest if self._is_settled else _digest)(path, self._stamp)
 
     def is_untouched(self) -> bool:
         """False after any change, even one that has been undone."""
-        return _stamp(self.path) == self._stamp and (
+        return stamp(self.path) == self._stamp and (
             self._is_settled or FileState(self.path).digest == self.digest
         )
 
@@ -62,26 +62,27 @@ def unchanged(earlier: Iterable[FilesRead]) -> set[FilesRead]:
 
 
 def _has_changed(path: str, since: int) -> bool:
-    changed = _stamp(path).changed
+    changed = stamp(path).changed
     latest = changed if changed % _SECOND else changed + _COARSEST_CLOCK
     # A time in the future tells only that another machine's clock is ahead.
     return since <= latest and changed <= time.time_ns()
 
 
-def _stamp(path: str) -> _Stamp:
+def stamp(path: str) -> Stamp:
+    """Return what tells whether a file has been touched. It is all zeros if there is no file."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):
-        return _Stamp(0, 0, 0, 0, 0)
-    return _Stamp(found.st_mode, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+        return Stamp(0, 0, 0, 0, 0)
+    return Stamp(found.st_mode, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
-def _digest(path: str, stamp: _Stamp) -> str:
+def _digest(path: str, found: Stamp) -> str:
     try:
-        if stat.S_ISDIR(stamp.mode):
+        if stat.S_ISDIR(found.mode):
             # Editors keep hidden files beside those that they have open.
             return digest_of(sorted(name for name in os.listdir(path) if name[0] != "."))
-        if not stat.S_ISREG(stamp.mode):
+        if not stat.S_ISREG(found.mode):
             return ""
         with open(path, "rb", buffering=0) as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from importlib.util import source_from_cache
 from typing import Any
 
+from judge.files.states import Stamp, stamp
+
 # Audit events. The first argument of those in the first set is a path.
 _READS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
 _ASKS_OTHERS = frozenset(
@@ -22,7 +24,7 @@ class OutsideUse:
     def __init__(self) -> None:
         self.is_found = False
         self._is_watching = False
-        self._stamps: dict[str, object] = {}
+        self._stamps: dict[str, Stamp] = {}
         own = os.path.dirname(os.path.dirname(__file__))
         folders = (sysconfig.get_path("stdlib"), *site.getsitepackages(), own)
         self._installed = tuple(f"{folder}/" for folder in folders)
@@ -38,7 +40,7 @@ class OutsideUse:
 
     def has_changed(self) -> bool:
         """Whether a file that the hooks have read, and may remember, is no longer as it was."""
-        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+        return any(stamp(path) != earlier for path, earlier in self._stamps.items())
 
     def _note(self, event: str, args: tuple[Any, ...]) -> None:
         if not self._is_watching:
@@ -53,11 +55,4 @@ class OutsideUse:
                 self.is_found = True
                 with suppress(ValueError):
                     path = source_from_cache(path)
-                self._stamps.setdefault(path, _stamp(path))
-
-
-def _stamp(path: str) -> object:
-    with suppress(OSError, ValueError):
-        found = os.stat(path)
-        return found.st_ino, found.st_size, found.st_ctime_ns
-    return None
+                self._stamps.setdefault(path, stamp(path))

@@ -14,6 +14,7 @@ from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
 HOOK_NAMES = frozenset({"check", "validate", "generate"})
 HOOK_SECONDS = 10.0
+_WARM_RUNNERS = 8
 
 
 class HookRunner:
@@ -88,6 +89,41 @@ class HookRunner:
     def _error(self, message: str, path: str | None = None, line: int | None = None) -> JudgeError:
         location = Location(path or f"problems/{self._source.main.name}", line)
         return JudgeError(shorten(message, 500), location)
+
+
+class WarmHooks:
+    """One worker's hook runners. Those of the last few problems are kept running."""
+
+    def __init__(self) -> None:
+        self._runners: dict[Source, HookRunner] = {}
+        self._in_use: HookRunner | None = None
+
+    def begin_batch(self) -> None:
+        """Have the next runner that is asked for look again at the files that it has read."""
+        self._in_use = None
+
+    @property
+    def has_used_outside(self) -> bool:
+        """Whether this batch's hooks have read a file, or asked another process."""
+        return self._in_use is not None and self._in_use.has_used_outside
+
+    def runner_of(self, source: Source) -> HookRunner:
+        if source not in self._runners:
+            if len(self._runners) == _WARM_RUNNERS:
+                self._runners.pop(next(iter(self._runners))).close()
+            self._runners[source] = HookRunner(source)
+        if (runner := self._runners[source]) is not self._in_use:
+            runner.refresh()
+            self._in_use = runner
+        return runner
+
+    def abort(self) -> None:
+        for runner in list(self._runners.values()):
+            runner.kill()
+
+    def close(self) -> None:
+        while self._runners:
+            self._runners.popitem()[1].close()
 
 
 def type_phrase(value: Value) -> str:

@@ -1,6 +1,5 @@
 """Bundles, written into a workspace: each one whole or not at all."""
 
-import fcntl
 import io
 import os
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import BinaryIO
 
+from judge.files.locking import wait_for_lock
 from judge.files.writing import clear_drafts, write_whole
 from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
@@ -154,8 +154,7 @@ def _locked(folder: Path) -> Iterator[None]:
     """Wait until no other import holds the folder. The kernel frees it, however this one ends."""
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        with suppress(OSError):  # Some network file systems have no locks.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        wait_for_lock(descriptor)
         yield
     finally:
         os.close(descriptor)

@@ -3,20 +3,16 @@
 import gzip
 import io
 import os
-import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
-from typing import IO
 
+from judge.files.reading import STDIN, pieces_of, read_argument
 from judge.importers.bundle import Omission
 from judge.model.diagnostic import Diagnostic, InputError, Location
-from judge.model.limits import MB, format_bytes
+from judge.model.limits import format_bytes
 from judge.model.text import count, natural_key
 from judge.workspace.discovery.tree import is_ignored
-
-STDIN = Path("-")
 
 _GZIP_MARK = b"\x1f\x8b"
 _NAMED = 5
@@ -27,27 +23,14 @@ def name_of(path: Path) -> str:
     return "stdin" if path == STDIN else str(path)
 
 
-def read_start(path: Path, limit: int) -> bytes:
-    """Read a file, or as much of it as shows that it is over the limit."""
-    try:
-        with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
-            data = io.BytesIO()
-            data.writelines(_pieces(file, limit))
-            return data.getvalue()
-    except OSError as error:
-        raise InputError(f"the file cannot be read: {error.strerror}") from None
-
-
 def read_unpacked(path: Path, limit: int) -> bytes:
     """Read a whole file, and unpack it if it is gzipped. Refuse one that is or gives too much."""
-    if path != STDIN and os.path.isfile(path):
-        _require_within(os.path.getsize(path), limit)
-    data = within(read_start(path, limit), limit)
+    data = read_argument(path, limit)
     if not data.startswith(_GZIP_MARK):
         return data
     try:
         # It is unpacked twice, so that what is refused was never in memory.
-        if (size := sum(map(len, _pieces(_unpacking(data), limit)))) > limit:
+        if (size := sum(map(len, pieces_of(_unpacking(data), limit)))) > limit:
             raise InputError(f"the file unpacks to more than the limit of {format_bytes(limit)}")
         return _unpacking(data).read(size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -57,23 +40,6 @@ def read_unpacked(path: Path, limit: int) -> bytes:
 
 def _unpacking(data: bytes) -> gzip.GzipFile:
     return gzip.GzipFile(fileobj=io.BytesIO(data))
-
-
-def _pieces(file: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:
-    """Read until the limit is passed. One large `read` would reserve all of it."""
-    while limit >= 0 and (piece := file.read(MB)):
-        limit -= len(piece)
-        yield piece
-
-
-def within(data: bytes, limit: int) -> bytes:
-    _require_within(len(data), limit)
-    return data
-
-
-def _require_within(size: int, limit: int) -> None:
-    if size > limit:
-        raise InputError(f"the file is larger than the limit of {format_bytes(limit)}")
 
 
 def files_below(folder: Path) -> Iterator[Path | Diagnostic]:

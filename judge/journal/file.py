@@ -15,6 +15,7 @@ from judge.files.writing import write_whole, writing_output
 from judge.journal import schema
 from judge.journal.records import Header, Journal, ProblemRecord
 from judge.model.diagnostic import InputError, Location
+from judge.model.limits import Limits
 from judge.model.result import FilesRead, Result
 
 FORMAT = 1
@@ -127,6 +128,7 @@ class _JournalReader:
         self.results: list[Result] = []
         self.complete = False
         self._names: dict[str, tuple[set[str], set[str]]] = {}
+        self._limits: dict[str, Limits] = {}
         self._files_read: dict[str, FilesRead] = {}
 
     def take(self, line: bytes) -> None:
@@ -160,6 +162,7 @@ class _JournalReader:
         if problem.limits.time <= 0:
             raise ValueError("a time limit must be above 0")
         self.problems.append(problem)
+        self._limits[problem.id] = problem.limits
         self._names[problem.id] = (
             {solution.name for solution in problem.solutions},
             {case.id for case in problem.cases},
@@ -169,7 +172,7 @@ class _JournalReader:
         solutions, cases = self._names.get(result.problem, ((), ()))
         if result.solution not in solutions or result.case not in cases:
             raise ValueError("the result is for a solution or a case that the run does not have")
-        self.results.append(result)
+        self.results.append(schema.upgraded(result, self._limits[result.problem]))
 
 
 def _damaged(location: Location, cause: object) -> InputError:

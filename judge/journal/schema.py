@@ -21,8 +21,9 @@ from judge.journal.records import (
 from judge.model.kinds import Notation
 from judge.model.limits import Limits
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
-from judge.model.result import Difference, Excerpt, FilesRead, Result, SkipReason
+from judge.model.result import Difference, Excerpt, FilesRead, Result, SkipReason, StopReason
 from judge.model.suite import SubmissionRecord
+from judge.model.text import CutText
 from judge.model.verdict import Expectation, ScoreRange, Verdict
 from judge.roster.students import Student
 
@@ -30,6 +31,8 @@ _Record = TypeVar("_Record")
 _Read: TypeAlias = Callable[[Any], Any]
 """Checks JSON data and returns the model's value, or raises ValueError."""
 _REQUIRED = object()
+_CUT = "cut"
+"""The key under which any record names those of its texts that were cut short."""
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -50,13 +53,18 @@ class Schema(Generic[_Record]):
         self._readers = {key.name: key.read for key in keys}
 
     def write(self, record: _Record) -> dict[str, Any]:
-        pairs = zip(self.keys, self.values(record), strict=True)
+        return self.write_values(self.keys, self.values(record))
+
+    def write_values(self, keys: Sequence[_Key], values: Sequence[Any]) -> dict[str, Any]:
+        pairs = zip(keys, values, strict=True)
         data = {key[0]: value for key, value in pairs if value != key[2]}
         for name, schema in self._nested.items():
             if type(value := data.get(name)) is tuple:
                 data[name] = list(map(schema.write, value))
             elif value is not None:
                 data[name] = schema.write(value)
+        if cut := [name for name, value in data.items() if type(value) is CutText]:
+            data[_CUT] = cut
         return data
 
     def read(self, data: Any) -> _Record:
@@ -66,6 +74,9 @@ class Schema(Generic[_Record]):
         }
         if len(fields) < len(readers):
             raise ValueError(f"'{min(readers.keys() - fields.keys())}' is missing")
+        for name in texts(data[_CUT]) if _CUT in data else ():
+            if type(fields.get(name)) is str:
+                fields[name] = CutText(fields[name])
         return self._make(**fields)
 
 
@@ -216,6 +227,7 @@ RESULT = Schema(
     _Key("conversation", _text, ""),
     _Key("file", _text, ""),
     _Key("difference", _optional(_DIFFERENCE.read), None),
+    _Key("stop_reason", _optional(StopReason), None),
     difference=_DIFFERENCE,
 )
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
@@ -226,32 +238,35 @@ _MEASURED = 9
 _later_values = attrgetter(*(key.name for key in RESULT.keys[_MEASURED:]))
 
 
-def result_line(it: Result) -> str:
-    """Write the record that `RESULT` describes, in a quarter of the time that `write` takes."""
-    if it.time_ms is None or it.cpu_ms is None or it.wall_ms is None or it.memory_mb is None:
-        return f'{{"record":"result"{_members(RESULT.keys, RESULT.values(it))}}}\n'
+def result_line(result: Result) -> str:
+    """Write the line for a result. The usual one takes a quarter of the time of `RESULT.write`."""
+    measurements = result.time_ms, result.cpu_ms, result.wall_ms, result.memory_mb
+    if None in measurements or result.message or result.printed or result.traceback:
+        data = {"record": "result", **RESULT.write(result), "actual": result.actual}
+        return to_json(_with_fingerprints(data)) + "\n"
+    cut = f',"{_CUT}":["actual"]' if type(result.actual) is CutText else ""
     return (
-        f'{{"record":"result","problem":{_quote(it.problem)},"solution":{_quote(it.solution)}'
-        f',"case":{_quote(it.case)},"verdict":{_quote(it.verdict)},"time_ms":{it.time_ms!r}'
-        f',"cpu_ms":{it.cpu_ms!r},"wall_ms":{it.wall_ms!r},"memory_mb":{it.memory_mb!r}'
-        f',"actual":{_quote(it.actual)}{_later_members(_later_values(it))}}}\n'
+        f'{{"record":"result","problem":{_quote(result.problem)}'
+        f',"solution":{_quote(result.solution)},"case":{_quote(result.case)}'
+        f',"verdict":{_quote(result.verdict)},"time_ms":{result.time_ms!r}'
+        f',"cpu_ms":{result.cpu_ms!r},"wall_ms":{result.wall_ms!r}'
+        f',"memory_mb":{result.memory_mb!r},"actual":{_quote(result.actual)}'
+        f"{_later_members(_later_values(result))}{cut}}}\n"
     )
 
 
 @lru_cache(maxsize=64)
 def _later_members(values: tuple[Any, ...]) -> str:
-    """These are mostly the same as the last result's."""
-    return _members(RESULT.keys[_MEASURED:], values)
-
-
-def _members(keys: Sequence[_Key], values: Sequence[Any]) -> str:
-    data = {key.name: it for key, it in zip(keys, values, strict=True) if it != key.default}
-    # Many results share their files read, so each has only the fingerprints of those records.
-    if "files_read" in data:
-        data["files_read"] = [it.fingerprint for it in data["files_read"]]
-    if "difference" in data:
-        data["difference"] = _DIFFERENCE.write(data["difference"])
+    """Write the keys that follow the measured ones. Most results repeat the last one's."""
+    data = _with_fingerprints(RESULT.write_values(RESULT.keys[_MEASURED:], values))
     return f",{to_json(data)[1:-1]}" if data else ""
+
+
+def _with_fingerprints(data: dict[str, Any]) -> dict[str, Any]:
+    """Name a result's files read by their fingerprints, since many results share those records."""
+    if "files_read" in data:
+        data["files_read"] = [read.fingerprint for read in data["files_read"]]
+    return data
 
 
 def read_result(data: Any, files_read: Mapping[str, FilesRead]) -> Result:
@@ -260,10 +275,17 @@ def read_result(data: Any, files_read: Mapping[str, FilesRead]) -> Result:
         known = tuple(files_read[name] for name in names if name in files_read)
         is_reusable = result.is_reusable and len(known) == len(names)
         result = replace(result, files_read=known, is_reusable=is_reusable)
-    if result.verdict is not Verdict.SKIP or result.skip_reason:
-        return result
-    # Version 0.1.0 told the reason only by this message.
-    has_stopped = result.message == "not run, as the solution had already stopped"
-    return replace(
-        result, skip_reason=SkipReason.STOPPED if has_stopped else SkipReason.NO_TOOLCHAIN
-    )
+    return result
+
+
+def upgraded(result: Result, limits: Limits) -> Result:
+    """Fill in the reason for a SKIP or a TLE, which the journals of earlier releases lack."""
+    if result.verdict is Verdict.SKIP and not result.skip_reason:
+        has_stopped = result.message == "not run, as the solution had already stopped"
+        skip_reason = SkipReason.STOPPED if has_stopped else SkipReason.NO_TOOLCHAIN
+        return replace(result, skip_reason=skip_reason)
+    if result.verdict is Verdict.TLE and not result.stop_reason:
+        has_waited = (result.wall_ms or 0) / limits.wall > (result.cpu_ms or 0) / limits.time
+        stop_reason = StopReason.WALL_TIME if has_waited else StopReason.CPU_TIME
+        return replace(result, stop_reason=stop_reason)
+    return result

@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from time import sleep
 
-from judge.engine.batch import Batch, Outcome
-from judge.engine.build.cache import Cache, key_of, try_lock
+from judge.engine.batch import Batch
+from judge.engine.build.cache import Cache, key_of, open_lock
 from judge.engine.host import own_code
-from judge.engine.pool import WorkerPool
+from judge.engine.pool import Heartbeat, WorkerPool, no_heartbeat
 from judge.engine.stored_answers import PackWriter, StoredAnswer, read_packs
-from judge.engine.work_queue import HEARTBEAT_SECONDS, Heartbeat
+from judge.engine.work_queue import HEARTBEAT_SECONDS
+from judge.files.locking import try_lock
 from judge.files.states import FileState
 from judge.judging.options import Options
 from judge.judging.reuse import Fingerprints
@@ -31,11 +32,11 @@ from judge.model.limits import Limits
 from judge.model.problem import Comparison
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import DETAIL_LIMIT, Result
-from judge.model.suite import Case, Suite
+from judge.model.settings import Variant
+from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count, shorten
 from judge.model.verdict import Verdict
 from judge.report.console.terminal import Progress
-from judge.sandbox.forks import NO_FORK, keep_from_forks
 from judge.workspace.kinds.registry import format_of
 from judge.workspace.load import Workspace
 
@@ -47,43 +48,31 @@ _WORDS = ("Computing", "Computed", "reference answer")
 
 
 class ReferenceAnswers:
-    """The answers that a suite's cases lack. Making one looks them up, and runs nothing."""
+    """The answers that a suite's cases leave to its reference.
 
-    def __init__(self, pool: WorkerPool, suite: Suite) -> None:
-        assert suite.reference, "the workspace refuses such cases without one"
-        self._pool, self._suite, self._reference = pool, suite, suite.reference
-        host = pool.describe([self._reference.language_key])
-        fingerprint = Fingerprints(host, pool.describe, None).of_value
-        # A key covers all but what is taken out here, so a new field needs no work to be covered.
-        call = replace(
-            suite.problem,
-            id="",
-            constraints={},
-            limits=Limits(),
-            compare=_ANY_COMPARISON,
-            groups=(),
-            hooks=None,
-        )
-        program, _ = fingerprint((call, self._reference.source))
-        self._cache = Cache()
-        self._folder = self._cache.answers(key_of(program, host.layers, own_code()))
+    Making one looks them up in the cache, and runs nothing. `compute` runs the reference for the
+    rest. Only the cases that `wants` accepts are given answers.
+    """
+
+    def __init__(
+        self, pool: WorkerPool, suite: Suite, wants: Callable[[Case], bool] = lambda _: True
+    ) -> None:
+        self._pool, self._suite = pool, suite
+        # Sanitizers are for the solutions. The reference's usual answers serve them too.
+        self._problem = suite.problem.in_variant(Variant.USUAL)
         self._keys: dict[str, str] = {}
+        """The key of each case's answer in the cache, by the case's id."""
         self._files: dict[str, list[FileState]] = {}
-        """Both by case."""
-        for case in suite.cases:
-            if case.lacks_answer:
-                given = quick_replace(
-                    case, group="", name="", compare=_ANY_COMPARISON, hidden=False
-                )
-                self._keys[case.id], files = fingerprint(given)
-                if files:
-                    self._files[case.id] = files
+        """The files that went into each key, by the case's id."""
         self._found: dict[str, StoredAnswer] = {}
-        self.missing = self._look_up()
+        self.missing = 0
         """How many answers are still to be computed. Any thread may read this."""
+        if cases := [case for case in suite.cases if case.lacks_answer and wants(case)]:
+            self._locate(cases)
+            self.missing = self._look_up()
 
-    def compute(self, heartbeat: Heartbeat = lambda: None) -> tuple[Case, ...]:
-        """Return the suite's cases, with a `StoredAnswer` in each that lacked an answer.
+    def compute(self, heartbeat: Heartbeat = no_heartbeat) -> Suite:
+        """Return the suite, with a `StoredAnswer` in each wanted case that lacked an answer.
 
         Raise a DiagnosticError if the reference fails. The answers so far are kept in any event.
         """
@@ -96,7 +85,12 @@ class ReferenceAnswers:
             raise JudgeError(message, Location(str(self._folder.parent)), help) from None
         finally:
             self.missing = 0
-        return tuple(self._answered(it) if it.lacks_answer else it for it in self._suite.cases)
+        if not self._keys:
+            return self._suite
+        cases = (
+            self._answered(case) if case.id in self._keys else case for case in self._suite.cases
+        )
+        return replace(self._suite, cases=tuple(cases))
 
     def is_current(self) -> bool:
         """Whether what `compute` returned can still be used."""
@@ -104,7 +98,38 @@ class ReferenceAnswers:
         files = (file for files in self._files.values() for file in files)
         return all(map(os.path.exists, packs)) and all(map(FileState.is_untouched, files))
 
+    @property
+    def _reference(self) -> Solution:
+        assert self._suite.reference, "the workspace refuses such cases without one"
+        return self._suite.reference
+
+    def _locate(self, cases: Sequence[Case]) -> None:
+        """Find the reference's folder in the cache, and each case's key in it.
+
+        A key covers all but what is taken out here, so a new field needs no work to be covered.
+        """
+        host = self._pool.describe([self._reference.language_key])
+        fingerprint = Fingerprints(host, self._pool.describe, None).of_value
+        call = replace(
+            self._problem,
+            id="",
+            constraints={},
+            limits=Limits(),
+            compare=_ANY_COMPARISON,
+            groups=(),
+            hooks=None,
+        )
+        program, _ = fingerprint((call, self._reference.source))
+        self._cache = Cache()
+        self._folder = self._cache.answers(key_of(program, host.layers, own_code()))
+        for case in cases:
+            given = quick_replace(case, group="", name="", compare=_ANY_COMPARISON, hidden=False)
+            self._keys[case.id], files = fingerprint(given)
+            if files:
+                self._files[case.id] = files
+
     def _look_up(self) -> int:
+        """Find what the cache holds, and return how many answers it lacks."""
         wanted = set(self._keys.values()) - self._found.keys()
         self._found |= read_packs(self._folder, self._pool.unchanged, wanted)
         return len(wanted - self._found.keys())
@@ -117,44 +142,43 @@ class ReferenceAnswers:
                 raise JudgeError("the reference's files or the cache changed while it ran")
 
     def _run(self, heartbeat: Heartbeat) -> None:
+        """Run the reference once on each distinct input whose answer is missing."""
         by_key: dict[str, Case] = {}
         for case in self._suite.cases:
-            if case.lacks_answer and (key := self._keys[case.id]) not in self._found:
+            if (key := self._keys.get(case.id)) and key not in self._found:
                 by_key.setdefault(key, case)
         cases = {case.id: case for case in by_key.values()}
-        shown, failures = format_of(self._suite.problem.kind).shown, dict[str, Result]()
+        shown, failures = format_of(self._problem.kind).shown, dict[str, Result]()
 
-        def receive(outcome: Outcome) -> None:
-            """This runs in the worker's thread, so that answers never queue up in memory."""
-            result = outcome.result
+        def keep(result: Result) -> None:
             case = cases[result.case]
             if not all(map(FileState.is_untouched, self._files.get(case.id, ()))):
                 raise InputError("the input changed while the reference ran", case.location)
             if result.verdict is Verdict.AC:
-                texts = shown(quick_replace(case, expected=outcome.answer), DETAIL_LIMIT)
-                writer.add(self._keys[case.id], outcome.answer, texts, result)
+                texts = shown(quick_replace(case, expected=result.answer), DETAIL_LIMIT)
+                writer.add(self._keys[case.id], texts, result)
             else:
                 failures[case.id] = result
 
-        batch = Batch(
-            self._suite.problem, self._reference, tuple(cases.values()), captures_answers=True
-        )
-        with (
-            self._cache.scratch() as scratch,
-            closing(PackWriter(self._folder, scratch)) as writer,
-            self._pool.start([batch], receive) as request,
-        ):
-            for _ in request:
-                self.missing = len(cases) - writer.added
-                heartbeat()
-                writer.save_if_due()
-                verdicts = [result.verdict for result in failures.copy().values()]
-                if len(verdicts) > MAX_ERRORS or Verdict.TLE in verdicts:
-                    break
+        def error() -> DiagnosticError:
+            return self._error(
+                [(case, failures[id_]) for id_, case in cases.items() if id_ in failures]
+            )
+
+        def on_heartbeat(ended: int) -> None:
+            self.missing -= ended
+            heartbeat(ended)
+            writer.save_if_due()
+            verdicts = [result.verdict for result in failures.copy().values()]
+            if len(verdicts) > MAX_ERRORS or Verdict.TLE in verdicts:
+                raise error()
+
+        self.missing = len(cases)
+        batch = Batch(self._problem, self._reference, tuple(cases.values()))
+        with self._cache.scratch() as scratch, closing(PackWriter(self._folder, scratch)) as writer:
+            self._pool.capture([batch], on_heartbeat, keep)
         if failures:
-            raise self._error([(cases[it], failures[it]) for it in cases if it in failures])
-        if request.is_cancelled:
-            raise CancelledError("the engine was closed")
+            raise error()
 
     def _answered(self, case: Case) -> Case:
         answer, compare = self._found[self._keys[case.id]], case.compare
@@ -191,21 +215,19 @@ def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
 
     On a file system without locks both run it, which costs only time.
     """
-    with NO_FORK:
-        keep_from_forks(lock := (folder / "lock").open("ab", buffering=0))
-    with lock:
+    with open_lock(folder / "lock") as lock:
         while not try_lock(lock.fileno()):
-            heartbeat()
+            heartbeat(0)
             sleep(HEARTBEAT_SECONDS)
         yield
 
 
 @contextmanager
-def computing(jobs: int) -> Iterator[Callable[[ReferenceAnswers], Future[tuple[Case, ...]]]]:
+def computing(jobs: int) -> Iterator[Callable[[ReferenceAnswers], Future[Suite]]]:
     """Give a function that starts on a problem. Leaving stops whatever is not done."""
     is_over = threading.Event()
 
-    def heartbeat() -> None:
+    def heartbeat(_: int) -> None:
         if is_over.is_set():
             raise CancelledError
 
@@ -221,43 +243,36 @@ def with_reference_answers(
     workspace: Workspace, options: Options, pool: WorkerPool, tell: Tell, shows_progress: bool
 ) -> Workspace:
     """A problem whose reference fails is left out, with an error that is told at once."""
-    wanted = {
-        suite.problem.id: ReferenceAnswers(pool, part)
-        for suite in workspace.suites
-        if suite.lacks_answers and (part := _wanted(suite, options)).lacks_answers
-    }
-    if not wanted:
-        return workspace
-    computed = dict(zip(wanted, _compute(list(wanted.values()), pool, shows_progress), strict=True))
+    answers = [ReferenceAnswers(pool, suite, _needed(suite, options)) for suite in workspace.suites]
     suites, failures = [], Diagnostics()
-    for suite in workspace.suites:
+    computed = _compute([each for each in answers if each.missing], pool, shows_progress)
+    for each in answers:
         with failures:
-            if future := computed.get(suite.problem.id):
-                answered = {case.id: case for case in future.result()}
-                suite = replace(suite, cases=tuple(answered.get(it.id, it) for it in suite.cases))
-            suites.append(suite)
+            suites.append(computed[each].result() if each in computed else each.compute())
     tell(failures)
     return replace(workspace, suites=tuple(suites), diagnostics=(*workspace.diagnostics, *failures))
 
 
-def _wanted(suite: Suite, options: Options) -> Suite:
-    """Hidden cases have one fingerprint between them, so a run needs all of them or none."""
+def _needed(suite: Suite, options: Options) -> Callable[[Case], bool]:
+    """Return the test for a case whose answer a run needs.
+
+    Hidden cases have one fingerprint between them, so a run needs all of them or none.
+    """
     needs_hidden = any(case.hidden and options.wants(case) for case in suite.cases)
-    cases = (it for it in suite.cases if (needs_hidden if it.hidden else options.wants(it)))
-    return replace(suite, cases=tuple(cases))
+    return lambda case: needs_hidden if case.hidden else options.wants(case)
 
 
 def _compute(
     problems: Sequence[ReferenceAnswers], pool: WorkerPool, shows_progress: bool
-) -> list[Future[tuple[Case, ...]]]:
+) -> dict[ReferenceAnswers, Future[Suite]]:
     left = sum(problem.missing for problem in problems)
     with ExitStack() as ending:
         start = ending.enter_context(computing(pool.jobs))
         progress = None
         if shows_progress and left:
             progress = ending.enter_context(Progress(left, words=_WORDS))
-        futures = list(map(start, problems))
-        while wait(futures, HEARTBEAT_SECONDS).not_done:
+        futures = {problem: start(problem) for problem in problems}
+        while wait(futures.values(), HEARTBEAT_SECONDS).not_done:
             before, left = left, sum(problem.missing for problem in problems)
             if progress:
                 progress.advance(before - left)

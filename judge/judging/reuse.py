@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
-from judge.engine.batch import Batch, Outcome, languages_of
+from judge.engine.batch import Batch, languages_of
 from judge.engine.host import Host
 from judge.engine.results import until_stopped
 from judge.files.states import FileState
@@ -114,8 +114,7 @@ def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch],
         found = [by_key.get((batch.problem.id, batch.solution.name, it.id)) for it in batch.cases]
         if batch.stop_at:
             # A case that must be run again might stop the solution before any later one.
-            first = (Outcome(result) for result in takewhile(bool, found) if result)
-            found = [outcome.result for outcome in until_stopped(batch, first)]
+            found = list(until_stopped(batch, filter(None, takewhile(bool, found))))
         reused += filter(None, found)
         if unknown := tuple(case for case, it in zip_longest(batch.cases, found) if not it):
             left.append(replace(batch, cases=unknown))

@@ -25,7 +25,6 @@ from judge.judging.records import record_suite
 from judge.judging.reuse import Fingerprints
 from judge.model.diagnostic import Diagnostic, InputError, Tell, did_you_mean, exit_code_of
 from judge.model.result import Result
-from judge.model.settings import Variant
 from judge.model.suite import Suite
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.analysis.standings import standings
@@ -93,22 +92,13 @@ def judge_workspace(
     workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
 ) -> FinishedRun:
     """Raise InputError if the output folder or the wanted confinement is not to be had."""
-    suites = (it.scaled(options.time_scale).isolated(options.isolation) for it in workspace.suites)
-    workspace = replace(workspace, suites=tuple(suites))
-    pool = WorkerPool(
-        jobs=options.jobs,
-        sandbox=options.sandbox,
-        denied_paths=(*workspace.denied_paths, options.out),
-        scheduler=options.scheduler,
-    )
+    workspace = replace(workspace, suites=tuple(map(options.prepare, workspace.suites)))
+    pool = options.open_pool((*workspace.denied_paths, options.out))
     with pool, ReportFolder(options.out) as folder:
         work = (batch for it in workspace.suites for batch in _batches(it, workspace, options))
         host = pool.describe(batch.solution.language_key for batch in work)
         tell(host.warnings)
         workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
-        if options.sanitize:  # Only now, so that the reference's answers need not be made again.
-            suites = (it.in_variant(Variant.SANITIZED) for it in workspace.suites)
-            workspace = replace(workspace, suites=tuple(suites))
         with Interruption() as interruption:
             journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
             written = folder.write(journal, options.formats)
@@ -144,7 +134,7 @@ def _judge(
     header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
     with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
         request = _start(pool, work, options.formats)
-        results = ([fingerprints.vetted(it.result) for it in some] for some in request)
+        results = (list(map(fingerprints.vetted, arrived)) for arrived in request)
         total = sum(len(batch.cases) for batch in work)
         complete = _record(results, total, writer, interruption, shows_progress)
         pool.close()

@@ -106,7 +106,7 @@ def _breakpoints(debuggee: Debuggee) -> list[str]:
     if isinstance(kind := debuggee.kind, Stdio):
         return ["break main"]
     files = (debuggee.source.main, *debuggee.source.companions)
-    code = sources.code_only("\n".join(sources.decoded(it.data) for it in files))
+    code = sources.code_only("\n".join(it.text for it in files))
     names = (name for it in kind.functions for name in naming.function_names(kind, it))
     found = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
     owners = (it for it in naming.class_names(kind) if locating.defines_type(code, it))

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from judge.files import states
 from judge.model.diagnostic import InputError, JudgeError
 from judge.sandbox.resource_limits import is_shortage
 
@@ -80,9 +81,9 @@ def _answer(
 
 
 def stamp(path: str | Path) -> tuple[str, int, int]:
-    """Return what changes when an installed file is replaced."""
-    found = os.stat(path)
-    return os.path.realpath(path), found.st_size, found.st_mtime_ns
+    """Return what changes when an installed file is replaced, but not when a machine is copied."""
+    found = states.stamp(str(path))
+    return os.path.realpath(path), found.size, found.modified
 
 
 def stamps(words: Iterable[str]) -> tuple[tuple[str, int, int], ...]:

@@ -26,14 +26,6 @@ _CUT = re.compile(
 _BRACE = re.compile("[{}]")
 
 
-def decoded(data: bytes) -> str:
-    """Return a file's text. One that is not UTF-8 is from an editor with a Western code page."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
-
-
 def as_submitted(text: str) -> str:
     """Blank what TopCoder's editor plugins leave out of a submission. No other line moves."""
     return _CUT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)

@@ -1,7 +1,7 @@
 """A problem as its spec describes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,7 @@ from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
 from judge.model.kinds import Called, Kind, Stdio
 from judge.model.limits import MB, Limits
-from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings
+from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings, Variant
 from judge.model.source import Source
 
 DEFAULT_TOLERANCE = 1e-9
@@ -175,6 +175,9 @@ class ProblemSpec:
         if not isinstance(self.kind, Called):
             return "a program reads one input and ends"
         return "each case has a working folder of its own" if self.limits.disk else ""
+
+    def in_variant(self, variant: Variant) -> "ProblemSpec":
+        return replace(self, settings=replace(self.settings, variant=variant))
 
     def has_hook(self, name: str) -> bool:
         return self.hooks is not None and name in self.hooks.names

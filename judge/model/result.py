@@ -5,6 +5,7 @@ from enum import StrEnum
 from math import inf
 
 from judge.model.quick_dataclass import quick_dataclass
+from judge.model.types import Value
 from judge.model.verdict import Verdict
 
 CELL_LIMIT = 200
@@ -37,6 +38,20 @@ class Difference:
     """Such as `line 993`, `[2][7]` or `call 5`."""
     expected: Excerpt
     actual: Excerpt
+
+
+class StopReason(StrEnum):
+    """Why the judge stopped a process: the limit that it passed, or a deadlock."""
+
+    CPU_TIME = "cpu_time"
+    WALL_TIME = "wall_time"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    DISK = "disk"
+    FILES = "files"
+    THREADS = "threads"
+    DEADLOCK = "deadlock"
+    """The solution and the interactor were each waiting for the other."""
 
 
 class SkipReason(StrEnum):
@@ -101,6 +116,15 @@ class Result:
     """If it is not the solution's name, the file of `line`, below `solutions/<problem>/`."""
     difference: Difference | None = None
     """For a wrong answer, if a comparator found it to be wrong at some place."""
+    stop_reason: StopReason | None = None
+    answer: Value = field(default=None, compare=False, repr=False)
+    """In a batch that captures answers, the answer as a case would hold it. No journal has it."""
+
+    @property
+    def waited_ms(self) -> float | None:
+        """The elapsed time, if the process was stopped for waiting and not for computing."""
+        has_waited = self.stop_reason in (StopReason.WALL_TIME, StopReason.DEADLOCK)
+        return self.wall_ms if has_waited else None
 
     @property
     def given_score(self) -> float:

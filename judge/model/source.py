@@ -55,6 +55,11 @@ class SourceFile:
     is_library: bool = False
     """Whether it is from `solutions/_lib/`, and not the program's own."""
 
+    @property
+    def text(self) -> str:
+        """The code, to be searched. A byte that is not UTF-8 becomes U+FFFD."""
+        return self.data.decode(errors="replace")
+
 
 @dataclass(frozen=True, slots=True)
 class Source:

@@ -1,16 +1,15 @@
 """A problem together with its cases and solutions."""
 
 from collections.abc import Sized
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 from typing import TypeAlias
 
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
-from judge.model.problem import Comparison, Isolation, ProblemSpec
+from judge.model.problem import Comparison, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
-from judge.model.settings import Variant
 from judge.model.source import LanguageEntry, LanguageKey, Source
 from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
@@ -133,18 +132,3 @@ class Suite:
     @property
     def lacks_answers(self) -> bool:
         return any(case.lacks_answer for case in self.cases)
-
-    def in_variant(self, variant: Variant) -> "Suite":
-        settings = replace(self.problem.settings, variant=variant)
-        return replace(self, problem=replace(self.problem, settings=settings))
-
-    def scaled(self, factor: float) -> "Suite":
-        """Return the suite with its time limit multiplied."""
-        limits = self.problem.limits.scaled(factor)
-        return replace(self, problem=replace(self.problem, limits=limits))
-
-    def isolated(self, isolation: str | None) -> "Suite":
-        """Return the suite with this isolation in place of its spec's, if it can have that."""
-        if isolation is None or self.problem.why_not_shared:
-            return self
-        return replace(self, problem=replace(self.problem, isolation=Isolation(isolation)))

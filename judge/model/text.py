@@ -24,6 +24,12 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 _DIGITS = re.compile("([0-9]{1,50})")
 
 
+class CutText(str):
+    """The start of a longer text, followed by three dots. `shorten` makes these."""
+
+    __slots__ = ()
+
+
 def parse_integer(digits: str) -> int:
     """Read a decimal integer, whatever cap the interpreter puts on `int()`."""
     if len(digits.lstrip("+-")) > MAX_DIGITS:
@@ -63,7 +69,7 @@ def render(value: Value, type_: Type, limit: int | None = None) -> str:
 
 def shorten(text: str, limit: int) -> str:
     """Cut text to `limit` characters, ending it with dots if any were lost."""
-    return text if len(text) <= limit else text[: limit - 3] + "..."
+    return text if len(text) <= limit else CutText(text[: limit - 3] + "...")
 
 
 def excerpt(data: bytes, limit: int) -> str:

@@ -1,32 +1,130 @@
-"""A result as a row of `results.csv`."""
+"""The columns of `results.csv` and `summary.csv`, from which the DataFrames are made too.
 
-from typing import Any
+To add a column, add a field at the end of `CaseResult`'s columns or an entry to `SUMMARY_COLUMNS`.
+"""
 
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from judge.journal.records import ProblemRecord
 from judge.model.result import CELL_LIMIT, Result
 from judge.model.text import shorten
-from judge.report.analysis.standings import spread_ms
+from judge.report.analysis.standings import Standing, spread_ms
+
+TEXT = "object"
+"""The dtype of text. Arrow's own strings cannot hold a lone surrogate."""
+_NUMBER = "float64"
+_DTYPES: dict[object, str] = {str: TEXT, bool: "bool", float | None: _NUMBER}
 
 
-def result_row(result: Result, language: str, expected: str, is_complete: bool) -> tuple[Any, ...]:
-    """The order is that of the columns in `formats/tables.py`, and of `judge.CaseResult`."""
-    return (
-        result.problem,
-        result.solution,
-        language,
-        result.case,
-        str(result.verdict),
-        result.time_ms,
-        result.cpu_ms,
-        result.wall_ms,
-        result.memory_mb,
-        expected,
-        shorten(result.actual, CELL_LIMIT),
-        result.message,
-        result.cached,
-        spread_ms(result),
-        " ".join(result.other_verdicts),
-        result.worker,
-        is_complete,
-        result.score,
-        result.score_multiplier,
+class RunFacts:
+    """What the cells of a row need to know about its run."""
+
+    def __init__(self, problems: Sequence[ProblemRecord], is_complete: bool) -> None:
+        self.is_complete = is_complete
+        self.isolation = {problem.id: problem.isolation for problem in problems}
+        self.language = {
+            (problem.id, solution.name): solution.language
+            for problem in problems
+            for solution in problem.solutions
+        }
+        self.expected = {
+            (problem.id, case.id): shorten(case.expected, CELL_LIMIT)
+            for problem in problems
+            for case in problem.cases
+        }
+
+
+class Column(NamedTuple):
+    name: str
+    dtype: str
+    cell: Callable[[Any, RunFacts], object] | None = None
+    """Makes a cell from a result or a standing. By default, it is the attribute called `name`."""
+
+    def cells(self, rows: Iterable[Result | Standing], run: RunFacts) -> list[Any]:
+        cell = self.cell
+        values = (cell(row, run) for row in rows) if cell else map(attrgetter(self.name), rows)
+        return [str(value or "") for value in values] if self.dtype == TEXT else list(values)
+
+
+def _cell(make: Callable[[Result, RunFacts], object]) -> dict[str, object]:
+    """Return the metadata of a field that is not simply the result's attribute of that name."""
+    return {"cell": make}
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """A row of `results.csv`, and the texts that the console shows. Later releases may add more."""
+
+    problem: str
+    solution: str
+    language: str = field(metadata=_cell(lambda row, run: run.language[row.problem, row.solution]))
+    case: str
+    verdict: str
+    time_ms: float | None
+    cpu_ms: float | None
+    wall_ms: float | None
+    memory_mb: float | None
+    expected: str = field(metadata=_cell(lambda row, run: run.expected[row.problem, row.case]))
+    actual: str = field(metadata=_cell(lambda row, _: shorten(row.actual, CELL_LIMIT)))
+    message: str
+    cached: bool
+    spread_ms: float | None = field(metadata=_cell(lambda row, _: spread_ms(row)))
+    other_verdicts: str = field(metadata=_cell(lambda row, _: " ".join(row.other_verdicts)))
+    worker: str
+    complete: bool = field(metadata=_cell(lambda _, run: run.is_complete))
+    score: float | None
+    score_multiplier: float | None
+    # The keyword-only fields are not columns.
+    printed: str = field(kw_only=True)
+    """What the solution printed beside its answer."""
+    traceback: str = field(kw_only=True)
+    """The solution's own frames, or the compiler's output."""
+    conversation: str = field(kw_only=True)
+    """The end of what passed between the solution and the interactor."""
+
+
+_FIELDS = {
+    each.name: Column(each.name, _DTYPES[each.type], each.metadata.get("cell"))
+    for each in fields(CaseResult)
+}
+RESULT_COLUMNS = tuple(_FIELDS[each.name] for each in fields(CaseResult) if not each.kw_only)
+
+
+def case_results(results: Sequence[Result], run: RunFacts) -> tuple[CaseResult, ...]:
+    rows = zip(*(column.cells(results, run) for column in _FIELDS.values()), strict=True)
+    return tuple(CaseResult(**dict(zip(_FIELDS, row, strict=True))) for row in rows)
+
+
+def _group_scores(standing: Standing, _: RunFacts) -> str:
+    return " ".join(
+        f"{group.name}={'?' if group.points is None else f'{group.points:.12g}'}"
+        for group in standing.groups
+        if group.max_points
     )
+
+
+SUMMARY_COLUMNS = (
+    Column("problem", TEXT),
+    Column("solution", TEXT),
+    Column("language", TEXT),
+    Column("verdict", TEXT),
+    Column("expected_verdict", TEXT),
+    Column("as_expected", "boolean"),
+    Column("passed", "int64"),
+    Column("total", "int64"),
+    Column("score", _NUMBER),
+    Column("first_failure", TEXT),
+    Column("total_ms", _NUMBER),
+    Column("median_ms", _NUMBER),
+    Column("max_ms", _NUMBER),
+    Column("max_memory_mb", _NUMBER),
+    Column("limit_used", _NUMBER),
+    Column("max_score", _NUMBER),
+    Column("complete", "bool", lambda _, run: run.is_complete),
+    Column("expected_score", TEXT),
+    Column("group_scores", TEXT, _group_scores),
+    Column("isolation", TEXT, lambda standing, run: run.isolation[standing.problem]),
+)

@@ -1,12 +1,12 @@
 """The output folder: one run at a time, whole files only, and nobody else's files touched."""
 
-import fcntl
 import os
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+from judge.files.locking import try_lock
 from judge.files.writing import (
     draft_path,
     is_judges_own,
@@ -99,17 +99,12 @@ class ReportFolder:
                     os.rmdir(parent)
 
     def _take_lock(self) -> None:
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(self._lock):
             raise InputError(
                 "another run of the judge is writing to this folder",
                 Location(str(self.path)),
                 "wait for it to end, or choose another --out",
-            ) from None
-        except OSError:
-            # Some network file systems cannot lock a folder, which is no reason to refuse them.
-            return
+            )
 
     def _try_writing(self) -> None:
         draft = draft_path(self.journal_path)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from judge.files.reading import decode_pasted, read_data_file
+from judge.files.reading import MAX_SOURCE_BYTES, read_file
+from judge.files.text import decode_leniently
 from judge.model.diagnostic import InputError
 
 _DELIMITERS = ",;\t|"
@@ -26,7 +27,7 @@ def read_table(path: str, rate: Callable[[Sequence[str]], int]) -> list[Row]:
     `rate` counts the known headings in a row. The row, the delimiter and the sheet that have the
     most are the ones meant.
     """
-    data = read_data_file(path, path).data
+    data = read_file(path, MAX_SOURCE_BYTES)
     readings = _sheets(data) if data.startswith(_WORKBOOK_MARKS) else _delimited(data)
     best, found = 0, []
     for reading in readings:
@@ -45,7 +46,7 @@ def table_bytes(rows: Iterable[Sequence[str]]) -> bytes:
 
 
 def _delimited(data: bytes) -> Iterator[list[Row]]:
-    text = decode_pasted(data).replace("\ufeff", "").rstrip("\x1a\0")
+    text = decode_leniently(data).replace("\ufeff", "").rstrip("\x1a\0")
     for delimiter in _DELIMITERS:
         reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
         try:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from judge.files.states import stamp
+from judge.model.chunks import in_chunks
 from judge.model.limits import Limits
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.connection import (
@@ -90,7 +92,8 @@ class Sandbox:
         program, for_launcher = self._folders.place(program, limits)
         batch = batch_message(self.confinement, program, limits, wants_stdout)
         key = launcher_key(self.confinement, for_launcher)
-        for part in ([job] for job in jobs) if limits.disk else _by_size(jobs):
+        # Few large inputs are staged at once, and a job with a working folder is staged alone.
+        for part in in_chunks(jobs, _staged_size, -1 if limits.disk else BYTES_AT_ONCE):
             waiting, retried = deque(part), False
             while waiting:
                 try:
@@ -244,23 +247,7 @@ class Sandbox:
                 launcher.close()
 
 
-def _by_size(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    """Split jobs so that few large inputs are staged at once."""
-    part: list[Job] = []
-    size = 0
-    for job in jobs:
-        part.append(job)
-        size += len(job.request) + _size(job.stdin)
-        if size > BYTES_AT_ONCE:
-            yield part
-            part, size = [], 0
-    yield part
-
-
-def _size(stdin: bytes | Path) -> int:
-    if isinstance(stdin, bytes):
-        return len(stdin)
-    try:
-        return stdin.stat().st_size
-    except OSError:
-        return BYTES_AT_ONCE + 1  # Its job will get the failure, when the file is opened.
+def _staged_size(job: Job) -> int:
+    if isinstance(job.stdin, bytes):
+        return len(job.request) + len(job.stdin)
+    return len(job.request) + stamp(str(job.stdin)).size

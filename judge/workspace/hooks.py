@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from judge.hooks.runner import HOOK_NAMES, HookRunner
 from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError, closest
@@ -10,7 +11,27 @@ from judge.model.kinds import Kind
 from judge.model.problem import Hooks
 from judge.model.suite import Case
 from judge.model.text import shorten
+from judge.model.types import Value
 from judge.workspace.kinds.registry import format_of
+
+
+class Rejection(NamedTuple):
+    """Why the problem's author says that an input is not valid."""
+
+    by: str
+    """`the validator` or `the validate hook`."""
+    reason: str
+    """It may quote the input."""
+
+    def of(self, subject: str, is_hidden: bool = False) -> str:
+        """Write a message such as `the validator rejects small/1: n is 0`."""
+        return f"{self.by} rejects {subject}" + ("" if is_hidden else f": {self.reason}")
+
+
+def hook_rejection(runner: HookRunner, kind: Kind, given: Value) -> Rejection | None:
+    """Put an input to the `validate` hook. Raise JudgeError if the hook fails."""
+    reason = runner.validate(format_of(kind).hook_args(given))
+    return None if reason is None else Rejection("the validate hook", shorten(reason, 500))
 
 
 def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
@@ -33,10 +54,10 @@ def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
 def validate_cases(
     runner: HookRunner, kind: Kind, cases: Iterable[Case], diagnostics: Diagnostics
 ) -> None:
-    rejected, hook_args = 0, format_of(kind).hook_args
+    rejected = 0
     for case in cases:
         try:
-            reason = runner.validate(hook_args(case.input))
+            rejection = hook_rejection(runner, kind, case.input)
         except InputError as error:
             diagnostics.add(InputError(error.message, case.location, error.help))
             continue
@@ -46,13 +67,11 @@ def validate_cases(
             help = f"it was given the case at {case.location}"
             diagnostics.add(JudgeError(what, error.location, help))
             return
-        if reason is None:
+        if rejection is None:
             continue
         if (rejected := rejected + 1) > MAX_ERRORS:
             message = f"the validate hook rejects more; only the first {MAX_ERRORS} are shown"
             diagnostics.add(InputError(message, case.location))
             return
-        message = "the validate hook rejects this case"
-        if not case.hidden:
-            message += f": {shorten(reason, 500)}"
+        message = rejection.of("this case", case.hidden)
         diagnostics.add(InputError(message, case.location, "correct the case, or the hook"))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.inputs.containers import scalars
+from judge.engine.pool import WorkerPool
 from judge.model.constraints import Constraint
 from judge.model.kinds import Function, Param, Stdio
 from judge.model.problem import Hooks, ProblemSpec
@@ -37,7 +38,7 @@ def _rule(keys):
 
 
 def samples_of(suite, number, seed=0):
-    with Inputs(suite) as inputs:
+    with inputs_of(suite) as inputs:
         return list(islice(inputs.samples(seed), number))
 
 
@@ -96,3 +97,7 @@ def _rules_met_by(draw, values, type_, sized):
         items = [item for value in values for item in value]
         rules["items"] = _rules_met_by(draw, items, type_.item, sized)
     return rules
+
+
+def inputs_of(suite, max_size=100):
+    return Inputs(WorkerPool.local(jobs=1), suite, max_size)

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from judge.authoring.generate.cases import generate_cases
 from judge.authoring.generate.inputs import Inputs
-from judge.authoring.selection import Selected, open_problem
+from judge.authoring.selection import open_problem
 from judge.authoring.stress import Stress
+from judge.judging.options import Settings
 from judge.model.kinds import Raises
 from judge.model.verdict import ExitCode
 from tests.workspace.reading import load_suite
@@ -39,7 +40,7 @@ STACK = {
 
 @contextmanager
 def opened(workspace, problem="p"):
-    with open_problem(Selected(problem, str(workspace.root), "auto", 1), list) as context:
+    with open_problem(problem, str(workspace.root), Settings(jobs=1), list) as context:
         yield context
 
 
@@ -76,7 +77,10 @@ def test_a_cache_whose_get_is_no_use_is_found_and_shrunk_from_the_spec_alone(wor
     solutions = ("reference.py", "wrong_answer/get_is_no_use.py")
     names = ("problems/recent_cache.yaml", *(f"solutions/recent_cache/{it}" for it in solutions))
     workspace.write({name: (REPOSITORY / name).read_bytes() for name in names})
-    with opened(workspace, "recent_cache") as context, Inputs(context.suite, 60) as inputs:
+    with (
+        opened(workspace, "recent_cache") as context,
+        Inputs(context.pool, context.suite, 60) as inputs,
+    ):
         (found,) = Stress(context, inputs, solutions[1:]).run(0, 500, math.inf, id)
     assert found.case.input[0] == ("RecentCache", (2,))
     assert [name for name, _ in found.case.input[1:]] == ["put", "put", "get", "put", "get"]

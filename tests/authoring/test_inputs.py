@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given, settings
 
 from judge.authoring.generate.from_spec import draw
-from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.recipes import ROOM, boundaries, random_recipe
 from judge.authoring.inputs.containers import input_hash
 from judge.model.conformance import conform
 from judge.model.constraints import find_violation
 from judge.model.diagnostic import InputError, JudgeError
-from tests.authoring.problems import samples_of, satisfiable_suites, suite_of
+from tests.authoring.problems import inputs_of, samples_of, satisfiable_suites, suite_of
 
 BOARD = suite_of(
     {"board": "string[]"},
@@ -70,7 +69,7 @@ def test_any_constraints_that_can_be_met_give_valid_inputs(suite):
 )
 def test_tight_constraints_are_met_by_design_and_not_by_luck(params, rules):
     suite = suite_of(params, **rules)
-    domains, rng = Inputs(suite).domains, Random(0)
+    domains, rng = inputs_of(suite).domains, Random(0)
     recipes = [recipe for _, recipe in boundaries(domains, 100)]
     recipes += [random_recipe(size, rng) for size in range(1, 101, 3)]
     assert [it for it in recipes if violation(suite, draw(domains, it, rng))] == []
@@ -111,7 +110,7 @@ def test_a_small_domain_is_used_up():
 
 
 def test_without_constraints_the_type_gives_the_extremes_and_a_note_says_so():
-    with Inputs(suite_of({"xs": "int[]"})) as inputs:
+    with inputs_of(suite_of({"xs": "int[]"})) as inputs:
         arrays = [sample.input[0] for sample in islice(inputs.samples(0), 20)]
         assert "leaves xs unbounded" in next(inputs.notes())
     assert [] in arrays and [2**31 - 1] in arrays and [-(2**31)] in arrays
@@ -124,7 +123,7 @@ def test_text_without_chars_takes_its_alphabet_from_the_cases():
 
 def test_a_vast_input_is_kept_within_reach():
     rule = {"length": (1, 500), "items": {"length": (1, 10**6)}}
-    with Inputs(suite_of({"a": "string[]"}, a=rule)) as inputs:
+    with inputs_of(suite_of({"a": "string[]"}, a=rule)) as inputs:
         _, largest = islice(inputs.samples(0), 2)
         assert any("kept to 200,000" in note for note in inputs.notes())
     assert ROOM / 2 < sum(map(len, largest.input[0])) <= ROOM
@@ -143,7 +142,7 @@ def test_any_is_derived_from_the_cases_and_keeps_their_shape():
 def test_a_picky_validate_hook_is_met_by_way_of_the_cases():
     hooks = "def validate(args): return args['xs'][:3] == [123456, 7, 89]"
     suite = suite_of({"xs": "int[]"}, hooks, [([123456, 7, 89, 1],)], xs={"length": (0, 9)})
-    with Inputs(suite) as inputs:
+    with inputs_of(suite) as inputs:
         arrays = [sample.input[0] for sample in islice(inputs.samples(0), 10)]
         assert any("only 10 of" in note for note in inputs.notes())
     assert [array[:3] for array in arrays] == [[123456, 7, 89]] * 10

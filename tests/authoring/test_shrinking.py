@@ -3,11 +3,11 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 
-from judge.authoring.generate.inputs import GeneratedInput, Inputs
+from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, input_hash
 from judge.authoring.shrink.search import shrink
 from judge.model.constraints import find_violation
-from tests.authoring.problems import satisfiable_suites, suite_of
+from tests.authoring.problems import inputs_of, satisfiable_suites, suite_of
 
 COUNTED = """
     def generate(rng, size):
@@ -29,7 +29,7 @@ def shrunk(suite, start, fails, seconds=200, size=100):
         return next((place for place, it in enumerate(candidates) if fails(it)), None)
 
     assert fails(start)
-    with Inputs(suite) as inputs:
+    with inputs_of(suite) as inputs:
         return shrink(GeneratedInput("", start, size), inputs, first_failing, seconds), tried
 
 
@@ -37,7 +37,7 @@ def shrunk(suite, start, fails, seconds=200, size=100):
 @given(satisfiable_suites())
 def test_all_that_is_tried_is_valid_and_what_is_left_still_fails(suite):
     problem = suite.problem
-    with Inputs(suite, max_size=50) as inputs:
+    with inputs_of(suite, max_size=50) as inputs:
         *_, sample = islice(inputs.samples(0), 2)
 
     def fails(args):

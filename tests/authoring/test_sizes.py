@@ -1,9 +1,8 @@
 import pytest
 
-from judge.authoring.generate.inputs import Inputs
 from judge.authoring.growth.sizes import Scale, sizes_of
 from judge.model.diagnostic import InputError
-from tests.authoring.problems import suite_of
+from tests.authoring.problems import inputs_of, suite_of
 
 SEARCH = suite_of(
     {"key": "int", "xs": "int[]", "ys": "int[]"},
@@ -32,7 +31,7 @@ HOOKED = suite_of(
     ],
 )
 def test_n_is_named_and_the_rungs_climb_to_the_largest_input(suite, by, scale):
-    with Inputs(suite) as inputs:
+    with inputs_of(suite) as inputs:
         ladder = sizes_of(inputs, by, seed=0)
         top = len(ladder.targets) - 1
         sizes = [ladder.measure(ladder.inputs_at(rung)[0]) for rung in (0, top // 2, top)]
@@ -41,12 +40,12 @@ def test_n_is_named_and_the_rungs_climb_to_the_largest_input(suite, by, scale):
 
 
 def test_what_does_not_grow_stays_the_same():
-    ladder = sizes_of(Inputs(SEARCH), None, seed=0)
+    ladder = sizes_of(inputs_of(SEARCH), None, seed=0)
     assert ladder.inputs_at(0)[0][0] == ladder.inputs_at(50)[0][0]
 
 
 def test_an_unbounded_input_has_no_largest():
-    assert sizes_of(Inputs(suite_of({"s": "string"})), None, seed=0).scale.largest is None
+    assert sizes_of(inputs_of(suite_of({"s": "string"})), None, seed=0).scale.largest is None
 
 
 @pytest.mark.parametrize(
@@ -59,5 +58,5 @@ def test_an_unbounded_input_has_no_largest():
     ],
 )
 def test_an_input_that_cannot_grow_is_explained(suite, by, words):
-    with Inputs(suite) as inputs, pytest.raises(InputError, match=words):
+    with inputs_of(suite) as inputs, pytest.raises(InputError, match=words):
         sizes_of(inputs, by, seed=0)

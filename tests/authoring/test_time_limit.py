@@ -60,7 +60,7 @@ def test_a_solution_that_was_stopped_is_timed_again_on_every_case_that_it_did_no
         stopped("later.py", Expectation.ACCEPTED),
         stopped("barely.py", Expectation.TIME_LIMIT_EXCEEDED),
     ]
-    with WorkerPool(jobs=1, denied_paths=[workspace.root]) as pool:
+    with WorkerPool.local(jobs=1, denied_paths=[workspace.root]) as pool:
         found = time_solutions(TrialRunner(pool, suite), suite, table)
     assert str(found.slowest_right) == "later.py takes over 500ms on small/three"
     assert (found.quickest_slow.solution, found.quickest_slow.is_stopped) == ("barely.py", False)

@@ -7,12 +7,13 @@ import pytest
 
 from judge.authoring.advice import unreached_bounds
 from judge.authoring.generate.from_spec import draw
-from judge.authoring.generate.inputs import GeneratedInput, Inputs
 from judge.authoring.generate.recipes import boundaries, random_recipe
+from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.growth.sizes import Scale, sizes_of
 from judge.authoring.shrink.search import shrink
 from judge.model.diagnostic import InputError
 from judge.model.trees import places
+from tests.authoring.problems import inputs_of
 from tests.workspace.reading import load_suite
 
 STACK = """
@@ -77,17 +78,17 @@ def function(type_, rules="{}"):
     ],
 )
 def test_all_that_is_drawn_or_shrunk_obeys_the_constraints(suite_of, spec):
-    inputs, rng = Inputs(suite_of(spec)), Random(0)
+    inputs, rng = inputs_of(suite_of(spec)), Random(0)
     recipes = [recipe for _, recipe in boundaries(inputs.domains, 100)]
     recipes += [random_recipe(size, rng) for size in range(1, 101, 5)]
-    drawn = [inputs.from_drawn(draw(inputs.domains, it, rng)) for it in recipes]
+    drawn = [inputs.source.from_drawn(draw(inputs.domains, it, rng)) for it in recipes]
     assert {inputs.why_invalid(it) for it in drawn} == {None}
     least = shrink(GeneratedInput("", drawn[-10], 50), inputs, lambda _: 0, 60).input
     assert inputs.why_invalid(least) is None and len(repr(least)) <= len(repr(drawn[0])) + 10
 
 
 def test_trees_come_in_every_depth_and_some_nearly_in_order(suite_of):
-    inputs = Inputs(suite_of(function("TreeNode", "{nodes: [0, 64], range: [0, 999]}")))
+    inputs = inputs_of(suite_of(function("TreeNode", "{nodes: [0, 64], range: [0, 999]}")))
     trees = {sample.name: sample.input[0] for sample in islice(inputs.samples(0), 150)}
     depths = {name: max((it.depth for it in places(trees[name])), default=0) for name in trees}
     assert (depths["smallest"], depths["complete"], depths["left_path"]) == (0, 3, 64)
@@ -115,7 +116,7 @@ def test_trees_come_in_every_depth_and_some_nearly_in_order(suite_of):
     ],
 )
 def test_shrinking_ends_at_the_least_value(suite_of, spec, fails, least):
-    inputs = Inputs(suite_of(spec))
+    inputs = inputs_of(suite_of(spec))
     start = next(it for it in inputs.samples(1) if len(it.input[0]) > 8 and fails(it.input[0]))
 
     def first_failing(candidates):
@@ -125,7 +126,7 @@ def test_shrinking_ends_at_the_least_value(suite_of, spec, fails, least):
 
 
 def test_calls_that_validate_rejects_are_left_out_and_the_rest_are_kept(suite_of):
-    with Inputs(suite_of(STACK, NEVER_TOO_MANY_POPS)) as inputs:
+    with inputs_of(suite_of(STACK, NEVER_TOO_MANY_POPS)) as inputs:
         samples = list(islice(inputs.samples(0), 40))
         assert list(inputs.notes()) == []
     assert sum([name for name, _ in it.input].count("pop") > 5 for it in samples) >= 5
@@ -137,8 +138,8 @@ def test_a_generate_hook_gives_calls_as_the_other_hooks_get_them(suite_of):
             calls = [{"call": "push", "args": {"x": size}}, {"call": "pop"}]
             return {"args": {"room": 3}, "calls": calls * min(size, 30)}
         """
-    with Inputs(suite_of(STACK, hooks)) as inputs:
-        assert inputs.from_author(0, 1) == (("Stack", (3,)), ("push", (1,)), ("pop", ()))
+    with inputs_of(suite_of(STACK, hooks)) as inputs:
+        assert inputs.source.from_seed(0, 1) == (("Stack", (3,)), ("push", (1,)), ("pop", ()))
         assert sizes_of(inputs, None, 0).scale == Scale("the number of calls", 60)
 
 
@@ -157,14 +158,14 @@ def test_a_generate_hook_gives_calls_as_the_other_hooks_get_them(suite_of):
     ],
 )
 def test_growth_reaches_the_largest_n(suite_of, spec, by, scale):
-    sizes = sizes_of(Inputs(suite_of(spec)), by, 0)
+    sizes = sizes_of(inputs_of(suite_of(spec)), by, 0)
     assert sizes.scale == scale
     assert set(map(sizes.measure, sizes.inputs_at(len(sizes.targets) - 1))) == {scale.largest}
 
 
 def test_a_tree_too_small_for_its_depth_is_refused(suite_of):
     with pytest.raises(InputError, match="constraints on a allow no value"):
-        Inputs(suite_of(function("TreeNode", "{nodes: [8, 9], depth: [1, 3]}")))
+        inputs_of(suite_of(function("TreeNode", "{nodes: [8, 9], depth: [1, 3]}")))
 
 
 def test_unreached_bounds_are_named_by_function_and_parameter(suite_of):

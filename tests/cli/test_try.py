@@ -105,7 +105,7 @@ def test_a_hidden_case_gives_only_its_verdict_and_measurements(workspace):
         (["guess", "--case", "s"], "secret/s is hidden"),
         ([MINE, "--case", "on"], "did you mean 'open/one'|did you mean 'one'"),
         ([MINE, "--args", "xs = [1,\nx]"], r"--args:2: xs\[1\] must be of type int"),
-        ([MINE, "--input", "nowhere"], "nowhere: cannot be read"),
+        ([MINE, "--input", "nowhere"], "nowhere: the file cannot be read"),
         ([MINE, "--args", "[1]", "--debugger", "--sandbox", "require"], "unconfined"),
         (["total"], "name a solution"),
         (["solutions/guess/five.py", "--args", "1"], "no function to take --args"),

@@ -9,8 +9,9 @@ import pytest
 import judge
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
-from judge.engine.stored_answers import StoredAnswer, in_loadable_parts, with_answers_loaded
+from judge.engine.stored_answers import StoredAnswer, stored_size, with_answers_loaded
 from judge.judging.answers import ReferenceAnswers
+from judge.model.chunks import in_chunks
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB
 from judge.model.suite import Case
@@ -37,7 +38,7 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def pool():
-    with WorkerPool(jobs=2) as pool:
+    with WorkerPool.local(jobs=2) as pool:
         yield pool
 
 
@@ -50,7 +51,7 @@ def suite_of(workspace, files):
 def answers(pool, workspace, files):
     """Return how many had to be computed, and all of them."""
     wanted = ReferenceAnswers(pool, suite_of(workspace, files))
-    return wanted.missing, [case.expected for case in with_answers_loaded(wanted.compute())]
+    return wanted.missing, [case.expected for case in with_answers_loaded(wanted.compute().cases)]
 
 
 def test_a_run_judges_and_reports_by_them_and_hides_a_hidden_groups(workspace):
@@ -213,7 +214,7 @@ def test_a_stopped_run_keeps_its_answers_and_another_waits_its_turn(pool, worksp
         eventually(lambda: named(first.pid, "sleeper"))
         beats = [1, 2, 3]
         with pytest.raises(IndexError):
-            ReferenceAnswers(pool, suite_of(workspace, {})).compute(beats.pop)
+            ReferenceAnswers(pool, suite_of(workspace, {})).compute(lambda _: beats.pop())
         assert len(named(os.getpid(), "sleeper")) == 1
         first.send_signal(signal.SIGINT)
         assert first.wait(60) == 130
@@ -222,7 +223,7 @@ def test_a_stopped_run_keeps_its_answers_and_another_waits_its_turn(pool, worksp
 
 def test_damage_is_never_taken_for_an_answer(pool, workspace, cache):
     suite = suite_of(workspace, OPEN)
-    cases = ReferenceAnswers(pool, suite).compute()
+    cases = ReferenceAnswers(pool, suite).compute().cases
     (pack,) = cache.rglob("*.pack")
     whole = pack.read_bytes()
     for damaged in (b"", whole[:-3], whole[:-20] + b"x" + whole[-19:]):
@@ -230,13 +231,13 @@ def test_damage_is_never_taken_for_an_answer(pool, workspace, cache):
         assert ReferenceAnswers(pool, suite).missing == 3
     pack.write_bytes(whole.replace(b"K\x04.", b"K\x05.", 1))
     (outcomes,) = pool.run([Batch(suite.problem, suite.reference, cases[1:2])])
-    assert "the cache has lost the reference's answer" in outcomes[0].result.message
+    assert "the cache has lost the reference's answer" in outcomes[0].message
     assert answers(pool, workspace, {}) == (3, [2, 4, 6])
 
 
 def test_a_solution_cannot_read_them(pool, workspace):
     suite = suite_of(workspace, OPEN)
-    pack = ReferenceAnswers(pool, suite).compute()[0].expected.pack
+    pack = ReferenceAnswers(pool, suite).compute().cases[0].expected.pack
     assert Path(pack).read_bytes()
     workspace.write({"solutions/p/peeks.py": f"open({pack!r})"})
     run = judge.run(workspace.root, "solutions/p/peeks.py", sandbox="require")
@@ -246,5 +247,6 @@ def test_a_solution_cannot_read_them(pool, workspace):
 def test_large_answers_are_loaded_a_few_at_a_time():
     sizes = [9, 1, 1, 1, 2, 9, 0]
     cases = [Case("g", "", (), StoredAnswer("", 0, it * MB, ("", ""), "", 0, "")) for it in sizes]
-    parts = [[it.expected.size // MB for it in part] for part in in_loadable_parts(tuple(cases))]
+    chunks = in_chunks(cases, stored_size, 4 * MB)
+    parts = [[case.expected.size // MB for case in chunk] for chunk in chunks]
     assert parts == [[9], [1, 1, 1], [2], [9], [0]]

@@ -207,7 +207,7 @@ def test_missing_toolchains_are_skipped_with_a_line_each(tmp_path, workspace):
 
 def test_every_language_is_tried(monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
-    with WorkerPool() as pool:
+    with WorkerPool.local() as pool:
         trials = {trial.subject: trial for trial in try_languages(pool)}
     assert tuple(trials) == NAMES
     assert not trials["cpp"].is_present

@@ -14,7 +14,7 @@ import pytest
 import judge
 from judge.cluster.remote import pack
 from judge.engine.batch import Batch
-from judge.engine.pool import WorkerPool
+from judge.judging.options import Settings
 from judge.workspace.load import load
 from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
@@ -221,13 +221,13 @@ def test_batches_find_the_one_worker_with_their_toolchain_though_it_restarts(clu
         }
     )
     (suite,) = load(workspace.root).suites
-    with WorkerPool(scheduler=cluster.address) as pool:
+    with Settings(scheduler=cluster.address).open_pool() as pool:
         with cluster.worker("first", NODE="node") as first:
             request = pool.start([Batch(suite.problem, suite.solutions[0], suite.cases)])
             eventually(lambda: named(first.pid, "sleeper"))
         with cluster.worker("second", NODE="node"):
             assert request.ended.wait(50)
-    assert [(it.result.verdict, it.result.worker) for it in request.outcomes] == [("AC", "second")]
+    assert [(it.verdict, it.worker) for it in request.results] == [("AC", "second")]
 
 
 def test_a_worker_with_another_version_is_named(cluster, workspace, tmp_path):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.engine.batch import Batch, deal, split, split_coarsely
+from judge.engine.batch import Batch, deal, split
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.verdict import Verdict
 
@@ -11,10 +11,10 @@ def batch(name, size, stops=False, isolation=Isolation.CASE):
     return Batch(problem, name, tuple(range(size)), frozenset({Verdict.TLE} if stops else ()))
 
 
-@given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(0, 16))
+@given(st.lists(st.tuples(st.integers(1, 2000), st.booleans()), max_size=6), st.integers(1, 16))
 def test_every_case_is_run_once_and_a_batch_that_may_stop_stays_whole(shapes, jobs):
     work = [batch(name, *shape) for name, shape in enumerate(shapes)]
-    pieces = split(work, jobs) if jobs else split_coarsely(work)
+    pieces = split(work, jobs)
     for name, (size, stops) in enumerate(shapes):
         own = [piece.cases for piece in pieces if piece.solution == name]
         assert [case for cases in own for case in cases] == list(range(size))

@@ -3,7 +3,6 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.engine.batch import Outcome
 from judge.engine.results import merge_repeats, not_run, until_stopped
 from judge.judging.reuse import deduct
 from judge.model.result import Result
@@ -16,8 +15,8 @@ STOPS = st.sampled_from([frozenset(), frozenset({Verdict.TLE}), FAILURES])
 
 def run(batch, verdicts):
     """The results of a batch whose cases, if they are reached, get these verdicts."""
-    outcomes = (Outcome(not_run(batch, it, verdicts[int(it.name)], "why")) for it in batch.cases)
-    return [outcome.result for outcome in until_stopped(batch, outcomes)]
+    results = (not_run(batch, case, verdicts[int(case.name)], "why") for case in batch.cases)
+    return list(until_stopped(batch, results))
 
 
 @given(VERDICTS, STOPS, st.sets(st.integers(0, 8)))

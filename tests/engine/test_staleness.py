@@ -168,9 +168,9 @@ def test_an_engine_that_lives_on_notices_edits(bits):
     def run():
         suites = load(bits.workspace.root).suites
         work = [Batch(it.problem, each, it.cases) for it in suites for each in it.solutions]
-        return grouped(it.result for outcomes in pool.run(work) for it in outcomes)
+        return grouped(it for outcomes in pool.run(work) for it in outcomes)
 
-    with WorkerPool(jobs=1) as pool:
+    with WorkerPool.local(jobs=1) as pool:
         assert run() == bits.verdicts()
         bits.flip("inner header", "checker header", "hook's file")
         assert run() == bits.verdicts()
@@ -291,12 +291,12 @@ def test_an_edit_to_an_installed_module_is_noticed(workspace, tmp_path):
         from judge.engine.pool import WorkerPool
         from judge.workspace.load import load
         (it,) = load(pathlib.Path.cwd()).suites
-        with WorkerPool(jobs=1) as pool:
+        with WorkerPool.local(jobs=1) as pool:
             for factor in "23":
                 module = pathlib.Path("{packages}/mine/__init__.py")
                 module.write_text(f"twice = lambda n: {{factor}} * n")
                 (outcomes,) = pool.run([Batch(it.problem, it.solutions[0], it.cases)])
-                print(outcomes[0].result.verdict)
+                print(outcomes[0].verdict)
                 print(judge.run(changed=True).results.verdict[0])
         """
     env = os.environ | {"PYTHONPATH": str(packages)}

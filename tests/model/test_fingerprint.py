@@ -66,6 +66,6 @@ def test_only_these_fields_are_left_out():
         "Solution": "stated",
         "Case": "note location",
         "Batch": "stop_at",
-        "Options": "root out targets jobs cases formats fail_fast exit_zero strict changed"
-        " time_scale sandbox scheduler isolation",
+        "Options": "jobs sandbox scheduler time_scale isolation"
+        " root out targets cases formats fail_fast exit_zero strict changed",
     }

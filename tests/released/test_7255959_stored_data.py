@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.engine.journal.file import JournalWriter, read_journal
+from judge.journal.file import JournalWriter, read_journal
 from tests.released.test_stored_data import MEASURED, holds, released_and_present, table
 from tests.workspaces import Workspace
 

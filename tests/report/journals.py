@@ -9,11 +9,13 @@ from judge.journal.records import (
     SolutionRecord,
 )
 from judge.model.limits import Limits
-from judge.model.result import Result
+from judge.model.result import Result, StopReason
 from judge.model.verdict import Expectation, Verdict
 
 MACHINE = Machine("Linux", "x86_64", "Example CPU", 2)
 HEADER = Header("1.0", "3.11.0", "2025-01-02T03:04:05+00:00", MACHINE, {"python": "3.11"}, ())
+
+_STOPS = {"TLE": {"stop_reason": StopReason.CPU_TIME}}
 
 
 def journal_of(verdicts, problem="p", cases=None, groups=(), complete=True, **fields):
@@ -38,12 +40,15 @@ def journal_of(verdicts, problem="p", cases=None, groups=(), complete=True, **fi
     )
     fields = {"time_ms": 1.0, "cpu_ms": 2.0, "wall_ms": 3.0, "memory_mb": 9.0} | fields
     results = tuple(
-        Result(problem, name, case, Verdict(word), **fields)
+        Result(problem, name, case, Verdict(word), **_STOPS.get(word, {}) | fields)
         for name, words in rows.items()
         for case, word in zip(cases, words, strict=True)
         if word != "-"
     )
     return Journal(HEADER, (record,), results, complete)
+
+
+_STOPS = {"TLE": {"stop_reason": StopReason.CPU_TIME}}
 
 
 def joined(*journals):

@@ -7,7 +7,8 @@ import pytest
 
 from judge.model.diagnostic import InputError
 from judge.report.folder import ReportFolder
-from judge.report.formats.catalogue import feedback, parse_formats
+from judge.report.formats import feedback
+from judge.report.formats.catalogue import parse_formats
 from tests.report.journals import journal_of
 
 COURSE = {

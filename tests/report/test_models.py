@@ -11,7 +11,8 @@ from judge.report.analysis.intervals import mean_difference, mean_rate
 from judge.report.analysis.models import estimate
 from judge.report.console.run import print_run
 from judge.report.folder import ReportFolder
-from judge.report.formats import markdown, page, tables
+from judge.report.formats import markdown, tables
+from judge.report.formats.page import document
 from tests.report.journals import joined, journal_of
 
 
@@ -56,7 +57,7 @@ def test_two_models_are_kept_apart_and_compared():
 
 def test_every_report_has_the_comparison_and_no_pooled_figure(capsys):
     print_run(TWO, root=Path(), out=Path(), written=[])
-    for text in (capsys.readouterr().out, markdown.render(TWO), page.render(TWO)):
+    for text in (capsys.readouterr().out, markdown.render(TWO), document.render(TWO)):
         for part in ("0.2891 to 0.9659", "1 WA, 1 TLE", "-0.5515 to +0.8848", "p0 p1", "chance"):
             assert part in text
         assert "0.6250" not in text
@@ -91,7 +92,7 @@ def test_a_name_is_inert_and_the_next_run_knows_the_file(tmp_path):
     journal = run_of({f"=<b>|/{n}": "AC AC" for n in range(1000)} | {"b/0": "AC WA"})
     assert rows_of(journal)[0]["model"] == "'=<b>|"
     assert "`=<b>\\|`" in markdown.render(journal)
-    assert "=<b>" not in page.render(journal)
+    assert "=<b>" not in document.render(journal)
     folder = ReportFolder(tmp_path)
     assert tmp_path / "models.csv" in folder.write(journal, ["csv"])
     folder.clear()

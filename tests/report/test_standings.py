@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from judge.model.problem import Group
+from judge.model.result import StopReason
 from judge.report.analysis.standings import ranked, standings
 from judge.report.analysis.text_tables import remark
 from tests.report.journals import journal_of
@@ -59,7 +60,14 @@ def test_one_failure_among_many_cases_is_not_full_marks():
 
 def test_limit_used_goes_by_the_figure_that_decides():
     assert standing_of("AC", time_ms=1.0, cpu_ms=500.0, wall_ms=5000.0).limit_used == 0.25
-    assert standing_of("TLE", time_ms=None, cpu_ms=5.0, wall_ms=7000.0).limit_used == 1
+    waited = {"time_ms": None, "cpu_ms": 5.0, "wall_ms": 7000.0}
+    assert standing_of("TLE", **waited, stop_reason=StopReason.WALL_TIME).limit_used == 1
+
+
+def test_a_cpu_timeout_on_a_busy_machine_is_not_shown_as_a_wait():
+    starved = {"time_ms": None, "cpu_ms": 2000.0, "wall_ms": 18000.0}
+    standing = standing_of("TLE", **starved, stop_reason=StopReason.CPU_TIME)
+    assert (standing.limit_used, standing.waits_ms) == (1, ())
 
 
 def test_a_process_that_told_no_time_counts_with_its_whole_time():

@@ -27,9 +27,9 @@ def test_a_damaged_file_is_named(workspace, name):
 def test_a_file_that_is_damaged_later_costs_only_its_own_case(workspace):
     (suite,) = load(workspace.write(ECHO | PAIRS).root).suites
     workspace.write({"testcases/p/g/2.in": CUT})
-    with WorkerPool(jobs=1) as pool:
+    with WorkerPool.local(jobs=1) as pool:
         (outcomes,) = pool.run([Batch(suite.problem, suite.solutions[0], suite.cases)])
-    assert [it.result.verdict for it in outcomes] == ["AC", "AC", "JE", "AC"]
+    assert [it.verdict for it in outcomes] == ["AC", "AC", "JE", "AC"]
 
 
 def test_the_validator_and_the_solution_read_the_same_text(workspace):

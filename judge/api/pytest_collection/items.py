@@ -11,10 +11,9 @@ import click
 import pytest
 
 from judge.api.results import results_of
-from judge.engine.pool import WorkerPool
 from judge.journal.records import Header, Journal
 from judge.judging.answers import ReferenceAnswers
-from judge.judging.options import require_time_scale
+from judge.judging.options import Settings
 from judge.judging.records import record_suite
 from judge.model.diagnostic import DiagnosticError
 from judge.model.result import Result
@@ -33,12 +32,14 @@ class PytestRun:
 
     def __init__(self, config: pytest.Config) -> None:
         """Raise InputError for an option that cannot be met."""
-        self.time_scale: float = config.getoption("judge_time_scale")
-        require_time_scale(self.time_scale)
-        self._isolation: str | None = config.getoption("judge_isolation")
-        # Under `-n`, the other cores are the other processes'.
-        jobs = 1 if "PYTEST_XDIST_WORKER" in os.environ else None
-        self._pool = WorkerPool(jobs=jobs, sandbox=config.getoption("judge_sandbox"))
+        self.settings = Settings(
+            # Under `-n`, the other cores are the other processes'.
+            jobs=1 if "PYTEST_XDIST_WORKER" in os.environ else None,
+            sandbox=config.getoption("judge_sandbox"),
+            time_scale=config.getoption("judge_time_scale"),
+            isolation=config.getoption("judge_isolation"),
+        )
+        self._pool = self.settings.open_pool()
         self._answered: dict[tuple[Path, str], dict[str, Case] | DiagnosticError] = {}
         self._compile_errors: dict[Solution, Result] = {}
 
@@ -47,8 +48,8 @@ class PytestRun:
 
     def suite_of(self, test: "SolutionTest") -> Suite:
         """Return a test's own solution and cases, ready to run. Raise if the reference fails."""
-        suite = test.workspace.guarded(test.workspace.suites[0]).scaled(self.time_scale)
-        suite, cases = suite.isolated(self._isolation), test.cases
+        suite = self.settings.prepare(test.workspace.guarded(test.workspace.suites[0]))
+        cases = test.cases
         if any(case.lacks_answer for case in cases):
             answered = self._answers(suite, test)
             cases = tuple(answered[case.id] for case in cases)
@@ -79,10 +80,9 @@ class PytestRun:
             wanted = {
                 case.id for it in tests if it.workspace is test.workspace for case in it.cases
             }
-            part = replace(suite, cases=tuple(it for it in suite.cases if it.id in wanted))
             try:
-                cases = ReferenceAnswers(self._pool, part).compute()
-                self._answered[key] = {case.id: case for case in cases}
+                answers = ReferenceAnswers(self._pool, suite, lambda case: case.id in wanted)
+                self._answered[key] = {case.id: case for case in answers.compute().cases}
             except DiagnosticError as error:
                 self._answered[key] = error
         if isinstance(found := self._answered[key], DiagnosticError):
@@ -108,7 +108,7 @@ class SolutionTest(pytest.Item):
         if standing.needs_attention:
             root = self.workspace.root
             sections = failure_sections(
-                summary, Rerun(root, root / "reports", self._run.time_scale)
+                summary, Rerun(root, root / "reports", self._run.settings.time_scale)
             )
             text = "\n\n".join("\n".join(section) for section in sections if section)
             pytest.fail(without_ci_commands(click.unstyle(text)), pytrace=False)

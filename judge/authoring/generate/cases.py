@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from judge.authoring.generate.inputs import Inputs, InputSource
+from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.inputs.containers import bulk, input_hash
 from judge.authoring.saving import write_generated
@@ -19,7 +19,8 @@ from judge.model.verdict import ExitCode, Verdict
 @dataclass(frozen=True, slots=True)
 class Generation:
     oracle: Oracle
-    source: InputSource
+    source: str
+    """The name of the inputs' source."""
     cases: Sequence[Case]
     self_failure: tuple[Case, Result] | None = None
     """Where the reference fails on its own answer. Then nothing is written."""
@@ -33,7 +34,7 @@ class Generation:
 
 def generate_cases(context: ProblemContext, total: int, seed: int, max_size: int) -> Generation:
     suite = context.suite
-    with Inputs(suite, max_size, context.generators()) as inputs:
+    with Inputs(context.pool, suite, max_size) as inputs:
         oracle = Oracle(context.trials, inputs, reference_of(suite))
         # A hidden case is not avoided, because the gap would tell what it is.
         known = {input_hash(case.input) for case in suite.cases if not case.hidden}
@@ -41,13 +42,13 @@ def generate_cases(context: ProblemContext, total: int, seed: int, max_size: int
         cases = _in_order([case for pairs in rounds for _, case in pairs])
     failure = _self_failure(context.trials, oracle.reference, cases)
     if failure or not cases:
-        return Generation(oracle, inputs.source, cases, failure)
+        return Generation(oracle, inputs.source.name, cases, failure)
     words = ["judge", "generate", suite.problem.id, "--count", total, "--seed", seed]
     words += ["--max-size", max_size] if max_size < 100 else []
     name = write_generated(
         context.root, suite.problem, cases, one_line(shlex.join(map(str, words)))
     )
-    return Generation(oracle, inputs.source, cases, written=name)
+    return Generation(oracle, inputs.source.name, cases, written=name)
 
 
 def _self_failure(

@@ -1,10 +1,40 @@
 """Make new arguments by small changes to known ones, where the spec cannot describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from judge.authoring.generate.source import InputSource
 from judge.authoring.inputs.containers import is_container, parts, rebuilt
+from judge.authoring.inputs.domains import Domain, unbounded_in
+from judge.authoring.inputs.kinds import Given
+from judge.model.problem import ProblemSpec
 from judge.model.types import Value
+
+
+class ExampleSource(InputSource):
+    """Changes the inputs of existing cases. It serves problems that have the type `any`."""
+
+    name = "changes to the existing cases"
+
+    def __init__(
+        self, problem: ProblemSpec, domains: Mapping[str, Domain], examples: Sequence[Given]
+    ) -> None:
+        super().__init__(problem)
+        self._domains, self._examples = domains, examples
+
+    def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
+        examples = list(map(self.kind.as_args, self._examples))
+        return self.kind.from_args(mutant(examples, size, rng))
+
+    @property
+    def unbounded(self) -> list[str]:
+        return unbounded_in(self._domains)
+
+    def notes(self) -> Iterator[str]:
+        yield (
+            "the spec cannot describe a value of type any, so the inputs are changes to the"
+            f" existing cases, and may break rules that it does not state; {self.advice}"
+        )
 
 
 def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tuple[Value, ...]:

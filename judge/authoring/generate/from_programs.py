@@ -1,22 +1,20 @@
 """Inputs from a spec's generator programs, with new seeds and at smaller sizes."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from random import Random
 
+from judge.authoring.generate.source import SeededSource
 from judge.authoring.programs import (
     Generated,
     GeneratorRun,
-    ProgramRunner,
-    generator_runs,
-    no_generators_error,
+    run_generators,
 )
 from judge.engine.pool import WorkerPool
 from judge.files.reading import case_text
 from judge.model.diagnostic import JudgeError
 from judge.model.problem import ProblemSpec
-from judge.model.suite import Case
 
 _NUMBER = re.compile(r"(?<![\w.])[0-9]{2,18}(?![\w.])")
 _LEAST_SIZE = 16
@@ -30,28 +28,23 @@ _MOST_FAILURES = 3
 """Of one line, at sizes within ten of each other. After that it is not run at those."""
 
 
-class Generators:
-    """Stands in for a generate hook: a seed and a size give an input.
+class GeneratorSource(SeededSource):
+    """Runs the spec's generator lines with other seeds, and with smaller numbers."""
 
-    Raises InputError if a `group` is named that has no generators.
-    """
+    name = "the generators"
+    may_give_hidden = True
 
-    def __init__(self, pool: WorkerPool, problem: ProblemSpec, group: str | None) -> None:
-        self._runs = list(generator_runs(problem, group))
-        if group is not None and not self._runs:
-            raise no_generators_error(problem, group)
-        self.is_chosen = group is not None
-        """Whether they were asked for, and so come before a generate hook."""
-        self._problem, self._programs = problem, ProgramRunner(pool, problem)
+    def __init__(
+        self, pool: WorkerPool, problem: ProblemSpec, runs: Sequence[GeneratorRun]
+    ) -> None:
+        super().__init__(problem)
+        self._pool, self._runs = pool, runs
         limits = problem.program_limits
         brief = replace(limits, time=min(limits.time, _PATIENCE_SECONDS))
-        self._varied = ProgramRunner(pool, replace(problem, program_limits=brief))
+        self._with_brief_limits = replace(problem, program_limits=brief)
         self._made: dict[GeneratorRun, list[str]] = {}
         self._failures: dict[tuple[GeneratorRun, int], int] = {}
         self._is_resizing = False
-
-    def __bool__(self) -> bool:
-        return bool(self._runs)
 
     def keep_to_largest(self) -> None:
         """From now on give only the longest input's run, at whatever size is asked for."""
@@ -59,36 +52,30 @@ class Generators:
         self._runs = [max(lasts, key=lambda run: max(map(len, self._as_stated(run))))]
         self._is_resizing = True
 
-    def input(self, seed: int, size: int) -> str:
+    def from_seed(self, seed: int, size: int) -> str:
         """Return no text if the generator fails on arguments that the spec does not state."""
         rng = Random(seed)
         stated = rng.choice(self._runs)
         # Only a validator would tell if a smaller input breaks the problem's rules.
-        size = size if self._is_resizing or self._problem.has_validator else 100
+        size = size if self._is_resizing or self.problem.has_validator else 100
         run = replace(stated, arguments=self._arguments(stated, rng.randrange(1, 2**31), size))
         if run == stated or (not self._is_resizing and rng.random() < _SHARE_AS_STATED):
             return rng.choice(self._as_stated(stated))
         sort = replace(stated, number=0, arguments=()), size // 10
         if self._failures.get(sort, 0) >= _MOST_FAILURES:
             return ""
-        if isinstance(inputs := _generate(self._varied, run), JudgeError):
+        if isinstance(inputs := self._generate(self._with_brief_limits, run), JudgeError):
             self._failures[sort] = self._failures.get(sort, 0) + 1
             self._as_stated(stated)  # If it fails there too, it is at fault.
             return ""
         return _text(rng.choice(list(inputs.values())))
 
-    def why_invalid(self, given: str, group: str) -> str | None:
-        """Ask the validator. Any group that inputs are drawn from will do, or else `group`."""
-        reason = None
-        for name in self._groups or [group]:
-            if (reason := self._programs.why_invalid(Case(name, "input", given, None))) is None:
-                break
-        return reason
+    def why_unusable(self, given: str) -> str | None:
+        return None if given else "the generator failed, or wrote nothing"
 
-    @cached_property
-    def _groups(self) -> list[str]:
-        """The last first, as subtasks usually widen."""
-        return list(dict.fromkeys(run.group for run in reversed(self._runs)))
+    def notes(self) -> Iterator[str]:
+        if not self.problem.has_validator:
+            yield "there is no validator, so no input was checked, or made smaller"
 
     def _arguments(self, run: GeneratorRun, seed: int, size: int) -> tuple[str, ...]:
         def resized(number: re.Match[str]) -> str:
@@ -106,16 +93,15 @@ class Generators:
     def _as_stated(self, run: GeneratorRun) -> list[str]:
         """Raise JudgeError if the generator fails even so."""
         if run not in self._made:
-            if isinstance(inputs := _generate(self._programs, run), JudgeError):
+            if isinstance(inputs := self._generate(self.problem, run), JudgeError):
                 raise inputs
             self._made[run] = list(map(_text, inputs.values()))
         return self._made[run]
 
-
-def _generate(programs: ProgramRunner, run: GeneratorRun) -> Generated:
-    found: list[Generated] = []
-    programs.generate([run], lambda _, inputs: found.append(inputs))
-    return found[0]
+    def _generate(self, problem: ProblemSpec, run: GeneratorRun) -> Generated:
+        found: list[Generated] = []
+        run_generators(self._pool, problem, [run], lambda _, inputs: found.append(inputs))
+        return found[0]
 
 
 def _text(data: bytes) -> str:

@@ -1,9 +1,11 @@
 """Make arguments from the spec alone."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
-from judge.authoring.generate.recipes import ROOM, Recipe
+from judge.authoring.generate.from_examples import ExampleSource
+from judge.authoring.generate.recipes import ROOM, Recipe, boundaries, random_recipe
+from judge.authoring.generate.source import GeneratedInput, InputSource
 from judge.authoring.generate.values import ValueMaker, tie_lengths
 from judge.authoring.inputs.containers import scalars
 from judge.authoring.inputs.domains import (
@@ -19,12 +21,70 @@ from judge.authoring.inputs.domains import (
     link_of,
     nested,
     present,
+    unbounded_in,
 )
-from judge.model.kinds import Call
+from judge.authoring.inputs.kinds import Given
+from judge.model.kinds import Args, Call
+from judge.model.problem import ProblemSpec
 from judge.model.types import Value
 
 MOST_CALLS = 20_000
 """Unless the constraints demand more."""
+
+
+class SpecSource(InputSource):
+    """Draws inputs from the domains that the spec's types and constraints give."""
+
+    name = "the spec"
+    size_skew = 1.2
+
+    def __init__(
+        self,
+        problem: ProblemSpec,
+        domains: Mapping[str, Domain],
+        examples: Sequence[Given],
+        is_accepted: Callable[[Given], bool],
+    ) -> None:
+        """`is_accepted` asks the author's validator and `validate` hook."""
+        super().__init__(problem)
+        self._domains, self._is_accepted = domains, is_accepted
+        self._changed_examples = ExampleSource(problem, domains, examples) if examples else None
+
+    def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
+        # Where random inputs are seldom valid, a small change to a valid one often is.
+        if is_struggling and self._changed_examples and rng.random() < 0.5:
+            return self._changed_examples.make(rng, size)
+        return self.from_drawn(draw(self._domains, random_recipe(size, rng), rng))
+
+    def boundaries(self, rng: Random, max_size: int) -> Iterator[GeneratedInput]:
+        for name, recipe in boundaries(self._domains, max_size):
+            given = self.from_drawn(draw(self._domains, recipe, rng))
+            yield GeneratedInput(name, given, recipe.size)
+
+    def from_drawn(self, args: Args) -> Given:
+        """Make an input of a value from each domain, less the calls that `validate` rejects."""
+        from_args = self.kind.from_args
+        if not self.kind.optional_calls:
+            return from_args(args)
+        *own, calls = args
+        kept = accepted_calls(calls, lambda some: self._is_accepted(from_args((*own, some))))
+        return from_args((*own, kept or calls))
+
+    @property
+    def unbounded(self) -> list[str]:
+        return unbounded_in(self._domains)
+
+    def notes(self) -> Iterator[str]:
+        if self.unbounded:
+            yield (
+                f"the spec leaves {', '.join(self.unbounded)} unbounded, so limits were assumed;"
+                " add constraints to choose your own"
+            )
+        for name, domain in self._domains.items():
+            if call_in(domain) and lengths(domain)[-1] > MOST_CALLS >= lengths(domain)[0]:
+                yield f"inputs were kept to {MOST_CALLS:,} calls, although the spec allows more"
+            elif cells(domain, -1) > ROOM >= cells(domain, 0):
+                yield f"{name} was kept to {ROOM:,} elements, although the spec allows more"
 
 
 def draw(domains: Mapping[str, Domain], recipe: Recipe, rng: Random) -> tuple[Value, ...]:

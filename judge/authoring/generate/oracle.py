@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from judge.authoring.generate.inputs import GeneratedInput, Inputs
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, scalars
 from judge.authoring.inputs.kinds import Given
 from judge.authoring.saving import GENERATED
 from judge.authoring.trial_runner import TrialRunner, raise_judge_error, require_runnable
-from judge.engine.batch import Outcome
 from judge.model.kinds import Call, Raises
 from judge.model.limits import Limits
 from judge.model.result import Result
@@ -45,7 +45,7 @@ class Oracle:
     @property
     def has_failed(self) -> bool:
         """Whether the reference failed where it must not. Assumed limits may ask too much of it."""
-        return bool(self.failures) and not (self._inputs.unbounded and self.answered)
+        return bool(self.failures) and not (self._inputs.source.unbounded and self.answered)
 
     @property
     def smallest_failure(self) -> ReferenceFailure:
@@ -53,7 +53,7 @@ class Oracle:
 
     def answers(
         self, inputs: Sequence[Given], limits: Limits | None = None
-    ) -> list[tuple[Given | None, Outcome]]:
+    ) -> list[tuple[Given | None, Result]]:
         """As `LegalCalls.answered`."""
         return [(given, self._writable(it)) for given, it in self._legal.answered(inputs, limits)]
 
@@ -95,19 +95,18 @@ class Oracle:
     def _answer(self, samples: list[GeneratedInput]) -> list[tuple[GeneratedInput, Case]]:
         cases = []
         answered = self.answers([sample.input for sample in samples])
-        for drawn, (given, outcome) in zip(samples, answered, strict=True):
+        for drawn, (given, result) in zip(samples, answered, strict=True):
             if given is None or (
                 len(given) < len(drawn.input) and not self._inputs.is_unseen(given)
             ):
                 self._dropped += 1
                 continue
             sample = replace(drawn, input=given)
-            result = outcome.result
             raise_judge_error(result)
             require_runnable(self.reference, result)
             if result.verdict is Verdict.AC:
                 cases.append(
-                    (sample, self._trial_runner.case(sample.input, outcome.answer, sample.name))
+                    (sample, self._trial_runner.case(sample.input, result.answer, sample.name))
                 )
                 continue
             self.failures.append(ReferenceFailure(sample, result))
@@ -119,17 +118,17 @@ class Oracle:
         self.answered += len(cases)
         return cases
 
-    def _writable(self, outcome: Outcome) -> Outcome:
+    def _writable(self, result: Result) -> Result:
         """Refuse an answer of type `any` that no case could hold."""
         if not self._trial_runner.problem.kind.uses_any:
-            return outcome
-        opaque = next((it for it in scalars(outcome.answer) if isinstance(it, Opaque)), None)
+            return result
+        opaque = next((it for it in scalars(result.answer) if isinstance(it, Opaque)), None)
         if opaque is None:
-            return outcome
+            return result
         if self._trial_runner.case(()).compare.truthiness:
-            return Outcome(outcome.result, bool(outcome.answer))
+            return replace(result, answer=bool(result.answer))
         message = f"returned a {opaque.type_name}, which is not plain data"
-        return Outcome(replace(outcome.result, verdict=Verdict.WA, message=message))
+        return replace(result, verdict=Verdict.WA, message=message, answer=None)
 
 
 class LegalCalls:
@@ -148,20 +147,20 @@ class LegalCalls:
 
     def answered(
         self, inputs: Sequence[Given], limits: Limits | None = None
-    ) -> list[tuple[Given | None, Outcome]]:
-        """Return what is left of each input, or None if that is not valid, and its outcome."""
+    ) -> list[tuple[Given | None, Result]]:
+        """Return what is left of each input, or None if that is not valid, and its result."""
         found, optional = self._run(inputs, limits), self._inputs.kind.optional_calls
         places = list(range(len(found))) if optional else []
         for _ in range(_ATTEMPTS):
-            crashed = [at for at in places if found[at][1].result.verdict is Verdict.RE]
+            crashed = [at for at in places if found[at][1].verdict is Verdict.RE]
             lenient = self._run([found[at][0] for at in crashed], limits, optional)
             shorter = {}
-            for at, (given, outcome) in zip(crashed, lenient, strict=True):
-                if outcome.result.verdict is Verdict.AC:
-                    message = found[at][1].result.message
+            for at, (given, result) in zip(crashed, lenient, strict=True):
+                if result.verdict is Verdict.AC:
+                    message = found[at][1].message
                     self.example = min(self.example or message, message, key=len)
-                    if self._inputs.why_invalid(legal := self._legal(given, outcome)):
-                        found[at] = None, outcome
+                    if self._inputs.why_invalid(legal := self._legal(given, result)):
+                        found[at] = None, result
                     else:
                         shorter[at] = legal
             for at, pair in zip(shorter, self._run([*shorter.values()], limits), strict=True):
@@ -171,18 +170,16 @@ class LegalCalls:
 
     def _run(
         self, inputs: Sequence[Given], limits: Limits | None, may_raise: Sequence[str] = ()
-    ) -> list[tuple[Given | None, Outcome]]:
+    ) -> list[tuple[Given | None, Result]]:
         if not inputs:
             return []
-        outcomes = self._trials.answers(self._reference, inputs, limits, may_raise)
+        results = self._trials.answers(self._reference, inputs, limits, may_raise)
         answered = self._inputs.kind.as_answered
-        return [
-            (answered(given, it.answer), it) for given, it in zip(inputs, outcomes, strict=True)
-        ]
+        return [(answered(given, it.answer), it) for given, it in zip(inputs, results, strict=True)]
 
-    def _legal(self, calls: Given, outcome: Outcome) -> tuple[Call, ...]:
+    def _legal(self, calls: Given, result: Result) -> tuple[Call, ...]:
         kept, expected = [], self._trials.expected_exceptions
-        for call, answer in zip(calls, outcome.answer, strict=True):
+        for call, answer in zip(calls, result.answer, strict=True):
             if type(answer) is not Raises or (call[0], answer) in expected:
                 kept.append(call)
             else:

@@ -39,7 +39,7 @@ class Growth:
         for solution in self._solutions:
             timings = measure(self._trials, sizes, solution)
             if not timings.points and not timings.failed_run:
-                message = f"none of the inputs from {self._inputs.source.value} is valid"
+                message = f"none of the inputs from {self._inputs.source.name} is valid"
                 help = "write a generate hook whose inputs the constraints and validate accept"
                 raise self._problem.error(message, help)
             self._curves.append(Curve(solution.name, timings, fit(timings.points)))

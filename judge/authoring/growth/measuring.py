@@ -123,8 +123,7 @@ class _Timer:
         times = self.times.setdefault(step, {})
         if step not in self.n_of:
             self.n_of[step] = list(map(self.sizes.measure, inputs))
-        for place, outcome in enumerate(self.trials.answers(self.solution, inputs, self.limits)):
-            result = outcome.result
+        for place, result in enumerate(self.trials.answers(self.solution, inputs, self.limits)):
             raise_judge_error(result)
             # WA here is an answer of the wrong type, such as too large a sum. It took as long.
             if result.verdict in (Verdict.AC, Verdict.WA):

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from judge.authoring.generate.from_spec import MOST_CALLS, draw
-from judge.authoring.generate.inputs import Inputs, InputSource
+from judge.authoring.generate.from_programs import GeneratorSource
+from judge.authoring.generate.from_spec import MOST_CALLS, SpecSource, draw
+from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.recipes import ROOM, Distribution, Recipe, length_at
+from judge.authoring.generate.source import SeededSource, hook_advice
 from judge.authoring.inputs.domains import (
     Domain,
     Numbers,
@@ -86,13 +88,14 @@ def sizes_of(inputs: Inputs, by: str | None, seed: int) -> Sizes:
         known = f"it has {', '.join(inputs.domains)}" if inputs.domains else "leave out --by"
         help = did_you_mean(by, inputs.domains) or known
         raise InputError(f"{inputs.problem.id} has no parameter '{by}'", help=help)
-    if inputs.source is InputSource.CASES:
-        raise _no_growth(inputs, "the spec cannot say how a value of type any grows")
-    build = _from_author if inputs.source.is_authors else _from_spec
-    return build(inputs, by, seed)
+    if isinstance(inputs.source, SeededSource):
+        return _from_author(inputs, by, seed)
+    if isinstance(inputs.source, SpecSource):
+        return _from_spec(inputs, inputs.source, by, seed)
+    raise _no_growth(inputs, "the spec cannot say how a value of type any grows")
 
 
-def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+def _from_spec(inputs: Inputs, source: SpecSource, by: str | None, seed: int) -> Sizes:
     domains = {name: present(it) for name, it in inputs.domains_assuming(_ASSUMED_LENGTH).items()}
     growing = {name: it for name, it in domains.items() if _span(it) > 0 and by in (None, name)}
     if not growing:
@@ -122,7 +125,7 @@ def _from_spec(inputs: Inputs, by: str | None, seed: int) -> Sizes:
             length = ASSUMED_INNER_LENGTH if call_in(main) else None
             recipe = Recipe(sizes[target], uniform, inner=length)
             args |= zip(grown, draw(grown, recipe, rng), strict=True)
-        return inputs.from_drawn(tuple(args[other] for other in domains))
+        return source.from_drawn(tuple(args[other] for other in domains))
 
     scale, measure = _scale(name, main)
     targets = sorted(target for target in sizes if target > 0)
@@ -146,16 +149,16 @@ def _scale(name: str, domain: Domain) -> tuple[Scale, Callable[[Value], int]]:
 
 def _from_author(inputs: Inputs, by: str | None, seed: int) -> Sizes:
     sizes = {size**2: size for size in range(1, 101)}
-    where, whose = Location(f"problems/{inputs.problem.id}.py"), inputs.source.value
+    where, whose = Location(f"problems/{inputs.problem.id}.py"), inputs.source.name
     help = "make the hook's inputs larger for a larger size"
-    if inputs.generators and inputs.source is InputSource.GENERATORS:
-        inputs.generators.keep_to_largest()
+    if isinstance(inputs.source, GeneratorSource):
+        inputs.source.keep_to_largest()
         # Their numbers grow geometrically, and are commonly up to about this.
         sizes = {round(_ASSUMED_LENGTH ** (size / 100)): size for size in range(1, 101)}
         where, help = Location(inputs.problem.path), "give a generator its size as an argument"
 
     def make(target: int, rng: Random) -> Given:
-        return inputs.from_author(rng.getrandbits(64), sizes[target])
+        return inputs.source.make(rng, sizes[target])
 
     seeds = [f"growth {seed} {attempt}" for attempt in range(INPUTS_PER_STEP)]
     smallest, largest = (
@@ -204,4 +207,4 @@ def _cells_at(domain: Domain, size: float, depth: int) -> int:
 
 
 def _no_growth(inputs: Inputs, reason: str) -> InputError:
-    return inputs.problem.error(reason, inputs.hook_advice)
+    return inputs.problem.error(reason, hook_advice(inputs.problem))

@@ -131,6 +131,11 @@ def is_stated(domain: Domain) -> bool:
     return domain.stated and (bool(call_in(domain)) or all(map(is_stated, inner(domain))))
 
 
+def unbounded_in(domains: Mapping[str, Domain]) -> list[str]:
+    """Name the parameters for which some limit is assumed."""
+    return [name for name, domain in by_parameter(domains).items() if not is_stated(domain)]
+
+
 def holds(domain: Domain, sort: type) -> bool:
     return any(isinstance(each, sort) for each, _ in nested(domain))
 

@@ -8,14 +8,19 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
-from judge.authoring.programs import Generated, GeneratorRun, ProgramRunner, rejection, run_batches
+from judge.authoring.programs import (
+    Generated,
+    GeneratorRun,
+    run_generators,
+)
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import require_runnable
-from judge.engine.batch import Batch, Outcome
-from judge.files.reading import case_bytes, case_text
-from judge.hooks.runner import HookRunner
+from judge.authoring.validation import Validation
+from judge.engine.batch import Batch
+from judge.files.reading import case_bytes
 from judge.model.diagnostic import Diagnostic, InputError, JudgeError, Location, Severity
 from judge.model.fingerprint import Hasher, digest_of
+from judge.model.result import Result
 from judge.model.suite import Absent, Case, Solution
 from judge.model.text import shorten
 from judge.model.verdict import Verdict
@@ -55,7 +60,7 @@ class Steps:
     def __init__(self, context: ProblemContext, folder: PairFolder, scratch: Path) -> None:
         self._context, self._problem = context, context.suite.problem
         self._folder, self._scratch = folder, scratch
-        self._programs, self._hasher = ProgramRunner(context.pool, self._problem), Hasher()
+        self._pool, self._hasher = context.pool, Hasher()
         self._spec, self._file_numbers = load_spec(context.layout, self._problem.id), count()
         self._first_runs: dict[GeneratorRun, str] = {}
         """A hash of what each new run wrote."""
@@ -89,7 +94,7 @@ class Steps:
 
         missing = [run for run in runs if run not in made]
         with Progress(len(missing), words=("Generating", "Generated", "input")) as progress:
-            self._programs.generate(missing, receive, progress.advance)
+            run_generators(self._pool, self._problem, missing, receive, progress.advance)
         self._generated_at = time.time()
         return [self._named(run, part, made[run]) for run in runs for part in made.get(run, ())]
 
@@ -105,16 +110,14 @@ class Steps:
             pair.record = replace(pair.record, validated=digest_of((programs, given)))
         pairs = [pair for pair in pairs if pair.record.validated not in passed]
         cases = [self._case(pair) for pair in pairs]
-        with Progress(len(cases), words=("Validating", "Validated", "input")) as progress:
-            reasons = self._programs.rejections(cases, progress.advance)
+        with (
+            Progress(len(cases), words=("Validating", "Validated", "input")) as progress,
+            Validation(self._pool, problem) as validation,
+        ):
+            rejections = validation.rejections(cases, progress.advance)
         for pair, case in zip(pairs, cases, strict=True):
-            if case.id in reasons:
-                self._fail(pair, rejection(case, reasons[case.id]))
-        if hooks and pairs:
-            with HookRunner(hooks.source) as runner:
-                for pair, case in zip(pairs, cases, strict=True):
-                    if (reason := runner.validate(case_text(pair.input))) is not None:
-                        self._fail(pair, rejection(case, shorten(reason, 500), "the validate hook"))
+            if rejection := rejections.get(case.id):
+                self._fail(pair, rejection.of(case.id, case.hidden))
 
     def answer(self, pairs: Sequence[PendingPair]) -> None:
         """Have the reference answer, and then judge it on those answers, which may not hold."""
@@ -148,7 +151,7 @@ class Steps:
         if runs:  # A seed of `time(0)` shows only in another second.
             time.sleep(min(1, max(0, int(self._generated_at) + 1.02 - time.time())))
         with Progress(len(runs), words=("Repeating", "Repeated", "generator run")) as progress:
-            self._programs.generate(runs, receive, progress.advance)
+            run_generators(self._pool, self._problem, runs, receive, progress.advance)
         message = "the generator is not repeatable: a second run gave another input"
         for pair in pairs:
             if pair.run in self._first_runs and pair.run not in same:
@@ -160,20 +163,21 @@ class Steps:
         """Judge it on pairs that all have an answer, or else keep the answers that it gives."""
         by_id, captures = {it.id: it for it in pairs}, not any(it.answer for it in pairs)
 
-        def receive(outcome: Outcome) -> None:
-            result, pair = outcome.result, by_id[outcome.result.case]
+        def keep(result: Result) -> None:
+            pair = by_id[result.case]
             require_runnable(reference, result)
             if result.verdict is not Verdict.AC:
                 what = pair.id if captures else f"its own answer to {pair.id}"
                 message = f"{reference.name} gets {result.verdict} on {what}: {result.message}"
                 self._fail(pair, shorten(message, 500), is_judge_error=result.verdict is Verdict.JE)
             elif captures:
-                pair.answer = self._keep(case_bytes(outcome.answer))
+                pair.answer = self._keep(case_bytes(result.answer))
 
         cases = tuple(map(self._case, pairs))
-        batch = Batch(self._problem, reference, cases, captures_answers=captures)
+        batch = Batch(self._problem, reference, cases)
         with Progress(len(cases), words=words) as progress:
-            run_batches(self._context.pool, [batch], receive, progress.advance)
+            run = self._pool.capture if captures else self._pool.run
+            run([batch], progress.advance, keep)
 
     def _named(self, run: GeneratorRun, part: str, parts: dict[str, PendingPair]) -> PendingPair:
         pair, fingerprint = parts[part], run_fingerprint(run, self._hasher)

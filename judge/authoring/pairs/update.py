@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
 from judge.authoring.pairs.steps import PendingPair, Steps, name_of, run_fingerprint
 from judge.authoring.programs import GeneratorRun, generator_runs, no_generators_error
+from judge.authoring.saving import GENERATED, group_file, refuse_unless_generated
 from judge.authoring.selection import ProblemContext
 from judge.engine.programs.protocols import CONVENTIONS
 from judge.model.diagnostic import Diagnostic, InputError, Location, Severity, quoted
@@ -16,6 +17,7 @@ from judge.model.problem import Answers, Group, ProblemSpec
 from judge.model.text import natural_key
 from judge.model.verdict import ExitCode
 from judge.sandbox.folders.scratch import scratch_folder
+from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.tree import is_ignored
 from judge.workspace.kinds.registry import format_of
 
@@ -51,6 +53,14 @@ def update_pairs(context: ProblemContext, group: str | None) -> PairUpdate:
     if group is not None and update.is_empty:
         raise no_generators_error(context.suite.problem, group)
     return update
+
+
+def generated_files(layout: Layout, problem_id: str) -> set[str]:
+    """Return the files of cases that `judge generate` wrote. Refuse an edited `generated.yaml`."""
+    root = Path(layout.tree.root)
+    name = group_file(root, problem_id, GENERATED)
+    refuse_unless_generated(root, name)
+    return {name, *PairFolder(layout, problem_id).generated_paths}
 
 
 def outdated_groups(problem: ProblemSpec, folder: PairFolder) -> list[str]:

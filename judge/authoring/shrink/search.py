@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from random import Random
 from typing import TypeAlias
 
-from judge.authoring.generate.inputs import GeneratedInput, Inputs, InputSource
+from judge.authoring.generate.from_spec import SpecSource
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.generate.source import GeneratedInput, SeededSource
 from judge.authoring.inputs.containers import bulk, input_hash
 from judge.authoring.inputs.domains import Anything
 from judge.authoring.inputs.kinds import Given
@@ -43,10 +46,10 @@ def shrink(
     """Every input that is tried is valid. The outcome depends on timing only if time runs out."""
     search = _Search(sample.input, inputs, first_failing, time.monotonic() + seconds)
     try:
-        if inputs.source.is_authors:
-            search.regenerate(int(sample.size), patiently=not can_edit(inputs))
-        elif inputs.source is InputSource.SPEC:
-            search.redraw(int(sample.size))
+        if isinstance(inputs.source, SeededSource):
+            search.regenerate(inputs.source, int(sample.size), patiently=not can_edit(inputs))
+        elif isinstance(inputs.source, SpecSource):
+            search.redraw(inputs.source, int(sample.size))
         if can_edit(inputs):
             search.edit()
     except _OutOfTimeError:
@@ -67,19 +70,23 @@ class _Search:
         self.steps = 0
         self._tried = {input_hash(start)}
 
-    def regenerate(self, largest: int, patiently: bool) -> None:
-        """Ask the hook for inputs from the smallest size up, until a size has one that fails."""
+    def regenerate(self, source: SeededSource, largest: int, patiently: bool) -> None:
+        """Ask the source for inputs from the smallest size up, until a size has one that fails."""
         sizes = range(1, largest + 1) if patiently else (it for it in (1, 3, 9, 27) if it < largest)
         for size in sizes:
             seeds = range(max(10, 200 // size) if patiently else 10)
-            if self._sweep(partial(self._made_by, self._inputs.from_author, size, seeds)):
+            if self._sweep(partial(self._made_by, source.from_seed, size, seeds)):
                 return
 
-    def redraw(self, largest: int) -> None:
+    def redraw(self, source: SpecSource, largest: int) -> None:
         """Try small inputs from the spec, for as long as the best is a large one."""
+
+        def make(seed: int, size: int) -> Given:
+            return source.make(Random(seed), size)
+
         for size in range(10, min(largest, 50), 10):
             if self._parts.bulk > _SLOW_TO_EDIT:
-                self._sweep(partial(self._made_by, self._inputs.from_spec, size, range(20)))
+                self._sweep(partial(self._made_by, make, size, range(20)))
 
     def edit(self) -> None:
         before = -1

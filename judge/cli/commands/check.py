@@ -8,6 +8,7 @@ from judge.authoring.check import Soundness, check
 from judge.authoring.time_limit import LimitTimings
 from judge.cli import options
 from judge.cli.output import tell
+from judge.judging.options import Settings
 from judge.model.diagnostic import MAX_ERRORS
 from judge.model.limits import format_seconds
 from judge.model.text import count, one_line, shorten
@@ -27,7 +28,8 @@ def command(
 ) -> None:
     """Say whether problems are sound, and suggest their time limits."""
 
-    checked = check(find_root(root), problems, jobs, time_scale, sandbox, tell)
+    settings = Settings(jobs=jobs, time_scale=time_scale, sandbox=sandbox)
+    checked = check(find_root(root), problems, settings, tell)
     if checked.problems is not None:
         for problem in checked.problems:
             advice = (f"advice: {one_line(it)}" for it in problem.advice)

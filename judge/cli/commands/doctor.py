@@ -30,7 +30,7 @@ def command() -> None:
         catalogue = read_catalogue(find_root(None), diagnostics)
     tell(diagnostics)
     has_failed = bool(diagnostics.errors)
-    with WorkerPool(jobs=1) as pool:
+    with WorkerPool.local(jobs=1) as pool:
         for title, try_all in (
             ("Confinement", try_layers),
             ("Languages", partial(try_languages, catalogue=catalogue)),

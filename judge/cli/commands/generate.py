@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from judge.authoring.generate.cases import Generation, generate_cases
-from judge.authoring.pairs.update import PairUpdate, update_pairs
+from judge.authoring.pairs.update import PairUpdate, generated_files, update_pairs
 from judge.authoring.saving import GENERATED
-from judge.authoring.selection import ProblemContext, Selected, open_problem
+from judge.authoring.selection import ProblemContext, open_problem
 from judge.cli import options
 from judge.cli.failed_inputs import failed_input, reference_failures
 from judge.cli.output import tell, warn
+from judge.judging.options import Settings
 from judge.model.diagnostic import MAX_ERRORS
 from judge.model.text import count, one_line
 from judge.report.console.terminal import coloured, show
@@ -34,10 +35,18 @@ from judge.report.console.terminal import coloured, show
 @options.jobs
 @options.time_scale
 @options.sandbox
-def command(group: str | None, total: int, seed: int, max_size: int, **selected: Any) -> None:
+def command(
+    problem: str,
+    root: str | None,
+    group: str | None,
+    total: int,
+    seed: int,
+    max_size: int,
+    **settings: Any,
+) -> None:
     """Write generated cases, with the reference's answers."""
 
-    with open_problem(Selected(**selected), tell, regenerates=True) as context:
+    with open_problem(problem, root, Settings(**settings), tell, generated_files) as context:
         update = update_pairs(context, group)
         if not update.is_empty:
             _tell_update(update, context.suite.problem.id)
@@ -78,7 +87,7 @@ def _tell_generation(context: ProblemContext, made: Generation) -> None:
     if oracle.failures:
         show(reference_failures(context, oracle, is_hidden))
     if made.written:
-        sources = f"inputs from {made.source.value}, answers from {oracle.reference.name}"
+        sources = f"inputs from {made.source}, answers from {oracle.reference.name}"
         show([one_line(f"Wrote {count(len(made.cases), 'case')} to {made.written} ({sources}).")])
     elif made.self_failure:
         case, result = made.self_failure

@@ -11,10 +11,11 @@ from judge.authoring.growth.curves import Growth
 from judge.authoring.growth.fitting import Complexity
 from judge.authoring.growth.outputs import Curve
 from judge.authoring.growth.sizes import Scale, sizes_of
-from judge.authoring.selection import Selected, open_problem
+from judge.authoring.selection import open_problem
 from judge.authoring.trial_runner import cannot_run
 from judge.cli import options
 from judge.cli.output import tell
+from judge.judging.options import Settings
 from judge.model.limits import Limits, format_seconds
 from judge.model.text import one_line
 from judge.report.analysis.text_tables import format_ms
@@ -39,24 +40,26 @@ _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 
 @options.time_scale
 @options.sandbox
 def command(
+    problem: str,
     solutions: tuple[str, ...],
+    root: str | None,
     out: str | None,
     by: str | None,
     group: str | None,
     seed: int,
-    **selected: Any,
+    **settings: Any,
 ) -> None:
     """Estimate how solutions' times grow with the input."""
 
     with (
-        open_problem(Selected(**selected), tell) as context,
-        Inputs(context.suite, generators=context.generators(group)) as inputs,
+        open_problem(problem, root, Settings(jobs=1, **settings), tell) as context,
+        Inputs(context.pool, context.suite, group=group) as inputs,
     ):
         growth = Growth(context, inputs, solutions, Path(out) if out else None)
         sizes = sizes_of(inputs, by, seed)
         scale = sizes.scale
         bound = f"at most {scale.largest:,}" if scale.largest else "which the spec does not bound"
-        show([one_line(f"n is {scale.meaning}, {bound}. Inputs are from {inputs.source.value}.")])
+        show([one_line(f"n is {scale.meaning}, {bound}. Inputs are from {inputs.source.name}.")])
         for curve in growth.curves(sizes):
             show(["", *_curve_lines(curve, scale, inputs.problem.limits)])
     if written := growth.write(scale):

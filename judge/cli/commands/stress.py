@@ -8,12 +8,13 @@ import click
 
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.saving import REGRESSIONS
-from judge.authoring.selection import ProblemContext, Selected, open_problem
+from judge.authoring.selection import ProblemContext, open_problem
 from judge.authoring.shrink.search import can_edit
 from judge.authoring.stress import DEFAULT_COUNT, Counterexample, Regressions, Stress, Unrunnable
 from judge.cli import options
 from judge.cli.failed_inputs import input_text, reference_failures
 from judge.cli.output import tell, warn
+from judge.judging.options import Settings
 from judge.model.suite import Case
 from judge.model.text import count, one_line, printable
 from judge.model.verdict import ExitCode, Verdict
@@ -50,26 +51,28 @@ _LONGEST_PRINTED = 10_000
 @options.sandbox
 @options.sanitize
 def command(
+    problem: str,
     solutions: tuple[str, ...],
+    root: str | None,
     total: int | None,
     group: str | None,
     seed: int,
     max_size: int,
     budget: float,
     save: bool,
-    **selected: Any,
+    **settings: Any,
 ) -> None:
     """Find and shrink an input on which a solution fails."""
 
     started = time.monotonic()
     with (
-        open_problem(Selected(**selected), tell) as context,
-        Inputs(context.suite, max_size, context.generators(group)) as inputs,
+        open_problem(problem, root, Settings(**settings), tell) as context,
+        Inputs(context.pool, context.suite, max_size, group) as inputs,
     ):
         stress = Stress(context, inputs, solutions)
         oracle, printer = stress.oracle, _FindingPrinter(context, inputs, budget, save)
         plan = f"{count(len(stress.survivors), 'solution')} against {oracle.reference.name}"
-        show([one_line(f"Stressing {plan}: inputs from {inputs.source.value}, seed {seed}")])
+        show([one_line(f"Stressing {plan}: inputs from {inputs.source.name}, seed {seed}")])
         with progress_bar("inputs", total or DEFAULT_COUNT) as bar:
             for finding in stress.run(seed, total, budget, bar.update):
                 bar.clear()
@@ -138,7 +141,7 @@ class _FindingPrinter:
             budget = f"the budget of {self._budget:g} s ran out"
             return f"{budget} after {steps}, so a smaller input may fail too; raise --budget"
         if not can_edit(self._inputs):
-            source = self._inputs.source.value
+            source = self._inputs.source.name
             return (
                 f"the smallest that {source} gave; a validator or a validate hook would allow more"
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from judge.authoring.selection import ProblemContext, Selected, open_problem, problem_holding
+from judge.authoring.selection import ProblemContext, open_problem, problem_holding
 from judge.authoring.trying import (
     SHOWN_LIMIT,
     Attempt,
@@ -27,7 +27,8 @@ from judge.authoring.trying import (
 from judge.cli import options
 from judge.cli.output import tell, warn
 from judge.engine.case_files import with_files
-from judge.engine.terminal_session import ByHand
+from judge.engine.terminal_session import TerminalSession
+from judge.judging.options import Settings
 from judge.languages.debuggers import debugger_for
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Stdio
@@ -68,30 +69,32 @@ _CONFLICTS = {
 @options.sanitize
 def command(
     target: str,
+    root: str | None,
     args: str | None,
     path: str | None,
     case_name: str | None,
     name: str | None,
     debugs: bool,
-    **selected: Any,
+    **given_settings: Any,
 ) -> None:
     """Run one solution on an input of your own.
 
     Name an interactive problem in place of a solution to play the solution's side yourself.
     """
 
+    settings = Settings(jobs=1, **given_settings)
     given = {"--args": args, "--input": path, "--case": case_name, "--save": name}
-    given["--sanitize"] = "" if selected["sanitize"] else None
+    given["--sanitize"] = "" if settings.sanitize else None
     _refuse_conflicts({it for it, value in given.items() if value is not None}, debugs)
-    problem_id, is_problem = problem_holding(target, selected["root"])
-    with open_problem(Selected(problem_id, **selected), tell) as context:
+    problem_id, is_problem = problem_holding(target, root)
+    with open_problem(problem_id, root, settings, tell) as context:
         if is_problem:
             raise SystemExit(_play(context, args, path, case_name, name is not None or debugs))
         solution = context.solution_named(target)
         if name is not None:
             require_new_name(context.suite, name)
         if debugs:
-            _require_debuggable(context, solution, selected["sandbox"])
+            _require_debuggable(context, solution, settings.sandbox)
         if case_name is not None:
             case = case_named(context.suite, case_name)
         else:
@@ -134,7 +137,7 @@ def _play(
     context: ProblemContext, args: str | None, path: str | None, name: str | None, has_more: bool
 ) -> ExitCode:
     suite, problem = context.suite, context.suite.problem
-    if not (interactor := format_of(problem.kind).interactor):
+    if not format_of(problem.kind).interactor:
         example = suite.solutions[0].path if suite.solutions else f"solutions/{problem.id}/mine.py"
         message = f"{problem.id} is not interactive, so there is no side for you to play"
         raise InputError(message, help=f"name a solution, such as {example}")
@@ -149,8 +152,8 @@ def _play(
         raise InputError(f"{case.id} is hidden, and the interactor's replies would show it")
     place = f"{problem.id} on {path or case.id}"
     tell([one_line(f"You are the solution of {place}. Type its lines; Ctrl-D ends them.")])
-    with ByHand(context.confinement) as by_hand:
-        ruling = by_hand.play(problem, interactor, context.trials.with_answer(case))
+    with TerminalSession(context.confinement) as session:
+        ruling = session.play(problem, context.trials.with_answer(case))
     score = ruling.score if ruling.score is not None else ruling.score_multiplier
     show(
         [
@@ -184,8 +187,8 @@ def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_std
         f"{debugger.name} runs {solution.path} unconfined and without limits, so it can do all"
         " that you can"
     )
-    with commands as file, ByHand(context.confinement) as by_hand:
-        by_hand.debug(debugger, context.suite.problem, solution, case, file)
+    with commands as file, TerminalSession(context.confinement) as session:
+        session.debug(debugger, context.suite.problem, solution, case, file)
 
 
 def attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:

@@ -5,7 +5,6 @@ changes. Which headers and libraries go into a build is known only afterwards, s
 is a list of those that each source's last build read.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -19,7 +18,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import IO
 
+from judge.files.locking import try_lock
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
 from judge.sandbox.forks import NO_FORK, keep_from_forks
@@ -80,9 +81,7 @@ class Cache:
     @contextmanager
     def claim(self, key: str) -> Iterator[bool]:
         """Give True if no other process is making this entry, and keep others from starting."""
-        with NO_FORK:
-            keep_from_forks(lock := (self._folder / f"{key}.lock").open("wb", buffering=0))
-        with lock:
+        with open_lock(self._folder / f"{key}.lock") as lock:
             yield try_lock(lock.fileno())
 
     def keep_latest(self, count: int) -> None:
@@ -136,13 +135,11 @@ def cache_folders() -> tuple[Path, Path]:
     return Path(os.path.realpath(os.path.expanduser(f"{root}/builds"))), spare
 
 
-def try_lock(descriptor: int) -> bool:
-    """Take a lock, or return False if another has it. A file system without locks gives True."""
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError)
-    return True
+def open_lock(path: Path) -> IO[bytes]:
+    """Open a file that is to be locked, so that no fork of this process inherits the lock."""
+    with NO_FORK:
+        keep_from_forks(lock := path.open("wb", buffering=0))
+    return lock
 
 
 def _is_usable(folder: Path) -> bool:

@@ -1,6 +1,5 @@
 """Try each layer of confinement and each language for real, with a solution."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from judge.model.source import LanguageKey, Source, SourceFile
 from judge.model.suite import Case, Solution
 from judge.model.types import BOOL, STRING
 from judge.model.verdict import Verdict
+from judge.sandbox.folders.scratch import scratch_folder
 
 # A forbidden action -> the layer that must stop it, and the verdict that shows it did.
 _ACTIONS = {
@@ -59,9 +59,9 @@ class Trial:
 def try_layers(pool: WorkerPool) -> Iterator[Trial]:
     path, layers = Path(__file__).with_name("forbidden_actions.py"), pool.describe().layers
     solution = Solution(_PROBLEM.id, "python", Source(SourceFile(path.name, path.read_bytes())))
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for action, (layer, wanted) in _ACTIONS.items():
-            (scratch := Path(folder, action)).touch()
+            (scratch := folder / action).touch()
             case = Case("layers", action, (action, str(scratch)), expected=True)
             result, words = _result(pool, _PROBLEM, solution, case), _WORDS.get(action, action)
             is_stopped = result.verdict is wanted
@@ -91,7 +91,7 @@ def _try_language(pool: WorkerPool, language: LanguageKey) -> tuple[bool, str]:
 
 
 def _result(pool: WorkerPool, problem: ProblemSpec, solution: Solution, case: Case) -> Result:
-    return pool.run([Batch(problem, solution, (case,))])[0][0].result
+    return pool.run([Batch(problem, solution, (case,))])[0][0]
 
 
 def _never_built(source: Source) -> Source:

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from judge.comparators.values import compare_answer
 from judge.engine.build.builder import Build
-from judge.engine.check.checker import CheckerTexts
 from judge.engine.kinds.runner import Runner
-from judge.engine.ruling import Ruling
+from judge.engine.programs.checker import CheckerTexts
+from judge.engine.ruling import ACCEPTED, Ruling
 from judge.files.reading import case_bytes
 from judge.languages.answer import Raised
 from judge.languages.catalogue import language_named
@@ -68,7 +68,7 @@ class CallRunner(Runner[_Called]):
 
     def build(self) -> Build:
         solution, problem = self.batch.solution, self.batch.problem
-        return self.builder.function(
+        return self.tools.builder.function(
             solution.language, solution.source, self.kind, problem.limits, problem.settings
         )
 
@@ -78,30 +78,29 @@ class CallRunner(Runner[_Called]):
     def as_expected(self, answer: Value) -> Value:
         return loaded(answer)
 
-    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
-        reply, total = decode(execution.answer), len(self.kind.calls(case.input))
+    def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+        reply = decode(execution.answer)
         lines = reply.answers if reply else ()
-        answers, wrong = self._answers(case, lines, execution.stdout)
-        if self.kind.constructor and answers and type(answers[0]) is Raises:
-            total = 1
-        if reply and wrong and type(wrong.answer) is Raised:
-            reply = _failed_by(wrong.answer, wrong.message, reply)
-        if wrong and len(lines) < total:
-            # What happened after a call had gone wrong may have come of that, so it does not count.
-            execution = replace(execution, status=0, stop=Stop.NONE, cpu=0, memory=0)
-            reply = reply if wrong.verdict is Verdict.RE else Reply()
+        answers, wrong_call = self._answers(case, lines, execution.stdout)
+        lines_missing = self._calls_due(case, answers) - len(lines)
+        if wrong_call:
+            execution, reply = _as_of_wrong_call(wrong_call, execution, reply, lines_missing > 0)
         reply = build.explained(execution, reply)
         failure = self.failure_of(build, execution, reply)
-        if not failure and not wrong and len(lines) != total:
-            is_forged = len(lines) > total or (execution.answer and not reply)
+        if wrong_call and _comes_first(wrong_call, failure):
+            return reply, self.ruling_on_call(case, answers, failure or wrong_call, reply)
+        if lines_missing and not failure:
+            is_forged = lines_missing < 0 or (execution.answer and not reply)
             failure = Ruling(Verdict.RE, _FORGED if is_forged else "exited without an answer")
-        if wrong and (
-            not failure or (type(wrong.answer) is Raised and failure.verdict is Verdict.RE)
-        ):
-            return reply, self.ruling_on_call(case, answers, failure or wrong, reply)
-        if failure and len(lines) < total:
+        if failure and lines_missing > 0:
             return reply, self.ruling_on_call(case, answers, failure, reply)
         return reply, failure or self.ruling_on_all(case, answers)
+
+    def _calls_due(self, case: Case, answers: list[Value]) -> int:
+        """Count the calls that a driver must make. None follows a constructor that raises."""
+        if self.kind.constructor and answers and type(answers[0]) is Raises:
+            return 1
+        return len(self.kind.calls(case.input))
 
     def _answers(
         self, case: Case, lines: Iterable[Value], stdout: bytes
@@ -124,6 +123,26 @@ class CallRunner(Runner[_Called]):
     def _allowed(self, function: str, exception: Raised) -> Raises | None:
         allowed = (it for name, it in self.batch.may_raise if name == function)
         return next((it for it in allowed if it.is_met_by(exception.classes)), None)
+
+
+def _as_of_wrong_call(
+    wrong_call: Ruling, execution: Execution, reply: Reply | None, has_ended_early: bool
+) -> tuple[Execution, Reply | None]:
+    """Return the facts about a process as they stood when one of its calls went wrong.
+
+    A later crash or timeout may have followed from that call, so it is left out.
+    """
+    if reply and type(wrong_call.answer) is Raised:
+        reply = _failed_by(wrong_call.answer, wrong_call.message, reply)
+    if not has_ended_early:
+        return execution, reply
+    unharmed = replace(execution, status=0, stop=Stop.NONE, cpu=0, memory=0)
+    return unharmed, reply if wrong_call.verdict is Verdict.RE else Reply()
+
+
+def _comes_first(wrong_call: Ruling, failure: Ruling | None) -> bool:
+    """Whether a wrong call decides the case: the process did not fail, or failed by that call."""
+    return not failure or (type(wrong_call.answer) is Raised and failure.verdict is Verdict.RE)
 
 
 def _failed_by(exception: Raised, message: str, reply: Reply) -> Reply:
@@ -187,9 +206,9 @@ class FunctionRunner(CallRunner[Function]):
     ) -> Ruling:
         return ruling
 
-    def checked(self, case: Case, ruling: Ruling) -> Ruling:
-        """A call that raised as it should has no answer to check."""
-        return ruling if type(case.expected) is Raises else super().checked(case, ruling)
+    def check(self, case: Case, answer: Value) -> Ruling:
+        # A call that raised as it should has no answer to check.
+        return ACCEPTED if type(case.expected) is Raises else super().check(case, answer)
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         actual = self.kind.answer_text(ruling.answer, limit) if ruling.has_answer else ""

@@ -4,19 +4,25 @@ from dataclasses import replace
 from functools import cached_property
 from math import inf
 
-from judge.engine.batch import Outcome
 from judge.engine.build.builder import Build
 from judge.engine.case_files import job_with_files
-from judge.engine.check.interactor import Interactor
 from judge.engine.kinds.stdio import Pass, TextRunner, conversation_text
+from judge.engine.programs.checker import Interactor
 from judge.engine.programs.protocols import CaseFolder
-from judge.engine.ruling import Ruling
+from judge.engine.ruling import ACCEPTED, Ruling, stopped
+from judge.files.reading import case_bytes
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Interactive
+from judge.model.result import Result, StopReason
 from judge.model.suite import Case
 from judge.model.text import excerpt
 from judge.model.verdict import Verdict
-from judge.sandbox.interaction.conversation import Interaction, TooLongToRelayError, converse
+from judge.sandbox.interaction.conversation import (
+    Interaction,
+    TooLongToRelayError,
+    converse,
+    converse_with_person,
+)
 from judge.sandbox.interaction.side import Party
 from judge.sandbox.program import Execution, Job, StartFailure
 
@@ -39,27 +45,27 @@ class InteractiveRunner(TextRunner[Interactive]):
 
     @cached_property
     def _interactor(self) -> Interactor:
-        return Interactor(self.check, self.batch.problem, self.kind.interactor)
+        return Interactor(self.tools.programs, self.batch.problem, self.kind.interactor)
 
     @property
     def runs_cases_singly(self) -> bool:
         return True
 
-    def judge_case(self, build: Build, case: Case) -> Outcome:
+    def judge_case(self, build: Build, case: Case) -> Result:
         if not (case.hidden or self._are_long):
             try:
                 return self._judge_recording(build, case, _RELAYED_TURNS)
             except TooLongToRelayError:
                 self._are_long = True
-        outcome = self._judge_recording(build, case, 0)
-        if case.hidden or outcome.result.verdict in self._settled:
-            return outcome
-        self._settled |= {outcome.result.verdict}
+        unrecorded = self._judge_recording(build, case, 0)
+        if case.hidden or unrecorded.verdict in self._settled:
+            return unrecorded
+        self._settled |= {unrecorded.verdict}
         # This run is only to show the end. It stands for the other only if it fails alike.
         recorded = self._judge_recording(build, case, inf)
-        return recorded if recorded.result.verdict is outcome.result.verdict else outcome
+        return recorded if recorded.verdict is unrecorded.verdict else unrecorded
 
-    def _judge_recording(self, build: Build, case: Case, turns: float) -> Outcome:
+    def _judge_recording(self, build: Build, case: Case, turns: float) -> Result:
         self._most_recorded = turns
         return super().judge_case(build, case)
 
@@ -67,10 +73,13 @@ class InteractiveRunner(TextRunner[Interactive]):
         interactor = self._interactor
         interaction = converse(
             Party(
-                self.sandbox, build.program, self.batch.problem.limits, job_with_files(Job(), case)
+                self.tools.sandbox,
+                build.program,
+                self.batch.problem.limits,
+                job_with_files(Job(), case),
             ),
             interactor.party(case, folder),
-            interactor.accepting,
+            interactor.convention.accepting,
             self._most_recorded,
         )
         if isinstance(interaction.solution, StartFailure):
@@ -96,22 +105,41 @@ class InteractiveRunner(TextRunner[Interactive]):
         interactor, reply = self._interactor, build.reply_of(execution)
         failure = self.failure_of(build, execution, reply)
         if interaction.is_deadlock:
-            failure = Ruling(Verdict.TLE, _DEADLOCK)
+            failure = stopped(StopReason.DEADLOCK, _DEADLOCK)
         if failure and not interaction.interactor_was_first:
             return Pass(execution, reply, failure)
         # Where the solution then failed, it may have done so only because it was left alone.
         own_reply = None if failure else reply
         try:
-            decision = interactor.decide(interaction.interactor, folder)
-            if failure and decision.is_accepted:
+            ruling = interactor.ruling(interaction.interactor, folder)
+            if failure and ruling.verdict is Verdict.AC:
                 return Pass(execution, reply, failure)
             output = interactor.output(folder)
             if not self.batch.captures_answers:
-                decision = interactor.conclude(decision, case, output)
+                ruling = self._with_output_checked(ruling, case, output)
         except JudgeError as error:
             message = str(error)
             if not interaction.interactor_was_first:
                 message += "\n  the solution had exited, which an interactor must be ready for"
             return Pass(execution, own_reply, Ruling(Verdict.JE, message))
-        ruling = decision.applied_to(Ruling(Verdict.AC, "", bool(output), output))
-        return Pass(execution, own_reply, ruling, decision.wants_next_pass)
+        return Pass(execution, own_reply, replace(ruling, has_answer=bool(output), answer=output))
+
+    def _with_output_checked(self, ruling: Ruling, case: Case, output: bytes) -> Ruling:
+        """Check the file that the interactor left, once it has accepted the last pass."""
+        is_finished = ruling.verdict is Verdict.AC and not ruling.wants_next_pass
+        if not (is_finished and self._interactor.convention.checks_after_interactor):
+            return ruling
+        has_checker = case.compare.checker or self.batch.problem.has_hook("check")
+        if not has_checker and not (output.strip() and case_bytes(case.expected).strip()):
+            return ruling
+        checked = self.check(case, output)
+        return ruling if checked is ACCEPTED else checked
+
+    def play(self, case: Case, reading: int, writing: int) -> Ruling:
+        """Let the person at these two descriptors take the solution's side, in every pass."""
+        interactor, folder = self._interactor, self.case_folder(case)
+        while True:
+            ending = converse_with_person(interactor.party(case, folder), reading, writing)
+            if not (ruling := interactor.ruling(ending, folder)).wants_next_pass:
+                return self._with_output_checked(ruling, case, interactor.output(folder))
+            folder.begin_next_pass()

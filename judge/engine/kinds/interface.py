@@ -1,12 +1,13 @@
 """Make several calls in one process. A failure names its call, and shows those before it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from judge.comparators.mismatch import Mismatch, difference_of, in_part
 from judge.comparators.values import compare_answer
-from judge.engine.check.checker import CheckerTexts
 from judge.engine.kinds.calls import CallRunner
+from judge.engine.programs.checker import CheckerTexts
 from judge.engine.ruling import Ruling
 from judge.files.reading import case_bytes
 from judge.languages.reply import WATCHED_CALLS, Reply
@@ -51,7 +52,7 @@ class InterfaceRunner(CallRunner[Interface]):
         )
         message = self._at_call(case, answers, ruling.message, is_certain)
         given = answers + [ruling.answer] * ruling.has_answer
-        return Ruling(ruling.verdict, message, bool(given), tuple_of(given))
+        return replace(ruling, message=message, has_answer=bool(given), answer=tuple_of(given))
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         actual = self.kind.answer_text(ruling.answer, limit) if ruling.has_answer else ""

@@ -1,55 +1,68 @@
-"""What the runners of all kinds share: a process for each case, and the ruling on it."""
+"""The steps by which a case of any kind is judged: run it, rule on the run, check the answer."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from typing import Generic, TypeVar
 
-from judge.engine.batch import Batch, Outcome
-from judge.engine.build.builder import Build, Builder
+from judge.comparators.mismatch import difference_of, near_miss
+from judge.engine.batch import Batch
+from judge.engine.build.builder import Build
 from judge.engine.case_files import files_written, job_with_files, ruling_on_files, with_files
-from judge.engine.check.answer_check import AnswerCheck, AnswerForms
 from judge.engine.failure_hints import with_cause
-from judge.engine.programs.decision import ACCEPTED
+from judge.engine.programs.checker import CheckerTexts
 from judge.engine.results import make_result, merge_repeats, not_run
-from judge.engine.ruling import Ruling, classify
+from judge.engine.ruling import ACCEPTED, Ruling, classify
+from judge.engine.toolbox import Toolbox
 from judge.languages.reply import Reply
 from judge.model.diagnostic import DiagnosticError
 from judge.model.kinds import Kind
-from judge.model.result import CELL_LIMIT, DETAIL_LIMIT
+from judge.model.problem import Comparison
+from judge.model.quick_dataclass import quick_replace
+from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result
 from judge.model.suite import Case
 from judge.model.types import Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, StartFailure
 from judge.sandbox.resource_limits import limit_met, may_be_machines_doing, with_limits
-from judge.sandbox.runner import Sandbox
 
 _Kind = TypeVar("_Kind", bound=Kind)
 
 
-class Runner(AnswerForms, Generic[_Kind]):
-    """Runs one batch. A kind that needs several processes for a case overrides `outcomes`."""
+class Runner(ABC, Generic[_Kind]):
+    """Judges one batch. Call `results`; a subclass for each kind supplies the abstract methods."""
 
     wants_stdout = False
     """Whether all of stdout must come back, and not only its start."""
 
-    def __init__(
-        self, kind: _Kind, batch: Batch, sandbox: Sandbox, builder: Builder, check: AnswerCheck
-    ) -> None:
-        self.kind, self.batch = kind, batch
-        self.sandbox, self.builder, self.check = sandbox, builder, check
+    def __init__(self, kind: _Kind, batch: Batch, tools: Toolbox) -> None:
+        self.kind, self.batch, self.tools = kind, batch, tools
 
     @abstractmethod
-    def build(self) -> Build: ...
+    def build(self) -> Build:
+        """Make the solution into a program."""
 
     @abstractmethod
-    def job(self, case: Case) -> Job: ...
+    def job(self, case: Case) -> Job:
+        """Encode a case's input for that program."""
 
     @abstractmethod
-    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+    def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
         """Rule on a process: AC, with the answer, if it ended well and gave one to be checked."""
+
+    @abstractmethod
+    def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
+        """Write a case and an answer as the files that a checker reads."""
+
+    @abstractmethod
+    def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
+        """Return the arguments of the `check` hook: the input, the expected answer and this one."""
+
+    @abstractmethod
+    def compare(self, case: Case, answer: Value) -> str | None:
+        """Return the comparator's reason for rejecting an answer, or None if it is right."""
 
     @abstractmethod
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
@@ -59,27 +72,68 @@ class Runner(AnswerForms, Generic[_Kind]):
         """Return an answer as a case would hold it."""
         return answer
 
-    def outcomes(self) -> Generator[Outcome, None, None]:
-        """Yield an outcome for each case, in order."""
-        return self.outcomes_apart(self.build(), self.batch.cases, self.batch.repeat)
+    def results(self) -> Generator[Result, None, None]:
+        """Yield a result for each case, in order."""
+        return self.results_apart(self.build(), self.batch.cases, self.batch.repeat)
 
-    def outcomes_apart(
+    def results_apart(
         self, build: Build, cases: Sequence[Case], repeat: int
-    ) -> Generator[Outcome, None, None]:
-        """Give each run of each case a fresh process."""
-        single = (job_with_files(self.job(case), case) for case in cases)
-        jobs = (job for each in single for job in [each] * repeat)
+    ) -> Generator[Result, None, None]:
+        """Yield a result for each case, with a fresh process for each of its `repeat` runs."""
+        single_jobs = (job_with_files(self.job(case), case) for case in cases)
+        jobs = (job for job in single_jobs for _ in range(repeat))
         limits = self.batch.problem.limits
-        with closing(self.sandbox.run(build.program, limits, jobs, self.wants_stdout)) as endings:
+        endings = self.tools.sandbox.run(build.program, limits, jobs, self.wants_stdout)
+        with closing(endings):
             for case in cases:
-                yield merged([self.outcome(build, case, it) for it in islice(endings, repeat)])
+                runs = [self.judge(build, case, ending) for ending in islice(endings, repeat)]
+                yield merge_repeats(runs)
 
-    def not_started(self, build: Build, case: Case, failure: StartFailure) -> Outcome:
-        if failure.is_unloadable and build.is_native:
-            return Outcome(not_run(self.batch, case, Verdict.RE, "its executable cannot be loaded"))
-        return Outcome(not_run(self.batch, case, Verdict.JE, with_limits(failure.reason)))
+    def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
+        """Return the result of one run of a case."""
+        if isinstance(ending, StartFailure):
+            return self.not_started(build, case, ending)
+        reply, ruling = self.rule(build, case, ending)
+        if ruling.verdict is Verdict.AC and not self.batch.captures_answers:
+            try:
+                checked = self.check(case, ruling.answer)
+                ruling = ruling if checked is ACCEPTED else checked.with_answer_of(ruling)
+            except DiagnosticError as error:
+                ruling = Ruling(Verdict.JE, str(error))
+        return self.result_of(case, ending, reply, ruling)
+
+    def check(self, case: Case, answer: Value) -> Ruling:
+        """Rule on an answer: by the checker, or else by the hook, or else by the comparator.
+
+        Raise JudgeError if the checker or the hook fails.
+        """
+        problem = self.batch.problem
+        if case.compare.checker:
+            if case.compare.compare_first and self.compare(case, answer) is None:
+                return ACCEPTED
+            texts = self.checker_texts(case, answer)
+            return self.tools.checkers.check(problem, case.compare, texts)
+        if problem.hooks and problem.has_hook("check"):
+            hooks = self.tools.hooks.runner_of(problem.hooks.source)
+            reason = hooks.check(*self.hook_values(case, answer))
+            return ACCEPTED if reason is None else Ruling(Verdict.WA, reason)
+        return self._compared(case, answer)
+
+    def _compared(self, case: Case, answer: Value) -> Ruling:
+        """Rule by the comparator, and name any one setting that would have accepted the answer."""
+        if (reason := self.compare(case, answer)) is None:
+            return ACCEPTED
+        # A `Mismatch` holds the expected answer. Let it go before `accepts` loads that again.
+        difference, reason = difference_of(reason), str(reason)
+
+        def accepts(compare: Comparison) -> bool:
+            return self.compare(replace(case, compare=compare), answer) is None
+
+        message = "; ".join(filter(None, (reason, near_miss(case.compare, answer, accepts))))
+        return Ruling(Verdict.WA, message, difference=difference)
 
     def failure_of(self, build: Build, execution: Execution, reply: Reply | None) -> Ruling | None:
+        """Return the ruling on a process that crashed or passed a limit, or else None."""
         limits = self.batch.problem.limits
         if not (failure := classify(execution, reply, limits)):
             return None
@@ -89,50 +143,40 @@ class Runner(AnswerForms, Generic[_Kind]):
             return replace(failure, message=f"{failure.message}; {cause}")
         return failure
 
-    def outcome_of(
+    def not_started(self, build: Build, case: Case, failure: StartFailure) -> Result:
+        """Return the result of a case whose process could not be started."""
+        if failure.is_unloadable and build.is_native:
+            return not_run(self.batch, case, Verdict.RE, "its executable cannot be loaded")
+        return not_run(self.batch, case, Verdict.JE, with_limits(failure.reason))
+
+    def result_of(
         self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
-    ) -> Outcome:
+    ) -> Result:
+        """Check the files that the case expects, and add the measurements and texts to a ruling."""
         batch = self.batch
         if case.expected_files and ruling.verdict is Verdict.AC and not batch.captures_answers:
             ruling = ruling_on_files(case, execution, ruling)
-        is_crash = ruling.verdict is Verdict.RE
-        is_doubtful = is_crash and may_be_machines_doing(execution, _last_words(execution, ruling))
-        is_right = ruling.verdict is Verdict.AC
-        if not is_right:
-            has_folder = bool(batch.problem.limits.disk)
-            ruling = with_cause(ruling, execution, reply, self.sandbox.confinement, has_folder)
-        limit = batch.shown_limit or (CELL_LIMIT if is_right else DETAIL_LIMIT)
-        actual, printed = self.shown(execution, ruling, limit)
-        if execution.files and not is_right:
-            actual = with_files(actual, files_written(case, execution))
+        if ruling.verdict is not Verdict.AC:
+            return self._failed_result(case, execution, reply, ruling)
+        actual, printed = self.shown(execution, ruling, batch.shown_limit or CELL_LIMIT)
         result = make_result(batch, case, execution, reply, ruling, actual, printed)
-        if is_doubtful:
-            result = replace(result, is_reusable=False)
-        if is_right and batch.captures_answers:
-            return Outcome(result, self.as_expected(ruling.answer))
-        return Outcome(result)
+        if batch.captures_answers:
+            return quick_replace(result, answer=self.as_expected(ruling.answer))
+        return result
 
-    def outcome(self, build: Build, case: Case, execution: Execution | StartFailure) -> Outcome:
-        if isinstance(execution, StartFailure):
-            return self.not_started(build, case, execution)
-        reply, ruling = self.ruled(build, case, execution)
-        if ruling.verdict is Verdict.AC and not self.batch.captures_answers:
-            ruling = self.checked(case, ruling)
-        return self.outcome_of(case, execution, reply, ruling)
-
-    def checked(self, case: Case, ruling: Ruling) -> Ruling:
-        try:
-            decision = self.check.decide(self.batch.problem, case, ruling.answer, self)
-        except DiagnosticError as error:
-            return Ruling(Verdict.JE, str(error))
-        return ruling if decision is ACCEPTED else decision.applied_to(ruling)
-
-
-def merged(runs: list[Outcome]) -> Outcome:
-    """Combine the outcomes of one case under `--repeat`."""
-    return (
-        replace(runs[0], result=merge_repeats([it.result for it in runs])) if runs[1:] else runs[0]
-    )
+    def _failed_result(
+        self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
+    ) -> Result:
+        batch, confinement = self.batch, self.tools.sandbox.confinement
+        is_crash = ruling.verdict is Verdict.RE
+        may_not_recur = is_crash and may_be_machines_doing(
+            execution, _last_words(execution, ruling)
+        )
+        ruling = with_cause(ruling, execution, reply, confinement, bool(batch.problem.limits.disk))
+        actual, printed = self.shown(execution, ruling, batch.shown_limit or DETAIL_LIMIT)
+        actual = with_files(actual, files_written(case, execution))
+        result = make_result(batch, case, execution, reply, ruling, actual, printed)
+        return quick_replace(result, is_reusable=False) if may_not_recur else result
 
 
 def _last_words(execution: Execution, failure: Ruling) -> str:

@@ -8,109 +8,107 @@ from operator import attrgetter
 from time import monotonic
 from typing import Any
 
-from judge.engine.batch import Outcome
 from judge.engine.build.builder import Build
-from judge.engine.kinds.runner import Runner, merged
+from judge.engine.kinds.runner import Runner
+from judge.engine.results import merge_repeats
+from judge.model.chunks import in_chunks
 from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, StartFailure
 from judge.sandbox.runner import BYTES_AT_ONCE
 
-_MOST_JOBS = 5000
-"""For one process. They are all staged again whenever a process ends early."""
+_LEAST_JOB_BYTES = BYTES_AT_ONCE // 5000
+"""Caps the jobs that are staged together, as all are staged again when a process ends early."""
 _HELD_SECONDS = 1.0
-"""How long a process goes on after a failure, which holds back the outcomes that follow it."""
+"""How long a process may go on after a failure. The later results are held back meanwhile."""
 
 
-def shared_outcomes(runner: Runner[Any]) -> Generator[Outcome, None, None]:
-    """Yield an outcome for each case of the runner's batch, in order."""
+def shared_results(runner: Runner[Any]) -> Generator[Result, None, None]:
+    """Yield a result for each case of the runner's batch, in order."""
     batch, build = runner.batch, runner.build()
     for _, alike in groupby(batch.cases, attrgetter("hidden")):
         cases = list(alike)
         if batch.repeat == 1:
-            yield from _Turns(runner, build, cases).outcomes()
+            yield from _run_once(runner, build, cases)
             continue
         # No process gets a case twice, or it could remember the answer and seem quick.
         for part in ([case] for case in cases) if batch.stop_at else [cases]:
-            runs = [list(_Turns(runner, build, part).outcomes()) for _ in range(batch.repeat)]
-            yield from (merged(list(of_case)) for of_case in zip(*runs, strict=True))
+            rounds = [list(_run_once(runner, build, part)) for _ in range(batch.repeat)]
+            yield from (merge_repeats(list(runs)) for runs in zip(*rounds, strict=True))
+
+
+def _run_once(runner: Runner[Any], build: Build, cases: Sequence[Case]) -> Iterator[Result]:
+    encoded = ((case, runner.job(case)) for case in cases)
+    for chunk in in_chunks(encoded, _staged_size, BYTES_AT_ONCE):
+        yield from _Turns(runner, build, chunk).results()
+
+
+def _staged_size(turn: tuple[Case, Job]) -> int:
+    return max(len(turn[1].request), _LEAST_JOB_BYTES)
 
 
 class _Turns:
-    """Starts one process after another, until some cases have all run."""
+    """Starts one shared process after another, until some cases have all run."""
 
-    def __init__(self, runner: Runner[Any], build: Build, cases: Sequence[Case]) -> None:
-        self._runner, self._build = runner, build
-        self._waiting, self._unencoded = deque(cases), iter(cases)
-        self._jobs: deque[Job] = deque()
-        """Of the first cases that wait."""
+    def __init__(
+        self, runner: Runner[Any], build: Build, turns: Sequence[tuple[Case, Job]]
+    ) -> None:
+        self._runner, self._build, self._waiting = runner, build, deque(turns)
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def results(self) -> Iterator[Result]:
         fruitless = 0
         while self._waiting:
-            # Where a process settles only its first case, as when a solution always crashes or
-            # always keeps state, one for each case is quicker. Try again ever more rarely.
+            # If a process settles only its first case, as when a solution always crashes, a
+            # process for each case is quicker. So sharing is tried again ever more rarely.
             settled = yield from self._in_one_process()
             fruitless = fruitless + 1 if settled < 2 else 0
             count = min(2**fruitless // 8, len(self._waiting))
-            if cases := [self._pop() for _ in range(count)]:
-                yield from self._runner.outcomes_apart(self._build, cases, repeat=1)
+            if cases := [self._next_case() for _ in range(count)]:
+                yield from self._runner.results_apart(self._build, cases, repeat=1)
 
-    def _in_one_process(self) -> Generator[Outcome, None, int]:
-        """Yield the outcomes of the cases that it takes. Return how many needed no other."""
+    def _in_one_process(self) -> Generator[Result, None, int]:
+        """Yield the results of the cases that one process takes. Return how many need no rerun."""
         runner, batch, waiting = self._runner, self._runner.batch, len(self._waiting)
         # What follows a failure is of no use if that failure stands, and may be large.
-        patience = 0 if batch.stop_at or batch.captures_answers else _HELD_SECONDS
-        held: list[Outcome | None] = []
+        hold_seconds = 0 if batch.stop_at or batch.captures_answers else _HELD_SECONDS
+        held: list[Result | None] = []
         failed: list[Case] = []
-        executions = runner.sandbox.run_shared(
-            self._build.program, batch.problem.limits, self._next_jobs(), runner.wants_stdout
+        jobs = [job for _, job in self._waiting]
+        endings = runner.tools.sandbox.run_shared(
+            self._build.program, batch.problem.limits, jobs, runner.wants_stdout
         )
-        with closing(executions):
-            for earlier, execution in enumerate(executions):
-                outcome = self._outcome_that_stands(
-                    case := self._pop(), execution, is_first=not earlier
-                )
-                if outcome and not held:
-                    yield outcome
+        with closing(endings):
+            for turn, ending in enumerate(endings):
+                case = self._next_case()
+                result = self._result_that_stands(case, ending, is_first=turn == 0)
+                if result and not held:
+                    yield result
                     continue
                 if not held:
-                    deadline = monotonic() + patience
-                held.append(outcome)
-                if not outcome:
+                    deadline = monotonic() + hold_seconds
+                held.append(result)
+                if not result:
                     failed.append(case)
                 if monotonic() >= deadline:
                     break
-        with closing(runner.outcomes_apart(self._build, failed, repeat=1)) as again:
-            yield from (outcome or next(again) for outcome in held)
+        with closing(runner.results_apart(self._build, failed, repeat=1)) as reruns:
+            yield from (result or next(reruns) for result in held)
         return waiting - len(self._waiting) - len(failed)
 
-    def _outcome_that_stands(
-        self, case: Case, execution: Execution | StartFailure, is_first: bool
-    ) -> Outcome | None:
-        """Return a case's outcome, or None if sharing a process may have made that worse."""
-        if isinstance(execution, StartFailure) or execution.stop or execution.status:
-            return self._runner.outcome(self._build, case, execution) if is_first else None
-        if not execution.answer:  # It may have written to a descriptor that only sharing opens.
+    def _result_that_stands(
+        self, case: Case, ending: Execution | StartFailure, is_first: bool
+    ) -> Result | None:
+        """Return a case's result, or None if sharing a process may have made that worse."""
+        if isinstance(ending, StartFailure) or ending.stop or ending.status:
+            return self._runner.judge(self._build, case, ending) if is_first else None
+        if not ending.answer:  # It may have written to a descriptor that only sharing opens.
             return None
-        outcome = self._runner.outcome(self._build, case, execution)
-        return outcome if is_first or _is_best(outcome.result) else None
+        result = self._runner.judge(self._build, case, ending)
+        return result if is_first or _is_best(result) else None
 
-    def _next_jobs(self) -> list[Job]:
-        """Encode each case once, and only when its turn is near."""
-        size = sum(len(job.request) for job in self._jobs)
-        while len(self._jobs) < min(_MOST_JOBS, len(self._waiting)) and size < BYTES_AT_ONCE:
-            self._jobs.append(job := self._runner.job(next(self._unencoded)))
-            size += len(job.request)
-        return list(self._jobs)
-
-    def _pop(self) -> Case:
-        if self._jobs:
-            self._jobs.popleft()
-        else:
-            next(self._unencoded)
-        return self._waiting.popleft()
+    def _next_case(self) -> Case:
+        return self._waiting.popleft()[0]
 
 
 def _is_best(result: Result) -> bool:

@@ -5,17 +5,19 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from judge.engine.batch import Outcome
+from judge.comparators.tokens import compare_tokens
 from judge.engine.build.builder import Build
 from judge.engine.case_files import job_with_files
-from judge.engine.check.text_forms import TextForms
-from judge.engine.kinds.runner import Runner, merged
+from judge.engine.kinds.runner import Runner
+from judge.engine.programs.checker import CheckerTexts
 from judge.engine.programs.protocols import CaseFolder
+from judge.engine.results import merge_repeats
 from judge.engine.ruling import Ruling
-from judge.files.reading import case_data
+from judge.files.reading import case_bytes, case_data, case_text
 from judge.languages.reply import Reply
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Kind, Stdio
+from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.text import excerpt, shorten
 from judge.model.verdict import Verdict
@@ -34,7 +36,6 @@ class Pass:
     execution: Execution
     reply: Reply | None
     ruling: Ruling
-    wants_next: bool = False
 
 
 def merge_passes(passes: Sequence[Pass], most: int) -> Pass:
@@ -73,7 +74,7 @@ def conversation_text(transcript: Transcript, other: str) -> str:
     return "\n".join(kept if is_whole else ["...", *kept])
 
 
-class TextRunner(TextForms, Runner[_Kind]):
+class TextRunner(Runner[_Kind]):
     """Runs a program that starts at its main, as often for a case as the problem's programs ask."""
 
     wants_stdout = True
@@ -88,17 +89,32 @@ class TextRunner(TextForms, Runner[_Kind]):
 
     def build(self) -> Build:
         solution, problem = self.batch.solution, self.batch.problem
-        return self.builder.program(
+        return self.tools.builder.program(
             solution.language_key, solution.source, problem.limits, problem.settings
         )
 
     def job(self, case: Case) -> Job:
         return Job(stdin=case_data(case.input))
 
-    def ruled(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+    def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
         reply = build.reply_of(execution)
         failure = self.failure_of(build, execution, reply)
         return reply, failure or Ruling(Verdict.AC, "", True, execution.stdout)
+
+    def checker_texts(self, case: Case, answer: bytes) -> CheckerTexts:
+        return CheckerTexts(case_data(case.input), case_data(case.expected), answer)
+
+    def hook_values(self, case: Case, answer: bytes) -> tuple[str, str, str]:
+        return case_text(case.input), case_text(case.expected), case_text(answer)
+
+    def compare(self, case: Case, answer: bytes) -> str | None:
+        return compare_tokens(case_bytes(case.expected), answer, case.compare)
+
+    def case_folder(self, case: Case) -> CaseFolder:
+        """Write a case's files for the checker or the interactor. Its answer may be unknown."""
+        expected = b"" if case.lacks_answer or case.expected is None else case_data(case.expected)
+        passes = self.batch.problem.passes
+        return self.tools.programs.case_folder(case_data(case.input), expected, passes)
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         return excerpt(execution.stdout, limit), excerpt(execution.stderr, limit)
@@ -109,25 +125,25 @@ class TextRunner(TextForms, Runner[_Kind]):
         except UnicodeDecodeError:
             return answer  # No text would match it.
 
-    def outcomes(self) -> Generator[Outcome, None, None]:
+    def results(self) -> Generator[Result, None, None]:
         if not self.runs_cases_singly:
-            yield from super().outcomes()
+            yield from super().results()
             return
         build = self.build()
         for case in self.batch.cases:
-            yield merged([self.judge_case(build, case) for _ in range(self.batch.repeat)])
+            yield merge_repeats([self.judge_case(build, case) for _ in range(self.batch.repeat)])
 
-    def judge_case(self, build: Build, case: Case) -> Outcome:
+    def judge_case(self, build: Build, case: Case) -> Result:
         problem, passes = self.batch.problem, list[Pass]()
-        folder = self.case_folder(self.check.programs, problem, case)
-        while not passes or passes[-1].wants_next:
+        folder = self.case_folder(case)
+        while not passes or passes[-1].ruling.wants_next_pass:
             if passes:
                 folder.begin_next_pass()
             if isinstance(done := self.run_pass(build, case, folder), StartFailure):
                 return self.not_started(build, case, done)
             passes.append(done)
         last = merge_passes(passes, problem.passes)
-        return self.outcome_of(case, last.execution, last.reply, last.ruling)
+        return self.result_of(case, last.execution, last.reply, last.ruling)
 
 
 class StdioRunner(TextRunner[Stdio]):
@@ -139,10 +155,10 @@ class StdioRunner(TextRunner[Stdio]):
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         problem = self.batch.problem
         job = job_with_files(Job(stdin=folder.input), case)
-        (execution,) = self.sandbox.run(build.program, problem.limits, [job])
+        (execution,) = self.tools.sandbox.run(build.program, problem.limits, [job])
         if isinstance(execution, StartFailure):
             return execution
-        (reply, ruling), wants_next = self.ruled(build, case, execution), False
+        reply, ruling = self.rule(build, case, execution)
         if folder.pass_number > 1:
             # The case's own input is no longer what the solution read.
             (transcript := Transcript()).add(False, folder.input.read_bytes())
@@ -150,10 +166,10 @@ class StdioRunner(TextRunner[Stdio]):
             ruling = replace(ruling, conversation=conversation_text(transcript, "checker"))
         if ruling.verdict is Verdict.AC:
             try:
-                decision = self.check.checkers.check_pass(
+                checked = self.tools.checkers.check_pass(
                     problem, case.compare, folder, execution.stdout
                 )
-                ruling, wants_next = decision.applied_to(ruling), decision.wants_next_pass
+                ruling = checked.with_answer_of(ruling)
             except JudgeError as error:
                 ruling = replace(ruling, verdict=Verdict.JE, message=str(error))
-        return Pass(execution, reply, ruling, wants_next)
+        return Pass(execution, reply, ruling)

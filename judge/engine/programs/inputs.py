@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch
 from judge.engine.programs.own_programs import (
     MESSAGE_LIMIT,
     OwnPrograms,
@@ -18,6 +18,7 @@ from judge.files.reading import case_data
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import MB
 from judge.model.problem import ProblemSpec
+from judge.model.result import Result
 from judge.model.source import Source
 from judge.model.suite import Case
 from judge.model.text import natural_key, shorten
@@ -33,34 +34,34 @@ _VALID = {convention.valid for convention in CONVENTIONS.values()}
 class ProgramBatch(Batch):
     """Its `solution` is the program. A generator's cases have its arguments as their inputs.
 
-    An outcome's answer is what `why_invalid` or `generate` returned, or else a `JudgeError`: with
+    A result's answer is what `why_invalid` or `generate` returned, or else a `JudgeError`: with
     the verdict RE if that one run failed, and CE if the program cannot be built.
     """
 
     role: Role = Role.VALIDATOR
 
-    def outcomes(self, programs: OwnPrograms) -> Generator[Outcome, None, None]:
+    def results(self, programs: OwnPrograms) -> Generator[Result, None, None]:
         try:
             programs.prepare(self.role, self.solution.source, self.problem)
         except JudgeError as error:
-            yield from [self._outcome(case, Verdict.CE, error) for case in self.cases]
+            yield from [self._result(case, Verdict.CE, error) for case in self.cases]
             return
         for case in self.cases:
             try:
-                yield self._outcome(case, Verdict.AC, self._run(programs, case))
+                yield self._result(case, Verdict.AC, self._run(programs, case))
             except JudgeError as error:
                 # What a program says as it fails often quotes its input.
                 hidden = f"the {self.role} failed on a hidden case"
                 told = JudgeError(hidden, error.location, "unhide its group to see why")
-                yield self._outcome(case, Verdict.RE, told if case.hidden else error)
+                yield self._result(case, Verdict.RE, told if case.hidden else error)
 
     def _run(self, programs: OwnPrograms, case: Case) -> Value:
         if self.role is Role.GENERATOR:
             return generate(programs, self.problem, self.solution.source, case.input)
         return why_invalid(programs, self.problem, case.group, case_data(case.input))
 
-    def _outcome(self, case: Case, verdict: Verdict, answer: Value) -> Outcome:
-        return Outcome(not_run(self, case, verdict, ""), answer)
+    def _result(self, case: Case, verdict: Verdict, answer: Value) -> Result:
+        return replace(not_run(self, case, verdict, ""), answer=answer)
 
 
 def why_invalid(

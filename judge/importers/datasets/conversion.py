@@ -1,13 +1,12 @@
 """Convert tasks by running their code, confined: first their tests, and then their references."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
-from judge.engine.batch import Batch, Outcome
+from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
 from judge.importers.datasets.conditions import demand_of
 from judge.importers.datasets.task import KeyedTask, UnconvertibleError, source_bytes
@@ -136,11 +135,8 @@ def convert(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft |
     """Return for each problem's id its draft, or the reason why its task cannot be converted."""
     converted = _record(entries, pool)
     drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
-    examples = _run(pool, (_example_batch(draft) for draft in drafts if draft.unstated))
-    drafts = [_with_examples(draft, examples[draft.problem.id]) for draft in drafts]
-    trials = _run(pool, map(_trial_batch, drafts))
-    for draft in drafts:
-        results = [outcome.result for outcome in trials[draft.problem.id].values()]
+    drafts = list(map(_with_examples, drafts, pool.capture(list(map(_example_batch, drafts)))))
+    for draft, results in zip(drafts, pool.run(list(map(_trial_batch, drafts))), strict=True):
         converted[draft.problem.id] = _after_trial(draft, results)
     return converted
 
@@ -158,16 +154,17 @@ def _record(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft |
         )
         for it in entries
     }
-    batch = Batch(_RECORDING, recorder, tuple(cases.values()), captures_answers=True)
-    outcomes = _run(pool, [batch])[_RECORDING.id]
-    return {entry.id: _draft(entry, outcomes[cases[entry.id].id]) for entry in entries}
+    (results,) = pool.capture([Batch(_RECORDING, recorder, tuple(cases.values()))])
+    return {entry.id: _draft(entry, result) for entry, result in zip(entries, results, strict=True)}
 
 
-def _draft(entry: KeyedTask, outcome: Outcome) -> Draft | str:
-    if outcome.result.verdict is not Verdict.AC:
-        return f"its code failed as its tests were read: {_first_words(outcome.result)}"
+def _draft(entry: KeyedTask, result: Result) -> Draft | str:
+    if result.verdict is Verdict.JE:
+        raise InputError(f"the data set's code cannot be run here: {result.message}")
+    if result.verdict is not Verdict.AC:
+        return f"its code failed as its tests were read: {_first_words(result)}"
     try:
-        return draft_of(entry, outcome.answer)
+        return draft_of(entry, result.answer)
     except UnconvertibleError as error:
         return str(error)
     except RecursionError:
@@ -182,13 +179,14 @@ def _trial_batch(draft: Draft) -> Batch:
 
 def _example_batch(draft: Draft) -> Batch:
     cases = tuple(case for case in draft.cases if case.name in draft.unstated)
-    return replace(_trial_batch(draft), cases=cases, captures_answers=True)
+    return replace(_trial_batch(draft), cases=cases)
 
 
-def _with_examples(draft: Draft, outcomes: Mapping[str, Outcome]) -> Draft:
+def _with_examples(draft: Draft, results: Sequence[Result]) -> Draft:
     """Where an assertion states no answer, show the reference's. The checker ignores it."""
+    examples = {result.case: _example(result.answer) for result in results}
     cases = tuple(
-        replace(case, expected=_example(outcomes[case.id].answer)) if case.id in outcomes else case
+        replace(case, expected=examples[case.id]) if case.id in examples else case
         for case in draft.cases
     )
     return replace(draft, cases=cases)
@@ -208,17 +206,6 @@ def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
     slowest = max(result.cpu_ms or 0 for result in results) / 1000
     limits = Limits(time_limit(slowest), MEMORY_LIMIT)
     return replace(draft, problem=replace(draft.problem, limits=limits))
-
-
-def _run(pool: WorkerPool, batches: Iterable[Batch]) -> dict[str, dict[str, Outcome]]:
-    """Return the outcomes by problem and case."""
-    found: dict[str, dict[str, Outcome]] = defaultdict(dict)
-    for outcome in chain.from_iterable(pool.run(list(batches))):
-        result = outcome.result
-        if result.verdict is Verdict.JE and result.problem == _RECORDING.id:
-            raise InputError(f"the data set's code cannot be run here: {result.message}")
-        found[result.problem][result.case] = outcome
-    return found
 
 
 def _python(problem: ProblemSpec, name: str, data: bytes) -> Solution:

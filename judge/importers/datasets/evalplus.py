@@ -14,7 +14,6 @@ from typing import TypeAlias
 from judge.engine.pool import WorkerPool
 from judge.engine.stored_answers import stored_size, with_answers_loaded
 from judge.engine.work_queue import HEARTBEAT_SECONDS
-from judge.importers.bundle import spec_path
 from judge.importers.datasets.conversion import Draft, checker_of
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import (
@@ -36,6 +35,8 @@ from judge.model.source import Source, SourceFile
 from judge.model.suite import Absent, Case, Solution, Suite
 from judge.model.types import ANY, Value
 from judge.report.console.terminal import Progress
+from judge.workspace.discovery.layout import Layout
+from judge.workspace.load import load_spec
 
 _GROUPS = {"base": "base_input", "plus": "plus_input"}
 _TESTS_AS_CODE = re.compile(r"^ *for i, \(?inp\b.* in enumerate\((zip\()?inputs\b", re.MULTILINE)
@@ -211,8 +212,8 @@ def convert(
     """Yield each task's draft as soon as it is made, so that an interruption loses little."""
     tests = (entry.task.plus for entry in entries if entry.task.plus)
     total = sum(len(inputs) for it in tests for inputs in it.inputs.values())
-    waiting = deque(entries)
-    started: deque[tuple[Draft, Future[tuple[Case, ...]]]] = deque()
+    waiting, layout = deque(entries), Layout(root)
+    started: deque[tuple[Draft, Future[Suite]]] = deque()
     with Progress(total, words=_WORDS) as progress, computing(pool.jobs) as start:
         while waiting or started:
             while waiting and len(started) <= 2 * pool.jobs:
@@ -223,7 +224,7 @@ def convert(
                 progress.advance(0)
             progress.advance(len(draft.cases))
             try:
-                yield _finished(draft, answered.result(), root)
+                yield _finished(draft, answered.result().cases, layout)
             except DiagnosticError as error:
                 message = f"{draft.entry.id}: {error.diagnostic.message}"
                 help = "Without this task, pass@k is not the data set's."
@@ -260,11 +261,11 @@ def _suite(draft: Draft) -> Suite:
     return Suite(draft.problem, draft.cases, (reference,))
 
 
-def _finished(draft: Draft, answered: Sequence[Case], root: Path) -> Draft:
+def _finished(draft: Draft, answered: Sequence[Case], layout: Layout) -> Draft:
     problem, tests = draft.problem, draft.entry.task.plus
     assert tests
     slowest = max(case.expected.cpu_ms for case in answered) / 1000
-    time = time_limit(slowest, _earlier_limit(root / spec_path(problem.id)))
+    time = time_limit(slowest, _earlier_limit(layout, problem.id))
     compare, cases = problem.compare, draft.cases
     if not compare.checker:
         short = with_answers_loaded([it for it in answered if stored_size(it) <= _SHORT_ANSWER])
@@ -275,14 +276,15 @@ def _finished(draft: Draft, answered: Sequence[Case], root: Path) -> Draft:
     return replace(draft, problem=problem, cases=cases)
 
 
-def time_limit(slowest: float, earlier: int | None) -> int:
+def time_limit(slowest: float, earlier: float | None) -> float:
     """Timings vary, so an earlier import's limit stays if it is near, and its spec with it."""
     limit = max(1, math.ceil(_TIME_FACTOR * slowest))
     return earlier if earlier and limit / 2 <= earlier <= limit * 2 else limit
 
 
-def _earlier_limit(spec: Path) -> int | None:
-    with suppress(OSError):
-        found = re.search(rb"^limits: \{(?:time: ([0-9]{1,4})s)?", spec.read_bytes(), re.MULTILINE)
-        return found and int(found[1] or Limits().time)
+def _earlier_limit(layout: Layout, problem_id: str) -> float | None:
+    """Return the time limit in the spec that an earlier import wrote, if there is one."""
+    with suppress(InputError):
+        if problem_id in layout.problems:
+            return load_spec(layout, problem_id).problem.limits.time
     return None

@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from judge.engine.pool import WorkerPool
-from judge.files.reading import to_utf8
+from judge.files.text import to_utf8
 from judge.importers.bundle import Bundle, ImportRequest, Omission, program_files, spec_path
 from judge.importers.datasets.conversion import Draft, convert
 from judge.importers.datasets.evalplus import convert as convert_plus
@@ -92,7 +92,7 @@ def _bundles(
     old = [entry for entry in contents.entries if entry.id in there]
     new = [entry for entry in contents.entries if entry.id not in there]
     to_run = [entry for entry in new if not entry.task.converted]
-    pool = WorkerPool(sandbox=request.sandbox, denied_paths=[request.root])
+    pool = WorkerPool.local(sandbox=request.sandbox, denied_paths=[request.root])
     if to_run and (missing := pool.describe().missing_layers):
         notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
     extended = (samples_bundle(entry, samples, request.root) for entry in old)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from judge.files.reading import to_utf8
+from judge.files.text import decode
 from judge.importers.reading import name_of, read_unpacked
 from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean, quoted
 from judge.model.limits import MB
@@ -75,14 +75,10 @@ def read_records(path: Path) -> Iterator[Record | Diagnostic]:
 
 def _read_text(path: Path) -> str:
     try:
-        data = to_utf8(read_unpacked(path, _MAX_BYTES))
-        text = data.decode()
+        text = decode(read_unpacked(path, _MAX_BYTES))
     except MemoryError:
         help = "Split it, or give the judge more memory."
         raise InputError("there is not enough memory to read the file", help=help) from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("the file is not text in UTF-8 or UTF-16", line, _FORMAT_HELP) from None
     if re.fullmatch(r"\s*(\[\s*\]\s*)?", text):
         raise InputError("the file holds no records", help=_FORMAT_HELP)
     # A carriage return inside a JSON string is an escape, so these are all line ends.

@@ -11,7 +11,7 @@ from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.metadata import Metadata, read_metadata
 from judge.importers.kattis.package import Package
-from judge.importers.kattis.run_submissions import Measured, try_out
+from judge.importers.kattis.run_submissions import try_out
 from judge.importers.kattis.scoring import gives_scores, read_points
 from judge.importers.kattis.statement import read_statement
 from judge.importers.kattis.submissions import ScoreScale, Submission, read_submissions
@@ -19,13 +19,12 @@ from judge.importers.kattis.unused import note_unused
 from judge.importers.kattis.validators import read_input_validator, read_output_validator
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Interactive, Stdio
-from judge.model.limits import IMPLIED_DISK, MB, Limits, format_bytes, format_seconds
+from judge.model.limits import IMPLIED_DISK, MB, Limits
 from judge.model.problem import Group, ProblemSpec
 from judge.model.scoring import Scheme
 from judge.model.text import natural_key
 from judge.model.verdict import Expectation, StatedExpectation
 from judge.workspace.spec.write import spec_text
-from judge.workspace.yaml.emit import flow
 
 # What the format names as typical, where a package gives no limit.
 _MEMORY, _OUTPUT = 2048 * MB, 8 * MB
@@ -40,9 +39,8 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     decider = read_output_validator(package, metadata)
     validator = read_input_validator(package, metadata)
     data = Data(package, metadata, decider, validator)
-    programs = list(filter(None, (decider, validator and validator.source)))
     files: dict[str, bytes | Path] = {**_case_files(package, data)}
-    for program in programs:
+    for program in (decider, validator.source if validator else None):
         files |= program_files(program)
     for folder in filter(package.entry, ("static_validator", "static_validators")):
         package.note(
@@ -69,15 +67,14 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     )
     submissions = read_submissions(package, metadata, scale)
     found = try_out(package, metadata, problem, cases, submissions, sandbox)
-    spec = _limits_text(problem.limits, found) + spec_text(
-        replace(problem, limits=Limits()),
+    spec = spec_text(
+        replace(problem, limits=replace(problem.limits, time=found.time_limit)),
         _reference(found.submissions),
         _not_inherited({case.group: case.compare for case in cases}, problem.compare),
         _expectations(found.submissions),
         {it.name: it.main for it in found.submissions if it.main},
+        found.remark and f"The package gives no time limit. This is {found.remark}.",
     )
-    if any(program.includes_testlib for program in programs):
-        spec += "protocol: kattis\n"  # Or every run would warn that it may be testlib's.
     files[spec_path(package.id)] = spec.encode()
     for submission in found.submissions:
         files |= {f"solutions/{package.id}/{it}": data for it, data in submission.by_name.items()}
@@ -107,18 +104,6 @@ def _limits(metadata: Metadata, data: Data) -> Limits:
     output = metadata.output or max(least, math.ceil(2 * largest / MB) * MB)
     disk = max(output, IMPLIED_DISK) if metadata.allows_writing else 0
     return Limits(memory=metadata.memory or _MEMORY, output=output, disk=disk)
-
-
-def _limits_text(limits: Limits, found: Measured) -> str:
-    """Write every limit, even one that happens to be the judge's default."""
-    written = {
-        "time": format_seconds(found.time_limit),
-        "memory": format_bytes(limits.memory),
-        "output": format_bytes(limits.output),
-    }
-    written |= {"disk": format_bytes(limits.disk)} if limits.disk else {}
-    remark = f"# The package gives no time limit. This is {found.remark}.\n" if found.remark else ""
-    return f"{remark}limits: {flow(written)}\n"
 
 
 def _with_validator_args(groups: Sequence[Group], data: Data) -> tuple[Group, ...]:

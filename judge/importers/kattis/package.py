@@ -11,7 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
 
-from judge.files.reading import MAX_SOURCE_BYTES, read_source, read_yaml_text
+from judge.files.reading import MAX_SOURCE_BYTES, read_file, read_yaml_text
+from judge.files.text import decode_leniently
 from judge.importers.archive import MAX_FILES
 from judge.model.diagnostic import (
     Diagnostic,
@@ -117,7 +118,7 @@ class Package:
             return ""
         self.used.add(path)
         with self.reading(path):
-            return read_source(entry.real, path).data.decode(errors="replace").replace("\r\n", "\n")
+            return decode_leniently(read_file(entry.real, MAX_SOURCE_BYTES)).replace("\r\n", "\n")
 
     def _why_refused(self, link: Entry) -> str:
         return link.error or ("" if is_within(link.real, str(self.root)) else _LEADS_OUT)

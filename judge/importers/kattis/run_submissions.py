@@ -46,7 +46,7 @@ def try_out(
     """Derive the time limit if there is none, and see which submissions fail by another limit."""
     timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
     failing = [it for it in submissions if it.claim.expectation in _REFILED]
-    with WorkerPool(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as pool:
+    with WorkerPool.local(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as pool:
         # Whoever imports a package has not yet asked to run its code with less protection.
         is_confined = not pool.describe().missing_layers
 
@@ -103,18 +103,12 @@ def _run(
 ) -> dict[str, list[Result]]:
     """Run each submission up to its first failure. A checker runs only to ask for more passes."""
     work = [
-        Batch(
-            problem,
-            Solution(problem.id, language, it.source),
-            cases,
-            FAILURES,
-            captures_answers=problem.passes == 1,
-        )
-        for it in submissions
-        if (language := language_of(it.source.main.name))
+        Batch(problem, Solution(problem.id, language, submission.source), cases, FAILURES)
+        for submission in submissions
+        if (language := language_of(submission.source.main.name))
     ]
-    done = zip(work, pool.run(work), strict=True)
-    return {batch.solution.name: [it.result for it in outcomes] for batch, outcomes in done}
+    table = pool.capture(work) if problem.passes == 1 else pool.run(work)
+    return {batch.solution.name: results for batch, results in zip(work, table, strict=True)}
 
 
 def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:

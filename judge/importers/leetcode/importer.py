@@ -7,14 +7,20 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from judge.files.reading import MAX_SOURCE_BYTES, decode_pasted, to_utf8
+from judge.files.reading import (
+    MAX_SOURCE_BYTES,
+    STDIN,
+    read_argument,
+    read_start,
+)
+from judge.files.text import decode_leniently, to_utf8
 from judge.importers.bundle import Bundle, ImportRequest, spec_path
 from judge.importers.datasets.importing import read_data_set
 from judge.importers.leetcode.conversion import GROUP, convert
 from judge.importers.leetcode.dataset import DATA_SET
 from judge.importers.leetcode.starter import Declaration, find_declarations
 from judge.importers.leetcode.statement import has_examples, read_statement, to_page
-from judge.importers.reading import STDIN, files_below, name_of, passed_over, read_start, within
+from judge.importers.reading import files_below, name_of, passed_over
 from judge.importers.text.page import Page, plain_spaces, split_lines
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.workspace.cases.text import cases_text
@@ -107,7 +113,7 @@ def _paired(files: Sequence[_File]) -> list[list[_File]]:
 
 
 def _read(path: Path) -> _File:
-    content = decode_pasted(within(read_start(path, MAX_SOURCE_BYTES), MAX_SOURCE_BYTES))
+    content = decode_leniently(read_argument(path, MAX_SOURCE_BYTES))
     page = to_page(name_of(path), content)
     # In code that was pasted after HTML, `<int>` is no tag. Code inside HTML has it escaped.
     raw = "\n".join(line.text for line in plain_spaces(split_lines(content)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from judge.files.reading import decode_pasted
+from judge.files.text import decode_leniently
 from judge.importers.submissions.uploads import HandedFile, latest_versions
 from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
@@ -54,7 +54,7 @@ def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Cho
     programs = [it for it in files if not refusals[it.name]]
     if not programs:
         return Choice(unused=tuple((it.shown, refusals[it.name]) for it in files))
-    texts = {it: decode_pasted(it.data) for it in programs}
+    texts = {it: decode_leniently(it.data) for it in programs}
     imported = {name for it in programs for name in _imports(texts[it]) - {_stem(it)}}
     fitness = {it: _fitness(it, texts[it], spec, imported) for it in programs}
     main = max(programs, key=lambda it: (fitness[it], it.recency))
@@ -95,7 +95,7 @@ def _why_not_main(file: HandedFile, spec: Spec, catalogue: Catalogue) -> str:
 def _with_suffix(file: HandedFile) -> HandedFile:
     """Give a text file the suffix of the language that it is plainly in."""
     stem, suffix = posixpath.splitext(file.name)
-    text = decode_pasted(file.data) if suffix.lower() in ("", ".txt", ".text") else ""
+    text = decode_leniently(file.data) if suffix.lower() in ("", ".txt", ".text") else ""
     if found := next((it for it, sign in _LOOKS_LIKE.items() if re.search(sign, text)), None):
         remark = f"{file.shown} was read as a {found} file"
         return replace(file, name=stem + found, data=text.encode(), remarks=(remark,))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from judge.files.reading import MAX_YAML_BYTES, decode_pasted
-from judge.importers.reading import read_start, within
+from judge.files.reading import MAX_YAML_BYTES, read_file
+from judge.files.text import decode_leniently
 from judge.model.diagnostic import InputError
 from judge.model.source import HEADING, cell_mark
 
@@ -24,9 +24,7 @@ _LONGEST_CHECKED = 200_000
 
 def read(path: Path) -> bytes:
     """Return a notebook less its outputs, which may be far larger than any program."""
-    if not path.is_file():
-        raise InputError("it is not a regular file")
-    text = decode_pasted(within(read_start(path, MAX_YAML_BYTES), MAX_YAML_BYTES))
+    text = decode_leniently(read_file(path, MAX_YAML_BYTES))
     try:
         return json.dumps(list(_code_cells(json.loads(text)))).encode()
     except InputError:
@@ -60,7 +58,7 @@ def script_without_magics(data: bytes) -> bytes | None:
     """Mend a file that was saved from a notebook, if its commands are all that is wrong."""
     if not re.search(rb"(?m)^[ \t]*[%!]", data):
         return None
-    given = _lines(decode_pasted(data))
+    given = _lines(decode_leniently(data))
     lines, error = _without_magics(given)
     return None if error or lines == given else "\n".join([*lines, ""]).encode()
 

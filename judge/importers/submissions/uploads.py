@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.files.reading import decode_pasted, read_data_file, to_utf8
+from judge.files.reading import read_data_file
+from judge.files.text import decode_leniently, to_utf8
 from judge.importers import archive
 from judge.importers.submissions import notebooks
 from judge.languages.catalogue import BUILT_IN, Catalogue
@@ -140,7 +141,7 @@ class FileGatherer:
         if self.catalogue.is_code(file.name):
             # Python refuses what an older Windows editor saves, unless the file names its encoding.
             is_undeclared = suffix == ".py" and not re.search(rb"coding[:=]", file.data[:200])
-            data = decode_pasted(file.data).encode() if is_undeclared else to_utf8(file.data)
+            data = decode_leniently(file.data).encode() if is_undeclared else to_utf8(file.data)
             file = replace(file, data=data)
         if suffix == ".py" and (plain := notebooks.script_without_magics(file.data)):
             remark = f"the notebook commands in {file.shown} were left out"

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from judge.importers.text.page import Page
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.type_syntax import NAMES
-from judge.model.types import ANY, CHAR, LONG, SCALARS, Type, array_of
+from judge.model.type_syntax import TypeSyntaxError, parse_type
+from judge.model.types import ANY, SCALARS, Type
 
 _SEPARATOR = r"\s*+:?\s*+"
 _NEXT = r"[\s-]*+"
@@ -24,12 +25,13 @@ _DEFINITION = re.compile(
 _LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
 _LABELS_HELP = "It needs Class, Method, Parameters, Returns and Method signature, in that order."
 _LAST_LABELS = re.compile(rf"\bReturns\b{_SEPARATOR}[^:]{{1,60}}?Method\s+signature\b")
-_SCALARS = {name: type_ for name, type_ in NAMES.items() if type_ in SCALARS} | {
-    "longlong": LONG,
-    "longinteger": LONG,
-    "string(char)": CHAR,
+# TopCoder's spellings that a spec does not have, each with the spec's.
+_SPELLINGS = {
+    r"long\s*(?:long|integer)": "long",
+    r"string\s*\(\s*char\s*\)": "char",
+    r"tuple\s*\(": "vector<",
+    r"\)": ">",
 }
-_ARRAY = re.compile(r"vector<(.+)>|tuple\((.+)\)|(.+)\[\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +74,8 @@ def _why_no_definition(text: str) -> str:
 
 def _function(page: Page, match: re.Match[str]) -> Function:
     try:
-        types = [parse_type(text) for text in _split(match["params"])]
-        returns = parse_type(match["returns"])
+        types = [_read_type(text) for text in _split(match["params"])]
+        returns = _read_type(match["returns"])
         names = _names(match, types, returns)
     except ValueError as error:
         raise page.error(match.start("head"), str(error)) from None
@@ -87,12 +89,12 @@ def _names(match: re.Match[str], types: list[Type], returns: Type) -> list[str]:
     declared = [_declaration(text) for text in _split(match["list"])]
     if result == "def":
         declared = [(type_, name) for type_, name in declared if name != "self"]
-    elif parse_type(re.sub(r"^(?:(?:public|static)\s+)+", "", result)) != returns:
+    elif _read_type(re.sub(r"^(?:(?:public|static)\s+)+", "", result)) != returns:
         raise ValueError(f"the signature returns {result}, but Returns says {returns}")
     if match["method"] not in (None, method):
         raise ValueError(f"the signature is that of {method}, but Method says {match['method']}")
     if len(declared) != len(types) or any(
-        text and parse_type(text) != type_ for (text, _), type_ in zip(declared, types, strict=True)
+        text and _read_type(text) != type_ for (text, _), type_ in zip(declared, types, strict=True)
     ):
         listed = ", ".join(map(str, types))
         raise ValueError(f"the signature's parameters are not those of Parameters ({listed})")
@@ -113,15 +115,16 @@ def _declaration(text: str) -> tuple[str, str]:
     return found[1].strip(), found[2]
 
 
-def parse_type(text: str) -> Type:
-    """Read a type as Java, C++, C# or Python spells it."""
-    name = re.sub(r"\bconst\b|std::|[&\s]", "", text).lower()
-    depth = 0
-    while array := _ARRAY.fullmatch(name):
-        name, depth = array[array.lastindex or 0], depth + 1
-    if _SCALARS.get(name, ANY) == ANY:
-        raise ValueError(f"unknown type `{' '.join(text.split())}`")
-    return array_of(_SCALARS[name], depth)
+def _read_type(text: str) -> Type:
+    """Read a scalar or an array, as TopCoder spells it for Java, C++, C# or Python."""
+    spelled = text
+    for theirs, ours in _SPELLINGS.items():
+        spelled = re.sub(theirs, ours, spelled, flags=re.IGNORECASE)
+    with suppress(TypeSyntaxError):
+        type_ = parse_type(spelled)
+        if type_.innermost in SCALARS and type_.innermost != ANY:
+            return type_
+    raise ValueError(f"unknown type `{' '.join(text.split())}`")
 
 
 def read_limits(page: Page, start: int, end: int) -> Limits:

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.files.reading import MAX_SOURCE_BYTES, decode_pasted
-from judge.importers.bundle import Bundle, ImportRequest, Omission
-from judge.importers.reading import (
+from judge.files.reading import (
+    MAX_SOURCE_BYTES,
     STDIN,
-    files_below,
-    name_of,
-    passed_over,
     read_start,
-    within,
+    require_within,
 )
+from judge.files.text import decode, decode_leniently
+from judge.importers.bundle import Bundle, ImportRequest, Omission
+from judge.importers.reading import files_below, name_of, passed_over
 from judge.importers.topcoder.conversion import to_bundle
 from judge.importers.topcoder.definition import unread_definitions
 from judge.importers.topcoder.page import SIGNATURE, to_page
@@ -69,7 +68,8 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
         data = read_start(path, MAX_SOURCE_BYTES)
         if if_signed and not _has_sign(data):
             return []
-        page = to_page(origin.path, decode_pasted(within(data, MAX_SOURCE_BYTES)))
+        require_within(len(data), MAX_SOURCE_BYTES)
+        page = to_page(origin.path, decode_leniently(data))
         statements = [(statement, origin) for statement in read_statements(page)]
         return [*statements, *unread_definitions(page)]
     except InputError as error:
@@ -77,6 +77,5 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
 
 
 def _has_sign(data: bytes) -> bool:
-    # Without its zeros, UTF-16 is near enough to Latin-1 to be searched.
-    text = data.replace(b"\0", b"").decode("latin-1")
+    text = decode(data, "replace")
     return bool(SIGNATURE.search(text) or _EXAMPLES.search(text))

@@ -103,7 +103,7 @@ class CommandLanguage:
     def is_unit(self, file: SourceFile, main: str) -> bool:
         """Whether a file is among `{sources}`. One with a main is another program."""
         is_source = file.name.endswith(self.entry.suffixes) and file.name != main
-        return is_source and not _MAIN.search(sources.code_only(sources.decoded(file.data)))
+        return is_source and not _MAIN.search(sources.code_only(file.text))
 
     def launch(self, built: Path, limits: Limits) -> Program:
         found = Installation.find(self.entry)

@@ -123,7 +123,7 @@ class Cpp(Native):
 def _predefined_nodes(code: str, source: Source, called: Called) -> list[str]:
     """Return the headers of the nodes that are needed, and that no file of the solution defines."""
     needed = [tag.value for tag in LINKED if tag.value in code or tag in naming.node_tags(called)]
-    others = (sources.code_only(sources.decoded(it.data)) for it in source.companions if needed)
+    others = (sources.code_only(it.text) for it in source.companions if needed)
     codes = [code, *others]
     return [f"{it}.hpp" for it in needed if not any(locating.defines_type(x, it) for x in codes)]
 

@@ -53,5 +53,5 @@ def _make(language: Native, folder: BuildFolder) -> None:
 def _serves(source: Source) -> bool:
     if language_in(source) != "cpp":
         return False
-    code = sources.code_only(sources.decoded(source.main.data))
+    code = sources.code_only(source.main.text)
     return comes_first(code) or is_bare(code)

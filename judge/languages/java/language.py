@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+from judge.files.text import decode_leniently
 from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
 from judge.languages.java import imports, javac, spelling
@@ -135,7 +136,7 @@ class Java:
 
 def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
     """Return the name that javac demands for a file, and the text to compile."""
-    text = sources.decoded(file.data)
+    text = decode_leniently(file.data)
     text = sources.as_submitted(text) if is_called else text
     public = _PUBLIC_TYPE.search(sources.outside_blocks(sources.code_only(text)))
     stem = public[1] if public else sources.plain_name(file.name).partition(".")[0]

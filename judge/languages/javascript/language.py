@@ -66,7 +66,7 @@ class JavaScript:
         self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
     ) -> None:
         file = _write_files(source, _exposing(called), folder)
-        text = "".join(sources.decoded(it.data) for it in (source.main, *source.companions))
+        text = "".join(it.text for it in (source.main, *source.companions))
         text += "".join(tag.value for tag in naming.node_tags(called))
         for package in _QUEUE_PACKAGES if "@datastructures-js/" in text else ():
             path = f"out/node_modules/@datastructures-js/{package}/index.js"
@@ -140,7 +140,7 @@ def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
     """Put the main file and the driver in `out`, and return the path of the former there."""
     # Node looks for this file in every folder up to the root.
     folder.write("out/package.json", b"{}")
-    text = sources.decoded(source.main.data)
+    text = source.main.text
     checked = _check_syntax(source.main.name, text, folder)
     file = posixpath.join(OWN_FILES, posixpath.dirname(source.entry), checked)
     folder.write(f"out/{file}", (text + last_line).encode())

@@ -199,7 +199,7 @@ def file_names(source: Source) -> dict[str, str]:
 def _other_units(source: Source) -> list[tuple[str, str]]:
     """Return the companions to compile, with their dialects: not those included, nor programs."""
     code = (it for it in (source.main, *source.companions) if BUILT_IN.is_code(it.name))
-    texts = {file.name: sources.decoded(file.data) for file in code}
+    texts = {file.name: file.text for file in code}
     included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts.values()))
     paths = [PurePosixPath(file.name) for file in source.companions]
     return [

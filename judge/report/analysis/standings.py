@@ -127,14 +127,6 @@ def runtime_ms(result: Result) -> float | None:
     return result.cpu_ms if result.time_ms is None else result.time_ms
 
 
-def waited_ms(result: Result, limits: Limits) -> float | None:
-    """The elapsed time of a case that ran out of time by waiting, and not by computing."""
-    if result.verdict is not Verdict.TLE or not result.wall_ms:
-        return None
-    is_nearer = result.wall_ms / limits.wall > (result.cpu_ms or 0) / limits.time
-    return result.wall_ms if is_nearer else None
-
-
 def spread_ms(result: Result) -> float | None:
     """The slowest less the quickest of a case's runs under `--repeat`."""
     times = result.repeats_ms
@@ -190,7 +182,7 @@ def _standing(
         ),
         unmet=unmet,
         entry=solution.entry,
-        waits_ms=tuple(filter(None, (waited_ms(result, problem.limits) for result in failed))),
+        waits_ms=tuple(filter(None, (result.waited_ms for result in failed))),
     )
 
 
@@ -225,9 +217,5 @@ def _limit_used(
 ) -> float | None:
     shares = [result.cpu_ms / limits.time for result in results if result.cpu_ms is not None]
     # A solution that was stopped while it waited used up the wall limit instead.
-    shares += [
-        result.wall_ms / limits.wall
-        for result in failed
-        if result.verdict is Verdict.TLE and result.wall_ms is not None
-    ]
+    shares += [result.waited_ms / limits.wall for result in failed if result.waited_ms]
     return round(max(shares) / 1000, 6) if shares else None

@@ -4,52 +4,25 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
-from itertools import islice
 from typing import Any
 
 import pandas as pd
 
 from judge.journal.records import Journal
-from judge.model.result import CELL_LIMIT
-from judge.model.text import printable, shorten
+from judge.model.result import Result
+from judge.model.text import printable
 from judge.model.verdict import Verdict
 from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.intervals import Estimate
 from judge.report.analysis.models import Model, against_best_other, ks_of, models_of, pass_rates
 from judge.report.analysis.standings import NOT_PASSED, Standing, standings
-from judge.report.columns import result_row
+from judge.report.columns import RESULT_COLUMNS, SUMMARY_COLUMNS, TEXT, Column, RunFacts
 
-# Text stays in Python's own strings, because Arrow's cannot hold a lone surrogate.
-_TEXT = "object"
-_RESULT_COLUMNS = {
-    **dict.fromkeys(["problem", "solution", "language", "case", "verdict"], _TEXT),
-    **dict.fromkeys(["time_ms", "cpu_ms", "wall_ms", "memory_mb"], "float64"),
-    **dict.fromkeys(["expected", "actual", "message"], _TEXT),
-    "cached": "bool",
-    "spread_ms": "float64",
-    "other_verdicts": _TEXT,
-    "worker": _TEXT,
-    "complete": "bool",
-    **dict.fromkeys(["score", "score_multiplier"], "float64"),
-}
-# Each is the field of `Standing` with that name.
-_SUMMARY_COLUMNS = {
-    **dict.fromkeys(["problem", "solution", "language", "verdict", "expected_verdict"], _TEXT),
-    "as_expected": "boolean",
-    "passed": "int64",
-    "total": "int64",
-    "score": "float64",
-    "first_failure": _TEXT,
-    **dict.fromkeys(["total_ms", "median_ms", "max_ms", "max_memory_mb"], "float64"),
-    "limit_used": "float64",
-    "max_score": "float64",
-}
 # These came after the first release, so they stand after `complete`.
-_LATER_SUMMARY_COLUMNS = dict.fromkeys(["expected_score", "group_scores", "isolation"], _TEXT)
 _LATER_GRADEBOOK_COLUMNS = {
-    **dict.fromkeys(["name", "id"], _TEXT),
+    **dict.fromkeys(["name", "id"], TEXT),
     **dict.fromkeys(["points", "total"], "float64"),
-    "note": _TEXT,
+    "note": TEXT,
 }
 
 _ROWS_AT_ONCE = 20_000
@@ -58,49 +31,23 @@ _NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*
 
 
 def results_table(journal: Journal) -> pd.DataFrame:
-    """A row for each solution and case."""
-    return _table(list(_result_rows(journal)), _RESULT_COLUMNS)
-
-
-def _result_rows(journal: Journal) -> Iterator[tuple[object, ...]]:
-    languages = {
-        (problem.id, solution.name): solution.language
-        for problem in journal.problems
-        for solution in problem.solutions
-    }
-    expected = {
-        (problem.id, case.id): shorten(case.expected, CELL_LIMIT)
-        for problem in journal.problems
-        for case in problem.cases
-    }
-    for it in journal.results:
-        language = languages[it.problem, it.solution]
-        yield result_row(it, language, expected[it.problem, it.case], journal.complete)
+    """Return a row for each solution and case."""
+    return _frame(RESULT_COLUMNS, journal.results, journal)
 
 
 def summary_table(journal: Journal) -> pd.DataFrame:
-    """A row for each solution."""
-    table = standings(journal)
-    rows = [
-        tuple(
-            str(getattr(standing, name) or "") if kind == _TEXT else getattr(standing, name)
-            for name, kind in _SUMMARY_COLUMNS.items()
-        )
-        for standing in table
-    ]
-    used = {problem.id: str(problem.isolation) for problem in journal.problems}
-    later = [(str(it.expected_score or ""), _group_scores(it), used[it.problem]) for it in table]
-    first = _table(rows, _SUMMARY_COLUMNS).assign(complete=journal.complete)
-    return first.join(_table(later, _LATER_SUMMARY_COLUMNS))
+    """Return a row for each solution."""
+    return _frame(SUMMARY_COLUMNS, standings(journal), journal)
 
 
 def results_csv(journal: Journal) -> Iterator[str]:
-    """Give `to_csv(results_table(journal))` in pieces, in half the time and little memory."""
-    yield _csv_lines([_RESULT_COLUMNS])
-    rows = _result_rows(journal)
-    while some := list(islice(rows, _ROWS_AT_ONCE)):
-        columns = zip(zip(*some, strict=True), _RESULT_COLUMNS.values(), strict=True)
-        safe = (_inert_cells(cells) if kind == _TEXT else cells for cells, kind in columns)
+    """Yield `to_csv(results_table(journal))` in pieces, in half the time and little memory."""
+    yield _csv_lines([[column.name for column in RESULT_COLUMNS]])
+    run = RunFacts(journal.problems, journal.complete)
+    for start in range(0, len(journal.results), _ROWS_AT_ONCE):
+        results = journal.results[start : start + _ROWS_AT_ONCE]
+        columns = ((column.dtype, column.cells(results, run)) for column in RESULT_COLUMNS)
+        safe = (_inert_cells(cells) if dtype == TEXT else cells for dtype, cells in columns)
         yield _csv_lines(zip(*safe, strict=True))
 
 
@@ -198,16 +145,16 @@ def _csv_lines(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def _frame(
+    columns: Sequence[Column], rows: Sequence[Result | Standing], journal: Journal
+) -> pd.DataFrame:
+    run = RunFacts(journal.problems, journal.complete)
+    cells = list(zip(*(column.cells(rows, run) for column in columns), strict=True))
+    return _table(cells, {column.name: column.dtype for column in columns})
+
+
 def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
-
-
-def _group_scores(standing: Standing) -> str:
-    return " ".join(
-        f"{it.name}={'?' if it.points is None else f'{it.points:.12g}'}"
-        for it in standing.groups
-        if it.max_points
-    )
 
 
 def _marked(table: pd.DataFrame, journal: Journal) -> pd.DataFrame:

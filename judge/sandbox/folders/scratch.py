@@ -3,13 +3,14 @@
 Each is locked while it is in use, and the kernel lifts a lock when its process dies.
 """
 
-import fcntl
 import os
 import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from judge.files.locking import try_lock, wait_for_lock
 
 _PREFIX = "judge-scratch-"
 _AS_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -29,8 +30,7 @@ class Scratch:
             # Until it is locked, another run may take it for a leftover.
             with suppress(FileNotFoundError):
                 self._held = path, os.open(path, _AS_FOLDER)
-                with suppress(OSError):  # Where nothing can be locked, nothing is swept either.
-                    fcntl.flock(self._held[1], fcntl.LOCK_EX)
+                wait_for_lock(self._held[1])
         return self._held[0]
 
     def close(self) -> None:
@@ -57,8 +57,8 @@ def remove_leftovers() -> None:
             with suppress(OSError):
                 descriptor = os.open(path, _AS_FOLDER)
                 try:
-                    if os.fstat(descriptor).st_uid == os.geteuid():
-                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    is_own = os.fstat(descriptor).st_uid == os.geteuid()
+                    if is_own and try_lock(descriptor, without_locks=False):
                         remove(path)
                 finally:
                     os.close(descriptor)

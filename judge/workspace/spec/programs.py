@@ -66,8 +66,16 @@ def read_generator_line(line: Mention, find: FindProgram) -> GeneratorLine:
 
 def program_lines(problem: ProblemSpec) -> list[str]:
     limits = limit_entries(problem.program_limits, PROGRAM_LIMITS)
+    # Left unsaid beside a program that includes testlib.h, the default would draw a warning.
+    programs = (
+        problem.compare.checker,
+        getattr(problem.kind, "interactor", None),
+        problem.validator,
+    )
+    is_plain = not any(program and program.includes_testlib for program in programs)
+    is_implied = problem.protocol is ProgramProtocol.KATTIS and is_plain
     written = {
-        "protocol": problem.protocol is not ProgramProtocol.KATTIS and problem.protocol,
+        "protocol": not is_implied and problem.protocol,
         "passes": problem.passes > 1 and problem.passes,
         "full_score": problem.full_score and inline(problem.full_score).removesuffix(".0"),
         "validator": problem.validator and word(problem.validator.main.name),

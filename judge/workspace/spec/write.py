@@ -16,6 +16,8 @@ from judge.workspace.spec.settings import settings_lines
 from judge.workspace.spec.solutions import entry_lines, expectation_lines
 from judge.workspace.yaml.emit import flow, inline, section, text_entry, word
 
+_NO_LIMITS = Limits(0, 0, 0)
+
 
 def spec_text(
     problem: ProblemSpec,
@@ -23,10 +25,12 @@ def spec_text(
     group_compare: Mapping[str, Comparison] | None = None,
     expectations: Mapping[str, StatedExpectation] | None = None,
     main_files: Mapping[str, str] | None = None,
+    limits_comment: str | None = None,
 ) -> str:
     """Write a spec. `group_compare` gives the whole comparison of groups that have their own.
 
-    `main_files` has that of each solution that is a folder.
+    `main_files` has that of each solution that is a folder. With `limits_comment`, even an empty
+    one, the limits that equal the defaults are written too.
     """
     lines = []
     for key in ("title", "source", "statement"):
@@ -37,7 +41,9 @@ def spec_text(
         line for name, rule in problem.constraints.items() for line in _constraint(name, rule)
     ]
     lines += section("constraints", constraints)
-    if limits := limit_entries(problem.limits, Limits()):
+    if limits_comment:
+        lines.append(f"# {limits_comment}")
+    if limits := limit_entries(problem.limits, Limits() if limits_comment is None else _NO_LIMITS):
         lines.append(f"limits: {flow(limits)}")
     if compare := differences(problem.compare, Comparison()):
         lines.append(f"compare: {flow(compare)}")

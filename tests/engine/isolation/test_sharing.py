@@ -32,9 +32,9 @@ def judged():
         problem = ProblemSpec("p", kind, limits=limits, isolation=isolation)
         source = Source(SourceFile(name, textwrap.dedent(text).encode()))
         batch = Batch(problem, Solution("p", language_of(name), source), tuple(cases), **settings)
-        return [outcome.result for outcome in pool.run([batch])[0]]
+        return pool.run([batch])[0]
 
-    with WorkerPool(jobs=1) as pool:
+    with WorkerPool.local(jobs=1) as pool:
         yield results
 
 

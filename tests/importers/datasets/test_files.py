@@ -62,7 +62,7 @@ def test_records_are_read_however_they_were_saved(tmp_path, data, lines):
         (f"[\n{FIRST},\n", "f:2: the array is not closed", 1),
         (f'[\n{FIRST},\n{{\n"a": oops}}]', "f:4: this is not valid JSON: expecting value", 1),
         ('{"a":' * 100_000, "f:1: the record is nested too deeply", 0),
-        (b'{}\n{"a": "\xe9"}', "f:2: the file is not text in UTF-8", 0),
+        (b'{}\n{"a": "\xe9"}', "f:2: the file is neither UTF-8 nor UTF-16", 0),
         (gzip.compress(FIRST.encode())[:-9], "f: the gzip file is damaged", 0),
     ],
     ids=range(11),

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from judge.importers.submissions.importer import ClassImporter, listing
+from judge.importers.submissions import listing
+from judge.importers.submissions.importer import ClassImporter
 from judge.journal.records import Journal
 from judge.judging.records import record_suite
 from judge.model.diagnostic import InputError

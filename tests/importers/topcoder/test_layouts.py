@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from markdown_it import MarkdownIt
 
-from judge.files.reading import decode_pasted
+from judge.files.text import decode_leniently
 from judge.importers.topcoder.conversion import constraints_of
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError
@@ -60,7 +60,7 @@ SAVINGS = {
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_problem(layout, saving):
-    statement = read(decode_pasted(SAVINGS[saving](LAYOUTS[layout])))
+    statement = read(decode_leniently(SAVINGS[saving](LAYOUTS[layout])))
     params = {"labels": "string[]", "room": "long", "mark": "char"}
     assert statement.function == Function(
         "fit",

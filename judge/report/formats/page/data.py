@@ -9,7 +9,7 @@ from judge.model.limits import Limits
 from judge.model.result import Result
 from judge.model.text import one_line
 from judge.model.verdict import Verdict
-from judge.report.analysis.standings import Standing, by_problem, ranked, runtime_ms, waited_ms
+from judge.report.analysis.standings import Standing, by_problem, ranked, runtime_ms
 from judge.report.analysis.summary import RunSummary
 from judge.report.analysis.text_tables import figures, remark
 from judge.report.console.rerun import case_word, command_end, command_start, shell_word
@@ -104,8 +104,8 @@ def _solution(
         "passed": standing.passed,
         "score": standing.score,
         "memory": standing.max_memory_mb,
-        "verdicts": "".join([_letter(result, limits) for result in results]),
-        "micros": [_micros(result, limits) for result in results],
+        "verdicts": "".join([_letter(result) for result in results]),
+        "micros": [_micros(result) for result in results],
         "details": {index: told[case] for index, case in enumerate(cases) if case in told},
     }
     # A run may have thousands of solutions, and most need neither of these.
@@ -116,12 +116,12 @@ def _solution(
     return own
 
 
-def _letter(result: Result | None, limits: Limits) -> str:
+def _letter(result: Result | None) -> str:
     if not result:
         return _NOT_RUN
-    return _WAITED if waited_ms(result, limits) else _DIGITS[result.verdict]
+    return _WAITED if result.waited_ms else _DIGITS[result.verdict]
 
 
-def _micros(result: Result | None, limits: Limits) -> int:
-    time = (waited_ms(result, limits) or runtime_ms(result)) if result else None
+def _micros(result: Result | None) -> int:
+    time = (result.waited_ms or runtime_ms(result)) if result else None
     return -1 if time is None else round(time * 1000)

@@ -6,8 +6,8 @@ from dataclasses import astuple
 from itertools import zip_longest
 
 from judge.journal.records import CaseRecord
-from judge.model.result import CELL_LIMIT, DETAIL_LIMIT, Result
-from judge.model.text import printable
+from judge.model.result import DETAIL_LIMIT, Result
+from judge.model.text import CutText, printable
 from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing, spread_ms
 from judge.report.analysis.summary import HIDDEN, RunSummary, actual_of, end_of_conversation
@@ -68,8 +68,8 @@ class Texts:
 
 
 def _cut(text: str, length: int) -> str:
-    """The journal ends a text that it cut with dots, which could pass for a part of it."""
-    if len(text) in (CELL_LIMIT, DETAIL_LIMIT) and text.endswith("..."):
+    """Cut a text to `length`. If the journal cut it, swap the dots for the page's own mark."""
+    if isinstance(text, CutText):
         length = min(length, len(text) - 3)
     return printable(text[:length]) + _CUT * (len(text) > length)
 

@@ -1,0 +1,129 @@
+"""Call a problem's checker or its interactor, and read the ruling that it gives."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.engine.programs.own_programs import (
+    MESSAGE_LIMIT,
+    OwnProgram,
+    OwnPrograms,
+    Role,
+    first_message,
+)
+from judge.engine.programs.protocols import CaseFolder, GivenScore, ProtocolError
+from judge.engine.ruling import ACCEPTED, Ruling
+from judge.model.problem import Comparison, ProblemSpec
+from judge.model.scoring import SCORE_SLACK
+from judge.model.source import Source
+from judge.model.suite import Case
+from judge.model.text import shorten
+from judge.model.verdict import Verdict
+from judge.sandbox.interaction.side import Party
+from judge.sandbox.program import Execution, StartFailure
+
+_SHORT_TEXT = 4096
+
+
+class CheckerTexts(NamedTuple):
+    """What a checker reads of one case."""
+
+    given: bytes | Path
+    expected: bytes | Path
+    answer: bytes
+
+
+class Checkers:
+    """One worker's. Each method raises JudgeError or NoToolchainError if the checker fails."""
+
+    def __init__(self, programs: OwnPrograms) -> None:
+        self._programs = programs
+        # Many solutions give the same answer, and checking one costs more than running it.
+        self._remembered = lru_cache(maxsize=2048)(self._run)
+
+    def check(self, problem: ProblemSpec, compare: Comparison, texts: CheckerTexts) -> Ruling:
+        """Decide on an answer after which there can be no other pass."""
+        is_short = all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts)
+        run = self._remembered if is_short else self._run
+        return run(self._prepare(problem, compare), compare.checker_args, texts)
+
+    def check_pass(
+        self, problem: ProblemSpec, compare: Comparison, folder: CaseFolder, answer: bytes
+    ) -> Ruling:
+        return _ask(self._prepare(problem, compare), compare.checker_args, folder, answer)
+
+    def _prepare(self, problem: ProblemSpec, compare: Comparison) -> OwnProgram:
+        assert compare.checker
+        return self._programs.prepare(Role.CHECKER, compare.checker, problem)
+
+    def _run(self, checker: OwnProgram, arguments: tuple[str, ...], texts: CheckerTexts) -> Ruling:
+        folder = self._programs.case_folder(texts.given, texts.expected, passes=1)
+        return _ask(checker, arguments, folder, texts.answer)
+
+
+def _ask(
+    checker: OwnProgram, arguments: tuple[str, ...], folder: CaseFolder, answer: bytes
+) -> Ruling:
+    execution = checker.run(*checker.convention.call_checker(folder, answer, arguments))
+    return _read_ruling(checker, execution, folder)
+
+
+class Interactor:
+    """A problem's interactor, built and ready to run. Raises JudgeError if its code fails."""
+
+    def __init__(self, programs: OwnPrograms, problem: ProblemSpec, source: Source) -> None:
+        self._program = programs.prepare(Role.INTERACTOR, source, problem)
+        self.convention = self._program.convention
+
+    def party(self, case: Case, folder: CaseFolder) -> Party:
+        """Return the interactor's side of a conversation about a case."""
+        program = self._program
+        arguments = self.convention.call_interactor(folder, case.compare.checker_args)
+        return Party(program.sandbox, program.with_arguments(arguments), program.limits)
+
+    def ruling(self, ending: Execution | StartFailure, folder: CaseFolder) -> Ruling:
+        return _read_ruling(self._program, self._program.execution_of(ending), folder)
+
+    def output(self, folder: CaseFolder) -> bytes:
+        """Return the file that it left to be checked, under a protocol that has such a file."""
+        return (self.convention.checks_after_interactor and folder.read(folder.output.name)) or b""
+
+
+def _read_ruling(program: OwnProgram, execution: Execution, folder: CaseFolder) -> Ruling:
+    """Read what a program decided. Raise JudgeError if it failed, or broke its protocol."""
+    convention, status, role = program.convention, execution.status, program.role
+    # An interactor logs as it goes, and gives its reason last.
+    said = first_message(
+        *map(folder.read, convention.message_files()),
+        execution.stderr,
+        execution.stdout,
+        keeps_end=role is Role.INTERACTOR,
+    )
+    message = f"the {role} says: {said}" if said else ""
+    try:
+        if failure := program.failure_of(execution):
+            raise ProtocolError(f"failed: {shorten(failure.message, MESSAGE_LIMIT)}")
+        if status in convention.rejecting:
+            if folder.has_next_pass:
+                raise ProtocolError("rejected the answer, and also asked for another pass")
+            return Ruling(Verdict.WA, message or f"rejected by the {role}")
+        if status not in convention.accepting:
+            raise ProtocolError(convention.why_unknown(status))
+        if folder.has_next_pass:
+            if folder.pass_number == folder.passes:
+                raise ProtocolError(f"asked for another pass, and 'passes' is {folder.passes}")
+            return Ruling(Verdict.AC, wants_next_pass=True)
+        score = _scaled(convention.score(status, execution.stderr, folder), program.full_score)
+    except ProtocolError as error:
+        raise program.error(str(error), execution, said) from None
+    if score == GivenScore():
+        return ACCEPTED
+    return Ruling(Verdict.AC, message, score=score.points, score_multiplier=score.multiplier)
+
+
+def _scaled(score: GivenScore, full_score: float | None) -> GivenScore:
+    if score.points is None or full_score is None:
+        return score
+    if score.points > full_score + SCORE_SLACK:
+        raise ProtocolError(f"gave {score.points:g} points, and 'full_score' is {full_score:g}")
+    return GivenScore(multiplier=min(1.0, score.points / full_score))

@@ -1,0 +1,42 @@
+"""The processes and builds that one worker keeps warm between batches."""
+
+from judge.engine.build.builder import Builder
+from judge.engine.build.toolchain import BuildAttempts
+from judge.engine.programs.checker import Checkers
+from judge.engine.programs.own_programs import OwnPrograms
+from judge.hooks.runner import WarmHooks
+from judge.model.problem import ProblemSpec
+from judge.sandbox.confinement import Confinement
+from judge.sandbox.runner import Sandbox
+
+
+class Toolbox:
+    """All that a `Runner` needs to build a solution, run it, and check its answers."""
+
+    def __init__(
+        self, confinement: Confinement, attempts: BuildAttempts, core: int | None = None
+    ) -> None:
+        self.sandbox = Sandbox(confinement, core)
+        # Compilers and checkers have a second sandbox, as a checker runs in the middle of a batch.
+        self._tool_sandbox = Sandbox(confinement)
+        self.builder = Builder(self._tool_sandbox, attempts)
+        self.programs = OwnPrograms(self._tool_sandbox, self.builder)
+        self.checkers = Checkers(self.programs)
+        self.hooks = WarmHooks()
+
+    def begin_batch(self, problem: ProblemSpec) -> None:
+        """Deny the problem's paths, and forget which files the last batch depended on."""
+        for sandbox in (self.sandbox, self._tool_sandbox):
+            sandbox.deny_also(problem.denied_paths)
+        self.builder.files_read.clear()
+        self.programs.forget_builds()
+        self.hooks.begin_batch()
+
+    def abort(self) -> None:
+        """End every process now. Any thread may call this."""
+        for part in (self.sandbox, self._tool_sandbox, self.builder, self.hooks):
+            part.abort()
+
+    def close(self) -> None:
+        for part in (self.sandbox, self._tool_sandbox, self.builder, self.programs, self.hooks):
+            part.close()

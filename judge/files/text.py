@@ -1,0 +1,48 @@
+"""Turn the bytes of a user's file into text. Every reader of text comes through here."""
+
+import json
+
+from judge.model.diagnostic import InputError
+
+_ADVICE = "save it as UTF-8"
+
+
+def is_utf8(start: bytes) -> bool:
+    """Whether a file that starts so needs no conversion: it is not marked, nor UTF-16 or UTF-32."""
+    return json.detect_encoding(start) == "utf-8"
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, and drop any byte order mark. Raise InputError.
+
+    `errors` is as for `bytes.decode`.
+    """
+    try:
+        return data.decode(json.detect_encoding(data), errors).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        raise _undecodable(error) from None
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Return the bytes that a program is given for a text file: UTF-8, with no byte order mark.
+
+    Unmarked bytes that are not valid UTF-8 are passed on, for the program to make sense of.
+    """
+    return data if is_utf8(data) else decode(data).encode()
+
+
+def decode_leniently(data: bytes) -> str:
+    """Like `decode`, but also read Windows-1252, as older spreadsheets and editors save."""
+    from bs4 import UnicodeDammit  # Slow to import, and a plain run has no use for it.
+
+    return UnicodeDammit(to_utf8(data), ["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+
+
+def _undecodable(error: UnicodeDecodeError) -> InputError:
+    line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+    if error.encoding == "utf-8":
+        message = "the file is neither UTF-8 nor UTF-16, so its characters are uncertain"
+        return InputError(message, line, _ADVICE)
+    is_cut = error.reason in ("truncated data", "unexpected end of data")
+    what = "ends in the middle of a character" if is_cut else "does not go on so"
+    return InputError(f"the file begins as {error.encoding[:6].upper()} and {what}", line, _ADVICE)
