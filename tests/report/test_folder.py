@@ -10,6 +10,7 @@ from judge.journal.file import JournalWriter
 from judge.model.diagnostic import InputError
 from judge.report.folder import ReportFolder
 from judge.report.formats.catalogue import FORMATS, parse_formats, reports_of
+from tests.ordinary_user import as_ordinary_user
 from tests.report.journals import journal_of
 from tests.workspaces import COMMAND, DOUBLE, environment
 
@@ -91,11 +92,17 @@ def test_an_out_that_cannot_be_a_folder_is_refused(workspace, out):
     assert done.returncode == 2 and out in done.stderr and "another --out" in done.stderr
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="does not apply: root may write to any folder")
-def test_a_read_only_folder_is_refused(tmp_path):
-    tmp_path.chmod(0o555)
-    with pytest.raises(InputError, match="cannot be written: Permission denied"):
-        write_run(tmp_path, RUN, ["csv"])
+def test_a_read_only_folder_is_refused(workspace):
+    """Root may write to any folder, so an ordinary user runs the command."""
+    (workspace.write(SOLVED).root / "reports").mkdir(mode=0o555)
+    done = subprocess.run(
+        [*as_ordinary_user(workspace.root), *COMMAND, "run"],
+        cwd=workspace.root,
+        env=environment(),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2 and "cannot be written: Permission denied" in done.stderr
 
 
 def test_a_report_that_does_not_fit_spoils_nothing(tmp_path):

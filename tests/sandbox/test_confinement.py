@@ -1,19 +1,15 @@
 """What a solution cannot do. Each attempt aims only at this test's own files and processes."""
 
-import os
-import shutil
 import socket
 import subprocess
 import sys
-import sysconfig
-import tempfile
 import textwrap
-from pathlib import Path
 
 import pytest
 
 from judge.sandbox.confinement import Confinement
-from tests.workspaces import REPOSITORY, Workspace, environment
+from tests.ordinary_user import IS_ROOT, NOBODY, as_ordinary_user
+from tests.workspaces import Workspace, environment
 
 pytestmark = pytest.mark.skipif(
     bool(Confinement.detect().missing_layers), reason="this kernel lacks Landlock or seccomp"
@@ -82,15 +78,18 @@ SOLUTION = """
             return "refused" if error.errno in (EPERM, EACCES, ENOSYS) else repr(error)
         return "done"
     """
-NOBODY = 65534
+AS_NOBODY = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 
 
-def attempts_made(root, home, attempts, *options, command=None, user=None):
-    """Run the attempts through the real command, and map each to `refused` or `done`."""
+def attempts_made(root, home, attempts, *options, command=None, ordinary=False):
+    """Run the attempts through the real command, and map each to `refused` or `done`.
+
+    With `ordinary`, an ordinary user runs the command, and owns all that the attempts aim at.
+    """
     home.mkdir()
     for name in ("secret", "changed", "renamed", "deleted"):
         (home / name).write_text("kept")
-    as_user = {} if user is None else {"user": user, "group": user, "extra_groups": []}
+    as_user = AS_NOBODY if ordinary and IS_ROOT else {}
     with (
         subprocess.Popen(["sleep", "120"], **as_user) as victim,
         socket.create_server(("127.0.0.1", 0)) as server,
@@ -108,19 +107,20 @@ def attempts_made(root, home, attempts, *options, command=None, user=None):
                 "solutions/try/try.py": SOLUTION,
             }
         )
-        if user is not None:
-            for path in (root, home, *home.iterdir()):
-                os.chown(path, user, user)
         try:
-            subprocess.run(
-                [*(command or [sys.executable]), "-m", "judge", "run", *options],
+            before = as_ordinary_user(root.parent) if ordinary else []
+            done = subprocess.run(
+                [*before, *(command or [sys.executable]), "-m", "judge", "run", *options],
                 cwd=root,
                 env=environment(HOME=str(home), JUDGE_TEST_TOKEN="secret"),
                 capture_output=True,
-                **as_user,
+                text=True,
             )
         finally:
             victim.kill()
+    results = root / "reports/results.csv"
+    assert results.exists(), done.stderr
+    assert not ordinary or results.stat().st_uid != 0
     rows = workspace.rows()
     return {
         name: row["actual"].strip('"') or row["message"]
@@ -128,38 +128,24 @@ def attempts_made(root, home, attempts, *options, command=None, user=None):
     }
 
 
-def assert_all_refused(root, home, **how):
-    attempts = ATTEMPTS | PRIVILEGED_ATTEMPTS
-    assert attempts_made(root, home, attempts, **how) == dict.fromkeys(attempts, "refused")
-    assert {path.read_text() for path in home.iterdir()} == {"kept"}
+for_each_user = pytest.mark.parametrize(
+    "ordinary", [False, True], ids=["present user", "ordinary user"]
+)
 
 
-def test_every_attempt_works_without_confinement(tmp_path):
-    made = attempts_made(tmp_path / "root", tmp_path / "home", ATTEMPTS, "--sandbox", "off")
+@for_each_user
+def test_every_attempt_works_without_confinement(tmp_path, ordinary):
+    root, home = tmp_path / "root", tmp_path / "home"
+    made = attempts_made(root, home, ATTEMPTS, "--sandbox", "off", ordinary=ordinary)
     assert made == dict.fromkeys(ATTEMPTS, "done")
 
 
-def test_every_attempt_is_refused(tmp_path):
-    assert_all_refused(tmp_path / "root", tmp_path / "home")
-
-
-@pytest.mark.skipif(
-    os.geteuid() != 0, reason="does not apply: the other tests already run as an ordinary user"
-)
-def test_every_attempt_is_refused_to_an_ordinary_user():
-    """Root's own Python may be in its home folder, so this borrows the system's."""
-    python = shutil.which(f"python3.{sys.version_info.minor}", path="/usr/bin:/usr/local/bin")
-    libraries = f"{REPOSITORY}:{sysconfig.get_path('purelib')}"
-    command = ["env", f"PYTHONPATH={libraries}", str(python)]
-    trial = [*command, "-c", "import click, judge.api.options"]
-    if not python or subprocess.run(trial, user=NOBODY, cwd="/", capture_output=True).returncode:
-        pytest.skip("does not apply: an ordinary user cannot run this checkout")
-    folder = Path(tempfile.mkdtemp(dir="/tmp"))
-    try:
-        folder.chmod(0o755)
-        assert_all_refused(folder / "root", folder / "home", command=command, user=NOBODY)
-    finally:
-        shutil.rmtree(folder)
+@for_each_user
+def test_every_attempt_is_refused(tmp_path, ordinary):
+    root, home, attempts = tmp_path / "root", tmp_path / "home", ATTEMPTS | PRIVILEGED_ATTEMPTS
+    made = attempts_made(root, home, attempts, ordinary=ordinary)
+    assert made == dict.fromkeys(attempts, "refused")
+    assert {path.read_text() for path in home.iterdir()} == {"kept"}
 
 
 def test_a_workspace_inside_a_readable_folder_stays_hidden(tmp_path):
