@@ -8,6 +8,14 @@ from hypothesis import HealthCheck, settings
 from tests import warm_start
 from tests.workspaces import REPOSITORY, Workspace
 
+# The node ids of the tests that may skip in CI, because nothing can be installed to make them run.
+MAY_SKIP = (
+    # Only an x86-64 machine has this header.
+    "tests/sandbox/test_seccomp.py::test_numbers_are_those_of_the_kernels_headers[x86_64]",
+    # Some file systems refuse such a name.
+    "tests/workspace/test_solutions.py::test_a_name_that_is_not_utf8_is_shown_escaped",
+)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -56,15 +64,21 @@ def workspace(tmp_path):
     return Workspace(root)
 
 
+def fail_forbidden_skip(report):
+    """CI installs all that the tests need, so there a skip is a failure, but for `MAY_SKIP`."""
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and os.environ.get("CI") == "true" and report.nodeid not in MAY_SKIP:
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        report.outcome, report.longrepr = "failed", f"CI may not skip this test: {reason}"
+    return report
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI installs all that the tests need, so there a skip is a failure.
+    return fail_forbidden_skip((yield))
 
-    The exception is a test that does not apply, as one for ordinary users does not to root.
-    """
-    report = yield
-    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
-        reason = report.longrepr[2].removeprefix("Skipped: ")
-        if not reason.startswith("does not apply: "):
-            report.outcome, report.longrepr = "failed", f"CI may not skip this test: {reason}"
-    return report
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    """A whole module skips as it is collected, as by `pytest.importorskip`."""
+    return fail_forbidden_skip((yield))

@@ -13,7 +13,7 @@ from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Job, Stop
 from judge.sandbox.runner import Sandbox
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="does not apply: it needs /proc")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
 LIMITS = Limits(time=0.2)
 # The load is an orphan that spins in the same session, as each session gets a fair share of a core.

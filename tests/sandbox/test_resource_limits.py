@@ -66,7 +66,7 @@ def test_few_descriptors(workspace):
 def test_few_processes(workspace, most):
     before = [] if os.getuid() else AS_ANOTHER
     if before and subprocess.run(["sh", "-c", '"$@"', "sh", *before, "true"]).returncode:
-        pytest.skip("does not apply: root is exempt, and cannot become another user here")
+        pytest.skip("root is exempt, and cannot become another user here")
     limits = {resource.RLIMIT_NPROC: most}
     code, results = run_under(workspace.write(RIGHT), limits, "-j1", before=before)
     assert (code, [verdict for verdict, _ in results]) == (3, ["JE"] * 3)

@@ -108,7 +108,7 @@ def test_a_name_that_is_not_utf8_is_shown_escaped(workspace):
     try:
         (folder / os.fsdecode(b"caf\xe9.py")).touch()
     except OSError:
-        pytest.skip("does not apply: this file system allows only UTF-8 names")
+        pytest.skip("this file system allows only UTF-8 names")
     loaded = load(workspace.root)
     assert [it.name for it in loaded.suites[0].solutions] == ["good.py"]
     assert "its name is not UTF-8" in texts(loaded.warnings).encode().decode()

@@ -139,6 +139,8 @@ def test_a_submission_keeps_its_files_apart(workspace, tmp_path):
     kept = {name: (solutions / name.removeprefix("submissions/").rstrip("3")) for name in files}
     assert {name: path.read_text() for name, path in kept.items()} == files
     assert workspace.verdicts().keys() == {"accepted/good.py", *(f"accepted/{it}" for it in tools)}
+    if missing := FOLDERS.keys() - tools:
+        pytest.skip(f"the other languages passed, but there is no {' or '.join(sorted(missing))}")
 
 
 def test_included_files_make_a_folder_of_a_submission(workspace, tmp_path):
