@@ -49,3 +49,13 @@ def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
             assert text in runs[-1].stdout
     assert codes == [0, 0, 0, 0, 1]
     assert workspace.judge("run").returncode == 1
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    text = (REPOSITORY / "docs/architecture.md").read_text()
+    paths = set(re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", text)) - {"judge/"}
+    assert len(paths) > 50
+    found = {
+        path: REPOSITORY / ("" if path.startswith("tests/") else "judge") / path for path in paths
+    }
+    assert [path for path, file in found.items() if not file.exists()] == []
