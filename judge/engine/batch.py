@@ -1,4 +1,4 @@
-"""The batch, which is the unit of work that a worker is given, and how work is cut into batches."""
+"""Define the batch, a worker's unit of work, and divide work into batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,18 +26,18 @@ class Batch:
     solution: Solution
     cases: tuple[Case, ...]
     stop_at: frozenset[Verdict] = field(default=frozenset(), metadata=NOT_IN_FINGERPRINT)
-    """After one of these verdicts, the remaining cases are skipped."""
+    """The verdicts after which the batch's remaining cases are skipped."""
     repeat: int = 1
     captures_answers: bool = False
-    """The expected answers are unknown: any well-typed answer is AC, and is handed back."""
+    """Whether to collect answers instead of checking them: any well-typed answer is AC."""
     may_raise: tuple[tuple[str, Raises], ...] = ()
-    """Functions' exceptions that are then answers too. The first that is met is handed back."""
+    """(function name, exception) pairs: raising one counts as an answer. The first match wins."""
     shown_limit: int | None = None
-    """How much of an answer, and of what was printed, a result keeps, if not as for a report."""
+    """The most characters of answer and printed text that a result keeps; None for the default."""
 
     @property
     def is_shared(self) -> bool:
-        """Whether one process may run several of its cases."""
+        """Whether one process may run several of the batch's cases."""
         return self.problem.isolation is Isolation.SOLUTION
 
 
@@ -46,9 +46,9 @@ def languages_of(sources: Iterable[Source]) -> list[LanguageKey]:
 
 
 def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
-    """Cut batches into pieces that shrink as the work left does, so that workers end together.
+    """Split batches into ever smaller pieces, so that the workers finish together.
 
-    A batch that may stop stays whole, so that which cases it skips does not depend on timing.
+    A batch with `stop_at` stays whole, so that timing cannot decide which cases it skips.
     """
     whole = [batch for batch in work if batch.stop_at]
     divisible = [batch for batch in work if not batch.stop_at]
@@ -65,9 +65,9 @@ def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
 
 
 def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
-    """Cut one batch. `left` counts its cases and those of all the batches after it."""
-    # Even a short list of cases is shared out, in case this solution is the slow one. But a piece
-    # of a shared batch costs a process, which may take as long as a thousand cases.
+    """Split one batch. `left` counts its cases plus those of all later batches."""
+    # Even a short batch is split, in case its solution is the slow one. A shared batch is split
+    # less: each piece starts a process, which may take as long as a thousand cases.
     shares = jobs * _BATCHES_PER_WORKER if jobs > 1 and not batch.is_shared else 1
     most = _LARGEST_SHARED_BATCH if batch.is_shared else _LARGEST_BATCH
     largest = min(most, max(len(batch.cases) // shares, left // (5 * shares)))
@@ -79,7 +79,7 @@ def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
 
 
 def deal(batch: Batch, workers: int) -> list[Batch]:
-    """Deal out a batch's cases in turn, as the slow ones tend to be neighbours."""
+    """Divide a batch's cases among workers round-robin, as slow cases tend to be adjacent."""
     if (shares := min(workers, len(batch.cases))) < 2 or batch.stop_at:
         return [batch]
     return [replace(batch, cases=batch.cases[first::shares]) for first in range(shares)]
@@ -88,10 +88,10 @@ def deal(batch: Batch, workers: int) -> list[Batch]:
 def batches_of(
     suite: Suite, solutions: Iterable[Solution], cases: Sequence[Case], fail_fast: bool, repeat: int
 ) -> Iterator[Batch]:
-    """Give each solution some of a suite's cases, with the verdicts that end each batch.
+    """Yield the batches that run each solution on `cases`, with the verdicts that stop them.
 
-    A solution that is meant to be too slow is not made to wait out the limit on every case. But
-    where groups have points, it runs on every case that could still change its score.
+    A solution that is expected to be too slow stops at its first TLE. If groups have points, it
+    still runs on every case that could change its score.
     """
     problem = suite.problem
     scheme = Scheme(problem.groups, {case.id: case.group for case in suite.cases})
@@ -99,14 +99,14 @@ def batches_of(
     for case in cases if scheme.has_points else ():
         by_stop.setdefault(scheme.lost_with(case.group), []).append(case)
     for solution in solutions:
-        whole = Batch(problem, solution, tuple(cases), frozenset(), repeat)
+        whole = Batch(problem, solution, tuple(cases), repeat=repeat)
         is_slow = solution.expectation is Expectation.TIME_LIMIT_EXCEEDED
         if fail_fast:
             yield replace(whole, stop_at=FAILURES)
         elif not scheme.has_points:
             yield replace(whole, stop_at=_TLE) if is_slow else whole
         elif is_slow or solution.expected_score:
-            for group, own in by_stop.items():
-                yield replace(whole, cases=tuple(own), stop_at=_TLE if group else frozenset())
+            for group, part in by_stop.items():
+                yield replace(whole, cases=tuple(part), stop_at=_TLE if group else frozenset())
         else:
             yield whole

@@ -1,4 +1,4 @@
-"""A case's `files` and `expected_files`: as a job gets them, as reports show them, and compared."""
+"""Give a case's `files` to a job, check its `expected_files`, and show both in reports."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,21 +17,21 @@ from judge.sandbox.program import Execution, Job
 
 
 def job_with_files(job: Job, case: Case) -> Job:
-    """A file that is named by its path is given byte for byte, as it need not be text."""
+    """Add a case's files to a job. One given by path is passed as is, since it may be binary."""
     if not (case.files or case.expected_files):
         return job
-    files = tuple((name, it if isinstance(it, Path) else case_data(it)) for name, it in case.files)
-    return replace(job, files=files, wanted_files=tuple(dict(case.expected_files)))
+    files = ((name, src if isinstance(src, Path) else case_data(src)) for name, src in case.files)
+    return replace(job, files=tuple(files), wanted_files=tuple(dict(case.expected_files)))
 
 
 def ruling_on_files(case: Case, execution: Execution, accepted: Ruling) -> Ruling:
     """Turn a ruling of AC into WA if one of the expected files is wrong."""
-    for (name, expected), found in zip(case.expected_files, execution.files, strict=True):
-        if isinstance(found, str):
-            reason = f"the file {name} {found}"
-        elif isinstance(expected, Path) and found == expected.read_bytes():
+    for (name, expected), actual in zip(case.expected_files, execution.files, strict=True):
+        if isinstance(actual, str):
+            reason = f"the file {name} {actual}"
+        elif isinstance(expected, Path) and actual == expected.read_bytes():
             continue  # `case_bytes` would change the line ends of a file that is not text.
-        elif difference := compare_tokens(case_bytes(expected), found, case.compare):
+        elif difference := compare_tokens(case_bytes(expected), actual, case.compare):
             reason = in_part(f"in the file {name}", difference)
         else:
             continue
@@ -41,25 +41,25 @@ def ruling_on_files(case: Case, execution: Execution, accepted: Ruling) -> Rulin
 
 
 def files_written(case: Case, execution: Execution) -> list[tuple[str, bytes]]:
-    found = zip(dict(case.expected_files), execution.files, strict=False)
-    return [(name, content) for name, content in found if isinstance(content, bytes)]
+    written = zip(dict(case.expected_files), execution.files, strict=False)
+    return [(name, content) for name, content in written if isinstance(content, bytes)]
 
 
 def with_files(text: str, files: Iterable[tuple[str, str | bytes | Path]]) -> str:
-    """Show the start of each file below a text."""
+    """Return `text` followed by the name and the start of each file, cut to fit a report."""
     if not (files := list(files)):
         return text
     share = max(DETAIL_LIMIT // (len(files) + 1), 100)
     parts = [shorten(text, share).removesuffix("\n")] if text else []
     for name, content in files[: DETAIL_LIMIT // share]:
-        parts += [f"--- {name} ---", excerpt(_start(content), share).removesuffix("\n")]
+        parts += [f"--- {name} ---", excerpt(_first_bytes(content), share).removesuffix("\n")]
     return shorten("\n".join(parts), DETAIL_LIMIT)
 
 
-def _start(content: str | bytes | Path) -> bytes:
+def _first_bytes(content: str | bytes | Path) -> bytes:
     size = 4 * DETAIL_LIMIT + 4
     if isinstance(content, Path):
         with suppress(OSError), content.open("rb") as file:
             return file.read(size)
-        return b""  # Running the case will report this.
+        return b""  # The OSError is reported when the case runs.
     return content[:size] if isinstance(content, bytes) else content[:size].encode(errors="replace")

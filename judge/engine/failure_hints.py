@@ -1,6 +1,6 @@
-"""Add to a failure's message what lay behind it, where the process left a sign of that.
+"""Add a likely cause to a failure's message, judging by the process's stderr and reply.
 
-A solution chooses all of these signs, so they only ever change words, and never a verdict.
+A solution controls both, so a hint changes only the message, never the verdict.
 """
 
 import re
@@ -17,23 +17,23 @@ _STDERR_BYTES = 4096
 
 
 class _Refusal(NamedTuple):
-    """Something that confinement refuses, and how the languages' runtimes report that."""
+    """An action that confinement forbids, and a regex for the errors that runtimes then give."""
 
     pattern: str
     what: str
-    is_of_file: bool = False
+    is_file_access: bool = False
 
 
 _REFUSALS = (
     _Refusal(
         "No usable temporary directory|could not create .*(?:denied|not permitted)",
         "to create a file",
-        is_of_file=True,
+        is_file_access=True,
     ),
     _Refusal(
         "[Pp]ermission denied|AccessDeniedException|EACCES",
         "to open a file: it lets a program read its language's own, and create none",
-        is_of_file=True,
+        is_file_access=True,
     ),
     _Refusal(
         "[Oo]peration not permitted|EPERM",
@@ -44,19 +44,19 @@ _REFUSALS = (
 _NO_FILE = re.compile("[Nn]o such file or directory|NoSuchFileException")
 
 
-def with_cause(
+def with_hint(
     ruling: Ruling,
     execution: Execution,
     reply: Reply | None,
     confinement: Confinement,
     has_folder: bool = False,
 ) -> Ruling:
-    """Complete the ruling on a solution that was not accepted. It may have had a working folder."""
+    """Add a likely cause to a failed ruling. `has_folder` means there was a working folder."""
     if ruling.verdict is Verdict.JE:
         return ruling
     remark = reply.message if reply and not reply.failure else ""
     cause = refusal(execution, reply, confinement, has_folder)
-    if not cause and not has_folder and _NO_FILE.search(_said(execution, reply)):
+    if not cause and not has_folder and _NO_FILE.search(_error_text(execution, reply)):
         cause = "a solution is given no files, only its arguments or stdin"
     return replace(ruling, message="; ".join(filter(None, (ruling.message, remark, cause))))
 
@@ -64,17 +64,17 @@ def with_cause(
 def refusal(
     execution: Execution, reply: Reply | None, confinement: Confinement, has_folder: bool = False
 ) -> str:
-    """Say what confinement refused a process, or nothing if there is no sign of that."""
+    """Describe the action that confinement denied a process, or return "" if none is evident."""
     if not (confinement.landlock_abi or confinement.has_seccomp):
         return ""
-    said = _said(execution, reply)
-    for pattern, what, is_of_file in _REFUSALS:
-        if re.search(pattern, said):
-            if has_folder and is_of_file:
+    error_text = _error_text(execution, reply)
+    for pattern, what, is_file_access in _REFUSALS:
+        if re.search(pattern, error_text):
+            if has_folder and is_file_access:
                 return "confinement refused a file outside the working folder"
             return f"confinement refused {what}"
     return ""
 
 
-def _said(execution: Execution, reply: Reply | None) -> str:
+def _error_text(execution: Execution, reply: Reply | None) -> str:
     return f"{reply.message if reply else ''}\n{execution.stderr[:_STDERR_BYTES].decode('latin-1')}"

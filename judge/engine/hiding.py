@@ -1,4 +1,4 @@
-"""All that a run tells of a hidden case. What is not named here reaches no journal or report."""
+"""Redact hidden cases. Only the fields that are copied here reach the journal or a report."""
 
 import hashlib
 import os
@@ -8,7 +8,7 @@ from judge.journal.records import CaseRecord
 from judge.model.result import Result
 from judge.model.verdict import Verdict
 
-# A solution chooses the words of many messages, and could spell out its input in them.
+# Fixed texts, because a solution controls many messages and could leak its input in them.
 _MESSAGES = {
     Verdict.AC: "",
     Verdict.WA: "wrong answer on a hidden case",
@@ -26,7 +26,8 @@ _KEY = os.urandom(16)
 
 
 def hide_result(result: Result) -> Result:
-    digest = result.answer_digest.encode()
+    if digest := result.answer_digest:
+        digest = hashlib.blake2b(digest.encode(), digest_size=8, key=_KEY).hexdigest()
     return Result(
         result.problem,
         result.solution,
@@ -37,9 +38,7 @@ def hide_result(result: Result) -> Result:
         result.wall_ms,
         result.memory_mb,
         message=_MESSAGES[result.verdict],
-        answer_digest=hashlib.blake2b(digest, digest_size=8, key=_KEY).hexdigest()
-        if digest
-        else "",
+        answer_digest=digest,
         score=result.score,
         score_multiplier=result.score_multiplier,
         stop_reason=result.stop_reason,
@@ -47,14 +46,12 @@ def hide_result(result: Result) -> Result:
 
 
 def hide_cases(records: Sequence[CaseRecord]) -> tuple[CaseRecord, ...]:
-    # One small hidden case could be found from its own fingerprint by trying them all.
+    # Hidden cases share one fingerprint, as a small case could be brute-forced from its own.
     hidden = [(record.id, record.fingerprint) for record in records if record.hidden]
     together = hashlib.sha256(ascii(hidden).encode()).hexdigest()[:24]
-    return tuple(
-        CaseRecord(
-            it.id, it.group, hidden=True, selected=it.selected, fingerprint=together * it.selected
-        )
-        if it.hidden
-        else it
-        for it in records
-    )
+
+    def redacted(case: CaseRecord) -> CaseRecord:
+        key = together if case.selected else ""
+        return CaseRecord(case.id, case.group, hidden=True, selected=case.selected, fingerprint=key)
+
+    return tuple(redacted(record) if record.hidden else record for record in records)

@@ -19,24 +19,26 @@ from judge.sandbox.resource_limits import low_limits
 
 @dataclass(frozen=True, slots=True)
 class Host:
+    """A machine that runs batches, with its confinement layers and its toolchains."""
+
     machine: Machine
     layers: tuple[str, ...]
     missing_layers: str
-    """The confinement that is missing, if any."""
+    """A message that names the confinement layers that are missing, or "" if none is."""
     toolchains: Mapping[LanguageKey, str]
     fingerprints: Mapping[LanguageKey, str]
-    """Both by language, for those that can run."""
+    """A hash of the toolchain of each language that can run here."""
     fingerprint: str
-    """Of all else here that could change a result, the judge's own code included."""
+    """A hash of all else on the host that could change a result, including the judge's code."""
     low_limits: tuple[str, ...] = ()
 
     @property
     def toolchains_by_name(self) -> dict[str, str]:
-        """A name has two if an entry replaces a built-in language that functions still use."""
+        """The toolchains by language name. A custom and a built-in language may share a name."""
         names: dict[str, list[str]] = {}
         for language, toolchain in self.toolchains.items():
             names.setdefault(str(language), []).append(toolchain)
-        return {name: ", ".join(sorted(each)) for name, each in names.items()}
+        return {name: ", ".join(sorted(texts)) for name, texts in names.items()}
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -47,30 +49,30 @@ class Host:
 
 
 def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
-    """Other solutions' builds are denied too, as the cache may lie below a folder like /usr/lib."""
+    """Return the confinement for `mode`, denying `denied_paths` and the build cache."""
+    # The cache holds other solutions' builds, and may lie under a readable folder like /usr/lib.
     return Confinement.detect(mode, (*denied_paths, *cache_folders()))
 
 
 def describe_host(confinement: Confinement, languages: Iterable[LanguageKey]) -> Host:
-    found = {name: language_named(name) for name in sorted(dict.fromkeys(languages), key=str)}
-    toolchains = {name: text for name, language in found.items() if (text := language.toolchain())}
+    by_key = {name: language_named(name) for name in sorted(dict.fromkeys(languages), key=str)}
+    toolchains = {key: text for key, language in by_key.items() if (text := language.toolchain())}
     system = os.uname()
-    machine = Machine(
-        f"{system.sysname} {system.release}", system.machine, _processor(), available_cores()
-    )
+    kernel = f"{system.sysname} {system.release}"
+    machine = Machine(kernel, system.machine, _processor(), available_cores())
     return Host(
         machine,
         confinement.layers,
         confinement.missing_layers,
         toolchains,
-        {name: found[name].fingerprint() for name in toolchains},
+        {name: by_key[name].fingerprint() for name in toolchains},
         digest_of((repr(machine), confinement.layers, low_limits(), own_code())),
         low_limits(),
     )
 
 
 def own_code() -> str:
-    """Hash the judge's files. The version is not enough: many commits have the same one."""
+    """Hash the judge's own source files. Its version would not do, as commits share one."""
     return installed.own_digest(Path(__file__).parents[1])
 
 

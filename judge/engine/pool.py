@@ -1,4 +1,4 @@
-"""The worker pool: it owns the workers, with their launchers, builds and confinement."""
+"""The worker pool, through which batches are run on this machine or on a cluster."""
 
 import os
 import weakref
@@ -16,30 +16,30 @@ from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
 
 Heartbeat: TypeAlias = Callable[[int], object]
-"""Called several times a second during a wait, with the number of new results.
+"""A callback that gets the number of new results, several times a second during a wait.
 
-An exception from it ends the wait, and cancels the work.
+If it raises, the wait ends and the work is cancelled.
 """
 
 
 def no_heartbeat(results: int) -> None:
-    """The heartbeat of a caller that only waits."""
+    """Do nothing. This is the default `Heartbeat`, for callers that need no progress."""
 
 
 class Workers(Protocol):
-    """Where batches run: this machine, or a cluster."""
+    """A pool's backend, which supplies workers on this machine or on a cluster."""
 
     jobs: int
     """How many cases run at once."""
     slots: int
-    """How many batches are under way at once."""
+    """How many batches may be in progress at once."""
 
     def describe(self, languages: Iterable[LanguageKey]) -> Host: ...
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]: ...
 
     def begin_request(self, work: Sequence[Batch]) -> None:
-        """Forget the failures that need not recur, such as a compiler's lack of memory."""
+        """Prepare for new work by forgetting transient failures, such as a killed compiler."""
 
     def new_worker(self, slot: int) -> Worker: ...
 
@@ -68,20 +68,20 @@ class WorkerPool:
         self.close()
 
     def describe(self, languages: Iterable[LanguageKey] = ()) -> Host:
-        """Say where the batches will run, and with which toolchains for these languages."""
+        """Describe the host that will run the batches, with its toolchains for `languages`."""
         return self._workers.describe(languages)
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
-        """Return those whose files are still the same, where the batches will run."""
+        """Return the file sets in `earlier` whose files have not changed on the workers."""
         return self._workers.unchanged(earlier)
 
     def start(
         self, work: Sequence[Batch], keep: Keep | None = None, coarse: bool = False
     ) -> Request:
-        """Queue some batches. Raise RuntimeError if the pool is closed.
+        """Queue batches without waiting for them. Raise RuntimeError if the pool is closed.
 
-        A piece of a batch costs as much as a quick case. So a caller with many small requests asks
-        for `coarse` pieces, which are cut further only when a worker has nothing to do.
+        With `coarse`, batches are split finely only when a worker is idle. That suits a caller with
+        many small requests, since each piece costs as much as a quick case.
         """
         self._workers.begin_request(work)
         work = [batch for batch in work if batch.cases]
@@ -94,26 +94,26 @@ class WorkerPool:
         keep: Keep | None = None,
         coarse: bool = False,
     ) -> list[list[Result]]:
-        """Wait for each batch's results, in the order of its cases. No case may come twice."""
-        found = {}
+        """Run batches and return their results in case order. No solution may get a case twice."""
+        by_key = {}
         with self.start(work, keep, coarse) as request:
             for results in request:
                 heartbeat(len(results))
                 for result in results:
-                    found[result.problem, result.solution, result.case] = result
+                    by_key[result.problem, result.solution, result.case] = result
         if request.is_cancelled:
             raise CancelledError("the engine was closed")
         return [
-            [found[batch.problem.id, batch.solution.name, case.id] for case in batch.cases]
+            [by_key[batch.problem.id, batch.solution.name, case.id] for case in batch.cases]
             for batch in work
         ]
 
     def capture(
         self, work: Sequence[Batch], heartbeat: Heartbeat = no_heartbeat, keep: Keep | None = None
     ) -> list[list[Result]]:
-        """Run solutions for their answers, and compare nothing: any well-typed answer is AC.
+        """Run batches to collect their answers, without checking them: any well-typed one is AC.
 
-        Each result holds its `answer`, unless `keep` has taken that.
+        Each result holds its `answer`, unless the answers are handed to the `keep` callback.
         """
         return self.run([replace(batch, captures_answers=True) for batch in work], heartbeat, keep)
 
@@ -123,7 +123,7 @@ class WorkerPool:
 
 
 def _close(queue: WorkQueue, workers: Workers, owner: int) -> None:
-    # A fork has none of the threads or processes, and its locks may be held for good.
+    # A forked child has none of the threads or processes, and its locks may be held forever.
     if os.getpid() == owner:
         queue.close()
         workers.close()

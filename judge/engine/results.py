@@ -1,4 +1,4 @@
-"""Make a result from a ruling: the measurements, the answer, and where it went wrong."""
+"""Make results: from a ruling and its measurements, or for cases that did not run."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ from judge.model.text import excerpt, shorten
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution
 
-STOPPED = "not run, as the solution had already stopped"
+_STOPPED = "not run, as the solution had already stopped"
 
 
 def not_run(
@@ -32,7 +32,7 @@ def not_run(
     details: str = "",
     file: str = "",
 ) -> Result:
-    """Return the result of a case that no process was measured for. `line` is in `file`."""
+    """Return a result with no measurements, for a case that did not run. `line` is in `file`."""
     source = batch.solution.source
     file = source.full_name(file) or source.main.name
     return Result(
@@ -40,7 +40,7 @@ def not_run(
         batch.solution.name,
         case.id,
         verdict,
-        message=_located(message, source, file, line),
+        message=_with_location(message, source, file, line),
         traceback=shorten(details, DETAIL_LIMIT),
         line=line,
         file=file if line and file != batch.solution.name else "",
@@ -80,7 +80,7 @@ def make_result(
         round(execution.wall * 1e6) / 1000,
         round(execution.memory * 10 / MB) / 10,
         actual,
-        _located(shorten(ruling.message, DETAIL_LIMIT), batch.solution.source, file, line),
+        _with_location(shorten(ruling.message, DETAIL_LIMIT), batch.solution.source, file, line),
         printed,
         traceback,
         line,
@@ -96,47 +96,45 @@ def make_result(
 
 
 def merge_repeats(runs: list[Result]) -> Result:
-    """Combine the runs of one case. The first that failed counts, or else the lowest score."""
+    """Merge a case's repeated runs: the first failure or lowest score, with median timings."""
     if len(runs) == 1:
         return runs[0]
     failed = next((run for run in runs if run.verdict is not Verdict.AC), None)
     shown = failed or min(runs, key=attrgetter("given_score"))
 
-    def middle(field: str) -> float | None:
+    def median_of(field: str) -> float | None:
         known = [value for run in runs if (value := getattr(run, field)) is not None]
         return round(median(known), 3) if known else None
 
     return replace(
         shown,
-        time_ms=middle("time_ms"),
-        cpu_ms=middle("cpu_ms"),
-        wall_ms=middle("wall_ms"),
-        memory_mb=middle("memory_mb"),
+        time_ms=median_of("time_ms"),
+        cpu_ms=median_of("cpu_ms"),
+        wall_ms=median_of("wall_ms"),
+        memory_mb=median_of("memory_mb"),
         repeats_ms=tuple(ms for run in runs if (ms := run.time_ms or run.cpu_ms) is not None),
         other_verdicts=tuple(sorted({run.verdict for run in runs} - {shown.verdict})),
     )
 
 
-def _located(message: str, source: Source, file: str, line: int | None) -> str:
+def _with_location(message: str, source: Source, file: str, line: int | None) -> str:
     if not line:
         return message
-    own = (it for it in (source.main, *source.companions) if source.full_name(it.name) == file)
-    cell = next((place_in_notebook(it.data, line) for it in own), "")
-    return (
-        f"{message} ({cell} of the notebook; {file}:{line})"
-        if cell
-        else f"{message} ({file}:{line})"
-    )
+    files = (source.main, *source.companions)
+    texts = (named.data for named in files if source.full_name(named.name) == file)
+    if cell := next((place_in_notebook(text, line) for text in texts), ""):
+        return f"{message} ({cell} of the notebook; {file}:{line})"
+    return f"{message} ({file}:{line})"
 
 
 def _innermost(frames: tuple[Frame, ...], source: Source) -> tuple[str, int] | None:
-    """Return the last place that is in one of the solution's own files, and not in a library."""
+    """Return the file and line of the innermost frame in the solution's own code, if any."""
     places = ((source.full_name(frame.file), frame.line) for frame in reversed(frames))
     return next(((file, line) for file, line in places if file and line), None)
 
 
 def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
-    """Show the frames with their source lines, dropping the outer ones if there is no room."""
+    """Format a traceback with source lines, dropping the outer frames if it is too long."""
     texts = {file.name: file.data for file in (source.main, *source.companions)}
     lines = {name: text.splitlines() for name, text in texts.items()}
     entries = []
@@ -146,26 +144,26 @@ def _traceback(frames: tuple[Frame, ...], source: Source) -> str:
         entry = f'  File "{source.full_name(frame.file) or frame.file}", {place}{where}'
         if 0 < frame.line <= len(lines[frame.file]):
             entry += "\n    " + excerpt(lines[frame.file][frame.line - 1].strip(), CELL_LIMIT)
-        entries.append(entry + "\n  [this frame repeats]" * (len(list(run)) > 1))
+        entries.append(f"{entry}\n  [this frame repeats]" if len(list(run)) > 1 else entry)
     while len(entries) > 1 and sum(map(len, entries)) > DETAIL_LIMIT:
         del entries[0]
     return "\n".join(entries)
 
 
 def until_stopped(batch: Batch, results: Iterable[Result]) -> Iterator[Result]:
-    """Pass on a batch's results. After one that stops the batch, make those of the other cases."""
+    """Yield `results` up to the first verdict in `stop_at`, then mark the other cases not run."""
     for done, result in enumerate(results, 1):
         yield result
         if result.verdict in batch.stop_at:
-            yield from (_after(result, batch, case) for case in batch.cases[done:])
+            yield from (_result_after_stop(result, batch, case) for case in batch.cases[done:])
             return
 
 
-def _after(cause: Result, batch: Batch, case: Case) -> Result:
-    if cause.verdict is Verdict.CE:  # It holds for every case.
+def _result_after_stop(cause: Result, batch: Batch, case: Case) -> Result:
+    if cause.verdict is Verdict.CE:  # A compile error applies to every case.
         result = not_run(batch, case, Verdict.CE, cause.message, details=cause.traceback)
         result = replace(result, line=cause.line)
     else:
-        result = skipped(batch, case, SkipReason.STOPPED, STOPPED)
-    # The case was never run, so what it gets holds only while this same stop does.
+        result = skipped(batch, case, SkipReason.STOPPED, _STOPPED)
+    # This result depends on the one that stopped the batch, so it is not reusable alone.
     return replace(result, cached=cause.cached, worker=cause.worker, is_reusable=False)

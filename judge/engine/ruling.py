@@ -1,4 +1,4 @@
-"""The ruling on one run, and how it follows from the facts about a process."""
+"""Define `Ruling`, and decide from a process's execution and reply whether it failed."""
 
 import signal
 
@@ -31,10 +31,7 @@ _FAILURE_VERDICTS = {
 
 @quick_dataclass
 class Ruling:
-    """A verdict and its message, before the measurements are added.
-
-    A field that `Result` has too means the same here.
-    """
+    """A verdict and its message, before the measurements that make it a `Result` are added."""
 
     verdict: Verdict
     message: str = ""
@@ -49,7 +46,7 @@ class Ruling:
     """Whether the checker or the interactor asks for the solution to be run again."""
 
     def with_answer_of(self, run: "Ruling") -> "Ruling":
-        """Return this ruling on an answer, completed by the ruling on the run that gave it."""
+        """Return a copy of this ruling with the answer and the conversation of `run`."""
         return quick_replace(
             self, has_answer=run.has_answer, answer=run.answer, conversation=run.conversation
         )
@@ -62,16 +59,16 @@ ACCEPTED = Ruling(Verdict.AC)
 def classify(
     execution: Execution, reply: Reply | None, limits: Limits, any_status: bool = False
 ) -> Ruling | None:
-    """Return how a process failed, or None if it ended well enough for its answer to count.
+    """Return the ruling on a process that crashed or exceeded a limit, or None if it did not.
 
-    What the kernel saw comes first. The reply, which a solution can forge, can only choose
-    between failures. With `any_status`, as for a checker, no exit status is a failure.
+    The kernel's facts take priority. A solution can forge its reply, so that only selects the kind
+    of failure. With `any_status`, as for a checker, a nonzero exit status is not a failure.
     """
     return _over_limit(execution, reply, limits) or _crash(execution, reply, any_status)
 
 
 def stopped(reason: StopReason, message: str) -> Ruling:
-    """Return the ruling on a process that passed a limit, or was in a deadlock."""
+    """Return the ruling on a process that exceeded a limit or deadlocked."""
     return Ruling(_STOP_VERDICTS[reason], message, stop_reason=reason)
 
 
@@ -106,9 +103,8 @@ def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ru
 
 def _crash(execution: Execution, reply: Reply | None, any_status: bool) -> Ruling | None:
     if reply and reply.failure:
-        return Ruling(
-            _FAILURE_VERDICTS[reply.failure], reply.message or "stopped without an answer"
-        )
+        message = reply.message or "stopped without an answer"
+        return Ruling(_FAILURE_VERDICTS[reply.failure], message)
     if execution.status < 0:
         return Ruling(Verdict.RE, f"was killed by {_signal_name(-execution.status)}")
     if execution.status and not any_status:

@@ -1,7 +1,7 @@
-"""Keep answers in the cache, many to a file.
+"""Store the reference's answers in the cache, in pack files that each hold many.
 
 A pack holds pickled answers, then its index, then the index's length. It is named by a hash of the
-index, is renamed into place when whole, and never changes. So reading one needs no lock.
+index, is renamed into place when complete, and never changes, so reading needs no lock.
 """
 
 import hashlib
@@ -26,12 +26,12 @@ from judge.model.types import Opaque, Value
 
 _LENGTH = struct.Struct("<Q")
 _PACK_SECONDS = 5
-"""How much work a kill can lose."""
+"""How often the current pack is saved, which bounds the work lost if the judge is killed."""
 
 
 @quick_dataclass
 class StoredAnswer:
-    """Stands in a case for an expected answer that is in a pack."""
+    """A pointer to an answer in a pack file. A case holds it in place of its expected value."""
 
     digest: str
     offset: int = field(metadata=NOT_IN_FINGERPRINT)
@@ -39,30 +39,30 @@ class StoredAnswer:
     shown: tuple[str, str] = field(metadata=NOT_IN_FINGERPRINT)
     """The case's input and this answer, as reports show them."""
     opaque_type: str = field(metadata=NOT_IN_FINGERPRINT)
-    """The type of a part of it that is not plain data, if it has one."""
+    """The type name of an object in the answer that is not plain data, or "" if there is none."""
     cpu_ms: float = field(metadata=NOT_IN_FINGERPRINT)
-    """What the reference took."""
+    """The CPU time that the reference took to compute the answer."""
     pack: str = field(metadata=NOT_IN_FINGERPRINT)
     data: bytes | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
-    """Its bytes, for a worker that does not share the judge's disk."""
+    """The pickled answer itself, set only for a worker that does not share the judge's disk."""
 
 
 def read_packs(
     folder: Path, unchanged: Callable[[Set[FilesRead]], Set[FilesRead]], keys: Set[str]
 ) -> dict[str, StoredAnswer]:
-    """Find the answers that have these keys, and whose program's files are still the same."""
-    found: dict[str, StoredAnswer] = {}
+    """Look up answers by key, skipping any pack whose reference's build files have changed."""
+    answers: dict[str, StoredAnswer] = {}
     for path in sorted(folder.glob("*.pack")):
         files_read, entries = _index(path)
-        wanted, needed = entries.keys() & keys, {FilesRead(*it) for it in files_read}
+        wanted, needed = entries.keys() & keys, {FilesRead(*read) for read in files_read}
         if wanted and unchanged(needed) == needed:
             pack = str(path)
-            found |= {key: StoredAnswer(*entries[key], pack=pack) for key in wanted}  # type: ignore[misc]
-    return found
+            answers |= {key: StoredAnswer(*entries[key], pack=pack) for key in wanted}  # type: ignore[misc]
+    return answers
 
 
 def _index(path: Path) -> tuple[list[tuple[tuple[str, ...], str]], dict[str, tuple[Any, ...]]]:
-    """A pack that a power cut has damaged counts as empty."""
+    """Read a pack's index: its build's files, and its entries. A damaged pack counts as empty."""
     with suppress(FileNotFoundError, PermissionError, struct.error), path.open("rb") as file:
         end = file.seek(max(0, file.seek(0, os.SEEK_END) - _LENGTH.size))
         file.seek(max(0, end - _LENGTH.unpack(file.read())[0]))
@@ -72,12 +72,12 @@ def _index(path: Path) -> tuple[list[tuple[tuple[str, ...], str]], dict[str, tup
 
 
 class PackWriter:
-    """Adds packs to a folder. Any thread may use it."""
+    """Writes answers to new pack files in a folder. Thread-safe."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
         self._folder, self._lock = folder, threading.Lock()
         self._path = scratch / "draft"
-        self._is_closed, self.added = False, 0
+        self._is_closed = False
         self._begin()
 
     def add(self, key: str, shown: tuple[str, str], result: Result) -> None:
@@ -90,7 +90,6 @@ class PackWriter:
                 facts = shown, pickler.opaque_type, result.cpu_ms or 0.0
                 self._entries[key] = digest, self._size, len(data), *facts
                 self._size += len(data)
-                self.added += 1
                 self._files_read.update(result.files_read)
 
     def save_if_due(self) -> None:
@@ -113,7 +112,8 @@ class PackWriter:
 
     def _save(self) -> None:
         entries, self._entries = self._entries, {}
-        index = pickle.dumps(([(it.paths, it.fingerprint) for it in self._files_read], entries))
+        files_read = [(read.paths, read.fingerprint) for read in self._files_read]
+        index = pickle.dumps((files_read, entries))
         with self._draft:
             self._draft.write(index + _LENGTH.pack(len(index)))
         self._path.replace(self._folder / f"{_digest(index)}.pack")
@@ -142,15 +142,15 @@ def stored_size(case: Case) -> int:
 
 
 def with_answers_loaded(cases: Sequence[Case]) -> tuple[Case, ...]:
-    return _with_stored(cases, lambda _, data: pickle.loads(data))
+    return _map_stored(cases, lambda _, data: pickle.loads(data))
 
 
 def with_answers_carried(cases: Sequence[Case]) -> tuple[Case, ...]:
-    """Return cases whose answers can be loaded on another machine."""
-    return _with_stored(cases, lambda stored, data: quick_replace(stored, data=data))
+    """Embed each stored answer's bytes in its case, so that another machine can load it."""
+    return _map_stored(cases, lambda stored, data: quick_replace(stored, data=data))
 
 
-def _with_stored(
+def _map_stored(
     cases: Sequence[Case], make: Callable[[StoredAnswer, bytes], Value]
 ) -> tuple[Case, ...]:
     packs: dict[str, IO[bytes]] = {}

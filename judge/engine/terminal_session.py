@@ -25,7 +25,7 @@ from judge.sandbox.folders.scratch import scratch_folder
 
 
 class TerminalSession:
-    """Runs outside any pool. Compilers and a problem's own programs are still confined."""
+    """Runs a debugger or an interactor for a person. Compilers and interactors stay confined."""
 
     def __init__(self, confinement: Confinement) -> None:
         self._tools = Toolbox(confinement, BuildAttempts())
@@ -37,7 +37,7 @@ class TerminalSession:
         self._tools.close()
 
     def play(self, problem: ProblemSpec, case: Case) -> Ruling:
-        """Join an interactive problem's interactor to this process's standard input and output."""
+        """Let the user play the solution's side against the interactor, on stdin and stdout."""
         assert isinstance(problem.kind, Interactive)
         person = Solution(problem.id, "", Source(SourceFile("", b"")))
         runner = InteractiveRunner(problem.kind, Batch(problem, person, (case,)), self._tools)
@@ -54,7 +54,7 @@ class TerminalSession:
         case: Case,
         commands: IO[bytes] | None,
     ) -> None:
-        """Run a solution unconfined. The debugger reads `commands`, or else standard input."""
+        """Run a solution unconfined in a debugger, which reads `commands` or else stdin."""
         batch = Batch(problem.in_variant(Variant.DEBUG), solution, (case,))
         runner = runner_for(batch, self._tools)
         try:
@@ -64,19 +64,18 @@ class TerminalSession:
             raise InputError(f"it does not compile: {error.message}", where) from None
         except NoToolchainError as error:
             raise InputError(str(error)) from None
-        with scratch_folder() as given:
-            debuggee = Debuggee(
-                solution.source, problem.kind, program, given / "input", given / "request"
-            )
+        with scratch_folder() as folder:
+            stdin, request = folder / "input", folder / "request"
+            debuggee = Debuggee(solution.source, problem.kind, program, stdin, request)
             files = {"input": job.stdin, "request": job.request}
             for path, content in (*debugger.files(debuggee).items(), *case.files):
                 files[f"work/{path}"] = content.encode() if isinstance(content, str) else content
             for path, data in files.items():
-                (given / path).parent.mkdir(parents=True, exist_ok=True)
-                (given / path).write_bytes(data.read_bytes() if isinstance(data, Path) else data)
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_bytes(data.read_bytes() if isinstance(data, Path) else data)
             # Ctrl-C is for the debugger. Unlike SIG_IGN, a handler is not inherited.
-            usual = signal.signal(signal.SIGINT, lambda *_: None)
+            previous = signal.signal(signal.SIGINT, lambda *_: None)
             try:
-                subprocess.run(debugger.command(debuggee), cwd=given / "work", stdin=commands)
+                subprocess.run(debugger.command(debuggee), cwd=folder / "work", stdin=commands)
             finally:
-                signal.signal(signal.SIGINT, usual)
+                signal.signal(signal.SIGINT, previous)

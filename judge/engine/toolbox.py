@@ -25,7 +25,7 @@ class Toolbox:
         self.hooks = WarmHooks()
 
     def begin_batch(self, problem: ProblemSpec) -> None:
-        """Deny the problem's paths, and forget which files the last batch depended on."""
+        """Block access to the problem's denied paths, and reset the record of files read."""
         for sandbox in (self.sandbox, self._tool_sandbox):
             sandbox.deny_also(problem.denied_paths)
         self.builder.files_read.clear()
@@ -33,7 +33,7 @@ class Toolbox:
         self.hooks.begin_batch()
 
     def abort(self) -> None:
-        """End every process now. Any thread may call this."""
+        """Kill every process that these tools started. Thread-safe."""
         for part in (self.sandbox, self._tool_sandbox, self.builder, self.hooks):
             part.abort()
 

@@ -1,4 +1,4 @@
-"""The one queue of batches, the threads that serve it, and the requests that fill it."""
+"""A worker pool's queue of batches, with the threads that run them."""
 
 import threading
 import time
@@ -17,34 +17,38 @@ from judge.sandbox.resource_limits import describe_failure
 
 HEARTBEAT_SECONDS = 0.1
 _CLOSING_SECONDS = 1.0
-"""After this, a worker's processes are gone, and it can only be comparing a large answer."""
-
+"""How long `close` waits for threads. One that takes longer is only comparing a large answer."""
 _WORTH_SHARING_SECONDS = 0.5
-"""To give up the rest of a batch costs its launcher, and the start of a case."""
+"""The least remaining time for which a running batch is interrupted and shared out.
+
+Interrupting one costs its launcher and the case that has started.
+"""
 CLOSED = "the engine is closed"
 
 Keep: TypeAlias = Callable[[Result], object]
-"""Takes each result with its answer, in a worker's thread, so that answers never queue up."""
+"""A callback that takes each result in the worker's thread, so that answers do not pile up."""
 
 
 class Worker(Protocol):
+    """Judges one batch at a time for a queue's thread, locally or on a cluster."""
+
     can_stop_early: bool
-    """Whether it runs a batch's later cases only as their results are asked for."""
+    """Whether `judge` runs cases lazily, so that the rest of a batch can go to another worker."""
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
         """Yield a result for each case, in order. Closing the generator abandons the rest."""
 
     def abort(self) -> None:
-        """End its work now and for good. Any thread may call this."""
+        """Stop the current work and make the worker unusable. Thread-safe."""
 
     def close(self) -> None: ...
 
 
 class Request:
-    """Batches that were given together. As a context, it cancels what is left of them.
+    """Batches that were queued together. Leaving its `with` block cancels the unfinished ones.
 
-    Iterating gives results in no fixed order: a list, perhaps empty, at least every heartbeat.
-    With `keep`, those results lack their answers.
+    Iterating yields a list of new results (unordered, perhaps empty) at least every heartbeat. With
+    `keep`, those results lack their answers.
     """
 
     def __init__(self, queue: "WorkQueue", batches: int, keep: Keep | None) -> None:
@@ -76,7 +80,7 @@ class Request:
         self.results.append(result)
 
     def cancel(self) -> None:
-        """End its running cases and drop the others. Any thread may call this."""
+        """Kill the request's running cases and drop its waiting ones. Thread-safe."""
         self._queue.cancel([self])
 
 
@@ -89,10 +93,10 @@ class _Slot:
 
 
 class WorkQueue:
-    """The threads only wait and compare, so they hardly compete: the work is in other processes."""
+    """Hands queued batches to a thread per worker. The threads mostly wait for child processes."""
 
     def __init__(self, slots: int, new_worker: Callable[[int], Worker]) -> None:
-        self._most, self._new_worker = slots, new_worker
+        self._max_threads, self._new_worker = slots, new_worker
         self._changed = threading.Condition()
         self._waiting: deque[tuple[Request, Batch]] = deque()
         self._slots: dict[threading.Thread, _Slot] = {}
@@ -108,9 +112,11 @@ class WorkQueue:
             try:
                 self._start_threads(len(batches))
             except RuntimeError as error:
-                if not self._slots:  # Else those that there are can do the work.
-                    for result in _unjudged(batches, describe_failure(error)):
-                        request.add(result)
+                if not self._slots:  # Otherwise the existing threads can take the work.
+                    message = describe_failure(error)
+                    for batch in batches:
+                        for case in batch.cases:
+                            request.add(not_run(batch, case, Verdict.JE, message))
                     request.ended.set()
                     return request
             self._waiting += ((request, batch) for batch in batches)
@@ -119,12 +125,13 @@ class WorkQueue:
 
     def cancel(self, requests: Iterable[Request]) -> None:
         with self._changed:
-            if not (unfinished := {it for it in requests if not it.ended.is_set()}):
+            unfinished = {request for request in requests if not request.ended.is_set()}
+            if not unfinished:
                 return
             for request in unfinished:
                 request.is_cancelled = True
                 request.ended.set()
-            self._waiting = deque(it for it in self._waiting if it[0] not in unfinished)
+            self._waiting = deque(entry for entry in self._waiting if entry[0] not in unfinished)
             busy = [slot.worker for slot in self._slots.values() if slot.request in unfinished]
         for worker in filter(None, busy):
             worker.abort()
@@ -132,7 +139,8 @@ class WorkQueue:
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
-            requests = {it for it, _ in self._waiting} | {it.request for it in self._slots.values()}
+            requests = {slot.request for slot in self._slots.values()}
+            requests.update(request for request, _ in self._waiting)
             self._changed.notify_all()
         self.cancel(filter(None, requests))
         deadline = time.monotonic() + _CLOSING_SECONDS
@@ -140,18 +148,16 @@ class WorkQueue:
             thread.join(max(0, deadline - time.monotonic()))
 
     def _spare(self) -> int:
-        """Count the workers that have nothing to do, and nothing waiting for them."""
+        """Count the workers that will still be idle once every waiting batch is taken."""
         busy = sum(slot.request is not None for slot in self._slots.values())
-        return self._most - busy - len(self._waiting)
+        return self._max_threads - busy - len(self._waiting)
 
     def _start_threads(self, batches: int) -> None:
-        """See that there are threads for so many more batches, as far as there may be."""
-        wanted = self._most - max(0, self._spare() - batches)
-        while len(self._slots) < wanted:
+        """Start enough threads for `batches` more batches, up to the maximum."""
+        wanted = self._max_threads - max(0, self._spare() - batches)
+        for number in range(len(self._slots), wanted):
             slot = _Slot()
-            thread = threading.Thread(
-                target=self._serve, args=(len(self._slots), slot), daemon=True
-            )
+            thread = threading.Thread(target=self._serve, args=(number, slot), daemon=True)
             thread.start()
             self._slots[thread] = slot
 
@@ -177,7 +183,7 @@ class WorkQueue:
             slot.worker.close()
 
     def _judge(self, request: Request, worker: Worker, batch: Batch) -> Batch:
-        """Return the cases that are left, if they prove slow and another worker could help."""
+        """Run a batch. If it is slow and a worker is idle, stop and return the cases left."""
         left, began = len(batch.cases), 0.0
         may_share = worker.can_stop_early and not batch.stop_at
         with closing(worker.judge(batch)) as results:
@@ -186,22 +192,22 @@ class WorkQueue:
                     break
                 request.add(result)
                 left -= 1
-                # The first case may have waited for a build.
+                # Time from the first case's start, to leave out any wait for the build.
                 began = began or time.monotonic() - (result.wall_ms or 0) / 1000
-                ahead = (time.monotonic() - began) / (done + 1) * left
-                if may_share and left > 1 and ahead > _WORTH_SHARING_SECONDS:
+                seconds_left = (time.monotonic() - began) / (done + 1) * left
+                if may_share and left > 1 and seconds_left > _WORTH_SHARING_SECONDS:
                     with self._changed:
                         if self._spare() > 0:
                             return replace(batch, cases=batch.cases[-left:])
         return replace(batch, cases=())
 
     def _share(self, request: Request, batch: Batch) -> Batch:
-        """Queue a part of a batch for each spare worker, and return the part that is kept."""
+        """Queue a part of the batch for each idle worker, and return this worker's part."""
         with self._changed:
             kept, *others = deal(batch, self._spare() + 1)
             if not others or request.is_cancelled:
                 return batch
-            with suppress(RuntimeError):  # The threads that there are can do the work.
+            with suppress(RuntimeError):  # The existing threads can take the work.
                 self._start_threads(len(others))
             request.unfinished += len(others)
             self._waiting += ((request, other) for other in others)
@@ -216,7 +222,3 @@ class WorkQueue:
             slot.request, batch = self._waiting.popleft()
             slot.worker = slot.worker or self._new_worker(number)
             return slot.request, slot.worker, batch
-
-
-def _unjudged(batches: Iterable[Batch], message: str) -> Iterator[Result]:
-    return (not_run(batch, case, Verdict.JE, message) for batch in batches for case in batch.cases)

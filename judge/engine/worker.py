@@ -37,7 +37,7 @@ from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import describe_failure
 
 _LOADED_ANSWER_BYTES = 4 * MB
-"""How much of the reference's stored answers a worker holds at once."""
+"""The most bytes of the reference's stored answers that a worker loads at once."""
 _RUNNERS: dict[type, type[Runner[Any]]] = {
     Stdio: StdioRunner,
     Interactive: InteractiveRunner,
@@ -60,7 +60,7 @@ class LocalWorker:
         self._tools = tools
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
-        batch = _with_room_for_variant(batch)
+        batch = _with_sanitizer_limits(batch)
         for cases in in_chunks(batch.cases, stored_size, _LOADED_ANSWER_BYTES):
             yield from self._judge_part(replace(batch, cases=tuple(cases)))
 
@@ -82,7 +82,7 @@ class LocalWorker:
         except Exception as error:
             rest = batch.cases[done:]
             for case in rest:
-                # Inputs are read ahead, so a file that cannot be read may be any of these cases'.
+                # Inputs are read ahead, so retry case by case to find whose file is unreadable.
                 if isinstance(error, InputError) and len(rest) > 1:
                     yield from self._judge_part(replace(batch, cases=(case,)))
                 else:
@@ -96,7 +96,7 @@ class LocalWorker:
         return shared_results(runner) if is_shared else runner.results()
 
     def _with_dependencies(self, result: Result) -> Result:
-        """Note on a result what its batch has used that the batch itself does not hold."""
+        """Record the files that the builds read, and bar reuse if a hook used outside files."""
         if files_read := self._tools.builder.files_read:
             result = quick_replace(result, files_read=tuple(files_read))
         if self._tools.hooks.has_used_outside:
@@ -105,6 +105,8 @@ class LocalWorker:
 
 
 class LocalWorkers:
+    """A worker pool's backend for this machine."""
+
     def __init__(self, confinement: Confinement, jobs: int | None) -> None:
         self.jobs = self.slots = jobs or available_cores()
         self._confinement, self._attempts = confinement, BuildAttempts()
@@ -119,7 +121,7 @@ class LocalWorkers:
         self._attempts.forget([batch.solution.source for batch in work])
 
     def new_worker(self, slot: int) -> LocalWorker:
-        # Each gets a core of its own, if there are just as many. Else the kernel knows best.
+        # Pin each worker to a core only if the counts match. Otherwise let the kernel schedule.
         cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
         core = cores[slot] if len(cores) == self.jobs else None
         return LocalWorker(Toolbox(self._confinement, self._attempts, core))
@@ -128,8 +130,8 @@ class LocalWorkers:
         self._attempts.forget()
 
 
-def _with_room_for_variant(batch: Batch) -> Batch:
-    """Widen the limits of a solution that is built with sanitizers, and of no other."""
+def _with_sanitizer_limits(batch: Batch) -> Batch:
+    """Raise a batch's limits if its solution is built with sanitizers."""
     problem = batch.problem
     if problem.settings.variant is not Variant.SANITIZED:
         return batch

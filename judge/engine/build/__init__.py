@@ -1,1 +1,1 @@
-"""From a source to a program."""
+"""Build sources into runnable programs, and cache the builds."""

@@ -1,4 +1,4 @@
-"""Turn a source into a program, once."""
+"""Build a source into a runnable program, reusing an earlier build where possible."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.engine.build.folder import FinishedFolder
 from judge.engine.build.server import ToolServer
-from judge.engine.build.toolchain import BuildAttempts, ToolchainBuilds, raise_kept_error
+from judge.engine.build.toolchain import BuildAttempts, ToolchainBuilds, raise_cached_error
 from judge.files.states import files_read
 from judge.languages.catalogue import data_files, language_named
 from judge.languages.language import (
@@ -33,8 +33,7 @@ from judge.sandbox.program import Execution, Program, Resident
 from judge.sandbox.runner import Sandbox
 from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
-_REMEMBERED = 256
-"""Entries in each of a builder's tables."""
+_LRU_SIZE = 256
 
 
 class NoToolchainError(Exception):
@@ -43,14 +42,15 @@ class NoToolchainError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Build:
+    """A runnable program. `language` and `folder` are None for a hosted language (Python)."""
+
     program: Program
     language: Built | None = None
     folder: BuildFolder | None = None
-    """Both are None for a hosted language."""
 
     @property
     def is_native(self) -> bool:
-        """Whether the file to execute is one that the source made, and is still there."""
+        """Whether the program is an executable built from the source, and that file exists."""
         path = Path(self.program.command[0])
         return self.folder is not None and path.is_relative_to(self.folder.path) and path.is_file()
 
@@ -58,24 +58,24 @@ class Build:
         return self.explained(execution, decode(execution.answer))
 
     def explained(self, execution: Execution, reply: Reply | None) -> Reply | None:
-        """Complete the reply of a process that failed, crashed or was stopped."""
+        """If the process failed, let its language add details to the reply, such as frames."""
         if (execution.status or (reply and reply.failure)) and self.language and self.folder:
             return self.language.explain(execution, reply, self.folder)
         return reply
 
 
 class Builder:
-    """Makes programs for one worker. It raises CompileError, NoToolchainError or JudgeError."""
+    """Builds programs for one worker. Raises CompileError, NoToolchainError or JudgeError."""
 
     def __init__(self, sandbox: Sandbox, attempts: BuildAttempts) -> None:
         self._sandbox, self._attempts = sandbox, attempts
         # A few lines can keep Python's own compiler busy for minutes, so it too is limited.
         self._compiler = Sidecar(TOOL_LIMITS.time, TOOL_LIMITS.memory // 2)
         self._server = ToolServer()
-        self._compiled = lru_cache(_REMEMBERED)(self._compile)
-        self._finished = lru_cache(_REMEMBERED)(partial(FinishedFolder, sandbox))
+        self._compiled = lru_cache(_LRU_SIZE)(self._compile)
+        self._finished = lru_cache(_LRU_SIZE)(partial(FinishedFolder, sandbox))
         self.files_read: set[FilesRead] = set()
-        """What went into the programs and errors that it has given since this was last cleared."""
+        """The outside files (headers, libraries) that builds have read since this was cleared."""
 
     def program(
         self,
@@ -84,7 +84,7 @@ class Builder:
         limits: Limits,
         settings: LanguageSettings = DEFAULT_SETTINGS,
     ) -> Build:
-        """Build a source that starts at its main."""
+        """Build a source as a standalone program."""
         if isinstance(language := _language(name, settings), Built):
             make = partial(language.build_program, source)
             return self._built(name, language, limits, make, source)
@@ -116,23 +116,22 @@ class Builder:
             with self._attempts.once((compile_, *arguments)):
                 compiled = self._compiled(compile_, *arguments)
         except SidecarLostError as error:
-            # This is not remembered: cancelling one request must not fail another's same source.
+            # Raised outside `once`, so that cancelling one request cannot fail another's build.
             raise JudgeError(f"the compiler {error}") from None
         if isinstance(compiled, CompileError):
             raise compiled.with_traceback(None)
         if source.folder or limits.disk:
             compiled = replace(compiled, files=source.own_files, data=data_files(source))
-        if (resident := compiled.resident) and (paths := list(module_files(resident))):
+        if (resident := compiled.resident) and (paths := list(_module_files(resident))):
             self.files_read.add(read := files_read(paths))
-            return Build(
-                replace(compiled, resident=replace(resident, fingerprint=read.fingerprint))
-            )
+            resident = replace(resident, fingerprint=read.fingerprint)
+            compiled = replace(compiled, resident=resident)
         return Build(compiled)
 
     def _compile(
         self, compile_: Callable[..., Program], *arguments: Hashable
     ) -> Program | CompileError:
-        """Return a source's error and do not raise it, so that it is remembered too."""
+        """Compile in the sidecar. A CompileError is returned, so that `lru_cache` keeps it."""
         try:
             return self._compiler.call(compile_, *arguments)
         except CompileError as error:
@@ -158,32 +157,34 @@ class Builder:
         entry, read = builds.solution(make, source, *ingredients)
         if read.paths:
             self.files_read.add(read)
-        raise_kept_error(entry)
+        raise_cached_error(entry)
         program = language.launch(entry, limits)
         if source.folder:
-            own, data = str(entry / OWN_FILES), data_files(source)
-            program = replace(program, directory=own, readable=(*program.readable, own), data=data)
+            home, data = str(entry / OWN_FILES), data_files(source)
+            program = replace(
+                program, directory=home, readable=(*program.readable, home), data=data
+            )
         return Build(program, language, self._finished(entry))
 
 
 def _language(name: LanguageKey, settings: LanguageSettings) -> Hosted | Built:
     language = language_named(name)
-    is_usual = settings.variant is Variant.USUAL
-    if is_usual or not isinstance(language, HasVariants):
+    if settings.variant is Variant.USUAL or not isinstance(language, HasVariants):
         return language
     return language.as_variant(settings.variant)
 
 
-def module_files(resident: Resident) -> Iterator[str]:
-    """A package that pip installed counts by its RECORD, which has a hash of each of its files."""
+def _module_files(resident: Resident) -> Iterator[str]:
+    """Yield the files to fingerprint for preloaded packages: pip's RECORD, or else the sources."""
     names = {module.partition(".")[0] for module in resident.preload} - sys.stdlib_module_names
     for folder in resident.import_path if names else ():
         if not folder.endswith("-packages") or not os.path.isdir(folder):
             continue
         entries = os.listdir(folder)
-        # Any of these may be imported in turn, and they are few.
+        # A preloaded package may import any top-level module, and there are few.
         yield from (f"{folder}/{entry}" for entry in entries if entry.endswith(".py"))
-        records = {it.partition("-")[0].lower(): it for it in entries if it.endswith(".dist-info")}
+        infos = (entry for entry in entries if entry.endswith(".dist-info"))
+        records = {info.partition("-")[0].lower(): info for info in infos}
         for name in names:
             if record := records.get(name.lower()):
                 yield f"{folder}/{record}/RECORD"

@@ -1,8 +1,7 @@
-"""Keep builds on disk, each in a folder named by a hash of all that went into it.
+"""Keep builds on disk, each in a folder (an entry) named by a hash of all that went into it.
 
-An entry is made under another name and then renamed, so whoever finds one finds it whole. It never
-changes. Which headers and libraries go into a build is known only afterwards, so beside the entries
-is a list of those that each source's last build read.
+An entry is renamed into place when complete, and never changes. A build's headers and libraries are
+known only afterwards, so a `.read` file lists those that each source's last build read.
 """
 
 import hashlib
@@ -26,11 +25,11 @@ from judge.model.result import FilesRead
 from judge.sandbox.forks import NO_FORK, keep_from_forks
 
 _MANIFEST = "manifest.json"
-# Any other error, such as a lack of descriptors, says nothing against an entry that is in use.
+# Errors that mean an entry is damaged. Others, such as EMFILE, do not.
 _DAMAGE = (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError)
 _ENTRY = re.compile("[0-9a-f]{40}")
 _DAY = 24 * 3600
-# What the judge names its files, and for how long it keeps one that is not used.
+# The names of the cache's files, and how long an unused one is kept.
 _LIFETIMES = {
     re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock)?"): 30 * _DAY,
     re.compile(r"scratch-\w{8}"): _DAY,
@@ -38,8 +37,10 @@ _LIFETIMES = {
 
 
 class Cache:
+    """The on-disk cache of builds and reference answers, which processes share."""
+
     def __init__(self, part: str = "") -> None:
-        """A `part` is a cache of its own. Raise OSError if there is nowhere to write."""
+        """Open the cache, or the sub-cache named `part`. Raise OSError if none is writable."""
         usual, spare = cache_folders()
         self._folder = usual if _is_usable(usual) else _private(spare)
         if part:
@@ -47,17 +48,17 @@ class Cache:
             self._folder.mkdir(exist_ok=True)
 
     def entry(self, key: str, read: FilesRead) -> Path:
-        """Return where the build belongs that was made from a `key_of` and from these files."""
+        """Return the folder of the build that has this key and read these files."""
         return self._folder / key_of(key, read.fingerprint)
 
     def answers(self, key: str) -> Path:
-        """Return the folder for a reference's answers. Unlike an entry, it grows."""
+        """Return the folder for a reference's answers, creating it if needed."""
         (folder := self._folder / key).mkdir(exist_ok=True)
         os.utime(folder)
         return folder
 
     def paths_read(self, key: str) -> list[str]:
-        """Return what the last build with this key read, or nothing if there was none."""
+        """Return the paths that the last build with this key read, or [] if there was none."""
         try:
             paths = (listing := self._folder / f"{key}.read").read_bytes().split(b"\0")
             os.utime(listing)
@@ -70,7 +71,7 @@ class Cache:
         draft.replace(self._folder / draft.name)
 
     def count_miss(self, key: str) -> int:
-        """Note that a build went without an entry, and return how many have."""
+        """Record a cache miss for `key`, and return the number of misses so far."""
         with (self._folder / f"{key}.misses").open("ab", buffering=0) as tally:
             tally.write(b".")
             return tally.tell()
@@ -80,18 +81,18 @@ class Cache:
 
     @contextmanager
     def claim(self, key: str) -> Iterator[bool]:
-        """Give True if no other process is making this entry, and keep others from starting."""
+        """Try to lock `key` against other processes, and yield whether that succeeded."""
         with open_lock(self._folder / f"{key}.lock") as lock:
             yield try_lock(lock.fileno())
 
     def keep_latest(self, count: int) -> None:
-        """Remove all entries but those that were last used."""
-        entries = [it for it in self._folder.iterdir() if _ENTRY.fullmatch(it.name)]
+        """Remove all but the `count` most recently used entries."""
+        entries = [path for path in self._folder.iterdir() if _ENTRY.fullmatch(path.name)]
         for entry in sorted(entries, key=os.path.getmtime, reverse=True)[count:]:
             shutil.rmtree(entry, ignore_errors=True)
 
     def holds(self, entry: Path) -> bool:
-        """Whether an entry is there, with none of its files lost to a cleaner or a power cut."""
+        """Whether an entry exists, with no file missing or cut short. Marks it as used."""
         try:
             sizes = dict(json.loads((entry / _MANIFEST).read_bytes()))
             is_whole = all((entry / name).stat().st_size == size for name, size in sizes.items())
@@ -107,7 +108,7 @@ class Cache:
             yield Path(folder)
 
     def store(self, made: Path, entry: Path) -> None:
-        """Move a folder from a scratch folder to its place, unless another process was quicker."""
+        """Move the finished build `made` to `entry`, unless another process stored it first."""
         (made / _MANIFEST).unlink(missing_ok=True)  # A build may have copied another entry's.
         files = (path for path in made.rglob("*") if path.is_file())
         sizes = {str(path.relative_to(made)): path.stat().st_size for path in files}
@@ -128,7 +129,7 @@ def key_of(*ingredients: object) -> str:
 
 
 def cache_folders() -> tuple[Path, Path]:
-    """Return the folder that is wanted, and the one to use if that cannot be written."""
+    """Return the preferred cache folder, and the fallback for when that is not writable."""
     usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
     root = os.environ.get("JUDGE_CACHE") or f"{os.environ.get('XDG_CACHE_HOME') or usual}/judge"
     spare = Path(os.environ.get("TMPDIR") or "/tmp").resolve() / f"judge-builds-{os.getuid()}"
@@ -153,11 +154,11 @@ def _is_usable(folder: Path) -> bool:
 
 
 def _private(folder: Path) -> Path:
-    """Make a folder in a shared place, where another user could have left programs for us."""
+    """Create a folder under /tmp or the like. Raise OSError if another user could write in it."""
     with suppress(FileExistsError):
         folder.mkdir(0o700)
-    found = folder.lstat()
-    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o022:
+    info = folder.lstat()
+    if not stat.S_ISDIR(info.st_mode) or info.st_uid != os.getuid() or info.st_mode & 0o022:
         raise OSError(f"others can write in {folder}; set JUDGE_CACHE to a folder of your own")
     return folder
 
@@ -165,7 +166,7 @@ def _private(folder: Path) -> Path:
 @cache
 def _prune(folder: Path) -> None:
     for path in folder.iterdir():
-        lifetime = next((it for name, it in _LIFETIMES.items() if name.fullmatch(path.name)), None)
-        with suppress(OSError):
-            if lifetime and time.time() - path.lstat().st_mtime > lifetime:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for pattern, lifetime in _LIFETIMES.items():
+            with suppress(OSError):
+                if pattern.fullmatch(path.name) and time.time() - path.lstat().st_mtime > lifetime:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()

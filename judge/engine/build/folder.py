@@ -1,4 +1,4 @@
-"""Run compilers and the like in confinement."""
+"""Run compilers and other tools confined to a build folder."""
 
 import re
 import shutil
@@ -22,6 +22,8 @@ _DISK_FULL = re.compile("No space left on device|Disk quota exceeded")
 
 
 class ConfinedFolder:
+    """A `BuildFolder` whose tools run in a sandbox. It records the outside files they read."""
+
     is_writable = True
 
     def __init__(self, sandbox: Sandbox, path: Path) -> None:
@@ -65,9 +67,8 @@ class ConfinedFolder:
             reserve=tool.reserve,
         )
         execution = self.run_program(program, TOOL_LIMITS, b"")
-        text = (
-            (execution.stderr + execution.stdout).decode(errors="replace").replace(f"{folder}/", "")
-        )
+        output = execution.stderr + execution.stdout
+        text = output.decode(errors="replace").replace(f"{folder}/", "")
         if not execution.status and not execution.stop:
             return ToolOutput(True, text)
         # `#error` lets a source print any text, so the message alone cannot decide the cause.
@@ -77,34 +78,31 @@ class ConfinedFolder:
             raise JudgeError(f"the compiler could not run: {limit}")
         if execution.status == -signal.SIGKILL and not execution.stop:
             raise JudgeError(with_limits("the compiler was killed"))
-        if cause := _outside_cause(execution, text):
+        if cause := _exhausted_resource(execution, text):
             raise TransientCompileError(f"the compiler {cause}")
-        if (
-            execution.status < 0
-            or may_be_machines_doing(execution, text)
-            or _STAGE_CRASHED.search(text)
-        ):
+        has_crashed = execution.status < 0 or _STAGE_CRASHED.search(text)
+        if has_crashed or may_be_machines_doing(execution, text):
             self.mark_transient()
         return ToolOutput(False, text)
 
 
 class FinishedFolder(ConfinedFolder):
-    """A build in the cache. What a tool says of it cannot change, so recent answers are kept."""
+    """The read-only folder of a cached build. It never changes, so tools' output is cached."""
 
     is_writable = False
 
     def __init__(self, sandbox: Sandbox, path: Path) -> None:
         super().__init__(sandbox, path)
-        self._remembered = lru_cache(maxsize=64)(super().run)
+        self._cached_run = lru_cache(maxsize=64)(super().run)
 
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
         try:
-            return self._remembered(tool, *arguments)
+            return self._cached_run(tool, *arguments)
         except (TransientCompileError, JudgeError):
             return ToolOutput(False, "")
 
 
-def _outside_cause(execution: Execution, text: str) -> str:
+def _exhausted_resource(execution: Execution, text: str) -> str:
     if execution.stop in (Stop.CPU, Stop.WALL) or execution.cpu > TOOL_LIMITS.time:
         return f"took more than {format_seconds(TOOL_LIMITS.time)}"
     if execution.stop is Stop.MEMORY:

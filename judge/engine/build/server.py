@@ -1,6 +1,6 @@
-"""Keep a compiler running between builds, confined, and with nowhere to write.
+"""Keep a compiler running between builds, confined and unable to write files.
 
-A request and an answer are each four bytes of length, high byte first, and that many of content.
+Each request and each answer is a four-byte big-endian length, followed by that many bytes.
 """
 
 import os
@@ -22,17 +22,17 @@ _LENGTH = 4
 
 
 class ToolServer:
-    """One worker's. All of its requests share one compiler's limits, and then it is replaced."""
+    """Keeps one worker's compiler running. It restarts when its requests use up `TOOL_LIMITS`."""
 
     def __init__(self) -> None:
-        self._running: _Running | None = None
+        self._running: _ServerProcess | None = None
         self._lock = threading.Lock()
         self._is_aborted = False
 
     def ask(
         self, tool: Tool, folder: Path, confinement: Confinement, request: bytes
     ) -> bytes | None:
-        """Return None if it gave no answer, whatever the cause. It starts in `folder`."""
+        """Send a request to `tool`, started in `folder`. Return None if no answer comes."""
         program = Program(
             tool.command,
             environment=tool.environment,
@@ -45,7 +45,7 @@ class ToolServer:
         with self._lock:
             if self._is_aborted:
                 raise AbortedError
-            running = self._running = self._running or _Running(program, confinement)
+            running = self._running = self._running or _ServerProcess(program, confinement)
         answer = None
         try:
             with suppress(LauncherLostError, OSError):
@@ -68,7 +68,9 @@ class ToolServer:
             running.close()
 
 
-class _Running:
+class _ServerProcess:
+    """One compiler process and its pipes. It starts on the first request."""
+
     def __init__(self, program: Program, confinement: Confinement) -> None:
         self.setting, self.sandbox = (program, confinement), Sandbox(confinement)
         self._closer = ExitStack()
@@ -95,10 +97,8 @@ class _Running:
         closer = self._closer
         (stdin, requests), (answers, stdout) = open_pipe(closer), open_pipe(closer)
         os.set_blocking(requests.fileno(), False)
-        self._requests, self._answers = (
-            Relay(None, requests),
-            Relay(answers, None, self._received.extend),
-        )
+        self._requests = Relay(None, requests)
+        self._answers = Relay(answers, None, self._received.extend)
         party = Party(self.sandbox, self.setting[0], TOOL_LIMITS)
         self._side = Side(party, stdin, stdout, False, closer)
         return self._side

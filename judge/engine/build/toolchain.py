@@ -1,4 +1,4 @@
-"""One toolchain's entries in the cache: its driver, its solutions, and what it precompiles."""
+"""Build and cache what one toolchain makes: its driver, solutions and precompiled headers."""
 
 import json
 import os
@@ -35,35 +35,35 @@ from judge.sandbox.runner import Sandbox
 
 _ERROR_FILE = "_judge-error.json"
 _MOST_PRECOMPILED = 3
-"""Each takes over 100 MB."""
+"""The most precompiled entries that are kept; each takes over 100 MB."""
 
 _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-# In a fork, the threads that held them are gone.
+# In a forked child, the threads that held the locks are gone.
 os.register_at_fork(after_in_child=_locks.clear)
 
 
 @dataclass(slots=True)
 class BuildAttempts:
-    """What a pool's workers have learnt that the cache does not keep, as it may not last."""
+    """Build failures and other short-lived facts that a pool's workers share in memory."""
 
     failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
     working_drivers: set[str] = field(default_factory=set)
     files_read: dict[str, FilesRead] = field(default_factory=dict)
-    """By build. Looking at hundreds of headers for each batch would slow a run."""
+    """The files that each build read, by key. Checking them for every batch would be slow."""
     misses: dict[str, int] = field(default_factory=dict)
-    """By precompilation, how many builds had gone without it when this request first did."""
+    """How many builds had missed each precompiled entry when this request first missed it."""
     sources: Sequence[Source] = ()
-    """Of the request's solutions."""
+    """The sources of the current request's solutions."""
 
     def forget(self, sources: Sequence[Source] = ()) -> None:
-        """Start afresh, for a request with these solutions."""
+        """Clear all that was recorded, for a new request whose solutions are `sources`."""
         self.sources, self.misses = sources, {}
-        # A build that is under way keeps the old tables, so what it learns is forgotten too.
+        # New objects, not `clear()`: a build in progress must write only to the old ones.
         self.failures, self.working_drivers, self.files_read = {}, set(), {}
 
     @contextmanager
     def once(self, key: Hashable) -> Iterator[None]:
-        """Raise the failure that this step has already met, or remember one that it meets."""
+        """Guard a build step: re-raise its earlier failure, or record the one it now raises."""
         failures = self.failures
         if failure := failures.get(key):
             raise failure.with_traceback(None)
@@ -75,6 +75,8 @@ class BuildAttempts:
 
 
 class ToolchainBuilds:
+    """Finds one language's builds in the cache, and makes those that are missing."""
+
     def __init__(
         self,
         name: LanguageKey,
@@ -85,13 +87,13 @@ class ToolchainBuilds:
     ) -> None:
         self._name, self._language, self._attempts = name, language, attempts
         self.sandbox, self.server, self._cache = sandbox, server, Cache()
-        # What a compiler made while it could read anything must not be used when it could not.
+        # The layers are in the key so that a confined run never uses an unconfined build.
         self._key = key_of(name, language.fingerprint(), sandbox.confinement.layers)
 
     def solution(
         self, make: Callable[[BuildFolder], None], source: Source, *ingredients: object
     ) -> tuple[Path, FilesRead]:
-        """Return its entry, which may hold only an error, and what went into it."""
+        """Return a solution's cache entry, which may hold a compile error, and the files read."""
         key, known = key_of(self._key, source, *ingredients), self._attempts.files_read
         build = partial(self._build_solution, make, source)
         entry, known[key] = self._ensure(self._cache, key, build, known.get(key))
@@ -102,20 +104,20 @@ class ToolchainBuilds:
         return self._ensure(self._cache, self._key, build)
 
     def precompiled(self, wanted: Precompilation) -> tuple[Path, FilesRead] | None:
-        """Return it if it is there, or if it pays to make it. Never wait for another to."""
+        """Return a precompiled entry if it is cached or worth making now. Never wait for one."""
         cache, key = Cache("precompiled"), key_of(self._key, wanted.name)
         read = files_read(cache.paths_read(key))
         if cache.holds(entry := cache.entry(key, read)):
             return entry, read
         misses = self._attempts.misses.setdefault(key, cache.count_miss(key))
-        # Other workers build about as many again while it is being made, and those gain nothing.
+        # Doubled, as other workers finish about as many builds while it is being made.
         enough = 2 * wanted.pays_after
         served = list(islice(filter(wanted.serves, self._attempts.sources), enough))
         if misses < wanted.pays_after and len(served) < enough:
             return None
         with cache.claim(key) as is_ours, suppress(CompileError, JudgeError, OSError):
             if is_ours:
-                cache.forget_misses(key)  # If this fails, it is not tried for each build.
+                cache.forget_misses(key)  # So that a failure is not retried for every build.
                 cache.keep_latest(_MOST_PRECOMPILED - 1)
                 return self._ensure(cache, key, wanted.make)
         return None
@@ -138,7 +140,7 @@ class ToolchainBuilds:
                 folder.write(name, file.data)
 
     def _require_working(self) -> None:
-        """A source is to blame for an error only if the toolchain can build a sound one."""
+        """Raise JudgeError if the toolchain cannot even build its language's sample program."""
         working = self._attempts.working_drivers
         if self._key not in working and (sound := sample(self._name)).main.data:
             with self._scratch(self._cache) as folder:
@@ -165,14 +167,14 @@ class ToolchainBuilds:
         make: Callable[[ConfinedFolder], None],
         read: FilesRead | None = None,
     ) -> tuple[Path, FilesRead]:
-        """Make an entry unless it is there. Threads wait for each other, and processes race."""
+        """Return a cache entry, building it if missing. Threads take turns; processes race."""
         with NO_FORK:
             lock = _locks.setdefault(key, threading.Lock())
         with lock, self._attempts.once(key):
             read = read or files_read(cache.paths_read(key))
             if not cache.holds(cache.entry(key, read)):
                 with self._scratch(cache) as folder:
-                    began = folder.path.stat().st_ctime_ns  # By the clock that files go by.
+                    began = folder.path.stat().st_ctime_ns  # The file system's clock.
                     make(folder)
                     read = files_read(folder.paths_read, since=began)
                     cache.store(folder.path / "out", cache.entry(key, read))
@@ -188,16 +190,16 @@ class ToolchainBuilds:
 
 
 class _ScratchFolder(ConfinedFolder):
-    """A build that is under way, and may use what the toolchain's builds share."""
+    """The folder of a build in progress, with access to precompiled files and the tool server."""
 
     def __init__(self, builds: ToolchainBuilds, path: Path) -> None:
         super().__init__(builds.sandbox, path)
         self._builds = builds
 
     def precompiled(self, wanted: Precompilation) -> Path | None:
-        if not (found := self._builds.precompiled(wanted)):
+        if not (cached := self._builds.precompiled(wanted)):
             return None
-        entry, read = found
+        entry, read = cached
         self.note_read(read.paths)
         self.also_readable.add(str(entry))
         return entry
@@ -207,6 +209,6 @@ class _ScratchFolder(ConfinedFolder):
         return self._builds.server.ask(server, driver, self.sandbox.confinement, request)
 
 
-def raise_kept_error(entry: Path) -> None:
+def raise_cached_error(entry: Path) -> None:
     if (entry / _ERROR_FILE).exists():
         raise CompileError(*json.loads((entry / _ERROR_FILE).read_bytes()))

@@ -1,1 +1,1 @@
-"""Try each layer of confinement and each language for real, with a solution."""
+"""The self-tests behind `judge doctor`."""

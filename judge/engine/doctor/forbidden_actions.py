@@ -1,4 +1,4 @@
-"""A solution that tries what confinement forbids, harmlessly. `doctor` runs it as source."""
+"""A solution that harmlessly tries forbidden actions. `judge doctor` submits this file."""
 
 import os
 import resource

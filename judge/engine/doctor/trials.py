@@ -1,4 +1,4 @@
-"""Try each layer of confinement and each language for real, with a solution."""
+"""Test each confinement layer and each language by judging a real solution."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +11,6 @@ from judge.languages.catalogue import BUILT_IN, Catalogue, sample
 from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
 from judge.model.problem import ProblemSpec
-from judge.model.result import Result
 from judge.model.source import LanguageKey, Source, SourceFile
 from judge.model.suite import Case, Solution
 from judge.model.types import BOOL, STRING
@@ -45,8 +44,9 @@ _CASE = Case("sample", "21", "21\n", "42\n")
 
 @dataclass(frozen=True, slots=True)
 class Trial:
+    """The outcome of one self-test. `subject` names the confinement layer or the language."""
+
     subject: str
-    """A layer or a language."""
     is_present: bool
     works: bool
     detail: str
@@ -63,8 +63,8 @@ def try_layers(pool: WorkerPool) -> Iterator[Trial]:
         for action, (layer, wanted) in _ACTIONS.items():
             (scratch := folder / action).touch()
             case = Case("layers", action, (action, str(scratch)), expected=True)
-            result, words = _result(pool, _PROBLEM, solution, case), _WORDS.get(action, action)
-            is_stopped = result.verdict is wanted
+            [[result]] = pool.run([Batch(_PROBLEM, solution, (case,))])
+            is_stopped, words = result.verdict is wanted, _WORDS.get(action, action)
             detail = f"a solution {'cannot' if is_stopped else 'can'} {words}"
             if result.verdict not in (wanted, Verdict.WA):
                 detail = f"trying to {words}: {result.message}"
@@ -80,20 +80,16 @@ def try_languages(pool: WorkerPool, catalogue: Catalogue = BUILT_IN) -> Iterator
 
 
 def _try_language(pool: WorkerPool, language: LanguageKey) -> tuple[bool, str]:
-    """An entry with no sample gets an empty program, which shows only that its commands start."""
+    """Judge a language's sample, and return whether it works, with a remark.
+
+    A language with no sample gets an empty program, which shows only that its commands start.
+    """
     source = sample(language)
-    solution = Solution(_TWICE.id, str(language), _never_built(source))
-    result = _result(pool, _TWICE, solution, _CASE)
+    # A unique name defeats the build cache, so that the compiler really runs.
+    main = replace(source.main, name=f"{uuid4().hex[:8]}/{source.main.name}")
+    solution = Solution(_TWICE.id, str(language), replace(source, main=main))
+    [[result]] = pool.run([Batch(_TWICE, solution, (_CASE,))])
     if not source.main.data and result.verdict not in (Verdict.JE, Verdict.SKIP):
         return True, "its commands start; give it a 'sample' for a full trial"
-    cause = f"a sound solution got {result.verdict}: " * result.verdict.is_failure
+    cause = f"a sound solution got {result.verdict}: " if result.verdict.is_failure else ""
     return result.verdict is Verdict.AC, cause + result.message
-
-
-def _result(pool: WorkerPool, problem: ProblemSpec, solution: Solution, case: Case) -> Result:
-    return pool.run([Batch(problem, solution, (case,))])[0][0]
-
-
-def _never_built(source: Source) -> Source:
-    """Rename a source, as a build from the cache would prove nothing of the compiler."""
-    return replace(source, main=replace(source.main, name=f"{uuid4().hex[:8]}/{source.main.name}"))

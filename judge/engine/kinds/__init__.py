@@ -1,1 +1,1 @@
-"""How each kind of problem is run."""
+"""A `Runner` for each kind of problem: stdio, interactive, function and interface."""

@@ -1,4 +1,4 @@
-"""Make a case's calls through its language's driver, and rule on the first that goes wrong."""
+"""Judge problems whose solutions are called through a driver, such as function problems."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -31,26 +31,28 @@ _FORGED = "wrote over the descriptor that carries its answer"
 
 
 class _WrongCallError(Exception):
+    """A call raised or returned something that it should not have."""
+
     def __init__(self, verdict: Verdict, message: str) -> None:
         self.verdict, self.message = verdict, message
 
 
 class CallRunner(Runner[_Called]):
-    """What a function, which is one call, shares with an interface."""
+    """The base runner for function problems (one call per case) and interfaces (several)."""
 
     @abstractmethod
     def expectations(self, case: Case) -> Sequence[Value]:
-        """Return what is expected of each call. Only a `Raises` among them is looked at here."""
+        """Return each call's expected answer. This class uses only the `Raises` among them."""
 
     @abstractmethod
     def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
-        """Rule AC, with the answers of calls that all ended as they should."""
+        """Return an AC ruling that holds `answers`, for a case in which no call failed."""
 
-    @abstractmethod
     def ruling_on_call(
         self, case: Case, answers: list[Value], ruling: Ruling, reply: Reply | None
     ) -> Ruling:
-        """Complete the ruling on the call after those that gave `answers`."""
+        """Add context to the ruling on a failed call. `answers` are those of the earlier calls."""
+        return ruling
 
     @cached_property
     def functions(self) -> dict[str, Function]:
@@ -97,7 +99,7 @@ class CallRunner(Runner[_Called]):
         return reply, failure or self.ruling_on_all(case, answers)
 
     def _calls_due(self, case: Case, answers: list[Value]) -> int:
-        """Count the calls that a driver must make. None follows a constructor that raises."""
+        """Count the calls that a driver must make: only one if the constructor raised."""
         if self.kind.constructor and answers and type(answers[0]) is Raises:
             return 1
         return len(self.kind.calls(case.input))
@@ -105,7 +107,7 @@ class CallRunner(Runner[_Called]):
     def _answers(
         self, case: Case, lines: Iterable[Value], stdout: bytes
     ) -> tuple[list[Value], Ruling | None]:
-        """Return the answers while the calls ended as they should, and the ruling on the next."""
+        """Return the answers up to the first failed call, and the ruling on that call if any."""
         answers = []
         calls = self.kind.calls(case.input)
         for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
@@ -115,22 +117,21 @@ class CallRunner(Runner[_Called]):
                     line = _with_printed(self.functions[name], line, stdout)
                 answers.append(allowed or _answer(self.functions[name], line, expected))
             except _WrongCallError as error:
-                return answers, Ruling(
-                    error.verdict, error.message, error.verdict is Verdict.WA, line
-                )
+                has_answer = error.verdict is Verdict.WA
+                return answers, Ruling(error.verdict, error.message, has_answer, line)
         return answers, None
 
     def _allowed(self, function: str, exception: Raised) -> Raises | None:
-        allowed = (it for name, it in self.batch.may_raise if name == function)
-        return next((it for it in allowed if it.is_met_by(exception.classes)), None)
+        allowed = (raises for name, raises in self.batch.may_raise if name == function)
+        return next((raises for raises in allowed if raises.is_met_by(exception.classes)), None)
 
 
 def _as_of_wrong_call(
     wrong_call: Ruling, execution: Execution, reply: Reply | None, has_ended_early: bool
 ) -> tuple[Execution, Reply | None]:
-    """Return the facts about a process as they stood when one of its calls went wrong.
+    """Return the execution and the reply as they stood when a call went wrong.
 
-    A later crash or timeout may have followed from that call, so it is left out.
+    A later crash or timeout may be a consequence of that call, so it is left out.
     """
     if reply and type(wrong_call.answer) is Raised:
         reply = _failed_by(wrong_call.answer, wrong_call.message, reply)
@@ -141,19 +142,19 @@ def _as_of_wrong_call(
 
 
 def _comes_first(wrong_call: Ruling, failure: Ruling | None) -> bool:
-    """Whether a wrong call decides the case: the process did not fail, or failed by that call."""
+    """Whether the wrong call decides the verdict: nothing else failed, or it caused the RE."""
     return not failure or (type(wrong_call.answer) is Raised and failure.verdict is Verdict.RE)
 
 
 def _failed_by(exception: Raised, message: str, reply: Reply) -> Reply:
-    """Return the reply of a process that had ended in this exception."""
+    """Rewrite a reply as if the process had died of `exception`."""
     remark = "" if reply.failure else reply.message
     message = f"{message}; {remark}" if remark else message
     return replace(reply, failure=Failure.EXCEPTION, message=message, frames=exception.frames)
 
 
 def _with_printed(function: Function, line: Value, stdout: bytes) -> Value:
-    """Put what a call printed where its line says which stretch of `stdout` that is."""
+    """In a call's reply line, replace the [start, end] offsets with that slice of `stdout`."""
     if STDOUT not in function.answer:
         return line
     has_parts, place = len(function.answer) > 1, function.answer.index(STDOUT)
@@ -178,15 +179,15 @@ def _answer(function: Function, line: Value, expected: Value) -> Value:
         value = f" {render(line, function.returns, 60)}" if has_value else ""
         message = f"expected it to raise {expected.phrase}, but it returned{value}"
         raise _WrongCallError(Verdict.WA, message)
-    if not function.answer[1:]:
-        return _part(function.answer[0], function.answer_type, line)
+    if len(function.answer) == 1:
+        return _conformed(function.answer[0], function.answer_type, line)
     if type_of(line) is not list or len(line) != len(function.answer):
         raise _WrongCallError(Verdict.RE, _FORGED)
     parts = zip(function.answer, function.answer_types, line, strict=True)
-    return tuple_of([_part(name, type_, value) for name, type_, value in parts])
+    return tuple_of([_conformed(name, type_, value) for name, type_, value in parts])
 
 
-def _part(name: str, type_: Type, value: Value) -> Value:
+def _conformed(name: str, type_: Type, value: Value) -> Value:
     try:
         return conform(value, type_)
     except MisfitError as misfit:
@@ -195,16 +196,13 @@ def _part(name: str, type_: Type, value: Value) -> Value:
 
 
 class FunctionRunner(CallRunner[Function]):
+    """Judges a function problem, in which each case is one call."""
+
     def expectations(self, case: Case) -> tuple[Value]:
         return (case.expected,)
 
     def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
         return Ruling(Verdict.AC, "", True, answers[0])
-
-    def ruling_on_call(
-        self, case: Case, answers: list[Value], ruling: Ruling, reply: Reply | None
-    ) -> Ruling:
-        return ruling
 
     def check(self, case: Case, answer: Value) -> Ruling:
         # A call that raised as it should has no answer to check.
@@ -213,10 +211,10 @@ class FunctionRunner(CallRunner[Function]):
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
         actual = self.kind.answer_text(ruling.answer, limit) if ruling.has_answer else ""
         is_stdout = self.kind.answer == (STDOUT,) and type(ruling.answer) is str
-        return actual, excerpt(execution.stdout * (not is_stdout) + execution.stderr, limit)
+        printed = execution.stderr if is_stdout else execution.stdout + execution.stderr
+        return actual, excerpt(printed, limit)
 
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
-        """Values are written as reports write them."""
         notation = ANY if self.kind.uses_any else STRING
         values = (list(case.input), case.expected, answer)
         return CheckerTexts(*(case_bytes(render(value, notation)) for value in values))

@@ -34,14 +34,14 @@ _DEADLOCK = (
 
 
 class InteractiveRunner(TextRunner[Interactive]):
-    """Recording a conversation slows it. So a long one is judged unrecorded, on direct pipes."""
+    """Judges an interactive problem. Long conversations run unrecorded, as recording is slow."""
 
     _most_recorded: float = 0
-    """Turns, in the run that is under way."""
-    _are_long = False
+    """The most turns to record in the current run."""
+    _has_long_cases = False
     """Whether this batch has had a conversation that was too long to record."""
     _settled = frozenset({Verdict.AC})
-    """The verdicts that are not worth a second run: this batch has shown one of each failure."""
+    """The verdicts not worth a recorded rerun: AC, and failures already rerun in this batch."""
 
     @cached_property
     def _interactor(self) -> Interactor:
@@ -52,16 +52,16 @@ class InteractiveRunner(TextRunner[Interactive]):
         return True
 
     def judge_case(self, build: Build, case: Case) -> Result:
-        if not (case.hidden or self._are_long):
+        if not (case.hidden or self._has_long_cases):
             try:
                 return self._judge_recording(build, case, _RELAYED_TURNS)
             except TooLongToRelayError:
-                self._are_long = True
+                self._has_long_cases = True
         unrecorded = self._judge_recording(build, case, 0)
         if case.hidden or unrecorded.verdict in self._settled:
             return unrecorded
         self._settled |= {unrecorded.verdict}
-        # This run is only to show the end. It stands for the other only if it fails alike.
+        # Rerun only to record the conversation. Keep the rerun only if its verdict matches.
         recorded = self._judge_recording(build, case, inf)
         return recorded if recorded.verdict is unrecorded.verdict else unrecorded
 
@@ -70,18 +70,10 @@ class InteractiveRunner(TextRunner[Interactive]):
         return super().judge_case(build, case)
 
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
-        interactor = self._interactor
-        interaction = converse(
-            Party(
-                self.tools.sandbox,
-                build.program,
-                self.batch.problem.limits,
-                job_with_files(Job(), case),
-            ),
-            interactor.party(case, folder),
-            interactor.convention.accepting,
-            self._most_recorded,
-        )
+        interactor, limits = self._interactor, self.batch.problem.limits
+        solution = Party(self.tools.sandbox, build.program, limits, job_with_files(Job(), case))
+        other, accepting = interactor.party(case, folder), interactor.convention.accepting
+        interaction = converse(solution, other, accepting, self._most_recorded)
         if isinstance(interaction.solution, StartFailure):
             return interaction.solution
         done = self._rule(build, case, folder, interaction, interaction.solution)
@@ -94,24 +86,19 @@ class InteractiveRunner(TextRunner[Interactive]):
         return excerpt(ruling.answer or b"", limit), excerpt(execution.stderr, limit)
 
     def _rule(
-        self,
-        build: Build,
-        case: Case,
-        folder: CaseFolder,
-        interaction: Interaction,
-        execution: Execution,
+        self, build: Build, case: Case, folder: CaseFolder, talk: Interaction, execution: Execution
     ) -> Pass:
-        """An interactor that rejects or fails on what it was sent decides, whatever came after."""
+        """Rule on a pass. If the interactor rejected or failed first, that decides the verdict."""
         interactor, reply = self._interactor, build.reply_of(execution)
         failure = self.failure_of(build, execution, reply)
-        if interaction.is_deadlock:
+        if talk.is_deadlock:
             failure = stopped(StopReason.DEADLOCK, _DEADLOCK)
-        if failure and not interaction.interactor_was_first:
+        if failure and not talk.interactor_was_first:
             return Pass(execution, reply, failure)
-        # Where the solution then failed, it may have done so only because it was left alone.
+        # A later failure of the solution may only be due to the interactor's exit, so omit it.
         own_reply = None if failure else reply
         try:
-            ruling = interactor.ruling(interaction.interactor, folder)
+            ruling = interactor.ruling(talk.interactor, folder)
             if failure and ruling.verdict is Verdict.AC:
                 return Pass(execution, reply, failure)
             output = interactor.output(folder)
@@ -119,13 +106,13 @@ class InteractiveRunner(TextRunner[Interactive]):
                 ruling = self._with_output_checked(ruling, case, output)
         except JudgeError as error:
             message = str(error)
-            if not interaction.interactor_was_first:
+            if not talk.interactor_was_first:
                 message += "\n  the solution had exited, which an interactor must be ready for"
             return Pass(execution, own_reply, Ruling(Verdict.JE, message))
         return Pass(execution, own_reply, replace(ruling, has_answer=bool(output), answer=output))
 
     def _with_output_checked(self, ruling: Ruling, case: Case, output: bytes) -> Ruling:
-        """Check the file that the interactor left, once it has accepted the last pass."""
+        """Once the interactor accepts the last pass, check the output file it wrote, if any."""
         is_finished = ruling.verdict is Verdict.AC and not ruling.wants_next_pass
         if not (is_finished and self._interactor.convention.checks_after_interactor):
             return ruling
@@ -136,7 +123,7 @@ class InteractiveRunner(TextRunner[Interactive]):
         return ruling if checked is ACCEPTED else checked
 
     def play(self, case: Case, reading: int, writing: int) -> Ruling:
-        """Let the person at these two descriptors take the solution's side, in every pass."""
+        """Let a person play the solution's side in every pass, through two file descriptors."""
         interactor, folder = self._interactor, self.case_folder(case)
         while True:
             ending = converse_with_person(interactor.party(case, folder), reading, writing)

@@ -1,4 +1,4 @@
-"""Make several calls in one process. A failure names its call, and shows those before it."""
+"""Judge interface problems, in which each case is a sequence of calls in one process."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -26,11 +26,13 @@ _CALL_WIDTH = 60
 
 
 class InterfaceRunner(CallRunner[Interface]):
+    """Judges a sequence of calls. A failure names the wrong call and shows those before it."""
+
     def expectations(self, case: Case) -> Sequence[Value]:
         return stated_for(case.input, case.expected)
 
     def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
-        if self.batch.captures_answers:  # What the case does state is kept.
+        if self.batch.captures_answers:  # Keep the answers that the case states.
             pairs = zip(self.expectations(case), answers, strict=False)
             answers = [given if stated is Absent.ANSWER else stated for stated, given in pairs]
         return Ruling(Verdict.AC, "", True, tuple_of(answers))
@@ -38,12 +40,11 @@ class InterfaceRunner(CallRunner[Interface]):
     def ruling_on_call(
         self, case: Case, answers: list[Value], ruling: Ruling, reply: Reply | None
     ) -> Ruling:
-        is_own_check = case.compare.checker or self.batch.problem.has_hook("check")
-        if not (is_own_check or self.batch.captures_answers) and (
-            earlier := self.compare(case, answers)
-        ):
-            found = difference_of(earlier)
-            return Ruling(Verdict.WA, str(earlier), True, tuple_of(answers), difference=found)
+        has_checker = case.compare.checker or self.batch.problem.has_hook("check")
+        uses_comparator = not (has_checker or self.batch.captures_answers)
+        if uses_comparator and (earlier := self.compare(case, answers)):
+            difference = difference_of(earlier)
+            return Ruling(Verdict.WA, str(earlier), True, tuple_of(answers), difference=difference)
         if ruling.verdict is Verdict.CE or (reply and reply.is_loading):
             return ruling
         # A process that is killed may not have sent its latest lines.
@@ -51,7 +52,7 @@ class InterfaceRunner(CallRunner[Interface]):
             not reply or reply.has_summary or len(answers) < max(WATCHED_CALLS, len(reply.answers))
         )
         message = self._at_call(case, answers, ruling.message, is_certain)
-        given = answers + [ruling.answer] * ruling.has_answer
+        given = [*answers, ruling.answer] if ruling.has_answer else answers
         return replace(ruling, message=message, has_answer=bool(given), answer=tuple_of(given))
 
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
@@ -59,16 +60,16 @@ class InterfaceRunner(CallRunner[Interface]):
         return actual, excerpt(execution.stdout + execution.stderr, limit)
 
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
-        """Values are written as reports write them."""
         args, expected, actual = self.hook_values(case, answer)
-        calls = [{"call": it["call"], "args": list(it["args"].values())} for it in args[CALLS]]
+        calls = [{"call": row["call"], "args": list(row["args"].values())} for row in args[CALLS]]
         values = {"args": list(args["args"].values()), CALLS: calls}, expected, actual
-        return CheckerTexts(*(case_bytes(render(it, self.kind.notation)) for it in values))
+        return CheckerTexts(*(case_bytes(render(value, self.kind.notation)) for value in values))
 
     def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
-        """Each list has an answer for each of the case's `calls`. One that raised has None."""
+        """Return the input, and the expected and actual answer of each call (None if it raised)."""
+        first = 1 if self.kind.constructor else 0
         expected, actual = (
-            [None if type(it) is Raises else it for it in answers[bool(self.kind.constructor) :]]
+            [None if type(value) is Raises else value for value in answers[first:]]
             for answers in (case.expected, loaded(answer))
         )
         return self.kind.by_name(case.input), expected, actual
@@ -85,16 +86,16 @@ class InterfaceRunner(CallRunner[Interface]):
         return None
 
     def _at_call(self, case: Case, answers: list[Value], what: str, is_certain: bool = True) -> str:
-        """Say what went wrong with the call after those that gave `answers`."""
+        """Write a message that names the failed call, the one after those that gave `answers`."""
         *before, text = self._last_calls(case, answers, _CALLS_SHOWN)
         number, first = len(answers) + (not self.kind.constructor), len(answers) - len(before)
         place = f"call {number:,}, {text}" if number else text
-        history = [f"{count(first, 'other call')}"] * bool(first) + before
+        history = [count(first, "other call"), *before] if first else before
         after = f"; after {', '.join(history)}" if history else ""
         return f"{place}{'' if is_certain else ', or a later one'}: {what}{after}"
 
     def _locate(self, case: Case, answers: list[Value], actual: Value, reason: str) -> Difference:
-        """Show the place in a long answer, or else the wrong call below those before it."""
+        """Return the difference: within the answer if that is long, else in the list of calls."""
         index = len(answers)
         number = index + (not self.kind.constructor)
         place = f"call {number:,}"
@@ -111,7 +112,7 @@ class InterfaceRunner(CallRunner[Interface]):
         return Difference(place, excerpt_with(case.expected[index]), excerpt_with(actual))
 
     def _last_calls(self, case: Case, answers: list[Value], most: int) -> list[str]:
-        """Write up to `most` of the calls that gave `answers`, with those, and then the next."""
+        """Format the last `most` calls that gave `answers`, with results, and the next call."""
         index, first = len(answers), max(0, len(answers) - most)
         before = list(self.kind.call_texts(case.input[first : index + 1], _CALL_WIDTH))
         for at, (name, _) in enumerate(case.input[first:index]):

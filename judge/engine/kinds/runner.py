@@ -11,7 +11,7 @@ from judge.comparators.mismatch import difference_of, near_miss
 from judge.engine.batch import Batch
 from judge.engine.build.builder import Build
 from judge.engine.case_files import files_written, job_with_files, ruling_on_files, with_files
-from judge.engine.failure_hints import with_cause
+from judge.engine.failure_hints import with_hint
 from judge.engine.programs.checker import CheckerTexts
 from judge.engine.results import make_result, merge_repeats, not_run
 from judge.engine.ruling import ACCEPTED, Ruling, classify
@@ -35,26 +35,26 @@ class Runner(ABC, Generic[_Kind]):
     """Judges one batch. Call `results`; a subclass for each kind supplies the abstract methods."""
 
     wants_stdout = False
-    """Whether all of stdout must come back, and not only its start."""
+    """Whether the sandbox must return all of stdout, and not only its start."""
 
     def __init__(self, kind: _Kind, batch: Batch, tools: Toolbox) -> None:
         self.kind, self.batch, self.tools = kind, batch, tools
 
     @abstractmethod
     def build(self) -> Build:
-        """Make the solution into a program."""
+        """Build the solution into a program."""
 
     @abstractmethod
     def job(self, case: Case) -> Job:
-        """Encode a case's input for that program."""
+        """Encode a case's input as a job for the built solution."""
 
     @abstractmethod
     def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
-        """Rule on a process: AC, with the answer, if it ended well and gave one to be checked."""
+        """Return a run's reply and ruling: a failure, or AC with an answer yet to be checked."""
 
     @abstractmethod
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
-        """Write a case and an answer as the files that a checker reads."""
+        """Return the input, the expected answer and `answer` as the texts a checker reads."""
 
     @abstractmethod
     def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
@@ -66,10 +66,10 @@ class Runner(ABC, Generic[_Kind]):
 
     @abstractmethod
     def shown(self, execution: Execution, ruling: Ruling, limit: int) -> tuple[str, str]:
-        """Write the answer, and what was printed beside it, for the reports."""
+        """Return the answer and the printed output as report texts, cut to `limit`."""
 
     def as_expected(self, answer: Value) -> Value:
-        """Return an answer as a case would hold it."""
+        """Convert a captured answer to the form that `Case.expected` holds."""
         return answer
 
     def results(self) -> Generator[Result, None, None]:
@@ -103,7 +103,7 @@ class Runner(ABC, Generic[_Kind]):
         return self.result_of(case, ending, reply, ruling)
 
     def check(self, case: Case, answer: Value) -> Ruling:
-        """Rule on an answer: by the checker, or else by the hook, or else by the comparator.
+        """Rule on an answer with the checker, else the `check` hook, else the comparator.
 
         Raise JudgeError if the checker or the hook fails.
         """
@@ -133,12 +133,12 @@ class Runner(ABC, Generic[_Kind]):
         return Ruling(Verdict.WA, message, difference=difference)
 
     def failure_of(self, build: Build, execution: Execution, reply: Reply | None) -> Ruling | None:
-        """Return the ruling on a process that crashed or passed a limit, or else None."""
+        """Return the ruling on a process that crashed or exceeded a limit, or else None."""
         limits = self.batch.problem.limits
         if not (failure := classify(execution, reply, limits)):
             return None
-        if limit := limit_met(execution, _last_words(execution, failure), build.program, limits):
-            # A solution can meet such a limit on purpose, so it must not change the verdict.
+        if limit := limit_met(execution, _error_text(execution, failure), build.program, limits):
+            # A solution can hit an inherited rlimit on purpose, so the verdict must not change.
             cause = f"it may have met a limit that the judge was started under: {limit}"
             return replace(failure, message=f"{failure.message}; {cause}")
         return failure
@@ -169,16 +169,14 @@ class Runner(ABC, Generic[_Kind]):
     ) -> Result:
         batch, confinement = self.batch, self.tools.sandbox.confinement
         is_crash = ruling.verdict is Verdict.RE
-        may_not_recur = is_crash and may_be_machines_doing(
-            execution, _last_words(execution, ruling)
-        )
-        ruling = with_cause(ruling, execution, reply, confinement, bool(batch.problem.limits.disk))
+        is_flaky = is_crash and may_be_machines_doing(execution, _error_text(execution, ruling))
+        ruling = with_hint(ruling, execution, reply, confinement, bool(batch.problem.limits.disk))
         actual, printed = self.shown(execution, ruling, batch.shown_limit or DETAIL_LIMIT)
         actual = with_files(actual, files_written(case, execution))
         result = make_result(batch, case, execution, reply, ruling, actual, printed)
-        return quick_replace(result, is_reusable=False) if may_not_recur else result
+        return quick_replace(result, is_reusable=False) if is_flaky else result
 
 
-def _last_words(execution: Execution, failure: Ruling) -> str:
+def _error_text(execution: Execution, failure: Ruling) -> str:
     refusal = "out of memory" if failure.verdict is Verdict.MLE else ""
     return f"{refusal}\n{failure.message}\n{execution.stderr[-DETAIL_LIMIT:].decode('latin-1')}"

@@ -1,4 +1,4 @@
-"""`isolation: solution`: many cases in one process, and each that fails there again alone."""
+"""Run many cases in one process (`isolation: solution`), and rerun each failure alone."""
 
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
@@ -19,9 +19,9 @@ from judge.sandbox.program import Execution, Job, StartFailure
 from judge.sandbox.runner import BYTES_AT_ONCE
 
 _LEAST_JOB_BYTES = BYTES_AT_ONCE // 5000
-"""Caps the jobs that are staged together, as all are staged again when a process ends early."""
+"""The minimum size counted per job. It caps a chunk's jobs, all restaged if a process dies."""
 _HELD_SECONDS = 1.0
-"""How long a process may go on after a failure. The later results are held back meanwhile."""
+"""How long a shared process may run on after a failure, while its results are held back."""
 
 
 def shared_results(runner: Runner[Any]) -> Generator[Result, None, None]:
@@ -41,15 +41,15 @@ def shared_results(runner: Runner[Any]) -> Generator[Result, None, None]:
 def _run_once(runner: Runner[Any], build: Build, cases: Sequence[Case]) -> Iterator[Result]:
     encoded = ((case, runner.job(case)) for case in cases)
     for chunk in in_chunks(encoded, _staged_size, BYTES_AT_ONCE):
-        yield from _Turns(runner, build, chunk).results()
+        yield from _SharedRuns(runner, build, chunk).results()
 
 
 def _staged_size(turn: tuple[Case, Job]) -> int:
     return max(len(turn[1].request), _LEAST_JOB_BYTES)
 
 
-class _Turns:
-    """Starts one shared process after another, until some cases have all run."""
+class _SharedRuns:
+    """Runs a list of cases in shared processes, starting a new one whenever the last ends."""
 
     def __init__(
         self, runner: Runner[Any], build: Build, turns: Sequence[tuple[Case, Job]]
@@ -70,7 +70,7 @@ class _Turns:
     def _in_one_process(self) -> Generator[Result, None, int]:
         """Yield the results of the cases that one process takes. Return how many need no rerun."""
         runner, batch, waiting = self._runner, self._runner.batch, len(self._waiting)
-        # What follows a failure is of no use if that failure stands, and may be large.
+        # If the failure is confirmed, later results are useless here, and they may be large.
         hold_seconds = 0 if batch.stop_at or batch.captures_answers else _HELD_SECONDS
         held: list[Result | None] = []
         failed: list[Case] = []
@@ -99,18 +99,14 @@ class _Turns:
     def _result_that_stands(
         self, case: Case, ending: Execution | StartFailure, is_first: bool
     ) -> Result | None:
-        """Return a case's result, or None if sharing a process may have made that worse."""
+        """Return a case's result, or None if sharing may have hurt it and it needs a rerun."""
         if isinstance(ending, StartFailure) or ending.stop or ending.status:
             return self._runner.judge(self._build, case, ending) if is_first else None
         if not ending.answer:  # It may have written to a descriptor that only sharing opens.
             return None
         result = self._runner.judge(self._build, case, ending)
-        return result if is_first or _is_best(result) else None
+        has_full_score = result.score is None and result.score_multiplier in (None, 1)
+        return result if is_first or (result.verdict is Verdict.AC and has_full_score) else None
 
     def _next_case(self) -> Case:
         return self._waiting.popleft()[0]
-
-
-def _is_best(result: Result) -> bool:
-    is_whole = result.score is None and result.score_multiplier in (None, 1)
-    return result.verdict is Verdict.AC and is_whole

@@ -1,4 +1,4 @@
-"""Run a program on standard input. Its answer is the bytes of its standard output."""
+"""Judge programs that read stdin and write stdout, in one pass or several."""
 
 from abc import abstractmethod
 from collections.abc import Generator, Sequence
@@ -24,7 +24,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.interaction.streams import Transcript
 from judge.sandbox.program import Execution, Job, StartFailure
 
-# These fit within what the console shows of a text.
+# Limits on a conversation's text, so that the console shows all of it.
 _LINES, _LINE_LENGTH, _LENGTH = 16, 200, 900
 _Kind = TypeVar("_Kind", bound=Kind)
 
@@ -38,28 +38,27 @@ class Pass:
     ruling: Ruling
 
 
-def merge_passes(passes: Sequence[Pass], most: int) -> Pass:
-    """Return the last, with the highest of each measurement, as the limits hold for each pass."""
+def _merge_passes(passes: Sequence[Pass], most: int) -> Pass:
+    """Return the last pass with each measurement's maximum, since the limits are per pass."""
     last = passes[-1]
     if most == 1:
         return last
-    executions = [it.execution for it in passes]
     execution = replace(
         last.execution,
-        cpu=max(it.cpu for it in executions),
-        wall=max(it.wall for it in executions),
-        memory=max(it.memory for it in executions),
+        cpu=max(run.execution.cpu for run in passes),
+        wall=max(run.execution.wall for run in passes),
+        memory=max(run.execution.memory for run in passes),
     )
     reply, ruling = last.reply, last.ruling
     if reply and reply.time_ms is not None:
-        reply = replace(reply, time_ms=max(it.reply.time_ms or 0 for it in passes if it.reply))
+        reply = replace(reply, time_ms=max(run.reply.time_ms or 0 for run in passes if run.reply))
     if ruling.verdict is not Verdict.AC:
         ruling = replace(ruling, message=f"in pass {len(passes)}: {ruling.message}")
     return Pass(execution, reply, ruling)
 
 
 def conversation_text(transcript: Transcript, other: str) -> str:
-    """Write the last lines, each after the name of the program that wrote it."""
+    """Format a conversation's last lines, each labelled with the program that wrote it."""
     width, lines = max(len("solution"), len(other)), list[str]()
     for is_solutions, data in transcript.last_turns:
         name = f"{'solution' if is_solutions else other:>{width}}"
@@ -75,14 +74,14 @@ def conversation_text(transcript: Transcript, other: str) -> str:
 
 
 class TextRunner(Runner[_Kind]):
-    """Runs a program that starts at its main, as often for a case as the problem's programs ask."""
+    """The base runner for stdio and interactive problems, whose cases may take several passes."""
 
     wants_stdout = True
 
     @property
     @abstractmethod
     def runs_cases_singly(self) -> bool:
-        """Whether a run depends on the problem's programs, so that none can be started ahead."""
+        """Whether each run needs the checker or the interactor, so none can start early."""
 
     @abstractmethod
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure: ...
@@ -111,7 +110,7 @@ class TextRunner(Runner[_Kind]):
         return compare_tokens(case_bytes(case.expected), answer, case.compare)
 
     def case_folder(self, case: Case) -> CaseFolder:
-        """Write a case's files for the checker or the interactor. Its answer may be unknown."""
+        """Write a case's input and answer (empty if unknown) for the checker or interactor."""
         expected = b"" if case.lacks_answer or case.expected is None else case_data(case.expected)
         passes = self.batch.problem.passes
         return self.tools.programs.case_folder(case_data(case.input), expected, passes)
@@ -123,7 +122,7 @@ class TextRunner(Runner[_Kind]):
         try:
             return answer.decode()
         except UnicodeDecodeError:
-            return answer  # No text would match it.
+            return answer  # Not UTF-8, so no str could equal it.
 
     def results(self) -> Generator[Result, None, None]:
         if not self.runs_cases_singly:
@@ -142,33 +141,33 @@ class TextRunner(Runner[_Kind]):
             if isinstance(done := self.run_pass(build, case, folder), StartFailure):
                 return self.not_started(build, case, done)
             passes.append(done)
-        last = merge_passes(passes, problem.passes)
+        last = _merge_passes(passes, problem.passes)
         return self.result_of(case, last.execution, last.reply, last.ruling)
 
 
 class StdioRunner(TextRunner[Stdio]):
+    """Judges a stdio problem, in which the answer is the program's standard output."""
+
     @property
     def runs_cases_singly(self) -> bool:
         # The answer that is captured is that of the first pass.
         return self.batch.problem.passes > 1 and not self.batch.captures_answers
 
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
-        problem = self.batch.problem
+        problem, checkers = self.batch.problem, self.tools.checkers
         job = job_with_files(Job(stdin=folder.input), case)
         (execution,) = self.tools.sandbox.run(build.program, problem.limits, [job])
         if isinstance(execution, StartFailure):
             return execution
         reply, ruling = self.rule(build, case, execution)
         if folder.pass_number > 1:
-            # The case's own input is no longer what the solution read.
+            # A later pass reads the checker's output, not the case's input, so show that.
             (transcript := Transcript()).add(False, folder.input.read_bytes())
             transcript.add(True, execution.stdout)
             ruling = replace(ruling, conversation=conversation_text(transcript, "checker"))
         if ruling.verdict is Verdict.AC:
             try:
-                checked = self.tools.checkers.check_pass(
-                    problem, case.compare, folder, execution.stdout
-                )
+                checked = checkers.check_pass(problem, case.compare, folder, execution.stdout)
                 ruling = checked.with_answer_of(ruling)
             except JudgeError as error:
                 ruling = replace(ruling, verdict=Verdict.JE, message=str(error))

@@ -26,7 +26,7 @@ _SHORT_TEXT = 4096
 
 
 class CheckerTexts(NamedTuple):
-    """What a checker reads of one case."""
+    """A checker's three inputs: the case's input, the expected answer and the actual answer."""
 
     given: bytes | Path
     expected: bytes | Path
@@ -34,17 +34,17 @@ class CheckerTexts(NamedTuple):
 
 
 class Checkers:
-    """One worker's. Each method raises JudgeError or NoToolchainError if the checker fails."""
+    """Runs checkers for one worker. Raises JudgeError or NoToolchainError if a checker fails."""
 
     def __init__(self, programs: OwnPrograms) -> None:
         self._programs = programs
         # Many solutions give the same answer, and checking one costs more than running it.
-        self._remembered = lru_cache(maxsize=2048)(self._run)
+        self._cached_run = lru_cache(maxsize=2048)(self._run)
 
     def check(self, problem: ProblemSpec, compare: Comparison, texts: CheckerTexts) -> Ruling:
-        """Decide on an answer after which there can be no other pass."""
+        """Run the checker on a single-pass answer. Rulings on short texts are cached."""
         is_short = all(isinstance(text, bytes) and len(text) <= _SHORT_TEXT for text in texts)
-        run = self._remembered if is_short else self._run
+        run = self._cached_run if is_short else self._run
         return run(self._prepare(problem, compare), compare.checker_args, texts)
 
     def check_pass(
@@ -85,20 +85,16 @@ class Interactor:
         return _read_ruling(self._program, self._program.execution_of(ending), folder)
 
     def output(self, folder: CaseFolder) -> bytes:
-        """Return the file that it left to be checked, under a protocol that has such a file."""
+        """Return the interactor's output file, or b"" if its protocol has none."""
         return (self.convention.checks_after_interactor and folder.read(folder.output.name)) or b""
 
 
 def _read_ruling(program: OwnProgram, execution: Execution, folder: CaseFolder) -> Ruling:
-    """Read what a program decided. Raise JudgeError if it failed, or broke its protocol."""
+    """Read a checker's or interactor's ruling. Raise JudgeError if it failed or broke protocol."""
     convention, status, role = program.convention, execution.status, program.role
     # An interactor logs as it goes, and gives its reason last.
-    said = first_message(
-        *map(folder.read, convention.message_files()),
-        execution.stderr,
-        execution.stdout,
-        keeps_end=role is Role.INTERACTOR,
-    )
+    texts = *map(folder.read, convention.message_files), execution.stderr, execution.stdout
+    said = first_message(*texts, keeps_end=role is Role.INTERACTOR)
     message = f"the {role} says: {said}" if said else ""
     try:
         if failure := program.failure_of(execution):

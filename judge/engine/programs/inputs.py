@@ -26,16 +26,16 @@ from judge.model.types import Value
 from judge.model.verdict import Verdict
 
 _LARGEST_INPUT = 256 * MB
-"""What a generator may write, unless `program_limits` allows more."""
-_VALID = {convention.valid for convention in CONVENTIONS.values()}
+"""The most bytes that a generator may write, unless `program_limits` allows more."""
+_ACCEPTING_STATUSES = {convention.valid for convention in CONVENTIONS.values()}
 
 
 @dataclass(frozen=True, slots=True)
 class ProgramBatch(Batch):
-    """Its `solution` is the program. A generator's cases have its arguments as their inputs.
+    """A batch that runs a validator or a generator, which is held in `solution`.
 
-    A result's answer is what `why_invalid` or `generate` returned, or else a `JudgeError`: with
-    the verdict RE if that one run failed, and CE if the program cannot be built.
+    A generator's cases have its arguments as inputs. A result's answer is what `why_invalid` or
+    `generate` returned, or a `JudgeError`, with RE if that run failed and CE if the build did.
     """
 
     role: Role = Role.VALIDATOR
@@ -50,10 +50,10 @@ class ProgramBatch(Batch):
             try:
                 yield self._result(case, Verdict.AC, self._run(programs, case))
             except JudgeError as error:
-                # What a program says as it fails often quotes its input.
+                # The error often quotes the input, so it is replaced for a hidden case.
                 hidden = f"the {self.role} failed on a hidden case"
-                told = JudgeError(hidden, error.location, "unhide its group to see why")
-                yield self._result(case, Verdict.RE, told if case.hidden else error)
+                redacted = JudgeError(hidden, error.location, "unhide its group to see why")
+                yield self._result(case, Verdict.RE, redacted if case.hidden else error)
 
     def _run(self, programs: OwnPrograms, case: Case) -> Value:
         if self.role is Role.GENERATOR:
@@ -67,9 +67,9 @@ class ProgramBatch(Batch):
 def why_invalid(
     programs: OwnPrograms, problem: ProblemSpec, group: str, given: bytes | Path
 ) -> str | None:
-    """Return why the validator rejects an input of a group, or None. The words may quote it.
+    """Return the validator's reason for rejecting an input (it may quote the input), or None.
 
-    Raise JudgeError if it fails. A crash is a rejection, as validators are written with `assert`.
+    Raise JudgeError if the validator fails. A crash is a rejection, as validators use `assert`.
     """
     assert problem.validator, "the caller asks only where there is one"
     validator = programs.prepare(Role.VALIDATOR, problem.validator, problem)
@@ -77,17 +77,15 @@ def why_invalid(
     programs.work_folder()
     arguments = convention.call_validator(group, problem.validator_args_in(group))
     execution = validator.run(arguments, given)
-    said, failure = (
-        first_message(execution.stderr, execution.stdout),
-        validator.failure_of(execution),
-    )
+    said = first_message(execution.stderr, execution.stdout)
+    failure = validator.failure_of(execution)
     if failure and failure.verdict is not Verdict.RE:
         raise validator.error(f"failed: {failure.message}", execution, said)
     if failure:
         return said or shorten(failure.message, MESSAGE_LIMIT)
     if execution.status == convention.valid:
         return None
-    if execution.status in _VALID:
+    if execution.status in _ACCEPTING_STATUSES:
         what = (
             f"exited with status {execution.status}, but under 'protocol: {problem.protocol}'"
             f" it accepts with {convention.valid}"
@@ -99,16 +97,14 @@ def why_invalid(
 def generate(
     programs: OwnPrograms, problem: ProblemSpec, source: Source, arguments: tuple[str, ...]
 ) -> dict[str, bytes]:
-    """Return a generator's inputs by name. Raise JudgeError if it fails.
+    """Run a generator and return the inputs that it made, by name. Raise JudgeError if it fails.
 
-    That is its standard output, with the name "". But if it writes files that are named by a
-    number or end in `.in`, as testlib's `startTest` does, it is those.
+    The inputs are the files that it wrote with a numeric name or the suffix `.in`, as testlib's
+    `startTest` does. If there are none, the one input is its stdout, named "".
     """
-    limits = problem.program_limits
-    roomy = replace(
-        problem, program_limits=replace(limits, output=max(limits.output, _LARGEST_INPUT))
-    )
-    generator = programs.prepare(Role.GENERATOR, source, roomy)
+    output = max(problem.program_limits.output, _LARGEST_INPUT)
+    limits = replace(problem.program_limits, output=output)
+    generator = programs.prepare(Role.GENERATOR, source, replace(problem, program_limits=limits))
     (folder := programs.work_folder() / "inputs").mkdir()
     write_files(source.companions, folder)
     generator = replace(generator, program=replace(generator.program, directory=str(folder)))
@@ -121,7 +117,7 @@ def generate(
     copied = {file.name for file in source.companions}
     written = {
         path.name.removesuffix(".in"): path.read_bytes()
-        for path in sorted(folder.iterdir(), key=lambda it: natural_key(it.name))
+        for path in sorted(folder.iterdir(), key=lambda entry: natural_key(entry.name))
         if (path.name.isdecimal() or path.suffix == ".in")
         and path.name not in copied
         and path.is_file()

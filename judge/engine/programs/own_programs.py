@@ -1,4 +1,4 @@
-"""Build a problem's own programs, and give them confined places to run in."""
+"""Build a problem's checker, interactor, validator and generators, and run them confined."""
 
 import shutil
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class OwnProgram:
-    """A program that is ready to run. It starts among its files, which it can only read."""
+    """A problem's own program, ready to run in a read-only folder that holds its files."""
 
     role: Role
     source: Source
@@ -53,9 +53,8 @@ class OwnProgram:
         return replace(self.program, command=(*self.program.command, *arguments))
 
     def run(self, arguments: tuple[str, ...], stdin: bytes | Path = b"") -> Execution:
-        (ending,) = self.sandbox.run(
-            self.with_arguments(arguments), self.limits, [Job(stdin=stdin)]
-        )
+        program = self.with_arguments(arguments)
+        (ending,) = self.sandbox.run(program, self.limits, [Job(stdin=stdin)])
         return self.execution_of(ending)
 
     def execution_of(self, ending: Execution | StartFailure) -> Execution:
@@ -64,11 +63,11 @@ class OwnProgram:
         return ending
 
     def failure_of(self, execution: Execution) -> Ruling | None:
-        """Say how it crashed or passed a limit. What its exit status means is for the caller."""
+        """Return the ruling on a crash or an exceeded limit. The exit status is not judged."""
         return classify(execution, decode(execution.answer), self.limits, any_status=True)
 
     def error(self, what: str, execution: Execution | None = None, said: str = "") -> JudgeError:
-        """Blame the program for `what`, with all that its execution tells of the cause."""
+        """Return a JudgeError for the failure `what`, with any line and cause from the run."""
         line, name = None, self.source.main.name
         if execution:
             reply = decode(execution.answer)
@@ -78,22 +77,25 @@ class OwnProgram:
                 what += f"; {cause}"
         what += f"; it says: {said}" if said else ""
         is_miscalled = self.protocol is ProgramProtocol.KATTIS and self.source.includes_testlib
-        help = "it includes testlib.h: add 'protocol: testlib' to the spec" * is_miscalled
+        help = "it includes testlib.h: add 'protocol: testlib' to the spec" if is_miscalled else ""
         return JudgeError(f"the {self.role} {what}", Location(f"problems/{name}", line), help)
 
 
 class OwnPrograms:
-    """One worker's means to run them. Each run has a fresh process."""
+    """Builds a problem's own programs for one worker, and manages their scratch folders."""
 
     def __init__(self, sandbox: Sandbox, builder: Builder) -> None:
         self._sandbox, self._builder = sandbox, builder
         self._build = lru_cache(maxsize=16)(self._make)
         self._scratch = Scratch()
         self._written: dict[Role, Source] = {}
-        """The hosted programs whose files are in the scratch folder."""
+        """The hosted (Python) program of each role whose files are in the scratch folder."""
 
     def prepare(self, role: Role, source: Source, problem: ProblemSpec) -> OwnProgram:
-        """Raise JudgeError or NoToolchainError. It is good until another takes its role."""
+        """Build a program that stays valid until another is prepared for the same role.
+
+        Raise JudgeError or NoToolchainError if the build fails.
+        """
         build = self._build(role, source, problem.program_limits)
         program = build.program
         if build.folder:
@@ -111,7 +113,7 @@ class OwnPrograms:
         return OwnProgram(role, source, program, *settings, self._sandbox)
 
     def work_folder(self) -> Path:
-        """Empty the one folder in which the programs may write."""
+        """Empty and return the only folder in which the programs may write."""
         return self._emptied("work")
 
     def case_folder(self, given: bytes | Path, expected: bytes | Path, passes: int) -> CaseFolder:
@@ -128,11 +130,11 @@ class OwnPrograms:
             return self._builder.program(language_in(source), source, limits)
         except CompileError as error:
             file = source.full_name(error.file) or source.main.name
-            is_lacking = source.includes_testlib and "testlib.h: No such file" in error.message
+            lacks_header = source.includes_testlib and "testlib.h: No such file" in error.message
             raise JudgeError(
                 f"the {role} does not compile: {error.message}",
                 Location(f"problems/{file}", error.line),
-                "put your copy of testlib.h beside it" * is_lacking,
+                "put your copy of testlib.h beside it" if lacks_header else "",
             ) from None
         except NoToolchainError as error:
             raise NoToolchainError(f"the {role} cannot be built: {error}") from None
@@ -149,7 +151,7 @@ class OwnPrograms:
         return self._scratch.path / name
 
     def _emptied(self, name: str) -> Path:
-        """The folder itself stays, because a warm launcher's grant is to that very one."""
+        """Empty a scratch folder in place, since a running launcher may access only that inode."""
         (folder := self._folder(name)).mkdir(exist_ok=True)
         for entry in folder.iterdir():
             if entry.is_dir() and not entry.is_symlink():
@@ -166,8 +168,8 @@ def write_files(files: tuple[SourceFile, ...], folder: Path) -> None:
 
 
 def first_message(*texts: bytes | None, keeps_end: bool = False) -> str:
-    """Return the first that is not blank, shortened."""
-    text = next(filter(None, (it.strip() for it in texts if it)), b"")
+    """Decode and shorten the first non-blank text. `keeps_end` cuts its start, not its end."""
+    text = next(filter(None, (raw.strip() for raw in texts if raw)), b"")
     if keeps_end and len(text) > MESSAGE_LIMIT:
         return "..." + text[3 - MESSAGE_LIMIT :].decode(errors="replace")
     return shorten(text[: 8 * MESSAGE_LIMIT].decode(errors="replace"), MESSAGE_LIMIT)

@@ -1,4 +1,4 @@
-"""How each `protocol` calls a problem's programs, and what their answers mean."""
+"""The Kattis and testlib protocols: how a problem's programs are called, and how they reply."""
 
 import re
 import shutil
@@ -10,13 +10,14 @@ from pathlib import Path
 from judge.model.problem import ProgramProtocol
 from judge.model.text import shorten
 
+_Args = tuple[str, ...]
 _NEXT_PASS = "nextpass.in"
 _POINTS = re.compile(rb"^points (\S+)", re.MULTILINE)
 _NUMBER = re.compile(rb"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
 class CaseFolder:
-    """It lasts through a case's passes. A program can have left anything in it, even a link."""
+    """The files that a checker or interactor shares across a case's passes. They are untrusted."""
 
     def __init__(
         self, path: Path, given: bytes | Path, expected: bytes | Path, passes: int
@@ -32,13 +33,9 @@ class CaseFolder:
                 file.write_bytes(content)
 
     def read(self, name: str) -> bytes | None:
-        """Return a file of the feedback folder, if there is one. The output limit bounds it."""
-        path = self.feedback / name
+        """Read a feedback file, or return None if it is missing or is a symlink."""
+        path = self.feedback / name  # The output limit bounds its size.
         return path.read_bytes() if path.is_file() and not path.is_symlink() else None
-
-    def write_output(self, output: bytes) -> None:
-        self.output.unlink(missing_ok=True)
-        self.output.write_bytes(output)
 
     @property
     def has_next_pass(self) -> bool:
@@ -51,7 +48,7 @@ class CaseFolder:
 
 
 class ProtocolError(Exception):
-    """A program did not keep to its protocol. The text continues "the checker ..."."""
+    """A program broke its protocol. The message completes "the checker ..."."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,37 +58,31 @@ class GivenScore:
 
 
 class Convention(ABC):
-    """The calling convention of one protocol. A generator is called alike under all."""
+    """One protocol's arguments and exit statuses for a problem's programs (not for generators)."""
 
     accepting: tuple[int, ...]
     rejecting: tuple[int, ...]
-    """The exit statuses of a checker or an interactor."""
+    """The exit statuses by which a checker or an interactor rejects an answer."""
     valid: int
     """The exit status by which a validator accepts."""
     checks_after_interactor: bool
-    """Whether an interactor leaves a file, which is then judged as a solution's output is."""
+    """Whether the interactor writes a file that is then checked like a solution's output."""
+    message_files: tuple[str, ...] = ()
+    """The files in the feedback folder that may hold a message, the likeliest first."""
 
     @abstractmethod
-    def call_checker(
-        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
-    ) -> tuple[tuple[str, ...], bytes]:
+    def call_checker(self, folder: CaseFolder, output: bytes, args: _Args) -> tuple[_Args, bytes]:
         """Return the checker's arguments and its standard input."""
 
     @abstractmethod
-    def call_interactor(
-        self, folder: CaseFolder, arguments: tuple[str, ...]
-    ) -> tuple[str, ...]: ...
+    def call_interactor(self, folder: CaseFolder, args: _Args) -> _Args: ...
 
     @abstractmethod
-    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]: ...
-
-    @abstractmethod
-    def message_files(self) -> tuple[str, ...]:
-        """Name the files in the feedback folder that may hold a message, the likeliest first."""
+    def call_validator(self, group: str, args: _Args) -> _Args: ...
 
     @abstractmethod
     def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
-        """Read what a program that accepted has given. Raise ProtocolError."""
+        """Read the score that an accepting program gave. Raise ProtocolError if it is invalid."""
 
     def why_unknown(self, status: int) -> str:
         *others, last = sorted((*self.accepting, *self.rejecting))
@@ -101,20 +92,16 @@ class Convention(ABC):
 class KattisConvention(Convention):
     accepting, rejecting, valid = (42,), (43,), 42
     checks_after_interactor = False
+    message_files = "judgemessage.txt", "teammessage.txt", "judgeerror.txt"
 
-    def call_checker(
-        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
-    ) -> tuple[tuple[str, ...], bytes]:
-        return self.call_interactor(folder, arguments), output
+    def call_checker(self, folder: CaseFolder, output: bytes, args: _Args) -> tuple[_Args, bytes]:
+        return self.call_interactor(folder, args), output
 
-    def call_interactor(self, folder: CaseFolder, arguments: tuple[str, ...]) -> tuple[str, ...]:
-        return str(folder.input), str(folder.answer), f"{folder.feedback}/", *arguments
+    def call_interactor(self, folder: CaseFolder, args: _Args) -> _Args:
+        return str(folder.input), str(folder.answer), f"{folder.feedback}/", *args
 
-    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
-        return arguments
-
-    def message_files(self) -> tuple[str, ...]:
-        return "judgemessage.txt", "teammessage.txt", "judgeerror.txt"
+    def call_validator(self, group: str, args: _Args) -> _Args:
+        return args
 
     def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
         points, multiplier = map(folder.read, ("score.txt", "score_multiplier.txt"))
@@ -130,28 +117,24 @@ class TestlibConvention(Convention):
     accepting, rejecting, valid = (0, _GIVES_POINTS), (1, 2, 4, 8), 0
     checks_after_interactor = True
 
-    def call_checker(
-        self, folder: CaseFolder, output: bytes, arguments: tuple[str, ...]
-    ) -> tuple[tuple[str, ...], bytes]:
-        folder.write_output(output)
-        return (*self.call_interactor(folder, ()), *arguments), b""
+    def call_checker(self, folder: CaseFolder, output: bytes, args: _Args) -> tuple[_Args, bytes]:
+        folder.output.unlink(missing_ok=True)  # A program may have left a symlink there.
+        folder.output.write_bytes(output)
+        return (*self.call_interactor(folder, ()), *args), b""
 
-    def call_interactor(self, folder: CaseFolder, arguments: tuple[str, ...]) -> tuple[str, ...]:
+    def call_interactor(self, folder: CaseFolder, args: _Args) -> _Args:
         # The arguments are for the checker that follows.
         return str(folder.input), str(folder.output), str(folder.answer)
 
-    def call_validator(self, group: str, arguments: tuple[str, ...]) -> tuple[str, ...]:
-        return "--group", group, *arguments
-
-    def message_files(self) -> tuple[str, ...]:
-        return ()
+    def call_validator(self, group: str, args: _Args) -> _Args:
+        return "--group", group, *args
 
     def score(self, status: int, stderr: bytes, folder: CaseFolder) -> GivenScore:
         if status != self._GIVES_POINTS:
             return GivenScore()
-        if not (found := _POINTS.findall(stderr)):
+        if not (points := _POINTS.findall(stderr)):
             raise ProtocolError(f"exited with status {status}, and printed no line 'points N'")
-        return GivenScore(_number(found[-1], "as points"))
+        return GivenScore(_number(points[-1], "as points"))
 
     def why_unknown(self, status: int) -> str:
         if status == self._FAILS:
