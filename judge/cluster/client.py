@@ -10,13 +10,7 @@ from typing import Any
 
 from judge import __version__
 from judge.cluster.members import ANSWER_SECONDS, POLL_SECONDS, Members, connect
-from judge.cluster.remote import (
-    PackedBatch,
-    WorkerSettings,
-    describe_worker,
-    judge_packed,
-    pack,
-)
+from judge.cluster.remote import PackedBatch, WorkerSettings, describe_worker, judge_packed, pack
 from judge.engine.batch import Batch, languages_of
 from judge.engine.host import Host
 from judge.engine.results import not_run
@@ -30,10 +24,12 @@ from judge.model.source import LanguageKey
 from judge.model.verdict import Verdict
 
 _MOST_SUBMISSIONS = 4
-"""A batch may itself be what ends each worker that takes it."""
+"""The most times that a batch is submitted, since it may itself be what kills the workers."""
 
 
 class ClusterWorkers:
+    """A worker pool's backend for a Dask cluster."""
+
     def __init__(
         self, address: str, sandbox: str, denied_paths: Iterable[Path], jobs: int | None
     ) -> None:
@@ -41,12 +37,12 @@ class ClusterWorkers:
         denied = tuple(path.absolute() for path in denied_paths)
         self._settings = WorkerSettings(__version__, sandbox, denied)
         self.jobs = jobs or threads
-        # A second batch waits at each thread, unless the number at once was asked for.
+        # Keep a second batch queued for each Dask thread, unless `jobs` was given.
         self.slots = jobs or 2 * self.jobs
         self.members = Members(self._client)
 
     def describe(self, languages: Iterable[LanguageKey]) -> Host:
-        """Describe the workers as one host, which promises only what all of them do."""
+        """Describe the cluster as one host, with the weakest confinement of any worker."""
         wanted = list(dict.fromkeys(languages))
         if not (hosts := self.members.ask(describe_worker, self._settings, wanted).values()):
             raise JudgeError("the cluster's workers do not answer")
@@ -57,13 +53,11 @@ class ClusterWorkers:
                 fingerprints[language] = _listed(host.fingerprints[language] for host in able)
         self.members.expect(toolchains)
         weakest = min(hosts, key=lambda host: (len(host.layers), repr(host.machine)))
-        together = _listed(host.fingerprint for host in hosts)
-        return replace(
-            weakest, toolchains=toolchains, fingerprints=fingerprints, fingerprint=together
-        )
+        merged = replace(weakest, fingerprint=_listed(host.fingerprint for host in hosts))
+        return replace(merged, toolchains=toolchains, fingerprints=fingerprints)
 
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
-        """Any worker may be given a batch, so it is enough that one still has the files."""
+        """Return the file sets in `earlier` that are unchanged on at least one worker."""
         answers = self.members.ask(unchanged, earlier).values() if earlier else ()
         return {read for answer in answers for read in answer}
 
@@ -78,15 +72,14 @@ class ClusterWorkers:
             self._client.close(timeout=ANSWER_SECONDS)
 
     def submit(self, packed: PackedBatch, only_on: list[str] | None) -> Any:
-        return self._client.submit(
-            judge_packed, self._settings, packed, pure=False, workers=only_on
-        )
+        task = judge_packed, self._settings, packed
+        return self._client.submit(*task, pure=False, workers=only_on)
 
 
 class RemoteWorker:
-    """Dask runs a lost worker's task again elsewhere, if it can. If it cannot, this submits anew.
+    """Runs each batch as a Dask task, and takes its results exactly once.
 
-    A task's results are taken just once.
+    Dask itself retries a lost worker's task if it can. Otherwise this class resubmits the batch.
     """
 
     can_stop_early = False
@@ -125,13 +118,12 @@ class RemoteWorker:
                 if (results := self._await(future, languages)) is not None:
                     return results
             finally:
-                future.release()  # Of a task that is still running, this marks it as cancelled.
-        raise JudgeError(
-            f"{_MOST_SUBMISSIONS} workers in turn were lost or stalled while they had it"
-        )
+                future.release()  # This marks a running task as cancelled.
+        message = f"{_MOST_SUBMISSIONS} workers in turn were lost or stalled while they had it"
+        raise JudgeError(message)
 
     def _await(self, future: Any, languages: frozenset[LanguageKey]) -> list[Result] | None:
-        """Return None if the task has stalled, and another worker could take it."""
+        """Wait for a task's results. Return None if it stalls and should be resubmitted."""
         future.add_done_callback(lambda _: self._woken.set())
         fetch_seconds = POLL_SECONDS
         while not self._is_aborted:
@@ -154,7 +146,7 @@ class RemoteWorker:
 
 
 def _built_languages(batch: Batch) -> frozenset[LanguageKey]:
-    """Return those that need a toolchain, of the solution and of the problem's own programs."""
+    """Return the languages of a batch's solution and programs that need a toolchain."""
     names = {batch.solution.language_key, *languages_of(Hasher().scan(batch).sources)}
     return frozenset(name for name in names if isinstance(language_named(name), Built))
 

@@ -18,30 +18,28 @@ from judge.model.diagnostic import InputError, JudgeError
 from judge.model.source import LanguageKey
 
 ANSWER_SECONDS = 20
-"""How long a question to the scheduler or the workers may take. A frozen one never answers."""
+"""The timeout for a call to the scheduler or the workers, since a frozen one never answers."""
 _CONNECT_SECONDS = 3
 _WORKER_SECONDS = 10
-# Where to look on the other side -> what it is called, and what it is here.
+# A name to resolve remotely -> its title in messages, and its value in this process.
 _VERSIONS = {
     "sys:implementation.cache_tag": ("Python", sys.implementation.cache_tag),
     "distributed:__version__": ("distributed", distributed.__version__),
     "judge:__version__": ("judge", __version__),
 }
-_SAME = "install the same Python, judge and Dask on the scheduler, on every worker and here"
+_HELP = "install the same Python, judge and Dask on the scheduler, on every worker and here"
 POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 60
-"""How long a cluster is given to get back a worker that can do what is wanted."""
+"""How long to wait for a suitable worker when the cluster has none."""
 
 _Answer = TypeVar("_Answer")
 
 
 def connect(address: str) -> tuple[Any, int]:
-    """Return a client of a cluster that has this process's software, and its number of threads."""
+    """Connect to a cluster and check its versions. Return the client and the thread count."""
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            client: Any = distributed.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         is_tls = address.startswith("tls:")
         what = "the DASK_DISTRIBUTED__COMM__TLS__* files" if is_tls else "its form, tcp://host:8786"
@@ -67,40 +65,36 @@ def _await_workers(client: Any, address: str) -> int:
     deadline = time.monotonic() + _WORKER_SECONDS
     while not (threads := client.nthreads(callback_timeout=ANSWER_SECONDS)):
         if time.monotonic() > deadline:
-            raise InputError(
-                f"the cluster at {address} has no workers", help=f"run `dask worker {address}`"
-            )
+            help = f"run `dask worker {address}`"
+            raise InputError(f"the cluster at {address} has no workers", help=help)
         time.sleep(0.1)
     return sum(threads.values())
 
 
 def _check_versions(client: Any) -> None:
     # Only the standard library is called, so this works where the judge is not installed.
+    timeout = {"callback_timeout": ANSWER_SECONDS}
     for name, (title, ours) in _VERSIONS.items():
-        answers = client.run(
-            pkgutil.resolve_name, name, on_error="return", callback_timeout=ANSWER_SECONDS
-        )
+        answers = client.run(pkgutil.resolve_name, name, on_error="return", **timeout)
         # A worker that has just been lost gives an OSError.
-        found = {
+        values = {
             f"the worker {worker}": answer
             for worker, answer in answers.items()
             if not isinstance(answer, OSError)
         }
         try:
-            found["the scheduler"] = client.run_on_scheduler(
-                pkgutil.resolve_name, name, callback_timeout=ANSWER_SECONDS
-            )
+            values["the scheduler"] = client.run_on_scheduler(pkgutil.resolve_name, name, **timeout)
         except (ImportError, AttributeError) as error:
-            found["the scheduler"] = error
-        for where, theirs in found.items():
+            values["the scheduler"] = error
+        for where, theirs in values.items():
             if isinstance(theirs, Exception):
-                raise InputError(f"{where} does not have {title} installed", help=_SAME)
+                raise InputError(f"{where} does not have {title} installed", help=_HELP)
             if theirs != ours:
-                raise InputError(f"{where} has {title} {theirs}, and this is {ours}", help=_SAME)
+                raise InputError(f"{where} has {title} {theirs}, and this is {ours}", help=_HELP)
 
 
 class Members:
-    """Any thread may use it."""
+    """Tracks which Dask workers are ready, and which toolchains they have. Thread-safe."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -108,7 +102,7 @@ class Members:
         self._survey: Survey | None = None
         self._surveyed = -POLL_SECONDS
         self._has_toolchain: dict[tuple[str, LanguageKey], bool] = {}
-        """By address and language. A worker that is restarted has a new address."""
+        """Whether a worker has a toolchain, by address (new after a restart) and language."""
         self._once_had: set[LanguageKey] = set()
         self._lacking_since: dict[frozenset[LanguageKey], float] = {}
 
@@ -118,40 +112,37 @@ class Members:
     def ask(
         self, function: Callable[..., _Answer], *args: object, workers: Iterable[str] | None = None
     ) -> dict[str, _Answer]:
-        """Call a function on workers, by default all that are ready. Lost ones are left out."""
+        """Call a function on workers (by default all ready ones), skipping any that are lost."""
         addresses = list(self._ready() if workers is None else workers)
-        answers = {}
+        options = {"workers": addresses, "on_error": "return", "callback_timeout": ANSWER_SECONDS}
+        replies, answers = {}, {}
         with suppress(OSError):
             if addresses:
-                answers = self._client.run(
-                    function,
-                    *args,
-                    workers=addresses,
-                    on_error="return",
-                    callback_timeout=ANSWER_SECONDS,
-                )
-        for answer in answers.values():
-            if isinstance(answer, Exception) and not isinstance(answer, OSError):
-                raise answer
-        return {address: it for address, it in answers.items() if not isinstance(it, Exception)}
+                replies = self._client.run(function, *args, **options)
+        for address, reply in replies.items():
+            if not isinstance(reply, Exception):
+                answers[address] = reply
+            elif not isinstance(reply, OSError):
+                raise reply
+        return answers
 
     def expect(self, languages: Iterable[LanguageKey]) -> None:
-        """From now on, wait for a worker with one of these toolchains, and do not go without."""
+        """Record that the cluster has had these toolchains, so `able` will require them."""
         with self._lock:
             self._once_had.update(languages)
 
     def able(self, languages: frozenset[LanguageKey]) -> list[str]:
-        """Return the workers that are ready, and have those of the toolchains that any has had.
+        """Return the ready workers that can run `languages`, ignoring toolchains none ever had.
 
-        There may be none for a while. After that, raise JudgeError.
+        Raise JudgeError if there has been no such worker for `_PATIENCE_SECONDS`.
         """
         with self._lock:
             ready, has = self._ready(), self._has_toolchain
-            if new := [it for it in ready if any((it, name) not in has for name in languages)]:
+            if new := [addr for addr in ready if any((addr, key) not in has for key in languages)]:
                 answers = self.ask(toolchains_among, languages, workers=new)
-                for address, found in answers.items():
-                    has |= {(address, name): name in found for name in languages}
-                    self.expect(found)
+                for address, present in answers.items():
+                    has |= {(address, name): name in present for name in languages}
+                    self.expect(present)
             needed = languages & self._once_had
             able = [
                 address
@@ -163,12 +154,12 @@ class Members:
             if able:
                 self._lacking_since.pop(languages, None)
             elif now > self._lacking_since.setdefault(languages, now) + _PATIENCE_SECONDS:
-                raise JudgeError(self._lack(needed))
+                raise JudgeError(self._why_no_worker(needed))
             return able
 
     def is_stalled(self, key: object) -> bool:
-        """Whether, when last looked at, the task had no worker or had one that was not ready."""
-        return (found := self._survey) is not None and key in found.stalled
+        """Whether, at the last survey, the task had no worker or one that was not ready."""
+        return (latest := self._survey) is not None and key in latest.stalled
 
     def _ready(self) -> frozenset[str]:
         if self._client.status != "running":
@@ -184,7 +175,7 @@ class Members:
                 self._surveyed = time.monotonic()
             return self._survey.ready if self._survey else frozenset()
 
-    def _lack(self, needed: frozenset[LanguageKey]) -> str:
+    def _why_no_worker(self, needed: frozenset[LanguageKey]) -> str:
         if self._survey is None:
             return "the scheduler does not answer"
         if self._survey.ready and needed:

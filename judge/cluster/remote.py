@@ -1,4 +1,4 @@
-"""What a cluster is sent, and what runs there. Nothing outlives a task."""
+"""The code that runs on a Dask cluster, and the data sent to it. Tasks leave no state behind."""
 
 import pickle
 import tempfile
@@ -24,12 +24,12 @@ from judge.model.suite import Case
 
 _PACKED_BYTES = 2**25
 _SILENT_SECONDS = 30
-"""A worker that has sent no heartbeat for so long is taken to be frozen or cut off."""
+"""How long a worker may send no heartbeat before it counts as frozen or disconnected."""
 
 
 @dataclass(frozen=True, slots=True)
 class WorkerSettings:
-    """What a run asks of every worker, even one that joins after it began."""
+    """The settings that are sent with every task, so that workers that join late get them too."""
 
     version: str
     sandbox: str
@@ -43,7 +43,7 @@ class WorkerSettings:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class PackedBatch:
-    """A batch for a worker that does not share the judge's disk."""
+    """A batch with the contents of its files, for a worker that cannot read the judge's disk."""
 
     batch: Batch
     files: Mapping[Path, bytes]
@@ -58,7 +58,7 @@ class PackedBatch:
 
 
 def pack(batch: Batch) -> PackedBatch:
-    """Pack as many of the first cases as make a modest size."""
+    """Pack a batch's first cases with their files, up to about `_PACKED_BYTES`."""
     counted: set[Path] = set()
 
     def added_bytes(case: Case) -> int:
@@ -74,7 +74,7 @@ def pack(batch: Batch) -> PackedBatch:
 
 def _paths(case: Case) -> set[Path]:
     contents = (content for _, content in (*case.files, *case.expected_files))
-    return {it for it in (case.input, case.expected, *contents) if isinstance(it, Path)}
+    return {value for value in (case.input, case.expected, *contents) if isinstance(value, Path)}
 
 
 def _moved(case: Case, places: Mapping[Path, Path]) -> Case:
@@ -85,23 +85,26 @@ def _moved(case: Case, places: Mapping[Path, Path]) -> Case:
         case,
         input=moved(case.input),
         expected=moved(case.expected),
-        files=tuple((name, moved(it)) for name, it in case.files),
-        expected_files=tuple((name, moved(it)) for name, it in case.expected_files),
+        files=tuple((name, moved(content)) for name, content in case.files),
+        expected_files=tuple((name, moved(content)) for name, content in case.expected_files),
     )
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
+    """A snapshot of the scheduler's workers and tasks."""
+
     ready: frozenset[str]
     """The addresses of the workers that are neither paused nor silent."""
     stalled: frozenset[object]
-    """The keys of the tasks that no worker may take, or that one of the other workers has."""
+    """The keys of the tasks that no worker can take, or that a worker that is not ready holds."""
 
 
 def survey(dask_scheduler: Any) -> Survey:
-    """This runs on the scheduler, which passes itself by that name."""
-    ready = {it for it in dask_scheduler.running if it.last_seen > time.time() - _SILENT_SECONDS}
-    others = (it for it in dask_scheduler.workers.values() if it not in ready)
+    """Take a `Survey`. This runs on the scheduler, which Dask passes as `dask_scheduler`."""
+    cutoff = time.time() - _SILENT_SECONDS
+    ready = {worker for worker in dask_scheduler.running if worker.last_seen > cutoff}
+    others = (worker for worker in dask_scheduler.workers.values() if worker not in ready)
     held = (task for worker in others for task in (*worker.processing, *worker.has_what))
     stalled = frozenset(task.key for task in (*dask_scheduler.unrunnable, *held))
     return Survey(frozenset(worker.address for worker in ready), stalled)
@@ -117,7 +120,7 @@ def describe_worker(settings: WorkerSettings, languages: list[LanguageKey]) -> H
 
 
 def judge_packed(settings: WorkerSettings, packed: PackedBatch) -> list[Result]:
-    """Judge the first cases: all of them, unless their answers are too large to send at once."""
+    """Judge a batch on a Dask worker. Stop early if the captured answers get too large to send."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     done: list[Result] = []
