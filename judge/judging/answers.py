@@ -1,4 +1,4 @@
-"""Give cases their reference's answers: from the cache, or else by running the reference."""
+"""Fill in missing expected answers, from the cache or by running the reference solution."""
 
 import os
 import threading
@@ -41,17 +41,17 @@ from judge.workspace.kinds.registry import format_of
 from judge.workspace.load import Workspace
 
 _ANY_COMPARISON = Comparison()
-_NAMED = 5
+_MOST_NAMED = 5
 _MOST_AT_ONCE = 32
-"""Problems. Each holds two files open."""
-_WORDS = ("Computing", "Computed", "reference answer")
+"""The most problems whose answers are computed at once; each holds two files open."""
+_PROGRESS_WORDS = ("Computing", "Computed", "reference answer")
 
 
 class ReferenceAnswers:
-    """The answers that a suite's cases leave to its reference.
+    """Supplies the reference's answers for a suite's cases that have no expected answer.
 
-    Making one looks them up in the cache, and runs nothing. `compute` runs the reference for the
-    rest. Only the cases that `wants` accepts are given answers.
+    The constructor only looks in the cache; `compute` runs the reference for the rest. Only the
+    cases that `wants` accepts get answers.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class ReferenceAnswers:
         """The key of each case's answer in the cache, by the case's id."""
         self._files: dict[str, list[FileState]] = {}
         """The files that went into each key, by the case's id."""
-        self._found: dict[str, StoredAnswer] = {}
+        self._stored: dict[str, StoredAnswer] = {}
         self.missing = 0
         """How many answers are still to be computed. Any thread may read this."""
         if cases := [case for case in suite.cases if case.lacks_answer and wants(case)]:
@@ -74,7 +74,7 @@ class ReferenceAnswers:
     def compute(self, heartbeat: Heartbeat = no_heartbeat) -> Suite:
         """Return the suite, with a `StoredAnswer` in each wanted case that lacked an answer.
 
-        Raise a DiagnosticError if the reference fails. The answers so far are kept in any event.
+        Raise DiagnosticError if the reference fails. Answers computed before that stay cached.
         """
         try:
             if self.missing:
@@ -85,16 +85,14 @@ class ReferenceAnswers:
             raise JudgeError(message, Location(str(self._folder.parent)), help) from None
         finally:
             self.missing = 0
-        if not self._keys:
+        if not (keys := self._keys):
             return self._suite
-        cases = (
-            self._answered(case) if case.id in self._keys else case for case in self._suite.cases
-        )
+        cases = (self._answered(case) if case.id in keys else case for case in self._suite.cases)
         return replace(self._suite, cases=tuple(cases))
 
     def is_current(self) -> bool:
-        """Whether what `compute` returned can still be used."""
-        packs = {answer.pack for answer in self._found.values()}
+        """Whether the computed answers are still in the cache, and their inputs are unchanged."""
+        packs = {answer.pack for answer in self._stored.values()}
         files = (file for files in self._files.values() for file in files)
         return all(map(os.path.exists, packs)) and all(map(FileState.is_untouched, files))
 
@@ -106,7 +104,7 @@ class ReferenceAnswers:
     def _locate(self, cases: Sequence[Case]) -> None:
         """Find the reference's folder in the cache, and each case's key in it.
 
-        A key covers all but what is taken out here, so a new field needs no work to be covered.
+        A key hashes every field but those blanked here, so a new field is covered automatically.
         """
         host = self._pool.describe([self._reference.language_key])
         fingerprint = Fingerprints(host, self._pool.describe, None).of_value
@@ -129,13 +127,13 @@ class ReferenceAnswers:
                 self._files[case.id] = files
 
     def _look_up(self) -> int:
-        """Find what the cache holds, and return how many answers it lacks."""
-        wanted = set(self._keys.values()) - self._found.keys()
-        self._found |= read_packs(self._folder, self._pool.unchanged, wanted)
-        return len(wanted - self._found.keys())
+        """Look up the wanted answers in the cache, and return how many are still missing."""
+        wanted = set(self._keys.values()) - self._stored.keys()
+        self._stored |= read_packs(self._folder, self._pool.unchanged, wanted)
+        return len(wanted - self._stored.keys())
 
     def _fill_cache(self, heartbeat: Heartbeat) -> None:
-        with _taking_turns(self._folder, heartbeat):
+        with _locked(self._folder, heartbeat):
             if self._look_up():
                 self._run(heartbeat)
             if self._look_up():
@@ -145,7 +143,7 @@ class ReferenceAnswers:
         """Run the reference once on each distinct input whose answer is missing."""
         by_key: dict[str, Case] = {}
         for case in self._suite.cases:
-            if (key := self._keys.get(case.id)) and key not in self._found:
+            if (key := self._keys.get(case.id)) and key not in self._stored:
                 by_key.setdefault(key, case)
         cases = {case.id: case for case in by_key.values()}
         shown, failures = format_of(self._problem.kind).shown, dict[str, Result]()
@@ -161,9 +159,8 @@ class ReferenceAnswers:
                 failures[case.id] = result
 
         def error() -> DiagnosticError:
-            return self._error(
-                [(case, failures[id_]) for id_, case in cases.items() if id_ in failures]
-            )
+            failed = [(case, failures[id_]) for id_, case in cases.items() if id_ in failures]
+            return self._error(failed)
 
         def on_heartbeat(ended: int) -> None:
             self.missing -= ended
@@ -181,10 +178,9 @@ class ReferenceAnswers:
             raise error()
 
     def _answered(self, case: Case) -> Case:
-        answer, compare = self._found[self._keys[case.id]], case.compare
-        if answer.opaque_type and not (
-            compare.truthiness or compare.checker or self._suite.problem.has_hook("check")
-        ):
+        answer, compare = self._stored[self._keys[case.id]], case.compare
+        is_checkable = compare.truthiness or compare.checker
+        if answer.opaque_type and not (is_checkable or self._suite.problem.has_hook("check")):
             what = "an object" + ("" if case.hidden else f" of type {answer.opaque_type}")
             raise InputError(
                 f"the reference returns {what} on {case.id}, which is not plain data",
@@ -204,16 +200,17 @@ class ReferenceAnswers:
             return JudgeError(message, case.location)
         help = "correct the reference or the case, or give the case its answer"
         if others:
-            names = ", ".join(it.id for it, _ in others[:_NAMED]) + ", ..." * (len(others) > _NAMED)
+            names = ", ".join(other.id for other, _ in others[:_MOST_NAMED])
+            names += ", ..." if len(others) > _MOST_NAMED else ""
             help += f"; it also failed on {count(len(others), 'other case')}: {names}"
         return InputError(message, case.location, help)
 
 
 @contextmanager
-def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
-    """Wait for another thread or process that is running the same reference.
+def _locked(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
+    """Lock a reference's cache folder, waiting for any thread or process that holds it.
 
-    On a file system without locks both run it, which costs only time.
+    On a file system without locks, both run the reference, which only wastes time.
     """
     with open_lock(folder / "lock") as lock:
         while not try_lock(lock.fileno()):
@@ -224,7 +221,7 @@ def _taking_turns(folder: Path, heartbeat: Heartbeat) -> Iterator[None]:
 
 @contextmanager
 def computing(jobs: int) -> Iterator[Callable[[ReferenceAnswers], Future[Suite]]]:
-    """Give a function that starts on a problem. Leaving stops whatever is not done."""
+    """Yield a function that computes a problem's answers in a thread. Exiting cancels them all."""
     is_over = threading.Event()
 
     def heartbeat(_: int) -> None:
@@ -242,21 +239,21 @@ def computing(jobs: int) -> Iterator[Callable[[ReferenceAnswers], Future[Suite]]
 def with_reference_answers(
     workspace: Workspace, options: Options, pool: WorkerPool, tell: Tell, shows_progress: bool
 ) -> Workspace:
-    """A problem whose reference fails is left out, with an error that is told at once."""
-    answers = [ReferenceAnswers(pool, suite, _needed(suite, options)) for suite in workspace.suites]
+    """Fill in every suite's answers. If a reference fails, report that and drop its problem."""
+    lookups = [ReferenceAnswers(pool, suite, _needed(suite, options)) for suite in workspace.suites]
     suites, failures = [], Diagnostics()
-    computed = _compute([each for each in answers if each.missing], pool, shows_progress)
-    for each in answers:
+    futures = _compute([answers for answers in lookups if answers.missing], pool, shows_progress)
+    for answers in lookups:
         with failures:
-            suites.append(computed[each].result() if each in computed else each.compute())
+            suites.append(futures[answers].result() if answers in futures else answers.compute())
     tell(failures)
     return replace(workspace, suites=tuple(suites), diagnostics=(*workspace.diagnostics, *failures))
 
 
 def _needed(suite: Suite, options: Options) -> Callable[[Case], bool]:
-    """Return the test for a case whose answer a run needs.
+    """Return a predicate for the cases whose answers a run needs.
 
-    Hidden cases have one fingerprint between them, so a run needs all of them or none.
+    Hidden cases share one fingerprint, so a run needs all of them or none.
     """
     needs_hidden = any(case.hidden and options.wants(case) for case in suite.cases)
     return lambda case: needs_hidden if case.hidden else options.wants(case)
@@ -266,11 +263,11 @@ def _compute(
     problems: Sequence[ReferenceAnswers], pool: WorkerPool, shows_progress: bool
 ) -> dict[ReferenceAnswers, Future[Suite]]:
     left = sum(problem.missing for problem in problems)
-    with ExitStack() as ending:
-        start = ending.enter_context(computing(pool.jobs))
+    with ExitStack() as stack:
+        start = stack.enter_context(computing(pool.jobs))
         progress = None
         if shows_progress and left:
-            progress = ending.enter_context(Progress(left, words=_WORDS))
+            progress = stack.enter_context(Progress(left, words=_PROGRESS_WORDS))
         futures = {problem: start(problem) for problem in problems}
         while wait(futures.values(), HEARTBEAT_SECONDS).not_done:
             before, left = left, sum(problem.missing for problem in problems)

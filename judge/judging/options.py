@@ -18,9 +18,9 @@ from judge.sandbox.confinement import MODES
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Where solutions run, and under which conditions. A senseless value raises InputError.
+    """Where and how solutions run. An invalid value raises InputError.
 
-    All but `sanitize` count in fingerprints through the problem and the host that they lead to.
+    Only `sanitize` is fingerprinted directly; the others count through the problem and the host.
     """
 
     jobs: int | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
@@ -28,7 +28,7 @@ class Settings:
     scheduler: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     time_scale: float = field(default=1.0, metadata=NOT_IN_FINGERPRINT)
     isolation: str | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
-    """None leaves it to each spec."""
+    """The isolation for all problems, or None to use each spec's own."""
     sanitize: bool = False
 
     def __post_init__(self) -> None:
@@ -41,7 +41,7 @@ class Settings:
             raise InputError(f"sandbox must be one of {', '.join(MODES)}, not {self.sandbox!r}")
 
     def open_pool(self, denied_paths: Iterable[Path] = ()) -> WorkerPool:
-        """Raise InputError if the wanted confinement or the cluster is not to be had."""
+        """Open a worker pool. Raise InputError if the confinement or cluster is unavailable."""
         if self.scheduler is None:
             return WorkerPool.local(jobs=self.jobs, sandbox=self.sandbox, denied_paths=denied_paths)
         if not find_spec("distributed"):
@@ -65,10 +65,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Options(Settings):
-    """The options of `judge run`.
-
-    `--changed` reuses nothing after a change to an option that is in the fingerprint.
-    """
+    """The options of `judge run`. After a fingerprinted one changes, `--changed` reuses nothing."""
 
     root: Path = field(metadata=NOT_IN_FINGERPRINT)
     out: Path = field(metadata=NOT_IN_FINGERPRINT)
@@ -86,7 +83,7 @@ class Options(Settings):
         _require_count("repeat", self.repeat)
 
     def wants(self, case: Case) -> bool:
-        """Whether a glob matches the case's whole name, or the name of its group."""
+        """Whether a `--case` glob matches the case's id or group, or none was given."""
         return not self.cases or any(
             case.id == glob or fnmatchcase(case.id, glob) or fnmatchcase(case.id, f"{glob}/*")
             for glob in self.cases

@@ -1,4 +1,4 @@
-"""Describe a suite for the journal."""
+"""Convert a suite to the records that the journal stores."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -23,19 +23,22 @@ def record_suite(
     wants_case: Callable[[Case], bool] = lambda _: True,
     wants_solution: Callable[[Solution], bool] = lambda _: True,
 ) -> ProblemRecord:
-    """`batches` has at least one for each of the suite's solutions that is to be judged.
+    """Return the journal's record of a suite's problem, cases and solutions.
 
-    Results that will never be reused need no `fingerprints`.
+    `batches` must include one for each solution that is to be judged. Omit `fingerprints` if the
+    results will never be reused.
     """
     problem = suite.problem
-    judged = {it.solution.name: fingerprints.of_solution(it) for it in batches if fingerprints}
+    hashes = {
+        batch.solution.name: fingerprints.of_solution(batch) for batch in batches if fingerprints
+    }
     return ProblemRecord(
         problem.id,
         problem.title,
         problem.statement,
         problem.source,
         problem.limits,
-        tuple(replace(it, validator_args=None, generate=()) for it in problem.groups),
+        tuple(replace(group, validator_args=None, generate=()) for group in problem.groups),
         hide_cases(list(_record_cases(suite, fingerprints, wants_case))),
         tuple(
             SolutionRecord(
@@ -44,7 +47,7 @@ def record_suite(
                 solution.expectation,
                 solution.is_reference,
                 wants_solution(solution),
-                judged.get(solution.name, ""),
+                hashes.get(solution.name, ""),
                 solution.expected_score,
                 solution.source.entry if solution.source.folder else "",
             )

@@ -1,4 +1,4 @@
-"""Fingerprints of a run's solutions and cases, and the earlier results that they let it reuse."""
+"""Fingerprint a run's solutions and cases, and find the earlier results that can be reused."""
 
 import os
 from collections.abc import Callable, Iterable, Set
@@ -24,12 +24,12 @@ _Key = tuple[str, str]
 
 
 class Fingerprints:
-    """Each covers a whole value, the files that it names, and the toolchains of its programs."""
+    """Hashes a solution or a case together with the files it names and the toolchains it uses."""
 
     def __init__(
         self, host: Host, describe: Callable[[Iterable[LanguageKey]], Host], options: object
     ) -> None:
-        """`describe` is asked about the languages that `host` does not cover."""
+        """`describe` is called to get the toolchain of any language that `host` lacks."""
         self._hasher = Hasher()
         self._setting = host.fingerprint, self._hasher.scan(options).digest
         self._toolchain = cache(
@@ -41,7 +41,7 @@ class Fingerprints:
         self._case_files: dict[_Key, list[FileState]] = {}
 
     def of_solution(self, batch: Batch) -> str:
-        """Cover all that a batch has, but for its cases."""
+        """Return the fingerprint of everything in a batch except its cases."""
         fingerprint, files = self.of_value(replace(batch, cases=()))
         if files:
             self._solution_files[batch.problem.id, batch.solution.name] = files
@@ -54,7 +54,7 @@ class Fingerprints:
         return fingerprint
 
     def vetted(self, result: Result) -> Result:
-        """Bar a new result from reuse if its fingerprints may not be of the bytes it was given."""
+        """Mark a result as not reusable if its files changed after they were fingerprinted."""
         files = (
             *self._solution_files.get((result.problem, result.solution), ()),
             *self._case_files.get((result.problem, result.case), ()),
@@ -67,20 +67,20 @@ class Fingerprints:
         digest, paths, sources = self._hasher.scan(value)
         if not paths and not sources:
             return digest, []
-        trees = [{name: FileState(f"{path}{name}") for name in _below(path)} for path in paths]
+        trees = [{name: FileState(f"{path}{name}") for name in _suffixes(path)} for path in paths]
         held = [{name: state.digest for name, state in tree.items()} for tree in trees]
         toolchains = [self._toolchain(name) for name in languages_of(sources)]
         files = [state for tree in trees for state in tree.values()]
         return digest_of((digest, held, toolchains)), files
 
 
-def _below(path: Path) -> list[str]:
-    """Return the endings that lead from a path to itself, and to all that is inside it."""
+def _suffixes(path: Path) -> list[str]:
+    """List a path and everything inside it, each as a suffix to append to the path."""
     if not os.path.isdir(path):
         return [""]
     walk = os.walk(path, followlinks=True)
     inside = (f"{folder}/{name}" for folder, folders, files in walk for name in folders + files)
-    return ["", *sorted(it.removeprefix(str(path)) for it in inside)]
+    return ["", *sorted(entry.removeprefix(str(path)) for entry in inside)]
 
 
 def still_valid(
@@ -88,46 +88,42 @@ def still_valid(
     problems: Iterable[ProblemRecord],
     unchanged: Callable[[Set[FilesRead]], Set[FilesRead]],
 ) -> list[Result]:
-    """Return the results whose solution, case and files read have the fingerprints they had."""
+    """Return the earlier results whose solution, case and build files have not changed."""
     solutions, cases = _fingerprints(problems)
     old_solutions, old_cases = _fingerprints(earlier.problems)
     same = [
-        it
-        for it in earlier.results
-        if it.is_reusable
-        and it.verdict not in (Verdict.JE, Verdict.SKIP)
-        and solutions.get((it.problem, it.solution)) == old_solutions[it.problem, it.solution]
-        and cases.get((it.problem, it.case)) == old_cases[it.problem, it.case]
+        old
+        for old in earlier.results
+        if old.is_reusable
+        and old.verdict not in (Verdict.JE, Verdict.SKIP)
+        and solutions.get((old.problem, old.solution)) == old_solutions[old.problem, old.solution]
+        and cases.get((old.problem, old.case)) == old_cases[old.problem, old.case]
     ]
-    holding = unchanged({read for result in same for read in result.files_read})
-    return [
-        quick_replace(it, cached=True) for it in same if all(r in holding for r in it.files_read)
-    ]
+    intact = set(unchanged({read for old in same for read in old.files_read}))
+    return [quick_replace(old, cached=True) for old in same if intact.issuperset(old.files_read)]
 
 
 def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch], list[Result]]:
-    """Return the work that is left, and the results that stand in for the rest."""
+    """Remove the cases with `known` results from `work`. Return the rest, and those results."""
     by_key = {(result.problem, result.solution, result.case): result for result in known}
     left: list[Batch] = []
     reused: list[Result] = []
     for batch in work:
-        found = [by_key.get((batch.problem.id, batch.solution.name, it.id)) for it in batch.cases]
+        problem, solution = batch.problem.id, batch.solution.name
+        hits = [by_key.get((problem, solution, case.id)) for case in batch.cases]
         if batch.stop_at:
             # A case that must be run again might stop the solution before any later one.
-            found = list(until_stopped(batch, filter(None, takewhile(bool, found))))
-        reused += filter(None, found)
-        if unknown := tuple(case for case, it in zip_longest(batch.cases, found) if not it):
+            hits = list(until_stopped(batch, filter(None, takewhile(bool, hits))))
+        reused += filter(None, hits)
+        if unknown := tuple(case for case, hit in zip_longest(batch.cases, hits) if not hit):
             left.append(replace(batch, cases=unknown))
     return left, reused
 
 
-_Fingerprints = dict[tuple[str, str], str]
-
-
-def _fingerprints(problems: Iterable[ProblemRecord]) -> tuple[_Fingerprints, _Fingerprints]:
-    solutions: _Fingerprints = {}
-    cases: _Fingerprints = {}
+def _fingerprints(problems: Iterable[ProblemRecord]) -> tuple[dict[_Key, str], dict[_Key, str]]:
+    solutions: dict[_Key, str] = {}
+    cases: dict[_Key, str] = {}
     for problem in problems:
-        solutions |= {(problem.id, each.name): each.fingerprint for each in problem.solutions}
-        cases |= {(problem.id, each.id): each.fingerprint for each in problem.cases}
+        solutions |= {(problem.id, record.name): record.fingerprint for record in problem.solutions}
+        cases |= {(problem.id, case.id): case.fingerprint for case in problem.cases}
     return solutions, cases

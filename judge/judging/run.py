@@ -4,7 +4,7 @@ import platform
 import signal
 import threading
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -17,7 +17,7 @@ from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
 from judge.engine.work_queue import Request
 from judge.journal.file import JournalWriter, read_journal
-from judge.journal.records import Header, Journal, ProblemRecord
+from judge.journal.records import Header, Journal
 from judge.judging import reuse
 from judge.judging.answers import with_reference_answers
 from judge.judging.options import Options
@@ -40,15 +40,14 @@ NOTHING_JUDGED = Diagnostic("nothing was judged")
 
 
 class Interruption:
-    """While entered, the signals only set `exit_code`. Outside the main thread it does nothing."""
+    """A context in which SIGINT and SIGTERM only set `exit_code`. Inert off the main thread."""
 
     exit_code: ExitCode | None = None
 
     def __enter__(self) -> Self:
         is_main = threading.current_thread() is threading.main_thread()
-        self._previous = {
-            number: signal.signal(number, self._note) for number in (_CODES if is_main else ())
-        }
+        numbers = _CODES if is_main else ()
+        self._previous = {number: signal.signal(number, self._note) for number in numbers}
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -68,20 +67,19 @@ class FinishedRun:
 
 
 def load_workspace(options: Options) -> Workspace:
-    """Read what the options ask for. Raise InputError if they name something that is not there."""
+    """Load the workspace. Raise InputError if a target or a `--case` glob matches nothing."""
     workspace = load(options.root, options.targets)
     cases = [case for suite in workspace.suites for case in suite.cases]
     for glob in options.cases:
         if cases and not any(map(replace(options, cases=(glob,)).wants, cases)):
             advice = did_you_mean(glob, (case.id for case in cases))
-            raise InputError(
-                f"no case matches '{glob}'", help=advice or f"a case's name is like '{cases[0].id}'"
-            )
+            help = advice or f"a case's name is like '{cases[0].id}'"
+            raise InputError(f"no case matches '{glob}'", help=help)
     return workspace
 
 
 def require_solutions(workspace: Workspace) -> None:
-    """Raise InputError if a run would only replace the last reports with empty ones."""
+    """Raise InputError if no solution is selected, rather than write empty reports."""
     solutions = (solution for suite in workspace.suites for solution in suite.solutions)
     if not workspace.errors and not any(map(workspace.is_selected, solutions)):
         advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
@@ -91,23 +89,20 @@ def require_solutions(workspace: Workspace) -> None:
 def judge_workspace(
     workspace: Workspace, options: Options, tell: Tell, shows_progress: bool
 ) -> FinishedRun:
-    """Raise InputError if the output folder or the wanted confinement is not to be had."""
+    """Judge and write reports. Raise InputError if the output folder or pool cannot be opened."""
     workspace = replace(workspace, suites=tuple(map(options.prepare, workspace.suites)))
     pool = options.open_pool((*workspace.denied_paths, options.out))
     with pool, ReportFolder(options.out) as folder:
-        work = (batch for it in workspace.suites for batch in _batches(it, workspace, options))
-        host = pool.describe(batch.solution.language_key for batch in work)
+        per_suite = (_batches(suite, workspace, options) for suite in workspace.suites)
+        host = pool.describe(batch.solution.language_key for work in per_suite for batch in work)
         tell(host.warnings)
         workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
         with Interruption() as interruption:
             journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
             written = folder.write(journal, options.formats)
     errors = workspace.errors
-    if (
-        journal.complete
-        and not errors
-        and all(it.verdict is Verdict.SKIP for it in journal.results)
-    ):
+    is_all_skipped = all(result.verdict is Verdict.SKIP for result in journal.results)
+    if journal.complete and not errors and is_all_skipped:
         errors = (NOTHING_JUDGED,)
     code = interruption.exit_code or _exit_code(journal, workspace, options, bool(errors))
     return FinishedRun(journal, written, code, errors)
@@ -128,7 +123,10 @@ def _judge(
         record_suite(suite, of_suite, fingerprints, options.wants, workspace.is_selected)
         for suite, of_suite in zip(workspace.suites, batches, strict=True)
     ]
-    known = _earlier(folder, problems, pool) if options.changed else ()
+    known: list[Result] = []
+    if options.changed:
+        with suppress(InputError):  # With no readable journal, nothing can be reused.
+            known = reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
     work, reused = reuse.deduct(chain.from_iterable(batches), known)
     folder.clear(options.formats)
     header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
@@ -147,18 +145,10 @@ def _batches(suite: Suite, workspace: Workspace, options: Options) -> list[Batch
     return list(batches_of(suite, solutions, cases, options.fail_fast, options.repeat))
 
 
-def _earlier(
-    folder: ReportFolder, problems: Sequence[ProblemRecord], pool: WorkerPool
-) -> list[Result]:
-    with suppress(InputError):  # With no journal to be read, everything has changed.
-        return reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
-    return []
-
-
 def _start(pool: WorkerPool, work: Sequence[Batch], formats: Iterable[str]) -> Request:
-    """Start the work, and load pandas and the like, so that reports are quick after Ctrl-C.
+    """Start the work, and import the report libraries now so that Ctrl-C gives reports quickly.
 
-    Loading comes second, to delay no case, unless the workers might leave it no room.
+    The imports come second so as to delay no case, unless low rlimits might leave them no room.
     """
     request = None if low_limits() else pool.start(work)
     for report in reports_of(formats):
@@ -191,10 +181,7 @@ def _record(
     shows_progress: bool,
 ) -> bool:
     """Write results into the journal as they come, and return whether all of them came."""
-    display: AbstractContextManager[Progress | None] = (
-        Progress(left) if shows_progress else nullcontext()
-    )
-    with display as progress:
+    with Progress(left) if shows_progress else nullcontext() as progress:
         for results in arriving:
             writer.append(results)
             left -= len(results)
@@ -208,15 +195,14 @@ def _record(
 def _exit_code(
     journal: Journal, workspace: Workspace, options: Options, has_errors: bool
 ) -> ExitCode:
-    if exit_code_of(workspace.errors) is ExitCode.JUDGE_ERROR or any(
-        result.verdict is Verdict.JE for result in journal.results
-    ):
+    has_judge_error = any(result.verdict is Verdict.JE for result in journal.results)
+    if has_judge_error or exit_code_of(workspace.errors) is ExitCode.JUDGE_ERROR:
         return ExitCode.JUDGE_ERROR
     lacks_toolchain = any(result.lacks_toolchain for result in journal.results)
     if options.strict and (workspace.warnings or lacks_toolchain):
         return ExitCode.JUDGE_ERROR
     if has_errors:
         return ExitCode.BAD_INPUT
-    if not options.exit_zero and any(each.as_expected is False for each in standings(journal)):
+    if not options.exit_zero and any(row.as_expected is False for row in standings(journal)):
         return ExitCode.UNEXPECTED
     return ExitCode.OK
