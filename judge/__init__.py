@@ -1,7 +1,7 @@
 """A batch judge. `run` judges a workspace, and an `Engine` judges texts of code on a `Problem`."""
 
-# The launcher and `judge --help` import this package, so it loads nothing until asked: not
-# even `typing`, for which type checkers accept this constant.
+# The launcher and `judge --help` import this package, so it imports everything lazily. Even
+# `typing` is avoided: type checkers accept this constant in place of its `TYPE_CHECKING`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.api.engine import Engine

@@ -1,1 +1,1 @@
-"""What `judge.__all__` names, and the pytest plugin."""
+"""The public Python API (the names in `judge.__all__`), and the pytest plugin."""

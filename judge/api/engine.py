@@ -1,4 +1,4 @@
-"""`judge.Engine`: judge texts of code, from any thread or process."""
+"""`judge.Engine`, which judges source code given as strings, from any thread or process."""
 
 import os
 import warnings
@@ -26,8 +26,8 @@ from judge.workspace.from_data import solution_of_text
 class Engine:
     """Judges solutions in confined processes, which it keeps warm until it is closed.
 
-    As a context, it waits for what was submitted and then closes; after an exception it does not
-    wait. A copy in another process, by fork or by pickle, starts processes of its own.
+    Leaving a `with` block waits for submitted work, unless there was an exception, and then closes.
+    A copy in another process, made by fork or pickle, starts its own processes.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class Engine:
         isolation: str | None = None,
         scheduler: str | None = None,
     ) -> None:
-        """These are options of `judge run`. One that cannot be met raises ValueError."""
+        """The arguments match `judge run`'s options. An unusable one raises ValueError."""
         self._settings = Settings(
             jobs=jobs,
             sandbox=sandbox,
@@ -48,7 +48,7 @@ class Engine:
             scheduler=scheduler,
         )
         self._is_closed = False
-        # A fork keeps its parent's too: freeing it could wait for a lock that is held for good.
+        # A fork keeps its parent's entry, as freeing it could block on a lock held forever.
         self._by_process = {os.getpid(): _ProcessEngine(self._settings)}
         for warning in self._local().pool.describe().warnings:
             warnings.warn(str(warning), RuntimeWarning, stacklevel=2)
@@ -56,17 +56,17 @@ class Engine:
     def judge(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> SolutionResult:
-        """Judge a solution on the problem's cases. Nothing that the solution does raises."""
+        """Judge a solution on the problem's cases. A failing solution raises no exception."""
         return self._local().judge(problem, _solution(problem, source, language), fail_fast)
 
     def submit(
         self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
     ) -> Future[SolutionResult]:
-        """Like `judge`, but return at once. Cancelling the future ends a case that is running."""
+        """Like `judge`, but return a future at once. Cancelling it kills any running case."""
         return self._local().submit(problem, _solution(problem, source, language), fail_fast)
 
     def close(self) -> None:
-        """Cancel all that is not done, and end every process."""
+        """Cancel all unfinished work, and kill the engine's processes."""
         with NO_FORK:
             self._is_closed = True
         if here := self._by_process.get(os.getpid()):
@@ -100,25 +100,26 @@ def _solution(problem: Problem, source: str, language: str) -> Solution:
     if not isinstance(problem, Problem):
         raise TypeError(f"the problem must be a judge.Problem, not {type(problem).__name__}")
     solution = solution_of_text(problem._suite, source, language)
-    # If a worker's thread were importing it during a fork, the child never could.
+    # Import the language now: a fork during a worker thread's import would deadlock the child.
     language_named(solution.language_key)
     return solution
 
 
 @dataclass(frozen=True, slots=True)
 class _ReadyProblem:
+    """A problem prepared for judging: its settings are applied, and every case has an answer."""
+
     suite: Suite
-    """With the time scale applied, and an answer in every case."""
     record: ProblemRecord
     answers: ReferenceAnswers
 
 
 class _ProcessEngine:
-    """An engine's work in one process."""
+    """The worker pool and the threads that an `Engine` uses in one process."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.pool = settings, settings.open_pool()
-        # Each waits for one solution. With twice as many, the next is always in the pool's queue.
+        # A thread waits for one solution. Twice `jobs` threads keep the pool's queue filled.
         self.threads = ThreadPoolExecutor(2 * self.pool.jobs, "judge")
         self._pending: set[Future[SolutionResult]] = set()
         self._problems: WeakKeyDictionary[Problem, _ReadyProblem] = WeakKeyDictionary()
@@ -137,10 +138,10 @@ class _ProcessEngine:
     def submit(
         self, problem: Problem, solution: Solution, fail_fast: bool
     ) -> Future[SolutionResult]:
-        # It is never marked as running, because then it could not be cancelled.
+        # The future is never marked as running, because then it could not be cancelled.
         future: Future[SolutionResult] = Future()
         self._pending.add(future)
-        future.add_done_callback(partial(_settle, self._pending))
+        future.add_done_callback(partial(_on_done, self._pending))
         try:
             self.threads.submit(self._fulfil, future, problem, solution, fail_fast)
         except BaseException:
@@ -161,7 +162,7 @@ class _ProcessEngine:
             if future.cancelled():
                 raise CancelledError
 
-        with suppress(InvalidStateError):  # It has been cancelled.
+        with suppress(InvalidStateError):  # The future was cancelled.
             try:
                 heartbeat(0)
                 result = self.judge(problem, solution, fail_fast, heartbeat)
@@ -179,7 +180,7 @@ class _ProcessEngine:
         return ready
 
 
-def _settle(pending: set[Future[SolutionResult]], future: Future[SolutionResult]) -> None:
+def _on_done(pending: set[Future[SolutionResult]], future: Future[SolutionResult]) -> None:
     pending.discard(future)
     if future.cancelled():
         future.set_running_or_notify_cancel()  # Only this wakes `wait` and `as_completed`.

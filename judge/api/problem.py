@@ -1,4 +1,4 @@
-"""`judge.Problem`: a spec and its cases, checked once and judged on many times."""
+"""`judge.Problem`: a spec and its cases, validated once and reused for many solutions."""
 
 import os
 import warnings
@@ -18,7 +18,7 @@ _Cases = Iterable[Mapping[str, Any]]
 
 
 class Problem:
-    """What an `Engine` judges solutions on. It never changes, and can be pickled."""
+    """A spec and its cases, on which an `Engine` judges solutions. Immutable and picklable."""
 
     def __init__(
         self,
@@ -30,15 +30,15 @@ class Problem:
         reference_language: str = "python",
         programs: Mapping[str, str] | None = None,
     ) -> None:
-        """`spec` has a spec's keys, and each case has a case's keys. Bad ones raise ValueError.
+        """Make a problem from dicts with the same keys as the YAML files, or raise ValueError.
 
-        `cases` is a list, or a dict from groups' names to lists. `reference` is the code of a
-        trusted solution, which answers the cases that have no `expected`. `programs` has the code
-        of those that the spec names, such as a checker.
+        `cases` is a list, or a dict from group names to lists. `reference` is the code of a trusted
+        solution, which answers the cases that have no `expected`. `programs` holds the code of the
+        programs that the spec names, such as a checker.
         """
         trusted = None if reference is None else (reference, reference_language)
-        self._suite, told = read_suite(name, spec, cases, trusted, programs or {})
-        _warn(told)
+        self._suite, notes = read_suite(name, spec, cases, trusted, programs or {})
+        _warn(notes)
 
     @classmethod
     def load(cls, root: str | os.PathLike[str], problem_id: str) -> Self:
@@ -51,9 +51,10 @@ class Problem:
         if not suite.cases:
             help = f"add testcases/{problem_id}/examples.yaml"
             raise suite.problem.error("the problem has no cases", help)
-        _warn(it for it in workspace.warnings if not str(it.location).startswith("solutions/"))
+        notes = workspace.warnings
+        _warn(note for note in notes if not str(note.location).startswith("solutions/"))
         problem = cls.__new__(cls)
-        reference = tuple(it for it in suite.solutions if it.is_reference)
+        reference = tuple(solution for solution in suite.solutions if solution.is_reference)
         problem._suite = replace(workspace.guarded(suite), solutions=reference)
         return problem
 

@@ -1,4 +1,4 @@
-"""The options of the pytest plugin. pytest always loads this, so it imports the rest on demand."""
+"""The pytest plugin's entry point. pytest always loads it, so it imports the rest lazily."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""What an `Engine` says of a solution."""
+"""Judge one solution on a suite, and summarise the results as a `SolutionResult`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,14 +15,14 @@ from judge.report.columns import CaseResult, RunFacts, case_results
 
 @dataclass(frozen=True, slots=True)
 class SolutionResult:
-    """Its first four attributes are those columns of `summary.csv`. Later releases may add more."""
+    """How one solution did: four columns of `summary.csv`, and `cases`. More may be added."""
 
     verdict: str
-    """That of the first case that failed, or else `AC`. `SKIP` if there is no toolchain."""
+    """The first failed case's verdict, or `AC` if none failed, or `SKIP` with no toolchain."""
     passed: int
     total: int
     score: float | None
-    """None if a case that was not judged could change it."""
+    """The solution's score, or None if a case that was not judged could change it."""
     cases: tuple[CaseResult, ...] = field(repr=False)
 
 
@@ -36,14 +36,14 @@ def results_of(
     """Judge a solution on a suite's cases, and return the results in their order."""
     work = list(batches_of(suite, [solution], suite.cases, fail_fast, repeat=1))
     results = chain.from_iterable(pool.run(work, heartbeat, coarse=True))
-    found = {result.case: result for result in results}
-    return [found[case.id] for case in suite.cases]
+    by_case = {result.case: result for result in results}
+    return [by_case[case.id] for case in suite.cases]
 
 
 def solution_result(
     problem: ProblemRecord, solution: Solution, results: Sequence[Result]
 ) -> SolutionResult:
-    """`results` has one for each of the problem's cases, in their order."""
+    """Summarise a solution's results, given one for each of the problem's cases, in order."""
     record = SolutionRecord(solution.name, solution.language, solution.expectation)
     standing = standing_of(problem, record, tuple(results))
     run = RunFacts([replace(problem, solutions=(record,))], is_complete=True)

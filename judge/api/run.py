@@ -1,4 +1,4 @@
-"""`judge.run()`: the command `judge run`, for programs."""
+"""`judge.run()`, the Python equivalent of the command `judge run`."""
 
 import os
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from judge.report.formats.catalogue import parse_formats
 from judge.workspace.discovery.targets import find_root
 
 _Path = str | os.PathLike[str]
-# Stands for a run that could not start, whose tables have their columns and no rows.
+# The journal of a run that could not start. Its tables have columns but no rows.
 _NO_JOURNAL = Journal(Header("", "", "", Machine("", "", "", 0), {}, ()), (), (), complete=True)
 
 
@@ -30,11 +30,11 @@ class RunResult:
     summary: pd.DataFrame
     """The rows and columns of `summary.csv`."""
     exit_code: int
-    """What `judge run` would exit with."""
+    """The exit code that `judge run` would give."""
     errors: list[str]
-    """What kept a problem, or the whole run, from being judged."""
+    """The errors that kept a problem, or the whole run, from being judged."""
     warnings: list[str]
-    """Files that went unjudged, and confinement that is missing."""
+    """Warnings, such as about files that were not judged or confinement that is missing."""
 
 
 def run(
@@ -61,13 +61,13 @@ def run(
     `targets` are problem ids or solutions' paths; the other arguments are the options of
     `judge run`. Only a bad argument raises, with ValueError.
     """
-    found = find_root(None if root is None else Path(root))
+    root_path = find_root(None if root is None else Path(root))
     options = Options(
-        root=found,
-        out=found / "reports" if out is None else Path(out),
-        targets=_several(targets),
+        root=root_path,
+        out=root_path / "reports" if out is None else Path(out),
+        targets=_as_tuple(targets),
         jobs=jobs,
-        cases=_several(case or ()),
+        cases=_as_tuple(case or ()),
         formats=parse_formats(format),
         fail_fast=fail_fast,
         exit_zero=exit_zero,
@@ -81,24 +81,23 @@ def run(
         sanitize=sanitize,
     )
     workspace = load_workspace(options)
-    told = list(workspace.warnings)
+    notes = list(workspace.warnings)
     try:
         require_solutions(workspace)
-        done = judge_workspace(workspace, options, told.extend, shows_progress=False)
+        done = judge_workspace(workspace, options, notes.extend, shows_progress=False)
     except InputError as error:
-        done = FinishedRun(
-            _NO_JOURNAL, (), ExitCode.BAD_INPUT, (*workspace.errors, error.diagnostic)
-        )
+        errors = (*workspace.errors, error.diagnostic)
+        done = FinishedRun(_NO_JOURNAL, (), ExitCode.BAD_INPUT, errors)
     return RunResult(
         tables.results_table(done.journal),
         tables.summary_table(done.journal),
         int(done.exit_code),
         [str(error) for error in done.errors],
-        [str(it) for it in told if it.severity is Severity.WARNING],
+        [str(note) for note in notes if note.severity is Severity.WARNING],
     )
 
 
-def _several(given: _Path | Iterable[_Path]) -> tuple[str, ...]:
+def _as_tuple(given: _Path | Iterable[_Path]) -> tuple[str, ...]:
     if isinstance(given, str | os.PathLike):
         return (os.fspath(given),)
-    return tuple(os.fspath(each) for each in given)
+    return tuple(os.fspath(path) for path in given)

@@ -1,1 +1,1 @@
-"""What `pytest --judge` collects and runs. It is imported only when that option is given."""
+"""Collect and run the tests of `pytest --judge`. Imported only when that is turned on."""

@@ -1,4 +1,4 @@
-"""Collect a workspace's three folders as `judge run` reads them, and never as Python tests.
+"""Collect problems/, testcases/ and solutions/ as `judge run` reads them, not as Python tests.
 
 No folder here is a `pytest.Directory`, because pytest would import a `conftest.py` that it holds.
 """
@@ -22,14 +22,13 @@ from judge.workspace.load import Workspace, load
 
 
 class Collection:
-    """The hooks that `--judge` turns on."""
+    """The pytest plugin that `--judge` registers, to collect a workspace's folders."""
 
     def __init__(self, config: pytest.Config) -> None:
         try:
             self.run = PytestRun(config)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
-        config.add_cleanup(self.run.close)
         self.load = cache(_load_problem)
         config.args[:] = arguments_for(config, self.load)
 
@@ -43,6 +42,8 @@ class Collection:
 
 
 class WorkspaceFolder(FSCollector):
+    """Collects a workspace's folder. `place` is the root and the path's parts below it."""
+
     def __init__(
         self, *, collection: Collection, place: tuple[Path, tuple[str, ...]], **node: Any
     ) -> None:
@@ -71,7 +72,7 @@ class WorkspaceFolder(FSCollector):
         layout, strays = Layout(self._root), Diagnostics()
         layout.report_strays(strays)
         # Which files in problems/ are strays is known only once every spec has been read.
-        _warn(self, (it for it in strays if not str(it.location).startswith("problems/")))
+        _warn(self, (stray for stray in strays if not str(stray.location).startswith("problems/")))
         return (self._folder(files.id) for files in layout.problems.values() if files.solutions)
 
     def _solutions(self, problem_id: str) -> Iterator[pytest.Collector]:
@@ -99,7 +100,7 @@ class WorkspaceFolder(FSCollector):
 
 
 class SpecFile(pytest.File):
-    """A problem with no solutions has no tests, but it can have errors."""
+    """Collects the spec of a problem with no solutions: it has no tests, but may have errors."""
 
     def __init__(self, *, problem: tuple[Path, str], **node: Any) -> None:
         super().__init__(**node)
@@ -111,6 +112,8 @@ class SpecFile(pytest.File):
 
 
 class SolutionFile(pytest.File):
+    """Collects a solution: a test per case if it should pass all, or else one test in total."""
+
     def __init__(self, *, tested: tuple[PytestRun, Workspace, Solution], **node: Any) -> None:
         super().__init__(**node)
         self._tested = tested
@@ -122,8 +125,8 @@ class SolutionFile(pytest.File):
         tests = {f"expects {wanted}".replace(" ", "_"): cases}
         if expectation is Expectation.ACCEPTED and not solution.expected_score:
             tests = {case.id: (case,) for case in cases}
-        for name, some in tests.items():
-            yield SolutionTest.from_parent(self, name=name, tested=self._tested, cases=some)
+        for name, subset in tests.items():
+            yield SolutionTest.from_parent(self, name=name, tested=self._tested, cases=subset)
 
 
 def _load_problem(root: Path, problem_id: str) -> Workspace:
@@ -145,7 +148,8 @@ def _warn(collector: pytest.Collector, warnings: Iterable[Diagnostic]) -> None:
 
 
 def _is_ignored(path: Path, config: pytest.Config) -> bool:
-    """Not `pytest_ignore_collect`, which would also drop a problem named `build` or `dist`."""
-    named = (Path(it).absolute() for it in config.getoption("ignore") or ())
-    globs = (Path(it).absolute() for it in config.getoption("ignore_glob") or ())
+    """Whether `--ignore` or `--ignore-glob` excludes a path."""
+    # `pytest_ignore_collect` would also drop a problem named `build` or `dist`.
+    named = (Path(name).absolute() for name in config.getoption("ignore") or ())
+    globs = (Path(glob).absolute() for glob in config.getoption("ignore_glob") or ())
     return path in named or any(fnmatch(str(path), str(glob)) for glob in globs)

@@ -1,4 +1,4 @@
-"""Run a solution on some cases as a test, and tell of a failure as the console does."""
+"""Run a solution on some cases as a pytest test, and report failures as `judge run` does."""
 
 import os
 import warnings
@@ -28,26 +28,24 @@ from judge.workspace.load import Workspace
 
 
 class PytestRun:
-    """What the tests of one pytest process share. It starts no process before the first test."""
+    """The worker pool and caches that the tests of one pytest process share. Starts lazily."""
 
     def __init__(self, config: pytest.Config) -> None:
-        """Raise InputError for an option that cannot be met."""
+        """Read the `--judge-*` options. Raise InputError if one is unusable."""
         self.settings = Settings(
-            # Under `-n`, the other cores are the other processes'.
+            # Under xdist's `-n`, the other pytest processes use the other cores.
             jobs=1 if "PYTEST_XDIST_WORKER" in os.environ else None,
             sandbox=config.getoption("judge_sandbox"),
             time_scale=config.getoption("judge_time_scale"),
             isolation=config.getoption("judge_isolation"),
         )
         self._pool = self.settings.open_pool()
+        config.add_cleanup(self._pool.close)
         self._answered: dict[tuple[Path, str], dict[str, Case] | DiagnosticError] = {}
         self._compile_errors: dict[Solution, Result] = {}
 
-    def close(self) -> None:
-        self._pool.close()
-
     def suite_of(self, test: "SolutionTest") -> Suite:
-        """Return a test's own solution and cases, ready to run. Raise if the reference fails."""
+        """Return a suite of the test's solution and cases. A failing reference fails the test."""
         suite = self.settings.prepare(test.workspace.guarded(test.workspace.suites[0]))
         cases = test.cases
         if any(case.lacks_answer for case in cases):
@@ -58,7 +56,7 @@ class PytestRun:
     def judge(self, suite: Suite) -> RunSummary:
         header, (solution,) = self._header, suite.solutions
         if failure := self._compile_errors.get(solution):
-            # The cache keeps few kinds of failure, and each test would wait for the compiler.
+            # The build cache omits many failures, so each test would rerun the compiler.
             results = [replace(failure, case=case.id) for case in suite.cases]
         else:
             results = results_of(self._pool, suite, solution)
@@ -74,24 +72,23 @@ class PytestRun:
         return Header("", "", "", host.machine, host.toolchains_by_name, host.layers)
 
     def _answers(self, suite: Suite, test: "SolutionTest") -> dict[str, Case]:
-        """Get at once all that the selected tests of a problem need."""
+        """Return a problem's cases by id, computing all selected tests' answers in one go."""
         if (key := (test.workspace.root, suite.problem.id)) not in self._answered:
-            tests = (it for it in test.session.items if isinstance(it, SolutionTest))
-            wanted = {
-                case.id for it in tests if it.workspace is test.workspace for case in it.cases
-            }
+            tests = (item for item in test.session.items if isinstance(item, SolutionTest))
+            siblings = (other for other in tests if other.workspace is test.workspace)
+            wanted = {case.id for sibling in siblings for case in sibling.cases}
             try:
                 answers = ReferenceAnswers(self._pool, suite, lambda case: case.id in wanted)
                 self._answered[key] = {case.id: case for case in answers.compute().cases}
             except DiagnosticError as error:
                 self._answered[key] = error
-        if isinstance(found := self._answered[key], DiagnosticError):
-            pytest.fail(without_ci_commands(str(found)), pytrace=False)
-        return found
+        if isinstance(outcome := self._answered[key], DiagnosticError):
+            pytest.fail(without_ci_commands(str(outcome)), pytrace=False)
+        return outcome
 
 
 class SolutionTest(pytest.Item):
-    """It passes if the solution does as its folder expects."""
+    """A test of one solution on some cases. It passes if the verdicts are the expected ones."""
 
     def __init__(
         self, *, tested: tuple[PytestRun, Workspace, Solution], cases: tuple[Case, ...], **node: Any
@@ -107,21 +104,13 @@ class SolutionTest(pytest.Item):
         (standing,) = summary.standings
         if standing.needs_attention:
             root = self.workspace.root
-            sections = failure_sections(
-                summary, Rerun(root, root / "reports", self._run.settings.time_scale)
-            )
+            rerun = Rerun(root, root / "reports", self._run.settings.time_scale)
+            sections = failure_sections(summary, rerun)
             text = "\n\n".join("\n".join(section) for section in sections if section)
             pytest.fail(without_ci_commands(click.unstyle(text)), pytrace=False)
         if standing.results[0].lacks_toolchain:
             pytest.skip(standing.results[0].message)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return (
-            self.path,
-            0,
-            one_line(
-                f"{self.solution.path} on {self.name}"
-                if len(self.cases) == 1
-                else self.solution.path
-            ),
-        )
+        case = f" on {self.name}" if len(self.cases) == 1 else ""
+        return self.path, 0, one_line(f"{self.solution.path}{case}")

@@ -1,4 +1,4 @@
-"""Which of pytest's paths are a workspace's."""
+"""Recognise and rewrite the paths given to pytest that lie inside a workspace."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ _FOLDERS = ("problems", "testcases", "solutions")
 
 
 def locate(path: Path) -> tuple[Path, tuple[str, ...]] | None:
-    """If a path is in one of a workspace's three folders, return the root and the path from it."""
+    """Split a path in problems/, testcases/ or solutions/ into the root and the parts below it."""
     for depth, name in enumerate(path.parts):
         root = Path(*path.parts[:depth])
         if name in _FOLDERS and _is_workspace(root):
@@ -21,9 +21,9 @@ def locate(path: Path) -> tuple[Path, tuple[str, ...]] | None:
 
 
 def arguments_for(config: pytest.Config, load: Callable[[Path, str], Workspace]) -> list[str]:
-    """As for `judge run`, a spec or a folder of cases stands for the problem's solutions.
+    """Rewrite pytest's path arguments so that they select solutions as `judge run` does.
 
-    A file of a solution that is a folder stands for that solution.
+    A spec or a case folder selects its problem's solutions; a file of a solution selects it whole.
     """
     start, arguments = config.invocation_params.dir, []
     for argument in config.args:
@@ -35,22 +35,21 @@ def arguments_for(config: pytest.Config, load: Callable[[Path, str], Workspace])
             case root, ("testcases", name) if (root / "solutions" / name).is_dir():
                 arguments.append(str(root / "solutions" / name))
             case root, ("solutions", problem_id, _, _, *_) if path.is_file():
-                folders = (
-                    root / it.path
-                    for suite in load(root, problem_id).suites
-                    for it in suite.solutions
-                )
-                arguments.append(next((str(it) for it in folders if it in path.parents), argument))
+                suites = load(root, problem_id).suites
+                folders = (root / solution.path for suite in suites for solution in suite.solutions)
+                holders = (str(folder) for folder in folders if folder in path.parents)
+                arguments.append(next(holders, argument))
             case _:
                 arguments.append(argument)
-    # `testpaths` says where the other tests are, and was not written to leave these out.
+    # `testpaths` locates a project's other tests, and is not meant to exclude the workspace.
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS and _is_workspace(start):
         arguments += [name for name in ("problems", "solutions") if (start / name).is_dir()]
     return list(dict.fromkeys(arguments))
 
 
 def refuse_conftests(config: pytest.Config, arguments: Sequence[str]) -> None:
-    """pytest runs the `conftest.py` files near its arguments before a plugin can skip them."""
+    """Raise UsageError if pytest would import a `conftest.py` from solutions/ at start-up."""
+    # pytest imports those near its arguments before a plugin can skip them.
     for argument in arguments or config.getini("testpaths") or ["."]:
         path = Path(os.path.abspath(config.invocation_params.dir / argument.partition("::")[0]))
         for folder in (*path.parents, path, *path.glob("test*")):
@@ -63,5 +62,5 @@ def refuse_conftests(config: pytest.Config, arguments: Sequence[str]) -> None:
 
 
 def _is_workspace(root: Path) -> bool:
-    """Many projects have a folder named `problems`, so this also asks for a spec in it."""
+    """Whether `root` has a YAML spec in problems/. The folder alone is too common to count."""
     return any(any(root.glob(f"problems/*{suffix}")) for suffix in (".yaml", ".yml"))
