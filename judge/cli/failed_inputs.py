@@ -24,7 +24,7 @@ def reference_failures(context: ProblemContext, oracle: Oracle, is_hidden: bool)
 def failed_input(
     context: ProblemContext, label: str, given: Given, result: Result
 ) -> Iterator[str]:
-    """Show an input and what became of it, unless that would give a hidden case away."""
+    """Yield lines that show an input and its failure message, unless the input is hidden."""
     if not context.is_hidden(given):
         yield from labelled(label, input_text(context.suite.problem, given))
         yield from labelled("message", result.message)

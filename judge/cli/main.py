@@ -13,7 +13,7 @@ import click
 from judge import __version__
 from judge.cli.streams import StandardStreams
 
-# Listed here, so that `judge --help` loads none of them.
+# The summaries are listed here so that `judge --help` imports no command.
 COMMANDS = {
     "check": "Say whether problems are sound, and name suspect cases.",
     "compare": "Show what changed between two runs.",
@@ -32,7 +32,7 @@ COMMANDS = {
 
 
 class Commands(click.Group):
-    """Each is a module of `judge.cli.commands`, loaded when it is asked for."""
+    """The click group that imports each subcommand from `judge.cli.commands` on demand."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -44,14 +44,14 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        # A trailing underscore keeps a module's name clear of Python's own words.
+        # A trailing underscore avoids Python's keywords and built-in names.
         module = cmd_name + "_" if cmd_name in ("import", "list", "try") else cmd_name
         command: click.Command = import_module(f"judge.cli.commands.{module}").command
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Commands make many objects and few cycles: searching for them, during a run and at its
-        # end, would take a tenth of the judge's time.
+        # Commands make many objects and few cycles. Garbage collection, during a run and at exit,
+        # would take a tenth of the judge's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
         # No command needs NumPy's threads, and OpenBLAS raises SIGINT if it is refused one.
@@ -91,7 +91,7 @@ class Commands(click.Group):
             ctx.exit(ExitCode.JUDGE_ERROR)
 
 
-# Given a width, click does not load `shutil`, and three compressors with it, to find one.
+# With `terminal_width` set, click does not import `shutil` and its three compression modules.
 @click.group(
     cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 79}
 )

@@ -8,10 +8,10 @@ from judge.model.diagnostic import Diagnostic, Severity
 
 
 def tell(diagnostics: Iterable[Diagnostic | str]) -> None:
-    """Write to standard error. Text must be safe to print."""
-    for each in diagnostics:
-        is_warning = isinstance(each, Diagnostic) and each.severity is Severity.WARNING
-        click.echo(f"{'warning: ' * is_warning}{each}", err=True)
+    """Print diagnostics to stderr. Plain strings are not escaped, so they must be safe."""
+    for note in diagnostics:
+        is_warning = isinstance(note, Diagnostic) and note.severity is Severity.WARNING
+        click.echo(f"warning: {note}" if is_warning else str(note), err=True)
 
 
 def warn(*messages: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 
 class _Output(io.FileIO):
-    """After a write has failed, it drops all that it is given."""
+    """An output file that records its first write error, and then discards all further data."""
 
     error: OSError | None = None
 
@@ -25,10 +25,10 @@ class _Output(io.FileIO):
 
 
 class StandardStreams:
-    """Making one replaces this process's streams."""
+    """Replaces `sys.stdout` and `sys.stderr`, on creation, with streams that survive errors."""
 
     def __init__(self) -> None:
-        # The next file to be opened would take a closed one's number, and get what is printed.
+        # Fill closed descriptors 0 to 2, or the next file opened would get what is printed.
         while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
             os.set_inheritable(descriptor, True)
         os.close(descriptor)
@@ -38,7 +38,7 @@ class StandardStreams:
         sys.stderr = _as_text(_Output(2, "w", closefd=False), sys.stderr)
 
     def lost_output(self) -> str:
-        """Say why standard output lacks some text, unless its reader, like `head`, chose to go."""
+        """Return why writing to stdout failed, or "". A closed pipe (`| head`) does not count."""
         sys.stdout.flush()
         error = self._stdout.error
         if error is None or error.errno == errno.EPIPE:
@@ -48,6 +48,5 @@ class StandardStreams:
 
 def _as_text(output: _Output, original: Any) -> io.TextIOWrapper:
     encoding = original.encoding if original else "utf-8"
-    return io.TextIOWrapper(
-        io.BufferedWriter(output), encoding, "backslashreplace", line_buffering=True
-    )
+    buffer = io.BufferedWriter(output)
+    return io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)

@@ -1,1 +1,1 @@
-"""One module per command. Each defines `command`, which parses, calls its work and prints."""
+"""One module per subcommand. Each defines a click `command` that parses and prints."""

@@ -1,4 +1,4 @@
-"""`judge check`."""
+"""`judge check`: report whether problems are sound."""
 
 from collections.abc import Iterator
 
@@ -27,12 +27,11 @@ def command(
     problems: tuple[str, ...], root: str | None, jobs: int | None, time_scale: float, sandbox: str
 ) -> None:
     """Say whether problems are sound, and suggest their time limits."""
-
     settings = Settings(jobs=jobs, time_scale=time_scale, sandbox=sandbox)
     checked = check(find_root(root), problems, settings, tell)
     if checked.problems is not None:
         for problem in checked.problems:
-            advice = (f"advice: {one_line(it)}" for it in problem.advice)
+            advice = (f"advice: {one_line(text)}" for text in problem.advice)
             timings = _time_limit(problem.timings, time_scale) if problem.timings else ()
             lines = *_findings(problem), *advice, *map(one_line, timings)
             show([_heading(problem), *(f"  {line}" for line in lines)])
@@ -68,7 +67,7 @@ def _findings(problem: Soundness) -> Iterator[str]:
 
 
 def _time_limit(timings: LimitTimings, scale: float) -> Iterator[str]:
-    """Limits are given as the spec would state them."""
+    """Yield lines of advice on the time limit. Limits are shown before `scale` is applied."""
     right, slow, stated = timings.slowest_right, timings.quickest_slow, timings.limit / scale
     if (suggested := timings.suggestion(scale)) is not None:
         verdict = f"{format_seconds(suggested)} is suggested"

@@ -1,4 +1,4 @@
-"""`judge compare`"""
+"""`judge compare`: show what changed between two runs."""
 
 from pathlib import Path
 
@@ -19,7 +19,6 @@ def command(context: click.Context, old: str, new: str) -> None:
     Exits with 1 on a regression, and with 2 if the runs have nothing in common. Runtimes count
     only if both runs had --repeat 3 or more.
     """
-
-    comparison = compare_runs(*(read_journal(Path(each, JOURNAL_NAME)) for each in (old, new)))
+    comparison = compare_runs(*(read_journal(Path(run, JOURNAL_NAME)) for run in (old, new)))
     print_comparison(comparison)
     context.exit(comparison.exit_code)

@@ -1,7 +1,6 @@
-"""`judge doctor`."""
+"""`judge doctor`: test this machine's confinement and toolchains."""
 
 from contextlib import suppress
-from functools import partial
 
 import click
 
@@ -24,19 +23,16 @@ def command() -> None:
 
     Exits with 1 if something that this machine has does not work.
     """
-
     catalogue, diagnostics = BUILT_IN, Diagnostics()
-    with suppress(InputError):  # It needs no workspace.
+    with suppress(InputError):  # `doctor` also works outside a workspace.
         catalogue = read_catalogue(find_root(None), diagnostics)
     tell(diagnostics)
     has_failed = bool(diagnostics.errors)
     with WorkerPool.local(jobs=1) as pool:
-        for title, try_all in (
-            ("Confinement", try_layers),
-            ("Languages", partial(try_languages, catalogue=catalogue)),
-        ):
+        sections = {"Confinement": try_layers(pool), "Languages": try_languages(pool, catalogue)}
+        for title, trials in sections.items():
             click.echo(title)
-            for trial in try_all(pool):
+            for trial in trials:
                 mark = "ok" if trial.works else "FAILED" if trial.has_failed else "missing"
                 click.echo(one_line(f"  {mark:<8} {trial.subject:<11} {trial.detail}"))
                 has_failed |= trial.has_failed

@@ -1,4 +1,4 @@
-"""`judge generate`."""
+"""`judge generate`: write generated cases."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -45,22 +45,18 @@ def command(
     **settings: Any,
 ) -> None:
     """Write generated cases, with the reference's answers."""
-
     with open_problem(problem, root, Settings(**settings), tell, generated_files) as context:
         update = update_pairs(context, group)
         if not update.is_empty:
-            _tell_update(update, context.suite.problem.id)
+            tell([*update.warnings, *update.failures[:MAX_ERRORS]])
+            counts = ", ".join(_counts(update))
+            show([one_line(f"testcases/{context.suite.problem.id}: {counts}.")])
         if not update.is_empty and (group or not context.suite.problem.has_hook("generate")):
-            _warn_of_idle_options()
+            _warn_of_unused_options()
             raise SystemExit(update.exit_code)
         made = generate_cases(context, total, seed, max_size)
     _tell_generation(context, made)
     raise SystemExit(max(made.exit_code, update.exit_code))
-
-
-def _tell_update(update: PairUpdate, problem_id: str) -> None:
-    tell([*update.warnings, *update.failures[:MAX_ERRORS]])
-    show([one_line(f"testcases/{problem_id}: {', '.join(_counts(update))}.")])
 
 
 def _counts(update: PairUpdate) -> Iterator[str]:
@@ -69,16 +65,15 @@ def _counts(update: PairUpdate) -> Iterator[str]:
     if update.removed:
         yield f"{count(len(update.removed), 'file')} removed"
     if failed := len(update.failures):
-        yield f"{failed:,} failed" + f" (the first {MAX_ERRORS} are shown)" * (failed > MAX_ERRORS)
+        cut = f" (the first {MAX_ERRORS} are shown)" if failed > MAX_ERRORS else ""
+        yield f"{failed:,} failed{cut}"
 
 
-def _warn_of_idle_options() -> None:
+def _warn_of_unused_options() -> None:
     source = click.get_current_context().get_parameter_source
-    for name, option in (("total", "--count"), ("seed", "--seed"), ("max_size", "--max-size")):
+    for name, flag in (("total", "--count"), ("seed", "--seed"), ("max_size", "--max-size")):
         if source(name) is click.core.ParameterSource.COMMANDLINE:
-            warn(
-                f"{option} has no effect on .in files, whose generators' arguments are in the spec"
-            )
+            warn(f"{flag} has no effect on .in files, whose generators' arguments are in the spec")
 
 
 def _tell_generation(context: ProblemContext, made: Generation) -> None:

@@ -1,4 +1,4 @@
-"""`judge growth`."""
+"""`judge growth`: estimate solutions' time complexity."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,7 +50,6 @@ def command(
     **settings: Any,
 ) -> None:
     """Estimate how solutions' times grow with the input."""
-
     with (
         open_problem(problem, root, Settings(jobs=1, **settings), tell) as context,
         Inputs(context.pool, context.suite, group=group) as inputs,
@@ -68,14 +67,10 @@ def command(
 
 
 def _curve_lines(curve: Curve, scale: Scale, limits: Limits) -> Iterator[str]:
-    points, failed_run, complexity = (
-        curve.timings.points,
-        curve.unexplained_failure,
-        curve.complexity,
-    )
+    points, complexity = curve.timings.points, curve.complexity
     yield f"{click.style(one_line(curve.solution), bold=True)}: {complexity}"
     if points:
-        ends = (f"{format_ms(it.ms)} at n = {it.n:,}" for it in (points[0], points[-1]))
+        ends = (f"{format_ms(point.ms)} at n = {point.n:,}" for point in (points[0], points[-1]))
         yield from labelled("measured", f"{len(points)} sizes, from {' to '.join(ends)}")
     if isinstance(complexity, Complexity) and complexity.is_rough:
         yield from labelled("caution", "the times are too near a call's own cost to trust this law")
@@ -84,7 +79,7 @@ def _curve_lines(curve: Curve, scale: Scale, limits: Limits) -> Iterator[str]:
         side = "over" if ms > limits.time * 1000 else "within"
         limit = f"{side} the {format_seconds(limits.time)} limit"
         yield from labelled("projected", f"{_duration(ms)} at n = {scale.largest:,}, {limit}")
-    if failed_run:
+    if failed_run := curve.unexplained_failure:
         result = failed_run.result
         where = "" if cannot_run(result) else f"at n = {failed_run.n:,}: "
         yield from labelled(result.verdict, where + result.message)

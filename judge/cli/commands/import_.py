@@ -1,4 +1,4 @@
-"""`judge import`: problems in another format become problems of the workspace."""
+"""`judge import`: convert problems or submissions from another format into the workspace."""
 
 from pathlib import Path
 
@@ -21,11 +21,7 @@ _FORMATS = (*IMPORTERS, _SUBMISSIONS)
 @click.command("import")
 @click.argument("format_", metavar="|".join(_FORMATS), type=click.Choice(_FORMATS))
 @click.argument(
-    "paths",
-    metavar="PATH...",
-    nargs=-1,
-    required=True,
-    type=click.Path(readable=False),
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
 )
 @click.option(
     "--samples",
@@ -71,7 +67,6 @@ def command(
     `submissions` imports what a class handed in for one of the workspace's problems: a Moodle or
     Canvas download, or a folder with a folder for each student.
     """
-
     if format_ == _SUBMISSIONS:
         if samples or raw:
             raise click.UsageError("--samples and --raw do not apply to submissions.")

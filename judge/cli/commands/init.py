@@ -1,4 +1,4 @@
-"""`judge init`: a new workspace."""
+"""`judge init`: create a workspace."""
 
 import shlex
 from pathlib import Path
@@ -17,7 +17,6 @@ def command(folder: str) -> None:
 
     It gets a starter problem, a Makefile and a CI workflow. Files that are there are kept.
     """
-
     root, origin = Path(folder), install_source()
     installers = []
     for name, is_new in create_workspace(root, origin.url):

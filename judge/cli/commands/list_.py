@@ -1,4 +1,4 @@
-"""`judge list`: what the workspace holds."""
+"""`judge list`: show a workspace's problems, cases and solutions."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +23,6 @@ from judge.workspace.load import Workspace, load
 @options.root
 def command(targets: tuple[str, ...], root: str | None) -> None:
     """Show the problems, cases and solutions, and their errors."""
-
     workspace = load(find_root(root), targets)
     if workspace.suites:
         show(["\n\n".join("\n".join(_lines(suite, workspace)) for suite in workspace.suites)])
@@ -48,18 +47,16 @@ def _lines(suite: Suite, workspace: Workspace) -> Iterator[str]:
     yield f"  {count(len(suite.cases), 'case')}"
     yield from _aligned(_groups(suite))
     yield f"  {count(len(suite.solutions), 'solution')}"
-    yield from _aligned(
-        {
-            it.name: f"expects {describe_expectation(it.expectation, it.expected_score)}"
-            + ", the reference" * it.is_reference
-            for it in suite.solutions
-            if workspace.is_selected(it)
-        }
-    )
+    rows = {}
+    for solution in filter(workspace.is_selected, suite.solutions):
+        wanted = describe_expectation(solution.expectation, solution.expected_score)
+        role = ", the reference" if solution.is_reference else ""
+        rows[solution.name] = f"expects {wanted}{role}"
+    yield from _aligned(rows)
 
 
 def _groups(suite: Suite) -> dict[str, str]:
-    """Describe each group that has cases of its own or settings."""
+    """Return a summary of each group that has its own cases or settings, by group name."""
     sizes = Counter(case.group for case in suite.cases)
     facts = {name: [count(size, "case")] for name, size in sizes.items()}
     for group in suite.problem.groups:

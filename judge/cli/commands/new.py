@@ -1,4 +1,4 @@
-"""`judge new`: a stub solution."""
+"""`judge new`: write a stub solution."""
 
 import os
 import shlex
@@ -20,7 +20,6 @@ def command(problem: str, file: str, root: str | None) -> None:
 
     FILE is a name below solutions/PROBLEM/, such as mine.py, or a path that leads there.
     """
-
     path = os.path.relpath(create_solution(find_root(root), problem, file))
     rerun = ["judge", "run", *(["--root", root] if root else []), path]
     click.echo(one_line(f"created {path}"))

@@ -1,4 +1,4 @@
-"""`judge report`"""
+"""`judge report`: rebuild reports from a run's journal."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -28,7 +28,6 @@ from judge.workspace.discovery.targets import find_root
 @options.root
 def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:
     """Rebuild reports from the journal in DIR, by default the workspace's `reports`."""
-
     wanted = parse_formats(formats)
     path = Path(folder) if folder else find_root(root) / "reports"
     reports = ReportFolder(path)

@@ -1,4 +1,4 @@
-"""`judge run`."""
+"""`judge run`: judge solutions and write the reports."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -71,10 +71,9 @@ def command(
     root: str | None, out: str | None, formats: tuple[str, ...], watch: bool, **settings: Any
 ) -> None:
     """Judge solutions and write the reports."""
-
-    found = find_root(root)
-    folder = Path(out) if out else found / "reports"
-    asked = Options(root=found, out=folder, formats=parse_formats(formats), **settings)
+    root_path = find_root(root)
+    folder = Path(out) if out else root_path / "reports"
+    asked = Options(root=root_path, out=folder, formats=parse_formats(formats), **settings)
     raise SystemExit(_run_on_every_save(asked) if watch else _run_once(asked))
 
 
@@ -96,7 +95,7 @@ def _run_on_every_save(asked: Options) -> ExitCode:
         folder.mkdir(exist_ok=True)
     # The watch is running before the first run starts, so a save during a run is not missed.
     saves = watch(*folders, rust_timeout=200, yield_on_timeout=True)
-    # To watch the root for these files would be to watch all that is in it.
+    # These two are polled, since watching the root would watch everything in it.
     files = [FileState(str(asked.root / name)) for name in (LANGUAGES_FILE, ROSTER_FILE)]
     for number, changes in enumerate(saves):
         if number and not changes and all(map(FileState.is_untouched, files)):

@@ -1,4 +1,4 @@
-"""`judge stress`."""
+"""`judge stress`: find and shrink an input on which a solution fails."""
 
 import time
 from collections.abc import Iterator
@@ -63,7 +63,6 @@ def command(
     **settings: Any,
 ) -> None:
     """Find and shrink an input on which a solution fails."""
-
     started = time.monotonic()
     with (
         open_problem(problem, root, Settings(**settings), tell) as context,
@@ -83,7 +82,8 @@ def command(
     if stress.ran_out_of_time:
         warn(f"the budget of {budget:g} s for the search ran out; --count lifts it")
     tried = count(oracle.answered, "input")
-    lines = [f"{coloured('AC')} {one_line(it.path)} passed {tried}" for it in stress.passed]
+    paths = (one_line(solution.path) for solution in stress.passed)
+    lines = [f"{coloured('AC')} {path} passed {tried}" for path in paths]
     outcome = {
         ExitCode.OK: "No failure",
         ExitCode.UNEXPECTED: f"{count(len(stress.failed), 'solution')} failed",
@@ -95,6 +95,8 @@ def command(
 
 
 class _FindingPrinter:
+    """Prints each failure that `judge stress` finds, and saves its case if asked to."""
+
     def __init__(self, context: ProblemContext, inputs: Inputs, budget: float, saves: bool) -> None:
         self._context, self._inputs, self._budget, self._saves = context, inputs, budget, saves
         self._regressions = Regressions(context.root, context.suite)
@@ -141,10 +143,8 @@ class _FindingPrinter:
             budget = f"the budget of {self._budget:g} s ran out"
             return f"{budget} after {steps}, so a smaller input may fail too; raise --budget"
         if not can_edit(self._inputs):
-            source = self._inputs.source.name
-            return (
-                f"the smallest that {source} gave; a validator or a validate hook would allow more"
-            )
+            advice = "a validator or a validate hook would allow more"
+            return f"the smallest that {self._inputs.source.name} gave; {advice}"
         return f"{steps}, and nothing more can be removed or simplified"
 
     def _save(self, case: Case) -> str:

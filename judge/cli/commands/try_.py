@@ -1,4 +1,4 @@
-"""`judge try`."""
+"""`judge try`: run or debug one solution on one input."""
 
 import sys
 from collections.abc import Iterator
@@ -42,12 +42,14 @@ from judge.report.analysis.text_tables import format_ms
 from judge.report.console.terminal import coloured, labelled, labelled_whole, show
 from judge.workspace.kinds.registry import format_of
 
-_CONFLICTS = {
-    "--args": ("--input", "--case"),
-    "--input": ("--case",),
-    "--save": ("--case", "--debugger"),
-    "--sanitize": ("--debugger",),
-}
+_CONFLICTS = (
+    ("--args", "--input"),
+    ("--args", "--case"),
+    ("--input", "--case"),
+    ("--save", "--case"),
+    ("--save", "--debugger"),
+    ("--sanitize", "--debugger"),
+)
 
 
 @click.command("try")
@@ -81,11 +83,11 @@ def command(
 
     Name an interactive problem in place of a solution to play the solution's side yourself.
     """
-
     settings = Settings(jobs=1, **given_settings)
     given = {"--args": args, "--input": path, "--case": case_name, "--save": name}
-    given["--sanitize"] = "" if settings.sanitize else None
-    _refuse_conflicts({it for it, value in given.items() if value is not None}, debugs)
+    switches = {"--sanitize": settings.sanitize, "--debugger": debugs}
+    used = {option for option, value in given.items() if value is not None}
+    _refuse_conflicts(used | {option for option, is_on in switches.items() if is_on})
     problem_id, is_problem = problem_holding(target, root)
     with open_problem(problem_id, root, settings, tell) as context:
         if is_problem:
@@ -99,13 +101,12 @@ def command(
             case = case_named(context.suite, case_name)
         else:
             case = _own_case(context, args, path, name or "input")
-            for message in files_left_out(context.suite, case):
-                warn(message)
+            warn(*files_left_out(context.suite, case))
         if debugs:
             _debug(context, solution, case, (args, case_name, path or "-") == (None, None, "-"))
             return
         attempt = (try_input if case_name is None else try_case)(context, solution, case)
-        show(attempt_lines(context.suite, attempt, is_own=case_name is None))
+        show(_attempt_lines(context.suite, attempt, is_own=case_name is None))
         if name is not None:
             show([one_line(f"Saved as {case.id} in {save(context, attempt)}.")])
         elif case_name is None and (reason := why_invalid(context, attempt.case)):
@@ -113,10 +114,9 @@ def command(
     raise SystemExit(attempt.exit_code)
 
 
-def _refuse_conflicts(given: set[str], debugs: bool) -> None:
-    given |= {"--debugger"} if debugs else set()
-    for option, others in _CONFLICTS.items():
-        if option in given and (other := next((it for it in others if it in given), None)):
+def _refuse_conflicts(used: set[str]) -> None:
+    for option, other in _CONFLICTS:
+        if option in used and other in used:
             raise click.UsageError(f"{option} and {other} cannot be used together.")
 
 
@@ -134,14 +134,14 @@ def _own_case(context: ProblemContext, args: str | None, path: str | None, name:
 
 
 def _play(
-    context: ProblemContext, args: str | None, path: str | None, name: str | None, has_more: bool
+    context: ProblemContext, args: str | None, path: str | None, name: str | None, has_flags: bool
 ) -> ExitCode:
     suite, problem = context.suite, context.suite.problem
     if not format_of(problem.kind).interactor:
         example = suite.solutions[0].path if suite.solutions else f"solutions/{problem.id}/mine.py"
         message = f"{problem.id} is not interactive, so there is no side for you to play"
         raise InputError(message, help=f"name a solution, such as {example}")
-    if has_more or args is not None or path == "-":
+    if has_flags or args is not None or path == "-":
         help = "give the interactor's input with --case NAME or --input FILE"
         raise InputError("a game that you play takes no other option of `judge try`", help=help)
     if path is None:
@@ -155,13 +155,9 @@ def _play(
     with TerminalSession(context.confinement) as session:
         ruling = session.play(problem, context.trials.with_answer(case))
     score = ruling.score if ruling.score is not None else ruling.score_multiplier
-    show(
-        [
-            f"{coloured(ruling.verdict)} {one_line(place)}",
-            *labelled("message", ruling.message),
-            *labelled("score", "" if score is None else f"{score:g}"),
-        ]
-    )
+    details = [*labelled("message", ruling.message)]
+    details += labelled("score", "" if score is None else f"{score:g}")
+    show([f"{coloured(ruling.verdict)} {one_line(place)}", *details])
     return ExitCode.UNEXPECTED if ruling.verdict.is_failure else ExitCode.OK
 
 
@@ -191,8 +187,8 @@ def _debug(context: ProblemContext, solution: Solution, case: Case, has_read_std
         session.debug(debugger, context.suite.problem, solution, case, file)
 
 
-def attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:
-    """`is_own` says that the input is the user's, and not a case's."""
+def _attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]:
+    """Yield the lines that report an attempt. `is_own` means that the user gave the input."""
     result, case = attempt.result, attempt.case
     is_unjudged = result.verdict is Verdict.AC and not attempt.is_judged
     place = attempt.solution.path + ("" if is_own else f" on {case.id}")
@@ -205,9 +201,8 @@ def attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]
     if case.hidden:
         yield from labelled("note", HIDDEN)
     else:
-        yield from _values(
-            suite, attempt, "reference" if is_own and suite.reference else "expected"
-        )
+        label = "reference" if is_own and suite.reference else "expected"
+        yield from _values(suite, attempt, label)
     if result.memory_mb is not None:
         yield from labelled("time", format_ms(runtime_ms(result)))
         yield from labelled("memory", f"{result.memory_mb:g} MB")
@@ -220,7 +215,7 @@ def attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str]
 
 def _values(suite: Suite, attempt: Attempt, expected_label: str) -> Iterator[str]:
     result, case, shown = attempt.result, attempt.case, format_of(suite.problem.kind).shown
-    # Every kind can show an empty answer, and not an absent one.
+    # `shown` accepts an empty expected answer for every kind, but not a missing one.
     known = case if attempt.is_judged else replace(case, expected="")
     yield from labelled("input", with_files(shown(known, DETAIL_LIMIT)[0], case.files))
     yield from labelled("exchanges", result.conversation)
