@@ -1,1 +1,1 @@
-"""The languages. Each gives the files and commands that build and run a solution."""
+"""A package per language. Each gives the files and commands that build and run a solution."""

@@ -1,7 +1,7 @@
-"""Decode the answers in a reply, whose form `reply.py` describes. A solution chose their bytes.
+"""Decode the answers in a driver's reply (see `reply.py`). The bytes are untrusted.
 
-As Python's objects, a list takes up to thirty times the size of its text. So a long one is only
-cut into runs of whole items here, and becomes a `LongList` that decodes one run at a time.
+As Python objects, a list takes up to thirty times the size of its text. So a long list is only
+cut into runs (chunks of whole items), and becomes a `LongList` that decodes one run at a time.
 """
 
 import json
@@ -19,11 +19,11 @@ from judge.model.types import MAX_DEPTH, Opaque, Value
 
 MAX_MESSAGE = 1000
 _LONG = 2**18
-"""Bytes of text above which a list is not decoded whole."""
+"""A list whose text has more bytes than this is decoded a run at a time."""
 _RUN = 2**15
-"""The most bytes in a run of several items."""
+"""The most bytes of text in one run (chunk) of a long list, unless it is a single item."""
 _CUT_DEPTH = 12
-"""How deep the items of a list may nest, in levels of JSON, for it to be cut into runs."""
+"""The most levels of JSON that a list's items may nest, if the list is to be cut into runs."""
 _MAX_NESTING = 3 * MAX_DEPTH + 4  # A dict takes three levels of JSON.
 _MAX_COLLISIONS = 1000
 
@@ -42,7 +42,7 @@ class Frame:
 
 @dataclass(frozen=True, slots=True)
 class Raised:
-    """The exception in which a call ended."""
+    """The exception that a call raised. `classes` names its class and then the base classes."""
 
     classes: tuple[str, ...]
     message: str
@@ -60,20 +60,20 @@ def decode_answers(data: bytes, end: int) -> list[Value] | LongList:
     """Decode the lines of `data` up to the newline at `end`, or raise ValueError."""
     if data.find(b"\n", 0, end) < 0:
         return [_decode(data, end)]
-    listed = b"[%s]" % data[:end].replace(b"\n", b",")
-    answers: list[Value] | LongList = _decode(listed, len(listed))
+    array = b"[%s]" % data[:end].replace(b"\n", b",")
+    answers: list[Value] | LongList = _decode(array, len(array))
     return answers
 
 
 def _decode(data: bytes, end: int) -> Value:
     try:
-        return _value(data, 0, end)
+        return _decode_lazily(data, 0, end)
     except _TooDeepToCutError:
         return _parse(memoryview(data)[:end])
 
 
 def parse_json(data: bytes | memoryview, decoder: json.JSONDecoder) -> Any:
-    """Parse JSON, unless it nests deeply enough to overflow the stack."""
+    """Parse JSON. Raise JSONDecodeError if it nests deeply enough to overflow the stack."""
     text = str(data, errors="replace")
     if text.count("[") + text.count("{") > _MAX_NESTING and _nesting(data) > _MAX_NESTING:
         raise json.JSONDecodeError("nested too deeply", "", 0)
@@ -95,29 +95,30 @@ def _parse(data: bytes | memoryview) -> Value:
 
 
 class _TooDeepToCutError(Exception):
-    """Or the text is no JSON, which decoding it whole will show."""
+    """A long list cannot be cut into runs: it nests too deeply, or is not valid JSON."""
 
 
 class _Patterns(NamedTuple):
+    """Regexes for a JSON list's opening, for one item, and for several items with their commas."""
+
     opening: re.Pattern[bytes]
     item: re.Pattern[bytes]
     run: re.Pattern[bytes]
-    """Whole items, each with its comma."""
 
 
 @cache
 def _patterns() -> _Patterns:
-    """They only find where items end. The JSON decoder checks all that is between."""
+    """Compile the regexes that find where items end. The JSON decoder validates the items later."""
     nested = _STRING
     for _ in range(_CUT_DEPTH):
         nested = rb'%s|[\[{](?:[^"\[\]{}]++|%s)*+[\]}]' % (_STRING, nested)
     item = rb'%s(?:%s|[^"\[\]{},]++)%s' % (_SPACE, nested, _SPACE)
     opening = rb'%s(\{%s"tuple"%s:%s)?\[' % ((_SPACE,) * 4)
     run = rb'(?:[^"\[\]{}]*,|%s,)++' % item
-    return _Patterns(*(re.compile(it, re.DOTALL) for it in (opening, item, run)))
+    return _Patterns(*(re.compile(pattern, re.DOTALL) for pattern in (opening, item, run)))
 
 
-def _value(data: bytes, start: int, end: int) -> Value:
+def _decode_lazily(data: bytes, start: int, end: int) -> Value:
     if end - start <= _LONG or not (opening := _patterns().opening.match(data, start, end)):
         return _parse(memoryview(data)[start:end])
     kind, closing = (tuple, rb"\]%s\}%s") if opening[1] else (list, rb"\]%s%s")
@@ -129,9 +130,9 @@ def _value(data: bytes, start: int, end: int) -> Value:
 
 
 def _cut(data: bytes, start: int, end: int) -> tuple[list[slice | list[Value]], int]:
-    """Return the items from `start` on, and where the last ends.
+    """Cut the list items at `start` into parts. Return those, and the offset where the last ends.
 
-    A part is the text of a run, or else a long item, alone in a list.
+    A part is the slice of `data` that holds several items, or a list of one long, decoded item.
     """
     patterns = _patterns()
     parts: list[slice | list[Value]] = []
@@ -142,7 +143,8 @@ def _cut(data: bytes, start: int, end: int) -> tuple[list[slice | list[Value]], 
             stop = item.end()
         else:
             raise _TooDeepToCutError
-        parts.append([_value(data, start, stop)] if stop - start > _LONG else slice(start, stop))
+        is_long = stop - start > _LONG
+        parts.append([_decode_lazily(data, start, stop)] if is_long else slice(start, stop))
         if data[stop : stop + 1] != b",":
             return parts, stop
         start = stop + 1
@@ -150,7 +152,8 @@ def _cut(data: bytes, start: int, end: int) -> tuple[list[slice | list[Value]], 
 
 def _runs(data: bytes, parts: list[slice | list[Value]]) -> Iterator[list[Value]]:
     for part in parts:
-        if not (run := _parse(b"[%s]" % data[part]) if isinstance(part, slice) else part):
+        run = _parse(b"[%s]" % data[part]) if isinstance(part, slice) else part
+        if not run:
             raise ValueError("a comma follows no item")
         yield run
 
@@ -160,9 +163,9 @@ def _untag(tagged: dict[str, Any]) -> Value:
         case {"tuple": list(items)}:
             return tuple(items)
         case {"set": list(items)}:
-            return frozenset(_spread(items, hash))
+            return frozenset(_refuse_collisions(items, hash))
         case {"dict": list(entries)} if all(type(e) is list and len(e) == 2 for e in entries):
-            return dict(_spread(entries, lambda entry: hash(entry[0])))
+            return dict(_refuse_collisions(entries, lambda entry: hash(entry[0])))
         case {"bytes": str(digits)}:
             return bytes.fromhex(digits)
         case {"complex": [real, imaginary]}:
@@ -173,15 +176,15 @@ def _untag(tagged: dict[str, Any]) -> Value:
             return Opaque(shorten(name, 60), bool(tagged.get("truthy", True)))
         case {"raised": [str(name), *_] as names}:
             return Raised(
-                tuple(shorten(str(it), 200) for it in names[:100]),
+                tuple(shorten(str(class_name), 200) for class_name in names[:100]),
                 shorten(str(tagged.get("message", name)), MAX_MESSAGE),
                 tuple(map(frame_of, tagged.get("frames", ()))),
             )
     raise ValueError("unknown tag")
 
 
-def _spread(items: list[Any], hash_of: Callable[[Any], int]) -> list[Any]:
-    """Refuse items that were chosen to collide, which would take quadratic time to store."""
+def _refuse_collisions(items: list[Any], hash_of: Callable[[Any], int]) -> list[Any]:
+    """Return `items`, or raise ValueError if so many hashes collide that storing is quadratic."""
     if len(items) - len(set(map(hash_of, items))) > _MAX_COLLISIONS + len(items) // 100:
         raise ValueError("too many equal hashes")
     return items

@@ -27,7 +27,7 @@ SUFFIXES = {
 }
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
 CALLABLE = ("python", "cpp", "java", "javascript")
-"""The languages that have a driver. The others are for stdin/stdout programs."""
+"""The languages in which a solution's functions can be called. The rest only run programs."""
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 
 _Language = TypeVar("_Language")
@@ -35,13 +35,14 @@ _Language = TypeVar("_Language")
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
-    """The built-in languages, and a workspace's own, which come first."""
+    """The built-in languages plus a workspace's own `entries`, which win if both claim a suffix."""
 
     entries: tuple[LanguageEntry, ...] = ()
 
     @property
     def suffixes(self) -> dict[str, LanguageKey]:
-        return {**SUFFIXES, **{suffix: it for it in self.entries for suffix in it.suffixes}}
+        claimed = {suffix: entry for entry in self.entries for suffix in entry.suffixes}
+        return {**SUFFIXES, **claimed}
 
     @property
     def languages(self) -> list[LanguageKey]:
@@ -79,7 +80,7 @@ def language_named(key: LanguageKey) -> Hosted | Built:
 
 
 def sample(key: LanguageKey) -> Source:
-    """Return a sound program that doubles an integer. It is empty if an entry gives none."""
+    """Return a correct program that doubles an integer, or an empty one if the entry has none."""
     if isinstance(key, LanguageEntry):
         return key.sample_source
     folder = Path(__file__).with_name("samples")
@@ -88,13 +89,14 @@ def sample(key: LanguageKey) -> Source:
 
 
 def data_files(source: Source) -> tuple[tuple[str, bytes], ...]:
-    """Return a program's own files that are not code."""
+    """Return the name and contents of each of a program's own files that is not code."""
     catalogue = Catalogue((source.language,) if source.language else ())
-    return tuple((it.name, it.data) for it in source.own_files if not catalogue.is_code(it.name))
+    files = (file for file in source.own_files if not catalogue.is_code(file.name))
+    return tuple((file.name, file.data) for file in files)
 
 
 def entry_of(key: LanguageKey | None) -> LanguageEntry | None:
-    """Return what a source in a language must carry."""
+    """Return the value for `Source.language`: a workspace's entry, or None for a built-in."""
     return key if isinstance(key, LanguageEntry) else None
 
 

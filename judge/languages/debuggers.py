@@ -6,7 +6,7 @@ import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TypeAlias
 
 from judge.languages import naming, sources
 from judge.languages.cpp import locating
@@ -23,7 +23,7 @@ _PRELUDE = ".prelude"
 
 @dataclass(frozen=True, slots=True)
 class Debuggee:
-    """What is to be debugged, and the files that hold its job."""
+    """A solution to debug, with the files that hold its stdin and its request of calls."""
 
     source: Source
     kind: Kind
@@ -32,21 +32,14 @@ class Debuggee:
     request: Path
 
 
-class Debugger(Protocol):
-    name: str
-
-    def files(self, debuggee: Debuggee) -> dict[str, bytes]:
-        """Return what must be in the folder where the command runs."""
-
-    def command(self, debuggee: Debuggee) -> list[str]: ...
-
-
 class Pdb:
+    """Debugs Python. `command` must run in a folder that holds `files`."""
+
     name = "pdb"
 
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
-        own = (debuggee.source.main, *debuggee.source.companions)
-        return {file.name: file.data for file in own} | {_PRELUDE: debuggee.program.prelude}
+        files = (debuggee.source.main, *debuggee.source.companions)
+        return {file.name: file.data for file in files} | {_PRELUDE: debuggee.program.prelude}
 
     def command(self, debuggee: Debuggee) -> list[str]:
         assert debuggee.program.resident
@@ -56,28 +49,33 @@ class Pdb:
 
 
 class Gdb:
+    """Debugs C and C++. `command` must run in a folder that holds `files`."""
+
     name = "gdb"
 
     def files(self, debuggee: Debuggee) -> dict[str, bytes]:
         main, others = debuggee.source.main, debuggee.source.companions
-        return {it.name: it.data for it in others} | {main_path(debuggee.source): main.data}
+        return {file.name: file.data for file in others} | {main_path(debuggee.source): main.data}
 
     def command(self, debuggee: Debuggee) -> list[str]:
-        stdin, request = (shlex.quote(str(it)) for it in (debuggee.stdin, debuggee.request))
-        orders = [
+        stdin, request = (shlex.quote(str(path)) for path in (debuggee.stdin, debuggee.request))
+        script = [
             f"set args < {stdin} {REQUEST}< {request} {ANSWER}> /dev/null",
             "skip -rfunction ^(std|__gnu_cxx|judge_driver)::",
-            *_printers(),
+            *_pretty_printers(),
             *_breakpoints(debuggee),
             "run",
         ]
-        # gdb has $SHELL make the redirections, and not every shell writes them so.
-        start = ["env", "SHELL=/bin/sh", "gdb", "-quiet"]
-        return [*start, *(word for it in orders for word in ("-ex", it)), *debuggee.program.command]
+        # gdb passes `set args` to $SHELL, and not every shell has this syntax for redirections.
+        gdb = ["env", "SHELL=/bin/sh", "gdb", "-quiet"]
+        return [*gdb, *(arg for line in script for arg in ("-ex", line)), *debuggee.program.command]
+
+
+Debugger: TypeAlias = Pdb | Gdb
 
 
 def debugger_for(solution: Solution) -> Debugger:
-    """Raise InputError if there is none, as for every language of the workspace's own."""
+    """Choose pdb or gdb. Raise InputError unless the language is the built-in Python, C or C++."""
     language = "" if solution.source.language else solution.language
     if language == "python":
         return Pdb()
@@ -91,8 +89,8 @@ def debugger_for(solution: Solution) -> Debugger:
     )
 
 
-def _printers() -> list[str]:
-    """gdb shows a vector's items only with these, which it does not load for a static program."""
+def _pretty_printers() -> list[str]:
+    """Return gdb commands to load libstdc++'s pretty-printers, which a static program lacks."""
     folder = next(Path("/usr/share").glob("gcc*/python/libstdcxx"), None)
     if not folder:
         return []
@@ -106,11 +104,11 @@ def _breakpoints(debuggee: Debuggee) -> list[str]:
     if isinstance(kind := debuggee.kind, Stdio):
         return ["break main"]
     files = (debuggee.source.main, *debuggee.source.companions)
-    code = sources.code_only("\n".join(it.text for it in files))
-    names = (name for it in kind.functions for name in naming.function_names(kind, it))
-    found = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
-    owners = (it for it in naming.class_names(kind) if locating.defines_type(code, it))
-    # An unqualified name would match in every scope, as `get` does `std::get`.
+    code = sources.code_only("\n".join(file.text for file in files))
+    names = (name for function in kind.functions for name in naming.function_names(kind, function))
+    defined = [name for name in names if re.search(rf"\b{re.escape(name)}\s*\(", code)]
+    owners = (name for name in naming.class_names(kind) if locating.defines_type(code, name))
+    # Without a scope or `-qualified`, `break get` would also stop in `std::get`.
     scope = next((f"{owner}::" for owner in owners), "-qualified ")
-    # The driver catches what a call throws, and by then its frames are gone.
-    return [*(f"break {scope}{name}" for name in found), "catch throw"]
+    # `catch throw` stops at the throw. By the time the driver catches it, the frames are gone.
+    return [*(f"break {scope}{name}" for name in defined), "catch throw"]

@@ -1,4 +1,4 @@
-"""Find the toolchains on this machine. The only thing run here is a question, such as a version."""
+"""Find the toolchains on this machine. Only queries, such as `--version`, are run here."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ from judge.files import states
 from judge.model.diagnostic import InputError, JudgeError
 from judge.sandbox.resource_limits import is_shortage
 
-_ANSWER_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _ABSOLUTE_PATH = re.compile("/[^,:=]*")
 
 
@@ -35,8 +35,14 @@ def find(variable: str, *names: str) -> tuple[str, ...] | None:
     return None
 
 
+def prefixes(executables: Iterable[str]) -> list[str]:
+    """Return the parent of each executable's `bin` folder, before and after following links."""
+    paths = (form for path in map(Path, executables) for form in (path, path.resolve()))
+    return [str(path.parents[1]) for path in paths if path.parent.name == "bin"]
+
+
 def advice(variable: str, what: str) -> str:
-    """Say what to install, unless the trouble is a variable that leads nowhere."""
+    """Return advice to install `what`, or to correct the environment variable if that is set."""
     if chosen := os.environ.get(variable):
         return f"install {what}, or correct {variable}, which is '{chosen}'"
     return f"install {what}"
@@ -45,15 +51,15 @@ def advice(variable: str, what: str) -> str:
 def ask(
     *command: str, environment: tuple[tuple[str, str], ...] = (), directory: str | None = None
 ) -> str:
-    """Return what a tool says about itself, or nothing if it fails.
+    """Return the output of a query such as `gcc --version`, or "" if the command fails.
 
-    Raise JudgeError if this machine has no room for the question.
+    Raise JudgeError if it failed because the machine is short of memory or another resource.
     """
     try:
-        return _answer(command, environment, directory, stamps(command))
+        return _cached_output(command, environment, directory, stamps(command))
     except (OSError, subprocess.SubprocessError) as error:
-        said = getattr(error, "output", None) or b""
-        cause = said[:300].decode(errors="replace") or error
+        output = getattr(error, "output", None) or b""
+        cause = output[:300].decode(errors="replace") or error
         failure = JudgeError(f"{command[0]} could not run: {cause}")
         if is_shortage(failure):
             raise failure from None
@@ -61,13 +67,13 @@ def ask(
 
 
 @lru_cache(maxsize=64)
-def _answer(
+def _cached_output(
     command: tuple[str, ...],
     environment: tuple[tuple[str, str], ...],
     directory: str | None,
     _stamps: object,
 ) -> str:
-    """An answer is remembered until the tool is replaced. A failure is not."""
+    """Run a query. `_stamps` is only a cache key, so that a replaced tool is asked again."""
     return subprocess.run(
         command,
         stdin=subprocess.DEVNULL,
@@ -75,26 +81,26 @@ def _answer(
         stderr=subprocess.STDOUT,
         env={**os.environ, "LC_ALL": "C", "NODE_OPTIONS": "", **dict(environment)},
         cwd=directory,
-        timeout=_ANSWER_SECONDS,
+        timeout=_TIMEOUT_SECONDS,
         check=True,
     ).stdout.decode(errors="replace")
 
 
 def stamp(path: str | Path) -> tuple[str, int, int]:
-    """Return what changes when an installed file is replaced, but not when a machine is copied."""
-    found = states.stamp(str(path))
-    return os.path.realpath(path), found.size, found.modified
+    """Return a file's real path, size and modification time, which survive copying a machine."""
+    state = states.stamp(str(path))
+    return os.path.realpath(path), state.size, state.modified
 
 
 def stamps(words: Iterable[str]) -> tuple[tuple[str, int, int], ...]:
-    """Stamp the files that a command names, as in `ccache g++` or `-cp /a.jar:/b.jar`."""
-    named = (it for word in words for it in (*_ABSOLUTE_PATH.findall(word), shutil.which(word)))
-    return tuple(stamp(path) for path in named if path and os.path.isfile(path))
+    """Return the `stamp` of each file that a command names, as in `ccache g++` or `-cp /a.jar`."""
+    paths = (path for arg in words for path in (*_ABSOLUTE_PATH.findall(arg), shutil.which(arg)))
+    return tuple(stamp(path) for path in paths if path and os.path.isfile(path))
 
 
 @cache
 def own_digest(package: Path = Path(__file__).parent) -> str:
-    """Hash the judge's files, by default its drivers and recipes, which no build may outlive."""
+    """Hash the files of one of the judge's packages, so that changing them invalidates builds."""
     digest = hashlib.sha256()
     for folder, folders, files in os.walk(package):
         folders[:] = sorted(set(folders) - {"__pycache__"})

@@ -1,4 +1,4 @@
-"""What the engine needs of a language."""
+"""The protocols that a language implements, and the build services that the engine gives it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from judge.model.source import Source
 from judge.sandbox.program import Execution, Program
 
 OWN_FILES = "own-files"
-"""The folder, in a build's `out`, that holds the program's own files for it to read."""
+"""The subfolder of a build's `out` that holds the solution's own files, for it to read."""
 EXECUTABLE = f"{OWN_FILES}/_judge-program"
-"""It is among them, as a program may look for them beside `argv[0]`."""
+"""The built program. It is in `OWN_FILES` because it may look for its files beside `argv[0]`."""
 
 
 class CompileError(Exception):
@@ -36,20 +36,20 @@ class CompileError(Exception):
 
 
 class TransientCompileError(CompileError):
-    """The same source may compile another day, once a header is installed, say."""
+    """A compile error that may go away with no change to the source, such as a missing header."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tool:
-    """A compiler or the like, and all that it needs beside the folder that it works in."""
+    """A compiler or other build command, with the paths that it may read outside its folder."""
 
     command: tuple[str, ...]
     readable: tuple[str, ...]
     environment: tuple[tuple[str, str], ...] = ()
     reserve: int = 0
-    """As for `Program`."""
+    """The bytes of address space that the tool may map, untouched, beyond its memory limit."""
     directory: str = ""
-    """Where it starts, below the build folder."""
+    """The tool's working directory, relative to the build folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +60,13 @@ class ToolOutput:
 
 @dataclass(frozen=True, slots=True)
 class Precompilation:
-    """Work that is dear to do once, and makes many builds cheaper. No solution has a part in it."""
+    """Slow work that is done once to speed up many builds, such as precompiling a header."""
 
     name: str
     make: Callable[["BuildFolder"], None]
     serves: Callable[[Source], bool]
     pays_after: int
-    """So many builds save as much time as it takes."""
+    """The number of builds that together save as much time as `make` takes."""
 
 
 class BuildFolder(Protocol):
@@ -76,41 +76,41 @@ class BuildFolder(Protocol):
     def path(self) -> Path: ...
 
     def write(self, name: str, data: bytes) -> None:
-        """Put a file in the folder, or below it."""
+        """Write a file at the relative path `name`, creating its folders."""
 
     def run(self, tool: Tool, *arguments: str) -> ToolOutput:
-        """Raise CompileError if the tool passes a limit."""
+        """Run a tool in this folder. Raise CompileError if it exceeds a limit."""
 
     def ask(self, server: Tool, request: bytes) -> bytes | None:
-        """Send a request to a tool that stays running, in the driver's folder, between builds.
+        """Send a request to a long-lived tool, which runs in the driver's folder across builds.
 
-        None means that it gave no answer, and that the work must be done in another way.
+        Return None if the tool gave no answer. The caller must then do the work another way.
         """
 
     def precompiled(self, wanted: Precompilation) -> Path | None:
-        """Return its `out`, which tools may then read, or None if it is not to be had yet.
+        """Return the precompilation's output folder, which tools may read, or None if not ready.
 
-        The cache may remove it at any time, so a build must work without it.
+        The cache may remove that folder at any time, so a build must work without it.
         """
 
     def run_program(self, program: Program, limits: Limits, stdin: bytes) -> Execution:
-        """Run what was built, as a solution would be run."""
+        """Run a built program, confined as a solution would be."""
 
     def note_read(self, paths: Iterable[str]) -> None:
-        """Say that the build holds only while these files and folders, outside it, stay the same.
+        """Record outside files and folders that the build depends on, so that a change redoes it.
 
-        A folder counts by the names in it. A path may also be one at which nothing was found.
+        A folder changes when the names in it do. A path that does not exist may be recorded too.
         """
 
     def mark_transient(self) -> None:
-        """Say that if this build fails, the same one may succeed another day."""
+        """Record that a failure of this build may be temporary, and so must not be cached."""
 
 
 class Language(Protocol):
-    """Every language runs programs, which start at their main and use stdin and stdout."""
+    """What every language supports: programs that start at main and use stdin and stdout."""
 
     def toolchain(self) -> str | None:
-        """Name what builds and runs this language here, with its version, or return None."""
+        """Return the name and version of the installed toolchain, or None if there is none."""
 
     def fingerprint(self) -> str:
         """Return text that changes with anything on this machine that could change a result."""
@@ -120,7 +120,7 @@ class Language(Protocol):
 
 @runtime_checkable
 class CallsFunctions(Language, Protocol):
-    """A language with a driver that makes calls, and replies as `reply` describes."""
+    """A language whose driver calls a solution's functions, and replies as `reply.py` describes."""
 
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:
         """Encode a case's calls for the driver."""
@@ -129,12 +129,12 @@ class CallsFunctions(Language, Protocol):
 
 
 class Hosted(CallsFunctions, Protocol):
-    """A language that runs on the judge's own interpreter. It compiles in a sidecar."""
+    """A language that runs on the judge's own interpreter, and is compiled in a sidecar process."""
 
     def compile_program(
         self, source: Source, settings: LanguageSettings, output_limit: int
     ) -> Program:
-        """Return what runs the source, or raise CompileError."""
+        """Compile a stdin/stdout program and return how to run it, or raise CompileError."""
 
     def compile_function(
         self, source: Source, called: Called, settings: LanguageSettings, output_limit: int
@@ -143,30 +143,30 @@ class Hosted(CallsFunctions, Protocol):
 
 @runtime_checkable
 class Built(Language, Protocol):
-    """A language with a toolchain of its own. Of a build folder, only `out` is kept."""
+    """A language with an external toolchain. Only a build folder's `out` subfolder is kept."""
 
     def requirement(self) -> str:
-        """Say what to install, for when there is no toolchain."""
+        """Return advice on what to install, for when the toolchain is missing."""
 
     def build_driver(self, folder: BuildFolder) -> None:
-        """Make what every solution needs. Its `out` is each one's `driver`."""
+        """Build the files that all solutions share. Their builds see this `out` as `driver`."""
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        """Make a solution, or raise CompileError."""
+        """Build a stdin/stdout program into the folder's `out`, or raise CompileError."""
 
     def launch(self, built: Path, limits: Limits) -> Program:
-        """Return what runs the solution whose `out` is now `built`."""
+        """Return the command that runs a built solution. `built` is its build's `out` folder."""
 
     def explain(
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        """Add what the driver could not say of a crash. The folder is `built`, and read-only."""
+        """Add details of a crash to the driver's reply. `folder` is the build's read-only `out`."""
 
 
 @runtime_checkable
 class HasVariants(Built, Protocol):
     def as_variant(self, variant: Variant) -> Built:
-        """Return the language that builds so. Its fingerprint differs."""
+        """Return this language set to build that variant, with a fingerprint of its own."""
 
 
 @runtime_checkable

@@ -1,4 +1,4 @@
-"""Where a driver looks for a solution's functions, and for their answers."""
+"""How a driver finds a solution's functions, and which parts make up their answers."""
 
 import re
 
@@ -6,7 +6,7 @@ from judge.model.kinds import RETURN, STDOUT, Called, Function
 from judge.model.types import LINKED, VOID, Tag, Type
 
 RETURNED, PRINTED = -1, -2
-"""How drivers are told of these parts of an answer. An argument goes by its index."""
+"""Part numbers for a call's return value and printed output. An argument's is its index."""
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -16,7 +16,7 @@ def snake_case(name: str) -> str:
 
 
 def class_names(called: Called) -> tuple[str, ...]:
-    """Return the classes that may hold the methods, in the order in which they are tried."""
+    """Return the names of the classes in which to look for a solution's methods, best first."""
     if called.constructor:
         return (called.constructor.name,)
     return tuple(dict.fromkeys([called.class_name or "Solution", "Solution"]))
@@ -39,25 +39,28 @@ def no_such_function(called: Called, function: Function) -> str:
 
 
 def answer_parts(function: Function) -> list[tuple[int, Type]]:
-    """Give each part's number, such as `RETURNED`, and its type."""
-    places = {it.name: index for index, it in enumerate(function.params)}
+    """Return each part of the answer as (`RETURNED`, `PRINTED` or an argument's index, type)."""
+    places = {param.name: index for index, param in enumerate(function.params)}
     places |= {RETURN: RETURNED, STDOUT: PRINTED}
     typed = zip(function.answer, function.answer_types, strict=True)
     return [(places[name], type_) for name, type_ in typed if type_ != VOID]
 
 
 def answer_remark(function: Function) -> str:
-    """Tell the author of a solution where its answer is, unless it is simply returned."""
+    """Return a stub's comment on what counts as the answer, or "" if only the return value does."""
     words = {RETURN: "what it returns", STDOUT: "what it prints"}
-    parts = " and ".join(words.get(it, f"{it} after the call") for it in function.answer)
+    parts = " and ".join(words.get(part, f"{part} after the call") for part in function.answer)
     return "" if function.answer == (RETURN,) else f"The answer is {parts}."
 
 
 def is_top_level(called: Called) -> bool:
-    """Whether a stub has its functions outside any class, in a language that allows it."""
+    """Whether a stub puts its functions outside any class, in a language that allows it."""
     return not called.class_name and called.functions != (called,)
 
 
+def uses_type(called: Called, *tags: Tag) -> bool:
+    return any(type_.contains(*tags) for function in called.functions for type_ in function.types)
+
+
 def node_tags(called: Called) -> list[Tag]:
-    types = [type_ for function in called.functions for type_ in function.types]
-    return [tag for tag in LINKED if any(type_.contains(tag) for type_ in types)]
+    return [tag for tag in LINKED if uses_type(called, tag)]

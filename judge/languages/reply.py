@@ -1,4 +1,4 @@
-"""Decode what a driver writes to the answer descriptor. A solution can forge every byte of it.
+"""Decode a reply: what a driver writes to the answer descriptor. A solution can forge all of it.
 
 A reply has a line for each call that has ended, and then a form feed and a summary. A program makes
 no calls. A process that is killed leaves no summary, so its lines tell how far it had come: each of
@@ -19,7 +19,7 @@ The summary is a JSON object, all of whose keys are optional:
 
     time_ms      CPU time of the solution's own code, from the first call to the end of the last
     failure      one of `Failure`, if the calls did not all end
-    is_loading   whether it came from top-level code
+    is_loading   whether the failure came from top-level code
     message      what happened; without a failure, a remark to show if the case fails
     frames       [file, line, function] for each of the solution's frames, outermost first
 """
@@ -38,46 +38,50 @@ WATCHED_CALLS = 4096
 _MAX_SUMMARY = 2**16
 _SUMMARY = json.JSONDecoder()
 _ONLY_TIME = re.compile(rb'\f\{"time_ms":((?:0|[1-9][0-9]{0,15})(?:\.[0-9]+)?)\}').fullmatch
-"""Nearly every summary is this, which needs no JSON decoder."""
+"""Matches a summary that holds only `time_ms`, as nearly all do, to skip the JSON decoder."""
 
 
 class Failure(Enum):
+    """Why a driver could not finish the calls."""
+
     EXCEPTION = "exception"
     MEMORY = "memory"
-    """An allocation was refused."""
+    """A memory allocation was refused."""
     MISSING = "missing"
     """The solution has no such function."""
     UNFIT = "unfit"
-    """What was returned can be no answer: it is cyclic, say."""
+    """The returned value cannot be encoded as an answer, for example because it has a cycle."""
     OVERSIZED = "oversized"
-    """What was returned is larger than the output limit."""
+    """The returned value is larger than the output limit."""
     STOPPED = "stopped"
-    """The launcher gave notice that the time was up."""
+    """The launcher signalled that the time limit was reached."""
 
 
 @quick_dataclass
 class Reply:
+    """A driver's decoded message: the answers of the calls, the time, and any failure."""
+
     time_ms: float | None = None
     failure: Failure | None = None
     message: str = ""
     frames: tuple[Frame, ...] = ()
     answers: tuple[Value, ...] | list[Value] | LongList = ()
-    """One for each call that ended. The lists and tuples of a long one may be `LongList`s."""
+    """The answer of each call that ended. Long lists and tuples in them may be `LongList`s."""
     is_loading: bool = False
     has_summary: bool = True
 
 
 def decode(data: bytes) -> Reply | None:
-    """Return the reply in `data`, or None if it is not one."""
+    """Decode the reply in `data`, or return None if it is empty or malformed."""
     mark = data.rfind(b"\f", -_MAX_SUMMARY)
-    # A driver that failed while it wrote a line has left a part of it.
+    # Stop at the last newline, as a driver that failed while writing leaves a partial line.
     end = data.rfind(b"\n", 0, len(data) if mark < 0 else mark)
     try:
         answers = decode_answers(data, end) if end >= 0 else ()
         if mark < 0:
             return Reply(answers=answers, has_summary=False) if end >= 0 else None
-        if plain := _ONLY_TIME(data, mark):
-            return Reply(float(plain[1]), answers=answers)
+        if only_time := _ONLY_TIME(data, mark):
+            return Reply(float(only_time[1]), answers=answers)
         match fields := parse_json(data[mark + 1 :], _SUMMARY):
             case {"time_ms": time_ms} if type(time_ms) not in (int, float) or not time_ms >= 0:
                 return None

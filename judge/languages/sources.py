@@ -7,7 +7,7 @@ from string import Template
 
 from judge.model.kinds import Function
 
-# Each alternative also ends where its line or the file does, so that none is ever tried twice.
+# An unclosed comment or literal matches to the end of its line or file, so matching stays linear.
 _NOT_CODE = re.compile(
     r"""
       //[^\n]*+
@@ -27,13 +27,13 @@ _BRACE = re.compile("[{}]")
 
 
 def as_submitted(text: str) -> str:
-    """Blank what TopCoder's editor plugins leave out of a submission. No other line moves."""
-    return _CUT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)
+    """Blank TopCoder's `BEGIN CUT HERE` to `END CUT HERE` sections, keeping line numbers."""
+    return _CUT.sub(lambda cut: "\n" * cut[0].count("\n") if cut[1] else cut[0], text)
 
 
 def code_only(text: str) -> str:
-    """Put spaces in place of comments and literals."""
-    return _NOT_CODE.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
+    """Replace comments and string and character literals with spaces, keeping every offset."""
+    return _NOT_CODE.sub(lambda match: re.sub("[^\n]", " ", match[0]), text)
 
 
 def block(code: str, start: int) -> str:
@@ -47,7 +47,7 @@ def block(code: str, start: int) -> str:
 
 
 def outside_blocks(code: str) -> str:
-    """Return the code that no braces enclose."""
+    """Return the code with the contents of every `{...}` block removed."""
     parts, start = [], 0
     while (brace := code.find("{", start)) >= 0:
         parts.append(code[start:brace])
@@ -58,11 +58,12 @@ def outside_blocks(code: str) -> str:
 def plain_name(file_name: str) -> str:
     """Return a name for a file that no command line or `#include` can misread."""
     name = re.sub(r"[^A-Za-z0-9_.]", "_", PurePosixPath(file_name).name)[-100:]
-    return f"_{name}" if name.startswith("_judge") else name  # Those are the drivers' files.
+    return f"_{name}" if name.startswith("_judge") else name  # The drivers use that prefix.
 
 
 def param_names(function: Function, reserved: Container[str]) -> list[str]:
-    return [param.name + "_" * (param.name in reserved) for param in function.params]
+    names = (param.name for param in function.params)
+    return [f"{name}_" if name in reserved else name for name in names]
 
 
 def filled(template: Path, **fields: str) -> str:

@@ -24,52 +24,49 @@ from typing import TypeAlias
 from judge.languages import naming
 from judge.model.kinds import Call, Called, Function
 from judge.model.text import format_integer
-from judge.model.types import STRING, Tag, Type, Value, array_of
+from judge.model.types import Tag, Type, Value
 
 _Encode: TypeAlias = Callable[[Sequence[Value]], bytes]
-"""Encodes several values of one type, as a long array's items are best packed together."""
+"""A function that encodes many values of one type at once, which is faster than one by one."""
 _pack_int = struct.Struct(">i").pack
 
 
 def encode(called: Called, calls: Sequence[Call]) -> bytes:
-    known = {
-        function.name: (_pack_int(index), [_encoder(it.type) for it in function.params])
+    by_name = {
+        function.name: (_pack_int(index), [_encoder(param.type) for param in function.params])
         for index, function in enumerate(called.functions)
     }
     pieces = [_pack_int(len(calls))]
     for name, args in calls:
-        index, encoders = known[name]
-        pieces += (
-            index,
-            *[encode_all([arg]) for encode_all, arg in zip(encoders, args, strict=True)],
-        )
+        index, encoders = by_name[name]
+        encoded = [encode_all([arg]) for encode_all, arg in zip(encoders, args, strict=True)]
+        pieces += (index, *encoded)
     return b"".join(pieces)
 
 
 def encode_plan(lists: Iterable[Iterable[str]], called: Called | None = None) -> bytes:
-    """Tell a driver what to run: several values of type `string[]`, and an array of functions."""
-    texts = _encoder(array_of(STRING))([list(each) for each in lists])
-    return texts + _listed([_planned(called, it) for it in called.functions] if called else [])
+    """Encode the plan that a driver reads at startup: some `string[]`s, then the functions."""
+    functions = [_signature(called, function) for function in called.functions] if called else []
+    return _arrays(_strings, list(map(list, lists))) + _array(functions)
 
 
-def _planned(called: Called, function: Function) -> bytes:
-    """Whether it is the constructor, its names, its parameters' types, and its answer's parts.
+def _signature(called: Called, function: Function) -> bytes:
+    """Encode whether a function is the constructor, its names, parameter types and answer parts.
 
-    A part is an int, as `naming.answer_parts` gives it, and a type.
+    Each answer part is an int, as `naming.answer_parts` gives it, and a type.
     """
-    names = _encoder(array_of(STRING))([list(naming.function_names(called, function))])
-    params = _listed([param.type.fold(_described) for param in function.params])
-    parts = [
-        _pack_int(part) + type_.fold(_described) for part, type_ in naming.answer_parts(function)
-    ]
-    return bytes([function is called.constructor]) + names + params + _listed(parts)
+    names = _arrays(_strings, [naming.function_names(called, function)])
+    params = _array([param.type.fold(_encode_type) for param in function.params])
+    answer = naming.answer_parts(function)
+    parts = [_pack_int(part) + type_.fold(_encode_type) for part, type_ in answer]
+    return bytes([function is called.constructor]) + names + params + _array(parts)
 
 
-def _described(node: Type, parts: list[bytes]) -> bytes:
-    return _strings([node.tag.value]) + _listed(parts)
+def _encode_type(node: Type, parts: list[bytes]) -> bytes:
+    return _strings([node.tag.value]) + _array(parts)
 
 
-def _listed(items: list[bytes]) -> bytes:
+def _array(items: list[bytes]) -> bytes:
     return _pack_int(len(items)) + b"".join(items)
 
 
@@ -87,7 +84,7 @@ def _sets(encode_members: _Encode, sets: Sequence[Value]) -> bytes:
 
 
 def _maps(encode_keys: _Encode, encode_values: _Encode, maps: Sequence[Value]) -> bytes:
-    return _arrays(partial(_tuples, encode_keys, encode_values), [it.items() for it in maps])
+    return _arrays(partial(_tuples, encode_keys, encode_values), [map_.items() for map_ in maps])
 
 
 def _tuples(*encoders_and_tuples: Value) -> bytes:
@@ -97,7 +94,7 @@ def _tuples(*encoders_and_tuples: Value) -> bytes:
 
 
 def _nullables(encode_all: _Encode, values: Sequence[Value]) -> bytes:
-    return b"".join([b"\0" if it is None else b"\1" + encode_all([it]) for it in values])
+    return b"".join([b"\0" if item is None else b"\1" + encode_all([item]) for item in values])
 
 
 def _numbers(letter: str, numbers: Sequence[Value]) -> bytes:

@@ -1,44 +1,34 @@
-"""C programs read stdin and write stdout."""
+"""Build and run C stdin/stdout programs."""
 
 import re
 from pathlib import Path
 
-from judge.languages import installed, sources
+from judge.languages import sources
 from judge.languages.language import BuildFolder, CompileError
-from judge.languages.native.compiler import Compiler
 from judge.languages.native.language import OBJECT, Native, main_path
 from judge.model.source import Source
 
-# Old programs rely on these, and recent compilers have made errors of them.
+# Old programs trigger these warnings, which recent compilers have turned into errors.
 _TOLERATED = ("implicit-int", "implicit-function-declaration", "int-conversion")
+_FLAGS = tuple(f"-Wno-error={warning}" for warning in _TOLERATED)
 
 
 class C(Native):
-    dialect, flags_variable = "c", "CFLAGS"
-
-    def find_compiler(self) -> Compiler | None:
-        return Compiler.find("CC", self.flags_variable, ("gcc", "clang", "cc"))
-
-    def requirement(self) -> str:
-        return installed.advice("CC", "a C compiler (gcc or clang)")
+    dialect, compiler_variable, flags_variable = "c", "CC", "CFLAGS"
+    compiler_names = ("gcc", "clang", "cc")
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        text = self.write_files(source, folder)
-        self._compile_main(source, folder)
+        text, main = self.write_files(source, folder), main_path(source)
+        self.require_success(self.attempt(folder, main, OBJECT, *_FLAGS), source)
         try:
             self.link(source, folder)
         except CompileError:
-            # Only before C99 did a plain `inline` function get a body to link to.
+            # Since C99, a plain `inline` function has no body to link to. Retry with C89's rule.
             if self.compiler.standard or not re.search(r"\binline\b", text):
                 raise
-            self._compile_main(source, folder, "-fgnu89-inline")
+            attempts = self.attempt(folder, main, OBJECT, "-fgnu89-inline", *_FLAGS)
+            self.require_success(attempts, source)
             self.link(source, folder)
-
-    def _compile_main(self, source: Source, folder: BuildFolder, *flags: str) -> None:
-        flags += tuple(f"-Wno-error={it}" for it in _TOLERATED)
-        attempts = self.attempt(folder, main_path(source), OBJECT, *flags)
-        if attempts.first_errors and not attempts.succeed_otherwise():
-            raise self.error(attempts.fewest_errors(), source)
 
     def program_stub(self) -> str:
         return sources.filled(Path(__file__).with_name("program.c.txt"))

@@ -1,1 +1,1 @@
-"""Languages that are only commands: those of `languages.yaml`, Rust and Go."""
+"""Languages defined only by build and run commands: Rust, Go, and those in `languages.yaml`."""

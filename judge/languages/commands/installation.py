@@ -1,11 +1,10 @@
-"""Where an entry's commands are on this machine, and what they may read."""
+"""Locate a language entry's commands on this machine, and list the paths that they may read."""
 
 import glob
 import os
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
 from judge.languages import installed
@@ -18,41 +17,44 @@ _TO_BUILD = (*_TO_RUN, "bin", "include", "libexec")
 
 
 class NotInstalledError(Exception):
-    """The message names the command that is missing, or that failed."""
+    """A language's command is missing or failed. The message names the command."""
 
 
 @dataclass(frozen=True, slots=True)
 class Installation:
+    """A language entry as installed on this machine. `home` is its toolchain's folder."""
+
     entry: LanguageEntry
     home: str = ""
 
     @classmethod
     def find(cls, entry: LanguageEntry) -> Self:
-        """Raise NotInstalledError unless every command is here."""
-        found = cls(entry)
+        """Locate the entry's toolchain. Raise NotInstalledError if any command is missing."""
+        installation = cls(entry)
         if entry.home:
-            lines = found._ask(entry.home).splitlines()
-            folders = [it for it in lines if os.path.isabs(it) and os.path.isdir(it)]
+            lines = installation._ask(entry.home).splitlines()
+            folders = [line for line in lines if os.path.isabs(line) and os.path.isdir(line)]
             if not folders:
                 raise NotInstalledError(f"`{' '.join(entry.home)}` does not print a folder")
-            found = replace(found, home=folders[-1])
-        found.executables(found._commands)
-        return found
+            installation = replace(installation, home=folders[-1])
+        installation.executables(installation._commands)
+        return installation
 
     @property
     def version(self) -> str:
-        said = self._ask(self.entry.version).strip() if self.entry.version else ""
-        return said.partition("\n")[0] or " ".join(self.executables(self._commands)) or "installed"
+        output = self._ask(self.entry.version).strip() if self.entry.version else ""
+        first_line = output.partition("\n")[0]
+        return first_line or " ".join(self.executables(self._commands)) or "installed"
 
     @property
     def fingerprint(self) -> str:
         words = [self.filled(word) for command in self._commands for word in command]
-        named = [installed.stamp(it) for it in self.named_paths if os.path.exists(it)]
+        named = [installed.stamp(path) for path in self.named_paths if os.path.exists(path)]
         return repr((self, self.version, installed.stamps(words), named))
 
     @property
     def named_paths(self) -> list[str]:
-        """What `read` names. A glob may match nothing, and a plain path is kept in any event."""
+        """The paths under the entry's `read`, globs expanded. A plain path is kept if missing."""
         paths = []
         for given in self.entry.read:
             pattern = os.path.expanduser(given).replace("{home}", glob.escape(self.home))
@@ -60,17 +62,17 @@ class Installation:
         return paths
 
     def filled(self, word: str, values: Mapping[str, str] | None = None) -> str:
-        """Put in `{home}` and these values. Any other placeholder stays."""
+        """Expand `~/`, `{home}` and the placeholders in `values`, leaving any others alone."""
         known = {"home": self.home, **(values or {})}
         word = os.path.expanduser(word) if word.startswith("~/") else word
-        return PLACEHOLDER.sub(lambda found: known.get(found[1], found[0]), word)
+        return PLACEHOLDER.sub(lambda match: known.get(match[1], match[0]), word)
 
     def command(self, words: Command, values: Mapping[str, str]) -> Command:
         first, *others = (self.filled(word, values) for word in words)
         return *(self.executables([words]) or [first]), *others
 
     def environment(self, values: Mapping[str, str]) -> dict[str, str]:
-        """A variable is left out where one of its placeholders has no value."""
+        """Return the entry's variables, filled in, except those with an unknown placeholder."""
         return {
             name: self.filled(text, values)
             for name, text in self.entry.environment
@@ -78,7 +80,7 @@ class Installation:
         }
 
     def executables(self, commands: Iterable[Command]) -> list[str]:
-        """Return the path of each command, but of none that a build makes."""
+        """Return the path of each command's executable, except those that a build produces."""
         paths = []
         for first in (self.filled(command[0]) for command in commands):
             if PLACEHOLDER.search(first):
@@ -112,13 +114,12 @@ class Installation:
         return *entry.prepare, *entry.build, entry.run, *filter(None, [entry.version])
 
     def _ask(self, words: Command) -> str:
-        """It is asked in `/`, as a file of the current folder could choose another toolchain."""
-        plain = tuple(it for it in self.entry.environment if not PLACEHOLDER.search(it[1]))
+        """Return a query's output. It runs in `/`, as a local file could select a toolchain."""
+        plain = tuple(pair for pair in self.entry.environment if not PLACEHOLDER.search(pair[1]))
         return installed.ask(*self.command(words, {}), environment=plain, directory="/")
 
 
 def _prefixes(executables: Iterable[str]) -> list[str]:
-    """Return the folder above each `bin`, unless it is one that holds the user's own files."""
-    paths = (it for path in map(Path, executables) for it in (path, path.resolve()))
-    prefixes = (str(path.parents[1]) for path in paths if path.parent.name == "bin")
-    return [it for it in prefixes if it not in map(os.path.expanduser, ("~", "~/.local"))]
+    """Return the parent of each executable's `bin` folder, except `~` and `~/.local`."""
+    private = list(map(os.path.expanduser, ("~", "~/.local")))
+    return [prefix for prefix in installed.prefixes(executables) if prefix not in private]

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,7 +30,7 @@ from judge.sandbox.program import Execution, Program
 
 _OWN = f"out/{OWN_FILES}"
 _NAMES = "names.json"
-"""It maps the path of each source, the main one first, to what its author calls it."""
+"""The file that maps each source's path, main first, to the name that the user knows it by."""
 _LOCALE = {"LC_ALL": "C.UTF-8"}
 _MAIN = re.compile(r"\b(?:func|fun|fn|def|void|int)\s+main\s*\(")
 _TRIAL_LIMITS = Limits(time=20, memory=512 * MB)
@@ -41,8 +41,10 @@ _RUN_HELP = (
 
 
 class CommandLanguage:
+    """A language that builds and runs programs with the commands of its entry."""
+
     read_help = ""
-    """What to do when a command is refused a path."""
+    """The advice to show when the sandbox denies a command access to a path."""
 
     def __init__(self, entry: LanguageEntry) -> None:
         self.entry = entry
@@ -67,24 +69,24 @@ class CommandLanguage:
         return self.entry.stub
 
     def build_driver(self, folder: BuildFolder) -> None:
-        """Run `prepare`. The cache that it leaves is the driver."""
+        """Run the entry's `prepare` commands, whose cache every later build starts from."""
         for path in Installation.find(self.entry).named_paths:
             if not os.path.exists(path):
-                raise self._wrong_entry(f"{path}, under 'read', does not exist")
+                raise self._entry_error(f"{path}, under 'read', does not exist")
         for command in self.entry.prepare:
             output = self._run(command, folder, {"cache": str(folder.path / "out")})
             if not output.succeeded:
-                raise self._wrong_entry(f"`{' '.join(command)}` failed", output.text)
+                raise self._entry_error(f"`{' '.join(command)}` failed", output.text)
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         main = self.main_path(source)
         files = [replace(source.main, name=main), *source.own_files[1:]]
         for file in reversed(files):
             folder.write(f"{_OWN}/{file.name}", file.data)
-        own = (it.name for it in files[1:] if it.name.endswith(self.entry.suffixes))
-        names = {main: source.main.name, **{it: it for it in own if it != main}}
-        units = [main, *(it.name for it in files[1:] if self.is_unit(it, main))]
-        values = _places(folder.path / "out", main)
+        others = (file.name for file in files[1:] if file.name.endswith(self.entry.suffixes))
+        names = {main: source.main.name, **{name: name for name in others if name != main}}
+        units = [main, *(file.name for file in files[1:] if self.is_unit(file, main))]
+        values = _placeholders(folder.path / "out", main)
         values |= {"source": _as_argument(main), "cache": str(folder.path / "driver")}
         for command in self.entry.build:
             output = self._run(command, folder, values, list(map(_as_argument, units)), _OWN)
@@ -97,61 +99,62 @@ class CommandLanguage:
         folder.write(f"out/{_NAMES}", json.dumps(names).encode())
 
     def main_path(self, source: Source) -> str:
-        """Return where the main file is put. In a folder, the other files may refer to it."""
+        """Return the main file's path in the build. In a folder program it keeps its own name."""
         return source.entry if source.folder else sources.plain_name(source.main.name)
 
     def is_unit(self, file: SourceFile, main: str) -> bool:
-        """Whether a file is among `{sources}`. One with a main is another program."""
+        """Whether to list a file in `{sources}`. A file with its own `main` is left out."""
         is_source = file.name.endswith(self.entry.suffixes) and file.name != main
         return is_source and not _MAIN.search(sources.code_only(file.text))
 
     def launch(self, built: Path, limits: Limits) -> Program:
-        found = Installation.find(self.entry)
-        values = _places(built, next(iter(_names(built)))) | {"memory": str(limits.memory // MB)}
+        installation = Installation.find(self.entry)
+        main = next(iter(_read_names(built)))
+        values = _placeholders(built, main) | {"memory": str(limits.memory // MB)}
         return Program(
-            found.command(self.entry.run, values),
-            environment=tuple((_LOCALE | found.environment(values)).items()),
-            readable=(str(built), *found.readable_to_run()),
-            # Each thread's stack is by default as large as the first one's may grow.
+            installation.command(self.entry.run, values),
+            environment=tuple((_LOCALE | installation.environment(values)).items()),
+            readable=(str(built), *installation.readable_to_run()),
+            # By default each thread reserves a stack as large as the main thread's limit.
             reserve=3 * 2**30 + 32 * limits.memory,
         )
 
     def explain(
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        return crash_reply(execution.stderr, _names(folder.path), reply)
+        return crash_reply(execution.stderr, _read_names(folder.path), reply)
 
     def _run(
         self,
         command: Command,
         folder: BuildFolder,
         values: Mapping[str, str],
-        units: list[str] | None = None,
+        units: Sequence[str] = (),
         directory: str = "",
     ) -> ToolOutput:
-        found = Installation.find(self.entry)
+        installation = Installation.find(self.entry)
         values = {**values, "memory": str(TOOL_LIMITS.memory // 2 // MB)}
-        words = found.command(command, values)
+        words = installation.command(command, values)
         environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(folder.path)}
         tool = Tool(
-            tuple(it for word in words for it in (units or [] if word == "{sources}" else [word])),
-            found.readable_to_build(),
-            tuple((environment | _LOCALE | found.environment(values)).items()),
+            tuple(arg for word in words for arg in (units if word == "{sources}" else [word])),
+            installation.readable_to_build(),
+            tuple((environment | _LOCALE | installation.environment(values)).items()),
             reserve=2 * TOOL_LIMITS.memory,
             directory=directory,
         )
-        folder.note_read(found.named_paths)
+        folder.note_read(installation.named_paths)
         return folder.run(tool)
 
-    def _wrong_entry(self, what: str, said: str = "", help: str = "") -> JudgeError:
-        said = shorten(" ".join(said.split()), 400)
-        help = help or self.read_help * bool(REFUSAL.search(said))
+    def _entry_error(self, what: str, output: str = "", help: str = "") -> JudgeError:
+        output = shorten(" ".join(output.split()), 400)
+        help = help or (self.read_help if REFUSAL.search(output) else "")
         message = f"the language {self.entry.name} does not work: {what}"
-        return JudgeError(f"{message}: {said}" if said else message, help=help)
+        return JudgeError(f"{message}: {output}" if output else message, help=help)
 
 
 class WorkspaceLanguage(CommandLanguage):
-    """An entry that a user wrote. It is tried first, so that no solution is blamed for it."""
+    """A language from `languages.yaml`, tested first so that no solution is blamed for it."""
 
     read_help = "if the language needs that path, name it under 'read' in languages.yaml"
 
@@ -160,38 +163,40 @@ class WorkspaceLanguage(CommandLanguage):
         out, prepared = folder.path / "out", folder.path / "prepared"
         shutil.copytree(out, folder.path / "driver")
         out.rename(prepared)
-        self._try(folder)
+        self._self_test(folder)
         shutil.rmtree(out)
         prepared.rename(out)
 
-    def _try(self, folder: BuildFolder) -> None:
-        """With no `sample`, an empty program stands in. That may fail, but not by a refusal."""
+    def _self_test(self, folder: BuildFolder) -> None:
+        """Build and run the entry's sample, and raise JudgeError if that fails.
+
+        With no sample, an empty program is used, and only a denied permission counts as a failure.
+        """
         entry = self.entry
         try:
             self.build_program(entry.sample_source, folder)
         except CompileError as error:
             if entry.sample or isinstance(error, TransientCompileError):
                 commands = "; ".join(map(" ".join, entry.build))
-                said = error.details or error.message
-                raise self._wrong_entry(f"`{commands}` failed", said) from None
+                output = error.details or error.message
+                raise self._entry_error(f"`{commands}` failed", output) from None
             return
         program = self.launch(folder.path / "out", _TRIAL_LIMITS)
         execution = folder.run_program(program, _TRIAL_LIMITS, b"21\n")
-        said = (execution.stderr or execution.stdout).decode(errors="replace")
-        command = f"`{' '.join(entry.run)}`"
-        if execution.status and (entry.sample or REFUSAL.search(said)):
-            help = _RUN_HELP * bool(REFUSAL.search(said))
-            raise self._wrong_entry(f"{command} failed", said, help)
+        output = (execution.stderr or execution.stdout).decode(errors="replace")
+        command, was_denied = f"`{' '.join(entry.run)}`", REFUSAL.search(output)
+        if execution.status and (entry.sample or was_denied):
+            raise self._entry_error(f"{command} failed", output, _RUN_HELP if was_denied else "")
         if entry.sample and execution.stdout.split() != [b"42"]:
-            raise self._wrong_entry(f"given 21, its sample must print 42, and {command} did not")
+            raise self._entry_error(f"given 21, its sample must print 42, and {command} did not")
 
 
-def _places(built: Path, main: str) -> dict[str, str]:
-    own = built / OWN_FILES
-    return {"source": str(own / main), "folder": str(own), "program": str(built / EXECUTABLE)}
+def _placeholders(built: Path, main: str) -> dict[str, str]:
+    files = built / OWN_FILES
+    return {"source": str(files / main), "folder": str(files), "program": str(built / EXECUTABLE)}
 
 
-def _names(built: Path) -> dict[str, str]:
+def _read_names(built: Path) -> dict[str, str]:
     return dict(json.loads((built / _NAMES).read_bytes()))
 
 
@@ -201,7 +206,7 @@ def _as_argument(path: str) -> str:
 
 def _failed_build(text: str, names: Mapping[str, str], help: str) -> CompileError:
     error = compile_error(text, names)
-    if not (refusal := next((it for it in text.splitlines() if REFUSAL.search(it)), None)):
+    if not (refusal := next(filter(REFUSAL.search, text.splitlines()), None)):
         return error
     message = "; ".join(filter(None, (shorten(refusal.strip(), 300), help)))
     return TransientCompileError(message, error.line, error.details, error.file)

@@ -1,4 +1,4 @@
-"""Find the message and the place in what an unknown compiler or runtime has printed."""
+"""Find the error message and its file and line in the output of any compiler or runtime."""
 
 import posixpath
 import re
@@ -18,7 +18,7 @@ _PLACE = re.compile(
 _ERROR = re.compile(r"\b(?:error|fatal)\b(?:\[\w+\])?:\s*", re.IGNORECASE)
 _WARNING = re.compile(r"\b(?:warning|note|hint):", re.IGNORECASE)
 _OUTERMOST_FIRST = "Traceback (most recent call last):"
-# How a crash is announced: by Rust since 1.73 and before, Go, the JVM, Python and Ruby.
+# The crash messages of Rust (since 1.73, then before), Go, the JVM, Python and Ruby.
 _CRASHES = tuple(
     re.compile(pattern, re.MULTILINE)
     for pattern in (
@@ -39,9 +39,9 @@ _MOST_FRAMES = 20
 
 
 def compile_error(text: str, names: Mapping[str, str]) -> CompileError:
-    """`names` maps the path of each of the program's files to what its author calls it."""
+    """Parse a failed build's output. `names` maps source paths to the names that the user knows."""
     text = _OWN_FOLDER.sub("", text).strip()
-    lines = [it for it in text.splitlines() if it.strip() and not _WARNING.search(it)]
+    lines = [line for line in text.splitlines() if line.strip() and not _WARNING.search(line)]
     # A line that only points to a place belongs to the message above it.
     starts = (
         number
@@ -54,17 +54,19 @@ def compile_error(text: str, names: Mapping[str, str]) -> CompileError:
         message = message[place.end() :].strip()
     if label := _ERROR.match(message):
         message = message[label.end() :]
-    frame, *_ = *_frames("\n".join(lines), names), Frame("", 0, "")
+    frame = next(iter(_frames("\n".join(lines), names)), Frame("", 0, ""))
     message, details = shorten(message or lines[0], 300), _renamed(text, names)
     return CompileError(message, frame.line or None, details, frame.file)
 
 
 def crash_reply(stderr: bytes, names: Mapping[str, str], reply: Reply | None) -> Reply | None:
-    """Say how and where a program crashed, if its runtime has said so in a known form."""
+    """Add to `reply` the crash message and frames in `stderr`, if they are in a known format."""
     text = _OWN_FOLDER.sub("", stderr.decode(errors="replace"))
     crash = next(filter(None, (pattern.search(text) for pattern in _CRASHES)), None)
-    said = text[crash.start() :] if crash else text
-    frames = _frames(said, names)[:: 1 if said.startswith(_OUTERMOST_FIRST) else -1]
+    trace = text[crash.start() :] if crash else text
+    frames = _frames(trace, names)
+    if not trace.startswith(_OUTERMOST_FIRST):
+        frames.reverse()
     reply = replace(reply or Reply(), frames=tuple(frames[-_MOST_FRAMES:]))
     message = shorten(crash[1], 1000) if crash else ""
     if refused := _OUT_OF_MEMORY.search(message or text):
@@ -73,9 +75,10 @@ def crash_reply(stderr: bytes, names: Mapping[str, str], reply: Reply | None) ->
 
 
 def _frames(text: str, names: Mapping[str, str]) -> list[Frame]:
-    """Return the places that are in the program's files. The JVM gives a file with no folder."""
+    """Return each `file:line` in `text` that is in the program. The JVM omits a file's folder."""
     known = {**{posixpath.basename(path): name for path, name in names.items()}, **names}
-    return [Frame(known[it], int(line), "") for it, line in _PLACE.findall(text) if it in known]
+    places = _PLACE.findall(text)
+    return [Frame(known[file], int(line), "") for file, line in places if file in known]
 
 
 def _renamed(text: str, names: Mapping[str, str]) -> str:

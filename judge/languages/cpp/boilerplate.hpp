@@ -1,4 +1,4 @@
-// Put before a solution that does not compile without it.
+// Includes the whole standard library, for a solution that does not compile without it.
 
 #if __has_include(<bits/stdc++.h>) && !defined(JUDGE_SPARE_LIBRARY)
 #include <bits/stdc++.h>

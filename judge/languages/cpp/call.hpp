@@ -15,7 +15,7 @@ namespace judge_driver { namespace traits = std; }
 
 namespace judge_driver {
 
-// Of the overloads that take a rank, the highest that fits is chosen.
+// Rank orders overloads: of those that fit, the one with the highest rank is chosen.
 template <int N> struct Rank : Rank<N - 1> {};
 template <> struct Rank<0> {};
 template <bool Holds, class T> struct Enabled {};
@@ -38,7 +38,7 @@ template <class Item, class T> void give_items(const T &items) {
     give_text("]");
 }
 
-// Writes a value as what it is. The judge says so if that is not what the spec declares.
+// Writes a value by its C++ type. The judge reports any mismatch with the spec's type.
 template <bool IsBigint> struct Written {
     template <class T> static void give(const T &value) { give(value, Rank<4>()); }
     template <class T> static If<traits::is_same<T, bool>::value> give(T value, Rank<4>) {
@@ -69,8 +69,8 @@ template <bool IsBigint> struct Written {
 };
 using Untyped = Written<false>;
 
-// The spec's types. Each fills any C++ type of its kind, so that `long` does for `long long`.
-// An empty container is built over, and none is ever destroyed: that is less code to compile.
+// The spec's types. `fill` reads into any C++ type of the same kind, such as `long` or `long long`.
+// Containers are constructed over the empty ones and never destroyed, which compiles faster.
 template <class Taken, Taken (*Take)()> struct Number : Untyped {
     template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
         value = static_cast<T>(Take());
@@ -101,7 +101,7 @@ template <class Item> struct Array {
         for (auto &&slot : value) fill_slot<typename T::value_type>(slot, 0);
     }
     template <class T> static void fill_slot(T &slot, int) { Item::fill(slot); }
-    // A slot of `vector<bool>` is no `bool`.
+    // An element of `vector<bool>` is a proxy, not a `bool`, so it is assigned to.
     template <class T, class Slot> static void fill_slot(Slot &slot, long) {
         T item;
         Item::fill(item);
@@ -118,13 +118,13 @@ template <class Item> struct Array {
     template <class T> static void give(const T &value, Rank<0>) { Untyped::give(value); }
 };
 
-// The types in which the arguments are held, and those in which a function would have them.
+// A list of types. `declared` gives a function's parameter types, without const and references.
 template <class... T> struct Types {};
 template <class R, class... T> Types<Plain<T>...> declared(R (*)(T...));
 template <class R, class C, class... T> Types<Plain<T>...> declared(R (C::*)(T...));
 template <class R, class C, class... T> Types<Plain<T>...> declared(R (C::*)(T...) const);
 
-// `Target::call` takes lvalues if it must, and otherwise saves copying the arguments.
+// Calls `Target::call` with rvalues, to save copying the arguments, or else with lvalues.
 template <class Target, class... Held>
 auto invoke(Rank<1>, Held &...held) -> decltype(Target::call(static_cast<Held &&>(held)...)) {
     return Target::call(static_cast<Held &&>(held)...);
@@ -145,7 +145,7 @@ void run(Types<Kind, Kinds...>, Types<Next, Rest...>, Held &...held) {
     judge_driver::run<Target>(Types<Kinds...>(), Types<Rest...>(), held..., next);
 }
 
-// The function's own parameter types are used if it has no overloads, and one for each argument.
+// Arguments get the function's own parameter types, if it has no overloads and the count is right.
 template <class Target, class... Kinds, class... Declared>
 auto choose(Types<Kinds...>, Types<Declared...> types)
     -> If<sizeof...(Kinds) == sizeof...(Declared), Types<Declared...>>;

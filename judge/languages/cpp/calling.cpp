@@ -24,7 +24,7 @@ void fail(const char *failure, const char *message) {
     _exit(1);
 }
 
-// Describe the exception that is being handled, or end the process if it is for want of memory.
+// Describe the exception that is being handled. End the process instead if it is `bad_alloc`.
 static void describe(char (&message)[MAX_MESSAGE]) {
     const std::type_info *type = abi::__cxa_current_exception_type();
     if (!type) fail("exception", "called std::terminate");
@@ -84,7 +84,7 @@ static void give_classes(const std::type_info *type) {
     }
 }
 
-// After many exceptions only the classes are told, or they would pass the output limit.
+// Write the current exception. Without `in_detail`, only its classes, to stay in the output limit.
 static void give_exception(bool in_detail) {
     char message[MAX_MESSAGE];
     describe(message);
@@ -139,7 +139,7 @@ static void answer_request() {
     free(request);
 }
 
-// Say that the reply is whole, and return whether another request has come.
+// Signal that the reply is complete, and return whether another request has come.
 static bool await_request() {
     char byte = 0;
     const struct iovec one = {&byte, 1};
@@ -169,7 +169,7 @@ static struct Start {
     }
 } start;
 
-// A large block comes straight from the kernel, so it costs nothing until it is used.
+// `calloc` maps a large block straight from the kernel, so it costs nothing until it is used.
 void *zeroed(unsigned long size, unsigned long alignment) {
     char *const block = static_cast<char *>(calloc(size + alignment, 1));
     if (!block) fail("memory", "there is no room for the object");

@@ -14,7 +14,7 @@ _HEADER_FOR = {
     "containers.hpp": (Tag.NULLABLE, Tag.MAP, Tag.SET, Tag.TUPLE),
     "nodes.hpp": LINKED,
 }
-# The driver's own templates.
+# The template in the driver's headers that reads and writes each of the spec's types.
 _KINDS = {tag: tag.value.capitalize() for tag in Tag} | {
     Tag.LIST_NODE: "LinkedList",
     Tag.TREE_NODE: "Tree",
@@ -26,8 +26,8 @@ _NEW = "instance = ::new (zeroed(sizeof({0}), alignof({0}))) {0}"
 
 
 def caller(code: str, called: Called) -> str | None:
-    """Return what follows the solution, or None if its `code` has nothing to call."""
-    places = [locating.locate(code, called, it) for it in called.functions]
+    """Return the C++ that calls the solution's functions, or None if `code` lacks them."""
+    places = [locating.locate(code, called, function) for function in called.functions]
     if not (places[0] if called.constructor else any(places)):
         return None
     owner = next((place.owner for place in places if place and place.owner), "")
@@ -56,17 +56,17 @@ def caller(code: str, called: Called) -> str | None:
 
 
 def why_not_callable(code: str, called: Called, errors: str) -> str:
-    """Explain the compiler's errors in what `caller` wrote."""
+    """Return a message that explains the compiler's `errors` in the generated calling code."""
     blamed = re.search(r"\bTarget([0-9]+)\b", errors)
     function = called.functions[min(int(blamed[1]), len(called.functions) - 1) if blamed else 0]
     message = f"cannot be called as {spelling.declaration(called, function)}"
     if not ((place := locating.locate(code, called, function)) and place.owner):
         return message
-    # In GCC's words and in Clang's.
+    # GCC names the missing constructor as `Owner()`, and Clang says "constructor".
     cannot_make = re.search(rf"error: .*(?:{re.escape(place.owner)}\(\)'|constructor)", errors)
     if cannot_make and not called.constructor:
         return f"{message}: the class has no public constructor without arguments"
-    # Clang does not say that this is why a template failed.
+    # Clang does not report that a private member is why a template failed, so check the code.
     if (access := locating.access_to(code, place)) != "public":
         what = "constructor" if function is called.constructor else "method"
         return f"{message}: the {what} is {access}, so put `public:` before it"
@@ -74,20 +74,20 @@ def why_not_callable(code: str, called: Called, errors: str) -> str:
 
 
 def _headers(called: Called) -> list[str]:
-    """Only those that the signatures need are included, as each adds to every build."""
-    types = [type_ for function in called.functions for type_ in function.types]
+    """Return the headers that the signatures need, and no more, as each one slows every build."""
     params = [param.type for function in called.functions for param in function.params]
-    own = [name for name, tags in _HEADER_FOR.items() if any(it.contains(*tags) for it in types)]
-    own += ["constructor.hpp"] * bool(called.constructor)
     standard = [f"<{name}>" for name in spelling.standard_headers(params)]
-    return standard + [f'"{name}"' for name in ("call.hpp", *own)]
+    ours = [name for name, tags in _HEADER_FOR.items() if naming.uses_type(called, *tags)]
+    ours += ["constructor.hpp"] if called.constructor else []
+    return standard + [f'"{name}"' for name in ("call.hpp", *ours)]
 
 
 def _target(
     name: str, function: Function, place: locating.QualifiedName, is_constructor: bool
 ) -> str:
+    """Return the C++ struct, called `name`, through which the driver calls one function."""
     if is_constructor:
-        # `O()` would write zeros over all of its arrays, whose pages would then count as used.
+        # `new O()` would zero all of the object's arrays, whose pages would then count as used.
         arguments = f"({_ARGS})" if function.params else ""
         call, result = f"void({_NEW.format('O')}{arguments})", f"void(::new O{arguments})"
         parameters = ""
@@ -101,34 +101,35 @@ def _target(
     return sources.filled(
         _HERE / "target.cpp.txt",
         target=name,
-        kinds=", ".join(it.type.spelled(_KINDS) for it in function.params),
-        natural=", ".join(spelling.natural(it.type) for it in function.params),
+        kinds=", ".join(param.type.spelled(_KINDS) for param in function.params),
+        natural=", ".join(spelling.natural(param.type) for param in function.params),
         parameters=parameters,
         result=result,
         call=call,
-        heading=f"template <{', '.join(f'class A{it}' for it in indices)}>" * bool(indices),
-        held=", ".join(f"A{it} &a{it}" for it in indices),
-        steps="\n        ".join(_steps(name, function)),
+        heading=f"template <{', '.join(f'class A{i}' for i in indices)}>" if indices else "",
+        held=", ".join(f"A{i} &a{i}" for i in indices),
+        steps="\n        ".join(_statements(name, function)),
     )
 
 
-def _steps(target: str, function: Function) -> list[str]:
-    """Make the call, and write its answer."""
+def _statements(target: str, function: Function) -> list[str]:
+    """Return the C++ statements that call the function and write its answer."""
     parts = naming.answer_parts(function)
     # An argument that is part of the answer must not be moved from.
     rank = 0 if any(part >= 0 for part, _ in parts) else 1
     args = "".join(f", a{index}" for index in range(len(function.params)))
     call = f"judge_driver::invoke<{target}>(Rank<{rank}>(){args});"
-    steps = ["const long start = stdout_offset();"] * (STDOUT in function.answer)
-    is_returned = function.returns != VOID and any(part == naming.RETURNED for part, _ in parts)
-    steps += ["begin_call();", "const auto &returned = " * is_returned + call, "end_call();"]
-    given = [_giving(part, type_) for part, type_ in parts]
-    if not given[1:]:
-        return steps + (given or ['give_text("null");'])
-    return [*steps, 'give_text("[");', ' give_text(","); '.join(given), 'give_text("]");']
+    if function.returns != VOID and any(part == naming.RETURNED for part, _ in parts):
+        call = f"const auto &returned = {call}"
+    lines = ["const long start = stdout_offset();"] if STDOUT in function.answer else []
+    lines += ["begin_call();", call, "end_call();"]
+    writes = [_write_part(part, type_) for part, type_ in parts]
+    if len(writes) <= 1:
+        return lines + (writes or ['give_text("null");'])
+    return [*lines, 'give_text("[");', ' give_text(","); '.join(writes), 'give_text("]");']
 
 
-def _giving(part: int, type_: Type) -> str:
+def _write_part(part: int, type_: Type) -> str:
     if part == naming.PRINTED:
         return "give_printed(start);"
     value = "returned" if part == naming.RETURNED else f"a{part}"

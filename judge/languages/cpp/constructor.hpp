@@ -1,4 +1,4 @@
-// Calls a constructor. It has no address, so its parameters' types cannot be asked for.
+// Calls a constructor. A constructor has no address, so its parameter types cannot be deduced.
 
 namespace judge_driver {
 

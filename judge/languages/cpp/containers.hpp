@@ -1,6 +1,6 @@
 // The spec's types T?, map, set and tuple. Like call.hpp, each fills any C++ type of its kind.
 
-// As in call.hpp. The library of C++98 has `get` and `tuple_size`, for a pair, in TR1.
+// The C++98 library has `get` and `tuple_size`, for a pair, only in TR1.
 #if __cplusplus < 201103L && __has_include(<tr1/type_traits>)
 #include <tr1/utility>
 #else

@@ -1,11 +1,11 @@
-// What calling.cpp, which is compiled once, does for the code that follows each solution.
+// Declares what calling.cpp, which is compiled once, provides to each solution's generated caller.
 
 namespace judge_driver {
 
 typedef void (*Step)();
 struct Entry {
     Step make;          // Makes the object, for methods that have no constructor in the spec.
-    const Step *calls;  // By function: reads the arguments, calls it, and writes its answer.
+    const Step *calls;  // One per function: reads the arguments, calls it, and writes its answer.
     bool has_constructor;
     Step flush;
 };

@@ -1,18 +1,22 @@
-"""C++ solutions are compiled as they stand, and with more help if that fails."""
+"""Build C++ solutions: as written, or with the whole standard library included if they need it."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from judge.languages import installed, naming, sources, wire
-from judge.languages.cpp import calls, library, locating, spelling
-from judge.languages.language import BuildFolder, CompileError
-from judge.languages.native.compiler import Compiler
+from judge.languages import naming, sources, wire
+from judge.languages.catalogue import language_in
+from judge.languages.cpp import calls, locating, spelling
+from judge.languages.language import (
+    BuildFolder,
+    CompileError,
+    Precompilation,
+    TransientCompileError,
+)
 from judge.languages.native.language import OBJECT, Native, main_path
 from judge.languages.native.standards import errors_in, standard_flags
-from judge.model.kinds import Call, Called
-from judge.model.settings import LanguageSettings
+from judge.model.kinds import Called
+from judge.model.settings import LanguageSettings, Variant
 from judge.model.source import Source
 from judge.model.types import LINKED
 
@@ -21,7 +25,11 @@ _UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
 _WITH_BOILERPLATE = ("-include", "_judge/boilerplate.hpp")
 _SPARE_LIBRARY = b'#define JUDGE_SPARE_LIBRARY\n#include "../../boilerplate.hpp"\n'
 _HAS_BOILERPLATE = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>\s*using namespace std;")
-# Each in GCC's words and in Clang's.
+_LIBRARY, _PRECOMPILED = "_judge/library.hpp", "library.gch"
+_LIBRARY_TEXT = b"#include <bits/stdc++.h>\n"
+# Only a first line can be precompiled: an earlier macro or pragma could change the library.
+_LIBRARY_FIRST = re.compile(r"\s*#[ \t]*include[ \t]*<bits/stdc\+\+\.h>")
+# The errors for a missing name and for a name that clashes, as GCC and Clang report them.
 _LACKS_A_NAME = re.compile(
     "error: .*(?:not (?:been )?declared|does not name a|not a member of|incomplete type"
     "|not a template|undeclared|no (?:template|member|type) named|unknown type|undefined template"
@@ -31,13 +39,8 @@ _CLASHES = re.compile(".*(?:ambiguous|redeclared|redefinition|conflicts)")
 
 
 class Cpp(Native):
-    dialect, flags_variable = "c++", "CXXFLAGS"
-
-    def find_compiler(self) -> Compiler | None:
-        return Compiler.find("CXX", self.flags_variable, ("g++", "clang++", "c++"))
-
-    def requirement(self) -> str:
-        return installed.advice("CXX", "a C++ compiler (g++ or clang++)")
+    dialect, compiler_variable, flags_variable = "c++", "CXX", "CXXFLAGS"
+    compiler_names = ("g++", "clang++", "c++")
 
     def build_driver(self, folder: BuildFolder) -> None:
         for file in ("calling.cpp", "walking.cpp", "driver.hpp"):
@@ -73,8 +76,7 @@ class Cpp(Native):
         message = f"{error.message}; for `this auto`, set $CXX to GCC 14, Clang 18 or later"
         return CompileError(message, error.line, error.details, error.file)
 
-    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
-        return wire.encode(called, calls)
+    request = staticmethod(wire.encode)
 
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.cpp.txt")
@@ -85,51 +87,84 @@ class Cpp(Native):
     def _compile_main(
         self, source: Source, text: str, caller: str, nodes: list[str], folder: BuildFolder
     ) -> str:
-        """Make `OBJECT` from the main file and `caller`. Return the compiler's errors, if any."""
+        """Compile the main file and `caller` into `OBJECT`. Return any compiler errors."""
         file, code = main_path(source), sources.code_only(text)
         for header in ("boilerplate.hpp", *calls.HEADERS, *nodes):
             folder.write(f"_judge/{header}", (_HERE / header).read_bytes())
-        # Clang's library has no such header. This one is found only if the compiler's is not.
+        # Clang's libc++ has no <bits/stdc++.h>. `-idirafter` finds this one only as a fallback.
         folder.write("_judge/spare/bits/stdc++.h", _SPARE_LIBRARY)
         folder.write(_CALLER, caller.encode())
         included = [*(f"_judge/{header}" for header in nodes), file, _CALLER]
-        folder.write(_UNIT, "".join(f'#include "{it}"\n' for it in included).encode())
+        folder.write(_UNIT, "".join(f'#include "{path}"\n' for path in included).encode())
         return self._compile_unit(folder, code, bool(caller))
 
     def _compile_unit(self, folder: BuildFolder, code: str, is_called: bool) -> str:
-        """Return the compiler's errors, or nothing once the unit has compiled.
+        """Compile the translation unit. Return the compiler's errors, or "" on success.
 
-        The whole library takes seconds to read and takes names that a solution may use, so it is
-        added only when it is missed.
+        The whole standard library takes seconds to read, and declares names that a solution may
+        use itself. So it is added only if the code includes nothing, or fails for a missing name.
         """
-        flags_of = _flags_beside_caller if is_called else standard_flags
+        flags_of = _flags_with_caller if is_called else standard_flags
         spare = ("-idirafter", "_judge/spare")
         attempt = partial(self.attempt, folder, _UNIT, OBJECT, *spare, flags_of=flags_of)
-        is_bare = library.is_bare(code)
-        first = library.library_flags(self, folder) if is_bare or library.comes_first(code) else ()
-        series = [attempt(*first, *_WITH_BOILERPLATE * is_bare)]
-        errors = series[0].first_errors
+        is_bare = _is_bare(code)
+        library = self._library_flags(folder) if _uses_whole_library(code) else ()
+        tried = [attempt(*library, *(_WITH_BOILERPLATE if is_bare else ()))]
+        errors = tried[0].first_errors
         if _LACKS_A_NAME.search(errors) and not is_bare and not _HAS_BOILERPLATE.match(code):
-            completed = attempt(*library.library_flags(self, folder), *_WITH_BOILERPLATE)
-            if set(errors_in(errors)).difference(errors_in(completed.first_errors)):
-                series.append(completed)
-        if not series[-1].first_errors or any(it.succeed_otherwise() for it in series):
+            with_library = attempt(*self._library_flags(folder), *_WITH_BOILERPLATE)
+            if set(errors_in(errors)).difference(errors_in(with_library.first_errors)):
+                tried.append(with_library)
+        if not tried[-1].first_errors or any(attempts.succeed_otherwise() for attempts in tried):
             return ""
-        errors = series[-1].fewest_errors()
+        errors = tried[-1].fewest_errors()
         has_clashed = _CLASHES.match(errors.partition("error: ")[2])
-        return series[0].fewest_errors() if has_clashed else errors
+        return tried[0].fewest_errors() if has_clashed else errors
+
+    def _library_flags(self, folder: BuildFolder) -> tuple[str, ...]:
+        """Return the flags that make GCC include <bits/stdc++.h> first, precompiled if possible.
+
+        GCC uses the `.gch` file if it exists and has matching options, in a third of the time.
+        """
+        if self.variant is not Variant.USUAL or not self.compiler.is_gcc:
+            return ()
+        folder.write(_LIBRARY, _LIBRARY_TEXT)
+        wanted = Precompilation(_PRECOMPILED, self._make_gch, _gains_from_gch, pays_after=4)
+        link = folder.path / f"{_LIBRARY}.gch"
+        if not link.is_symlink() and (out := folder.precompiled(wanted)):
+            link.symlink_to(out / _PRECOMPILED)
+        return "-include", _LIBRARY
+
+    def _make_gch(self, folder: BuildFolder) -> None:
+        folder.write(_LIBRARY, _LIBRARY_TEXT)
+        if errors := self.precompile(folder, _LIBRARY, f"out/{_PRECOMPILED}"):
+            raise TransientCompileError(errors)
+
+
+def _gains_from_gch(source: Source) -> bool:
+    return language_in(source) == "cpp" and _uses_whole_library(sources.code_only(source.main.text))
+
+
+def _uses_whole_library(code: str) -> bool:
+    return bool(_LIBRARY_FIRST.match(code)) or _is_bare(code)
+
+
+def _is_bare(code: str) -> bool:
+    """Whether code uses the standard library without any `#include`, as on LeetCode."""
+    uses_library = "std::" in code or re.search(r"\b(?:vector|string)\b", code)
+    return bool(uses_library) and not re.search(r"#\s*include", code)
 
 
 def _predefined_nodes(code: str, source: Source, called: Called) -> list[str]:
-    """Return the headers of the nodes that are needed, and that no file of the solution defines."""
+    """Return the headers for ListNode and TreeNode, where the solution needs but lacks them."""
     needed = [tag.value for tag in LINKED if tag.value in code or tag in naming.node_tags(called)]
-    others = (sources.code_only(it.text) for it in source.companions if needed)
-    codes = [code, *others]
-    return [f"{it}.hpp" for it in needed if not any(locating.defines_type(x, it) for x in codes)]
+    codes = [code, *(sources.code_only(file.text) for file in source.companions if needed)]
+    defined = {name for name in needed if any(locating.defines_type(text, name) for text in codes)}
+    return [f"{name}.hpp" for name in needed if name not in defined]
 
 
-def _flags_beside_caller(standard: str) -> tuple[str, ...]:
-    """The caller is C++11, so C++98 gets that language with its own library."""
+def _flags_with_caller(standard: str) -> tuple[str, ...]:
+    """Return `-std` flags. The generated caller needs C++11, so C++98 keeps only its library."""
     if standard.endswith(("98", "03")):
         return "-std=gnu++11", "-U__cplusplus", "-D__cplusplus=199711L"
     return standard_flags(standard)
@@ -137,9 +172,8 @@ def _flags_beside_caller(standard: str) -> tuple[str, ...]:
 
 def _is_in_caller(errors: str) -> bool:
     first_error = re.search(r"^(.*?):\d+:\d+: (?:fatal )?error: ", errors, re.MULTILINE)
-    return bool(
-        first_error and first_error[1].endswith((_CALLER, *map("_judge/{}".format, calls.HEADERS)))
-    )
+    caller_files = (_CALLER, *(f"_judge/{header}" for header in calls.HEADERS))
+    return bool(first_error and first_error[1].endswith(caller_files))
 
 
 LANGUAGE = Cpp()

@@ -1,8 +1,8 @@
-// The spec's types ListNode and TreeNode, for the predefined nodes or a file's own.
+// Reads and writes ListNode and TreeNode, whether predefined or defined by the solution.
 
 namespace judge_driver {
 
-// A file's own class may take just the value, or need its links as well, or take nothing.
+// A solution's own node class may be constructed from the value, the value and links, or nothing.
 template <class T> auto new_node(int value, Rank<3>) -> decltype(new T(value)) {
     return new T(value);
 }

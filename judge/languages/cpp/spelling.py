@@ -34,7 +34,7 @@ _NODES = {
 
 
 def natural(type_: Type) -> str:
-    """Return the type that a stub has."""
+    """Return the default C++ type for a spec's type, which is the one that stubs use."""
 
     def spell(node: Type, parts: list[str]) -> str:
         is_pair = node.tag is Tag.TUPLE and len(parts) == 2
@@ -51,10 +51,10 @@ def standard_headers(types: Iterable[Type]) -> list[str]:
 
 def declaration(called: Called, function: Function) -> str:
     names = sources.param_names(function, _KEYWORDS.split())
-    params = (
-        f"{natural(param.type)}{'&' * _is_changed(param.name, param.type, function)} {name}"
-        for param, name in zip(function.params, names, strict=True)
-    )
+    params = []
+    for param, name in zip(function.params, names, strict=True):
+        is_reference = param.name in function.answer and not param.type.is_linked
+        params.append(f"{natural(param.type)}{'&' if is_reference else ''} {name}")
     returns = "" if function is called.constructor else f"{natural(function.returns)} "
     return f"{returns}{function.name}({', '.join(params)})".replace("std::", "")
 
@@ -70,11 +70,7 @@ def stub(called: Called) -> str:
     return "\n".join(filter(None, (head, nodes, body)))
 
 
-def _is_changed(name: str, type_: Type, function: Function) -> bool:
-    return name in function.answer and not type_.is_linked
-
-
 def _definition(called: Called, function: Function) -> str:
-    remark = f"    // {it}\n" if (it := naming.answer_remark(function)) else ""
+    remark = f"    // {text}\n" if (text := naming.answer_remark(function)) else ""
     body = f'{remark}    throw logic_error("not implemented");\n'
     return f"{declaration(called, function)} {{\n{body}}}\n"

@@ -1,4 +1,4 @@
-// Writes the linked lists and trees of an answer, whatever their links lead to. Part of calling.cpp.
+// Writes the linked lists and trees of an answer, and detects cycles. Part of calling.cpp.
 
 namespace judge_driver {
 

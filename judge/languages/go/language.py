@@ -1,4 +1,4 @@
-"""Go programs read stdin and write stdout. They may import the standard library and their own."""
+"""Build and run Go stdin/stdout programs, which may import only standard and local packages."""
 
 import posixpath
 import re
@@ -9,32 +9,24 @@ from judge.languages.language import BuildFolder
 from judge.model.source import LanguageEntry, Source, SourceFile
 
 _GO = "{home}/bin/go"
-# Since 1.20 the standard library comes as source, and would be compiled for each solution.
-_USUAL_PACKAGES = (
-    "bufio",
-    "container/heap",
-    "container/list",
-    "fmt",
-    "math/big",
-    "sort",
-    "strings",
-)
+# Since Go 1.20 the standard library ships as source, so these are compiled once into the cache.
+_USUAL_PACKAGES = "bufio container/heap container/list fmt math/big sort strings"
 
 _ENTRY = LanguageEntry(
     "go",
     (".go",),
     home=("go", "env", "GOROOT"),
     version=(_GO, "version"),
-    prepare=((_GO, "build", *_USUAL_PACKAGES),),
+    prepare=((_GO, "build", *_USUAL_PACKAGES.split()),),
     build=((_GO, "build", "-ldflags=-s -w", "-o", "{program}", "{sources}"),),
     run=("{program}",),
     environment=(
         ("GOROOT", "{home}"),
         ("GOCACHE", "{cache}"),
-        ("GOMEMLIMIT", "{memory}MiB"),  # Or garbage could take up half of the limit.
+        ("GOMEMLIMIT", "{memory}MiB"),  # Otherwise garbage could fill half of the limit.
         ("CGO_ENABLED", "0"),
         ("GOWORK", "off"),
-        # These three keep it from the network.
+        # The next three keep `go` off the network.
         ("GOPROXY", "off"),
         ("GOTOOLCHAIN", "local"),
         ("GO_TELEMETRY_CHILD", "2"),
@@ -45,24 +37,24 @@ _ENTRY = LanguageEntry(
 
 class Go(CommandLanguage):
     def build_driver(self, folder: BuildFolder) -> None:
-        folder.write("go.mod", self._module())
+        folder.write("go.mod", self._go_mod())
         super().build_driver(folder)
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        folder.write("out/go.mod", self._module())  # Go ignores one in TMPDIR itself.
+        folder.write("out/go.mod", self._go_mod())  # Go ignores a go.mod directly in TMPDIR.
         super().build_program(source, folder)
 
     def main_path(self, source: Source) -> str:
-        """Go would pass over a file with a name like `_a.go` or `a_test.go`."""
+        """Rename a lone file to `main.go`, because Go skips names like `_a.go` and `a_test.go`."""
         return source.entry if source.folder else "main.go"
 
     def is_unit(self, file: SourceFile, main: str) -> bool:
-        """The files of other folders are packages, which Go finds by itself."""
+        """Whether to pass a file to `go build`, which finds other folders' packages by itself."""
         is_beside = posixpath.dirname(file.name) == posixpath.dirname(main)
         return is_beside and not file.name.endswith("_test.go") and super().is_unit(file, main)
 
-    def _module(self) -> bytes:
-        """For a program with no go.mod, Go would look in each folder above, up to the root."""
+    def _go_mod(self) -> bytes:
+        """Return a minimal go.mod, without which Go would search every parent folder for one."""
         version = re.search(r"go(\d+\.\d+)", self.toolchain() or "")
         lines = ["module solution", f"go {version[1]}" if version else ""]
         return "\n".join(lines).encode()

@@ -9,19 +9,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Writes what reply.py reads. A value is written as what it is, whatever the spec declares. */
+/** Writes the reply that reply.py reads. A value is written by its actual type, not the spec's. */
 final class Answer {
     private final OutputStream stream;
     private final byte[] buffer = new byte[1 << 16];
     private int size;
-    /** To show if the case fails. */
+    /** A remark for the judge to show if the case fails. */
     volatile String remark = "";
 
     Answer(OutputStream stream) {
         this.stream = stream;
     }
 
-    /** Where the type has ended, a container is only named, as it may contain itself. */
+    /** Write a value. A container deeper than `type` is only named, as it may contain itself. */
     void value(Object value, SpecType type) throws IOException, ReflectiveOperationException {
         if (type != null && type.tag.equals("nullable")) {
             value(value instanceof Optional ? ((Optional<?>) value).orElse(null) : value, type.parts[0]);
@@ -45,7 +45,7 @@ final class Answer {
         }
     }
 
-    /** Return false if it is none. */
+    /** Write an array, collection, pair or map. Return false if the value is none of those. */
     private boolean container(Object value, SpecType type)
             throws IOException, ReflectiveOperationException {
         if (value.getClass().isArray()) {

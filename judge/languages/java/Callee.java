@@ -38,12 +38,12 @@ final class Callee {
         }
     }
 
-    /** Look in the first class that has it. Of overloads, take the one closest to the spec. */
+    /** Find the function in the first class that has it, taking the overload nearest the spec. */
     boolean find(String[] classes) throws ClassNotFoundException {
         for (int i = 0; found == null && i < classes.length; i++) {
             owner = Driver.load(classes[i]);
             if (isConstructor) {
-                for (Executable each : owner.getDeclaredConstructors()) consider(each);
+                for (Executable candidate : owner.getDeclaredConstructors()) consider(candidate);
                 continue;
             }
             for (String name : names) {
@@ -74,7 +74,7 @@ final class Callee {
         return args;
     }
 
-    /** Do what must come just before the call. `instances` holds each class's one object. */
+    /** Before a call, create the class's one object if needed, and note the offset in stdout. */
     void prepare(Map<Class<?>, Object> instances) throws IOException, ReflectiveOperationException {
         if (!isConstructor && !Modifier.isStatic(found.getModifiers())
                 && !instances.containsKey(owner)) {

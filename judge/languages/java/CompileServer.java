@@ -28,7 +28,7 @@ import javax.tools.ToolProvider;
  */
 final class CompileServer {
     private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
-    /** It knows only the JDK's classes and the driver's. */
+    /** Finds the classes that a solution may use: only the JDK's and the driver's. */
     private static final JavaFileManager LIBRARIES = JAVAC.getStandardFileManager(null, null, null);
 
     public static void main(String[] unused) throws IOException {
@@ -47,7 +47,7 @@ final class CompileServer {
         StringWriter printed = new StringWriter();
         Classes classes = new Classes();
         boolean succeeded = JAVAC.getTask(printed, classes, null, flags, null, sources).call();
-        // javac prints its own crash and returns, but may have left its classes half set up.
+        // When javac crashes it prints a stack trace and returns, but its state may be corrupt.
         if (printed.toString().contains("\tat ")) System.exit(1);
 
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

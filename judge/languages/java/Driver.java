@@ -65,7 +65,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         driver.solution.start();
     }
 
-    /** Java can open an inherited descriptor only through /proc, which is out of reach. */
+    /** Wrap an inherited descriptor by reflection, as the sandbox denies /proc/self/fd. */
     private static FileDescriptor descriptor(int number) throws ReflectiveOperationException {
         FileDescriptor descriptor = new FileDescriptor();
         Field field = FileDescriptor.class.getDeclaredField("fd");
@@ -124,14 +124,14 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
     }
 
     private static Method mainOf(Class<?> owner) {
-        Method found = null;
+        Method main = null;
         for (Method method : owner.getDeclaredMethods()) {
             if (!method.getName().equals("main")) continue;
             Class<?>[] params = method.getParameterTypes();
-            if (params.length == 1 && params[0] == String[].class) found = method;
-            else if (params.length == 0 && found == null) found = method;
+            if (params.length == 1 && params[0] == String[].class) main = method;
+            else if (params.length == 0 && main == null) main = method;
         }
-        return found;
+        return main;
     }
 
     private void serve(boolean isShared) throws ReflectiveOperationException, IOException {
@@ -148,7 +148,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         }
     }
 
-    /** Say that the runtime is up or the reply whole. Return whether this process is shared. */
+    /** Signal that the JVM is up or the reply is complete. Return whether the process is shared. */
     private boolean awaitRequest() {
         try {
             ready.write(0);
@@ -193,7 +193,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         }
     }
 
-    /** After many exceptions only the classes are told, or they would pass the output limit. */
+    /** Write an exception. Without `inDetail`, only its classes, to stay in the output limit. */
     private void writeRaised(Throwable error, boolean inDetail) throws IOException {
         reply.text("{\"raised\":[");
         for (Class<?> type = error.getClass(); type != Object.class; type = type.getSuperclass()) {
@@ -252,7 +252,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         }
     }
 
-    /** The time is up, and the kill is coming. */
+    /** Handle SIGXCPU: report where the solution is, before the process is killed. */
     @Override
     public void handle(Signal signal) {
         fail("stopped", "", solution.getStackTrace());
@@ -314,7 +314,7 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         reply.text("\f{\"time_ms\":" + ((ended == 0 ? System.nanoTime() : ended) - began) + "e-6");
     }
 
-    /** Leave at once, whatever threads the solution left running. */
+    /** Flush and exit at once, even if the solution left threads running. */
     private void halt(int status) throws IOException {
         reply.flush();
         System.out.flush();

@@ -1,10 +1,10 @@
 package judge_driver;
 
-/** Why the driver cannot go on. It is no exception of the solution's. */
+/** An error that the driver itself detects, such as a missing method or a cyclic answer. */
 final class Failure extends IllegalStateException {
     private static final long serialVersionUID = 1;
 
-    /** As reply.py names it. */
+    /** The value of a member of `Failure` in reply.py, such as "missing". */
     final String kind;
 
     Failure(String kind, String message) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import judge_driver.predefined.ListNode;
 import judge_driver.predefined.TreeNode;
 
-/** Reads and writes linked lists or trees, of the predefined class or of a file's own. */
+/** Reads and writes linked lists or trees, whether their class is predefined or the solution's. */
 final class Nodes {
     private static final int MAX_REPEATS = 100_000;
     private static final Map<Class<?>, Nodes> KNOWN = new IdentityHashMap<>();
@@ -39,7 +39,7 @@ final class Nodes {
         }
     }
 
-    /** Return the class of that name among a value's own and its bases, or null. */
+    /** Return the value's class or superclass whose simple name is `tag`, or null. */
     static Class<?> classOf(Object value, String tag) {
         Class<?> type = value.getClass();
         while (type != null && !type.getSimpleName().equals(tag)) type = type.getSuperclass();
@@ -55,9 +55,9 @@ final class Nodes {
         throw new NoSuchFieldException(type.getSimpleName() + " has no field " + name);
     }
 
-    /** Both are read level by level: a list is a tree whose nodes have one link, and no nulls. */
+    /** Read a list or tree level by level. A list is a tree with one link per node and no nulls. */
     Object read(Arguments request) throws IOException, ReflectiveOperationException {
-        // Whatever a file's own constructor takes, the fields are set afterwards.
+        // Any constructor will do, as the fields are set afterwards. Take the shortest.
         Constructor<?> constructor = null;
         for (Constructor<?> other : type.getDeclaredConstructors()) {
             int most = constructor == null ? Integer.MAX_VALUE : constructor.getParameterCount();

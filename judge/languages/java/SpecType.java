@@ -41,7 +41,7 @@ final class SpecType {
         return tag.endsWith("Node");
     }
 
-    /** Count a declared type's departures from the natural one. */
+    /** Score how far a Java type is from the natural one: 0 if equal, UNFIT or more if unusable. */
     int misfit(Type declared) {
         Class<?> type = raw(declared);
         if (type == Object.class) return 3;
@@ -81,7 +81,7 @@ final class SpecType {
         return type == natural() ? 0 : type == other ? 1 : UNFIT;
     }
 
-    /** Return the class of a value that is declared only as an Object. */
+    /** Return the default Java class for this type, used when a parameter is declared as Object. */
     Class<?> natural() {
         switch (tag) {
             case "nullable":
@@ -118,7 +118,7 @@ final class SpecType {
         return type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0).getClass() : type;
     }
 
-    /** Return the class to make for a container that is declared so, or null if none will do. */
+    /** Return the concrete class to create for a declared container type, or null if none fits. */
     Class<?> container(Class<?> declared) {
         if (tag.equals("map")) return either(declared, LinkedHashMap.class, TreeMap.class);
         if (tag.equals("set")) return either(declared, LinkedHashSet.class, TreeSet.class);
@@ -140,7 +140,7 @@ final class SpecType {
         return Array.newInstance(raw(part(type, 0)), 0).getClass();
     }
 
-    /** Return how a container declares one of its parts. An array's or a list's are all alike. */
+    /** Return the declared type of a container's element, key or value, chosen by `index`. */
     static Type part(Type type, int index) {
         if (type instanceof Class) {
             return ((Class<?>) type).isArray() ? ((Class<?>) type).getComponentType() : Object.class;

@@ -1,7 +1,7 @@
-"""Compile Java files into `out`: by a javac that is already running, or else by a new one.
+"""Compile Java files into `out`, with the long-lived `CompileServer` or else with a new javac.
 
-A request to `CompileServer` is the flags, then each file's path and text. Its answer is `ok` or
-`failed`, what javac printed, then each class's name and bytes. A part has its length before it.
+A request to the server is the flags, then each file's path and text. Its answer is `ok` or
+`failed`, what javac printed, then each class's name and bytes. Each part is length-prefixed.
 """
 
 import re
@@ -12,16 +12,16 @@ from judge.languages.java.jdk import Jdk
 from judge.languages.language import BuildFolder, ToolOutput
 
 SERVER_PACKAGE = "judge_compiler"
-# Joining strings in the modern way would charge each case 20 ms to set that up.
+# Without `-XDstringConcat=inline`, setting up string concatenation would cost each case 20 ms.
 _FLAGS = ("-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline")
-# By default a compiler takes over the table of names that the one before it used.
+# Without `-XDuseUnsharedTable`, each compilation reuses the name table of the one before it.
 _SERVER_FLAGS = " ".join((*_FLAGS, "-XDuseUnsharedTable=true"))
 _CLASS_NAME = re.compile(r"(?:[\w$]{1,60}\.){0,20}[\w$]{1,200}", re.ASCII)
-_LENGTH = 4
+_PREFIX_BYTES = 4
 
 
 def compile_solution(jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes]) -> ToolOutput:
-    """The user's flags may name files or processors, which only a javac of its own can be given."""
+    """Compile with the server, or with a new javac if $JAVACFLAGS, which may name files, is set."""
     flags = installed.setting("JAVACFLAGS")
     output = None if flags else _compile_by_server(jdk, folder, files)
     return output or compile_alone(jdk, folder, files, *flags)
@@ -38,7 +38,7 @@ def compile_alone(
 def _compile_by_server(
     jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes]
 ) -> ToolOutput | None:
-    """Return None if the files need more care, as when a class's name may not suit a file."""
+    """Compile with the server. Return None if it breaks, or a class name is unsafe as a path."""
     parts = (part for path, data in files.items() for part in (path.encode(), data))
     server = jdk.server(f"{SERVER_PACKAGE}.CompileServer")
     if (answer := folder.ask(server, _joined((_SERVER_FLAGS.encode(), *parts)))) is None:
@@ -56,12 +56,12 @@ def _compile_by_server(
 
 
 def _joined(parts: Iterable[bytes]) -> bytes:
-    return b"".join(len(part).to_bytes(_LENGTH) + part for part in parts)
+    return b"".join(len(part).to_bytes(_PREFIX_BYTES) + part for part in parts)
 
 
 def _parts(data: bytes) -> Iterator[bytes]:
     end = 0
     while end < len(data):
-        start = end + _LENGTH
-        end = start + int.from_bytes(data[start - _LENGTH : start])
+        start = end + _PREFIX_BYTES
+        end = start + int.from_bytes(data[start - _PREFIX_BYTES : start])
         yield data[start:end]

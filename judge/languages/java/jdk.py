@@ -28,7 +28,7 @@ _OPTIONS = (
     "-Duser.timezone=UTC",
 )
 _TO_COMPILE = (*_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx1g", "-Xss64m")
-# Code that only starts the JVM is not worth compiling, nor javac's own output worth verifying.
+# These skip JIT-compiling the JVM's startup code, and verifying bytecode that javac just made.
 # G1 would start sooner on Java 17, but it can waste half of a heap on arrays of a megabyte.
 _QUICK_START = (
     "-XX:Tier3InvocationThreshold=2000",
@@ -37,13 +37,8 @@ _QUICK_START = (
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
 )
-# Distributions keep these under /etc, and link to them.
-_SETTINGS = (
-    "lib/jvm.cfg",
-    "conf/logging.properties",
-    "conf/security/java.security",
-    "lib/tzdb.dat",
-)
+# Linux distributions make these files links into /etc, so each must be made readable by name.
+_LINKS = ("lib/jvm.cfg", "conf/logging.properties", "conf/security/java.security", "lib/tzdb.dat")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,25 +63,25 @@ class Jdk:
 
     @property
     def readable(self) -> tuple[str, ...]:
-        own = ("bin", "lib", "conf", "release", *_SETTINGS)
+        parts = ("bin", "lib", "conf", "release", *_LINKS)
         # A JDK from conda is in lib/jvm, with the libraries that it needs one level up.
         beside = [str(self.home.parent)] if self.home.parts[-2:] == ("lib", "jvm") else []
-        return (*(str(self.home / part) for part in own), *beside, *SYSTEM_LIBRARIES)
+        return (*(str(self.home / part) for part in parts), *beside, *SYSTEM_LIBRARIES)
 
     def compiler(self) -> Tool:
         command = (str(self.home / "bin/javac"), *(f"-J{option}" for option in _TO_COMPILE))
         return Tool(command, self.readable, ENVIRONMENT, reserve=1024 * MB)
 
     def server(self, main_class: str) -> Tool:
-        """Return a JVM like javac's, for a class of the folder in which it starts."""
+        """Return a Tool that runs `main_class` from its working directory, with javac's options."""
         command = (str(self.home / "bin/java"), *_TO_COMPILE, "-cp", ".", main_class)
         return replace(self.compiler(), command=command)
 
     def runtime(self, limits: Limits) -> tuple[str, ...]:
-        """Return a JVM whose heap is as large as the limit, with most of it free for one array."""
+        """Return the `java` command for a solution. One array can fill most of the memory limit."""
         heap = max(limits.memory // MB, 16)
         sizes = (f"-Xmx{heap}m", f"-Xms{heap // 2}m", f"-Xmn{heap // 8}m", "-Xss16m")
-        # This option is the proper way to reach a descriptor, but it slows the start by half.
+        # `--add-opens` slows startup by half, so older JDKs reach descriptors through Unsafe.
         is_recent = int(re.split(r"\D", self.version)[0]) >= _WITHOUT_UNSAFE
         access = ["--add-opens=java.base/java.io=ALL-UNNAMED"] if is_recent else []
         return (
@@ -94,14 +89,14 @@ class Jdk:
             *_OPTIONS,
             *sizes,
             "-XX:MinHeapFreeRatio=15",  # Garbage is resident memory too.
-            # A thread that appears later would be taken for one that the solution left running.
+            # A JIT thread that started later would look like one that the solution left running.
             "-XX:CICompilerCount=2",
             *access,
             *_QUICK_START,
             "-XX:-OmitStackTraceInFastThrow",
             "-DONLINE_JUDGE=true",
             f"-Djudge.stack={2 * limits.memory}",
-            # The JVM heeds neither TMPDIR nor HOME. It starts in the working folder.
+            # The JVM ignores TMPDIR and HOME, so point both at the working folder.
             *(("-Djava.io.tmpdir=.", "-Duser.home=.") if limits.disk else ()),
             *installed.setting("JAVAFLAGS"),
         )

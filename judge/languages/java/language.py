@@ -1,4 +1,4 @@
-"""Java solutions are compiled with javac, and found and called by reflection."""
+"""Build and run Java solutions. javac compiles them, and the driver calls them by reflection."""
 
 import re
 import shutil
@@ -10,14 +10,9 @@ from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
 from judge.languages.java import imports, javac, spelling
 from judge.languages.java.jdk import ENVIRONMENT, OLDEST, Jdk
-from judge.languages.language import (
-    OWN_FILES,
-    BuildFolder,
-    CompileError,
-    TransientCompileError,
-)
+from judge.languages.language import OWN_FILES, BuildFolder, CompileError, TransientCompileError
 from judge.languages.reply import Reply
-from judge.model.kinds import Call, Called, Function
+from judge.model.kinds import Called, Function
 from judge.model.limits import Limits
 from judge.model.settings import LanguageSettings
 from judge.model.source import Source, SourceFile
@@ -31,7 +26,7 @@ _PUBLIC_TYPE = re.compile(
 )
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?error: (.*)(?:\n.*\n.*\n +symbol: +(.*))?", re.MULTILINE)
 _LONGEST_STEM = 240
-_MAIN_CONSTANT = b"\x01\x00\x04main"
+_MAIN_CONSTANT = b"\x01\x00\x04main"  # The name `main` in a class file's constant pool.
 
 
 class Java:
@@ -52,8 +47,7 @@ class Java:
         files = installed.stamp(jdk.home / "release"), list(map(installed.stamps, flags))
         return repr((jdk, files, flags, installed.own_digest()))
 
-    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
-        return wire.encode(called, calls)
+    request = staticmethod(wire.encode)
 
     def build_driver(self, folder: BuildFolder) -> None:
         files = {file: (_HERE / file).read_bytes() for file in _DRIVER}
@@ -64,7 +58,8 @@ class Java:
         names = self._compile_source(source, folder, is_called=False)
         classes = _classes(folder)
         named = _named(classes, (PurePosixPath(next(iter(names))).stem, "Main"))
-        mains = [it for it in dict.fromkeys([*named, *classes]) if _has_main(classes[it])]
+        candidates = dict.fromkeys([*named, *classes])
+        mains = [name for name in candidates if _MAIN_CONSTANT in classes[name].read_bytes()]
         _write_plan(folder, names, mains, ["no class has a method main"])
 
     def build_function(
@@ -73,23 +68,17 @@ class Java:
         names = self._compile_source(source, folder, is_called=True)
         built = _classes(folder)
         classes = _named(built, naming.class_names(called))
-        # Java has no top level, so any class will do where another language needs none.
+        # Java has no top-level functions, so look for those in every top-level class.
         if naming.is_top_level(called) or not (classes or called.constructor):
-            classes += [it for it in built if it not in classes and "$" not in it]
-        _write_plan(
-            folder, names, classes, [_absent(called, it) for it in called.functions], called
-        )
+            classes += [name for name in built if name not in classes and "$" not in name]
+        not_found = [_not_found(called, function) for function in called.functions]
+        _write_plan(folder, names, classes, not_found, called)
 
     def launch(self, built: Path, limits: Limits) -> Program:
         jdk = self._jdk
+        paths = f"-Djudge.folder={built}", "-cp", f"{built}:{built / OWN_FILES}"
         return Program(
-            (
-                *jdk.runtime(limits),
-                f"-Djudge.folder={built}",
-                "-cp",
-                f"{built}:{built / OWN_FILES}",
-                "judge_driver.Driver",
-            ),
+            (*jdk.runtime(limits), *paths, "judge_driver.Driver"),
             environment=ENVIRONMENT,
             readable=(str(built), *jdk.readable),
             announces_start=True,
@@ -110,12 +99,12 @@ class Java:
     def _compile_source(
         self, source: Source, folder: BuildFolder, is_called: bool
     ) -> dict[str, str]:
-        """Compile a source, and map each of its files to what its author calls it."""
+        """Compile a source. Return a map from each compiled path to the file's original name."""
         names: dict[str, str] = {}
         files: dict[str, imports.ImportingFile] = {}
         for file in (source.main, *source.companions):
             if file is source.main or language_of(file.name) == "java":
-                file_name, text = _prepared(file, is_called)
+                file_name, text = _name_and_text(file, is_called)
                 path = f"_judge{len(names)}/{file_name}"
                 names[path], files[path] = file.name, imports.ImportingFile(text)
         main, first_error = next(iter(names)), None
@@ -124,18 +113,18 @@ class Java:
             output = javac.compile_solution(self._jdk, folder, texts)
             if output.succeeded:
                 return {path: names[path] for path in files}
-            if sum(it.settle_clashes(path, output.text) for path, it in files.items()):
+            if sum(file.settle_clashes(path, output.text) for path, file in files.items()):
                 continue
-            # The program may not need the files that are wrong, such as tests that import JUnit.
+            # Retry without the files that have errors: they may be unused, like JUnit tests.
             first_error = first_error or _diagnose(output.text, names)
-            wrong = files.keys() & {error[1] for error in _ERROR.finditer(output.text)}
-            if not wrong or main in wrong:
+            broken = files.keys() & {error[1] for error in _ERROR.finditer(output.text)}
+            if not broken or main in broken:
                 raise first_error
-            files = {path: it for path, it in files.items() if path not in wrong}
+            files = {path: file for path, file in files.items() if path not in broken}
 
 
-def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
-    """Return the name that javac demands for a file, and the text to compile."""
+def _name_and_text(file: SourceFile, is_called: bool) -> tuple[str, str]:
+    """Return the file name that javac requires, that of the public class, and the file's text."""
     text = decode_leniently(file.data)
     text = sources.as_submitted(text) if is_called else text
     public = _PUBLIC_TYPE.search(sources.outside_blocks(sources.code_only(text)))
@@ -146,21 +135,17 @@ def _prepared(file: SourceFile, is_called: bool) -> tuple[str, str]:
 
 
 def _classes(folder: BuildFolder) -> dict[str, Path]:
-    """Return the file of each class that was built, with nested classes last."""
+    """Map the name of each built class to its `.class` file, with nested classes last."""
     out = folder.path / "out"
     paths = sorted(out.rglob("*.class"), key=lambda path: ("$" in path.name, path))
     return {".".join(path.relative_to(out).with_suffix("").parts): path for path in paths}
 
 
 def _named(classes: Collection[str], wanted: Iterable[str]) -> list[str]:
-    return [it for name in wanted for it in classes if re.split(r"[.$]", it)[-1] == name]
+    return [full for name in wanted for full in classes if re.split(r"[.$]", full)[-1] == name]
 
 
-def _has_main(class_file: Path) -> bool:
-    return _MAIN_CONSTANT in class_file.read_bytes()
-
-
-def _absent(called: Called, function: Function) -> str:
+def _not_found(called: Called, function: Function) -> str:
     declaration = spelling.declaration(called, function)
     if function is called.constructor:
         return f"there is no class {function.name} with a constructor {declaration}"
@@ -173,29 +158,27 @@ def _write_plan(
     folder: BuildFolder,
     names: dict[str, str],
     classes: Sequence[str],
-    absent: Sequence[str],
+    not_found: Sequence[str],
     called: Called | None = None,
 ) -> None:
-    """Tell the driver in which classes to look, best first, and what to say if it finds nothing."""
+    """Copy in the driver, and write its plan: the classes to search and the not-found messages."""
     if not classes:
-        raise CompileError(absent[0])
+        raise CompileError(not_found[0])
     files = [PurePosixPath(path).name for path in names]
-    plan = wire.encode_plan((classes, files, names.values(), absent), called)
+    plan = wire.encode_plan((classes, files, names.values(), not_found), called)
     folder.write("out/_judge.plan", plan)
-    not_needed = shutil.ignore_patterns(javac.SERVER_PACKAGE)
-    shutil.copytree(
-        folder.path / "driver", folder.path / "out", ignore=not_needed, dirs_exist_ok=True
-    )
+    driver, server = folder.path / "driver", shutil.ignore_patterns(javac.SERVER_PACKAGE)
+    shutil.copytree(driver, folder.path / "out", ignore=server, dirs_exist_ok=True)
 
 
 def _diagnose(text: str, names: dict[str, str]) -> CompileError:
-    """`names` maps each file to what its author calls it, the main one first."""
+    """Parse javac's errors. `names` maps each compiled path to the name that the user knows."""
     if re.search(r"^java\.lang\.(?:OutOfMemory|StackOverflow)Error", text, re.MULTILINE):
         return TransientCompileError("the compiler ran out of memory")
     error = _ERROR.search(text)
     for path, name in names.items():
         text = text.replace(path, name)
-    details = imports.left_out(text).strip()
+    details = imports.hide_added(text).strip()
     if not error:
         return CompileError(details.partition("\n")[0] or "the compiler failed", None, details)
     message = f"{error[3]}: {error[4]}" if error[4] else error[3]

@@ -38,16 +38,14 @@ _NODES = {
 
 def declaration(called: Called, function: Function) -> str:
     names = sources.param_names(function, _KEYWORDS.split())
-    params = (
-        f"{it.type.fold(_spell)} {name}" for it, name in zip(function.params, names, strict=True)
-    )
+    typed = zip(function.params, names, strict=True)
+    params = (f"{param.type.fold(_spell)} {name}" for param, name in typed)
     returns = "" if function is called.constructor else f"{function.returns.fold(_spell)} "
     return f"{returns}{function.name}({', '.join(params)})"
 
 
 def stub(called: Called) -> str:
-    types = [type_ for function in called.functions for type_ in function.types]
-    needed = (name for tag, name in _IMPORTS.items() if any(it.contains(tag) for it in types))
+    needed = (name for tag, name in _IMPORTS.items() if naming.uses_type(called, tag))
     imports = "".join(f"import {name};\n" for name in needed)
     nodes = "".join(f"// Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called))
     methods = "\n".join(_definition(called, function) for function in called.functions)
@@ -61,6 +59,6 @@ def _spell(node: Type, parts: list[str]) -> str:
 
 
 def _definition(called: Called, function: Function) -> str:
-    remark = f"    // {it}\n" if (it := naming.answer_remark(function)) else ""
+    remark = f"    // {text}\n" if (text := naming.answer_remark(function)) else ""
     body = f'{remark}    throw new UnsupportedOperationException("not implemented");\n'
     return f"public {declaration(called, function)} {{\n{body}}}\n"

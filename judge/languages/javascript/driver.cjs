@@ -12,7 +12,7 @@ const { stringify } = JSON;
 const cpuUsage = process.cpuUsage.bind(process);
 const leave = process.reallyExit.bind(process);
 const { setImmediate } = globalThis;
-// Before Node 17.3 there is no telling, so a process takes one case.
+// Node before 17.3 cannot list pending timers and I/O, so there a process runs only one case.
 const activeResources = process.getActiveResourcesInfo?.bind(process) ?? (() => ["unknown"]);
 
 let request = readFileSync(`${__dirname}/_judge.plan`);
@@ -83,8 +83,8 @@ function sendSummary(message, fields) {
   send(`\f${stringify({ time_ms: (ended ?? cpuMs()) - began, message, ...fields })}`, true);
 }
 
-// A value is written as what it is. One level below what `type` declares, an array, which may
-// contain itself, is only named.
+// Write a value as JSON, by its actual type. An array that is nested deeper than `type` declares
+// is written as just its class's name, because it may contain itself.
 function sendValue(value, type) {
   const kind = typeof value;
   const tag = type?.tag;
@@ -127,7 +127,7 @@ function sendTagged(tag, items, types) {
   send("}");
 }
 
-// An object's keys have become strings, whatever they were.
+// Return a plain object's entries, with the keys converted from strings back to the type `tag`.
 function entriesOf(object, tag) {
   const restored = (key) => {
     if (tag === "string" || tag === "char") return key;
@@ -186,24 +186,25 @@ function crash(error) {
   fail(isRefusedMemory(error) ? "memory" : "exception", ...describe(error));
 }
 
-// After many exceptions only the classes are told, or they would pass the output limit.
+// Write an exception. Without `inDetail`, only its classes, to stay within the output limit.
 function sendRaised(error, inDetail) {
   const raised = [`${error?.name ?? typeof error}`];
-  for (let it = Object(error); (it = Object.getPrototypeOf(it)); ) {
-    raised.push(`${it.constructor?.name}`);
+  for (let base = Object(error); (base = Object.getPrototypeOf(base)); ) {
+    raised.push(`${base.constructor?.name}`);
   }
   const [message, stack] = inDetail ? describe(error) : [];
   send(stringify(inDetail ? { raised, message, frames: ownFrames(stack) } : { raised }));
 }
 
-const isFunction = (it) => typeof it === "function";
-const isClass = (it) => isFunction(it) && /^class\b/.test(Function.prototype.toString.call(it));
+const isFunction = (value) => typeof value === "function";
+const isClass = (value) =>
+  isFunction(value) && /^class\b/.test(Function.prototype.toString.call(value));
 const named = (names) => names.flatMap((name) => scopes.map((scope) => scope?.[name]));
 
-// Return the function, bound to an instance if it is a method. `instances` has each class's one
-// object, or under 0 the one that the constructor made. A lone export need not have its name.
+// Find a function of the solution, bound if it is a method. `instances` has one object per class,
+// or the constructed object under the key 0. A lone exported function may have any name.
 function find({ isConstructor, names }, instances, builtIn) {
-  const isOwn = (it) => isFunction(it) && !builtIn.includes(it);
+  const isOwn = (value) => isFunction(value) && !builtIn.includes(value);
   const methodOf = (holder) => holder?.[names.find((name) => isFunction(holder?.[name]))];
   if (isConstructor) {
     const Owner = [...named(names), ...scopes].find(isOwn);
@@ -218,7 +219,7 @@ function find({ isConstructor, names }, instances, builtIn) {
     if (methodOf(holder)) return methodOf(holder).bind(holder);
   }
   const unnamed = callees.length === 1 ? scopes : [];
-  return [...named(names), ...unnamed].find((it) => isOwn(it) && !isClass(it));
+  return [...named(names), ...unnamed].find((value) => isOwn(value) && !isClass(value));
 }
 
 function sendAnswer({ parts }, returned, args, start) {
@@ -235,13 +236,13 @@ function sendAnswer({ parts }, returned, args, start) {
 async function answerRequest(builtIn) {
   const paused = cpuMs();
   [request, unread] = [readFileSync(REQUEST), 0];
-  const [instances, found] = [new Map(), []];
+  const [instances, functions] = [new Map(), []];
   for (let number = 0, count = readers.int(), exceptions = 0; number < count; number++) {
     const index = readers.int();
     const callee = callees[index];
     const args = callee.readers.map((read) => read());
     if (!number) began += cpuMs() - paused;
-    const call = (found[index] = found[index] ?? find(callee, instances, builtIn));
+    const call = (functions[index] = functions[index] ?? find(callee, instances, builtIn));
     if (!call) fail("missing", notFound[index], "");
     const start = callee.parts.some(({ part }) => part === STDOUT) && fstatSync(1).size;
     let outcome;
@@ -261,7 +262,7 @@ async function answerRequest(builtIn) {
   }
 }
 
-// Say that the runtime is up or the reply whole. Return whether this process is shared.
+// Signal that Node has started or the reply is complete. Return whether this process is shared.
 const signal = Buffer.alloc(1);
 function awaitRequest() {
   writeSync(READY, signal);
@@ -283,7 +284,7 @@ async function serve(load, isShared) {
     await answerRequest(builtIn);
     sendSummary("");
     hasReplied = true;
-    // A timer that is left would run during a later case. Queued callbacks run now instead.
+    // A pending timer would fire during a later case, so exit. Queued callbacks are run now.
     if (!isShared || activeResources().includes("Timeout")) leave(0);
     await new Promise(setImmediate);
     if (activeResources().length || !awaitRequest()) leave(0);
@@ -299,7 +300,7 @@ function runProgram() {
   require("module").runMain(path);
 }
 
-// Node's own reads /proc, which confinement refuses. The peak stands in for the resident size.
+// Node's `process.memoryUsage` reads /proc, which the sandbox denies. This gives peak RSS as `rss`.
 function memoryUsage() {
   const heap = require("v8").getHeapStatistics();
   const [heapTotal, heapUsed] = [heap.total_heap_size, heap.used_heap_size];
@@ -326,7 +327,6 @@ function start() {
   else runProgram();
 }
 
-// The loader of ES modules is part of the runtime, and so is the thread on which it reads files. So
-// both start before anything is charged.
+// Start the ES module loader and its file thread first, so the solution is not charged for them.
 if (isModule) import("node:fs").then(({ access }) => access(path, () => setImmediate(start)));
 else start();

@@ -1,9 +1,8 @@
-"""JavaScript solutions run on Node.js, as CommonJS if they parse as that, else as ES modules."""
+"""Run JavaScript solutions on Node.js: as CommonJS if they parse as that, else as ES modules."""
 
 import posixpath
 import re
 import shutil
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from judge.languages import installed, naming, sources, wire
 from judge.languages.javascript import spelling
 from judge.languages.language import OWN_FILES, BuildFolder, CompileError, Tool
 from judge.languages.reply import Failure, Reply
-from judge.model.kinds import Call, Called
+from judge.model.kinds import Called
 from judge.model.limits import MB, Limits
 from judge.model.settings import LanguageSettings
 from judge.model.source import Source
@@ -21,16 +20,16 @@ from judge.sandbox.program import SYSTEM_LIBRARIES, Execution, Program
 _HERE = Path(__file__).parent
 _DRIVER = "_judge.cjs"
 _ENVIRONMENT = (("OPENSSL_CONF", "/dev/null"), ("UV_THREADPOOL_SIZE", "1"), ("TZ", "UTC"))
-# Each of Node's threads reserves a stack as large as the first one's may grow.
+# Each of Node's threads reserves a stack as large as the main thread's limit.
 _RESERVED_STACKS = 8
-_LARGEST_STACK_MB = 2047  # V8 counts its bytes in an `int`.
+_LARGEST_STACK_MB = 2047  # V8 holds the stack's size in bytes in an `int`.
 _OUT_OF_MEMORY = re.compile(
     rb"^(?:FATAL ERROR: .*|# Fatal .*)(?:out of memory|OOM|invalid size)", re.M
 )
 _SYNTAX_ERROR = re.compile(r":(\d+)\n((?:.*\n)*?)\n?^(\w*Error: .*)", re.MULTILINE)
 _MODULE_SYNTAX = re.compile(r"import statement|token 'export'|import\.meta|await is only valid")
 _MODULES = ("nodes.cjs", "queues.cjs")
-# What a file must mention to have one of those modules' names predefined.
+# The driver predefines a module's names only for a solution that matches the module's pattern.
 _PREDEFINED = {"nodes": re.compile("ListNode|TreeNode"), "queues": re.compile("Queue|Deque")}
 _QUEUE_PACKAGES = ("priority-queue", "queue", "deque")
 
@@ -46,12 +45,10 @@ class JavaScript:
 
     def fingerprint(self) -> str:
         node, flags = _node(), installed.setting("NODEFLAGS")
-        return repr(
-            (node, installed.stamp(node[0]), flags, installed.stamps(flags), installed.own_digest())
-        )
+        stamp, digest = installed.stamp(node[0]), installed.own_digest()
+        return repr((node, stamp, flags, installed.stamps(flags), digest))
 
-    def request(self, called: Called, calls: Sequence[Call]) -> bytes:
-        return wire.encode(called, calls)
+    request = staticmethod(wire.encode)
 
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write(f"out/{_DRIVER}", (_HERE / "driver.cjs").read_bytes())
@@ -65,8 +62,8 @@ class JavaScript:
     def build_function(
         self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
     ) -> None:
-        file = _write_files(source, _exposing(called), folder)
-        text = "".join(it.text for it in (source.main, *source.companions))
+        file = _write_files(source, _scope_line(called), folder)
+        text = "".join(part.text for part in (source.main, *source.companions))
         text += "".join(tag.value for tag in naming.node_tags(called))
         for package in _QUEUE_PACKAGES if "@datastructures-js/" in text else ():
             path = f"out/node_modules/@datastructures-js/{package}/index.js"
@@ -74,8 +71,8 @@ class JavaScript:
         lists = (
             [file, source.main.name, settings.javascript.long],
             naming.class_names(called),
-            [naming.no_such_function(called, it) for it in called.functions],
-            [module for module, sign in _PREDEFINED.items() if sign.search(text)],
+            [naming.no_such_function(called, function) for function in called.functions],
+            [module for module, pattern in _PREDEFINED.items() if pattern.search(text)],
         )
         folder.write("out/_judge.plan", wire.encode_plan(lists, called))
 
@@ -99,7 +96,7 @@ class JavaScript:
     def explain(
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        """When its heap is full, Node aborts before the driver can say so."""
+        """Detect a full heap from stderr, as Node aborts before the driver can report it."""
         if execution.status < 0 and _OUT_OF_MEMORY.search(execution.stderr):
             message = "JavaScript heap out of memory"
             return replace(reply or Reply(), failure=Failure.MEMORY, message=message)
@@ -113,7 +110,7 @@ class JavaScript:
 
 
 def _find_node() -> tuple[str, ...] | None:
-    """Return Node itself: a version manager's shim would have to start another process."""
+    """Return the command for the real Node binary. A version manager's shim cannot run confined."""
     if not (command := installed.find("NODE", "node", "nodejs")):
         return None
     path = Path(command[0]).resolve()
@@ -131,14 +128,14 @@ def _node() -> tuple[str, ...]:
 
 def _readable() -> tuple[str, ...]:
     node = Path(_node()[0])
-    own = [str(node.parents[1] / "lib")] if node.parent.name == "bin" else []
-    # Debian keeps some of Node's own modules in the last.
-    return (str(node), *own, *SYSTEM_LIBRARIES, "/usr/share/nodejs")
+    libraries = [str(node.parents[1] / "lib")] if node.parent.name == "bin" else []
+    # Debian keeps some of Node's built-in modules in /usr/share/nodejs.
+    return (str(node), *libraries, *SYSTEM_LIBRARIES, "/usr/share/nodejs")
 
 
 def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
-    """Put the main file and the driver in `out`, and return the path of the former there."""
-    # Node looks for this file in every folder up to the root.
+    """Write the main file, plus `last_line`, and the driver to `out`. Return the file's path."""
+    # Without a package.json here, Node would look for one in every parent folder.
     folder.write("out/package.json", b"{}")
     text = source.main.text
     checked = _check_syntax(source.main.name, text, folder)
@@ -149,7 +146,7 @@ def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
 
 
 def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
-    """Return the name of a file in which `text` parses, or raise CompileError."""
+    """Return a file name ending in `.cjs` or `.mjs`, whichever parses, or raise CompileError."""
     tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
     stem, errors = sources.plain_name(name).rpartition(".")[0], ""
     for suffix in (".mjs",) if name.lower().endswith(".mjs") else (".cjs", ".mjs"):
@@ -164,9 +161,10 @@ def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
     raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
 
 
-def _exposing(called: Called) -> str:
-    """Return a last line that shows the driver what the file declares without exporting it."""
-    names = [name for it in called.functions for name in naming.function_names(called, it)]
+def _scope_line(called: Called) -> str:
+    """Return a line to append to a solution, which shows the driver its unexported functions."""
+    functions = called.functions
+    names = [name for function in functions for name in naming.function_names(called, function)]
     names += *naming.class_names(called), *(tag.value for tag in naming.node_tags(called))
     usable = [name for name in dict.fromkeys(names) if name not in spelling.KEYWORDS]
     fields = ", ".join(f'{name}: typeof {name} === "undefined" ? null : {name}' for name in usable)

@@ -1,4 +1,4 @@
-// Reads and writes linked lists and trees, of the predefined classes or of a file's own.
+// Reads and writes linked lists and trees, whether their classes are predefined or the solution's.
 "use strict";
 
 const MAX_REPEATS = 100000;
@@ -18,7 +18,7 @@ const LINKS = { ListNode: ["next"], TreeNode: ["left", "right"] };
 
 class Unfit extends Error {}
 
-// Both are built level by level: a list is a tree whose nodes have one link, and no nulls.
+// Build a list or a tree level by level. A list is a tree with one link per node, and no nulls.
 function build(values, tag, Node) {
   const [links, nodes] = [LINKS[tag], []];
   values.forEach((value, at) => {

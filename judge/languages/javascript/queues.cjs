@@ -6,7 +6,7 @@
 //   current   new PriorityQueue(compare), or new MinPriorityQueue(keyOf); the element comes out.
 "use strict";
 
-// A ring, whose length is a power of two.
+// A ring buffer, whose capacity is a power of two.
 class Ring {
   constructor(elements = []) {
     this.clear();
@@ -151,7 +151,7 @@ class PriorityQueue {
     [this._heap, this._last] = [kept, null];
     return removed;
   }
-  // For elements that have changed since they were added.
+  // Restore the heap order, after elements have changed in place.
   fix() {
     for (let at = (this._heap.length >> 1) - 1; at >= 0; at--) this._sink(at, this._heap[at]);
     this._last = null;
@@ -177,8 +177,8 @@ class PriorityQueue {
   }
 }
 
-// Given nothing but numbers, the two interfaces differ only in that the old one's users then ask a
-// number for its `element` or its `priority`. So each of those is the number itself.
+// A queue of plain numbers does not show which interface is in use. Code for the old one reads
+// `.element` or `.priority` of what comes out, so make both of those the number itself.
 function letNumbersBeEntries() {
   const property = {
     configurable: true,

@@ -50,8 +50,8 @@ def _definition(called: Called, function: Function, long: LongForm) -> str:
     if function is called.constructor:
         head = "constructor"
     else:
-        head = "function " * naming.is_top_level(called) + function.name
+        head = f"function {function.name}" if naming.is_top_level(called) else function.name
         lines.append(f"@returns {{{function.returns.spelled(forms)}}}")
-    comment = "".join(f" * {line}\n" for line in lines)
+    jsdoc = "\n * ".join(["/**", *lines]) + "\n */\n" if lines else ""
     body = '  throw new Error("not implemented");\n'
-    return f"/**\n{comment} */\n" * bool(lines) + f"{head}({', '.join(names)}) {{\n{body}}}\n"
+    return f"{jsdoc}{head}({', '.join(names)}) {{\n{body}}}\n"

@@ -1,4 +1,4 @@
-/* Put before each file that is built with sanitizers. */
+/* Included before each file that is built with sanitizers. It turns on the library's checks. */
 
 #define JUDGE_SANITIZED
 

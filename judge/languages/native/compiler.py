@@ -26,16 +26,15 @@ _FOLDER_FLAG = re.compile(
     r"(?:^|\0)(?:-I|-L|-B|-isystem|-iquote|-idirafter|--sysroot=?)\0?(/[^\0]*)"
 )
 _STANDARD_FLAG = re.compile("--?std=(.*)")
-# A static link leaves out what is referred to only weakly. So does libstdc++ refer to these if it
-# was built for a glibc before 2.34, as conda's is.
+# A static link drops weakly referenced symbols. A libstdc++ built for a glibc before 2.34, as
+# conda's is, refers weakly to these `pthread_` functions, so they are linked by name.
 _THREAD_CALLS = """
     create join detach once cancel self equal key_create key_delete getspecific setspecific
     mutex_init mutex_destroy mutex_lock mutex_trylock mutex_timedlock mutex_unlock
     mutexattr_init mutexattr_settype mutexattr_destroy
     cond_init cond_destroy cond_signal cond_broadcast cond_wait cond_timedwait
 """
-_WRAPPED = ("fopen", "fopen64", "freopen", "tmpfile")
-"""By runtime.c."""
+_WRAPPED = ("fopen", "fopen64", "freopen", "tmpfile")  # runtime.c defines their wrappers.
 _ERROR = re.compile(
     r"^(?:[^\n]*?: )?(?:(?:fatal )?error|sorry, unimplemented): (.*)", re.IGNORECASE | re.MULTILINE
 )
@@ -47,7 +46,7 @@ _WHERE_HEADERS_ARE = (
     " in $CXXFLAGS or $CFLAGS"
 )
 _SYSTEM_HEADERS = ("/usr/local/include", "/usr/include")
-# A rule for `make` has a backslash before a space or `#` in a name, and `$` twice.
+# In the dependency file from `-MD`, a space or `#` in a name has a backslash, and `$` is doubled.
 _WORD = re.compile(r"(?:\\[ #]|\S)+")
 _ESCAPED = re.compile(r"\\([ #])|\$(\$)")
 # A linker names an input as `path`, `path(member)`, `(path)member` or `-lname (path)`.
@@ -58,18 +57,19 @@ _LINKED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Compiler:
+    """An installed compiler, with the user's flags, which are passed after the judge's own."""
+
     command: tuple[str, ...]
     flags: tuple[str, ...]
     link_flags: tuple[str, ...]
-    """Both are the user's, and come after the judge's own."""
     standard: str | None
-    """The one that the user chose. It is not among `flags`."""
+    """The standard that the user chose with `-std=`, if any. That flag is not in `flags`."""
 
     @classmethod
     def find(cls, variable: str, flags_variable: str, names: tuple[str, ...]) -> Self | None:
         command = installed.find(variable, *names)
         flags, link_flags = installed.setting(flags_variable), installed.setting("LDFLAGS")
-        chosen = [found[1] for flag in flags if (found := _STANDARD_FLAG.fullmatch(flag))]
+        chosen = [match[1] for flag in flags if (match := _STANDARD_FLAG.fullmatch(flag))]
         others = tuple(flag for flag in flags if not _STANDARD_FLAG.fullmatch(flag))
         return cls(command, others, link_flags, chosen[-1] if chosen else None) if command else None
 
@@ -92,7 +92,7 @@ class Compiler:
 
     @property
     def search_folders(self) -> tuple[str, ...]:
-        """Where the user has it look for headers and libraries."""
+        """The header and library folders that the user's flags and environment variables name."""
         named = (
             *_FOLDER_FLAG.findall("\0".join(self._words)),
             *(path for name in _SEARCH_PATHS for path in os.environ.get(name, "").split(":")),
@@ -101,12 +101,12 @@ class Compiler:
 
     @property
     def library_folders(self) -> tuple[str, ...]:
-        """Where a program that is not linked statically finds its libraries."""
-        own = (str(prefix / part) for prefix in self._prefixes for part in ("lib", "lib64"))
-        return tuple(dict.fromkeys((*SYSTEM_LIBRARIES, *own)))
+        """The folders in which a dynamically linked program finds its libraries."""
+        folders = (str(prefix / part) for prefix in self._prefixes for part in ("lib", "lib64"))
+        return tuple(dict.fromkeys((*SYSTEM_LIBRARIES, *folders)))
 
     def tool(self, *command: str) -> Tool:
-        """Return the compiler, or another `command` of its toolchain."""
+        """Return a Tool that runs the compiler, or `command` with the same access to files."""
         readable = [
             *self.library_folders,
             *(word for word in self.command if os.path.isabs(word)),
@@ -120,17 +120,17 @@ class Compiler:
         return Tool(command or self.command, folders, tuple(environment.items()))
 
     def linkings(self) -> list[tuple[str, ...]]:
-        """Return the ways to link, best first. A static program starts in half the time."""
+        """Return the sets of linker flags to try, static first, as it halves the startup time."""
         if sys.platform != "linux":
             return [()]
         # Before glibc 2.34, a static program with only part of libpthread crashes.
         threads = ["-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"]
-        needed = ("__pthread_key_create", *(f"pthread_{it}" for it in _THREAD_CALLS.split()))
+        needed = ("__pthread_key_create", *(f"pthread_{call}" for call in _THREAD_CALLS.split()))
         threads += [f"-Wl,-u,{name}" for name in needed]
         wraps = [f"-Wl,--wrap={name}" for name in _WRAPPED]
-        own = [folder for folder in self.library_folders if folder not in SYSTEM_LIBRARIES]
-        search = [f"-Wl,-rpath,{folder}" for folder in own if os.path.isdir(folder)]
-        # At fixed addresses, a crash can be traced to its line.
+        extra = [folder for folder in self.library_folders if folder not in SYSTEM_LIBRARIES]
+        search = [f"-Wl,-rpath,{folder}" for folder in extra if os.path.isdir(folder)]
+        # `-no-pie` fixes the addresses, so that `addr2line` can trace a crash to its line.
         dynamic = ("-no-pie", *wraps, *search)
         return [dynamic] if self.has_sanitizers else [("-static", *wraps, *threads), dynamic]
 
@@ -140,13 +140,12 @@ class Compiler:
 
     @property
     def _prefixes(self) -> list[Path]:
-        path = Path(self.command[0])
-        own = [found.parents[1] for found in (path, path.resolve()) if found.parent.name == "bin"]
-        return list(dict.fromkeys([Path("/"), Path("/usr"), Path("/usr/local"), *own]))
+        prefixes = ("/", "/usr", "/usr/local", *installed.prefixes(self.command[:1]))
+        return list(map(Path, dict.fromkeys(prefixes)))
 
 
 def diagnose(text: str, names: Mapping[str, str]) -> CompileError:
-    """Read the output of a failed compiler or linker. `names` is as `file_names` gives it."""
+    """Parse a failed compile or link. `names` maps base names to the names that the user knows."""
     if _OUT_OF_MEMORY.search(text):
         return TransientCompileError("the compiler ran out of memory")
     files = "|".join(map(re.escape, names))
@@ -163,7 +162,8 @@ def diagnose(text: str, names: Mapping[str, str]) -> CompileError:
     else:
         message, lines = text.strip().partition("\n")[0] or "the compiler failed", []
     file, line = (names[lines[-1][0]], int(lines[-1][1])) if lines else ("", None)
-    message, details = shorten(message, 300), own_file.sub(lambda it: names[it[1]], text).strip()
+    message = shorten(message, 300)
+    details = own_file.sub(lambda path: names[path[1]], text).strip()
     if _NO_HEADER.search(message):
         return TransientCompileError(f"{message}; {_WHERE_HEADERS_ARE}", line, details, file)
     return CompileError(message, line, details, file)
@@ -172,27 +172,28 @@ def diagnose(text: str, names: Mapping[str, str]) -> CompileError:
 def compile_traced(
     compiler: Compiler, folder: BuildFolder, target: str, *arguments: str
 ) -> ToolOutput:
-    """Make the object file `target`."""
+    """Compile to `target`, and record the headers read as dependencies of the build."""
     rule = folder.path / f"_judge-{os.urandom(4).hex()}.d"
     output = folder.run(compiler.tool(), *arguments, "-o", target, "-MD", "-MF", rule.name)
-    if not rule.is_file():  # It gave up early, as it does at a header that it cannot open.
+    if not rule.is_file():  # The compiler stopped early, as it does at a missing header.
         folder.mark_transient()
         return output
     words = _WORD.findall(os.fsdecode(rule.read_bytes()))
     paths = (_ESCAPED.sub(r"\1\2", word) for word in words)
     headers = {
-        it if it.startswith("/") else os.path.normpath(folder.path / it)
-        for it in paths
-        if it.startswith("/") or os.path.normpath(it).startswith("../")
+        path if path.startswith("/") else os.path.normpath(folder.path / path)
+        for path in paths
+        if path.startswith("/") or os.path.normpath(path).startswith("../")
     }
-    # A new file in one of these could be found before a header, or by `__has_include`.
+    # A new file in one of these folders could hide a header, or change `__has_include`.
     searched = {*compiler.search_folders, *_SYSTEM_HEADERS, *map(os.path.dirname, headers)}
     names = {name for path in searched for name in path.split("/")}
-    folder.note_read([*headers, *(it for path in searched for it in _searched(path, names))])
+    folder.note_read([*headers, *(path for top in searched for path in _search_paths(top, names))])
     return output
 
 
 def link_traced(compiler: Compiler, folder: BuildFolder, *arguments: str) -> ToolOutput:
+    """Link, and record the libraries read as dependencies of the build."""
     output = folder.run(compiler.tool(), *arguments, "-Wl,-t")
 
     def note(line: re.Match[str]) -> str:
@@ -205,12 +206,12 @@ def link_traced(compiler: Compiler, folder: BuildFolder, *arguments: str) -> Too
     return ToolOutput(output.succeeded, _LINKED.sub(note, output.text))
 
 
-def _searched(folder: str, names: Set[str]) -> Iterator[str]:
-    """Give a folder, its precompiled headers, and likewise those inside it that have `names`."""
+def _search_paths(folder: str, names: Set[str]) -> Iterator[str]:
+    """Yield a folder and its `.gch` files, then recurse into its subfolders that are in `names`."""
     yield folder
     if os.path.isdir(folder) and os.access(folder, os.R_OK):
         for entry in list(os.scandir(folder)):
             if entry.name.endswith(".gch"):
                 yield entry.path
             elif entry.name in names and entry.is_dir(follow_symlinks=False):
-                yield from _searched(entry.path, names)
+                yield from _search_paths(entry.path, names)

@@ -1,10 +1,9 @@
-"""Build and run a program with a C or C++ compiler."""
+"""Build and run a program with a C or C++ compiler, with or without sanitizers."""
 
 import json
 import posixpath
 import re
 import shutil
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -14,34 +13,52 @@ from judge.languages import installed, sources
 from judge.languages.answer import Frame
 from judge.languages.catalogue import BUILT_IN, language_of
 from judge.languages.language import EXECUTABLE, BuildFolder, CompileError, TransientCompileError
-from judge.languages.native import sanitizers
 from judge.languages.native.compiler import Compiler, compile_traced, diagnose, link_traced
 from judge.languages.native.standards import USUAL, Attempts, standard_flags
-from judge.languages.reply import Reply
+from judge.languages.reply import Failure, Reply
 from judge.model.limits import Limits
 from judge.model.settings import Variant
 from judge.model.source import Source
+from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
 OBJECT, _ATTEMPT, _EXPANDED = "_judge.o", "_judge-attempt.o", "_judge-expanded.txt"
 _FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-DONLINE_JUDGE")
-# A solution's own file called `map` or `time.h` must not stand in for the library's.
+# With `-I .`, a solution's file called `map` or `time.h` would hide the standard header.
 _OWN_HEADERS = ("-iquote", ".", "-idirafter", ".")
-_OF_THE_BUILD = re.compile(r"_judge|(?:driver|out)$|out/(?:_judge|names|dynamic|own-files)")
+_RESERVED_PATH = re.compile(r"_judge|(?:driver|out)$|out/(?:_judge|names|dynamic|own-files)")
 _NAMES = "names.json"
-_VARIANT_FLAGS = {Variant.SANITIZED: sanitizers.FLAGS, Variant.DEBUG: ("-O0", "-g2")}
+_SANITIZER_HEADER = "_judge/checked.h"
+_SANITIZER_FLAGS = (
+    *("-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"),
+    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-include", _SANITIZER_HEADER),
+    "-fno-sanitize=object-size",  # AddressSanitizer finds the same errors, with clearer messages.
+)
+_VARIANT_FLAGS = {Variant.SANITIZED: _SANITIZER_FLAGS, Variant.DEBUG: ("-O0", "-g2")}
 _DIALECTS = {"c": "c", "cpp": "c++"}
-_ADDRESS_SPACE = 2**47
-"""A sanitizer maps a large part of it."""
+_ADDRESS_SPACE = 2**47  # A sanitizer maps a large part of the whole address space.
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*\{")
 _LINE_DIRECTIVE = re.compile(r"^#[ \t]*line[ \t]+\d+[^\r\n]*", re.MULTILINE)
-_PLACE = re.compile(r"^(.*)\n(.*):(\d+)", re.MULTILINE)
+_ADDR2LINE_FRAME = re.compile(r"^(.*)\n(.*):(\d+)", re.MULTILINE)
+_FINDINGS = {
+    "AddressSanitizer": re.compile(
+        r"^==\d+==\s?ERROR: AddressSanitizer: (.*?)(?: on (?:address )?0x| \(?0x|:|$)", re.M
+    ),
+    "undefined behaviour": re.compile(r":\d+:\d+: runtime error: (.*)"),
+    "the standard library": re.compile(r"^In function:\n(?:.*\n)*?Error: ((?:.+\n)+)", re.M),
+    "the standard library's check": re.compile(r"/c\+\+/.*?: [Aa]ssertion (.* failed.*)"),
+}
+_NO_MEMORY = re.compile("out of memory|requested allocation size")
 
 
-class Native(ABC):
+class Native:
+    """The base of C and C++: compiles, links, launches, and traces a crash to its lines."""
+
     dialect: str
-    """The language's name for the compiler's `-x`."""
+    """The language's name in the compiler's `-x` option."""
+    compiler_variable: str
     flags_variable: str
+    compiler_names: tuple[str, ...]
 
     def __init__(self, variant: Variant = Variant.USUAL) -> None:
         self.variant = variant
@@ -49,8 +66,12 @@ class Native(ABC):
     def as_variant(self, variant: Variant) -> Self:
         return type(self)(variant)
 
-    @abstractmethod
-    def find_compiler(self) -> Compiler | None: ...
+    def find_compiler(self) -> Compiler | None:
+        return Compiler.find(self.compiler_variable, self.flags_variable, self.compiler_names)
+
+    def requirement(self) -> str:
+        what = f"a {self.dialect.upper()} compiler ({' or '.join(self.compiler_names[:2])})"
+        return installed.advice(self.compiler_variable, what)
 
     @property
     def compiler(self) -> Compiler:
@@ -67,30 +88,29 @@ class Native(ABC):
 
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
-        # With LTO its constructors could run before the solution's.
+        # With LTO, the runtime's constructors could run before the solution's.
         flags = (*self.compiler.flags, f"-std={USUAL[self.dialect]}", "-O0", "-g0", "-fno-lto")
         if errors := self._compile(folder, "runtime.c", "out/runtime.o", self.dialect, *flags):
             raise diagnose(errors, {"runtime.c": "runtime.c"})
 
     def write_files(self, source: Source, folder: BuildFolder, is_called: bool = False) -> str:
-        """Put a source in the folder, with its main file at `main_path`. Return that text."""
+        """Write a source's files into the build folder, and return the main file's text."""
         for companion in source.companions:
-            if not _OF_THE_BUILD.match(companion.name):
+            if not _RESERVED_PATH.match(companion.name):
                 folder.write(companion.name, companion.data)
-        # Read as Latin-1, the file keeps every byte. Its own `#line`s would hide the true lines.
+        # Latin-1 keeps every byte. `#line` directives go, as they would falsify line numbers.
         text = _LINE_DIRECTIVE.sub("", source.main.data.decode("latin-1"))
         text = sources.as_submitted(text) if is_called else text
         folder.write(main_path(source), text.encode("latin-1"))
         return text
 
     def link(self, source: Source, folder: BuildFolder) -> None:
-        """Make the program from `OBJECT`, which is the main file's, and the other files."""
+        """Compile the source's other files, and link them with `OBJECT`, the compiled main file."""
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
             attempts = self.attempt(folder, f"./{unit}", objects[-1], dialect=dialect)
-            if attempts.first_errors and not attempts.succeed_otherwise():
-                raise self.error(attempts.fewest_errors(), source)
+            self.require_success(attempts, source)
         compiler, program = self.compiler, f"out/{EXECUTABLE}"
         (folder.path / program).parent.mkdir(exist_ok=True)
         inputs = (*objects, "driver/runtime.o", "-o", program, "-pthread", "-lm")
@@ -115,7 +135,7 @@ class Native(ABC):
         dialect: str | None = None,
         flags_of: Callable[[str], tuple[str, ...]] = standard_flags,
     ) -> Attempts:
-        """Try to make the object file `target` in the first standard."""
+        """Compile `file` to `target` in the preferred standard. The result can try others."""
         dialect, compiler = dialect or self.dialect, self.compiler
         chosen = compiler.standard if dialect == self.dialect else None
         flags += compiler.flags if dialect == self.dialect else _VARIANT_FLAGS.get(self.variant, ())
@@ -130,8 +150,13 @@ class Native(ABC):
 
         return Attempts(dialect, chosen, compile_as, preprocess)
 
+    def require_success(self, attempts: Attempts, source: Source) -> None:
+        """Raise CompileError unless the file compiled at first, or does in another standard."""
+        if attempts.first_errors and not attempts.succeed_otherwise():
+            raise self.error(attempts.fewest_errors(), source)
+
     def precompile(self, folder: BuildFolder, header: str, target: str) -> str:
-        """Compile a header as a file's first attempt would. Return the compiler's errors."""
+        """Precompile a header in the preferred standard. Return the compiler's errors, if any."""
         compiler, dialect = self.compiler, self.dialect
         flags = *standard_flags(compiler.standard or USUAL[dialect]), *compiler.flags
         return self._compile(folder, header, target, f"{dialect}-header", *flags)
@@ -146,9 +171,9 @@ class Native(ABC):
     def _compile(
         self, folder: BuildFolder, file: str, target: str, dialect: str, *flags: str
     ) -> str:
-        """Return the compiler's errors. `target` is replaced only if there are none."""
+        """Compile `file` and return the errors. `target` is replaced only if there are none."""
         if self.variant is Variant.SANITIZED:
-            sanitizers.write_header(folder)
+            folder.write(_SANITIZER_HEADER, Path(__file__).with_name("checked.h").read_bytes())
         unit = (*_OWN_HEADERS, "-x", dialect, "-c", file)
         output = compile_traced(self.compiler, folder, _ATTEMPT, *_FLAGS, *flags, *unit)
         if not output.succeeded:
@@ -158,28 +183,26 @@ class Native(ABC):
 
     def launch(self, built: Path, limits: Limits) -> Program:
         program = str(built / EXECUTABLE)
-        # Each thread's stack is by default as large as the first one's may grow.
-        reserve = 3 * 2**30 + 32 * limits.memory
+        # By default each thread reserves a stack as large as the main thread's limit.
+        reserve = _ADDRESS_SPACE if self.compiler.has_sanitizers else 3 * 2**30 + 32 * limits.memory
         libraries = self.compiler.library_folders if (built / "dynamic").exists() else ()
-        if self.compiler.has_sanitizers:
-            reserve = _ADDRESS_SPACE
         return Program((program,), readable=(program, *libraries), reserve=reserve)
 
     def explain(
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        """Turn the addresses of a crash into lines."""
+        """Add any sanitizer message to a crash's reply, and turn its addresses into lines."""
         if self.compiler.has_sanitizers:
-            reply = sanitizers.with_finding(reply, execution.stderr)
+            reply = _with_finding(reply, execution.stderr)
         addresses = [frame.function for frame in reversed(reply.frames)] if reply else []
         wanted = [hex(int(text)) for text in addresses[:100] if re.fullmatch("[0-9]{1,20}", text)]
-        if not (reply and wanted and (finder := shutil.which("addr2line"))):
+        if not (reply and wanted and (addr2line := shutil.which("addr2line"))):
             return reply
-        output = folder.run(self.compiler.tool(finder), "-Cfis", "-e", EXECUTABLE, *wanted)
+        output = folder.run(self.compiler.tool(addr2line), "-Cfis", "-e", EXECUTABLE, *wanted)
         names = json.loads((folder.path / _NAMES).read_bytes())
         frames = [
             Frame(names[file], int(line), re.sub(r"(?<!operator)\(.*", "", function))
-            for function, file, line in _PLACE.findall(output.text)
+            for function, file, line in _ADDR2LINE_FRAME.findall(output.text)
             if file in names
         ]
         return replace(reply, frames=tuple(reversed(frames)))
@@ -190,15 +213,26 @@ def main_path(source: Source) -> str:
 
 
 def file_names(source: Source) -> dict[str, str]:
-    """Map the name of each file of code, less its folder, to what its author calls it."""
+    """Map the base name of each code file in the build to the name that the user knows it by."""
     code = (file.name for file in source.companions if BUILT_IN.is_code(file.name))
     main = sources.plain_name(source.main.name)
     return {posixpath.basename(name): name for name in code} | {main: source.main.name}
 
 
+def _with_finding(reply: Reply | None, stderr: bytes) -> Reply | None:
+    """Add a sanitizer's message from `stderr` to the reply, which has only the abort's frames."""
+    text = stderr.decode(errors="replace")
+    for sanitizer, pattern in _FINDINGS.items():
+        if finding := pattern.search(text):
+            failure = Failure.MEMORY if _NO_MEMORY.search(finding[1]) else Failure.EXCEPTION
+            message = f"{sanitizer}: {shorten(' '.join(finding[1].split()).rstrip('.'), 300)}"
+            return replace(reply or Reply(), failure=failure, message=message)
+    return reply
+
+
 def _other_units(source: Source) -> list[tuple[str, str]]:
-    """Return the companions to compile, with their dialects: not those included, nor programs."""
-    code = (it for it in (source.main, *source.companions) if BUILT_IN.is_code(it.name))
+    """Return the path and dialect of each other source that is not `#include`d and has no main."""
+    code = (file for file in (source.main, *source.companions) if BUILT_IN.is_code(file.name))
     texts = {file.name: file.text for file in code}
     included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts.values()))
     paths = [PurePosixPath(file.name) for file in source.companions]

@@ -1,7 +1,7 @@
 /* Linked into every C and C++ program, and compiled as either. It times the solution, says where
- * it crashed, and carries a call's arguments and answer. It is a file apart so that none of its
- * headers' names can clash with a solution's, and so that it is compiled only once. It avoids
- * `read`, `write`, `raise` and `pause`, as a solution's own globals of those names would win. */
+ * it crashed, and carries a call's arguments and answer. It is a separate file so that its headers'
+ * names cannot clash with a solution's, and so that it is compiled only once. It never calls
+ * `read`, `write`, `raise` or `pause`, which a solution's globals of those names would replace. */
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -33,7 +33,7 @@ static double cpu_ms(void) {
 }
 
 static void send_reply(void) {
-    /* Emptied first, or a signal's handler would send the same lines again. */
+    /* Empty the buffer first, or a signal handler would send the same lines again. */
     const size_t whole = unsent_size;
     unsent_size = 0;
     for (size_t sent = 0; sent < whole;) {
@@ -72,7 +72,7 @@ static void put_escaped(const char *text, size_t size) {
     }
 }
 
-/* Few programs check that a file opened, so the reply remarks on the first that did not. */
+/* Few programs check that `fopen` worked, so the reply mentions the first call that failed. */
 static char remark[300];
 
 #ifdef __linux__
@@ -107,7 +107,7 @@ __attribute__((used)) FILE *__wrap_tmpfile(void) {
 
 /* AddressSanitizer finds leaks by tracing the process, which confinement refuses. */
 #ifdef JUDGE_SANITIZED
-/* A finding must reach `on_signal`, which says where it was. */
+/* `abort_on_error` sends a sanitizer's error to `on_signal`, which reports its frames. */
 const char *__asan_default_options(void) {
     return "detect_leaks=0:abort_on_error=1:symbolize=0:print_legend=0:quarantine_size_mb=32";
 }
@@ -120,7 +120,7 @@ __attribute__((weak)) const char *__asan_default_options(void) { return "detect_
 #endif
 #endif
 
-/* Start the reply's summary. Only the first thread to try may. */
+/* Start the reply's summary. Return 0 if another thread has already done so. */
 static int open_summary(const char *message) {
     if (__atomic_exchange_n(&has_replied, 1, __ATOMIC_SEQ_CST)) return 0;
     if (!*remark && errno == EPERM) strcpy(remark, "a call failed: Operation not permitted");
@@ -152,7 +152,7 @@ static void note_frames(void) {
     _Unwind_Backtrace(note_frame, NULL);
 }
 
-/* A frame has an address for its function, which the judge looks up. */
+/* Write the frames, each with an address as its function name. The judge looks those up. */
 static void put_frames(void) {
     put(",\"frames\":[");
     while (frame_count) {
@@ -163,7 +163,7 @@ static void put_frames(void) {
     put("]");
 }
 
-/* End the reply with a failure, or with only the place that was reached. */
+/* End the reply with the current stack frames, and with `failure` unless that is NULL. */
 static void report(const char *failure, const char *message) {
     if (!open_summary(message)) return;
     if (failure) {

@@ -1,1 +1,1 @@
-"""Python. `driver` and what it imports run inside the launcher, so this file imports nothing."""
+"""Python support. The launcher imports `driver` through this package, so it imports nothing."""

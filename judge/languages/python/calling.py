@@ -12,15 +12,17 @@ if TYPE_CHECKING:
     from typing import Any
 
     Callee = tuple[tuple[str, ...], str, Any, tuple[tuple[int, Any], ...]]
-    """The names to try, and what to say if none is there. Then the shapes of the parameters, if any
-    has nodes, and each part of the answer with its shape."""
+    """A function to call: the names to try, the message if none exists, its parameters' shapes
+    (None if no parameter has nodes), and each part of the answer with its shape."""
 
 RETURN, STDOUT = -1, -2
-"""A part of an answer is one of these, or the index of an argument."""
+"""Part numbers for a call's return value and printed output. An argument's is its index."""
 _WATCHED_CALLS = 4096
 
 
 class Caller:
+    """Finds a solution's functions in its namespace, calls them, and encodes their answers."""
+
     def __init__(
         self,
         namespace: "dict[str, Any]",
@@ -30,16 +32,16 @@ class Caller:
         caps: "tuple[Any, ...]",
     ) -> None:
         self._namespace, self._classes, self._constructor = namespace, classes, constructor
-        # With LeetCode's names, a missing `add` must not be taken for that of `operator`.
+        # Kept so that a predefined name, such as `operator.add`, is not taken for the solution's.
         self._predefined = dict(namespace)
         self._callees, self._encoder = callees, Encoder(*caps)
         self.began = self.ended = 0.0
-        """CPU time before the first call, and after the last."""
+        """The process's CPU time in ms before the first call, and after the last."""
 
     def answer(self, calls: "Sequence[tuple[str, Any]]") -> None:
-        """Add a line to the reply for each call. Raise what is no call's exception."""
+        """Make the calls, adding a reply line for each. Raise any error that ends the case."""
         instances: dict[str, Any] = {}
-        found: dict[str, Callable[..., Any]] = {}
+        functions: dict[str, Callable[..., Any]] = {}
         last, exceptions, self.began = len(calls) - 1, 0, 0.0
         self._encoder.begin_request()
         for number, (name, args) in enumerate(calls):
@@ -49,8 +51,8 @@ class Caller:
                 args = [nodes.built(arg, shape, self._namespace) for arg, shape in pairs]
             if not number:
                 self.began = cpu_ms()
-            if (function := found.get(name)) is None:
-                function = found[name] = self._find(name, callee, instances)
+            if (function := functions.get(name)) is None:
+                function = functions[name] = self._find(name, callee, instances)
             start = _stdout_offset() if (STDOUT, None) in parts else 0
             try:
                 try:

@@ -1,4 +1,4 @@
-"""Compile Python source, and find out what it needs loaded. None of it runs."""
+"""Compile Python source without running it, and find out which modules it needs preloaded."""
 
 import ast
 import re
@@ -18,7 +18,7 @@ from judge.languages.python.prelude import Predefined, predefined_for
 from judge.model.settings import PythonSettings
 from judge.model.source import Source, SourceFile
 
-# Built into the launcher, or, for the last two, imported only for their effects.
+# The launcher already has these, except `this` and `antigravity`, which act when imported.
 _NEVER_PRELOADED = frozenset({"sys", "os", "time", "gc", "resource", "this", "antigravity"})
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _ERROR_OF_PYTHON_2 = re.compile("Missing parentheses|multiple exception|parameters cannot be par")
@@ -27,6 +27,8 @@ _LINE_OF_PYTHON_2 = re.compile(r"""(?:^|: *)print +[\w"']| <> |\b\d+L\b|\bur["']
 
 @dataclass(frozen=True, slots=True)
 class Compiled:
+    """A compiled file, with the modules to preload and the names to predefine for it."""
+
     code: CodeType
     imports: frozenset[str]
     may_recurse: bool
@@ -38,14 +40,14 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(data, name)
             nodes = _walk(_statements(tree, runs_as_main))
-            imports = {it for node in nodes if type(node) in _IMPORTS for it in _imported(node)}
+            imports = {name for node in nodes if type(node) in _IMPORTS for name in _imported(node)}
             if settings.ignore_top_level_errors:
                 _guard_statements(tree)
             code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
             predefined = predefined_for(data, nodes, settings.prelude)
             imports |= {module for module, _ in predefined.values()}
     except SyntaxError as error:
-        # Not `error.text`, for which Python reads whatever file has the solution's name.
+        # Python fills `error.text` from any file on disk with this name, so it cannot be used.
         lines = data.splitlines()[(error.lineno or 0) - 1 : error.lineno or 0]
         source = b"".join(lines).strip()[:200].decode(errors="replace")
         details = f'  File "{name}", line {error.lineno}\n    {source}' if source else ""
@@ -56,9 +58,8 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
     except ValueError as error:
         raise CompileError(f"SyntaxError: {error}") from None
     except (RecursionError, MemoryError):
-        raise CompileError(
-            "the code is too large or too deeply nested for Python to compile"
-        ) from None
+        message = "the code is too large or too deeply nested for Python to compile"
+        raise CompileError(message) from None
     wanted = (module for module in imports if module not in _NEVER_PRELOADED)
     preloaded = frozenset(module for module in wanted if "__main__" not in module)
     return Compiled(code, preloaded, _may_recurse(nodes), predefined)
@@ -78,7 +79,7 @@ def _walk(roots: Iterable[ast.AST]) -> list[ast.AST]:
     for node in nodes:
         for name in node._fields:
             if type(value := getattr(node, name, None)) is list:
-                nodes += [it for it in value if isinstance(it, ast.AST)]
+                nodes += [child for child in value if isinstance(child, ast.AST)]
             elif isinstance(value, ast.AST):
                 nodes.append(value)
     return nodes
@@ -103,14 +104,14 @@ def _imported(node: ast.AST) -> list[str]:
 
 
 def _may_recurse(nodes: list[ast.AST]) -> bool:
-    """Whether some function could reach itself, going by names alone."""
+    """Whether any function might call itself, directly or not, judging by names alone."""
     uses: dict[str, set[str]] = defaultdict(set)
     if not _names_among(nodes).isdisjoint(("cache", "lru_cache")):
         return True  # `memo = cache(step)` gives the function a second name.
-    for node in (it for it in nodes if isinstance(it, ast.stmt)):
+    for node in (node for node in nodes if isinstance(node, ast.stmt)):
         match node:
             case ast.FunctionDef(name) if name.startswith("__") and name != "__init__":
-                return True  # An operator calls it without its name.
+                return True  # An operator can call a special method without naming it.
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 uses[name] |= _names(node)
             case ast.ClassDef(name):
@@ -135,7 +136,7 @@ def _names_among(nodes: list[ast.AST]) -> set[str]:
 
 
 def _guard_statements(tree: ast.Module) -> None:
-    """Put each top-level statement in a `try` whose handler calls the driver, moving no line."""
+    """Wrap each top-level statement in a `try` that lets the driver skip it if it fails."""
     for place, statement in enumerate(tree.body):
         is_docstring = not place and ast.get_docstring(tree, clean=False) is not None
         if not is_docstring and getattr(statement, "module", None) != "__future__":
@@ -146,46 +147,48 @@ def _guard_statements(tree: ast.Module) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Module:
+    """A compiled module that a solution may import: its own, or from a granted library."""
+
     compiled: Compiled
     is_package: bool
     is_imported: bool
-    """Whether `import` statements lead from the main file to it, or to its package."""
+    """Whether the main file imports this module or its package, directly or indirectly."""
 
 
 def compile_modules(source: Source, main: Compiled, settings: PythonSettings) -> dict[str, Module]:
-    """A draft that does not compile is left out, unless the program imports it."""
+    """Compile a source's modules. A broken one is skipped, unless imported or in a library."""
     files, settings = _by_module(source), replace(settings, ignore_top_level_errors=False)
     compiled, errors = dict[str, Compiled](), dict[str, CompileError]()
     for name, file in files.items():
         try:
             compiled[name] = compile_file(file.name, file.data, False, settings)
         except CompileError as error:
-            errors[name] = _blamed(error, file)
+            errors[name] = _error_in(error, file)
     imported = _modules_imported(main, compiled)
     for name, failure in errors.items():
         if files[name].is_library or name in imported:
             raise failure
-    packages = set(map(_top, imported))
+    used = set(map(_top, imported))
     return {
-        name: Module(it, PurePosixPath(files[name].name).stem == "__init__", _top(name) in packages)
-        for name, it in compiled.items()
+        name: Module(unit, PurePosixPath(files[name].name).stem == "__init__", _top(name) in used)
+        for name, unit in compiled.items()
     }
 
 
 def _modules_imported(main: Compiled, modules: dict[str, Compiled]) -> set[str]:
-    """Return all that is imported. A package's modules may import each other by relative names."""
+    """Return what `main` imports, transitively. Using a package counts as using all its modules."""
     imported, seen = set(main.imports), set[str]()
     while packages := set(map(_top, imported)) - seen:
         seen |= packages
-        imported.update(*(it.imports for name, it in modules.items() if _top(name) in packages))
+        imported.update(*(unit.imports for name, unit in modules.items() if _top(name) in packages))
     return imported
 
 
 def _by_module(source: Source) -> dict[str, SourceFile]:
-    """As in Python, a folder of modules is a package even without `__init__.py`."""
+    """Map module names to a source's files. A folder is a package even without `__init__.py`."""
     files = source.companions + (source.own_files[:1] if source.folder else ())
     beside_main = PurePosixPath(source.entry).parent
-    paths = {PurePosixPath(it.name): it for it in files if language_of(it.name) == "python"}
+    paths = {PurePosixPath(file.name): file for file in files if language_of(file.name) == "python"}
     paths |= {
         path.relative_to(beside_main): file
         for path, file in paths.items()
@@ -204,7 +207,7 @@ def _by_module(source: Source) -> dict[str, SourceFile]:
     }
 
 
-def _blamed(error: CompileError, file: SourceFile) -> CompileError:
+def _error_in(error: CompileError, file: SourceFile) -> CompileError:
     if not file.is_library:
         return CompileError(error.message, error.line, error.details, file.name)
     message = f"{error.message}, in the library {file.name} at line {error.line}"

@@ -1,6 +1,6 @@
 """Run a solution through the usual driver, under pdb, on this process's own terminal.
 
-Its arguments are the files of the prelude, stdin and the request, and then the modules to load.
+The command-line arguments are the prelude, stdin and request files, then the modules to preload.
 """
 
 import os
@@ -16,7 +16,7 @@ from judge.sandbox.launcher.protocol import ANSWER, REQUEST
 
 
 class _SolutionDebugger(pdb.Pdb):
-    """It stops only in the solution's files, and first in a call if there are calls."""
+    """A pdb that stops only in the solution's files, and skips loading if there are calls."""
 
     def __init__(self, is_called: bool) -> None:
         super().__init__(stdin=os.fdopen(os.dup(0)), stdout=os.fdopen(os.dup(1), "w", 1))
@@ -31,15 +31,15 @@ class _SolutionDebugger(pdb.Pdb):
         return not self._is_loading and super().stop_here(frame)
 
     def user_call(self, frame: FrameType, argument_list: None) -> None:
-        """Stop at a function's first line, and not before it."""
+        """Do nothing, so that pdb stops at a function's first line and not at its `--Call--`."""
 
     def set_quit(self) -> NoReturn:
-        """The usual way is an exception, which the driver would take for the solution's."""
+        """Exit directly, as the driver would report pdb's usual `BdbQuit` as a crash."""
         replying.flush_streams()
         os._exit(0)
 
     def inspect(self, error: BaseException) -> None:
-        """Stop where an exception was raised."""
+        """Print an exception, and open a post-mortem prompt where the solution raised it."""
         sys.settrace(None)
         entry = error.__traceback__
         while entry and entry.tb_frame.f_code.co_filename not in replying.own_files:
@@ -51,11 +51,8 @@ class _SolutionDebugger(pdb.Pdb):
 
 
 def main(prelude: str, stdin: str, request: str, *preload: str) -> None:
-    for path, flags, descriptor in (
-        (request, os.O_RDONLY, REQUEST),
-        (os.devnull, os.O_WRONLY, ANSWER),
-    ):
-        os.dup2(os.open(path, flags), descriptor)
+    os.dup2(os.open(request, os.O_RDONLY), REQUEST)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), ANSWER)
     size = os.path.getsize(request)
     debugger = _SolutionDebugger(is_called=size > 0)
     os.dup2(os.open(stdin, os.O_RDONLY), 0)
@@ -73,7 +70,7 @@ def main(prelude: str, stdin: str, request: str, *preload: str) -> None:
         debugger.inspect(error)
         return describe(error, *more, **named)
 
-    # Every exception that reaches the driver passes through this function.
+    # Every exception that reaches the driver passes through `failures.describe`.
     failures.describe = inspect_and_describe
     debugger.runcall(serve, size)
 

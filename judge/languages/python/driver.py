@@ -1,20 +1,21 @@
 """Run a Python solution in a child of the launcher, which has already loaded this module.
 
-Nothing here is trusted: a solution can patch all of it, and gains only the power to send an
-answer that it could have returned.
+Nothing here is trusted. A solution can patch all of it, but that only lets it send an answer that
+it could have returned anyway.
 """
 
 import _imp
 import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
 import atexit
 import builtins
+import ctypes
 import gc
 import marshal
 import os
 import site
 import sys
 
-from judge.languages.python import failures, nodes, recursion, replying, semaphores
+from judge.languages.python import failures, nodes, recursion, replying
 from judge.languages.python.calling import RETURN, Caller
 from judge.languages.python.encoding import OversizedError, UnfitError
 from judge.languages.python.replying import cpu_ms, crash, fail, finish, flush_streams, own_files
@@ -30,11 +31,14 @@ if TYPE_CHECKING:
 
 _Module = type(sys)
 _loads, _pread, _lseek = marshal.loads, os.pread, os.lseek
-_MOST_NOTED = 3
+_MAX_SKIP_REMARKS = 3
+_SEM_T = ctypes.c_long * 8
+_kept_locks: list[object] = []
+"""In-memory locks, kept alive because freeing one calls `sem_close`, which needs a named one."""
 
 
 def prepare(preload: list[str]) -> None:
-    """Do once, in the launcher, what every child would otherwise be charged for."""
+    """Import `preload` and set up the interpreter, once in the launcher, so no case pays for it."""
     for name in [name for name in sys.modules if name.partition(".")[0] == "judge"]:
         del sys.modules[name]
     for name in preload:
@@ -43,7 +47,7 @@ def prepare(preload: list[str]) -> None:
         except BaseException:
             pass  # The solution will meet this error itself, if it gets that far.
     if "multiprocessing" in sys.modules or "concurrent" in sys.modules:
-        semaphores.install()
+        _patch_semaphores()
     _warm_up()
     atexit._clear()
     site.setquit()
@@ -52,8 +56,33 @@ def prepare(preload: list[str]) -> None:
     _signal.signal(_signal.SIGXCPU, replying.on_time_up)
 
 
+def _patch_semaphores() -> None:
+    """Make `multiprocessing` use in-memory semaphores, as the sandbox denies files in /dev/shm.
+
+    They serve its locks, queues and `ThreadPool`, since a solution can start only threads.
+    """
+    try:
+        module: Any = __import__("_multiprocessing")
+        named = module.SemLock
+    except (ImportError, AttributeError):
+        return
+
+    class SemLock(named):  # type: ignore[misc, valid-type]
+        def __new__(cls, kind: int, value: int, most: int, name: str, unlink: bool) -> "Any":
+            try:
+                return named(kind, value, most, name, unlink)
+            except OSError:
+                if ctypes.pythonapi.sem_init(memory := _SEM_T(), 0, value):
+                    raise
+            lock = named._rebuild(ctypes.addressof(memory), kind, most, None)
+            _kept_locks.extend((memory, lock))
+            return lock
+
+    module.SemLock = SemLock
+
+
 def _warm_up() -> None:
-    """Let the interpreter fill its caches for the driver's own code, or every child would."""
+    """Run the driver's code a few times, so that children inherit warm interpreter caches."""
     namespace: dict[str, Any] = {}
     callee = (("encode",), "", None, ((RETURN, None),))
     caller = Caller(namespace, ("Solution",), None, {"encode": callee}, (10_000, 1, 10))
@@ -65,18 +94,18 @@ def _warm_up() -> None:
 
 
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
-    """Do once for a batch all that comes before the solution's first instruction."""
+    """Unpack a compiled solution, once per batch. Return the function that runs one job."""
     code, predefined, libraries, entry, plan, caps, may_recurse, switches = marshal.loads(prelude)
     has_nodes, ignores_errors, ignores_prompts = switches
     if may_recurse:
         recursion.lift_cap()
     is_on_disk = sys.argv[0].startswith("/") and sys.argv[0].endswith(f"/{entry}")
     folder = sys.argv[0].removesuffix(entry) if is_on_disk else ""
-    _place(code, folder and sys.argv[0])
+    _set_filename(code, folder and sys.argv[0])
     module = _Module("solution" if plan else "__main__")
     module.__file__ = code.co_filename
     namespace = vars(module)
-    namespace |= {"__builtins__": builtins, **_resolved(predefined)}
+    namespace |= {"__builtins__": builtins, **_resolve(predefined)}
     if libraries:
         _Libraries(libraries).install(folder)
     sys.modules[module.__name__] = module
@@ -107,19 +136,19 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     return serve
 
 
-def _place(code: "CodeType", path: str) -> None:
-    """Tell code where its source is, if that is on disk. `inspect` and Numba's cache need it."""
+def _set_filename(code: "CodeType", path: str) -> None:
+    """Register `code` as the solution's, and set its path, if any, for `inspect` and Numba."""
     own_files[path or code.co_filename] = code.co_filename
     if path:
         _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
 
 
 def _serve_shared(caller: Caller, calls: "Any", loading_ms: float) -> "NoReturn":
-    lasting = replying.remarks.copy()
+    loading_remarks = replying.remarks.copy()
     while True:
         replying.summarise(f'"time_ms":{_answer(caller, calls, loading_ms):.3f}')
         replying.await_request()
-        replying.remarks[:] = lasting
+        replying.remarks[:] = loading_remarks
         calls, loading_ms = _next_calls(), 0.0
 
 
@@ -141,26 +170,26 @@ def _answer(caller: Caller, calls: "Any", loading_ms: float) -> float:
     return loading_ms + caller.ended - caller.began
 
 
-def _resolved(predefined: "Predefined") -> "dict[str, Any]":
-    """The launcher has already imported the modules, or failed to."""
+def _resolve(predefined: "Predefined") -> "dict[str, Any]":
+    """Look up each predefined name's value in the modules that the launcher has preloaded."""
     values = {}
     for name, (module, member) in predefined.items():
-        if found := sys.modules.get(module):
-            values[name] = getattr(found, member, None) if member else found
+        if loaded := sys.modules.get(module):
+            values[name] = getattr(loaded, member, None) if member else loaded
         else:
             failures.unavailable[name] = module
     return values
 
 
 def _skip_statement(line: int, is_called: bool) -> None:
-    """Note the exception that is being handled, unless it must end the process all the same."""
+    """Log that a top-level statement failed. Re-raise a memory error or a script's exit."""
     error = sys.exception()
     assert error
     if failures.is_refused_memory(error) or (isinstance(error, SystemExit) and not is_called):
         raise
     note = f"the statement at line {line} failed, and was skipped: {failures.summary(error)[:200]}"
     os.write(2, f"{note}\n".encode(errors="replace"))
-    if len(replying.remarks) < _MOST_NOTED:
+    if len(replying.remarks) < _MAX_SKIP_REMARKS:
         replying.remarks.append(note)
 
 
@@ -189,14 +218,14 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
 
 
 class _Libraries:
-    """Imports the solution's own modules and those granted to it, which arrive already compiled."""
+    """An import hook for the solution's own modules and granted libraries, already compiled."""
 
     def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]") -> None:
-        self._codes = {name: (*it[:2], _resolved(it[2])) for name, it in codes.items()}
+        self._codes = {name: (*entry[:2], _resolve(entry[2])) for name, entry in codes.items()}
 
     def install(self, folder: str) -> None:
         for name, (code, _, _) in self._codes.items():
-            _place(code, folder and folder + code.co_filename)
+            _set_filename(code, folder and folder + code.co_filename)
             sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
 

@@ -13,18 +13,20 @@ _HASHED_AT_ONCE = 1024
 
 
 class UnfitError(Exception):
-    """The value can be no answer."""
+    """The returned value cannot be encoded as an answer, for example because it has a cycle."""
 
 
 class LongIntegerError(UnfitError):
-    pass
+    """The returned value has an integer with too many digits to write."""
 
 
 class OversizedError(Exception):
-    """The value's text would pass the output limit."""
+    """The encoded answer would exceed the output limit."""
 
 
 class Encoder:
+    """Encodes answers as lines of JSON, within caps on their total size, depth and digits."""
+
     def __init__(
         self, max_bytes: int, max_depth: int, max_digits: int, hashes: bool = False
     ) -> None:
@@ -57,9 +59,8 @@ class Encoder:
             text = _SPECIAL_FLOATS.get(text, text)
         elif kind is int:
             if value.bit_length() * 0.30103 > self._max_digits:
-                raise LongIntegerError(
-                    f"returned an integer of more than {self._max_digits:,} digits"
-                )
+                message = f"returned an integer of more than {self._max_digits:,} digits"
+                raise LongIntegerError(message)
             text = repr(value)
         elif kind is str:
             self._ensure_room(len(value))
@@ -134,14 +135,14 @@ def _are_small_numbers(items: "list[Any]") -> bool:
 
 
 def hash_of(answer: "Any") -> str:
-    """Hash plain data, with its exact types. Return nothing for any other."""
+    """Return the SHA-256 of plain data and its exact types, or "" if it cannot be marshalled."""
     from hashlib import sha256
 
     state = sha256(type(answer).__name__.encode())
     starts = range(0, len(answer), _HASHED_AT_ONCE) if type(answer) in (list, tuple) else None
     try:
-        for part in (answer[it : it + _HASHED_AT_ONCE] for it in starts) if starts else [answer]:
-            # This version writes equal values alike, however their parts are shared.
+        for part in (answer[at : at + _HASHED_AT_ONCE] for at in starts) if starts else [answer]:
+            # Marshal version 2 writes equal values alike, whether or not their parts are shared.
             state.update(marshal.dumps(part, 2))
     except ValueError:
         return ""

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 _OUTER_FRAMES, _INNER_FRAMES = 5, 15
 _ENDS = 200
-"""How much of each end of a deep stack is searched for the solution's frames."""
+"""How many frames at each end of a deep stack are searched for the solution's own."""
 SKIP = "__judge_skip__"
-"""What a top-level statement that has failed calls, under `ignore_top_level_errors`."""
+"""The function that a failed top-level statement calls under `ignore_top_level_errors`."""
 PYTHON_2 = "this looks like Python 2, and solutions run on Python 3"
-# What only Python 2 has, by the error that its use raises.
+# Names that exist only in Python 2, grouped by the error that using them raises.
 _OF_PYTHON_2 = {
     NameError: "raw_input xrange unicode unichr basestring long cmp execfile",
     AttributeError: "has_key iteritems iterkeys itervalues maxint izip imap letters lowercase"
@@ -24,7 +24,7 @@ _OF_PYTHON_2 = {
     ImportError: "Queue StringIO cStringIO cPickle sets __builtin__",
 }
 unavailable: dict[str, str] = {}
-"""The names that could not be predefined, each with its module."""
+"""Maps each name that could not be predefined to its module, which failed to import."""
 _GUARD = 'put it under `if __name__ == "__main__":`'
 
 
@@ -45,9 +45,9 @@ def describe(
         message = f"called exit({_text(error)}) instead of returning"
     if is_refused_memory(error):
         return "memory", message, frames
-    codes = [it.tb_frame.f_code for it in stack if it.tb_frame.f_code.co_filename in files]
-    cause = _cause(error, depth) or (_cause_in_call(error, codes) if is_called and codes else "")
-    return "exception", f"{message}; {cause}" if cause else message, frames
+    codes = [tb.tb_frame.f_code for tb in stack if tb.tb_frame.f_code.co_filename in files]
+    hint = _hint(error, depth) or (_hint_for_script(error, codes) if is_called and codes else "")
+    return "exception", f"{message}; {hint}" if hint else message, frames
 
 
 def summary(error: BaseException) -> str:
@@ -60,20 +60,20 @@ def is_refused_memory(error: BaseException) -> bool:
 
 
 def is_raised_by_call(error: BaseException) -> bool:
-    """Whether an exception, caught where the call was made, can meet a `raises`."""
+    """Whether an exception counts as the call's answer, and not as a failure of the whole case."""
     if isinstance(error, SystemExit | RecursionError) or is_refused_memory(error):
         return False
-    # With no frame of its own, the function did not take the arguments, and never ran.
+    # A TypeError with no frame in the function means that the arguments did not fit it.
     has_run = bool(error.__traceback__ and error.__traceback__.tb_next)
     return has_run or not isinstance(error, TypeError)
 
 
 def class_names(error: BaseException) -> list[str]:
     names = [kind.__name__ for kind in type(error).__mro__[:-1]]
-    return names + ["IOError"] * isinstance(error, OSError)
+    return [*names, "IOError"] if isinstance(error, OSError) else names
 
 
-def _cause(error: BaseException, depth: int) -> str:
+def _hint(error: BaseException, depth: int) -> str:
     for kind, names in _OF_PYTHON_2.items():
         if isinstance(error, kind) and getattr(error, "name", None) in names.split():
             return PYTHON_2
@@ -91,13 +91,13 @@ def _cause(error: BaseException, depth: int) -> str:
     return ""
 
 
-def _cause_in_call(error: BaseException, codes: "list[CodeType]") -> str:
-    """Recognise the code of a program, in a file whose function is to be called."""
+def _hint_for_script(error: BaseException, codes: "list[CodeType]") -> str:
+    """Return a hint if a solution whose function is called reads stdin or exits, like a script."""
     is_top_level = codes[0].co_name == "<module>"
-    # `input` raises EOFError, but the other ways to read return an empty text.
+    # With no input, `input` raises EOFError. `sys.stdin` gives "", and parsing that fails.
     names_stdin = any("stdin" in code.co_names for code in codes)
-    is_from_no_text = isinstance(error, ValueError | IndexError | StopIteration)
-    if is_top_level and (isinstance(error, EOFError) or (names_stdin and is_from_no_text)):
+    is_parse_error = isinstance(error, ValueError | IndexError | StopIteration)
+    if is_top_level and (isinstance(error, EOFError) or (names_stdin and is_parse_error)):
         return f"top-level code read input, which a function's cases lack: {_GUARD}"
     if isinstance(error, EOFError):
         return "it read input, but a function's cases give only arguments"
@@ -107,10 +107,10 @@ def _cause_in_call(error: BaseException, codes: "list[CodeType]") -> str:
 
 
 def own_frames(stack: "Iterable[tuple[FrameType, int]]", files: "Mapping[str, str]") -> "Frames":
-    """Keep the solution's frames: all of a short stack, and both ends of a long one."""
-    own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in files]
-    del own[_OUTER_FRAMES:-_INNER_FRAMES]
-    return [(files[f.f_code.co_filename], line or 0, f.f_code.co_name[:100]) for f, line in own]
+    """Return the solution's frames in a stack: all of a short one, and both ends of a long one."""
+    kept = [(frame.f_code, line) for frame, line in stack if frame.f_code.co_filename in files]
+    del kept[_OUTER_FRAMES:-_INNER_FRAMES]
+    return [(files[code.co_filename], line or 0, code.co_name[:100]) for code, line in kept]
 
 
 def _text(error: BaseException) -> str:

@@ -1,5 +1,6 @@
-"""Python solutions run in a fork of the launcher, on the interpreter that runs the judge."""
+"""Compile Python solutions and write their stubs. They run in a fork of the launcher process."""
 
+import keyword
 import marshal
 import platform
 import site
@@ -8,21 +9,41 @@ import sysconfig
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from textwrap import indent
 
 from judge.languages import naming
 from judge.languages.python.compiling import compile_file, compile_modules
-from judge.languages.python.stub import stub
-from judge.model.kinds import Call, Called, hashes_long_answers
+from judge.model.kinds import Call, Called, Function, hashes_long_answers
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source
 from judge.model.text import MAX_DIGITS
-from judge.model.types import MAX_DEPTH, Type, Value
+from judge.model.types import MAX_DEPTH, Tag, Type, Value
 from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 
-# This version writes no back-references, so an argument's equal rows never arrive as one list.
+# Marshal version 2 has no back-references, so an argument's equal rows never arrive as one list.
 _MARSHAL_VERSION = 2
 _UNHASHED_DIGITS = 4300
-"""Python's own cap on writing an integer, which takes quadratic time."""
+"""The most digits in an integer answer that is not hashed. Printing one takes quadratic time."""
+_ANNOTATIONS = {
+    Tag.DOUBLE: "float",
+    Tag.LONG: "int",
+    Tag.BIGINT: "int",
+    Tag.CHAR: "str",
+    Tag.STRING: "str",
+    Tag.ANY: "Any",
+    Tag.VOID: "None",
+    Tag.LIST_NODE: "ListNode | None",
+    Tag.TREE_NODE: "TreeNode | None",
+    Tag.ARRAY: "list[{}]",
+    Tag.NULLABLE: "{} | None",
+    Tag.MAP: "dict[{}]",
+    Tag.SET: "set[{}]",
+    Tag.TUPLE: "tuple[{}]",
+}
+_NODES = {
+    Tag.LIST_NODE: "ListNode(val=0, next=None)",
+    Tag.TREE_NODE: "TreeNode(val=0, left=None, right=None)",
+}
 
 
 class Python:
@@ -56,7 +77,25 @@ class Python:
         return Path(__file__).with_name("script.py.txt").read_text()
 
     def function_stub(self, called: Called, settings: LanguageSettings) -> str:
-        return stub(called)
+        head = ["from typing import Any\n"] if called.uses_any else []
+        head += [f"# Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called)]
+        if naming.is_top_level(called):
+            blocks = [_definition(called, function) for function in called.functions]
+        else:
+            methods = "\n".join(_definition(called, method, "self") for method in called.functions)
+            blocks = [f"class {naming.class_names(called)[0]}:\n{indent(methods, '    ')}"]
+        return "\n\n".join(filter(None, ["".join(head), *blocks]))
+
+
+def _definition(called: Called, function: Function, *first: str) -> str:
+    params = []
+    for param in function.params:
+        suffix = "_" if keyword.iskeyword(param.name) else ""
+        params.append(f"{param.name}{suffix}: {param.type.spelled(_ANNOTATIONS)}")
+    name = "__init__" if function is called.constructor else function.name
+    head = f"{name}({', '.join([*first, *params])}) -> {function.returns.spelled(_ANNOTATIONS)}"
+    remark = f"    # {text}\n" if (text := naming.answer_remark(function)) else ""
+    return f"def {head}:\n{remark}    raise NotImplementedError\n"
 
 
 def _compile(
@@ -64,16 +103,16 @@ def _compile(
 ) -> Program:
     main = compile_file(source.main.name, source.main.data, not called, settings)
     modules = compile_modules(source, main, settings)
-    used = [main, *(it.compiled for it in modules.values() if it.is_imported)]
-    imports = {name for it in used for name in it.imports}
+    used = [main, *(module.compiled for module in modules.values() if module.is_imported)]
+    imports = {name for file in used for name in file.imports}
     preload = sorted(name for name in imports if name.partition(".")[0] not in modules)
     codes = {
-        name: (it.compiled.code, it.is_package, it.compiled.predefined)
-        for name, it in modules.items()
+        name: (module.compiled.code, module.is_package, module.compiled.predefined)
+        for name, module in modules.items()
     }
     hashes = hashes_long_answers(called, settings)
     caps = (output_limit, MAX_DEPTH, _UNHASHED_DIGITS if hashes else MAX_DIGITS, hashes)
-    may_recurse = any(it.may_recurse for it in (main, *(it.compiled for it in modules.values())))
+    may_recurse = main.may_recurse or any(mod.compiled.may_recurse for mod in modules.values())
     has_nodes = settings.prelude is Prelude.LEETCODE or bool(called and naming.node_tags(called))
     switches = has_nodes, settings.ignore_top_level_errors, settings.ignore_prompts
     plan = _plan(called) if called else None
@@ -88,7 +127,7 @@ def _compile(
 
 
 def _plan(called: Called) -> tuple[Value, ...]:
-    """Return what `calling.Caller` is made with."""
+    """Return the class names, constructor name and callees that the driver's `Caller` takes."""
     callees = {}
     for function in called.functions:
         shapes = tuple(param.type.fold(_shape) for param in function.params)
@@ -107,9 +146,9 @@ def _shape(node: Type, parts: list[Value]) -> Value:
 
 @cache
 def _import_path() -> tuple[str, ...]:
-    """Return the standard library and the installed packages.
+    """Return the folders of the standard library and of the installed packages.
 
-    This is not `sys.path`, which a `.pth` file or PYTHONPATH may have led into a workspace.
+    `sys.path` will not do, as a `.pth` file or PYTHONPATH may have added a workspace to it.
     """
     standard = sysconfig.get_path("stdlib")
     user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []

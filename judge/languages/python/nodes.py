@@ -1,4 +1,4 @@
-"""Make linked lists and trees from a call's arguments, and plain data from those in its answer.
+"""Build linked lists and trees for a call's arguments, and flatten those in its answer to lists.
 
 A shape says where a type's nodes are: a tag and the shapes of its parts, or None if it has none.
 """
@@ -39,42 +39,42 @@ PREDEFINED = {"ListNode": ListNode, "TreeNode": TreeNode}
 
 
 def built(value: "Any", shape: "Shape", namespace: "dict[str, Any]") -> "Any":
-    """The nodes are of the classes that have those names in the file."""
+    """Turn an argument's lists into nodes, using the solution's own node classes if it has any."""
 
     def build(values: "list[Any]", tag: str) -> "Any":
         kind = namespace.get(tag) or PREDEFINED[tag]
         return (_build_list if tag == "ListNode" else _build_tree)(values, kind) if values else None
 
-    return _changed(value, shape, build)
+    return _convert(value, shape, build)
 
 
 def flattened(value: "Any", shape: "Shape", remarks: list[str]) -> "Any":
     def flatten(node: "Any", tag: str) -> "Any":
         return _flatten_list(node) if tag == "ListNode" else _flatten_tree(node, remarks)
 
-    return _changed(value, shape, flatten)
+    return _convert(value, shape, flatten)
 
 
-def _changed(value: "Any", shape: "Shape", change: "Callable[[Any, str], Any]") -> "Any":
-    """Leave alone what does not have the shape. The judge will say what is wrong with it."""
+def _convert(value: "Any", shape: "Shape", convert: "Callable[[Any, str], Any]") -> "Any":
+    """Apply `convert` to each linked list or tree in `value`, leaving ill-typed parts alone."""
     if shape is None:
         return value
     tag, parts = shape
     if not parts:
-        return change(value, tag)
+        return convert(value, tag)
     if tag == "nullable":
-        return None if value is None else _changed(value, parts[0], change)
+        return None if value is None else _convert(value, parts[0], convert)
     if not isinstance(value, _CONTAINERS[tag]) or (tag == "tuple" and len(value) != len(parts)):
         return value
     if isinstance(value, dict):
-        return {key: _changed(item, parts[1], change) for key, item in value.items()}
+        return {key: _convert(item, parts[1], convert) for key, item in value.items()}
     if tag == "tuple":
-        return tuple(_changed(item, part, change) for item, part in zip(value, parts, strict=True))
-    return [_changed(item, parts[0], change) for item in value]
+        return tuple(_convert(item, sub, convert) for item, sub in zip(value, parts, strict=True))
+    return [_convert(item, parts[0], convert) for item in value]
 
 
 def _new_nodes(values: "list[Any]", kind: "Any", links: int) -> "list[Any]":
-    """A file's own class may take just the value, or need its links as well, or take nothing."""
+    """Make a node per value, trying `kind(value)`, then with None for each link, then `kind()`."""
     for extra in ((), (None,) * links):
         try:
             return [None if value is None else kind(value, *extra) for value in values]
@@ -114,7 +114,7 @@ def _flatten_list(node: "Any") -> "list[Any]":
 
 
 def _flatten_tree(root: "Any", remarks: list[str]) -> "list[Any]":
-    """A node that has several parents is written out for each, as LeetCode does."""
+    """Return a tree's values in level order. A shared node is repeated, as on LeetCode."""
     values: list[Any] = []
     seen: dict[int, object] = {}
     level, depth, visits = [root], 0, 0
@@ -149,5 +149,5 @@ def _require(node: object, wanted: str, *fields: str) -> None:
     for field in fields:
         if not hasattr(node, field):
             name = type(node).__name__
-            found = f"a {name} with no {field}" if name == wanted else name
-            raise UnfitError(f"the answer has {found}, where {wanted} is expected")
+            actual = f"a {name} with no {field}" if name == wanted else name
+            raise UnfitError(f"the answer has {actual}, where {wanted} is expected")

@@ -1,6 +1,6 @@
-"""Which names are predefined for a Python file, and where each comes from.
+"""Work out which names to predefine for a Python file, and which module each comes from.
 
-Only the names that a file uses are defined, once for a batch. So a case costs no more than if the
+Only the names that a file uses are defined, once per batch. So a case costs no more than if the
 file had imported them itself.
 """
 
@@ -16,7 +16,7 @@ from typing import TypeAlias
 from judge.model.settings import Prelude
 
 Predefined: TypeAlias = dict[str, tuple[str, str]]
-"""Name -> a module, and the name in it. That is empty for the module itself."""
+"""Maps a predefined name to (module, attribute). The attribute is "" for the module itself."""
 
 _TYPING = {name: ("typing", name) for name in typing.__all__}
 # A later module's name wins, so `Counter` is the class, and not the alias in `typing`.
@@ -34,12 +34,12 @@ def predefined_for(source: bytes, nodes: list[ast.AST], prelude: Prelude) -> Pre
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and not node.col_offset:
             used -= {alias.asname or alias.name for alias in node.names}
-    found = {name: _TYPING[name] for name in sorted(used & _TYPING.keys())}
+    predefined = {name: _TYPING[name] for name in sorted(used & _TYPING.keys())}
     if prelude is Prelude.LEETCODE:
-        # A variable called `mean` must not have `statistics` loaded.
+        # Count only globals, so that a local variable called `mean` does not load `statistics`.
         wanted = used.intersection(_globals_read(symtable.symtable(source, "", "exec")))  # type: ignore[arg-type]
-        found |= {name: origin for name in sorted(wanted) if (origin := _origin(name, nodes))}
-    return found
+        predefined |= {name: home for name in sorted(wanted) if (home := _origin(name, nodes))}
+    return predefined
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
@@ -54,7 +54,7 @@ def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
 def _origin(name: str, nodes: list[ast.AST]) -> tuple[str, str] | None:
     if name in _SORTED_CONTAINERS or name == "sortedcontainers":
         return "sortedcontainers", name if name in _SORTED_CONTAINERS else ""
-    member = _members().get(name)
+    member = _star_imports().get(name)
     # `bisect`, `copy`, `datetime` and `random` each name a module and something in it.
     if name in _LEETCODE_MODULES and (not member or _is_used_as_module(name, nodes)):
         return name, ""
@@ -71,8 +71,8 @@ def _is_used_as_module(name: str, nodes: list[ast.AST]) -> bool:
 
 
 @cache
-def _members() -> Predefined:
-    """What `from module import *` gives. The built-ins stay, as `pow` must for its modulus."""
+def _star_imports() -> Predefined:
+    """Return the names from `import *` of LeetCode's modules, except built-ins such as `pow`."""
     members = {}
     for name in _LEETCODE_MODULES:
         module = import_module(name)

@@ -1,4 +1,4 @@
-"""Write a Python process's reply, as `judge.languages.reply` describes it, and go on or end."""
+"""Write a Python solution's reply (see `judge.languages.reply`), then exit or await more."""
 
 import os
 import sys
@@ -17,9 +17,9 @@ _read, _write, _exit = os.read, os.write, os._exit
 _DETAILED_EXCEPTIONS = 200
 
 own_files: dict[str, str] = {}
-"""From the name that a code object has for its file to the one that reports use."""
+"""Maps the `co_filename` of each of the solution's files to the name that reports show."""
 unsent: list[str] = []
-"""Whole lines."""
+"""The complete lines of the reply that have not been written yet."""
 remarks: list[str] = []
 
 
@@ -30,16 +30,16 @@ def cpu_ms() -> float:
 
 
 def raised_line(error: BaseException, earlier: int) -> str:
-    """After many `earlier` exceptions only the classes are told, or they would pass the limit."""
+    """Return the reply line for an exception. After many `earlier` ones, it omits the details."""
     fields = f'"raised":[{",".join(map(quote, failures.class_names(error)))}]'
     if earlier < _DETAILED_EXCEPTIONS:
         _, message, frames = failures.describe(error, own_files, is_called=True)
-        fields += f',"message":{quote(message)}{_listed(frames)}'
+        fields += f',"message":{quote(message)}{_frames_field(frames)}'
     return f"{{{fields}}}\n"
 
 
 def on_time_up(_: int, frame: "FrameType | None") -> "NoReturn":
-    """The kill is coming: save what was printed, and the place reached."""
+    """Handle SIGXCPU: flush the output and report the current frames, before the kill."""
     stack = []
     while frame:
         stack.append((frame, frame.f_lineno))
@@ -55,14 +55,14 @@ def fail(
     failure: str, message: str, frames: "failures.Frames | None" = None, time_ms: float = -1
 ) -> "NoReturn":
     remarks[:0] = filter(None, [message])
-    fields = f'"failure":"{failure}"{_listed(frames or [])}'
+    fields = f'"failure":"{failure}"{_frames_field(frames or [])}'
     if frames and frames[0][2] == "<module>":
         fields += ',"is_loading":true'
     finish(f'{fields},"time_ms":{time_ms!r}' if time_ms >= 0 else fields, 1)
 
 
 def finish(fields: str, status: int) -> "NoReturn":
-    """Leave at once, whatever threads the solution left running."""
+    """Send the reply's summary and exit at once, even if the solution left threads running."""
     try:
         summarise(fields)
     finally:
@@ -78,7 +78,7 @@ def summarise(fields: str) -> None:
 
 
 def await_request() -> None:
-    """Say that the reply is whole. Leave if the solution has closed the way to another."""
+    """Signal that the reply is complete, and wait for the next request. Exit if none comes."""
     try:
         if _write(READY, b".") and _read(PROCEED, 1) == SHARED:
             return
@@ -99,9 +99,9 @@ def flush_streams() -> None:
         try:  # noqa: SIM105
             stream.flush()  # type: ignore[union-attr]
         except Exception:
-            pass  # The solution has closed it, or put something else there.
+            pass  # The solution has closed or replaced the stream.
 
 
-def _listed(frames: "failures.Frames") -> str:
+def _frames_field(frames: "failures.Frames") -> str:
     listed = ",".join(f"[{quote(file)},{line},{quote(name)}]" for file, line, name in frames)
     return f',"frames":[{listed}]'

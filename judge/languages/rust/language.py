@@ -1,4 +1,4 @@
-"""Rust programs read stdin and write stdout. They are built by rustc alone, so have no crates."""
+"""Build and run Rust stdin/stdout programs. They are built by rustc alone, so have no crates."""
 
 from pathlib import Path
 

@@ -3,7 +3,7 @@ package judge_driver.predefined;
 import java.util.AbstractMap;
 import java.util.Objects;
 
-/** Stands in for JavaFX's, which LeetCode has and a JDK does not. */
+/** Replaces `javafx.util.Pair`, which LeetCode provides and a JDK does not. */
 public class Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> {
     private static final long serialVersionUID = 1;
 
@@ -11,7 +11,7 @@ public class Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> {
         super(key, value);
     }
 
-    /** An entry's own is the same for (a, b) and (b, a), and 0 for every (a, a). */
+    /** Overridden because Map.Entry's hash is equal for (a, b) and (b, a), and 0 for (a, a). */
     @Override
     public int hashCode() {
         return 1_000_003 * Objects.hashCode(getKey()) + Objects.hashCode(getValue());
