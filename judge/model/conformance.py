@@ -1,4 +1,4 @@
-"""Whether plain data is a value of a declared type."""
+"""Check that plain data has a declared type, and convert it to that type's standard form."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -8,29 +8,17 @@ from typing import TypeAlias
 from judge.model.long_list import LongList, tuple_of, type_of
 from judge.model.text import render
 from judge.model.trees import orphan_in, trimmed
-from judge.model.types import (
-    BOOL,
-    BOUNDS,
-    DOUBLE,
-    INT,
-    INTEGERS,
-    STRING,
-    Opaque,
-    Tag,
-    Type,
-    Value,
-    array_of,
-    nullable,
-)
+from judge.model.types import BOUNDS, INT, STRING, Opaque, Tag, Type, Value, array_of, nullable
 
 Steps: TypeAlias = tuple[Value, ...]
 """The indices and keys that lead to a part of a value."""
 _Conform: TypeAlias = Callable[[Value], Value]
-_PYTHON_TYPES = dict.fromkeys(INTEGERS, int) | {DOUBLE: float, BOOL: bool, STRING: str}
+_INTEGERS = (Tag.INT, Tag.LONG, Tag.BIGINT)
+_PYTHON_TYPES = dict.fromkeys(_INTEGERS, int) | {Tag.DOUBLE: float, Tag.BOOL: bool, Tag.STRING: str}
 
 
 class MisfitError(ValueError):
-    """Data is not of the declared type. `path` leads to the wrong part."""
+    """Raised when data does not have the declared type. `path` leads to the part that is wrong."""
 
     def __init__(self, found: str, wanted: Type, path: Steps = ()) -> None:
         where = f" at {subscripts(path)}" if path else ""
@@ -42,14 +30,14 @@ class MisfitError(ValueError):
 
 
 def subscripts(path: Steps) -> str:
-    """Write a path such as `[2]["key"]`."""
+    """Format a path into a value as subscripts, such as `[2]["key"]`."""
     return "".join(f"[{render(step, STRING, 40)}]" for step in path)
 
 
 def conform(data: Value, type_: Type) -> Value:
-    """Return `data` as a value of `type_`, such as a list for a tuple or a float for an int.
+    """Convert `data` to `type_`, such as a tuple to a list or an int to a float.
 
-    What needs no change is shared with `data`, not copied.
+    Raises MisfitError if it cannot be converted. Parts that need no change are not copied.
     """
     return _conformer(type_)(data)
 
@@ -68,7 +56,7 @@ def _array(type_: Type, conform_item: _Conform, data: Value) -> Value:
 
 
 def _long_array(type_: Type, conform_item: _Conform, data: LongList) -> LongList:
-    """Check every run now, and change the runs that need it each time that they are read."""
+    """Type-check a `LongList` now. Items that need converting are converted on each read."""
     start, needs_change = 0, False
     for run in data.runs():
         needs_change |= _items(type_, conform_item, run, start) is not run
@@ -78,7 +66,7 @@ def _long_array(type_: Type, conform_item: _Conform, data: LongList) -> LongList
 
 
 def _items(type_: Type, conform_item: _Conform, data: Value, start: int = 0) -> list[Value]:
-    """Return `data` itself if it needs no change. `start` is the index of its first item."""
+    """Conform an array's items, copying only if needed. Errors number the items from `start`."""
     if _all_fit(data, type_.item):
         return data if type(data) is list else list(data)
     items: list[Value] = []
@@ -91,13 +79,13 @@ def _items(type_: Type, conform_item: _Conform, data: Value, start: int = 0) -> 
 
 
 def _all_fit(items: Value, type_: Type) -> bool:
-    """Tell without a Python loop that many values need no change. False leaves that open."""
+    """Fast check that all items already have the type. False means "check them one by one"."""
     kinds = set(map(type, items))
     if type_.is_array:
         return kinds == {list} and _all_fit(list(chain.from_iterable(items)), type_.item)
     if type_.tag is Tag.NULLABLE:
         return _all_fit([item for item in items if item is not None], type_.non_null)
-    if kinds != {_PYTHON_TYPES.get(type_)}:
+    if kinds != {_PYTHON_TYPES.get(type_.tag)}:
         return False
     bounds = BOUNDS.get(type_)
     return not bounds or bounds[0] <= min(items) <= max(items) <= bounds[1]
@@ -158,7 +146,7 @@ def _tree(type_: Type, data: Value) -> Value:
     values = _linked(nullable(INT), type_, data)
     if orphan_in(values) is not None:
         raise MisfitError("a list with a node that has no parent", type_)
-    # Only a driver gives a long one, and it leaves out the nulls at the end itself.
+    # A `LongList` comes only from a driver, which has already dropped the trailing nulls.
     return values if type(values) is LongList else trimmed(values)
 
 
@@ -189,7 +177,7 @@ def _exactly(kind: type, type_: Type, data: Value) -> Value:
 
 
 _RULES: dict[Tag, Callable[..., Value]] = {
-    **dict.fromkeys((Tag.INT, Tag.LONG, Tag.BIGINT), _integer),
+    **dict.fromkeys(_INTEGERS, _integer),
     Tag.DOUBLE: _double,
     Tag.BOOL: partial(_exactly, bool),
     Tag.CHAR: _char,
@@ -209,5 +197,5 @@ _RULES: dict[Tag, Callable[..., Value]] = {
 def _type_name(data: Value) -> str:
     if isinstance(data, Opaque):
         return data.type_name
-    # A set arrives frozen, whichever it was.
+    # Every set is decoded as a frozenset, so "frozen" says nothing about the solution.
     return "None" if data is None else type_of(data).__name__.removeprefix("frozen")

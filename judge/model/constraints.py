@@ -1,4 +1,4 @@
-"""What a spec allows as input, and whether given arguments obey it."""
+"""A spec's constraints on input, and the check that a case's arguments obey them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,13 +10,17 @@ from judge.model.text import count, render
 from judge.model.trees import places
 from judge.model.types import STRING, Value
 
+_Breach = tuple[Steps, str]
+"""A broken rule: the path to the offending part of a value, and the reason."""
+
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
-    """Rules for one parameter, or for a part of one. A null obeys them all.
+    """The rules for one parameter, or for a part of one. A null obeys every rule.
 
-    `range`, `chars` and `one_of` speak of scalars: on an array, a set, a linked list or a tree they
-    hold for every scalar in it. The others speak of this very value.
+    `range`, `chars` and `one_of` apply to scalars: on an array, a set, a linked list or a tree, to
+    every scalar inside. `nodes`, `depth` and `search_tree` apply only to trees; a linked list uses
+    `length`. The other rules apply to the value as a whole.
     """
 
     range: tuple[float, float] | None = None
@@ -31,11 +35,10 @@ class Constraint:
     keys: "Constraint | None" = None
     values: "Constraint | None" = None
     parts: tuple["Constraint", ...] | None = None
-    """One for each part of a tuple."""
+    """The constraint on each part of a tuple, in order."""
     nodes: tuple[int, int] | None = None
     depth: tuple[int, int] | None = None
     search_tree: bool = False
-    """These three are for a tree. A linked list has a `length`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +51,6 @@ class Violation:
 
     def __str__(self) -> str:
         return f"{self.param}{subscripts(self.path)} {self.reason}"
-
-
-_Breach = tuple[Steps, str]
 
 
 def find_violation(
@@ -68,8 +68,8 @@ def _find_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _
         return None
     if rule.length and not rule.length[0] <= len(value) <= rule.length[1]:
         return (), f"has length {len(value)}, outside {_interval(rule.length)}"
-    if (tied := args.get(rule.same_length or "")) is not None and len(value) != len(tied):
-        return (), f"has length {len(value)}, but {rule.same_length} has length {len(tied)}"
+    if (other := args.get(rule.same_length or "")) is not None and len(value) != len(other):
+        return (), f"has length {len(value)}, but {rule.same_length} has length {len(other)}"
     return (
         _order_breach(value, rule)
         or _scalar_breach(value, rule)
@@ -79,19 +79,19 @@ def _find_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _
 
 
 def _inner_breach(value: Value, rule: Constraint, args: Mapping[str, Value]) -> _Breach | None:
-    """Check the rules that a container has for what is in it."""
-    if unplaced := (rule.items if type(value) is set else rule.keys):
+    """Check the rules on a container's contents: `items`, `keys`, `values` and `parts`."""
+    if member_rule := (rule.items if type(value) is set else rule.keys):
         for member in sorted(value):
-            if breach := _find_breach(member, unplaced, args):
+            if breach := _find_breach(member, member_rule, args):
                 return (), f"has a {'key' if rule.keys else 'member'} that {breach[1]}"
-    placed: Iterable[tuple[Value, Value, Constraint]] = ()
+    children: Iterable[tuple[Value, Value, Constraint]] = ()
     if rule.values:
-        placed = ((key, item, rule.values) for key, item in value.items())
+        children = ((key, item, rule.values) for key, item in value.items())
     elif rule.parts:
-        placed = zip(range(len(value)), value, rule.parts, strict=True)
-    elif rule.items and not unplaced and not _all_obey(value, rule.items):
-        placed = ((index, item, rule.items) for index, item in enumerate(value))
-    for step, item, inner in placed:
+        children = zip(range(len(value)), value, rule.parts, strict=True)
+    elif rule.items and not member_rule and not _all_obey(value, rule.items):
+        children = ((index, item, rule.items) for index, item in enumerate(value))
+    for step, item, inner in children:
         if breach := _find_breach(item, inner, args):
             return (step, *breach[0]), breach[1]
     return None
@@ -154,7 +154,7 @@ def _scalar_breach(value: Value, rule: Constraint) -> _Breach | None:
 
 
 def _all_obey(items: list[Value], rule: Constraint) -> bool:
-    """Tell without a Python loop that no item breaks a rule. False leaves that open."""
+    """Fast check that no item breaks the rule. False means "check them one by one"."""
     simple = Constraint(rule.range, rule.length, rule.chars, rule.one_of, rule.items)
     if rule != simple or not items or None in items:
         return False
@@ -168,7 +168,7 @@ def _all_obey(items: list[Value], rule: Constraint) -> bool:
 
 
 def _scalars_obey(items: list[Value], rule: Constraint) -> bool:
-    """Like `_all_obey`, for the rules that speak of scalars."""
+    """Fast check of `range`, `chars` and `one_of`. False means "check the items one by one"."""
     while (kinds := set(map(type, items))) == {list}:
         items = list(chain.from_iterable(items))
     if kinds == {str} and rule.chars is not None and "".join(items).lstrip(rule.chars):

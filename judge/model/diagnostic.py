@@ -1,4 +1,4 @@
-"""Messages about a user's files and requests: one of them, raised, or many gathered."""
+"""Errors and warnings about a user's files and requests, and ways to raise and collect them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ from judge.model.text import one_line, shorten
 from judge.model.verdict import ExitCode
 
 MAX_ERRORS = 20
-"""How many of one file's errors are shown."""
+"""The most errors that are shown for one file."""
 
 
 class Severity(Enum):
-    """Each value is the exit code that it leads to."""
+    """How serious a diagnostic is. Each member's value is the exit code that it causes."""
 
     WARNING = ExitCode.OK
     ERROR = ExitCode.BAD_INPUT
@@ -24,7 +24,7 @@ class Severity(Enum):
 @dataclass(frozen=True, slots=True)
 class Location:
     path: str
-    """Relative to the workspace for a file inside it. Empty until a caller knows the file."""
+    """The file's path, relative to the workspace if inside it. Empty while the file is unknown."""
     line: int | None = None
 
     def __str__(self) -> str:
@@ -33,7 +33,7 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
-    """What is wrong, where, and what to do about it. Its text is safe to print."""
+    """A message for the user: what is wrong, where, and what to do. Its `str` is safe to print."""
 
     message: str
     location: Location | None = None
@@ -47,14 +47,14 @@ class Diagnostic:
 
 
 Tell: TypeAlias = Callable[[Iterable[Diagnostic]], object]
-"""Shows diagnostics to the user at once, while a command goes on."""
+"""A callback that shows diagnostics to the user immediately, while a command is still running."""
 
 
 class DiagnosticError(Exception):
-    """A diagnostic, raised. Commands print it, and exit with the code of its severity.
+    """An exception that carries a diagnostic. Commands print it and exit with its severity's code.
 
-    A reader that does not know its file gives only a line as the `place`. Whatever quotes the file
-    goes in `detail`, which ends the message unless the file is hidden.
+    `place` may be just a line number if the file is not yet known. Text quoted from the file goes
+    in `detail`, which is appended to the message unless the file is hidden.
     """
 
     severity: Severity
@@ -71,7 +71,7 @@ class DiagnosticError(Exception):
         return Diagnostic(self.message, self.location, self.help, self.severity)
 
     def at(self, path: str, line: int | None = None) -> Self:
-        """Fill in what the error does not yet say of its place, and return it."""
+        """Set the error's file and any missing line, unless it has a file. Return the error."""
         known = self.location or Location("")
         if not known.path:
             self.location = Location(path, known.line or line)
@@ -82,21 +82,21 @@ class DiagnosticError(Exception):
 
 
 class InputError(DiagnosticError, ValueError):
-    """A file or a request cannot be used."""
+    """Raised when a user's file or request is invalid."""
 
     severity = Severity.ERROR
 
 
 class JudgeError(DiagnosticError):
-    """A hook, a checker or a toolchain failed. No solution is to blame."""
+    """Raised when a hook, a checker or a toolchain fails, so that no solution is to blame."""
 
     severity = Severity.JUDGE_ERROR
 
 
 class Diagnostics:
-    """Gathers all that is wrong, so that it can be shown at once.
+    """Collects errors and warnings, so that they can be shown together.
 
-    As a context, it keeps an error that is raised inside it, and lets the reading go on.
+    As a context manager, it records and suppresses a `DiagnosticError` raised in its block.
     """
 
     def __init__(self) -> None:
@@ -129,25 +129,28 @@ class Diagnostics:
 
     @contextmanager
     def reading(self, path: str, hidden: bool = False) -> Iterator["Diagnostics"]:
-        """Gather the errors of one file, including one that ends the reading."""
-        own = Diagnostics()
-        with own:
-            yield own
-        self.warnings += own.warnings
-        shown = [error.at(path) for error in own.errors[:MAX_ERRORS]]
-        for error in sorted(shown, key=lambda it: (it.location and it.location.line) or 0):
+        """Yield a collector for one file's diagnostics, which also catches an error raised there.
+
+        The errors are then sorted by line, capped at `MAX_ERRORS` and added to this collector.
+        """
+        in_file = Diagnostics()
+        with in_file:
+            yield in_file
+        self.warnings += in_file.warnings
+        shown = [error.at(path) for error in in_file.errors[:MAX_ERRORS]]
+        for error in sorted(shown, key=lambda error: (error.location and error.location.line) or 0):
             message = error.message.removesuffix(error.detail if hidden else "")
             self.add(type(error)(message, error.location, error.help))
-        if own.is_full:
+        if in_file.is_full:
             self.error(path, f"there are more errors; only the first {MAX_ERRORS} are shown")
 
 
 def exit_code_of(diagnostics: Iterable[Diagnostic]) -> ExitCode:
-    return max((each.severity.value for each in diagnostics), default=ExitCode.OK)
+    return max((diagnostic.severity.value for diagnostic in diagnostics), default=ExitCode.OK)
 
 
 def quoted(text: str) -> str:
-    """Quote a piece of a file for a message."""
+    """Quote text from a user's file for a message, shortening it if it is long."""
     return repr(shorten(text, 60))
 
 
@@ -158,7 +161,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    """Return the name that is most like a word, in any case, if it is like enough."""
+    """Return the known name most like `word`, ignoring case, or None if none is close enough."""
     from difflib import get_close_matches
 
     by_lowercase = {name.lower(): name for name in known}

@@ -1,4 +1,4 @@
-"""Hash any value of the model. Every field counts, a new one too, unless it is marked."""
+"""Hash model values into fingerprints. Every field counts unless marked `NOT_IN_FINGERPRINT`."""
 
 import hashlib
 import marshal
@@ -13,41 +13,42 @@ from typing import Any, NamedTuple
 from judge.model.source import Source
 
 NOT_IN_FINGERPRINT = MappingProxyType({"in_fingerprint": False})
-"""The `metadata` of a field that cannot change a result, such as a title."""
+"""Field `metadata` that leaves out of fingerprints what cannot change a result, such as a title."""
 
-# This version writes equal values alike, however their parts are shared.
+# Unlike later versions, marshal 2 writes equal values alike, however their parts are shared.
 _MARSHAL_VERSION = 2
 _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 _CONTAINERS = frozenset({list, tuple, dict, set, frozenset})
-_REMEMBERED = 256
+_CACHE_SIZE = 256
 
 
 class Contents(NamedTuple):
-    """A value's hash, and its parts on which something outside of it bears."""
+    """A value's hash, and the paths and sources in it, which depend on files and toolchains."""
 
     digest: str
     paths: tuple[Path, ...]
-    """The hash tells only where in the value each one is. What a file holds is for the caller."""
+    """The paths in the value. `digest` covers neither their names nor their files' contents."""
     sources: tuple[Source, ...]
 
 
 def digest_of(plain: Any) -> str:
-    """Hash numbers, texts, and built-in containers of them."""
+    """Hash plain data: numbers, strings, bytes, and built-in containers of them."""
     return hashlib.sha256(marshal.dumps(plain, _MARSHAL_VERSION)).hexdigest()[:24]
 
 
 class Hasher:
-    """Finds the contents of values. It is quick on those that share parts, as cases do."""
+    """Hashes model values. It caches parts by identity, since many cases share the same parts."""
 
     def __init__(self) -> None:
-        # The value is kept beside its contents, so that no other can come to have its id.
+        # Keyed by `id`. The value is stored too, so that no other object can reuse its id.
         self._seen: dict[int, tuple[object, Contents]] = {}
 
     def scan(self, value: Any) -> Contents:
         paths: list[Path] = []
         sources: list[Source] = [value] if type(value) is Source else []
         plain = [
-            it if type(it) in _SCALARS else self._plain(it, paths, sources) for it in _parts(value)
+            part if type(part) in _SCALARS else self._plain(part, paths, sources)
+            for part in _parts(value)
         ]
         return Contents(digest_of((type(value).__name__, plain)), tuple(paths), tuple(sources))
 
@@ -56,13 +57,13 @@ class Hasher:
             try:
                 return (marshal.dumps(value, _MARSHAL_VERSION),)
             except ValueError:
-                pass  # It holds something that is not plain.
+                pass  # `marshal` refuses a container that holds anything but plain data.
         if isinstance(value, Path):
             paths.append(value)
             return ()
         if id(value) not in self._seen:
             contents = self.scan(value)
-            if len(self._seen) >= _REMEMBERED:
+            if len(self._seen) >= _CACHE_SIZE:
                 self._seen.clear()
             self._seen[id(value)] = value, contents
         contents = self._seen[id(value)][1]
@@ -87,4 +88,4 @@ def _parts(value: Any) -> list[Any]:
 def _field_names(kind: type) -> tuple[str, ...] | None:
     if not is_dataclass(kind):
         return None
-    return tuple(it.name for it in fields(kind) if it.metadata != NOT_IN_FINGERPRINT)
+    return tuple(field.name for field in fields(kind) if field.metadata != NOT_IN_FINGERPRINT)

@@ -16,12 +16,12 @@ from judge.model.text import render, shorten
 from judge.model.types import ANY, STRING, Tag, Type, Value, array_of
 
 RETURN, STDOUT = "return", "stdout"
-"""What may be part of an answer, beside the arguments."""
+"""The names, in `Function.answer`, of the returned value and of the printed text."""
 CALLS = "calls"
 
 Args: TypeAlias = tuple[Value, ...]
 Call: TypeAlias = tuple[str, Args]
-"""A function's name and its arguments. It is plain data, like the rest of an input."""
+"""One call in a case's input, as plain data: the function's name and its arguments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Param:
 
 @dataclass(frozen=True, slots=True)
 class Stdio:
-    """A program reads stdin and writes stdout. Each is text, or the `Path` of a file."""
+    """The kind whose solutions read stdin and write stdout. Case data is text or a file's path."""
 
     params: ClassVar[tuple[Param, ...]] = ()
     functions: ClassVar[tuple["Function", ...]] = ()
@@ -44,7 +44,7 @@ class Stdio:
 
 @dataclass(frozen=True, slots=True)
 class Interactive(Stdio):
-    """A program's stdin and stdout are joined to an interactor, which alone reads the case."""
+    """The kind whose solutions talk to an interactor, which alone reads the case."""
 
     interactor: Source
 
@@ -54,13 +54,13 @@ class Interactive(Stdio):
 
 @dataclass(frozen=True, slots=True)
 class Raises:
-    """Stands in place of an answer, for a call that ends in an exception."""
+    """The answer of a call that raises an exception instead of returning."""
 
     names: tuple[str, ...]
-    """Any of them will do. If there are none, any exception will."""
+    """The acceptable exception classes. If empty, any exception is acceptable."""
 
     def is_met_by(self, classes: Iterable[str]) -> bool:
-        """`classes` are an exception's own and its bases. Packages and namespaces do not count."""
+        """Whether an exception is acceptable, given the names of its class and base classes."""
         return not self.names or not {*map(_bare, self.names)}.isdisjoint(map(_bare, classes))
 
     @property
@@ -72,19 +72,20 @@ class Raises:
 
 
 def _bare(name: str) -> str:
+    """Strip the package, namespace and template arguments from a class's name."""
     return re.split(r"[.:$]", name.partition("<")[0])[-1]
 
 
 @dataclass(frozen=True, slots=True)
 class Function:
-    """One call. The input is a tuple of the arguments, and the answer is of `answer_type`."""
+    """The kind in which a case is one function call: a tuple of arguments, and its answer."""
 
     name: str
     params: tuple[Param, ...]
     returns: Type
     class_name: str | None = None
     answer: tuple[str, ...] = (RETURN,)
-    """Its parts: `RETURN`, `STDOUT`, or a parameter, for that argument after the call."""
+    """What the answer consists of: `RETURN`, `STDOUT`, or a parameter's value after the call."""
     constructor: ClassVar[None] = None
 
     @property
@@ -99,21 +100,22 @@ class Function:
 
     @property
     def types(self) -> tuple[Type, ...]:
-        """What it returns, and then the parameters' types."""
+        """The return type, followed by the parameters' types."""
         return self.returns, *(param.type for param in self.params)
 
     @property
     def answer_types(self) -> tuple[Type, ...]:
-        known = {it.name: it.type for it in self.params} | {RETURN: self.returns, STDOUT: STRING}
+        known = {param.name: param.type for param in self.params}
+        known[RETURN], known[STDOUT] = self.returns, STRING
         return tuple(map(known.__getitem__, self.answer))
 
     @property
     def answer_type(self) -> Type:
-        """An answer of several parts is a tuple."""
+        """The type of the whole answer, which is a tuple if the answer has several parts."""
         if self.answer == (RETURN,):
             return self.returns
         types = self.answer_types
-        return Type(Tag.TUPLE, types) if types[1:] else types[0]
+        return Type(Tag.TUPLE, types) if len(types) > 1 else types[0]
 
     @property
     def uses_any(self) -> bool:
@@ -126,7 +128,7 @@ class Function:
 
     @property
     def head(self) -> str:
-        return f"{self.name}({', '.join(f'{it.name}: {it.type}' for it in self.params)})"
+        return f"{self.name}({', '.join(f'{param.name}: {param.type}' for param in self.params)})"
 
     @property
     def signature(self) -> str:
@@ -139,15 +141,15 @@ class Function:
 
 @dataclass(frozen=True, slots=True)
 class Interface:
-    """Calls in order, in one process: of one object's methods, or of a file's functions.
+    """The kind in which a case is a sequence of calls, to one object or to a file's functions.
 
-    The input is a tuple of `Call`s, and the answer a tuple of their answers. If there is a class,
-    the first call is that of its constructor, whose answer is None.
+    The calls run in one process. The input is a tuple of `Call`s, and the answer is a tuple of
+    their answers. If there is a class, the first call is to its constructor, whose answer is None.
     """
 
     methods: tuple[Function, ...]
     constructor: Function | None = None
-    """It has the name of the class, and returns void."""
+    """The class's constructor, if any, as a void function named after the class."""
 
     @property
     def class_name(self) -> str | None:
@@ -155,62 +157,65 @@ class Interface:
 
     @property
     def functions(self) -> tuple[Function, ...]:
-        """All that a case may call."""
+        """Every function that a case may call, with any constructor first."""
         return (self.constructor, *self.methods) if self.constructor else self.methods
 
     def calls(self, given: tuple[Call, ...]) -> tuple[Call, ...]:
         return given
 
     def by_name(self, given: Sequence[Call]) -> dict[str, Value]:
-        """Return an input in the form of a case, with the arguments by name."""
-        functions = {it.name: it for it in self.functions}
+        """Convert a sequence of calls to the mapping used in case files, with named arguments."""
+        functions = {function.name: function for function in self.functions}
         calls = [{"call": name, "args": functions[name].by_name(args)} for name, args in given]
         return {"args": calls.pop(0)["args"] if self.constructor else {}, CALLS: calls}
 
     @property
     def params(self) -> tuple[Param, ...]:
-        """What constraints may name: `put.key`; `key`, if all so called have one type; `calls`."""
-        own = [(it.name, param) for it in self.functions for param in it.params]
-        distinct = list(dict.fromkeys(param for _, param in own))
+        """The names that constraints may refer to, with their types.
+
+        They are `function.param`, plain `param` if it has one type in all functions, and `calls`.
+        """
+        pairs = [(function.name, param) for function in self.functions for param in function.params]
+        distinct = list(dict.fromkeys(param for _, param in pairs))
         names = [param.name for param in distinct]
         return (
-            *(it for it in distinct if names.count(it.name) == 1 and it.name != CALLS),
+            *(param for param in distinct if names.count(param.name) == 1 and param.name != CALLS),
             Param(CALLS, array_of(ANY)),
-            *(Param(f"{function}.{it.name}", it.type) for function, it in own),
+            *(Param(f"{function}.{param.name}", param.type) for function, param in pairs),
         )
 
     def constraints_on(
         self, function: Function, constraints: Mapping[str, Constraint]
     ) -> dict[str, Constraint]:
-        """Return one function's rules by parameter. Those for `put.key` replace those for `key`."""
+        """Return a function's constraints by parameter. `put.key` overrides plain `key`."""
         shared = {name: rule for name, rule in constraints.items() if name != CALLS}
-        found = {
-            it.name: constraints.get(f"{function.name}.{it.name}") or shared.get(it.name)
-            for it in function.params
+        rules = {
+            param.name: constraints.get(f"{function.name}.{param.name}") or shared.get(param.name)
+            for param in function.params
         }
-        return {name: rule for name, rule in found.items() if rule}
+        return {name: rule for name, rule in rules.items() if rule}
 
     @property
     def uses_any(self) -> bool:
-        return any(it.uses_any for it in self.functions)
+        return any(function.uses_any for function in self.functions)
 
     def call_texts(self, calls: Iterable[Call], limit: int) -> Iterator[str]:
-        """Write calls such as `put(1, 2)`, with at most `limit` characters of arguments."""
+        """Format each call as `put(1, 2)`, with at most `limit` characters of arguments."""
         notation = self.notation
         for name, args in calls:
             yield f"{name}({shorten(render(list(args), notation, limit + 3)[1:-1], limit)})"
 
     def answer_text(self, answers: Value, limit: int) -> str:
-        """Write the answers as one list."""
+        """Format the answers of all the calls as one list, in at most `limit` characters."""
         return render(list(islice(answers, limit)), self.notation, limit)
 
     @property
     def notation(self) -> Type:
-        """For `render`, which goes only by whether a type has `any` in it."""
+        """A stand-in type for `render`: `any` selects Python literals, and `string` JSON."""
         return ANY if self.uses_any else STRING
 
     def __str__(self) -> str:
-        methods = ", ".join(it.signature for it in self.methods)
+        methods = ", ".join(method.signature for method in self.methods)
         return f"{self.constructor.head} with {methods}" if self.constructor else methods
 
 
@@ -221,18 +226,19 @@ Kind: TypeAlias = Stdio | Interactive | Function | Interface
 
 @dataclass(frozen=True, slots=True)
 class Notation:
-    """What the texts of a problem's cases and answers stand for. By default, they are only text."""
+    """Describes the structure of a problem's input and answer texts. The default is plain text."""
 
     params: tuple[str, ...] = ()
-    """The type on each line of an input."""
+    """The type of the value on each line of an input."""
     answer: str = ""
-    """The answer's type."""
     first_call: int | None = None
-    """If an input has a call on each line, the number of the first. The answers are then a list."""
+    """The first call's number, if each input line is a call and the answer is a list."""
 
 
 @dataclass(frozen=True, slots=True)
 class Hashed:
+    """Stands in for an answer that is too long to keep, by holding its hash."""
+
     digest: str
 
     def __repr__(self) -> str:
@@ -240,6 +246,6 @@ class Hashed:
 
 
 def hashes_long_answers(kind: Kind | None, settings: PythonSettings) -> bool:
-    """Other types are checked in the judge, which needs the whole answer for that."""
+    """Whether long answers are hashed. Only `any` can be: type checks need the whole answer."""
     is_any = isinstance(kind, Function) and kind.answer == (RETURN,) and kind.returns == ANY
     return is_any and settings.hash_long_answers

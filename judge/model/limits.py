@@ -5,42 +5,42 @@ from dataclasses import dataclass, replace
 MB = 2**20
 IMPLIED_DISK = 16 * MB
 MAX_FILES = 1000
-"""How many files and folders a solution may add to its working folder."""
+"""The most files and folders that a solution may add to its working folder."""
 
 
 @dataclass(frozen=True, slots=True)
 class Limits:
     time: float = 2.0
-    """Seconds of CPU time."""
+    """The limit on CPU time, in seconds."""
     memory: int = 256 * MB
-    """Bytes of peak resident memory."""
+    """The limit on peak resident memory, in bytes."""
     output: int = 16 * MB
-    """Bytes of stdout, stderr and answer together."""
+    """The limit on stdout, stderr and the answer together, in bytes."""
     disk: int = 0
-    """Bytes that it may add to its working folder. With 0, it has no such folder."""
+    """The bytes that a solution may add to its working folder. With 0, it has no such folder."""
 
     @property
     def wall(self) -> float:
-        """Seconds after which a solution that is waiting, not computing, is stopped."""
+        """The limit on elapsed seconds, which stops a solution that waits without computing."""
         return 3 * self.time + 1
 
     def scaled(self, factor: float) -> "Limits":
         return replace(self, time=self.time * factor)
 
     def for_sanitizers(self) -> "Limits":
-        """They keep a margin round each allocation, and hold freed memory back from reuse."""
+        """Raise the limits for sanitizers, which pad allocations and delay reusing memory."""
         return replace(self, time=10 * self.time, memory=4 * self.memory + 128 * MB)
 
 
 TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)
-"""A compiler's. The output limit also holds for each file that it writes."""
+"""The limits for a compiler. The output limit also applies to each file that it writes."""
 
 
 def format_seconds(seconds: float) -> str:
-    """Write a time as a spec does: `500ms`, `2s`."""
+    """Format a time as a spec writes it: `500ms`, `2s`."""
     return f"{seconds * 1000:g}ms" if seconds < 1 else f"{seconds:g}s"
 
 
 def format_bytes(size: int) -> str:
-    """Write a size as a spec does: `256MB`, `64KB`."""
+    """Format a size as a spec writes it: `256MB`, `64KB`."""
     return f"{size / MB:g}MB" if size >= MB / 10 else f"{size / 1024:g}KB"

@@ -1,7 +1,7 @@
-"""A list in an answer that is too long to hold as Python's objects.
+"""Lazy lists, for answers that are too long to hold in memory as Python objects.
 
-What walks an answer asks `type_of` in place of `type`, and iterates. What needs all of it at once,
-such as a hook, gets it from `loaded`.
+Code that walks an answer should call `type_of` instead of `type`, and iterate. Code that needs the
+whole answer at once, such as a hook, calls `loaded`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,18 +10,18 @@ from itertools import chain
 
 from judge.model.types import Value
 
-_RUN = 2**12
+_RUN_LENGTH = 2**12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LongList:
-    """It stands only for a whole answer, or for an item of another `LongList`."""
+    """A lazy list or tuple. It occurs only as a whole answer, or inside another `LongList`."""
 
     kind: type
-    """What it stands for: `list` or `tuple`."""
+    """The type that this object stands for: `list` or `tuple`."""
     length: int
     runs: Callable[[], Iterator[list[Value]]]
-    """Makes the items afresh, some at a time."""
+    """Returns a new iterator over the items, in chunks called runs."""
 
     def __len__(self) -> int:
         return self.length
@@ -35,14 +35,14 @@ def type_of(value: Value) -> type:
 
 
 def runs_of(items: Sequence[Value] | LongList) -> Iterator[Sequence[Value]]:
-    """Give the items of any list or tuple, some at a time."""
+    """Yield the items of a list, a tuple or a `LongList` in chunks."""
     if isinstance(items, LongList):
         return items.runs()
-    return (items[start : start + _RUN] for start in range(0, len(items), _RUN))
+    return (items[start : start + _RUN_LENGTH] for start in range(0, len(items), _RUN_LENGTH))
 
 
 def tuple_of(parts: list[Value]) -> Value:
-    """Return a tuple, or a `LongList` that stands for one if a part is long."""
+    """Return the parts as a tuple, or as a lazy tuple if any of them is a `LongList`."""
     if LongList in map(type, parts):
         return LongList(tuple, len(parts), lambda: iter([parts]))
     return tuple(parts)

@@ -24,25 +24,25 @@ class Comparison:
     """How an answer is compared with the expected one: the keys of `compare`."""
 
     tolerance: float | None = None
-    """Absolute or relative. None means `DEFAULT_TOLERANCE`, or exactly for the type `any`."""
+    """The absolute or relative error allowed. None means `DEFAULT_TOLERANCE`, or 0 for `any`."""
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
-    """Where either of these two is given, they replace `tolerance`."""
+    """If `absolute_tolerance` or `relative_tolerance` is set, `tolerance` is ignored."""
     unordered: bool | Literal["all"] = False
-    """True is for the outermost array alone."""
+    """Whether order is ignored: True for the outermost array only, "all" at every depth."""
     truthiness: bool = False
-    """Only whether the two values are true is compared."""
+    """Whether to compare only the truth values of the two answers."""
     ignore_case: bool = False
     exact_spacing: bool = False
     tolerate_integers: bool = False
-    """The tolerance applies to expected integer tokens, and between two integers of type `any`."""
+    """Whether the tolerance also covers expected integer tokens, and integers of type `any`."""
     checker: Source | None = None
-    """A confined program that decides instead. Its name is its path below `problems/`."""
+    """A confined program that replaces the comparator, named by its path below `problems/`."""
     checker_args: tuple[str, ...] = ()
     lines: bool = False
-    """Line breaks must match, but not the spaces that end lines, nor blank lines at the end."""
+    """Whether line breaks must match. Trailing spaces and final blank lines are still ignored."""
     compare_first: bool = False
-    """The checker is asked only about an answer that the comparator rejects."""
+    """Whether to run the comparator first, and the checker only on answers that it rejects."""
 
 
 class Answers(StrEnum):
@@ -50,18 +50,18 @@ class Answers(StrEnum):
 
     CASES = "cases"
     REFERENCE = "reference"
-    """A case may leave its answer out."""
+    """The reference solution computes any answer that a case leaves out."""
 
 
 class Isolation(StrEnum):
-    """What gets a process of its own: the values of `isolation`."""
+    """Whether each case or each solution gets its own process: the values of `isolation`."""
 
     CASE = "case"
     SOLUTION = "solution"
 
 
 class ProgramProtocol(StrEnum):
-    """How a problem's own programs are called, and how they answer."""
+    """The convention by which a problem's own programs, such as its checker, are run and reply."""
 
     KATTIS = "kattis"
     TESTLIB = "testlib"
@@ -104,23 +104,20 @@ class Group:
     points: float | None = None
     hidden: bool = False
     answers: Answers | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    # Scores are computed from the results, so the scoring rules cannot change a result.
     aggregate: Aggregate = field(default=Aggregate.ALL, metadata=NOT_IN_FINGERPRINT)
     on_reject: OnReject = field(default=OnReject.CONTINUE, metadata=NOT_IN_FINGERPRINT)
     accept: Acceptance = field(default=Acceptance.ALL, metadata=NOT_IN_FINGERPRINT)
     requires: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
-    """Scores are worked out from the results, so these four cannot change one."""
     validator_args: tuple[str, ...] | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     generate: tuple[GeneratorLine, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
 
     @property
     def is_scoring(self) -> bool:
-        """Whether it has a score of its own, and is not only a part of the group around it."""
+        """Whether the group is scored on its own, not just as part of the enclosing group."""
         rules = self.aggregate, self.on_reject, self.accept
-        return self.points is not None or rules != (
-            Aggregate.ALL,
-            OnReject.CONTINUE,
-            Acceptance.ALL,
-        )
+        defaults = Aggregate.ALL, OnReject.CONTINUE, Acceptance.ALL
+        return self.points is not None or rules != defaults
 
     def holds(self, case_group: str) -> bool:
         return case_group == self.name or case_group.startswith(self.name + "/")
@@ -132,7 +129,7 @@ class Hooks:
 
     source: Source
     names: frozenset[str]
-    """Which of `check`, `validate` and `generate` it defines."""
+    """The hooks that the file defines, out of `check`, `validate` and `generate`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,29 +146,29 @@ class ProblemSpec:
     hooks: Hooks | None = None
     settings: LanguageSettings = DEFAULT_SETTINGS
     answers: Answers = field(default=Answers.CASES, metadata=NOT_IN_FINGERPRINT)
-    """It counts in fingerprints through the cases' answers."""
+    """Where expected answers come from. Fingerprints cover the answers, so not this setting."""
     isolation: Isolation = Isolation.CASE
     protocol: ProgramProtocol = ProgramProtocol.KATTIS
     passes: int = 1
     """The most runs of a solution for one case."""
     full_score: float | None = None
-    """The points that the checker gives a perfect answer, if they are not the case's own."""
+    """The points that the checker gives a perfect answer, if not the case's own points."""
     program_limits: Limits = PROGRAM_LIMITS
-    """For each run of a checker, an interactor, a validator or a generator."""
+    """The limits for each run of a checker, an interactor, a validator or a generator."""
     validator: Source | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     validator_args: tuple[str, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
     path: str = field(default="", compare=False, repr=False, metadata=NOT_IN_FINGERPRINT)
-    """The spec's file, from the workspace's root. It is only for messages."""
+    """The spec's path from the workspace's root, used only in messages."""
     denied_paths: frozenset[Path] = field(default=frozenset(), metadata=NOT_IN_FINGERPRINT)
-    """What its solutions may not read, for a pool that was made before the problem was known."""
+    """Paths that solutions may not read, for a pool that started before this problem was known."""
 
     def error(self, message: str, help: str) -> InputError:
-        """Return an error that the author mends in the spec, or with a hook."""
+        """Return an InputError located in the spec's file, for the problem's author to fix."""
         return InputError(message, Location(self.path), help)
 
     @property
     def why_not_shared(self) -> str:
-        """Why each case needs a process of its own, if it does."""
+        """Why the cases cannot share one process, or an empty string if they can."""
         if not isinstance(self.kind, Called):
             return "a program reads one input and ends"
         return "each case has a working folder of its own" if self.limits.disk else ""
@@ -188,18 +185,22 @@ class ProblemSpec:
         return self.validator is not None or self.has_hook("validate")
 
     def answers_in(self, group: str) -> Answers:
-        """The nearest setting holds."""
-        stated = {it.name: it.answers for it in self.groups if it.answers and it.holds(group)}
+        """Return where a group's answers come from. The innermost group's setting wins."""
+        stated = {
+            outer.name: outer.answers
+            for outer in self.groups
+            if outer.answers and outer.holds(group)
+        }
         return stated[max(stated, key=len)] if stated else self.answers
 
     def validator_args_in(self, group: str) -> tuple[str, ...]:
-        """The nearest setting holds."""
+        """Return the validator's arguments for a group. The innermost group's setting wins."""
         stated = {
-            it.name: it.validator_args
-            for it in self.groups
-            if it.validator_args is not None and it.holds(group)
+            outer.name: outer.validator_args
+            for outer in self.groups
+            if outer.validator_args is not None and outer.holds(group)
         }
         return stated[max(stated, key=len)] if stated else self.validator_args
 
     def hides(self, group: str) -> bool:
-        return any(it.hidden and it.holds(group) for it in self.groups)
+        return any(outer.hidden and outer.holds(group) for outer in self.groups)

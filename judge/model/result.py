@@ -1,4 +1,4 @@
-"""What became of one solution on one case."""
+"""The result of one solution on one case: its verdict, its measurements and their details."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,21 +9,21 @@ from judge.model.types import Value
 from judge.model.verdict import Verdict
 
 CELL_LIMIT = 200
-"""Characters of a value in a table's cell."""
+"""The most characters of a value that a table's cell shows."""
 DETAIL_LIMIT = 2000
-"""Characters of an input, an answer, printed text or a traceback in the details of a failure."""
+"""The most characters of an input, answer, printed text or traceback in a failure's details."""
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """A stretch of an answer, in three parts."""
+    """A piece of an answer: the part that differs, with the text before and after it."""
 
     before: str = ""
     marked: str = ""
-    """What differs. It is empty where this answer has ended and the other has not."""
+    """The part that differs. It is empty if this answer has ended and the other has not."""
     after: str = ""
     line: int | None = None
-    """If it has lines or calls, the number of the one in which `before` starts."""
+    """The number of the line or call in which `before` starts, if the answer has those."""
     is_cut_before: bool = False
     is_cut_after: bool = False
 
@@ -34,14 +34,16 @@ class Excerpt:
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """The first place where a wrong answer departs from the expected one, with both excerpts."""
+
     place: str
-    """Such as `line 993`, `[2][7]` or `call 5`."""
+    """Where the answers differ, such as `line 993`, `[2][7]` or `call 5`."""
     expected: Excerpt
     actual: Excerpt
 
 
 class StopReason(StrEnum):
-    """Why the judge stopped a process: the limit that it passed, or a deadlock."""
+    """Why the judge stopped a process: the limit that it exceeded, or a deadlock."""
 
     CPU_TIME = "cpu_time"
     WALL_TIME = "wall_time"
@@ -65,14 +67,14 @@ class FilesRead:
 
     paths: tuple[str, ...] = field(compare=False)
     fingerprint: str
-    """Of the paths, and of what was at each."""
+    """A hash of the paths, and of the contents found at each."""
 
 
 @quick_dataclass
 class Result:
-    """A line of the journal. For a hidden case, nothing in it tells of values or output.
+    """One solution's verdict and measurements on one case: a line of the journal.
 
-    Its text is as the solution made it: a report must escape it for its own format.
+    It reveals no values or output of a hidden case. Its text is raw, so reports must escape it.
     """
 
     problem: str
@@ -87,38 +89,38 @@ class Result:
     """The answer as text: up to `CELL_LIMIT` characters if right, else `DETAIL_LIMIT`."""
     message: str = ""
     printed: str = ""
-    """What the solution printed beside its answer."""
+    """What the solution printed, apart from its answer."""
     traceback: str = ""
-    """The solution's own frames, or the compiler's output."""
+    """A stack trace with only the solution's own frames, or the compiler's output."""
     line: int | None = None
-    """The line where it failed: in `file`, or else in the solution's only file."""
+    """The line at which the solution failed: in `file` if that is set, else in its only file."""
     answer_digest: str = ""
-    """For a wrong answer, equal between solutions that gave the same one."""
+    """A hash of a wrong answer, used to find solutions that gave the same one."""
     cached: bool = False
     repeats_ms: tuple[float, ...] = ()
-    """Under `--repeat`, the time of each run; the measurements above are then medians."""
+    """The time of each run under `--repeat`. The other measurements are then medians."""
     other_verdicts: tuple[Verdict, ...] = ()
     """Under `--repeat`, verdicts other than `verdict` that some run got."""
     worker: str = ""
-    """The cluster's worker that ran it."""
+    """The cluster worker that ran the case, if any."""
     skip_reason: SkipReason | None = None
     files_read: tuple[FilesRead, ...] = ()
-    """For the solution and for the problem's own programs. It holds only while they do."""
+    """Files outside the workspace that the result depends on. If one changes, it is not reused."""
     is_reusable: bool = True
-    """False if something that no fingerprint covers may have decided it."""
+    """False if the verdict may depend on something that no fingerprint covers."""
     score: float | None = None
     """The points that a checker or an interactor gave an accepted answer."""
     score_multiplier: float | None = None
-    """Or else the share of the case's points that it gave, from 0 to 1."""
+    """The share of the case's points, from 0 to 1, that a checker gave instead of a `score`."""
     conversation: str = ""
-    """The end of what passed between the solution and the interactor, a line to a line."""
+    """The last lines that the solution and the interactor exchanged."""
     file: str = ""
-    """If it is not the solution's name, the file of `line`, below `solutions/<problem>/`."""
+    """The file that `line` is in, below `solutions/<problem>/`. Empty if it is `solution`."""
     difference: Difference | None = None
-    """For a wrong answer, if a comparator found it to be wrong at some place."""
+    """Where a wrong answer first differs from the expected one, if a comparator found a place."""
     stop_reason: StopReason | None = None
     answer: Value = field(default=None, compare=False, repr=False)
-    """In a batch that captures answers, the answer as a case would hold it. No journal has it."""
+    """The answer as a value, set only if the batch captures answers. It is never journaled."""
 
     @property
     def waited_ms(self) -> float | None:
@@ -128,8 +130,10 @@ class Result:
 
     @property
     def given_score(self) -> float:
-        """What a checker gave, in either form, for comparing runs of one case. None is the most."""
-        return next((it for it in (self.score, self.score_multiplier) if it is not None), inf)
+        """The score or the multiplier, for ranking runs of one case. Infinite if it has neither."""
+        return next(
+            (score for score in (self.score, self.score_multiplier) if score is not None), inf
+        )
 
     @property
     def lacks_toolchain(self) -> bool:

@@ -18,31 +18,32 @@ COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
     Aggregate.MEAN: fmean,
 }
 SCORE_SLACK = 1e-6
-"""Checkers print scores with six decimals."""
+"""The rounding error allowed in a score, since checkers print six decimals."""
 
 
 @dataclass(frozen=True, slots=True)
 class GroupScore:
     name: str
     points: float | None
-    """With those of the groups inside it. None while an unjudged case could change them."""
+    """The group's points, inner groups included. None while an unjudged case could change them."""
     max_points: float
-    """Infinite if only the checker knows."""
+    """The most points that the group can earn. Infinite if only the checker knows."""
     reason: str
-    """Why it has these points. It names cases and verdicts, and tells nothing that is hidden."""
+    """Why the group has these points. It names cases and verdicts, but reveals no hidden data."""
     depth: int
-    """How many of the listed groups hold it."""
+    """The nesting depth: how many scored groups enclose this one."""
     is_capped: bool = False
-    """Whether the checker gave more than the group has."""
+    """Whether the checker gave more points than the group is worth, so that they were capped."""
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """A solution's score, as bounds that differ only while unjudged cases could change it."""
+
     least: float
     most: float
-    """These two differ while unjudged cases could change the score."""
     groups: tuple[GroupScore, ...] = ()
-    """In the order of the cases, each before those inside it."""
+    """The groups' scores in the order of the cases, each group before those inside it."""
 
     @property
     def points(self) -> float | None:
@@ -51,13 +52,13 @@ class Score:
 
 @dataclass(slots=True)
 class _Branch:
-    """A group that scores, with its parts in order: its own cases, and the branches inside it."""
+    """A node in the tree of scored groups. Its parts are case ids and inner branches, in order."""
 
     group: Group
     parts: "list[str | _Branch]" = field(default_factory=list)
     max_points: float = 0.0
     case_points: float | None = None
-    """What each of its own cases is worth, if the spec tells."""
+    """What each of the group's own cases is worth, or None if the spec does not say."""
 
     @property
     def branches(self) -> "list[_Branch]":
@@ -70,6 +71,8 @@ class _Branch:
 
 
 class _Tally(NamedTuple):
+    """The points that one case or group earned, and why."""
+
     name: str
     points: float
     has_passed: bool
@@ -78,19 +81,19 @@ class _Tally(NamedTuple):
 
 
 class Scheme:
-    """How one problem is scored."""
+    """A problem's scoring rules, which turn a solution's results into a score."""
 
     def __init__(self, groups: Sequence[Group], case_groups: Mapping[str, str]) -> None:
-        """`case_groups` gives the group of each of the problem's cases, in their order."""
+        """`case_groups` maps the id of each of the problem's cases, in order, to its group."""
         self._case_groups = case_groups
         self._root = _Branch(Group(""))
         self._owners: dict[str, _Branch] = {}
-        scoring = sorted((it for it in groups if it.is_scoring), key=lambda it: len(it.name))
+        scoring = [group for group in groups if group.is_scoring]
         for case, name in case_groups.items():
             if name not in self._owners:
-                self._owners[name] = self._branch_for(it for it in scoring if it.holds(name))
+                self._owners[name] = self._branch_of(name, scoring)
             self._owners[name].parts.append(case)
-        _weigh(self._root)
+        _set_max_points(self._root)
         self.has_points = self._root.max_points > 0
         self.max_score = _rounded(self._root.max_points) if self.has_points else 100.0
         self._requiring = [group for group in groups if group.requires]
@@ -98,7 +101,7 @@ class Scheme:
         self._required = {name: self._cases_of(Group(name)) for name in required}
 
     def score(self, results: Mapping[str, Result]) -> Score:
-        """`results` are one solution's, by case."""
+        """Score one solution, given its results by case id."""
         judged = {
             case: result
             for case, result in results.items()
@@ -118,19 +121,20 @@ class Scheme:
         return Score(_rounded(worst[""].points), _rounded(best[""].points), tuple(groups))
 
     def lost_with(self, case_group: str) -> str | None:
-        """Name the group whose other cases cannot count after a failure in this one, if any."""
+        """Name any group whose other cases stop counting once a case in `case_group` fails."""
         owner = self._owners[case_group].group
         is_lost = owner.accept is Acceptance.ALL and owner.aggregate.needs_every_case
         if not is_lost and owner.on_reject is OnReject.CONTINUE:
             return None
-        # A group inside it may be required elsewhere, so must be known to pass or fail.
+        # Another group may require an inner one, which must then still be judged on its own.
         inner = (name for name in self._required if Group(name).holds(case_group))
         return max((owner.name or case_group, *inner), key=len)
 
-    def _branch_for(self, outermost_first: Iterable[Group]) -> _Branch:
-        branch = self._root
-        for group in outermost_first:
-            inner = next((it for it in branch.branches if it.group is group), None)
+    def _branch_of(self, case_group: str, scoring: Iterable[Group]) -> _Branch:
+        """Return the branch that scores a group's cases, adding it to the tree if it is new."""
+        branch, enclosing = self._root, (group for group in scoring if group.holds(case_group))
+        for group in sorted(enclosing, key=lambda group: len(group.name)):
+            inner = next((child for child in branch.branches if child.group is group), None)
             if inner is None:
                 branch.parts.append(inner := _Branch(group))
             branch = inner
@@ -142,8 +146,8 @@ class Scheme:
     def _percentage(self, judged: Mapping[str, Result]) -> Score:
         if not (cases := len(self._case_groups)):
             return Score(0.0, 100.0)
-        passed = (it for it in judged.values() if it.verdict is Verdict.AC)
-        won = fsum(1 if it.score_multiplier is None else it.score_multiplier for it in passed)
+        passed = (result for result in judged.values() if result.verdict is Verdict.AC)
+        won = fsum(1 if ac.score_multiplier is None else ac.score_multiplier for ac in passed)
         # Rounding must not give full marks to a solution that failed a case.
         least, most = (
             100.0 if share == cases else min(round(100 * share / cases, 2), 99.99)
@@ -152,13 +156,14 @@ class Scheme:
         return Score(least, most)
 
     def _tallies(self, judged: Mapping[str, Result], is_hopeful: bool) -> dict[str, _Tally]:
-        """Tally each group. One whose requirement fails has failed too, so this may take turns."""
+        """Tally every group, repeating until no more groups fail through an unmet `requires`."""
         tallier = _Tallier(judged, is_hopeful)
         while True:
             tallier.tally(self._root)
             known = len(tallier.barred)
             for group in self._requiring:
-                unmet = (it for it in group.requires if not tallier.passes(it, self._required[it]))
+                required = ((name, self._required[name]) for name in group.requires)
+                unmet = (name for name, cases in required if not tallier.passes(name, cases))
                 if name := next(unmet, None):
                     reason = f"requires {name}, which did not pass"
                     tallier.barred = dict.fromkeys(self._cases_of(group), reason) | tallier.barred
@@ -167,14 +172,14 @@ class Scheme:
 
 
 class _Tallier:
-    """Tallies one solution. Unjudged cases do their best if it `is_hopeful`, and else fail."""
+    """Adds up one solution's points. Unjudged cases get full marks if `is_hopeful`, else fail."""
 
     def __init__(self, judged: Mapping[str, Result], is_hopeful: bool) -> None:
         self._judged, self._is_hopeful = judged, is_hopeful
         self._has_points = any(result.score is not None for result in judged.values())
         self.groups: dict[str, _Tally] = {}
         self.barred: dict[str, str] = {}
-        """Case -> why it does not count."""
+        """The cases that do not count because of an unmet `requires`, each with the reason."""
 
     def passes(self, name: str, cases: Iterable[str]) -> bool:
         if name in self.groups:
@@ -186,10 +191,10 @@ class _Tallier:
         for part in branch.parts:
             if group.on_reject is OnReject.BREAK and parts and not parts[-1].has_passed:
                 self._leave_out(part, f"not counted, as {parts[-1].name} did not pass")
+            elif isinstance(part, str):
+                parts.append(self._case(part, branch))
             else:
-                parts.append(
-                    self._case(part, branch) if isinstance(part, str) else self.tally(part)
-                )
+                parts.append(self.tally(part))
         passed = sum(part.has_passed for part in parts)
         if group.aggregate is Aggregate.ALL:
             points, reason = self._all_or_nothing(branch, parts)
@@ -198,21 +203,21 @@ class _Tallier:
             reason = _reason(branch, parts, points)
         needed = {Acceptance.ALL: len(parts), Acceptance.ANY: 1, Acceptance.ALWAYS: 0}[group.accept]
         is_capped = points > branch.max_points + SCORE_SLACK * len(parts)
-        tally = _Tally(
-            group.name, min(points, branch.max_points), passed >= needed, reason, is_capped
-        )
-        self.groups[group.name] = tally
-        return tally
+        points = min(points, branch.max_points)
+        self.groups[group.name] = _Tally(group.name, points, passed >= needed, reason, is_capped)
+        return self.groups[group.name]
 
     def _all_or_nothing(self, branch: _Branch, parts: Sequence[_Tally]) -> tuple[float, str]:
-        """Such a group's points come on top of those of the groups inside it."""
-        own, inner, shortfall = branch.group.points or 0.0, [], ""
+        """Return an `all` group's points and reason. Its own points add to its inner groups'."""
+        worth, inner, shortfall = branch.group.points or 0.0, [], ""
         for part, tally in zip(branch.parts, parts, strict=False):
             if isinstance(part, _Branch):
                 inner.append(tally.points)
-            if not tally.has_passed or (isinstance(part, str) and tally.points < own - SCORE_SLACK):
+            if not tally.has_passed or (
+                isinstance(part, str) and tally.points < worth - SCORE_SLACK
+            ):
                 shortfall = shortfall or tally.reason
-        return fsum([0.0 if shortfall else own, *inner]), shortfall or "every case passed"
+        return fsum([0.0 if shortfall else worth, *inner]), shortfall or "every case passed"
 
     def _case(self, case: str, branch: _Branch) -> _Tally:
         result = self._judged.get(case)
@@ -238,10 +243,10 @@ class _Tallier:
                 self.groups[branch.group.name] = _Tally(branch.group.name, 0.0, False, reason)
 
 
-def _weigh(branch: _Branch) -> None:
-    """Work out what a branch and each of its cases are worth."""
+def _set_max_points(branch: _Branch) -> None:
+    """Set `max_points` and `case_points` on a branch and on every branch inside it."""
     for inner in branch.branches:
-        _weigh(inner)
+        _set_max_points(inner)
     points, aggregate = branch.group.points, branch.group.aggregate
     inside = [inner.max_points for inner in branch.branches]
     cases = len(branch.parts) - len(inside)
@@ -284,5 +289,5 @@ def _group_score(branch: _Branch, depth: int, worst: _Tally, best: _Tally) -> Gr
 
 
 def _rounded(points: float) -> float:
-    """Add points as people would, so that 0.1 and 0.2 make 0.3."""
+    """Round away floating-point noise, so that 0.1 + 0.2 gives 0.3."""
     return float(f"{points:.12g}")

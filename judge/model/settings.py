@@ -1,11 +1,11 @@
-"""How a language's solutions are run: a spec's keys `python` and `javascript`, and the variant."""
+"""Settings by language: a spec's `python` and `javascript` keys, and the C and C++ variant."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Prelude(StrEnum):
-    """Which names are predefined."""
+    """The set of names that a Python solution can use without importing them."""
 
     TYPING = "typing"
     LEETCODE = "leetcode"
@@ -13,14 +13,14 @@ class Prelude(StrEnum):
 
 
 class LongForm(StrEnum):
-    """What an argument of type `long` is."""
+    """The JavaScript type in which a solution receives an argument of type `long`."""
 
     BIGINT = "bigint"
     NUMBER = "number"
 
 
 class Variant(StrEnum):
-    """How C and C++ solutions are built. A command chooses it, and no spec does."""
+    """How C and C++ solutions are built. The command chooses this, never the spec."""
 
     USUAL = "usual"
     SANITIZED = "sanitized"

@@ -1,4 +1,4 @@
-"""Program text, carried by value so that a worker needs no shared disk."""
+"""Source code and custom languages, held in memory so that a worker needs no shared disk."""
 
 import posixpath
 import re
@@ -8,7 +8,7 @@ from typing import TypeAlias
 Command: TypeAlias = tuple[str, ...]
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)\}")
-"""`${NAME}` is left for a shell."""
+"""Matches a `{name}` placeholder in a command, but not `${NAME}`, which is left for a shell."""
 _TESTLIB = re.compile(rb"""^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?testlib\.h[">]""", re.M)
 HEADING = "# The code cells of a notebook. Each is numbered by its place there, from the top."
 _MARK = re.compile(rb"# %% cell (\d{1,9})")
@@ -16,22 +16,22 @@ _MARK = re.compile(rb"# %% cell (\d{1,9})")
 
 @dataclass(frozen=True, slots=True)
 class LanguageEntry:
-    """It travels with each source in its language, so no process keeps a table of them."""
+    """A language that the workspace defines. Sources carry it, so no process needs a table."""
 
     name: str
     suffixes: tuple[str, ...]
     run: Command
     build: tuple[Command, ...] = ()
     prepare: tuple[Command, ...] = ()
-    """Run once for a toolchain. Each build's `{cache}` starts as these left it."""
+    """Commands run once per toolchain. Each build's `{cache}` folder starts as they left it."""
     home: Command = ()
-    """Prints the toolchain's folder, which is then `{home}`."""
+    """A command that prints the toolchain's folder, which becomes the `{home}` placeholder."""
     version: Command = ()
     read: tuple[str, ...] = ()
-    """Globs of what the commands may read, beside their own installations."""
+    """Globs of the paths that the commands may read, besides their own installations."""
     environment: tuple[tuple[str, str], ...] = ()
     sample: str = ""
-    """A sound program, which reads an integer and writes its double."""
+    """A correct program that reads an integer and prints twice that, to test the toolchain."""
     stub: str = ""
 
     @property
@@ -43,21 +43,21 @@ class LanguageEntry:
 
 
 LanguageKey: TypeAlias = str | LanguageEntry
-"""The name of a built-in language, or a workspace's own. `str` gives the name of either."""
+"""A built-in language's name, or a language that the workspace defines. `str` names either."""
 
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
     name: str
-    """A relative path with forward slashes."""
+    """The file's relative path, with forward slashes."""
     data: bytes
     """The file's bytes, except that UTF-16 has become UTF-8 and a byte order mark is gone."""
     is_library: bool = False
-    """Whether it is from `solutions/_lib/`, and not the program's own."""
+    """Whether the file comes from `solutions/_lib/`, rather than being the program's own."""
 
     @property
     def text(self) -> str:
-        """The code, to be searched. A byte that is not UTF-8 becomes U+FFFD."""
+        """The file as text, for searching. A byte that is not UTF-8 becomes U+FFFD."""
         return self.data.decode(errors="replace")
 
 
@@ -67,25 +67,25 @@ class Source:
 
     main: SourceFile
     companions: tuple[SourceFile, ...] = ()
-    """Named by their paths from `folder`, or else from the main file: `grids.py`, `lib/io.h`."""
+    """The other files, named by their paths from `folder` or else from the main file's folder."""
     folder: str = ""
-    """If the program is a whole folder, the start of the main file's name that is that folder."""
+    """The program's folder, as a prefix of the main file's name. Empty unless it is a folder."""
     language: LanguageEntry | None = None
-    """If it is in one of the workspace's own. Else its suffix tells."""
+    """The program's language if the workspace defines it. If None, the file's suffix decides."""
 
     @property
     def entry(self) -> str:
-        """Where the main file is among its companions."""
+        """The main file's path relative to the program's folder, as companions are named."""
         return self.main.name[len(self._root) :].removeprefix("/")
 
     @property
     def own_files(self) -> tuple[SourceFile, ...]:
-        """Its files as they lie in a folder, the main one first."""
-        own = (file for file in self.companions if not file.is_library)
-        return replace(self.main, name=self.entry), *own
+        """The program's files without libraries, main file first, named relative to its folder."""
+        others = (file for file in self.companions if not file.is_library)
+        return replace(self.main, name=self.entry), *others
 
     def full_name(self, name: str) -> str | None:
-        """Name one of its own files as the main one is named. Return None for any other."""
+        """Return a file's path in the form of `main.name`. None for a library or unknown file."""
         if name == self.main.name:
             return name
         is_own = any(file.name == name and not file.is_library for file in self.companions)
@@ -105,7 +105,7 @@ def cell_mark(number: int) -> str:
 
 
 def place_in_notebook(program: bytes, line: int) -> str:
-    """Return `cell 3, line 2`, or nothing if the program was no notebook."""
+    """Map a program's line to its notebook's `cell 3, line 2`. Empty if it was not a notebook."""
     if program.startswith(HEADING.encode()):
         for distance, text in enumerate(reversed(program.splitlines()[:line])):
             if mark := _MARK.fullmatch(text):

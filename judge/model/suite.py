@@ -15,23 +15,23 @@ from judge.model.types import Value
 from judge.model.verdict import Expectation, ScoreRange, StatedExpectation
 
 CaseFiles: TypeAlias = tuple[tuple[str, str | Path], ...]
-"""Paths in the working folder, each with its text or with the file that has its bytes."""
+"""A case's files: each a path in the working folder, with its text or the file to copy."""
 
 
 class Absent(Enum):
     ANSWER = "answer"
-    """What a case expects when it leaves its answer to the reference."""
+    """Marks an expected answer that a case leaves for the reference to compute."""
 
 
 @dataclass(frozen=True, slots=True)
 class PartialAnswer:
-    """What a case of several calls expects when it leaves some of their answers absent."""
+    """The expected answers of a case with several calls, some of which are `Absent.ANSWER`."""
 
     stated: tuple[Value, ...]
 
 
 def stated_for(calls: Sized, expected: Value) -> tuple[Value, ...]:
-    """Return what is expected of each call of a case, which may have no answer at all."""
+    """Return the expected answer of each call of a case, with `Absent.ANSWER` for missing ones."""
     if type(expected) is PartialAnswer:
         return expected.stated
     return expected if type(expected) is tuple else (Absent.ANSWER,) * len(calls)
@@ -39,12 +39,13 @@ def stated_for(calls: Sized, expected: Value) -> tuple[Value, ...]:
 
 @quick_dataclass
 class Case:
+    """An input and its expected answer. The problem's `Kind` decides the form of both."""
+
     group: str
     name: str
-    """The name within the group."""
+    """The case's name within its group."""
     input: Value
     expected: Value
-    """The problem's `Kind` says what these two are."""
     compare: Comparison = field(default_factory=Comparison)
     """The spec's comparison, with the group's and the case's own keys applied."""
     note: str = field(default="", metadata=NOT_IN_FINGERPRINT)
@@ -55,12 +56,12 @@ class Case:
 
     @property
     def id(self) -> str:
-        """The name that reports and `--case` use."""
+        """The case's full name, `group/name`, as reports and `--case` use it."""
         return f"{self.group}/{self.name}"
 
     @property
     def lacks_answer(self) -> bool:
-        """Such a case is judged only after `engine.answers` has given it one."""
+        """Whether the reference must still compute an answer before the case can be judged."""
         return self.expected is Absent.ANSWER or type(self.expected) is PartialAnswer
 
 
@@ -69,14 +70,14 @@ class Solution:
     problem: str
     language: str
     source: Source
-    """Its companions are its own other files, and the libraries granted to it."""
+    """The solution's code, with its other files and the libraries that it may use."""
     is_reference: bool = False
     stated: StatedExpectation | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
-    """What the spec expects of it, in place of what its folder does."""
+    """The expectation stated in the spec, which overrides the one implied by the folder."""
 
     @property
     def name(self) -> str:
-        """The path of its file or its folder below `solutions/<problem>/`."""
+        """The path of the solution's file or folder, below `solutions/<problem>/`."""
         return self.source.folder or self.source.main.name
 
     @property
@@ -85,7 +86,7 @@ class Solution:
 
     @property
     def path(self) -> str:
-        """The path below the workspace."""
+        """The solution's path from the workspace's root."""
         return f"solutions/{self.problem}/{self.name}"
 
     @property
@@ -99,31 +100,31 @@ class Solution:
 
 @dataclass(frozen=True, slots=True)
 class SubmissionRecord:
-    """What is known of a student's files beyond their solution, which they may lack."""
+    """Notes on what a student handed in for one problem, even if it gave no usable solution."""
 
     solution: str
-    """As in `Student`."""
+    """The name of the student's solution, without its suffix, as in `Student.solution`."""
     entry: str = ""
-    """If the solution is a folder, its main file."""
+    """The solution's main file, if the solution is a folder."""
     remarks: str = ""
-    """What was done with the files. The student may read it."""
+    """What the import did with the files. The student may see this."""
     note: str = ""
-    """Why the mark needs a look. It is for the teacher alone."""
+    """Why the teacher should review the mark. The student does not see this."""
     uploader: str = ""
-    """Who the course system said that it was from."""
+    """The uploader's name, as the course system gave it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
-    """Cases are ordered by group and then as written; solutions by name."""
+    """A problem with its cases (by group, then as written) and its solutions (by name)."""
 
     problem: ProblemSpec
     cases: tuple[Case, ...]
     solutions: tuple[Solution, ...]
     languages: tuple[LanguageEntry, ...] = ()
-    """The workspace's own."""
+    """The languages that the workspace defines."""
     submissions: tuple[SubmissionRecord, ...] = ()
-    """Those that were imported, and then the files that could not be solutions."""
+    """Records of the imported submissions, then of files that could not be used as solutions."""
 
     @property
     def reference(self) -> Solution | None:

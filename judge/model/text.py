@@ -1,4 +1,4 @@
-"""Values as text, and text made safe to show."""
+"""Format values as text, and make text safe to show."""
 
 import io
 import json
@@ -13,8 +13,8 @@ from judge.model.long_list import type_of
 from judge.model.types import Tag, Type, Value
 
 MAX_DIGITS = 100_000
-"""The longest integer. Converting one to or from text takes quadratic time."""
-_SHORT_DIGITS = 600  # No interpreter's cap is lower.
+"""The most digits that an integer may have, since converting to or from text is quadratic."""
+_SHORT_DIGITS = 600  # `sys.set_int_max_str_digits` cannot set a lower limit.
 
 # Controls other than tab and newline, marks that reorder text, and what UTF-8 or XML cannot hold.
 _UNSAFE = re.compile(
@@ -25,18 +25,18 @@ _DIGITS = re.compile("([0-9]{1,50})")
 
 
 class CutText(str):
-    """The start of a longer text, followed by three dots. `shorten` makes these."""
+    """A string that `shorten` has truncated: the start of the original, followed by three dots."""
 
     __slots__ = ()
 
 
 def parse_integer(digits: str) -> int:
-    """Read a decimal integer, whatever cap the interpreter puts on `int()`."""
+    """Parse a decimal integer, bypassing the interpreter's limit on digits in `int()`."""
     if len(digits.lstrip("+-")) > MAX_DIGITS:
         raise ValueError(f"an integer has more than {MAX_DIGITS:,} digits")
     if len(digits) <= _SHORT_DIGITS:
         return int(digits)
-    # By halves, this is twenty times quicker than `int()` at the longest.
+    # At `MAX_DIGITS`, parsing each half is twenty times faster than `int()`.
     half = len(digits) // 2
     high, low = abs(parse_integer(digits[:half])), parse_integer(digits[half:])
     magnitude: int = high * 10 ** (len(digits) - half) + low
@@ -44,12 +44,12 @@ def parse_integer(digits: str) -> int:
 
 
 def format_integer(number: int) -> str:
-    """Write a decimal integer, whatever cap the interpreter puts on `str()`."""
+    """Format a decimal integer, bypassing the interpreter's limit on digits in `str()`."""
     return str(number if number.bit_length() < 1000 else Decimal(number))
 
 
 def render(value: Value, type_: Type, limit: int | None = None) -> str:
-    """Write a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
+    """Format a value as JSON, or as a Python literal for `any`, in at most `limit` characters."""
     literal = type_.contains(Tag.ANY)
     if limit is not None and (start := _plain_start(value, literal, limit)):
         return shorten(start, limit)
@@ -73,17 +73,17 @@ def shorten(text: str, limit: int) -> str:
 
 
 def excerpt(data: bytes, limit: int) -> str:
-    """Like `shorten`, for UTF-8 that may be long or damaged."""
+    """Decode the start of possibly invalid UTF-8, and shorten it to `limit` characters."""
     return shorten(data[: 4 * limit + 4].decode(errors="replace"), limit)
 
 
 def printable(text: str) -> str:
-    """Spell out as escapes the characters that could act on a terminal or break a file."""
-    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """Escape the characters that could control a terminal or corrupt a report file."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str) -> str:
-    """Like `printable`, for text that must not start a line of its own, such as a name."""
+    """Escape control characters, including newlines and tabs, so that text stays on one line."""
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
@@ -96,12 +96,12 @@ def display_width(text: str) -> int:
 
 
 def count(number: int, noun: str) -> str:
-    """Write `1 case` or `2,000 cases`."""
+    """Format a number with its noun: `1 case` or `2,000 cases`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _plain_start(value: Value, literal: bool, limit: int) -> str | None:
-    """Write at once a number, or enough of a flat list: each result needs one, or several."""
+    """Fast path of `render`: format a number or the start of a flat list, or else return None."""
     kind = type(value)
     if (kind is float and math.isfinite(value)) or (kind is int and value.bit_length() <= 64):
         return repr(value)
@@ -117,7 +117,7 @@ def _plain_start(value: Value, literal: bool, limit: int) -> str | None:
 
 
 def _pieces(value: Value, literal: bool, limit: int | None) -> Iterator[str]:
-    """`limit` is the most characters of a string that can be needed."""
+    """Yield a value's text piece by piece. Strings in it are cut to `limit` characters."""
     kind = type_of(value)
     if kind is int:
         yield format_integer(value)
@@ -154,7 +154,7 @@ def _in_order(members: Iterable[Value]) -> list[Value]:
 
 
 def _key_pieces(key: Value, literal: bool, limit: int | None) -> Iterable[str]:
-    """JSON's keys are strings."""
+    """Format a map's key. In JSON, a key that is not a string is quoted as one."""
     pieces = _pieces(key, literal, limit)
     return pieces if literal or type(key) is str else [_json("".join(pieces))]
 
@@ -169,6 +169,6 @@ def _joined(start: str, items: Iterable[Iterable[str]], end: str) -> Iterator[st
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Order names as people do, with `2` before `10`."""
+    """Return a sort key that compares digits as numbers, so that `2` comes before `10`."""
     parts = _DIGITS.split(name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

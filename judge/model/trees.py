@@ -1,4 +1,4 @@
-"""A binary tree as a value: its nodes level by level, with None for a child that is absent."""
+"""Binary trees stored as lists: the nodes in level order, with None for a missing child."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
@@ -6,19 +6,18 @@ from typing import NamedTuple
 
 
 class Place(NamedTuple):
-    """Where a node is."""
+    """Where a node is in a tree. In a search tree, its value must lie between `low` and `high`."""
 
     position: int
-    """In the value."""
+    """The node's index in the level-order list."""
     depth: int
-    """The root's is 1."""
+    """The node's depth, counting the root as 1."""
     low: float
     high: float
-    """What its ancestors allow it to lie between, if the tree is a search tree."""
 
 
 def orphan_in(values: Iterable[int | None]) -> int | None:
-    """Return the position of a node that has no parent, as the 2 of `[1, null, null, 2]`."""
+    """Return the index of a node that has no parent, such as the 2 in `[1, null, null, 2]`."""
     slots = 1
     for position, value in enumerate(values):
         if value is not None and slots <= 0:
@@ -28,7 +27,7 @@ def orphan_in(values: Iterable[int | None]) -> int | None:
 
 
 def trimmed(values: list[int | None]) -> list[int | None]:
-    """Drop the nulls at the end, so that equal trees are equal values."""
+    """Drop the trailing nulls of a level-order list, so that equal trees compare equal."""
     end = len(values)
     while end and values[end - 1] is None:
         end -= 1

@@ -1,41 +1,22 @@
-"""Read a type as a spec spells it: in the judge's own way, or as Python, C++ or Java would."""
+"""Parse a type in a spec, written in the judge's syntax or in that of Python, C++ or Java."""
 
 import re
 
-from judge.model.types import (
-    ANY,
-    BIGINT,
-    BOOL,
-    CHAR,
-    DOUBLE,
-    INT,
-    LIST_NODE,
-    LONG,
-    MAX_DEPTH,
-    SCALARS,
-    STRING,
-    TREE_NODE,
-    VOID,
-    Tag,
-    Type,
-    array_of,
-    nullable,
-)
+from judge.model.types import ANY, LINKED, MAX_DEPTH, SCALARS, VOID, Tag, Type, array_of, nullable
 
-_OTHER_NAMES = {
-    INT: ("integer", "short", "int32_t"),
-    LONG: ("long long", "long int", "long long int", "int64_t", "unsigned int", "uint32_t"),
-    BIGINT: ("biginteger",),
-    DOUBLE: ("float",),
-    BOOL: ("boolean",),
-    CHAR: ("character",),
-    STRING: ("str",),
-    VOID: ("none",),
+_ALIASES = {
+    "int": ("integer", "short", "int32_t"),
+    "long": ("long long", "long int", "long long int", "int64_t", "unsigned int", "uint32_t"),
+    "bigint": ("biginteger",),
+    "double": ("float",),
+    "bool": ("boolean",),
+    "char": ("character",),
+    "string": ("str",),
+    "void": ("none",),
 }
-NAMES = {str(it).lower(): it for it in (*SCALARS, LIST_NODE, TREE_NODE, VOID)} | {
-    name: type_ for type_, names in _OTHER_NAMES.items() for name in names
-}
-"""The types that have no parts, by each of their names in lower case."""
+NAMES = {str(type_).lower(): type_ for type_ in (*SCALARS, *map(Type, LINKED), VOID)}
+NAMES |= {alias: NAMES[name] for name, aliases in _ALIASES.items() for alias in aliases}
+"""Maps each lower-case name and alias of a non-generic type to that type."""
 _GENERIC_NAMES = {
     Tag.ARRAY: "list vector array arraylist linkedlist sequence",
     Tag.NULLABLE: "optional",
@@ -49,11 +30,12 @@ _FORMS = {Tag.ARRAY: "T[]", Tag.NULLABLE: "T?", Tag.MAP: "map<K, V>", Tag.SET: "
 _IGNORED = re.compile(r"\b(?:std::|typing\.|java\.\w+\.|const\b|struct\b)|['\"&]", re.IGNORECASE)
 _TOKEN = re.compile(r"\w+(?:\s+\w+)*|\[\s*\]|\.\.\.|\S")
 _CLOSERS = {"<": ">", "[": "]"}
-_LONGEST = 2000
+_MAX_LENGTH = 2000
+_TOO_DEEP = f"it nests more than {MAX_DEPTH} deep"
 
 
 class TypeSyntaxError(ValueError):
-    """`name` is the word that is no type, if that is what is wrong."""
+    """Raised when a type cannot be parsed. `name` is the unknown type name, if that is why."""
 
     def __init__(self, reason: str, name: str = "") -> None:
         super().__init__(reason)
@@ -61,24 +43,26 @@ class TypeSyntaxError(ValueError):
 
 
 def parse_type(text: str) -> Type:
-    """Read a type such as `string[][]` or `List[Optional[int]]`, or raise TypeSyntaxError."""
-    if len(text) > _LONGEST:
+    """Parse a type such as `string[][]` or `List[Optional[int]]`, or raise TypeSyntaxError."""
+    if len(text) > _MAX_LENGTH:
         raise TypeSyntaxError("it is too long")
-    reader = _TypeReader(text)
-    type_ = reader.union(0)
-    if reader.tokens:
-        raise TypeSyntaxError(f"'{reader.tokens[-1]}' is out of place")
+    parser = _Parser(text)
+    type_ = parser.union(0)
+    if parser.tokens:
+        raise TypeSyntaxError(f"'{parser.tokens[-1]}' is out of place")
     return type_
 
 
-class _TypeReader:
+class _Parser:
+    """A recursive-descent parser of types. `tokens` is a stack, with the next token last."""
+
     def __init__(self, text: str) -> None:
-        found = _TOKEN.findall(_IGNORED.sub(" ", text))
-        self.tokens = [" ".join(token.split()).replace("[ ]", "[]") for token in reversed(found)]
+        tokens = _TOKEN.findall(_IGNORED.sub(" ", text))
+        self.tokens = [" ".join(token.split()).replace("[ ]", "[]") for token in reversed(tokens)]
 
     def union(self, depth: int) -> Type:
         if depth > MAX_DEPTH:
-            raise _too_deep()
+            raise TypeSyntaxError(_TOO_DEEP)
         members = [self._suffixed(depth)]
         while self._take("|"):
             members.append(self._suffixed(depth))
@@ -95,7 +79,7 @@ class _TypeReader:
                 type_ = _generic(Tag.NULLABLE, [type_])
             else:
                 return type_
-        raise _too_deep()
+        raise TypeSyntaxError(_TOO_DEEP)
 
     def _named(self, depth: int) -> Type:
         if not (self.tokens and self.tokens[-1][0].isalpha()):
@@ -118,9 +102,9 @@ class _TypeReader:
         return _generic(tag, parts) if tag else _union(parts)
 
     def _take(self, token: str) -> bool:
-        if found := self.tokens[-1:] == [token]:
+        if is_next := self.tokens[-1:] == [token]:
             self.tokens.pop()
-        return found
+        return is_next
 
 
 def _union(members: list[Type]) -> Type:
@@ -134,7 +118,7 @@ def _union(members: list[Type]) -> Type:
 def _generic(tag: Tag, parts: list[Type]) -> Type:
     if VOID in parts:
         raise TypeSyntaxError("void cannot be part of a type")
-    if tag in _FORMS and len(parts) != 1 + (tag is Tag.MAP):
+    if tag in _FORMS and len(parts) != (2 if tag is Tag.MAP else 1):
         raise TypeSyntaxError(f"it does not have the parts of {_FORMS[tag]}")
     if tag in (Tag.MAP, Tag.SET) and (parts[0] not in SCALARS or parts[0] == ANY):
         what = "a map's key" if tag is Tag.MAP else "a set's member"
@@ -142,7 +126,3 @@ def _generic(tag: Tag, parts: list[Type]) -> Type:
     if tag is Tag.NULLABLE:
         return nullable(parts[0])
     return array_of(parts[0]) if tag is Tag.ARRAY else Type(tag, tuple(parts))
-
-
-def _too_deep() -> TypeSyntaxError:
-    return TypeSyntaxError(f"it nests more than {MAX_DEPTH} deep")

@@ -13,13 +13,13 @@ its values, and a `TreeNode` a list as `trees.py` describes, so neither nests, h
 """
 
 MAX_DEPTH = 100
-"""How deep a value may nest."""
+"""The deepest that a value or a type may nest."""
 
 _Folded = TypeVar("_Folded")
 
 
 class Tag(Enum):
-    """What a node of a type's tree is."""
+    """The outermost constructor of a `Type`: a scalar, a linked structure or a container."""
 
     INT = "int"
     LONG = "long"
@@ -47,26 +47,26 @@ _FORMS = {
     Tag.TUPLE: "tuple<{}>",
 }
 LINKED = (Tag.LIST_NODE, Tag.TREE_NODE)
-"""The types that a solution sees as nodes."""
+"""The tags of the types that a solution receives as linked nodes."""
 
 
 @dataclass(frozen=True, slots=True)
 class Type:
-    """A tree. `fold` is the one way to walk it: each job gives a rule or a table by `Tag`."""
+    """A value's type, as a tree: a tag, and the types of its parts. Walk it with `fold`."""
 
     tag: Tag
     parts: tuple["Type", ...] = ()
 
     def __hash__(self) -> int:
-        # Readers are looked up by type for each value, and an enum's own hash is slow.
+        # Types are hashed to look up a reader for every value, and `Enum.__hash__` is slow.
         return hash((id(self.tag), self.parts))
 
     def fold(self, combine: Callable[["Type", list[_Folded]], _Folded]) -> _Folded:
-        """Combine each node with what its parts gave, from the leaves up."""
+        """Reduce the type from the leaves up, calling `combine(node, results_of_its_parts)`."""
         return combine(self, [part.fold(combine) for part in self.parts])
 
     def spelled(self, forms: Mapping[Tag, str]) -> str:
-        """Write the type. In a form, `{}` stands for the parts; the default is the tag's name."""
+        """Format the type with a template per tag (`{}` is the parts), or else the tag's name."""
         return self.fold(
             lambda node, parts: forms.get(node.tag, node.tag.value).format(", ".join(parts))
         )
@@ -95,7 +95,7 @@ class Type:
 
     @property
     def innermost(self) -> "Type":
-        """What is left when the arrays around it are taken away."""
+        """The element type under all levels of arrays: `int` for `int[][]`."""
         return self.item.innermost if self.is_array else self
 
     def __str__(self) -> str:
@@ -107,7 +107,7 @@ def array_of(item: Type, depth: int = 1) -> Type:
 
 
 def nullable(type_: Type) -> Type:
-    """An empty linked list or tree is already null, and `any` may be."""
+    """Return a type that also allows null. Linked lists, trees and `any` already do."""
     can_be_null = type_.tag in (Tag.NULLABLE, Tag.ANY, *LINKED)
     return type_ if can_be_null else Type(Tag.NULLABLE, (type_,))
 

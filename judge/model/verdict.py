@@ -1,4 +1,4 @@
-"""Verdicts, and what a solution's folder or its spec expects of it."""
+"""Verdicts, the verdicts and scores expected of a solution, and the judge's exit codes."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Verdict(StrEnum):
 
     @property
     def is_failure(self) -> bool:
-        """Whether the solution is to blame."""
+        """Whether this verdict is a failure for which the solution is to blame."""
         return self not in (Verdict.AC, Verdict.JE, Verdict.SKIP)
 
 
@@ -26,7 +26,7 @@ FAILURES = frozenset(verdict for verdict in Verdict if verdict.is_failure)
 
 
 class Expectation(StrEnum):
-    """Each value is what the `expected_verdict` column shows."""
+    """The verdict that a solution should get. Reports show it as `expected_verdict`."""
 
     ACCEPTED = "AC"
     WRONG_ANSWER = "WA"
@@ -44,7 +44,7 @@ class Expectation(StrEnum):
 
     @property
     def wanted(self) -> frozenset[Verdict]:
-        """The failures of which some case must get one. Empty if none need fail."""
+        """The failures of which at least one must occur. Empty if no case has to fail."""
         if self in (Expectation.ACCEPTED, Expectation.ANY_VERDICT):
             return frozenset()
         if self is Expectation.REJECTED:
@@ -72,7 +72,7 @@ _FOLDERS["samples"] = Expectation.ANY_VERDICT
 
 
 def names_a_verdict(folder: str) -> bool:
-    """Whether a folder below `solutions/<problem>/` says what is expected of those in it."""
+    """Whether a folder's name, such as `wrong_answer`, sets the expectation of its solutions."""
     return folder in _FOLDERS
 
 
@@ -82,9 +82,9 @@ class ScoreRange:
     high: float
 
     def is_met(self, least: float, most: float) -> bool | None:
-        """Whether a score that is known to lie between two others is in the range.
+        """Whether a score between `least` and `most` is in range, or None if that is still open.
 
-        Nobody can write a third exactly, so three decimals are enough.
+        Scores are compared to three decimals, since a spec cannot write a third exactly.
         """
         low, high = self.low - 5e-4, self.high + 5e-4
         if low <= least and most <= high:
@@ -104,19 +104,20 @@ class StatedExpectation:
 
 
 def describe_expectation(verdict: Expectation, score: ScoreRange | None) -> str:
-    """Write `TLE`, `a score of 30` or `TLE and a score of 30 to 60`."""
+    """Describe an expectation, such as `TLE`, `a score of 30` or `TLE and a score of 30 to 60`."""
     if score is None:
         return verdict
-    return f"{verdict} and " * (verdict is not Expectation.ANY_VERDICT) + f"a score of {score}"
+    phrase = f"a score of {score}"
+    return phrase if verdict is Expectation.ANY_VERDICT else f"{verdict} and {phrase}"
 
 
 def is_sample(solution_name: str) -> bool:
-    """Whether a solution is a model's sample, and so counts in pass@k."""
+    """Whether a solution was sampled from a language model, and so counts in pass@k."""
     return solution_name.startswith("samples/")
 
 
 class ExitCode(IntEnum):
-    """The highest code that applies wins."""
+    """The judge's exit codes. If several apply, the highest is used."""
 
     OK = 0
     UNEXPECTED = 1
