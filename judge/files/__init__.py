@@ -1,1 +1,1 @@
-"""Reading files however they were saved, and writing them safely."""
+"""Read, write, lock and fingerprint files."""

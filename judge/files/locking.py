@@ -1,7 +1,7 @@
 """Lock a file or a folder against other processes.
 
-The kernel lifts a lock when its descriptor is closed, however its process ends. Some network file
-systems have no locks, which is no reason to refuse them.
+The kernel releases a lock when its descriptor is closed, even if the process is killed. Some
+network file systems have no locks, and the judge still runs on them.
 """
 
 import fcntl
@@ -9,9 +9,9 @@ from contextlib import suppress
 
 
 def try_lock(descriptor: int, without_locks: bool = True) -> bool:
-    """Take a lock, or return False if another process holds it.
+    """Take an exclusive lock without waiting, or return False if another process holds it.
 
-    `without_locks` is what to return on a file system that has none.
+    On a file system that has no locks, return `without_locks`.
     """
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

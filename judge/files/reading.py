@@ -25,7 +25,7 @@ _CHUNK = 2**16
 def read_file(path: str | Path, limit: int = sys.maxsize) -> bytes:
     """Read a regular file of at most `limit` bytes, or raise InputError."""
     with _reading():
-        # Opening a pipe would wait for a writer, so the file is looked at first.
+        # `open` on a named pipe would wait for a writer, so `stat` comes first.
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise InputError("it is not a regular file")
@@ -35,7 +35,7 @@ def read_file(path: str | Path, limit: int = sys.maxsize) -> bytes:
 
 
 def read_argument(path: Path, limit: int = sys.maxsize) -> bytes:
-    """Like `read_file`, for a path from the command line, which may be a pipe or `STDIN`."""
+    """Read a file named on the command line, which may be a pipe or `STDIN`, within `limit`."""
     if path != STDIN and os.path.isfile(path):
         return read_file(path, limit)
     data = read_start(path, limit)
@@ -52,7 +52,7 @@ def read_start(path: Path, limit: int) -> bytes:
 
 
 def pieces_of(file: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:
-    """Read until `limit` is passed. One large `read` would reserve memory for all of it."""
+    """Yield a file's chunks until over `limit` bytes. `read(limit)` would allocate them all."""
     while limit >= 0 and (piece := file.read(MB)):
         limit -= len(piece)
         yield piece
@@ -73,21 +73,21 @@ def read_source(path: str, name: str) -> SourceFile:
 
 
 def read_data_file(path: str, name: str) -> SourceFile:
-    """Read a program's file byte for byte, as it need not be text."""
+    """Read one of a program's data files unchanged, since it need not be text."""
     return SourceFile(name, read_file(path, MAX_SOURCE_BYTES))
 
 
 def source_of_text(name: str, code: str) -> SourceFile:
-    """Make a file of code that was given as a string. The compiler will refuse a lone surrogate."""
+    """Wrap a string of code as a file. Lone surrogates are kept, for the compiler to reject."""
     if not isinstance(code, str):
         raise TypeError(f"code must be a str, not {type(code).__name__}")
     return SourceFile(name, code.lstrip("\ufeff").encode(errors="surrogatepass"))
 
 
 def case_data(text: str | bytes | Path) -> bytes | Path:
-    """Return a case's text as every program reads it: a file's in UTF-8, with LF for line ends.
+    """Return a case's input or answer as programs get it. Files become UTF-8 with LF line ends.
 
-    A file that is already so is not loaded, and its path is returned.
+    A file that needs no conversion is not loaded: its path is returned instead.
     """
     if not isinstance(text, Path):
         return text.encode(errors="backslashreplace") if isinstance(text, str) else text
@@ -98,7 +98,7 @@ def case_data(text: str | bytes | Path) -> bytes | Path:
 
 
 def case_bytes(text: str | bytes | Path, limit: int = -1) -> bytes:
-    """Return all of `case_data`, or at least its first `limit` bytes."""
+    """Return a case's input or answer as bytes: all of it, or at least the first `limit` bytes."""
     if isinstance(data := case_data(text), bytes):
         return data
     with data.open("rb") as file:
@@ -106,12 +106,12 @@ def case_bytes(text: str | bytes | Path, limit: int = -1) -> bytes:
 
 
 def case_text(text: str | bytes | Path) -> str:
-    """Return `case_data` as a string, for a hook or a report."""
+    """Return a case's input or answer as a string, for a hook or a report."""
     return text if isinstance(text, str) else case_bytes(text).decode(errors="replace")
 
 
 def require_case_text(path: str) -> None:
-    """Raise InputError unless `case_data` can read the file."""
+    """Raise InputError unless a case's file can be opened and converted to UTF-8."""
     with _reading(), open(path, "rb", buffering=0) as file:
         if not is_utf8(file.read(4)):
             to_utf8(read_file(path))
@@ -122,7 +122,7 @@ def _needs_converting(path: Path) -> bool:
         chunk = file.read(_CHUNK)
         if not is_utf8(chunk):
             return True
-        # A search for one byte is many times quicker, and nearly always settles it.
+        # Searching for `\r` alone is many times faster, and nearly always finds nothing.
         while not (b"\r" in chunk and b"\r\n" in chunk + file.peek(1)[:1]):
             if not (chunk := file.read(_CHUNK)):
                 return False

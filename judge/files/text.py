@@ -1,4 +1,4 @@
-"""Turn the bytes of a user's file into text. Every reader of text comes through here."""
+"""Decode the bytes of a user's file. All text is decoded here, and libraries detect encodings."""
 
 import json
 
@@ -8,15 +8,12 @@ _ADVICE = "save it as UTF-8"
 
 
 def is_utf8(start: bytes) -> bool:
-    """Whether a file that starts so needs no conversion: it is not marked, nor UTF-16 or UTF-32."""
+    """Whether a file's first bytes indicate plain UTF-8: no byte order mark, UTF-16 or UTF-32."""
     return json.detect_encoding(start) == "utf-8"
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, and drop any byte order mark. Raise InputError.
-
-    `errors` is as for `bytes.decode`.
-    """
+    """Decode UTF-8, UTF-16 or UTF-32 without its byte order mark, or raise InputError."""
     try:
         return data.decode(json.detect_encoding(data), errors).lstrip("\ufeff")
     except UnicodeDecodeError as error:
@@ -32,8 +29,8 @@ def to_utf8(data: bytes) -> bytes:
 
 
 def decode_leniently(data: bytes) -> str:
-    """Like `decode`, but also read Windows-1252, as older spreadsheets and editors save."""
-    from bs4 import UnicodeDammit  # Slow to import, and a plain run has no use for it.
+    """Decode Unicode text, or else Windows-1252, which older spreadsheets and editors write."""
+    from bs4 import UnicodeDammit  # Slow to import, and most runs never need it.
 
     return UnicodeDammit(to_utf8(data), ["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 

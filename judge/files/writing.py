@@ -1,4 +1,4 @@
-"""Write files whole or not at all, and replace none that the judge did not write."""
+"""Write files atomically, and refuse to replace files that the judge did not write."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from judge.model.limits import MB
 
 _LONGEST_NAME = 200
 _LEFTOVER = re.compile(r"\.(.+)\.judge-(draft|old)", re.DOTALL)
-# Room for a gradebook's first line, which names every problem.
+# Large enough for a gradebook's first line, which names every problem.
 _SIGNATURE_BYTES = MB
 
 
@@ -26,9 +26,9 @@ def write_whole(files: Mapping[Path, bytes | Iterator[bytes] | Path]) -> None:
     with ExitStack() as undo:
         for path, content in files.items():
             _write_draft(path, content, undo)
-        for left, path in zip(range(len(files), 0, -1), files, strict=True):
-            # No step follows the last, so that file is replaced in one step, and is never absent.
-            if left > 1 and os.path.lexists(path):
+        for remaining, path in zip(range(len(files), 0, -1), files, strict=True):
+            # The last file needs no backup, as nothing can fail after it. So it is never absent.
+            if remaining > 1 and os.path.lexists(path):
                 backups.append(path.replace(draft_path(path, "old")))
                 undo.callback(backups[-1].replace, path)
             draft_path(path).replace(path)
@@ -39,26 +39,26 @@ def write_whole(files: Mapping[Path, bytes | Iterator[bytes] | Path]) -> None:
 
 
 def draft_path(path: Path, role: str = "draft") -> Path:
-    """Where a file is written first. The name is fixed, so the next write clears a killed one's."""
+    """Return a file's temporary path. It is fixed, so the next write removes any leftover."""
     name = os.fsencode(path.name)
     stem = path.name if len(name) <= _LONGEST_NAME else f"{zlib.crc32(name):08x}"
     return path.with_name(f".{stem}.judge-{role}")
 
 
 def clear_drafts(folder: Path) -> None:
-    """Undo what a killed `write_whole` left below a folder, in which none may be under way."""
+    """Clean up after killed `write_whole` calls below a folder. No write may be running there."""
     for parent, _, names in os.walk(folder, topdown=False):
-        leftovers = [found for found in map(_LEFTOVER.fullmatch, names) if found]
-        for found in leftovers:
-            path, original = Path(parent, found[0]), Path(parent, found[1])
-            if found[2] == "old" and not os.path.lexists(original):
+        leftovers = [match for match in map(_LEFTOVER.fullmatch, names) if match]
+        for match in leftovers:
+            path, original = Path(parent, match[0]), Path(parent, match[1])
+            if match[2] == "old" and not os.path.lexists(original):
                 path.rename(original)
             else:
                 path.unlink()
         if leftovers:
             depth = len(Path(parent).relative_to(folder).parts)
-            for each in (Path(parent), *Path(parent).parents)[:depth]:
-                _remove_if_empty(each)
+            for directory in (Path(parent), *Path(parent).parents)[:depth]:
+                _remove_if_empty(directory)
 
 
 def _write_draft(path: Path, content: bytes | Iterator[bytes] | Path, undo: ExitStack) -> None:
@@ -85,7 +85,7 @@ def _remove_if_empty(folder: Path) -> None:
 
 @contextmanager
 def writing_output(path: Path) -> Iterator[None]:
-    """Turn a failure to write in the output folder into a message."""
+    """Turn an OSError from writing in the output folder into an InputError with advice."""
     try:
         yield
     except OSError as error:
@@ -102,7 +102,7 @@ def require_output_folder(path: Path) -> None:
 
 
 def is_judges_own(path: Path, signature: bytes) -> bool:
-    """Go by a pattern for the file's start, which stays true when a folder is copied."""
+    """Whether the judge wrote a file: its start matches `signature`, even in a copied folder."""
     if path.is_symlink() or not path.is_file():
         return False
     with suppress(OSError), path.open("rb") as file:
