@@ -1,4 +1,4 @@
-"""The journal, `run.jsonl`: writing it as a run goes, and reading it back.
+"""Write the journal, `run.jsonl`, as a run proceeds, and read it back.
 
 Each line is a JSON object whose `record` says what it is: the `header`, a `problem`, a `result`,
 the `files_read` that later results name, or the `end`. `schema` lists its other keys.
@@ -24,7 +24,7 @@ _LINES_AT_ONCE = 20_000
 
 
 class JournalWriter:
-    """Writes a run's journal. An earlier one stays whole until this one can replace it."""
+    """Writes a run's journal. The previous journal stays intact until the new one replaces it."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class JournalWriter:
         self._results += results
 
     def finish(self, complete: bool) -> Journal:
-        """Write the last line, and return what `read_journal` would."""
+        """Write the `end` record, and return the journal as `read_journal` would load it."""
         self._write(_lines("end", [{"complete": complete}]))
         results = _in_order(self._results, self._problems)
         return Journal(self._header, self._problems, results, complete, self._errors)
@@ -71,8 +71,8 @@ class JournalWriter:
     def _result_lines(self, results: Sequence[Result]) -> bytes:
         new = {read for result in results for read in result.files_read} - self._files_read
         self._files_read |= new
-        first = _lines("files_read", map(schema.FILES_READ.write, new))
-        return first + "".join(map(schema.result_line, results)).encode()
+        files_lines = _lines("files_read", map(schema.FILES_READ.write, new))
+        return files_lines + "".join(map(schema.result_line, results)).encode()
 
     def _write(self, data: bytes) -> None:
         with writing_output(self._path):
@@ -81,14 +81,14 @@ class JournalWriter:
                 while data:
                     data = data[self._file.write(data) :]
             except OSError:
-                # Half a line would spoil the next one, if the disk found room for that.
+                # Remove the partial line, which would corrupt the next one written.
                 with suppress(OSError):
                     self._file.truncate(self._file.seek(end))
                 raise
 
 
 def _lines(record: str, entries: Iterable[dict[str, Any]]) -> bytes:
-    return "".join(schema.to_json({"record": record, **it}) + "\n" for it in entries).encode()
+    return "".join(schema.to_json({"record": record, **keys}) + "\n" for keys in entries).encode()
 
 
 def read_journal(path: Path) -> Journal:
@@ -115,11 +115,11 @@ def read_journal(path: Path) -> Journal:
 
 
 class _NewerFormat(Exception):
-    pass
+    """Raised when a journal's format is newer than this judge can read."""
 
 
 class _JournalReader:
-    """Gathers a journal's lines. A line that makes no sense raises ValueError."""
+    """Parses a journal line by line, and collects its records. A bad line raises ValueError."""
 
     def __init__(self) -> None:
         self.header: Header | None = None
@@ -151,9 +151,9 @@ class _JournalReader:
         elif record == "end":
             self.complete = entry.get("complete") is True
         elif record == "header":
-            if (found := schema.integer(entry.get("format"))) > FORMAT:
+            if (version := schema.integer(entry.get("format"))) > FORMAT:
                 raise _NewerFormat(
-                    f"the journal has format {found}, and this judge reads formats up to {FORMAT}"
+                    f"the journal has format {version}, and this judge reads formats up to {FORMAT}"
                 )
             self.header = schema.HEADER.read(entry)
             self.errors = schema.texts(entry.get("errors", []))
@@ -180,15 +180,15 @@ def _damaged(location: Location, cause: object) -> InputError:
 
 
 def _in_order(results: Iterable[Result], problems: Sequence[ProblemRecord]) -> tuple[Result, ...]:
-    """Order results as their problems list them. A case's last result is the one that counts."""
-    found: dict[tuple[str, str], dict[str, Result]] = {}
+    """Sort results by problem, solution and case, keeping only the last result for each."""
+    by_solution: dict[tuple[str, str], dict[str, Result]] = {}
     for result in results:
-        found.setdefault((result.problem, result.solution), {})[result.case] = result
+        by_solution.setdefault((result.problem, result.solution), {})[result.case] = result
     return tuple(
         by_case[case.id]
         for problem in problems
         for solution in problem.solutions
-        if (by_case := found.get((problem.id, solution.name)))
+        if (by_case := by_solution.get((problem.id, solution.name)))
         for case in problem.cases
         if case.id in by_case
     )

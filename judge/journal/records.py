@@ -1,4 +1,4 @@
-"""What a run's journal holds beside its results: enough to make any report without the files."""
+"""The journal's records, which hold enough to make any report without the workspace's files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Machine:
 
 @dataclass(frozen=True, slots=True)
 class Invocation:
-    """What a command needs to run a case again, from the folder in which the run was started."""
+    """The parts of a command that reruns a case, from the folder in which the run was started."""
 
     program: tuple[str, ...] = ("judge",)
     root: str = "."
@@ -31,16 +31,18 @@ class Invocation:
 
 @dataclass(frozen=True, slots=True)
 class Header:
+    """The journal's first record: where, when and with which options the run was made."""
+
     judge: str
     """The judge's version."""
     python: str
     started: str
-    """ISO 8601, in UTC."""
+    """When the run started, in ISO 8601 and UTC."""
     machine: Machine
     toolchains: Mapping[str, str]
-    """Language -> what builds and runs it. A language that has no toolchain here is absent."""
+    """Describes each language's toolchain. A language that has none on this machine is absent."""
     confinement: tuple[str, ...]
-    """The layers that were active."""
+    """The sandbox's confinement layers that were active."""
     jobs: int = 1
     time_scale: float = 1.0
     repeat: int = 1
@@ -51,7 +53,7 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class CaseRecord:
-    """A case. Its texts are cut at `DETAIL_LIMIT`, and empty if it is hidden."""
+    """A case as the journal stores it. Its texts are cut at `DETAIL_LIMIT`, or empty if hidden."""
 
     id: str
     group: str
@@ -60,7 +62,7 @@ class CaseRecord:
     note: str = ""
     hidden: bool = False
     selected: bool = True
-    """False if `--case` left it out."""
+    """False if `--case` left this case out of the run."""
     fingerprint: str = ""
 
 
@@ -71,11 +73,11 @@ class SolutionRecord:
     expectation: Expectation
     is_reference: bool = False
     selected: bool = True
-    """False if the file exists but the run was asked only for others."""
+    """False if the solution exists, but the run was limited to other solutions."""
     fingerprint: str = ""
     expected_score: ScoreRange | None = None
     entry: str = ""
-    """If it is a folder, the path of its main file in that."""
+    """The main file's path within the solution, if the solution is a folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,25 +89,25 @@ class ProblemRecord:
     statement: str
     source: str
     limits: Limits
-    """With `--time-scale` applied."""
+    """The problem's limits, with `--time-scale` applied."""
     groups: tuple[Group, ...]
     cases: tuple[CaseRecord, ...]
     solutions: tuple[SolutionRecord, ...]
     isolation: Isolation = Isolation.CASE
-    """The one that was used."""
+    """The isolation that the run actually used."""
     submissions: tuple[SubmissionRecord, ...] = ()
     notation: Notation = field(default_factory=Notation)
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
 class Journal:
-    """One run, whole."""
+    """Everything recorded about one run."""
 
     header: Header
     problems: tuple[ProblemRecord, ...]
     results: tuple[Result, ...]
-    """Ordered by problem, solution and case."""
+    """The results, ordered by problem, solution and case."""
     complete: bool
     """False if the run was stopped, or is still going."""
     errors: tuple[str, ...] = ()
-    """Errors in the workspace's files, for which some problems were not judged."""
+    """Errors in the workspace's files that kept some problems from being judged."""

@@ -1,4 +1,4 @@
-"""The keys of the journal's records. They are stored data: none may change its name or default."""
+"""Convert journal records to and from JSON. A key's name and default must never change."""
 
 import json
 import math
@@ -10,14 +10,7 @@ from json.encoder import encode_basestring_ascii as _quote
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from judge.journal.records import (
-    CaseRecord,
-    Header,
-    Invocation,
-    Machine,
-    ProblemRecord,
-    SolutionRecord,
-)
+from judge.journal import records
 from judge.model.kinds import Notation
 from judge.model.limits import Limits
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
@@ -29,22 +22,24 @@ from judge.roster.students import Student
 
 _Record = TypeVar("_Record")
 _Read: TypeAlias = Callable[[Any], Any]
-"""Checks JSON data and returns the model's value, or raises ValueError."""
+"""A function that validates JSON data and returns the model's value, or raises ValueError."""
 _REQUIRED = object()
 _CUT = "cut"
-"""The key under which any record names those of its texts that were cut short."""
+"""The key under which a record lists its fields whose text was truncated."""
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class _Key(NamedTuple):
     name: str
-    """In the journal, and of the field that it fills."""
+    """The key's name in the journal, which is also the name of the record's field."""
     read: _Read
     default: object = _REQUIRED
-    """A value that is not written."""
+    """The value that a missing key stands for. A field with this value is not written."""
 
 
 class Schema(Generic[_Record]):
+    """Converts one type of record to and from a JSON object."""
+
     def __init__(self, make: Callable[..., _Record], *keys: _Key, **nested: "Schema[Any]") -> None:
         """`nested` gives the schema of each key that holds a record, or a tuple of them."""
         self._make, self.keys, self._nested = make, keys, nested
@@ -69,15 +64,19 @@ class Schema(Generic[_Record]):
 
     def read(self, data: Any) -> _Record:
         readers = self._readers
-        fields = self._defaults | {
-            it: readers[it](data[it]) for it in mapping(data) if it in readers
-        }
+        given = {name: readers[name](data[name]) for name in mapping(data) if name in readers}
+        fields = self._defaults | given
         if len(fields) < len(readers):
             raise ValueError(f"'{min(readers.keys() - fields.keys())}' is missing")
         for name in texts(data[_CUT]) if _CUT in data else ():
             if type(fields.get(name)) is str:
                 fields[name] = CutText(fields[name])
         return self._make(**fields)
+
+
+def _keys(names: str, read: _Read, default: object = _REQUIRED) -> list[_Key]:
+    """Make a key for each of the space-separated `names`, all with one reader and default."""
+    return [_Key(name, read, default) for name in names.split()]
 
 
 def _exactly(kind: Any) -> _Read:
@@ -95,34 +94,30 @@ def _optional(read: _Read) -> _Read:
     return lambda data: None if data is None else read(data)
 
 
-def _several(read: _Read) -> _Read:
+def _tuple_of(read: _Read) -> _Read:
     return lambda data: tuple(map(read, _list(data)))
 
 
 _text, integer, _number, _flag, _list, mapping = map(_exactly, (str, int, float, bool, list, dict))
-texts = _several(_text)
+texts = _tuple_of(_text)
 
 _MACHINE = Schema(
-    Machine,
-    *(_Key(name, _text) for name in ("system", "architecture", "processor")),
-    _Key("cores", integer),
+    records.Machine, *_keys("system architecture processor", _text), _Key("cores", integer)
 )
-_STUDENT = Schema(
-    Student, *(_Key(name, _text) for name in ("name", "id", "solution")), _Key("aliases", texts, ())
-)
-_INVOCATION = Schema(Invocation, _Key("program", texts), _Key("root", _text), _Key("out", _text))
+_STUDENT = Schema(Student, *_keys("name id solution", _text), _Key("aliases", texts, ()))
+_INVOCATION = Schema(records.Invocation, _Key("program", texts), *_keys("root out", _text))
 HEADER = Schema(
-    Header,
-    *(_Key(name, _text) for name in ("judge", "python", "started")),
+    records.Header,
+    *_keys("judge python started", _text),
     _Key("machine", _MACHINE.read),
-    _Key("toolchains", lambda data: {key: _text(it) for key, it in mapping(data).items()}),
+    _Key("toolchains", lambda data: {key: _text(text) for key, text in mapping(data).items()}),
     _Key("confinement", texts),
     _Key("jobs", integer, 1),
     _Key("time_scale", _number, 1.0),
     _Key("repeat", integer, 1),
     _Key("sanitize", _flag, False),
-    _Key("roster", _several(_STUDENT.read), ()),
-    _Key("invocation", _INVOCATION.read, Invocation(("judge",), ".", "reports")),
+    _Key("roster", _tuple_of(_STUDENT.read), ()),
+    _Key("invocation", _INVOCATION.read, records.Invocation(("judge",), ".", "reports")),
     invocation=_INVOCATION,
     machine=_MACHINE,
     roster=_STUDENT,
@@ -146,19 +141,17 @@ _GROUP = Schema(
     _Key("requires", texts, ()),
 )
 _CASE = Schema(
-    CaseRecord,
-    _Key("id", _text),
-    _Key("group", _text),
-    *(_Key(name, _text, "") for name in ("input", "expected", "note")),
+    records.CaseRecord,
+    *_keys("id group", _text),
+    *_keys("input expected note", _text, ""),
     _Key("hidden", _flag, False),
     _Key("selected", _flag, True),
     _Key("fingerprint", _text, ""),
 )
 _SCORE_RANGE = Schema(ScoreRange, _Key("low", _number), _Key("high", _number))
 _SOLUTION = Schema(
-    SolutionRecord,
-    _Key("name", _text),
-    _Key("language", _text),
+    records.SolutionRecord,
+    *_keys("name language", _text),
     _Key("expectation", Expectation),
     _Key("is_reference", _flag, False),
     _Key("selected", _flag, True),
@@ -168,9 +161,7 @@ _SOLUTION = Schema(
     expected_score=_SCORE_RANGE,
 )
 _SUBMISSION = Schema(
-    SubmissionRecord,
-    _Key("solution", _text),
-    *(_Key(name, _text, "") for name in ("entry", "remarks", "note", "uploader")),
+    SubmissionRecord, _Key("solution", _text), *_keys("entry remarks note uploader", _text, "")
 )
 _NOTATION = Schema(
     Notation,
@@ -179,14 +170,14 @@ _NOTATION = Schema(
     _Key("first_call", _optional(integer), None),
 )
 PROBLEM = Schema(
-    ProblemRecord,
-    *(_Key(name, _text) for name in ("id", "title", "statement", "source")),
+    records.ProblemRecord,
+    *_keys("id title statement source", _text),
     _Key("limits", _LIMITS.read),
-    _Key("groups", _several(_GROUP.read)),
-    _Key("cases", _several(_CASE.read)),
-    _Key("solutions", _several(_SOLUTION.read)),
+    _Key("groups", _tuple_of(_GROUP.read)),
+    _Key("cases", _tuple_of(_CASE.read)),
+    _Key("solutions", _tuple_of(_SOLUTION.read)),
     _Key("isolation", Isolation, Isolation.CASE),
-    _Key("submissions", _several(_SUBMISSION.read), ()),
+    _Key("submissions", _tuple_of(_SUBMISSION.read), ()),
     _Key("notation", _NOTATION.read, Notation()),
     notation=_NOTATION,
     limits=_LIMITS,
@@ -197,49 +188,47 @@ PROBLEM = Schema(
 )
 _EXCERPT = Schema(
     Excerpt,
-    *(_Key(name, _text, "") for name in ("before", "marked", "after")),
+    *_keys("before marked after", _text, ""),
     _Key("line", _optional(integer), None),
-    *(_Key(name, _flag, False) for name in ("is_cut_before", "is_cut_after")),
+    *_keys("is_cut_before is_cut_after", _flag, False),
 )
 _DIFFERENCE = Schema(
     Difference,
     _Key("place", _text),
-    *(_Key(name, _EXCERPT.read) for name in ("expected", "actual")),
+    *_keys("expected actual", _EXCERPT.read),
     expected=_EXCERPT,
     actual=_EXCERPT,
 )
 RESULT = Schema(
     Result,
-    *(_Key(name, lambda it: sys.intern(_text(it))) for name in ("problem", "solution", "case")),
+    *_keys("problem solution case", lambda data: sys.intern(_text(data))),
     _Key("verdict", Verdict),
-    *(_Key(it, _optional(_number), None) for it in ("time_ms", "cpu_ms", "wall_ms", "memory_mb")),
-    *(_Key(name, _text, "") for name in ("actual", "message", "printed", "traceback")),
+    *_keys("time_ms cpu_ms wall_ms memory_mb", _optional(_number), None),
+    *_keys("actual message printed traceback", _text, ""),
     _Key("line", _optional(integer), None),
     _Key("answer_digest", _text, ""),
     _Key("cached", _flag, False),
-    _Key("repeats_ms", _several(_number), ()),
-    _Key("other_verdicts", _several(Verdict), ()),
+    _Key("repeats_ms", _tuple_of(_number), ()),
+    _Key("other_verdicts", _tuple_of(Verdict), ()),
     _Key("worker", _text, ""),
     _Key("skip_reason", _optional(SkipReason), None),
     _Key("files_read", texts, ()),
     _Key("is_reusable", _flag, True),
-    *(_Key(name, _optional(_number), None) for name in ("score", "score_multiplier")),
-    _Key("conversation", _text, ""),
-    _Key("file", _text, ""),
+    *_keys("score score_multiplier", _optional(_number), None),
+    *_keys("conversation file", _text, ""),
     _Key("difference", _optional(_DIFFERENCE.read), None),
     _Key("stop_reason", _optional(StopReason), None),
     difference=_DIFFERENCE,
 )
 FILES_READ = Schema(FilesRead, _Key("fingerprint", _text), _Key("paths", texts))
 
-
-_MEASURED = 9
-"""How many of a result's first keys nearly every line has."""
-_later_values = attrgetter(*(key.name for key in RESULT.keys[_MEASURED:]))
+_COMMON_KEYS = 9
+"""The number of leading keys in `RESULT` that nearly every result line has."""
+_rare_values = attrgetter(*(key.name for key in RESULT.keys[_COMMON_KEYS:]))
 
 
 def result_line(result: Result) -> str:
-    """Write the line for a result. The usual one takes a quarter of the time of `RESULT.write`."""
+    """Format a result as a journal line, typically four times as fast as `RESULT.write`."""
     measurements = result.time_ms, result.cpu_ms, result.wall_ms, result.memory_mb
     if None in measurements or result.message or result.printed or result.traceback:
         data = {"record": "result", **RESULT.write(result), "actual": result.actual}
@@ -251,19 +240,19 @@ def result_line(result: Result) -> str:
         f',"verdict":{_quote(result.verdict)},"time_ms":{result.time_ms!r}'
         f',"cpu_ms":{result.cpu_ms!r},"wall_ms":{result.wall_ms!r}'
         f',"memory_mb":{result.memory_mb!r},"actual":{_quote(result.actual)}'
-        f"{_later_members(_later_values(result))}{cut}}}\n"
+        f"{_rare_json(_rare_values(result))}{cut}}}\n"
     )
 
 
 @lru_cache(maxsize=64)
-def _later_members(values: tuple[Any, ...]) -> str:
-    """Write the keys that follow the measured ones. Most results repeat the last one's."""
-    data = _with_fingerprints(RESULT.write_values(RESULT.keys[_MEASURED:], values))
+def _rare_json(values: tuple[Any, ...]) -> str:
+    """Format a result's rarely set keys as JSON. Cached, since most results share their values."""
+    data = _with_fingerprints(RESULT.write_values(RESULT.keys[_COMMON_KEYS:], values))
     return f",{to_json(data)[1:-1]}" if data else ""
 
 
 def _with_fingerprints(data: dict[str, Any]) -> dict[str, Any]:
-    """Name a result's files read by their fingerprints, since many results share those records."""
+    """Replace a result's `files_read`, which many results share, with their fingerprints."""
     if "files_read" in data:
         data["files_read"] = [read.fingerprint for read in data["files_read"]]
     return data
