@@ -1,4 +1,4 @@
-"""Read a roster as any spreadsheet or course system saves it, and write `roster.csv`."""
+"""Read a roster exported by a spreadsheet or a course system, and merge it into `roster.csv`."""
 
 import os
 import re
@@ -27,7 +27,7 @@ ROSTER_FILE = "roster.csv"
 
 
 class _Column(Enum):
-    """Each value has its headings, best first, in lower case with no spaces or accents."""
+    """A roster's columns. Each value lists the accepted headings, normalized and best first."""
 
     NAME = (
         "name fullname studentname student displayname sortablename vollstandigername nomcomplet"
@@ -48,7 +48,7 @@ class _Column(Enum):
 
 
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
-# A row with no word, a sum, and the two of Canvas's gradebook that are nobody's.
+# Rows that are not students: one with no words, a total, and two that Canvas's gradebook adds.
 _NOT_STUDENTS = ("", "total", "points_possible", "test_student")
 _NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -63,23 +63,23 @@ def load_roster(root: Path, diagnostics: Diagnostics) -> tuple[Student, ...]:
 
 
 def read_roster(path: Path) -> list[Student]:
-    """A student's `solution` is empty unless the file gives it. Raise InputError."""
-    if not (rows := read_table(str(path), _rate)):
+    """Read the students in a roster file, or raise InputError. Their `solution` may be empty."""
+    if not (rows := read_table(str(path), _count_headings)):
         help = "head its columns 'name' and 'id'; 'first name' and 'last name' will do too"
         raise InputError("no row has a heading for the students' names or ids", help=help)
-    if not (students := list(_students(rows[0], rows[1:]))):
+    if not (students := list(_parse_rows(rows[0], rows[1:]))):
         raise InputError("the roster has headings and no students", rows[0].line)
-    return _distinct(students)
+    return _deduplicate(students)
 
 
 def with_solution_names(students: Sequence[Student]) -> tuple[Student, ...]:
-    """Name the solutions of those that have none. Students who share a name get their ids too."""
-    uses = Counter(solution_name(it.name) for it in students)
-    taken, named = {it.solution.casefold() for it in students}, []
+    """Give a solution name to each student who lacks one. Namesakes get their ids appended."""
+    uses = Counter(solution_name(student.name) for student in students)
+    taken, named = {student.solution.casefold() for student in students}, []
     for student in students:
         if not student.solution:
-            is_shared = uses[solution_name(student.name)] > 1
-            name = solution_name(student.name, student.id.partition("@")[0] * is_shared)
+            if uses[name := solution_name(student.name)] > 1:
+                name = solution_name(student.name, student.id.partition("@")[0])
             student = replace(student, solution=unused_name(name, taken))
             taken.add(student.solution)
         named.append(student)
@@ -87,7 +87,7 @@ def with_solution_names(students: Sequence[Student]) -> tuple[Student, ...]:
 
 
 def unused_name(wanted: str, taken: set[str]) -> str:
-    """Return a name for a student's solution that means nothing else in `solutions/<id>/`."""
+    """Return `wanted` as a solution's name, with a number appended if it is taken or reserved."""
     name, number = wanted or "student", 1
     while name in taken or _is_reserved(name):
         name = f"{wanted or 'student'}_{(number := number + 1)}"
@@ -95,7 +95,7 @@ def unused_name(wanted: str, taken: set[str]) -> str:
 
 
 def roster_bytes(students: Sequence[Student]) -> bytes:
-    rows = ((it.name, it.id, it.solution, "; ".join(it.aliases)) for it in students)
+    rows = ((row.name, row.id, row.solution, "; ".join(row.aliases)) for row in students)
     return table_bytes([("name", "id", "solution", "aliases"), *rows])
 
 
@@ -103,61 +103,62 @@ def _is_reserved(name: str) -> bool:
     return name == "reference" or names_a_verdict(name)
 
 
-def _heading(cell: str) -> str:
+def _normalized(cell: str) -> str:
     return "".join(words_of(cell[:100]))
 
 
-def _rate(cells: Sequence[str]) -> int:
-    """A row of one cell that has a comma or the like was split by the wrong delimiter."""
-    return sum(_heading(it) in _HEADINGS and not re.search("[,;|]", it) for it in cells)
+def _count_headings(cells: Sequence[str]) -> int:
+    """Count a row's known headings, except cells left unsplit by the wrong delimiter."""
+    return sum(_normalized(cell) in _HEADINGS and not re.search("[,;|]", cell) for cell in cells)
 
 
-def _students(headings: Row, rows: Sequence[Row]) -> Iterator[tuple[Row, Student]]:
-    names = list(map(_heading, headings.cells))
+def _parse_rows(headings: Row, rows: Sequence[Row]) -> Iterator[tuple[Row, Student]]:
+    names = list(map(_normalized, headings.cells))
     places = {
-        column: [names.index(it) for it in column.value.split() if it in names]
+        column: [names.index(name) for name in column.value.split() if name in names]
         for column in _Column
     }
-    for row in (it for it in rows if it.cells != headings.cells):
+    for row in (row for row in rows if row.cells != headings.cells):
         if any(row.cells[len(names) :]):
             help = 'put a name that has a comma in quotes: "Lovelace, Ada"'
             raise InputError("the row has more cells than there are headings", row.line, help)
         cells = row.cells + [""] * (len(names) - len(row.cells))
-        own = {column: [cells[at] for at in places[column] if cells[at]] for column in _Column}
-        student = _student(own, row.line)
+        filled = {column: [cells[at] for at in places[column] if cells[at]] for column in _Column}
+        student = _parse_student(filled, row.line)
         if student.name and (student.solution or solution_name(student.name) not in _NOT_STUDENTS):
             yield row, student
 
 
-def _student(cells: dict[_Column, list[str]], line: int) -> Student:
+def _parse_student(cells: dict[_Column, list[str]], line: int) -> Student:
     whole, first, last, solution, aliases = (
         next(iter(cells[column]), "") for column in _Column if column is not _Column.ID
     )
-    # Beside a column of first names, one that is headed `Name` may have only the last.
+    # If there is a column of first names, the one headed `Name` may hold only the last name.
     is_whole = whole and set(words_of(f"{first} {last}")) <= set(words_of(whole))
     parts = (first, last) if first and last else (first, whole, last)
     name = whole if is_whole else " ".join(filter(None, parts))
-    ids = sorted((_id(it, line) for it in cells[_Column.ID]), key=is_participant)
+    ids = sorted((_parse_id(cell, line) for cell in cells[_Column.ID]), key=is_participant)
     id_ = ids[0] if ids and not (name and is_participant(ids[0])) else ""
-    others = (it.strip() for it in (*ids, *aliases.split(";")))
+    others = dict.fromkeys(alias.strip() for alias in (*ids, *aliases.split(";")))
     if solution and (_is_reserved(solution) or not _SOLUTION_NAME.fullmatch(solution)):
         message = f"{quoted(solution)}, under solution, cannot name a student's file"
         raise InputError(message, line, "write it like ada_lovelace, or leave it empty")
-    return Student(
-        name or id_, id_, solution, tuple(dict.fromkeys(it for it in others if it and it != id_))
-    )
+    return Student(name or id_, id_, solution, tuple(key for key in others if key and key != id_))
 
 
-def _id(cell: str, line: int) -> str:
+def _parse_id(cell: str, line: int) -> str:
     if _ROUNDED_NUMBER.fullmatch(cell):
         help = "format that column as text, and save the roster again"
         raise InputError(f"a spreadsheet has rounded the id {quoted(cell)}", line, help)
-    found = _NUMBER_IN_A_SPREADSHEET.fullmatch(cell)
-    return "".join(filter(None, found.groups())) if found else cell
+    match = _NUMBER_IN_A_SPREADSHEET.fullmatch(cell)
+    return "".join(filter(None, match.groups())) if match else cell
 
 
-def _distinct(students: Sequence[tuple[Row, Student]]) -> list[Student]:
-    """One who is in two sections has two rows. Without an id, those could be two students."""
+def _deduplicate(students: Sequence[tuple[Row, Student]]) -> list[Student]:
+    """Drop repeated rows, as for a student in two sections. Raise InputError if rows conflict.
+
+    Two rows with one name and no id also conflict, since they could be different students.
+    """
     firsts: dict[tuple[str, str], tuple[Row, Student]] = {}
     for row, student in students:
         keys = {"id": student.id, "solution": student.solution}
@@ -171,25 +172,25 @@ def _distinct(students: Sequence[tuple[Row, Student]]) -> list[Student]:
 
 
 def merged_roster(root: Path, given: Path | None) -> tuple[Student, ...]:
-    """Return the workspace's students with those of a file. Nobody's solution name changes."""
-    own = root / ROSTER_FILE
-    students = list(with_solution_names(_read(own))) if os.path.lexists(own) else []
-    others = _read(given) if given else []
-    labels = [Label(it.name, it.ids) for it in others]
+    """Merge the roster file `given` into the workspace's, keeping existing solution names."""
+    path = root / ROSTER_FILE
+    students = list(with_solution_names(_read_with_path(path))) if os.path.lexists(path) else []
+    others = _read_with_path(given) if given else []
+    labels = [Label(other.name, other.ids) for other in others]
     for other, match in zip(others, StudentIndex(students).match(labels), strict=True):
-        if (known := match.student) and _is_same(known, other, match.evidence):
-            aliases = (it for it in (*known.aliases, *other.ids) if it != known.id)
+        if (known := match.student) and _is_same_student(known, other, match.evidence):
+            aliases = (alias for alias in (*known.aliases, *other.ids) if alias != known.id)
             students[students.index(known)] = replace(known, aliases=tuple(dict.fromkeys(aliases)))
-        elif other.id or not match.candidates:  # With no id, a namesake may be one who is there.
+        elif other.id or not match.candidates:  # With no id, a namesake may be listed already.
             students.append(other)
     return with_solution_names(students)
 
 
 def save_roster(root: Path, students: Sequence[Student], force: bool) -> bool:
-    """Return whether the file changed. One with columns of the user's own needs `force`."""
+    """Write `roster.csv`, and return whether it changed. Replacing an edited one needs `force`."""
     path = root / ROSTER_FILE
     if os.path.lexists(path):
-        known = with_solution_names(_read(path))
+        known = with_solution_names(_read_with_path(path))
         is_plain = not path.is_symlink() and path.read_bytes() == roster_bytes(known)
         if known == tuple(students) or (len(known) == len(students) and not is_plain):
             return False
@@ -202,18 +203,20 @@ def save_roster(root: Path, students: Sequence[Student], force: bool) -> bool:
     return True
 
 
-def _read(path: Path) -> list[Student]:
+def _read_with_path(path: Path) -> list[Student]:
     try:
         return read_roster(path)
     except InputError as error:
         raise error.at(str(path)) from None
 
 
-def _is_same(known: Student, other: Student, evidence: Evidence) -> bool:
-    """Two systems give one student different ids, but a namesake's id is of the same form."""
-    if evidence in (Evidence.NAME, Evidence.NEAR_NAME):
-        forms = [
-            len(it.id) if it.id.isdigit() else str("@" in it.id) for it in (known, other) if it.id
-        ]
-        return evidence is Evidence.NAME and (len(forms) < 2 or forms[0] != forms[1])
-    return True
+def _is_same_student(known: Student, other: Student, evidence: Evidence) -> bool:
+    """Whether two matched roster entries are one student.
+
+    A match by name alone fails if both ids have the same form: two systems give one student ids of
+    different forms, but one system gives namesakes ids of the same form.
+    """
+    if evidence is not Evidence.NAME:
+        return evidence is not Evidence.NEAR_NAME
+    forms = [len(id_) if id_.isdigit() else str("@" in id_) for id_ in (known.id, other.id) if id_]
+    return len(forms) < 2 or forms[0] != forms[1]

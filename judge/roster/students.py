@@ -1,4 +1,4 @@
-"""A class's students, what each handed in, and which student a name stands for."""
+"""A class's students, and the matching of file and folder names to them."""
 
 import re
 import unicodedata
@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import combinations, permutations
 
-# Letters that Unicode does not write as a plain one with an accent, and apostrophes.
+# Letters that NFKD does not split into a plain letter and an accent, and apostrophes.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | dict.fromkeys("'\u2019\u02bc", "")
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
-# Moodle's word for it, in the languages in which a roster's headings are read.
+# Matches the start of Moodle's "Participant 123", in each language that rosters are read in.
 _PARTICIPANT = re.compile(r"^(?:participant|teilnehmer)\D*(?=\d+$)")
-_MOST_WORDS = 5
-"""The longest name whose words are tried in every order."""
+_MAX_WORDS = 5
+"""The most words that a name may have for every order of them to be tried."""
 _LONGEST_NAME = 50
 
 
@@ -27,9 +27,9 @@ class Student:
     name: str
     id: str
     solution: str
-    """What their solution to every problem is called, less its suffix."""
+    """The name of the student's solution to every problem, without its suffix."""
     aliases: tuple[str, ...] = ()
-    """Their other ids, such as an email address or a login."""
+    """The student's other ids, such as an email address or a login."""
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -38,21 +38,21 @@ class Student:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """What a file's or a folder's name tells of whose it is."""
+    """The name and ids, taken from a file's or a folder's name, that identify its owner."""
 
     name: str
     ids: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, text: str) -> "Label":
-        """Take each word that has a digit for an id, and the whole text for one too."""
+        """Parse a file's name. The whole text and each word with a digit are possible ids."""
         numbered = [word for word in words_of(text) if re.search("[0-9]", word)]
         name = " ".join(word for word in words_of(text) if word not in numbered)
         return cls(name, (text, *numbered))
 
 
 class Evidence(IntEnum):
-    """Why a label is taken for a student's. The higher wins."""
+    """The grounds on which a label matches a student, from weakest to strongest."""
 
     NEAR_NAME = 1
     ID = 2
@@ -63,16 +63,20 @@ class Evidence(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """The students whom a label may belong to, and the evidence for that."""
+
     candidates: tuple[Student, ...] = ()
     evidence: Evidence = Evidence.NEAR_NAME
     student: Student | None = None
-    """The only candidate, unless another label has as good a claim to them."""
+    """The matched student: the only candidate, unless another label has an equal claim."""
 
 
 class StudentIndex:
+    """Looks up students by id, by name, or by an approximate or partial name."""
+
     def __init__(self, students: Sequence[Student]) -> None:
         self._students = students
-        self._by_solution = {it.solution: it for it in students}
+        self._by_solution = {student.solution: student for student in students}
         self._by_id: dict[str, set[int]] = defaultdict(set)
         self._by_name: dict[str, set[int]] = defaultdict(set)
         self._by_near_name: dict[str, set[int]] = defaultdict(set)
@@ -83,21 +87,21 @@ class StudentIndex:
             words = words_of(student.name)
             for spelling in _in_any_order(words):
                 self._by_name[spelling].add(number)
-                self._by_near_name[_near(spelling)].add(number)
-            for part in _parts(words):
+                self._by_near_name[_fold_umlauts(spelling)].add(number)
+            for part in _partial_names(words):
                 self._by_part[part].add(number)
 
     def match(self, labels: Sequence[Label]) -> list[Match]:
-        """Find whose each of one assignment's labels is. No student gets two, and none is a guess
-        between two students."""
-        found = list(map(self._find, labels))
+        """Match one assignment's labels to students, one to one. Ambiguous ones match nobody."""
+        lookups = list(map(self._find, labels))
         claims: dict[Student, list[Evidence]] = defaultdict(list)
-        for candidates, evidence in found:
+        for candidates, evidence in lookups:
             if len(candidates) == 1:
                 claims[candidates[0]].append(evidence)
         matches = []
-        for candidates, evidence in found:
-            wins = len(candidates) == 1 and sum(it >= evidence for it in claims[candidates[0]]) == 1
+        for candidates, evidence in lookups:
+            competing = claims[candidates[0]] if len(candidates) == 1 else []
+            wins = sum(claim >= evidence for claim in competing) == 1
             matches.append(Match(candidates, evidence, candidates[0] if wins else None))
         return matches
 
@@ -106,9 +110,9 @@ class StudentIndex:
             return (student,), Evidence.SOLUTION
         words = words_of(label.name)
         named = self._by_name.get("".join(words), set())
-        numbered = _looked_up(self._by_id, map(_plain_id, label.ids))
-        # The first id may be a whole name, such as `hw1_ada`, of which the others are words.
-        numbered = _looked_up(self._by_id, map(_plain_id, label.ids[:1])) or numbered
+        # The first id may be a whole name, such as `hw1_ada`, so it outranks the words in it.
+        ids = list(map(_plain_id, label.ids))
+        numbered = _look_up(self._by_id, ids[:1]) or _look_up(self._by_id, ids)
         if both := named & numbered:
             numbers, evidence = both, Evidence.NAME_AND_ID
         elif named:
@@ -116,53 +120,53 @@ class StudentIndex:
         elif numbered:
             numbers, evidence = numbered, Evidence.ID
         else:
-            whole = _near("".join(words))
-            numbers = _looked_up(self._by_near_name, (whole, *_parts(words)))
+            whole = _fold_umlauts("".join(words))
+            numbers = _look_up(self._by_near_name, (whole, *_partial_names(words)))
             numbers, evidence = numbers | self._by_part.get(whole, set()), Evidence.NEAR_NAME
-        return tuple(self._students[it] for it in sorted(numbers)), evidence
+        return tuple(self._students[number] for number in sorted(numbers)), evidence
 
 
 def words_of(name: str) -> list[str]:
     """Split a name into words, in lower case and without accents."""
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_PLAIN)
-    letters = (it if unicodedata.category(it)[0] in "LMN" else " " for it in bare)
+    letters = (char if unicodedata.category(char)[0] in "LMN" else " " for char in bare)
     return unicodedata.normalize("NFC", "".join(letters)).split()
 
 
 def solution_name(*texts: str) -> str:
-    """Make a name that any disk and any shell takes: `ada_lovelace` of `Lovelace, Ada`."""
-    ordered = (" ".join(reversed(it.split(","))) if it.count(",") == 1 else it for it in texts)
-    return "_".join(filter(None, ("_".join(words_of(it))[:_LONGEST_NAME] for it in ordered)))
+    """Make a name that is safe in paths and shells: `Lovelace, Ada` gives `ada_lovelace`."""
+    names = (" ".join(text.split(",")[::-1]) if text.count(",") == 1 else text for text in texts)
+    return "_".join(filter(None, ("_".join(words_of(name))[:_LONGEST_NAME] for name in names)))
 
 
 def is_participant(id_: str) -> bool:
-    """Whether an id is one of those that Moodle makes anew for each assignment."""
+    """Whether an id is a Moodle participant number, which changes with each assignment."""
     return bool(_PARTICIPANT.match("".join(words_of(id_))))
 
 
 def _plain_id(id_: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """Normalize an id for lookup. Leading zeros are removed, since spreadsheets drop them."""
     return _PARTICIPANT.sub("participant", "".join(words_of(id_))).lstrip("0")
 
 
-def _looked_up(index: dict[str, set[int]], keys: Iterable[str]) -> set[int]:
+def _look_up(index: dict[str, set[int]], keys: Iterable[str]) -> set[int]:
     return {number for key in keys for number in index.get(key, ())}
 
 
 def _in_any_order(words: Sequence[str]) -> Iterator[str]:
-    """Canvas joins a name's words with nothing between them, so all spellings are joined."""
-    if len(words) > _MOST_WORDS:
+    """Yield a name's words in each order, joined with no separator, as Canvas writes them."""
+    if len(words) > _MAX_WORDS:
         return ("".join([*words[at:], *words[:at]]) for at in range(len(words)))
     return filter(None, map("".join, permutations(words)))
 
 
-def _parts(words: Sequence[str]) -> Iterator[str]:
-    """Give the spellings that leave out a word, or all but two."""
-    for size in {2, len(words) - 1} if 2 < len(words) <= _MOST_WORDS else ():
-        for some in combinations(words, size):
-            yield from map(_near, _in_any_order(some))
+def _partial_names(words: Sequence[str]) -> Iterator[str]:
+    """Yield the spellings of a name with one word left out, or with only two words kept."""
+    for size in {2, len(words) - 1} if 2 < len(words) <= _MAX_WORDS else ():
+        for kept in combinations(words, size):
+            yield from map(_fold_umlauts, _in_any_order(kept))
 
 
-def _near(spelling: str) -> str:
-    """Let `Mueller` meet `Müller`, which has lost its accent."""
+def _fold_umlauts(spelling: str) -> str:
+    """Reduce `ae`, `oe` and `ue` to one vowel, so that `Mueller` can match `Müller`."""
     return _SPELLED_UMLAUT.sub("", spelling)

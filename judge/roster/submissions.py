@@ -1,5 +1,6 @@
-"""Read and write `solutions/<id>/_submissions.csv`, in which an import says what it did."""
+"""Read and write `solutions/<id>/_submissions.csv`, the record of imported submissions."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import astuple, fields
 
@@ -8,6 +9,7 @@ from judge.model.suite import SubmissionRecord
 from judge.roster.table import read_table, table_bytes
 
 SUBMISSIONS_FILE = "_submissions.csv"
+_FORMULA_START = re.compile(r"^(?=[-=+@'])")
 _COLUMNS = tuple(field.name for field in fields(SubmissionRecord))
 
 
@@ -15,19 +17,15 @@ def read_submissions(path: str) -> list[SubmissionRecord]:
     if not (rows := read_table(path, lambda cells: "solution" in map(str.lower, cells))):
         help = "remove it, and import the submissions again"
         raise InputError("no row has the heading 'solution'", help=help)
-    records = (
-        dict(zip(map(str.lower, rows[0].cells), row.cells, strict=False)) for row in rows[1:]
-    )
-    found = (
-        SubmissionRecord(*(it.get(name, "").removeprefix("'") for name in _COLUMNS))
-        for it in records
-    )
-    return [it for it in found if it.solution]
+    records = []
+    for row in rows[1:]:
+        cells = dict(zip(map(str.lower, rows[0].cells), row.cells, strict=False))
+        values = (cells.get(name, "").removeprefix("'") for name in _COLUMNS)
+        records.append(SubmissionRecord(*values))
+    return [record for record in records if record.solution]
 
 
 def submissions_bytes(submissions: Iterable[SubmissionRecord]) -> bytes:
-    """Students choose much of this text, so none may begin as a spreadsheet's formula does."""
-    rows = (
-        ["'" * it.startswith(tuple("=+-@'")) + it for it in astuple(row)] for row in submissions
-    )
+    """Format records as CSV. Students choose much of the text, so `'` escapes formulas."""
+    rows = ([_FORMULA_START.sub("'", cell) for cell in astuple(row)] for row in submissions)
     return table_bytes([_COLUMNS, *rows])

@@ -1,4 +1,4 @@
-"""Read a table however a spreadsheet saved it, and write one as CSV."""
+"""Read a table from a workbook or from delimited text, and write one as CSV."""
 
 import csv
 import io
@@ -22,21 +22,21 @@ class Row(NamedTuple):
 
 
 def read_table(path: str, rate: Callable[[Sequence[str]], int]) -> list[Row]:
-    """Return the headings and the rows below them that are not empty, or nothing.
+    """Return a table's heading row and the non-empty rows below it, or [] if none is found.
 
-    `rate` counts the known headings in a row. The row, the delimiter and the sheet that have the
-    most are the ones meant.
+    `rate` counts the known headings in a row. The best-rated row, over all delimiters or sheets, is
+    taken as the heading row.
     """
     data = read_file(path, MAX_SOURCE_BYTES)
     readings = _sheets(data) if data.startswith(_WORKBOOK_MARKS) else _delimited(data)
-    best, found = 0, []
+    best, table = 0, []
     for reading in readings:
-        rows = [Row(line, [" ".join(it.split()) for it in cells]) for line, cells in reading]
+        rows = [Row(line, [" ".join(cell.split()) for cell in cells]) for line, cells in reading]
         rows = [row for row in rows if any(row.cells)]
         for at, row in enumerate(islice(rows, _ROWS_ABOVE_HEADINGS)):
             if (rating := rate(row.cells)) > best:
-                best, found = rating, rows[at:]
-    return found
+                best, table = rating, rows[at:]
+    return table
 
 
 def table_bytes(rows: Iterable[Sequence[str]]) -> bytes:
