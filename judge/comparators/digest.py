@@ -1,4 +1,4 @@
-"""Hash a wrong answer, so that two which differ only in rounding or layout nearly always agree.
+"""Hash wrong answers, so that two that differ only in rounding or spacing nearly always agree.
 
 An answer is hashed a piece at a time, and never copied whole.
 """
@@ -16,7 +16,7 @@ _SIZE = 8
 
 
 def digest(answer: Value, compare: Comparison) -> str:
-    """`answer` is a program's output, as bytes, or a function's value."""
+    """Hash a wrong answer, which is either a program's output as bytes or a function's value."""
     if isinstance(answer, bytes):
         return _hash(_single_spaced(answer)).hex()
     is_unordered = compare.unordered == "all"
@@ -33,7 +33,7 @@ def _hash(pieces: Iterable[bytes | memoryview]) -> bytes:
 
 
 def _hash_in_any_order(items: Iterable[Value], is_unordered: bool) -> str:
-    """A sum needs no sorting, and so no list of all the items."""
+    """Hash items regardless of order, by summing their hashes, which needs no sorted list."""
     hashes = (_hash(map(str.encode, _canonical(item, is_unordered))) for item in items)
     return f"{sum(map(int.from_bytes, hashes)) % 256**_SIZE:016x}"
 
@@ -48,7 +48,7 @@ def _single_spaced(text: bytes) -> Iterator[bytes | memoryview]:
 
 
 def _canonical(value: Value, is_unordered: bool) -> Iterator[str]:
-    """`is_unordered` is whether the order of lists is ignored."""
+    """Yield a value's normalized text, for hashing. `is_unordered` ignores the order of lists."""
     kind = type_of(value)
     if kind in (set, frozenset, dict) or (kind is list and is_unordered):
         items = value.items() if kind is dict else value

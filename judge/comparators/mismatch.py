@@ -9,18 +9,18 @@ from judge.model.problem import Comparison
 from judge.model.result import Difference, Excerpt
 from judge.model.types import Value
 
-# With these, the line of the difference fits a terminal. They count bytes of a text.
+# Excerpt sizes that let the differing line fit a terminal. For a program's output, in bytes.
 _BEFORE, _MARKED, _AFTER = 40, 40, 20
 _LINES, _LINES_LENGTH = 2, 120
-"""The most whole lines on each side of that one, and their length together."""
+"""The most whole lines of context on each side of a difference, and their total length."""
 _ITEMS_BEFORE, _ITEMS_AFTER = 8, 4
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
-_MOST_UNORDERED = 1000
-"""Other comparisons stop at the first difference, but this one reads the whole answer."""
+_MAX_UNORDERED = 1000
+"""The longest list on which `near_miss` tries `unordered`, which has to read the whole answer."""
 
 
 class Mismatch(str):
-    """The reason in words. Most are only tested for truth, so the excerpts are made on demand."""
+    """The reason for a mismatch, as a string. `locate` builds its excerpts, only when needed."""
 
     locate: Callable[[], Difference | None]
 
@@ -31,22 +31,22 @@ class Mismatch(str):
 
 
 def difference_of(reason: str) -> Difference | None:
-    """Return the place of a reason that has one."""
+    """Return the place and excerpts of a mismatch, or None if the reason carries none."""
     return reason.locate() if isinstance(reason, Mismatch) else None
 
 
 def in_part(part: str, reason: str) -> Mismatch:
-    """Say which part of an answer a reason is about."""
+    """Prefix a mismatch's reason and place with the part of the answer that they concern."""
 
     def locate() -> Difference | None:
-        found = difference_of(reason)
-        return found and replace(found, place=f"{part}: {found.place}")
+        difference = difference_of(reason)
+        return difference and replace(difference, place=f"{part}: {difference.place}")
 
     return Mismatch(f"{part}: {reason}", locate)
 
 
 def text_excerpt(text: bytes, start: int, end: int, focus: int = 0) -> Excerpt:
-    """Mark `text[start:end]`. If that is long, begin just before `focus` bytes into it."""
+    """Make an excerpt that marks `text[start:end]`, or if long, its part near offset `focus`."""
     if end - start > _MARKED:
         # The byte at `focus` may be the last of a character's four.
         start = character_at(text, start + max(0, focus - 3))
@@ -72,7 +72,7 @@ def _start_of_context(text: bytes, start: int) -> int:
 
 def _end_of_context(text: bytes, end: int) -> int:
     def end_of_line(offset: int) -> int:
-        return len(text) if (found := text.find(b"\n", offset)) < 0 else found
+        return len(text) if (newline := text.find(b"\n", offset)) < 0 else newline
 
     high = line = end_of_line(end)
     if line - end > _AFTER:
@@ -84,38 +84,33 @@ def _end_of_context(text: bytes, end: int) -> int:
 
 
 def character_at(data: bytes | memoryview, offset: int) -> int:
-    """Move an offset that is within a UTF-8 character on to the next one."""
+    """Return the first offset, at or after `offset`, at which a UTF-8 character starts."""
     ahead = bytes(data[offset : offset + 3]) if offset else b""
     return offset + len(ahead) - len(ahead.lstrip(_CONTINUATION_BYTES))
 
 
-def string_excerpt(text: str, index: int) -> Excerpt:
-    """Mark one character of a value."""
+def str_excerpt(text: str, index: int) -> Excerpt:
+    """Make an excerpt of a string that marks the character at `index`."""
     low, high = max(0, index - _BEFORE), index + 1 + _AFTER
     parts = text[low:index], text[index : index + 1], text[index + 1 : high]
     return Excerpt(*parts, None, low > 0, high < len(text))
 
 
-def items_excerpt(items: Iterable[Value], index: int, show: Callable[[Value], str]) -> Excerpt:
-    """Mark one item of a list, or its end."""
+def list_excerpt(items: Iterable[Value], index: int, show: Callable[[Value], str]) -> Excerpt:
+    """Make an excerpt of a list that marks the item at `index`, or the list's end."""
     low = max(0, index - _ITEMS_BEFORE)
     near, at = list(islice(items, low, index + _ITEMS_AFTER + 2)), index - low
     marked, later = "".join(map(show, near[at : at + 1])), near[at + 1 :]
     before = _fitting(map(show, reversed(near[:at])), _BEFORE)[::-1]
     after = _fitting(map(show, later[:_ITEMS_AFTER]), _AFTER)
     is_cut_before, is_cut_after = len(before) < index, len(after) < len(later)
-    return Excerpt(
-        "[" * (not is_cut_before) + ", ".join(before + [""] * bool(marked)),
-        marked,
-        ", ".join(["", *after]) + "]" * (not is_cut_after),
-        None,
-        is_cut_before,
-        is_cut_after,
-    )
+    head = ("" if is_cut_before else "[") + ", ".join([*before, ""] if marked else before)
+    tail = ", ".join(["", *after]) + ("" if is_cut_after else "]")
+    return Excerpt(head, marked, tail, None, is_cut_before, is_cut_after)
 
 
 def _fitting(texts: Iterable[str], room: int) -> list[str]:
-    """Keep the first texts that fit, and always one. Ask for no more: some are slow to write."""
+    """Return the leading texts that fit in `room`, at least one. Later ones are never computed."""
     kept: list[str] = []
     for text in texts:
         kept.append(text)
@@ -125,13 +120,13 @@ def _fitting(texts: Iterable[str], room: int) -> list[str]:
 
 
 def near_miss(compare: Comparison, answer: Value, accepts: Callable[[Comparison], bool]) -> str:
-    """Name a setting under which a rejected answer matches, or return nothing."""
+    """Suggest a `compare` setting that would accept a rejected answer, or return "" if none."""
     looser = {
         words: (key, value)
-        for words, key, value in _looser(compare, answer)
+        for words, key, value in _looser_settings(compare, answer)
         if getattr(compare, key) != value
     }
-    # Most wrong answers are not near, and one comparison shows that.
+    # Try all the settings together first: that one comparison rules out most wrong answers.
     if looser and accepts(replace(compare, **dict(looser.values()))):
         for words, (key, value) in looser.items():
             if accepts(replace(compare, **{key: value})):
@@ -139,13 +134,13 @@ def near_miss(compare: Comparison, answer: Value, accepts: Callable[[Comparison]
     return ""
 
 
-def _looser(compare: Comparison, answer: Value) -> Iterator[tuple[str, str, Any]]:
+def _looser_settings(compare: Comparison, answer: Value) -> Iterator[tuple[str, str, Any]]:
     yield "ignore_case: true", "ignore_case", True
     yield "exact_spacing: false", "exact_spacing", False
     yield "lines: false", "lines", False
     is_text = isinstance(answer, bytes)
-    # A `LongList` may have few items, but it is never small.
-    if isinstance(answer, list | tuple) and len(answer) <= _MOST_UNORDERED:
+    # This excludes a `LongList`, which is always large, even if it has few items.
+    if isinstance(answer, list | tuple) and len(answer) <= _MAX_UNORDERED:
         if not compare.unordered:
             yield "unordered: true", "unordered", True
         yield "unordered: all", "unordered", "all"

@@ -1,4 +1,4 @@
-"""Pair off expected and given points, where each expected one accepts a box around itself.
+"""Match expected points to given ones, where each expected point accepts a box around itself.
 
 Sorting does not settle this beyond one dimension: it is a bipartite matching. With a wide
 tolerance its graph has n^2 edges, so the graph is never built. A k-d tree finds a box's points,
@@ -15,15 +15,15 @@ from operator import itemgetter
 from typing import TypeAlias
 
 _Point: TypeAlias = list[float]
-"""Finite numbers. All points of one pairing have as many."""
+"""A point's coordinates, all finite. All points in one matching have the same dimension."""
 
 _LEAF = 8
 """The most points in a leaf of the tree."""
 _ROUNDING = 1e-12
-"""Far more than the relative error of a sum of two doubles."""
+"""A margin for rounding, far larger than the relative error of a sum of two doubles."""
 _NOBODY = -1
 _TAKEN, _UNSEEN = 0, 2**30
-"""The lowest and the highest of the marks that points bear. Between them are layers."""
+"""The lowest and the highest mark on a given point. The marks between are search depths."""
 
 
 def find_unpaired(
@@ -32,7 +32,7 @@ def find_unpaired(
     radii_of: Callable[[int], _Point],
     matches: Callable[[int, int], bool],
 ) -> int | None:
-    """Return the index of a wanted point that a best pairing leaves out, or None if none is.
+    """Return the index of a wanted point that a maximum matching leaves out, or None.
 
     There are at most as many given points as wanted ones. `matches` decides a pair by its indices.
     It may accept only a given point that is within the wanted one's radius in every coordinate,
@@ -54,16 +54,15 @@ def find_unpaired(
 def _crowded(
     wanted: Sequence[_Point], radii: Sequence[_Point], given: Sequence[_Point]
 ) -> int | None:
-    """Find a wanted point that, with those beyond it in some coordinate, has too few within reach.
+    """Find a wanted point that stays unpaired even if only one coordinate has to match.
 
-    That settles at once an answer that is shifted or scaled, for which the matching is slowest.
+    This quickly rejects a shifted or scaled answer, on which the full matching is slowest.
     """
     for column, sign in product(range(len(wanted[0])), (1, -1)):
         offered = sorted(sign * point[column] for point in given)
-        ends = [sign * one[column] + it[column] for one, it in zip(wanted, radii, strict=True)]
-        for index, value in zip(
-            sorted(range(len(ends)), key=ends.__getitem__), offered, strict=True
-        ):
+        ends = [sign * mid[column] + span[column] for mid, span in zip(wanted, radii, strict=True)]
+        by_end = sorted(range(len(ends)), key=ends.__getitem__)
+        for index, value in zip(by_end, offered, strict=True):
             if value - ends[index] > _ROUNDING * (abs(ends[index]) + radii[index][column]):
                 return index
     return None
@@ -76,7 +75,7 @@ def _columns(points: Sequence[_Point]) -> list[tuple[float, ...]]:
 class _KdTree:
     """A k-d tree of the given points. The children of node `k` are `2k` and `2k + 1`.
 
-    The wanted points are halved along with them, so each leaf has its likeliest partners.
+    The wanted points ("seekers") are split alongside, so each leaf holds their likeliest partners.
     """
 
     def __init__(
@@ -105,7 +104,7 @@ class _KdTree:
         self._highest_marks = [_UNSEEN] * (2 * self._first_leaf)
 
     def partners(self, seeker: int, least: int, mark: int) -> Iterator[int]:
-        """Give the seeker's partners whose mark is `least` or more, lowering each to `mark`."""
+        """Yield each point that matches `seeker` and has a mark >= `least`; give it `mark`."""
         centre, radii = self._wanted[seeker], self._radii[seeker]
         cuts, highest, first_leaf = self._cuts, self._highest_marks, self._first_leaf
         pending = [1]
@@ -124,15 +123,15 @@ class _KdTree:
                 pending.append(near)
 
     def partners_in(self, leaf: int, seeker: int, least: int, mark: int) -> Iterator[int]:
-        """Like `partners`, for one leaf."""
+        """Yield the points that `partners` would, but only from one leaf of the tree."""
         marks = self._marks
-        points = [it for it in self.leaves[leaf][1] if marks[it] >= least]
+        points = [at for at in self.leaves[leaf][1] if marks[at] >= least]
         box = zip(self._columns, self._wanted[seeker], self._radii[seeker], strict=True)
         for values, centre, radius in box:
-            if not (points := [it for it in points if abs(values[it] - centre) <= radius]):
+            if not (points := [at for at in points if abs(values[at] - centre) <= radius]):
                 return
         for point in points:
-            # Another search may have taken it while this one was suspended.
+            # Another search may have taken the point while this generator was suspended.
             if marks[point] >= least and self._matches(seeker, point):
                 marks[point] = mark
                 self._update_marks_above(leaf)
@@ -148,12 +147,12 @@ class _KdTree:
     def _halves(
         self, seekers: list[int], points: list[int], wanted_columns: list[tuple[float, ...]]
     ) -> Iterator[tuple[list[int], list[int]]]:
-        """Cut a node across the column in which its points are the most radii apart."""
+        """Split a node in two, along the coordinate in which its points span the most radii."""
         sample, radii = points[:: 1 + len(points) // 32], self._radii[seekers[0]]
 
         def spread(column: int) -> float:
             values = sorted(map(self._columns[column].__getitem__, sample))
-            # The outer ones are left out, or one stray point would choose the column at each level.
+            # Ignore the extremes, or one outlier would decide the column at every level.
             outer = len(values) // 8
             return (float(values[-1 - outer]) - values[outer]) / (radii[column] or 1e-300)
 
@@ -167,16 +166,16 @@ class _KdTree:
 
 
 class _Pairing:
-    """Hopcroft and Karp's matching, from a first guess that is seldom far from complete."""
+    """Hopcroft-Karp bipartite matching, from a greedy guess that is usually nearly complete."""
 
     def __init__(self, tree: _KdTree) -> None:
         self._tree = tree
         self._owners = [_NOBODY] * tree.size
-        """The wanted point that each given one is paired with."""
+        """For each given point, the index of the wanted point paired with it, or `_NOBODY`."""
         self._unpaired: list[int] = []
 
     def guess(self) -> int | None:
-        """Give each wanted point any free partner. Return one that has no partner at all."""
+        """Pair the points greedily. Return a wanted point that matches no given point, if any."""
         tree = self._tree
         for seeker in self._pair_within_leaves():
             if (point := next(tree.partners(seeker, _UNSEEN, _TAKEN), None)) is not None:
@@ -188,7 +187,7 @@ class _Pairing:
         return None
 
     def complete(self) -> int | None:
-        """Return a wanted point that stays unpaired, however the others are moved."""
+        """Finish the matching. Return a wanted point that cannot be paired, or None if all are."""
         unpaired = self._unpaired
         while unpaired:
             depth = self._mark_layers(unpaired)
@@ -199,7 +198,7 @@ class _Pairing:
         return None
 
     def _pair_within_leaves(self) -> list[int]:
-        """Return the wanted points that find no partner there."""
+        """Pair points greedily within each leaf, and return the wanted points left unpaired."""
         tree, unpaired = self._tree, []
         for leaf, (seekers, _) in enumerate(tree.leaves):
             for seeker in seekers:
@@ -211,19 +210,19 @@ class _Pairing:
         return unpaired
 
     def _mark_layers(self, unpaired: list[int]) -> int:
-        """Mark given points by their distance from the unpaired, and return the greatest."""
+        """Mark given points with their breadth-first depth from `unpaired`. Return the deepest."""
         tree, owners = self._tree, self._owners
         tree.unmark()
         seekers, depth, free = unpaired, 0, 0
         while seekers and 2 * free < len(unpaired):
             depth += 1
-            reached = [owners[it] for one in seekers for it in tree.partners(one, _UNSEEN, depth)]
+            reached = [owners[at] for one in seekers for at in tree.partners(one, _UNSEEN, depth)]
             seekers = [owner for owner in reached if owner != _NOBODY]
             free += len(reached) - len(seekers)
         return depth
 
     def _augment(self, start: int, depth: int) -> bool:
-        """Find `start` a partner, moving others along a path that goes down the layers."""
+        """Try to pair `start` along an augmenting path, and return whether one was found."""
         tree, owners = self._tree, self._owners
         searches = [tree.partners(start, 1, _TAKEN)]
         path: list[int] = []

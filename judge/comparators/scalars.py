@@ -1,4 +1,4 @@
-"""When two numbers or two texts that are not equal still match, and where texts part."""
+"""Compare numbers within a tolerance and strings ignoring case, and find common prefixes."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _STEP = 2**16
 
 @dataclass(frozen=True, slots=True)
 class Tolerance:
-    """A number is right if it is within either of these."""
+    """The error allowed in a number, which passes if it is within either of the two bounds."""
 
     absolute: float
     relative: float
@@ -31,7 +31,7 @@ class Tolerance:
         return abs(actual - expected) <= self.radius(expected)
 
     def radius(self, expected: float) -> float:
-        """Return how far from a finite number another may be."""
+        """Return the largest error allowed for a finite expected number."""
         return max(self.absolute, self.relative * abs(expected))
 
 
@@ -41,16 +41,14 @@ class Leeway:
 
     tolerance: Tolerance | None
     tolerates_integers: bool
-    """Whether the tolerance holds even if both numbers are integers."""
+    """Whether the tolerance applies even if both numbers are integers."""
     ignores_case: bool
 
     def allows(self, expected: Value, actual: Value) -> bool:
-        """Decide between two values that are not equal. Only scalars are ever allowed."""
+        """Whether two unequal values still match. Only numbers and strings ever can."""
         kind, other = type(expected), type(actual)
         if kind not in NUMBERS or other not in NUMBERS:
-            return (
-                self.ignores_case and kind is other is str and _equal_but_for_case(expected, actual)
-            )
+            return self.ignores_case and kind is other is str and _equal_caseless(expected, actual)
         if self.tolerance is None:
             return bool(expected != expected and actual != actual)  # Both are NaN.
         if kind is not float and other is not float and not self.tolerates_integers:
@@ -61,8 +59,8 @@ class Leeway:
             return False
 
 
-def _equal_but_for_case(one: str, other: str) -> bool:
-    """Fold a piece at a time. A letter may fold to several, so the pieces need not line up."""
+def _equal_caseless(one: str, other: str) -> bool:
+    """Whether two strings are equal ignoring case. Long strings are folded a chunk at a time."""
     ahead = behind = ""
     for start in range(0, max(len(one), len(other)), _STEP):
         ahead += one[start : start + _STEP].casefold()
@@ -70,12 +68,12 @@ def _equal_but_for_case(one: str, other: str) -> bool:
         size = min(len(ahead), len(behind))
         if not size or ahead[:size] != behind[:size]:
             return False
-        ahead, behind = ahead[size:], behind[size:]
+        ahead, behind = ahead[size:], behind[size:]  # `casefold` can change a chunk's length.
     return ahead == behind
 
 
 def shared_length(one: str | memoryview, other: str | memoryview) -> int:
-    """Return the length of the start that two texts have in common."""
+    """Return the length of the longest common prefix of two texts."""
     length, end = 0, min(len(one), len(other))
     step = _STEP
     while step:

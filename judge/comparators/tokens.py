@@ -1,7 +1,7 @@
 """Compare a program's output with the expected text, token by token.
 
 Both texts are split and compared a chunk at a time, so the memory used does not grow with them,
-and only tokens that differ cost a step of Python.
+and only tokens that differ are looped over in Python.
 """
 
 import hashlib
@@ -18,9 +18,9 @@ from judge.model.problem import Comparison
 from judge.model.result import Difference, Excerpt
 
 _CHUNK = 2**15
-"""The most bytes of several tokens that are split at once. A longer token is never copied."""
+"""The most bytes that are split into tokens at once. A longer token is hashed, never copied."""
 _SHOWN = 50
-"""Bytes of a token in a message."""
+"""The most bytes of a token that a message quotes."""
 
 _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_SPACING = re.compile(rb"\S+|\s+")
@@ -37,14 +37,14 @@ _Match: TypeAlias = Callable[[bytes, bytes], bool]
 def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
     """Return where `actual` first differs from `expected`, or None if it matches."""
     if compare.lines:
-        expected, actual = (_without_loose_ends(text, compare) for text in (expected, actual))
+        expected, actual = (_trim_line_ends(text, compare) for text in (expected, actual))
     elif compare.exact_spacing and b"\r\n" in expected:
-        # These tell of the editor that saved the answer, not of what the problem asks.
+        # CRLF line ends come from the editor that saved the answer, not from the problem.
         expected, actual = (text.replace(b"\r\n", b"\n") for text in (expected, actual))
     if expected == actual:
         return None
     wanted, given = _Text(expected, compare), _Text(actual, compare)
-    index = _first_difference(wanted.runs(), given.runs(), _number_rule(compare))
+    index = _first_difference(wanted.runs(), given.runs(), _number_matcher(compare))
     if index is None:
         return None
     one, other = wanted.find(index), given.find(index)
@@ -52,8 +52,8 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     return Mismatch(reason, lambda: _locate(expected, one, actual, other))
 
 
-def _without_loose_ends(text: bytes, compare: Comparison) -> bytes:
-    """Drop the blank lines at the end, and the spaces that end lines if they would count."""
+def _trim_line_ends(text: bytes, compare: Comparison) -> bytes:
+    """Drop final blank lines and, under `exact_spacing`, the spaces at the end of each line."""
     if not compare.exact_spacing:
         return text.rstrip()
     kept = io.BytesIO()
@@ -62,13 +62,13 @@ def _without_loose_ends(text: bytes, compare: Comparison) -> bytes:
 
 
 class _LongToken(bytes):
-    """The hash of a token that is longer than a chunk, after a space, so that it is no other."""
+    """Stands in for a token longer than a chunk: its hash, prefixed to match no real token."""
 
     text: memoryview
 
 
 class _Text:
-    """A text as a series of tokens. A gap, or a line's end, is one too if it has to match."""
+    """A text as a sequence of tokens. Spacing and line ends are tokens too if they must match."""
 
     def __init__(self, data: bytes, compare: Comparison) -> None:
         self._data = data
@@ -78,11 +78,11 @@ class _Text:
         self._split = bytes.split if self._pattern is _TOKEN else self._pattern.findall
 
     def runs(self) -> Iterator[list[bytes]]:
-        """Give the tokens, some at a time."""
+        """Yield the tokens in lists, one chunk of the text at a time."""
         return filter(None, (self._tokens(*chunk) for chunk in self._chunks()))
 
     def find(self, index: int) -> re.Match[bytes] | None:
-        """Return a token with its position, or None if the text has ended by then."""
+        """Return the regex match of the token at `index`, or None if there are too few tokens."""
         for start, end in self._chunks():
             if index < (size := len(self._tokens(start, end))):
                 return next(islice(self._pattern.finditer(self._data, start), index, None))
@@ -90,11 +90,9 @@ class _Text:
         return None
 
     def _chunks(self) -> Iterator[tuple[int, int]]:
-        for start, end in chunks(self._data):
-            is_gap = self._pattern is not _TOKEN_OR_SPACING and not _TOKEN.match(
-                self._data, start, start + 1
-            )
-            step = _CHUNK if is_gap else end - start
+        for start, end in chunks(data := self._data):
+            is_token = self._pattern is _TOKEN_OR_SPACING or _TOKEN.match(data, start, start + 1)
+            step = end - start if is_token else _CHUNK
             yield from ((at, min(at + step, end)) for at in range(start, end, step))
 
     def _tokens(self, start: int, end: int) -> list[bytes]:
@@ -110,7 +108,7 @@ class _Text:
 
 
 def chunks(data: bytes, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
-    """Cut a text between tokens and gaps. What is longer than `_CHUNK` is one token or one gap."""
+    """Yield a text's spans of up to `_CHUNK` bytes. A longer token or gap is one whole span."""
     end = len(data) if end is None else end
     while end - start > _CHUNK:
         first = _TOKEN_OR_SPACING.match(data, start, end)
@@ -136,14 +134,14 @@ def _first_difference(
     return done if ones or others else None
 
 
-def _number_rule(compare: Comparison) -> _Match:
-    """Return what decides between an expected token and one that is spelled otherwise."""
+def _number_matcher(compare: Comparison) -> _Match:
+    """Return a test of whether two unequal tokens are numbers within the tolerance."""
     if compare.absolute_tolerance == compare.relative_tolerance == 0:
         return lambda wanted, given: False
     accepts, tolerates_integers = Tolerance.of(compare).accepts, compare.tolerate_integers
 
     def close(wanted: bytes, given: bytes) -> bool:
-        # Of these bytes, `float` reads only decimal numbers: no `nan`, `inf` or `1_000`.
+        # Limited to `_NUMBER_BYTES`, `float` accepts only decimals: no `nan`, `inf` or `1_000`.
         if wanted.strip(_NUMBER_BYTES) or given.strip(_NUMBER_BYTES):
             is_long = _LongToken in (type(wanted), type(given))
             return is_long and close(_as_number(wanted), _as_number(given))
@@ -160,7 +158,7 @@ def _number_rule(compare: Comparison) -> _Match:
 
 
 def _as_number(token: bytes) -> bytes:
-    """Spell a long token briefly if it is a decimal number, and as nothing if it is none."""
+    """Return a `_LongToken` as a short decimal, or empty if not a number. Others are unchanged."""
     if not isinstance(token, _LongToken):
         return token
     if not _DECIMAL.fullmatch(token.text):
@@ -210,17 +208,14 @@ def _view(token: re.Match[bytes]) -> memoryview:
 
 
 def _show(token: re.Match[bytes], focus: int = 0) -> str:
-    """Quote a token. Of a long one, quote the part around the byte at `focus`."""
+    """Quote a token for a message. If it is long, quote only the part around the byte `focus`."""
     data = _view(token)
     if token.re is _TOKEN_OR_LINE_END and data[0] == ord("\n"):
         return "the end of the line"
     start = 0 if focus < _SHOWN else focus - _SHOWN // 2
     end = start + _SHOWN
-    part = (
-        b"..." * (start > 0)
-        + data[character_at(data, start) : character_at(data, end)]
-        + b"..." * (end < len(data))
-    )
+    head, tail = b"..." if start > 0 else b"", b"..." if end < len(data) else b""
+    part = head + data[character_at(data, start) : character_at(data, end)] + tail
     try:
         return repr(part.decode())
     except UnicodeDecodeError:

@@ -25,7 +25,7 @@ from judge.model.types import ANY, DOUBLE, Tag, Type, Value
 _Mark: TypeAlias = Callable[[Value], Value]
 _Matches: TypeAlias = Callable[[Value, Value], bool]
 _CLOSE, _NAN = object(), object()
-"""What stands in a shape for a number of the point, and for NaN, which equals nothing."""
+"""Placeholders in a shape: for a number that need only be close, and for NaN."""
 _LARGEST = sys.float_info.max
 
 
@@ -34,7 +34,7 @@ class ListBag(list[Value]):
 
 
 class TupleBag(tuple[Value, ...]):
-    """Likewise. In the type `any`, a tuple never matches a list."""
+    """A tuple whose order does not count. Under the type `any`, it never matches a list."""
 
 
 _BAG_FOR: dict[type, type] = {list: ListBag, tuple: TupleBag}
@@ -42,23 +42,24 @@ BAGS = frozenset(_BAG_FOR.values())
 
 
 def with_bags(value: Value, type_: Type, compare: Comparison) -> Value:
+    """Return a value in which each sequence whose order is ignored has become a bag."""
     if mark := _marker(type_, compare.unordered == "all", compare.ignore_case):
         value = mark(value)
     return _bag(value) if compare.unordered and is_sequence(type_) else value
 
 
 def is_sequence(type_: Type) -> bool:
-    """Whether order can be ignored in it. A tree's places, and a tuple's, have meanings."""
+    """Whether a type's order can be ignored. In a tree or a tuple, positions have meaning."""
     return type_.non_null.tag in (Tag.ARRAY, Tag.LIST_NODE, Tag.ANY)
 
 
 @lru_cache(maxsize=256)
 def _marker(type_: Type, at_all_depths: bool, ignores_case: bool) -> _Mark | None:
-    """Return None if there is nothing to mark."""
+    """Return a function that turns a value's unordered parts into bags, or None if it has none."""
 
     def combine(node: Type, parts: list[_Mark | None]) -> _Mark | None:
         if node.tag is Tag.SET:
-            # Members that need not be equal have to be paired off.
+            # Members that may match without being equal must be paired, like a list's items.
             return _set_as_bag if ignores_case or node.item == DOUBLE else None
         if node == ANY:
             return _all_bags if at_all_depths else None
@@ -88,7 +89,7 @@ def _all_bags(value: Value) -> Value:
 
 def _in_array(mark: _Mark, items: Value) -> Value:
     if type(items) is LongList:
-        return LongList(items.kind, len(items), lambda: ([*map(mark, it)] for it in items.runs()))
+        return LongList(items.kind, len(items), lambda: ([*map(mark, run)] for run in items.runs()))
     return type(items)(map(mark, items))
 
 
@@ -111,7 +112,7 @@ _INNER: dict[Tag, Callable[..., Value]] = {
 
 @dataclass(slots=True)
 class _Group:
-    """Items of one shape."""
+    """The items that share one shape, and the point of each."""
 
     items: list[Value] = field(default_factory=list)
     points: list[list[float]] = field(default_factory=list)
@@ -120,14 +121,14 @@ class _Group:
 def find_missing(
     expected: Sequence[Value], actual: Iterable[Value], leeway: Leeway, matches: _Matches
 ) -> Iterator[Value]:
-    """Give expected items that a best pairing with as many actual ones leaves out."""
+    """Yield expected items that have no partner in a best pairing with as many actual items."""
     splitter = _Splitter(leeway)
     wanted: dict[Value, _Group] = defaultdict(_Group)
     given: dict[Value, _Group] = defaultdict(_Group)
     lacking = Counter(splitter.shapes(expected, wanted))
     for shape in splitter.shapes(actual, given, among=lacking):
         lacking[shape] -= 1
-    # A shape with items to spare means that another lacks some, so a wrong answer is still found.
+    # A shape with surplus items is skipped: another shape then lacks some, and is reported.
     for shape, number in lacking.items():
         if shape in wanted and number >= 0:
             yield from _unpaired(wanted[shape], given[shape], leeway, matches)
@@ -138,15 +139,15 @@ def find_missing(
 def _unpaired(wanted: _Group, given: _Group, leeway: Leeway, matches: _Matches) -> Iterator[Value]:
     assert leeway.tolerance, "only a tolerance gives items a point"
     radius = leeway.tolerance.radius
-    # An integer that only integers are offered for must be met exactly.
+    # An expected integer must be matched exactly if its column has no given floats.
     are_exact = [
-        not leeway.tolerates_integers and all(type(it[column]) is not float for it in given.points)
-        for column in range(len(wanted.points[0]))
+        not leeway.tolerates_integers and all(type(point[i]) is not float for point in given.points)
+        for i in range(len(wanted.points[0]))
     ]
 
     def radii(index: int) -> list[float]:
         numbers = zip(wanted.points[index], are_exact, strict=True)
-        return [0 if is_exact and type(it) is not float else radius(it) for it, is_exact in numbers]
+        return [0 if exact and type(num) is not float else radius(num) for num, exact in numbers]
 
     def is_pair(one: int, other: int) -> bool:
         return matches(wanted.items[one], given.items[other])
@@ -156,12 +157,14 @@ def _unpaired(wanted: _Group, given: _Group, leeway: Leeway, matches: _Matches) 
 
 
 class _Splitter:
+    """Splits each item into a hashable shape, and a point of numbers that need only be close."""
+
     def __init__(self, leeway: Leeway) -> None:
         self._leeway = leeway
         self._key_orders: dict[frozenset[Value], list[Value]] = {}
-        """Keys have no order of their own, so dicts with the same keys take the first one's."""
+        """The order for each set of dict keys: that of the first dict seen with those keys."""
         self._numbers: dict[Value, int] = {}
-        """Shapes have no order either, so those in a bag are numbered, to be sorted."""
+        """A number for each shape seen in a bag, since shapes themselves cannot be sorted."""
         self._is_learning = True
 
     def shapes(
@@ -170,12 +173,12 @@ class _Splitter:
         groups: dict[Value, _Group],
         among: Counter[Value] | None = None,
     ) -> Iterator[Value]:
-        """Give the items' shapes, and put each item that has a point in its shape's group."""
+        """Yield the items' shapes, if in `among`, and add each item with a point to its group."""
         self._is_learning = among is None
         for item in items:
             point: list[float] = []
             shape = self.shape(item, point)
-            # A solution could choose shapes whose hashes collide, so no others are ever stored.
+            # Store only expected shapes: a solution could choose others whose hashes collide.
             if among is None or shape in among:
                 if point:
                     (group := groups[shape]).items.append(item)
@@ -195,7 +198,7 @@ class _Splitter:
         if kind in BAGS:
             start = len(point)
             numbers = sorted(self._number(self.shape(item, point)) for item in value)
-            point[start:] = sorted(map(float, point[start:]))  # Sorting may move an integer aside.
+            point[start:] = sorted(map(float, point[start:]))  # Sorting can misalign an integer.
             return kind, *numbers
         if kind is dict:
             keys = self._key_order(value)

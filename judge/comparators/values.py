@@ -4,13 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
-from judge.comparators.mismatch import (
-    Mismatch,
-    difference_of,
-    in_part,
-    items_excerpt,
-    string_excerpt,
-)
+from judge.comparators.mismatch import Mismatch, difference_of, in_part, list_excerpt, str_excerpt
 from judge.comparators.scalars import Leeway, Tolerance, shared_length
 from judge.comparators.tokens import compare_tokens
 from judge.comparators.unordered import BAGS, find_missing, with_bags
@@ -23,16 +17,16 @@ from judge.model.types import Tag, Type, Value
 
 _SETS = (set, frozenset)
 _SHORT_STRING = 50
-"""A message quotes a string of this length whole."""
+"""The longest string that a message quotes in full."""
 
 
 def compare_answer(
     function: Function, expected: Value, actual: Value, compare: Comparison
 ) -> str | None:
-    """Return how a well-typed `actual` differs from `expected`, or None if it matches."""
+    """Compare each part of a call's well-typed answer. Return the first mismatch, or None."""
     if function.answer == (RETURN,):
         return compare_values(expected, actual, function.returns, compare)
-    if not function.answer[1:]:
+    if len(function.answer) <= 1:
         expected, actual = [expected], [actual]
     parts = zip(function.answer, function.answer_types, expected, actual, strict=True)
     for name, type_, wanted, given in parts:
@@ -68,21 +62,24 @@ def _at(path: str, reason: str) -> str:
 
 
 def _string_mismatch(expected: str, actual: str, path: str, reason: str) -> str:
-    """A short string in a list is better shown among its neighbours, so it gets no place here."""
+    """Describe how two strings differ. A short nested one gets no excerpt; its list does."""
     is_long = max(len(expected), len(actual)) > _SHORT_STRING
     if path and not is_long:
         return _at(path, reason)
     index = shared_length(expected, actual)
-    reason += f", which differs from character {index:,}" * is_long
+    if is_long:
+        reason += f", which differs from character {index:,}"
     place = f"{path} character {index:,}".lstrip()
     return Mismatch(
         _at(path, reason),
-        lambda: Difference(place, string_excerpt(expected, index), string_excerpt(actual, index)),
+        lambda: Difference(place, str_excerpt(expected, index), str_excerpt(actual, index)),
     )
 
 
 @dataclass(frozen=True, slots=True)
 class _Matcher:
+    """Compares values of one type recursively, and describes their first difference."""
+
     type: Type
     leeway: Leeway
 
@@ -93,40 +90,40 @@ class _Matcher:
         return self.difference(expected, actual, "") is None
 
     def difference(self, expected: Value, actual: Value, path: str) -> str | None:
-        """Describe the first element that differs."""
+        """Describe the first difference between two values at `path`, or return None if none."""
         if expected == actual:
             return None
         kind = type(expected)
         if kind in (list, tuple) and type_of(actual) is kind:
-            if found := self._item_difference(expected, actual, path):
-                return found
+            if reason := self._item_difference(expected, actual, path):
+                return reason
             if len(expected) == len(actual):
                 return None
-            found = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
+            reason = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
             end = min(len(expected), len(actual))
-            return Mismatch(_at(path, found), partial(self._locate, expected, actual, path, end))
+            return Mismatch(_at(path, reason), partial(self._locate, expected, actual, path, end))
         if kind in BAGS and type_of(actual) is kind:
-            found = self._unordered_difference(expected, actual)
+            reason = self._unordered_difference(expected, actual)
         elif kind is dict and type(actual) is dict:
-            if not (found := self._stray("key", expected.keys(), actual.keys())):
+            if not (reason := self._member_difference("key", expected.keys(), actual.keys())):
                 return self._entry_difference(expected, actual, path)
         elif kind in _SETS and type(actual) in _SETS:
-            found = self._stray("element", expected, actual)
+            reason = self._member_difference("element", expected, actual)
         elif self.leeway.allows(expected, actual):
             return None
         else:
-            found = f"expected {self.show(expected)}, got {self.show(actual)}"
+            reason = f"expected {self.show(expected)}, got {self.show(actual)}"
             if kind is str and type(actual) is str:
-                return _string_mismatch(expected, actual, path, found)
-        return found and _at(path, found)
+                return _string_mismatch(expected, actual, path, reason)
+        return reason and _at(path, reason)
 
     def _locate(
         self, expected: Value, actual: Value, path: str, index: int, inner: str = ""
     ) -> Difference:
-        """Show the innermost list that differs. `inner` is the reason that its item gave."""
+        """Return excerpts of the innermost differing list. `inner` is item `index`'s mismatch."""
         if difference := difference_of(inner):
             return difference
-        excerpts = (items_excerpt(items, index, self.show) for items in (expected, actual))
+        excerpts = (list_excerpt(items, index, self.show) for items in (expected, actual))
         return Difference(f"{path}[{index}]", *excerpts)
 
     def _unordered_difference(
@@ -147,9 +144,9 @@ class _Matcher:
                 for index, (wanted, given) in enumerate(zip(part, run, strict=False), start):
                     if wanted == given or allows(wanted, given):
                         continue
-                    if found := self.difference(wanted, given, f"{path}[{index}]"):
-                        locate = partial(self._locate, expected, actual, path, index, found)
-                        return Mismatch(found, locate)
+                    if reason := self.difference(wanted, given, f"{path}[{index}]"):
+                        locate = partial(self._locate, expected, actual, path, index, reason)
+                        return Mismatch(reason, locate)
             start += len(run)
         return None
 
@@ -158,13 +155,13 @@ class _Matcher:
     ) -> str | None:
         for key, wanted in expected.items():
             if wanted != (given := actual[key]) and (
-                found := self.difference(wanted, given, f"{path}[{self.show(key)}]")
+                reason := self.difference(wanted, given, f"{path}[{self.show(key)}]")
             ):
-                return found
+                return reason
         return None
 
-    def _stray(self, noun: str, expected: Set[Value], actual: Set[Value]) -> str | None:
-        """Name a member that only one side has. The least is named, whatever the hash seed."""
+    def _member_difference(self, noun: str, expected: Set[Value], actual: Set[Value]) -> str | None:
+        """Describe a member that only one set has: the least, so that hash seeds do not matter."""
         for members, what in ((expected - actual, "missing"), (actual - expected, "not expected")):
             if members:
                 return f"the {noun} {min(map(self.show, members))} is {what}"
