@@ -1,4 +1,4 @@
-"""Notice when hooks use more than their own code, their arguments and the installed packages."""
+"""Detect when hooks depend on outside files or processes, which no fingerprint covers."""
 
 import os
 import site
@@ -11,24 +11,24 @@ from typing import Any
 
 from judge.files.states import Stamp, stamp
 
-# Audit events. The first argument of those in the first set is a path.
-_READS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
-_ASKS_OTHERS = frozenset(
+# Audit events that read the path in their first argument, and those that reach other processes.
+_READ_EVENTS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
+_PROCESS_EVENTS = frozenset(
     {"subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "socket.connect"}
 )
 
 
-class OutsideUse:
-    """There is one in a sidecar, for as long as that lives."""
+class AccessMonitor:
+    """An audit hook that notes outside reads and processes. It lasts as long as its sidecar."""
 
     def __init__(self) -> None:
-        self.is_found = False
+        self.has_used_outside = False
         self._is_watching = False
         self._stamps: dict[str, Stamp] = {}
-        own = os.path.dirname(os.path.dirname(__file__))
-        folders = (sysconfig.get_path("stdlib"), *site.getsitepackages(), own)
+        package = os.path.dirname(os.path.dirname(__file__))
+        folders = (sysconfig.get_path("stdlib"), *site.getsitepackages(), package)
         self._installed = tuple(f"{folder}/" for folder in folders)
-        sys.addaudithook(self._note)
+        sys.addaudithook(self._on_event)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -39,20 +39,20 @@ class OutsideUse:
             self._is_watching = False
 
     def has_changed(self) -> bool:
-        """Whether a file that the hooks have read, and may remember, is no longer as it was."""
+        """Whether any file that the hooks have read, and may have cached, has changed since."""
         return any(stamp(path) != earlier for path, earlier in self._stamps.items())
 
-    def _note(self, event: str, args: tuple[Any, ...]) -> None:
+    def _on_event(self, event: str, args: tuple[Any, ...]) -> None:
         if not self._is_watching:
             return
-        if event in _ASKS_OTHERS:
-            self.is_found = True
-        elif event in _READS and not isinstance(args[0], int):
+        if event in _PROCESS_EVENTS:
+            self.has_used_outside = True
+        elif event in _READ_EVENTS and not isinstance(args[0], int):
             path = os.path.abspath(os.fsdecode(args[0] or "."))
             only_writes = event == "open" and args[2] & os.O_ACCMODE == os.O_WRONLY
             # `import` lists each folder of the module path.
             if not (only_writes or path in sys.path or path.startswith(self._installed)):
-                self.is_found = True
+                self.has_used_outside = True
                 with suppress(ValueError):
                     path = source_from_cache(path)
                 self._stamps.setdefault(path, stamp(path))

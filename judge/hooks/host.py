@@ -1,4 +1,4 @@
-"""Load a problem's hooks and call them. This runs in a sidecar, which serves that problem alone."""
+"""Load and call a problem's hooks. This module runs in a sidecar process, one per problem."""
 
 import linecache
 import sys
@@ -9,14 +9,14 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from judge.hooks.file_access import OutsideUse
+from judge.hooks.file_access import AccessMonitor
 from judge.model.source import Source, SourceFile
 
-_outside_use = cache(OutsideUse)
+_monitor = cache(AccessMonitor)
 
 
-class _Companions(MetaPathFinder, Loader):
-    """Lets hooks import `problems/_*.py`, which arrive as text."""
+class _CompanionImporter(MetaPathFinder, Loader):
+    """An import finder that loads `problems/_*.py` from the sources sent to the sidecar."""
 
     def __init__(self, files: tuple[SourceFile, ...]) -> None:
         self._files = {file.name.removesuffix(".py"): file for file in files}
@@ -37,14 +37,14 @@ def _execute(file: SourceFile, module: ModuleType) -> None:
 
 @cache
 def _load(source: Source) -> ModuleType:
-    sys.meta_path.append(_Companions(source.companions))
+    sys.meta_path.append(_CompanionImporter(source.companions))
     module = sys.modules["hooks"] = ModuleType("hooks")
     _execute(source.main, module)
     return module
 
 
 def _describe(error: BaseException) -> tuple[str, str | None, int | None]:
-    """Return what a hook raised, and the innermost place in the author's files."""
+    """Return an exception's text, with the innermost file and line in the author's code."""
     if isinstance(error, SyntaxError) and str(error.filename).startswith("problems/"):
         return f"SyntaxError: {error.msg}", error.filename, error.lineno
     text = f"{type(error).__name__}: {error}"
@@ -57,39 +57,39 @@ def _describe(error: BaseException) -> tuple[str, str | None, int | None]:
 class HookReturn(NamedTuple):
     succeeded: bool
     value: Any
-    """What the hook returned; or what it raised, with the file and the line."""
+    """The hook's return value or, if it failed, the exception's text, file and line."""
     has_used_outside: bool
 
 
 def call_hook(source: Source, name: str, *args: Any) -> HookReturn:
-    """With no name, the value is the names of the module's functions."""
-    use = _outside_use()
+    """Call the hook `name`. With an empty name, return the names of the module's callables."""
+    monitor = _monitor()
     try:
-        with use.watching():
+        with monitor.watching():
             module = _load(source)
-            value = _plain(getattr(module, name)(*args)) if name else _functions(module)
+            value = _to_plain(getattr(module, name)(*args)) if name else _functions(module)
     except BaseException as error:
-        return HookReturn(False, _describe(error), use.is_found)
-    return HookReturn(True, value, use.is_found)
+        return HookReturn(False, _describe(error), monitor.has_used_outside)
+    return HookReturn(True, value, monitor.has_used_outside)
 
 
-def has_read_what_changed() -> bool:
-    return _outside_use().has_changed()
+def has_stale_files() -> bool:
+    return _monitor().has_changed()
 
 
 def _functions(module: ModuleType) -> list[str]:
     return [key for key, member in vars(module).items() if callable(member)]
 
 
-def _plain(value: Any) -> Any:
-    """Return NumPy values as Python's own, and refuse objects that the judge could not unpickle."""
+def _to_plain(value: Any) -> Any:
+    """Convert a hook's result, NumPy values too, to plain data that the judge can unpickle."""
     if value is None or type(value) in (bool, int, float, complex, str, bytes):
         return value
     if isinstance(value, dict):
-        return {_plain(key): _plain(item) for key, item in value.items()}
+        return {_to_plain(key): _to_plain(item) for key, item in value.items()}
     for container in (list, tuple, set, frozenset):
         if isinstance(value, container):
-            return container(map(_plain, value))
+            return container(map(_to_plain, value))
     if type(value).__module__ == "numpy":
         return value.tolist()
     raise TypeError(f"it returned a {type(value).__name__}, which is not plain data")

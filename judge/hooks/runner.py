@@ -1,11 +1,11 @@
-"""Call a problem's hooks."""
+"""Call a problem's hooks from the judge, through a sidecar process with a timeout."""
 
 import random
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from judge.hooks.host import call_hook, has_read_what_changed
+from judge.hooks.host import call_hook, has_stale_files
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.source import Source
 from judge.model.text import shorten
@@ -14,17 +14,17 @@ from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
 
 HOOK_NAMES = frozenset({"check", "validate", "generate"})
 HOOK_SECONDS = 10.0
-_WARM_RUNNERS = 8
+_MAX_RUNNERS = 8
 
 
 class HookRunner:
-    """The hooks of one problem. One that raises, hangs or returns nonsense is a JudgeError."""
+    """Calls one problem's hooks. A hook's exception, timeout or bad result raises JudgeError."""
 
     def __init__(self, source: Source, seconds: float = HOOK_SECONDS) -> None:
         self._source = source
         self._sidecar = Sidecar(seconds)
         self.has_used_outside = False
-        """Whether they have read a file or asked another process, which no fingerprint covers."""
+        """Whether a hook has used an outside file or process, which no fingerprint covers."""
 
     def __enter__(self) -> Self:
         return self
@@ -45,20 +45,20 @@ class HookRunner:
         return self._decide("validate", args)
 
     def generate(self, seed: int, size: int, to_input: Callable[[Value], Value]) -> Value:
-        """Return a new input. `to_input` raises InputError for what cannot be one."""
+        """Generate an input, converted by `to_input`, which raises InputError if it is invalid."""
         try:
             return to_input(self._call("generate", random.Random(seed), size))
         except InputError as error:
             raise self._error(error.message) from None
 
     def refresh(self) -> None:
-        """Load the hooks again if a file that they have read has changed."""
+        """Make the next call reload the hooks if a file that they have read has changed."""
         with suppress(SidecarLostError):
-            if self.has_used_outside and self._sidecar.call(has_read_what_changed):
+            if self.has_used_outside and self._sidecar.call(has_stale_files):
                 self._sidecar.close()
 
     def kill(self) -> None:
-        """End a call that is under way in another thread."""
+        """Abort a hook call that is running in another thread."""
         self._sidecar.kill()
 
     def close(self) -> None:
@@ -92,24 +92,24 @@ class HookRunner:
 
 
 class WarmHooks:
-    """One worker's hook runners. Those of the last few problems are kept running."""
+    """One worker's cache of hook runners, which keeps those of the last few problems running."""
 
     def __init__(self) -> None:
         self._runners: dict[Source, HookRunner] = {}
         self._in_use: HookRunner | None = None
 
     def begin_batch(self) -> None:
-        """Have the next runner that is asked for look again at the files that it has read."""
+        """Make the next `runner_of` check whether files that its hooks have read have changed."""
         self._in_use = None
 
     @property
     def has_used_outside(self) -> bool:
-        """Whether this batch's hooks have read a file, or asked another process."""
+        """Whether the current batch's hooks have used an outside file or process."""
         return self._in_use is not None and self._in_use.has_used_outside
 
     def runner_of(self, source: Source) -> HookRunner:
         if source not in self._runners:
-            if len(self._runners) == _WARM_RUNNERS:
+            if len(self._runners) == _MAX_RUNNERS:
                 self._runners.pop(next(iter(self._runners))).close()
             self._runners[source] = HookRunner(source)
         if (runner := self._runners[source]) is not self._in_use:
@@ -127,6 +127,6 @@ class WarmHooks:
 
 
 def type_phrase(value: Value) -> str:
-    """Such as `a list`."""
+    """Name a value's type for a message, such as `a list` or `an int`."""
     name = type(value).__name__
     return "None" if value is None else f"an {name}" if name == "int" else f"a {name}"
