@@ -1,1 +1,1 @@
-"""The judge measured beside the floor and its peers. docs/performance.md gives the method."""
+"""Benchmarks of the judge against a bare fork loop and other judges. See docs/performance.md."""

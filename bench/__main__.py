@@ -67,7 +67,7 @@ BENCHMARKS = {
     help="Run this benchmark alone. May be repeated.",
 )
 @click.option("--quick", is_flag=True, help="Small counts, to try the benchmarks themselves.")
-@click.option("--seed", type=int, help="Of the boards and positions. By default, a fresh one.")
+@click.option("--seed", type=int, help="The seed for the workloads. Random by default.")
 @click.option(
     "--humaneval-plus",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -98,7 +98,7 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None, humaneval_plus: P
 def _equalise_conditions() -> None:
     # Spare cores would help whichever command has the most work outside its workers.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
-    # pip compiles the peers, but not an editable install, and pytest caches what it rewrites.
+    # pip byte-compiles the peers but not an editable judge, and pytest caches rewritten tests.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     compileall.compile_dir(ROOT / "judge", quiet=2)
 

@@ -20,7 +20,7 @@ def document(
     )
     raw = _table(
         ["Benchmark", "Command", "Runs", "Median (s)", "Range (s)", "CPU (s)"],
-        ([name, *_timing_cells(timing)] for name, each in timings.items() for timing in each),
+        ([name, *_timing_cells(timing)] for name in timings for timing in timings[name]),
     )
     machine = "\n".join(f"- {name}: {fact}" for name, fact in facts.items())
     return "\n\n".join([*([_QUICK] if is_quick else []), ratios, raw, machine])
@@ -38,7 +38,7 @@ def _cells(row: Row, is_quick: bool) -> list[str]:
 
 
 def _rounded(value: float, goal: Goal) -> str:
-    """Give three figures or so, and more if fewer would put the value across its target."""
+    """Format a value to about three digits, or more if rounding would cross the goal's limit."""
     places = 0 if value >= 100 else 1 if value >= 10 else 2
     while goal.is_met_by(round(value, places)) != goal.is_met_by(value):
         places += 1

@@ -1,1 +1,1 @@
-"""What is measured, a module to a subject."""
+"""The benchmarks, with one module per subject."""

@@ -1,4 +1,4 @@
-"""What building costs in the long run: after an edit, and for a whole class's solutions."""
+"""Benchmark compilation: after an edit, and for a whole class's solutions."""
 
 import os
 import shutil
@@ -11,18 +11,21 @@ from bench.harness.judging import build_cache, judge_run, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 
-# The judge's own standard, in which the library takes longer to read than in g++ 12's default.
+# The judge's own `-std`, under which headers take longer to parse than with g++ 12's default.
 _GCC = ("g++", "-std=gnu++2a", "-O2")
 _EARLIER_EDITS = 4
 
 
 def _workspace(setup: Setup, program: str, copies: int) -> tuple[Command, list[Path]]:
-    """Each copy of the program is in a folder of its own, and has a constant of its own."""
+    """Make a workspace of slightly different copies of a program. Return its command and files."""
     root, text = setup.folder(), (PROGRAMS / program).read_text()
     write(root / "problems/distinct.yaml", "title: Distinct numbers\n")
     write(root / "testcases/distinct/all.yaml", '- {input: "5\\n3 1 3 2 1\\n", expected: "3\\n"}\n')
-    folders = (root / f"solutions/distinct/{copy}" for copy in range(copies))
-    files = [write(it / program, text.replace("1000000", f"1000000{it.name}")) for it in folders]
+    solutions = root / "solutions/distinct"
+    files = [
+        write(solutions / str(copy) / program, text.replace("1000000", f"1000000{copy}"))
+        for copy in range(copies)
+    ]
     return judge_run(f"{copies} x {program}", root, copies), files
 
 
@@ -43,7 +46,7 @@ def _edited(setup: Setup) -> list[Outcome]:
 
 
 def _many(setup: Setup, program: str, compiler: Sequence[str]) -> list[Outcome]:
-    """In `compiler`, `{}` is the folder of one copy."""
+    """Time many solutions against running `compiler` on each, where `{}` is a copy's folder."""
     require(compiler[0], "xargs")
     copies, folder = setup.size(40, quick=4), setup.folder()
     judge, files = _workspace(setup, program, copies)
@@ -51,13 +54,14 @@ def _many(setup: Setup, program: str, compiler: Sequence[str]) -> list[Outcome]:
         write(folder / str(number) / program, file.read_text())
     numbers = write(folder / "numbers", "".join(f"{number}\n" for number in range(copies)))
 
-    def forget() -> None:
+    def clear_cache() -> None:
         judge.prepare()
         shutil.rmtree(build_cache(judge.folder), ignore_errors=True)
 
-    each: list[str | Path] = ["xargs", "-a", numbers, f"-P{WORKERS}", "-I{}", *compiler]
+    argv: list[str | Path] = ["xargs", "-a", numbers, f"-P{WORKERS}", "-I{}", *compiler]
     ours, alone = setup.time(
-        (replace(judge, prepare=forget), 1), (Command(f"{compiler[0]} on each", each, folder), 1)
+        (replace(judge, prepare=clear_cache), 1),
+        (Command(f"{compiler[0]} on each", argv, folder), 1),
     )
     basis = (
         f"the whole run of {copies} takes {ours.seconds:.1f} s, "

@@ -1,4 +1,4 @@
-"""The judge's smallest commands, and its largest."""
+"""Benchmark the judge's startup time, and its time and memory on very large runs."""
 
 import sys
 from collections.abc import Sequence

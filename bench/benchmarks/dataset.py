@@ -1,4 +1,4 @@
-"""HumanEval's references as a model's samples, in the judge and in the data set's own harness."""
+"""Benchmark the judge against human-eval, with HumanEval's reference solutions as samples."""
 
 from dataclasses import replace
 

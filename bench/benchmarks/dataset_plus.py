@@ -1,4 +1,4 @@
-"""HumanEval+'s references as a model's samples, in the judge and in EvalPlus."""
+"""Benchmark the judge against EvalPlus, with HumanEval+'s reference solutions as samples."""
 
 import gzip
 import json
@@ -21,8 +21,8 @@ def _against_evalplus(setup: Setup) -> list[Outcome]:
         tasks = [json.loads(line) for line in lines][: setup.size(164, quick=8)]
     cases = sum(len(task["base_input"]) + len(task["plus_input"]) for task in tasks)
     samples = (
-        {"task_id": it["task_id"], "completion": distinct(it["canonical_solution"], 0)}
-        for it in tasks
+        {"task_id": task["task_id"], "completion": distinct(task["canonical_solution"], 0)}
+        for task in tasks
     )
     folder, root, label = setup.folder(), setup.folder(), f"{len(tasks)} samples"
     tasks_file = write_records(folder / "tasks.jsonl", tasks)

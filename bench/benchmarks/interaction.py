@@ -1,4 +1,4 @@
-"""What the judge adds to a long conversation between two programs."""
+"""Benchmark the judge's overhead on a long exchange between a solution and an interactor."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def _judged(setup: Setup, exchanges: int) -> Command:
     write(root / "testcases/talk/all/one.in", str(exchanges))
     for folder in ("problems", "solutions/talk"):
         write(root / folder / _PROGRAM.name, _PROGRAM.read_text())
-    run(command := judge_run(f"{exchanges:,} exchanges", root, 1))  # This leaves both built.
+    run(command := judge_run(f"{exchanges:,} exchanges", root, 1))  # Builds both programs.
     return command
 
 

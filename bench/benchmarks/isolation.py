@@ -1,4 +1,4 @@
-"""`--isolation solution` against a process for each case."""
+"""Benchmark `--isolation solution` against a process for each case."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,11 +16,11 @@ _PART = 20
 def _against_a_process_per_case(
     setup: Setup, *, solution: Path, needs: str = "", cases: int = 5000, copies: int = 1
 ) -> list[Outcome]:
-    """A process per case would need minutes, so it is timed on a part of the cases."""
+    """Compare the two isolations' rates. The slower one is timed on only some of the cases."""
     require(*needs.split())
     boards = draw(setup.size(cases, quick=400), setup.seed)
-    some = len(boards) // _PART
-    few = some // 5
+    more = len(boards) // _PART
+    few = more // 5
 
     def command(count: int, isolation: str) -> tuple[Command, int]:
         plain = built(judge_boards(setup, boards[:count], solution, copies))
@@ -28,14 +28,14 @@ def _against_a_process_per_case(
         return replace(plain, label=f"{plain.label}, isolation {isolation}", argv=argv), 3
 
     timings = setup.time(
-        command(len(boards), "solution"), command(few, "case"), command(some, "case")
+        command(len(boards), "solution"), command(few, "case"), command(more, "case")
     )
     shared, small, large = (min(run.seconds for run in timing.runs) for timing in timings)
     ours = copies * len(boards) / shared
-    theirs = copies * marginal_rate({few: small, some: large})
+    theirs = copies * marginal_rate({few: small, more: large})
     basis = (
         f"cases/s: {ours:,.0f} in the whole run; {theirs:,.0f} with a process per case "
-        f"(marginal, {copies * few:,} to {copies * some:,})"
+        f"(marginal, {copies * few:,} to {copies * more:,})"
     )
     return [Figure(ours / theirs, basis)]
 

@@ -1,4 +1,4 @@
-"""What C++, Java and JavaScript cost: a case, and a first build."""
+"""Benchmark C++, Java and JavaScript: the cost of a case, a first build and a compile error."""
 
 import os
 import shutil
@@ -27,15 +27,15 @@ _CPP_SOLUTION = SOLUTIONS / "padded.cpp"
 
 def _cpp_rate(setup: Setup) -> list[Outcome]:
     require("g++")
-    few, some, many = setup.size(100, 4), setup.size(1000, 200), setup.size(10_000, 300)
+    few, more, many = setup.size(100, 4), setup.size(1000, 200), setup.size(10_000, 300)
     boards = draw(many, setup.seed)
     small, large, ours = setup.time(
         (problemtools.judge_boards(setup, boards[:few], _CPP_SOLUTION), 3),
-        (problemtools.judge_boards(setup, boards[:some], _CPP_SOLUTION), 1),
+        (problemtools.judge_boards(setup, boards[:more], _CPP_SOLUTION), 1),
         (built(judge_boards(setup, boards, _CPP_SOLUTION)), 3),
     )
-    theirs = {"problemtools": marginal_rate({few: small.seconds, some: large.seconds})}
-    how = f"the judge's whole run of {many:,}; the peer's marginal rate, {few} to {some:,}"
+    theirs = {"problemtools": marginal_rate({few: small.seconds, more: large.seconds})}
+    how = f"the judge's whole run of {many:,}; the peer's marginal rate, {few} to {more:,}"
     return [against_fastest(many / ours.seconds, theirs, [], how)]
 
 
@@ -46,7 +46,7 @@ def _first_build(setup: Setup) -> list[Outcome]:
     if not any(path.is_file() for path in build_cache(fresh.folder).rglob("*")):
         raise NotMeasuredError("the judge cannot keep builds in the temporary folder: set TMPDIR")
 
-    def forget() -> None:
+    def clear_cache() -> None:
         fresh.prepare()
         shutil.rmtree(build_cache(fresh.folder))
 
@@ -59,7 +59,7 @@ def _first_build(setup: Setup) -> list[Outcome]:
     program = _CPP_SOLUTION.read_text() + (PROGRAMS / "main.cpp").read_text()
     compiler = ["g++", "-std=gnu++2a", "-O2", str(write(folder / "alone.cpp", program))]
     first, second, neither, alone = setup.time(
-        (replace(fresh, label="judge, empty build cache", prepare=forget), 7),
+        (replace(fresh, label="judge, empty build cache", prepare=clear_cache), 7),
         (replace(edited, label="judge, edited solution", prepare=edit), 7),
         (replace(ready, label="judge, nothing to build"), 7),
         (Command("g++ -O2", compiler, folder), 7),
@@ -73,7 +73,7 @@ def _first_build(setup: Setup) -> list[Outcome]:
 
 
 def _compile_error(setup: Setup) -> list[Outcome]:
-    """An error of type is the dearest sort, as only compiling shows that no standard mends it."""
+    """Time compile errors against a build. Type errors cost most, as other standards are tried."""
     require("g++")
     right = built(judge_boards(setup, draw(1, setup.seed), _CPP_SOLUTION))
     solutions = next(right.folder.glob("solutions/*"))
@@ -87,8 +87,8 @@ def _compile_error(setup: Setup) -> list[Outcome]:
             write(solutions / "samples/a.cpp", head + _CPP_SOLUTION.read_text() + use)
 
         def fault(_: str) -> str | None:
-            found = [row["verdict"] for row in report(right.folder)]
-            return None if found == [verdict] else f"wanted {verdict}, got {found}"
+            verdicts = [row["verdict"] for row in report(right.folder)]
+            return None if verdicts == [verdict] else f"wanted {verdict}, got {verdicts}"
 
         return replace(right, label=f"judge, {label}", prepare=edit, fault=fault)
 
@@ -98,9 +98,8 @@ def _compile_error(setup: Setup) -> list[Outcome]:
         (judging("an error of type", "find(1, 2, 3, 4)", "CE"), 3),
     )
     basis = "whole runs of one case: {:.2f} s with the error, {:.2f} s without"
-    return [
-        Figure(it.seconds / sound.seconds, basis.format(it.seconds, sound.seconds)) for it in broken
-    ]
+    times = (timing.seconds for timing in broken)
+    return [Figure(time / sound.seconds, basis.format(time, sound.seconds)) for time in times]
 
 
 def _java_case(setup: Setup) -> list[Outcome]:
@@ -117,7 +116,7 @@ def _javascript_case(setup: Setup) -> list[Outcome]:
 
 
 def _against_start(setup: Setup, solution: Path, bare: Sequence[str | Path]) -> list[Outcome]:
-    """Compare what further cases add to a run with as many starts of an empty program."""
+    """Compare the marginal time of a case with the startup time of `bare`, an empty program."""
     require("xargs")
     few, many = setup.size(40, quick=2), setup.size(160, quick=22)
     boards, count, folder = draw(many, setup.seed), many - few, setup.folder()

@@ -1,4 +1,4 @@
-"""`judge.Engine`: its rate against a plain process for each solution, and whether it grows."""
+"""Benchmark `judge.Engine`: its rate against a process per solution, and whether it leaks."""
 
 import json
 import sys
@@ -44,8 +44,8 @@ def _growth(setup: Setup) -> list[Outcome]:
     memory, descriptors = zip(*lines, strict=True)
     first, last = f"after {total // 10:,}", f"after {total:,}"
     return [
-        Figure(it[-1] / it[0], f"{it[0]:,}{unit} {first}, {it[-1]:,}{unit} {last}")
-        for it, unit in (([size // 1024 for size in memory], " KB"), (descriptors, ""))
+        Figure(usage[-1] / usage[0], f"{usage[0]:,}{unit} {first}, {usage[-1]:,}{unit} {last}")
+        for usage, unit in (([size // 1024 for size in memory], " KB"), (descriptors, ""))
     ]
 
 

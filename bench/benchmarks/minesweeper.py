@@ -1,4 +1,4 @@
-"""The time of the costliest Minesweeper reference, the one for each square's odds."""
+"""Benchmark the slowest Minesweeper reference, which computes each square's odds of a mine."""
 
 import runpy
 import shutil
@@ -21,7 +21,7 @@ _EXPERT = (16, 30, 99)
 
 
 def positions(count: int, seed: int) -> dict[str, list[Position]]:
-    """Make expert boards of each family: played for a while, and with scattered clues."""
+    """Make `count` expert boards of each family: partly played, and with scattered clues."""
     new_game = runpy.run_path(str(ROOT / "problems/_minesweeper.py"))["Game"]
     rng = Random(seed)
     families: dict[str, list[Position]] = {"midgame": [], "hard": []}
@@ -36,7 +36,7 @@ def positions(count: int, seed: int) -> dict[str, list[Position]]:
 
 def _reference_times(setup: Setup) -> list[Outcome]:
     root = setup.folder()
-    # The spec grants libraries to solutions by name, so they all come along.
+    # The spec's library grants name other solutions, so all of them are copied.
     for folder in ("solutions/_lib", f"solutions/{_PROBLEM}"):
         shutil.copytree(ROOT / folder, root / folder)
     write(root / f"problems/{_PROBLEM}.yaml", (ROOT / f"problems/{_PROBLEM}.yaml").read_text())
@@ -68,7 +68,7 @@ def _load(reference: Path, libraries: Path) -> Callable[[list[str], int], Odds]:
 
 
 def _checked(odds: Odds, mines: int) -> Odds:
-    """The reference supplies its own expected answers, so hold them to what is known of them."""
+    """Return the reference's odds, after checking that they add up to the number of mines."""
     if not isclose(total := sum(map(sum, odds)), mines):
         raise WrongRunError(f"the reference's odds add up to {total}, with {mines} mines")
     return odds

@@ -1,4 +1,4 @@
-"""The judge's own time and memory for a large answer or case file, at one and ten times a size."""
+"""Benchmark how the judge's own time and memory grow with large answers and case files."""
 
 import random
 import sys
@@ -19,7 +19,7 @@ _SMALLEST = 10
 
 @dataclass(frozen=True, slots=True)
 class _Cost:
-    """What work of some size adds to the judge's own process, beyond the smallest such work."""
+    """The time and memory that work of some size adds to the judge's process, over a tiny run."""
 
     size: int
     seconds: float
@@ -29,20 +29,20 @@ class _Cost:
 def _costs(
     setup: Setup, files_of: Callable[[int], Mapping[str, str]], size: int, *arguments: str
 ) -> list[_Cost]:
-    """Measure a command at `size` and at ten times that. Exit code 0 vouches for its verdicts."""
+    """Measure a command at `size` and at ten times that. Its exit code checks the verdicts."""
     sizes, commands = (_SMALLEST, size, 10 * size), []
-    for each in sizes:
+    for amount in sizes:
         root = setup.folder()
-        for name, text in files_of(each).items():
+        for name, text in files_of(amount).items():
             write(root / name, text)
         argv = [sys.executable, "-P", str(PROGRAMS / "own_usage.py"), ".usage", *arguments]
         env = {"JUDGE_CACHE": str(build_cache(root))}
-        commands.append(Command(f"judge {arguments[0]}, size {each:,}", argv, root, env))
+        commands.append(Command(f"judge {arguments[0]}, size {amount:,}", argv, root, env))
     setup.time(*((command, 3) for command in commands))
     (least_seconds, least_memory), *others = map(_least_usage, commands)
     return [
-        _Cost(each, seconds - least_seconds, memory - least_memory)
-        for each, (seconds, memory) in zip(sizes[1:], others, strict=True)
+        _Cost(amount, seconds - least_seconds, memory - least_memory)
+        for amount, (seconds, memory) in zip(sizes[1:], others, strict=True)
     ]
 
 
@@ -64,7 +64,7 @@ def _growth(setup: Setup, small: _Cost, large: _Cost) -> Figure:
 
 
 def _long_output(size: int) -> dict[str, str]:
-    """The output is wrong at its last token, so both texts are compared to their ends."""
+    """Return a workspace whose long output is wrong only at the end, so all of it is compared."""
     return {
         "problems/p.yaml": _LIMITS,
         "testcases/p/g/1.in": f"{size // 3}",
@@ -74,7 +74,7 @@ def _long_output(size: int) -> dict[str, str]:
 
 
 def _long_array(size: int) -> dict[str, str]:
-    """The expected array is short, as loading a long one would have the higher peak."""
+    """Return files for a long answer. The expected one is short, or it would dominate memory."""
     return {
         "problems/p.yaml": _LIMITS + "function: {name: f, params: {n: int}, returns: 'int[]'}",
         "testcases/p/g.yaml": cases_text([({"n": size // 5}, [1000])]),

@@ -1,4 +1,4 @@
-"""What a Python case costs: against the floor, against the peers, and as the judge reports it."""
+"""Benchmark a Python case: against a bare fork loop, against other judges, and as reported."""
 
 import runpy
 import timeit
@@ -37,49 +37,49 @@ def _against_floor(setup: Setup) -> list[Outcome]:
 
 
 def _against_peers(setup: Setup) -> list[Outcome]:
-    few, some, many = setup.size(100, 4), setup.size(1000, 60), setup.size(10_000, 300)
+    few, more, many = setup.size(100, 4), setup.size(1000, 60), setup.size(10_000, 300)
     boards = draw(many, setup.seed)
     plan: dict[tuple[str, int], tuple[Command, int]] = {
         ("judge", many): (judge_boards(setup, boards), 3),
-        ("judge", some): (judge_boards(setup, boards[:some]), 5),
+        ("judge", more): (judge_boards(setup, boards[:more]), 5),
     }
     present, missing = [], []
     for name, peer in _PEERS.items():
         try:
-            plan |= {(name, count): (peer(setup, boards[:count]), 1) for count in (few, some)}
+            plan |= {(name, count): (peer(setup, boards[:count]), 1) for count in (few, more)}
             present.append(name)
         except NotMeasuredError as error:
             missing.append(str(error))
     timings = setup.time(*plan.values())
     seconds = {key: timing.seconds for key, timing in zip(plan, timings, strict=True)}
-    whole = {name: some / seconds[name, some] for name in present}
+    whole = {name: more / seconds[name, more] for name in present}
     marginal, unknown = {}, list(missing)
     for name in present:
         try:
-            marginal[name] = marginal_rate({count: seconds[name, count] for count in (few, some)})
+            marginal[name] = marginal_rate({count: seconds[name, count] for count in (few, more)})
         except NotMeasuredError as error:
             unknown.append(f"{name}: {error}")
-    how = f"the judge's whole run of {many:,}; the peers' marginal rates, {few} to {some:,}"
+    how = f"the judge's whole run of {many:,}; the peers' marginal rates, {few} to {more:,}"
     return [
         against_fastest(many / seconds["judge", many], marginal, unknown, how),
-        against_fastest(some / seconds["judge", some], whole, missing, f"whole runs of {some:,}"),
+        against_fastest(more / seconds["judge", more], whole, missing, f"whole runs of {more:,}"),
     ]
 
 
 def _reported_time(setup: Setup) -> list[Outcome]:
-    """Judge the boards on which the solution, called again and again, is nearest to 0.05 ms."""
+    """Measure the `time_ms` reported for boards that take about 0.05 ms in a tight loop."""
     solve = runpy.run_path(str(PYTHON_SOLUTION))["BombSweeper"]().winPercentage
-    own_ms = {
+    loop_ms = {
         board: 1000 * min(timeit.repeat(partial(solve, list(board.rows)), number=1, repeat=5))
         for board in draw(setup.size(5000, quick=500), setup.seed)
     }
-    boards = sorted(own_ms, key=lambda board: abs(own_ms[board] - _SOLUTION_MS))
+    boards = sorted(loop_ms, key=lambda board: abs(loop_ms[board] - _SOLUTION_MS))
     boards = boards[: len(boards) // 10]
     command = judge_boards(setup, boards)
     run(command)
     reported = median(float(row["time_ms"]) for row in report(command.folder))
-    own = median(own_ms[board] for board in boards)
-    return [Figure(reported, f"median of {len(boards)} cases that take {own:.3f} ms in a loop")]
+    in_loop = median(loop_ms[board] for board in boards)
+    return [Figure(reported, f"median of {len(boards)} cases that take {in_loop:.3f} ms in a loop")]
 
 
 FLOOR = Benchmark(

@@ -18,7 +18,7 @@ class Board:
 
     @property
     def answer(self) -> float:
-        """Worked out from the bombs outwards, which is not how the solutions do it."""
+        """The expected answer, computed by a different method from the solutions'."""
         squares = set(product(range(len(self.rows)), range(len(self.rows[0]))))
         bombs = [(r, c) for r, c in squares if self.rows[r][c] == "B"]
         near = {(r + i, c + j) for r, c in bombs for i, j in product((-1, 0, 1), repeat=2)}
@@ -27,7 +27,7 @@ class Board:
 
 
 def draw(count: int, seed: int) -> list[Board]:
-    """Draw boards that all differ, because problemtools runs a repeated case only once."""
+    """Generate distinct random boards, since problemtools runs a repeated case only once."""
     rng = Random(seed)
     boards: dict[Board, None] = {}
     while len(boards) < count:

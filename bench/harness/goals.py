@@ -1,15 +1,15 @@
-"""Targets, what was measured against them, and the arithmetic between."""
+"""Benchmark goals, their measured outcomes, and the rate calculations behind them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class NotMeasuredError(Exception):
-    """A figure cannot be had on this machine. The message's first line says why."""
+    """Raised when a figure cannot be measured on this machine. The first line says why."""
 
 
 class WrongRunError(Exception):
-    """A run failed or gave a wrong verdict, so its time means nothing."""
+    """Raised when a run fails or gives a wrong verdict, so that its time means nothing."""
 
 
 class Bound(StrEnum):
@@ -20,6 +20,8 @@ class Bound(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Goal:
+    """A target for one measurement. `work` describes what is measured."""
+
     work: str
     bound: Bound
     limit: float
@@ -35,7 +37,7 @@ class Goal:
 class Figure:
     value: float
     basis: str
-    """The measurements that the value comes from."""
+    """A description of the measurements from which the value was computed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,22 +62,22 @@ class Row:
 
 
 def added_time(less: float, more: float) -> float:
-    """Return the seconds that more work added to a run."""
+    """Return `more - less` seconds, or raise NotMeasuredError if more work took no longer."""
     if more <= less:
         raise NotMeasuredError("more work took no more time, so the machine is too busy")
     return more - less
 
 
 def marginal_rate(seconds: dict[int, float]) -> float:
-    """Return cases a second with the start left out, from the times of two numbers of cases."""
+    """Return cases per second without startup, from the run times for two numbers of cases."""
     few, many = sorted(seconds)
     return (many - few) / added_time(seconds[few], seconds[many])
 
 
 def against_fastest(rate: float, peers: dict[str, float], missing: list[str], how: str) -> Outcome:
-    """Compare the judge's rate with its peers'. A missing peer might have been the fastest."""
+    """Divide the judge's rate by the fastest peer's. If any peer is missing, return a `Gap`."""
     ranked = sorted(peers.items(), key=lambda peer: -peer[1])
-    listed = ", ".join(f"{name} {each:,.0f}" for name, each in ranked)
+    listed = ", ".join(f"{name} {speed:,.0f}" for name, speed in ranked)
     basis = f"cases/s: judge {rate:,.0f}; {listed} ({how})"
     if missing:
         return Gap("; ".join([*missing, basis] if peers else missing))

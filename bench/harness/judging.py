@@ -1,4 +1,4 @@
-"""Workspaces for the judge, and its commands as a user would type them."""
+"""Create workspaces for benchmarks, and the `judge` commands that run on them."""
 
 import csv
 import json
@@ -17,7 +17,7 @@ JUDGE = Path(sys.executable).with_name("judge")
 
 
 def judge_run(label: str, root: Path, results: int | None, *arguments: str) -> Command:
-    """`judge run` on a workspace, which must give that many results, all AC and none reused."""
+    """Return a `judge run` command that must give `results` results, all AC and none reused."""
     return Command(
         f"judge, {label}",
         [JUDGE, "run", "--sandbox=require", f"--jobs={WORKERS}", "--format=csv", *arguments],
@@ -29,13 +29,13 @@ def judge_run(label: str, root: Path, results: int | None, *arguments: str) -> C
 
 
 def built(command: Command) -> Command:
-    """Judge one case off the clock, which leaves the solution built."""
+    """Run one case untimed, so that the solution's build is cached. Return the same command."""
     run(replace(command, argv=[*command.argv, "--case=boards/0"], fault=lambda _: None))
     return command
 
 
 def build_cache(root: Path) -> Path:
-    """Where a workspace's builds go, so that they neither use nor fill the user's own cache."""
+    """Return a workspace's own build cache folder, which keeps the user's cache out of it."""
     return root.with_suffix(".cache")
 
 
@@ -69,7 +69,7 @@ def judge_boards(
 
 
 def distinct(python: str, copy: int) -> str:
-    """Mark a copy of some Python, so that nothing kept by content serves for two copies."""
+    """Append a numbered comment to Python code, so that no cache treats two copies as one."""
     return f"{python}\n# copy {copy}\n"
 
 

@@ -1,4 +1,4 @@
-"""Follow the resident memory of a process and all its descendants together."""
+"""Measure the total resident memory of a process and all its descendants."""
 
 import os
 import threading
@@ -11,7 +11,7 @@ _INTERVAL = 0.5
 
 
 class MemoryWatch:
-    """Samples their sum, where the kernel keeps only the peak of the largest one."""
+    """Samples a process tree's total memory. The kernel records only the largest one's peak."""
 
     def __init__(self, pid: int, is_wanted: bool) -> None:
         self.peak = 0
@@ -38,7 +38,7 @@ def resident_bytes(root: int) -> int:
     children = defaultdict(list)
     pages = {}
     for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
-        with suppress(OSError, IndexError):  # It has just ended.
+        with suppress(OSError, IndexError):  # The process has just exited.
             fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
             pages[pid] = int(fields[21])
             children[int(fields[1])].append(pid)

@@ -1,4 +1,4 @@
-"""A benchmark, and the setup of one run of it: a scratch folder, sizes, and the timings so far."""
+"""Defines a benchmark, and the `Setup` that it is given to run with."""
 
 import shutil
 import sys
@@ -16,11 +16,13 @@ PROGRAMS = ROOT / "bench" / "programs"
 
 @dataclass(frozen=True, slots=True)
 class Setup:
+    """The context of one benchmark's run: a scratch folder, options, and the timings so far."""
+
     scratch: Path
     seed: int
     is_quick: bool
     humaneval_plus: Path | None = None
-    """The data set's file, which no package holds."""
+    """The path of the HumanEval+ data set, which no package provides."""
     timings: list[Timing] = field(default_factory=list)
 
     def size(self, full: int, quick: int) -> int:
@@ -31,13 +33,13 @@ class Setup:
         return Path(mkdtemp(dir=self.scratch))
 
     def time(self, *plan: tuple[Command, int]) -> list[Timing]:
-        """Run each command its number of times, in turn with the others."""
+        """Time each `(command, rounds)` pair, interleaving the runs of the different commands."""
         runs: list[list[Run]] = [[] for _ in plan]
         for index in turns([self.size(rounds, quick=1) for _, rounds in plan]):
             command, _ = plan[index]
             runs[index].append(latest := run(command))
             print(f"  {latest.seconds:8.3f} s  {command.label}", file=sys.stderr)
-        timings = [Timing(c.label, tuple(each)) for (c, _), each in zip(plan, runs, strict=True)]
+        timings = [Timing(step[0].label, tuple(runs[index])) for index, step in enumerate(plan)]
         self.timings.extend(timings)
         return timings
 
@@ -46,7 +48,7 @@ class Setup:
 class Benchmark:
     goals: tuple[Goal, ...]
     measure: Callable[[Setup], list[Outcome]]
-    """Returns an outcome for each goal."""
+    """Runs the benchmark, and returns an outcome for each goal."""
 
 
 def require(*programs: str) -> None:

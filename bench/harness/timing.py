@@ -16,20 +16,22 @@ from bench.harness.goals import WrongRunError
 from bench.harness.memory import MemoryWatch
 
 WORKERS = 2
-_PATIENCE = 1800
-"""Seconds after which a command is taken to hang."""
+_TIMEOUT = 1800
+"""Seconds after which a command is assumed to hang, and is stopped."""
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """A command to be timed, with its setup and the check of its result."""
+
     label: str
     argv: Sequence[str | Path]
     folder: Path
     env: Mapping[str, str] = field(default_factory=dict)
     prepare: Callable[[], object] = lambda: None
-    """Called before each run, off the clock."""
+    """A callback that runs before each run, untimed."""
     fault: Callable[[str], str | None] = lambda output: None
-    """Called after each run, off the clock. Says what is wrong with its verdicts, if anything."""
+    """An untimed callback that checks a run's output, and returns what is wrong, or None."""
     watches_memory: bool = False
 
 
@@ -55,9 +57,9 @@ class Timing:
 
 
 def turns(rounds: Sequence[int]) -> list[int]:
-    """Order the runs of several commands, by index, so that each is spread evenly over the time.
+    """Return command indices in running order, with each command's rounds spread evenly.
 
-    A machine whose pace drifts then treats them all alike.
+    A drift in the machine's speed then affects all commands alike.
     """
     moments = [
         ((turn + 0.5) / count, index) for index, count in enumerate(rounds) for turn in range(count)
@@ -79,7 +81,7 @@ def run(command: Command) -> Run:
             stderr=log,
             start_new_session=True,
         )
-        alarm = threading.Timer(_PATIENCE, _stop, [process.pid])
+        alarm = threading.Timer(_TIMEOUT, _stop, [process.pid])
         try:
             alarm.start()
             with MemoryWatch(process.pid, command.watches_memory) as memory:

@@ -13,7 +13,7 @@ _VERSIONS = Path(__file__).with_name("versions.txt")
 
 
 def install(name: str, *companions: str, with_requirements: bool = True) -> None:
-    """Install a peer unless it is there, or raise NotMeasuredError."""
+    """Install a peer unless it is already installed. Raise NotMeasuredError if that fails."""
     stamp, wanted = FOLDER / f"installed-{name}", _VERSIONS.read_text()
     if stamp.exists() and stamp.read_text() == wanted:
         return

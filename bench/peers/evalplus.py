@@ -1,4 +1,4 @@
-"""EvalPlus, the harness of HumanEval+, held to local files."""
+"""Run EvalPlus, the harness of HumanEval+, on local files only."""
 
 import json
 from pathlib import Path
@@ -7,17 +7,17 @@ from bench.harness.setup import PROGRAMS
 from bench.harness.timing import WORKERS, Command
 from bench.peers.environment import BIN, install
 
-# Its other requirements are for generating samples.
+# What EvalPlus needs to evaluate samples. Its other requirements are for generating them.
 _NEEDED = (
     *("appdirs", "fire", "multipledispatch", "numpy", "psutil", "rich", "tempdir", "termcolor"),
     *("tqdm", "tree-sitter", "tree-sitter-python", "wget"),
 )
 _ALWAYS_FAILS = "HumanEval/32"
-"""EvalPlus 0.3.1 does not count this task's passes, so it fails the reference too."""
+"""The task whose passes EvalPlus 0.3.1 does not count, so that even the reference fails."""
 
 
 def evaluate(label: str, tasks: Path, samples: Path) -> Command:
-    """Judge a file of samples, all of which must pass. The first run caches the answers."""
+    """Return an EvalPlus command on samples that must all pass. Its first run caches answers."""
     install(*_NEEDED)
     install("evalplus", with_requirements=False)
     results = results_of(samples)
@@ -25,13 +25,13 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
     def fault(_: str) -> str | None:
         failed = {
             task
-            for task, own in json.loads(results.read_text())["eval"].items()
-            if any({it["base_status"], it["plus_status"]} != {"pass"} for it in own)
+            for task, runs in json.loads(results.read_text())["eval"].items()
+            if any({run["base_status"], run["plus_status"]} != {"pass"} for run in runs)
         } - {_ALWAYS_FAILS}
         return f"failed {', '.join(sorted(failed))}" if failed else None
 
     options = ["--dataset=humaneval", f"--samples={samples}", f"--parallel={WORKERS}"]
-    # Its limits are in wall time, so the default of 1 s can fail a right answer on a busy machine.
+    # EvalPlus limits wall time, so its default of 1 s can fail a right answer on a busy machine.
     options.append("--min_time_limit=10")
     cache = samples.with_name("cache")
     (cache / "evalplus").mkdir(parents=True, exist_ok=True)

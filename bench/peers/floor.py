@@ -1,4 +1,4 @@
-"""The floor as a command: the least that giving each case a process can cost."""
+"""The floor: a bare fork loop, which shows the least that a process per case can cost."""
 
 import sys
 from collections.abc import Sequence

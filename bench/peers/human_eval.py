@@ -26,7 +26,7 @@ def write_records(path: Path, records: Iterable[Record]) -> Path:
 
 
 def evaluate(label: str, tasks: Path, samples: Path) -> Command:
-    """Judge a file of samples, all of which must pass."""
+    """Return a human-eval command that judges a file of samples, all of which must pass."""
     install("human-eval")
     results = Path(f"{samples}_results.jsonl")
 
@@ -35,7 +35,7 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
         wanted = len(samples.read_text().splitlines())
         return None if passed == wanted else f"{passed} of {wanted} samples passed"
 
-    # Its limit is in wall time, so the default of 3 s can fail a right answer on a busy machine.
+    # `--timeout` is wall time, so the default of 3 s can fail a right answer on a busy machine.
     options = [f"--problem_file={tasks}", f"--n_workers={WORKERS}", "--timeout=30"]
     return Command(
         f"human-eval, {label}",
@@ -47,7 +47,7 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
 
 
 def judge_boards(setup: Setup, boards: Sequence[Board]) -> Command:
-    """Make each case a task, since a task is what gets a process."""
+    """Return a human-eval command with one task per board, since each task gets a process."""
     folder, solution = setup.folder(), PYTHON_SOLUTION.read_text()
     tasks = [_task(str(number), board) for number, board in enumerate(boards)]
     samples = ({"task_id": task["task_id"], "completion": solution} for task in tasks)

@@ -1,4 +1,4 @@
-"""Kattis's verifyproblem, asked only to judge the submission."""
+"""Run Kattis's `verifyproblem` as a peer, with only its check of the submissions."""
 
 import json
 import shutil
@@ -28,7 +28,7 @@ def judge_boards(
         write(package / f"data/secret/{number:05}.in", "\n".join(board.rows) + "\n")
         write(package / f"data/secret/{number:05}.ans", f"{board.answer:.12f}\n")
 
-    # Its default is PyPy, which starts more slowly than the floor's interpreter.
+    # problemtools defaults to PyPy, which starts more slowly than the floor's interpreter.
     python = f"{Path(sys.executable).resolve()} -I -S"
     commands = {"compile": f"{python} -m py_compile {{files}}", "run": f"{python} {{mainfile}}"}
     write(folder / "problemtools/languages.yaml", json.dumps({"python3": commands}))

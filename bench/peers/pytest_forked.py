@@ -1,4 +1,4 @@
-"""pytest with a forked process, a time limit and two workers."""
+"""Run pytest as a peer, with a forked process per test, a timeout and two workers."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The boards as pytest would have them. solution.py and boards.json are put beside this file."""
+"""The boards as pytest tests. The benchmark puts solution.py and boards.json beside this file."""
 
 import json
 from importlib import import_module

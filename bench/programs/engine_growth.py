@@ -1,7 +1,7 @@
-"""Put many different solutions through one engine, and write down its size after each tenth.
+"""Judge many different solutions in one engine, and record its size after each tenth of them.
 
-Arguments: how many solutions, and a file. Its lines have the resident bytes of all the processes,
-and the descriptors of this one.
+Arguments: the number of solutions, and an output file. Each line of that file gives the resident
+bytes of all the processes, and the number of descriptors open in this one.
 """
 
 import os
@@ -12,7 +12,7 @@ from bench.harness.memory import resident_bytes
 
 _SPEC = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
 _AT_ONCE = 100
-# Most do not compile, which takes a quarter of the time.
+# Most of the solutions fail to compile, since those take a quarter of the time to judge.
 _KINDS = [
     ("twice = lambda n: 2 * n  # {}", "AC"),
     ("import math\ntwice = lambda n: -{}", "WA"),

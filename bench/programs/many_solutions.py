@@ -1,4 +1,4 @@
-"""Judge many texts of code on a few boards, and print how many passed.
+"""Judge many solutions on a few boards, and print how many passed.
 
 Arguments: `engine` or `plain`, how many solutions are under way at once, and a JSON file.
 """
@@ -26,8 +26,8 @@ def _with_engine(sources: list[str], cases: _Cases, at_once: int, isolation: str
     problem = judge.Problem({"function": _FUNCTION}, listed)
     with judge.Engine(jobs=2, sandbox="require", isolation=isolation) as engine:
         if at_once == 1:
-            return [engine.judge(problem, it).verdict == "AC" for it in sources]
-        futures = [engine.submit(problem, it) for it in sources]
+            return [engine.judge(problem, source).verdict == "AC" for source in sources]
+        futures = [engine.submit(problem, source) for source in sources]
         return [future.result().verdict == "AC" for future in futures]
 
 

@@ -1,4 +1,4 @@
-"""Run a judge command, and add a line to a file: its own process's CPU seconds and peak bytes.
+"""Run a judge command, and append its own process's CPU seconds and peak bytes to a file.
 
 `wait4` would count the solutions too, which are the judge's descendants.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from judge.cli.main import main
 
-# Loaded only for the reports, it would hide an earlier peak of up to its own size.
+# Import pandas first. Loaded late, for the reports, it would mask a smaller, earlier peak.
 import_module("pandas")
 try:
     main(sys.argv[2:], prog_name="judge")
