@@ -1,1 +1,1 @@
-"""Foreign formats, turned into workspace problems."""
+"""Import problems and submissions from other systems' formats into a workspace."""

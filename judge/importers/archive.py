@@ -1,4 +1,4 @@
-"""Unpack a zip file that may be hostile."""
+"""Safely unpack an untrusted zip file."""
 
 import os
 import shutil
@@ -21,20 +21,20 @@ _BY_HAND = "If you trust it, unpack it yourself and import the folder."
 
 
 def allowance(size: int) -> int:
-    """Return the bytes to which an input may swell, by unpacking or as its links become copies."""
+    """Return the most bytes that an input of `size` bytes may expand to when it is imported."""
     return min(max(512 * MB, 100 * size), 64 * 1024 * MB)
 
 
 @dataclass(slots=True)
 class Room:
-    """What is left to unpack to. A zip shares it with those inside, so sizes cannot multiply."""
+    """The bytes and files that may still be unpacked. Nested zips share one such budget."""
 
     size: int
     files: int = MAX_FILES
 
 
 def unpack(path: Path, folder: Path, origin: Location, room: Room | None = None) -> None:
-    """Fill an empty folder, writing nothing outside it. Links are made, and never followed."""
+    """Unpack a zip into an empty folder, writing nothing outside it and following no link."""
     try:
         if not path.is_file():
             raise InputError("it is neither a folder nor a zip file", origin)
@@ -57,8 +57,8 @@ def unpack(path: Path, folder: Path, origin: Location, room: Room | None = None)
 
 
 def _take_room(entries: list[ZipInfo], packed: int, free: int, room: Room) -> str:
-    """Return why the entries are too large, or else take what they need from `room`."""
-    # `zipfile` gives no more of an entry than this size, whatever its stream holds.
+    """Deduct the entries from the budget `room` and return "", or return why they do not fit."""
+    # `zipfile` stops reading an entry at its `file_size`, so a zip cannot understate it.
     size = sum(entry.file_size for entry in entries)
     paths: set[tuple[str, ...]] = set()
     for parts in map(_parts, entries):
@@ -81,7 +81,7 @@ def _why_refused(entry: ZipInfo) -> str:
         return f"{name} is more than {MAX_FOLDER_DEPTH} folders deep"
     if entry.flag_bits & _ENCRYPTED:
         return f"{name} needs a password"
-    # The other methods unpack a block at once, however large that turns out to be.
+    # For bzip2 and LZMA, `zipfile` decompresses a whole block at once, with no size limit.
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         return f"{name} is compressed by a method other than deflate"
     return ""
@@ -108,12 +108,12 @@ def _extract(archive: ZipFile, entry: ZipInfo, folder: Path, origin: Location) -
 
 
 def _parts(entry: ZipInfo) -> list[str]:
-    """Split an entry's name. Some Windows tools write it with backslashes."""
+    """Split an entry's name into path components, at slashes or Windows backslashes."""
     name = entry.filename
     if not entry.flag_bits & _NAMED_IN_UTF8:
         with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
             name = name.encode("cp437").decode()
-    return [it for it in name.replace("\\", "/").split("/") if it not in ("", ".")]
+    return [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
 
 
 def _is_link(entry: ZipInfo) -> bool:

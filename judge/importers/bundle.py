@@ -1,4 +1,4 @@
-"""The importers, what each is asked, and what it gives back."""
+"""The interface of an importer: the request that it gets and the bundles that it yields."""
 
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -13,37 +13,37 @@ from judge.model.source import Source
 @dataclass(frozen=True, slots=True)
 class ImportRequest:
     paths: tuple[Path, ...]
-    """As the user typed them. They may not exist, and one may be `-`."""
+    """The input paths as the user typed them. They may not exist, and `-` is standard input."""
     samples: tuple[Path, ...] = ()
     sandbox: str = "auto"
-    """How the format's own code is confined, where an import runs any."""
+    """The `--sandbox` mode for any imported code that the import has to run."""
     root: Path = Path()
-    """The workspace that the bundles are for. An importer may look at it, and writes nothing."""
+    """The workspace to import into. An importer may read it, but never writes to it."""
     raw: bool = False
-    """Whether samples are taken as they stand, even if their code is in Markdown fences."""
+    """Whether to import samples verbatim, without extracting code from Markdown fences."""
 
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
-    """One problem, as the files that it adds to a workspace. With no spec, it extends one there."""
+    """The files that one problem adds to a workspace. With no spec, the problem must exist."""
 
     id: str
     origin: Location
-    """The input that it was made from."""
+    """The input file or record that the problem was imported from."""
     files: Mapping[str, bytes | Path]
-    """By path in the workspace, with forward slashes.
+    """The content of each file, keyed by its workspace path with forward slashes.
 
     A `Path` is copied as a stream, and need only exist until the importer is resumed.
     """
     notes: tuple[Diagnostic, ...] = ()
-    """Warnings about what was not converted. One with no location is shown under the id."""
+    """Warnings about what was not converted. Those with no location show the problem's id."""
     fills: tuple[str, ...] = ()
-    """Folders of the workspace in which any other file is likely from an earlier import."""
+    """Workspace folders that the bundle fills; any other file in them draws a warning."""
 
 
 @dataclass(frozen=True, slots=True)
 class Omission(Diagnostic):
-    """An input that is left out on purpose. It fails the command only if nothing is imported."""
+    """Reports an input skipped on purpose. The command fails only if nothing was imported."""
 
 
 def spec_path(problem_id: str) -> str:
@@ -51,7 +51,7 @@ def spec_path(problem_id: str) -> str:
 
 
 def program_files(program: Source | None) -> dict[str, bytes]:
-    """Lay out one of a problem's own programs, with its companions beside its main file."""
+    """Return the files of a checker, interactor or validator, keyed by workspace path."""
     if program is None:
         return {}
     folder = posixpath.dirname(program.main.name)
@@ -61,12 +61,14 @@ def program_files(program: Source | None) -> dict[str, bytes]:
 
 @dataclass(frozen=True, slots=True)
 class Importer:
+    """A format that `judge import` reads. Its module is loaded only when it is used."""
+
     module: str
-    """Defines `read`, with the signature of the method below."""
+    """The name of the module that defines this format's `read(request)` function."""
     takes_samples: bool = False
 
     def read(self, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
-        """Yield a bundle per problem, and a diagnostic per input that gives none."""
+        """Yield a bundle per problem, and a diagnostic per input that cannot be imported."""
         yield from import_module(self.module).read(request)
 
 

@@ -1,4 +1,4 @@
-"""HumanEval and HumanEval+: a prompt that a model completes, and tests of the result."""
+"""Import HumanEval and HumanEval+, whose tasks are a prompt to complete and its tests."""
 
 import re
 from collections.abc import Iterator

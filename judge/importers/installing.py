@@ -1,13 +1,12 @@
-"""Bundles, written into a workspace: each one whole or not at all."""
+"""Write imported bundles into a workspace, each one whole or not at all."""
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import BinaryIO
 
 from judge.files.locking import wait_for_lock
 from judge.files.writing import clear_drafts, write_whole
@@ -22,6 +21,8 @@ _CHUNK = 2**20
 
 
 class Effect(Enum):
+    """What installing a bundle did to the workspace. The value is the word shown to the user."""
+
     ADDED = "imported"
     EXTENDED = "extended"
     REPLACED = "replaced"
@@ -37,12 +38,12 @@ class Installed:
 
 
 def install_all(
-    root: Path, found: Iterable[Bundle | Diagnostic], force: bool
+    root: Path, items: Iterable[Bundle | Diagnostic], force: bool
 ) -> Iterator[Installed | Diagnostic]:
     """Install each bundle as it arrives, and pass on the importer's diagnostics."""
     origins: dict[str, Location] = {}
     _clear_killed_import(root)
-    for item in found:
+    for item in items:
         if isinstance(item, Diagnostic):
             yield item
         elif earlier := origins.get(item.id):
@@ -54,7 +55,8 @@ def install_all(
         else:
             try:
                 effect = install(root, item, force)
-                yield Installed(item.id, item.origin, effect, (*item.notes, *_strays(root, item)))
+                notes = (*item.notes, *_stray_warnings(root, item))
+                yield Installed(item.id, item.origin, effect, notes)
                 origins[item.id] = item.origin
             except InputError as error:
                 yield error.diagnostic
@@ -66,15 +68,11 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
         # The spec goes last, so that a kill cannot leave a problem with only some of its cases.
         names = sorted(bundle.files, key=spec_path(bundle.id).__eq__)
         files = {_target(root, name, bundle.origin): bundle.files[name] for name in names}
-        changed = {path: data for path, data in files.items() if not _holds(path, data)}
+        changed = {path: data for path, data in files.items() if not _has_content(path, data)}
         taken = [path.relative_to(root) for path in changed if path.exists()]
         if taken and not force:
-            others = f" and {count(len(taken) - 1, 'other file')}" if taken[1:] else ""
-            raise InputError(
-                f"not imported, because it would overwrite {taken[0]}{others}",
-                bundle.origin,
-                "Pass --force to replace what is there.",
-            )
+            message = f"not imported, because it would overwrite {_first_and_count(taken)}"
+            raise InputError(message, bundle.origin, "Pass --force to replace what is there.")
         root.mkdir(parents=True, exist_ok=True)
         with _locked(root):
             write_whole(changed)
@@ -87,30 +85,35 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
 
 
 def _clear_killed_import(root: Path) -> None:
-    # A workspace that is absent or cannot be written gets its message from the first bundle.
+    # If the workspace is absent or unwritable, `install` reports that for the first bundle.
     with suppress(OSError), _locked(root):
         for name in _FOLDERS:
             if not (root / name).is_symlink():
                 clear_drafts(root / name)
 
 
-def _strays(root: Path, bundle: Bundle) -> Iterator[Diagnostic]:
-    """Warn of files that will be judged as if they were the bundle's."""
+def _stray_warnings(root: Path, bundle: Bundle) -> Iterator[Diagnostic]:
+    """Warn of files in the folders that a bundle fills which the bundle did not supply."""
     tree = Tree(root)
     for folder in bundle.fills:
-        if others := [it.path for it in tree.walk(tree.top(folder)) if it.path not in bundle.files]:
-            more = f" and {count(len(others) - 1, 'other file')}" if others[1:] else ""
+        paths = (entry.path for entry in tree.walk(tree.top(folder)))
+        if others := [path for path in paths if path not in bundle.files]:
             help = "An import deletes nothing. If an earlier one left them, remove them."
-            yield Diagnostic(f"this import did not give {others[0]}{more}", help=help)
+            yield Diagnostic(f"this import did not give {_first_and_count(others)}", help=help)
+
+
+def _first_and_count(paths: Sequence[str | Path]) -> str:
+    first, *others = paths
+    return f"{first} and {count(len(others), 'other file')}" if others else str(first)
 
 
 def _target(root: Path, name: str, origin: Location) -> Path:
-    """Return where a bundle's file goes, having checked each step of the way there."""
+    """Return where a bundle's file goes. Raise InputError if the path is unsafe or blocked."""
     parts = name.split("/")
-    if parts[0] not in _FOLDERS or not parts[1:] or {"", ".", ".."} & set(parts) or "\0" in name:
+    if parts[0] not in _FOLDERS or len(parts) < 2 or {"", ".", ".."} & set(parts) or "\0" in name:
         raise InputError(f"not imported, because {name!r} is no path in a workspace", origin)
     target = root.joinpath(*parts)
-    # Both suffixes name the same spec or group, so a second file would clash with the first.
+    # `.yaml` and `.yml` name the same spec or group, so an existing `.yml` file is the target.
     if target.suffix == ".yaml" and not os.path.lexists(target):
         twin = target.with_suffix(".yml")
         target = twin if os.path.lexists(twin) else target
@@ -125,14 +128,11 @@ def _target(root: Path, name: str, origin: Location) -> Path:
     return target
 
 
-def _open(data: bytes | Path) -> BinaryIO:
-    return io.BytesIO(data) if isinstance(data, bytes) else data.open("rb")
-
-
-def _holds(path: Path, data: bytes | Path) -> bool:
+def _has_content(path: Path, data: bytes | Path) -> bool:
     if not path.exists():
         return False
-    with path.open("rb") as old, _open(data) as new:
+    new = io.BytesIO(data) if isinstance(data, bytes) else data.open("rb")
+    with new, path.open("rb") as old:
         while (chunk := old.read(_CHUNK)) == new.read(_CHUNK):
             if not chunk:
                 return True
@@ -151,7 +151,7 @@ def destination(root: str | None) -> Path:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Wait until no other import holds the folder. The kernel frees it, however this one ends."""
+    """Hold a lock on the folder against other imports. The kernel frees it if we are killed."""
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         wait_for_lock(descriptor)

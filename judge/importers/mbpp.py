@@ -1,4 +1,4 @@
-"""MBPP, full, sanitized or plus: a sentence, a solution, and assertions or inputs."""
+"""Import the MBPP data set, in its full, sanitized or EvalPlus (MBPP+) edition."""
 
 import ast
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _MBPP = DataSet("MBPP", _read_task)
 
 
 def _plus_task(record: Record) -> Task:
-    """Its prompt is a docstring, with a sentence and an assertion."""
+    """Read an MBPP+ task, whose prompt is a docstring with a sentence and an assertion."""
     function, prompt = record.identifier("entry_point"), record.text("prompt")
     reference = prompt + record.text("canonical_solution")
     tests = read_tests(record, reference, partial(restored, int(_MBPP.key_of(record))))
@@ -52,14 +52,14 @@ def _base_task(record: Record) -> Task:
 
 
 def _tested_function(code: str, tests: str) -> str:
-    """Find the one name of the solution that the tests use. MBPP does not say which it is."""
+    """Return the name of the solution's function that the tests call. MBPP does not state it."""
     defined = _definitions(parse_code(code, "its solution"))
     module = parse_code(tests, "its tests")
     names = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
     used = sorted(names & defined - _definitions(module))
     if not used:
         raise UnconvertibleError("its tests call no function that its solution defines")
-    if used[1:]:
+    if len(used) > 1:
         raise UnconvertibleError(
             f"its tests need a solution to define {' and '.join(used)},"
             " and a case can only call one function with plain data"
@@ -68,7 +68,7 @@ def _tested_function(code: str, tests: str) -> str:
 
 
 def _definitions(module: ast.Module) -> set[str]:
-    """The functions and classes at the top of a module."""
+    """Return the names of a module's top-level functions, classes and named lambdas."""
     names = set()
     for statement in module.body:
         match statement:

@@ -1,4 +1,4 @@
-"""Read the files that a request names, where `-` is standard input."""
+"""Read the files and folders given to `judge import`. The path `-` is standard input."""
 
 import gzip
 import io
@@ -15,8 +15,8 @@ from judge.model.text import count, natural_key
 from judge.workspace.discovery.tree import is_ignored
 
 _GZIP_MARK = b"\x1f\x8b"
-_NAMED = 5
-"""How many of a folder's other files are named."""
+_MAX_LISTED = 5
+"""The most file names that the message about a folder's skipped files lists."""
 
 
 def name_of(path: Path) -> str:
@@ -24,26 +24,27 @@ def name_of(path: Path) -> str:
 
 
 def read_unpacked(path: Path, limit: int) -> bytes:
-    """Read a whole file, and unpack it if it is gzipped. Refuse one that is or gives too much."""
+    """Read a file, decompressing it if gzipped. Raise InputError if it exceeds `limit` bytes."""
     data = read_argument(path, limit)
     if not data.startswith(_GZIP_MARK):
         return data
     try:
-        # It is unpacked twice, so that what is refused was never in memory.
-        if (size := sum(map(len, pieces_of(_unpacking(data), limit)))) > limit:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data))
+        # The first pass only measures, so that oversized data is never held in memory.
+        if (size := sum(map(len, pieces_of(unpacked, limit)))) > limit:
             raise InputError(f"the file unpacks to more than the limit of {format_bytes(limit)}")
-        return _unpacking(data).read(size)
+        unpacked.rewind()
+        return unpacked.read(size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         help = "Download it again."
         raise InputError("the gzip file is damaged or cut short", help=help) from None
 
 
-def _unpacking(data: bytes) -> gzip.GzipFile:
-    return gzip.GzipFile(fileobj=io.BytesIO(data))
-
-
 def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
-    """List a folder's files at any depth, less hidden ones and backups."""
+    """Yield a folder's files at any depth, except hidden files and backups.
+
+    A linked or unreadable subfolder yields a diagnostic instead.
+    """
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = sorted((name for name in folders if not is_ignored(name)), key=natural_key)
@@ -57,8 +58,8 @@ def files_below(folder: Path) -> Iterator[Path | Diagnostic]:
 
 
 def passed_over(folder: Path, others: Sequence[Path]) -> Omission:
-    names = [str(path.relative_to(folder)) for path in others[:_NAMED]]
-    listed = ", ".join(names) + (", ..." if others[_NAMED:] else "")
+    names = [str(path.relative_to(folder)) for path in others[:_MAX_LISTED]]
+    listed = ", ".join(names) + (", ..." if len(others) > _MAX_LISTED else "")
     message = f"no statement is in {count(len(others), 'file')}: {listed}"
     return Omission(message, Location(str(folder)))
 

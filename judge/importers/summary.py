@@ -1,4 +1,4 @@
-"""What an import did, in lines that stay few when the problems are many."""
+"""Summarise an import for the console, staying short even when there are many problems."""
 
 import textwrap
 from collections import Counter
@@ -12,9 +12,9 @@ from judge.model.text import count, one_line
 from judge.model.verdict import ExitCode
 
 _SHOWN = 20
-"""How many problems, or warnings of one kind, are listed in full."""
+"""The most problems, or warnings of one kind, that are listed in full without --verbose."""
 _NAMED = 100
-"""How many more problems are named as having a warning, and how many inputs as left out."""
+"""The most omissions that are shown, and the most ids in an "and N more" line of warnings."""
 
 Imported = Installed | Diagnostic
 
@@ -29,7 +29,7 @@ def exit_code(outcomes: Sequence[Imported]) -> ExitCode:
 
 
 def problem_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
-    """A line per problem, unless they are many."""
+    """Yield a line per imported problem, or none if there are many and `verbose` is off."""
     installed = [outcome for outcome in outcomes if isinstance(outcome, Installed)]
     if verbose or len(installed) <= _SHOWN:
         for problem in installed:
@@ -37,7 +37,7 @@ def problem_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
 
 
 def warning_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
-    """The notes, where those with the same help line are one kind and share that line."""
+    """Yield the problems' warnings, grouped by help text, which is shown once per group."""
     kinds: dict[str, list[tuple[str, Diagnostic]]] = {}
     for problem in outcomes:
         if isinstance(problem, Installed):
@@ -48,12 +48,12 @@ def warning_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
         for id_, note in notes[:shown]:
             yield f"warning: {replace(note, location=note.location or Location(id_), help='')}"
         if rest := notes[shown:]:
-            yield _more([id_ for id_, _ in rest])
+            yield _overflow_line([id_ for id_, _ in rest])
         if help_ := notes[0][1].help:
             yield f"  {one_line(help_)}"
 
 
-def _more(ids: list[str]) -> str:
+def _overflow_line(ids: list[str]) -> str:
     names = list(dict.fromkeys(ids))
     where = ", ".join(names) if len(names) <= _NAMED else count(len(names), "problem")
     text = f"and {len(ids):,} more of this kind, which --verbose shows, in {where}"
@@ -61,32 +61,32 @@ def _more(ids: list[str]) -> str:
 
 
 def refusal_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
-    """The inputs that gave no problem. Failures come last, and no help line comes twice."""
+    """Yield a line per input that was not imported: omissions first, then failures."""
     seen: Counter[str] = Counter()
     omissions = [outcome for outcome in outcomes if isinstance(outcome, Omission)]
     shown = omissions if verbose else omissions[:_NAMED]
     for omission in shown:
-        yield f"left out: {_helped_once(omission, seen)}"
+        yield f"left out: {_without_repeated_help(omission, seen)}"
     if rest := len(omissions) - len(shown):
         yield f"left out: {rest:,} more, which --verbose shows"
     for outcome in outcomes:
         if isinstance(outcome, Diagnostic) and is_failure(outcome):
-            yield _helped_once(outcome, seen)
+            yield _without_repeated_help(outcome, seen)
 
 
-def _helped_once(diagnostic: Diagnostic, seen: Counter[str]) -> str:
+def _without_repeated_help(diagnostic: Diagnostic, seen: Counter[str]) -> str:
     seen[diagnostic.help] += 1
     return str(diagnostic if seen[diagnostic.help] == 1 else replace(diagnostic, help=""))
 
 
 def totals(outcomes: Sequence[Imported]) -> str:
-    """Such as `70 problems imported, 2 unchanged, 1 failed`."""
-    tally = Counter(_fate(outcome) for outcome in outcomes)
+    """Return the closing line, such as `70 problems imported, 2 unchanged, 1 failed`."""
+    tally = Counter(_status(outcome) for outcome in outcomes)
     first = f"{count(tally.pop(Effect.ADDED.value, 0), 'problem')} {Effect.ADDED.value}"
-    return ", ".join([first, *(f"{number:,} {fate}" for fate, number in sorted(tally.items()))])
+    return ", ".join([first, *(f"{number:,} {status}" for status, number in sorted(tally.items()))])
 
 
-def _fate(outcome: Imported) -> str:
+def _status(outcome: Imported) -> str:
     if isinstance(outcome, Installed):
         return outcome.change.value
     return "failed" if is_failure(outcome) else "left out"

@@ -1,1 +1,1 @@
-"""A statement's Constraints section, converted as far as is certain."""
+"""Convert the prose of a statement's Constraints section into a spec's constraints."""

@@ -1,4 +1,4 @@
-"""Phrases that name a set of characters, such as `lowercase letters ('a'-'z') and spaces`."""
+"""Parse phrases that name a set of characters, such as `lowercase letters and spaces`."""
 
 import re
 import string
@@ -54,9 +54,9 @@ _GLOSS = re.compile(r"\((?:[A-Za-z ]{3,}|ASCII[\w ]+)\)")
 
 
 def read_alphabet(phrase: str) -> str | None:
-    """Return the characters that a phrase names, in order, or None if any of it is unknown.
+    """Return the sorted characters that a phrase names, or None unless all of it is parsed.
 
-    A name stands for its whole class, unless characters follow it: `a digit ('1'-'6')`.
+    A name such as `digit` means its whole class, unless a list narrows it: `a digit ('1'-'6')`.
     """
     text = re.sub(r"(?i)\b(lower|upper)[- ]case", r"\1case", _QUALIFIER.sub("", phrase))
     text = _INTERRUPTED.sub(r"\1 \3 \2", text)
@@ -90,17 +90,17 @@ def read_alphabet(phrase: str) -> str | None:
 
 
 def _spelled_out(text: str, offset: int) -> tuple[str, int] | None:
-    if found := _RANGE.match(text, offset):
-        first, last = (ord(_unquoted(end)) for end in found.groups() if end)
-    elif found := _CODES.match(text, offset):
-        first, last = map(int, found.groups())
-    elif found := _SINGLE.match(text, offset):
-        return _unquoted(found[1] or found[2]), found.end()
-    elif found := _LISTED.match(text, offset):
-        return found[1], found.end()
+    if match := _RANGE.match(text, offset):
+        first, last = (ord(_unquoted(end)) for end in match.groups() if end)
+    elif match := _CODES.match(text, offset):
+        first, last = map(int, match.groups())
+    elif match := _SINGLE.match(text, offset):
+        return _unquoted(match[1] or match[2]), match.end()
+    elif match := _LISTED.match(text, offset):
+        return match[1], match.end()
     else:
         return None
-    return ("".join(map(chr, range(first, last + 1))), found.end()) if first <= last else None
+    return ("".join(map(chr, range(first, last + 1))), match.end()) if first <= last else None
 
 
 def _unquoted(char: str) -> str:

@@ -1,4 +1,4 @@
-"""The numbers in constraints, such as `1,000`, `10^18` and `n*(n-1)/2`."""
+"""Evaluate the bounds in constraints, such as `1,000`, `10^18` and `n*(n-1)/2`, as intervals."""
 
 import ast
 import math
@@ -18,6 +18,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
 }
 _WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _MULTIPLES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_GROUPED = re.compile(r"(?<![0-9.])[0-9]{1,3}(?:[, ][0-9]{3})+(?![0-9])")
 _LOST_POWER = re.compile(r"(?<![\w.,^])(?:10(?:[2-9]|1[0-8])(?![\w.^]|,[0-9])|2[1-6][0-9] ?- ?1\b)")
 
 
@@ -31,12 +32,12 @@ class Interval:
 
 
 def may_be_a_lost_power(text: str) -> bool:
-    """Whether a bound reads as one that had a superscript, which pasting turns 10^9 into 109."""
+    """Whether a number may be a power flattened by pasting, as 10^9 becomes 109."""
     return bool(_LOST_POWER.search(re.sub(r"(?<=[0-9]) \([^()]*\)", "", text)))
 
 
 def evaluate(text: str, variables: Mapping[str, Interval]) -> Interval | None:
-    """Return what an expression can come to, or None if it is no expression."""
+    """Return the interval of an expression's possible values, or None if it is not arithmetic."""
     try:
         return _evaluate(tree, variables) if (tree := _parse(text)) else None
     except (ValueError, ArithmeticError):
@@ -47,12 +48,12 @@ def evaluate(text: str, variables: Mapping[str, Interval]) -> Interval | None:
 def _parse(text: str) -> ast.expr | None:
     # A number may be restated in brackets, as in `1,000,000 (10^6)`.
     text = re.sub(r"(?<=[0-9]) \((?:[-0-9^*,= ()]+|(?:one|1) \w+ion)\)$", "", text)
-    text = re.sub(r"(?<![0-9.])[0-9]{1,3}(?:[, ][0-9]{3})+(?![0-9])", _ungrouped, text)
+    text = _GROUPED.sub(lambda number: re.sub("[, ]", "", number[0]), text)
     text = re.sub(r"\b[a-z]+\b", _spelled, text)
     text = re.sub(r"(?<![\w.])0+(?=[0-9])", "", text)
     text = re.sub(r"(?<![\w.])([0-9]+)(?![eE][-+]?[0-9])(?=[A-Za-z(])", r"\1*", text)
     text = text.replace("^", "**").replace("{", "(").replace("}", ")")
-    # The prefix lets a parameter be called `from`.
+    # Prefix names with `_`, so that a parameter may be a Python keyword such as `from`.
     text = re.sub(r"(?<![\w.])(?=[A-Za-z_])", "_", text)
     if len(text) > 200 or not re.fullmatch(r"[-+*/(),.\w ]+", text, re.ASCII):
         return None
@@ -60,10 +61,6 @@ def _parse(text: str) -> ast.expr | None:
         return ast.parse(text.strip(), mode="eval").body
     except SyntaxError:
         return None
-
-
-def _ungrouped(number: re.Match[str]) -> str:
-    return re.sub("[, ]", "", number[0])
 
 
 def _spelled(word: re.Match[str]) -> str:
@@ -93,7 +90,7 @@ def _evaluate(node: ast.expr, variables: Mapping[str, Interval]) -> Interval:
 
 
 def _combine(op: ast.operator, left: Interval, right: Interval) -> Interval:
-    """Apply an operator where its extremes are sure to be at the corners."""
+    """Apply an operator to two intervals. If unsure of the extremes, return an unbounded one."""
     if isinstance(op, ast.Div) and right.low <= 0 <= right.high:
         return Interval()
     if isinstance(op, ast.Pow) and not (0 < left.low <= left.high < 1e20 and right.high <= 100):

@@ -1,4 +1,4 @@
-"""What sentences claim about parameters, and the constraints that follow from it."""
+"""Claims parsed from a statement's constraints, and the spec constraints deduced from them."""
 
 import math
 import re
@@ -12,6 +12,8 @@ from judge.model.types import BOUNDS, DOUBLE, INT, Type, Value
 
 
 class Trait(Enum):
+    """The property of an operand that a claim restricts."""
+
     VALUE = auto()
     LENGTH = auto()
     CHARS = auto()
@@ -23,7 +25,7 @@ class Trait(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Operand:
-    """A parameter, or at `depth` 1 each of its elements. A name with no type is a variable."""
+    """A parameter, or its elements `depth` levels down. Other names are free variables."""
 
     name: str
     depth: int = 0
@@ -31,14 +33,14 @@ class Operand:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Two bounds as they are written. An empty one is absent."""
+    """A lower and an upper bound, as the text of expressions. "" means unbounded."""
 
     low: str = ""
     high: str = ""
     low_is_open: bool = False
     high_is_open: bool = False
     has_gaps: bool = False
-    """Whether some of the numbers between the bounds are not allowed."""
+    """Whether some numbers between the bounds are also ruled out."""
 
     @property
     def is_point(self) -> bool:
@@ -51,15 +53,20 @@ class Span:
         return all(end and end.low == end.high for end in ends)
 
 
+Detail = Span | str | tuple[Value, ...] | None
+
+
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """One fact about an operand. `detail` is its bounds, characters or allowed values."""
+
     part: Operand
     trait: Trait
-    detail: Span | str | tuple[Value, ...] | None = None
+    detail: Detail = None
 
 
 def length_variable(name: str) -> str:
-    """What stands for a parameter's length in a bound."""
+    """Return the variable that stands for parameter `name`'s length in a bound's expression."""
     return f"length_of_{name}"
 
 
@@ -68,37 +75,39 @@ class ContradictionError(ValueError):
 
 
 class Deduction:
-    """The tightest constraints that some claims imply.
+    """Computes `constraints`: the tightest spec constraints that the given claims imply.
 
-    A bound such as `n-1` is replaced by the most that it can come to, which is true of every
-    valid input but lets in others. `is_exact` tells such claims from those that lose nothing.
+    A bound such as `n-1` is replaced by its extreme value, which accepts every valid input but some
+    invalid ones too. `is_exact` tells whether a claim was weakened in that way.
     """
 
     def __init__(self, types: Mapping[str, Type], claims: Sequence[Claim]) -> None:
         self._types, self._claims = types, claims
-        self._spans = [(c, c.detail) for c in claims if isinstance(c.detail, Span)]
+        self._spans = [(claim, claim.detail) for claim in claims if isinstance(claim.detail, Span)]
         self._equals = _classes(
-            (_quantity(claim), _key(span.low)) for claim, span in self._spans if _is_equation(span)
+            (_quantity(claim), span.low.replace(" ", ""))
+            for claim, span in self._spans
+            if _is_equation(span)
         )
         self._known = {length_variable(name): Interval(0) for name in types}
         # Each pass carries what is known one step along a chain such as k <= n <= m <= 50.
         for _ in range(4):
             for claim, span in self._spans:
                 self._narrow(claim, span)
-        rules = {name: self._constraint(Operand(name), it) for name, it in types.items()}
+        rules = {name: self._constraint(Operand(name), type_) for name, type_ in types.items()}
         self.constraints = {name: rule for name, rule in rules.items() if rule != Constraint()}
 
     def is_exact(self, claim: Claim) -> bool:
-        """Whether the constraints say all that a claim does."""
+        """Whether the deduced constraints enforce all of a claim, and not a weaker form of it."""
         span = claim.detail
         if not isinstance(span, Span):
             return True
         if span.has_gaps:
             return False
         peers = self._equals.get(_quantity(claim), {_quantity(claim)})
-        holders = {other.part for other, _ in self._spans if _quantity(other) in peers}
+        holders = {other.part.name for other, _ in self._spans if _quantity(other) in peers}
         if span.is_constant:
-            return self._bounds(claim) is not None and any(p.name in self._types for p in holders)
+            return self._bounds(claim) is not None and not holders.isdisjoint(self._types)
         # Lengths can be tied to each other, but not to a parameter's value or to a formula.
         formulas = [key for key in peers if not re.fullmatch(r"[\w\[\]]+", key)]
         rows = [key for key in peers if key.endswith("[]")]
@@ -195,15 +204,9 @@ def _common(allowed: Sequence[Value], earlier: Sequence[Value] | None) -> tuple[
 
 
 def _quantity(claim: Claim) -> str:
-    """Name the number that a span bounds."""
-    name = claim.part.name
-    return (
-        length_variable(name) if claim.trait is Trait.LENGTH else name
-    ) + "[]" * claim.part.depth
-
-
-def _key(bound: str) -> str:
-    return bound.replace(" ", "")
+    """Return a key for the number that a claim bounds, such as `a[]` or `length_of_a`."""
+    name = length_variable(claim.part.name) if claim.trait is Trait.LENGTH else claim.part.name
+    return name + "[]" * claim.part.depth
 
 
 def _is_equation(span: Span) -> bool:
@@ -211,7 +214,7 @@ def _is_equation(span: Span) -> bool:
 
 
 def _classes(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
-    """Map each member of the pairs to all that are joined to it."""
+    """Map each name in the pairs to its equivalence class, taking each pair as equal."""
     classes: dict[str, set[str]] = {}
     for left, right in pairs:
         joined = classes.get(left, {left}) | classes.get(right, {right})

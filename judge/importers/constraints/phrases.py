@@ -1,11 +1,11 @@
-"""The grammar of constraints: a clause becomes claims about parameters."""
+"""The grammar of constraints: parse one clause, a formula or English, into claims."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from judge.importers.constraints.alphabets import read_alphabet
-from judge.importers.constraints.claims import Claim, Operand, Span, Trait, length_variable
+from judge.importers.constraints.claims import Claim, Detail, Operand, Span, Trait, length_variable
 from judge.importers.constraints.subjects import ENDS, Scope, Subject, checked, read_span
 from judge.model.types import CHAR, INTEGERS, STRING, Type, Value
 
@@ -39,10 +39,13 @@ _Claims = list[Claim] | None
 
 
 def read_formula(clause: str, scope: Scope) -> list[Claim] | None:
-    """Return what a chain claims. Where it says more than that, its spans have gaps."""
+    """Parse a chain of comparisons such as `1 <= k <= n`; return None if it is not one.
+
+    If the chain says more than the claims can, their spans have `has_gaps` set.
+    """
     pieces = _RELATION.split(clause)
     terms, relations = pieces[::2], pieces[1::2]
-    if not relations or not all(_subjects(it, scope) or _is_bound(it, scope) for it in terms):
+    if not relations or not all(_subjects(term, scope) or _is_bound(term, scope) for term in terms):
         return None
     match "".join({relation[0] for relation in relations}):
         case "=":
@@ -55,11 +58,11 @@ def read_formula(clause: str, scope: Scope) -> list[Claim] | None:
 
 
 def _equation(terms: Sequence[str], scope: Scope) -> list[Claim] | None:
-    """Equate each term with the one that is most like a plain number."""
+    """Parse `a == b == c` into claims that each term equals the most number-like one."""
     bounds = [term for term in terms if _is_bound(term, scope)]
     if not bounds:
         return None
-    anchor = min(bounds, key=lambda it: (bool(_subjects(it, scope)), not it.isidentifier()))
+    anchor = min(bounds, key=lambda term: (bool(_subjects(term, scope)), not term.isidentifier()))
     others = [_subjects(term, scope) for term in terms if term != anchor]
     if not all(others) or not (span := checked(Span(anchor, anchor), scope)):
         return None
@@ -67,13 +70,13 @@ def _equation(terms: Sequence[str], scope: Scope) -> list[Claim] | None:
 
 
 def _ascending(terms: Sequence[str], relations: Sequence[str], scope: Scope) -> Iterator[Claim]:
-    """Bound each inner term by the nearest numbers. One such as `a[i]` is passed over."""
+    """Yield claims for `a <= b <= c`, bounding each term by the nearest arithmetic terms."""
     bounds = [index for index, term in enumerate(terms) if _is_bound(term, scope)]
     places = range(1, len(terms) - 1) or range(2)
-    has_gaps = not all(_subjects(terms[it], scope) for it in range(1, len(terms) - 1))
+    has_gaps = not all(_subjects(term, scope) for term in terms[1:-1])
     for place in places:
-        below = max((it for it in bounds if it < place), default=place)
-        above = min((it for it in bounds if it > place), default=place)
+        below = max((index for index in bounds if index < place), default=place)
+        above = min((index for index in bounds if index > place), default=place)
         span = Span(
             terms[below] if below < place else "",
             terms[above] if above > place else "",
@@ -87,7 +90,7 @@ def _ascending(terms: Sequence[str], relations: Sequence[str], scope: Scope) -> 
 
 
 def _rows(terms: Sequence[str], relations: Sequence[str], scope: Scope) -> Iterator[Claim]:
-    """A chain that bounds all the columns of some rows bounds every number in them."""
+    """If a chain bounds every named column of a 2D array, claim the bounds for all its items."""
     inner = {name for term in terms[1:-1] for name in _COMMA.split(term)}
     ends = Span(terms[0], terms[-1], relations[0] == "<", relations[-1] == "<")
     if span := checked(ends, scope):
@@ -97,10 +100,11 @@ def _rows(terms: Sequence[str], relations: Sequence[str], scope: Scope) -> Itera
 
 
 def _subjects(term: str, scope: Scope) -> list[Subject]:
-    """Read a term such as `n, a.length, a[i]`, all of it or none."""
-    subjects = [it for it in map(scope.subject, _COMMA.split(term)) if it]
-    is_whole = len(subjects) == len(_COMMA.split(term))
-    return subjects if is_whole and all(it.trait is not Trait.CHARS for it in subjects) else []
+    """Parse a list of subjects such as `n, a.length, a[i]`. Return [] if any is not valid."""
+    names = _COMMA.split(term)
+    subjects = list(filter(None, map(scope.subject, names)))
+    has_chars = any(subject.trait is Trait.CHARS for subject in subjects)
+    return subjects if len(subjects) == len(names) and not has_chars else []
 
 
 def _is_bound(term: str, scope: Scope) -> bool:
@@ -108,15 +112,17 @@ def _is_bound(term: str, scope: Scope) -> bool:
 
 
 def _claims(subjects: Iterable[Subject], span: Span) -> Iterator[Claim]:
-    return (Claim(part, it.trait, span) for it in subjects for part in it.parts)
+    return (Claim(part, subject.trait, span) for subject in subjects for part in subject.parts)
 
 
 @dataclass(frozen=True, slots=True)
 class Grammar:
+    """Parses clauses about the parameters in `scope` into claims."""
+
     scope: Scope
 
     def read(self, clause: str) -> _Claims:
-        """Return all that a clause claims, or None unless every word of it is understood."""
+        """Return a clause's claims, or None unless every word of it is understood."""
         claims = (
             read_formula(clause, self.scope) or self._no_repeats(clause) or self._sentence(clause)
         )
@@ -124,14 +130,14 @@ class Grammar:
 
     def _no_repeats(self, clause: str) -> _Claims:
         for pattern in _NO_REPEATS:
-            if found := re.fullmatch(pattern, clause):
-                part = Operand(found["name"])
+            if match := re.fullmatch(pattern, clause):
+                part = Operand(match["name"])
                 units = self._units(part)
-                return [Claim(part, Trait.DISTINCT)] if found["unit"] in (None, *units) else None
+                return [Claim(part, Trait.DISTINCT)] if match["unit"] in (None, *units) else None
         return None
 
     def _units(self, part: Operand) -> tuple[str, ...]:
-        """The words for what a string or an array holds."""
+        """Return the plural nouns that a statement may use for the items of `part`."""
         if self.scope.is_string(part):
             return "characters", "letters"
         if self.scope.is_string(Operand(part.name, part.depth + 1)):
@@ -143,38 +149,35 @@ class Grammar:
             if subject := self.scope.subject(clause[: verb.start()]):
                 text = clause[verb.end() :].removesuffix(" each")
                 if verb["copula"]:
-                    return self._being(subject, text)
+                    return self._after_is(subject, text)
                 is_all = bool(verb["only"] or verb["of"] or re.search(r"\bonly\b", text))
                 if subject.trait is Trait.CHARS:
                     is_known = "ASCII" in text or (is_all and subject.is_indexed)
                     return _alphabet(subject.parts, text) if is_known else None
                 is_plain = subject.trait is Trait.VALUE
-                return self._having(subject.parts, text, is_all) if is_plain else None
+                return self._after_has(subject.parts, text, is_all) if is_plain else None
         return None
 
-    def _being(self, subject: Subject, text: str) -> _Claims:
+    def _after_is(self, subject: Subject, text: str) -> _Claims:
         parts = subject.parts
         if subject.trait is Trait.LENGTH:
             if text in ("the same", "equal"):
                 return self._same_length(parts, None)
-            return _each(parts, Trait.LENGTH, read_span(text, self.scope))
+            return _claim_each(parts, Trait.LENGTH, read_span(text, self.scope))
         if re.fullmatch(_DISTINCT, text):
             whole = parts[0] if subject.trait is Trait.CHARS else _outer(parts[0])
-            # Of several arrays, or of a grid's characters, this may speak of all of them together.
+            # For several arrays or a grid, "distinct" may mean across all of them: no claim fits.
             is_grid = subject.is_indexed and parts[0].depth > 1
-            if (
-                parts[1:]
-                or is_grid
-                or (subject.trait is Trait.CHARS and not self.scope.is_string(whole))
-            ):
+            lacks_chars = subject.trait is Trait.CHARS and not self.scope.is_string(whole)
+            if len(parts) > 1 or is_grid or lacks_chars:
                 return None
             return [Claim(whole, Trait.DISTINCT)]
         if subject.trait is Trait.CHARS:
             return _alphabet(parts, text)
-        if found := _SAME_LENGTH.fullmatch(text):
-            return self._same_length(parts, found[1])
-        if found := _ASCENDING.fullmatch(text):
-            traits = [Trait.SORTED, Trait.DISTINCT] if found[1] else [Trait.SORTED]
+        if match := _SAME_LENGTH.fullmatch(text):
+            return self._same_length(parts, match[1])
+        if match := _ASCENDING.fullmatch(text):
+            traits = [Trait.SORTED, Trait.DISTINCT] if match[1] else [Trait.SORTED]
             are_items = parts[0].depth and not subject.is_indexed
             wholes = map(_outer, parts) if are_items else parts
             return [Claim(whole, trait) for whole in wholes for trait in traits]
@@ -187,28 +190,28 @@ class Grammar:
         if types == {CHAR}:
             return _alphabet(parts, text)
         if len(types) == 1 and (options := _options(text, types.pop())):
-            return _each(parts, Trait.ONE_OF, options)
-        if found := re.fullmatch(r"(?:either )?(-?[0-9]+),? or (?:(?:it )?will be )?(.+)", text):
-            if (span := read_span(found[2], self.scope)) and span.low and span.high:
-                hull = Span(f"min({found[1]}, {span.low})", f"max({found[1]}, {span.high})")
-                return _each(parts, Trait.VALUE, replace(hull, has_gaps=True))
+            return _claim_each(parts, Trait.ONE_OF, options)
+        if match := re.fullmatch(r"(?:either )?(-?[0-9]+),? or (?:(?:it )?will be )?(.+)", text):
+            if (span := read_span(match[2], self.scope)) and span.low and span.high:
+                hull = Span(f"min({match[1]}, {span.low})", f"max({match[1]}, {span.high})")
+                return _claim_each(parts, Trait.VALUE, replace(hull, has_gaps=True))
             return None
-        return _each(parts, Trait.VALUE, read_span(text, self.scope))
+        return _claim_each(parts, Trait.VALUE, read_span(text, self.scope))
 
-    def _having(self, parts: _Parts, text: str, is_all: bool) -> _Claims:
-        """`is_all` tells `contains only digits` from `contains a digit`."""
-        if found := _SAME_LENGTH.fullmatch(text):
-            return self._same_length(parts, found[1])
-        if found := re.fullmatch(rf"(?:only )?{_DISTINCT} (\w+)", text):
-            is_of_items = all(found[1] in self._units(part) for part in parts)
+    def _after_has(self, parts: _Parts, text: str, is_all: bool) -> _Claims:
+        """Parse the `text` after "has" or "contains". `is_all` means the clause says "only"."""
+        if match := _SAME_LENGTH.fullmatch(text):
+            return self._same_length(parts, match[1])
+        if match := re.fullmatch(rf"(?:only )?{_DISTINCT} (\w+)", text):
+            is_of_items = all(match[1] in self._units(part) for part in parts)
             return [Claim(part, Trait.DISTINCT) for part in parts] if is_of_items else None
-        if found := re.fullmatch(r"(?:a )?(length|size|value) (?:of )?(.+)", text):
-            trait = Trait.VALUE if found[1] == "value" else Trait.LENGTH
-            return _each(parts, trait, read_span(found[2], self.scope))
+        if match := re.fullmatch(r"(?:a )?(length|size|value) (?:of )?(.+)", text):
+            trait = Trait.VALUE if match[1] == "value" else Trait.LENGTH
+            return _claim_each(parts, trait, read_span(match[2], self.scope))
         return self._counted(parts, text) or (_alphabet(parts, text) if is_all else None)
 
     def _counted(self, parts: _Parts, text: str) -> _Claims:
-        """Read `between 1 and 50 elements, inclusive`, or `exactly 3 digits`."""
+        """Parse a length such as `between 1 and 50 elements, inclusive` or `exactly 3 digits`."""
         ends = re.search(rf"{ENDS}$", text)
         body, tail = (text[: ends.start()], ends[0]) if ends else (text, "")
         for space in reversed(list(re.finditer(" ", body))):
@@ -222,49 +225,49 @@ class Grammar:
         return None
 
     def _unit(self, parts: _Parts, unit: str) -> _Claims:
-        """What a unit of length claims besides, or None if it is not what the parts hold."""
-        if found := re.fullmatch(rf"({_DISTINCT} )?({_UNIT})", unit):
-            plural = found[2].lower().removesuffix("s") + "s"
+        """Return the claims that a counted noun like `digits` implies; None if it does not fit."""
+        if match := re.fullmatch(rf"({_DISTINCT} )?({_UNIT})", unit):
+            plural = match[2].lower().removesuffix("s") + "s"
             if not all(plural in self._units(part) for part in parts):
                 return None
-            return [Claim(part, Trait.DISTINCT) for part in parts if found[1]]
+            return [Claim(part, Trait.DISTINCT) for part in parts if match[1]]
         is_class = re.match(r"(?:lower|upper|letters|digits|characters)", unit)
-        return (
-            _alphabet(parts, unit) if is_class and all(map(self.scope.is_string, parts)) else None
-        )
+        are_strings = all(map(self.scope.is_string, parts))
+        return _alphabet(parts, unit) if is_class and are_strings else None
 
     def _same_length(self, parts: _Parts, other: str | None) -> _Claims:
         if other is None and parts[0].depth:
-            return None if parts[1:] else [Claim(_outer(parts[0]), Trait.RECTANGULAR)]
+            return None if len(parts) > 1 else [Claim(_outer(parts[0]), Trait.RECTANGULAR)]
         if other is None:
             other, parts = parts[0].name, parts[1:]
         if not self.scope.has_length(Operand(other)):
             return None
-        return _each(parts, Trait.LENGTH, Span(length_variable(other), length_variable(other)))
+        length = length_variable(other)
+        return _claim_each(parts, Trait.LENGTH, Span(length, length))
 
 
 def _outer(part: Operand) -> Operand:
     return Operand(part.name, part.depth - 1)
 
 
-def _each(parts: _Parts, trait: Trait, detail: Span | str | tuple[Value, ...] | None) -> _Claims:
+def _claim_each(parts: _Parts, trait: Trait, detail: Detail) -> _Claims:
     return [Claim(part, trait, detail) for part in parts] if detail else None
 
 
 def _alphabet(parts: _Parts, text: str) -> _Claims:
-    return _each(parts, Trait.CHARS, read_alphabet(text))
+    return _claim_each(parts, Trait.CHARS, read_alphabet(text))
 
 
 def _options(text: str, type_: Type | None) -> tuple[Value, ...]:
-    """Read `either 0 or 1`, or `one of "up", "down"`."""
+    """Parse a list of allowed values, such as `either 0 or 1` or `one of "up", "down"`."""
     is_string = type_ == STRING
     item = r'"[^"\\]*"' if is_string else r"-?[0-9]{1,9}"
-    found = re.fullmatch(
+    match = re.fullmatch(
         r"(?:either |one of(?: the following(?: \w+)?)?:? |equal to )*"
         rf"\{{?({item}(?:(?:,? or |,? and |, ){item})+)\}}?",
         text,
     )
-    if not found or not (is_string or (type_ and type_.innermost in INTEGERS)):
+    if not match or not (is_string or (type_ and type_.innermost in INTEGERS)):
         return ()
-    words = dict.fromkeys(re.findall(item, found[1]))
+    words = dict.fromkeys(re.findall(item, match[1]))
     return tuple(word[1:-1] if is_string else int(word) for word in words)

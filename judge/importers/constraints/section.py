@@ -1,4 +1,4 @@
-"""A statement's Constraints section, converted as far as is certain."""
+"""Convert a whole Constraints section, and warn of each sentence that is not fully converted."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from judge.model.text import shorten
 from judge.model.types import INT, TREE_NODE, Type, Value, array_of
 
 Inputs: TypeAlias = Sequence[tuple[str, Mapping[str, Value]]]
-"""Arguments by name that are known to be valid, each with the name of its example."""
+"""Known-valid inputs: pairs of an example's label and its arguments by parameter name."""
 
 _UNCHECKED = (
     "Generated inputs may break these. A `validate` or `generate` hook in problems/<id>.py "
@@ -27,10 +27,12 @@ _DOUBTFUL = "Compare the saved statement with the original, and add the constrai
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
+    """One sentence of the constraints, with the claims that were parsed from it."""
+
     item: Item
     claims: tuple[Claim, ...]
     is_whole: bool
-    """Whether every clause was understood."""
+    """Whether every clause of the sentence was understood."""
 
     @property
     def spans(self) -> list[Span]:
@@ -43,9 +45,10 @@ class _Reading:
 def convert_constraints(
     items: Sequence[Item], scope: Scope, inputs: Inputs, reword: Callable[[str], str] = str
 ) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
-    """Return constraints that every input obeys, and a note for each sentence that says more.
+    """Return the constraints by parameter, and a warning per sentence not fully converted.
 
-    `reword` puts a sentence that only one format has in words that the grammar knows.
+    A sentence that one of `inputs` violates is dropped. `reword` rewrites wording that is specific
+    to one site into wording that the grammar knows.
     """
     types = {name: type_.fold(_unlinked) for name, type_ in scope.types.items()}
     grammar = Grammar(replace(scope, types=types))
@@ -57,8 +60,8 @@ def convert_constraints(
     deduction = Deduction(types, [])
     claims: list[Claim] = []
     doubts: dict[_Reading, str] = {}
-    # Plain numbers go first, so that a conflict is laid on the sentence that has it.
-    for reading in sorted(readings, key=lambda one: not all(s.is_constant for s in one.spans)):
+    # Constant bounds go first, so that a conflict is blamed on the sentence that causes it.
+    for reading in sorted(readings, key=_has_variable_bound):
         if any(may_be_a_lost_power(f"{span.low} to {span.high}") for span in reading.spans):
             doubts[reading] = "a number may be a power that lost its superscript"
         elif reading.claims:
@@ -67,12 +70,12 @@ def convert_constraints(
             except ContradictionError:
                 doubts[reading] = "no value could satisfy it"
                 continue
-            if violation := _violation(inputs, _declared(attempt, scope)):
+            if violation := _violation(inputs, _spec_constraints(attempt, scope)):
                 doubts[reading] = violation
             else:
                 deduction = attempt
                 claims += reading.claims
-    return _declared(deduction, scope), list(_notes(readings, doubts, deduction))
+    return _spec_constraints(deduction, scope), list(_notes(readings, doubts, deduction))
 
 
 def no_constraints(origin: Location) -> Diagnostic:
@@ -83,24 +86,28 @@ def no_constraints(origin: Location) -> Diagnostic:
     )
 
 
+def _has_variable_bound(reading: _Reading) -> bool:
+    return not all(span.is_constant for span in reading.spans)
+
+
 def _unlinked(node: Type, parts: list[Type]) -> Type:
-    """To the grammar, a linked list or a tree is an array of its values."""
+    """Replace a linked list or tree type with `int[]`, which is how the grammar treats it."""
     return array_of(INT) if node.is_linked else Type(node.tag, tuple(parts))
 
 
-def _declared(deduction: Deduction, scope: Scope) -> dict[str, Constraint]:
-    """Give trees their own rules. A tree that is sorted is a search tree."""
+def _spec_constraints(deduction: Deduction, scope: Scope) -> dict[str, Constraint]:
+    """Return the deduced constraints, turning array rules back into tree rules for trees."""
 
     def adapted(rule: Constraint, type_: Type) -> Constraint:
         items = rule.items or Constraint()
         if type_ == TREE_NODE:
-            own = Constraint(items.range, one_of=items.one_of, distinct=rule.distinct)
-            return replace(own, nodes=rule.length, search_tree=rule.sorted)
+            values = Constraint(items.range, one_of=items.one_of, distinct=rule.distinct)
+            return replace(values, nodes=rule.length, search_tree=rule.sorted)
         if scope.types.get(rule.same_length or "") == TREE_NODE:
             rule = replace(rule, same_length=None)
         return replace(rule, items=adapted(items, type_.item)) if rule.items else rule
 
-    return {name: adapted(it, scope.types[name]) for name, it in deduction.constraints.items()}
+    return {name: adapted(rule, scope.types[name]) for name, rule in deduction.constraints.items()}
 
 
 def _notes(

@@ -1,4 +1,4 @@
-"""A constraint's prose, taken apart into clauses that the grammar can read."""
+"""Normalise a constraint's sentence, and split it into clauses that the grammar can parse."""
 
 import re
 
@@ -6,14 +6,14 @@ from judge.importers.constraints.claims import Claim, Trait
 from judge.importers.constraints.phrases import VERB, Grammar
 
 _LONGEST = 400
-"""No sentence of the grammar is longer, and the time to try one grows faster than its length."""
+"""The longest sentence to try, in characters. Parsing time grows faster than the length."""
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _TYPOGRAPHY = str.maketrans(
     {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u2212": "-", "\u2013": "-"}
     | {"\u2264": "<=", "\u2265": ">=", "\u00d7": "*"}
 )
 _REWORDINGS = {
-    # Markup, and what is said only for the reader's sake.
+    # Drop markup, and asides such as "(quotes for clarity)".
     r"<sup>(.*?)</sup>": r"^(\1)",
     r"(?<![\w'\"])(\*\*?|`)([A-Za-z_]\w*)\1(?![\w'\"])": r"\2",
     r"</?(?:b|i|tt|code)>| ?\((?:all )?quotes? [a-z ]*clarity[a-z ]*\)| \((?:zero|one)\)": "",
@@ -33,7 +33,7 @@ _REWORDINGS = {
         r"\1 \2 the same number of \3 and \2 \4 \3\5"
     ),
 }
-_JOINT = re.compile(
+_CONJUNCTION = re.compile(
     r",? (?:and|but|where) |[,;] (?=each |all |with )| \((?=where )|(?<=inclusive), "
 )
 _HEDGE = re.compile(
@@ -47,7 +47,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def read_sentence(sentence: str, grammar: Grammar) -> tuple[tuple[Claim, ...], bool]:
-    """Return what a sentence is sure to claim, and whether that is all that it says."""
+    """Return the claims that a sentence certainly makes, and whether all of it was parsed."""
     if len(sentence) > _LONGEST:
         return (), False
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: f"^{power[0].translate(_SUPERSCRIPTS)}", sentence)
@@ -60,7 +60,7 @@ def read_sentence(sentence: str, grammar: Grammar) -> tuple[tuple[Claim, ...], b
 def _read(text: str, grammar: Grammar) -> tuple[tuple[Claim, ...], bool]:
     if claims := grammar.read(text):
         return tuple(claims), True
-    for joint in reversed(list(_JOINT.finditer(text))):
+    for joint in reversed(list(_CONJUNCTION.finditer(text))):
         first, rest = text[: joint.start()], text[joint.end() :]
         if not (claims := grammar.read(first)):
             continue
@@ -68,7 +68,7 @@ def _read(text: str, grammar: Grammar) -> tuple[tuple[Claim, ...], bool]:
             rest = rest.removeprefix("where ").removesuffix(")")
         clause = _with_subject(first, rest, grammar)
         more, is_whole = _read(clause or rest, grammar)
-        # A list may go on past a joint, as in `only letters and tildes` or `will be 0 and 9`.
+        # A list may continue past an `and`, as in `only letters and tildes` or `will be 0 and 9`.
         is_list = any(claim.trait in (Trait.CHARS, Trait.ONE_OF) for claim in claims) or (
             re.search(r"\b(?:be|is|are) \S+$", first)
         )
@@ -80,15 +80,16 @@ def _read(text: str, grammar: Grammar) -> tuple[tuple[Claim, ...], bool]:
 
 
 def _with_subject(first: str, rest: str, grammar: Grammar) -> str | None:
-    """Make a clause of `will be odd` or `each between 1 and 9`, from the one that came first."""
+    """Make `rest`, such as `will be odd`, a full clause by adding the subject of `first`."""
     verb = VERB.search(first)
     words = first[: verb.start()] if verb else ""
     if VERB.match(f" {rest}") or rest.startswith("will "):
         return f"{words} {rest}"
-    each, subject = _OF_EACH.match(rest), grammar.scope.subject(words)
-    if not each or not subject:
+    quantifier, subject = _OF_EACH.match(rest), grammar.scope.subject(words)
+    if not quantifier or not subject:
         return None
-    tail = re.sub(r"^ (?:having|containing|with)\b", " has", rest[each.end() :])
+    tail = re.sub(r"^ (?:having|containing|with)\b", " has", rest[quantifier.end() :])
     tail = re.sub(r"^ (?=between|lower|upper|digits|distinct)", " is ", tail)
-    unit = each[1] or ("character" if grammar.scope.is_string(subject.parts[0]) else "element")
+    is_string = grammar.scope.is_string(subject.parts[0])
+    unit = quantifier[1] or ("character" if is_string else "element")
     return f"each {unit} of {words}{tail}" if VERB.match(tail) else None

@@ -1,4 +1,4 @@
-"""The parts of a constraint: its subject, such as `each element of x`, and its bounds."""
+"""Parse the subject of a constraint, such as `each element of x`, and the bounds put on it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -46,56 +46,59 @@ _LENGTH = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Subject:
+    """What a clause is about: some parameters or their elements, and which trait of them."""
+
     parts: tuple[Operand, ...]
     trait: Trait
-    """VALUE for the parts themselves, LENGTH for their lengths, CHARS for their characters."""
+    """What the clause restricts about `parts`: their VALUE, their LENGTH or their CHARS."""
     is_indexed: bool = False
-    """Whether it is `a[i]`, and not `the elements of a`."""
+    """Whether the subject is written like `a[i]`, rather than like `the elements of a`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """The parameters that a statement's sentences can speak of."""
+    """The parameters, with their types, that a statement's constraints can refer to."""
 
     types: Mapping[str, Type]
     columns: Mapping[Operand, tuple[str, ...]] = field(default_factory=dict)
-    """The names that the numbers of a row go by, as in `edges[i] = [u, v]`."""
+    """The names given to a 2D array's columns: `u` and `v` for `edges[i] = [u, v]`."""
 
     def subject(self, text: str) -> Subject | None:
-        if not (found := _SUBJECT.fullmatch(text)):
-            each = [self._indexed(name) for name in re.split(_AND, text)]
-            if not (first := each[0]) or not all(it and it.trait is first.trait for it in each):
+        if not (match := _SUBJECT.fullmatch(text)):
+            listed = [self._indexed(name) for name in re.split(_AND, text)]
+            subjects = list(filter(None, listed))
+            if len(subjects) < len(listed) or len({subject.trait for subject in subjects}) > 1:
                 return None
-            return replace(first, parts=tuple(it.parts[0] for it in each if it))
-        names = re.split(_AND, found["names"])
-        # Only a sentence's first word can owe its capital to its place.
+            return replace(subjects[0], parts=tuple(subject.parts[0] for subject in subjects))
+        names = re.split(_AND, match["names"])
+        # A parameter's name may be capitalised because it starts the sentence.
         lowered = names[0][0].lower() + names[0][1:]
-        if found.start("names") == 0 and names[0] not in self.types and lowered[1:]:
+        if match.start("names") == 0 and names[0] not in self.types and len(lowered) > 1:
             names[0] = lowered if lowered in self.types else names[0]
-        parts = tuple(Operand(name, 1 if found["each"] else 0) for name in names)
+        parts = tuple(Operand(name, 1 if match["each"] else 0) for name in names)
         # The numbers in an array of strings or of rows are inside its elements.
-        if found["numbers"] and any(map(self.has_length, parts)):
+        if match["numbers"] and any(map(self.has_length, parts)):
             return None
-        if "characters" in (found["length"] or "") and not all(map(self.is_string, parts)):
+        if "characters" in (match["length"] or "") and not all(map(self.is_string, parts)):
             return None
-        trait = Trait.LENGTH if found["length"] else Trait.CHARS if found["chars"] else Trait.VALUE
+        trait = Trait.LENGTH if match["length"] else Trait.CHARS if match["chars"] else Trait.VALUE
         return Subject(parts, trait)
 
     def _indexed(self, text: str) -> Subject | None:
-        """Read `grid[i][j]` or `words[i].length`, where an index stands for every index."""
-        if not (found := _INDEXED.fullmatch(text)):
+        """Parse a subject like `grid[i][j]` or `words[i].length`, where `i` means any index."""
+        if not (match := _INDEXED.fullmatch(text)):
             return None
-        indices = found["indices"][1::3]
-        # By custom, the first row's length is that of them all.
-        free = set("ijkrc0" if found["length"] else "ijkrc") - self.types.keys()
+        indices = match["indices"][1::3]
+        # By convention, `grid[0].length` stands for the length of every row.
+        free = set("ijkrc0" if match["length"] else "ijkrc") - self.types.keys()
         if len(free.intersection(indices)) != len(indices):
             return None
-        part = Operand(found["name"], len(indices))
-        if found["of"] and (type_ := self.type_of(part)) and type_.is_array:
+        part = Operand(match["name"], len(indices))
+        if match["of"] and (type_ := self.type_of(part)) and type_.is_array:
             inner = Operand(part.name, part.depth + 1)
-            return None if found["length"] else Subject((inner,), Trait.VALUE)
+            return None if match["length"] else Subject((inner,), Trait.VALUE)
         outer = Operand(part.name, part.depth - 1)
-        if found["length"]:
+        if match["length"]:
             return Subject((part,), Trait.LENGTH, True)
         if self.is_string(outer):
             return Subject((outer,), Trait.CHARS, True)
@@ -115,7 +118,7 @@ class Scope:
         return type_ is not None and (type_.is_array or type_.innermost == STRING)
 
     def allows(self, claim: Claim) -> bool:
-        """Whether a claim makes sense for the type of what it speaks of."""
+        """Whether a claim makes sense for the type of its operand."""
         part, type_ = claim.part, self.type_of(claim.part)
         if type_ is None:
             return part.name not in self.types and not part.depth and claim.trait is Trait.VALUE
@@ -133,16 +136,16 @@ class Scope:
 
 
 def read_span(text: str, scope: Scope) -> Span | None:
-    spans = (checked(span, scope) for span in _readings(_NOUN.sub("", text)))
+    spans = (checked(span, scope) for span in _candidate_spans(_NOUN.sub("", text)))
     return next(filter(None, spans), None)
 
 
 def checked(span: Span, scope: Scope) -> Span | None:
-    """Put variables for the lengths in a span, and return it if its bounds are then arithmetic."""
+    """Rewrite lengths in a span's bounds as variables; None if a bound is not arithmetic."""
 
-    def variable(found: re.Match[str]) -> str:
-        part = Operand(found[found.lastindex or 0])
-        is_length = scope.is_string(part) if found[1] else scope.has_length(part)
+    def variable(match: re.Match[str]) -> str:
+        part = Operand(match[match.lastindex or 0])
+        is_length = scope.is_string(part) if match[1] else scope.has_length(part)
         return length_variable(part.name) if is_length else f"count_in_{part.name}"
 
     low, high = _LENGTH.sub(variable, span.low), _LENGTH.sub(variable, span.high)
@@ -150,17 +153,17 @@ def checked(span: Span, scope: Scope) -> Span | None:
     return replace(span, low=low, high=high) if is_arithmetic else None
 
 
-def _readings(text: str) -> Iterator[Span]:
-    if found := _BETWEEN.fullmatch(text):
-        is_open = found["ends"] == "ex" or bool(found["strictly"])
-        low_is_open = found["low_end"] == "ex" if found["low_end"] else is_open
-        yield Span(found["low"], found["high"], low_is_open, is_open)
+def _candidate_spans(text: str) -> Iterator[Span]:
+    if match := _BETWEEN.fullmatch(text):
+        is_open = match["ends"] == "ex" or bool(match["strictly"])
+        low_is_open = match["low_end"] == "ex" if match["low_end"] else is_open
+        yield Span(match["low"], match["high"], low_is_open, is_open)
     for relation, words in _RELATIONS.items():
-        if found := re.fullmatch(rf"(?:{words}) (.+)", text):
-            low, high = ("" if "<" in relation else found[1]), ("" if ">" in relation else found[1])
+        if match := re.fullmatch(rf"(?:{words}) (.+)", text):
+            low, high = ("" if "<" in relation else match[1]), ("" if ">" in relation else match[1])
             yield Span(low, high, relation == ">", relation == "<")
-    if found := re.fullmatch(r"(?:a )?(positive|non-?negative)(?: integers?)?", text):
-        yield Span("0", "", low_is_open=found[1] == "positive")
+    if match := re.fullmatch(r"(?:a )?(positive|non-?negative)(?: integers?)?", text):
+        yield Span("0", "", low_is_open=match[1] == "positive")
     # A longer word on its own, such as `even` or `prime`, is no variable.
     elif re.match(r"[0-9(]|[A-Za-z]\b|the |(?:one|two|three|four|five|six)$", text):
         yield Span(text, text)

@@ -1,1 +1,1 @@
-"""What the data sets of tasks with Python assertions, HumanEval and MBPP, have in common."""
+"""Shared code for importing data sets of Python tasks: HumanEval, MBPP and LeetCodeDataset."""

@@ -1,4 +1,4 @@
-"""Find the code in a chat answer, which has it in Markdown fences among prose.
+"""Extract the program from a model's chat answer, which has code in Markdown fences among prose.
 
 Models do not keep to CommonMark. They open a fence after a sentence, close it on the last line of
 code, or run out of tokens inside it. So a Markdown parser would miss many blocks.
@@ -9,33 +9,33 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from judge.importers.datasets.task import UnconvertibleError, names_in, parse_code
+from judge.importers.datasets.task import names_in, try_parse
 
 _OPENING = re.compile(r"(?:[^`~]++|[`~]{1,2}+(?![`~]))*+(`{3,}+|~{3,}+)[^`]*+")
 _NESTED = 4
-"""A fence that is indented this much further than the opening one is in a docstring."""
+"""A fence indented this many columns past the opening fence is in a docstring, not the end."""
 
 
 def program_in(answer: str, function: str, prompt: str) -> str | None:
-    """Return the program that an answer's fences hold, if they hold one and it is not one itself.
+    """Return the program in an answer's fences; None if it has none or is valid code as is.
 
     `prompt` is the code that the answer was to continue, if any.
     """
-    if not re.search("```|~~~", answer) or _parsed(prompt + answer):
+    if not re.search("```|~~~", answer) or try_parse(prompt + answer):
         return None
     lines = re.split(r"\r\n?|\n", answer)
     blocks = list(_blocks(lines))
     defines = re.compile(rf"^[ \t]*def[ \t]+{function}\b|^{function}[ \t]*=", re.MULTILINE).search
     # If the prompt opened the fence, the answer starts inside it.
     start = next(_blocks(["```", *lines]))
-    if (defines(start) or (prompt and _is_indented(start))) and _parsed(prompt + start):
+    if (defines(start) or (prompt and _is_indented(start))) and try_parse(prompt + start):
         return prompt + start
     if defining := [textwrap.dedent(block) for block in reversed(blocks) if defines(block)]:
-        code = _with_helpers(max(defining, key=lambda it: _rank(it, function)), blocks)
+        code = _with_helpers(max(defining, key=lambda block: _rank(block, function)), blocks)
         # The prompt has imports and other functions, but nothing may come before this import.
         return code if not prompt or "from __future__" in code else f"{prompt}\n{code}"
     programs = [prompt + _as_body(block, prompt) for block in blocks]
-    return next(filter(_parsed, programs), programs[0] if programs else None)
+    return next(filter(try_parse, programs), programs[0] if programs else None)
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:
@@ -62,11 +62,11 @@ def _indentation(line: str) -> int:
 
 
 def _rank(block: str, function: str) -> int:
-    """A block that parses beats one that does not, and that beats a quoted signature."""
-    if not (module := _parsed(block)):
+    """Rank a block: 0 if `function` is only a stub, 1 if it does not parse, and otherwise 2."""
+    if not (module := try_parse(block)):
         return 1
     functions = (node for node in ast.walk(module) if isinstance(node, ast.FunctionDef))
-    bodies = [it.body for it in functions if it.name == function]
+    bodies = [node.body for node in functions if node.name == function]
     return 0 if bodies and all(map(_does_nothing, bodies[-1])) else 2
 
 
@@ -78,9 +78,9 @@ def _does_nothing(statement: ast.stmt) -> bool:
 
 
 def _with_helpers(code: str, blocks: list[str]) -> str:
-    """Put before the code the other blocks that import or define a name which it lacks."""
+    """Prepend to `code` the other blocks that import or define a name which it lacks."""
     for block in map(textwrap.dedent, reversed(blocks)):
-        if (module := _parsed(code)) and (other := _parsed(block)):
+        if (module := try_parse(code)) and (other := try_parse(block)):
             read, bound = names_in(module)
             if any((read - bound) & _defined_by(statement) for statement in other.body):
                 code = f"{block}\n{code}"
@@ -97,7 +97,7 @@ def _defined_by(statement: ast.stmt) -> set[str]:
 
 
 def _as_body(block: str, prompt: str) -> str:
-    """Indent a block as the prompt's last line is, unless it is indented already."""
+    """Indent a block to match the prompt's last line, unless it is indented already."""
     last_line = prompt.rstrip().rpartition("\n")[2]
     margin = "" if _is_indented(block) else last_line[: _indentation(last_line)]
     return textwrap.indent(block, margin)
@@ -105,10 +105,3 @@ def _as_body(block: str, prompt: str) -> str:
 
 def _is_indented(code: str) -> bool:
     return bool(code.strip()) and code.lstrip("\n")[0] in " \t"
-
-
-def _parsed(code: str) -> ast.Module | None:
-    try:
-        return parse_code(code, "the sample")
-    except UnconvertibleError:
-        return None

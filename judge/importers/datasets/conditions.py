@@ -1,7 +1,7 @@
-"""Say with an expected value and a comparison what an assertion demands of an answer.
+"""Convert a test's assertion into a case's expected value and comparison.
 
-A key of `compare` is used only where it accepts exactly the answers that the assertion does. Any
-other assertion is kept as it is, for the checker program.
+A built-in comparator is used only where it accepts exactly the answers that the assertion does. Any
+other assertion is passed to the checker program, which evaluates it.
 """
 
 import ast
@@ -17,12 +17,14 @@ from judge.model.types import ANY, Value
 
 _ANSWER = "__answer__"
 _MAX_ASSERTION = 20_000
-"""Characters. An assertion reaches the checker on its command line."""
+"""The most characters in an assertion, which is passed on the checker's command line."""
 _MIRRORED = {ast.Eq: ast.Eq, ast.Is: ast.Is, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 
 @dataclass(frozen=True, slots=True)
 class Demand:
+    """What an assertion requires of an answer: an expected value, and how to compare with it."""
+
     expected: Value
     compare: Comparison
     states_expected: bool = True
@@ -30,11 +32,11 @@ class Demand:
 
 
 def demand_of(condition: str, values: Mapping[str, Value], checker: Source) -> Demand:
-    """`condition` is about `__answer__`, and `values` holds its constants by their names."""
+    """Convert an expression about `__answer__`. `values` maps names in it to constants."""
     match parse_code(condition, "an assertion").body:
         case [ast.Expr(test)]:
             test = _constant_last(test, values)
-            return _by_keys(test, values) or _by_checker(test, values, checker)
+            return _by_comparator(test, values) or _by_checker(test, values, checker)
     raise UnconvertibleError("an assertion was not recorded as an expression")
 
 
@@ -45,7 +47,7 @@ def _constant_last(test: ast.expr, values: Mapping[str, Value]) -> ast.expr:
     return test
 
 
-def _by_keys(test: ast.expr, values: Mapping[str, Value]) -> Demand | None:
+def _by_comparator(test: ast.expr, values: Mapping[str, Value]) -> Demand | None:
     if (truth := _truth(test)) is not None:
         return Demand(truth, Comparison(truthiness=True))
     match test:
@@ -64,7 +66,7 @@ def _by_keys(test: ast.expr, values: Mapping[str, Value]) -> Demand | None:
                 return Demand(truth == value, Comparison(truthiness=True))
         case _, ast.Lt() | ast.LtE() if _is_real(value) and value > 0:
             if _is_real(centre := values.get(_distance_from(left))):
-                # Among doubles, to be below a bound is to be at most the one before it.
+                # For doubles, `< bound` is the same as `<=` the next double below it.
                 bound = math.nextafter(value, 0) if isinstance(op, ast.Lt) else float(value)
                 admits_other_integers = type(centre) is int and bound >= 1
                 compare = Comparison(
@@ -75,7 +77,7 @@ def _by_keys(test: ast.expr, values: Mapping[str, Value]) -> Demand | None:
 
 
 def _truth(test: ast.expr) -> bool | None:
-    """If the test asks only whether the answer is true, the truth that passes it."""
+    """If `test` checks only the answer's truthiness, return the truth value that passes."""
     match test:
         case ast.Name("__answer__"):
             return True
@@ -87,7 +89,7 @@ def _truth(test: ast.expr) -> bool | None:
 
 
 def _distance_from(node: ast.expr) -> str:
-    """Return `x` for `abs(answer - x)`."""
+    """Return the name `x` if `node` is `abs(answer - x)` or its mirror image, and else ""."""
     match node:
         case ast.Call(
             ast.Name("abs") | ast.Attribute(ast.Name("math"), "fabs"),
@@ -113,12 +115,13 @@ def _by_checker(test: ast.expr, values: Mapping[str, Value], checker: Source) ->
 
 
 def _stated(test: ast.expr, values: Mapping[str, Value]) -> str:
-    """Return the name of the constant that the test holds up as the answer, if it has one."""
+    """Return the name of the constant that `test` compares the answer with, or ""."""
     match test:
         case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.Name(name)]) if name in values:
             return name
         case ast.Call(ast.Attribute(_, "isclose") | ast.Name("isclose"), args):
-            return next((it.id for it in args if isinstance(it, ast.Name) and it.id in values), "")
+            names = (arg.id for arg in args if isinstance(arg, ast.Name))
+            return next((name for name in names if name in values), "")
     return ""
 
 

@@ -1,9 +1,10 @@
-"""Convert tasks by running their code, confined: first their tests, and then their references."""
+"""Convert tasks in the sandbox: record their tests as cases, then try the reference on them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from judge.engine.batch import Batch
@@ -38,23 +39,20 @@ _NOTES = {
 }
 MEMORY_LIMIT = 1024 * MB
 TIME_LIMITS = (3.0, 60.0)
-"""The first is the official HumanEval harness's. They are far apart, so that two imports of a task
-come to the same one although their timings differ."""
+"""The time limits that a task may get, in seconds. The first is the HumanEval harness's.
+
+They are far apart so that timing noise does not change the choice between two imports.
+"""
 _HEADROOM = 10
 _TRIAL_LIMITS = Limits(TIME_LIMITS[-1] / 3, MEMORY_LIMIT)
-_RECORDING = ProblemSpec(
-    "recording",
-    Function(
-        "record", tuple(Param(it, ANY) for it in ("reference", "tests", "function", "check")), ANY
-    ),
-    limits=_TRIAL_LIMITS,
-)
+_RECORD_PARAMS = tuple(Param(name, ANY) for name in ("reference", "tests", "function", "check"))
+_RECORDING = ProblemSpec("recording", Function("record", _RECORD_PARAMS, ANY), limits=_TRIAL_LIMITS)
 _FAILURES = frozenset(verdict for verdict in Verdict if verdict is not Verdict.AC)
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A converted task, on its way to being a bundle."""
+    """A task converted to a spec and cases, but not yet written out as a bundle's files."""
 
     entry: KeyedTask
     problem: ProblemSpec
@@ -66,20 +64,27 @@ class Draft:
 
 @cache
 def program_text(name: str) -> bytes:
-    """Read one of the programs in this package that run confined."""
+    """Return the source of `checker.py` or `recorder.py`, which run in the sandbox."""
     return Path(__file__).with_name(name).read_bytes()
 
 
 def checker_of(problem_id: str, context: str) -> Source:
-    """`context` is the code that its assertions need."""
+    """Return a problem's checker program. `context` is the code that its assertions need."""
     return Source(
         SourceFile(f"{problem_id}_checker/checker.py", program_text("checker.py")),
         (SourceFile("context.py", source_bytes(context and f"{context}\n")),),
     )
 
 
+def spec_of(entry: KeyedTask, params: Sequence[str]) -> ProblemSpec:
+    """Return a task's spec, with untyped parameters and the default limits and comparison."""
+    task, source = entry.task, f"{entry.data_set}/{entry.key}"
+    kind = Function(task.function, tuple(Param(name, ANY) for name in params), ANY)
+    return ProblemSpec(entry.id, kind, title=task.function, source=source, statement=task.statement)
+
+
 def draft_of(entry: KeyedTask, recording: Value) -> Draft:
-    """Turn what the recorder wrote down into a problem and its cases.
+    """Turn the result of `recorder.record` for a task into a spec and cases.
 
     The data set's code ran in the recorder's process, so nothing in a recording is trusted.
     """
@@ -105,15 +110,9 @@ def draft_of(entry: KeyedTask, recording: Value) -> Draft:
             unstated.add(str(place))
     ((usual, uses),) = Counter(case.compare for case in cases).most_common(1)
     # The spec's comparison also decides cases that are added later, so it must suit any input.
-    is_general = uses > 1 and not any(it.name in unstated for it in cases if it.compare == usual)
-    problem = ProblemSpec(
-        entry.id,
-        Function(entry.task.function, tuple(Param(name, ANY) for name in names), ANY),
-        title=entry.task.function,
-        source=f"{entry.data_set}/{entry.key}",
-        statement=entry.task.statement,
-        compare=usual if is_general else replace(usual, checker_args=()),
-    )
+    sharing = {case.name for case in cases if case.compare == usual}
+    compare = usual if uses > 1 and not sharing & unstated else replace(usual, checker_args=())
+    problem = replace(spec_of(entry, names), compare=compare)
     notes = (*entry.task.notes, *(note for key, note in _NOTES.items() if recording.get(key)))
     return Draft(entry, problem, tuple(cases), frozenset(unstated), notes)
 
@@ -124,7 +123,7 @@ def _are_names(names: list[Value]) -> bool:
 
 
 def _as_saved(value: Value) -> Value:
-    """Return a value as a case's file will give it back, so that it is tried as it will be used."""
+    """Round-trip a value through its literal text, to get what a case file will give back."""
     try:
         return parse_literal(render(value, ANY))
     except LiteralError as error:
@@ -132,7 +131,7 @@ def _as_saved(value: Value) -> Value:
 
 
 def convert(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft | str]:
-    """Return for each problem's id its draft, or the reason why its task cannot be converted."""
+    """Map each problem id to its draft, or to the reason why its task cannot be converted."""
     converted = _record(entries, pool)
     drafts = [draft for draft in converted.values() if isinstance(draft, Draft)]
     drafts = list(map(_with_examples, drafts, pool.capture(list(map(_example_batch, drafts)))))
@@ -142,18 +141,14 @@ def convert(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft |
 
 
 def time_limit(slowest: float) -> float:
-    """Choose a limit that leaves room for a reference whose slowest case takes these seconds."""
-    return next((it for it in TIME_LIMITS if it >= _HEADROOM * slowest), TIME_LIMITS[-1])
+    """Choose a time limit with headroom over `slowest`, the reference's worst time in seconds."""
+    return next((limit for limit in TIME_LIMITS if limit >= _HEADROOM * slowest), TIME_LIMITS[-1])
 
 
 def _record(entries: Sequence[KeyedTask], pool: WorkerPool) -> dict[str, Draft | str]:
     recorder = _python(_RECORDING, "recorder.py", program_text("recorder.py"))
-    cases = {
-        it.id: Case(
-            GROUP, it.id, (it.task.reference, it.task.tests, it.task.function, it.task.check), None
-        )
-        for it in entries
-    }
+    arguments = attrgetter(*(param.name for param in _RECORD_PARAMS))
+    cases = {entry.id: Case(GROUP, entry.id, arguments(entry.task), None) for entry in entries}
     (results,) = pool.capture([Batch(_RECORDING, recorder, tuple(cases.values()))])
     return {entry.id: _draft(entry, result) for entry, result in zip(entries, results, strict=True)}
 
@@ -162,7 +157,7 @@ def _draft(entry: KeyedTask, result: Result) -> Draft | str:
     if result.verdict is Verdict.JE:
         raise InputError(f"the data set's code cannot be run here: {result.message}")
     if result.verdict is not Verdict.AC:
-        return f"its code failed as its tests were read: {_first_words(result)}"
+        return f"its code failed as its tests were read: {shorten(result.message, 200)}"
     try:
         return draft_of(entry, result.answer)
     except UnconvertibleError as error:
@@ -183,7 +178,7 @@ def _example_batch(draft: Draft) -> Batch:
 
 
 def _with_examples(draft: Draft, results: Sequence[Result]) -> Draft:
-    """Where an assertion states no answer, show the reference's. The checker ignores it."""
+    """Fill in the reference's answer, for display only, where an assertion states no answer."""
     examples = {result.case: _example(result.answer) for result in results}
     cases = tuple(
         replace(case, expected=examples[case.id]) if case.id in examples else case
@@ -202,7 +197,8 @@ def _example(answer: Value) -> Value:
 def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
     for result in results:
         if result.verdict not in (Verdict.AC, Verdict.SKIP):
-            return f"its reference gets {result.verdict} on {result.case}: {_first_words(result)}"
+            cause = shorten(result.message, 200)
+            return f"its reference gets {result.verdict} on {result.case}: {cause}"
     slowest = max(result.cpu_ms or 0 for result in results) / 1000
     limits = Limits(time_limit(slowest), MEMORY_LIMIT)
     return replace(draft, problem=replace(draft.problem, limits=limits))
@@ -210,7 +206,3 @@ def _after_trial(draft: Draft, results: Sequence[Result]) -> Draft | str:
 
 def _python(problem: ProblemSpec, name: str, data: bytes) -> Solution:
     return Solution(problem.id, "python", Source(SourceFile(name, data)))
-
-
-def _first_words(result: Result) -> str:
-    return shorten(result.message, 200)

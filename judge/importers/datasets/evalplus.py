@@ -1,4 +1,4 @@
-"""HumanEval+ and MBPP+: read their tasks, and convert them by running their references."""
+"""Read the tasks of HumanEval+ and MBPP+, and convert them by running their references."""
 
 import ast
 import math
@@ -14,7 +14,7 @@ from typing import TypeAlias
 from judge.engine.pool import WorkerPool
 from judge.engine.stored_answers import stored_size, with_answers_loaded
 from judge.engine.work_queue import HEARTBEAT_SECONDS
-from judge.importers.datasets.conversion import Draft, checker_of
+from judge.importers.datasets.conversion import Draft, checker_of, spec_of
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.task import (
     EditionError,
@@ -26,14 +26,13 @@ from judge.importers.datasets.task import (
 )
 from judge.judging.answers import ReferenceAnswers, computing
 from judge.model.diagnostic import Diagnostic, DiagnosticError, InputError, quoted
-from judge.model.kinds import Function, Param
 from judge.model.limits import MB, Limits
-from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec
+from judge.model.problem import Answers, Comparison, Isolation
 from judge.model.quick_dataclass import quick_replace
 from judge.model.settings import LanguageSettings, Prelude, PythonSettings
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Absent, Case, Solution, Suite
-from judge.model.types import ANY, Value
+from judge.model.types import Value
 from judge.report.console.terminal import Progress
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.load import load_spec
@@ -41,16 +40,16 @@ from judge.workspace.load import load_spec
 _GROUPS = {"base": "base_input", "plus": "plus_input"}
 _TESTS_AS_CODE = re.compile(r"^ *for i, \(?inp\b.* in enumerate\((zip\()?inputs\b", re.MULTILINE)
 _Restore: TypeAlias = Callable[[Value], Value]
+_RestoreArgs: TypeAlias = Callable[[list[Value]], tuple[Value, ...]]
 _FLOAT_TOLERANCE = 1e-6
 _RELATIVE_TOLERANCE = 1e-7
 
-_CONTEXT = "import math"
 _SAME_SET = "set(answer) == set(expected)"
 _MATCHED = "(answer if type(answer) is bool else answer is not None) == (expected is not None)"
 _ASSERTIONS = {
     "HumanEval/32": "abs(sum(c * math.pow(answer, i) for i, c in enumerate(args[0]))) <= {atol}",
-    **{f"MBPP/{it}": _SAME_SET for it in (2, 7, 111, 140, 232, 249, 579, 769)},
-    **{f"MBPP/{it}": _MATCHED for it in (737, 787, 794)},
+    **{f"MBPP/{task}": _SAME_SET for task in (2, 7, 111, 140, 232, 249, 579, 769)},
+    **{f"MBPP/{task}": _MATCHED for task in (737, 787, 794)},
     "MBPP/164": "True",
     "MBPP/295": "answer in (expected, 0)",
     # The shorter number may be padded with zeros.
@@ -64,12 +63,12 @@ _TRIAL_LIMITS = Limits(time=60, memory=4096 * MB)
 _SETTINGS = LanguageSettings(PythonSettings(prelude=Prelude.NONE, hash_long_answers=True))
 _TIME_FACTOR = 4
 _SHORT_ANSWER = 4096
-"""Bytes. Longer answers are not loaded just to learn their type."""
+"""The largest stored answer, in bytes, that is loaded to see whether it holds floats."""
 _WORDS = ("Importing", "Imported", "case")
 
 
 def is_plus(record: Record, file_to_use: str) -> bool:
-    """Raise EditionError for an `OriginFmt` file, whose fields are those of the base data set."""
+    """Whether a record is in EvalPlus's format. Raise EditionError for its OriginFmt edition."""
     if not record.fields.keys().isdisjoint(_GROUPS.values()):
         return True
     if isinstance(tests := record.fields.get("test"), str) and _TESTS_AS_CODE.search(tests):
@@ -81,16 +80,14 @@ def is_plus(record: Record, file_to_use: str) -> bool:
     return False
 
 
-def read_tests(
-    record: Record, reference: str, restore: Callable[[list[Value]], tuple[Value, ...]] = tuple
-) -> PlusTests:
+def read_tests(record: Record, reference: str, restore: _RestoreArgs = tuple) -> PlusTests:
     _, atol = record.get("atol")
     if type(atol) not in (int, float) or not 0 <= atol < math.inf:
         raise InputError("'atol' must be a number, and not negative", record.location)
     inputs = {group: _inputs(record, key, restore) for group, key in _GROUPS.items()}
     if not inputs["base"]:
         raise InputError("'base_input' is empty", record.location)
-    arity, *others = {len(arguments) for own in inputs.values() for arguments in own}
+    arity, *others = {len(arguments) for tests in inputs.values() for arguments in tests}
     if others:
         raise InputError("the inputs differ in their number of arguments", record.location)
     try:
@@ -102,12 +99,10 @@ def read_tests(
     return PlusTests(tuple(names), inputs, atol)
 
 
-def _inputs(
-    record: Record, key: str, restore: Callable[[list[Value]], tuple[Value, ...]]
-) -> list[tuple[Value, ...]]:
+def _inputs(record: Record, key: str, restore: _RestoreArgs) -> list[tuple[Value, ...]]:
     _, inputs = record.get(key)
     inputs = [] if inputs == {} else inputs  # As in MBPP+'s task 793.
-    if type(inputs) is not list or any(type(it) is not list for it in inputs):
+    if type(inputs) is not list or any(type(args) is not list for args in inputs):
         raise InputError(f"{quoted(key)} must be a list of lists of arguments", record.location)
     try:
         return list(map(restore, inputs))
@@ -119,11 +114,11 @@ def _inputs(
 def _parameters(reference: str, function: str) -> list[str]:
     for statement in reversed(parse_code(reference, "its solution").body):
         if isinstance(statement, ast.FunctionDef) and statement.name == function:
-            return [it.arg for it in (*statement.args.posonlyargs, *statement.args.args)]
+            return [param.arg for param in (*statement.args.posonlyargs, *statement.args.args)]
     return []
 
 
-def _same(value: Value) -> Value:
+def _unchanged(value: Value) -> Value:
     return value
 
 
@@ -153,45 +148,48 @@ def _sets(items: Value) -> Value:
 
 # fmt: off
 _TASKS: dict[tuple[_Restore, _Restore], tuple[int, ...]] = {
-    # (the first argument, each of the others): the tasks
+    # (converter of the first argument, converter of each other one): MBPP+ task numbers
     (tuple, tuple): (
         2, 116, 132, 143, 222, 261, 273, 394, 399, 421, 424, 429, 470, 560, 579, 596, 616, 630,
         726, 740, 744, 809,
     ),
-    (tuple, _same): (250, 307, 405, 446, 617, 720, 763, 808),
-    (_same, tuple): (106, 750),
+    (tuple, _unchanged): (250, 307, 405, 446, 617, 720, 763, 808),
+    (_unchanged, tuple): (106, 750),
     (_tuples, _tuples): (63, 64, 70, 94, 120, 237, 272, 299, 400, 409, 417, 438, 473, 614, 780),
-    (_tuples, _same): (75, 413, 444, 753),
+    (_tuples, _unchanged): (75, 413, 444, 753),
     (_tuple_of_tuples, _tuple_of_tuples): (259, 401, 445),
-    (_two_levels, _same): (278,),
+    (_two_levels, _unchanged): (278,),
     (_all_levels, _all_levels): (580, 615, 791),
-    (_tuple_values, _same): (722,),
-    (_sets, _same): (115,),
+    (_tuple_values, _unchanged): (722,),
+    (_sets, _unchanged): (115,),
     (float, complex): (124,),
-    (complex, _same): (252,),
+    (complex, _unchanged): (252,),
 }
 # fmt: on
 _BY_TASK = {task: pair for pair, tasks in _TASKS.items() for task in tasks}
 
 
 def restored(task: int, arguments: list[Value]) -> tuple[Value, ...]:
-    """Raise TypeError, ValueError or AttributeError if the arguments are not that task's."""
-    first, others = _BY_TASK.get(task, (_same, _same))
-    return tuple((others if place else first)(it) for place, it in enumerate(arguments))
+    """Restore the types, such as tuples, that JSON lost from an MBPP+ task's arguments.
+
+    Raise TypeError, ValueError or AttributeError if the arguments have the wrong shape.
+    """
+    first, others = _BY_TASK.get(task, (_unchanged, _unchanged))
+    return tuple((others if place else first)(arg) for place, arg in enumerate(arguments))
 
 
-def own_rule(problem_id: str, task: str, atol: float) -> Comparison | None:
-    """`task` is such as `MBPP/2`."""
+def _special_comparison(problem_id: str, task: str, atol: float) -> Comparison | None:
+    """Return EvalPlus's special comparison for a task such as `MBPP/2`, if it has one."""
     if task not in _ASSERTIONS:
         return None
     assertion = _ASSERTIONS[task].format(atol=atol)
-    context = _CONTEXT if "math." in assertion else ""
+    context = "import math" if "math." in assertion else ""
     checker = checker_of(problem_id, context)
     return Comparison(checker=checker, checker_args=(assertion,), compare_first=True)
 
 
-def usual_rule(atol: float, answers: Iterable[Value]) -> Comparison:
-    """A task that states no tolerance still gets one if its answers are floats."""
+def _default_comparison(atol: float, answers: Iterable[Value]) -> Comparison:
+    """Return EvalPlus's default comparison: exact, unless `atol` is set or answers are floats."""
     if not atol and not any(map(_is_floats, answers)):
         return Comparison()
     return Comparison(
@@ -206,12 +204,12 @@ def _is_floats(answer: Value) -> bool:
     return set(map(type, items)) == {float}
 
 
-def convert(
+def convert_plus(
     entries: Sequence[KeyedTask], pool: WorkerPool, root: Path
 ) -> Generator[Draft | Diagnostic, None, None]:
-    """Yield each task's draft as soon as it is made, so that an interruption loses little."""
-    tests = (entry.task.plus for entry in entries if entry.task.plus)
-    total = sum(len(inputs) for it in tests for inputs in it.inputs.values())
+    """Run each task's reference and yield its draft at once, so an interruption loses little."""
+    tests = (entry.task.plus.inputs for entry in entries if entry.task.plus)
+    total = sum(len(inputs) for groups in tests for inputs in groups.values())
     waiting, layout = deque(entries), Layout(root)
     started: deque[tuple[Draft, Future[Suite]]] = deque()
     with Progress(total, words=_WORDS) as progress, computing(pool.jobs) as start:
@@ -232,17 +230,14 @@ def convert(
 
 
 def first_draft(entry: KeyedTask) -> Draft:
-    """Return all that is known of a task before its reference has run."""
-    task, source = entry.task, f"{entry.data_set}/{entry.key}"
+    """Return a task's draft before its reference has run: no answers, and provisional limits."""
+    task = entry.task
     assert task.plus
-    problem = ProblemSpec(
-        entry.id,
-        Function(task.function, tuple(Param(name, ANY) for name in task.plus.params), ANY),
-        title=task.function,
-        source=source,
-        statement=task.statement,
+    spec = spec_of(entry, task.plus.params)
+    problem = replace(
+        spec,
         limits=_TRIAL_LIMITS,
-        compare=own_rule(entry.id, source, task.plus.atol) or Comparison(),
+        compare=_special_comparison(entry.id, spec.source, task.plus.atol) or Comparison(),
         settings=_SETTINGS,
         answers=Answers.REFERENCE,
         isolation=Isolation.SOLUTION,
@@ -268,8 +263,9 @@ def _finished(draft: Draft, answered: Sequence[Case], layout: Layout) -> Draft:
     time = time_limit(slowest, _earlier_limit(layout, problem.id))
     compare, cases = problem.compare, draft.cases
     if not compare.checker:
-        short = with_answers_loaded([it for it in answered if stored_size(it) <= _SHORT_ANSWER])
-        compare = usual_rule(tests.atol, (case.expected for case in short))
+        short = [case for case in answered if stored_size(case) <= _SHORT_ANSWER]
+        answers = (case.expected for case in with_answers_loaded(short))
+        compare = _default_comparison(tests.atol, answers)
     if compare != problem.compare:
         cases = tuple(quick_replace(case, compare=compare) for case in cases)
     problem = replace(problem, limits=replace(problem.limits, time=time), compare=compare)
@@ -277,7 +273,7 @@ def _finished(draft: Draft, answered: Sequence[Case], layout: Layout) -> Draft:
 
 
 def time_limit(slowest: float, earlier: float | None) -> float:
-    """Timings vary, so an earlier import's limit stays if it is near, and its spec with it."""
+    """Derive a time limit from the slowest case, but keep an `earlier` limit that is close."""
     limit = max(1, math.ceil(_TIME_FACTOR * slowest))
     return earlier if earlier and limit / 2 <= earlier <= limit * 2 else limit
 

@@ -1,4 +1,4 @@
-"""Import a data set: read its tasks and the samples, convert the tasks, and give their bundles."""
+"""Import a data set: read its tasks and any samples, convert the tasks, and yield bundles."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -11,16 +11,9 @@ from judge.engine.pool import WorkerPool
 from judge.files.text import to_utf8
 from judge.importers.bundle import Bundle, ImportRequest, Omission, program_files, spec_path
 from judge.importers.datasets.conversion import Draft, convert
-from judge.importers.datasets.evalplus import convert as convert_plus
-from judge.importers.datasets.evalplus import first_draft
+from judge.importers.datasets.evalplus import convert_plus, first_draft
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import (
-    Samples,
-    is_sample,
-    leniencies,
-    read_samples,
-    without_fences,
-)
+from judge.importers.datasets.samples import Samples, leniencies, read_samples, without_fences
 from judge.importers.datasets.task import (
     DataSet,
     EditionError,
@@ -39,18 +32,18 @@ from judge.workspace.spec.write import spec_text
 
 _SAMPLES_HELP = "Name the data set's own file, and this one after --samples."
 _CHUNK = 200
-"""Tasks converted together: enough to keep the workers busy, and few enough to show progress."""
+"""How many tasks are converted at once: enough to keep workers busy, few enough for progress."""
 _EDITION_HELP = "Only samples were added. To replace it, import with --force and no --samples."
 
 
 @dataclass(slots=True)
 class _Contents:
-    """What a data set's files hold."""
+    """The tasks read from a data set's files, and diagnostics for the records that gave none."""
 
     entries: list[KeyedTask] = field(default_factory=list)
     refusals: list[Diagnostic] = field(default_factory=list)
     origins: dict[Key, Location] = field(default_factory=dict)
-    """Where each task is, by key, including those that were refused."""
+    """The location of each task's record, by key, including tasks that were refused."""
 
 
 def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
@@ -67,8 +60,8 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
     except InputError as error:
         yield error.diagnostic
         return
-    # Importing the rest would change pass@k with nothing in the reports to show it.
-    if errors := [it for file in samples for it in file.errors or _unrelated(file, contents)]:
+    # Any bad sample stops the import: skipping it would silently change pass@k.
+    if errors := [error for file in samples for error in file.errors or _unrelated(file, contents)]:
         yield from errors
         return
     if not request.raw:
@@ -76,38 +69,38 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
         samples = [without_fences(file, tasks) for file in samples]
     notes = [note for file in samples for note in (*file.notes, *_coverage(file, contents))]
     imported = set()
-    for found in _bundles(contents, samples, request, notes):
-        yield found
-        if isinstance(found, Bundle):
-            imported.add(found.id)
-    left_out = {it for it in contents.origins if problem_id(data_set.name, it) not in imported}
-    yield from (it for file in samples for it in _lost(file, left_out, contents))
+    for item in _bundles(contents, samples, request, notes):
+        yield item
+        if isinstance(item, Bundle):
+            imported.add(item.id)
+    left_out = {key for key in contents.origins if problem_id(data_set.name, key) not in imported}
+    yield from (note for file in samples for note in _lost(file, left_out, contents))
 
 
 def _bundles(
     contents: _Contents, samples: Sequence[Samples], request: ImportRequest, notes: list[Diagnostic]
 ) -> Iterator[Bundle | Diagnostic]:
-    # A problem that is there only gains its samples, so that the user's edits to it stay.
-    there = Layout(request.root).problems if request.samples else {}
-    old = [entry for entry in contents.entries if entry.id in there]
-    new = [entry for entry in contents.entries if entry.id not in there]
+    # An existing problem only gains samples, so that the user's edits to it are kept.
+    existing = Layout(request.root).problems if request.samples else {}
+    old = [entry for entry in contents.entries if entry.id in existing]
+    new = [entry for entry in contents.entries if entry.id not in existing]
     to_run = [entry for entry in new if not entry.task.converted]
     pool = WorkerPool.local(sandbox=request.sandbox, denied_paths=[request.root])
     if to_run and (missing := pool.describe().missing_layers):
         notes.append(Diagnostic(f"the data set's code ran as a solution, and {missing}"))
     extended = (samples_bundle(entry, samples, request.root) for entry in old)
     ready = (
-        bundle_of(Draft(it, *it.task.converted, frozenset(), it.task.notes), samples)
-        for it in new
-        if it.task.converted
+        bundle_of(Draft(entry, *entry.task.converted, frozenset(), entry.task.notes), samples)
+        for entry in new
+        if entry.task.converted
     )
-    for found in chain(extended, ready, _converted(to_run, samples, pool, request.root)):
-        if notes and isinstance(found, Bundle):
-            # What concerns the whole import is said once, with the first problem.
-            yield replace(found, notes=(*notes, *found.notes))
+    for item in chain(extended, ready, _converted(to_run, samples, pool, request.root)):
+        if notes and isinstance(item, Bundle):
+            # Notes about the whole import are attached to the first problem only.
+            yield replace(item, notes=(*notes, *item.notes))
             notes = []
         else:
-            yield found
+            yield item
 
 
 def _converted(
@@ -117,8 +110,8 @@ def _converted(
     with pool:
         if plus := [entry for entry in entries if entry.task.plus]:
             with closing(convert_plus(plus, pool, root)) as drafts:
-                for found in drafts:
-                    yield bundle_of(found, samples) if isinstance(found, Draft) else found
+                for item in drafts:
+                    yield bundle_of(item, samples) if isinstance(item, Draft) else item
         for start in range(0, len(recorded), _CHUNK):
             chunk = recorded[start : start + _CHUNK]
             for entry, draft in zip(chunk, convert(chunk, pool).values(), strict=True):
@@ -133,7 +126,7 @@ def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
     for path in paths:
         errors = 0
         for record in read_records(path):
-            if isinstance(record, Record) and is_sample(record):
+            if isinstance(record, Record) and _is_sample(record):
                 message = "this is a sample and not a task, so the rest is not read"
                 contents.refusals.append(Diagnostic(message, record.location, _SAMPLES_HELP))
                 break
@@ -148,8 +141,14 @@ def _read_contents(data_set: DataSet, paths: Sequence[Path]) -> _Contents:
     return contents
 
 
+def _is_sample(record: Record) -> bool:
+    """Whether a record is a model's sample rather than a task: it has code, but no tests."""
+    keys, tests = record.fields.keys(), {"test", "test_list", "base_input"}
+    return bool(keys & {"completion", "solution"}) and not keys & tests
+
+
 def _add(contents: _Contents, data_set: DataSet, record: Record) -> Diagnostic | None:
-    """Add a record's task, or return why not."""
+    """Add a record's task to `contents`, or return a diagnostic that says why it cannot be."""
     try:
         key = data_set.key_of(record)
         if key in contents.origins:
@@ -178,7 +177,7 @@ def _unrelated(samples: Samples, contents: _Contents) -> tuple[Diagnostic, ...]:
 
 
 def _coverage(samples: Samples, contents: _Contents) -> Iterator[Diagnostic]:
-    """Warn where the samples and the data set do not have the same tasks."""
+    """Warn of samples for unknown tasks, and of tasks that have no sample."""
     where = samples.origin
     if unknown := samples.by_task.keys() - contents.origins.keys():
         yield Diagnostic(f"samples not imported, as the data set lacks {_tasks(unknown)}", where)
@@ -187,7 +186,7 @@ def _coverage(samples: Samples, contents: _Contents) -> Iterator[Diagnostic]:
 
 
 def _lost(samples: Samples, left_out: set[Key], contents: _Contents) -> Iterator[Diagnostic]:
-    """Tell of the samples whose tasks were left out. If that is all of them, it is an error."""
+    """Report samples whose tasks were left out: as an error if no sample was imported."""
     if lost := samples.by_task.keys() & left_out:
         number = count(sum(len(samples.by_task[task]) for task in lost), "sample")
         kind = Omission if samples.by_task.keys() & contents.origins.keys() - lost else Diagnostic
@@ -195,7 +194,7 @@ def _lost(samples: Samples, left_out: set[Key], contents: _Contents) -> Iterator
 
 
 def _tasks(keys: Iterable[Key]) -> str:
-    """Such as `3 tasks (1, 2, 7)`."""
+    """Describe task keys for a message, such as `3 tasks (1, 2, 7)`."""
     listed = sorted(keys)
     return f"{count(len(listed), 'task')} ({shorten(', '.join(map(str, listed)), 60)})"
 
@@ -210,13 +209,13 @@ def bundle_of(draft: Draft, samples: Sequence[Samples]) -> Bundle:
     for checker in {case.compare.checker for case in draft.cases}:
         files |= program_files(checker)
     bundle = _with_samples(entry, samples, files, draft.notes)
-    # The base data set has the same ids, and its group would stay beside these.
+    # The base edition has the same problem ids, so warn if its cases are still in the folder.
     is_plus = entry.task.plus is not None
     return replace(bundle, fills=(*bundle.fills, f"testcases/{entry.id}")) if is_plus else bundle
 
 
 def samples_bundle(entry: KeyedTask, samples: Sequence[Samples], root: Path) -> Bundle:
-    """Give the samples alone, for a problem that the workspace has."""
+    """Return a bundle of only the samples, for a problem that the workspace already has."""
     ours = _reference_file(entry) | (_case_files(first_draft(entry)) if entry.task.plus else {})
     notes = tuple(
         Diagnostic(
@@ -243,7 +242,7 @@ def _differing(files: Mapping[str, bytes], root: Path) -> list[str]:
 def _case_files(draft: Draft) -> dict[str, bytes]:
     files, problem = {}, draft.problem
     for group, cases in groupby(draft.cases, attrgetter("group")):
-        # Their names are their positions.
+        # A case with no name is named by its position, so the names need not be written.
         unnamed = (quick_replace(case, name="") for case in cases)
         files[f"testcases/{problem.id}/{group}.yaml"] = cases_text(problem, unnamed).encode()
     return files

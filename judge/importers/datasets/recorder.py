@@ -1,10 +1,10 @@
-"""Run a task's tests against a stand-in for the solution, and write down what they ask of it.
+"""Run a task's tests against a stand-in for the solution, and record their calls and assertions.
 
 This file is never imported. It runs confined, as a solution whose function is `record`, because
 loops, set-up code and random inputs can only be unrolled by running them.
 
 The stand-in notes its arguments and returns a placeholder. An assertion about a placeholder is
-reduced to a condition: each part that does not depend on the answer is worked out. Any other use
+reduced to a condition: each part that does not depend on the answer is evaluated. Any other use
 of a placeholder ends the recording, since it would be lost from the cases.
 """
 
@@ -26,11 +26,11 @@ _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 
 
 class _Refusal(BaseException):
-    """Not an Exception, so that the tests' own handlers let it through."""
+    """Aborts a recording, with the reason. As a BaseException, the tests cannot swallow it."""
 
 
 class _Placeholder:
-    """What one call of the solution returned."""
+    """Stands for the answer of one call. Using it outside an assertion aborts the recording."""
 
     def __init__(self, arguments: inspect.BoundArguments) -> None:
         self.arguments = arguments
@@ -45,7 +45,7 @@ class _Placeholder:
 
 
 def record(reference: str, tests: str, function: str, check: str) -> dict[str, Any]:
-    """Return the recording that `recordings.py` reads, or the reason why there is none."""
+    """Return the tests' calls and assertions for `draft_of`, or `{"refusal": reason}`."""
     _fix_seeds()
     scope: dict[str, Any] = {"__name__": _MODULE}
     exec(compile(reference, "<reference>", "exec"), scope)
@@ -60,7 +60,7 @@ def record(reference: str, tests: str, function: str, check: str) -> dict[str, A
 
 
 def _fix_seeds() -> None:
-    """Make every import of a task draw the same inputs."""
+    """Seed `random`, so that a task's tests draw the same inputs on every import."""
     seed = random.Random.seed
 
     def fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -71,6 +71,8 @@ def _fix_seeds() -> None:
 
 
 class _Recorder(ast.NodeTransformer):
+    """Rewrites the tests' `assert` statements, runs the tests, and collects their conditions."""
+
     def __init__(self, reference: Callable[..., Any], tests: ast.Module, check: str) -> None:
         self.reference = reference
         self.stand_in = self._call
@@ -90,12 +92,9 @@ class _Recorder(ast.NodeTransformer):
         self._code = compile(ast.fix_missing_locations(self.visit(tests)), "<tests>", "exec")
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
-        """Hand `assert A and B` to `_assert` in two parts, each with the names that it sees."""
-        match node.test:
-            case ast.BoolOp(ast.And(), parts):
-                pass
-            case whole:
-                parts = [whole]
+        """Replace an `assert` with a call of `_assert` for each operand of its top-level `and`."""
+        test = node.test
+        parts = test.values if isinstance(test, ast.BoolOp) and type(test.op) is ast.And else [test]
         statements = []
         for part in parts:
             call = f"__assert__({len(self._assertions)}, lambda: ({ast.unparse(part)}))"
@@ -106,7 +105,7 @@ class _Recorder(ast.NodeTransformer):
     def run(self, scope: dict[str, Any]) -> None:
         scope["__assert__"] = self._assert
         exec(self._code, scope)
-        # Some tests call it themselves, and some have assertions outside it too.
+        # Call `check` unless the tests have already called it themselves.
         if self._check and not (self._conditions and self._tests_use_check):
             if not callable(check := scope.get(self._check)):
                 raise _Refusal(f"its tests do not define {self._check}")
@@ -126,7 +125,7 @@ class _Recorder(ast.NodeTransformer):
                 for call, condition, values in self._conditions
             ],
             "context": "\n".join([*definitions, *sorted(self.imports)]),
-            "fills_defaults": any(len(it.arguments.args) < len(params) for it in self._calls),
+            "fills_defaults": any(len(call.arguments.args) < len(params) for call in self._calls),
             "compares_with_itself": self.compares_with_itself,
         }
 
@@ -148,23 +147,23 @@ class _Recorder(ast.NodeTransformer):
             with suppress(ValueError):  # The variable has no value yet.
                 scope[name] = cell.cell_contents
         test = self._assertions[index]
-        calls = _Calls(self, scope)
+        calls = _CallReplacer(self, scope)
         condition = calls.visit(copy.deepcopy(test))
         if calls.answer is not None:
             calls.answer.is_asserted = True
-            constants = _Constants(self, scope, _names(test, ast.Store) | {_ANSWER})
+            constants = _ConstantFolder(self, scope, _names(test, ast.Store) | {_ANSWER})
             text = ast.unparse(constants.visit(condition))
             self._conditions.append((calls.answer, text, constants.values))
         elif self._calls and _names(test, ast.Load):
-            # It may be about what the call did to its arguments.
+            # The assertion may test how a call changed its arguments, which no case can express.
             raise _Refusal(f"its assertion {ast.unparse(test)} is not about the function's answer")
         elif not closure():
             raise _Refusal(f"its assertion {ast.unparse(test)} fails, whatever the solution")
 
     def _params(self) -> list[str]:
-        """Name the parameters, up to the last that any call gives."""
+        """Return the parameter names, up to the last parameter that any call passes."""
         declared = self._signature.parameters.values()
-        names = [it.name for it in declared if it.kind < it.VAR_POSITIONAL]
+        names = [param.name for param in declared if param.kind < param.VAR_POSITIONAL]
         needed = 0
         for call in self._calls:
             if unplaced := call.arguments.kwargs.keys() - names:
@@ -182,8 +181,8 @@ class _Recorder(ast.NodeTransformer):
         return args
 
 
-class _Calls(ast.NodeTransformer):
-    """Makes an assertion's call of the solution, and puts a name in the place of its answer."""
+class _CallReplacer(ast.NodeTransformer):
+    """Evaluates the solution's call in an assertion, and replaces it with `__answer__`."""
 
     def __init__(self, recorder: _Recorder, scope: dict[str, Any]) -> None:
         self._recorder, self._scope = recorder, scope
@@ -201,13 +200,14 @@ class _Calls(ast.NodeTransformer):
             return self._name(_evaluate(node, self._scope))
         return self.generic_visit(node)
 
-    def _apart(self, node: ast.expr) -> ast.AST:
-        """Refuse a call whose arguments may change as the assertion is worked out."""
+    def _visit_inner_scope(self, node: ast.expr) -> ast.AST:
+        """Visit a lambda or comprehension, refusing any call of the solution inside it."""
         stand_in = self._recorder.stand_in
         if any(self._scope.get(name) is stand_in for name in _names(node, ast.Load)):
             raise _Refusal("an assertion calls the function in a comprehension or a lambda")
-        own = _names(node, ast.Store)
-        scope, self._scope = self._scope, {k: v for k, v in self._scope.items() if k not in own}
+        local = _names(node, ast.Store)
+        scope = self._scope
+        self._scope = {name: value for name, value in scope.items() if name not in local}
         self.generic_visit(node)
         self._scope = scope
         return node
@@ -215,12 +215,12 @@ class _Calls(ast.NodeTransformer):
     def visit(self, node: Any) -> Any:
         match node:
             case ast.Lambda():
-                return self._apart(node)
+                return self._visit_inner_scope(node)
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                # What the first `for` runs over is worked out once, outside the comprehension.
+                # The first `for`'s iterable is evaluated once, outside the comprehension.
                 first = node.generators[0]
                 source, first.iter = self.visit(first.iter), ast.Constant(None)
-                self._apart(node)
+                self._visit_inner_scope(node)
                 first.iter = source
                 return node
         return super().visit(node)
@@ -231,7 +231,7 @@ class _Calls(ast.NodeTransformer):
             return ast.Name(_ANSWER, ast.Load())
         if repr(call.arguments) != repr(self.answer.arguments):
             raise _Refusal("an assertion relates the answers of two calls")
-        # Compared with itself, any answer is right. What is meant is the reference's.
+        # `f(x) == f(x)` would accept any answer, so the second call becomes the reference's.
         self._recorder.compares_with_itself = call.is_asserted = True
         args, keywords = copy.deepcopy((call.arguments.args, call.arguments.kwargs))
         name = f"__reference_{id(call)}__"
@@ -239,8 +239,8 @@ class _Calls(ast.NodeTransformer):
         return ast.Name(name, ast.Load())
 
 
-class _Constants(ast.NodeTransformer):
-    """Works out each part of a condition that is plain data, and puts a name in its place."""
+class _ConstantFolder(ast.NodeTransformer):
+    """Evaluates the parts of a condition that are constant plain data, and names them."""
 
     def __init__(self, recorder: _Recorder, scope: dict[str, Any], unknown: set[str]) -> None:
         self._recorder, self._scope, self._unknown = recorder, scope, unknown
@@ -263,7 +263,7 @@ class _Constants(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def _provide(self, name: str, value: Any) -> None:
-        """See that the checker will know a module, a function or a class by this name."""
+        """Record the import or definitions that the checker needs in order to resolve `name`."""
         if getattr(builtins, name, None) is value:
             return
         home, own_name = getattr(value, "__module__", ""), getattr(value, "__qualname__", "")
@@ -283,14 +283,14 @@ def _evaluate(node: ast.expr, scope: dict[str, Any]) -> Any:
 
 
 def _names(tree: ast.AST, use: type[ast.Load | ast.Store]) -> set[str]:
-    """The names that are read in a tree, or those that are given values."""
+    """Return the names that a tree reads (`ast.Load`) or binds (`ast.Store`), as `use` says."""
     nodes = list(ast.walk(tree))
-    names = {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, use)}
-    return names | {it.arg for it in nodes if isinstance(it, ast.arg) and use is ast.Store}
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+    return names | {node.arg for node in nodes if isinstance(node, ast.arg) and use is ast.Store}
 
 
 def _foreign_type(value: Any, is_key: bool = False) -> type | None:
-    """The type of a part of a value that a case's literal would not give back, if there is one."""
+    """Return the type of a part of `value` that cannot be written as a literal, or None."""
     kind = type(value)
     if kind in (list, tuple):
         parts = [(item, is_key) for item in value]

@@ -22,11 +22,13 @@ _OBJECT_ON_A_NEW_LINE = re.compile(r"\n\{")
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """One JSON object from a file. Its getters raise InputError for a missing or bad field."""
+
     fields: Mapping[str, Any]
     location: Location
 
     def get(self, *keys: str) -> tuple[str, Any]:
-        """Return the first of the keys that the record has, with its value."""
+        """Return the first of `keys` that the record has, with its value."""
         for key in keys:
             if key in self.fields:
                 return key, self.fields[key]
@@ -50,13 +52,13 @@ class Record:
 
     def texts(self, key: str) -> list[str]:
         _, values = self.get(key)
-        if not isinstance(values, list) or not all(isinstance(it, str) for it in values):
+        if not isinstance(values, list) or not all(isinstance(item, str) for item in values):
             raise InputError(f"{quoted(key)} must be a list of strings", self.location)
         return values
 
 
 def read_records(path: Path) -> Iterator[Record | Diagnostic]:
-    """Yield each record, and a diagnostic for each part of the file that is not one."""
+    """Yield each JSON object of a file, and a diagnostic for each part that is not one."""
     name = name_of(path)
     try:
         text = _read_text(path)
@@ -64,12 +66,12 @@ def read_records(path: Path) -> Iterator[Record | Diagnostic]:
         yield error.at(name).diagnostic
         return
     line, counted = 1, 0
-    for start, found in _values(text):
+    for start, value in _values(text):
         line, counted = line + text.count("\n", counted, start), start
-        if isinstance(found, dict):
-            yield Record(found, Location(name, line))
+        if isinstance(value, dict):
+            yield Record(value, Location(name, line))
         else:
-            reason = found.message if isinstance(found, InputError) else "this is not a JSON object"
+            reason = value.message if isinstance(value, InputError) else "this is not a JSON object"
             yield Diagnostic(reason, Location(name, line), _FORMAT_HELP)
 
 
@@ -86,12 +88,12 @@ def _read_text(path: Path) -> str:
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
-    """Yield each value or error, with its offset. Outside an array, go on after an error."""
+    """Yield each JSON value or syntax error with its offset; stop at an error in an array."""
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     in_array, position = False, 0
-    while found := (_NEXT_IN_ARRAY if in_array else _NOT_SPACE).search(text, position):
-        start = found.start()
-        if found[0] == ("]" if in_array else "["):
+    while match := (_NEXT_IN_ARRAY if in_array else _NOT_SPACE).search(text, position):
+        start = match.start()
+        if match[0] == ("]" if in_array else "["):
             in_array, position = not in_array, start + 1
             continue
         try:
@@ -99,14 +101,12 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
             yield start, value
         except (ValueError, RecursionError) as error:
             yield (getattr(error, "pos", start) if in_array else start), _syntax_error(error)
-            if in_array or not (found := _OBJECT_ON_A_NEW_LINE.search(text, start)):
+            if in_array or not (match := _OBJECT_ON_A_NEW_LINE.search(text, start)):
                 return
-            position = found.start()
+            position = match.start()
     if in_array:
-        yield (
-            len(text.rstrip()),
-            InputError("the array is not closed, so the file may be cut short"),
-        )
+        message = "the array is not closed, so the file may be cut short"
+        yield len(text.rstrip()), InputError(message)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

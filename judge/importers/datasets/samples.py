@@ -1,4 +1,4 @@
-"""Read a model's samples, and make solution files of them."""
+"""Read samples: the solutions that a model generated for a data set's tasks."""
 
 import ast
 import os
@@ -11,14 +11,7 @@ from pathlib import Path
 
 from judge.importers.datasets.chat import program_in
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.task import (
-    DataSet,
-    Key,
-    Task,
-    UnconvertibleError,
-    names_in,
-    parse_code,
-)
+from judge.importers.datasets.task import DataSet, Key, Task, names_in, try_parse
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import MAX_ERRORS, Diagnostic, InputError, Location
 from judge.model.text import count
@@ -33,7 +26,7 @@ _LENIENCY_HELP = "Such a sample may get another result in the data set's own har
 class Sample:
     text: str
     is_whole: bool
-    """Whether the text is a program, and not what follows the prompt."""
+    """Whether the text is a whole program, rather than a completion of the task's prompt."""
     origin: Location
 
     def code(self, task: Task) -> str:
@@ -42,29 +35,29 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class Samples:
-    """One file's."""
+    """The samples read from one file."""
 
     origin: Location
     folder: str
-    """Below `samples/`. Each file of samples has its own, so that a second one can be added."""
+    """The folder below `samples/` for this file's samples. Each file gets a different one."""
     by_task: Mapping[Key, Sequence[Sample]]
     errors: tuple[Diagnostic, ...] = ()
     notes: tuple[Diagnostic, ...] = ()
 
 
 def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
-    """Files of one name, as in `a/samples.jsonl` and `b/samples.jsonl`, take their folders' too."""
+    """Read each file of samples. Files of the same name are told apart by their folders."""
     files = {os.path.abspath(path): path for path in paths}
     stems = Counter(map(_stem, files.values()))
-    found: dict[str, Samples] = {}
+    by_folder: dict[str, Samples] = {}
     for absolute, path in files.items():
         above = f"{Path(absolute).parent.name}_" if stems[_stem(path)] > 1 else ""
-        folder = _plain(above + _stem(path))
-        if earlier := found.get(folder):
+        folder = _folder_name(above + _stem(path))
+        if earlier := by_folder.get(folder):
             message = f"its samples would go in samples/{folder}/, with those of {earlier.origin}"
             raise InputError(message, Location(str(path)), "Rename one of the files.")
-        found[folder] = _read_file(path, folder, data_set)
-    return list(found.values())
+        by_folder[folder] = _read_file(path, folder, data_set)
+    return list(by_folder.values())
 
 
 def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
@@ -84,8 +77,8 @@ def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
 
 
 def without_fences(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
-    """Replace each chat answer with the code in it, and note how many there were."""
-    by_task, taken = {key: list(own) for key, own in samples.by_task.items()}, 0
+    """Replace each chat-style sample with the code in its Markdown fences, and note the count."""
+    by_task, taken = {key: list(listed) for key, listed in samples.by_task.items()}, 0
     for key in by_task.keys() & tasks.keys():
         for place, sample in enumerate(by_task[key]):
             prompt = "" if sample.is_whole else tasks[key].prompt
@@ -98,12 +91,6 @@ def without_fences(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
     return replace(samples, by_task=by_task, notes=notes)
 
 
-def is_sample(record: Record) -> bool:
-    """Whether a record has an answer and no tests, and so cannot be meant as a task."""
-    keys, tests = record.fields.keys(), {"test", "test_list", "base_input"}
-    return bool(keys & {"completion", "solution"}) and not keys & tests
-
-
 def _sample(record: Record) -> Sample:
     # As in EvalPlus, whose files may have both keys, a whole solution comes before a completion.
     is_whole = record.fields.get("solution") is not None
@@ -112,25 +99,20 @@ def _sample(record: Record) -> Sample:
 
 
 def _stem(path: Path) -> str:
-    return _plain(re.sub(r"(\.(jsonl?|ndjson|gz))+$", "", path.name, flags=re.IGNORECASE))
+    return _folder_name(re.sub(r"(\.(jsonl?|ndjson|gz))+$", "", path.name, flags=re.IGNORECASE))
 
 
-def _plain(name: str) -> str:
-    # Only these characters, so that a workspace does not take the folder for a backup or a cache.
+def _folder_name(name: str) -> str:
+    # Other characters could make the workspace ignore the folder as a backup or a cache.
     name = re.sub(r"[^\w.-]+", "_", name).strip("._-") or "model"
     return name.replace(".", "_") if is_ignored(name) else name
 
 
 def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:
-    """Warn where the judge's way of calling a solution may help or hinder a sample."""
-    if task.converted:
-        return
-    try:
-        module = parse_code(sample.code(task), "the sample")
-    except UnconvertibleError:
-        return
-    for reason in _differences(module, task):
-        yield Diagnostic(reason, sample.origin, _LENIENCY_HELP)
+    """Warn where this judge may run a sample differently from the data set's own harness."""
+    if not task.converted and (module := try_parse(sample.code(task))):
+        for reason in _differences(module, task):
+            yield Diagnostic(reason, sample.origin, _LENIENCY_HELP)
 
 
 def _differences(module: ast.Module, task: Task) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A data set's task, as it stands before any of its code has run."""
+"""A data set's tasks as read from their records, and helpers that parse their Python code."""
 
 import ast
 import re
@@ -14,15 +14,15 @@ from judge.model.suite import Case
 from judge.model.types import Value
 
 Key: TypeAlias = int | str
-"""What tells a task from the others: its number, or a name such as `two-sum`."""
+"""A task's identifier within its data set: a number, or a name such as `two-sum`."""
 
 
 class UnconvertibleError(Exception):
-    """Cases cannot say what a task's tests say. The message is the reason."""
+    """A task's tests cannot be expressed as cases. The message gives the reason."""
 
 
 class EditionError(InputError):
-    """A record shows that its whole file cannot be converted."""
+    """The file is an edition of the data set that cannot be imported at all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,35 +31,37 @@ class PlusTests:
 
     params: tuple[str, ...]
     inputs: Mapping[str, Sequence[tuple[Value, ...]]]
-    """By group."""
+    """The arguments of each test, keyed by group: `base` or `plus`."""
     atol: float
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """One programming task of a data set: its statement, reference solution and tests."""
+
     statement: str
     function: str
     reference: str
     tests: str
-    """A module that runs with the reference's names in scope."""
+    """Python source of the tests, which runs with the reference solution's names in scope."""
     check: str = ""
-    """The function of `tests` that is called with the solution's function, if there is one."""
+    """The name of the function in `tests` to call with the solution's function, or ""."""
     prompt: str = ""
-    """What comes before a sample's completion."""
+    """The code that a sample's completion is appended to."""
     notes: tuple[Diagnostic, ...] = ()
     converted: tuple[ProblemSpec, tuple[Case, ...]] | None = None
-    """Its problem and cases, where they can be read without running any code."""
+    """The finished spec and cases, if they could be built without running any code."""
     plus: PlusTests | None = None
-    """In place of `tests`."""
+    """The tests of a HumanEval+ or MBPP+ task, which are used instead of `tests`."""
 
 
 @dataclass(frozen=True, slots=True)
 class DataSet:
     name: str
     read_task: Callable[[Record], Task]
-    """Raises InputError for a malformed record, or UnconvertibleError."""
+    """Parses a record. Raises InputError if it is malformed, or UnconvertibleError."""
     has_names: bool = False
-    """Whether its tasks go by names, and not by numbers."""
+    """Whether tasks are identified by names rather than numbers."""
 
     def key_of(self, record: Record) -> Key:
         return self._name_of(record) if self.has_names else self._number_of(record)
@@ -75,8 +77,8 @@ class DataSet:
         """Read a task's number from `12`, `"12"`, `"HumanEval/12"` or a table's `12.0`."""
         _, task_id = record.get("task_id")
         pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})(?:\.0)?"
-        if found := re.fullmatch(pattern, str(task_id).strip(), re.IGNORECASE):
-            return int(found[1])
+        if match := re.fullmatch(pattern, str(task_id).strip(), re.IGNORECASE):
+            return int(match[1])
         raise InputError(
             f"{quoted(str(task_id))} names no task of {self.name}",
             record.location,
@@ -86,7 +88,7 @@ class DataSet:
 
 @dataclass(frozen=True, slots=True)
 class KeyedTask:
-    """A task, and its place in a data set."""
+    """A task with its data set's name, its key there, and the location of its record."""
 
     data_set: str
     key: Key
@@ -103,12 +105,12 @@ def problem_id(data_set: str, key: Key) -> str:
 
 
 def source_bytes(code: str) -> bytes:
-    """JSON can spell half of a surrogate pair. It is kept, and the file then does not compile."""
+    """Encode code as UTF-8, keeping any lone surrogate from JSON instead of raising an error."""
     return code.encode(errors="surrogatepass")
 
 
 def parse_code(code: str, what: str) -> ast.Module:
-    """Parse code, running none of it."""
+    """Parse Python code, or raise UnconvertibleError with a message that calls it `what`."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)
@@ -116,6 +118,13 @@ def parse_code(code: str, what: str) -> ast.Module:
         raise UnconvertibleError(f"line {error.lineno} of {what}: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError):
         raise UnconvertibleError(f"Python cannot parse {what}") from None
+
+
+def try_parse(code: str) -> ast.Module | None:
+    try:
+        return parse_code(code, "the code")
+    except UnconvertibleError:
+        return None
 
 
 def names_in(code: ast.AST) -> tuple[set[str], set[str]]:

@@ -1,1 +1,1 @@
-"""ICPC/Kattis problem packages: folders, zip files, and folders or zip files of them."""
+"""Import ICPC/Kattis problem packages."""

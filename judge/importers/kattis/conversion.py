@@ -1,4 +1,4 @@
-"""Turn one package into the files of a workspace."""
+"""Convert one Kattis package into a bundle of workspace files."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.metadata import Metadata, read_metadata
 from judge.importers.kattis.package import Package
-from judge.importers.kattis.run_submissions import try_out
+from judge.importers.kattis.run_submissions import Measured, try_out
 from judge.importers.kattis.scoring import gives_scores, read_points
 from judge.importers.kattis.statement import read_statement
 from judge.importers.kattis.submissions import ScoreScale, Submission, read_submissions
@@ -22,19 +22,20 @@ from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits
 from judge.model.problem import Group, ProblemSpec
 from judge.model.scoring import Scheme
+from judge.model.suite import Case
 from judge.model.text import natural_key
 from judge.model.verdict import Expectation, StatedExpectation
 from judge.workspace.spec.write import spec_text
 
-# What the format names as typical, where a package gives no limit.
+# The format's typical limits, used when a package states none.
 _MEMORY, _OUTPUT = 2048 * MB, 8 * MB
 _INTERACTIVE_OUTPUT = 256 * MB
-"""Contests do not count what goes to an interactor."""
+"""The default output limit with an interactor: large, since contests do not limit that output."""
 _T = TypeVar("_T")
 
 
 def to_bundle(package: Package, sandbox: str) -> Bundle:
-    """Raise InputError if the package is unsound, or could not be judged rightly."""
+    """Convert a package. Raise InputError if it is invalid or needs an unsupported feature."""
     metadata = read_metadata(package)
     decider = read_output_validator(package, metadata)
     validator = read_input_validator(package, metadata)
@@ -43,9 +44,8 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     for program in (decider, validator.source if validator else None):
         files |= program_files(program)
     for folder in filter(package.entry, ("static_validator", "static_validators")):
-        package.note(
-            folder, "static validators are not supported, so no solution's text is checked"
-        )
+        message = "static validators are not supported, so no solution's text is checked"
+        package.note(folder, message)
     title, statement = read_statement(package, metadata.constants)
     problem = ProblemSpec(
         package.id,
@@ -62,25 +62,27 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     )
     cases = tuple(pair.case for pair in data.pairs)
     scheme = Scheme(problem.groups, {case.id: case.group for case in cases})
-    scale = (
-        ScoreScale(scheme.max_score, gives_scores(metadata, decider)) if scheme.has_points else None
-    )
-    submissions = read_submissions(package, metadata, scale)
-    found = try_out(package, metadata, problem, cases, submissions, sandbox)
-    spec = spec_text(
-        replace(problem, limits=replace(problem.limits, time=found.time_limit)),
-        _reference(found.submissions),
-        _not_inherited({case.group: case.compare for case in cases}, problem.compare),
-        _expectations(found.submissions),
-        {it.name: it.main for it in found.submissions if it.main},
-        found.remark and f"The package gives no time limit. This is {found.remark}.",
-    )
-    files[spec_path(package.id)] = spec.encode()
-    for submission in found.submissions:
-        files |= {f"solutions/{package.id}/{it}": data for it, data in submission.by_name.items()}
+    scale = ScoreScale(scheme.max_score, gives_scores(metadata, decider))
+    submissions = read_submissions(package, metadata, scale if scheme.has_points else None)
+    measured = try_out(package, metadata, problem, cases, submissions, sandbox)
+    files[spec_path(package.id)] = _spec_file(problem, cases, measured)
+    for submission in measured.submissions:
+        for path, content in submission.by_name.items():
+            files[f"solutions/{package.id}/{path}"] = content
     note_unused(package)
     fills = tuple(f"testcases/{package.id}/{group}" for group in GROUPS)
     return Bundle(package.id, package.place(), files, package.notes, fills)
+
+
+def _spec_file(problem: ProblemSpec, cases: Sequence[Case], measured: Measured) -> bytes:
+    return spec_text(
+        replace(problem, limits=replace(problem.limits, time=measured.time_limit)),
+        _reference(measured.submissions),
+        _not_inherited({case.group: case.compare for case in cases}, problem.compare),
+        _expectations(measured.submissions),
+        {program.name: program.main for program in measured.submissions if program.main},
+        measured.remark and f"The package gives no time limit. This is {measured.remark}.",
+    ).encode()
 
 
 def _case_files(package: Package, data: Data) -> dict[str, Path]:
@@ -115,25 +117,28 @@ def _with_validator_args(groups: Sequence[Group], data: Data) -> tuple[Group, ..
 
 
 def _not_inherited(wanted: Mapping[str, _T], outermost: _T) -> dict[str, _T]:
-    """Of a setting for each group, keep those that differ from the nearest one around them."""
-    own: dict[str, _T] = {}
+    """Return the groups' settings that differ from what they would inherit from a parent."""
+    stated: dict[str, _T] = {}
     for group in sorted(wanted):
-        outer = [name for name in own if group.startswith(name + "/")]
-        if wanted[group] != (own[max(outer, key=len)] if outer else outermost):
-            own[group] = wanted[group]
-    return own
+        outer = [name for name in stated if group.startswith(name + "/")]
+        if wanted[group] != (stated[max(outer, key=len)] if outer else outermost):
+            stated[group] = wanted[group]
+    return stated
 
 
 def _expectations(submissions: Sequence[Submission]) -> dict[str, StatedExpectation]:
     return {
-        it.name: StatedExpectation(Expectation.of(it.name), it.claim.score)
-        for it in submissions
-        if it.claim.score
+        program.name: StatedExpectation(Expectation.of(program.name), program.claim.score)
+        for program in submissions
+        if program.claim.score
     }
 
 
 def _reference(submissions: Sequence[Submission]) -> str | None:
-    """Prefer the package's model solution, and then one that needs no toolchain."""
-    accepted = [it for it in submissions if it.claim.expectation is Expectation.ACCEPTED]
-    accepted.sort(key=lambda it: (not it.claim.is_model, not (it.main or it.name).endswith(".py")))
-    return accepted[0].name if accepted else None
+    """Pick the reference among the accepted submissions: the model solution, or else Python."""
+
+    def rank(program: Submission) -> tuple[bool, bool]:
+        return not program.claim.is_model, not (program.main or program.name).endswith(".py")
+
+    accepted = [sub for sub in submissions if sub.claim.expectation is Expectation.ACCEPTED]
+    return min(accepted, key=rank).name if accepted else None

@@ -1,4 +1,4 @@
-"""Read `data/`: the cases, their groups, and the arguments that the validators get for each."""
+"""Read a Kattis package's `data/`: the cases, their groups, and the validators' arguments."""
 
 import math
 import posixpath
@@ -38,18 +38,18 @@ _TOLERANCES = (_ABSOLUTE, _RELATIVE, "float_tolerance")
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A case, with the group in which the package has it."""
+    """A case's `.in` file (`given`) and `.ans` file, from the package's group `folder`."""
 
     folder: str
     case: Case
     given: Path
     answer: Path | None
-    """An interactor may need none."""
+    """The `.ans` file, which only an interactive problem may lack."""
     validator_args: tuple[str, ...]
 
 
 class Data:
-    """Groups are named by their path below `data/`, which is itself the group with no name."""
+    """A package's cases and group settings. A group is a path below `data/`; "" is the root."""
 
     def __init__(
         self,
@@ -70,14 +70,14 @@ class Data:
             package.note("", "data/secret has no cases, so only the samples are judged", help)
 
     def settings(self, group: str) -> Settings:
-        """Return a group's own settings."""
+        """Return the settings in a group's own YAML file, without inherited ones."""
         if group not in self._settings:
             paths = [posixpath.join("data", group, name) for name in _GROUP_FILES]
             self._settings[group] = self._load(next(filter(self._package.entry, paths), paths[0]))
         return self._settings[group]
 
     def nearest(self, group: str, *keys: str) -> Settings:
-        """Return the settings from which a group takes one of the keys, if any has one."""
+        """Return the settings of the nearest group, this or an ancestor, with one of `keys`."""
         while group and not any(key in self.settings(group) for key in keys):
             group = posixpath.dirname(group)
         return self.settings(group)
@@ -98,7 +98,7 @@ class Data:
     def _pair(self, entry: Entry, files: Mapping[str, Entry]) -> Pair | None:
         package = self._package
         stem, suffix = posixpath.splitext(entry.path)
-        # Without these cases, a wrong solution could pass.
+        # An unreadable case is an error: if it were skipped, a wrong solution could pass.
         if entry.error and suffix in ("", ".in", ".ans"):
             raise InputError(entry.error, package.place(entry.path))
         if ".files/" in entry.path:
@@ -116,10 +116,11 @@ class Data:
         shared = self.comparison(folder), self._validator_args(self.nearest(folder, *_INPUT_KEYS))
         compare, arguments = shared
         if f"{stem}.yaml" in files:
-            own = self._load(f"{stem}.yaml")
-            compare = self._comparison(own) if _key_in(own, _FLAG_KEYS) else compare
-            arguments = self._validator_args(own) if _key_in(own, _INPUT_KEYS) else arguments
-        # A pair of files has no settings but its group's, so it may need a group to itself.
+            overrides = self._load(f"{stem}.yaml")
+            compare = self._comparison(overrides) if _key_in(overrides, _FLAG_KEYS) else compare
+            if _key_in(overrides, _INPUT_KEYS):
+                arguments = self._validator_args(overrides)
+        # In a workspace only groups have settings, so a case with its own needs its own group.
         group = folder if (compare, arguments) == shared else f"{folder}/{name}"
         case = Case(group, name, given, answer or "", compare)
         return Pair(folder, case, given, answer, arguments)
@@ -145,8 +146,8 @@ class Data:
     def _comparison(self, settings: Settings) -> Comparison:
         problem, key = self._metadata.settings, _key_in(settings, _FLAG_KEYS)
         is_named = settings.is_section(key)
-        own = settings.section(key).words("flags") if is_named else settings.words(key)
-        flags = problem.words("validator_flags") + own
+        group_flags = settings.section(key).words("flags") if is_named else settings.words(key)
+        flags = problem.words("validator_flags") + group_flags
         if self._metadata.is_interactive:
             return Comparison(checker_args=flags)
         if self._output_validator:
@@ -154,7 +155,7 @@ class Data:
         try:
             return default_comparison(flags)
         except InputError as error:
-            place = settings.place(key) if own else problem.place("validator_flags")
+            place = settings.place(key) if group_flags else problem.place("validator_flags")
             raise InputError(error.message, place, error.help) from None
 
     def _validator_args(self, settings: Settings) -> tuple[str, ...]:
@@ -162,10 +163,10 @@ class Data:
             return ()
         if not settings.is_section(key := _key_in(settings, _INPUT_KEYS)):
             return settings.words(key)
-        named, own = settings.section(key), self._input_validator.name
-        names = own, posixpath.splitext(own)[0]
+        named, validator = settings.section(key), self._input_validator.name
+        names = validator, posixpath.splitext(validator)[0]
         if "flags" in named:
-            return named.words("flags") if named.text("name", own) in names else ()
+            return named.words("flags") if named.text("name", validator) in names else ()
         return named.words(_key_in(named, names))
 
 
@@ -174,8 +175,8 @@ def _key_in(settings: Settings, keys: Sequence[str]) -> str:
 
 
 def default_comparison(flags: Sequence[str]) -> Comparison:
-    """Raise an error for flags that the default validator would refuse. A later flag wins."""
-    absolute = relative = None
+    """Convert flags of Kattis's default output validator. Raise InputError for a bad flag."""
+    absolute = relative = None  # Of repeated flags, the last wins.
     words = iter(flags)
     for flag in words:
         if flag in _TOLERANCES:
@@ -189,7 +190,7 @@ def default_comparison(flags: Sequence[str]) -> Comparison:
         ignore_case="case_sensitive" not in flags, exact_spacing="space_change_sensitive" in flags
     )
     if absolute is None and relative is None:
-        # This pair has numbers compared as text, so that 1.0 does not match 1.00.
+        # Two zero tolerances make numbers compare as text, so that 1.0 does not match 1.00.
         return replace(compare, absolute_tolerance=0.0, relative_tolerance=0.0)
     compare = replace(compare, tolerate_integers=True)
     if absolute == relative:
@@ -203,7 +204,6 @@ def _tolerance(flag: str, word: str) -> float:
     except ValueError:
         tolerance = math.nan
     if not 0 <= tolerance < math.inf:
-        raise InputError(
-            f"{flag} must be followed by a number, 0 or more, and not by {quoted(word)}"
-        )
+        message = f"{flag} must be followed by a number, 0 or more, and not by {quoted(word)}"
+        raise InputError(message)
     return tolerance

@@ -1,4 +1,4 @@
-"""Import ICPC/Kattis problem packages: folders, zip files, and folders or zip files of them."""
+"""Find the Kattis packages in the given folders and zip files, and convert each one."""
 
 import os
 from collections.abc import Iterator
@@ -21,14 +21,20 @@ _SHAPE = "A package is a folder that holds problem.yaml and data/, or a zip file
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class _LocatedPackage:
     package: Package
-    """One from an archive lasts only until the next is asked for."""
+    """The package. If it came from a zip, its files last only until the next one is yielded."""
     is_asked_for: bool
-    """False if it is one of several that a path holds."""
+    """Whether the user's path holds this package alone, and not several."""
 
 
-_Finds = Iterator[Found | Diagnostic]
+_Finds = Iterator[_LocatedPackage | Diagnostic]
+
+
+def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
+    for path in request.paths:
+        for item in packages_at(path):
+            yield item if isinstance(item, Diagnostic) else _convert(item, request.sandbox)
 
 
 def packages_at(path: Path) -> _Finds:
@@ -49,25 +55,26 @@ def _read_archive(path: Path, label: str, is_asked_for: bool) -> _Finds:
         except InputError as error:
             yield error.diagnostic
             return
-        # An archive in an archive stays shut, so that sizes cannot multiply.
+        # `is_unpacked` keeps nested archives closed, so that their sizes cannot multiply.
         yield from _read_folder(scratch, label, path.stem, is_asked_for, is_unpacked=True)
 
 
 def _read_folder(
     folder: Path, label: str, name: str, is_asked_for: bool = True, is_unpacked: bool = False
 ) -> _Finds:
-    met = list(_search(folder, label, MAX_FOLDER_DEPTH))
-    found = [it for it in met if isinstance(it, Path)]
-    yield from (it for it in met if isinstance(it, Diagnostic))
-    if not found:
+    items = list(_search(folder, label, MAX_FOLDER_DEPTH))
+    paths = [item for item in items if isinstance(item, Path)]
+    yield from (item for item in items if isinstance(item, Diagnostic))
+    if not paths:
         kind = Diagnostic if is_asked_for else Omission
         yield kind("it holds no problem package", Location(label), _SHAPE)
     # One problem of a contest may be left out, but not the only one that was asked for.
-    is_asked_for = is_asked_for and len(found) == 1
-    for path in found:
+    is_asked_for = is_asked_for and len(paths) == 1
+    for path in paths:
         shown = os.path.normpath(os.path.join(label, path.relative_to(folder)))
         if path.is_dir():
-            yield Found(Package(path, shown, name if path == folder else path.name), is_asked_for)
+            package = Package(path, shown, name if path == folder else path.name)
+            yield _LocatedPackage(package, is_asked_for)
         elif is_unpacked:
             help = "Unpack the outer one, and import the folder."
             yield Diagnostic("it is an archive within an archive", Location(shown), help)
@@ -76,7 +83,7 @@ def _read_folder(
 
 
 def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]:
-    """Give the packages and the archives at or below a folder, and name what may hide others."""
+    """Yield the packages and zips at or below a folder, and diagnostics for what is skipped."""
     place = Location(label)
     if is_package(folder):
         yield folder
@@ -89,7 +96,7 @@ def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]
     if not depth:
         yield Diagnostic(f"not searched: it is {MAX_FOLDER_DEPTH} folders deep", place)
         return
-    if part := next((it for it in _PACKAGE_PARTS if os.path.isdir(folder / it)), None):
+    if part := next((sub for sub in _PACKAGE_PARTS if os.path.isdir(folder / sub)), None):
         yield Omission(f"it has {part}/, but no problem.yaml or data/secret/", place)
     for name in sorted(names, key=natural_key):
         path, shown = folder / name, os.path.normpath(os.path.join(label, name))
@@ -106,20 +113,14 @@ def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]
             yield Omission("only zip files are opened", Location(shown), help)
 
 
-def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
-    for path in request.paths:
-        for found in packages_at(path):
-            yield found if isinstance(found, Diagnostic) else _convert(found, request.sandbox)
-
-
-def _convert(found: Found, sandbox: str) -> Bundle | Diagnostic:
+def _convert(located: _LocatedPackage, sandbox: str) -> Bundle | Diagnostic:
     try:
-        return to_bundle(found.package, sandbox)
+        return to_bundle(located.package, sandbox)
     except InputError as error:
         cause = error.diagnostic
-        if isinstance(error, UnsupportedError) and not found.is_asked_for:
+        if isinstance(error, UnsupportedError) and not located.is_asked_for:
             return Omission(cause.message, cause.location, cause.help)
-        place = cause.location or found.package.place()
+        place = cause.location or located.package.place()
         return Diagnostic(f"not imported: {cause.message}", place, cause.help)
     except OSError as error:
-        return Diagnostic(f"not imported: {error}", found.package.place())
+        return Diagnostic(f"not imported: {error}", located.package.place())

@@ -1,4 +1,4 @@
-"""Read `problem.yaml`, in any version of the format."""
+"""Read a Kattis package's `problem.yaml`, in any version of the format."""
 
 import re
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ class Metadata:
     settings: Settings
     is_legacy: bool
     kinds: frozenset[str]
-    """The words of `type` and `validation`."""
+    """The words under the `type` and `validation` keys, such as `interactive` or `scoring`."""
     title: str
     credit: str
     constants: Mapping[str, str]
@@ -71,7 +71,7 @@ def read_metadata(package: Package) -> Metadata:
     kinds, limits = _kinds(settings), settings.section("limits")
     settings.note_unknown(_KEYS)
     limits.note_unknown((*_LIMIT_KEYS, *_FIXED_LIMITS))
-    settings.text("uuid")  # Every package has one, and a warning of it would only hide others.
+    settings.text("uuid")  # Mark it as read: a warning on every package would be noise.
     _note_languages(settings)
     _note_fixed_limits(limits)
     _note_domjudge_keys(package)
@@ -115,9 +115,9 @@ def _note_languages(settings: Settings) -> None:
 
 
 def _note_fixed_limits(limits: Settings) -> None:
-    for key, (own, unit) in _FIXED_LIMITS.items():
-        if limits.read(key, read_amount, own) != own:
-            message = f"{key} is ignored: the judge's limit is {own:,g} {unit}"
+    for key, (fixed, unit) in _FIXED_LIMITS.items():
+        if limits.read(key, read_amount, fixed) != fixed:
+            message = f"{key} is ignored: the judge's limit is {fixed:,g} {unit}"
             limits.note(key, message, "No spec can change this limit.")
 
 
@@ -135,7 +135,7 @@ def _title(settings: Settings) -> str:
 
 
 def _credit(settings: Settings) -> str:
-    """Keep what a licence asks to be kept: the source, the authors and the licence itself."""
+    """Return the attribution line: the source, the authors, the rights owner and the licence."""
     credits = settings.section("credits") if settings.is_section("credits") else settings
     keys = (key for key in ("authors", "credits", "author") if key in credits)
     parts = (
@@ -153,7 +153,7 @@ def _read_names(node: Node, key: str) -> str:
 
 
 def _names(node: Node) -> list[str]:
-    """Read a name, a mapping that has one, or a list of either."""
+    """Return the names in a node: a string, a mapping with a `name` key, or a list of those."""
     if type(node.value) is list:
         return [name for item in node.value for name in _names(item)]
     if type(node.value) is dict:
@@ -173,8 +173,8 @@ def _constants(section: Settings) -> dict[str, str]:
 
 
 def _domjudge_setting(package: Package, key: str) -> str:
-    found = re.search(rf"^[ \t]*{key}[ \t]*=(.*)", package.text(_DOMJUDGE), re.MULTILINE)
-    return found[1].strip().strip("'\"") if found else ""
+    match = re.search(rf"^[ \t]*{key}[ \t]*=(.*)", package.text(_DOMJUDGE), re.MULTILINE)
+    return match[1].strip().strip("'\"") if match else ""
 
 
 def _domjudge_time_limit(package: Package) -> float | None:

@@ -1,4 +1,4 @@
-"""The files of one package. Every read goes through here, and none follows a link out of it."""
+"""Read a Kattis package's files and YAML settings, never following a link out of the package."""
 
 import os
 import posixpath
@@ -27,24 +27,26 @@ from judge.workspace.yaml.fields import read_amount, read_mapping, read_text
 from judge.workspace.yaml.nodes import Node, parse
 
 _LEADS_OUT = "it is a link that leads out of the package"
-
 _MENTION = re.compile(r"\{\{([\w.]+)\}\}")
 _MAX_SCORE = 10**15
 _T = TypeVar("_T")
 
 
 class UnsupportedError(InputError):
-    """The package may be sound, but this judge would give wrong verdicts on it."""
+    """The package may be valid, but needs a feature that this judge does not have."""
 
 
 def is_package(folder: Path) -> bool:
-    """Packages made for DOMjudge may have no `problem.yaml`."""
+    """Whether a folder is a problem package. One made for DOMjudge may lack `problem.yaml`."""
     signs = ("problem.yaml", "domjudge-problem.ini", "data/secret")
     return any(os.path.lexists(folder / sign) for sign in signs)
 
 
 class Package:
-    """Paths are relative to the package, with forward slashes."""
+    """Reads one package's files, and tracks what was used and the warnings to show.
+
+    Paths are relative to the package, with forward slashes.
+    """
 
     def __init__(self, folder: Path, label: str, name: str) -> None:
         self._tree = Tree(folder)
@@ -55,10 +57,11 @@ class Package:
         self.used: set[str] = set()
         """The files and whole folders that were read, or that a note says were left out."""
         self.settings: dict[str, dict[str, Node]] = {}
-        """The keys of each YAML file that was read."""
+        """The top-level mapping of each YAML file that was read, by the file's path."""
         self.heeded: set[Node] = set()
+        """The YAML values that were read, or that a note mentions."""
         self.opened: set[Node] = set()
-        """The values of keys that were read whole, and of those that were read key by key."""
+        """The YAML mappings that were read key by key, so that some keys may be unused."""
 
     @property
     def notes(self) -> tuple[Diagnostic, ...]:
@@ -72,20 +75,20 @@ class Package:
         self._notes[Diagnostic(message, self.place(path, line), help)] = None
 
     def note_loss(self, what: str, error: InputError, help: str = "") -> None:
-        """Note an error that costs only a part of the problem."""
+        """Record as a warning an error that loses only one part of the problem."""
         cause = error.diagnostic
         self._notes[Diagnostic(f"{what}: {cause.message}", cause.location, help)] = None
 
     @contextmanager
     def reading(self, path: str) -> Iterator[None]:
-        """Make an error name the file."""
+        """Attach `path` as the location of any InputError raised in the block."""
         try:
             yield
         except InputError as error:
             raise error.at(self.place(path).path) from None
 
     def entry(self, path: str) -> Entry | None:
-        """Return a file or a folder, or None if there is none. Raise if it may not be used."""
+        """Return the file or folder at `path`, or None. Raise if a link leaves the package."""
         if not os.path.lexists(self.root / path):
             return None
         real = os.path.realpath(self.root / path)
@@ -96,15 +99,15 @@ class Package:
     def children(self, path: str) -> list[Entry]:
         folder = self.entry(path)
         entries = self._tree.children(folder) if folder and folder.is_folder else []
-        return [it.blocked(self._why_refused(it)) if it.is_link else it for it in entries]
+        return [item.blocked(self._why_refused(item)) if item.is_link else item for item in entries]
 
     def tops(self) -> list[Entry]:
-        """List the package's own folder, entering nothing."""
+        """List the files and folders at the top level of the package."""
         entries = self._tree.children(Entry("", str(self.root), is_folder=True))
         return [replace(entry, path=entry.name) for entry in entries]
 
     def walk(self, top: Entry) -> list[Entry]:
-        """Return the files at any depth, and whatever cannot be used, with the reason."""
+        """List the files below `top` at any depth. An unusable entry has its `error` set."""
         if top.error or not top.is_folder:
             return [top]
         entries = list(islice(self._tree.walk(top, self._why_refused), MAX_FILES + 1))
@@ -113,7 +116,7 @@ class Package:
         return entries
 
     def text(self, path: str) -> str:
-        """Return a small file's text, or nothing if there is no such file."""
+        """Return a small file's text, or "" if there is no such file."""
         if (entry := self.entry(path)) is None:
             return ""
         self.used.add(path)
@@ -125,21 +128,21 @@ class Package:
 
 
 def _identifier(name: str) -> str:
-    """With no dot and no leading underscore, no path made from this can name a hooks file."""
+    """Make a problem id with no dot or leading underscore, so it can never name a hooks file."""
     words = re.findall(r"[^\W_]+(?:[-_][^\W_]+)*", unicodedata.normalize("NFC", name))
     return "_".join(words) or "problem"
 
 
 def substitute(text: str, constants: Mapping[str, str]) -> str:
-    """Replace the constants that are defined, and leave the others."""
+    """Replace each `{{name}}` in the text with its constant. Unknown names are left alone."""
     if sum(len(constants.get(name, "")) for name in _MENTION.findall(text)) > MAX_SOURCE_BYTES:
         raise InputError("its constants would make the file too large")
-    return _MENTION.sub(lambda found: constants.get(found[1], found[0]), text)
+    return _MENTION.sub(lambda match: constants.get(match[1], match[0]), text)
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """A mapping. A key with no value counts as absent."""
+    """A YAML mapping in a package, which tracks the keys read. A null value counts as absent."""
 
     package: Package
     path: str
@@ -147,7 +150,7 @@ class Settings:
 
     @classmethod
     def load(cls, package: Package, path: str, constants: Mapping[str, str] | None = None) -> Self:
-        """A file that does not exist is an empty mapping."""
+        """Load a package's YAML file. A missing file gives empty settings."""
         if (entry := package.entry(path)) is None:
             return cls(package, path, {})
         package.used.add(path)
@@ -172,9 +175,8 @@ class Settings:
     def note_unknown(self, known: Collection[str]) -> None:
         for key in self.nodes:
             if key not in known:
-                self.note(
-                    key, f"the unknown key {quoted(key)} is ignored", did_you_mean(key, known)
-                )
+                help = did_you_mean(key, known)
+                self.note(key, f"the unknown key {quoted(key)} is ignored", help)
 
     def is_section(self, key: str) -> bool:
         return key in self and type(self.nodes[key].value) is dict
@@ -191,7 +193,7 @@ class Settings:
         return self.read(key, _read_score, default)
 
     def words(self, key: str) -> tuple[str, ...]:
-        """Read a list, or text with spaces between its items."""
+        """Read a key's value as words: from a YAML list, or from space-separated text."""
         return self.read(key, _read_words, ())
 
     def read(self, key: str, reader: Callable[[Node, str], _T], default: _T) -> _T:

@@ -1,4 +1,4 @@
-"""Run a package's submissions, confined, to learn what the package leaves unsaid."""
+"""Run a Kattis package's submissions in the sandbox, to find its time limit and verdicts."""
 
 import math
 from collections.abc import Sequence
@@ -29,9 +29,11 @@ _REFILED = {
 
 @dataclass(frozen=True, slots=True)
 class Measured:
+    """The time limit to use, and the submissions, refiled by how they really failed."""
+
     time_limit: float
     remark: str
-    """Where the limit comes from, unless the package gave it."""
+    """How the time limit was derived, or "" if the package stated it."""
     submissions: tuple[Submission, ...]
 
 
@@ -43,11 +45,11 @@ def try_out(
     submissions: Sequence[Submission],
     sandbox: str,
 ) -> Measured:
-    """Derive the time limit if there is none, and see which submissions fail by another limit."""
-    timed = [it for it in submissions if not metadata.time_limit and _bounds_limit(it, metadata)]
-    failing = [it for it in submissions if it.claim.expectation in _REFILED]
+    """Derive a missing time limit, and refile submissions that hit a memory or output limit."""
+    timed = [sub for sub in submissions if _sets_limit(sub, metadata)]
+    failing = [sub for sub in submissions if sub.claim.expectation in _REFILED]
     with WorkerPool.local(sandbox=sandbox, denied_paths=(package.root, Path.cwd())) as pool:
-        # Whoever imports a package has not yet asked to run its code with less protection.
+        # Importing is not consent to run untrusted code, so it runs only in a full sandbox.
         is_confined = not pool.describe().missing_layers
 
         def run(chosen: Sequence[Submission], seconds: float) -> dict[str, list[Result]]:
@@ -55,20 +57,20 @@ def try_out(
             return _run(pool, limited, cases, chosen if is_confined else ())
 
         results = run(timed, _TRIAL_SECONDS)
-        times = [_slowest(package, it, results.get(it.name, [])) for it in timed]
+        times = [_slowest(package, sub, results.get(sub.name, [])) for sub in timed]
         limit, remark = _time_limit(package, metadata, times, is_confined)
-        results |= run([it for it in failing if it not in timed], limit)
+        results |= run([sub for sub in failing if sub not in timed], limit)
     if failing and not is_confined:
         message = "this system cannot confine, so its failing submissions were not tried"
         package.note("", message, "One that passes the memory or output limit will be unexpected.")
-    placed = tuple(_refiled(package, it, results.get(it.name, [])) for it in submissions)
+    placed = tuple(_refiled(package, sub, results.get(sub.name, [])) for sub in submissions)
     return Measured(limit, remark, placed)
 
 
 def _time_limit(
     package: Package, metadata: Metadata, times: Sequence[float | None], is_confined: bool
 ) -> tuple[float, str]:
-    """Return the limit, and where it comes from unless the package gave it."""
+    """Return the time limit, and how it was derived ("" if the package stated it)."""
     if metadata.time_limit:
         return metadata.time_limit, ""
     if measured := [seconds for seconds in times if seconds is not None]:
@@ -85,14 +87,14 @@ def _time_limit(
 
 
 def derive_limit(slowest: float, multiplier: float, resolution: float) -> float:
-    """Return the least multiple of `resolution` that is `multiplier` times `slowest` or more."""
+    """Return `slowest * multiplier`, rounded up to a multiple of `resolution`."""
     steps = max(1, math.ceil(round(slowest * multiplier / resolution, 9)))
     return min(round(steps * resolution, 9), MAX_SECONDS)
 
 
-def _bounds_limit(submission: Submission, metadata: Metadata) -> bool:
-    is_accepted = submission.claim.expectation is Expectation.ACCEPTED
-    return submission.claim.is_in_time and (is_accepted or not metadata.is_legacy)
+def _sets_limit(submission: Submission, metadata: Metadata) -> bool:
+    counts = submission.claim.expectation is Expectation.ACCEPTED or not metadata.is_legacy
+    return not metadata.time_limit and submission.claim.is_in_time and counts
 
 
 def _run(
@@ -101,7 +103,7 @@ def _run(
     cases: tuple[Case, ...],
     submissions: Sequence[Submission],
 ) -> dict[str, list[Result]]:
-    """Run each submission up to its first failure. A checker runs only to ask for more passes."""
+    """Run each submission until its first failure. Only multi-pass answers are checked."""
     work = [
         Batch(problem, Solution(problem.id, language, submission.source), cases, FAILURES)
         for submission in submissions
@@ -112,18 +114,18 @@ def _run(
 
 
 def _slowest(package: Package, submission: Submission, results: list[Result]) -> float | None:
-    """Return a submission's longest time, unless it did not run as the package says it does."""
-    stop = _first_stop(results)
+    """Return a submission's longest CPU time in seconds, or None if it failed unexpectedly."""
+    stop = _first_failure(results)
     may_fail = submission.claim.expectation is not Expectation.ACCEPTED
     if stop and not (may_fail and stop.verdict in FAILURES - {Verdict.TLE, Verdict.CE}):
         message = f"not used for the time limit: {stop.verdict} on {stop.case}: {stop.message}"
         package.note(submission.path, message)
         return None
-    return max((it.cpu_ms / 1000 for it in results if it.cpu_ms is not None), default=None)
+    return max((run.cpu_ms / 1000 for run in results if run.cpu_ms is not None), default=None)
 
 
 def _refiled(package: Package, submission: Submission, results: list[Result]) -> Submission:
-    stop, folders = _first_stop(results), _REFILED.get(submission.claim.expectation, {})
+    stop, folders = _first_failure(results), _REFILED.get(submission.claim.expectation, {})
     if not stop or stop.verdict not in folders:
         return submission
     name = f"{folders[stop.verdict]}/{submission.name}"
@@ -131,5 +133,5 @@ def _refiled(package: Package, submission: Submission, results: list[Result]) ->
     return replace(submission, name=name)
 
 
-def _first_stop(results: list[Result]) -> Result | None:
+def _first_failure(results: list[Result]) -> Result | None:
     return next((result for result in results if result.verdict is not Verdict.AC), None)

@@ -1,8 +1,9 @@
-"""A scoring problem's rules, as groups that give the same scores."""
+"""Convert a Kattis package's scoring rules into spec groups that give the same scores."""
 
 import posixpath
 import re
 from dataclasses import replace
+from itertools import chain
 from math import inf
 
 from judge.importers.kattis.data import Data
@@ -29,7 +30,7 @@ _NO_POINTS = "Each case is still judged, and the score is the percentage of case
 
 
 def gives_scores(metadata: Metadata, validator: Source | None) -> bool:
-    """The current format has no word for an output validator that scores: only its code tells."""
+    """Whether the output validator scores cases, going by `problem.yaml` or else its code."""
     code = validator.main.data if validator and not metadata.is_legacy else b""
     return bool(validator and ("score" in metadata.kinds or _GIVES_SCORE.search(code)))
 
@@ -37,7 +38,7 @@ def gives_scores(metadata: Metadata, validator: Source | None) -> bool:
 def read_points(
     package: Package, metadata: Metadata, data: Data, validator: Source | None
 ) -> tuple[Group, ...]:
-    """Return the groups that count towards the score, or note why the judge cannot score alike."""
+    """Return the scored groups. If the rules are unsupported, add a warning and return none."""
     tree, settings = _Tree(data), metadata.settings
     try:
         for group in tree.groups:
@@ -54,18 +55,18 @@ def read_points(
         ):
             overrides = settings.section("grading")
             return tuple(_DefaultGrader(tree, overrides, gives_scores(metadata, validator)).top())
-        return tuple(_current(tree, "secret", validator is not None))
+        return tuple(_modern_groups(tree, "secret", validator is not None))
     except _UnscorableError as error:
         package.note_loss("no points", error, _NO_POINTS)
         return ()
 
 
 class _UnscorableError(InputError):
-    pass
+    """The package's scoring rules cannot be expressed as a spec's groups."""
 
 
 class _Tree:
-    """The groups that hold cases."""
+    """The hierarchy of a package's test groups, limited to those with cases below them."""
 
     def __init__(self, data: Data) -> None:
         self.data = data
@@ -90,8 +91,11 @@ class _Tree:
         return _UnscorableError(message, place)
 
 
-def _current(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -> list[Group]:
-    """Read a group, and then those inside it. One that never `counts` keeps only `requires`."""
+def _modern_groups(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -> list[Group]:
+    """Convert a group and its subgroups by the current format's rules.
+
+    If `counts` is false, the group adds no points and keeps only its `requires`.
+    """
     if name not in tree.groups:
         return []
     settings, is_top = tree.data.settings(name), name == "secret"
@@ -101,14 +105,14 @@ def _current(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -
         message = f"there is no aggregation {quoted(how)}"
         raise tree.error(message, name, settings, "score_aggregation")
     requires = settings.words("require_pass") + draft.words("require_pass")
-    if absent := [it for it in requires if it not in tree.groups]:
+    if absent := [required for required in requires if required not in tree.groups]:
         message = f"the required group {quoted(absent[0])} has no cases"
         raise tree.error(message, name, settings, "require_pass")
     points = inf
     if "unbounded" not in (settings.text("max_score"), draft.text("score")):
         points = settings.score("max_score", draft.score("score", 100 if is_top else inf))
     aggregate, children = _AGGREGATIONS[how], tree.children(name)
-    inner = [it for it in children if tree.data.settings(it).nodes]
+    inner = [child for child in children if tree.data.settings(child).nodes]
     is_summed = aggregate is not Aggregate.ALL
     is_given = has_validator or (inner and inner == children and not tree.cases(name))
     if counts and points == inf and not (is_summed and is_given):
@@ -116,39 +120,40 @@ def _current(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -
     group = Group(name, requires=requires)
     if counts:
         group = replace(group, points=None if points == inf else points, aggregate=aggregate)
-    inside = (_current(tree, it, has_validator, counts and is_summed) for it in inner)
-    return [group] * (group != Group(name)) + [it for groups in inside for it in groups]
+    inside = (_modern_groups(tree, child, has_validator, counts and is_summed) for child in inner)
+    nested = list(chain.from_iterable(inside))
+    return nested if group == Group(name) else [group, *nested]
 
 
 class _DefaultGrader:
-    """The legacy rules. A group that fails keeps its score, but a failed submission has none."""
+    """Converts legacy scoring, where a failed group keeps its score but a failed run has none."""
 
     def __init__(self, tree: _Tree, overrides: Settings, is_score_given: bool) -> None:
         self._tree, self._overrides, self._is_score_given = tree, overrides, is_score_given
-        self._is_lenient = any(self._accept(it) is not Acceptance.ALL for it in tree.groups)
+        self._is_lenient = any(self._accept(name) is not Acceptance.ALL for name in tree.groups)
 
     def top(self) -> list[Group]:
-        """The judge has no settings for `data/` itself, so they become what its groups require."""
+        """Return all scored groups. The rules of `data/` itself become the groups' `requires`."""
         tops, accept = self._tree.children(""), self._accept("")
         is_ignored = "ignore_sample" in self._flags("")
         deciding = tops[-1:] if is_ignored else tops
-        needs_each = accept is Acceptance.ALL or (accept is Acceptance.ANY and not deciding[1:])
+        needs_each = accept is Acceptance.ALL or (accept is Acceptance.ANY and len(deciding) < 2)
         may_fail = [top for top in tops if self._accept(top) is not Acceptance.ALWAYS]
         scored = {top: self._groups(top) for top in tops}
-        if tops[1:] and (is_ignored or not scored["sample"][1]):
-            own = Group("sample", 0, accept=self._accept("sample"))
-            scored["sample"] = [own] * (own.accept is not Acceptance.ALL), 0
+        if len(tops) > 1 and (is_ignored or not scored["sample"][1]):
+            sample = Group("sample", 0, accept=self._accept("sample"))
+            scored["sample"] = ([] if sample.accept is Acceptance.ALL else [sample]), 0
         how = self._aggregate("")
         is_sum = how is Aggregate.SUM or (how is Aggregate.MAX and not scored[tops[0]][1])
-        if deciding[1:] and not is_sum:
+        if len(deciding) > 1 and not is_sum:
             raise self._error(f"the {how} of sample and secret is not supported", "")
         groups = []
         for top in tops:
             inside, worth = scored[top]
             requires = (
-                it
-                for it in may_fail
-                if (needs_each and it in deciding) or (it < top and self._breaks(""))
+                other
+                for other in may_fail
+                if (needs_each and other in deciding) or (other < top and self._breaks(""))
             )
             if worth:
                 inside[0] = replace(inside[0], requires=tuple(requires))
@@ -156,18 +161,18 @@ class _DefaultGrader:
         return groups if any(worth for _, worth in scored.values()) else []
 
     def _groups(self, name: str) -> tuple[list[Group], float]:
-        """Return a group and then those inside it, and the most that it can score."""
+        """Return a group followed by its subgroups, and the group's maximum score."""
         cases, children = self._tree.cases(name), self._tree.children(name)
         inner = [self._groups(child) for child in children]
         how, accept = self._aggregate(name), self._accept(name)
-        each = self._source(name, "accept_score").score("accept_score", 1)
-        most = self._source(name, "range").read("range", _read_range_top, inf)
-        each = most if self._is_score_given else each
-        worth = COMBINE[how]([each] * len(cases) + [it for _, it in inner])
+        per_case = self._settings_for(name, "accept_score").score("accept_score", 1)
+        most = self._settings_for(name, "range").read("range", _read_range_top, inf)
+        per_case = most if self._is_score_given else per_case
+        worth = COMBINE[how]([per_case] * len(cases) + [score for _, score in inner])
         worth = round(min(worth, most) if self._is_score_given else worth, 9)
-        if cases and children and how in (Aggregate.MAX, Aggregate.MEAN) and each != worth:
+        if cases and children and how in (Aggregate.MAX, Aggregate.MEAN) and per_case != worth:
             raise self._error(f"the {how} of both cases and groups is not supported", name)
-        if self._is_lenient and self._source(name, "reject_score").score("reject_score", 0):
+        if self._is_lenient and self._settings_for(name, "reject_score").score("reject_score", 0):
             raise self._error("a case that fails cannot score", name, "reject_score")
         # Where one failure costs everything, it does not matter what comes after it.
         is_whole = how is Aggregate.MIN and accept is Acceptance.ALL and not children
@@ -182,10 +187,10 @@ class _DefaultGrader:
         on_reject = OnReject.BREAK if breaks else OnReject.CONTINUE
         points = None if worth == inf else worth
         group = Group(name, points, aggregate=how, on_reject=on_reject, accept=accept)
-        return [group, *(it for groups, _ in inner for it in groups)], worth
+        return [group, *(subgroup for groups, _ in inner for subgroup in groups)], worth
 
-    def _source(self, group: str, key: str) -> Settings:
-        """The oldest packages state these keys in `problem.yaml`, for every group."""
+    def _settings_for(self, group: str, key: str) -> Settings:
+        """Return the settings that give a group `key`. Those in `problem.yaml` come first."""
         return self._overrides if key in self._overrides else self._tree.data.nearest(group, key)
 
     def _flags(self, group: str) -> tuple[str, ...]:
@@ -201,11 +206,11 @@ class _DefaultGrader:
         return Acceptance.ANY if "accept_if_any_accepted" in flags else Acceptance.ALL
 
     def _breaks(self, group: str) -> bool:
-        stated = self._source(group, "on_reject").text("on_reject", "break")
+        stated = self._settings_for(group, "on_reject").text("on_reject", "break")
         return stated in ("break", "first_error")
 
     def _error(self, message: str, group: str, key: str = "grader_flags") -> _UnscorableError:
-        return self._tree.error(message, group, self._source(group, key), key)
+        return self._tree.error(message, group, self._settings_for(group, key), key)
 
 
 def _read_range_top(node: Node, key: str) -> float:

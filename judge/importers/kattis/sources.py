@@ -1,4 +1,4 @@
-"""A package's programs, each a file or a folder: their languages and their main files."""
+"""Read a program in a Kattis package, and work out its language and its main file."""
 
 import ast
 import posixpath
@@ -23,7 +23,7 @@ SUFFIXES = {
     "python3": (".py", ".py3"),
     "rust": (".rs",),
 }
-"""By the format's name for each language that the judge has."""
+"""The source suffixes of each supported language, keyed by Kattis's name for the language."""
 LANGUAGES = "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
 
 _LANGUAGE_OF = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
@@ -47,20 +47,25 @@ class ProgramFiles:
     language: str
     main: str
     files: Mapping[str, bytes]
-    """By path within the program."""
+    """The content of each file, keyed by its path within the program."""
 
     def judgeable(self) -> "ProgramFiles":
-        """Rename the sources by whose suffixes the judge would not know their language."""
-        usual, own = SUFFIXES[self.language][0], sources(self.files, self.language)
-        names = {it: posixpath.splitext(it)[0] + usual for it in own if not language_of(it)}
-        if self.main in names or self.main not in own:
-            names[self.main] = self.main + usual  # It may have a namesake with the usual suffix.
+        """Return a copy in which source files have suffixes that the judge recognises."""
+        usual, code = SUFFIXES[self.language][0], sources(self.files, self.language)
+        unknown = (name for name in code if not language_of(name))
+        names = {name: posixpath.splitext(name)[0] + usual for name in unknown}
+        if self.main in names or self.main not in code:
+            names[self.main] = self.main + usual  # Appended, since the usual name may be taken.
         files = {names.get(name, name): data for name, data in self.files.items()}
         return ProgramFiles(self.language, names.get(self.main, self.main), files)
 
 
+def programs_in(package: Package, path: str) -> list[Entry]:
+    return [entry for entry in package.children(path) if not is_build_product(entry)]
+
+
 def is_build_product(entry: Entry) -> bool:
-    """A `.bin` or `.out` file may also be data that a program reads, so its start decides."""
+    """Whether a file is compiler output: by its suffix, or for `.bin` and `.out` its header."""
     if entry.is_folder or entry.error or not entry.name.endswith((".bin", ".out")):
         return entry.name.endswith(_BUILD_PRODUCTS) and not entry.is_folder
     with open(entry.real, "rb") as file:
@@ -68,7 +73,7 @@ def is_build_product(entry: Entry) -> bool:
 
 
 def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> dict[str, bytes]:
-    """Read a file, or a folder's files. Raise an error that says why they cannot be used."""
+    """Read a program, one file or a folder, with constants substituted; or raise InputError."""
     files: dict[str, bytes] = {}
     size = 0
     for entry in package.walk(top):
@@ -82,9 +87,8 @@ def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> di
             text = read_program_file(entry.real, name).data.decode(errors="surrogateescape")
             files[name] = substitute(text, constants).encode(errors="surrogateescape")
         except InputError as error:
-            raise InputError(
-                f"{name}: {error.message}" if entry.below(top) else error.message
-            ) from None
+            message = f"{name}: {error.message}" if entry.below(top) else error.message
+            raise InputError(message) from None
         if (size := size + len(files[name])) > MAX_SOURCE_BYTES:
             raise InputError("its files are too large to be a program")
     return files
@@ -100,20 +104,20 @@ def find_language(files: Mapping[str, bytes], declared: str = "") -> str:
             raise InputError(f"its language, {quoted(declared)}, is not supported", help=LANGUAGES)
         return language
     suffixes = sorted({posixpath.splitext(name)[1] for name in files})
-    found = {_LANGUAGE_OF[suffix] for suffix in suffixes if suffix in _LANGUAGE_OF}
-    if not found:
+    languages = {_LANGUAGE_OF[suffix] for suffix in suffixes if suffix in _LANGUAGE_OF}
+    if not languages:
         kinds = " and ".join(filter(None, suffixes))
         cause = f"the language of {kinds} files is not supported" if kinds else "it has no source"
         raise InputError(cause, help=LANGUAGES)
-    if len(found) > 1:
-        raise InputError(f"it mixes the languages {' and '.join(sorted(found))}")
-    return found.pop()
+    if len(languages) > 1:
+        raise InputError(f"it mixes the languages {' and '.join(sorted(languages))}")
+    return languages.pop()
 
 
 def to_program(
     files: Mapping[str, bytes], language: str, entry_point: str = "", fallback: str = ""
 ) -> ProgramFiles:
-    """Find the main file. `fallback` is it if no other file claims to be."""
+    """Choose a program's main file, or raise InputError. `fallback` is the default choice."""
     names = sources(files, language) or list(files)
     if language == "python3" and any(_is_python_2(files[name]) for name in names):
         raise InputError("Python 2 is not supported", help=LANGUAGES)
@@ -131,7 +135,7 @@ def to_program(
 
 
 def _is_python_2(data: bytes) -> bool:
-    """Older packages say so in a first line, or not at all."""
+    """Whether source is Python 2, by its shebang, `print` statements or Python 2 builtins."""
     if re.match(rb"#!.*(python2|pypy2)", data):
         return True
     if re.match(rb"#!.*(python3|pypy3)", data):

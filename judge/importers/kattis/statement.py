@@ -1,4 +1,4 @@
-"""A package's statement as Markdown. Formulas and tables keep their LaTeX."""
+"""Convert a Kattis package's statement to Markdown. Formulas and tables keep their LaTeX."""
 
 import os
 import re
@@ -66,13 +66,13 @@ def _read(package: Package, constants: Mapping[str, str]) -> tuple[str, str]:
 
 
 def to_markdown(latex: str) -> str:
-    # What is kept is set aside behind a mark, so that a command's argument may hold a formula.
+    # Formulas and verbatim text become `\0<index>\0` placeholders, which the rewrites skip.
     pieces = _KEPT.split(_COMMENT.sub("", latex.replace("\0", "")))
-    text = "".join(f"\0{index}\0" if index % 2 else it for index, it in enumerate(pieces))
-    text = _ACCENTED.sub(lambda it: normalize("NFC", (it[2] or it[3]) + _ACCENTS[it[1]]), text)
+    text = "".join(f"\0{index}\0" if index % 2 else piece for index, piece in enumerate(pieces))
+    text = _ACCENTED.sub(lambda tex: normalize("NFC", (tex[2] or tex[3]) + _ACCENTS[tex[1]]), text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    text = re.sub("\0([0-9]+)\0", lambda it: _fenced(pieces[int(it[1])]), text)
+    text = re.sub("\0([0-9]+)\0", lambda mark: _fenced(pieces[int(mark[1])]), text)
     text = re.sub("\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n")))
     return text.strip() + "\n" if text.strip() else ""
 
@@ -87,11 +87,11 @@ def _fenced(kept: str) -> str:
 
 
 def _choose(package: Package) -> str | None:
-    """Prefer English, and then Markdown."""
-    found = []
+    """Return the path of the statement to import, preferring English and then Markdown."""
+    candidates = []
     for folder in filter(None, map(package.entry, _FOLDERS)):
         for name in os.listdir(folder.real) if folder.is_folder else ():
             if parts := _NAME.fullmatch(name):
                 is_foreign = not (parts[1] or "en").startswith("en")
-                found.append((is_foreign, parts[2], f"{folder.path}/{name}"))
-    return min(found)[-1] if found else None
+                candidates.append((is_foreign, parts[2], f"{folder.path}/{name}"))
+    return min(candidates)[-1] if candidates else None

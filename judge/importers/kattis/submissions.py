@@ -1,4 +1,4 @@
-"""Read `submissions/`, and name each as a solution in the folder of its expected verdict."""
+"""Read a Kattis package's submissions, and file each under the verdict expected of it."""
 
 import posixpath
 import re
@@ -35,17 +35,19 @@ _SPELLINGS = {
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MAX_GLOBS = 1000
 _LEAST_LOSS = 0.001
-"""Expected scores are compared to three decimals."""
+"""The smallest gap below full marks that counts, as scores are compared to three decimals."""
 _MAX_BYTES = 128 * MB
 _SETTINGS = "submissions/submissions.yaml"
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """The verdicts that a Kattis package expects of a submission's cases."""
+
     permitted: frozenset[str] = _ANY
-    """Every case gets one of these."""
+    """The verdicts that a submission's cases may get."""
     required: frozenset[str] = _ANY
-    """Some case gets one of these."""
+    """The verdicts of which at least one case must get one."""
 
 
 def _only(failure: str) -> Rule:
@@ -65,9 +67,11 @@ _FOLDERS = {
 
 @dataclass(frozen=True, slots=True)
 class Expected:
+    """What a package says about one submission: its verdict, score, language and main file."""
+
     expectation: Expectation
     is_in_time: bool
-    """Whether the current format has the time limit leave room for this submission."""
+    """Whether the submission must run within the time limit, and so helps to derive it."""
     is_model: bool = False
     language: str = ""
     entry_point: str = ""
@@ -76,21 +80,21 @@ class Expected:
 
 @dataclass(frozen=True, slots=True)
 class ScoreScale:
-    """How a problem that has points is scored."""
+    """The range of scores in a problem that has points."""
 
     max_score: float
     has_partial_cases: bool
-    """Whether a case can pass, and yet not score in full."""
+    """Whether a case can pass with less than its full score."""
 
 
 def usual_name(folder: str) -> str:
-    """Return the format's own name for a folder of submissions."""
+    """Return the standard name of a verdict folder, such as `wrong_answer` for `WA`."""
     name = re.sub("[- ]", "_", folder.lower())
     return next((usual for usual, others in _SPELLINGS.items() if name in others), name)
 
 
 def claim_on(folder: str, name: str, settings: Settings, scale: ScoreScale | None) -> Expected:
-    """Gather all that is said of `submissions/<folder>/<name>`."""
+    """Return what its folder and `submissions.yaml` say of `submissions/<folder>/<name>`."""
     default, score = _FOLDERS.get(usual_name(folder), Rule()), None
     if scale and usual_name(folder) == "partially_accepted":
         default = Rule() if scale.has_partial_cases else _FOLDERS["rejected"]
@@ -99,15 +103,15 @@ def claim_on(folder: str, name: str, settings: Settings, scale: ScoreScale | Non
     sections = {
         glob: settings.section(glob) for glob in settings.nodes if _matches(glob, folder, name)
     }
-    # A folder's own name changes its rule; any other glob adds one.
+    # A glob that is exactly the folder's name overrides its rule; any other glob adds a rule.
     rules = [_rule(sections[folder], default) if folder in sections else default]
     rules += [_rule(section, Rule()) for glob, section in sections.items() if glob != folder]
     permitted = _ANY.intersection(*(rule.permitted for rule in rules))
-    of_groups = (it.section(key) for it in sections.values() for key in _group_keys(it))
-    required = [rule.required for rule in (*rules, *(_rule(it, Rule()) for it in of_groups))]
+    groups = (outer.section(key) for outer in sections.values() for key in _group_keys(outer))
+    required = [rule.required for rule in (*rules, *(_rule(group, Rule()) for group in groups))]
 
     def said(key: str) -> str:
-        return next((it.text(key) for it in reversed(sections.values()) if key in it), "")
+        return next((part.text(key) for part in reversed(sections.values()) if key in part), "")
 
     for section in sections.values() if scale else ():
         score = section.read("score", lambda node, _: read_score_range(node), score)
@@ -147,20 +151,20 @@ def _matches(glob: str, folder: str, name: str) -> bool:
 
 
 def _expand(glob: str) -> Iterator[str]:
-    """Give each of the globs that `{a,b}` stands for."""
+    """Yield each glob that the `{a,b}` alternatives in `glob` expand to."""
     pieces = _BRACES.split(glob)
-    choices = [it.split(",") if index % 2 else [it] for index, it in enumerate(pieces)]
+    choices = [piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces)]
     return map("".join, islice(product(*choices), _MAX_GLOBS))
 
 
 @dataclass(frozen=True, slots=True)
 class Submission:
     path: str
-    """In the package."""
+    """The submission's path in the package."""
     name: str
-    """Below `solutions/<id>/`."""
+    """The solution's path in the workspace, below `solutions/<id>/`."""
     files: Mapping[str, bytes]
-    """By path below its name, which is empty if it is only a file."""
+    """The content of each file, by path below `name`. A single file has the path ""."""
     main: str
     claim: Expected
 
@@ -170,7 +174,7 @@ class Submission:
 
     @property
     def source(self) -> Source:
-        others = tuple(SourceFile(*it) for it in self.files.items() if it[0] != self.main)
+        others = tuple(SourceFile(*file) for file in self.files.items() if file[0] != self.main)
         main = SourceFile(self._name_of(self.main), self.files[self.main])
         return Source(main, others, self.name if self.main else "")
 
@@ -183,7 +187,7 @@ def read_submissions(
 ) -> list[Submission]:
     settings = Settings.load(package, _SETTINGS)
     included = _included(package, metadata)
-    found: dict[str, Submission] = {}
+    by_name: dict[str, Submission] = {}
     room = _MAX_BYTES
     for folder, entry in _entries(package):
         claim = claim_on(folder.name, entry.name, settings, scale)
@@ -198,28 +202,27 @@ def read_submissions(
             message = f"the submissions come to more than {format_bytes(_MAX_BYTES)}"
             raise InputError(message, package.place("submissions"))
         name = f"{_destination(folder.name, claim.expectation)}/{submission.name}"
-        if name in found:
-            package.note(entry.path, f"left out: {found[name].path} is imported by the same name")
+        if name in by_name:
+            package.note(entry.path, f"left out: {by_name[name].path} is imported by the same name")
             continue
         if claim.expectation is Expectation.ANY_VERDICT and not claim.score:
             package.note(entry.path, f"no verdict is expected of it, so it is imported as {name}")
-        found[name] = replace(submission, name=name)
-    return list(found.values())
+        by_name[name] = replace(submission, name=name)
+    return list(by_name.values())
 
 
 def _entries(package: Package) -> Iterator[tuple[Entry, Entry]]:
-    """Give each submission with its folder."""
+    """Yield the verdict folder and the entry of each submission."""
     for folder in package.children("submissions"):
         if folder.is_folder and not folder.error:
-            entries = package.children(folder.path)
-            yield from ((folder, it) for it in entries if not sources.is_build_product(it))
+            yield from ((folder, entry) for entry in sources.programs_in(package, folder.path))
         elif folder.path != _SETTINGS:
             cause = folder.error or "it is in no folder that names a verdict"
             package.note(folder.path, f"left out: {cause}")
 
 
 def _included(package: Package, metadata: Metadata) -> dict[str, dict[str, bytes]]:
-    """Read the files that the format adds to every submission, by language."""
+    """Read the package's `include/` files, which are added to every submission, by language."""
     included = {}
     for entry in package.children("include"):
         help = "They are added to the package's submissions, but to no solution of your own."
@@ -236,10 +239,10 @@ def _read_submission(
     claim: Expected,
     included: Mapping[str, dict[str, bytes]],
 ) -> Submission:
-    """Its name is as yet that within its folder."""
-    own = sources.read_files(package, entry, metadata.constants)
-    language = sources.find_language(own, claim.language)
-    files = own | included.get(language, included.get("default", {}))
+    """Read one submission. Its `name` does not yet include the verdict folder."""
+    submitted = sources.read_files(package, entry, metadata.constants)
+    language = sources.find_language(submitted, claim.language)
+    files = submitted | included.get(language, included.get("default", {}))
     # A single file is its own entry point, unless the package brings a driver.
     sole = "" if entry.is_folder else entry.name
     program = sources.to_program(files, language, claim.entry_point, sole).judgeable()
@@ -251,6 +254,6 @@ def _read_submission(
 
 
 def _destination(folder: str, expectation: Expectation) -> str:
-    """Keep the package's own folder below the judge's, where it says more."""
+    """Return a submission's workspace folder: its verdict, then `folder` if that differs."""
     ours = expectation.name.lower()
     return ours if usual_name(folder) == ours else f"{ours}/{folder}"

@@ -1,7 +1,4 @@
-"""Name what a package holds that its conversion never looked at.
-
-Each read of a file or a key is recorded, so nothing here lists what the format may hold.
-"""
+"""Warn of the files and YAML keys in a Kattis package that the conversion never read."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -14,11 +11,11 @@ from judge.workspace.yaml.nodes import Node
 _FILES_HELP = "Cases are read only from .in and .ans files in data/sample and data/secret."
 KEYS_HELP = "These keys have no effect on the imported problem."
 _NAMED = 3
-"""How many of a folder's files are named. More are counted by suffix."""
+"""The most unused files that are named per folder. Beyond that, they are counted by suffix."""
 
 
 def note_unused(package: Package) -> None:
-    """Call this last, when all that is imported has been read."""
+    """Add warnings for the package's unread files and keys. Call it after all other reading."""
     if parts := list(_unused_parts(package)):
         package.note("", f"not imported: {shorten('; '.join(parts), 500)}", _FILES_HELP)
     files: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
@@ -34,9 +31,9 @@ def _unused_parts(package: Package) -> Iterator[str]:
     touched = {path.partition("/")[0] for path in package.used}
     for top in package.tops():
         if top.name not in touched:
-            yield top.name + "/" * top.is_folder
+            yield f"{top.name}/" if top.is_folder else top.name
         elif top.is_folder:
-            paths = [it.path for it in package.walk(top) if not _is_used(package, it.path)]
+            paths = [file.path for file in package.walk(top) if not _is_used(package, file.path)]
             yield from _summarised(top.name, paths)
 
 
@@ -57,7 +54,7 @@ def _summarised(folder: str, paths: Sequence[str]) -> Sequence[str]:
 def _unused_keys(
     package: Package, nodes: dict[str, Node], prefix: str
 ) -> Iterator[tuple[str, int]]:
-    """Give each key with its line. One in a section is named as `section.key`."""
+    """Yield each unread key with its line. A nested key is named as `section.key`."""
     for key, node in nodes.items():
         if node in package.opened:
             yield from _unused_keys(package, node.value, f"{prefix}{key}.")

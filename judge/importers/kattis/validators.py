@@ -1,4 +1,4 @@
-"""A package's validators, as a problem's own programs, each in a folder below `problems/`."""
+"""Convert a Kattis package's validators into a problem's checker, interactor and validator."""
 
 import posixpath
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _INPUT_FOLDERS = ("input_validators", "input_format_validators")
 
 class InputValidator(NamedTuple):
     name: str
-    """By which the package's settings give it arguments."""
+    """The validator's file or folder name, by which group settings address arguments to it."""
     source: Source
 
 
@@ -33,18 +33,18 @@ def read_output_validator(package: Package, metadata: Metadata) -> Source | None
 
 
 def read_input_validator(package: Package, metadata: Metadata) -> InputValidator | None:
-    """Return the first that can be run, and note the others. No verdict depends on them."""
-    found = None
-    for top in (it for folder in _INPUT_FOLDERS for it in _entries(package, folder)):
+    """Return the first input validator that can be run, and warn that the others are left out."""
+    first = None
+    for top in (entry for name in _INPUT_FOLDERS for entry in sources.programs_in(package, name)):
         try:
             source = _read(package, metadata, top, "validator")
         except InputError as error:
             package.note(top.path, f"left out: {error.message}", error.help)
             continue
-        if found:
-            package.note(top.path, f"left out: a problem has one validator, which is {found.name}")
-        found = found or InputValidator(top.name, source)
-    return found
+        if first:
+            package.note(top.path, f"left out: a problem has one validator, which is {first.name}")
+        first = first or InputValidator(top.name, source)
+    return first
 
 
 def _read(package: Package, metadata: Metadata, top: Entry, role: str) -> Source:
@@ -56,40 +56,35 @@ def _read(package: Package, metadata: Metadata, top: Entry, role: str) -> Source
     name = posixpath.basename(program.main)
     files = _with_main_at_top(program)
     main = SourceFile(f"{package.id}_{role}/{name}", files.pop(name))
-    return Source(main, tuple(SourceFile(*it) for it in files.items()))
+    return Source(main, tuple(SourceFile(*file) for file in files.items()))
 
 
 def _with_main_at_top(program: sources.ProgramFiles) -> dict[str, bytes]:
-    """A program's files are those beside or below its main one, so that one's folder moves up."""
+    """Return the program's files, with those in the main file's folder moved to the top."""
     folder, name = posixpath.split(program.main)
-    # An `#include` may lead out of that folder, so such code stays, and is itself included.
+    # C and C++ stay in place for relative `#include`s; a new top file includes the main one.
     stays = BUILT_IN.is_code if folder and program.language in ("c", "cpp") else lambda _: False
     by_depth = sorted(program.files, key=lambda path: path.startswith(f"{folder}/"))
-    files = {
-        it if stays(it) else it.removeprefix(f"{folder}/"): program.files[it] for it in by_depth
-    }
+    moved = {path: path if stays(path) else path.removeprefix(f"{folder}/") for path in by_depth}
+    files = {new: program.files[old] for old, new in moved.items()}
     return files | ({name: f'#include "{program.main}"\n'.encode()} if stays(program.main) else {})
 
 
 def _find(package: Package, metadata: Metadata) -> Entry | None:
-    found = _entries(package, "output_validator")
-    if found and not (len(found) == 1 and found[0].is_folder):
-        found = list(filter(None, [package.entry("output_validator")]))
+    entries = sources.programs_in(package, "output_validator")
+    if entries and not (len(entries) == 1 and entries[0].is_folder):
+        entries = list(filter(None, [package.entry("output_validator")]))
     # The drafts of the current format still had the older folder.
-    found = found or _entries(package, "output_validators")
+    entries = entries or sources.programs_in(package, "output_validators")
     is_declared = not metadata.kinds.isdisjoint(("custom", "interactive", "multi-pass"))
-    if is_declared and not found:
+    if is_declared and not entries:
         key = "validation" if "validation" in metadata.settings else "type"
         message = f"{key} calls for an output validator, and output_validators/ holds no program"
         raise InputError(message, metadata.settings.place(key))
-    if found and metadata.is_legacy and not is_declared:
-        package.note(found[0].path, "not used: problem.yaml does not say 'validation: custom'")
+    if entries and metadata.is_legacy and not is_declared:
+        package.note(entries[0].path, "not used: problem.yaml does not say 'validation: custom'")
         return None
-    if len(found) > 1:
+    if len(entries) > 1:
         place = package.place("output_validators")
         raise UnsupportedError("several output validators are not supported", place)
-    return found[0] if found else None
-
-
-def _entries(package: Package, path: str) -> list[Entry]:
-    return [entry for entry in package.children(path) if not sources.is_build_product(entry)]
+    return entries[0] if entries else None

@@ -1,1 +1,1 @@
-"""LeetCode's problems: pasted with their starter code, or in LeetCodeDataset's files."""
+"""Import LeetCode problems, pasted with their starter code or from LeetCodeDataset's files."""

@@ -1,4 +1,4 @@
-"""A statement, its starter code and its examples, as a problem of the workspace."""
+"""Convert a LeetCode statement, its starter code and its examples into a spec and cases."""
 
 import re
 import unicodedata
@@ -7,20 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from judge.importers.constraints.section import Inputs, no_constraints
+from judge.importers.leetcode import signature
 from judge.importers.leetcode.examples import RawExample
-from judge.importers.leetcode.signature import (
-    Step,
-    class_signatures,
-    class_steps,
-    function_signature,
-    function_step,
-    is_of_class,
-)
+from judge.importers.leetcode.signature import Step
 from judge.importers.leetcode.starter import Declaration
 from judge.importers.leetcode.statement import Description
 from judge.importers.leetcode.type_inference import narrowed, typed, widened, with_answer
 from judge.importers.leetcode.wording import TOLERANCE, comparison_of, constraints_of, with_powers
-from judge.importers.text.page import section
+from judge.importers.text.page import markdown, section
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.kinds import CALLS, Called, Function, Interface
@@ -49,7 +43,7 @@ class Converted:
 
 
 def _id_of(title: str) -> str:
-    """Make `Pow(x, n)` into `powx_n`, so that a title gives the same id as its address."""
+    """Turn a title into the id that its URL slug gives: `Pow(x, n)` becomes `powx_n`."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     return "_".join(re.findall("[a-z0-9]+", re.sub(r"[^\w\s-]", "", plain)))[:120]
 
@@ -60,16 +54,17 @@ def convert(
     origin: Location,
     tests: Sequence[RawExample] = (),
 ) -> Converted:
-    """Raise InputError if an example does not fit the code.
+    """Build a spec and its cases. Raise InputError if an example does not fit the code.
 
-    A data set's `tests` replace the examples, and one that does not fit is only left out.
+    A data set's `tests` replace the examples; a test that does not fit is dropped with a note.
     """
     examples = tests or statement.examples
-    kind, calls = _called(statement, declarations, examples)
-    calls, notes = _fitting(kind, calls, may_drop=bool(tests))
+    kind, calls = _kind_and_calls(statement, declarations, examples)
+    calls, notes = _typed_calls(kind, calls, may_drop=bool(tests))
     constraints, unconverted = constraints_of(statement, kind, _inputs(kind, calls, bool(tests)))
-    steps = [step for _, own in calls for step in own]
-    kind = _like(kind, [narrowed(it, steps, constraints) for it in kind.functions])
+    steps = [step for _, call_steps in calls for step in call_steps]
+    first, *methods = (narrowed(function, steps, constraints) for function in kind.functions)
+    kind = Interface(tuple(methods), first) if kind.constructor else first
     compare, doubts = comparison_of(statement, kind, origin)
     name = kind.class_name or kind.functions[0].name
     problem = ProblemSpec(
@@ -84,27 +79,30 @@ def convert(
     )
     if compare.tolerance and compare.tolerance < TOLERANCE:
         compare = replace(compare, tolerance=TOLERANCE)
-    cases = tuple(
-        Case(GROUP, str(it.number), *_sides(kind, own), compare, it.explanation)
-        for it, own in calls
-    )
-    return Converted(problem, cases, (*notes, *doubts, *_gaps(statement, origin), *unconverted))
+    cases = []
+    for example, call_steps in calls:
+        given, answer = _input_and_answer(kind, call_steps)
+        cases.append(Case(GROUP, str(example.number), given, answer, compare, example.explanation))
+    notes += (*doubts, *_gap_notes(statement, origin), *unconverted)
+    return Converted(problem, tuple(cases), tuple(notes))
 
 
-def _called(
+def _kind_and_calls(
     statement: Description, declarations: Sequence[Declaration], examples: Sequence[RawExample]
 ) -> tuple[Called, _Calls]:
     rules = "\n".join(item.text for item in statement.constraints)
-    is_class = is_of_class(examples[0], declarations)
-    signatures = [] if is_class else [function_signature(declarations, examples[0])]
+    is_class = signature.is_of_class(examples[0], declarations)
+    signatures = [] if is_class else [signature.function_signature(declarations, examples[0])]
     calls = []
-    for it in examples:
-        with _blaming(it):
-            own = class_steps(it) if is_class else [function_step(it, signatures[0].function)]
-            calls.append((it, own))
-    steps = [step for _, own in calls for step in own]
-    signatures = signatures or class_signatures(declarations, steps, statement.story)
-    first, *methods = (widened(it, steps, rules) for it in signatures)
+    for example in examples:
+        with _naming_in_errors(example):
+            if is_class:
+                calls.append((example, signature.class_steps(example)))
+            else:
+                calls.append((example, [signature.function_step(example, signatures[0].function)]))
+    steps = [step for _, example_steps in calls for step in example_steps]
+    signatures = signatures or signature.class_signatures(declarations, steps, statement.story)
+    first, *methods = (widened(declared, steps, rules) for declared in signatures)
     if is_class and not methods:
         raise InputError(f"the examples call no method of {first.name}", examples[0].location)
     if is_class:
@@ -112,27 +110,28 @@ def _called(
     return with_answer(first, steps, statement.story), calls
 
 
-def _fitting(kind: Called, calls: _Calls, may_drop: bool) -> tuple[_Calls, list[Diagnostic]]:
-    functions = {it.name: it for it in kind.functions}
+def _typed_calls(kind: Called, calls: _Calls, may_drop: bool) -> tuple[_Calls, list[Diagnostic]]:
+    by_name = {function.name: function for function in kind.functions}
     fitting, errors = [], []
     for example, steps in calls:
         try:
-            with _blaming(example, "test" if may_drop else "example"):
-                made = [place for place, it in enumerate(steps) if it.function == kind.class_name]
+            with _naming_in_errors(example, "test" if may_drop else "example"):
+                made = [at for at, step in enumerate(steps) if step.function == kind.class_name]
                 if kind.constructor and made != [0]:
                     raise InputError(f"it must call {kind.class_name} first, and only then")
-                fitting.append((example, [typed(it, functions[it.function]) for it in steps]))
+                fitting.append((example, [typed(step, by_name[step.function]) for step in steps]))
         except InputError as error:
             errors.append(error)
     if errors and not (may_drop and fitting):
         raise errors[0]
     help = "The data set's tests were generated, and some are not valid inputs."
     message = f"{count(len(errors), 'test')} left out, the first because "
-    return fitting, [Diagnostic(message + it.message, it.location, help) for it in errors[:1]]
+    notes = [Diagnostic(message + first.message, first.location, help) for first in errors[:1]]
+    return fitting, notes
 
 
 @contextmanager
-def _blaming(example: RawExample, noun: str = "example") -> Iterator[None]:
+def _naming_in_errors(example: RawExample, noun: str = "example") -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -141,43 +140,37 @@ def _blaming(example: RawExample, noun: str = "example") -> Iterator[None]:
 
 
 def _inputs(kind: Called, calls: _Calls, are_tests: bool) -> Inputs:
-    functions = {it.name: it for it in kind.functions}
+    functions = {function.name: function for function in kind.functions}
     inputs = []
     for example, steps in calls:
         name = f"{'test' if are_tests else 'example'} {example.number}"
-        inputs += [(name, functions[it.function].by_name(it.args)) for it in steps]
+        inputs += [(name, functions[step.function].by_name(step.args)) for step in steps]
         if kind.constructor:
             inputs.append((name, {CALLS: steps[1:]}))
     return inputs
 
 
-def _like(kind: Called, functions: Sequence[Function]) -> Called:
-    return Interface(tuple(functions[1:]), functions[0]) if kind.constructor else functions[0]
-
-
-def _sides(kind: Called, steps: Sequence[Step]) -> tuple[object, object]:
-    """Return a case's input and its expected answer."""
+def _input_and_answer(kind: Called, steps: Sequence[Step]) -> tuple[object, object]:
     if isinstance(kind, Function):
         return steps[0].args, steps[0].output
-    return tuple((it.function, it.args) for it in steps), tuple(it.output for it in steps)
+    return tuple((step.function, step.args) for step in steps), tuple(step.output for step in steps)
 
 
 def _settings(kind: Called) -> LanguageSettings:
-    """On LeetCode, JavaScript gets a number where C++ gets a `long long`."""
-    has_long = any(type_.contains(Tag.LONG) for it in kind.functions for type_ in it.types)
+    """Return settings that mimic LeetCode: Python's prelude, and `long` as a JS number."""
+    types = (type_ for function in kind.functions for type_ in function.types)
+    has_long = any(type_.contains(Tag.LONG) for type_ in types)
     javascript = JavaScriptSettings(LongForm.NUMBER) if has_long else JavaScriptSettings()
     return LanguageSettings(PythonSettings(Prelude.LEETCODE), javascript)
 
 
 def _markdown(statement: Description) -> str:
-    rules = [replace(it, text=with_powers(it.text)) for it in statement.constraints]
-    parts = statement.story, section("Constraints", rules), statement.follow_up
-    text = "\n\n".join(filter(None, parts))
-    return text and f"{text}\n"
+    rules = [replace(rule, text=with_powers(rule.text)) for rule in statement.constraints]
+    return markdown(statement.story, section("Constraints", rules), statement.follow_up)
 
 
-def _gaps(statement: Description, origin: Location) -> Iterator[Diagnostic]:
-    if shown := next((it for it in statement.examples if it.also_shown), None):
+def _gap_notes(statement: Description, origin: Location) -> Iterator[Diagnostic]:
+    if shown := next((example for example in statement.examples if example.also_shown), None):
         yield Diagnostic(
             f"only the returned value is checked, and not what is left in {shown.also_shown[0]}",
             shown.location,

@@ -1,4 +1,4 @@
-"""LeetCodeDataset: a record has a statement, starter code, a solution, and assertions."""
+"""Read LeetCodeDataset's records: each has a statement, starter code, a solution and tests."""
 
 import ast
 import math
@@ -19,19 +19,18 @@ from judge.model.types import Value
 
 def _read_task(record: Record) -> Task:
     # The first editions keep the statement and the starter code under `meta`.
-    meta = record.fields.get("meta")
-    whole = Record({**meta, **record.fields}, record.location) if isinstance(meta, dict) else record
-    story = whole.text("problem_description", "question_title")
-    starter, reference = whole.text("starter_code", "lang_code"), record.text("completion")
+    meta, origin = record.fields.get("meta"), record.location
+    merged = Record({**meta, **record.fields} if isinstance(meta, dict) else record.fields, origin)
+    story = merged.text("problem_description", "question_title")
+    starter, reference = merged.text("starter_code", "lang_code"), record.text("completion")
     function, tests = record.text("entry_point").rpartition(".")[2], record.text("test")
-    origin = record.location
     declarations = [
-        replace(it, location=origin)
+        replace(declaration, location=origin)
         for code in (starter, reference)
-        for it in find_declarations(origin.path, code)
-        if it.name == function
+        for declaration in find_declarations(origin.path, code)
+        if declaration.name == function
     ]
-    lines = [Line(it.text, origin.line or 1) for it in plain_spaces(split_lines(story))]
+    lines = [Line(line.text, origin.line or 1) for line in plain_spaces(split_lines(story))]
     examples = tuple(_examples(parse_code(tests, "its tests"), record))
     if not examples:
         raise UnconvertibleError("its tests assert nothing")
@@ -45,16 +44,16 @@ def _read_task(record: Record) -> Task:
         converted.problem,
         id=problem_id(DATA_SET.name, name),
         title=str(name).replace("-", " ").capitalize(),
-        source=f"LeetCode {whole.fields.get('question_id', name)}, by way of {DATA_SET.name}",
+        source=f"LeetCode {merged.fields.get('question_id', name)}, by way of {DATA_SET.name}",
     )
-    # Every note has the record's line, so the problem's id is what tells a user more.
+    # Every note has the same location, so drop it and let the problem's id be shown.
     notes = tuple(Diagnostic(note.message, help=note.help) for note in converted.notes)
     cases = tuple(replace(case, group=GROUP) for case in converted.cases)
     return Task(story, function, reference, tests, notes=notes, converted=(problem, cases))
 
 
 def _examples(tests: ast.Module, record: Record) -> Iterator[RawExample]:
-    """Read the assertions of `check`, which has nothing else."""
+    """Yield an example per assertion in the tests, which must be one function, `check`."""
     match tests.body:
         case [ast.FunctionDef("check", body=body)]:
             pass
@@ -66,8 +65,8 @@ def _examples(tests: ast.Module, record: Record) -> Iterator[RawExample]:
                 ast.Compare(call, [ast.Eq()], [expected])
                 | ast.Call(ast.Name("is_same_list" | "is_same_tree"), [call, expected])
             ) if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "candidate":
-                names = () if call.args else tuple(it.arg or "" for it in call.keywords)
-                args = tuple(map(_value, [*call.args, *(it.value for it in call.keywords)]))
+                names = () if call.args else tuple(named.arg or "" for named in call.keywords)
+                args = tuple(map(_value, [*call.args, *(named.value for named in call.keywords)]))
                 yield RawExample(number, record.location, names, args, _value(expected))
             case ast.Pass():
                 pass
@@ -86,8 +85,8 @@ def _value(node: ast.expr) -> Value:
             return _value(values)
         case ast.Name("inf"):
             return math.inf
-        case ast.UnaryOp(ast.USub(), operand) if isinstance(it := _value(operand), int | float):
-            return -it
+        case ast.UnaryOp(ast.USub(), inner) if isinstance(number := _value(inner), int | float):
+            return -number
     raise UnconvertibleError(f"line {node.lineno} of its tests has a value that is not plain data")
 
 

@@ -1,4 +1,4 @@
-"""A statement's examples, as plain data that has no declared types yet."""
+"""Parse a LeetCode statement's examples into plain values, before any types are known."""
 
 import re
 from dataclasses import dataclass
@@ -25,26 +25,26 @@ class RawExample:
     number: int
     location: Location
     names: tuple[str, ...]
-    """What it calls its arguments. It is empty unless all of them have names."""
+    """The argument names that the example gives. Empty unless every argument is named."""
     args: tuple[Value, ...]
     output: Value
     explanation: str = ""
     also_shown: tuple[str, ...] = ()
-    """The arguments that its output shows after the answer, as in `2, nums = [1,2,_]`."""
+    """The names of arguments that the output shows after the answer: `2, nums = [1,2,_]`."""
 
 
 def read_examples(page: Page, start: int, end: int) -> tuple[RawExample, ...]:
-    """Read every example, or raise InputError."""
+    """Parse every example between two offsets of the page, or raise InputError."""
     inputs = list(INPUT.finditer(page.text, start, end))
     if not inputs:
         raise InputError("no example with `Input:` and `Output:` is in the file", help=_HELP)
-    headings = [it.start() for it in _HEADING.finditer(page.text, start, end)]
+    headings = [match.start() for match in _HEADING.finditer(page.text, start, end)]
     for heading, until in zip(headings, [*headings[1:], end], strict=False):
-        if not any(heading <= it.start() < until for it in inputs):
+        if not any(heading <= match.start() < until for match in inputs):
             raise page.error(heading, "this example has no `Input:`", _HELP)
-    edges = [*headings, *(it.start() for it in inputs), end]
+    edges = [*headings, *(match.start() for match in inputs), end]
     return tuple(
-        _read(page, number, label.end(), min(it for it in edges if it > label.start()))
+        _read(page, number, label.end(), min(edge for edge in edges if edge > label.start()))
         for number, label in enumerate(inputs, 1)
     )
 
@@ -52,7 +52,7 @@ def read_examples(page: Page, start: int, end: int) -> tuple[RawExample, ...]:
 def _read(page: Page, number: int, start: int, end: int) -> RawExample:
     text = page.text[start:end].replace(FENCE, "   ")
     try:
-        if not (label := next((it for it in _OUTPUT.finditer(text) if it[1]), None)):
+        if not (label := next((match for match in _OUTPUT.finditer(text) if match[1]), None)):
             raise InputError("it has no `Output:`")
         given = _entries(text[: label.start()])
         rest = text[label.end() :].lstrip()
@@ -69,20 +69,20 @@ def _read(page: Page, number: int, start: int, end: int) -> RawExample:
 
 
 def _value_end(text: str) -> int:
-    """An output ends with its line, or with a remark, unless a bracket is open."""
+    """Return the offset where an output value ends: the first newline or remark outside `[]`."""
     depth = 0
-    for found in _VALUE_END.finditer(text):
-        depth += (found[0] == "[") - (found[0] == "]")
-        if depth <= 0 and found[0][0] not in '"]':
-            return found.start()
+    for token in _VALUE_END.finditer(text):
+        depth += (token[0] == "[") - (token[0] == "]")
+        if depth <= 0 and token[0][0] not in '"]':
+            return token.start()
     return len(text)
 
 
 def _entries(text: str) -> dict[str, Node]:
-    """Return the values by name. One that has no name gets underscores for it."""
+    """Parse `a = 1, b = 2` into nodes by name. Unnamed values get the keys `_`, `__`, etc."""
     text = text.strip()
     if not re.match(r"\w+ *=", text):
-        # With a value after them, several values cannot be taken for the items of one list.
+        # The extra `null` stops a lone list from being parsed as the list of all arguments.
         *values, _ = _items(arguments_node(f"{text}\nnull", ()))
         return {_UNNAMED * place: value for place, value in enumerate(values, 1)}
     entries: dict[str, Node] = arguments_node(text, ()).value

@@ -1,4 +1,4 @@
-"""Import LeetCode's problems: pasted with their starter code, or in LeetCodeDataset's files."""
+"""Sort the input files into statements, starter code and data sets, and import each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from judge.files.reading import (
-    MAX_SOURCE_BYTES,
-    STDIN,
-    read_argument,
-    read_start,
-)
+from judge.files.reading import MAX_SOURCE_BYTES, STDIN, read_argument, read_start
 from judge.files.text import decode_leniently, to_utf8
 from judge.importers.bundle import Bundle, ImportRequest, spec_path
 from judge.importers.datasets.importing import read_data_set
@@ -30,23 +25,31 @@ _RECORDS_NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.gz)?$", re.IGNORECASE)
 _RECORDS_START = re.compile(rb'\x1f\x8b|(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 
 
+@dataclass(frozen=True, slots=True)
+class _File:
+    path: Path
+    page: Page
+    declarations: list[Declaration]
+
+
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     folders = [path for path in request.paths if path != STDIN and path.is_dir()]
     named = [path for path in request.paths if path not in folders]
     listings = {folder: list(files_below(folder)) for folder in folders}
-    below = [it for listed in listings.values() for it in listed if isinstance(it, Path)]
     samples = {path.resolve() for path in request.samples}
+    below = [entry for listed in listings.values() for entry in listed if isinstance(entry, Path)]
+    below = [path for path in below if _RECORDS_NAME.search(path.name)]
     data = list(filter(_holds_records, named))
-    data += [it for it in below if _RECORDS_NAME.search(it.name) and it.resolve() not in samples]
+    data += [path for path in below if path.resolve() not in samples]
     if request.samples and not data:
         help = "Name LeetCodeDataset's file too. A pasted problem has no samples."
         yield Diagnostic("the samples are for no data set", Location(str(request.samples[0])), help)
         return
     yield from read_named([path for path in named if path not in data])
     for folder, listed in listings.items():
-        yield from (it for it in listed if isinstance(it, Diagnostic))
-        files = [it for it in listed if isinstance(it, Path)]
-        others = [it for it in files if not _RECORDS_NAME.search(it.name)]
+        yield from (entry for entry in listed if isinstance(entry, Diagnostic))
+        files = [entry for entry in listed if isinstance(entry, Path)]
+        others = [path for path in files if not _RECORDS_NAME.search(path.name)]
         yield from read_folder(folder, others, needs_statement=others == files)
     if data:
         yield from read_data_set(DATA_SET, replace(request, paths=tuple(data)))
@@ -56,21 +59,14 @@ def _holds_records(path: Path) -> bool:
     if _RECORDS_NAME.search(path.name):
         return True
     try:
-        # A pipe can be read only once.
+        # `is_file` excludes a pipe, whose data this peek would consume.
         return path.is_file() and bool(_RECORDS_START.match(to_utf8(read_start(path, 0))))
     except InputError:
         return False
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
-    path: Path
-    page: Page
-    declarations: list[Declaration]
-
-
 def read_named(paths: Sequence[Path]) -> Iterator[Bundle | Diagnostic]:
-    """Each file must be a statement, or the starter code of one."""
+    """Import files named on the command line. Each must be a statement or its starter code."""
     files = []
     for path in paths:
         try:
@@ -78,7 +74,7 @@ def read_named(paths: Sequence[Path]) -> Iterator[Bundle | Diagnostic]:
         except InputError as error:
             yield error.at(name_of(path)).diagnostic
     pairs = _paired(files)
-    used = {it.path for pair in pairs for it in pair}
+    used = {file.path for pair in pairs for file in pair}
     yield from (_bundle(*pair) for pair in pairs)
     yield from (_bundle(file) for file in files if file.path not in used)
 
@@ -86,7 +82,7 @@ def read_named(paths: Sequence[Path]) -> Iterator[Bundle | Diagnostic]:
 def read_folder(
     folder: Path, paths: Sequence[Path], needs_statement: bool
 ) -> Iterator[Bundle | Diagnostic]:
-    """Read the statements among a folder's files. People keep other things beside them."""
+    """Import the statements among a folder's files, and report the other files as skipped."""
     used: set[Path] = set()
     for _, beside in groupby(paths, lambda path: path.parent):
         files = []
@@ -94,7 +90,7 @@ def read_folder(
             with suppress(InputError):
                 files.append(_read(path))
         for pair in _paired(files):
-            used.update(it.path for it in pair)
+            used.update(file.path for file in pair)
             yield _bundle(*pair)
     if needs_statement and not used:
         yield Diagnostic("the folder holds no LeetCode statement", Location(str(folder)))
@@ -103,11 +99,12 @@ def read_folder(
 
 
 def _paired(files: Sequence[_File]) -> list[list[_File]]:
-    """Give each statement the code with its name, or all of it if there is no other statement."""
-    statements = [it for it in files if has_examples(it.page)]
-    code = [it for it in files if it.declarations and not has_examples(it.page)]
+    """Group each statement with the code files of the same stem. A lone statement gets all."""
+    statements = [file for file in files if has_examples(file.page)]
+    sources = [file for file in files if file.declarations and not has_examples(file.page)]
+    is_alone = len(statements) == 1
     return [
-        [file, *(it for it in code if it.path.stem == file.path.stem or not statements[1:])]
+        [file, *(code for code in sources if is_alone or code.path.stem == file.path.stem)]
         for file in statements
     ]
 
@@ -115,7 +112,7 @@ def _paired(files: Sequence[_File]) -> list[list[_File]]:
 def _read(path: Path) -> _File:
     content = decode_leniently(read_argument(path, MAX_SOURCE_BYTES))
     page = to_page(name_of(path), content)
-    # In code that was pasted after HTML, `<int>` is no tag. Code inside HTML has it escaped.
+    # Code pasted after HTML is read raw, or `<int>` would be taken for a tag.
     raw = "\n".join(line.text for line in plain_spaces(split_lines(content)))
     is_inside = re.search(r"<(?:pre|code)\b[^<>]*>\s*(?:<[^<>]*>\s*)*(?:class\b|/\*\*|# Def)", raw)
     return _File(path, page, find_declarations(page.path, page.text if is_inside else raw))
@@ -123,7 +120,7 @@ def _read(path: Path) -> _File:
 
 def _bundle(file: _File, *beside: _File) -> Bundle | Diagnostic:
     origin = Location(file.page.path)
-    declarations = [one for it in (file, *beside) for one in it.declarations]
+    declarations = [declared for source in (file, *beside) for declared in source.declarations]
     try:
         converted = convert(read_statement(file.page), declarations, origin)
     except InputError as error:

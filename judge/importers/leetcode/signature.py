@@ -1,4 +1,4 @@
-"""Decide what is called, from the starter code, and lay the examples out as calls."""
+"""Pick the functions to call from LeetCode starter code, and turn examples into calls."""
 
 import keyword
 import re
@@ -25,7 +25,7 @@ BY_HAND = (
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One call of an example. Its values are not yet known to be of their types."""
+    """One call in an example. Its values may not have been checked against their types yet."""
 
     function: str
     args: Args
@@ -39,37 +39,36 @@ class Signature:
 
 
 def is_of_class(example: RawExample, declarations: Sequence[Declaration]) -> bool:
-    """Whether an example is a list of names and a list of their arguments."""
+    """Whether an example tests a class: it lists method names, and then their arguments."""
     match example.args:
         case [[str(first), *_], [list(), *_]]:
-            return not example.names or any(first in (it.owner, it.name) for it in declarations)
+            is_declared = any(first in (decl.owner, decl.name) for decl in declarations)
+            return is_declared or not example.names
     return False
 
 
 def function_signature(declarations: Sequence[Declaration], example: RawExample) -> Signature:
-    """Choose the solution's function. A whole solution may have been pasted, with its helpers."""
-    own = [it for it in declarations if it.owner in ("", "Solution") and it.name != "Solution"]
-    if not own and (other := next((it.owner for it in declarations if it.owner), None)):
+    """Choose the function under test among the declarations, which may include helpers."""
+    usable = [decl for decl in declarations if decl.owner in ("", "Solution")]
+    usable = [decl for decl in usable if decl.name != "Solution"]
+    if not usable and (other := next((decl.owner for decl in declarations if decl.owner), None)):
         message = f"the code has the class {other}, but the examples do not list calls of it"
         raise InputError(message, example.location, BY_HAND)
-    if not own:
+    if not usable:
         raise InputError("no starter code for a function is in the file", help=_STARTER_HELP)
 
-    def rank(one: Declaration) -> tuple[int, bool, bool, int]:
-        has_names = {name for name, _ in one.params} == set(example.names)
-        return (
-            -len({it.dialect for it in own if it.name == one.name}),
-            one.is_private,
-            not has_names,
-            one.uses,
-        )
+    def rank(candidate: Declaration) -> tuple[int, bool, bool, int]:
+        has_names = {name for name, _ in candidate.params} == set(example.names)
+        dialects = {decl.dialect for decl in usable if decl.name == candidate.name}
+        return -len(dialects), candidate.is_private, not has_names, candidate.uses
 
-    name = min(own, key=rank).name
-    return _signature([it for it in own if it.name == name], len(example.args), example.names)
+    name = min(usable, key=rank).name
+    candidates = [decl for decl in usable if decl.name == name]
+    return _signature(candidates, len(example.args), example.names)
 
 
 def function_step(example: RawExample, function: Function) -> Step:
-    names, args = [it.name for it in function.params], example.args
+    names, args = [param.name for param in function.params], example.args
     if len(args) != len(names):
         given = f" ({', '.join(example.names)})" if example.names else ""
         message = f"it gives {count(len(args), 'value')}{given}, for {function.head}"
@@ -81,31 +80,31 @@ def function_step(example: RawExample, function: Function) -> Step:
 
 def class_steps(example: RawExample) -> list[Step]:
     names, lists = example.args if len(example.args) == 2 else ((), ())
-    lengths = {len(it) if isinstance(it, list) else -1 for it in (names, lists, example.output)}
+    columns = names, lists, example.output
+    lengths = {len(column) if isinstance(column, list) else -1 for column in columns}
     if len(lengths) > 1 or min(lengths) < 1:
         raise InputError("its names, arguments and results are not three lists of one length")
-    if not all(isinstance(it, str) for it in names) or not all(type(it) is list for it in lists):
+    if not all(isinstance(name, str) for name in names) or set(map(type, lists)) != {list}:
         raise InputError("each call needs a name, and a list of arguments")
     # Some examples write `[null]` for no arguments.
-    args = (() if it == [None] else tuple(it) for it in lists)
+    args = (() if given == [None] else tuple(given) for given in lists)
     return [Step(*call) for call in zip(names, args, example.output, strict=True)]
 
 
 def class_signatures(
     declarations: Sequence[Declaration], steps: Sequence[Step], story: str
 ) -> list[Signature]:
-    """Return the constructor, and the methods that are called or that the story describes."""
+    """Return the constructor, then each method that is called or named in the text `story`."""
     owner = steps[0].function
-    own = [it for it in declarations if owner in (it.owner, it.name)]
-    if not own:
-        raise InputError(
-            f"no starter code for the class {owner} is in the file", help=_STARTER_HELP
-        )
-    arities = {it.function: len(it.args) for it in steps}
-    described = (it.name for it in own if not it.is_private and f"{it.name}(" in story)
+    members = [decl for decl in declarations if owner in (decl.owner, decl.name)]
+    if not members:
+        message = f"no starter code for the class {owner} is in the file"
+        raise InputError(message, help=_STARTER_HELP)
+    arities = {step.function: len(step.args) for step in steps}
+    described = (decl.name for decl in members if not decl.is_private and f"{decl.name}(" in story)
     signatures = []
     for name in dict.fromkeys([owner, *described, *arities]):
-        if candidates := [it for it in own if it.name == name]:
+        if candidates := [decl for decl in members if decl.name == name]:
             signatures.append(_signature(candidates, arities.get(name), (), owner))
         elif name == owner:
             signatures.append(Signature(Function(owner, (), VOID, owner), Dialect.TYPED))
@@ -121,23 +120,24 @@ def _signature(
     names: Sequence[str],
     owner: str | None = None,
 ) -> Signature:
-    """Use the declaration whose types tell the most, of those that can be read."""
+    """Build a signature from the most precisely typed candidate whose types can be parsed."""
     errors = []
-    for one in sorted(candidates, key=lambda it: (len(it.params) != arity, it.dialect.value)):
-        own = [name for name, _ in one.params]
-        # The constraints go by the statement's names, where a solution may have its own.
-        if len(names) == len(own) and set(names) != set(own):
-            own = [name + "_" * keyword.iskeyword(name) for name in names]
+    ranked = sorted(candidates, key=lambda decl: (len(decl.params) != arity, decl.dialect.value))
+    for chosen in ranked:
+        used = [name for name, _ in chosen.params]
+        # A pasted solution may rename parameters, but the constraints use the statement's names.
+        if len(names) == len(used) and set(names) != set(used):
+            used = [name + "_" * keyword.iskeyword(name) for name in names]
         try:
-            types = [_type(text, f"the parameter {name}", one) for name, text in one.params]
-            returns = VOID if one.name == owner else _type(one.returns, "the result", one)
-            if VOID in types or len({it for it in own if it.isidentifier()}) != len(own):
-                raise InputError(f"the parameters of {one.name} cannot be read", one.location)
+            types = [_type(text, f"the parameter {name}", chosen) for name, text in chosen.params]
+            returns = VOID if chosen.name == owner else _type(chosen.returns, "the result", chosen)
+            if VOID in types or len({name for name in used if name.isidentifier()}) != len(used):
+                raise InputError(f"the parameters of {chosen.name} cannot be read", chosen.location)
         except InputError as error:
             errors.append(error)
             continue
-        params = tuple(map(Param, own, types))
-        return Signature(Function(one.name, params, returns, owner), one.dialect)
+        params = tuple(map(Param, used, types))
+        return Signature(Function(chosen.name, params, returns, owner), chosen.dialect)
     raise errors[0]
 
 

@@ -36,46 +36,49 @@ _JAVASCRIPT = re.compile(
 )
 _RESULT = re.compile(r":rtype: *(\S+)|@returns? *\{(.*?)\}")
 _CALL = re.compile(r"(?:[=(.,!]|return|^) *+(\w++)\(", re.MULTILINE)
-_MOST = 1000
-"""How many declarations of one dialect are read. No starter code comes near it."""
+_MAX_DECLARATIONS = 1000
+"""The most declarations read per dialect; far more than any starter code has."""
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "function", "else", "new", "return"}
 
 
 class Dialect(Enum):
-    """How much a declaration's types tell, from the most to the least."""
+    """The language of a declaration, ordered from the most precise types to the least."""
 
     TYPED = auto()
-    """C++ and Java."""
+    """C++ or Java, whose types are exact."""
     PYTHON = auto()
-    """An `int` may be a `long`, and a `str` a `char`."""
+    """Python, where `int` may mean `long`, and `str` may mean `char`."""
     JAVASCRIPT = auto()
-    """A `number` may be an `int`, a `long` or a `double`."""
+    """JavaScript, where `number` may mean `int`, `long` or `double`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """A constructor has the name of its class. A type is as it is written, or empty."""
+    """A function declared in starter code, with its types as written ("" if it has none).
+
+    `owner` is its class. A constructor's `name` is that of the class too.
+    """
 
     dialect: Dialect
     owner: str
     name: str
     params: tuple[tuple[str, str], ...]
-    """Each one's name and type."""
+    """The name and type of each parameter."""
     returns: str
     location: Location
     is_private: bool = False
     uses: int = 0
-    """How often the code calls it."""
+    """How many times the code calls this function."""
 
 
 def find_declarations(path: str, code: str) -> list[Declaration]:
-    """`code` may have a statement around it, and be a whole solution or several."""
-    code = _OTHER_LANGUAGE.sub(lambda found: "\n" * found[0].count("\n"), code)
+    """Find the functions declared in `code`, which may also hold prose and whole solutions."""
+    code = _OTHER_LANGUAGE.sub(lambda block: "\n" * block[0].count("\n"), code)
     page, classes = Page(path, split_lines(code)), list(_CLASS.finditer(code))
     uses = Counter(_CALL.findall(code))
-    found = []
+    declarations = []
     for dialect, pattern in zip(Dialect, (_TYPED, _PYTHON, _JAVASCRIPT), strict=True):
-        for match in islice(pattern.finditer(code), _MOST):
+        for match in islice(pattern.finditer(code), _MAX_DECLARATIONS):
             parts = match.groupdict("")
             owner = parts.get("owner") or _owner(match, classes, dialect)
             name = owner if parts["name"] in ("__init__", "constructor") else parts["name"]
@@ -93,23 +96,23 @@ def find_declarations(path: str, code: str) -> list[Declaration]:
                 is_private=parts.get("access") == "private",
                 uses=uses[name],
             )
-            found.append(declaration)
-    return found
+            declarations.append(declaration)
+    return declarations
 
 
 def _owner(function: re.Match[str], classes: list[re.Match[str]], dialect: Dialect) -> str:
-    """Return the class that holds a function. Pasting may have lost the indentation."""
-    before = [it for it in classes if it.start() < function.start("name")]
-    around = [it for it in before if len(it[1]) < len(function["indent"])]
+    """Return the name of the class that holds a function, even if indentation was lost."""
+    before = [head for head in classes if head.start() < function.start("name")]
+    around = [head for head in before if len(head[1]) < len(function["indent"])]
     candidates = around if dialect is Dialect.JAVASCRIPT else around or before
     return candidates[-1][2] if candidates else ""
 
 
 def _is_declaration(parts: dict[str, str], owner: str) -> bool:
-    """Tell a method of C++ or Java from a statement with a block, and from JavaScript."""
+    """Whether a regex match is a C++ or Java method, and not a control block or JavaScript."""
     if _KEYWORDS & {parts["name"], *parts["returns"].split()}:
         return False
-    is_typed = all(re.search(r"\S[ *&>]+\w", it) for it in _split(parts["params"]))
+    is_typed = all(re.search(r"\S[ *&>]+\w", param) for param in _split(parts["params"]))
     return is_typed and (bool(parts["returns"]) or parts["name"] == owner)
 
 
@@ -117,8 +120,8 @@ def _params(text: str, doc: str, dialect: Dialect) -> Iterator[tuple[str, str]]:
     documented = re.findall(r":type \w+: *(\S+)|@param *\{(.*?)\}", doc)
     for place, param in enumerate(_split(text)):
         if dialect is Dialect.TYPED:
-            found = re.fullmatch(r"(?:final )?(.*?)(\w*) *((?:\[\])*)", param)
-            yield (found[2], found[1].strip() + found[3]) if found else ("", param)
+            match = re.fullmatch(r"(?:final )?(.*?)(\w*) *((?:\[\])*)", param)
+            yield (match[2], match[1].strip() + match[3]) if match else ("", param)
         else:
             name, _, annotation = param.partition("=")[0].partition(":")
             stated = "".join(documented[place]) if place < len(documented) else ""
@@ -126,7 +129,7 @@ def _params(text: str, doc: str, dialect: Dialect) -> Iterator[tuple[str, str]]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """Cut a list of parameters at the commas that are outside brackets."""
+    """Split a parameter list at the commas that are outside brackets."""
     depth, param = 0, ""
     for char in text + ",":
         depth += (char in "<[") - (char in ">]")

@@ -1,4 +1,4 @@
-"""A page of text, divided into its title, story, examples and constraints."""
+"""Clean up a pasted LeetCode statement; split it into title, story, examples and constraints."""
 
 import html
 import re
@@ -60,24 +60,24 @@ _BULLET = re.compile(r"[ \t]*(?:[-*+\u2022]|[0-9]+\.)[ \t]+")
 
 def to_page(path: str, content: str) -> Page:
     lines = plain_spaces(split_lines(content))
-    anchor = next((place for place, it in enumerate(lines) if _INPUT.search(it.text)), 0)
+    anchor = next((place for place, line in enumerate(lines) if _INPUT.search(line.text)), 0)
     if _is_commented(lines, anchor):
         lines = uncomment(lines, anchor)
     if _HTML.search(content):
         flat = Flattener().flatten("\n".join(_as_html(lines)))
-        lines = [Line(it.text, lines[min(it.number, len(lines)) - 1].number) for it in flat]
-    return Page(path, list(_unmarked(plain_spaces(lines))))
+        lines = [Line(row.text, lines[min(row.number, len(lines)) - 1].number) for row in flat]
+    return Page(path, list(_without_markdown(plain_spaces(lines))))
 
 
 def _is_commented(lines: Sequence[Line], anchor: int) -> bool:
-    """Markdown's headings and bullets look like a comment's marks, so they do not count."""
+    """Whether line `anchor` is in a code comment. A Markdown heading or bullet is not one."""
     if re.match(r"\s*(?://|#(?!#* *\*\*))", lines[anchor].text):
         return lines[anchor - 1].text.lstrip().startswith(("//", "#"))
-    return any(re.match(r"\s*(?:/\*|\"\"\"|''')", it.text) for it in lines[:anchor])
+    return any(re.match(r"\s*(?:/\*|\"\"\"|''')", line.text) for line in lines[:anchor])
 
 
 def _as_html(lines: Sequence[Line]) -> Iterator[str]:
-    """Turn the Markdown around some HTML into HTML, line for line."""
+    """Convert the Markdown in a mix of Markdown and HTML to HTML, keeping the line count."""
     is_fenced = False
     for line in lines:
         if _FENCE.fullmatch(line.text):
@@ -93,8 +93,8 @@ def _as_html(lines: Sequence[Line]) -> Iterator[str]:
             yield line.text
 
 
-def _unmarked(lines: Sequence[Line]) -> Iterator[Line]:
-    """Remove Markdown, but not from strings: `"a**b"` is four characters."""
+def _without_markdown(lines: Sequence[Line]) -> Iterator[Line]:
+    """Remove Markdown markup, except inside strings: `"a**b"` keeps its four characters."""
     # A converter that escapes brackets has escaped what is in the strings too.
     is_escaped = any(re.search(r"= \\\[", line.text) for line in lines)
     is_fenced = False
@@ -107,12 +107,14 @@ def _unmarked(lines: Sequence[Line]) -> Iterator[Line]:
                 text = re.sub(r"\\([][*_\\])", r"\1", text)
             for pattern, replacement in _REWRITINGS.items():
                 text = re.sub(pattern, replacement, text) if '"' not in text else text
-            text = _MARKS.sub(lambda found: found[1] or "", text.removeprefix("> "))
+            text = _MARKS.sub(lambda mark: mark[1] or "", text.removeprefix("> "))
         yield Line(text, line.number)
 
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """The parts of a LeetCode statement. `story` is the prose before the examples."""
+
     number: str
     title: str
     story: str
@@ -126,23 +128,20 @@ def has_examples(page: Page) -> bool:
 
 
 def read_statement(page: Page, with_examples: bool = True) -> Description:
-    """Read the one statement of a page, or raise InputError."""
+    """Parse the page as a single statement, or raise InputError."""
     text = page.text
     first = _EXAMPLE.search(text) or INPUT.search(text) or _CONSTRAINTS.search(text)
     start = first.start() if first else len(text)
-    end = found.start() if (found := _END.search(text, start)) else len(text)
-    last = max((it.end() for it in INPUT.finditer(text, start, end)), default=start)
+    end = stop.start() if (stop := _END.search(text, start)) else len(text)
+    last = max((label.end() for label in INPUT.finditer(text, start, end)), default=start)
     heading = _CONSTRAINTS.search(text, start, end) or _NOTES.search(text, last, end)
     other = heading and _CONSTRAINTS.search(text, heading.end())
     if heading and other and INPUT.search(text, heading.end(), other.start()):
         help = "Give each problem a file of its own."
         raise page.error(other.start(), "the file holds a second problem", help)
     follow_up = _FOLLOW_UP.search(text, last, end)
-    examples_end = min((it.start() for it in (heading, follow_up) if it), default=end)
-    title = _TITLE.search(text, 0, start)
-    # A numbered list in the story is no title.
-    if title and re.search(r"[a-z][.:]$", text[: title.end()], re.MULTILINE):
-        title = None
+    examples_end = min((match.start() for match in (heading, follow_up) if match), default=end)
+    title = _find_title(text, start)
     story = text[title.end() + 1 if title else 0 : start].replace(BREAK, "")
     controls = _PAGE_CONTROLS.match(story)
     return Description(
@@ -155,8 +154,14 @@ def read_statement(page: Page, with_examples: bool = True) -> Description:
     )
 
 
+def _find_title(text: str, end: int) -> re.Match[str] | None:
+    title = _TITLE.search(text, 0, end)
+    # A numbered line that follows or ends a sentence is a list item, not the title.
+    return None if title and re.search(r"[a-z][.:]$", text[: title.end()], re.MULTILINE) else title
+
+
 def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
-    """Read a list. With no bullets, a blank line ends it, unless one follows every item."""
+    """Parse the list of constraints, with or without bullets, between two offsets."""
     items: list[Item] = []
     has_bullets = is_compact = follows_gap = False
     for line in re.compile(".*\n").finditer(page.text, start, end):
@@ -164,6 +169,7 @@ def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
         if not words:
             follows_gap = True
             continue
+        # A blank line ends a list without bullets, unless one has followed every item.
         is_past = follows_gap and not bullet and (has_bullets or is_compact)
         if is_past or words == FENCE or _FOLLOW_UP.match(words):
             break

@@ -1,4 +1,4 @@
-"""What the wording of a LeetCode statement says of comparing answers, and of constraints."""
+"""Derive the answer comparison and the constraints from a LeetCode statement's wording."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,12 +10,7 @@ from judge.importers.constraints.section import Inputs, convert_constraints
 from judge.importers.constraints.sentences import split_sentences
 from judge.importers.constraints.subjects import Scope
 from judge.importers.leetcode.statement import Description
-from judge.importers.text.statement_wording import (
-    errors_in,
-    needs_hook,
-    offers_choice,
-    sentences_of,
-)
+from judge.importers.text.statement_wording import errors_in, hook_note, offers_choice, sentences_of
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.kinds import CALLS, Called, Function, Interface
@@ -23,7 +18,7 @@ from judge.model.problem import Comparison
 from judge.model.types import BOOL, DOUBLE, LINKED, Tag, Type
 
 TOLERANCE = 1e-5
-"""LeetCode's own, and that of its examples, which have five decimals."""
+"""The error that LeetCode allows in a floating-point answer. Its examples have five decimals."""
 
 _Unordered: TypeAlias = bool | Literal["all"]
 _ANY_ORDER = re.compile(
@@ -41,7 +36,7 @@ _RETURNS_ALL = re.compile(r"\b(?:[Rr]eturn|find|generate) (?:an? (?:list|array) 
 _HAS_ORDER = re.compile(r"\b(?:order|sorted|lexicographic\w*)\b")
 _ROUNDING = re.compile(r"\b(?:within|absolute|relative|precision)\b", re.IGNORECASE)
 _RANDOM = re.compile(r"\b(?:randomly|at random|[Rr]eturns? a (?:uniformly )?random)\b")
-# Only where a greater number allows more: after `<`, as the end of a range, or as a negative.
+# Matches only where a power loosens the bound: after `<`, at a range's end, or as a negative.
 _LOST_POWER = re.compile(
     r"(?P<before>(?:<=? ?|\w, ?|min\(|[Aa]t most |exceed |(?:^|\[)-)(?:[0-9]+ ?\* ?)?)"
     r"(?:(10)([2-9]|1[0-8])|(2)(31|32|53|63|[a-z]))(?![\w^]|[.,][0-9]{3}|\.[0-9])"
@@ -69,57 +64,60 @@ _CALL_COUNT = re.compile(
 def comparison_of(
     statement: Description, kind: Called, origin: Location
 ) -> tuple[Comparison, list[Diagnostic]]:
-    told = list(sentences_of([statement.story, *(it.text for it in statement.constraints)]))
+    rules = (rule.text for rule in statement.constraints)
+    sentences = list(sentences_of([statement.story, *rules]))
     answers = [function.answer_type for function in kind.functions]
-    errors = errors_in(filter(_ROUNDING.search, told))
+    errors = errors_in(filter(_ROUNDING.search, sentences))
     has_reals = any(type_.contains(Tag.DOUBLE) for type_ in answers)
     tolerance = (errors.pop() if len(errors) == 1 else TOLERANCE) if has_reals else None
     arrays = [type_ for type_ in answers if type_.is_array]
     # 3Sum, for one, speaks of order only where it explains an example.
-    told += sentences_of(it.explanation for it in statement.examples)
-    unordered = _unordered(told, arrays)
-    notes = [*_choices(told, kind, origin), *_order_notes(told, arrays, unordered, origin)]
+    sentences += sentences_of(example.explanation for example in statement.examples)
+    unordered = _unordered(sentences, arrays)
+    notes = list(_choice_notes(sentences, kind, origin))
+    notes += _order_notes(sentences, arrays, unordered, origin)
     return Comparison(tolerance=tolerance, unordered=unordered), notes
 
 
-def _unordered(told: Sequence[str], arrays: Sequence[Type]) -> _Unordered:
-    if not arrays or not any(map(_ANY_ORDER.search, told)):
+def _unordered(sentences: Sequence[str], arrays: Sequence[Type]) -> _Unordered:
+    if not arrays or not any(map(_ANY_ORDER.search, sentences)):
         return False
     has_rows = any(type_.item.is_array for type_ in arrays)
-    return "all" if has_rows and any(map(_OF_SETS.search, told)) else True
+    return "all" if has_rows and any(map(_OF_SETS.search, sentences)) else True
 
 
 def _order_notes(
-    told: Sequence[str], arrays: Sequence[Type], unordered: _Unordered, origin: Location
+    sentences: Sequence[str], arrays: Sequence[Type], unordered: _Unordered, origin: Location
 ) -> Iterator[Diagnostic]:
     if unordered and any(type_.item.is_array for type_ in arrays):
         message = f"the order within each row is {'ignored' if unordered == 'all' else 'heeded'}"
         help = "`compare.unordered` is `all` to ignore that order too, and `true` to heed it."
         yield Diagnostic(message, origin, help)
-    if unordered and arrays[1:]:
+    if unordered and len(arrays) > 1:
         help = "If only some of them may be in any order, write a `check` hook."
         yield Diagnostic("order is ignored in the answers of every method", origin, help)
-    if arrays and any(map(_RETURNS_ALL.search, told)) and not any(map(_HAS_ORDER.search, told)):
+    returns_all = arrays and any(map(_RETURNS_ALL.search, sentences))
+    if returns_all and not any(map(_HAS_ORDER.search, sentences)):
         help = "LeetCode may accept any order there. If so, set `compare.unordered`."
         yield Diagnostic("the statement names no order, so the examples' is demanded", origin, help)
 
 
-def _choices(told: Sequence[str], kind: Called, origin: Location) -> Iterator[Diagnostic]:
-    """Warn once if an answer that is not the example's may be right."""
+def _choice_notes(sentences: Sequence[str], kind: Called, origin: Location) -> Iterator[Diagnostic]:
+    """Yield at most one warning that the statement allows several right answers."""
     if isinstance(kind, Function) and kind.answer_type in (BOOL, DOUBLE):
         return
-    for sentence in told:
+    for sentence in sentences:
         is_free = offers_choice(sentence.replace("any order", "order"))
         is_random = not isinstance(kind, Function) and _RANDOM.search(sentence)
         if (is_free or is_random) and not _ROUNDING.search(sentence):
-            yield needs_hook(sentence, origin)
+            yield hook_note(sentence, origin)
             return
 
 
 def constraints_of(
     statement: Description, kind: Called, inputs: Inputs
 ) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
-    types = {it.name: it.type for it in kind.params if "." not in it.name}
+    types = {param.name: param.type for param in kind.params if "." not in param.name}
     texts = [statement.story, *(item.text for item in statement.constraints)]
     scope = Scope(types, dict(_columns("\n".join(texts), types)))
 
@@ -129,11 +127,12 @@ def constraints_of(
     def reword(sentence: str) -> str:
         if any(sentence in split_sentences(text) for text in conditional):
             return ""
-        sentence = _about_nodes(with_powers(sentence), types)
-        return _about_calls(sentence, kind) if isinstance(kind, Interface) else sentence
+        sentence = _reword_nodes(with_powers(sentence), types)
+        return _reword_call_count(sentence, kind) if isinstance(kind, Interface) else sentence
 
     constraints, notes = convert_constraints(statement.constraints, scope, inputs, reword)
-    if flat := next((it for it in statement.constraints if with_powers(it.text) != it.text), None):
+    flattened = (rule for rule in statement.constraints if with_powers(rule.text) != rule.text)
+    if flat := next(flattened, None):
         message = f"a power that lost its superscript was restored: {with_powers(flat.text)}"
         help = "Pasting turns 10^4 into 104. If a number was meant as it is, mend the spec."
         notes.append(Diagnostic(message, flat.location, help))
@@ -141,8 +140,11 @@ def constraints_of(
 
 
 def with_powers(sentence: str) -> str:
-    """Read `<= 104` as `<= 10^4`. Valid inputs obey that, whichever of the two was meant."""
-    return _LOST_POWER.sub(lambda it: f"{it['before']}{it[2] or it[4]}^{it[3] or it[5]}", sentence)
+    """Restore exponents that pasting flattened, such as `<= 104` to `<= 10^4`.
+
+    This only loosens a bound, so valid inputs obey it even if 104 was meant.
+    """
+    return _LOST_POWER.sub(r"\g<before>\2\4^\3\5", sentence)
 
 
 def _columns(text: str, types: Mapping[str, Type]) -> Iterator[tuple[Operand, tuple[str, ...]]]:
@@ -151,13 +153,13 @@ def _columns(text: str, types: Mapping[str, Type]) -> Iterator[tuple[Operand, tu
             yield Operand(name, 2), tuple(re.findall(r"\w+", columns))
 
 
-def _about_nodes(sentence: str, types: Mapping[str, Type]) -> str:
+def _reword_nodes(sentence: str, types: Mapping[str, Type]) -> str:
     linked = [name for name, type_ in types.items() if type_.is_linked]
-    if (found := _NODE_COUNT.match(sentence)) and linked:
-        is_of_all = not linked[1:] or re.search(r"\b(?:each|both)\b", found[0])
-        names = [found["name"]] if found["name"] else linked if is_of_all else []
+    if (counted := _NODE_COUNT.match(sentence)) and linked:
+        is_of_all = len(linked) == 1 or re.search(r"\b(?:each|both)\b", counted[0])
+        names = [counted["name"]] if counted["name"] else linked if is_of_all else []
         if names and set(names) <= set(linked):
-            return f"The length of {' and '.join(names)}{sentence[found.end() :]}"
+            return f"The length of {' and '.join(names)}{sentence[counted.end() :]}"
     if len(linked) == 1 and _UNIQUE_NODES.fullmatch(sentence):
         return f"The elements of {linked[0]} are distinct"
     if len(linked) == 1:
@@ -168,14 +170,14 @@ def _about_nodes(sentence: str, types: Mapping[str, Type]) -> str:
         if type_.contains(*LINKED)
     }
     values |= dict.fromkeys(("Node", "node", "TreeNode", "ListNode"), ", ".join(values.values()))
-    sentence = re.sub(r"\b(\w+)\.val\b", lambda it: values.get(it[1]) or it[0], sentence)
+    sentence = re.sub(r"\b(\w+)\.val\b", lambda match: values.get(match[1]) or match[0], sentence)
     return _SEARCH_TREE.sub(r"\1 in ascending order", sentence)
 
 
-def _about_calls(sentence: str, interface: Interface) -> str:
-    """A count of the calls to only some of the methods says nothing of their total."""
-    if not (found := _CALL_COUNT.fullmatch(sentence)):
+def _reword_call_count(sentence: str, interface: Interface) -> str:
+    """Reword a limit on the number of calls as a formula, if it covers all of the methods."""
+    if not (match := _CALL_COUNT.fullmatch(sentence)):
         return sentence
-    named = set(re.findall(r"\w+", found["names"] or "")) - {"and", "or"}
-    is_total = not named or named == {it.name for it in interface.methods}
-    return f"0 <= {CALLS}.length <= {found['most']}" if is_total else sentence
+    named = set(re.findall(r"\w+", match["names"] or "")) - {"and", "or"}
+    is_total = not named or named == {method.name for method in interface.methods}
+    return f"0 <= {CALLS}.length <= {match['most']}" if is_total else sentence

@@ -1,13 +1,14 @@
-"""Choose which of a student's files is the main one, and which go with it."""
+"""Choose the main file among a student's files, and the other files to keep with it."""
 
 import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from judge.files.text import decode_leniently
-from judge.importers.submissions.uploads import HandedFile, latest_versions
+from judge.importers.submissions.uploads import HandedFile
 from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
 from judge.model.diagnostic import InputError
@@ -31,14 +32,16 @@ _LOOKS_LIKE = {
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """Which of a student's files make the solution, which are unused and why, and any doubts."""
+
     files: tuple[HandedFile, ...] = ()
-    """The main one first. Empty if none can be judged."""
+    """The solution's files, with the main file first. Empty if no file can be judged."""
     unused: tuple[tuple[str, str], ...] = ()
     doubts: tuple[str, ...] = ()
 
 
 class _Fitness(NamedTuple):
-    """How likely a file is to be the main one. Each field decides before those after it."""
+    """A sort key for how likely a file is to be the main one. Earlier fields matter more."""
 
     defines_any: bool
     is_no_test: bool
@@ -48,22 +51,22 @@ class _Fitness(NamedTuple):
 
 
 def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Choice:
-    if not any(catalogue.language_of(it.name) for it in files):
-        files = [_with_suffix(it) for it in files]
-    refusals = {it.name: _why_not_main(it, spec, catalogue) for it in files}
-    programs = [it for it in files if not refusals[it.name]]
+    if not any(catalogue.language_of(file.name) for file in files):
+        files = [_with_suffix(file) for file in files]
+    refusals = {file.name: _why_not_main(file, spec, catalogue) for file in files}
+    programs = [file for file in files if not refusals[file.name]]
     if not programs:
-        return Choice(unused=tuple((it.shown, refusals[it.name]) for it in files))
-    texts = {it: decode_leniently(it.data) for it in programs}
-    imported = {name for it in programs for name in _imports(texts[it]) - {_stem(it)}}
-    fitness = {it: _fitness(it, texts[it], spec, imported) for it in programs}
-    main = max(programs, key=lambda it: (fitness[it], it.recency))
-    latest = {it.name: it for it in latest_versions(files)}
+        return Choice(unused=tuple((file.shown, refusals[file.name]) for file in files))
+    texts = {file: decode_leniently(file.data) for file in programs}
+    imported = {name for file in programs for name in _imports(texts[file]) - {_stem(file)}}
+    fitness = {file: _fitness(file, texts[file], spec, imported) for file in programs}
+    main = max(programs, key=lambda file: (fitness[file], file.recency))
+    latest = {file.name: file for file in sorted(files, key=attrgetter("recency"))}
     doubts = []
     if (last := latest[main.name]).recency > main.recency:
         doubts.append(f"{main.shown} was judged, as the later {last.shown} lacks what is asked for")
     kept, unused = [main], []
-    for file in (it for it in files if it is not main):
+    for file in (other for other in files if other is not main):
         is_rival = file in fitness and fitness[file][:3] == fitness[main][:3]
         if file is not (newest := main if file.name == main.name else latest[file.name]):
             unused.append((file.shown, f"{newest.shown} was taken in its place"))
@@ -73,14 +76,13 @@ def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Cho
                 doubts.append(f"{main.shown} was judged, and {file.shown} could have been")
         else:
             kept.append(file)
-    return Choice(_from_their_top(kept), tuple(unused), tuple(doubts))
+    return Choice(_without_common_folder(kept), tuple(unused), tuple(doubts))
 
 
 def _is_left_out(rival: HandedFile, main_text: str, fitness: _Fitness, imported: set[str]) -> bool:
-    """A second file that defines the same would not compile together with the main one."""
-    is_needed = _stem(rival) in imported or re.search(
-        rf"\b{re.escape(_stem(rival))}[.(]", main_text
-    )
+    """Whether to drop an unused file, whose definitions would clash with the main file's."""
+    stem = _stem(rival)
+    is_needed = stem in imported or re.search(rf"\b{re.escape(stem)}[.(]", main_text)
     return bool(fitness.definitions) and not is_needed
 
 
@@ -93,29 +95,30 @@ def _why_not_main(file: HandedFile, spec: Spec, catalogue: Catalogue) -> str:
 
 
 def _with_suffix(file: HandedFile) -> HandedFile:
-    """Give a text file the suffix of the language that it is plainly in."""
+    """Give a `.txt` or suffixless file the suffix of the language that its text looks like."""
     stem, suffix = posixpath.splitext(file.name)
     text = decode_leniently(file.data) if suffix.lower() in ("", ".txt", ".text") else ""
-    if found := next((it for it, sign in _LOOKS_LIKE.items() if re.search(sign, text)), None):
-        remark = f"{file.shown} was read as a {found} file"
-        return replace(file, name=stem + found, data=text.encode(), remarks=(remark,))
+    if guess := next((ext for ext, sign in _LOOKS_LIKE.items() if re.search(sign, text)), None):
+        remark = f"{file.shown} was read as a {guess} file"
+        return replace(file, name=stem + guess, data=text.encode(), remarks=(remark,))
     return file
 
 
 def _fitness(file: HandedFile, text: str, spec: Spec, imported: set[str]) -> _Fitness:
-    names = [it.name for it in spec.problem.kind.functions]
-    signs = [_DEFINES.format(f"(?:{re.escape(it)}|{re.escape(snake_case(it))})") for it in names]
-    entries = (it.name.lower() for it in spec.entry.get(ANY_FOLDER, ()))
-    is_entry = any(f"/{file.name.lower()}".endswith(f"/{it}") for it in entries)
+    names = [function.name for function in spec.problem.kind.functions]
+    spellings = (f"(?:{re.escape(name)}|{re.escape(snake_case(name))})" for name in names)
+    signs = list(map(_DEFINES.format, spellings))
+    entries = (entry.name.lower() for entry in spec.entry.get(ANY_FOLDER, ()))
+    is_entry = any(f"/{file.name.lower()}".endswith(f"/{entry}") for entry in entries)
     is_not_imported, is_no_test = _stem(file) not in imported, not _TEST.search(file.name)
     # A program's helper may read the input, but only the main file is imported by no other.
     starts = is_entry or (is_not_imported and is_no_test and re.search(_STARTS_A_PROGRAM, text))
-    definitions = sum(bool(re.search(it, text)) for it in signs) if signs else int(bool(starts))
+    definitions = sum(bool(re.search(sign, text)) for sign in signs) if signs else int(bool(starts))
     return _Fitness(definitions > 0, is_no_test, definitions, is_entry, is_not_imported)
 
 
 def _imports(text: str) -> set[str]:
-    """Return every word of the lines that bring in other files."""
+    """Return every word on the lines that import or include other files."""
     lines = re.findall(
         r"(?m)^[ \t]*(?:from (\S+)|(?:import|mod|#include)\b(.*))|require\((.*)", text
     )
@@ -126,6 +129,6 @@ def _stem(file: HandedFile) -> str:
     return posixpath.splitext(posixpath.basename(file.name))[0]
 
 
-def _from_their_top(files: Sequence[HandedFile]) -> tuple[HandedFile, ...]:
-    top = posixpath.commonpath([posixpath.dirname(it.name) for it in files])
-    return tuple(replace(it, name=it.name[len(top) :].lstrip("/")) for it in files)
+def _without_common_folder(files: Sequence[HandedFile]) -> tuple[HandedFile, ...]:
+    top = posixpath.commonpath([posixpath.dirname(file.name) for file in files])
+    return tuple(replace(file, name=file.name[len(top) :].lstrip("/")) for file in files)

@@ -1,4 +1,4 @@
-"""Tell whose each file is, in a Moodle or Canvas download or in a folder for each student."""
+"""Work out which student each file belongs to: in Moodle, Canvas or per-student folders."""
 
 import os
 import re
@@ -22,9 +22,9 @@ _LISTS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 class Uploader:
     name: str
     id: str = ""
-    """The course system's."""
+    """The student's id in Moodle or Canvas, or "" if there is none."""
     is_id_lasting: bool = False
-    """Whether it is the same for every assignment, as Canvas's is and Moodle's is not."""
+    """Whether the id stays the same across assignments, as in Canvas but not in Moodle."""
 
     @property
     def label(self) -> Label:
@@ -32,7 +32,7 @@ class Uploader:
 
     def solution_name(self, with_id: bool) -> str:
         is_blind = is_participant(f"{self.name} 1")
-        return solution_name(self.name * (not is_blind), self.id * (with_id or is_blind))
+        return solution_name("" if is_blind else self.name, self.id if with_id or is_blind else "")
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})".strip() if self.id else self.name
@@ -49,22 +49,22 @@ class Submitted:
 def by_uploader(
     top: Path, name: str, problem_id: str
 ) -> tuple[dict[Uploader, Submitted], list[str]]:
-    """Return what each student handed in, and the names of what is nobody's.
+    """Return what each student handed in, and the names of entries that belong to no one.
 
-    `name` is that of the zip or the folder, less its suffix.
+    `name` is the name of the download's zip or folder, without its suffix.
     """
     entries = children(top)
     while len(entries) == 1 and _holds_the_class(entries[0], name):
         name, entries = entries[0].name, children(entries[0])
-    found: dict[Uploader, Submitted] = {}
+    handed: dict[Uploader, Submitted] = {}
     is_download = 2 * sum(map(_is_downloaded, entries)) >= len(entries)
     read = _from_a_course_system(entries) if is_download else _by_name(entries, name, problem_id)
     for uploader, upload, is_late in read:
-        own = found.setdefault(uploader, Submitted())
-        own.uploads.append(upload)
-        own.is_late |= is_late
-    used = {upload.path for own in found.values() for upload in own.uploads}
-    return found, [it.name for it in entries if it not in used and not is_ignored(it.name)]
+        submitted = handed.setdefault(uploader, Submitted())
+        submitted.uploads.append(upload)
+        submitted.is_late |= is_late
+    used = {upload.path for submitted in handed.values() for upload in submitted.uploads}
+    return handed, [path.name for path in entries if path not in used and not is_ignored(path.name)]
 
 
 def _is_folder(path: Path) -> bool:
@@ -77,7 +77,7 @@ def _is_downloaded(entry: Path) -> bool:
 
 
 def _holds_the_class(entry: Path, outer_name: str) -> bool:
-    """Tell a folder that was zipped whole from that of the only student."""
+    """Whether a lone folder wraps the whole class's work, rather than being one student's."""
     if not _is_folder(entry) or _is_downloaded(entry):
         return False
     inside = children(entry)
@@ -88,13 +88,13 @@ def _holds_the_class(entry: Path, outer_name: str) -> bool:
 
 def _from_a_course_system(entries: list[Path]) -> Iterator[tuple[Uploader, Upload, bool]]:
     for entry in filter(_is_downloaded, entries):
-        if found := _MOODLE.fullmatch(entry.name):
-            uploader = Uploader(found["name"], f"participant{found['id']}")
-            yield uploader, Upload(entry, found["file"] or ""), False
-        elif found := _CANVAS.fullmatch(entry.name):
-            uploader = Uploader(found["name"] or "", found["id"], is_id_lasting=True)
-            upload = Upload(entry, found["file"], int(found["number"] or 0))
-            yield uploader, upload, bool(found["late"])
+        if match := _MOODLE.fullmatch(entry.name):
+            uploader = Uploader(match["name"], f"participant{match['id']}")
+            yield uploader, Upload(entry, match["file"] or ""), False
+        elif match := _CANVAS.fullmatch(entry.name):
+            uploader = Uploader(match["name"] or "", match["id"], is_id_lasting=True)
+            upload = Upload(entry, match["file"], int(match["number"] or 0))
+            yield uploader, upload, bool(match["late"])
 
 
 def _by_name(
@@ -111,11 +111,11 @@ def _by_name(
 
 
 def _assignment_prefix(folders: list[Path], outer_name: str, problem_id: str) -> str:
-    """GitHub Classroom names each clone `<assignment>-<login>`."""
-    names = [it.name for it in folders]
+    """Return the `<assignment>-` prefix that GitHub Classroom puts on each folder, or ""."""
+    names = [folder.name for folder in folders]
     shared = re.sub("[^-_]*$", "", os.path.commonprefix(names))  # noqa: RUF071
     for known in (outer_name.removesuffix("-submissions"), problem_id):
         if solution_name(shared[: len(known)]) == solution_name(known) != "":
             return shared[: len(known) + 1] if shared[len(known) :].startswith(("-", "_")) else ""
-    are_clones = names[1:] and all(os.path.lexists(it / ".git") for it in folders)
-    return shared if are_clones or (names[1:] and re.match(r"\D+\d", shared)) else ""
+    are_clones = len(names) > 1 and all(os.path.lexists(folder / ".git") for folder in folders)
+    return shared if are_clones or (len(names) > 1 and re.match(r"\D+\d", shared)) else ""

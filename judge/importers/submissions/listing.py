@@ -1,4 +1,4 @@
-"""What an import of submissions did, by student."""
+"""Summarise an import of a class's submissions for the console, student by student."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,36 +13,38 @@ _MOST_UNUSED = 10
 
 
 def student_lines(done: ImportedClass, verbose: bool) -> Iterator[str]:
-    """Name the students of whose files there is something to say, or all if `verbose`."""
+    """Yield lines for each student with a warning or an error, or for all if `verbose`."""
     for student in done.students:
         if (lines := list(_about(student, bool(done.roster), verbose))) or verbose:
             yield f"{student.uploader} -> {student.path or 'no solution'}"
             yield from (f"  {line}" for line in lines)
-    yield from (f"left out: {it}: it is no student's" for it in done.strays)
+    yield from (f"left out: {path}: it is no student's" for path in done.strays)
     if done.absent:
-        yield f"nothing from: {'; '.join(it.name for it in done.absent)}"
+        yield f"nothing from: {'; '.join(student.name for student in done.absent)}"
 
 
 def closing_lines(done: ImportedClass, problem_id: str) -> Iterator[str]:
     if done.is_roster_new:
         yield f"{ROSTER_FILE} now has {count(len(done.roster), 'student')}"
-    if done.roster and not all(it.name.is_on_roster for it in done.students):
+    if done.roster and not all(student.name.is_on_roster for student in done.students):
         yield f"To give a solution to a student, add its name to their aliases in {ROSTER_FILE}."
-    mains = (it.choice.files[0].name for it in done.students if it.choice.files)
-    if done.stops_at_top_level_errors and any(it.endswith(".py") for it in mains):
+    mains = (student.choice.files[0].name for student in done.students if student.choice.files)
+    if done.stops_at_top_level_errors and any(main.endswith(".py") for main in mains):
         yield (
             "A right function fails if code around it crashes or calls input(). To pass over such"
             f" code, add `python: {{ignore_top_level_errors: true}}` to the spec of {problem_id}."
         )
-    yield from dict.fromkeys(it.error.help for it in done.students if it.error and it.error.help)
+    errors = (student.error for student in done.students if student.error)
+    yield from dict.fromkeys(error.help for error in errors if error.help)
     tally = Counter(map(_status, done.students))
     first = f"{count(tally.pop('imported', 0), 'solution')} imported"
     yield ", ".join([first, *(f"{number:,} {status}" for status, number in sorted(tally.items()))])
 
 
 def exit_code(done: ImportedClass) -> ExitCode:
-    is_good = any(it.path for it in done.students) and not any(it.error for it in done.students)
-    return ExitCode.OK if is_good else ExitCode.BAD_INPUT
+    has_solution = any(student.path for student in done.students)
+    has_error = any(student.error for student in done.students)
+    return ExitCode.OK if has_solution and not has_error else ExitCode.BAD_INPUT
 
 
 def _about(student: ImportedStudent, has_roster: bool, verbose: bool) -> Iterator[str]:
@@ -52,7 +54,8 @@ def _about(student: ImportedStudent, has_roster: bool, verbose: bool) -> Iterato
     if has_roster and not student.name.is_on_roster:
         yield "the roster does not tell which student this is"
     yield from filter(None, (student.name.doubt, *choice.doubts))
-    yield from (it for file in choice.files for it in (*file.remarks * verbose, *file.doubts))
+    for file in choice.files:
+        yield from (*file.remarks, *file.doubts) if verbose else file.doubts
     shown = choice.unused if verbose else choice.unused[:_MOST_UNUSED]
     yield from (f"not used: {name}: {why}" for name, why in shown)
     if rest := len(choice.unused) - len(shown):

@@ -1,4 +1,4 @@
-"""Turn a Jupyter notebook's code cells into a program, moving no line within its cell."""
+"""Turn a Jupyter notebook's code cells into a Python program, keeping each cell's line numbers."""
 
 import json
 import re
@@ -12,18 +12,18 @@ from judge.files.text import decode_leniently
 from judge.model.diagnostic import InputError
 from judge.model.source import HEADING, cell_mark
 
-# After these, the rest of the line or of the cell is Python.
+# The cell magics, such as `%%time`, whose cell body is still Python.
 _RUNS_PYTHON = "(?:time|timeit|prun|capture|writefile|file)"
 _TIMED = re.compile(r"(\s*)%time\s+(.+)")
 _MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w., ]+=\s*[%!].*|[\w.]+\?\??|(?:pip3?|conda) install .*)")
 _FUTURE = re.compile(r"from __future__ import [\w, ]+(?:#.*)?")
 _MOST_MAGICS = 200
 _LONGEST_CHECKED = 200_000
-"""Longer code is left as it is, for the run to compile in a process that may be killed."""
+"""The most characters of code to compile here. Longer code is left to the sandboxed run."""
 
 
 def read(path: Path) -> bytes:
-    """Return a notebook less its outputs, which may be far larger than any program."""
+    """Return a notebook's numbered code cells as JSON, without their possibly huge outputs."""
     text = decode_leniently(read_file(path, MAX_YAML_BYTES))
     try:
         return json.dumps(list(_code_cells(json.loads(text)))).encode()
@@ -34,7 +34,7 @@ def read(path: Path) -> bytes:
 
 
 def program_of(cells: bytes) -> tuple[str, tuple[str, ...]]:
-    """Return the program, and why any cell was left out of it.
+    """Join the cells from `read` into a program; also return why any cell was left out.
 
     As in Jupyter, a cell that does not compile stops no other.
     """
@@ -44,18 +44,15 @@ def program_of(cells: bytes) -> tuple[str, tuple[str, ...]]:
         if error:
             doubts.append(f"cell {number} was left out: {error.msg}, at its line {error.lineno}")
             code = [f"# {line}" for line in code]
-        # Any cell may have these, but a program only at its top.
+        # `__future__` imports may be in any cell, but must be at the top of a program.
         lines[1:1] = filter(_FUTURE.fullmatch, code)
-        lines += [
-            "",
-            cell_mark(number),
-            *(f"# {it}" if _FUTURE.fullmatch(it) else it for it in code),
-        ]
+        code = [f"# {line}" if _FUTURE.fullmatch(line) else line for line in code]
+        lines += ["", cell_mark(number), *code]
     return "\n".join([*lines, ""]), tuple(doubts)
 
 
 def script_without_magics(data: bytes) -> bytes | None:
-    """Mend a file that was saved from a notebook, if its commands are all that is wrong."""
+    """Return a script with its IPython magics removed, or None unless that makes it compile."""
     if not re.search(rb"(?m)^[ \t]*[%!]", data):
         return None
     given = _lines(decode_leniently(data))
@@ -77,18 +74,21 @@ def _lines(text: str) -> list[str]:
 
 
 def _python_in(source: str) -> list[str]:
-    """Take out a cell's magic, and the indentation of its first line, as IPython does."""
+    """Return a cell's lines, dedented as IPython does, with any `%%` magic commented out."""
     lines = _lines(source.replace("\0", ""))
-    first = next((it for it in lines if it.strip()), "")
-    lines = [it.removeprefix(first[: len(first) - len(first.lstrip())]) for it in lines]
+    first = next((line for line in lines if line.strip()), "")
+    lines = [line.removeprefix(first[: len(first) - len(first.lstrip())]) for line in lines]
     if not (first := first.lstrip()).startswith("%%"):
         return lines
     keeps_rest = re.match(rf"%%{_RUNS_PYTHON}\b", first)
-    return [it if keeps_rest and it != first else f"# {it}" for it in lines]
+    return [line if keeps_rest and line != first else f"# {line}" for line in lines]
 
 
 def _without_magics(given: list[str]) -> tuple[list[str], SyntaxError | None]:
-    """Only the compiler can tell `% n` that goes on a line from a magic, so its errors decide."""
+    """Disable the IPython magics in some lines; return the lines and any remaining error.
+
+    Only lines that fail to compile are changed, since `% n` may continue an expression.
+    """
     lines = list(given)
     for _ in range(_MOST_MAGICS):
         if not (error := _error_in("\n".join(lines))):
@@ -109,5 +109,5 @@ def _error_in(code: str) -> SyntaxError | None:
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError):
-        pass  # The run meets it too, and reports it.
+        pass  # Judging will hit the same error, and report it.
     return None

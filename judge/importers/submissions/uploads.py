@@ -5,7 +5,6 @@ import posixpath
 import re
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -41,36 +40,38 @@ _UNREADABLE = {
 class Upload:
     path: Path
     name: str
-    """As the student gave it. Empty for their own folder."""
+    """The file name that the student gave the upload, or "" if it is the student's folder."""
     number: int = 0
-    """Canvas's for the file, which is higher for a later one."""
+    """Canvas's id for the file, which is higher for a later upload; 0 outside Canvas."""
 
 
 @dataclass(frozen=True, slots=True)
 class HandedFile:
+    """One file from a student's uploads, cleaned up for use in a solution."""
+
     name: str
-    """Its path in the solution. Versions of one file share it."""
+    """The file's path within the solution. Several versions of one file share it."""
     shown: str
-    """Its path as it was handed in."""
+    """The file's path as the student handed it in, for messages."""
     data: bytes
     recency: tuple[float, ...]
-    """Higher for a later version."""
+    """A sort key that is higher for a later version of the file."""
     remarks: tuple[str, ...] = ()
-    """What was changed in it."""
+    """Descriptions of the changes that the import made to the file."""
     doubts: tuple[str, ...] = ()
-    """The changes that may have cost marks."""
+    """Descriptions of the import's changes to the file that may have cost the student marks."""
 
 
 @dataclass(slots=True)
 class FileGatherer:
-    """Reads one student's uploads, opening their zips in `scratch`. It follows no link."""
+    """Collects the files in one student's uploads, unzipping in `scratch`. It follows no link."""
 
     catalogue: Catalogue
     scratch: Path
     room: archive.Room
     files: list[HandedFile] = field(default_factory=list)
     unused: list[tuple[str, str]] = field(default_factory=list)
-    """Each path as it was handed in, with the reason."""
+    """The files that were skipped: each one's path as handed in, and the reason."""
     _size: int = 0
 
     def add(self, upload: Upload) -> None:
@@ -96,10 +97,10 @@ class FileGatherer:
     def _add_folder(self, path: Path, folder: HandedFile, zips: int) -> None:
         if folder.name.count("/") >= MAX_FOLDER_DEPTH - 4:
             raise InputError("folders nest too deep")
-        if not any(os.path.lexists(path / it) for it in TOOL_MARKERS):
+        if not any(os.path.lexists(path / marker) for marker in TOOL_MARKERS):
             for child in children(path):
-                own = _readable(child.name)
-                name, shown = posixpath.join(folder.name, own), posixpath.join(folder.shown, own)
+                base = _readable(child.name)
+                name, shown = posixpath.join(folder.name, base), posixpath.join(folder.shown, base)
                 self._add(child, replace(folder, name=name, shown=shown), zips)
 
     def _add_file(self, path: Path, file: HandedFile, zips: int) -> None:
@@ -121,7 +122,7 @@ class FileGatherer:
         self._size += len(self.files[-1].data)
 
     def _add_zip(self, path: Path, folder: HandedFile, zips: int) -> None:
-        """Put its files where it lay, so that those of two versions of it meet."""
+        """Add a zip's files as if they lay beside it, so versions of one file share a name."""
         if zips > _MOST_NESTED_ZIPS:
             raise InputError(f"zips are opened only {_MOST_NESTED_ZIPS} deep")
         top = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -150,9 +151,10 @@ class FileGatherer:
 
 
 def children(folder: Path) -> list[Path]:
-    """List a folder, less what is hidden and what tools keep there."""
-    names = (it for it in os.listdir(folder) if not it.startswith((".", "~$", "Icon\r")))
-    return [folder / it for it in sorted(names, key=natural_key) if it.lower() not in _NOT_OWN_WORK]
+    """List a folder in natural order, without hidden files or tools' caches."""
+    names = (name for name in os.listdir(folder) if not name.startswith((".", "~$", "Icon\r")))
+    kept = (name for name in names if name.lower() not in _NOT_OWN_WORK)
+    return [folder / name for name in sorted(kept, key=natural_key)]
 
 
 def _readable(name: str) -> str:
@@ -161,7 +163,7 @@ def _readable(name: str) -> str:
 
 
 def plain_name(name: str, catalogue: Catalogue = BUILT_IN) -> tuple[str, int]:
-    """Return `hw1.py` for `hw1 (2).py.txt` and the like, and which copy that is."""
+    """Strip copy marks and extra suffixes: `hw1 (2).py.txt` gives `hw1.py` and copy number 2."""
     copy = 0
     while True:
         stem, suffix = posixpath.splitext(name := name.strip(" ."))
@@ -180,8 +182,3 @@ def plain_name(name: str, catalogue: Catalogue = BUILT_IN) -> tuple[str, int]:
                 return stem + suffix.lower().removesuffix("w"), copy
             else:
                 return name or "file", copy
-
-
-def latest_versions(files: Iterable[HandedFile]) -> Iterator[HandedFile]:
-    """Give the latest of each name."""
-    yield from {it.name: it for it in sorted(files, key=lambda it: it.recency)}.values()

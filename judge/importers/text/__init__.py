@@ -1,1 +1,1 @@
-"""From a saved file to plain text."""
+"""Turn saved problem statements into plain text, and interpret their wording."""

@@ -1,4 +1,4 @@
-"""HTML, flattened to the text that the same statement has when it is pasted."""
+"""Flatten HTML into the plain text that copying it from a browser would give."""
 
 import re
 from html.parser import HTMLParser
@@ -9,11 +9,11 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _PARAGRAPHS = _HEADINGS | {"p", "ul", "ol", "dl", "table", "hr", "blockquote"}
 _ROWS = {"tr", "div", "li", "dt", "dd", "section"}
 _CELLS = {"td", "th"}
-_UNSEEN = {"script", "style", "title", "noscript", "select"}
+_INVISIBLE = {"script", "style", "title", "noscript", "select"}
 
 
 class Flattener(HTMLParser):
-    """Works on the stream of tags, since the nesting of real pages is seldom right."""
+    """Converts HTML to lines of text. It builds no tree, since real pages nest tags badly."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,8 +25,8 @@ class Flattener(HTMLParser):
         self._superscripts: list[int] = []
 
     def flatten(self, markup: str) -> list[Line]:
-        """Lay out a page. Runs of spaces stay, for they may be part of a value."""
-        # The parser gives up at an SGML section that it does not know, where browsers go on.
+        """Return a page's text as lines. Runs of spaces are kept: a value may contain them."""
+        # HTMLParser raises an error at an unknown `<![` section, which browsers skip.
         self.feed(markup.replace("<![", "<!-["))
         self.close()
         self.end_line()
@@ -36,7 +36,7 @@ class Flattener(HTMLParser):
         self._open(tag, (dict(attrs).get("class") or "").split())
 
     def _open(self, tag: str, classes: list[str]) -> None:
-        if tag in _UNSEEN:
+        if tag in _INVISIBLE:
             self._hidden_until = tag
         elif tag == "sup":
             self._superscripts.append(len(self._text))
@@ -50,7 +50,7 @@ class Flattener(HTMLParser):
             self._whole_line(FENCE)
             self._verbatim_until = tag
         else:
-            self._edge(tag)
+            self._separate(tag)
             if tag == "li" and not classes:
                 self._write("- ")
 
@@ -68,7 +68,7 @@ class Flattener(HTMLParser):
                 self._whole_line(FENCE)
             self._verbatim_until = ""
         else:
-            self._edge(tag)
+            self._separate(tag)
 
     def handle_data(self, data: str) -> None:
         if self._hidden_until:
@@ -93,12 +93,12 @@ class Flattener(HTMLParser):
         self._text += text
 
     def _whole_line(self, text: str) -> None:
-        self._edge("div")
+        self._separate("div")
         self._write(text)
         self.end_line()
 
-    def _edge(self, tag: str) -> None:
-        """Do what the start or the end of an element does to the layout."""
+    def _separate(self, tag: str) -> None:
+        """Add the line break or space that the start or end of a `tag` element implies."""
         if tag in _CELLS:
             self._text = self._text.rstrip() + " " if self._text.strip() else ""
         elif (tag in _ROWS or tag in _PARAGRAPHS) and self._text.strip() != "-":

@@ -1,4 +1,4 @@
-"""A statement as plain text that remembers which line of its file each part came from."""
+"""A statement as plain text with its source line numbers, and functions that clean it up."""
 
 import re
 import textwrap
@@ -10,13 +10,13 @@ from itertools import accumulate
 from judge.model.diagnostic import InputError, Location
 
 BREAK = "\f"
-"""A line that stands where prose cannot go on: the edge of a comment, or a page's footer."""
+"""A marker line that ends a run of prose, put at a comment's edge or a page's footer."""
 FENCE = "```"
-"""A line on each side of preformatted text."""
+"""The marker line before and after preformatted text."""
 LOST = "\x1a"
-"""Stands where characters may have been taken for markup. No value may hold it."""
+"""Marks where characters may have been lost as markup. A value that contains it is rejected."""
 
-# Non-breaking spaces, as they are and as a reading in Latin-1 or Shift JIS leaves them.
+# Unicode spaces, and what a non-breaking space becomes when misread as Latin-1 or Shift JIS.
 _SPACES = re.compile("\xc2?\xa0|[\u2000-\u200a\u202f\u3000\uf8f0]")
 _INVISIBLE = re.compile("[\u200b\ufeff\f]")
 _LEADER = re.compile(r"[ \t]*(?://+|#+|--+|\*(?![*/\w]))")
@@ -32,13 +32,15 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One of the notes or of the constraints."""
+    """One entry in a statement's list of notes or constraints."""
 
     text: str
     location: Location
 
 
 class Page:
+    """A statement's text, which can map an offset in it back to a line of its file."""
+
     def __init__(self, path: str, lines: Sequence[Line]) -> None:
         self.path = path
         self.text = "".join(line.text + "\n" for line in lines)
@@ -53,7 +55,7 @@ class Page:
 
 
 def split_lines(content: str) -> list[Line]:
-    """Number a file's lines, whatever ends them, and drop the characters that cannot be seen."""
+    """Split text into numbered lines at any style of line end, dropping invisible characters."""
     texts = re.split("\r*\n|\r", _INVISIBLE.sub("", content))
     return [Line(text, number) for number, text in enumerate(texts, 1)]
 
@@ -63,7 +65,7 @@ def plain_spaces(lines: Sequence[Line]) -> list[Line]:
 
 
 def prose(text: str) -> str:
-    """Tidy text that is meant to be read, up to its first break."""
+    """Return the text before the first BREAK, dedented and with blank lines collapsed."""
     lines: list[str] = []
     for line in text.partition(BREAK)[0].replace(LOST, "").split("\n"):
         if line.strip() or (lines and lines[-1]):
@@ -72,17 +74,21 @@ def prose(text: str) -> str:
 
 
 def section(title: str, items: Sequence[Item]) -> str:
-    """Write items as Markdown, under a heading."""
+    """Return the items as a Markdown list under a heading, or "" if there are none."""
     return "\n".join([f"## {title}\n", *(f"- {item.text}" for item in items)]) if items else ""
 
 
+def markdown(*parts: str) -> str:
+    text = "\n\n".join(filter(None, parts))
+    return text and f"{text}\n"
+
+
 def uncomment(lines: Sequence[Line], anchor: int) -> list[Line]:
-    """Remove the comment marks that line `anchor` has, and put breaks where comments end.
+    """Strip comment marks of the style used on line `anchor`; put a BREAK at comment edges.
 
     Code is kept, so that an example outside the comment is still seen.
     """
     leader = _LEADER.match(lines[anchor].text)
-    # A star may be a bullet, and then there is no comment for a line without one to end.
     mark = leader[0].strip()[:2] if leader else ""
     return list(_without_leaders(_without_blocks(lines), mark) if mark else _without_blocks(lines))
 
@@ -104,18 +110,17 @@ def _without_blocks(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _find_outside_strings(closer: str, text: str) -> int | None:
-    for found in re.finditer(rf'({re.escape(closer)})|"(?:\\.|[^"\\])*"', text):
-        if found[1]:
-            return found.start()
-    return None
+    matches = re.finditer(rf'({re.escape(closer)})|"(?:\\.|[^"\\])*"', text)
+    return next((match.start() for match in matches if match[1]), None)
 
 
 def _without_leaders(lines: Iterator[Line], mark: str) -> Iterator[Line]:
     leader = re.compile(rf"[ \t]*{re.escape(mark)}{'' if mark == '*' else '+'} ?")
     inside = False
     for line in lines:
-        found = leader.match(line.text)
-        if mark != "*" and line.text.strip() and inside != bool(found):
+        match = leader.match(line.text)
+        # A `*` may be a bullet, so a line without one does not end a comment.
+        if mark != "*" and line.text.strip() and inside != bool(match):
             inside = not inside
             yield Line(BREAK, line.number)
-        yield Line(line.text[found.end() :], line.number) if found else line
+        yield Line(line.text[match.end() :], line.number) if match else line

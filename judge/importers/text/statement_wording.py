@@ -1,4 +1,4 @@
-"""What a statement's wording says of which answers are right."""
+"""Detect wording in a statement that allows several right answers, or a numeric error."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,11 +29,11 @@ def sentences_of(texts: Iterable[str]) -> Iterator[str]:
 
 def offers_choice(sentence: str) -> bool:
     """Whether a sentence says that several answers are right."""
-    found = _FREE_CHOICE.search(sentence)
-    return bool(found and not _NEGATION.search(sentence[: found.start()]))
+    match = _FREE_CHOICE.search(sentence)
+    return bool(match and not _NEGATION.search(sentence[: match.start()]))
 
 
-def needs_hook(sentence: str, origin: Location) -> Diagnostic:
+def hook_note(sentence: str, origin: Location) -> Diagnostic:
     return Diagnostic(
         f"a `check` hook is needed, for several answers may be right: {shorten(sentence, 160)}",
         origin,
@@ -42,9 +42,9 @@ def needs_hook(sentence: str, origin: Location) -> Diagnostic:
 
 
 def errors_in(sentences: Iterable[str]) -> set[float]:
-    """Return the negative powers of ten that some sentences name."""
+    """Return the error tolerances that the sentences name, such as `1e-9` or `0.001`."""
     return {
-        float(f"1e-{found[1]}" if found[1] else f"0.{found[2]}")
+        float(f"1e-{match[1]}" if match[1] else f"0.{match[2]}")
         for sentence in sentences
-        for found in _ERROR.finditer(sentence)
+        for match in _ERROR.finditer(sentence)
     }

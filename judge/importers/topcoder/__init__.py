@@ -1,1 +1,1 @@
-"""TopCoder statements, however they were saved."""
+"""Import TopCoder statements, saved as HTML, Markdown, plain text or a comment in code."""

@@ -1,4 +1,4 @@
-"""A statement, as a problem of the workspace."""
+"""Convert a parsed TopCoder statement into a bundle: a spec, cases and warnings."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,13 +6,8 @@ from collections.abc import Iterator, Mapping
 from judge.importers.bundle import Bundle, spec_path
 from judge.importers.constraints.section import convert_constraints, no_constraints
 from judge.importers.constraints.subjects import Scope
-from judge.importers.text.page import section
-from judge.importers.text.statement_wording import (
-    errors_in,
-    needs_hook,
-    offers_choice,
-    sentences_of,
-)
+from judge.importers.text.page import markdown, section
+from judge.importers.text.statement_wording import errors_in, hook_note, offers_choice, sentences_of
 from judge.importers.topcoder.examples import Example
 from judge.importers.topcoder.statement import Statement
 from judge.languages.naming import snake_case
@@ -27,7 +22,6 @@ from judge.workspace.spec.write import spec_text
 
 _GROUP = "examples"
 _BRACE = re.compile(r"""['"][{}]|[{}]['"](?!\w)|\bbraces\b|\bcurly\b""")
-
 _ROUNDING = re.compile(r"\b(?:absolute|relative)\b", re.IGNORECASE)
 
 
@@ -45,8 +39,8 @@ def to_bundle(statement: Statement, origin: Location) -> Bundle:
         compare=comparison(statement),
     )
     cases = [
-        Case(_GROUP, str(one.number), one.args, one.expected, problem.compare, one.explanation)
-        for one in statement.examples
+        Case(_GROUP, str(case.number), case.args, case.expected, problem.compare, case.explanation)
+        for case in statement.examples
     ]
     files = {spec_path(problem.id): spec_text(problem).encode()}
     if cases:
@@ -56,28 +50,21 @@ def to_bundle(statement: Statement, origin: Location) -> Bundle:
 
 def constraints_of(statement: Statement) -> tuple[Mapping[str, Constraint], list[Diagnostic]]:
     function = statement.function
-    inputs = [(f"example {it.number}", function.by_name(it.args)) for it in statement.examples]
+    inputs = [(f"example {ex.number}", function.by_name(ex.args)) for ex in statement.examples]
     scope = Scope({param.name: param.type for param in function.params})
     return convert_constraints(statement.constraints, scope, inputs)
 
 
 def _markdown(statement: Statement) -> str:
-    sections = [
-        statement.story,
-        section("Notes", statement.notes),
-        section("Constraints", statement.constraints),
-    ]
-    text = "\n\n".join(filter(None, sections))
-    return text and f"{text}\n"
+    notes = section("Notes", statement.notes)
+    return markdown(statement.story, notes, section("Constraints", statement.constraints))
 
 
 def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
     if sentence := free_choice(statement):
-        yield needs_hook(sentence, origin)
-    is_mentioned = any(
-        _is_about_rounding(statement, it) and "error" in it for it in _sentences(statement)
-    )
-    if is_mentioned and len(_allowed_errors(statement)) != 1:
+        yield hook_note(sentence, origin)
+    is_mentioned = any("error" in sentence for sentence in _rounding_sentences(statement))
+    if is_mentioned and len(errors_in(_rounding_sentences(statement))) != 1:
         yield Diagnostic(
             f"the error that the statement allows is not clear, so it is {DEFAULT_TOLERANCE:g}",
             origin,
@@ -97,13 +84,13 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
             "The examples that it has are imported under their own numbers.",
         )
     for example in statement.examples:
-        if _holds(example, "\n\t\r"):
+        if _has_any_char(example, "\n\t\r"):
             yield Diagnostic(
                 f"an escape in example {example.number} was read as a control character",
                 origin,
                 "TopCoder itself may have read it as the letter alone. Check the case.",
             )
-    has_brackets = any(_holds(example, "[]") for example in statement.examples)
+    has_brackets = any(_has_any_char(example, "[]") for example in statement.examples)
     if statement.is_from_gettc and has_brackets and _BRACE.search(_markdown(statement)):
         yield Diagnostic(
             "gettc turns the braces in strings into square brackets, so the examples may be wrong",
@@ -114,15 +101,15 @@ def _warnings(statement: Statement, origin: Location) -> Iterator[Diagnostic]:
         yield no_constraints(origin)
 
 
-def _holds(example: Example, chars: str) -> bool:
-    """Whether a string in the example has one of some characters."""
+def _has_any_char(example: Example, chars: str) -> bool:
+    """Whether any string in the example contains any of `chars`."""
     values = (*example.args, example.expected)
     items = [item for value in values for item in (value if isinstance(value, list) else [value])]
     return any(char in item for item in items if isinstance(item, str) for char in chars)
 
 
 def free_choice(statement: Statement) -> str:
-    """Return the sentence which says that several answers are right, if there is one."""
+    """Return the sentence that says several answers are right, or "" if there is none."""
     explanations = [example.explanation for example in statement.examples]
     for sentence in _sentences(statement, *explanations):
         if offers_choice(sentence) and not _is_about_rounding(statement, sentence):
@@ -131,15 +118,15 @@ def free_choice(statement: Statement) -> str:
 
 
 def comparison(statement: Statement) -> Comparison:
-    """Use the error that the statement allows, where it names just one."""
-    errors = _allowed_errors(statement)
+    """Return the comparison: the stated tolerance if there is exactly one, else the default."""
+    errors = errors_in(_rounding_sentences(statement))
     if len(errors) != 1 or errors == {DEFAULT_TOLERANCE}:
         return Comparison()
     return Comparison(tolerance=errors.pop())
 
 
-def _allowed_errors(statement: Statement) -> set[float]:
-    return errors_in(it for it in _sentences(statement) if _is_about_rounding(statement, it))
+def _rounding_sentences(statement: Statement) -> Iterator[str]:
+    return (text for text in _sentences(statement) if _is_about_rounding(statement, text))
 
 
 def _is_about_rounding(statement: Statement, sentence: str) -> bool:

@@ -1,4 +1,4 @@
-"""A statement's Definition and Limits: the method to write, and what it may use."""
+"""Parse a TopCoder statement's Definition (the method to write) and its resource limits."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _DEFINITION = re.compile(
 _LABELS = ("Class", "Method", "Parameters", "Returns", "Method signature")
 _LABELS_HELP = "It needs Class, Method, Parameters, Returns and Method signature, in that order."
 _LAST_LABELS = re.compile(rf"\bReturns\b{_SEPARATOR}[^:]{{1,60}}?Method\s+signature\b")
-# TopCoder's spellings that a spec does not have, each with the spec's.
+# Maps TopCoder's spellings of types to those that `parse_type` accepts.
 _SPELLINGS = {
     r"long\s*(?:long|integer)": "long",
     r"string\s*\(\s*char\s*\)": "char",
@@ -36,6 +36,8 @@ _SPELLINGS = {
 
 @dataclass(frozen=True, slots=True)
 class Definition:
+    """The method that a statement defines, and the offsets of its Definition in the page."""
+
     function: Function
     start: int
     end: int
@@ -43,33 +45,27 @@ class Definition:
 
 def find_definitions(page: Page) -> list[Definition]:
     """Return one definition per statement of the page, or raise InputError."""
-    found = [
+    definitions = [
         Definition(_function(page, match), match.start(), match.end())
         for match in _DEFINITION.finditer(page.text)
     ]
     if not page.text.strip():
         raise InputError("there is no text to read", Location(page.path))
-    if not found:
-        raise page.error(
-            max(0, page.text.find("Method signature")),
-            _why_no_definition(page.text),
-            _LABELS_HELP,
-        )
-    return found
+    if not definitions:
+        missing = ", ".join(label for label in _LABELS if not re.search(rf"\b{label}\b", page.text))
+        message = "the statement's Definition cannot be read"
+        if missing:
+            message = f"the statement has no Definition with {missing}"
+        raise page.error(max(0, page.text.find("Method signature")), message, _LABELS_HELP)
+    return definitions
 
 
 def unread_definitions(page: Page) -> Iterator[Diagnostic]:
-    """Find the statements that would be lost, as their Definitions match no layout."""
-    rest = _DEFINITION.sub(lambda found: " " * len(found[0]), page.text)
-    for found in _LAST_LABELS.finditer(rest):
+    """Yield an error for each Definition that cannot be parsed, so none is skipped silently."""
+    rest = _DEFINITION.sub(lambda match: " " * len(match[0]), page.text)
+    for match in _LAST_LABELS.finditer(rest):
         message = "this Definition cannot be read, so its statement is not imported"
-        yield Diagnostic(message, page.location(found.start()), _LABELS_HELP)
-
-
-def _why_no_definition(text: str) -> str:
-    if missing := [label for label in _LABELS if not re.search(rf"\b{label}\b", text)]:
-        return f"the statement has no Definition with {', '.join(missing)}"
-    return "the statement's Definition cannot be read"
+        yield Diagnostic(message, page.location(match.start()), _LABELS_HELP)
 
 
 def _function(page: Page, match: re.Match[str]) -> Function:
@@ -84,7 +80,7 @@ def _function(page: Page, match: re.Match[str]) -> Function:
 
 
 def _names(match: re.Match[str], types: list[Type], returns: Type) -> list[str]:
-    """Read the parameters' names from the signature, which must agree with the labels."""
+    """Return the parameter names in the signature; raise ValueError if the labels disagree."""
     result, method = _declaration(match["head"])
     declared = [_declaration(text) for text in _split(match["list"])]
     if result == "def":
@@ -109,14 +105,14 @@ def _split(text: str) -> list[str]:
 
 
 def _declaration(text: str) -> tuple[str, str]:
-    """Split `vector <int> a` into its type, which Python leaves out, and its name."""
-    if not (found := re.fullmatch(r"(.*?)\b([A-Za-z_]\w*)", text.strip(), re.DOTALL | re.ASCII)):
+    """Split `vector <int> a` into its type and its name. For Python, the type is empty."""
+    if not (match := re.fullmatch(r"(.*?)\b([A-Za-z_]\w*)", text.strip(), re.DOTALL | re.ASCII)):
         raise ValueError(f"the signature has no name in `{text.strip()}`")
-    return found[1].strip(), found[2]
+    return match[1].strip(), match[2]
 
 
 def _read_type(text: str) -> Type:
-    """Read a scalar or an array, as TopCoder spells it for Java, C++, C# or Python."""
+    """Parse a scalar or array type, as TopCoder spells it for Java, C++, C# or Python."""
     spelled = text
     for theirs, ours in _SPELLINGS.items():
         spelled = re.sub(theirs, ours, spelled, flags=re.IGNORECASE)
@@ -128,15 +124,15 @@ def _read_type(text: str) -> Type:
 
 
 def read_limits(page: Page, start: int, end: int) -> Limits:
-    """Read the limits that are stated. The oldest statements have none."""
+    """Parse the time and memory limits between two offsets. Missing ones keep their defaults."""
     limits = Limits()
     pattern = re.compile(r"\b(Time|Memory)\s+limit\s+\((?:s|MB)\)\s*:?\s*(\S*)")
-    for found in pattern.finditer(page.text, start, end):
-        # The arena writes numbers in its user's locale.
-        number = found[2].replace(",", ".")
+    for match in pattern.finditer(page.text, start, end):
+        # TopCoder's Arena client writes numbers in its user's locale.
+        number = match[2].replace(",", ".")
         if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", number) or not float(number):
-            raise page.error(found.start(), f"the {found[1].lower()} limit is no positive number")
-        if found[1] == "Time":
+            raise page.error(match.start(), f"the {match[1].lower()} limit is no positive number")
+        if match[1] == "Time":
             limits = replace(limits, time=float(number))
         else:
             limits = replace(limits, memory=round(float(number) * MB))

@@ -1,13 +1,13 @@
-"""A statement's examples.
+"""Parse the examples of a TopCoder statement.
 
-An example is whatever reads as a number, a value per parameter, `Returns:` and a value, however
-it is laid out. The text between two of them is the first one's explanation, and is searched for
-signs of an example that failed to read, so that none is lost.
+An example is a number, a value per parameter, `Returns:` and a value, in any layout. The text
+between two examples is the first one's explanation. That text is also searched for an example that
+failed to parse, so that none is lost silently.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from judge.importers.text.page import BREAK, FENCE, LOST, Page, prose
@@ -28,13 +28,13 @@ _STRAY_RETURNS = re.compile(
     r"""\bReturns\s*:(?:\s*[-+.0-9"'{\[\u201c]|\s*$)|^[ \t]*Output[ \t]*$""", re.MULTILINE
 )
 _DATA = re.compile(r"""[-+.]?[0-9]|["'{\[]|[Ii]nput\b|\Z""")
-# What may follow an answer on its line, with no sign of being more of that answer.
+# A remark after an answer on the same line, which cannot be a continuation of the answer.
 _REMARK = re.compile(r'\s+(?=[A-Za-z(]|[0-9]+\))(?:[^"]|"[^"]*")*+')
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _HELP = "Mend the example in the file, or save the statement again as HTML."
 
 _GAP = re.compile(r"(?:\s|```\w*+)*+")
-"""What may stand between values."""
+"""Matches what may separate two values: whitespace and code fences."""
 _END = r"(?![\w'\"]|[.+-]\w)"
 _INTEGER = re.compile(rf"([-+]?[0-9]{{1,30}})[lL]{{0,2}}{_END}")
 _DOUBLE = re.compile(
@@ -52,17 +52,10 @@ class Example:
     number: int
     args: tuple[Value, ...]
     expected: Value
-    explanation: str
     offset: int
-
-
-@dataclass(frozen=True, slots=True)
-class _Found:
-    number: int
-    start: int
     end: int
-    args: tuple[Value, ...]
-    expected: Value
+    """The offset in the page just after the example's answer."""
+    explanation: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,40 +65,34 @@ class _Gap:
     start: int
     end: int
     due: int
-    """The number that should come next."""
+    """The number that the next example should have."""
     next: int | None
-    """The number that does."""
+    """The number that the next parsed example has, or None after the last one."""
 
 
 def read_examples(page: Page, start: int, end: int, function: Function) -> list[Example]:
     """Read every example between two offsets, or raise InputError."""
     text = page.text[:end]
-    found = list(_scan(text, start, function))
-    ends = [start, *(example.end for example in found)]
-    starts = [*(example.start for example in found), end]
-    numbers = [example.number for example in found]
+    examples = list(_scan(text, start, function))
+    ends = [start, *(example.end for example in examples)]
+    starts = [*(example.offset for example in examples), end]
+    numbers = [example.number for example in examples]
     dues = [0, *(number + 1 for number in numbers)]
     for gap in zip(ends, starts, dues, [*numbers, None], strict=True):
         _check_gap(page, _Gap(*gap), function)
-    for before, after in pairwise(found):
+    for before, after in pairwise(examples):
         if after.number <= before.number:
             message = f"example {after.number} comes after example {before.number}"
-            raise page.error(after.start, message, _HELP)
-    # gettc counts from 1, where the site and the statement's own words count from 0.
-    base = int(bool(found) and text.startswith("Example 1\n", found[0].start))
+            raise page.error(after.offset, message, _HELP)
+    # The gettc downloader numbers examples from 1; TopCoder and its statements start at 0.
+    base = int(bool(examples) and text.startswith("Example 1\n", examples[0].offset))
     return [
-        Example(
-            one.number - base,
-            one.args,
-            one.expected,
-            _explanation(text, one, until),
-            one.start,
-        )
-        for one, until in zip(found, starts[1:], strict=True)
+        replace(example, number=example.number - base, explanation=_explanation(text, example, to))
+        for example, to in zip(examples, starts[1:], strict=True)
     ]
 
 
-def _scan(text: str, offset: int, function: Function) -> Iterator[_Found]:
+def _scan(text: str, offset: int, function: Function) -> Iterator[Example]:
     while number := _NUMBER.search(text, offset):
         try:
             example = _read(text, number, function)
@@ -116,11 +103,11 @@ def _scan(text: str, offset: int, function: Function) -> Iterator[_Found]:
             yield example
 
 
-def _number(found: re.Match[str]) -> int:
-    return int(found["named"] or found["plain"])
+def _number(match: re.Match[str]) -> int:
+    return int(match["named"] or match["plain"])
 
 
-def _read(text: str, number: re.Match[str], function: Function) -> _Found:
+def _read(text: str, number: re.Match[str], function: Function) -> Example:
     scanner = Scanner(text, number.end())
     scanner.take(_INPUT)
     args: list[Value] = []
@@ -138,26 +125,27 @@ def _read(text: str, number: re.Match[str], function: Function) -> _Found:
     is_refilled = "\n" not in text[number.start() : scanner.offset]
     if rest.strip() and not (rest[0].isspace() if is_refilled else _REMARK.fullmatch(rest)):
         raise scanner.unexpected("the end of the line")
-    return _Found(_number(number), number.start(), scanner.offset, tuple(args), expected)
+    return Example(_number(number), tuple(args), expected, number.start(), scanner.offset)
 
 
 def _check_gap(page: Page, gap: _Gap, function: Function) -> None:
-    """Raise InputError if a gap holds what is left of an example."""
+    """Raise InputError if the text between examples holds an example that failed to parse."""
     text = page.text[: gap.end]
     answers = list(_STRAY_RETURNS.finditer(text, gap.start))
-    # An explanation may count things too, but it cannot have taken a number that comes after it.
+    # If the next example has the due number, any number in this gap is part of an explanation.
     if gap.next != gap.due:
         for number in _NUMBER.finditer(text, gap.start):
-            if _is_suspect(text, number, gap, bool(answers) and answers[-1].start() > number.end()):
-                raise _explain(page, number, function)
+            is_answered = bool(answers) and answers[-1].start() > number.end()
+            if _heads_example(text, number, gap, is_answered):
+                raise _parse_error(page, number, function)
     for answer in answers:
         in_code = BREAK in text[gap.start : answer.start()]
         if not in_code and ((gap.next is None and not gap.due) or _starts_line(text, answer)):
             raise page.error(answer.start(), "this answer belongs to no numbered example", _HELP)
 
 
-def _is_suspect(text: str, number: re.Match[str], gap: _Gap, is_answered: bool) -> bool:
-    """Whether a number heads an example, and not an item of a list."""
+def _heads_example(text: str, number: re.Match[str], gap: _Gap, is_answered: bool) -> bool:
+    """Whether a number in a gap seems to start an example, rather than a list item."""
     is_alone = _starts_line(text, number) and bool(_LINE_END.match(text, number.end()))
     heads_data = bool(Scanner(text, number.end()).take(_DATA))
     is_due = _number(number) == gap.due or (_number(number), gap.due) == (1, 0)
@@ -166,11 +154,11 @@ def _is_suspect(text: str, number: re.Match[str], gap: _Gap, is_answered: bool) 
     return is_due and is_alone and heads_data and not number[0].endswith(".")
 
 
-def _starts_line(text: str, found: re.Match[str]) -> bool:
-    return not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+def _starts_line(text: str, match: re.Match[str]) -> bool:
+    return not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
 
 
-def _explain(page: Page, number: re.Match[str], function: Function) -> InputError:
+def _parse_error(page: Page, number: re.Match[str], function: Function) -> InputError:
     offset, reason = number.start(), "it runs into the next statement"
     try:
         _read(page.text, number, function)
@@ -179,9 +167,9 @@ def _explain(page: Page, number: re.Match[str], function: Function) -> InputErro
     return page.error(offset, f"example {_number(number)} cannot be read: {reason}", _HELP)
 
 
-def _explanation(text: str, example: _Found, end: int) -> str:
+def _explanation(text: str, example: Example, end: int) -> str:
     rest = text[example.end : end]
-    if text.count(FENCE, example.start, example.end) % 2:
+    if text.count(FENCE, example.offset, example.end) % 2:
         rest = rest.replace(FENCE, "", 1)
     # A page may be preformatted as a whole, and close after its last example.
     if rest.count(FENCE) % 2:
@@ -196,17 +184,17 @@ class _ValueSyntaxError(ValueError):
 
 
 class Scanner:
-    """Reads values from `text`, starting at `offset` and moving it on."""
+    """Parses typed values from `text`, advancing `offset` past each one."""
 
     def __init__(self, text: str, offset: int) -> None:
         self.text, self.offset = text, offset
 
     def take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-        """Pass over a gap and `pattern`, if that is what comes next."""
-        found = re.compile(pattern).match(self.text, self._after_gap())
-        if found:
-            self.offset = found.end()
-        return found
+        """Consume `pattern` if it comes next after whitespace or fences, and return the match."""
+        match = re.compile(pattern).match(self.text, self._after_gap())
+        if match:
+            self.offset = match.end()
+        return match
 
     def value(self, type_: Type) -> Value:
         start = self._after_gap()
@@ -218,8 +206,8 @@ class Scanner:
 
     def unexpected(self, wanted: str) -> _ValueSyntaxError:
         start = self._after_gap()
-        found = self.text[start : start + 80].partition("\n")[0].strip()
-        shown = f"`{shorten(found, 40)}`" if found else "the end of the text"
+        ahead = self.text[start : start + 80].partition("\n")[0].strip()
+        shown = f"`{shorten(ahead, 40)}`" if ahead else "the end of the text"
         return _ValueSyntaxError(start, f"found {shown}, where {wanted} is expected")
 
     def _after_gap(self) -> int:
@@ -238,18 +226,18 @@ class Scanner:
         return items
 
     def _scalar(self, type_: Type) -> Value:
-        if type_.innermost in INTEGERS and (found := self.take(_INTEGER)):
-            return int(found[1])
-        if type_.innermost == DOUBLE and (found := self.take(_DOUBLE)):
-            return float(found[0])
-        if type_.innermost == BOOL and (found := self.take(_BOOL)):
-            return found[0].lower() == "true"
+        if type_.innermost in INTEGERS and (token := self.take(_INTEGER)):
+            return int(token[1])
+        if type_.innermost == DOUBLE and (token := self.take(_DOUBLE)):
+            return float(token[0])
+        if type_.innermost == BOOL and (token := self.take(_BOOL)):
+            return token[0].lower() == "true"
         if type_.innermost in (STRING, CHAR):
-            if found := self.take(_QUOTED):
-                return _unescape(found[2], found.start())
-            if found := self.take("[\"']"):
+            if token := self.take(_QUOTED):
+                return _unescape(token[2], token.start())
+            if token := self.take("[\"']"):
                 raise _ValueSyntaxError(
-                    found.start(), "a string does not end on the line where it starts"
+                    token.start(), "a string does not end on the line where it starts"
                 )
         raise self.unexpected(str(type_))
 

@@ -1,15 +1,10 @@
-"""TopCoder statements, however they were saved."""
+"""Find the TopCoder statements in the given files and folders, and import each problem once."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.files.reading import (
-    MAX_SOURCE_BYTES,
-    STDIN,
-    read_start,
-    require_within,
-)
+from judge.files.reading import MAX_SOURCE_BYTES, STDIN, read_start, require_within
 from judge.files.text import decode, decode_leniently
 from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.reading import files_below, name_of, passed_over
@@ -27,33 +22,33 @@ _Read = tuple[Statement, Location]
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     first: dict[str | None, _Read] = {}
     for path in request.paths:
-        for found in _read_folder(path) if path != STDIN and path.is_dir() else _read(path):
-            if isinstance(found, Diagnostic):
-                yield found
+        for item in _read_folder(path) if path != STDIN and path.is_dir() else _read(path):
+            if isinstance(item, Diagnostic):
+                yield item
                 continue
-            statement, origin = found
-            earlier = first.setdefault(statement.function.class_name, found)
-            if earlier is not found and _cases(earlier[0]) == _cases(statement):
+            statement, origin = item
+            earlier = first.setdefault(statement.function.class_name, item)
+            if earlier is not item and _identity(earlier[0]) == _identity(statement):
                 message = f"it has the same method and examples as {earlier[1]}"
                 yield Omission(message, origin, "A problem is imported from its first statement.")
             else:
                 yield to_bundle(statement, origin)
 
 
-def _cases(statement: Statement) -> object:
+def _identity(statement: Statement) -> object:
     return statement.function, [(example.args, example.expected) for example in statement.examples]
 
 
 def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
-    """Read the files that show a sign of a statement. People keep solutions beside them."""
+    """Read the files in a folder that look like statements, and report the rest as skipped."""
     others = []
     is_empty = True
     for path in files_below(folder):
         if isinstance(path, Diagnostic):
             yield path
-        elif path.is_file() and (found := _read(path, if_signed=True)):
+        elif path.is_file() and (items := _read(path, may_skip=True)):
             is_empty = False
-            yield from found
+            yield from items
         else:
             others.append(path)
     if is_empty:
@@ -62,11 +57,11 @@ def _read_folder(folder: Path) -> Iterator[_Read | Diagnostic]:
         yield passed_over(folder, others)
 
 
-def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
+def _read(path: Path, may_skip: bool = False) -> list[_Read | Diagnostic]:
     origin = Location(name_of(path))
     try:
         data = read_start(path, MAX_SOURCE_BYTES)
-        if if_signed and not _has_sign(data):
+        if may_skip and not _looks_like_statement(data):
             return []
         require_within(len(data), MAX_SOURCE_BYTES)
         page = to_page(origin.path, decode_leniently(data))
@@ -76,6 +71,6 @@ def _read(path: Path, if_signed: bool = False) -> list[_Read | Diagnostic]:
         return [error.at(origin.path).diagnostic]
 
 
-def _has_sign(data: bytes) -> bool:
+def _looks_like_statement(data: bytes) -> bool:
     text = decode(data, "replace")
     return bool(SIGNATURE.search(text) or _EXAMPLES.search(text))

@@ -9,7 +9,7 @@ from judge.importers.text.page import BREAK, LOST, Line, Page, plain_spaces, spl
 SIGNATURE = re.compile(
     r"Parameters.{0,2000}?Returns.{0,2000}?Method\W+(signature)", re.IGNORECASE | re.DOTALL
 )
-"""The part of a definition that every layout has. How it is dressed tells which layout it is."""
+"""Matches the labels in a statement's Definition; markup among them shows the file's format."""
 _DOCUMENT = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)\b", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:t[dhr]|li|span|em|br|b|div|dt|strong)\b[^<>]*>|</p>", re.IGNORECASE)
 _LABEL = r"(?:Class|Method|Parameters|Returns|Method signature|\w+ limit \(\w+\))"
@@ -18,7 +18,7 @@ _FOOTER = re.compile(
     r"This\s+problem\s+statement\s+is\s+the|^\W*(?:(?:BEGIN|END) CUT HERE|Problem url:"
     r"|This problem was used for:)"
 )
-# What an encoding leaves of a line of non-breaking spaces, and Javadoc of an empty one.
+# A line that is really blank: mis-encoded non-breaking spaces, or a lone Javadoc `<p>`.
 _BLANK = re.compile("^[ \t]*+(?:[?\ufffd]++|</?p ?/?>)[ \t]*+$")
 _OPEN_STRING = re.compile(r"""(?:'\\?"'|"(?:\\.|[^"\\])*+"|[^"])*+\"""")
 
@@ -29,11 +29,12 @@ def to_page(path: str, content: str) -> Page:
     signature = SIGNATURE.search(content)
     anchor = content.count("\n", 0, signature.start(1)) if signature else 0
     if _DOCUMENT.match(content):
-        lines = flatten("\n".join(line.text.replace("\xc2\xa0", "\xa0") for line in lines))
+        lines = _StatementFlattener().flatten(content.replace("\xc2\xa0", "\xa0"))
     else:
         lines = uncomment(plain_spaces(lines), anchor)
         if signature and _TAG.search(signature[0]):
-            flat = flatten("\n".join(line.text for line in _with_footers(lines)))
+            markup = "\n".join(line.text for line in _with_footers(lines))
+            flat = _StatementFlattener().flatten(markup)
             lines = [Line(line.text, min(line.number, lines[-1].number)) for line in flat]
         elif any(re.match(r"#+ +\**(?:Definition|Example)", line.text) for line in lines):
             lines = [Line(_unmark(line.text.rstrip()), line.number) for line in lines]
@@ -41,9 +42,9 @@ def to_page(path: str, content: str) -> Page:
 
 
 def _unmark(text: str) -> str:
-    """Remove the Markdown that gives a statement its structure.
+    """Remove the Markdown of headings, labels and `<c>` values from one line.
 
-    The rest is not parsed as Markdown: gettc escapes nothing, so `"*.*"` is three characters.
+    Other Markdown stays: the gettc downloader escapes nothing, so `"*.*"` is literal.
     """
     if heading := re.fullmatch(r"#+ +\**(.*?)[*# ]*", text):
         return heading[1]
@@ -65,11 +66,9 @@ def _with_footers(lines: Sequence[Line]) -> Iterator[Line]:
                 yield Line(text, line.number)
 
 
-def flatten(markup: str) -> list[Line]:
-    return _StatementFlattener().flatten(markup)
-
-
 class _StatementFlattener(Flattener):
+    """Flattens HTML, with the special markup that TopCoder tools use for examples and values."""
+
     def __init__(self) -> None:
         super().__init__()
         self._examples = 0
@@ -100,6 +99,6 @@ class _StatementFlattener(Flattener):
         super().handle_data(data)
 
     def _mark_if_in_string(self, tag: str) -> None:
-        """A tag within a string is likely some of its characters, such as `<b>` or two stars."""
+        """Write LOST if a tag falls inside a quoted string, where it was probably literal text."""
         if self._verbatim_until and tag != "wbr" and _OPEN_STRING.match(self._text):
             self._write(LOST)

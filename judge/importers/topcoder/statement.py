@@ -1,4 +1,4 @@
-"""A page of text, divided into statements and each of those into its sections."""
+"""Split a page of text into TopCoder statements, and each statement into its sections."""
 
 import re
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _BULLET = re.compile(r"^[ \t]*[-*\u2022\u2013](?![0-9*]|\w+\*)", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """A parsed TopCoder statement. `story` is the prose before its Definition."""
+
     function: Function
     limits: Limits
     contest: str
@@ -32,7 +34,7 @@ class Statement:
 
 
 def read_statements(page: Page) -> list[Statement]:
-    """Read each statement of the page, or raise InputError."""
+    """Parse every statement on the page, or raise InputError."""
     first, *others = find_definitions(page)
     definitions, starts = [first], [0]
     for definition in others:
@@ -74,14 +76,14 @@ def _read(page: Page, definition: Definition, start: int, end: int) -> Statement
 
 
 def _heading(page: Page, words: str, start: int, end: int) -> re.Match[str] | None:
-    """Find a heading on a line of its own, or else one that runs on into its first item."""
+    """Find a heading matching `words`: alone on a line, or else followed by its first item."""
     alone = re.compile(rf"^[ \t]*(?:{words})[ \t:]*$", re.IGNORECASE | re.MULTILINE)
     run_on = re.compile(rf"\b(?:{words}|{words.upper()}):?(?=\s*(?:-|0\)))")
     return alone.search(page.text, start, end) or run_on.search(page.text, start, end)
 
 
 def _split_story(text: str) -> tuple[str, str]:
-    """Split what comes before a definition into a header, and the problem as it is told."""
+    """Split the text before a Definition into the page header and the problem's prose."""
     text = re.sub(r"\bDefinitions?:?\Z", "", text.rstrip("- \t\n\f"), flags=re.IGNORECASE)
     if titles := list(_TITLE.finditer(text)):
         return text[: titles[-1].start()], text[titles[-1].end() :].replace(BREAK, "")
@@ -90,7 +92,7 @@ def _split_story(text: str) -> tuple[str, str]:
 
 
 def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:
-    """Split a section at its bullets, or at its lines if it has none."""
+    """Split the section between two offsets into items: at bullets, or else at line ends."""
     while page.text[start:end].startswith(("\n", BREAK)):
         start += 1
     text = page.text[start:end].partition(BREAK)[0]
