@@ -1,7 +1,8 @@
-"""What would make a sound problem better. None of it tells of a hidden case's values."""
+"""Advice on improving a problem that passes `judge check`. It never reveals hidden values."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.domains import (
@@ -23,11 +24,11 @@ from judge.model.types import BIGINT, Value
 from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing
 
-_NAMED = 10
+_MOST_DUPLICATES_NAMED = 10
 
 
 def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
-    """`table` is how the problem's solutions did in a run."""
+    """Yield advice on a problem, given in `table` how its solutions did in a run."""
     yield from gaps(suite)
     for standing in table:
         if standing.verdict is Verdict.SKIP:
@@ -47,12 +48,12 @@ def gaps(suite: Suite) -> Iterator[str]:
 
 
 def also_wrong(table: Iterable[Standing]) -> Iterator[str]:
-    """A solution that is to show one limit at work should be right in all else."""
+    """Point out solutions that fail as intended (TLE, say) but also give a wrong answer."""
     for standing in table:
         wanted = standing.expected_verdict.wanted
         wrong = [result.case for result in standing.results if result.verdict is Verdict.WA]
         if wrong and standing.as_expected and wanted and Verdict.WA not in wanted:
-            others = f" and {count(len(wrong) - 1, 'other case')}" if wrong[1:] else ""
+            others = f" and {count(len(wrong) - 1, 'other case')}" if len(wrong) > 1 else ""
             yield (
                 f"{standing.solution} gets {standing.expected_verdict} as expected, but is also"
                 f" wrong: WA on {wrong[0]}{others}"
@@ -60,7 +61,7 @@ def also_wrong(table: Iterable[Standing]) -> Iterator[str]:
 
 
 def duplicates(cases: Iterable[Case]) -> Iterator[str]:
-    """Name the cases that have the input and the files of another."""
+    """Point out cases that have the same input and files as another case."""
     by_input: dict[tuple[bytes, str], list[Case]] = {}
     hasher = Hasher()
     for case in cases:
@@ -71,20 +72,20 @@ def duplicates(cases: Iterable[Case]) -> Iterator[str]:
     for alike in by_input.values():
         first, *others = sorted(alike, key=lambda case: case.hidden)
         for case in others:
-            # To name the visible twin of a hidden case would be to show its input.
+            # Naming the visible duplicate of a hidden case would reveal the hidden input.
             if case.hidden and not first.hidden:
                 hidden[case.group] += 1
             else:
                 repeats.append(f"duplicate case: {case.id} has the same input as {first.id}")
-    yield from repeats[:_NAMED]
-    if repeats[_NAMED:]:
-        yield f"and {count(len(repeats) - _NAMED, 'more duplicate')}"
+    yield from repeats[:_MOST_DUPLICATES_NAMED]
+    if len(repeats) > _MOST_DUPLICATES_NAMED:
+        yield f"and {count(len(repeats) - _MOST_DUPLICATES_NAMED, 'more duplicate')}"
     for group, number in hidden.items():
         yield f"the hidden group {group} has {count(number, 'duplicate')} of visible cases"
 
 
 def unreached_bounds(suite: Suite) -> Iterator[str]:
-    """Name each end of a stated range or length that no case is at."""
+    """Point out each minimum or maximum in the constraints that no case reaches."""
     hides_values = any(case.hidden for case in suite.cases)
     as_args = input_kind(suite.problem).as_args
     for index, (name, top) in enumerate(domains_of(suite.problem).items()):
@@ -94,28 +95,27 @@ def unreached_bounds(suite: Suite) -> Iterator[str]:
 
 
 def _with_inner(
-    name: str, domain: Domain, values: list[Value]
+    name: str, domain: Domain, values: Iterable[Value]
 ) -> Iterator[tuple[str, Domain, list[Value]]]:
-    """Give a domain with the values that the cases have there, and so for each inside it."""
-    values = [it for it in values if it is not None]
+    """Yield (name, domain, the cases' values) for a domain and every domain nested in it."""
+    values = [value for value in values if value is not None]
     yield name, domain, values
     match domain:
         case Nullable():
             yield from _with_inner(name, domain.present, values)
         case Series(Tuples((keys, held))) if domain.form is dict:
-            yield from _with_inner(f"{name}'s keys", keys, [x for it in values for x in it])
-            all_held = [x for it in values for x in it.values()]
-            yield from _with_inner(f"{name}'s values", held, all_held)
+            yield from _with_inner(f"{name}'s keys", keys, chain(*values))
+            yield from _with_inner(f"{name}'s values", held, chain(*map(dict.values, values)))
         case Series() if domain.form is not str:
-            yield from _with_inner(f"{name}[]", domain.item, [x for it in values for x in it])
+            yield from _with_inner(f"{name}[]", domain.item, chain(*values))
         case Tuples():
             for index, part in enumerate(domain.parts):
-                yield from _with_inner(f"{name}[{index}]", part, [it[index] for it in values])
+                yield from _with_inner(f"{name}[{index}]", part, [row[index] for row in values])
         case AnyCall():
             for function, params in domain.functions.items():
-                for index, (param, own) in enumerate(params.items()):
+                for index, (param, inner) in enumerate(params.items()):
                     args = [args[index] for called, args in values if called == function]
-                    yield from _with_inner(f"{function}.{param}", own, args)
+                    yield from _with_inner(f"{function}.{param}", inner, args)
 
 
 def _unreached(name: str, domain: Domain, values: list[Value], hides_values: bool) -> Iterator[str]:
@@ -123,10 +123,10 @@ def _unreached(name: str, domain: Domain, values: list[Value], hides_values: boo
         return
     what = "value"
     if isinstance(domain, Series):
-        values = [length_of(it, domain) for it in values]
+        values = [length_of(value, domain) for value in values]
         what = "number" if call_in(domain) else "size" if isinstance(domain, Trees) else "length"
     # A case that must raise may lie beyond a bound.
-    if not (seen := [it for it in values if domain.low <= it <= domain.high]):
+    if not (seen := [value for value in values if domain.low <= value <= domain.high]):
         return
     ends = (("least", domain.low, min(seen)), ("greatest", domain.high, max(seen)))
     for end, bound, nearest in ends:

@@ -1,6 +1,7 @@
-"""Decide whether problems are sound."""
+"""`judge check`: find out whether a problem's cases and solutions agree, and give advice."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -8,11 +9,10 @@ from judge.authoring.advice import advise
 from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
-from judge.authoring.programs import NoToolchainForProgramError
+from judge.authoring.programs import NoToolchainForProgramError, Validation
 from judge.authoring.selection import problem_named
 from judge.authoring.time_limit import LimitTimings, time_solutions
 from judge.authoring.trial_runner import TrialRunner
-from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
 from judge.judging.options import Options, Settings
 from judge.judging.run import NOTHING_JUDGED, judge_workspace
@@ -28,12 +28,14 @@ from judge.workspace.load import Workspace, load
 
 @dataclass(frozen=True, slots=True)
 class Soundness:
+    """What `judge check` found out about one problem."""
+
     suite: Suite
     suspects: tuple[Suspect, ...]
     unexpected: tuple[Standing, ...]
-    """Each holds as `unexpected` only the results that no suspect case explains."""
+    """The solutions that did not do as expected, without failures that a suspect case explains."""
     invalid: Mapping[str, str]
-    """What is wrong with each case that the validator rejects, by its id."""
+    """Why each invalid case was rejected, by case id."""
     advice: tuple[str, ...]
     timings: LimitTimings | None
 
@@ -44,16 +46,18 @@ class Soundness:
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """The outcome of `judge check` on a workspace."""
+
     exit_code: ExitCode
     problems: tuple[Soundness, ...] | None = None
-    """None if the run was interrupted."""
+    """The findings for each problem, or None if the run was interrupted."""
     errors: int = 0
-    """How many the workspace's files have."""
+    """The number of errors in the workspace's files."""
 
 
 def check(root: Path, names: Sequence[str], settings: Settings, tell: Tell) -> Check:
     layout = Layout(root)
-    workspace = _satisfiable(load(root, [problem_named(it, layout) for it in names]))
+    workspace = _without_unsatisfiable(load(root, [problem_named(name, layout) for name in names]))
     tell(workspace.diagnostics)
     if not workspace.suites and not workspace.errors:
         raise InputError("the workspace has no problems", help="`judge init` adds one")
@@ -73,24 +77,25 @@ def check(root: Path, names: Sequence[str], settings: Settings, tell: Tell) -> C
                 table = tables.get(suite.problem.id, [])
                 problems.append(_soundness(pool, layout, suite, table, suspects))
     tell(failures)
-    own_code = max(exit_code_of(failures), ExitCode(not all(it.is_sound for it in problems)))
-    code = max(run.exit_code, own_code)
+    is_sound = all(problem.is_sound for problem in problems)
+    check_code = max(exit_code_of(failures), ExitCode.OK if is_sound else ExitCode.UNEXPECTED)
+    code = max(run.exit_code, check_code)
     if NOTHING_JUDGED in run.errors:
         # Valid files that await their first solution are no error.
-        code = code if tables else own_code
+        code = code if tables else check_code
         tell([NOTHING_JUDGED] if tables else [])
     return Check(code, tuple(problems), len(run.journal.errors) + len(failures.errors))
 
 
-def _satisfiable(workspace: Workspace) -> Workspace:
-    """Turn each problem that no input could suit into an error."""
+def _without_unsatisfiable(workspace: Workspace) -> Workspace:
+    """Replace each problem whose constraints allow no input with an error diagnostic."""
     suites, diagnostics = [], Diagnostics()
     for suite in workspace.suites:
         with diagnostics:
             domains_of(suite.problem)
             suites.append(suite)
-    found = (*workspace.diagnostics, *diagnostics)
-    return replace(workspace, suites=tuple(suites), diagnostics=found)
+    combined = (*workspace.diagnostics, *diagnostics)
+    return replace(workspace, suites=tuple(suites), diagnostics=combined)
 
 
 def _soundness(
@@ -100,17 +105,17 @@ def _soundness(
     table: Sequence[Standing],
     suspects: Sequence[Suspect],
 ) -> Soundness:
-    own = tuple(suspect for suspect in suspects if suspect.problem == suite.problem.id)
+    suspects = tuple(suspect for suspect in suspects if suspect.problem == suite.problem.id)
     unexpected = []
     for standing in table:
-        # Where a solution sides with the reference, the suspect case has said it all.
-        explained = {it.case for it in own if standing.solution in it.agreeing}
-        results = tuple(it for it in standing.unexpected if it.case not in explained)
+        # A failure with the same answer as the reference is already reported as a suspect case.
+        explained = {suspect.case for suspect in suspects if standing.solution in suspect.agreeing}
+        results = tuple(result for result in standing.unexpected if result.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
     problem, advice, rejections = suite.problem, list(advise(suite, table)), {}
     try:
-        with Validation(pool, problem) as validation:
+        with closing(Validation(pool, problem)) as validation:
             rejections = validation.rejections(suite.cases)
     except NoToolchainForProgramError as error:
         advice.append(f"the cases were not validated: {error.message}")
@@ -123,4 +128,4 @@ def _soundness(
         advice.append(f"{group}: its generators have changed; run `judge generate {problem.id}`")
     timings = time_solutions(TrialRunner(pool, suite), suite, table)
     advice += timings.advice() if timings else ()
-    return Soundness(suite, own, tuple(unexpected), invalid, tuple(advice), timings)
+    return Soundness(suite, suspects, tuple(unexpected), invalid, tuple(advice), timings)

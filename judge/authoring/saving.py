@@ -1,4 +1,4 @@
-"""Write `generated.yaml` and add cases to other files, losing nothing that a person wrote."""
+"""Write `generated.yaml` and append cases to other YAML files, never losing a person's edits."""
 
 import hashlib
 import os
@@ -21,11 +21,11 @@ from judge.workspace.cases.text import cases_text
 _CHECKSUM_LINE = "# Edit this file and judge generate will no longer replace it. Checksum: "
 _FIRST_ITEM = re.compile(r"^( *)-(?: |$)", re.MULTILINE)
 GENERATED, REGRESSIONS = "generated", "regressions"
-"""The groups that the judge writes."""
+"""The names of the two case groups that `judge generate` and `judge stress` write."""
 
 
 def group_file(root: Path, problem_id: str, group: str) -> str:
-    """Return the path of a group's file below the workspace, with the suffix that it has."""
+    """Return a group's YAML file, relative to `root`: `.yaml`, unless only `.yml` exists."""
     stem = f"testcases/{problem_id}/{group}"
     names = (f"{stem}.yaml", f"{stem}.yml")
     return next((name for name in names if os.path.lexists(root / name)), names[0])
@@ -45,7 +45,7 @@ def refuse_unless_generated(root: Path, name: str) -> None:
 
 
 def write_generated(root: Path, problem: ProblemSpec, cases: Sequence[Case], command: str) -> str:
-    """Replace the generated cases, and return their file's name."""
+    """Overwrite a problem's `generated.yaml` with `cases`, and return its relative path."""
     name = group_file(root, problem.id, GENERATED)
     title, body = f"# Written by: {command}\n", f"\n{cases_text(problem, cases)}"
     refuse_unless_generated(root, name)
@@ -55,14 +55,14 @@ def write_generated(root: Path, problem: ProblemSpec, cases: Sequence[Case], com
 
 
 def append_case(root: Path, problem: ProblemSpec, case: Case) -> str:
-    """Add a case to its group's file, in that file's indentation and line ends. Return its name."""
+    """Append a case to its group's file, in that file's style, and return the relative path."""
     name = group_file(root, problem.id, case.group)
     old, item = _read(root, name), cases_text(problem, [case])
     first = _FIRST_ITEM.search(old.replace("\r\n", "\n"))
     addition = textwrap.indent(item, first[1] if first else "")
     end = "\r\n" if "\r\n" in old else "\n"
-    # A blank line, or even a line end, may belong to a block of text that closes the file.
-    for gap in (end * (2 - old.endswith("\n")), end * (not old.endswith("\n"))):
+    # If the file ends in a block scalar, a blank line or even a newline can change its value.
+    for gap in (end, "") if old.endswith("\n") else (end * 2, end):
         new = old + (gap if old else "") + addition.replace("\n", end)
         with suppress(yaml.YAMLError):
             if _items(new) == _items(old) + _items(item):

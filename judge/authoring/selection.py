@@ -21,6 +21,8 @@ from judge.workspace.load import load_alone
 
 @dataclass(frozen=True, slots=True)
 class ProblemContext:
+    """A loaded problem and the worker pool that an authoring command runs it on."""
+
     root: Path
     layout: Layout
     suite: Suite
@@ -35,21 +37,40 @@ class ProblemContext:
         return confinement_for(self.sandbox, self.denied_paths)
 
     def is_hidden(self, given: Given) -> bool:
-        """Whether an input happens to be that of a hidden case, and of no visible one."""
-        mark = input_hash(given)
-        alike = [case for case in self.suite.cases if input_hash(case.input) == mark]
+        """Whether `given` is the input of a hidden case, and of no visible case."""
+        digest = input_hash(given)
+        alike = [case for case in self.suite.cases if input_hash(case.input) == digest]
         return bool(alike) and all(case.hidden for case in alike)
 
     def solutions_named(self, targets: Sequence[str]) -> list[Solution]:
-        return _solutions_named(targets, self.suite, self.layout)
+        """Find solutions by the path of a file or folder, or its name in `solutions/<id>/`."""
+        problem_id = self.suite.problem.id
+        folder = f"solutions/{problem_id}"
+        by_name: dict[str, Solution] = {}
+        for target in targets:
+            named = self._selected(Selection(frozenset({f"{folder}/{target.rstrip('/')}"})))
+            with suppress(InputError):
+                named = named or self._selected(select([target], self.layout))
+            if not named:
+                name = target.rpartition(f"{folder}/")[2]
+                names = [solution.name for solution in self.suite.solutions]
+                close = [known for known in names if known.endswith(f"/{name}")]
+                help = did_you_mean(close[0] if close else name, names)
+                help = help or f"`judge list {problem_id}` shows those that it has"
+                raise InputError(f"{target} is not a solution of {problem_id}", help=help)
+            by_name |= {solution.name: solution for solution in named}
+        return list(by_name.values())
 
     def solution_named(self, target: str) -> Solution:
         first, *others = self.solutions_named([target])
         if others:
-            raise InputError(
-                f"{target} is several solutions", help=f"name one, such as {first.path}"
-            )
+            help = f"name one, such as {first.path}"
+            raise InputError(f"{target} is several solutions", help=help)
         return first
+
+    def _selected(self, selection: Selection) -> list[Solution]:
+        solutions = self.suite.solutions
+        return [solution for solution in solutions if selection.has_solution(solution.path)]
 
 
 @contextmanager
@@ -60,10 +81,10 @@ def open_problem(
     tell: Tell,
     to_replace: Callable[[Layout, str], set[str]] | None = None,
 ) -> Iterator[ProblemContext]:
-    """Load a problem, tell all that is wrong with it, and raise the worst error if there is one.
+    """Load a problem and open a pool. Raise its worst error, after passing the others to `tell`.
 
-    `to_replace` names files of cases that the command is about to write anew. They are not loaded,
-    since they need not suit a spec that has changed.
+    `to_replace` returns the case files that the command is about to rewrite. They are not loaded,
+    because they may no longer match the spec.
     """
     root = find_root(root_option)
     layout = Layout(root)
@@ -80,46 +101,26 @@ def open_problem(
     suite, denied = settings.prepare(workspace.suites[0]), workspace.denied_paths
     with settings.open_pool(denied) as pool:
         tell(pool.describe().warnings)
-        yield ProblemContext(
-            root, layout, suite, TrialRunner(pool, suite), pool, settings.sandbox, denied
-        )
+        trials = TrialRunner(pool, suite)
+        yield ProblemContext(root, layout, suite, trials, pool, settings.sandbox, denied)
 
 
 def problem_named(target: str, layout: Layout) -> str:
-    """Return the id of a problem given by its id, or by a path that the shell completed."""
+    """Return the id of the problem that `target` names, by id or by path."""
     paths = select([target], layout).paths
-    ids = [it for it in layout.problems if f"solutions/{it}" in paths]
+    ids = [id_ for id_ in layout.problems if f"solutions/{id_}" in paths]
     if not ids:
         raise InputError(f"{target} is not a problem", help="name the problem, then the solutions")
     return ids[0]
 
 
 def problem_holding(target: str, root: str | None) -> tuple[str, bool]:
-    """Return the id of the problem that a path is in, and whether it names the whole problem."""
+    """Return the id of the problem containing a path, and whether the path is the whole problem."""
     selection = select([target], Layout(find_root(root)))
     if selection.is_everything:
         raise InputError(f"{target} is not a solution", help="name a file in solutions/<problem>/")
     (problem_id,) = selection.problem_ids
     return problem_id, f"solutions/{problem_id}" in selection.paths
-
-
-def _solutions_named(targets: Sequence[str], suite: Suite, layout: Layout) -> list[Solution]:
-    """Each target is a file or a folder, by its path or by its name below `solutions/<id>/`."""
-    folder = f"solutions/{suite.problem.id}"
-    found: dict[str, Solution] = {}
-    for target in targets:
-        named = _held(Selection(frozenset({f"{folder}/{target.rstrip('/')}"})), suite)
-        with suppress(InputError):
-            named = named or _held(select([target], layout), suite)
-        if not named:
-            name = target.rpartition(f"{folder}/")[2]
-            names = [solution.name for solution in suite.solutions]
-            close = [it for it in names if it.endswith(f"/{name}")]
-            help = did_you_mean(close[0] if close else name, names)
-            help = help or f"`judge list {suite.problem.id}` shows those that it has"
-            raise InputError(f"{target} is not a solution of {suite.problem.id}", help=help)
-        found |= {solution.name: solution for solution in named}
-    return list(found.values())
 
 
 def reference_of(suite: Suite) -> Solution:
@@ -130,7 +131,3 @@ def reference_of(suite: Suite) -> Solution:
             " 'reference'",
         )
     return suite.reference
-
-
-def _held(selection: Selection, suite: Suite) -> list[Solution]:
-    return [solution for solution in suite.solutions if selection.has_solution(solution.path)]

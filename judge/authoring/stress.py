@@ -26,36 +26,42 @@ DEFAULT_COUNT = 1000
 
 @dataclass(frozen=True, slots=True)
 class Counterexample:
+    """An input on which a solution fails, after shrinking."""
+
     solution: Solution
     result: Result
-    """What became of the solution on the shrunk input."""
+    """The solution's result on the shrunk input."""
     shrunk: Shrunk
     case: Case | None
-    """None if it is the reference that gives no answer."""
+    """The shrunk input with the reference's answer, or None if the reference itself failed."""
 
 
 @dataclass(frozen=True, slots=True)
 class Unrunnable:
+    """A solution that could not be stressed, because it does not build or has no toolchain."""
+
     solution: Solution
     result: Result
 
 
 def _default_solutions(suite: Suite) -> list[Solution]:
-    """Return those that are expected to pass. The reference is among them only if it could fail.
+    """Return the solutions to stress when none is named: those that are expected to pass.
 
-    A checker may reject its answers, and with no other solution it can still crash or vary.
+    The reference is included only if a checker may reject its answers, or if it is the only one,
+    since it can still crash or vary.
     """
-    right = [it for it in suite.solutions if it.expectation is Expectation.ACCEPTED]
-    others = [it for it in right if not it.is_reference]
+    accepted = Expectation.ACCEPTED
+    right = [solution for solution in suite.solutions if solution.expectation is accepted]
+    others = [solution for solution in right if not solution.is_reference]
     is_checked = suite.problem.has_hook("check") or suite.problem.compare.checker
     return right if is_checked or not others else others
 
 
 class Stress:
-    """One search. `survivors` are the solutions that have not failed so far."""
+    """A search for failing inputs. `survivors` are the solutions that have not failed so far."""
 
     def __init__(self, context: ProblemContext, inputs: Inputs, names: Sequence[str]) -> None:
-        self._trial_runner, self._inputs = context.trials, inputs
+        self._runner, self._inputs = context.trials, inputs
         self._is_hidden = context.is_hidden
         self.oracle = Oracle(context.trials, inputs, reference_of(context.suite))
         self.survivors = context.solutions_named(names) or _default_solutions(context.suite)
@@ -73,20 +79,16 @@ class Stress:
         return ExitCode.OK if self.passed else ExitCode.BAD_INPUT
 
     def run(
-        self,
-        seed: int,
-        total: int | None,
-        seconds: float,
-        advance: Callable[[int], object],
+        self, seed: int, total: int | None, seconds: float, advance: Callable[[int], object]
     ) -> Iterator[Counterexample | Unrunnable]:
-        """Give at most one finding for each solution, as soon as it is known.
+        """Search, and yield at most one finding per solution, as soon as it is known.
 
-        Each shrinking may take `seconds`, and so may the search unless `total` is given.
+        `seconds` limits each shrinking, and also the search unless a `total` of inputs is given.
         """
         deadline = math.inf if total else time.monotonic() + seconds
         total = total or DEFAULT_COUNT
         for pairs in self.oracle.rounds(self._inputs.samples(seed), total):
-            table = self._trial_runner.judge(self.survivors, [case for _, case in pairs])
+            table = self._runner.judge(self.survivors, [case for _, case in pairs])
             advance(len(pairs))
             paused = time.monotonic()
             for solution, results in zip(list(self.survivors), table, strict=True):
@@ -101,7 +103,7 @@ class Stress:
                 break
         if self.oracle.has_failed:
             reference, failure = self.oracle.reference, self.oracle.smallest_failure
-            self.survivors = [it for it in self.survivors if it is not reference]
+            self.survivors = [solution for solution in self.survivors if solution is not reference]
             self.failed.add(reference.name)
             yield self._shrunk(reference, failure.sample, None, failure.result, seconds)
 
@@ -130,13 +132,12 @@ class Stress:
         result: Result,
         seconds: float,
     ) -> Counterexample:
-        # A generator's run may be a hidden group's own, and what is cut from that would show it.
+        # A generator may reproduce a hidden case's input, which a shrunk copy would partly reveal.
         if self._inputs.source.may_give_hidden and self._is_hidden(sample.input):
             return Counterexample(solution, result, Shrunk(sample.input, 0, True), case)
         verdict, message, needs_answers = result.verdict, result.message, case is not None
-        limits = self._trial_runner.problem.limits.scaled(
-            SLOW_MARGIN if verdict is Verdict.TLE else 1
-        )
+        is_timeout = verdict is Verdict.TLE
+        limits = self._runner.problem.limits.scaled(SLOW_MARGIN if is_timeout else 1)
 
         def first_failing(candidates: Sequence[Given]) -> int | None:
             nonlocal case, result
@@ -144,54 +145,54 @@ class Stress:
             for place, tried, outcome in trials:
                 if outcome.verdict is verdict:
                     case = tried
-                    result = (
-                        replace(outcome, message=message) if verdict is Verdict.TLE else outcome
-                    )
+                    result = replace(outcome, message=message) if is_timeout else outcome
                     return place
             return None
 
         shrunk = shrink(sample, self._inputs, first_failing, seconds)
-        if case:  # It lacks any illegal calls that the candidate had.
+        if case:  # Unlike the candidate, the case's input has had its illegal calls removed.
             shrunk = replace(shrunk, input=case.input)
         return Counterexample(solution, result, shrunk, case)
 
     def _trials(
         self, solution: Solution | None, candidates: Sequence[Given], limits: Limits
     ) -> Iterator[tuple[int, Case | None, Result]]:
-        """Judge a solution on the candidates that the reference answers, or else the reference."""
+        """Judge `solution` on the candidates that have answers; if None, run the reference."""
         if solution is None:
             answered = self.oracle.answers(candidates, limits)
             yield from ((place, None, result) for place, (_, result) in enumerate(answered))
             return
         cases = {
-            place: self._trial_runner.case(given, result.answer, str(place))
+            place: self._runner.case(given, result.answer, str(place))
             for place, (given, result) in enumerate(self.oracle.answers(candidates))
             if given is not None and result.verdict is Verdict.AC
         }
-        (results,) = self._trial_runner.judge([solution], list(cases.values()), limits)
+        (results,) = self._runner.judge([solution], list(cases.values()), limits)
         yield from zip(cases, cases.values(), results, strict=True)
 
 
 class Regressions:
+    """Names counterexamples, and saves them as cases of the `regressions` group."""
+
     def __init__(self, root: Path, suite: Suite) -> None:
         self._root, self._problem = root, suite.problem
         self._cases = list(suite.cases)
         self._names = {case.name for case in suite.cases if case.group == REGRESSIONS}
 
     def case_for(self, finding: Counterexample) -> Case | None:
-        """Return a case with a name of its own, unless the reference gave no answer."""
+        """Return a finding as a uniquely named case, or None if the reference gave no answer."""
         if finding.case is None:
             return None
         stem = PurePosixPath(finding.solution.name).stem
         names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        self._names.add(name := next(it for it in names if it not in self._names))
+        self._names.add(name := next(option for option in names if option not in self._names))
         note = f"Found by judge stress. {finding.solution.name} got {finding.result.verdict}."
         return replace(finding.case, group=REGRESSIONS, name=name, note=note)
 
     def save(self, case: Case) -> str | Case:
-        """Add a case to the group's file and return its name, or else the case with that input."""
-        mark = input_hash(case.input)
-        if same := next((it for it in self._cases if input_hash(it.input) == mark), None):
+        """Save a case and return the file's path, or return the existing case with that input."""
+        digest = input_hash(case.input)
+        if same := next((old for old in self._cases if input_hash(old.input) == digest), None):
             return same
         name = append_case(self._root, self._problem, case)
         self._cases.append(replace(case, hidden=self._problem.hides(REGRESSIONS)))

@@ -1,4 +1,4 @@
-"""Find the time limits that let the right solutions pass, and not those that are too slow."""
+"""Find a time limit that the right solutions meet and the intentionally slow ones exceed."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,20 +15,20 @@ from judge.report.analysis.text_tables import format_ms
 
 RIGHT_MARGIN = 2.0
 """The time limit should be this many times the slowest right solution's time."""
-_RIGHT_PATIENCE = 5
-"""A right solution that runs out of time is timed again, with so many times the limit."""
+_RETRY_FACTOR = 5
+"""A right solution that gets TLE is timed again with the limit multiplied by this."""
 _SHORT_LIMITS = (0.5, 0.25, 0.1, 0.05)
 
 
 @dataclass(frozen=True, slots=True)
 class LongestRun:
-    """A solution's longest run over some cases."""
+    """The case on which a solution took longest, and how long it took."""
 
     solution: str
     case: str
     seconds: float
     is_stopped: bool = False
-    """Whether it was stopped after that time."""
+    """Whether the run was killed at `seconds`, so that its true time is longer."""
 
     def __str__(self) -> str:
         if self.is_stopped:
@@ -38,14 +38,14 @@ class LongestRun:
 
 @dataclass(frozen=True, slots=True)
 class LimitTimings:
-    """Times and limits are this machine's: `--time-scale` is in them."""
+    """A time limit and the solution times on either side of it, with `--time-scale` applied."""
 
     limit: float
     slowest_right: LongestRun
     quickest_slow: LongestRun | None
 
     def suggestion(self, time_scale: float) -> float | None:
-        """Return a limit for the spec that leaves both margins: whole seconds, if any will do."""
+        """Suggest a limit safely between the right and slow times, in whole seconds if possible."""
         right, slow = self.slowest_right, self.quickest_slow
         if right.is_stopped:
             return None
@@ -72,31 +72,32 @@ class LimitTimings:
 def time_solutions(
     trials: TrialRunner, suite: Suite, table: Sequence[Standing]
 ) -> LimitTimings | None:
-    """Return None if no right solution has a time.
+    """Find the slowest right and the quickest slow solution; None if no right one has a time.
 
-    A run stops a solution at the limit, so it takes another to see how slow it is.
+    Cases that got TLE are run again with a longer limit, to see how slow they really are.
     """
-    solutions, limit = {it.name: it for it in suite.solutions}, suite.problem.limits.time
+    solutions = {solution.name: solution for solution in suite.solutions}
+    limit = suite.problem.limits.time
 
-    def timings(should_pass: bool, patience: float) -> list[LongestRun]:
-        found = (
-            _longest(trials, solutions[standing.solution], cases, standing.results, patience)
+    def timings(should_pass: bool, retry_limit: float) -> list[LongestRun]:
+        longest = (
+            _longest(trials, solutions[standing.solution], cases, standing.results, retry_limit)
             for standing in table
-            for cases, passes in _expected_of(standing, suite)
+            for cases, passes in _expected_outcomes(standing, suite)
             if passes is should_pass
         )
-        return [timing for timing in found if timing]
+        return [timing for timing in longest if timing]
 
-    if not (right := timings(True, limit * _RIGHT_PATIENCE)):
+    if not (right := timings(True, limit * _RETRY_FACTOR)):
         return None
-    slowest = max(right, key=lambda it: it.seconds)
+    slowest = max(right, key=lambda run: run.seconds)
     needed = 0 if slowest.is_stopped else _whole_seconds(slowest.seconds * RIGHT_MARGIN)
     slow = timings(False, max(limit, needed) * SLOW_MARGIN)
-    return LimitTimings(limit, slowest, min(slow, key=lambda it: it.seconds, default=None))
+    return LimitTimings(limit, slowest, min(slow, key=lambda run: run.seconds, default=None))
 
 
-def _expected_of(standing: Standing, suite: Suite) -> Iterator[tuple[Sequence[Case], bool]]:
-    """Give cases that must all pass (True), or of which one must run out of time (False)."""
+def _expected_outcomes(standing: Standing, suite: Suite) -> Iterator[tuple[Sequence[Case], bool]]:
+    """Yield sets of cases, with True if all must pass or False if one must get TLE."""
     if standing.expected_score:
         verdicts = {result.case: result.verdict for result in standing.results}
         for group in standing.groups if standing.as_expected else ():
@@ -118,19 +119,22 @@ def _longest(
     solution: Solution,
     cases: Sequence[Case],
     results: Iterable[Result],
-    patience: float,
+    retry_limit: float,
 ) -> LongestRun | None:
     ids = {case.id for case in cases}
-    ended = {it.case: it for it in results if it.case in ids and it.verdict is not Verdict.SKIP}
-    limits = replace(trials.problem.limits, time=patience)
-    if stopped := [it for it in cases if it.id in ended and ended[it.id].verdict is Verdict.TLE]:
-        # One case mostly settles it, and each may cost the whole of the patience.
-        for again in (stopped[:1], [*stopped[1:], *(it for it in cases if it.id not in ended)]):
-            for result in trials.judge([solution], again, limits)[0]:
+    ran = (result for result in results if result.verdict is not Verdict.SKIP)
+    ended = {result.case: result for result in ran if result.case in ids}
+    limits = replace(trials.problem.limits, time=retry_limit)
+    timed_out = {run.case for run in ended.values() if run.verdict is Verdict.TLE}
+    if stopped := [case for case in cases if case.id in timed_out]:
+        skipped = [case for case in cases if case.id not in ended]
+        # Retry one case first: that usually settles it, and each retry may run to `retry_limit`.
+        for retried in (stopped[:1], stopped[1:] + skipped):
+            for result in trials.judge([solution], retried, limits)[0]:
                 if result.verdict is Verdict.TLE:
-                    return LongestRun(solution.name, result.case, patience, is_stopped=True)
+                    return LongestRun(solution.name, result.case, retry_limit, is_stopped=True)
                 ended[result.case] = result
-    timed = ((it.cpu_ms / 1000, it.case) for it in ended.values() if it.cpu_ms is not None)
+    timed = ((run.cpu_ms / 1000, run.case) for run in ended.values() if run.cpu_ms is not None)
     seconds, case = max(timed, default=(0, ""))
     return LongestRun(solution.name, case, seconds) if case else None
 

@@ -1,4 +1,4 @@
-"""Run solutions on inputs that are in no file, through the pool that judges those that are."""
+"""Run solutions on inputs that are not in any case file, using the usual worker pool."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -21,18 +21,18 @@ from judge.model.types import Value
 from judge.model.verdict import Verdict
 
 SLOW_MARGIN = 1.5
-"""A run that is to be too slow every time must overrun the time limit by this factor."""
+"""A solution counts as reliably too slow only if it exceeds the time limit by this factor."""
 _STOP_AT = frozenset({Verdict.TLE})
 
 
 class TrialRunner:
-    """Results come in the order of the inputs. After a TLE, later inputs may be skipped."""
+    """Runs solutions on ad hoc inputs. Results keep input order; a TLE may skip later inputs."""
 
     def __init__(self, pool: WorkerPool, suite: Suite, shown_limit: int | None = None) -> None:
-        # Answers and times are taken as they come here, so no failure would expose kept state.
+        # Answers are trusted here, so state leaking within a shared process would go unnoticed.
         suite = replace(suite, problem=replace(suite.problem, isolation=Isolation.CASE))
         self._pool, self._suite, self.problem = pool, suite, suite.problem
-        self._shown_limit = shown_limit
+        self._shown = shown_limit
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
@@ -42,7 +42,7 @@ class TrialRunner:
 
     @cached_property
     def expected_exceptions(self) -> tuple[tuple[str, Raises], ...]:
-        """What the visible cases expect each function to raise. `raises: true` comes last."""
+        """The (function, exception) pairs that visible cases expect, with `raises: true` last."""
         by_call = input_kind(self.problem).answers_by_call
         stated = dict.fromkeys(
             pair
@@ -55,8 +55,8 @@ class TrialRunner:
 
     @cached_property
     def _case_with_own_files(self) -> Case | None:
-        cases = self._suite.cases
-        return next((it for it in cases if it.expected_files or it.files != self._files), None)
+        cases, files = self._suite.cases, self._files
+        return next((case for case in cases if case.expected_files or case.files != files), None)
 
     def case(self, given: Given, expected: Value = Absent.ANSWER, name: str = "") -> Case:
         return Case(GENERATED, name, given, expected, self._compare, files=self._files)
@@ -68,10 +68,10 @@ class TrialRunner:
         limits: Limits | None = None,
         may_raise: Sequence[str] = (),
     ) -> list[Result]:
-        """Run a solution for its answers and times.
+        """Run a solution on inputs to capture its answers and times, without comparing them.
 
-        Any well-typed answer is AC. So are the `expected_exceptions`, and any exception of the
-        functions in `may_raise`.
+        Any well-typed answer is AC. So are the `expected_exceptions`, and any exception raised by
+        the functions named in `may_raise`.
         """
         if self._case_with_own_files:
             raise InputError(
@@ -88,12 +88,12 @@ class TrialRunner:
         limits: Limits | None = None,
         may_raise: Sequence[str] = (),
     ) -> list[Result]:
-        """As `answers`, for cases, which may state some of their calls' answers."""
+        """Capture a solution's answers to cases, which may already state some calls' answers."""
         allowed = (*self.expected_exceptions, *((name, Raises(())) for name in may_raise))
         return self._run(self._pool.capture, [solution], cases, limits, allowed)[0]
 
     def with_answer(self, case: Case) -> Case:
-        """Return a case with the reference's answer in it, if it leaves its answer to that."""
+        """Return the case, with the reference's answer filled in if it has no expected answer."""
         if not case.lacks_answer:
             return case
         answers = ReferenceAnswers(self._pool, replace(self._suite, cases=(case,)))
@@ -102,7 +102,7 @@ class TrialRunner:
     def judge(
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None
     ) -> list[list[Result]]:
-        """The cases' names must differ."""
+        """Judge solutions on uniquely named cases, and return a list of results per solution."""
         answered = ReferenceAnswers(self._pool, replace(self._suite, cases=tuple(cases))).compute()
         return self._run(self._pool.run, solutions, answered.cases, limits)
 
@@ -115,19 +115,19 @@ class TrialRunner:
         may_raise: tuple[tuple[str, Raises], ...] = (),
     ) -> list[list[Result]]:
         problem = replace(self.problem, limits=limits) if limits else self.problem
-        whole = (
-            Batch(problem, each, tuple(cases), may_raise=may_raise, shown_limit=self._shown_limit)
-            for each in solutions
+        batches = (
+            Batch(problem, solution, tuple(cases), may_raise=may_raise, shown_limit=self._shown)
+            for solution in solutions
         )
-        # The pool does not cut a batch that may stop, so the cases are dealt out here.
-        parts = (part for batch in whole for part in deal(batch, self._pool.jobs))
+        # The pool does not split a batch that has `stop_at`, so split it among the workers here.
+        parts = (part for batch in batches for part in deal(batch, self._pool.jobs))
         results = chain.from_iterable(run([replace(part, stop_at=_STOP_AT) for part in parts]))
-        found = {(result.solution, result.case): result for result in results}
-        return [[found[solution.name, case.id] for case in cases] for solution in solutions]
+        by_key = {(result.solution, result.case): result for result in results}
+        return [[by_key[solution.name, case.id] for case in cases] for solution in solutions]
 
 
 def cannot_run(result: Result) -> bool:
-    """Whether a result says that no input would do: the solution lacks a build or a toolchain."""
+    """Whether a result shows that the solution cannot run at all: a CE, or a missing toolchain."""
     return result.lacks_toolchain or result.verdict is Verdict.CE
 
 

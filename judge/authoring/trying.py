@@ -1,15 +1,16 @@
 """Run one solution on one input: `judge try`."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import input_kind
+from judge.authoring.programs import Validation
 from judge.authoring.saving import append_case
 from judge.authoring.selection import ProblemContext
 from judge.authoring.trial_runner import TrialRunner
-from judge.authoring.validation import Validation
 from judge.files.reading import read_argument
 from judge.files.text import decode
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
@@ -21,19 +22,21 @@ from judge.workspace.kinds.registry import format_of
 from judge.workspace.yaml.nodes import parse
 
 SHOWN_LIMIT = 60_000
-"""Characters of an answer, or of what was printed. The sandbox keeps little more."""
+"""The most characters shown of an answer or of printed output. The sandbox keeps little more."""
 TRIED = "tried"
-"""The group that `--save` adds to."""
+"""The case group to which `judge try --save` adds."""
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
+    """The outcome of running one solution on one input."""
+
     solution: Solution
     case: Case
-    """With the answer that it would be saved with, if there is one."""
+    """The case that was run, with the expected answer that `--save` would write, if any."""
     result: Result
     is_judged: bool
-    """If not, nothing was expected, so AC says only that the solution gave an answer."""
+    """False if there was no expected answer; AC then only means that the solution answered."""
     reference_failure: Result | None = None
 
     @property
@@ -81,16 +84,16 @@ def require_new_name(suite: Suite, name: str) -> None:
 
 
 def save(context: ProblemContext, attempt: Attempt) -> str:
-    """Add the input to the problem's cases, and return the file's name."""
+    """Add an attempt's input to the problem's cases, and return the path of the file written."""
     case, digest = attempt.case, input_hash(attempt.case.input)
     if case.lacks_answer or attempt.reference_failure:
         whose = "the reference" if context.suite.reference else attempt.solution.name
         raise InputError(f"the input was not saved, as {whose} gives it no answer")
     if reason := why_invalid(context, case):
         raise InputError(f"the input was not saved: {reason}")
-    # To refuse a hidden case's input would be to tell that it is one.
-    visible = (it for it in context.suite.cases if not it.hidden)
-    if same := next((it for it in visible if input_hash(it.input) == digest), None):
+    # Only visible cases count as duplicates: refusing a hidden one would reveal its input.
+    visible = (other for other in context.suite.cases if not other.hidden)
+    if same := next((other for other in visible if input_hash(other.input) == digest), None):
         raise InputError(f"the input was not saved, as {same.id} has it")
     return append_case(context.root, context.suite.problem, case)
 
@@ -108,22 +111,22 @@ def _answered(trials: TrialRunner, case: Case, result: Result) -> Case:
 
 
 def case_named(suite: Suite, name: str) -> Case:
-    """The group may be left out, if only one has a case of that name."""
-    found = [it for it in suite.cases if it.id == name]
-    found = found or [it for it in suite.cases if it.name == name]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        help = f"write one of {shorten(', '.join(it.id for it in found), 200)}"
+    """Find a case by `group/name`, or by its name alone if that is unambiguous."""
+    matches = [case for case in suite.cases if case.id == name]
+    matches = matches or [case for case in suite.cases if case.name == name]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        help = f"write one of {shorten(', '.join(case.id for case in matches), 200)}"
         raise InputError(f"several groups have a case {quoted(name)}", help=help)
-    ids = [it.id for it in suite.cases]
-    help = did_you_mean(name, ids) or did_you_mean(name, (it.name for it in suite.cases))
+    ids = [case.id for case in suite.cases]
+    help = did_you_mean(name, ids) or did_you_mean(name, (case.name for case in suite.cases))
     help = help or (f"a case is named like {ids[0]}" if ids else "it has none yet")
     raise InputError(f"{suite.problem.id} has no case {quoted(name)}", help=help)
 
 
 def first_visible_case(suite: Suite) -> Case:
-    if case := next((it for it in suite.cases if not it.hidden), None):
+    if case := next((case for case in suite.cases if not case.hidden), None):
         return case
     raise InputError(f"{suite.problem.id} has no visible case", help="give one with --input FILE")
 
@@ -141,7 +144,7 @@ def source_name(path: str) -> str:
 
 
 def own_case(context: ProblemContext, text: str, source: str, name: str) -> Case:
-    """It need not obey the constraints. `source` says in errors where the text is from."""
+    """Parse user-typed text as a case, ignoring constraints. `source` names the text in errors."""
     diagnostics = Diagnostics()
     with diagnostics:
         given, expected = format_of(context.suite.problem.kind).read_pasted(text, diagnostics)
@@ -150,17 +153,17 @@ def own_case(context: ProblemContext, text: str, source: str, name: str) -> Case
     return replace(context.trials.case(given, expected, name), group=TRIED)
 
 
-def files_left_out(suite: Suite, own: Case) -> Iterator[str]:
-    """Say how an input of the user's own is run otherwise than the visible cases are."""
-    visible = [it for it in suite.cases if not it.hidden]
-    if not own.files and any(it.files for it in visible):
+def files_left_out(suite: Suite, typed: Case) -> Iterator[str]:
+    """Yield warnings that the user's input lacks the files, or file checks, of visible cases."""
+    visible = [case for case in suite.cases if not case.hidden]
+    if not typed.files and any(case.files for case in visible):
         yield "this input gets no files, as the cases differ in theirs; --case gives a case's"
-    if any(it.expected_files for it in visible):
+    if any(case.expected_files for case in visible):
         yield "the files that the solution writes are not checked; --case checks a case's"
 
 
 def why_invalid(context: ProblemContext, case: Case) -> str | None:
-    """Return why the problem would refuse a case, were it in a file."""
+    """Return why the constraints or the validator reject a case, or None if it is valid."""
     problem, diagnostics = context.suite.problem, Diagnostics()
     format_ = format_of(problem.kind)
     with diagnostics:
@@ -169,6 +172,6 @@ def why_invalid(context: ProblemContext, case: Case) -> str | None:
             format_.read_case(node, problem.constraints, False, diagnostics)
     if diagnostics.errors:
         return diagnostics.errors[0].message
-    with Validation(context.pool, problem) as validation:
+    with closing(Validation(context.pool, problem)) as validation:
         rejection = validation.rejection(case.input, [case.group])
     return rejection.of("it") if rejection else None

@@ -1,1 +1,1 @@
-"""Valid inputs, and cases made from them."""
+"""Generate valid inputs for a problem, and turn them into cases with the reference's answers."""

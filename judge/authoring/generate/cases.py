@@ -1,4 +1,4 @@
-"""Choose the cases that `judge generate` writes, and see that the reference passes them."""
+"""Choose the cases that `judge generate` writes, and check that the reference passes them."""
 
 import shlex
 from collections.abc import Sequence
@@ -18,12 +18,14 @@ from judge.model.verdict import ExitCode, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Generation:
+    """The outcome of generating a problem's `generated.yaml`."""
+
     oracle: Oracle
     source: str
-    """The name of the inputs' source."""
+    """The name of the source that the inputs came from, such as "the spec"."""
     cases: Sequence[Case]
     self_failure: tuple[Case, Result] | None = None
-    """Where the reference fails on its own answer. Then nothing is written."""
+    """A case on which the reference fails its own answer. If there is one, nothing is written."""
     written: str = ""
 
     @property
@@ -36,7 +38,7 @@ def generate_cases(context: ProblemContext, total: int, seed: int, max_size: int
     suite = context.suite
     with Inputs(context.pool, suite, max_size) as inputs:
         oracle = Oracle(context.trials, inputs, reference_of(suite))
-        # A hidden case is not avoided, because the gap would tell what it is.
+        # Hidden inputs are not avoided, because their absence would reveal them.
         known = {input_hash(case.input) for case in suite.cases if not case.hidden}
         rounds = oracle.rounds(inputs.samples(seed, known), total)
         cases = _in_order([case for pairs in rounds for _, case in pairs])
@@ -45,9 +47,8 @@ def generate_cases(context: ProblemContext, total: int, seed: int, max_size: int
         return Generation(oracle, inputs.source.name, cases, failure)
     words = ["judge", "generate", suite.problem.id, "--count", total, "--seed", seed]
     words += ["--max-size", max_size] if max_size < 100 else []
-    name = write_generated(
-        context.root, suite.problem, cases, one_line(shlex.join(map(str, words)))
-    )
+    command = one_line(shlex.join(map(str, words)))
+    name = write_generated(context.root, suite.problem, cases, command)
     return Generation(oracle, inputs.source.name, cases, written=name)
 
 
@@ -64,9 +65,8 @@ def _self_failure(
 
 
 def _in_order(cases: list[Case]) -> list[Case]:
-    """Put the boundaries first, and number the random cases from the smallest."""
+    """Put the boundary cases first, then the random ones, renumbered from the smallest."""
     named = [case for case in cases if not case.name.startswith("random_")]
-    others = sorted(
-        (it for it in cases if it.name.startswith("random_")), key=lambda it: bulk(it.input)
-    )
+    others = [case for case in cases if case.name.startswith("random_")]
+    others.sort(key=lambda case: bulk(case.input))
     return named + [replace(case, name=f"random_{n}") for n, case in enumerate(others, 1)]

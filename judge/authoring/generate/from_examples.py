@@ -1,34 +1,30 @@
-"""Make new arguments by small changes to known ones, where the spec cannot describe them."""
+"""Generate inputs by mutating those of existing cases, where the spec cannot describe them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from judge.authoring.generate.source import InputSource
 from judge.authoring.inputs.containers import is_container, parts, rebuilt
-from judge.authoring.inputs.domains import Domain, unbounded_in
+from judge.authoring.inputs.domains import Domain
 from judge.authoring.inputs.kinds import Given
 from judge.model.problem import ProblemSpec
 from judge.model.types import Value
 
 
 class ExampleSource(InputSource):
-    """Changes the inputs of existing cases. It serves problems that have the type `any`."""
+    """Mutates the inputs of existing cases, for problems with a parameter of type `any`."""
 
     name = "changes to the existing cases"
 
     def __init__(
         self, problem: ProblemSpec, domains: Mapping[str, Domain], examples: Sequence[Given]
     ) -> None:
-        super().__init__(problem)
-        self._domains, self._examples = domains, examples
+        super().__init__(problem, domains)
+        self._examples = examples
 
     def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
         examples = list(map(self.kind.as_args, self._examples))
         return self.kind.from_args(mutant(examples, size, rng))
-
-    @property
-    def unbounded(self) -> list[str]:
-        return unbounded_in(self._domains)
 
     def notes(self) -> Iterator[str]:
         yield (
@@ -38,7 +34,7 @@ class ExampleSource(InputSource):
 
 
 def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tuple[Value, ...]:
-    """Change an example, more for a larger size. Every part keeps its kind."""
+    """Return a random example with mutations, more for a larger `size`. Types are preserved."""
     args = list(rng.choice(examples))
     for _ in range(rng.randint(1, 1 + size // 4) if args else 0):
         index = rng.randrange(len(args))
@@ -46,24 +42,24 @@ def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tup
     return tuple(args)
 
 
-def _mutated(value: Value, kin: list[Value], rng: Random) -> Value:
-    """`kin` are the values that the examples have in the same place."""
-    kin = [other for other in kin if type(other) is type(value)]
-    if kin and rng.random() < 0.15:
-        return rng.choice(kin)
+def _mutated(value: Value, peers: list[Value], rng: Random) -> Value:
+    """Mutate a value, borrowing from `peers`: the examples' values at the same position."""
+    peers = [other for other in peers if type(other) is type(value)]
+    if peers and rng.random() < 0.15:
+        return rng.choice(peers)
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):
         number = rng.choice([value + 1, value - 1, value + rng.randint(-10, 10), value * 2, 0, 1])
         # If no example is negative here, the problem may well forbid it.
-        return type(value)(number if any(it < 0 for it in (value, *kin)) else abs(number))
+        return type(value)(number if any(known < 0 for known in (value, *peers)) else abs(number))
     if not isinstance(value, str) and not is_container(value):
         return value
     items = list(parts(value))
-    donors = [item for other in kin for item in parts(other)]
+    donors = [item for other in peers for item in parts(other)]
     place = rng.randrange(len(items)) if items else 0
     if isinstance(value, tuple):
-        donors = [other[place] for other in kin if place < len(other)]
+        donors = [other[place] for other in peers if place < len(other)]
     if items and (isinstance(value, tuple) or (is_container(value) and rng.random() < 0.5)):
         items[place] = _mutated(items[place], donors, rng)
     elif not isinstance(value, tuple):

@@ -6,11 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from judge.authoring.generate.source import SeededSource
-from judge.authoring.programs import (
-    Generated,
-    GeneratorRun,
-    run_generators,
-)
+from judge.authoring.programs import Generated, GeneratorRun, run_generators
 from judge.engine.pool import WorkerPool
 from judge.files.reading import case_text
 from judge.model.diagnostic import JudgeError
@@ -18,14 +14,14 @@ from judge.model.problem import ProblemSpec
 
 _NUMBER = re.compile(r"(?<![\w.])[0-9]{2,18}(?![\w.])")
 _LEAST_SIZE = 16
-"""A smaller number is more likely to choose a sort of input than to size it."""
+"""Generator arguments below this are not scaled down: they more likely pick a mode than a size."""
 _RANGE = re.compile(r"\{[0-9]+\.\.[0-9]+\}")
 _SHARE_AS_STATED = 0.1
-"""Runs are sometimes left as the spec states them, in case their `{1..9}` is not a seed."""
-_PATIENCE_SECONDS = 5.0
-"""A generator may never end on arguments that its author did not choose."""
+"""The share of runs that keep the spec's arguments, in case a `{1..9}` there is not a seed."""
+_TIMEOUT_SECONDS = 5.0
+"""The time limit for a generator with altered arguments, on which it may never end."""
 _MOST_FAILURES = 3
-"""Of one line, at sizes within ten of each other. After that it is not run at those."""
+"""After this many failures in one band of ten sizes, a generator line is not run in that band."""
 
 
 class GeneratorSource(SeededSource):
@@ -40,33 +36,33 @@ class GeneratorSource(SeededSource):
         super().__init__(problem)
         self._pool, self._runs = pool, runs
         limits = problem.program_limits
-        brief = replace(limits, time=min(limits.time, _PATIENCE_SECONDS))
+        brief = replace(limits, time=min(limits.time, _TIMEOUT_SECONDS))
         self._with_brief_limits = replace(problem, program_limits=brief)
         self._made: dict[GeneratorRun, list[str]] = {}
         self._failures: dict[tuple[GeneratorRun, int], int] = {}
         self._is_resizing = False
 
     def keep_to_largest(self) -> None:
-        """From now on give only the longest input's run, at whatever size is asked for."""
+        """From now on, use only the run that gives the longest input, scaled to the size asked."""
         lasts = {(run.group, run.line): run for run in self._runs}.values()
-        self._runs = [max(lasts, key=lambda run: max(map(len, self._as_stated(run))))]
+        self._runs = [max(lasts, key=lambda run: max(map(len, self._stated_inputs(run))))]
         self._is_resizing = True
 
     def from_seed(self, seed: int, size: int) -> str:
-        """Return no text if the generator fails on arguments that the spec does not state."""
+        """Run a generator with a new seed and size. Return "" if it fails on those arguments."""
         rng = Random(seed)
         stated = rng.choice(self._runs)
         # Only a validator would tell if a smaller input breaks the problem's rules.
         size = size if self._is_resizing or self.problem.has_validator else 100
         run = replace(stated, arguments=self._arguments(stated, rng.randrange(1, 2**31), size))
         if run == stated or (not self._is_resizing and rng.random() < _SHARE_AS_STATED):
-            return rng.choice(self._as_stated(stated))
-        sort = replace(stated, number=0, arguments=()), size // 10
-        if self._failures.get(sort, 0) >= _MOST_FAILURES:
+            return rng.choice(self._stated_inputs(stated))
+        band = replace(stated, number=0, arguments=()), size // 10
+        if self._failures.get(band, 0) >= _MOST_FAILURES:
             return ""
         if isinstance(inputs := self._generate(self._with_brief_limits, run), JudgeError):
-            self._failures[sort] = self._failures.get(sort, 0) + 1
-            self._as_stated(stated)  # If it fails there too, it is at fault.
+            self._failures[band] = self._failures.get(band, 0) + 1
+            self._stated_inputs(stated)  # Raises if the spec's own arguments fail too.
             return ""
         return _text(rng.choice(list(inputs.values())))
 
@@ -88,10 +84,10 @@ class GeneratorSource(SeededSource):
             if seeded != written and "{" not in seeded:
                 return (*arguments[:place], seeded, *arguments[place + 1 :])
         # testlib takes its seed from all of the arguments.
-        return (*arguments, *[str(seed)] * run.line.generator.includes_testlib)
+        return (*arguments, str(seed)) if run.line.generator.includes_testlib else tuple(arguments)
 
-    def _as_stated(self, run: GeneratorRun) -> list[str]:
-        """Raise JudgeError if the generator fails even so."""
+    def _stated_inputs(self, run: GeneratorRun) -> list[str]:
+        """Return a run's inputs with the spec's own arguments, or raise JudgeError if it fails."""
         if run not in self._made:
             if isinstance(inputs := self._generate(self.problem, run), JudgeError):
                 raise inputs
@@ -99,9 +95,9 @@ class GeneratorSource(SeededSource):
         return self._made[run]
 
     def _generate(self, problem: ProblemSpec, run: GeneratorRun) -> Generated:
-        found: list[Generated] = []
-        run_generators(self._pool, problem, [run], lambda _, inputs: found.append(inputs))
-        return found[0]
+        outputs: list[Generated] = []
+        run_generators(self._pool, problem, [run], lambda _, inputs: outputs.append(inputs))
+        return outputs[0]
 
 
 def _text(data: bytes) -> str:

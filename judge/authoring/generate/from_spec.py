@@ -1,6 +1,7 @@
-"""Make arguments from the spec alone."""
+"""Generate arguments and sequences of calls from the spec's types and constraints alone."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from random import Random
 
 from judge.authoring.generate.from_examples import ExampleSource
@@ -21,7 +22,6 @@ from judge.authoring.inputs.domains import (
     link_of,
     nested,
     present,
-    unbounded_in,
 )
 from judge.authoring.inputs.kinds import Given
 from judge.model.kinds import Args, Call
@@ -29,7 +29,7 @@ from judge.model.problem import ProblemSpec
 from judge.model.types import Value
 
 MOST_CALLS = 20_000
-"""Unless the constraints demand more."""
+"""The most calls in a generated input, unless the constraints require more."""
 
 
 class SpecSource(InputSource):
@@ -45,9 +45,9 @@ class SpecSource(InputSource):
         examples: Sequence[Given],
         is_accepted: Callable[[Given], bool],
     ) -> None:
-        """`is_accepted` asks the author's validator and `validate` hook."""
-        super().__init__(problem)
-        self._domains, self._is_accepted = domains, is_accepted
+        """`is_accepted` checks an input with the author's validator and `validate` hook."""
+        super().__init__(problem, domains)
+        self._is_accepted = is_accepted
         self._changed_examples = ExampleSource(problem, domains, examples) if examples else None
 
     def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
@@ -62,17 +62,13 @@ class SpecSource(InputSource):
             yield GeneratedInput(name, given, recipe.size)
 
     def from_drawn(self, args: Args) -> Given:
-        """Make an input of a value from each domain, less the calls that `validate` rejects."""
+        """Build an input from drawn arguments, dropping any calls that `validate` rejects."""
         from_args = self.kind.from_args
         if not self.kind.optional_calls:
             return from_args(args)
-        *own, calls = args
-        kept = accepted_calls(calls, lambda some: self._is_accepted(from_args((*own, some))))
-        return from_args((*own, kept or calls))
-
-    @property
-    def unbounded(self) -> list[str]:
-        return unbounded_in(self._domains)
+        *init, calls = args
+        kept = accepted_calls(calls, lambda tried: self._is_accepted(from_args((*init, tried))))
+        return from_args((*init, kept or calls))
 
     def notes(self) -> Iterator[str]:
         if self.unbounded:
@@ -88,33 +84,33 @@ class SpecSource(InputSource):
 
 
 def draw(domains: Mapping[str, Domain], recipe: Recipe, rng: Random) -> tuple[Value, ...]:
-    """Return arguments that obey the constraints, unless those are too tight to meet by chance."""
+    """Draw one value per domain. Very tight constraints may not be met, so validate the result."""
     tied = tie_lengths(domains, recipe, rng)
     distributions = recipe.chosen_distributions(rng)
-    # A generator for each parameter, so that what one takes does not change the others.
+    # Each parameter has its own `Random`, so that its draws do not affect the others.
     generators = [Random(rng.getrandbits(64)) for _ in domains]
     args: list[Value] = []
-    for index, (domain, own) in enumerate(zip(domains.values(), generators, strict=True)):
+    for index, (domain, own_rng) in enumerate(zip(domains.values(), generators, strict=True)):
         if isinstance(domain, Series) and call_in(domain):
-            args.append(draw_calls(domain, recipe, args, own))
+            args.append(draw_calls(domain, recipe, args, own_rng))
         else:
             distribution = distributions[index % len(distributions)]
-            args.append(ValueMaker(domain, recipe, distribution, own).make(tied))
+            args.append(ValueMaker(domain, recipe, distribution, own_rng).make(tied))
     if recipe.is_random:
-        _relate_integers([present(it) for it in domains.values()], args, rng)
+        _relate_integers([present(domain) for domain in domains.values()], args, rng)
         _let_calls_outnumber(list(domains.values()), args, rng)
     return tuple(args)
 
 
 def _let_calls_outnumber(domains: list[Domain], args: list[Value], rng: Random) -> None:
-    """Often make a constructor's integer one that the calls can exceed, as for a capacity."""
+    """Often lower a constructor's integer, such as a capacity, so that the calls can exceed it."""
     for index, domain in enumerate(domains if domains and call_in(domains[-1]) else ()):
         if isinstance(domain, Numbers) and type(domain.low) is int and rng.random() < 0.5:
             args[index] = domain.clamp(round((len(args[-1]) / 2) ** rng.random()))
 
 
 def _relate_integers(domains: list[Domain], args: list[Value], rng: Random) -> None:
-    """Now and then make a lone integer an element or the length of an array, as a key or a `k`."""
+    """Sometimes set an integer argument to an array's element or length, as for a key or a `k`."""
     arrays = [
         (arg, length_of(arg, domain) if isinstance(domain, Series) else len(arg))
         for arg, domain in zip(args, domains, strict=True)
@@ -123,22 +119,22 @@ def _relate_integers(domains: list[Domain], args: list[Value], rng: Random) -> N
     for index, domain in enumerate(domains):
         if arrays and type(args[index]) is int and rng.random() < 0.4:
             array, length = rng.choice(arrays)
-            elements = [it for it in scalars(array) if type(it) is int] or [length]
+            elements = [item for item in scalars(array) if type(item) is int] or [length]
             related = rng.choice([length, rng.randint(0, length), *rng.choices(elements, k=2)])
             if isinstance(domain, Numbers) and domain.low <= related <= domain.high:
                 args[index] = related
 
 
 def draw_calls(domain: Series, recipe: Recipe, known: Sequence[Value], rng: Random) -> list[Call]:
-    """`known` are the constructor's arguments."""
+    """Draw a sequence of calls. They may reuse values from `known`, the constructor's arguments."""
     assert isinstance(domain.item, AnyCall)
     functions = domain.item.functions
     most = min(MOST_CALLS, ROOM // cells(domain.item, 0))
     number = recipe.length(lengths(domain), 0, most, rng)
     room = ROOM // max(1, number)
     sources = _sources(functions, recipe, known, rng)
-    is_tied = any(link_of(it) for it, _ in nested(domain))
-    # A function with more parameters is likelier to add to the state than to ask of it.
+    is_tied = any(link_of(level) for level, _ in nested(domain))
+    # A function with more parameters is likelier to change the state than to query it.
     weights = [
         rng.choice([0.2, 1, 1, 3]) if recipe.is_random else 1 + len(params)
         for params in functions.values()
@@ -152,9 +148,9 @@ def draw_calls(domain: Series, recipe: Recipe, known: Sequence[Value], rng: Rand
 
 
 def accepted_calls(calls: list[Call], accepts: Callable[[list[Call]], bool]) -> list[Call]:
-    """Leave out each call that `accepts` rejects after those before it.
+    """Drop each call that `accepts` rejects when it follows the calls kept so far.
 
-    A long sequence with many such calls is cut short, as each try costs as much as its length.
+    A long sequence with many rejected calls is truncated, as each check costs its whole length.
     """
     if not calls or accepts(calls):
         return calls
@@ -172,7 +168,7 @@ def accepted_calls(calls: list[Call], accepts: Callable[[list[Call]], bool]) -> 
 
 
 class _ArgumentSource:
-    """The arguments for all parameters that have one name and one domain."""
+    """Draws the arguments for parameters that share a name and domain, reusing earlier ones."""
 
     def __init__(self, domain: Domain, recipe: Recipe, place: int, rng: Random) -> None:
         distributions = recipe.chosen_distributions(rng)
@@ -183,7 +179,7 @@ class _ArgumentSource:
         self.domain = domain
         self.used: list[Value] = []
         self.others: list[list[Value]] = []
-        """What other parameters were given, which may suit this one too."""
+        """Lists of the values given to other parameters, which this one may reuse."""
 
     def take(self, tied: Mapping[str, int], room: int) -> Value:
         rng = self._rng
@@ -196,7 +192,7 @@ class _ArgumentSource:
         return value
 
     def _varied(self, earlier: Value, fresh: Value, is_own: bool) -> Value:
-        """Return an earlier value, or text that starts like one, unless that is not allowed."""
+        """Return `earlier`, or text with its prefix; or `fresh` if the domain may forbid that."""
         domain, rng = present(self.domain), self._rng
         is_text = isinstance(domain, Series) and domain.form is str
         is_text = is_text and type(earlier) is type(fresh) is str
@@ -213,18 +209,18 @@ def _sources(
     rng: Random,
 ) -> dict[str, list[_ArgumentSource]]:
     shared: dict[tuple[str, str], _ArgumentSource] = {}
-    found: dict[str, list[_ArgumentSource]] = {name: [] for name in functions}
+    by_function: dict[str, list[_ArgumentSource]] = {name: [] for name in functions}
     for name, params in functions.items():
         for param, domain in params.items():
             if (key := (param, repr(domain))) not in shared:
                 shared[key] = _ArgumentSource(domain, recipe, len(shared), rng)
-            found[name].append(shared[key])
-    given = [list(scalars(it)) for it in known]
-    indices = [list(range(len(it))) for it in known if isinstance(it, list | str)]
+            by_function[name].append(shared[key])
+    given = [list(scalars(arg)) for arg in known]
+    indices = [list(range(len(arg))) for arg in known if isinstance(arg, list | str)]
     for source in shared.values():
-        alike = (it for it in shared.values() if type(it.domain) is type(source.domain))
-        source.others = [*(it.used for it in alike if it is not source), *given, *indices]
-    return found
+        alike = (other for other in shared.values() if type(other.domain) is type(source.domain))
+        source.others = [*(other.used for other in alike if other is not source), *given, *indices]
+    return by_function
 
 
 def _surely_allows(domain: Domain, value: Value) -> bool:
@@ -244,13 +240,10 @@ def _surely_allows(domain: Domain, value: Value) -> bool:
 def _in_order(
     calls: list[Call], sources: Mapping[str, list[_ArgumentSource]], descending: bool
 ) -> list[Call]:
-    """Sort each parameter's numbers over the whole sequence, as times and ids often are."""
-    ordered = {
-        source: iter(
-            sorted(source.used, reverse=descending)
-            if isinstance(source.domain, Numbers)
-            else source.used
-        )
-        for source in {it for own in sources.values() for it in own}
-    }
-    return [(name, tuple(next(ordered[it]) for it in sources[name])) for name, _ in calls]
+    """Sort each numeric parameter's values across the calls, as timestamps and ids often are."""
+    ordered = {}
+    for source in set(chain(*sources.values())):
+        is_number = isinstance(source.domain, Numbers)
+        values = sorted(source.used, reverse=descending) if is_number else source.used
+        ordered[source] = iter(values)
+    return [(name, tuple(next(ordered[source]) for source in sources[name])) for name, _ in calls]

@@ -1,4 +1,4 @@
-"""Choose the source of a problem's inputs, and keep those from it that are valid and new."""
+"""Choose where a problem's generated inputs come from, and keep the valid, distinct ones."""
 
 from collections.abc import Collection, Iterator
 from itertools import count as counting
@@ -11,25 +11,17 @@ from judge.authoring.generate.from_spec import SpecSource
 from judge.authoring.generate.recipes import ROOM
 from judge.authoring.generate.source import GeneratedInput, HookSource, InputSource, hook_advice
 from judge.authoring.inputs.containers import bulk, input_hash, scalars
-from judge.authoring.inputs.domains import (
-    Anything,
-    Domain,
-    by_parameter,
-    call_in,
-    cells,
-    holds,
-)
+from judge.authoring.inputs.domains import Anything, Domain, by_parameter, call_in, cells, holds
 from judge.authoring.inputs.from_constraints import ASSUMED_LENGTH
 from judge.authoring.inputs.kinds import Given, domains_of, input_kind
-from judge.authoring.programs import generator_runs, no_generators_error
+from judge.authoring.programs import Validation, generator_runs, no_generators_error
 from judge.authoring.saving import GENERATED, REGRESSIONS
-from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
 
-_PATIENCE = 3000
-"""Attempts in a row that may bring nothing new. A large one counts as several."""
+_MOST_WASTED_ATTEMPTS = 3000
+"""Give up after this many attempts in a row bring no new input. A large one counts as several."""
 _MOST_CELLS = 25 * ROOM
 
 
@@ -39,12 +31,12 @@ class Inputs:
     def __init__(
         self, pool: WorkerPool, suite: Suite, max_size: int = 100, group: str | None = None
     ) -> None:
-        """With a `group`, the inputs come from that group's generators."""
+        """If `group` is given, the inputs come from that group's generators."""
         self.problem = problem = suite.problem
         self.kind = input_kind(problem)
         self.max_size = max_size
-        """May be lowered while samples are being taken."""
-        # What the judge wrote is left out, so that it does not change what a seed gives.
+        """The largest size to generate, up to 100. It may be lowered while `samples` is running."""
+        # Cases that the judge wrote are left out, so that a seed always gives the same inputs.
         self._examples = [
             case.input
             for case in suite.cases
@@ -60,10 +52,10 @@ class Inputs:
         self.source: InputSource
         if runs and (group is not None or not problem.has_hook("generate")):
             self.source = GeneratorSource(pool, problem, runs)
+        elif problem.has_hook("generate"):
+            self.source = HookSource(problem)
         else:
-            self.source = (
-                HookSource(problem) if problem.has_hook("generate") else self._own_source()
-            )
+            self.source = self._builtin_source()
         self._accepted = self._rejected = 0
         self._last_reason = ""
         self._seen: set[bytes] = set()
@@ -79,7 +71,7 @@ class Inputs:
         used: dict[str, set[str]] = {}
         for given in self._examples:
             for name, arg in self.kind.named_args(given):
-                texts = (it for it in scalars(arg) if isinstance(it, str))
+                texts = (item for item in scalars(arg) if isinstance(item, str))
                 used.setdefault(name, set()).update(*texts)
         alphabets = {name: "".join(sorted(chars)) for name, chars in used.items()}
         return domains_of(self.problem, alphabets, length)
@@ -90,15 +82,15 @@ class Inputs:
         return reason or self.source.why_unusable(given) or self._why_rejected(given)
 
     def is_unseen(self, given: Given) -> bool:
-        """Whether an input is new to the latest `samples`, which will now not give it."""
+        """Whether the current `samples` has not yet seen an input. Marks it as seen."""
         is_unseen = (digest := input_hash(given)) not in self._seen
         self._seen.add(digest)
         return is_unseen
 
     def samples(self, seed: int, known: Collection[bytes] = ()) -> Iterator[GeneratedInput]:
-        """Give valid inputs that differ from each other and from `known`, the boundaries first.
+        """Yield distinct valid inputs whose hashes are not in `known`, boundary inputs first.
 
-        They end only when no more can be found. If none is valid, that is an InputError.
+        Stop when no more can be found. Raise InputError if no input was valid.
         """
         self._seen = set(known)
         rng = Random(f"inputs {seed}")
@@ -118,7 +110,7 @@ class Inputs:
 
         boundaries = self.source.boundaries(rng, self.max_size)
         yield from (sample for sample in boundaries if is_new(sample.input))
-        while wasted < _PATIENCE:
+        while wasted < _MOST_WASTED_ATTEMPTS:
             given, size = self._random(rng, is_struggling=wasted > 20)
             if is_new(given):
                 yield GeneratedInput(f"random_{next(numbers)}", given, size)
@@ -130,7 +122,7 @@ class Inputs:
             )
 
     def notes(self) -> Iterator[str]:
-        """Say how the inputs so far fall short of all that the problem allows."""
+        """Yield notes for the user on how the generated inputs fail to cover the problem."""
         yield from self.source.notes()
         if self._rejected > 4 * self._accepted:
             tried = count(self._rejected + self._accepted, "input")
@@ -141,7 +133,7 @@ class Inputs:
         rejection = self._validation.rejection(given, self._groups)
         return rejection.reason if rejection else None
 
-    def _own_source(self) -> InputSource:
+    def _builtin_source(self) -> InputSource:
         """Choose a source for a problem whose author wrote no code that makes inputs."""
         problem, advice = self.problem, hook_advice(self.problem)
         if not self.kind.is_described:

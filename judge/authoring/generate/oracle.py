@@ -18,10 +18,9 @@ from judge.model.text import count, shorten
 from judge.model.types import Opaque
 from judge.model.verdict import Verdict
 
-_ROUND = 40
-"""Inputs that run together."""
+_INPUTS_PER_ROUND = 40
 _ATTEMPTS = 3
-"""A call may change the state before it raises, so that leaving it out makes others raise."""
+"""How often to strip illegal calls from an input, as removing one can make others illegal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,38 +30,39 @@ class ReferenceFailure:
 
 
 class Oracle:
-    """Inputs that the reference fails on are set aside in `failures`."""
+    """Makes cases by running the reference on inputs. Those that it fails on go to `failures`."""
 
     def __init__(self, trials: TrialRunner, inputs: Inputs, reference: Solution) -> None:
-        self._trial_runner, self._inputs, self.reference = trials, inputs, reference
+        self._trials, self._inputs, self.reference = trials, inputs, reference
         self.answered = 0
         self.failures: list[ReferenceFailure] = []
         self._is_exhausted = False
         self._legal = LegalCalls(trials, inputs, reference)
         self._dropped = 0
-        """Inputs of which nothing valid and new was left without their illegal calls."""
+        """The number of inputs that were invalid or duplicates once illegal calls were removed."""
 
     @property
     def has_failed(self) -> bool:
-        """Whether the reference failed where it must not. Assumed limits may ask too much of it."""
+        """Whether the reference is at fault. If bounds were assumed, it must fail every input."""
         return bool(self.failures) and not (self._inputs.source.unbounded and self.answered)
 
     @property
     def smallest_failure(self) -> ReferenceFailure:
-        return min(self.failures, key=lambda it: (bulk(it.sample.input), it.sample.size))
+        return min(self.failures, key=lambda fail: (bulk(fail.sample.input), fail.sample.size))
 
     def answers(
         self, inputs: Sequence[Given], limits: Limits | None = None
     ) -> list[tuple[Given | None, Result]]:
-        """As `LegalCalls.answered`."""
-        return [(given, self._writable(it)) for given, it in self._legal.answered(inputs, limits)]
+        """Run the reference, and return each input without its illegal calls, with its result."""
+        answered = self._legal.answered(inputs, limits)
+        return [(given, self._writable(result)) for given, result in answered]
 
     def rounds(
         self, samples: Iterator[GeneratedInput], total: int
     ) -> Iterator[list[tuple[GeneratedInput, Case]]]:
-        """Give `total` cases, some at a time and the small ones first, or as many as there are."""
+        """Yield up to `total` cases in rounds, with the smallest inputs first in each round."""
         while self.answered < total and not self._is_hopeless:
-            taken = list(islice(samples, min(_ROUND, total - self.answered)))
+            taken = list(islice(samples, min(_INPUTS_PER_ROUND, total - self.answered)))
             if not taken:
                 self._is_exhausted = True
                 return
@@ -96,18 +96,15 @@ class Oracle:
         cases = []
         answered = self.answers([sample.input for sample in samples])
         for drawn, (given, result) in zip(samples, answered, strict=True):
-            if given is None or (
-                len(given) < len(drawn.input) and not self._inputs.is_unseen(given)
-            ):
+            is_shortened = given is not None and len(given) < len(drawn.input)
+            if given is None or (is_shortened and not self._inputs.is_unseen(given)):
                 self._dropped += 1
                 continue
             sample = replace(drawn, input=given)
             raise_judge_error(result)
             require_runnable(self.reference, result)
             if result.verdict is Verdict.AC:
-                cases.append(
-                    (sample, self._trial_runner.case(sample.input, result.answer, sample.name))
-                )
+                cases.append((sample, self._trials.case(given, result.answer, sample.name)))
                 continue
             self.failures.append(ReferenceFailure(sample, result))
             if result.verdict is Verdict.TLE:
@@ -119,54 +116,54 @@ class Oracle:
         return cases
 
     def _writable(self, result: Result) -> Result:
-        """Refuse an answer of type `any` that no case could hold."""
-        if not self._trial_runner.problem.kind.uses_any:
+        """Make a result WA if its answer is not plain data, unless only its truthiness counts."""
+        if not self._trials.problem.kind.uses_any:
             return result
-        opaque = next((it for it in scalars(result.answer) if isinstance(it, Opaque)), None)
+        opaque = next((item for item in scalars(result.answer) if isinstance(item, Opaque)), None)
         if opaque is None:
             return result
-        if self._trial_runner.case(()).compare.truthiness:
+        if self._trials.case(()).compare.truthiness:
             return replace(result, answer=bool(result.answer))
         message = f"returned a {opaque.type_name}, which is not plain data"
         return replace(result, verdict=Verdict.WA, message=message, answer=None)
 
 
 class LegalCalls:
-    """Removes from a sequence the calls that are illegal where they stand, such as an early `pop`.
+    """Removes illegal calls, such as a `pop` on an empty stack, from sequences of calls.
 
-    A spec cannot say which calls those are. So a call counts as illegal if it makes the reference
+    A spec cannot say which calls are illegal. So a call counts as illegal if it makes the reference
     raise an exception that no case expects of that function.
     """
 
     def __init__(self, trials: TrialRunner, inputs: Inputs, reference: Solution) -> None:
         self._trials, self._inputs, self._reference = trials, inputs, reference
         self.functions: set[str] = set()
-        """Those that have had a call left out."""
+        """The names of the functions that have had a call removed."""
         self.example = ""
-        """The shortest message of such a call's exception."""
+        """The shortest exception message among the removed calls."""
 
     def answered(
         self, inputs: Sequence[Given], limits: Limits | None = None
     ) -> list[tuple[Given | None, Result]]:
-        """Return what is left of each input, or None if that is not valid, and its result."""
-        found, optional = self._run(inputs, limits), self._inputs.kind.optional_calls
-        places = list(range(len(found))) if optional else []
+        """Return each input without illegal calls (None if then invalid), and its result."""
+        outcomes, optional = self._run(inputs, limits), self._inputs.kind.optional_calls
+        places = list(range(len(outcomes))) if optional else []
         for _ in range(_ATTEMPTS):
-            crashed = [at for at in places if found[at][1].verdict is Verdict.RE]
-            lenient = self._run([found[at][0] for at in crashed], limits, optional)
+            crashed = [at for at in places if outcomes[at][1].verdict is Verdict.RE]
+            lenient = self._run([outcomes[at][0] for at in crashed], limits, optional)
             shorter = {}
             for at, (given, result) in zip(crashed, lenient, strict=True):
                 if result.verdict is Verdict.AC:
-                    message = found[at][1].message
+                    message = outcomes[at][1].message
                     self.example = min(self.example or message, message, key=len)
                     if self._inputs.why_invalid(legal := self._legal(given, result)):
-                        found[at] = None, result
+                        outcomes[at] = None, result
                     else:
                         shorter[at] = legal
             for at, pair in zip(shorter, self._run([*shorter.values()], limits), strict=True):
-                found[at] = pair
+                outcomes[at] = pair
             places = list(shorter)
-        return found
+        return outcomes
 
     def _run(
         self, inputs: Sequence[Given], limits: Limits | None, may_raise: Sequence[str] = ()
@@ -174,8 +171,8 @@ class LegalCalls:
         if not inputs:
             return []
         results = self._trials.answers(self._reference, inputs, limits, may_raise)
-        answered = self._inputs.kind.as_answered
-        return [(answered(given, it.answer), it) for given, it in zip(inputs, results, strict=True)]
+        answered, runs = self._inputs.kind.as_answered, zip(inputs, results, strict=True)
+        return [(answered(given, result.answer), result) for given, result in runs]
 
     def _legal(self, calls: Given, result: Result) -> tuple[Call, ...]:
         kept, expected = [], self._trials.expected_exceptions

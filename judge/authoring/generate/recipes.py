@@ -1,4 +1,4 @@
-"""What sort of input to make from the spec: a boundary, or a random one of some size."""
+"""Recipes for inputs made from the spec: their size, lengths and distribution of values."""
 
 import math
 from bisect import bisect_right
@@ -23,10 +23,12 @@ from judge.model.types import Value
 
 Picker: TypeAlias = Callable[[], Value]
 ROOM = 200_000
-"""The most scalars in a parameter, unless even its smallest value has more."""
+"""The most scalars generated for one parameter, unless its smallest valid value has more."""
 
 
 class Distribution(Enum):
+    """How the scalars of one generated parameter are spread over their domain."""
+
     SIMPLEST = auto()
     LOWEST = auto()
     HIGHEST = auto()
@@ -53,26 +55,23 @@ RANDOM_DISTRIBUTIONS = {
 
 
 def picker(domain: Numbers | Choices, distribution: Distribution, rng: Random) -> Picker:
-    """Return a source of scalars for one parameter of one input."""
+    """Return a function that draws scalars from `domain`, following `distribution`."""
     uniform = _uniform(domain, rng)
     if isinstance(domain, Numbers):
         simplest, low, high = domain.simplest, domain.low, domain.high
     else:
         simplest, low, high = domain.values[0], min(domain.values), max(domain.values)
     match distribution:
-        case (
-            Distribution.SIMPLEST | Distribution.LOWEST | Distribution.HIGHEST | Distribution.EQUAL
-        ):
-            fixed = {
-                Distribution.SIMPLEST: simplest,
-                Distribution.LOWEST: low,
-                Distribution.HIGHEST: high,
-            }
-            return cycle([fixed[distribution] if distribution in fixed else uniform()]).__next__
+        case Distribution.SIMPLEST:
+            return cycle([simplest]).__next__
+        case Distribution.LOWEST | Distribution.HIGHEST:
+            return cycle([low if distribution is Distribution.LOWEST else high]).__next__
+        case Distribution.EQUAL:
+            return cycle([uniform()]).__next__
         case Distribution.ALTERNATING:
             return cycle([high, low]).__next__
         case Distribution.EDGES if isinstance(domain, Numbers):
-            edges = [domain.clamp(it + step) for it in (simplest, low, high) for step in (-1, 0, 1)]
+            edges = [domain.clamp(n + step) for n in (simplest, low, high) for step in (-1, 0, 1)]
             return lambda: rng.choice(edges)
         case Distribution.SMALL if isinstance(domain, Numbers):
             return _uniform(near_simplest(domain, rng.choice([1, 3, 10, 100])), rng)
@@ -92,7 +91,7 @@ def near_simplest(domain: Numbers, distance: int) -> Numbers:
 
 
 def within_size(domain: Numbers, size: float) -> Numbers:
-    """Narrow a range so that its number of digits is in proportion to a size of up to 100."""
+    """Narrow a range so that its number of digits is proportional to `size`, from 0 to 100."""
     if size >= 100 or domain.low == domain.high:
         return domain
     reach = max(domain.high - domain.simplest, domain.simplest - domain.low)
@@ -118,7 +117,7 @@ def _uniform(domain: Numbers | Choices, rng: Random) -> Picker:
 
 
 def _few(domain: Numbers | Choices, uniform: Picker, rng: Random) -> Picker:
-    """Keep to a handful of values, in uneven shares."""
+    """Return a picker that draws from only two to four values, with uneven probabilities."""
     number = rng.randint(2, 4)
     if isinstance(domain, Choices):
         values = rng.sample(domain.values, min(number, len(domain.values)))
@@ -142,20 +141,23 @@ def _runs(uniform: Picker, rng: Random) -> Picker:
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """The settings for generating one input from the spec."""
+
     size: float
-    """From 0 to 100. Lengths grow geometrically with it, and so do numbers that stand alone."""
+    """From 0 to 100. Lengths, and numbers outside arrays, grow geometrically with the size."""
     distributions: tuple[Distribution, ...] = ()
-    """For each parameter in turn, over and over."""
+    """The distributions that the parameters take in turn, cycling. Empty means random ones."""
     outer: int | None = None
+    """If set, the wanted length of top-level series, whatever the size."""
     inner: int | None = None
-    """Lengths to come as near to as is allowed, whatever the size."""
+    """If set, the wanted length of nested series, whatever the size."""
     descending: bool | None = None
-    """Whether and how arrays are put in order."""
+    """True sorts arrays in descending order, False in ascending order, and None not at all."""
     exact: bool = True
-    """If not, the size is only an upper bound on each length."""
+    """If False, `size` gives only an upper bound on each length, which is then random."""
     shape: Shape = Shape.RANDOM
     nulls: float = 0
-    """The share of the values that may be null that are."""
+    """The probability that a nullable value is null."""
 
     @property
     def is_random(self) -> bool:
@@ -167,7 +169,7 @@ class Recipe:
         return self.distributions or rng.choices([*weights], [*weights.values()], k=2)
 
     def length(self, allowed: Sequence[int], depth: int, room: int, rng: Random) -> int:
-        """Choose a length for what is inside `depth` series."""
+        """Choose one of the `allowed` lengths for a series nested inside `depth` others."""
         allowed = allowed[: max(1, bisect_right(allowed, room))]
         if (wanted := self.inner if depth else self.outer) is not None:
             return allowed[max(0, bisect_right(allowed, wanted) - 1)]
@@ -176,12 +178,9 @@ class Recipe:
 
 
 def boundaries(domains: Mapping[str, Domain], size: int) -> Iterator[tuple[str, Recipe]]:
-    """Give the named recipes for the corners of the domains. Some may make the same input."""
-    uniform, lowest, highest = (
-        (Distribution.UNIFORM,),
-        (Distribution.LOWEST,),
-        (Distribution.HIGHEST,),
-    )
+    """Yield named recipes for edge cases, such as the smallest input. Some may coincide."""
+    uniform = (Distribution.UNIFORM,)
+    lowest, highest = (Distribution.LOWEST,), (Distribution.HIGHEST,)
     yield "smallest", Recipe(0, (Distribution.SIMPLEST,))
     yield "largest", Recipe(size, uniform)
     yield "single_lowest", Recipe(size, lowest, 1, 1)
@@ -201,11 +200,11 @@ def boundaries(domains: Mapping[str, Domain], size: int) -> Iterator[tuple[str, 
     if 1 in depths:
         yield "ascending", Recipe(size / 2, uniform, descending=False)
         yield "descending", Recipe(size / 2, uniform, descending=True)
-    if any(holds(it, Trees) for it in domains.values()):
+    if any(holds(domain, Trees) for domain in domains.values()):
         yield "complete", Recipe(size / 2, uniform, shape=Shape.COMPLETE)
         yield "left_path", Recipe(size, uniform, shape=Shape.LEFT)
         yield "right_path", Recipe(size / 2, uniform, shape=Shape.RIGHT)
-    if any(holds(it, Nullable) for it in domains.values()):
+    if any(holds(domain, Nullable) for domain in domains.values()):
         yield "all_null", Recipe(size, uniform, 3, 3, nulls=1)
         yield "half_null", Recipe(size / 2, uniform, nulls=0.5)
 
@@ -216,6 +215,6 @@ def random_recipe(size: int, rng: Random) -> Recipe:
 
 
 def length_at(allowed: Sequence[int], size: float, depth: int = 0) -> int:
-    """Return the length for a size. Rows and columns take turns to grow, for finer steps."""
+    """Return the allowed length for a size from 0 to 100. Rows and columns grow in turn."""
     place = len(allowed) ** (size / 100) - 1
     return allowed[min(int(place + (0.25 if depth % 2 else 0.75)), len(allowed) - 1)]

@@ -1,10 +1,11 @@
-"""What every source of inputs offers, and the source that is the `generate` hook."""
+"""The base classes of input sources, and the source that calls the `generate` hook."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
+from judge.authoring.inputs.domains import Domain, unbounded_in
 from judge.authoring.inputs.kinds import Given, input_kind
 from judge.hooks.runner import HookRunner
 from judge.model.problem import ProblemSpec
@@ -15,54 +16,54 @@ class GeneratedInput:
     name: str
     input: Given
     size: float
-    """From 0 to 100."""
+    """The size at which the input was generated, from 0 to 100."""
 
 
 class InputSource(ABC):
     """One way to make a problem's inputs. They need not be valid: `Inputs` checks that."""
 
     name: str
-    """Completes "inputs from ..."."""
+    """The source's name in messages, where it follows "inputs from"."""
     size_skew = 2.5
-    """The higher this is, the likelier small sizes are."""
+    """An exponent that biases random sizes: the higher it is, the likelier small inputs are."""
     may_give_hidden = False
-    """Whether its inputs may be those of a hidden group's own cases."""
+    """Whether the source may reproduce the input of a hidden case."""
 
-    def __init__(self, problem: ProblemSpec) -> None:
-        self.problem, self.kind = problem, input_kind(problem)
+    def __init__(self, problem: ProblemSpec, domains: Mapping[str, Domain] | None = None) -> None:
+        self.problem, self.kind, self._domains = problem, input_kind(problem), domains or {}
 
     @abstractmethod
     def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
-        """Make a random input. The caller `is_struggling` if the last few were of no use."""
+        """Make a random input. `is_struggling` says that recent ones were invalid or repeated."""
 
     def boundaries(self, rng: Random, max_size: int) -> Iterator[GeneratedInput]:
         """Yield the inputs at the edges of what is allowed."""
         return iter(())
 
     def why_unusable(self, given: Given) -> str | None:
-        """Return why something that `make` gave is no input at all."""
+        """Return a reason if `given` only marks a failure of `make`, and otherwise None."""
         return None
 
     @property
     def unbounded(self) -> list[str]:
-        """The parameters for which limits are assumed, because nothing states them."""
-        return []
+        """The parameters whose bounds are assumed, because the spec does not state them."""
+        return unbounded_in(self._domains)
 
     @property
     def advice(self) -> str:
-        """What the author can do if few of its inputs are valid."""
+        """What the problem's author can do if few of this source's inputs are valid."""
         return hook_advice(self.problem)
 
     def notes(self) -> Iterator[str]:
-        """Say how its inputs fall short of all that the problem allows."""
+        """Yield notes for the user on how this source's inputs fail to cover the problem."""
         return iter(())
 
     def close(self) -> None:  # noqa: B027 (most sources hold nothing)
-        """End any process that it started."""
+        """End any process that the source started."""
 
 
 class SeededSource(InputSource):
-    """The author's own code, which makes an input from a seed and a size."""
+    """A source that runs the author's own code to make an input from a seed and a size."""
 
     @abstractmethod
     def from_seed(self, seed: int, size: int) -> Given: ...

@@ -9,14 +9,14 @@ from judge.model.trees import trimmed
 
 
 class Shape(Enum):
+    """The shape of a binary tree. LEFT, RIGHT and ZIGZAG are paths, and SPARSE is mostly paths."""
+
     RANDOM = auto()
     COMPLETE = auto()
     LEFT = auto()
     RIGHT = auto()
     ZIGZAG = auto()
-    """These three are paths."""
     SPARSE = auto()
-    """Many nodes have one child."""
 
 
 RANDOM_SHAPES = dict.fromkeys(Shape, 1) | {Shape.RANDOM: 6, Shape.SPARSE: 3, Shape.COMPLETE: 2}
@@ -25,7 +25,7 @@ RANDOM_SHAPES = dict.fromkeys(Shape, 1) | {Shape.RANDOM: 6, Shape.SPARSE: 3, Sha
 def arranged(
     values: Sequence[int], shape: Shape, depth: tuple[int, int], rng: Random
 ) -> list[int | None]:
-    """Return a tree that has `values` from left to right, as near to `shape` as `depth` allows."""
+    """Return a level-order tree with `values` in order, as close to `shape` as `depth` allows."""
     tree: list[int | None] = []
     pending = deque([(0, len(values), *depth)])
     while pending:
@@ -40,8 +40,8 @@ def arranged(
         is_left = 2 * wanted >= below
         left = larger if is_left else below - larger
         tree.append(values[start + left])
-        pending.append((start, left, (least - 1) * is_left, most - 1))
-        pending.append((start + left + 1, below - left, (least - 1) * (not is_left), most - 1))
+        pending.append((start, left, least - 1 if is_left else 0, most - 1))
+        pending.append((start + left + 1, below - left, 0 if is_left else least - 1, most - 1))
     return trimmed(tree)
 
 

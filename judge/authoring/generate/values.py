@@ -1,4 +1,4 @@
-"""Make the values of one parameter from its domain."""
+"""Make random or boundary values for one parameter, from its domain."""
 
 import sys
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,7 @@ _EXTREMES = (Distribution.SIMPLEST, Distribution.LOWEST, Distribution.HIGHEST)
 def tie_lengths(
     domains: Mapping[str, Domain], recipe: Recipe, rng: Random, depth: int = 0, room: int = ROOM
 ) -> dict[str, int]:
-    """Choose the length for each link."""
+    """Choose one length for each group of parameters that `same_length` ties together."""
     depths: dict[str, int] = {}
     for domain in domains.values():
         for level, below in nested(domain):
@@ -46,7 +46,7 @@ def tie_lengths(
 
 
 class ValueMaker:
-    """All of its values have their scalars from the same distribution."""
+    """Makes values of one domain, drawing all of their scalars from one distribution."""
 
     def __init__(
         self, domain: Domain, recipe: Recipe, distribution: Distribution, rng: Random
@@ -54,7 +54,7 @@ class ValueMaker:
         self._domain, self._recipe, self._rng = domain, recipe, rng
         self._distribution = distribution
         self._tied: Mapping[str, int] = {}
-        # These go by identity, as the domains of 0 to 1 and of 0.0 to 1.0 are equal.
+        # Keyed by `id`, because the domains 0 to 1 and 0.0 to 1.0 compare equal.
         self._pickers: dict[int, Picker] = {}
         for leaf, depth in _leaves(domain):
             narrowed = leaf
@@ -66,7 +66,7 @@ class ValueMaker:
             self._nulls = rng.choice([0, 0.1, 0.3, 0.7])
 
     def make(self, tied: Mapping[str, int], depth: int = 0, room: int = ROOM) -> Value:
-        """`tied` is from `tie_lengths`, and `room` is the most scalars that it should have."""
+        """Make a value of at most about `room` scalars, with the lengths from `tie_lengths`."""
         self._tied = tied
         return self._value(self._domain, depth, room)
 
@@ -75,7 +75,8 @@ class ValueMaker:
             is_null = self._rng.random() < self._nulls
             return None if is_null else self._value(domain.present, depth, room)
         if isinstance(domain, Tuples):
-            return tuple(self._value(it, depth, room // len(domain.parts)) for it in domain.parts)
+            parts = domain.parts
+            return tuple(self._value(part, depth, room // len(parts)) for part in parts)
         length = self._tied.get(link_of(domain) or "", length)
         if isinstance(domain, Series):
             if length is None:
@@ -83,11 +84,11 @@ class ValueMaker:
             return self._series(domain, length, depth + 1, room // max(1, length))
         value = self._pickers[id(domain)]()
         if isinstance(domain, Choices) and length is not None and len(value) != length:
-            return self._rng.choice([it for it in domain.values if len(it) == length])
+            return self._rng.choice([text for text in domain.values if len(text) == length])
         return value
 
     def _series(self, domain: Series, length: int, depth: int, room: int) -> Value:
-        """`depth` and `room` are those of its items."""
+        """Make a series of `length` items. `depth` and `room` apply to each item."""
         item = domain.item
         if domain.form is dict:
             assert isinstance(item, Tuples)
@@ -129,26 +130,27 @@ class ValueMaker:
             return width
         allowed = lengths(table.item)
         wider = chain(allowed[allowed.index(width) :][:64], allowed[-64:])
-        return next((it for it in wider if variety(table.item, it) >= height), width)
+        return next((other for other in wider if variety(table.item, other) >= height), width)
 
     def _made_distinct(
         self, item: Domain, items: list[Value], depth: int, room: int, width: int | None
     ) -> list[Value]:
-        """Nulls may repeat."""
-        kept = {at if each is None else _identity(each): each for at, each in enumerate(items)}
+        """Replace the repeated items with new values. Nulls may repeat."""
+        kept = {at if value is None else _identity(value): value for at, value in enumerate(items)}
         spares = self._spares(present(item), len(items), depth, room, width)
         while len(kept) < len(items) and (spare := next(spares, None)) is not None:
             kept.setdefault(_identity(spare), spare)
-        return [*kept.values(), *[None] * (len(items) - len(kept)) * isinstance(item, Nullable)]
+        nulls = len(items) - len(kept) if isinstance(item, Nullable) else 0
+        return [*kept.values(), *[None] * nulls]
 
     def _spares(
         self, item: Domain, wanted: int, depth: int, room: int, width: int | None
     ) -> Iterator[Value]:
-        """Give values to stand in for repeated ones, until there is little hope of a new one."""
+        """Yield replacements for repeated items, until a new value is unlikely to turn up."""
         rng, recipe, pickers = self._rng, self._recipe, self._pickers
         if isinstance(item, Choices):
             width = self._tied.get(item.link or "", width)
-            fitting = [it for it in item.values if width is None or len(it) == width]
+            fitting = [text for text in item.values if width is None or len(text) == width]
             yield from rng.sample(fitting, len(fitting))
             return
         if isinstance(item, Numbers) and type(item.low) is int:
@@ -162,33 +164,32 @@ class ValueMaker:
         for attempt in range(20 * wanted + 200):
             size = min(100, recipe.size + 50 * attempt / wanted)
             self._recipe = replace(recipe, size=size, inner=None, exact=attempt % 2 == 0)
-            self._pickers = {
-                id(it): picker(it, Distribution.UNIFORM, rng) for it, _ in _leaves(item)
-            }
+            leaves = [leaf for leaf, _ in _leaves(item)]
+            self._pickers = {id(leaf): picker(leaf, Distribution.UNIFORM, rng) for leaf in leaves}
             spare = self._value(item, depth, room, width)
             self._recipe, self._pickers = recipe, pickers
             yield spare
 
 
 def _leaves(domain: Domain) -> list[tuple[Numbers | Choices, int]]:
-    return [(it, depth) for it, depth in nested(domain) if isinstance(it, Numbers | Choices)]
+    return [(leaf, depth) for leaf, depth in nested(domain) if isinstance(leaf, Numbers | Choices)]
 
 
 def _has_order(item: Domain) -> bool:
     return not any(
-        isinstance(it, Nullable | Trees) or (isinstance(it, Series) and it.form in (set, dict))
-        for it, _ in nested(present(item))
+        isinstance(sub, Nullable | Trees) or (isinstance(sub, Series) and sub.form in (set, dict))
+        for sub, _ in nested(present(item))
     )
 
 
 def _in_order(items: list[Value], descending: bool) -> list[Value]:
-    """Nulls stay where they are."""
-    ordered = iter(sorted((it for it in items if it is not None), reverse=descending))
-    return [it if it is None else next(ordered) for it in items]
+    """Sort the items, leaving nulls where they are."""
+    ordered = iter(sorted((item for item in items if item is not None), reverse=descending))
+    return [item if item is None else next(ordered) for item in items]
 
 
 def _identity(value: Value) -> str:
-    """Return what equal items share."""
+    """Return a hashable key that is the same for equal values."""
     if isinstance(value, set | dict):
         return repr(sorted(value.items() if isinstance(value, dict) else value))
     return repr(value)

@@ -1,1 +1,1 @@
-"""How a solution's time grows with its input: `judge growth`."""
+"""`judge growth`: measure how a solution's running time grows with the size of its input."""

@@ -1,4 +1,4 @@
-"""How a solution's time grows with its input: `judge growth`."""
+"""Run `judge growth`: time each solution, fit a curve to its times, and write the outputs."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,18 +18,20 @@ _TIMED = (Expectation.ACCEPTED, Expectation.TIME_LIMIT_EXCEEDED)
 
 
 class Growth:
+    """One run of `judge growth`. Iterate over `curves`, then call `write`."""
+
     def __init__(
         self, context: ProblemContext, inputs: Inputs, names: Sequence[str], out: Path | None
     ) -> None:
         suite = context.suite
         self._trials, self._inputs, self._problem = context.trials, inputs, suite.problem
-        timed = [it for it in suite.solutions if it.expectation in _TIMED]
+        timed = [solution for solution in suite.solutions if solution.expectation in _TIMED]
         self._solutions = context.solutions_named(names) or timed
         if not self._solutions:
             help = f"put one in solutions/{suite.problem.id}/, or name one that is expected to fail"
             raise InputError(f"{suite.problem.id} has no solution to time", help=help)
         self._out = out or context.root / "reports" / "growth"
-        output_paths(self._out, suite.problem)
+        output_paths(self._out, suite.problem)  # Fails early if the outputs cannot be written.
         self._curves: list[Curve] = []
         self._legal = LegalCalls(context.trials, inputs, suite.reference or self._solutions[0])
 
@@ -51,7 +53,7 @@ class Growth:
 
     @property
     def exit_code(self) -> ExitCode:
-        untimed = [it.timings.failed_run for it in self._curves if not it.timings.points]
+        untimed = [curve.timings.failed_run for curve in self._curves if not curve.timings.points]
         if any(run and run.result.verdict.is_failure for run in untimed):
             return ExitCode.UNEXPECTED
         return ExitCode.BAD_INPUT if len(untimed) == len(self._curves) else ExitCode.OK

@@ -1,4 +1,4 @@
-"""Say what complexity a series of times shows, or that they do not tell."""
+"""Fit a power law or an exponential to measured times, or say why none fits."""
 
 import math
 from collections.abc import Sequence
@@ -8,17 +8,20 @@ from statistics import median
 
 MIN_POINTS = 4
 _CLEAR_RISE = 3.0
-"""Times that rise by less than this factor show nothing but the fixed cost of a call."""
+"""Times must rise by this factor to show more than the fixed cost of a call."""
 _MOST_SCATTER = 0.3
-"""The typical error of a complexity that is believed, as a natural logarithm."""
+"""The largest typical error, in log(time), that an accepted fit may have."""
 _STEEP = 3.5
-"""An exponential looks steeper than this power, once it is well above the cost of a call."""
+"""Above this exponent, an exponential is preferred to a power law if it fits better."""
 _ABSURD = 7.0
+"""Above this exponent, an exponential is always preferred to a power law."""
 _NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
 
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """A measurement: the time in ms at input size `n`, and how many runs it is the best of."""
+
     n: int
     ms: float
     runs: int = 1
@@ -26,7 +29,7 @@ class Point:
 
 @dataclass(frozen=True, slots=True)
 class Complexity:
-    """time = floor + e^(intercept + slope * x), where x is n if exponential, and else log n."""
+    """A fit: ms = floor_ms + e^(intercept + slope * x). x is log n, or n if exponential."""
 
     is_exponential: bool
     slope: float
@@ -34,11 +37,11 @@ class Complexity:
     floor_ms: float
     scatter: float
     points: tuple[Point, ...]
-    """Those that it was fitted to."""
+    """The measurements that the curve was fitted to."""
 
     @property
     def is_rough(self) -> bool:
-        """Whether even the longest time is so short that lesser terms may hide the leading one."""
+        """Whether the times are so short that lower-order terms may hide the leading one."""
         return self.points[-1].ms < max(10 * self.floor_ms, 0.1)
 
     def ms_at(self, n: float) -> float:
@@ -61,7 +64,7 @@ class Unclear:
 
 
 def fit(points: Sequence[Point]) -> Complexity | Unclear:
-    """`points` are in order of n."""
+    """Fit a complexity to `points`, which are sorted by n, or say why none can be fitted."""
     if len({point.n for point in points}) < MIN_POINTS:
         return Unclear(f"fewer than {MIN_POINTS} sizes could be timed")
     floor = median(sorted(point.ms for point in points)[:3])
@@ -74,19 +77,17 @@ def fit(points: Sequence[Point]) -> Complexity | Unclear:
     power, exponential = (_line(risen, floor, kind) for kind in (False, True))
     is_straighter = power.slope > _STEEP and exponential.scatter < power.scatter
     complexity = exponential if is_straighter or power.slope > _ABSURD else power
-    if (
-        complexity.scatter > _MOST_SCATTER * (2 if complexity.is_exponential else 1)
-        or complexity.slope <= 0
-    ):
+    most_scatter = 2 * _MOST_SCATTER if complexity.is_exponential else _MOST_SCATTER
+    if complexity.scatter > most_scatter or complexity.slope <= 0:
         return Unclear("the times are too scattered, so something other than n decides them")
     return complexity
 
 
 def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
-    """Return the largest sizes, where the leading term has outgrown the fixed cost and the rest."""
+    """Return the points at the largest sizes, where the leading term dominates the time."""
     top = max(point.ms for point in points)
     for least in (max(8 * floor, top / 500), 4 * floor, 2 * floor, 1.4 * floor):
-        start = next((place for place, it in enumerate(points) if it.ms >= least), len(points))
+        start = next((at for at, point in enumerate(points) if point.ms >= least), len(points))
         risen = [point for point in points[start:] if point.ms > 1.1 * floor]
         if len(risen) > MIN_POINTS + 1 and top - floor > 8 * (risen[0].ms - floor):
             break
@@ -94,7 +95,7 @@ def _risen(points: Sequence[Point], floor: float) -> Sequence[Point]:
 
 
 def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Complexity:
-    """Fit by the median of the slopes between pairs, which a few wild times cannot move."""
+    """Fit a line to log(time) by the median of pairwise slopes, which resists outliers."""
     xs = [point.n if is_exponential else math.log(point.n) for point in points]
     pairs = [(x, math.log(point.ms - floor)) for x, point in zip(xs, points, strict=True)]
     slopes = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in combinations(pairs, 2) if x1 != x2]
@@ -102,6 +103,5 @@ def _line(points: Sequence[Point], floor: float, is_exponential: bool) -> Comple
     intercept = median(y - slope * x for x, y in pairs)
     errors = sorted(abs(y - intercept - slope * x) for x, y in pairs)
     usual = errors[: len(errors) - len(errors) // 6]
-    return Complexity(
-        is_exponential, slope, intercept, floor, sum(usual) / len(usual), tuple(points)
-    )
+    scatter = sum(usual) / len(usual)
+    return Complexity(is_exponential, slope, intercept, floor, scatter, tuple(points))

@@ -1,4 +1,4 @@
-"""Time a solution on inputs that grow until it is slow, fill the gaps, and repeat."""
+"""Time a solution on growing inputs until it is slow, then fill in gaps and repeat the timings."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -18,12 +18,12 @@ _ENOUGH_MS = 120.0
 _PATIENCE_SECONDS = 1.0
 _REFINEMENTS = 8
 _REPEAT_BELOW_MS = (400.0, 100.0, 30.0, 10.0, 3.0, 3.0)
-"""For each pass of repeats, the steps that are cheap enough to take part."""
+"""One threshold per round of repeats: only sizes quicker than it are timed again."""
 
 
 @dataclass(frozen=True, slots=True)
 class FailedRun:
-    """An input on which the solution gave no answer."""
+    """A run in which the solution gave no answer, and the size `n` of its input."""
 
     n: int
     result: Result
@@ -31,9 +31,11 @@ class FailedRun:
 
 @dataclass(frozen=True, slots=True)
 class Timings:
+    """One solution's measured times at growing input sizes."""
+
     points: tuple[Point, ...]
     failed_run: FailedRun | None
-    """The smallest, if there were any."""
+    """The failed run with the smallest n, if any run failed."""
 
 
 def measure(trials: TrialRunner, sizes: Sizes, solution: Solution) -> Timings:
@@ -42,7 +44,7 @@ def measure(trials: TrialRunner, sizes: Sizes, solution: Solution) -> Timings:
     timer.refine()
     timer.repeat()
     points = sorted(timer.points().values(), key=lambda point: point.n)
-    return Timings(tuple(points), min(timer.failed_runs, key=lambda it: it.n, default=None))
+    return Timings(tuple(points), min(timer.failed_runs, key=lambda run: run.n, default=None))
 
 
 def _next_factor(points: list[Point]) -> float:
@@ -56,12 +58,14 @@ def _next_factor(points: list[Point]) -> float:
 
 @dataclass(slots=True)
 class _Timer:
+    """Collects one solution's times at the steps (input sizes) of `sizes`."""
+
     trials: TrialRunner
     sizes: Sizes
     solution: Solution
     limits: Limits
     times: dict[int, dict[int, list[float]]] = field(default_factory=dict)
-    """By step, and then by input. A step that was tried is here even if it gave no time."""
+    """The times in ms, by step and then by input index. Every step that was tried has an entry."""
     too_large: set[int] = field(default_factory=set)
     failed_runs: list[FailedRun] = field(default_factory=list)
     n_of: dict[int, list[int]] = field(default_factory=dict)
@@ -72,7 +76,7 @@ class _Timer:
             if target < wanted and step < len(targets) - 1:
                 continue
             self._time(step)
-            if self.too_large or any(cannot_run(it.result) for it in self.failed_runs):
+            if self.too_large or any(cannot_run(run.result) for run in self.failed_runs):
                 return
             points = list(self.points().values())
             wanted = target * _next_factor(points)
@@ -83,7 +87,7 @@ class _Timer:
                     return
 
     def refine(self) -> None:
-        """Measure between the neighbours whose times are furthest apart."""
+        """Time extra sizes between the neighbouring sizes whose times are furthest apart."""
         targets = self.sizes.targets
         for _ in range(_REFINEMENTS):
             known = {step: point.ms for step, point in self.points().items()}
@@ -92,7 +96,7 @@ class _Timer:
             gaps = [
                 (known[upper] / known[lower], untried[len(untried) // 2])
                 for lower, upper in pairwise(sorted(known))
-                if (untried := [it for it in range(lower + 1, upper) if it not in self.times])
+                if (untried := [step for step in range(lower + 1, upper) if step not in self.times])
                 # A small jump between close sizes is noise, and no bisection would end it.
                 if known[upper] / known[lower]
                 > (1.3 if targets[upper] > 1.6 * targets[lower] else 3)
@@ -102,21 +106,22 @@ class _Timer:
             self._time(max(gaps)[1])
 
     def repeat(self) -> None:
-        """Go over all the steps in each pass, so that a busy moment spoils no step for good."""
+        """Time the quick sizes again in rounds, so that a moment of load cannot spoil any one."""
         for ceiling in _REPEAT_BELOW_MS:
             for step, point in self.points().items():
                 if point.ms < ceiling:
                     self._time(step)
 
     def points(self) -> dict[int, Point]:
-        """Noise only adds time, so an input has its least; a step has that of its middle input."""
-        found = {}
+        """Return a point per step: the median over its inputs of each input's quickest run."""
+        points_by_step = {}
         for step in sorted(self.times.keys() - self.too_large):
+            # Noise only ever adds time, so the quickest run is the truest.
             runs = sorted((min(ms), place, len(ms)) for place, ms in self.times[step].items())
             if runs:
                 ms, place, repeats = runs[len(runs) // 2]
-                found[step] = Point(max(1, self.n_of[step][place]), ms, repeats)
-        return found
+                points_by_step[step] = Point(max(1, self.n_of[step][place]), ms, repeats)
+        return points_by_step
 
     def _time(self, step: int) -> None:
         inputs = self.sizes.inputs_at(step)
@@ -125,7 +130,7 @@ class _Timer:
             self.n_of[step] = list(map(self.sizes.measure, inputs))
         for place, result in enumerate(self.trials.answers(self.solution, inputs, self.limits)):
             raise_judge_error(result)
-            # WA here is an answer of the wrong type, such as too large a sum. It took as long.
+            # WA here means an answer of the wrong type, such as too large a sum. Its time counts.
             if result.verdict in (Verdict.AC, Verdict.WA):
                 times.setdefault(place, []).append(max(runtime_ms(result) or 0, 0.001))
             elif result.verdict is not Verdict.SKIP or cannot_run(result):

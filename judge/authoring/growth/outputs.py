@@ -1,4 +1,4 @@
-"""The table and the plot of a growth measurement, and the folder that they go to."""
+"""Write the CSV table and the PNG plot of `judge growth`."""
 
 import csv
 import io
@@ -31,13 +31,15 @@ _MARKERS = "osD^vP"
 
 @dataclass(frozen=True, slots=True)
 class Curve:
+    """One solution's measured times, and the complexity fitted to them."""
+
     solution: str
     timings: Timings
     complexity: Complexity | Unclear
 
     @property
     def unexplained_failure(self) -> FailedRun | None:
-        """The run that failed, unless it ran out of time just as the complexity predicts."""
+        """The failed run, unless it is a TLE that the fitted complexity predicts."""
         run, fitted = self.timings.failed_run, self.complexity
         if run and run.result.verdict is Verdict.TLE and isinstance(fitted, Complexity):
             return None if 3 * fitted.ms_at(max(1, run.n)) > (run.result.cpu_ms or 0) else run
@@ -45,7 +47,7 @@ class Curve:
 
 
 def output_paths(out: Path, problem: ProblemSpec) -> list[Path]:
-    """Return where the table and the plot go. Raise InputError if another's file is there."""
+    """Return the table's and plot's paths. Raise InputError if a foreign file is in the way."""
     require_output_folder(out)
     paths = [out / f"growth_{problem.id}{suffix}" for suffix in _SIGNATURES]
     for path in paths:
@@ -70,16 +72,11 @@ def _table(problem: ProblemSpec, curves: Sequence[Curve]) -> bytes:
     rows = csv.writer(text, lineterminator="\n")
     rows.writerow(_COLUMNS)
     for curve in curves:
-        complexity = curve.complexity
-        kind, exponent = "unclear", ""
-        if isinstance(complexity, Complexity):
-            kind, exponent = (
-                ("exponential", "")
-                if complexity.is_exponential
-                else ("power", f"{complexity.slope:.2f}")
-            )
+        fit = curve.complexity if isinstance(curve.complexity, Complexity) else None
+        kind = "unclear" if not fit else "exponential" if fit.is_exponential else "power"
+        exponent = f"{fit.slope:.2f}" if fit and not fit.is_exponential else ""
         for point in curve.timings.points:
-            is_fitted = isinstance(complexity, Complexity) and point in complexity.points
+            is_fitted = fit is not None and point in fit.points
             names = map(inert, (problem.id, curve.solution))
             rows.writerow([*names, point.n, point.ms, point.runs, is_fitted, kind, exponent])
     return text.getvalue().encode()
@@ -97,21 +94,14 @@ def _plot(problem: ProblemSpec, scale: Scale, curves: Sequence[Curve]) -> bytes:
     times = [point.ms for curve in curves for point in curve.timings.points]
     limit_ms = problem.limits.time * 1000
     axes.set_ylim(min(times) / 2, 4 * max(limit_ms, *times))
-    for number, curve in enumerate(it for it in curves if it.timings.points):
+    for number, curve in enumerate(curve for curve in curves if curve.timings.points):
         colour, complexity, points = f"C{number % 10}", curve.complexity, curve.timings.points
         summary = complexity if isinstance(complexity, Complexity) else "cannot tell"
-        axes.plot(
-            [float(point.n) for point in points],
-            [point.ms for point in points],
-            _MARKERS[number % len(_MARKERS)],
-            color=colour,
-            markersize=5,
-            label=_label(f"{shorten(curve.solution, 60)}: {summary}"),
-        )
-        if (failed_run := curve.timings.failed_run) and failed_run.result.verdict is Verdict.TLE:
-            axes.plot(
-                float(max(1, failed_run.n)), failed_run.result.cpu_ms or limit_ms, "x", color=colour
-            )
+        label = _label(f"{shorten(curve.solution, 60)}: {summary}")
+        ns, ms = [float(point.n) for point in points], [point.ms for point in points]
+        axes.plot(ns, ms, _MARKERS[number % len(_MARKERS)], color=colour, markersize=5, label=label)
+        if (failed := curve.timings.failed_run) and failed.result.verdict is Verdict.TLE:
+            axes.plot(float(max(1, failed.n)), failed.result.cpu_ms or limit_ms, "x", color=colour)
         if isinstance(complexity, Complexity):
             first, last = complexity.points[0].n, complexity.points[-1].n
             for ends, style in (((first, last), "-"), ((last, scale.largest or last), ":")):
@@ -131,5 +121,5 @@ def _plot(problem: ProblemSpec, scale: Scale, curves: Sequence[Curve]) -> bytes:
 
 
 def _label(text: str) -> str:
-    """Keep matplotlib from reading a name as a formula, or hiding one that starts with `_`."""
+    """Escape a label, as matplotlib reads `$` as a formula and hides labels that start with `_`."""
     return " " + one_line(text).replace("$", r"\$")

@@ -1,4 +1,4 @@
-"""Inputs of growing size, and what their `n` is."""
+"""Make inputs of growing size for `judge growth`, and define what their size `n` measures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -34,20 +34,20 @@ _ATTEMPTS_PER_STEP = 12
 _STEPS = 2000
 _ASSUMED_LENGTH = 100_000
 _HELD_SIZE = 50
-"""The size of the parameters that do not grow."""
+"""The size, from 0 to 100, of the parameters that are held fixed while another grows."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """What `n` is."""
+    """What the input size `n` measures (such as "the length of nums"), and its upper bound."""
 
     meaning: str
     largest: int | None
-    """None if the spec sets no bound."""
+    """The largest n that is allowed, or None if the spec sets no bound."""
 
 
 class Sizes:
-    """Steps, each with a few valid inputs that are made when they are first asked for."""
+    """A series of growing input sizes ("steps"), each with a few valid inputs made on demand."""
 
     def __init__(
         self,
@@ -60,15 +60,15 @@ class Sizes:
     ) -> None:
         self.scale = scale
         self.targets = targets
-        """A rising number for each step, roughly in proportion to its n."""
+        """The target size of each step: increasing, and roughly proportional to its n."""
         self.measure = measure
         self._inputs, self._make, self._seed = inputs, make, seed
         self._made: dict[int, list[Given]] = {}
         self.made_legal: Callable[[Sequence[Given]], list[Given]] = list
-        """Leaves out of valid inputs what only a run shows to be illegal."""
+        """Removes from inputs the calls that only running them shows to be illegal."""
 
     def inputs_at(self, step: int) -> list[Given]:
-        """There are none if the problem rejects all that were tried."""
+        """Return a step's valid inputs, or an empty list if every attempt was rejected."""
         if step not in self._made:
             made = []
             for attempt in range(_ATTEMPTS_PER_STEP):
@@ -83,28 +83,28 @@ class Sizes:
 
 
 def sizes_of(inputs: Inputs, by: str | None, seed: int) -> Sizes:
-    """`by` names the parameter that gives n. By default that is the one that can grow the most."""
+    """Plan growing inputs. `by` is the parameter to grow; None picks the one with most room."""
     if by is not None and by not in inputs.domains:
         known = f"it has {', '.join(inputs.domains)}" if inputs.domains else "leave out --by"
         help = did_you_mean(by, inputs.domains) or known
         raise InputError(f"{inputs.problem.id} has no parameter '{by}'", help=help)
     if isinstance(inputs.source, SeededSource):
-        return _from_author(inputs, by, seed)
+        return _from_hook_or_generators(inputs, by, seed)
     if isinstance(inputs.source, SpecSource):
         return _from_spec(inputs, inputs.source, by, seed)
     raise _no_growth(inputs, "the spec cannot say how a value of type any grows")
 
 
 def _from_spec(inputs: Inputs, source: SpecSource, by: str | None, seed: int) -> Sizes:
-    domains = {name: present(it) for name, it in inputs.domains_assuming(_ASSUMED_LENGTH).items()}
-    growing = {name: it for name, it in domains.items() if _span(it) > 0 and by in (None, name)}
+    assumed = inputs.domains_assuming(_ASSUMED_LENGTH)
+    domains = {name: present(domain) for name, domain in assumed.items()}
+    growing = [name for name, domain in domains.items() if _span(domain) > 0 and by in (None, name)]
     if not growing:
         raise _no_growth(inputs, f"{by} cannot grow" if by else "no parameter can grow")
-    name = max(growing, key=lambda it: (_is_long(growing[it]), _span(growing[it])))
+    name = max(growing, key=lambda param: (_is_long(domains[param]), _span(domains[param])))
     main, index = domains[name], list(domains).index(name)
-    sizes = {
-        _target_n(main, step * 100 / _STEPS): step * 100 / _STEPS for step in range(_STEPS + 1)
-    }
+    percentages = (step * 100 / _STEPS for step in range(_STEPS + 1))
+    sizes = {_target_n(main, size): size for size in percentages}
     along = {name} | {
         other
         for other, domain in domains.items()
@@ -134,7 +134,7 @@ def _from_spec(inputs: Inputs, source: SpecSource, by: str | None, seed: int) ->
 
 
 def _scale(name: str, domain: Domain) -> tuple[Scale, Callable[[Value], int]]:
-    """Say what n is for a parameter, and return what measures it on an argument."""
+    """Return what n means for a parameter, and a function that measures n on an argument."""
     if isinstance(domain, Numbers):
         return Scale(f"the value of {name}", domain.high if domain.stated else None), amount
     if isinstance(domain, Series) and (call_in(domain) or dimensions(domain) == 1):
@@ -142,18 +142,18 @@ def _scale(name: str, domain: Domain) -> tuple[Scale, Callable[[Value], int]]:
         meaning = "the number of calls" if call_in(domain) else meaning
         scale = Scale(meaning, domain.high if domain.stated else None)
         return scale, lambda value: length_of(value, domain)
-    is_bounded = all(it.stated for it, _ in nested(domain) if isinstance(it, Series))
+    is_bounded = all(level.stated for level, _ in nested(domain) if isinstance(level, Series))
     largest = cells(domain, -1) if is_bounded else None
     return Scale(f"the number of cells in {name}", largest), amount
 
 
-def _from_author(inputs: Inputs, by: str | None, seed: int) -> Sizes:
+def _from_hook_or_generators(inputs: Inputs, by: str | None, seed: int) -> Sizes:
     sizes = {size**2: size for size in range(1, 101)}
     where, whose = Location(f"problems/{inputs.problem.id}.py"), inputs.source.name
     help = "make the hook's inputs larger for a larger size"
     if isinstance(inputs.source, GeneratorSource):
         inputs.source.keep_to_largest()
-        # Their numbers grow geometrically, and are commonly up to about this.
+        # Generator arguments grow geometrically with size, commonly up to about `_ASSUMED_LENGTH`.
         sizes = {round(_ASSUMED_LENGTH ** (size / 100)): size for size in range(1, 101)}
         where, help = Location(inputs.problem.path), "give a generator its size as an argument"
 
@@ -161,14 +161,12 @@ def _from_author(inputs: Inputs, by: str | None, seed: int) -> Sizes:
         return inputs.source.make(rng, sizes[target])
 
     seeds = [f"growth {seed} {attempt}" for attempt in range(INPUTS_PER_STEP)]
-    smallest, largest = (
-        [make(end, Random(it)) for it in seeds] for end in (min(sizes), max(sizes))
-    )
+    smallest = [make(min(sizes), Random(text)) for text in seeds]
+    largest = [make(max(sizes), Random(text)) for text in seeds]
     measures = inputs.kind.measures(largest[0], by)
     for meaning, measure in measures.items():
         if (top := max(map(measure, largest))) >= 4 * max(1, *map(measure, smallest)):
-            scale = Scale(meaning, top)
-            return Sizes(inputs, scale, list(sizes), make, measure, seed)
+            return Sizes(inputs, Scale(meaning, top), list(sizes), make, measure, seed)
     message = f"{by or 'the input'} hardly grows from size 1 to size 100 of {whose}"
     raise InputError(message, where, help)
 
@@ -180,7 +178,7 @@ def _span(domain: Domain) -> int:
 
 
 def _is_long(domain: Domain) -> bool:
-    """An array that can be long outranks a number, which is more often a key than a size."""
+    """Whether this is an array that can grow fourfold: a likelier n than a number, often a key."""
     return bool(dimensions(domain)) and cells(domain, -1) >= 4 * cells(domain, 0)
 
 
@@ -191,9 +189,8 @@ def _links(domain: Domain) -> set[str]:
 def _target_n(domain: Domain, size: float) -> int:
     if isinstance(domain, Numbers):
         low, high = max(1, domain.low), min(domain.high, max(1, domain.low) + 10**300)
-        return int(
-            high if size == 100 else min(high, low + int((high - low + 1) ** (size / 100)) - 1)
-        )
+        target = high if size == 100 else low + int((high - low + 1) ** (size / 100)) - 1
+        return int(min(high, target))
     if call_in(domain):
         return length_at(lengths(domain)[:MOST_CALLS], size)
     return min(_cells_at(domain, size, 0), max(ROOM, cells(domain, 0)))
@@ -203,7 +200,7 @@ def _cells_at(domain: Domain, size: float, depth: int) -> int:
     if isinstance(domain, Series):
         length = length_at(lengths(domain)[: ROOM + 1], size, depth)
         return length * _cells_at(domain.item, size, depth + 1)
-    return sum(_cells_at(it, size, depth) for it in inner(domain)) if inner(domain) else 1
+    return sum(_cells_at(part, size, depth) for part in inner(domain)) if inner(domain) else 1
 
 
 def _no_growth(inputs: Inputs, reason: str) -> InputError:

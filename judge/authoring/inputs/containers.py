@@ -1,4 +1,4 @@
-"""Take plain data apart and put it together again, whatever its containers."""
+"""Inspect and edit nested plain data (lists, tuples, sets, dicts, strings) in a uniform way."""
 
 import hashlib
 import marshal
@@ -11,7 +11,7 @@ from judge.model.text import render
 from judge.model.types import ANY, Value
 
 Route: TypeAlias = tuple[int, ...]
-"""The indices that lead to a part."""
+"""The indices that lead from a nested value to one of its parts."""
 
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 
@@ -21,7 +21,7 @@ def is_container(value: Value) -> bool:
 
 
 def parts(value: Value) -> Sequence[Value]:
-    """Return a container's items or a string's characters, in an order that every run shares."""
+    """Return a container's items or a string's characters, in a deterministic order."""
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, set | frozenset):
@@ -31,12 +31,12 @@ def parts(value: Value) -> Sequence[Value]:
 
 
 def rebuilt(like: Value, items: Sequence[Value]) -> Value:
-    """Return a value of the same kind as `like`, with these parts."""
+    """Return a container or string of the same type as `like` that holds `items`."""
     return "".join(items) if isinstance(like, str) else type(like)(items)
 
 
 def changed(value: Value, changes: dict[Route, Callable[[Value], Value]]) -> Value:
-    """Make many changes in one copy, the inner ones first."""
+    """Return a copy of `value` with each function applied at its route, innermost first."""
     below: dict[int, dict[Route, Callable[[Value], Value]]] = {}
     for route, change in changes.items():
         if route:
@@ -50,7 +50,7 @@ def changed(value: Value, changes: dict[Route, Callable[[Value], Value]]) -> Val
 
 
 def scalars(value: Value) -> Iterator[Value]:
-    """Give all that is not a container, with strings whole."""
+    """Yield every non-container value nested in `value`. Strings are not split."""
     if not is_container(value):
         yield value
         return
@@ -62,7 +62,7 @@ def scalars(value: Value) -> Iterator[Value]:
 
 
 def bulk(value: Value) -> int:
-    """Count the parts at every depth, characters included."""
+    """Measure a value's size: the number of items at every depth, including characters."""
     if isinstance(value, str | bytes):
         return len(value)
     if not is_container(value):
@@ -72,8 +72,8 @@ def bulk(value: Value) -> int:
 
 
 def input_hash(given: Value) -> bytes:
-    """Return what equal inputs share. Line ends, and space at the very end, do not count."""
+    """Hash an input, to find duplicates. Line-end style and trailing whitespace are ignored."""
     if isinstance(given, str | Path):
         given = case_text(given).replace("\r\n", "\n").rstrip()
-    # This version of marshal writes equal values alike, however their parts are shared.
+    # marshal version 2 has no back-references, so equal values give equal bytes.
     return hashlib.blake2b(marshal.dumps(given, 2), digest_size=16).digest()

@@ -1,7 +1,6 @@
-"""The values that a parameter may take: its type and all of its constraints in one.
+"""Domains: the values that a parameter may take, from its type and constraints together.
 
-A domain guides generating and shrinking. Whether an input is valid is still for the constraints
-themselves to say.
+A domain only guides generating and shrinking. The constraints decide whether an input is valid.
 """
 
 import math
@@ -16,12 +15,12 @@ _MOST_COUNTED = 2**31
 
 @dataclass(frozen=True, slots=True)
 class Numbers:
-    """Integers, or doubles if the ends are."""
+    """A range of integers, or of doubles if `low` and `high` are floats."""
 
     low: Value
     high: Value
     stated: bool = True
-    """False if an end is assumed, because the spec gives none."""
+    """False if a bound is assumed, because the spec gives none."""
 
     @property
     def simplest(self) -> Value:
@@ -33,7 +32,7 @@ class Numbers:
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """A few scalars, the simplest first."""
+    """A domain of a few listed scalars, the simplest first."""
 
     values: tuple[Value, ...]
     stated: bool = True
@@ -42,32 +41,32 @@ class Choices:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """An array, a linked list, a set, a string of characters, or a map of two-part `Tuples`."""
+    """The domain of an array, linked list, set, string or map, with `low` to `high` items."""
 
     item: "Domain"
     low: int
     high: int
     stated: bool = True
     form: type = list
-    """The Python type of its values."""
+    """The Python type of the values. If it is `dict`, `item` is a `Tuples` of key and value."""
     rectangular: bool = False
     distinct: bool = False
-    """For a map, this speaks of the keys."""
+    """Whether the items (for a map, the keys) must all differ."""
     sorted: bool = False
     link: str | None = None
-    """Shared by all that `same_length` ties together."""
+    """A name shared by all the domains that `same_length` ties to one length."""
 
 
 @dataclass(frozen=True, slots=True)
 class Trees(Series):
-    """Its length is the number of nodes, and it is `sorted` if it is a search tree."""
+    """The domain of a binary tree. `low` and `high` count nodes; `sorted` means a search tree."""
 
     depth: tuple[int, int] = (0, _MOST_COUNTED)
 
 
 @dataclass(frozen=True, slots=True)
 class Tuples:
-    """Each part has its own domain."""
+    """The domain of a tuple, with one domain for each position."""
 
     parts: tuple["Domain", ...]
     stated: bool = True
@@ -75,13 +74,15 @@ class Tuples:
 
 @dataclass(frozen=True, slots=True)
 class Nullable:
+    """The domain of a value that is either null or in the domain `present`."""
+
     present: "Domain"
     stated: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class AnyCall:
-    """A call of one of an interface's functions, each with its parameters' domains."""
+    """The domain of one call to any function of an interface: parameter domains by function."""
 
     functions: Mapping[str, Mapping[str, "Domain"]]
     stated: bool = True
@@ -89,7 +90,7 @@ class AnyCall:
 
 @dataclass(frozen=True, slots=True)
 class Anything:
-    """The type `any`."""
+    """The domain of the type `any`, about which nothing is known."""
 
     stated: bool = False
 
@@ -98,7 +99,7 @@ Domain: TypeAlias = Numbers | Choices | Series | Tuples | Nullable | AnyCall | A
 
 
 def inner(domain: Domain) -> Sequence[Domain]:
-    """Return the domains of what a value holds."""
+    """Return the domains directly inside a domain, such as that of an array's items."""
     match domain:
         case Series():
             return (domain.item,)
@@ -107,41 +108,41 @@ def inner(domain: Domain) -> Sequence[Domain]:
         case Nullable():
             return (domain.present,)
         case AnyCall():
-            return [it for params in domain.functions.values() for it in params.values()]
+            return [arg for params in domain.functions.values() for arg in params.values()]
     return ()
 
 
 def nested(domain: Domain, depth: int = 0) -> Iterator[tuple[Domain, int]]:
-    """Give a domain and all inside it, each with the number of series that it is in."""
+    """Yield a domain and every domain inside it, each with the number of enclosing series."""
     yield domain, depth
-    for each in inner(domain):
-        yield from nested(each, depth + isinstance(domain, Series))
+    for part in inner(domain):
+        yield from nested(part, depth + isinstance(domain, Series))
 
 
 def by_parameter(domains: Mapping[str, Domain]) -> dict[str, Domain]:
-    """Return the domains, and those of the parameters of a series of calls, as in `put.key`."""
+    """Return `domains` plus those of the called functions' parameters, named like `put.key`."""
     calls = filter(None, map(call_in, domains.values()))
-    each = (pair for call in calls for pair in call.functions.items())
-    own = {f"{function}.{name}": it for function, params in each for name, it in params.items()}
-    return {**domains, **own}
+    functions = (pair for call in calls for pair in call.functions.items())
+    called = {f"{name}.{param}": params[param] for name, params in functions for param in params}
+    return {**domains, **called}
 
 
 def is_stated(domain: Domain) -> bool:
-    """Whether no limit in it is assumed. Of a series of calls, only the length counts."""
+    """Whether the spec states all of a domain's bounds. For calls, only their number counts."""
     return domain.stated and (bool(call_in(domain)) or all(map(is_stated, inner(domain))))
 
 
 def unbounded_in(domains: Mapping[str, Domain]) -> list[str]:
-    """Name the parameters for which some limit is assumed."""
+    """Return the parameters for which a bound had to be assumed."""
     return [name for name, domain in by_parameter(domains).items() if not is_stated(domain)]
 
 
 def holds(domain: Domain, sort: type) -> bool:
-    return any(isinstance(each, sort) for each, _ in nested(domain))
+    return any(isinstance(level, sort) for level, _ in nested(domain))
 
 
 def dimensions(domain: Domain) -> int:
-    """Return how deep its series nest: 0 for a number, 1 for a string, 2 for a board."""
+    """Return how deeply series nest in a domain: 0 for a number, 1 for a string, 2 for a board."""
     return max(depth for _, depth in nested(domain))
 
 
@@ -150,7 +151,7 @@ def present(domain: Domain) -> Domain:
 
 
 def call_in(domain: Domain) -> AnyCall | None:
-    """Return the domain of one call, if this is that of a series of calls."""
+    """Return the domain of a single call if `domain` is a series of calls, and otherwise None."""
     return domain.item if isinstance(domain, Series) and isinstance(domain.item, AnyCall) else None
 
 
@@ -171,16 +172,16 @@ def length_of(value: Value, domain: Series) -> int:
 
 
 def tied_lengths(domains: Mapping[str, Domain], link: str) -> Sequence[int]:
-    """Return the lengths that suit everything that bears a link."""
-    found = (it for top in domains.values() for it, _ in nested(top))
-    each = [lengths(it) for it in found if link_of(it) == link]
-    if listed := [it for it in each if not isinstance(it, range)]:
-        return [length for length in listed[0] if all(length in it for it in each)]
-    return range(max(it[0] for it in each), min(it[-1] for it in each) + 1)
+    """Return the lengths allowed by every domain in the `same_length` group named `link`."""
+    levels = (level for top in domains.values() for level, _ in nested(top))
+    allowed = [lengths(level) for level in levels if link_of(level) == link]
+    if listed := [options for options in allowed if not isinstance(options, range)]:
+        return [length for length in listed[0] if all(length in options for options in allowed)]
+    return range(max(span[0] for span in allowed), min(span[-1] for span in allowed) + 1)
 
 
 def variety(domain: Domain, length: int | None = None) -> int:
-    """Count a domain's values, or those of one length, up to `_MOST_COUNTED`. It may overcount."""
+    """Estimate from above how many values (of `length`, if given) a domain has, up to a cap."""
     if isinstance(domain, Choices):
         return sum(length is None or len(value) == length for value in domain.values)
     if isinstance(domain, Numbers) and (type(domain.low) is int or domain.low == domain.high):
@@ -194,21 +195,20 @@ def variety(domain: Domain, length: int | None = None) -> int:
     if length is None:
         span = domain.high - domain.low + 1
         longest = lengths(domain)[-64:]
-        return min(_MOST_COUNTED, max(span, sum(variety(domain, each) for each in longest)))
+        return min(_MOST_COUNTED, max(span, sum(variety(domain, size) for size in longest)))
     if length > 64:
         return _MOST_COUNTED if items > 1 else 1
     if domain.sorted or domain.form is set:
-        return min(
-            _MOST_COUNTED, math.comb(items if domain.distinct else items + length - 1, length)
-        )
+        choices = items if domain.distinct else items + length - 1
+        return min(_MOST_COUNTED, math.comb(choices, length))
     return min(_MOST_COUNTED, math.perm(items, length) if domain.distinct else int(items**length))
 
 
 def cells(domain: Domain, end: int) -> int:
-    """Count the scalars of the shortest value (`end` 0) or the longest (-1). Empty counts as 1."""
+    """Count the scalars in a domain's smallest (`end=0`) or largest (-1) value; at least 1."""
     if isinstance(domain, Series):
         return max(1, lengths(domain)[end] * cells(domain.item, end))
     if isinstance(domain, AnyCall):
-        each = (Tuples(tuple(params.values())) for params in domain.functions.values())
-        return sorted(cells(it, end) for it in each)[end]
-    return max(1, sum(cells(it, end) for it in inner(domain)))
+        calls = (Tuples(tuple(params.values())) for params in domain.functions.values())
+        return sorted(cells(call, end) for call in calls)[end]
+    return max(1, sum(cells(part, end) for part in inner(domain)))

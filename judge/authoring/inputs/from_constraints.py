@@ -33,7 +33,7 @@ _FREE = Constraint()
 
 
 class UnsatisfiableError(ValueError):
-    """The constraints on what it names contradict each other."""
+    """The constraints on a parameter allow no value. The message names the parameter."""
 
 
 def param_domains(
@@ -43,9 +43,10 @@ def param_domains(
     assumed_length: int,
     prefix: str = "",
 ) -> dict[str, Domain]:
-    """Raise UnsatisfiableError if a parameter has no value.
+    """Return each parameter's domain, or raise UnsatisfiableError if one has no valid value.
 
-    `alphabets` serve for text that has no `chars`. `prefix` tells one function of several.
+    `alphabets` gives the characters for text parameters that have no `chars` constraint. `prefix`
+    goes before parameter names, to tell an interface's functions apart.
     """
     own_links = _links(constraints, {param.name for param in params})
     links = {prefix + name: prefix + link for name, link in own_links.items()}
@@ -55,16 +56,16 @@ def param_domains(
             other = level.same_length or ("" if place else name)
             if level.length and (link := links.get(prefix + other)):
                 tied.setdefault(link, []).append(level.length)
-    found = {}
+    domains = {}
     for param in params:
         alphabet = alphabets.get(param.name) or ascii_lowercase
         builder = _DomainBuilder(prefix, links, tied, alphabet, assumed_length)
         rule = constraints.get(param.name, _FREE)
-        found[param.name] = builder.domain(prefix + param.name, param.type, [rule])
+        domains[param.name] = builder.domain(prefix + param.name, param.type, [rule])
     for link in set(links.values()):
-        if not tied_lengths(found, link):
+        if not tied_lengths(domains, link):
             raise UnsatisfiableError(f"the length of {link}")
-    return found
+    return domains
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,14 +78,17 @@ class _DomainBuilder:
     is_in_series: bool = False
 
     def domain(self, name: str, type_: Type, rules: list[Constraint]) -> Domain:
-        """`rules` are those of the enclosing arrays, outermost first, and then this value's own."""
+        """Build a value's domain. `rules` are its enclosing arrays' constraints, then its own."""
         rule, inside = rules[-1], replace(self, is_in_series=True)
         match type_.tag:
             case Tag.NULLABLE:
                 return Nullable(self.domain(name, type_.non_null, rules))
             case Tag.TUPLE:
-                each = zip(type_.parts, rule.parts or [_FREE] * len(type_.parts), strict=True)
-                parts = (self.domain(f"{name}[{n}]", it, [own]) for n, (it, own) in enumerate(each))
+                ruled = zip(type_.parts, rule.parts or [_FREE] * len(type_.parts), strict=True)
+                parts = (
+                    self.domain(f"{name}[{index}]", part, [part_rule])
+                    for index, (part, part_rule) in enumerate(ruled)
+                )
                 return Tuples(tuple(parts))
             case Tag.MAP:
                 keys = inside.domain(f"{name}'s keys", type_.item, [rule.keys or _FREE])
@@ -143,7 +147,9 @@ class _DomainBuilder:
         return replace(trees, depth=rule.depth or trees.depth)
 
     def _listed(self, name: str, listed: tuple[Value, ...], rules: list[Constraint]) -> Choices:
-        tests = [Constraint(range=it.range, chars=it.chars, one_of=it.one_of) for it in rules]
+        tests = [
+            Constraint(range=rule.range, chars=rule.chars, one_of=rule.one_of) for rule in rules
+        ]
         tests.append(replace(rules[-1], same_length=None))
         values = tuple(
             value
@@ -158,10 +164,11 @@ class _DomainBuilder:
         stated = [rule.chars for rule in rules if rule.chars]
         if not stated:
             # Distinct letters may have to outnumber the alphabet.
-            needed = max((it.length[0] for it in rules if it.distinct and it.length), default=0)
+            least_lengths = (rule.length[0] for rule in rules if rule.distinct and rule.length)
+            needed = max(least_lengths, default=0)
             more = (chr(0x4E00 + n) for n in range(min(needed, 20_000) - len(self.alphabet)))
             return Choices((*self.alphabet, *more), stated=False)
-        shared = [char for char in dict.fromkeys(stated[0]) if all(char in it for it in stated)]
+        shared = [ch for ch in dict.fromkeys(stated[0]) if all(ch in chars for chars in stated)]
         if not shared:
             raise UnsatisfiableError(name)
         return Choices(tuple(shared))
@@ -186,18 +193,18 @@ def _overlap(intervals: Sequence[tuple[Value, Value]]) -> tuple[Value, Value]:
 
 
 def _levels(rule: Constraint) -> Iterator[Constraint]:
-    """Give a parameter's own rule first, and then all inside it."""
+    """Yield a constraint and then, recursively, the constraints on its items, keys and parts."""
     yield rule
     for inner in filter(None, (rule.items, rule.keys, rule.values, *(rule.parts or ()))):
         yield from _levels(inner)
 
 
 def _links(constraints: Mapping[str, Constraint], params: set[str]) -> dict[str, str]:
-    """Map each parameter whose length is tied to one that stands for all that it is tied to."""
+    """Map each parameter in a `same_length` group to the one name that represents the group."""
     links: dict[str, str] = {}
     for name, rule in constraints.items():
         for place, level in enumerate(_levels(rule)):
-            # In an interface, it may name a parameter that only other functions have.
+            # In an interface, `same_length` may name a parameter that only other functions have.
             if (other := level.same_length or "") in params:
                 link = links.setdefault(other, other)
                 if not place:

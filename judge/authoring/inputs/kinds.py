@@ -1,4 +1,4 @@
-"""What generating, shrinking and growing need to know of each kind of problem's inputs."""
+"""How each kind of problem represents its inputs, for generating, shrinking and `judge growth`."""
 
 import re
 from abc import ABC, abstractmethod
@@ -24,7 +24,7 @@ from judge.model.text import count
 from judge.model.types import Value
 
 Given: TypeAlias = Value
-"""A case's input, as its kind defines it, and never a file."""
+"""A case's input, held in memory: text, arguments or calls, depending on the problem's kind."""
 Measure: TypeAlias = Callable[[Given], int]
 _Rules: TypeAlias = Mapping[str, Constraint]
 
@@ -32,14 +32,16 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}").fullmatch
 
 
 class InputKind(ABC):
+    """Converts, validates and measures the inputs of one kind of problem."""
+
     is_described = True
-    """Whether the spec says which inputs are valid. If not, only hooks know."""
+    """Whether the spec describes the valid inputs. If not, only the author's code knows them."""
     optional_calls: tuple[str, ...] = ()
-    """The functions whose calls can be left out of an input, which is then a tuple of `Call`s."""
+    """The functions whose calls may be dropped from an input; empty unless inputs are calls."""
 
     @abstractmethod
     def from_hook(self, returned: Value) -> Given:
-        """Return what a generate hook gave as an input, or raise InputError."""
+        """Convert the `generate` hook's return value to an input, or raise InputError."""
 
     @abstractmethod
     def why_invalid(self, given: Given, constraints: _Rules) -> str | None: ...
@@ -53,48 +55,44 @@ class InputKind(ABC):
 
     @abstractmethod
     def measures(self, largest: Given, by: str | None) -> dict[str, Measure]:
-        """Return what might be the n of a hook's inputs, by its meaning, the likeliest first."""
+        """Return ways to measure an input's size n, keyed by description, the likeliest first."""
 
     def domains(
         self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
     ) -> dict[str, Domain]:
-        """Return one for each value of `as_args`, if it `is_described`."""
+        """Return a domain for each value of `as_args`; empty if the spec describes none."""
         return {}
 
     def named_args(self, given: Given) -> Iterable[tuple[str, Value]]:
-        """Give each argument with its parameter's name."""
+        """Return (parameter name, value) for each argument in an input."""
         return ()
 
     def answers_by_call(self, given: Given, answer: Value) -> Iterable[tuple[str, Value]]:
-        """Give each call's part of an answer, with its function's name."""
+        """Split an answer into (function name, that call's answer) pairs."""
         return ()
 
     def as_answered(self, given: Given, answer: Value) -> Given:
-        """Return as much of an input as a run came to, if it gave an answer."""
+        """Return the part of an input that was actually run to produce `answer`."""
         return given
 
 
 class TextInputs(InputKind):
-    """Standard input, which is edited as lines of integers and words."""
+    """Inputs that are text on stdin. They are edited as lines of integers and words."""
 
     is_described = False
 
-    def __init__(self, kind: Stdio) -> None:
-        pass
-
     def from_hook(self, returned: Value) -> str:
         if not isinstance(returned, str):
-            raise InputError(
-                f"the generate hook returned {type_phrase(returned)}, not the input text"
-            )
+            phrase = type_phrase(returned)
+            raise InputError(f"the generate hook returned {phrase}, not the input text")
         return returned
 
     def why_invalid(self, given: str, constraints: _Rules) -> None:
         return None
 
     def as_args(self, given: str) -> tuple[Value, ...]:
-        lines = given.removesuffix("\n").split("\n")
-        return ([[int(it) if _INTEGER(it) else it for it in line.split()] for line in lines],)
+        lines = map(str.split, given.removesuffix("\n").split("\n"))
+        return ([[int(word) if _INTEGER(word) else word for word in line] for line in lines],)
 
     def from_args(self, args: tuple[Value, ...]) -> str:
         return "".join(" ".join(map(str, line)) + "\n" for line in args[0])
@@ -108,7 +106,7 @@ class TextInputs(InputKind):
 
 
 class CallInputs(InputKind):
-    """A function's arguments."""
+    """Inputs that are the arguments of one function call."""
 
     def __init__(self, kind: Function) -> None:
         self._function = kind
@@ -116,8 +114,8 @@ class CallInputs(InputKind):
 
     def from_hook(self, returned: Value) -> Args:
         if not isinstance(returned, dict) or set(returned) != set(self._names):
-            found = type_phrase(returned)
-            raise InputError(f"the generate hook returned {found}, not a dict of {self._names}")
+            phrase = type_phrase(returned)
+            raise InputError(f"the generate hook returned {phrase}, not a dict of {self._names}")
         return self._conformed([returned[name] for name in self._names], "the generate hook's ")
 
     def why_invalid(self, given: Given, constraints: _Rules) -> str | None:
@@ -139,9 +137,9 @@ class CallInputs(InputKind):
         def of(index: int) -> Measure:
             return lambda given: amount(given[index])
 
-        named = [(index, name) for index, name in enumerate(self._names) if by in (None, name)]
-        named.sort(key=lambda it: (type(largest[it[0]]) is int, -amount(largest[it[0]])))
-        return {f"{_wording(largest[index])} {name}": of(index) for index, name in named}
+        indices = [index for index, name in enumerate(self._names) if by in (None, name)]
+        indices.sort(key=lambda index: (type(largest[index]) is int, -amount(largest[index])))
+        return {f"{_wording(largest[index])} {self._names[index]}": of(index) for index in indices}
 
     def domains(
         self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
@@ -165,24 +163,25 @@ class CallInputs(InputKind):
 
 
 class SequenceInputs(InputKind):
-    """An interface's calls, which are edited as the constructor's arguments and then a list."""
+    """Inputs that are sequences of calls, edited as constructor arguments plus a call list."""
 
     def __init__(self, kind: Interface) -> None:
         self._interface = kind
-        self._each = {it.name: CallInputs(it) for it in kind.functions}
-        self.optional_calls = tuple(it.name for it in kind.methods)
+        self._by_function = {function.name: CallInputs(function) for function in kind.functions}
+        self.optional_calls = tuple(method.name for method in kind.methods)
 
     def from_hook(self, returned: Value) -> tuple[Call, ...]:
         if not isinstance(returned, dict) or not isinstance(returned.get(CALLS), list | tuple):
-            found = type_phrase(returned)
-            raise InputError(f"the generate hook returned {found}, not a dict with a list 'calls'")
+            phrase = type_phrase(returned)
+            raise InputError(f"the generate hook returned {phrase}, not a dict with a list 'calls'")
         first = [(name, returned)] if (name := self._interface.class_name) else []
         for call in returned[CALLS]:
             if not isinstance(call, dict) or call.get("call") not in self.optional_calls:
                 known = list(self.optional_calls)
                 raise InputError(f"each of the generate hook's calls needs a 'call' among {known}")
-        named = [*first, *((it["call"], it) for it in returned[CALLS])]
-        return tuple((name, self._each[name].from_hook(it.get("args", {}))) for name, it in named)
+        named = [*first, *((call["call"], call) for call in returned[CALLS])]
+        kinds = self._by_function
+        return tuple((name, kinds[name].from_hook(call.get("args", {}))) for name, call in named)
 
     def why_invalid(self, given: tuple[Call, ...], constraints: _Rules) -> str | None:
         interface, calls = self._interface, self.as_args(given)[-1]
@@ -191,9 +190,10 @@ class SequenceInputs(InputKind):
             return f"it has {count(len(calls), 'call')}, outside {low} to {high}"
         if any(name not in self.optional_calls for name, _ in calls):
             return "it calls what is not one of the interface's functions"
-        rules = {it.name: interface.constraints_on(it, constraints) for it in interface.functions}
+        functions = interface.functions
+        rules = {func.name: interface.constraints_on(func, constraints) for func in functions}
         for name, args in given:
-            if reason := self._each[name].why_invalid(args, rules[name]):
+            if reason := self._by_function[name].why_invalid(args, rules[name]):
                 return f"in {name}, {reason}"
         return None
 
@@ -208,13 +208,13 @@ class SequenceInputs(InputKind):
         def of_constructor(measure: Measure) -> Measure:
             return lambda given: measure(given[0][1])
 
-        found: dict[str, Measure] = {}
+        measures: dict[str, Measure] = {}
         if by in (None, CALLS):
-            found["the number of calls"] = lambda given: len(self.as_args(given)[-1])
+            measures["the number of calls"] = lambda given: len(self.as_args(given)[-1])
         if name := self._interface.class_name:
-            own = self._each[name].measures(largest[0][1], by)
-            found |= {meaning: of_constructor(it) for meaning, it in own.items()}
-        return found
+            of_args = self._by_function[name].measures(largest[0][1], by)
+            measures |= {meaning: of_constructor(measure) for meaning, measure in of_args.items()}
+        return measures
 
     def domains(
         self, constraints: _Rules, alphabets: Mapping[str, str], assumed_length: int
@@ -224,27 +224,28 @@ class SequenceInputs(InputKind):
             return param_domains(function.params, rules, alphabets, assumed, f"{function.name}.")
 
         constructor = self._interface.constructor
-        own = of(constructor, assumed_length) if constructor else {}
-        call = AnyCall({it.name: of(it, ASSUMED_INNER_LENGTH) for it in self._interface.methods})
+        initial = of(constructor, assumed_length) if constructor else {}
+        methods = self._interface.methods
+        call = AnyCall({method.name: of(method, ASSUMED_INNER_LENGTH) for method in methods})
         is_stated = bool(constraints.get(CALLS, Constraint()).length)
         calls = Series(call, *_allowed_calls(constraints, assumed_length), is_stated)
         taken = {CALLS: f"{self._interface.class_name}.{CALLS}"}
-        return {taken.get(name, name): it for name, it in own.items()} | {CALLS: calls}
+        return {taken.get(name, name): domain for name, domain in initial.items()} | {CALLS: calls}
 
     def named_args(self, given: tuple[Call, ...]) -> Iterable[tuple[str, Value]]:
-        return (pair for name, args in given for pair in self._each[name].named_args(args))
+        return (pair for name, args in given for pair in self._by_function[name].named_args(args))
 
     def answers_by_call(self, given: Given, answer: Value) -> Iterable[tuple[str, Value]]:
         return zip((name for name, _ in given), stated_for(given, answer), strict=False)
 
     def as_answered(self, given: Given, answer: Value) -> Given:
-        """No call is made after a constructor that raises."""
+        """Drop the calls that were never made because the constructor raised."""
         return given[: len(answer)] if answer else given
 
 
 INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {
-    Stdio: TextInputs,
-    Interactive: TextInputs,
+    Stdio: lambda _: TextInputs(),
+    Interactive: lambda _: TextInputs(),
     Function: CallInputs,
     Interface: SequenceInputs,
 }
@@ -259,9 +260,9 @@ def domains_of(
     alphabets: Mapping[str, str] | None = None,
     assumed_length: int = ASSUMED_LENGTH,
 ) -> dict[str, Domain]:
-    """Return each parameter's domain, or raise InputError if one has none.
+    """Return each parameter's domain, or raise InputError if one has no valid value.
 
-    `alphabets` serve for text that has no `chars`.
+    `alphabets` gives the characters for text parameters that have no `chars` constraint.
     """
     try:
         return input_kind(problem).domains(problem.constraints, alphabets or {}, assumed_length)
@@ -271,7 +272,7 @@ def domains_of(
 
 
 def _allowed_calls(constraints: _Rules, assumed: int) -> tuple[int, int]:
-    """An input without calls would test nothing."""
+    """Return the least and most calls in an input: at least 1, as no calls would test nothing."""
     low, high = constraints.get(CALLS, Constraint()).length or (1, assumed)
     return max(1, low), max(1, high)
 
@@ -284,10 +285,11 @@ def _wording(value: Value) -> str:
 
 
 def amount(value: Value) -> int:
+    """Measure an argument's size: an integer's magnitude, or else its scalars and characters."""
     if isinstance(value, int | float):
         return abs(value) if type(value) is int else 0
-    found = (it for it in scalars(value) if it is not None)
-    return sum(max(1, len(it)) if isinstance(it, str) else 1 for it in found)
+    values = (item for item in scalars(value) if item is not None)
+    return sum(max(1, len(item)) if isinstance(item, str) else 1 for item in values)
 
 
 def _first_number(text: str) -> int:

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -20,22 +20,24 @@ _RECORD_FILE = ".generated.json"
 
 @dataclass(frozen=True, slots=True)
 class PairRecord:
-    """What the judge did for one case. A step that it did not take is empty."""
+    """What `judge generate` did for one case. The fields of a step that it skipped are empty.
+
+    `input` and `answer` are checksums of the files that it wrote. `generated`, `validated` and
+    `answered` are fingerprints of all that went into each step. If a generator run writes several
+    inputs, `part` is the name of this one and `parts` is their number.
+    """
 
     input: str = ""
     answer: str = ""
-    """The checksums of the files that it wrote."""
     generated: str = ""
     validated: str = ""
     answered: str = ""
-    """The fingerprints of all that went into each step."""
     part: str = ""
     parts: int = 1
-    """Where a run of a generator writes several inputs: the name of this one, and how many."""
 
 
 def checksum(text: Path) -> str:
-    """Hash a text as programs read it, so that git's change of its line ends is no edit."""
+    """Hash a file with normalised line ends, so that git's conversion does not count as an edit."""
     if isinstance(data := case_data(text), bytes):
         return hashlib.sha256(data).hexdigest()[:24]
     with data.open("rb") as file:
@@ -43,27 +45,27 @@ def checksum(text: Path) -> str:
 
 
 class PairFolder:
-    """Files go by their paths below `testcases/<id>/`, such as `small/01-gen.in`."""
+    """A problem's `.in` and `.ans` files. Their names are relative to `testcases/<id>/`."""
 
     def __init__(self, layout: Layout, problem_id: str) -> None:
         self._name = f"testcases/{problem_id}"
         self._path = Path(layout.tree.root, self._name)
         self._tree, self._top = layout.tree, layout.find(problem_id).testcases
         self.records = self._read_records()
-        """By the case's id."""
+        """What the judge did for each case that it generated or answered, by case id."""
         self.checksum = cache(lambda name: checksum(self.path(name)))
 
     @cached_property
     def files(self) -> set[str]:
         if not (top := self._top):
             return set()
-        found = (it.below(top) for it in self._tree.walk(top) if not it.error)
-        return {name for name in found if name.endswith(PAIR_SUFFIXES) and "/" in name}
+        names = (entry.below(top) for entry in self._tree.walk(top) if not entry.error)
+        return {name for name in names if name.endswith(PAIR_SUFFIXES) and "/" in name}
 
     @property
     def generated_paths(self) -> list[str]:
-        """The inputs on record, below the workspace."""
-        return [f"{self._name}/{name}.in" for name, it in self.records.items() if it.input]
+        """The paths of the `.in` files that the judge wrote, relative to the workspace."""
+        return [f"{self._name}/{name}.in" for name, record in self.records.items() if record.input]
 
     def path(self, name: str) -> Path:
         return self._path / name
@@ -72,7 +74,7 @@ class PairFolder:
         return Location(f"{self._name}/{name}")
 
     def is_generated(self, name: str) -> bool:
-        """Whether a file is there, just as the judge wrote it."""
+        """Whether a file exists and is unchanged since the judge wrote it."""
         case_id, suffix = os.path.splitext(name)
         record = self.records.get(case_id, PairRecord())
         written = {".in": record.input, ".ans": record.answer}.get(suffix)
@@ -89,12 +91,12 @@ class PairFolder:
     def update(
         self, written: Mapping[str, Path], removed: set[str], records: Mapping[str, PairRecord]
     ) -> None:
-        """Copy files in, all or none, then remove others. Raise InputError if one is a person's."""
+        """Atomically write files, then remove others. Raise InputError if a person edited one."""
         self.checksum.cache_clear()
         if edited := next(filter(self.is_handwritten, sorted({*written, *removed})), None):
             message = "the file changed while the cases were generated, so nothing was written"
             raise InputError(message, self.location(edited), "run the command again")
-        files: dict[Path, Path | bytes] = {self.path(it): new for it, new in written.items()}
+        files: dict[Path, Path | bytes] = {self.path(name): written[name] for name in written}
         if records != self.records:
             files[self.path(_RECORD_FILE)] = _records_text(records).encode()
         try:
@@ -124,18 +126,19 @@ class PairFolder:
 
 
 def _record(keys: dict[str, object]) -> PairRecord:
-    known = {it.name: keys.get(it.name, it.default) for it in fields(PairRecord)}
-    if any(type(known[it.name]) is not type(it.default) for it in fields(PairRecord)):
+    defaults = asdict(PairRecord())
+    known = {key: keys.get(key, default) for key, default in defaults.items()}
+    if any(type(known[key]) is not type(default) for key, default in defaults.items()):
         raise ValueError("a key has the wrong type")
     return PairRecord(**known)  # type: ignore[arg-type]
 
 
 def _records_text(records: Mapping[str, PairRecord]) -> str:
-    """Write a line for each case, which git can merge."""
+    """Write the records as JSON with one line per case, so that git can merge the file."""
     blank = asdict(PairRecord())
     lines = (
         f"{json.dumps(case_id)}: "
-        + json.dumps({key: it for key, it in asdict(record).items() if it != blank[key]})
+        + json.dumps({key: value for key, value in asdict(record).items() if value != blank[key]})
         for case_id, record in sorted(records.items())
     )
     return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,21 +1,17 @@
-"""Generate, validate and answer inputs, in a scratch folder. A step that still holds is skipped."""
+"""Generate, validate and answer inputs in a scratch folder, skipping steps that are up to date."""
 
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
-from judge.authoring.programs import (
-    Generated,
-    GeneratorRun,
-    run_generators,
-)
+from judge.authoring.programs import Generated, GeneratorRun, Validation, run_generators
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import require_runnable
-from judge.authoring.validation import Validation
 from judge.engine.batch import Batch
 from judge.files.reading import case_bytes
 from judge.model.diagnostic import Diagnostic, InputError, JudgeError, Location, Severity
@@ -30,7 +26,7 @@ from judge.workspace.load import load_spec
 
 @dataclass(slots=True)
 class PendingPair:
-    """A case on its way through the steps. Its files are in the workspace or the scratch folder."""
+    """A case being generated or answered. Its files are in the workspace or the scratch folder."""
 
     group: str
     name: str
@@ -38,7 +34,7 @@ class PendingPair:
     input_checksum: str
     record: PairRecord = field(default_factory=PairRecord)
     run: GeneratorRun | None = None
-    """None if a person wrote the input."""
+    """The generator run that made the input, or None if a person wrote it."""
     answer: Path | None = None
     has_failed: bool = False
 
@@ -48,7 +44,7 @@ class PendingPair:
 
 
 def name_of(run: GeneratorRun) -> str:
-    """The arguments are left out, because reports name hidden cases too."""
+    """Name a run's case, such as `01-gen`. Arguments are left out, as they may be hidden."""
     return f"{run.number:02}-{PurePosixPath(run.line.generator.main.name).stem}"
 
 
@@ -57,29 +53,29 @@ def run_fingerprint(run: GeneratorRun, hasher: Hasher) -> str:
 
 
 class Steps:
+    """The steps that make pairs, in order: `generate`, `validate`, `answer` and `repeat`."""
+
     def __init__(self, context: ProblemContext, folder: PairFolder, scratch: Path) -> None:
         self._context, self._problem = context, context.suite.problem
         self._folder, self._scratch = folder, scratch
         self._pool, self._hasher = context.pool, Hasher()
         self._spec, self._file_numbers = load_spec(context.layout, self._problem.id), count()
         self._first_runs: dict[GeneratorRun, str] = {}
-        """A hash of what each new run wrote."""
+        """A digest of the output of each generator run made this time, for `repeat` to compare."""
         self._generated_at = 0.0
         self.failures: dict[str, Diagnostic] = {}
-        """By the id of the case, or of the run if it gave none."""
+        """What went wrong, by case id, or by run name if the run produced no case."""
 
     def generate(self, runs: Sequence[GeneratorRun]) -> list[PendingPair]:
         earlier: dict[str, dict[str, PendingPair]] = defaultdict(dict)
         for case_id, record in self._folder.records.items():
             if self._folder.is_generated(name := f"{case_id}.in"):
-                path = self._folder.path(name)
-                earlier[record.generated][record.part] = PendingPair(
-                    "", "", path, record.input, record
-                )
+                pair = PendingPair("", "", self._folder.path(name), record.input, record)
+                earlier[record.generated][record.part] = pair
         made: dict[GeneratorRun, dict[str, PendingPair]] = {}
         for run in runs:
             parts = earlier[run_fingerprint(run, self._hasher)]
-            if parts and all(it.record.parts == len(parts) for it in parts.values()):
+            if parts and all(pair.record.parts == len(parts) for pair in parts.values()):
                 made[run] = parts
 
         def receive(run: GeneratorRun, inputs: Generated) -> None:
@@ -88,8 +84,8 @@ class Steps:
                 failure = replace(inputs.diagnostic, message=message)
                 self.failures[f"{run.group}/{name_of(run)}"] = failure
                 return
-            files = {part: self._keep(data) for part, data in inputs.items()}
-            made[run] = {part: PendingPair("", "", it, checksum(it)) for part, it in files.items()}
+            files = ((part, self._keep(data)) for part, data in inputs.items())
+            made[run] = {part: PendingPair("", "", path, checksum(path)) for part, path in files}
             self._first_runs[run] = digest_of(inputs)
 
         missing = [run for run in runs if run not in made]
@@ -112,7 +108,7 @@ class Steps:
         cases = [self._case(pair) for pair in pairs]
         with (
             Progress(len(cases), words=("Validating", "Validated", "input")) as progress,
-            Validation(self._pool, problem) as validation,
+            closing(Validation(self._pool, problem)) as validation,
         ):
             rejections = validation.rejections(cases, progress.advance)
         for pair, case in zip(pairs, cases, strict=True):
@@ -120,7 +116,7 @@ class Steps:
                 self._fail(pair, rejection.of(case.id, case.hidden))
 
     def answer(self, pairs: Sequence[PendingPair]) -> None:
-        """Have the reference answer, and then judge it on those answers, which may not hold."""
+        """Compute the reference's answers, then judge it on them to check that it passes."""
         if not pairs:
             return
         problem, reference = self._problem, reference_of(self._context.suite)
@@ -140,15 +136,16 @@ class Steps:
         self._run_reference(reference, answered, ("Checking", "Checked", "answer"))
 
     def repeat(self, pairs: Sequence[PendingPair]) -> None:
-        """Run each new run again. One that gives other inputs could never be made again."""
-        runs = list(dict.fromkeys(it.run for it in pairs if it.run and it.run in self._first_runs))
+        """Run each new generator run again, and fail its pairs if the output differs."""
+        distinct = dict.fromkeys(pair.run for pair in pairs)
+        runs = [run for run in distinct if run and run in self._first_runs]
         same: set[GeneratorRun] = set()
 
         def receive(run: GeneratorRun, inputs: Generated) -> None:
             if isinstance(inputs, dict) and digest_of(inputs) == self._first_runs[run]:
                 same.add(run)
 
-        if runs:  # A seed of `time(0)` shows only in another second.
+        if runs:  # Wait for the next second, to catch generators seeded with `time(0)`.
             time.sleep(min(1, max(0, int(self._generated_at) + 1.02 - time.time())))
         with Progress(len(runs), words=("Repeating", "Repeated", "generator run")) as progress:
             run_generators(self._pool, self._problem, runs, receive, progress.advance)
@@ -160,8 +157,9 @@ class Steps:
     def _run_reference(
         self, reference: Solution, pairs: Sequence[PendingPair], words: tuple[str, str, str]
     ) -> None:
-        """Judge it on pairs that all have an answer, or else keep the answers that it gives."""
-        by_id, captures = {it.id: it for it in pairs}, not any(it.answer for it in pairs)
+        """Judge the reference on pairs that have answers, or save its answers if none has."""
+        by_id = {pair.id: pair for pair in pairs}
+        captures = not any(pair.answer for pair in pairs)
 
         def keep(result: Result) -> None:
             pair = by_id[result.case]
@@ -200,10 +198,9 @@ class Steps:
         return path
 
     def _origin(self, run: GeneratorRun) -> str:
-        """A hidden case's arguments could be its very input."""
-        return (
-            f"run {run.number} of {run.group}: " if self._problem.hides(run.group) else f"{run}: "
-        )
+        """Return a message prefix naming a run, without its arguments if its group is hidden."""
+        is_hidden = self._problem.hides(run.group)
+        return f"run {run.number} of {run.group}: " if is_hidden else f"{run}: "
 
     def _fail(
         self, pair: PendingPair, message: str, help: str = "", is_judge_error: bool = False

@@ -24,10 +24,10 @@ from judge.workspace.kinds.registry import format_of
 
 @dataclass(slots=True)
 class PairUpdate:
-    """What became of the cases. Files go by their paths below `testcases/<id>/`."""
+    """What updating a problem's pairs did. File names are relative to `testcases/<id>/`."""
 
     cases: list[str] = field(default_factory=list)
-    """The ids of those that are now up to date."""
+    """The ids of the cases that are now up to date."""
     written: dict[str, Path] = field(default_factory=dict)
     removed: set[str] = field(default_factory=set)
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -39,13 +39,13 @@ class PairUpdate:
 
     @property
     def exit_code(self) -> ExitCode:
-        if any(it.severity is Severity.JUDGE_ERROR for it in self.failures):
+        if any(failure.severity is Severity.JUDGE_ERROR for failure in self.failures):
             return ExitCode.JUDGE_ERROR
         return ExitCode.UNEXPECTED if self.failures else ExitCode.OK
 
 
 def update_pairs(context: ProblemContext, group: str | None) -> PairUpdate:
-    """A case that fails a step keeps the files that it had."""
+    """Update the pairs of `group`, or of all groups. A case that fails keeps its old files."""
     update = PairUpdate()
     if format_of(context.suite.problem.kind).takes_file_pairs:
         with scratch_folder() as scratch:
@@ -56,7 +56,7 @@ def update_pairs(context: ProblemContext, group: str | None) -> PairUpdate:
 
 
 def generated_files(layout: Layout, problem_id: str) -> set[str]:
-    """Return the files of cases that `judge generate` wrote. Refuse an edited `generated.yaml`."""
+    """Return the case files that `judge generate` wrote. Raise if `generated.yaml` was edited."""
     root = Path(layout.tree.root)
     name = group_file(root, problem_id, GENERATED)
     refuse_unless_generated(root, name)
@@ -64,12 +64,11 @@ def generated_files(layout: Layout, problem_id: str) -> set[str]:
 
 
 def outdated_groups(problem: ProblemSpec, folder: PairFolder) -> list[str]:
-    """Name the groups whose recorded inputs came from other runs than the spec now states."""
+    """Return the groups whose generators or arguments changed since their inputs were written."""
     hasher = Hasher()
     stated = {(run.group, run_fingerprint(run, hasher)) for run in generator_runs(problem)}
-    made = {
-        (_group_of(it), run) for it, record in folder.records.items() if (run := record.generated)
-    }
+    records = folder.records.items()
+    made = {(_group_of(case), record.generated) for case, record in records if record.generated}
     recorded = {group for group, _ in made}
     return sorted({group for group, _ in stated ^ made} & recorded, key=natural_key)
 
@@ -89,27 +88,27 @@ class _Updater:
         pairs = [pair for pair in generated if self._may_write(pair)]
         pairs += self._unanswered({pair.id for pair in pairs})
         steps.validate(pairs)
-        steps.answer([it for it in pairs if not it.has_failed and self._needs_answer(it.group)])
-        steps.repeat([it for it in pairs if not it.has_failed])
+        valid = [pair for pair in pairs if not pair.has_failed]
+        steps.answer([pair for pair in valid if self._needs_answer(pair.group)])
+        steps.repeat([pair for pair in pairs if not pair.has_failed])
         for pair in pairs:
             if not pair.has_failed:
                 self._accept(pair)
-        failed_runs = {f"{it.group}/{name_of(it)}" for it in runs} & steps.failures.keys()
-        self._remove_others({it.id for it in (*generated, *pairs)}, failed_runs)
+        failed_runs = {f"{run.group}/{name_of(run)}" for run in runs} & steps.failures.keys()
+        self._remove_others({pair.id for pair in (*generated, *pairs)}, failed_runs)
         self._folder.update(self._update.written, self._update.removed, self._records)
-        self._update.failures = [
-            steps.failures[it] for it in sorted(steps.failures, key=natural_key)
-        ]
+        failed = sorted(steps.failures, key=natural_key)
+        self._update.failures = [steps.failures[name] for name in failed]
         return self._update
 
     def _require_plain_group(self, run: GeneratorRun) -> None:
-        if "\0" in run.group or any(not it or is_ignored(it) for it in run.group.split("/")):
+        if "\0" in run.group or any(not part or is_ignored(part) for part in run.group.split("/")):
             message = f"the group {quoted(run.group)} cannot be a folder of cases"
             where = Location(self._problem.path, run.line.line)
             raise InputError(message, where, "name it like small or secret/large")
 
     def _may_write(self, pair: PendingPair) -> bool:
-        """A new input may replace neither a person's, nor the one that a person's answer is to."""
+        """Whether a new input may be written. Warn if a handwritten input or answer prevents it."""
         folder, name = self._folder, f"{pair.id}.in"
         if name in folder.files and folder.checksum(name) == pair.input_checksum:
             return True
@@ -119,18 +118,18 @@ class _Updater:
         return not handwritten
 
     def _unanswered(self, generated: set[str]) -> Iterator[PendingPair]:
-        """Give the inputs that people wrote, and gave no answer."""
+        """Yield the handwritten inputs that need an answer and have no handwritten one."""
         folder = self._folder
         for name in sorted(folder.files, key=natural_key):
             case_id, suffix = os.path.splitext(name)
-            group, _, own = case_id.rpartition("/")
+            group, _, stem = case_id.rpartition("/")
             if suffix != ".in" or case_id in generated or not self._is_asked_for(case_id):
                 continue
             is_unanswered = self._needs_answer(group) and not folder.handwritten_answer(case_id)
             if is_unanswered and folder.is_handwritten(name):
-                # An input that was generated and then edited stays on record as that.
+                # An input that was generated and then edited keeps its record.
                 record = folder.records.get(case_id, PairRecord())
-                yield PendingPair(group, own, folder.path(name), folder.checksum(name), record)
+                yield PendingPair(group, stem, folder.path(name), folder.checksum(name), record)
 
     def _accept(self, pair: PendingPair) -> None:
         folder, answer = self._folder, f"{pair.id}.ans"
@@ -150,7 +149,7 @@ class _Updater:
             self._update.written[name] = content
 
     def _remove_others(self, wanted: set[str], failed_runs: set[str]) -> None:
-        """Remove what the judge wrote for cases that nothing gives any more."""
+        """Remove the generated files of cases that no generator or handwritten input gives now."""
         folder = self._folder
         for case_id in sorted(filter(self._is_asked_for, folder.records.keys() - wanted)):
             if any(f"{case_id}-".startswith(f"{run}-") for run in failed_runs):
@@ -162,9 +161,8 @@ class _Updater:
 
     def _needs_answer(self, group: str) -> bool:
         problem = self._problem
-        is_decided = format_of(problem.kind).interactor and not (
-            CONVENTIONS[problem.protocol].checks_after_interactor
-        )
+        has_checker = CONVENTIONS[problem.protocol].checks_after_interactor
+        is_decided = format_of(problem.kind).interactor and not has_checker
         return not is_decided and problem.answers_in(group) is Answers.CASES
 
     def _is_asked_for(self, case_id: str) -> bool:

@@ -1,1 +1,1 @@
-"""Reduce a failing input until nothing can be removed or simplified, or the time is up."""
+"""Shrink a failing input to a simpler one that fails in the same way."""

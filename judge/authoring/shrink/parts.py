@@ -1,4 +1,4 @@
-"""Arguments taken apart for shrinking, and the order that says which of two is simpler."""
+"""Split arguments into parts for shrinking, and define which of two values is simpler."""
 
 import math
 from collections.abc import Sequence
@@ -26,13 +26,15 @@ _NO_NODE = Choices((None,))
 
 @dataclass(frozen=True, slots=True)
 class Part:
+    """A value inside the arguments, with the indices that lead to it and its domain."""
+
     route: Route
     value: Value
     domain: Domain
 
 
 class Parts:
-    """Arguments, with lists of their series, their trees and their scalars."""
+    """An input's arguments, with flat lists of the series, trees and scalars inside them."""
 
     def __init__(self, args: Args, domains: Sequence[Domain], is_text: bool = False) -> None:
         self.args, self.is_text = args, is_text
@@ -45,14 +47,14 @@ class Parts:
 
     @cached_property
     def ranks(self) -> list[tuple[Value, ...]]:
-        """Of two inputs with the same bulk, the one whose ranks sort first is simpler."""
+        """A sort key for inputs of equal size: the input whose ranks sort first is simpler."""
         return list(map(_rank, self.scalars))
 
     @cached_property
     def letters(self) -> list[str]:
-        """What a character of no known alphabet may become, the simplest first."""
+        """The replacements to try for a character whose alphabet is unknown, simplest first."""
         present = {part.value for part in self.scalars if part.domain is _FREE_CHAR}
-        return sorted({"a", "b", *present}, key=lambda it: _rank(Part((), it, _FREE_CHAR)))[:8]
+        return sorted({"a", "b", *present}, key=lambda ch: _rank(Part((), ch, _FREE_CHAR)))[:8]
 
     def _enter(self, part: Part, can_shorten: bool = True) -> None:
         route, value = part.route, part.value
@@ -73,7 +75,8 @@ class Parts:
             for index, item in enumerate(value):
                 self._enter(Part((*route, index), item, _NO_NODE if item is None else domain.item))
         else:
-            self.series += [part] * can_shorten
+            if can_shorten:
+                self.series.append(part)
             untyped = _FREE_CHAR if is_string else domain
             inner = domain.item if isinstance(domain, Series) else untyped
             for index, item in enumerate(parts(value)):
@@ -103,11 +106,11 @@ def _rank(part: Part) -> tuple[Value, ...]:
 
 
 def simpler(part: Part, whole: Parts, limit: int = 400) -> list[Value]:
-    """Return values that are simpler than a scalar, the simplest first."""
+    """Return up to `limit` simpler replacements for the scalar `part`, simplest first."""
     value, domain = part.value, part.domain
     options: Sequence[Value] = ()
     if isinstance(domain, Nullable):
-        # A null stays only if it matters.
+        # Try a value in place of a null, so that the null stays only if the failure needs it.
         if isinstance(scalar := domain.present, Numbers | Choices):
             return [scalar.simplest if isinstance(scalar, Numbers) else scalar.values[0]]
     elif isinstance(domain, Choices):
@@ -117,11 +120,11 @@ def simpler(part: Part, whole: Parts, limit: int = 400) -> list[Value]:
     elif isinstance(value, int | float):
         options = [_target(part)] if limit == 1 else _towards(_target(part), value)
     rank = _rank(part)
-    return [it for it in options[:limit] if _rank(Part((), it, domain)) < rank]
+    return [option for option in options[:limit] if _rank(Part((), option, domain)) < rank]
 
 
 def _towards(target: Value, value: Value) -> list[Value]:
-    """Steps that halve, so that trying them in turn is a binary search."""
+    """Return numbers simpler than `value`, ordered so that trying them is a binary search."""
     if isinstance(value, float) and not math.isfinite(value):
         return [target]
     sign = 1 if value > target else -1

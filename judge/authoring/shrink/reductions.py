@@ -1,7 +1,7 @@
-"""The ways to make arguments simpler.
+"""The reductions: ways to make arguments simpler.
 
-A reduction proposes changes blindly, the boldest first. Each comes as a function that makes it,
-so that passing over one costs nothing.
+A reduction yields candidate changes without checking them, the biggest change first. Each is a
+function that builds the changed arguments, so that skipping one costs nothing.
 """
 
 from collections import deque
@@ -20,30 +20,30 @@ from judge.model.types import Value
 
 _Tree: TypeAlias = list[int | None]
 _Children: TypeAlias = dict[int, tuple[int | None, int | None]]
-"""A node is its position in the tree's list."""
+"""The left and right child of each node. A node is its index in the tree's level-order list."""
 Proposal: TypeAlias = Callable[[], Args]
 Reduction: TypeAlias = Callable[[Parts], Iterator[Proposal]]
 
 _COUNTERS = 4
-"""How many of an input's first integers may turn out to count something in it."""
-_MOST_TRADED = 25
+"""How many of a text input's first integers are treated as possible counts of its items."""
+_LAST_RESORT_LIMIT = 25
 
 
 def simpler_trees(tree: _Tree) -> Iterator[Callable[[], _Tree]]:
-    """Give a function that makes each, the boldest first."""
+    """Yield functions that each build a pruned or mirrored tree, the biggest change first."""
     nodes = [at for at, value in enumerate(tree) if value is not None]
 
     def node_at(position: int) -> int | None:
         return position if position < len(tree) and tree[position] is not None else None
 
     children = {at: (node_at(2 * n + 1), node_at(2 * n + 2)) for n, at in enumerate(nodes)}
-    # These let a long path be halved, and not shortened by a node at a time.
+    # Cutting at these nodes halves a long path, which is quicker than a node at a time.
     for halvings in range(1, len(nodes).bit_length()):
-        yield partial(_written, tree, children, {0: nodes[len(nodes) >> halvings]})
-        yield partial(_written, tree, children, {nodes[len(nodes) >> halvings]: None})
+        yield partial(_serialized, tree, children, {0: nodes[len(nodes) >> halvings]})
+        yield partial(_serialized, tree, children, {nodes[len(nodes) >> halvings]: None})
     for node in nodes:
         for stand_in in dict.fromkeys((None, *children[node])):
-            yield partial(_written, tree, children, {node: stand_in})
+            yield partial(_serialized, tree, children, {node: stand_in})
     for node in nodes:
         if children[node] != (None, None):
             yield partial(_mirrored, tree, children, node)
@@ -51,11 +51,11 @@ def simpler_trees(tree: _Tree) -> Iterator[Callable[[], _Tree]]:
 
 def _mirrored(tree: _Tree, children: _Children, node: int) -> _Tree:
     left, right = children[node]
-    return _written(tree, children | {node: (right, left)}, {})
+    return _serialized(tree, children | {node: (right, left)}, {})
 
 
-def _written(tree: _Tree, children: _Children, stand_ins: dict[int | None, int | None]) -> _Tree:
-    """Write the tree with other subtrees, or none, in the places of some."""
+def _serialized(tree: _Tree, children: _Children, stand_ins: dict[int | None, int | None]) -> _Tree:
+    """Return the tree as a level-order list, replacing each node in `stand_ins` with its value."""
     values: _Tree = []
     pending: deque[int | None] = deque([0])
     while pending:
@@ -67,20 +67,20 @@ def _written(tree: _Tree, children: _Children, stand_ins: dict[int | None, int |
 
 
 def deletions(whole: Parts) -> Iterator[Proposal]:
-    """Cut a slice from a series, or the same slice from several, such as a board's rows."""
+    """Propose deleting a slice from a series, or the same slice from several (a board's rows)."""
     return (partial(_without, whole.args, cut) for cut in _cuts(whole))
 
 
 def prunings(whole: Parts) -> Iterator[Proposal]:
-    """Cut a branch from a tree, or put a branch in the place of its parent."""
+    """Propose removing a subtree, replacing a node with its child, or swapping two children."""
     for part in whole.trees:
         for make in simpler_trees(part.value):
             yield partial(_with_made, whole.args, part, make)
 
 
 def resets(whole: Parts) -> Iterator[Proposal]:
-    """Make runs of scalars as simple as can be."""
-    pending = [(it, new) for it in whole.scalars for new in simpler(it, whole, limit=1)]
+    """Propose setting runs of scalars to their simplest values, the longest runs first."""
+    pending = [(part, new) for part in whole.scalars for new in simpler(part, whole, limit=1)]
     width = len(pending)
     while width:
         for start in range(0, len(pending), width):
@@ -89,7 +89,7 @@ def resets(whole: Parts) -> Iterator[Proposal]:
 
 
 def substitutions(whole: Parts) -> Iterator[Proposal]:
-    """Simplify a scalar wherever it occurs, and then each one alone."""
+    """Propose simplifying all occurrences of a scalar together, and then each one alone."""
     alike: dict[object, list[Part]] = {}
     for part in whole.scalars:
         alike.setdefault((type(part.value), part.value), []).append(part)
@@ -104,14 +104,14 @@ def substitutions(whole: Parts) -> Iterator[Proposal]:
 
 
 def packings(whole: Parts) -> Iterator[Proposal]:
-    """Keep an array's total in as few numbers as hold it, for a failure such as an overflow."""
+    """Propose replacing an array with the fewest numbers of the same sum, to keep an overflow."""
     for part in _integer_arrays(whole):
         for counters in _counters(whole, part):
             yield partial(_packed, whole.args, _Cut([part], 0, len(part.value), counters))
 
 
 def mergers(whole: Parts) -> Iterator[Proposal]:
-    """Move as much of a number as will go into its neighbour."""
+    """Propose merging two neighbouring numbers into one, as far as their range allows."""
     for part in _integer_arrays(whole):
         choices = _counters(whole, part)
         for start, counters in product(range(len(part.value) - 1), choices):
@@ -119,7 +119,7 @@ def mergers(whole: Parts) -> Iterator[Proposal]:
 
 
 def swaps(whole: Parts) -> Iterator[Proposal]:
-    """Exchange neighbours, so that the simpler comes first."""
+    """Propose swapping neighbouring items, so that simpler ones can move to the front."""
     for part in whole.series:
         if isinstance(part.value, list | str):
             for index in range(len(part.value) - 1):
@@ -128,17 +128,17 @@ def swaps(whole: Parts) -> Iterator[Proposal]:
 
 
 def paired_deletions(whole: Parts) -> Iterator[Proposal]:
-    """Cut two calls of which one undoes the other, such as a push and a pop."""
+    """Propose deleting two calls at once, as one may undo the other (a push and a pop)."""
     for part in whole.series:
-        if call_in(part.domain) and len(part.value) <= _MOST_TRADED:
+        if call_in(part.domain) and len(part.value) <= _LAST_RESORT_LIMIT:
             for pair in combinations(range(len(part.value)), 2):
                 kept = [call for place, call in enumerate(part.value) if place not in pair]
                 yield partial(_with, whole.args, [(part, kept)])
 
 
 def trades(whole: Parts) -> Iterator[Proposal]:
-    """Cut one item and change a scalar to make up for it, where neither alone would do."""
-    if len(whole.scalars) > _MOST_TRADED:
+    """Propose deleting one item and changing a scalar together, where neither works alone."""
+    if len(whole.scalars) > _LAST_RESORT_LIMIT:
         return
     cuts = [cut for cut in _cuts(whole) if cut.end - cut.start == 1]
     for part in whole.scalars:
@@ -157,11 +157,12 @@ LAST_RESORTS = (paired_deletions, trades)
 
 @dataclass(frozen=True, slots=True)
 class _Cut:
+    """A slice to remove from each series in `axis`, lowering each of `counters` by its width."""
+
     axis: list[Part]
     start: int
     end: int
     counters: list[Part]
-    """The integers that go down by the width of the cut."""
 
 
 def _cuts(whole: Parts) -> Iterator[_Cut]:
@@ -178,40 +179,38 @@ def _cuts(whole: Parts) -> Iterator[_Cut]:
 
 
 def _axes(whole: Parts) -> list[list[Part]]:
-    """Return the sets of equally long series that may have to be cut together, and each alone."""
+    """Return the groups of series that may need the same slice removed, and each series alone."""
     groups: dict[Hashable, list[Part]] = {}
     for part in whole.series:
         if length := len(part.value):
             depth = len(part.route)
-            for key in (
-                "all",
-                depth,
-                (part.route[0], depth),
-                part.route[:-1],
-                link_of(part.domain),
-            ):
+            argument, parent = (part.route[0], depth), part.route[:-1]
+            for key in ("all", depth, argument, parent, link_of(part.domain)):
                 groups.setdefault((key, length), []).append(part)
     alone = [[part] for part in whole.series if part.value]
-    # Words that start alike, such as a prefix and what has it, may lose their starts together.
-    words = sorted((it for (it,) in alone if type(it.value) is str), key=lambda it: len(it.value))
-    axes = (*groups.values(), *alone, *[words] * (len(words) > 1 and not whole.is_text))
-    unique = {tuple(it.route for it in axis): axis for axis in axes}
+    axes = [*groups.values(), *alone]
+    # Strings with a common prefix may only keep failing if they all lose it together.
+    words = [part for (part,) in alone if type(part.value) is str]
+    if len(words) > 1 and not whole.is_text:
+        axes.append(sorted(words, key=lambda word: len(word.value)))
+    unique = {tuple(part.route for part in axis): axis for axis in axes}
     return list(unique.values())
 
 
 def _counters(whole: Parts, series: Part) -> list[list[Part]]:
-    """Return the sets of integers that may have to go down when a series gets shorter."""
+    """Return the sets of integers that may count a series' items, and so must shrink with it."""
     length = len(series.value)
     if whole.is_text:
-        # A count of lines leaves out the header, and one of nodes may be one more than of edges.
-        first = [it for it in whole.scalars[: 4 * _COUNTERS] if type(it.value) is int]
-        found = [it for it in first[:_COUNTERS] if 0 < it.value <= length + 1]
+        # A line count may leave out the header, and a node count may be the edge count plus one.
+        first = [part for part in whole.scalars[: 4 * _COUNTERS] if type(part.value) is int]
+        counts = [part for part in first[:_COUNTERS] if 0 < part.value <= length + 1]
     else:
         lone = (Part((index,), arg, Anything()) for index, arg in enumerate(whole.args))
         # A constructor's number, such as a capacity, may count only some of the calls.
         least = 1 if call_in(series.domain) else length - 1
-        found = [it for it in lone if type(it.value) is int and least <= it.value <= length + 1]
-    return [[], *([it] for it in found), *([found] if len(found) > 1 else [])]
+        integers = (part for part in lone if type(part.value) is int)
+        counts = [part for part in integers if least <= part.value <= length + 1]
+    return [[], *([part] for part in counts), *([counts] if len(counts) > 1 else [])]
 
 
 def _without(args: Args, cut: _Cut, values: Sequence[tuple[Part, Value]] = ()) -> Args:
@@ -219,8 +218,8 @@ def _without(args: Args, cut: _Cut, values: Sequence[tuple[Part, Value]] = ()) -
         items = parts(value)
         return rebuilt(value, [*items[: cut.start], *items[cut.end :]])
 
-    # All in one copy, as a new member or key moves the others in a set or a map.
-    lowered = [(it, it.value - (cut.end - cut.start)) for it in cut.counters]
+    # Make all changes in one call, as changing a set member or a map key shifts the routes.
+    lowered = [(part, part.value - (cut.end - cut.start)) for part in cut.counters]
     changes = {part.route: partial(_constant, new) for part, new in (*values, *lowered)}
     return tuple(changed(args, {**changes, **{part.route: shortened for part in cut.axis}}))
 
@@ -238,8 +237,8 @@ def _packed(args: Args, cut: _Cut) -> Args:
     item = part.domain.item if isinstance(part.domain, Series) else None
     most = item.clamp(total) if isinstance(item, Numbers) else (max if total > 0 else min)(numbers)
     whole, rest = divmod(total, most) if most and total else (1, 0)
-    packed = [rest] * bool(rest) + [most if total else 0] * min(whole, len(numbers))
-    counters = [(it, it.value - len(numbers) + len(packed)) for it in cut.counters]
+    packed = ([rest] if rest else []) + [most if total else 0] * min(whole, len(numbers))
+    counters = [(part, part.value - len(numbers) + len(packed)) for part in cut.counters]
     return _with(args, [(part, [*before, *packed, *part.value[cut.end :]]), *counters])
 
 

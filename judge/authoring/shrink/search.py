@@ -18,32 +18,34 @@ from judge.authoring.shrink.parts import Parts
 from judge.authoring.shrink.reductions import LAST_RESORTS, REDUCTIONS, Reduction
 
 FirstFailing: TypeAlias = Callable[[Sequence[Given]], int | None]
-"""Returns the place of the first input that fails as the original did."""
+"""A function that returns the index of the first input that fails like the original, or None."""
 _Proposals: TypeAlias = Iterable[Callable[[], Given]]
 
 _WIDEST_TRIAL = 64
 _SLOW_TO_EDIT = 300
-"""The bulk above which a smaller failing input is sooner found than made."""
+"""Above this input size, drawing new small inputs finds a failure sooner than editing does."""
 _QUICK_TRIAL_SECONDS = 0.3
 
 
 @dataclass(frozen=True, slots=True)
 class Shrunk:
+    """The simplest failing input found, and the number of simplifications that led to it."""
+
     input: Given
     steps: int
     is_finished: bool
-    """False if the time ran out first."""
+    """False if the time ran out before shrinking was complete."""
 
 
 def can_edit(inputs: Inputs) -> bool:
-    """Whether an input can be changed safely. Only a validator knows which texts are valid."""
+    """Whether edited inputs can be checked for validity: by the spec, or else by a validator."""
     return inputs.kind.is_described or inputs.problem.has_validator
 
 
 def shrink(
     sample: GeneratedInput, inputs: Inputs, first_failing: FirstFailing, seconds: float
 ) -> Shrunk:
-    """Every input that is tried is valid. The outcome depends on timing only if time runs out."""
+    """Shrink a failing input, trying only valid ones. Deterministic unless `seconds` runs out."""
     search = _Search(sample.input, inputs, first_failing, time.monotonic() + seconds)
     try:
         if isinstance(inputs.source, SeededSource):
@@ -62,6 +64,8 @@ class _OutOfTimeError(Exception):
 
 
 class _Search:
+    """The state of one shrinking: `best` is the simplest failing input so far."""
+
     def __init__(
         self, start: Given, inputs: Inputs, first_failing: FirstFailing, deadline: float
     ) -> None:
@@ -72,14 +76,14 @@ class _Search:
 
     def regenerate(self, source: SeededSource, largest: int, patiently: bool) -> None:
         """Ask the source for inputs from the smallest size up, until a size has one that fails."""
-        sizes = range(1, largest + 1) if patiently else (it for it in (1, 3, 9, 27) if it < largest)
+        sizes = range(1, largest + 1) if patiently else (n for n in (1, 3, 9, 27) if n < largest)
         for size in sizes:
             seeds = range(max(10, 200 // size) if patiently else 10)
             if self._sweep(partial(self._made_by, source.from_seed, size, seeds)):
                 return
 
     def redraw(self, source: SpecSource, largest: int) -> None:
-        """Try small inputs from the spec, for as long as the best is a large one."""
+        """Try small random inputs from the spec while the best failing input is still large."""
 
         def make(seed: int, size: int) -> Given:
             return source.make(Random(seed), size)
@@ -104,13 +108,13 @@ class _Search:
 
     def _edits(self, reduction: Reduction) -> _Proposals:
         from_args = self._inputs.kind.from_args
-        return (partial(lambda make: from_args(make()), it) for it in reduction(self._parts))
+        return (partial(lambda make: from_args(make()), edit) for edit in reduction(self._parts))
 
     def _sweep(self, propose: Callable[[], _Proposals]) -> bool:
-        """Go through the proposals once, and say whether any was taken.
+        """Go through the proposals once, and return whether any was adopted.
 
-        After a success the sweep goes on from the same place, as the earlier ones would most
-        likely fail again.
+        After a success it continues from the same index, as earlier proposals would most likely be
+        rejected again.
         """
         before = self.steps
         place: int | None = 0
@@ -119,15 +123,15 @@ class _Search:
         return self.steps > before
 
     def _take_first(self, candidates: Iterator[tuple[int, Given]]) -> int | None:
-        """Run candidates a few at a time. Adopt the first that fails, and return its place."""
+        """Run candidates a few at a time. Adopt the first that fails, and return its index."""
         width = 2
         while trial := list(islice(candidates, width)):
             started = time.monotonic()
-            found = self._first_failing([given for _, given in trial])
-            settled = trial if found is None else trial[: found + 1]
+            failing = self._first_failing([given for _, given in trial])
+            settled = trial if failing is None else trial[: failing + 1]
             self._tried.update(input_hash(given) for _, given in settled)
-            if found is not None:
-                place, self.best = trial[found]
+            if failing is not None:
+                place, self.best = trial[failing]
                 self._parts = self._parts_of(self.best)
                 self.steps += 1
                 return place
@@ -141,16 +145,16 @@ class _Search:
             if time.monotonic() > self._deadline:
                 raise _OutOfTimeError
             given = make()
-            if (mark := input_hash(given)) in self._tried or mark in offered:
+            if (digest := input_hash(given)) in self._tried or digest in offered:
                 continue
-            offered.add(mark)
+            offered.add(digest)
             if self._inputs.why_invalid(given) is not None:
-                self._tried.add(mark)
+                self._tried.add(digest)
             elif self._is_simpler(given):
                 yield place, given
 
     def _is_simpler(self, given: Given) -> bool:
-        # Counting parts settles most, and costs much less than taking a large input apart.
+        # `bulk` settles most comparisons, and is much cheaper than building `Parts`.
         size = bulk(self._inputs.kind.as_args(given))
         if size != self._parts.bulk:
             return size < self._parts.bulk
