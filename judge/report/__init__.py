@@ -1,1 +1,1 @@
-"""Everything that is made from a journal."""
+"""Reports on a run, all made from its journal: analysis, file formats and console output."""

@@ -1,6 +1,6 @@
-"""The columns of `results.csv` and `summary.csv`, from which the DataFrames are made too.
+"""The columns of `results.csv` and `summary.csv`, which the DataFrames share.
 
-To add a column, add a field at the end of `CaseResult`'s columns or an entry to `SUMMARY_COLUMNS`.
+To add one, add a field after `CaseResult`'s last column or an entry to `SUMMARY_COLUMNS`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,13 +14,13 @@ from judge.model.text import shorten
 from judge.report.analysis.standings import Standing, spread_ms
 
 TEXT = "object"
-"""The dtype of text. Arrow's own strings cannot hold a lone surrogate."""
+"""The pandas dtype of text columns. Arrow's string dtype cannot hold a lone surrogate."""
 _NUMBER = "float64"
 _DTYPES: dict[object, str] = {str: TEXT, bool: "bool", float | None: _NUMBER}
 
 
 class RunFacts:
-    """What the cells of a row need to know about its run."""
+    """Lookups about a run that table cells need, beyond the row's own result or standing."""
 
     def __init__(self, problems: Sequence[ProblemRecord], is_complete: bool) -> None:
         self.is_complete = is_complete
@@ -38,10 +38,12 @@ class RunFacts:
 
 
 class Column(NamedTuple):
+    """A column of a report table: its name, its pandas dtype, and how to compute its cells."""
+
     name: str
     dtype: str
     cell: Callable[[Any, RunFacts], object] | None = None
-    """Makes a cell from a result or a standing. By default, it is the attribute called `name`."""
+    """Computes the cell from a result or standing. If None, the attribute `name` is read."""
 
     def cells(self, rows: Iterable[Result | Standing], run: RunFacts) -> list[Any]:
         cell = self.cell
@@ -50,7 +52,7 @@ class Column(NamedTuple):
 
 
 def _cell(make: Callable[[Result, RunFacts], object]) -> dict[str, object]:
-    """Return the metadata of a field that is not simply the result's attribute of that name."""
+    """Return dataclass field metadata that tells how to compute the field's cell from a result."""
     return {"cell": make}
 
 
@@ -79,18 +81,18 @@ class CaseResult:
     score_multiplier: float | None
     # The keyword-only fields are not columns.
     printed: str = field(kw_only=True)
-    """What the solution printed beside its answer."""
+    """What the solution printed, apart from its answer."""
     traceback: str = field(kw_only=True)
-    """The solution's own frames, or the compiler's output."""
+    """The traceback with only the solution's own frames, or the compiler's output."""
     conversation: str = field(kw_only=True)
-    """The end of what passed between the solution and the interactor."""
+    """The last lines exchanged between the solution and the interactor."""
 
 
 _FIELDS = {
-    each.name: Column(each.name, _DTYPES[each.type], each.metadata.get("cell"))
-    for each in fields(CaseResult)
+    member.name: Column(member.name, _DTYPES[member.type], member.metadata.get("cell"))
+    for member in fields(CaseResult)
 }
-RESULT_COLUMNS = tuple(_FIELDS[each.name] for each in fields(CaseResult) if not each.kw_only)
+RESULT_COLUMNS = tuple(_FIELDS[member.name] for member in fields(CaseResult) if not member.kw_only)
 
 
 def case_results(results: Sequence[Result], run: RunFacts) -> tuple[CaseResult, ...]:

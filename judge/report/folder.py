@@ -1,7 +1,7 @@
-"""The output folder: one run at a time, whole files only, and nobody else's files touched."""
+"""Write reports to the output folder: one run at a time, atomically, sparing others' files."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
@@ -20,14 +20,12 @@ from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, Location
 from judge.report.formats.catalogue import FEEDBACK, FORMATS, reports_of
 
-_SIGNATURES = {report.name: report.signature for report in reports_of(FORMATS)} | {
-    JOURNAL_NAME: rb'\{"record": ?"header", ?"format":'
-}
+_JOURNAL_SIGNATURE = rb'\{"record": ?"header", ?"format":'
 _FEEDBACK_SIGNATURE = rb"<!doctype html>\s+<!-- batch-judge feedback -->"
 
 
 class ReportFolder:
-    """Creates the folder, and keeps other runs out of it for as long as it is entered."""
+    """The output folder. Entering the context creates it and locks out other runs."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -49,11 +47,13 @@ class ReportFolder:
         os.close(self._lock)
 
     def clear(self, formats: Collection[str] = ("csv",)) -> None:
-        """Remove the last run's reports, unless someone else's file is in the way of `formats`.
+        """Delete the last run's reports, but not its journal, which the next one replaces.
 
-        The journal stays, for the next one to replace.
+        Raise InputError if a file that the judge did not write has a name that `formats` needs.
         """
-        self._refuse_if_taken([JOURNAL_NAME, *(report.name for report in reports_of(formats))])
+        require_replaceable(self.journal_path, _JOURNAL_SIGNATURE)
+        for report in reports_of(formats):
+            require_replaceable(self.path / report.name, report.signature)
         if FEEDBACK in formats:
             require_output_folder(self.path / FEEDBACK)
         self._clear_feedback()
@@ -69,10 +69,10 @@ class ReportFolder:
         written = []
         for report in reports_of(formats):
             if (pieces := report.render(journal)) is not None:
-                self._refuse_if_taken([report.name])
-                written.append(self.path / report.name)
-                with writing_output(written[-1]):
-                    write_whole({written[-1]: map(str.encode, pieces)})
+                require_replaceable(path := self.path / report.name, report.signature)
+                with writing_output(path):
+                    write_whole({path: map(str.encode, pieces)})
+                written.append(path)
         return written + ([self._write_feedback(journal)] if FEEDBACK in formats else [])
 
     def _write_feedback(self, journal: Journal) -> Path:
@@ -86,7 +86,7 @@ class ReportFolder:
         return folder
 
     def _clear_feedback(self) -> None:
-        """A page of an earlier run could be handed back with a mark that no longer holds."""
+        """Delete old feedback pages, so that no student is handed an outdated mark."""
         folder = self.path / FEEDBACK
         for parent, _, names in () if folder.is_symlink() else os.walk(folder, topdown=False):
             paths = (Path(parent, name) for name in names if name.endswith(".html"))
@@ -111,7 +111,3 @@ class ReportFolder:
         draft.unlink(missing_ok=True)
         draft.touch()
         draft.unlink()
-
-    def _refuse_if_taken(self, names: Iterable[str]) -> None:
-        for name in names:
-            require_replaceable(self.path / name, _SIGNATURES[name])

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.report.analysis.intervals import mean_difference, mean_rate
-from judge.report.analysis.models import estimate
+from judge.report.analysis.models import estimate, mean_difference, mean_rate
 from judge.report.console.run import print_run
 from judge.report.folder import ReportFolder
 from judge.report.formats import markdown, tables

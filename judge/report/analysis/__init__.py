@@ -1,1 +1,1 @@
-"""What a journal says of a run, in no particular format."""
+"""Compute standings, marks, pass rates and comparisons from a journal, in no particular format."""

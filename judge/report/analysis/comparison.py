@@ -1,11 +1,11 @@
-"""What changed from one run to another, and which of it is a regression."""
+"""Compare two runs: what changed for each solution, and which changes are regressions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import isclose
 
-from judge.journal.records import Header, Journal, Machine
+from judge.journal.records import Header, Journal
 from judge.model.result import Result
 from judge.model.text import count
 from judge.model.verdict import ExitCode, Expectation, Verdict
@@ -18,7 +18,7 @@ _UNJUDGED = (Verdict.SKIP, Verdict.JE)
 
 
 class ChangeKind(StrEnum):
-    """In the order of printing."""
+    """How a solution changed between two runs. Changes are printed in this order."""
 
     REGRESSED = "REGRESSED"
     SLOWER = "SLOWER"
@@ -34,7 +34,7 @@ class ChangeKind(StrEnum):
 class Change:
     kind: ChangeKind
     solution: str
-    """`<problem>/<name>`."""
+    """The solution that changed, as `<problem>/<name>`."""
     detail: str
 
 
@@ -44,13 +44,12 @@ class RunComparison:
     caveats: tuple[str, ...]
     """Why the two runs may not be comparable."""
     compared: int
-    """The solutions that have changed, or that both runs judged on some case."""
+    """The number of solutions that changed, or that both runs judged on a common case."""
 
     @property
     def regressions(self) -> int:
-        return sum(
-            change.kind in (ChangeKind.REGRESSED, ChangeKind.SLOWER) for change in self.changes
-        )
+        kinds = ChangeKind.REGRESSED, ChangeKind.SLOWER
+        return sum(change.kind in kinds for change in self.changes)
 
     @property
     def exit_code(self) -> ExitCode:
@@ -67,7 +66,7 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
     for name in shared:
         was, now = before.standings[name], after.standings[name]
         earlier = {result.case: result for result in was.results}
-        pairs = [(earlier[each.case], each) for each in now.results if each.case in earlier]
+        pairs = [(earlier[later.case], later) for later in now.results if later.case in earlier]
         moves = list(_verdict_changes(name, was, now, pairs))
         changes += moves
         compared += bool(moves) or any(first.verdict not in _UNJUDGED for first, _ in pairs)
@@ -85,12 +84,12 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
 
 
 class _Run:
-    """A journal, indexed by `<problem>/<solution>`."""
+    """A journal with lookup tables. Solutions are keyed by `<problem>/<solution>`."""
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.header = journal.header
-        self.standings = {f"{each.problem}/{each.solution}": each for each in standings(journal)}
+        self.standings = {f"{row.problem}/{row.solution}": row for row in standings(journal)}
         self.fingerprints = {
             f"{problem.id}/{solution.name}": solution.fingerprint
             for problem in journal.problems
@@ -105,10 +104,8 @@ class _Run:
 
 
 def _additions_and_removals(before: _Run, after: _Run) -> Iterator[Change]:
-    for kind, having, lacking in (
-        (ChangeKind.ADDED, after, before),
-        (ChangeKind.REMOVED, before, after),
-    ):
+    sides = (ChangeKind.ADDED, after, before), (ChangeKind.REMOVED, before, after)
+    for kind, having, lacking in sides:
         for name, standing in having.standings.items():
             if name not in lacking.fingerprints:
                 passed = f"{standing.passed}/{standing.total} passed"
@@ -128,7 +125,7 @@ def _verdict_changes(
     must_pass = now.expected_verdict is Expectation.ACCEPTED
     broke = must_pass and any(old is Verdict.AC and new.is_failure for old, new in moves)
     if was.score is not None and now.score is not None and was.score != now.score:
-        # Without points or scores, the verdicts have said as much.
+        # Without groups, a changed score only repeats what the changed verdicts say.
         if now.groups or (not moves and len(pairs) == was.total == now.total):
             details.append(f"score {was.score:g} -> {now.score:g}")
         broke |= must_pass and any(_scores_less(*pair) for pair in pairs)
@@ -146,7 +143,7 @@ def _scores_less(old: Result, new: Result) -> bool:
 
 
 def _listed(cases: Sequence[str]) -> str:
-    more = f" and {len(cases) - _NAMED_CASES:,} more" if cases[_NAMED_CASES:] else ""
+    more = f" and {len(cases) - _NAMED_CASES:,} more" if len(cases) > _NAMED_CASES else ""
     return ", ".join(cases[:_NAMED_CASES]) + more
 
 
@@ -166,20 +163,17 @@ def _time_changes(name: str, times: Timing, doubt: str) -> Iterator[Change]:
 
 
 def _doubt(name: str, times: Timing, before: _Run, after: _Run) -> str:
-    """Why a change of time may not be the solution's doing, or else nothing."""
+    """Return why a change in time may have a cause other than the solution, or ""."""
     if times.runs < MIN_RUNS:
         return "there are too few samples to tell"
-    if _hardware(before.header.machine) != _hardware(after.header.machine):
+    old, new = before.header.machine, after.header.machine
+    if (old.architecture, old.processor) != (new.architecture, new.processor):
         return "the processors differ"
     if before.isolations[problem := after.standings[name].problem] != after.isolations[problem]:
         return "the isolations differ"
     if before.fingerprints[name] and before.fingerprints[name] == after.fingerprints[name]:
         return "its code is the same, so the machine's load is the likely cause"
     return ""
-
-
-def _hardware(machine: Machine) -> tuple[str, str]:
-    return machine.architecture, machine.processor
 
 
 def _caveats(before: _Run, after: _Run, untimed: int) -> Iterator[str]:
@@ -190,7 +184,10 @@ def _caveats(before: _Run, after: _Run, untimed: int) -> Iterator[str]:
             yield f"the {label} run had errors in its files, and left some problems unjudged"
         if left := (other.standings.keys() & run.fingerprints.keys()) - run.standings.keys():
             yield f"the {label} run was not asked to judge {count(len(left), 'solution')}"
-    yield from _differences(before.header, after.header)
+    old, new = _conditions(before.header), _conditions(after.header)
+    for what, value in old.items():
+        if new.get(what, value) != value:
+            yield f"the {what} differ: {value}, then {new[what]}"
     if (runs := min(before.header.repeat, after.header.repeat)) < MIN_RUNS:
         yield (
             f"too few samples to tell a slowdown from noise ({count(runs, 'run')} of each case):"
@@ -198,13 +195,6 @@ def _caveats(before: _Run, after: _Run, untimed: int) -> Iterator[str]:
         )
     elif untimed:
         yield f"too quick to time, with no case of {MIN_MS:g} ms: {count(untimed, 'solution')}"
-
-
-def _differences(old: Header, new: Header) -> Iterator[str]:
-    first, second = _conditions(old), _conditions(new)
-    for what, value in first.items():
-        if second.get(what, value) != value:
-            yield f"the {what} differ: {value}, then {second[what]}"
 
 
 def _conditions(header: Header) -> Mapping[str, object]:
@@ -215,5 +205,5 @@ def _conditions(header: Header) -> Mapping[str, object]:
         "numbers of jobs": header.jobs,
         "time scales": header.time_scale,
         "builds": "sanitized" if header.sanitize else "usual",
-        **{f"{language} toolchains": each for language, each in header.toolchains.items()},
+        **{f"{language} toolchains": version for language, version in header.toolchains.items()},
     }

@@ -1,4 +1,4 @@
-"""Marks: a percentage for each student and problem, and a note where one needs a look."""
+"""Compute each student's mark for each problem, with notes on marks that a teacher should check."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,38 +19,38 @@ _MESSAGE_LIMIT = 200
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """One student's, for one problem."""
+    """One student's mark for one problem."""
 
     percentage: float | None
-    """None if this run cannot tell."""
+    """The mark from 0 to 100, or None if this run cannot determine it."""
     standing: Standing | None = None
-    """That of the solution that counts, if the run had one."""
+    """The standing of the solution that the mark is based on, if one was judged."""
     remarks: str = ""
-    """As in `SubmissionRecord`."""
+    """Remarks on the submission that the student may see, separated by semicolons."""
     notes: tuple[str, ...] = ()
-    """For the teacher alone, as they may name other students."""
+    """Notes for the teacher only, as they may name other students."""
 
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """A row of the gradebook. None is a figure that this run cannot tell."""
+    """One student's row of the gradebook. A figure is None if this run cannot determine it."""
 
     student: Student
     by_problem: tuple[Mark, ...]
-    """In the order of the journal's problems."""
+    """The student's mark for each problem, in the journal's order."""
     mean: float | None
     points: float | None
     total: float | None
-    """The points, as a percentage of all that there are."""
+    """The student's points as a percentage of all available points."""
     note: str
 
 
 @dataclass(slots=True)
 class _Work:
-    """What is under one name in one problem."""
+    """The solutions and the submission filed under one name for one problem."""
 
     standings: list[Standing | None] = field(default_factory=list)
-    """None for a solution that the run was not asked for."""
+    """The standing of each solution, or None for one that the run did not select."""
     submission: SubmissionRecord | None = None
 
     @property
@@ -59,18 +59,17 @@ class _Work:
 
 
 def gradebook(journal: Journal) -> list[Marks]:
-    by_solution = {(it.problem, it.solution): it for it in standings(journal)}
-    students = {it.solution: it for it in journal.header.roster}
+    by_solution = {(row.problem, row.solution): row for row in standings(journal)}
+    students = {student.solution: student for student in journal.header.roster}
     roster = StudentIndex(journal.header.roster) if students else None
     most = [scheme_of(problem).max_score for problem in journal.problems]
-    work = [_work_on(*it, by_solution) for it in zip(journal.problems, most, strict=True)]
-    columns = [_marks_of(it, roster) for it in work]
+    work = [_work_on(*pair, by_solution) for pair in zip(journal.problems, most, strict=True)]
+    columns = [_marks_of(by_name, roster) for by_name in work]
     if roster:
         names = set(students).union(*columns)
-    else:  # Nothing tells whether a file that is no solution, such as `notes.txt`, is a student's.
-        names = {
-            name for each in work for name, it in each.items() if it.standings or it.is_imported
-        }
+    else:  # Without a roster, a stray file such as `notes.txt` must not get a row.
+        named = (pair for by_name in work for pair in by_name.items())
+        names = {name for name, filed in named if filed.standings or filed.is_imported}
     absent = Mark(0.0, notes=("nothing handed in",) if roster else ())
     return [
         _row(students.get(name) or Student("", "", name), marks, most, journal)
@@ -85,43 +84,45 @@ def _work_on(
     work: dict[str, _Work] = {}
     for solution in problem.solutions:
         if _is_graded(solution, max_score):
-            own = work.setdefault(_name_of(solution), _Work())
-            own.standings.append(by_solution.get((problem.id, solution.name)))
+            filed = work.setdefault(_name_of(solution), _Work())
+            filed.standings.append(by_solution.get((problem.id, solution.name)))
     for submission in problem.submissions:
-        own = work.setdefault(submission.solution, _Work())
-        own.submission = own.submission or submission
+        filed = work.setdefault(submission.solution, _Work())
+        filed.submission = filed.submission or submission
     return work
 
 
 def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, Mark]:
-    """Give one problem's marks by row. Work that is not surely a student's has its own row."""
+    """Return one problem's marks by row name. Work not matched to a student gets its own row."""
     if roster is None:
-        return {name: _mark(own) for name, own in work.items()}
+        return {name: _mark(filed) for name, filed in work.items()}
     marks: dict[str, Mark] = {}
     doubts: dict[str, Mark] = {}
     matches = roster.match([Label.of(name) for name in work])
-    for (name, own), match in zip(work.items(), matches, strict=True):
-        mark, is_near = _mark(own), match.evidence is Evidence.NEAR_NAME
-        # The import had more to go by, so a name that it could not place is not guessed at here.
-        if match.student and not (is_near and own.is_imported):
-            notes = (f"{name} is taken for this student's",) * is_near
+    for (name, filed), match in zip(work.items(), matches, strict=True):
+        mark, is_near = _mark(filed), match.evidence is Evidence.NEAR_NAME
+        # The import had more evidence, so do not guess at a name that it could not match.
+        if match.student and not (is_near and filed.is_imported):
+            notes = [f"{name} is taken for this student's"] if is_near else []
             marks[match.student.solution] = replace(mark, notes=(*notes, *mark.notes))
             continue
-        owners = " or ".join(it.solution for it in match.candidates)
+        owners = " or ".join(student.solution for student in match.candidates)
         note = f"may belong to {owners}" if owners else "not in the roster"
         marks[name] = replace(mark, notes=(note, *mark.notes))
         doubt = Mark(None, notes=(f"the row {name} may be this student's",))
-        doubts |= dict.fromkeys((it.solution for it in match.candidates), doubt)
+        doubts |= dict.fromkeys((student.solution for student in match.candidates), doubt)
     return doubts | marks
 
 
 def _mark(work: _Work) -> Mark:
-    """The best of a name's solutions counts, unless one that was not judged could be better."""
+    """Mark the best of the solutions. There is no percentage if an unjudged one could be better."""
     submission = work.submission or SubmissionRecord("")
-    best = max(work.standings, key=lambda it: (_percentage(it) or 0, it is not None), default=None)
+    judged = filter(None, work.standings)
+    best = max(judged, key=lambda standing: _percentage(standing) or 0, default=None)
     percentage = _percentage(best)
-    notes = [submission.note, _doubt_about(best) if best else "not judged" * bool(work.standings)]
-    if work.standings[1:]:
+    doubt = _doubt_about(best) if best else "not judged" if work.standings else ""
+    notes = [submission.note, doubt]
+    if len(work.standings) > 1:
         notes.append(f"the best of {count(len(work.standings), 'solution')}")
         if percentage != 100 and None in map(_percentage, work.standings):
             percentage, notes[-1] = None, "one of several solutions was not judged"
@@ -135,17 +136,17 @@ def _percentage(standing: Standing | None) -> float | None:
 
 
 def _doubt_about(standing: Standing) -> str:
-    """Tell of a mark that may be due to a slip or to this machine, and not to a wrong method."""
+    """Return a note if a mark may be due to a slip or to this machine, and otherwise ""."""
     results = standing.results
     if standing.score is None:
-        unjudged = (it.message for it in results if it.verdict in (Verdict.JE, Verdict.SKIP))
+        unjudged = (run.message for run in results if run.verdict in (Verdict.JE, Verdict.SKIP))
         return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
-    failed = [it for it in results if it.verdict in FAILURES]
+    failed = [result for result in results if result.verdict in FAILURES]
     if failed and not standing.passed:
         return shorten(f"no case passed: {failed[0].message}", _MESSAGE_LIMIT)
-    if any(it.other_verdicts for it in results):
+    if any(result.other_verdicts for result in results):
         return "the verdict varies between runs"
-    if failed and all(it.verdict is Verdict.TLE for it in failed):
+    if failed and all(result.verdict is Verdict.TLE for result in failed):
         return "failed only by the time limit"
     if not failed and (standing.limit_used or 0) > CLOSE_TO_LIMIT:
         return f"used {standing.limit_used:.0%} of the time limit"
@@ -156,13 +157,13 @@ def _row(
     student: Student, marks: tuple[Mark, ...], most: Sequence[float], journal: Journal
 ) -> Marks:
     notes = [
-        f"{problem.id}: " * (len(marks) > 1) + "; ".join(mark.notes)
+        (f"{problem.id}: " if len(marks) > 1 else "") + "; ".join(mark.notes)
         for problem, mark in zip(journal.problems, marks, strict=True)
         if mark.notes
     ]
     note = " | ".join(notes)
     known = [mark.percentage for mark in marks if mark.percentage is not None]
-    # A figure for only some of the problems would pass for the final mark.
+    # A total over only some of the problems would be mistaken for the final mark.
     if not known or len(known) < len(marks) or journal.errors:
         return Marks(student, marks, None, None, None, note)
     mean = round(fmean(known), 2)

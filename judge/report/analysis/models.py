@@ -1,51 +1,62 @@
-"""How each model did, and how two differ. A model is a folder directly under `samples/`."""
+"""pass@k with 95% intervals, by problem and by model. A model is a folder under `samples/`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from math import comb
-from statistics import fmean
+from math import comb, sqrt
+from statistics import NormalDist, fmean
 
 from judge.journal.records import Journal, ProblemRecord
 from judge.model.problem import Group
 from judge.model.verdict import FAILURES, Verdict, is_sample
-from judge.report.analysis.intervals import Estimate, mean_difference, mean_rate
 from judge.report.analysis.standings import Standing, by_problem
 
 KS = (1, 2, 3, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
 OVERALL = "(all)"
 _BASE = Group("base")
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A mean over problems, with the bounds of its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, slots=True)
 class PassRate:
+    """How many of the samples for one problem passed, and the resulting pass@k."""
+
     problem: str
     samples: int
     passed: int
     unjudged: int
-    """Samples that failed no case, but were not judged on all."""
+    """The number of samples that failed no case but were not judged on every case."""
     at: Mapping[int, float]
-    """k -> the estimate. Empty while any sample is unjudged: leaving it out would bias them."""
+    """pass@k by k. Empty if any sample is unjudged, as leaving it out would bias the estimate."""
 
 
 def pass_rates(journal: Journal, table: Iterable[Standing]) -> list[PassRate]:
-    """Return a row for each problem that has samples and then their mean, or no rows at all."""
+    """Return a pass rate per problem that has samples, then their mean; empty if none has."""
     cases = {problem.id: {case.id for case in problem.cases} for problem in journal.problems}
-    samples = by_problem(each for each in table if is_sample(each.solution))
-    rates = [pass_rate(problem, own, cases[problem]) for problem, own in samples.items()]
+    samples = by_problem(row for row in table if is_sample(row.solution))
+    rates = [pass_rate(problem, group, cases[problem]) for problem, group in samples.items()]
     return [*rates, _overall(rates)] if rates else []
 
 
 def estimate(samples: int, passed: int, k: int) -> float:
-    """The unbiased estimator: one less the share of the draws of k that hold no right sample."""
+    """Return the unbiased pass@k: the chance that k of the samples include one that passed."""
     return 1 - comb(samples - passed, k) / comb(samples, k)
 
 
 def pass_rate(problem: str, samples: Sequence[Standing], cases: Set[str]) -> PassRate:
-    """A sample passes if it passes all of these cases."""
-    verdicts = [[it.verdict for it in each.results if it.case in cases] for each in samples]
-    passed = sum(own.count(Verdict.AC) == len(cases) for own in verdicts)
-    failed = sum(not FAILURES.isdisjoint(own) for own in verdicts)
+    """Compute a problem's pass rate, where a sample passes if it passes all of `cases`."""
+    verdicts = [[run.verdict for run in sample.results if run.case in cases] for sample in samples]
+    passed = sum(of_sample.count(Verdict.AC) == len(cases) for of_sample in verdicts)
+    failed = sum(not FAILURES.isdisjoint(of_sample) for of_sample in verdicts)
     unjudged = len(samples) - passed - failed
     allowed = [] if unjudged else [k for k in KS if k <= len(samples)]
     at = {k: estimate(len(samples), passed, k) for k in allowed}
@@ -63,26 +74,28 @@ def _overall(rates: Sequence[PassRate]) -> PassRate:
 
 
 def shared_ks(rates: Sequence[PassRate]) -> list[int]:
-    """The values of k for which every row has an estimate."""
+    """Return the values of k for which every one of `rates` has a pass@k."""
     return [k for k in KS if rates and all(k in rate.at for rate in rates)]
 
 
 def ks_of(rates: Iterable[PassRate]) -> list[int]:
-    """The values of k for which any row has an estimate."""
+    """Return the values of k for which at least one of `rates` has a pass@k."""
     return sorted({k for rate in rates for k in rate.at})
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
+    """How one model's samples did over all problems."""
+
     name: str
     rates: Mapping[str, PassRate]
-    """By problem."""
+    """The model's pass rate on each problem, by problem id."""
     at: Mapping[int, Estimate]
-    """k -> pass@k. Empty while any sample is unjudged."""
+    """The model's mean pass@k by k. Empty if any sample is unjudged."""
     base_at: Mapping[int, Estimate]
-    """The same on the group `base` alone. Empty too if no problem has that group."""
+    """The mean pass@k by k on the group `base` alone. Empty if no problem has that group."""
     verdicts: Mapping[Verdict | None, int]
-    """How many samples got each."""
+    """The number of samples that got each verdict."""
 
     @property
     def samples(self) -> int:
@@ -101,7 +114,7 @@ class ModelDifference:
     against: str
     problems: int
     at: Mapping[int, Estimate]
-    """k -> the model's pass@k less the other's."""
+    """This model's pass@k minus the other model's, by k."""
     solved_alone: tuple[str, ...]
     """The problems that a sample of the model passes, and every sample of the other fails."""
 
@@ -110,15 +123,15 @@ def models_of(journal: Journal, table: Iterable[Standing]) -> list[Model]:
     """Return the models, with the highest pass@1 first."""
     samples = defaultdict(list)
     for standing in table:
-        if is_sample(standing.solution) and (parts := standing.solution.split("/"))[2:]:
+        if is_sample(standing.solution) and len(parts := standing.solution.split("/")) > 2:
             samples[parts[1]].append(standing)
     problems = {problem.id: problem for problem in journal.problems}
-    models = [_model(name, own, problems) for name, own in samples.items()]
-    return sorted(models, key=lambda it: -it.at[1].value if it.at else 1)
+    models = [_model(name, group, problems) for name, group in samples.items()]
+    return sorted(models, key=lambda model: -model.at[1].value if model.at else 1)
 
 
-def difference(model: Model, other: Model) -> ModelDifference:
-    pairs = [(rate, other.rates[it]) for it, rate in model.rates.items() if it in other.rates]
+def compare(model: Model, other: Model) -> ModelDifference:
+    pairs = [(rate, other.rates[id_]) for id_, rate in model.rates.items() if id_ in other.rates]
     at = {
         k: mean_difference([ours.at[k] - theirs.at[k] for ours, theirs in pairs])
         for k in shared_ks([rate for pair in pairs for rate in pair])
@@ -127,17 +140,13 @@ def difference(model: Model, other: Model) -> ModelDifference:
     return ModelDifference(model.name, other.name, len(pairs), at, tuple(alone))
 
 
-def against_best_other(model: Model, models: Sequence[Model]) -> ModelDifference | None:
-    return next((difference(model, other) for other in models if other is not model), None)
-
-
 def _model(name: str, samples: Sequence[Standing], problems: Mapping[str, ProblemRecord]) -> Model:
     rates, base_rates, has_base = {}, [], False
-    for id_, own in by_problem(samples).items():
+    for id_, group in by_problem(samples).items():
         cases = problems[id_].cases
-        rates[id_] = pass_rate(id_, own, {case.id for case in cases})
+        rates[id_] = pass_rate(id_, group, {case.id for case in cases})
         base = {case.id for case in cases if _BASE.holds(case.group)}
-        base_rates.append(pass_rate(id_, own, base) if base else rates[id_])
+        base_rates.append(pass_rate(id_, group, base) if base else rates[id_])
         has_base |= bool(base)
     at, base_at = _means(list(rates.values())), _means(base_rates if has_base else [])
     return Model(name, rates, at, base_at, Counter(sample.verdict for sample in samples))
@@ -145,3 +154,28 @@ def _model(name: str, samples: Sequence[Standing], problems: Mapping[str, Proble
 
 def _means(rates: Sequence[PassRate]) -> dict[int, Estimate]:
     return {k: mean_rate([rate.at[k] for rate in rates]) for k in shared_ks(rates)}
+
+
+def mean_rate(rates: Sequence[float]) -> Estimate:
+    """Return the mean of rates with its 95% interval (Agresti-Coull, if each rate is 0 or 1)."""
+    return _adjusted(rates, 0, 1, _Z**2 / 2)
+
+
+def mean_difference(differences: Sequence[float]) -> Estimate:
+    """Return the mean difference with its 95% interval (Bonett-Price, if each is -1, 0 or 1)."""
+    return _adjusted(differences, -1, 1, 1)
+
+
+def _adjusted(values: Sequence[float], least: float, most: float, added: float) -> Estimate:
+    """Return a mean and its normal interval, with weight `added` put at both ends of the scale.
+
+    Problems count as a random sample of similar ones. Without the added weight, the interval would
+    cover too little near the ends, and have no width if all problems agree.
+    """
+    points, weights = [*values, least, most], [*[1.0] * len(values), added, added]
+    centre = fmean(points, weights)
+    variance = fmean([(point - centre) ** 2 for point in points], weights)
+    radius = _Z * sqrt(variance / sum(weights))
+    mean = fmean(values)
+    low, high = min(mean, centre - radius), max(mean, centre + radius)
+    return Estimate(mean, max(least, low), min(most, high))

@@ -15,24 +15,24 @@ from judge.model.scoring import GroupScore, Scheme, Score
 from judge.model.text import one_line
 from judge.model.verdict import FAILURES, Expectation, ScoreRange, Verdict
 
-# Sets, because these tests are made for every result of a run.
+# A set, because every result of a run is tested against it.
 NOT_PASSED = FAILURES | {Verdict.JE}
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """A row of `summary.csv`, and the results behind it. None is what the run cannot tell."""
+    """How one solution did: a row of `summary.csv`, and its results. None means unknown."""
 
     problem: str
     solution: str
     language: str
     verdict: Verdict | None
-    """That of the first failing case. None if the run stopped with none failed and some to go."""
+    """The first failing case's verdict, else AC or SKIP; None if unfinished with no failure."""
     expected_verdict: Expectation
     as_expected: bool | None
     passed: int
     total: int
-    """The cases that the run was asked for."""
+    """The number of cases that the run selected."""
     score: float | None
     first_failure: str
     total_ms: float | None
@@ -41,27 +41,27 @@ class Standing:
     max_memory_mb: float | None
     limit_used: float | None
     max_score: float
-    """Infinite where only the checker knows how much can be won."""
+    """The highest possible score, or infinity if only the checker knows it."""
     expected_score: ScoreRange | None
     groups: tuple[GroupScore, ...]
-    """What each group that scores has won, and why. Empty for a problem without points."""
+    """Each scoring group's points and their reason. Empty for a problem without points."""
     results: tuple[Result, ...]
     unexpected: tuple[Result, ...]
-    """The results that are shown in detail: judge errors, and failures if not `as_expected`."""
+    """The results to show in detail: judge errors, and failures that were not expected."""
     unmet: str
-    """A sentence for a solution that was to fail or score in some way and did not."""
+    """A sentence saying how the solution missed its expected failure or score, or ""."""
     entry: str = ""
-    """As in its `SolutionRecord`."""
+    """The main file within the solution's folder, or "" if the solution is a single file."""
     waits_ms: tuple[float, ...] = ()
-    """How long each case took that was stopped while it waited. The times above leave that out."""
+    """The wall times of cases that were killed while idle, which the other times leave out."""
 
     @property
     def path(self) -> str:
-        """The solution's file or folder, below the workspace."""
+        """The solution's file or folder, relative to the workspace."""
         return f"solutions/{self.problem}/{self.solution}"
 
     def file_of(self, result: Result | None = None) -> str:
-        """Return the path of the file that a result's line is in, or else of the main one."""
+        """Return the path of the file that `result.line` refers to, or else of the main file."""
         if result and result.file:
             return f"solutions/{self.problem}/{result.file}"
         return f"{self.path}/{self.entry}" if self.entry else self.path
@@ -72,11 +72,11 @@ class Standing:
 
 
 _by_journal: dict[int, tuple[Standing, ...]] = {}
-"""Every report asks for them. The key is an `id`, as hashing a journal would read all of it."""
+"""A cache of standings by `id(journal)`, since hashing a journal would read all of it."""
 
 
 def standings(journal: Journal) -> tuple[Standing, ...]:
-    """Return a standing for each solution that the run was asked for, in the reports' order."""
+    """Return a standing for each solution that the run selected, in report order."""
     if id(journal) not in _by_journal:
         _by_journal[id(journal)] = _standings(journal)
         weakref.finalize(journal, _by_journal.pop, id(journal), None)
@@ -86,14 +86,14 @@ def standings(journal: Journal) -> tuple[Standing, ...]:
 def _standings(journal: Journal) -> tuple[Standing, ...]:
     grouped = groupby(journal.results, attrgetter("problem", "solution"))
     results = {key: tuple(group) for key, group in grouped}
-    found = []
+    table = []
     for problem in journal.problems:
         scheme = scheme_of(problem)
         for solution in problem.solutions:
             if solution.selected:
-                own = results.get((problem.id, solution.name), ())
-                found.append(_standing(problem, scheme, solution, own))
-    return tuple(found)
+                judged = results.get((problem.id, solution.name), ())
+                table.append(_standing(problem, scheme, solution, judged))
+    return tuple(table)
 
 
 def standing_of(
@@ -112,32 +112,29 @@ def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:
 
 def ranked(table: Iterable[Standing]) -> list[Standing]:
     """Order one problem's solutions by correctness, and then by runtime."""
-    return sorted(table, key=lambda each: (-_correctness(each), -each.passed, each.total_ms or 0))
+    return sorted(table, key=lambda row: (-_correctness(row), -row.passed, row.total_ms or 0))
 
 
 def _correctness(standing: Standing) -> float:
-    """The share of the score or, for a solution that stopped before it had one, of the cases."""
+    """Return the share of the score that was won, or of cases passed if there is no score."""
     if standing.score is None:
         return standing.passed / max(standing.total, 1)
     return standing.score / (standing.max_score if standing.max_score < inf else 1)
 
 
 def runtime_ms(result: Result) -> float | None:
-    """The solution's own time or, where it did not live to tell that, the whole process's."""
+    """Return the time that the solution's driver measured, or else the process's CPU time."""
     return result.cpu_ms if result.time_ms is None else result.time_ms
 
 
 def spread_ms(result: Result) -> float | None:
-    """The slowest less the quickest of a case's runs under `--repeat`."""
+    """Return the slowest minus the quickest time of a case's `--repeat` runs, if repeated."""
     times = result.repeats_ms
     return round(max(times) - min(times), 3) if len(times) > 1 else None
 
 
 def _standing(
-    problem: ProblemRecord,
-    scheme: Scheme,
-    solution: SolutionRecord,
-    results: tuple[Result, ...],
+    problem: ProblemRecord, scheme: Scheme, solution: SolutionRecord, results: tuple[Result, ...]
 ) -> Standing:
     verdicts = [result.verdict for result in results]
     total = sum(case.selected for case in problem.cases)
@@ -155,6 +152,7 @@ def _standing(
             shows_failures = score.most < wanted.low or Verdict.CE in verdicts
         else:
             as_expected = as_expected and is_met
+    judge_errors = (result for result in failed if result.verdict is Verdict.JE)
     times = [time for time in map(runtime_ms, results) if time is not None]
     memory = [result.memory_mb for result in results if result.memory_mb is not None]
     return Standing(
@@ -177,9 +175,7 @@ def _standing(
         expected_score=solution.expected_score,
         groups=score.groups,
         results=results,
-        unexpected=tuple(
-            result for result in failed if shows_failures or result.verdict is Verdict.JE
-        ),
+        unexpected=tuple(failed if shows_failures else judge_errors),
         unmet=unmet,
         entry=solution.entry,
         waits_ms=tuple(filter(None, (result.waited_ms for result in failed))),
@@ -199,9 +195,10 @@ def _unmet_score(wanted: ScoreRange, score: Score, verdict: Verdict | None) -> s
         return f"expected to score {wanted}, but it got CE"
     got = f"scored {ScoreRange(score.least, score.most)}"
     parts = "; ".join(
-        f"{it.name} {it.points:g}" + f" ({it.reason})" * (it.points < it.max_points < inf)
-        for it in score.groups
-        if it.points is not None and it.max_points
+        f"{group.name} {group.points:g}"
+        + (f" ({group.reason})" if group.points < group.max_points < inf else "")
+        for group in score.groups
+        if group.points is not None and group.max_points
     )
     return one_line(f"expected to score {wanted}, but it {got}: {parts}".removesuffix(": "))
 

@@ -1,4 +1,4 @@
-"""What every report that people read says of a run, in the same words."""
+"""The summary of a run, and the wording of failures, shared by all human-readable reports."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,14 +22,16 @@ _SHORT_LENGTH, _SHORT_LINES = 200, 10
 
 @dataclass(frozen=True, slots=True)
 class RunSummary:
+    """What the human-readable reports say about a run. Build it with `RunSummary.of`."""
+
     journal: Journal
     standings: tuple[Standing, ...]
     troubled: tuple[Standing, ...]
-    """Those that did not do as expected, or met a judge error."""
+    """The standings of the solutions that did not do as expected, or hit a judge error."""
     warnings: tuple[Diagnostic, ...]
     models: tuple[Model, ...]
     pass_rates: tuple[PassRate, ...]
-    """Empty if there are several models, as these would pool them."""
+    """pass@k by problem. Empty if there are several models, whose samples it would mix."""
     problems: Mapping[str, ProblemRecord]
     cases: Mapping[tuple[str, str], CaseRecord]
 
@@ -49,11 +51,11 @@ class RunSummary:
             journal,
             table,
             tuple(standing for standing in table if standing.needs_attention),
-            tuple(replace(it, severity=Severity.WARNING) for it in warnings),
+            tuple(replace(warning, severity=Severity.WARNING) for warning in warnings),
             models,
-            () if models[1:] else tuple(pass_rates(journal, table)),
+            () if len(models) > 1 else tuple(pass_rates(journal, table)),
             problems,
-            {(each.id, case.id): case for each in journal.problems for case in each.cases},
+            {(id_, case.id): case for id_, problem in problems.items() for case in problem.cases},
         )
 
     @property
@@ -72,9 +74,8 @@ class RunSummary:
         total = count(len(self.standings), "solution")
         unexpected = sum(standing.as_expected is False for standing in self.standings)
         expected = sum(standing.as_expected is True for standing in self.standings)
-        errors = sum(
-            result.verdict is Verdict.JE for each in self.troubled for result in each.unexpected
-        )
+        results = (result for standing in self.troubled for result in standing.unexpected)
+        errors = sum(result.verdict is Verdict.JE for result in results)
         if unexpected:
             parts = [f"{unexpected:,} of {total} did not do as expected"]
         elif expected == len(self.standings):
@@ -90,18 +91,17 @@ class RunSummary:
 
     @property
     def incomplete(self) -> str:
-        """A sentence for a run that did not finish, or else nothing."""
+        """A sentence saying that the run stopped early, or "" if it finished."""
         if self.journal.complete:
             return ""
+        done = len(self.journal.results)
         planned = count(sum(standing.total for standing in self.standings), "result")
-        return (
-            f"This run is incomplete: it stopped after {len(self.journal.results):,} of {planned}."
-        )
+        return f"This run is incomplete: it stopped after {done:,} of {planned}."
 
     def details(self, result: Result, limit: int = DETAIL_LIMIT) -> list[tuple[str, str]]:
-        """The labelled texts that explain a failure, not yet escaped for any format.
+        """Return the (label, text) pairs that explain a failure, not escaped for any format.
 
-        A report that cuts texts short gives its `limit`, as a conversation must keep its end.
+        A report that truncates texts passes its `limit`, so that a conversation keeps its end.
         """
         case = self.cases[result.problem, result.case]
         if result.verdict is Verdict.CE:
@@ -110,9 +110,9 @@ class RunSummary:
             texts = [("note", HIDDEN)]
         else:
             expected, actual = case.expected, actual_of(result)
-            if (found := result.difference) and tells_more(found, expected, actual):
-                expected = excerpt_text(found.expected, found.place)
-                actual = excerpt_text(found.actual, found.place) if result.actual else actual
+            if (diff := result.difference) and tells_more(diff, expected, actual):
+                expected = excerpt_text(diff.expected, diff.place)
+                actual = excerpt_text(diff.actual, diff.place) if result.actual else actual
             texts = [
                 ("note", case.note),
                 ("input", case.input),
@@ -126,22 +126,22 @@ class RunSummary:
 
 
 def actual_of(result: Result) -> str:
-    """The answer, or words for a wrong one that is blank, as a program's output can be."""
+    """Return the solution's answer, or "(no output)" for a wrong answer that is blank."""
     is_blank = result.answer_digest and not result.actual.strip()
     return "(no output)" if is_blank else result.actual
 
 
 def end_of_conversation(result: Result, limit: int) -> str:
-    """Keep the last lines that fit, or else the last one."""
+    """Return the last lines of an interaction that fit in `limit` characters; at least one."""
     if len(text := result.conversation) <= limit:
         return text
     return "...\n" + (text[3 - limit :].partition("\n")[2] or text.rpartition("\n")[2])
 
 
 def distinct_failures(standing: Standing) -> list[Result]:
-    """A solution's unexpected results, with the first of each verdict ahead of the rest.
+    """Return a solution's unexpected results, with the first of each verdict at the front.
 
-    A compile error is the same for every case, so it is there once.
+    A compile error is the same for every case, so it appears only once.
     """
     firsts: dict[Verdict, Result] = {}
     rest = []
@@ -164,9 +164,9 @@ def _missing_toolchains(journal: Journal, table: Sequence[Standing]) -> Iterator
 def _varying_verdicts(table: Sequence[Standing]) -> Iterator[Diagnostic]:
     for standing in table:
         if varying := [result for result in standing.results if result.other_verdicts]:
-            first = varying[0]
+            first, *rest = varying
             verdicts = " and ".join((first.verdict, *first.other_verdicts))
-            others = f", and on {count(len(varying) - 1, 'other case')}" if varying[1:] else ""
+            others = f", and on {count(len(rest), 'other case')}" if rest else ""
             text = f"the verdict varies between runs: {verdicts} on {one_line(first.case)}{others}"
             yield Diagnostic(text, Location(standing.path))
 
@@ -188,29 +188,27 @@ def _close_to_limit(
 
 
 def _unused_scores(table: Sequence[Standing]) -> Iterator[Diagnostic]:
-    """Say once for each problem where a checker's points and the spec's do not fit together."""
-    for problem, own in by_problem(table).items():
-        help = "if the checker has a scale of its own, give its top as 'full_score'"
-        if capped := next((it for each in own for it in each.groups if it.is_capped), None):
+    """Warn about problems where the checker gives points that the spec caps or ignores."""
+    help = "if the checker has a scale of its own, give its top as 'full_score'"
+    for problem, rows in by_problem(table).items():
+        if capped := next((group for row in rows for group in row.groups if group.is_capped), None):
             text = f"{capped.name} of {problem} scored more than its {capped.max_points:g} points"
             yield Diagnostic(one_line(f"{text}, so it got only those"), help=help)
-        results = (result for each in own if not each.groups for result in each.results)
+        results = (result for row in rows if not row.groups for result in row.results)
         if any(result.score is not None for result in results):
-            text = (
-                f"the checker of {problem} gives points, which count only in groups that have some"
-            )
-            yield Diagnostic(one_line(text), help=help)
+            text = "gives points, which count only in groups that have some"
+            yield Diagnostic(one_line(f"the checker of {problem} {text}"), help=help)
 
 
 def tells_more(difference: Difference, *answers: str) -> bool:
-    """Whether a reader could miss the difference in the two answers as they are."""
-    is_long = any(len(it) > _SHORT_LENGTH or it.count("\n") > _SHORT_LINES for it in answers)
+    """Whether excerpts are needed: the answers are long, or differ in invisible characters."""
+    is_long = any(len(text) > _SHORT_LENGTH or text.count("\n") > _SHORT_LINES for text in answers)
     sides = difference.expected, difference.actual
-    return any((is_long and it.is_cut) or _spelled(it.marked) != it.marked for it in sides)
+    return any((is_long and side.is_cut) or _spelled(side.marked) != side.marked for side in sides)
 
 
 def excerpt_text(excerpt: Excerpt, place: str) -> str:
-    """Number the lines, if it has any, and spell out the characters that cannot be seen."""
+    """Format an excerpt with line numbers, escapes, and carets under the difference."""
     has_lines = excerpt.line is not None
     *earlier, start = map(_spelled, excerpt.before.split("\n") if has_lines else [excerpt.before])
     end, *later = map(_spelled, excerpt.after.split("\n") if has_lines else [excerpt.after])
@@ -224,15 +222,15 @@ def excerpt_text(excerpt: Excerpt, place: str) -> str:
         lines[-1] += f" {_CUT}"
     carets = " " * display_width(start) + "^" * max(1, display_width(marked))
     if has_lines:
-        # The marked line ends are spelled out, so those lines have no row of their own.
+        # Newlines inside the marked text are escaped, so the lines that they start get no row.
         skipped = max(0, excerpt.marked.count("\n") - excerpt.marked.endswith("\n"))
-        numbers = [line + at + skipped * (at > len(earlier)) for at in range(len(lines))]
+        numbers = [line + at + (skipped if at > len(earlier) else 0) for at in range(len(lines))]
         width = len(str(numbers[-1]))
-        lines = [f"{number:>{width}}: {it}" for number, it in zip(numbers, lines, strict=True)]
+        lines = [f"{number:>{width}}: {text}" for number, text in zip(numbers, lines, strict=True)]
         carets = " " * (width + 2) + carets
     lines.insert(len(earlier) + 1, f"{carets} {place if marked else 'it ends here'}")
     return "\n".join(lines)
 
 
 def _spelled(text: str) -> str:
-    return "".join(it if it.isprintable() else it.encode("unicode_escape").decode() for it in text)
+    return "".join(ch if ch.isprintable() else ch.encode("unicode_escape").decode() for ch in text)

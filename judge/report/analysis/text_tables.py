@@ -1,4 +1,4 @@
-"""The tables that close a run, as cells of text for the console, Markdown and the page."""
+"""The summary tables of a run, as text cells for the console, Markdown and the HTML page."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,43 +6,36 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from judge.model.verdict import Expectation, Verdict, describe_expectation, is_sample
-from judge.report.analysis.intervals import Estimate
-from judge.report.analysis.models import Model, ModelDifference, PassRate, difference, ks_of
+from judge.report.analysis.models import Estimate, Model, ModelDifference, PassRate, compare, ks_of
 from judge.report.analysis.standings import NOT_PASSED, Standing, by_problem
 
 MAX_ROWS = 120
 """A table with more rows than this is condensed."""
 UNKNOWN = "-"
 _NAMED = 40
-"""Problems that are named as solved by one model alone, shared among the pairs of models."""
+"""The most problem names listed as solved by only one model, over all pairs of models."""
 _SEE_CSV = "models.csv has the rest."
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Its cells are not yet escaped for any format."""
+    """A table of text cells, not yet escaped for any format."""
 
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     figures: range
-    """The columns that hold numbers."""
+    """The indices of the columns that hold numbers."""
     footnote: str = ""
 
 
 def solutions_table(table: Sequence[Standing]) -> Table:
-    """A row for each solution; if they are too many, for each problem."""
+    """Return a table with a row per solution, or per problem if there are too many solutions."""
     if len(table) > MAX_ROWS:
         return _problems_table(table)
     headings = ("problem", "solution", "verdict", "passed", "score", "total", "max", "memory", "")
     rows = tuple(
-        (
-            standing.problem,
-            standing.solution,
-            standing.verdict or UNKNOWN,
-            *figures(standing),
-            remark(standing),
-        )
-        for standing in table
+        (row.problem, row.solution, row.verdict or UNKNOWN, *figures(row), remark(row))
+        for row in table
     )
     return Table(headings, rows, range(3, 8))
 
@@ -68,7 +61,7 @@ def pass_at_k_table(rates: Sequence[PassRate]) -> Table:
 
 
 def figures(standing: Standing) -> tuple[str, ...]:
-    """The cases passed, the score, the total and the longest time, and the most memory."""
+    """Format a solution's cases passed, score, total time, longest time and peak memory."""
     total, longest = standing.total_ms, standing.max_ms
     if waits := standing.waits_ms:
         total, longest = (total or 0) + sum(waits), max(longest or 0, *waits)
@@ -82,7 +75,7 @@ def figures(standing: Standing) -> tuple[str, ...]:
 
 
 def remark(standing: Standing) -> str:
-    """How a solution's verdict stands to what was expected, unless that is plain."""
+    """Return a note on whether a solution did as expected, or "" for an ordinary pass."""
     if standing.as_expected is False:
         wanted = describe_expectation(standing.expected_verdict, standing.expected_score)
         return "UNEXPECTED" if wanted == Expectation.ACCEPTED else f"UNEXPECTED (expected {wanted})"
@@ -116,15 +109,15 @@ def _problems_table(table: Sequence[Standing]) -> Table:
     groups = list(by_problem(table).items())
     footnote = "summary.csv has a row for each solution."
     if len(groups) > MAX_ROWS:
-        groups = [group for group in groups if any(each.needs_attention for each in group[1])]
-        groups = groups[:MAX_ROWS]
+        troubled = {standing.problem for standing in table if standing.needs_attention}
+        groups = [group for group in groups if group[0] in troubled][:MAX_ROWS]
     seen = {standing.verdict for standing in table}
     verdicts = [verdict for verdict in Verdict if verdict in seen]
     rows = []
-    for problem, own in [*groups, ("(all)", list(table))]:
-        counts = Counter(standing.verdict for standing in own)
-        unexpected = sum(standing.as_expected is False for standing in own)
-        numbers = (len(own), *(counts[verdict] for verdict in verdicts))
+    for problem, solutions in [*groups, ("(all)", list(table))]:
+        counts = Counter(standing.verdict for standing in solutions)
+        unexpected = sum(standing.as_expected is False for standing in solutions)
+        numbers = (len(solutions), *(counts[verdict] for verdict in verdicts))
         note = f"UNEXPECTED ({unexpected:,})" if unexpected else ""
         rows.append((problem, *(f"{number:,}" for number in numbers), note))
     headings = ("problem", "solutions", *verdicts, "")
@@ -132,13 +125,14 @@ def _problems_table(table: Sequence[Standing]) -> Table:
 
 
 def model_tables(models: Sequence[Model]) -> Iterator[Table]:
-    """Give each model's figures, and then the first model against each of the others."""
+    """Yield a table of each model's pass rates, then tables comparing the first with the rest."""
     if models:
         yield _cut(_rates_table(models))
-    if pairs := [(difference(models[0], it), difference(it, models[0])) for it in models[1:]]:
+    pairs = [(compare(models[0], other), compare(other, models[0])) for other in models[1:]]
+    if pairs:
         yield _cut(_differences_table([first for first, _ in pairs]))
-        if alone := [it for pair in pairs for it in pair if it.solved_alone]:
-            yield _cut(_solved_alone_table(alone, max(1, _NAMED // len(pairs))))
+    if alone := [side for pair in pairs for side in pair if side.solved_alone]:
+        yield _cut(_solved_alone_table(alone, max(1, _NAMED // len(pairs))))
 
 
 def _rates_table(models: Sequence[Model]) -> Table:
@@ -147,10 +141,11 @@ def _rates_table(models: Sequence[Model]) -> Table:
     for model in models:
         counts = (f"{len(model.rates):,}", f"{model.samples:,}")
         for k in sorted({1, *model.at, *model.base_at}):
-            base = _cells(model.base_at.get(k))[:has_base]
+            base = _cells(model.base_at.get(k))[:1] if has_base else ()
             figures = (*counts, str(k), *_cells(model.at.get(k)), *base)
             rows.append((model.name, *figures, _failures(model) if k == 1 else ""))
-    figured = ("problems", "samples", "k", "pass@k", "95% interval", *["base pass@k"] * has_base)
+    base_heading = ["base pass@k"] if has_base else []
+    figured = ("problems", "samples", "k", "pass@k", "95% interval", *base_heading)
     headings = ("model", *figured, "failures")
     notes = []
     if unjudged := sum(model.unjudged for model in models):
@@ -161,34 +156,29 @@ def _rates_table(models: Sequence[Model]) -> Table:
 
 
 def _differences_table(differences: Sequence[ModelDifference]) -> Table:
-    rows = tuple(
-        (it.model, it.against, f"{it.problems:,}", str(k), *_cells(found, "+"), _reading(found))
-        for it in differences
-        for k in it.at or [1]
-        for found in [it.at.get(k)]
-    )
+    rows = []
+    for pair in differences:
+        start = pair.model, pair.against, f"{pair.problems:,}"
+        for k in pair.at or [1]:
+            rows.append((*start, str(k), *_cells(pair.at.get(k), "+"), _reading(pair.at.get(k))))
     headings = ("model", "against", "problems", "k", "difference", "95% interval", "")
-    return Table(headings, rows, range(2, 6))
+    return Table(headings, tuple(rows), range(2, 6))
 
 
 def _solved_alone_table(differences: Sequence[ModelDifference], named: int) -> Table:
-    rows = tuple(
-        (
-            it.model,
-            it.against,
-            f"{len(it.solved_alone):,}",
-            " ".join(it.solved_alone[:named]) + " ..." * bool(it.solved_alone[named:]),
-        )
-        for it in differences
-    )
-    footnote = _SEE_CSV if any(it.solved_alone[named:] for it in differences) else ""
-    return Table(("model", "against", "solves alone", "which"), rows, range(2, 3), footnote)
+    rows, footnote = [], ""
+    for pair in differences:
+        names = " ".join(pair.solved_alone[:named])
+        if len(pair.solved_alone) > named:
+            names, footnote = f"{names} ...", _SEE_CSV
+        rows.append((pair.model, pair.against, f"{len(pair.solved_alone):,}", names))
+    return Table(("model", "against", "solves alone", "which"), tuple(rows), range(2, 3), footnote)
 
 
 def _cells(estimate: Estimate | None, sign: str = "") -> tuple[str, str]:
     if estimate is None:
         return UNKNOWN, UNKNOWN
-    value, low, high = (f"{it:{sign}z.4f}" for it in (estimate.value, estimate.low, estimate.high))
+    value, low, high = (f"{n:{sign}z.4f}" for n in (estimate.value, estimate.low, estimate.high))
     return value, f"{low} to {high}"
 
 
@@ -199,7 +189,7 @@ def _reading(difference: Estimate | None) -> str:
 
 
 def _failures(model: Model) -> str:
-    failed = (it for it in Verdict if it in NOT_PASSED and it in model.verdicts)
+    failed = (verdict for verdict in Verdict if verdict in NOT_PASSED and verdict in model.verdicts)
     return ", ".join(f"{model.verdicts[verdict]:,} {verdict}" for verdict in failed)
 
 

@@ -1,8 +1,8 @@
-"""Whether a solution's time changed between two runs by more than their noise.
+"""Decide whether a solution's time changed between two runs by more than noise.
 
-Repeats show the noise within a run, but not a load that lasts all through one, and on a shared
-core such a load can nearly double CPU times. It also slows the starting and ending of a process,
-which is the same work in both runs, so that work serves as a gauge of the machine's pace.
+Repeats show the noise within a run, but not a load that lasts the whole run, which on a shared core
+can nearly double CPU times. Such a load also slows process start-up and exit. That work is the same
+in both runs, so its time is used to measure the machine's pace.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,32 +15,32 @@ from judge.report.analysis.standings import runtime_ms
 
 MIN_RUNS = 3
 MIN_MS = 2.0
-"""A quicker case's time is mostly the state of the caches."""
+"""Cases quicker than this are not compared, as their time mostly depends on CPU caches."""
 SLOWER = 1.4
-"""The least slowdown that is believed, once the machine's pace is allowed for."""
+"""The smallest slowdown factor that is reported, after correcting for the machine's pace."""
 _BEYOND_ANY_LOAD = 1.9
 _BARELY = 1.05
 
 
 @dataclass(frozen=True, slots=True)
 class Times:
-    """A solution's times in one run, as sums over its cases."""
+    """A solution's times in one run: the sums of its cases' median (`typical`) and best times."""
 
     typical: float
-    """Of each case's median."""
     best: float
-    """Of each case's quickest run."""
 
 
 @dataclass(frozen=True, slots=True)
 class Timing:
+    """A solution's times in an old and a new run, over the cases that can be compared."""
+
     old: Times
     new: Times
     pace: float
-    """The time that the machine took for the same work in the new run, as a share of the old."""
+    """The machine's time for the same work in the new run, divided by that in the old run."""
     cases: int
     runs: int
-    """The fewest that any case had."""
+    """The smallest number of times that any compared case was run."""
 
     @property
     def ratio(self) -> float:
@@ -48,9 +48,8 @@ class Timing:
 
     @property
     def has_changed(self) -> bool:
-        return _is_slower(self.old, self.new, self.pace) or _is_slower(
-            self.new, self.old, 1 / self.pace
-        )
+        is_faster = _is_slower(self.new, self.old, 1 / self.pace)
+        return is_faster or _is_slower(self.old, self.new, self.pace)
 
 
 def timing(pairs: Iterable[tuple[Result, Result]]) -> Timing | None:
@@ -97,5 +96,5 @@ def _pace(old: Result, new: Result) -> float | None:
 
 
 def _overhead(result: Result) -> float:
-    """The CPU time of the process outside the solution's code, or 0 if that is unknown."""
+    """Return the process's CPU time outside the solution's code, or 0 if it is unknown."""
     return 0 if result.cpu_ms is None or result.time_ms is None else result.cpu_ms - result.time_ms

@@ -1,1 +1,1 @@
-"""What is printed."""
+"""Print runs, comparisons and progress to the terminal."""

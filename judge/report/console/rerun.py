@@ -1,4 +1,4 @@
-"""The shell command that runs one case again."""
+"""Build the shell command that runs one solution on one case again."""
 
 import glob
 import shlex
@@ -13,7 +13,7 @@ from judge.model.text import one_line
 
 @dataclass(frozen=True, slots=True)
 class Rerun:
-    """Writes commands that work from the current folder, and leave the run's reports alone."""
+    """Builds rerun commands that work from the current folder and keep the run's reports."""
 
     root: Path
     out: Path
@@ -33,7 +33,7 @@ def invocation_of(root: Path, out: Path) -> Invocation:
 
 
 def command_start(invocation: Invocation) -> str:
-    """The page keeps a command's parts apart, so as to store each only once."""
+    """Return the start of a rerun command: the program's name and `run`."""
     return " ".join(map(shell_word, [*invocation.program, "run"]))
 
 
@@ -42,14 +42,14 @@ def case_word(case: str) -> str:
 
 
 def command_end(invocation: Invocation, time_scale: float, sanitize: bool) -> str:
-    words = ["--root", invocation.root] * (invocation.root != ".")
-    words += ["--time-scale", f"{time_scale:g}"] * (time_scale != 1)
-    words += ["--sanitize"] * sanitize
+    words = ["--root", invocation.root] if invocation.root != "." else []
+    words += ["--time-scale", f"{time_scale:g}"] if time_scale != 1 else []
+    words += ["--sanitize"] if sanitize else []
     return " ".join(map(shell_word, [*words, "--out", f"{invocation.out}/rerun"]))
 
 
 def nearby(path: Path) -> str:
-    """Write a path from the current folder if it lies below that, and else in full."""
+    """Return a path relative to the current folder if it is inside it, or else absolute."""
     path = path.absolute()
     if not path.is_relative_to(Path.cwd()):
         return str(path)
@@ -58,10 +58,10 @@ def nearby(path: Path) -> str:
 
 
 def _program() -> list[str]:
-    """How to start this very judge: after `make judge`, it is not on the PATH."""
+    """Return the command that starts this installation of judge, which may not be on the PATH."""
     script = Path(sys.executable).with_name("judge")
-    found = shutil.which("judge")
-    if found and Path(found).resolve() in (script.resolve(), Path(sys.argv[0]).resolve()):
+    on_path = shutil.which("judge")
+    if on_path and Path(on_path).resolve() in (script.resolve(), Path(sys.argv[0]).resolve()):
         return ["judge"]
     if script.is_file():
         return [nearby(script) if script.parent != Path.cwd() else "./judge"]

@@ -1,4 +1,4 @@
-"""What the commands print of a run when it has ended."""
+"""Print a finished run, or a comparison of two runs."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ from judge.report.console.rerun import Rerun, nearby
 from judge.report.console.terminal import coloured, labelled, margin, show, table_lines
 
 _DETAILED = 20
-"""Failures told in full. Each solution gets one before any gets a second."""
+"""The most failures printed in full. Each solution gets one before any gets a second."""
 _DETAILED_PER_SOLUTION = 5
 _BRIEF = 100
 _WARNINGS = 20
@@ -25,7 +25,7 @@ _NAMED_CASES = 5
 
 
 def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path]) -> None:
-    """Print the failures first, so that the table and the outcome are what stays on the screen."""
+    """Print a run. Failures come first, so that the table and outcome stay on the screen."""
     summary, header = RunSummary.of(journal), journal.header
     sections = [
         *failure_sections(summary, Rerun(root, out, header.time_scale, header.sanitize)),
@@ -55,12 +55,12 @@ def _conclusion(comparison: RunComparison) -> str:
     if not comparison.compared:
         return "Nothing was compared: the two runs judged no solution on the same case."
     regressions = comparison.regressions
-    found = count(regressions, "regression") if regressions else "No regression"
-    return f"{found} in the {count(comparison.compared, 'solution')} that both runs judged."
+    outcome = count(regressions, "regression") if regressions else "No regression"
+    return f"{outcome} in the {count(comparison.compared, 'solution')} that both runs judged."
 
 
 def failure_sections(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
-    """Give the lines on what was unexpected, in sections that may be empty."""
+    """Yield the lines that describe unexpected results, in sections, some of which may be empty."""
     told, rest = summary.troubled[:_DETAILED], summary.troubled[_DETAILED:]
     for standing in told:
         if standing.unmet:
@@ -70,8 +70,8 @@ def failure_sections(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
         for result in failures[:share]:
             yield list(_failure_details(summary, standing, result, rerun))
         if others := failures[share:]:
-            names = ", ".join(f"{each.case} ({each.verdict})" for each in others[:_NAMED_CASES])
-            more = ", ..." if others[_NAMED_CASES:] else ""
+            names = ", ".join(f"{other.case} ({other.verdict})" for other in others[:_NAMED_CASES])
+            more = ", ..." if len(others) > _NAMED_CASES else ""
             yield [one_line(f"  and {count(len(others), 'more case')}: {names}{more}")]
     yield [_failure_line(standing) for standing in rest[:_BRIEF]]
     if untold := rest[_BRIEF:]:

@@ -1,4 +1,4 @@
-"""Printing lines, tables and progress, whatever the text and the terminal."""
+"""Print lines, tables and progress safely, whatever the text and the terminal."""
 
 import os
 import sys
@@ -12,7 +12,10 @@ from judge.model.text import count, display_width, one_line, printable, shorten
 from judge.model.verdict import Verdict
 from judge.report.analysis.text_tables import Table
 
-_TEXT_LINES = 20
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_MOST_LINES = 20
 _TEXT_LENGTH = 1000
 _COLOURS = {verdict.value: "red" for verdict in Verdict} | {
     "AC": "green",
@@ -26,17 +29,13 @@ _COLOURS = {verdict.value: "red" for verdict in Verdict} | {
     "fixed": "green",
     "faster": "green",
 }
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
-
 LINE_INTERVAL = 10.0
-"""Seconds between plain lines."""
+"""The seconds between progress lines when stderr is not a terminal."""
 _JUDGING = ("Judging", "Judged", "case")
 
 
 def show(lines: Iterable[str]) -> None:
-    """Print lines whose users' text has been through `printable` or `one_line`."""
+    """Print lines. Any user text in them must already be escaped by `printable` or `one_line`."""
     text = without_ci_commands("\n".join(lines))
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
@@ -47,7 +46,7 @@ def show(lines: Iterable[str]) -> None:
 def without_ci_commands(text: str) -> str:
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return text
-    # The runner obeys `::` at the start of a line, after any spaces, and `##[` anywhere.
+    # GitHub Actions obeys `::` at the start of a line, after any spaces, and `##[` anywhere.
     return "\n".join(
         line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line
         for line in text.replace("##[", "##\\[").split("\n")
@@ -55,24 +54,24 @@ def without_ci_commands(text: str) -> str:
 
 
 def coloured(text: str) -> str:
-    """Colour text that starts with a verdict or an alarm."""
+    """Colour text by its first word, if that is a verdict or a status such as REGRESSED."""
     colour = _COLOURS.get(text.partition(" ")[0])
     return click.style(text, fg=colour, bold=True) if colour else text
 
 
 def labelled(label: str, text: str) -> Iterator[str]:
-    """Set text off behind a margin, so that none of a solution's can pass for the judge's.
+    """Yield text behind a labelled margin, so that it cannot be mistaken for the judge's output.
 
-    Long text is cut, and blank text gives no lines.
+    Long text is truncated, and blank text yields no lines.
     """
     if not text.strip():
         return
     text = text.rstrip("\n")
     # A traceback's last lines say the most.
     lines = printable(text if label == "traceback" else shorten(text, _TEXT_LENGTH)).split("\n")
-    if len(lines) > _TEXT_LINES:
-        half = _TEXT_LINES // 2
-        lines[half : 1 - half] = [f"... {count(len(lines) - _TEXT_LINES + 1, 'line')} ..."]
+    if len(lines) > _MOST_LINES:
+        half = _MOST_LINES // 2
+        lines[half : 1 - half] = [f"... {count(len(lines) - _MOST_LINES + 1, 'line')} ..."]
     yield from labelled_whole(label, "\n".join(lines))
 
 
@@ -102,10 +101,12 @@ def table_lines(table: Table) -> Iterator[str]:
 
 
 class Progress:
+    """Shows progress on stderr: a bar on a terminal, and otherwise an occasional line."""
+
     def __init__(
         self, total: int, interval: float = LINE_INTERVAL, words: tuple[str, str, str] = _JUDGING
     ) -> None:
-        """`words` are what is being done, the same in the past tense, and what it is done to."""
+        """`words` name the activity and its unit, such as ("Judging", "Judged", "case")."""
         self._doing, self._did, self._noun = words
         self._total = total
         self._interval = interval
@@ -139,7 +140,7 @@ class Progress:
 def progress_bar(
     unit: str, total: int | None = None, delay: float = 0, title: str = ""
 ) -> "tqdm[NoReturn]":
-    """Return a bar that shows only on a terminal, and leaves nothing behind."""
+    """Return a progress bar that shows only on a terminal, and is erased when closed."""
     from threading import RLock
 
     from tqdm import tqdm

@@ -1,1 +1,1 @@
-"""Which report formats there are, and the files of each."""
+"""Render a run as CSV, HTML, JUnit XML, Markdown, GitHub annotations or student feedback."""

@@ -1,4 +1,4 @@
-"""Which report formats there are, and the files of each."""
+"""The list of report formats, and the files that each one writes."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,16 +8,18 @@ from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, did_you_mean
 
 _Renderer = Callable[[Journal], str | Iterable[str] | None]
-"""One whose text grows with the number of results gives it in pieces."""
+"""Renders a journal as a report's text: whole, in pieces if it is long, or None for no report."""
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """One report file: its name, how to render it, and how to recognise it."""
+
     name: str
     renderer: str
-    """`module:function` in this package, imported only when the report is wanted."""
+    """The `module:function` in this package that renders the report, imported only when needed."""
     signature: bytes
-    """A pattern for how the file starts, which tells the judge's file from someone else's."""
+    """A regex for the file's start, which tells the judge's own file from someone else's."""
 
     def render(self, journal: Journal) -> Iterable[str] | None:
         """Return the file's text in pieces, or None if this run has no such report."""
@@ -48,11 +50,11 @@ FORMATS = {
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
 }
 FEEDBACK = "feedback"
-"""The format that is a folder of that name, with a page for each student. It is not in `all`."""
+"""The format that writes a page per student to a folder of this name. `all` leaves it out."""
 
 
 def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
-    """Read `html,md`, `all` or a list of names. The CSV files, as the record, are always in."""
+    """Parse `html,md`, `all` or a list of format names. `csv` is always included."""
     text = names if isinstance(names, str) else ",".join(names)
     wanted = {"csv", *text.lower().replace(",", " ").split()}
     known = [*FORMATS, FEEDBACK, "all"]

@@ -1,4 +1,4 @@
-"""`feedback/<name>.html`: a page for one student, made from their row of the gradebook alone."""
+"""`feedback/<name>.html`: a page for each student, made only from their row of the gradebook."""
 
 import re
 from collections import Counter
@@ -55,7 +55,7 @@ class _FailedCase:
 
 @dataclass(frozen=True, slots=True)
 class _Section:
-    """All that a page says of one problem."""
+    """The part of a student's feedback page that covers one problem."""
 
     title: str
     score: str
@@ -67,7 +67,7 @@ class _Section:
 
 
 def render(journal: Journal) -> Iterator[tuple[str, str]]:
-    """Give each page's name and text. The template is never handed the journal, or a note."""
+    """Yield each student's page as (file name, HTML). The template never sees teachers' notes."""
     summary = RunSummary.of(journal)
     environment = Environment(
         autoescape=True,
@@ -81,16 +81,17 @@ def render(journal: Journal) -> Iterator[tuple[str, str]]:
     template = environment.from_string(source)
     most = [scheme_of(problem).max_score for problem in journal.problems]
     for marks in gradebook(journal):
-        student, each = marks.student, zip(journal.problems, marks.by_problem, most, strict=True)
+        student = marks.student
+        problems = zip(journal.problems, marks.by_problem, most, strict=True)
         page = template.render(
             name=student.name or student.solution,
             id=student.id,
             score=_out_of(marks.points, sum(most)),
             total=marks.total,
             date=journal.header.started[:10],
-            sections=[_section(*it, summary) for it in each],
+            sections=[_section(*marked, summary) for marked in problems],
         )
-        parts = ("_" if it in ("", ".", "..") else it for it in student.solution.split("/"))
+        parts = ("_" if part in ("", ".", "..") else part for part in student.solution.split("/"))
         yield "/".join(parts).replace("\0", "_") + ".html", page
 
 
@@ -110,7 +111,7 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
         remarks,
         limits,
         list(_groups(problem, standing, hidden)),
-        [_failed_case(it, problem, summary) for it in failed[:_MOST_FAILURES]],
+        [_failed_case(result, problem, summary) for result in failed[:_MOST_FAILURES]],
         len(failed[_MOST_FAILURES:]),
     )
 
@@ -118,25 +119,26 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
 def _out_of(points: float | None, most: float) -> str:
     if points is None:
         return "not marked yet"
-    return f"{round(points, 2):.12g}" + f" of {most:.12g}" * (most < inf) + " points"
+    return f"{round(points, 2):.12g}" + (f" of {most:.12g}" if most < inf else "") + " points"
 
 
 def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Iterator[_GroupRow]:
-    """Give the groups that score, and those whose cases are in none of them."""
-    verdicts = {it.case: it.verdict for it in standing.results}
-    scored = {it.name: it for it in standing.groups}
-    needs_all = {it.name for it in problem.groups if it.points and it.aggregate.needs_every_case}
+    """Yield a table row for each scoring group, and for each other group outside those."""
+    verdicts = {result.case: result.verdict for result in standing.results}
+    scored = {group.name: group for group in standing.groups}
+    with_points = (group for group in problem.groups if group.points)
+    needs_all = {group.name for group in with_points if group.aggregate.needs_every_case}
     cases: dict[str, list[str]] = {}
     for case in problem.cases:
-        holders = [it for it in scored if Group(it).holds(case.group)]
+        holders = [name for name in scored if Group(name).holds(case.group)]
         for name in holders or [case.group]:
             cases.setdefault(name, []).append(case.id)
-    for name, own in cases.items():
-        tally = Counter(verdicts.get(it, Verdict.SKIP) for it in own)
+    for name, ids in cases.items():
+        tally = Counter(verdicts.get(case_id, Verdict.SKIP) for case_id in ids)
         passed = tally.pop(Verdict.AC, 0)
         others = (f"{number:,} {_MEANINGS[verdict]}" for verdict, number in tally.items())
-        told = ", ".join([f"{passed:,} of {count(len(own), 'case')} passed", *others])
-        is_hidden = hidden.issuperset(own)
+        told = ", ".join([f"{passed:,} of {count(len(ids), 'case')} passed", *others])
+        is_hidden = hidden.issuperset(ids)
         if not (group := scored.get(name)):
             yield _GroupRow(name, 0, is_hidden, "", not tally, told, "")
             continue
@@ -149,34 +151,35 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
 
 
 def _in_plain_words(reason: str, hidden: set[str]) -> str:
-    """A hidden case's name may tell what it tests, so that is left out too."""
-    for case in sorted((it for it in hidden if it in reason), key=len, reverse=True):
+    """Reword why a group lost points for a student, leaving out the names of hidden cases."""
+    for case in sorted((id_ for id_ in hidden if id_ in reason), key=len, reverse=True):
         reason = reason.replace(case, "a hidden case")
     reason = re.sub(r"^\d+ of \d+ cases passed; ", "", reason)
-    return _VERDICT_ON.sub(lambda found: f"{_MEANINGS[Verdict(found[1])]} on ", reason)
+    return _VERDICT_ON.sub(lambda match: f"{_MEANINGS[Verdict(match[1])]} on ", reason)
 
 
 def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
-    """Each group's first comes first. What kept the program from running is told once."""
-    failed = [it for it in standing.results if it.verdict.is_failure]
-    unbuilt = {it.message: it for it in reversed(failed) if it.verdict is Verdict.CE}
-    shown = [it for it in failed if it.verdict is not Verdict.CE and it.case not in hidden]
-    firsts = {it.case.rpartition("/")[0]: it.case for it in reversed(shown)}
-    shown.sort(key=lambda it: firsts[it.case.rpartition("/")[0]] != it.case)
+    """Return the failures to show: each compile error once, then visible cases.
+
+    The first failure of each group comes before any group's second.
+    """
+    failed = [result for result in standing.results if result.verdict.is_failure]
+    unbuilt = {fail.message: fail for fail in reversed(failed) if fail.verdict is Verdict.CE}
+    shown = [fail for fail in failed if fail.verdict is not Verdict.CE and fail.case not in hidden]
+    firsts = {fail.case.rpartition("/")[0]: fail.case for fail in reversed(shown)}
+    shown.sort(key=lambda fail: firsts[fail.case.rpartition("/")[0]] != fail.case)
     return [*reversed(unbuilt.values()), *shown]
 
 
 def _failed_case(result: Result, problem: ProblemRecord, summary: RunSummary) -> _FailedCase:
-    meaning = _MEANINGS[result.verdict]
-    heading = (
-        f"Your program {meaning}" if result.verdict is Verdict.CE else f"{result.case}: {meaning}"
-    )
+    subject = "Your program" if result.verdict is Verdict.CE else f"{result.case}:"
+    heading = f"{subject} {_MEANINGS[result.verdict]}"
     details = dict(summary.details(result))
     if (first := problem.notation.first_call) is not None and "input" in details:
         calls = enumerate(details["input"].split("\n"), first)
         details["input"] = "\n".join(f"{number}: {call}" for number, call in calls)
-        if found := result.difference:  # Each answer beside its call, and not in a list of all.
-            details["expected"] = excerpt_text(found.expected, found.place)
-            details["actual"] = excerpt_text(found.actual, found.place)
+        if diff := result.difference:  # Show only the differing call's answers, not the whole list.
+            details["expected"] = excerpt_text(diff.expected, diff.place)
+            details["actual"] = excerpt_text(diff.actual, diff.place)
     labelled = [(_LABELS.get(label, label), text) for label, text in details.items()]
     return _FailedCase(heading, result.message, labelled)

@@ -1,4 +1,4 @@
-"""On GitHub Actions: the job's summary, and annotations on the files of solutions."""
+"""Report to GitHub Actions: the job's summary, and annotations on solutions' files."""
 
 import os
 import re
@@ -29,7 +29,7 @@ class _Annotation:
 
 
 def publish(journal: Journal, root: Path) -> None:
-    """Do nothing outside GitHub Actions."""
+    """Write the job's summary and print annotations, if running on GitHub Actions."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with open(path, "a", encoding="utf-8") as file:
@@ -45,15 +45,15 @@ def publish(journal: Journal, root: Path) -> None:
 
 
 def annotations(summary: RunSummary, folder: Path) -> Iterator[str]:
-    """Write workflow commands, for a workspace that is `folder` of the repository."""
+    """Yield `::error` and `::warning` commands. `folder` is the workspace within the repository."""
     warnings = [
-        _Annotation(it.message, file=folder / it.location.path if it.location else None)
-        for it in summary.warnings
+        _Annotation(note.message, file=folder / note.location.path if note.location else None)
+        for note in summary.warnings
     ]
-    for level, found in (("error", list(_errors(summary, folder))), ("warning", warnings)):
-        if len(found) > _PER_LEVEL:
-            found[_PER_LEVEL - 1 :] = [_together(found[_PER_LEVEL - 1 :], level)]
-        yield from (_command(level, annotation) for annotation in found)
+    for level, notes in (("error", list(_errors(summary, folder))), ("warning", warnings)):
+        if len(notes) > _PER_LEVEL:
+            notes[_PER_LEVEL - 1 :] = [_together(notes[_PER_LEVEL - 1 :], level)]
+        yield from (_command(level, annotation) for annotation in notes)
 
 
 def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
@@ -79,11 +79,11 @@ def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
 
 
 def _together(rest: list[_Annotation], level: str) -> _Annotation:
-    """List in one annotation those that GitHub would drop without a word."""
+    """Merge into one annotation those that exceed GitHub's limit and would be silently dropped."""
     lines = (
-        one_line(f"{it.file}: {it.title}" if it.file and it.title else it.message) for it in rest
+        f"{note.file}: {note.title}" if note.file and note.title else note.message for note in rest
     )
-    return _Annotation("\n".join(lines), count(len(rest), f"more {level}"))
+    return _Annotation("\n".join(map(one_line, lines)), count(len(rest), f"more {level}"))
 
 
 def _command(level: str, annotation: _Annotation) -> str:
@@ -94,7 +94,7 @@ def _command(level: str, annotation: _Annotation) -> str:
         if value
     )
     message = printable(annotation.message)
-    # A character beyond the first plane takes two units.
+    # A character above U+FFFF takes two UTF-16 units.
     is_wide = max(message, default="") > "\uffff"
     message = shorten(message, _MESSAGE_UNITS // 2 if is_wide else _MESSAGE_UNITS)
     return f"::{level} {stated}".rstrip() + f"::{_escaped(message)}"

@@ -14,7 +14,7 @@ from judge.report.analysis.standings import Standing, runtime_ms
 from judge.report.analysis.summary import RunSummary
 
 _DETAILED = 20
-"""Failures of one solution that carry their input and output. CI servers cap the file's size."""
+"""The most failures per solution shown with input and output, as CI servers cap file size."""
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class _Test:
     name: str
     seconds: float = 0.0
     outcome: str = ""
-    """The element that says why it did not pass: `failure`, `error` or `skipped`."""
+    """The XML element for a test that did not pass: `failure`, `error` or `skipped`; else ""."""
     kind: str = ""
     message: str = ""
     text: str = ""
@@ -46,11 +46,11 @@ def render(journal: Journal) -> Iterator[str]:
 
 
 def _suites(summary: RunSummary) -> Iterator[tuple[str, str, list[_Test]]]:
-    """Give each suite's name, file and tests. Only one suite's are held at a time."""
+    """Yield each test suite's name, file and tests, building one suite at a time to save memory."""
     if failed := list(_errors_of_run(summary)):
         yield "judge", "", failed
-    for it in summary.standings:
-        yield f"{it.problem}/{it.solution}", it.path, list(_tests(summary, it))
+    for row in summary.standings:
+        yield f"{row.problem}/{row.solution}", row.path, list(_tests(summary, row))
 
 
 def _errors_of_run(summary: RunSummary) -> Iterator[_Test]:

@@ -1,4 +1,4 @@
-"""`summary.md`: a run in short, for a pull request or a job's summary."""
+"""`summary.md`: a short Markdown report, for a pull request or a CI job's summary."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -56,14 +56,15 @@ def _failure(summary: RunSummary, standing: Standing) -> Iterator[str]:
 
 
 def _labelled(label: str, text: str) -> str:
-    # Cut last, because the margins of short lines and the escapes can be most of the length.
+    # Truncate last, because indentation and escapes can make up most of the length.
     indented = printable(text).replace("\n", "\n" + " " * _MARGIN)
     return f"{label}:".ljust(_MARGIN) + shorten(indented, _TEXT_LENGTH)
 
 
 def _listing(texts: Sequence[str]) -> str:
     lines = [shorten(text, _TEXT_LENGTH) for text in texts[:_NOTICES]]
-    return _fenced([*lines, f"and {len(texts) - _NOTICES:,} more"] if texts[_NOTICES:] else lines)
+    more = len(texts) - len(lines)
+    return _fenced([*lines, f"and {more:,} more"] if more else lines)
 
 
 def _table(table: Table) -> Iterator[str]:

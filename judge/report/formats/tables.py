@@ -1,4 +1,4 @@
-"""A run as pandas DataFrames, and those as CSV files."""
+"""Turn a run into pandas DataFrames and CSV files."""
 
 import csv
 import re
@@ -13,13 +13,12 @@ from judge.model.result import Result
 from judge.model.text import printable
 from judge.model.verdict import Verdict
 from judge.report.analysis.gradebook import Mark, gradebook
-from judge.report.analysis.intervals import Estimate
-from judge.report.analysis.models import Model, against_best_other, ks_of, models_of, pass_rates
+from judge.report.analysis.models import Estimate, Model, compare, ks_of, models_of, pass_rates
 from judge.report.analysis.standings import NOT_PASSED, Standing, standings
 from judge.report.columns import RESULT_COLUMNS, SUMMARY_COLUMNS, TEXT, Column, RunFacts
 
-# These came after the first release, so they stand after `complete`.
-_LATER_GRADEBOOK_COLUMNS = {
+# These gradebook columns were added after the first release, so they come after `complete`.
+_LATER_COLUMNS = {
     **dict.fromkeys(["name", "id"], TEXT),
     **dict.fromkeys(["points", "total"], "float64"),
     "note": TEXT,
@@ -41,7 +40,7 @@ def summary_table(journal: Journal) -> pd.DataFrame:
 
 
 def results_csv(journal: Journal) -> Iterator[str]:
-    """Yield `to_csv(results_table(journal))` in pieces, in half the time and little memory."""
+    """Yield `results.csv` in pieces. It equals `to_csv(results_table(journal))`, but is cheaper."""
     yield _csv_lines([[column.name for column in RESULT_COLUMNS]])
     run = RunFacts(journal.problems, journal.complete)
     for start in range(0, len(journal.results), _ROWS_AT_ONCE):
@@ -57,12 +56,12 @@ def summary_csv(journal: Journal) -> str:
 
 def gradebook_csv(journal: Journal) -> str:
     book = gradebook(journal)
-    rows = [(it.student.solution, *map(_percentage, it.by_problem), it.mean) for it in book]
-    later = [(it.student.name, it.student.id, it.points, it.total, it.note) for it in book]
+    rows = [(row.student.solution, *map(_percentage, row.by_problem), row.mean) for row in book]
+    later = [(row.student.name, row.student.id, row.points, row.total, row.note) for row in book]
     columns = ["solution", *(problem.id for problem in journal.problems), "mean"]
     first = _marked(pd.DataFrame(rows, columns=columns), journal)
-    # A problem that is called `total` keeps its column's name.
-    kinds = {it + "_" * (it in columns): kind for it, kind in _LATER_GRADEBOOK_COLUMNS.items()}
+    # If a problem is called `total`, say, the later column becomes `total_`.
+    kinds = {f"{name}_" if name in columns else name: kind for name, kind in _LATER_COLUMNS.items()}
     return to_csv(pd.concat([first, _table(later, kinds)], axis="columns"))
 
 
@@ -85,24 +84,24 @@ def pass_at_k_csv(journal: Journal) -> str | None:
 
 def models_csv(journal: Journal) -> str | None:
     models = models_of(journal, standings(journal))
-    if not models:
-        return None
     rows = [_model_row(model, models) for model in models]
-    return to_csv(_marked(pd.DataFrame(rows).round(6), journal))
+    return to_csv(_marked(pd.DataFrame(rows).round(6), journal)) if rows else None
 
 
 def _model_row(model: Model, models: Sequence[Model]) -> dict[str, object]:
-    ks = sorted({1}.union(*({*it.at, *it.base_at} for it in models)))
+    ks = sorted({1}.union(*({*other.at, *other.base_at} for other in models)))
     row = {"model": model.name, "problems": len(model.rates), "samples": model.samples}
     row |= _estimates("pass", model.at, ks)
-    if any(it.base_at for it in models):
+    if any(other.base_at for other in models):
         row |= _estimates("base_pass", model.base_at, ks)
     row["unjudged"] = model.unjudged
-    row |= {str(it): model.verdicts.get(it, 0) for it in Verdict if it in NOT_PASSED}
-    if found := against_best_other(model, models):
-        row |= {"against": found.against, "shared_problems": found.problems}
-        row |= _estimates("difference", found.at, ks)
-        row["solves_alone"] = " ".join(found.solved_alone)
+    failures = (verdict for verdict in Verdict if verdict in NOT_PASSED)
+    row |= {str(verdict): model.verdicts.get(verdict, 0) for verdict in failures}
+    if rival := next((other for other in models if other is not model), None):
+        lead = compare(model, rival)
+        row |= {"against": lead.against, "shared_problems": lead.problems}
+        row |= _estimates("difference", lead.at, ks)
+        row["solves_alone"] = " ".join(lead.solved_alone)
     return row
 
 
@@ -115,7 +114,7 @@ def _estimates(name: str, at: Mapping[int, Estimate], ks: Sequence[int]) -> dict
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    """Write a table so that none of its text acts on a spreadsheet or a terminal."""
+    """Return a table as CSV, with spreadsheet formulas and control characters neutralised."""
     columns = [_inert_column(column) for _, column in table.items()]
     header = [inert(name) for name in table.columns]
     cells = pd.DataFrame(dict(enumerate(columns)))
@@ -123,7 +122,7 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def inert(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    """Make a CSV cell safe: escape control characters, and put `'` before a would-be formula."""
     text = text if text.isprintable() else printable(text)
     return "'" + text if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
@@ -158,7 +157,7 @@ def _table(rows: Sequence[tuple[object, ...]], columns: dict[str, str]) -> pd.Da
 
 
 def _marked(table: pd.DataFrame, journal: Journal) -> pd.DataFrame:
-    """Add the column that tells of an unfinished run, to a table whose columns vary anyway."""
+    """Add a `complete` column of False to a table, but only if the run did not finish."""
     if not journal.complete:
         table.insert(len(table.columns), "complete", False, allow_duplicates=True)
     return table

@@ -1,1 +1,1 @@
-"""`report.html`: one file that needs nothing else."""
+"""`report.html`: a self-contained page, with its template, scripts and styles."""

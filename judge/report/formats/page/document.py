@@ -1,4 +1,4 @@
-"""`report.html`: one file that needs nothing else."""
+"""Render `report.html` from its template, with the styles, scripts and data inlined."""
 
 from base64 import b64encode
 from collections import Counter
@@ -22,9 +22,9 @@ from judge.report.analysis.summary import RunSummary, distinct_failures
 from judge.report.analysis.text_tables import model_tables, pass_at_k_table
 from judge.report.formats.page.data import page_data
 
-# The page's own headings come above a statement's.
+# A statement's headings are demoted by this many levels, to sit below the page's own.
 _HEADING_OFFSET = 3
-# They share one scope. `main` comes last, as it draws the page with the others.
+# The scripts share one scope. `main` comes last, as it calls the others to draw the page.
 _SCRIPTS = (
     *("elements", "data", "address", "keyboard", "text", "drawings", "values", "account"),
     *("dialog", "ranking", "grid", "plot", "problem", "main"),
@@ -70,16 +70,16 @@ def render(journal: Journal) -> str:
 
 
 def _unjudged(journal: Journal) -> Iterator[str]:
-    """Name the files that could not be judged, unless the run was only for some other solutions."""
+    """Yield a note for each file that could not be judged, in problems that were run in full."""
     for problem in journal.problems:
         if all(solution.selected for solution in problem.solutions):
-            for it in problem.submissions:
-                if not it.uploader:
-                    yield f"solutions/{problem.id}/{it.note}"
+            for submission in problem.submissions:
+                if not submission.uploader:
+                    yield f"solutions/{problem.id}/{submission.note}"
 
 
 def _address(**place: str) -> str:
-    """Write the link to a solution or a result, as `script/address.js` reads it."""
+    """Return the URL fragment for a solution or a result, in the form `script/address.js` reads."""
     return "#" + urlencode({key: one_line(name) for key, name in place.items()}, safe="/")
 
 
@@ -109,7 +109,7 @@ def _parser() -> MarkdownIt:
 
 
 def _offline(token: Token) -> Token:
-    """Replace an image that lives elsewhere with its description."""
+    """Replace an external image with its description, so that the page loads nothing."""
     if token.type != "image" or str(token.attrs["src"]).startswith("data:"):
         return token
     return Token("text", "", 0, content=f"[image: {token.content or token.attrs['src']}]")

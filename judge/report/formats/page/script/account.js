@@ -1,4 +1,4 @@
-// All that is told of one result: why, where the answers differ, the texts, and how to run it again.
+// The "account" of one result: its message, input, answers and difference, and a rerun command.
 
 const LEFT_OUT = "Some details are left out to keep this page small. See results.csv, or run this case alone.";
 const SIDES = ["expected", "actual"];
@@ -24,7 +24,7 @@ function account(problem, solution, index) {
   );
 }
 
-// A difference that lies deep in the answers comes first, and the answers' starts are folded away.
+// If the difference lies deep in the answers, its excerpts come first and the full answers are folded.
 function inputAndAnswers(problem, texts) {
   const { difference } = texts;
   const excerpts = difference && SIDES.map((side) => labelled(side, excerptView(difference[side]), difference.place));
@@ -56,10 +56,10 @@ function copyable(text) {
   return [code, button];
 }
 
-// A long list of calls or rows scrolls in its box, to where it differs.
+// Scrolls each long list of calls or rows to the place where it differs.
 function revealDifferences(root) {
   for (const box of root.querySelectorAll("dd:has(.differs)")) {
-    const [outer, inner] = [box, box.querySelector(".differs")].map((it) => it.getBoundingClientRect());
+    const [outer, inner] = [box, box.querySelector(".differs")].map((node) => node.getBoundingClientRect());
     if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
     if (inner.left > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
   }

@@ -14,20 +14,20 @@ function readView(hash = location.hash) {
 
 const addressOf = (view) => `#${String(new URLSearchParams(view)).replaceAll("%2F", "/")}`;
 
-// An empty value removes its key. A small change does not get a step of the history.
+// Changes the view. An empty value removes its key; `isSmall` adds no entry to the browser's history.
 function go(changes, { isSmall = false } = {}) {
   const view = readView();
   for (const [key, value] of Object.entries(changes)) {
     view.delete(key);
-    for (const each of [value].flat()) if (each) view.append(key, each);
+    for (const item of [value].flat()) if (item) view.append(key, item);
   }
   history[isSmall ? "replaceState" : "pushState"](null, "", addressOf(view));
   dispatchEvent(new Event("viewchange"));
 }
 
 function changeProblem(problem, changes) {
-  const own = Object.entries(changes).map(([key, value]) => [`${key}.${problem.id}`, value]);
-  go({ ...Object.fromEntries(own), at: `problem-${problem.id}` });
+  const keyed = Object.entries(changes).map(([key, value]) => [`${key}.${problem.id}`, value]);
+  go({ ...Object.fromEntries(keyed), at: `problem-${problem.id}` });
 }
 
 const settingOf = (problem, key) => readView().get(`${key}.${problem.id}`) ?? "";
@@ -40,7 +40,7 @@ function placeOf(problem, solution, index) {
 const linkTo = (problem, solution, index, ...children) =>
   html("a", { href: addressOf(placeOf(problem, solution, index)) }, children);
 
-// `section` is where the reader is, which a copy of the address then opens behind the dialog.
+// Opens the dialog. `section` goes in the address, so that a shared link shows it behind the dialog.
 const openPlace = (place, section) => go({ ...(section && { at: section.id }), case: "", ...place });
 
 function isOpenIn(view, id, byDefault) {
@@ -49,6 +49,6 @@ function isOpenIn(view, id, byDefault) {
 
 function withOpen(id, isOpen) {
   const [to, from] = isOpen ? ["open", "shut"] : ["shut", "open"];
-  const others = (key) => readView().getAll(key).filter((it) => it !== id);
+  const others = (key) => readView().getAll(key).filter((otherId) => otherId !== id);
   return { [to]: [...others(to), id], [from]: others(from) };
 }

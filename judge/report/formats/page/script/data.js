@@ -1,4 +1,4 @@
-// Reads the data that `data.py` and `texts.py` wrote. A case goes by its index in its problem.
+// Reads the data that `data.py` wrote. A case is identified by its index in its problem.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const FIGURES = ["Passed", "Score", "Total", "Slowest", "Memory"];
@@ -16,8 +16,8 @@ const slowestCase = (solution) =>
 
 // Turns the names in an address into a problem, a solution and a case, as far as they exist.
 function lookUp(names) {
-  const problem = data.problems.find((it) => it.id === names.get("problem"));
-  const solution = problem?.solutions.find((it) => it.name === names.get("solution"));
+  const problem = data.problems.find(({ id }) => id === names.get("problem"));
+  const solution = problem?.solutions.find(({ name }) => name === names.get("solution"));
   const index = problem?.cases.findIndex(([name]) => name === names.get("case"));
   return { problem, solution, index: solution && verdictOf(solution, index) ? index : undefined };
 }
@@ -39,7 +39,7 @@ function readDifference(text) {
   const [expected, actual] = sides.map(([before, marked, after, line, isCutBefore, isCutAfter]) => (
     { before, marked, after, line, isCutBefore, isCutAfter }
   ));
-  return { place, expected, actual, isCut: [expected, actual].some((it) => it.isCutBefore || it.isCutAfter) };
+  return { place, expected, actual, isCut: [expected, actual].some((side) => side.isCutBefore || side.isCutAfter) };
 }
 
 function groupsOf(problem, solution) {
@@ -50,7 +50,7 @@ function groupsOf(problem, solution) {
   });
 }
 
-// The data has a shell's word for a path or a case only where that is not the name itself.
+// `pathWord` and `caseWords` hold shell-quoted forms, only for the names that need quoting.
 function rerunCommand(problem, solution, index) {
   const path = solution.pathWord ?? `${data.root}solutions/${problem.id}/${solution.name}`;
   return `${data.commandStart} ${path} --case ${problem.caseWords[index] ?? caseName(problem, index)} ${data.commandEnd}`;

@@ -65,7 +65,7 @@ function closeDialog() {
   go({ problem: "", solution: "", case: "" });
 }
 
-// A drag that selects text and ends on the backdrop is a click on it too, so both ends must be there.
+// A text selection that ends on the backdrop also fires `click`, so check the press and the release.
 let isPressOnBackdrop = false;
 dialog.addEventListener("pointerdown", ({ target }) => (isPressOnBackdrop = target === dialog));
 dialog.addEventListener("pointerup", ({ target }) => (isPressOnBackdrop &&= target === dialog));

@@ -1,4 +1,4 @@
-// Draws a linked list or a tree from its values. `marked` tells which of them to set off.
+// Draws a linked list or a tree from its values. `marked` is the index of the value to highlight.
 
 const MOST_NODES = 127;
 
@@ -20,7 +20,7 @@ function treeNodes(values) {
   return nodes;
 }
 
-// A node is set off if the `other` tree has another value in its place, or none.
+// A node is highlighted if the `other` tree has another value in its place, or none.
 function treeDrawing(values, other) {
   const nodes = treeNodes(values);
   const theirs = other && new Map(treeNodes(other).map((node) => [node.path, node.value]));
@@ -31,7 +31,7 @@ function treeDrawing(values, other) {
     node.x = 2 + width / 2 + column * (width / 2 + 4);
     node.y = 14 + node.path.length * 38;
   });
-  const edges = nodes.filter((it) => it.parent).map(({ x, y, parent }) => `M${parent.x} ${parent.y}L${x} ${y}`);
+  const edges = nodes.filter((node) => node.parent).map(({ x, y, parent }) => `M${parent.x} ${parent.y}L${x} ${y}`);
   const drawn = nodes.map(({ x, y, value, path }) =>
     svg(
       "g",

@@ -21,6 +21,6 @@ const labelled = (label, content, remark) =>
   html("div", { class: label }, html("dt", {}, label, remark && html("span", {}, ` · ${remark}`)), html("dd", {}, content));
 
 function table(attributes, headings, rows) {
-  const cells = headings.map((it) => (it instanceof Node ? it : html("th", { scope: "col" }, it)));
+  const cells = headings.map((heading) => (heading instanceof Node ? heading : html("th", { scope: "col" }, heading)));
   return html("table", attributes, html("thead", {}, html("tr", {}, cells)), html("tbody", {}, rows));
 }

@@ -5,7 +5,7 @@ const splitPath = (path) => [path.slice(0, Math.max(0, path.lastIndexOf("/"))), 
 function gridCell(problem, solution, index) {
   const verdict = verdictOf(solution, index);
   const title = `${solution.name} on ${caseName(problem, index)}`;
-  // It is a button all the same, so that the arrow keys keep to their column.
+  // A case that was not run still gets a button, so that the arrow keys stay in their column.
   if (!verdict) return html("td", {}, html("button", { class: "unrun", title, "aria-label": "not run", "aria-disabled": true }, "·"));
   const onclick = ({ target }) => openPlace(placeOf(problem, solution, index), target.closest(".problem"));
   return html("td", {}, html("button", { class: `verdict ${verdict}`, title, onclick }, verdict));
@@ -38,7 +38,7 @@ function grid(problem, solutions, indices) {
   const top = [groupHeadings(problem, indices), headings].map((row) => html("tr", {}, html("td"), row));
   const attributes = { class: "grid", "aria-label": `Verdicts of ${problem.title}` };
   const cells = withArrowKeys(html("table", attributes, html("thead", {}, top), html("tbody", {}, rows)));
-  // The names stay in place as the rest scrolls, and would cover a cell that gets the focus.
+  // The sticky column of names would cover a focused cell without `scrollPaddingLeft`.
   const onfocusin = ({ target }) => {
     box.style.scrollPaddingLeft = `${rows[0].firstChild.offsetWidth + 4}px`;
     if (target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -1,4 +1,4 @@
-// What the keyboard needs: one tab stop for a table, arrows within it, and a way to scroll.
+// Keyboard support: one tab stop per table, arrow keys within it, and focusable scrolling boxes.
 
 function stepOf(event) {
   const far = Number.MAX_SAFE_INTEGER;
@@ -17,7 +17,7 @@ function stepOf(event) {
 
 const clamped = (index, list) => Math.max(0, Math.min(index, list.length - 1));
 
-// `stop` is the control that Tab first reaches. A narrow screen hides some of the others.
+// Lets the arrow keys move among a table's visible controls. `stop` is the one that Tab reaches first.
 function withArrowKeys(table, stop = table.querySelector("a, button")) {
   const controlsOf = (node) => [...node.querySelectorAll("a, button")];
   for (const control of controlsOf(table)) control.tabIndex = control === stop ? 0 : -1;
@@ -40,7 +40,7 @@ function withArrowKeys(table, stop = table.querySelector("a, button")) {
   return table;
 }
 
-// Only a box that has something to scroll to is a tab stop.
+// Makes a box a tab stop only while it overflows, so that the keyboard can scroll it.
 function letKeysScroll() {
   const boxes = [...document.querySelectorAll("dd, .scroll, .statement :is(pre, table)")];
   const overflows = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;

@@ -1,4 +1,4 @@
-// Brings the page into step with its address, and turns what the reader does into a new address.
+// Draws the view that the address describes, and turns the reader's actions into a new address.
 
 const OPEN_PROBLEMS = 12;
 const search = document.getElementById("find");
@@ -13,7 +13,7 @@ const shouldBeOpen = (view, section) => isOpenIn(view, section.id, openByDefault
 // Hides what the search does not find, and returns the solutions that it finds in each problem.
 function applySearch(words) {
   const matches = (...names) => words.every((word) => names.join("/").toLowerCase().includes(word));
-  const found = data.problems.map(({ title, id, solutions }) => solutions.filter((it) => matches(title, id, it.name)));
+  const found = data.problems.map(({ title, id, solutions }) => solutions.filter(({ name }) => matches(title, id, name)));
   data.problems.forEach(({ title, id }, at) => {
     problemSections[at].hidden = indexEntries[at].hidden = found[at].length === 0 && !matches(title, id);
   });
@@ -29,7 +29,7 @@ function applySearch(words) {
   return found;
 }
 
-// The page comes with a plain account of each failure, for a reader who has no scripts.
+// Replaces a failure's static text, which is there for readers without JavaScript, with the full view.
 function showAccount(card) {
   const plain = card.querySelector("details[open] > .texts");
   const { problem, solution, index } = lookUp(readView(card.dataset.place));

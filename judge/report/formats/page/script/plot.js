@@ -8,7 +8,7 @@ const plottedTime = (problem, solution, index) => shareOfLimit(problem, solution
 
 function plotScale(problem) {
   const limit = problem.limit * 1000;
-  const times = problem.solutions.flatMap((it) => timedCases(it).map((index) => plottedTime(problem, it, index)));
+  const times = problem.solutions.flatMap((solution) => timedCases(solution).map((index) => plottedTime(problem, solution, index)));
   const low = Math.floor(Math.log10(times.reduce((a, b) => Math.min(a, b || a), limit / 100)));
   const high = Math.log10(times.reduce((a, b) => Math.max(a, b), limit) * 2);
   const ticks = [];
@@ -19,8 +19,8 @@ function plotScale(problem) {
 
 function plotStrip({ solution, dots }, { limit, ticks, x }) {
   const paths = data.verdicts.map((verdict) => {
-    const own = dots.filter((dot) => verdictOf(solution, dot.index) === verdict);
-    const d = [...new Set(own.map((dot) => `M${dot.x} 10h.01`))].join("");
+    const withVerdict = dots.filter((dot) => verdictOf(solution, dot.index) === verdict);
+    const d = [...new Set(withVerdict.map((dot) => `M${dot.x} 10h.01`))].join("");
     return d && svg("path", { class: `dots ${verdict}`, d });
   });
   return svg(

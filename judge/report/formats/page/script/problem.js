@@ -39,7 +39,7 @@ function problemView(problem, found) {
   ];
 }
 
-// Draws only if what decides the drawing has changed, and keeps the focus on the control that had it.
+// Redraws a problem only if its search or settings changed, and restores the focused control.
 function showProblem(box, problem, found, words) {
   const state = JSON.stringify([words, ["sort", "failing", "solutions", "cases"].map((key) => settingOf(problem, key))]);
   if (box.dataset.state === state) return;

@@ -1,4 +1,4 @@
-// Shows text so that nothing in it is invisible, and nothing of the page's passes for a part of it.
+// Shows users' text with invisible characters spelled out, and the page's own notes styled apart.
 
 const CUT = "\x7f";
 const UNSEEN = /((?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
@@ -19,7 +19,7 @@ const plainText = (text) => (text.endsWith(CUT) ? [spelled(text.slice(0, -1)), a
 const numberedLine = (number, content, kind = "") =>
   html("div", { class: `line ${kind}` }, html("span", { class: "number" }, String(number)), html("span", {}, content));
 
-// One side of a first difference.
+// Shows the expected or the actual excerpt of a difference, with the differing part marked.
 function excerptView({ before, marked, after, line, isCutBefore, isCutAfter }) {
   const pattern = marked.trim() ? UNSEEN : UNSEEN_OR_SPACING;
   const mark = html("mark", {}, marked ? spelled(marked, pattern) : aside("ends here"));
@@ -31,18 +31,18 @@ function excerptView({ before, marked, after, line, isCutBefore, isCutAfter }) {
   const later = after.split("\n");
   const start = earlier.pop();
   const end = marked.endsWith("\n") ? "" : later.shift();
-  const own = line + earlier.length;
-  const next = own + 1 + (marked.slice(0, -1).match(/\n/g)?.length ?? 0);
+  const markedLine = line + earlier.length;
+  const next = markedLine + 1 + (marked.slice(0, -1).match(/\n/g)?.length ?? 0);
   const isWithinLine = isCutBefore && earlier.length === 0 && start !== "";
   const content = [more(isWithinLine), spelled(start), mark, spelled(end), more(isCutAfter && later.length === 0)];
   return [
     earlier.map((text, index) => numberedLine(line + index, spelled(text))),
-    numberedLine(own, content, "differs"),
+    numberedLine(markedLine, content, "differs"),
     after && later.map((text, index) => numberedLine(next + index, spelled(text))),
   ];
 }
 
-// Each line starts with who wrote it, but for the dots that stand for earlier ones.
+// Each line starts with its writer's name, except the "..." that stands for omitted lines.
 function conversationView(text) {
   return text.split("\n").map((line) => {
     const [, who, words] = line.match(/^ *(\w+): ?(.*)$/s) ?? [];

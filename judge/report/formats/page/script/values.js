@@ -11,17 +11,17 @@ function readList(text = "") {
   let depth = 1;
   for (const token of text.slice(1).match(TOKEN) ?? []) {
     depth += "[({".includes(token) - "])}".includes(token);
-    if (depth === 0) return { items: items.map((it) => it.trim()).filter(Boolean), isCut: false };
+    if (depth === 0) return { items: items.map((item) => item.trim()).filter(Boolean), isCut: false };
     if (depth === 1 && token === ",") items.push("");
     else items[items.length - 1] += token;
   }
-  return { items: items.slice(0, -1).map((it) => it.trim()), isCut: true };
+  return { items: items.slice(0, -1).map((item) => item.trim()), isCut: true };
 }
 
-// No whole value ends in dots, so those are where the journal cut it.
+// A complete value never ends in "...", so trailing dots mean that the journal truncated it.
 const valueText = (text) => plainText(text.replace(/\.\.\.$/, CUT));
 
-// Returns nothing where the text alone serves as well. `marked` is the index of the item that
+// Lays a list out as rows or a drawing, if that helps. `marked` is the index of the item that
 // differs, and `other` the text of the value that this one is compared with.
 function layout(text, type, marked, other) {
   const list = readList(text);
@@ -33,7 +33,7 @@ function layout(text, type, marked, other) {
     });
     return html("div", { class: "rows" }, rows, list.isCut && aside("cut"));
   }
-  const isDrawable = list.items[0] !== "null" && list.items.every((it) => /^(-?\d+|null)$/.test(it));
+  const isDrawable = list.items[0] !== "null" && list.items.every((item) => /^(-?\d+|null)$/.test(item));
   if (!DRAWN.includes(type) || !isDrawable || list.isCut || list.items.length > MOST_NODES) return undefined;
   if (type === "ListNode") return [text, listDrawing(list.items, marked)];
   const theirs = readList(other);
@@ -52,14 +52,14 @@ function inputView(text, types) {
   return [args, plainText(lines.join("\n"))];
 }
 
-// A row for each call, with the one that the message names set off. Returns nothing if the
+// A row for each call, with the one that the message names highlighted. Returns nothing if the
 // texts do not reach that call.
 function callsView({ input = "", expected, actual, message = "" }, firstCall) {
   const calls = input.split("\n");
   const [wanted, given] = [expected, actual].map(readList);
   const number = message.match(/^call ([\d,]+),/)?.[1].replaceAll(",", "");
   const wrong = number ? number - firstCall : -1;
-  const known = Math.min(calls.length, ...[wanted, given].filter((it) => it?.isCut).map((it) => it.items.length));
+  const known = Math.min(calls.length, ...[wanted, given].filter((list) => list?.isCut).map((list) => list.items.length));
   const hasFiles = calls.some((line) => line.startsWith("--- "));
   if (!wanted || hasFiles || wrong >= known || /(\.\.\.|\x7f)$/.test(calls[wrong] ?? "")) return undefined;
   const rows = calls.slice(0, known).map((call, index) =>
