@@ -1,1 +1,1 @@
-"""The workspace's files, read into the model and written from it."""
+"""Read a workspace's files into the model, and write them from it."""

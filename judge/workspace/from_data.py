@@ -1,4 +1,4 @@
-"""Read a problem from a program's own data, with the readers that files go through."""
+"""Build a suite from Python data, with the same readers and checks as a workspace's files."""
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,8 +21,6 @@ from judge.workspace.yaml.data import DataTree
 from judge.workspace.yaml.fields import suggest
 
 _SPEC = "spec"
-_GROUP = "cases"
-"""The group of cases that are given as one list."""
 _FOR_WORKSPACES = {
     "reference": "give its code as the argument reference=",
     "libraries": "put the library's code in the solution",
@@ -38,9 +36,9 @@ def read_suite(
     reference: tuple[str, str] | None,
     programs: Mapping[str, str],
 ) -> tuple[Suite, list[Diagnostic]]:
-    """Return a suite and its warnings, or raise the first InputError.
+    """Build a suite from Python data. Return it with its warnings, or raise the first InputError.
 
-    `reference` is code and its language. `programs` stands for the files below `problems/`.
+    `reference` is code and its language. `programs` maps paths below `problems/` to their code.
     """
     groups = _groups(cases)
     find_program, tree = partial(_program, programs), DataTree(spec_data, _SPEC)
@@ -55,24 +53,25 @@ def read_suite(
     with _first_error_raised(tree, diagnostics):
         gatherer = CaseGatherer(spec, find_program, diagnostics, hides_values=False)
         gatherer.check_groups(set(groups))
-    read = tuple(case for it in groups.items() for case in _read_group(gatherer, *it))
-    suite = Suite(with_implied_disk(problem, read), read, ())
+    loaded = tuple(case for name in groups for case in _read_group(gatherer, name, *groups[name]))
+    suite = Suite(with_implied_disk(problem, loaded), loaded, ())
     if reference:
         suite = replace(suite, solutions=(solution_of_text(suite, *reference, is_reference=True),))
-    if not read:
+    if not loaded:
         raise InputError("the problem has no cases")
     if not reference and suite.lacks_answers:
         help = _FOR_WORKSPACES["reference"]
         raise problem.error("there is no reference solution to give the answers", help)
     with _first_error_raised(tree, diagnostics):
-        report_mismatches(replace(spec, problem=suite.problem), read, diagnostics)
-    return suite, [replace(it, location=tree.place(it.location)) for it in diagnostics.warnings]
+        report_mismatches(replace(spec, problem=suite.problem), loaded, diagnostics)
+    warnings = diagnostics.warnings
+    return suite, [replace(warning, location=tree.place(warning.location)) for warning in warnings]
 
 
 def solution_of_text(
     suite: Suite, code: str, language: str, is_reference: bool = False
 ) -> Solution:
-    """Raise InputError if the suite's problem takes no solution in the language."""
+    """Make a solution from code. Raise InputError if the problem does not accept the language."""
     catalogue = Catalogue(suite.languages)
     suffixes = {str(key): suffix for suffix, key in reversed(catalogue.suffixes.items())}
     if language not in suffixes:
@@ -85,14 +84,13 @@ def solution_of_text(
 
 
 def _groups(cases: object) -> dict[str, tuple[str, object]]:
-    """Give each group's cases, after what the program would call them."""
+    """Map each group's name to what errors call it, such as `cases['small']`, and to its cases."""
     if isinstance(cases, Mapping):
         return {str(group): (f"cases[{group!r}]", items) for group, items in cases.items()}
-    return {_GROUP: ("cases", cases)}
+    return {"cases": ("cases", cases)}
 
 
-def _read_group(gatherer: CaseGatherer, group: str, named: tuple[str, object]) -> Iterator[Case]:
-    name, items = named
+def _read_group(gatherer: CaseGatherer, group: str, name: str, items: object) -> Iterator[Case]:
     if not isinstance(items, Iterable) or isinstance(items, str | bytes | Mapping):
         help = "give a list of cases, or a dict from groups' names to such lists"
         raise InputError("it must be a list of cases", Location(name), help)
@@ -107,7 +105,7 @@ def _read_group(gatherer: CaseGatherer, group: str, named: tuple[str, object]) -
 
 @contextmanager
 def _first_error_raised(tree: DataTree, kept: Diagnostics | None = None) -> Iterator[Diagnostics]:
-    """Of the errors that are noted or raised inside, raise the first, with its place in `tree`."""
+    """Raise the first error that is reported or raised in the block, with its path in `tree`."""
     diagnostics = kept or Diagnostics()
     with diagnostics:
         yield diagnostics
@@ -116,7 +114,7 @@ def _first_error_raised(tree: DataTree, kept: Diagnostics | None = None) -> Iter
 
 
 def _program(programs: Mapping[str, str], name: str, line: int, role: str = "checker") -> Source:
-    """It has the other files of its folder beside it."""
+    """Return the program `name` from `programs`, with the other files of its folder."""
     if name not in programs:
         help = f"give its code as programs={{{name!r}: code}}"
         raise InputError(f"the {role} {quoted(name)} is not among the programs", line, help)
@@ -124,9 +122,9 @@ def _program(programs: Mapping[str, str], name: str, line: int, role: str = "che
         help = f"programs end in {', '.join(SUFFIXES)}"
         raise InputError(f"the {role} {quoted(name)} is in no known language", line, help)
     folder = posixpath.join(posixpath.dirname(name), "")
-    beside = sorted(it for it in programs if it != name and it.startswith(folder))
+    beside = sorted(path for path in programs if path != name and path.startswith(folder))
     for path in (name, *beside):
         if {"", ".", ".."} & set(path.split("/")):
             raise InputError(f"a program's file cannot be named {quoted(path)}", line)
-    companions = (source_of_text(it.removeprefix(folder), programs[it]) for it in beside)
+    companions = (source_of_text(path.removeprefix(folder), programs[path]) for path in beside)
     return Source(source_of_text(name, programs[name]), tuple(companions))

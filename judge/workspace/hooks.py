@@ -1,4 +1,4 @@
-"""Find out which hooks a problem has, and put its cases to the `validate` hook."""
+"""Check a problem's hooks: warn of misspelt ones, and run the `validate` hook on its cases."""
 
 import ast
 import warnings
@@ -16,12 +16,12 @@ from judge.workspace.kinds.registry import format_of
 
 
 class Rejection(NamedTuple):
-    """Why the problem's author says that an input is not valid."""
+    """The reason that a problem's validator or `validate` hook gave for rejecting an input."""
 
     by: str
-    """`the validator` or `the validate hook`."""
+    """Who rejected the input: `the validator` or `the validate hook`."""
     reason: str
-    """It may quote the input."""
+    """Why the input was rejected. This may quote the input."""
 
     def of(self, subject: str, is_hidden: bool = False) -> str:
         """Write a message such as `the validator rejects small/1: n is 0`."""
@@ -29,7 +29,7 @@ class Rejection(NamedTuple):
 
 
 def hook_rejection(runner: HookRunner, kind: Kind, given: Value) -> Rejection | None:
-    """Put an input to the `validate` hook. Raise JudgeError if the hook fails."""
+    """Run the `validate` hook on an input; return None if valid. Raise JudgeError if it fails."""
     reason = runner.validate(format_of(kind).hook_args(given))
     return None if reason is None else Rejection("the validate hook", shorten(reason, 500))
 
@@ -43,12 +43,9 @@ def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
         if not isinstance(node, ast.FunctionDef) or node.name in used | HOOK_NAMES:
             continue
         if close := closest(node.name, HOOK_NAMES - hooks.names, 0.75):
-            diagnostics.warn(
-                f"problems/{hooks.source.main.name}",
-                f"'{node.name}' is not a hook, so it is never called",
-                f"did you mean '{close}'?",
-                node.lineno,
-            )
+            path = f"problems/{hooks.source.main.name}"
+            message = f"'{node.name}' is not a hook, so it is never called"
+            diagnostics.warn(path, message, f"did you mean '{close}'?", node.lineno)
 
 
 def validate_cases(
@@ -62,7 +59,7 @@ def validate_cases(
             diagnostics.add(InputError(error.message, case.location, error.help))
             continue
         except JudgeError as error:
-            # What a hook raises often quotes its input.
+            # A hook's exception often quotes the input, which must not show for a hidden case.
             what = "the validate hook failed" if case.hidden else error.message
             help = f"it was given the case at {case.location}"
             diagnostics.add(JudgeError(what, error.location, help))

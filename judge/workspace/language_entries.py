@@ -22,14 +22,14 @@ from judge.workspace.yaml.nodes import Node, parse
 
 LANGUAGES_FILE = "languages.yaml"
 
-_OF_A_PROGRAM = ("source", "program", "folder", "memory", "home")
+_PROGRAM_PLACEHOLDERS = ("source", "program", "folder", "memory", "home")
 # A key -> the placeholders that it may use.
 _KEYS = {
     "suffixes": (),
-    "build": (*_OF_A_PROGRAM, "sources", "cache"),
-    "run": _OF_A_PROGRAM,
+    "build": (*_PROGRAM_PLACEHOLDERS, "sources", "cache"),
+    "run": _PROGRAM_PLACEHOLDERS,
     "read": ("home",),
-    "environment": (*_OF_A_PROGRAM, "cache"),
+    "environment": (*_PROGRAM_PLACEHOLDERS, "cache"),
     "home": (),
     "version": ("home",),
     "prepare": ("cache", "memory", "home"),
@@ -42,15 +42,15 @@ _EXAMPLE = 'write [pypy3, "{source}"], with quotes around each placeholder'
 
 
 def read_catalogue(root: Path, diagnostics: Diagnostics) -> Catalogue:
-    """Return the built-in languages, with the workspace's sound entries."""
+    """Return the built-in languages together with the valid entries of `languages.yaml`."""
     entries: list[LanguageEntry] = []
     if os.path.lexists(path := root / LANGUAGES_FILE):
-        with diagnostics.reading(LANGUAGES_FILE) as own:
-            document = parse(read_yaml_text(str(path)), own)
+        with diagnostics.reading(LANGUAGES_FILE) as in_file:
+            document = parse(read_yaml_text(str(path)), in_file)
             help = "write each language's name, with its suffixes and commands below it"
             for name, node in read_mapping(document, "the file", help).items():
-                with own:
-                    entries.append(_read_entry(name, node, entries, own))
+                with in_file:
+                    entries.append(_read_entry(name, node, entries, in_file))
     elif os.path.lexists(root / "languages.yml"):
         diagnostics.warn("languages.yml", "not used", f"rename it {LANGUAGES_FILE}")
     return Catalogue(tuple(entries))
@@ -65,10 +65,8 @@ def _read_entry(
     inherited = tuple(suffix for suffix, language in SUFFIXES.items() if language == name)
     required = ("run",) if inherited else ("suffixes", "run")
     fields = read_fields(node, f"the language {quoted(name)}", _KEYS, diagnostics, required)
-    parts: dict[str, Any] = {
-        key: _read_key(key, child, [it for it in _KEYS[key] if it != "home" or "home" in fields])
-        for key, child in fields.items()
-    }
+    unset = () if "home" in fields else ("home",)
+    parts = {key: _read_key(key, child, unset) for key, child in fields.items()}
     suffixes = tuple(dict.fromkeys((*parts.pop("suffixes", ()), *inherited)))
     entry, line = LanguageEntry(name, suffixes, **parts), fields.get("suffixes", node).line
     if not suffixes:
@@ -89,16 +87,17 @@ def _check_run(entry: LanguageEntry, line: int) -> None:
         raise InputError("'run' does not name the solution", line, _EXAMPLE)
 
 
-def _read_key(key: str, node: Node, placeholders: Collection[str]) -> Any:
+def _read_key(key: str, node: Node, unset: Collection[str]) -> Any:
+    placeholders = [name for name in _KEYS[key] if name not in unset]
     if key in ("sample", "stub"):
         return read_text(node, key)
     if key == "suffixes":
         return tuple(map(_read_suffix, _one_or_more(node, key)))
     if key == "read":
-        return tuple(_read_path(it, placeholders) for it in _one_or_more(node, key))
+        return tuple(_read_path(item, placeholders) for item in _one_or_more(node, key))
     if key == "environment":
         variables = read_mapping(node, key, "write 'NAME: value' for each").items()
-        return tuple(_read_variable(name, it, placeholders) for name, it in variables)
+        return tuple(_read_variable(name, value, placeholders) for name, value in variables)
     if key not in ("build", "prepare"):
         return _read_command(node, key, placeholders)
     items = _one_or_more(node, key)
@@ -136,7 +135,7 @@ def _read_variable(name: str, node: Node, placeholders: Collection[str]) -> tupl
 
 
 def _read_command(node: Node, key: str, placeholders: Collection[str]) -> Command:
-    words = [_read_word(it, key, placeholders) for it in _one_or_more(node, key)]
+    words = [_read_word(item, key, placeholders) for item in _one_or_more(node, key)]
     if type(node.value) is str:
         words = split_command(words[0], f"'{key}'", node.line)
     if not words or not words[0]:
@@ -156,7 +155,8 @@ def _read_word(node: Node, key: str, placeholders: Collection[str]) -> str:
         raise InputError(f"a word of '{key}' has a zero byte", node.line)
     for name in PLACEHOLDER.findall(node.value):
         if name not in placeholders:
-            help = suggest(f"{{{name}}}", [f"{{{it}}}" for it in placeholders], "placeholders")
+            allowed = [f"{{{known}}}" for known in placeholders]
+            help = suggest(f"{{{name}}}", allowed, "placeholders")
             if name == "home" and name in _KEYS[key]:
                 help = "add 'home', a command that prints the toolchain's folder"
             raise InputError(f"'{key}' cannot use {{{name}}}", node.line, help)

@@ -1,4 +1,4 @@
-"""Load a workspace: its sound problems, and all that is wrong with the rest."""
+"""Load a workspace: its valid problems, and the errors and warnings about its files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from judge.roster.students import Student
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.cases.text import with_implied_disk
 from judge.workspace.discovery.layout import Layout, ProblemFiles, without_other_programs
-from judge.workspace.discovery.solutions import gather_solutions
+from judge.workspace.discovery.solutions import SolutionGatherer
 from judge.workspace.discovery.targets import Selection, select
 from judge.workspace.kinds.format import FindProgram
 from judge.workspace.spec.consistency import report_mismatches
@@ -24,9 +24,11 @@ from judge.workspace.spec.read import Spec, read_spec
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
+    """The problems loaded from a workspace folder, with the diagnostics from loading them."""
+
     root: Path
     suites: tuple[Suite, ...]
-    """The sound problems among those asked for, each with all of its cases and solutions."""
+    """The requested problems that loaded without errors, each with all its cases and solutions."""
     diagnostics: tuple[Diagnostic, ...] = ()
     linked_folders: tuple[Path, ...] = ()
     """The folders outside `root` to which its symbolic links lead."""
@@ -35,21 +37,21 @@ class Workspace:
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        """Files and settings that go unused."""
-        return tuple(it for it in self.diagnostics if it.severity is Severity.WARNING)
+        """The warnings, which are mostly about files and settings that go unused."""
+        return tuple(note for note in self.diagnostics if note.severity is Severity.WARNING)
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
-        """Bad files and failed hooks. Their problems are left out."""
-        return tuple(it for it in self.diagnostics if it.severity is not Severity.WARNING)
+        """The errors from bad files and failed hooks. Their problems are not in `suites`."""
+        return tuple(note for note in self.diagnostics if note.severity is not Severity.WARNING)
 
     @property
     def denied_paths(self) -> tuple[Path, ...]:
-        """What no solution may read."""
+        """The folders that no solution may read."""
         return self.root, *self.linked_folders
 
     def guarded(self, suite: Suite) -> Suite:
-        """Return a suite whose problem carries `denied_paths`, for any pool to judge."""
+        """Return the suite with `denied_paths` set on its problem, for any pool to enforce."""
         problem = replace(suite.problem, denied_paths=frozenset(self.denied_paths))
         return replace(suite, problem=problem)
 
@@ -58,7 +60,7 @@ class Workspace:
 
 
 def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
-    """Read the problems that `targets` name or hold solutions of, or all if there are none."""
+    """Load the problems that `targets` name, by id or by a solution's path, or else all of them."""
     layout, diagnostics = Layout(root), Diagnostics()
     layout.report_unreadable(diagnostics)
     layout.report_languages(diagnostics)
@@ -81,7 +83,7 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
 
 
 def load_alone(layout: Layout, problem_id: str) -> Workspace:
-    """Read one problem, which may have no cases yet."""
+    """Load one problem, which need not have cases yet."""
     diagnostics = Diagnostics()
     layout.report_languages(diagnostics)
     suite = _read_suite(layout.find(problem_id), layout, diagnostics)
@@ -89,59 +91,55 @@ def load_alone(layout: Layout, problem_id: str) -> Workspace:
 
 
 def load_problem(root: Path, problem_id: str) -> ProblemSpec:
-    """Read one spec alone, without its hooks. Raise `InputError`."""
+    """Read only a problem's spec, without its cases or hooks. Raise InputError if it is invalid."""
     return load_spec(Layout(root), problem_id).problem
 
 
 def load_spec(layout: Layout, problem_id: str) -> Spec:
-    """As `load_problem`, with what else the spec's file says."""
+    """Read only a problem's spec file, with its load-time settings. Raise InputError if invalid."""
     diagnostics = Diagnostics()
     layout.report_languages(diagnostics)
     spec = _read_spec_file(layout.find(problem_id), layout, diagnostics)
     if spec is None or diagnostics.errors:
-        raise _first_error(diagnostics, problem_id)
+        first, *rest = diagnostics.errors
+        more = f"`judge list {problem_id}` shows {count(len(rest), 'more error')}" if rest else ""
+        raise InputError(first.message, first.location, "; ".join(filter(None, (first.help, more))))
     return spec
 
 
 def _workspace(
     layout: Layout, suites: Sequence[Suite], diagnostics: Diagnostics, selection: Selection
 ) -> Workspace:
-    told = tuple(it for it in diagnostics if _concerns(it, selection))
+    shown = tuple(note for note in diagnostics if _is_relevant(note, selection))
     linked = tuple(sorted(layout.tree.outside))
-    return Workspace(Path(layout.tree.root), tuple(suites), told, linked, selection)
+    return Workspace(Path(layout.tree.root), tuple(suites), shown, linked, selection)
 
 
-def _concerns(diagnostic: Diagnostic, selection: Selection) -> bool:
-    """Whoever asks for some solutions is not warned of other people's files."""
+def _is_relevant(diagnostic: Diagnostic, selection: Selection) -> bool:
+    """Whether to show a diagnostic. Warnings about solutions that were not selected are dropped."""
     path = diagnostic.location.path if diagnostic.location else ""
     is_warning = diagnostic.severity is Severity.WARNING
     return not (is_warning and path.startswith("solutions/")) or selection.holds(path)
 
 
-def _first_error(diagnostics: Diagnostics, problem_id: str) -> InputError:
-    first, *others = diagnostics.errors
-    more = f"`judge list {problem_id}` shows {count(len(others), 'more error')}" if others else ""
-    return InputError(first.message, first.location, "; ".join(filter(None, (first.help, more))))
-
-
 def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Suite | None:
-    """Return the problem's suite if its files are sound. Note all that is wrong with them."""
+    """Return the problem's suite, or None if its files have errors. Report all that is wrong."""
     before = len(diagnostics.errors)
     spec = _read_spec_file(files, layout, diagnostics)
     is_spec_sound = len(diagnostics.errors) == before
-    # Read as another kind's, every case would look wrong.
+    # If the cases were read as the wrong kind, every one would give an error.
     if spec is None or not spec.is_kind_known:
         return None
     cases: tuple[Case, ...] = ()
     if files.testcases:
-        # A broken spec may have lost the word that hides a group.
+        # A broken spec may have lost the `hidden` key of a group.
         gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
         cases = gatherer.gather(layout.tree, files.testcases)
     problem = with_implied_disk(spec.problem, cases)
     if files.hooks:
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
-    solutions, submissions = gather_solutions(spec, files, layout, diagnostics)
+    solutions, submissions = SolutionGatherer(spec, files, layout, diagnostics).gather()
     suite = Suite(problem, cases, solutions, layout.catalogue.entries, submissions)
     if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
         help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"
@@ -150,15 +148,13 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
 
 
 def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Spec | None:
-    """Return as much of the spec as can be read."""
+    """Return as much of the spec as can be read, and report its errors."""
     if files.second_spec:
         message = f"{files.spec.path} is the spec of the same problem"
         diagnostics.error(files.second_spec.path, message, "keep one of them")
         return None
     with diagnostics.reading(files.spec.path) as diagnostics:
-        if files.spec.error:
-            raise InputError(files.spec.error)
-        text = read_yaml_text(files.spec.real)
+        text = read_yaml_text(files.spec.usable_path())
         spec = read_spec(files.id, text, _program_finder(layout, text), diagnostics)
         return replace(spec, problem=replace(spec.problem, path=files.spec.path))
     return None

@@ -1,1 +1,1 @@
-"""A problem's cases, in `testcases/<id>/`."""
+"""Read and write a problem's cases, which are in `testcases/<id>/`."""

@@ -18,17 +18,17 @@ from judge.model.suite import Absent, Case
 from judge.model.text import natural_key
 from judge.workspace.cases.text import CaseFile, FindData, read_cases
 from judge.workspace.discovery.tree import PAIR_SUFFIXES, YAML_SUFFIXES, Entry, Tree, is_within
+from judge.workspace.kinds.format import FindProgram
 from judge.workspace.kinds.registry import format_of
-from judge.workspace.spec.comparison import FindChecker
 from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
 
 
 class CaseGatherer:
-    """Gathers one problem's cases. With `hides_values`, errors show no file's values."""
+    """Collects one problem's cases. With `hides_values`, errors quote no values from the files."""
 
     def __init__(
-        self, spec: Spec, find_checker: FindChecker, diagnostics: Diagnostics, hides_values: bool
+        self, spec: Spec, find_checker: FindProgram, diagnostics: Diagnostics, hides_values: bool
     ) -> None:
         self._spec = spec
         self._find_checker = find_checker
@@ -39,27 +39,28 @@ class CaseGatherer:
         """The paths in the workspace that cases have named under `files` or `expected_files`."""
 
     def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
-        """Return the cases of the files that have no errors, in the order of the reports."""
+        """Return the cases of the files that have no errors, in the order used in reports."""
         entries = list(tree.walk(folder))
-        files = [(os.path.splitext(it.below(folder))[0], it) for it in entries if _is_yaml(it)]
+        yamls = filter(_is_yaml, entries)
+        files = [(os.path.splitext(entry.below(folder))[0], entry) for entry in yamls]
         # Until the YAML is read, it is not known which of the other files are its data.
-        pairs = self._sort(entries, folder, Diagnostics())
+        pairs = self._find_pairs(entries, folder, Diagnostics())
         groups = {group for group, _ in files} | {stem.rpartition("/")[0] for stem in pairs}
         self.check_groups(groups)
-        with _collector_paused():
+        with _gc_paused():
             for group, entry in files:
                 self._read_file(group, entry, partial(self._find_data, tree, folder, entry))
         others = [entry for entry in entries if entry.path not in self._data_files]
-        pairs = self._sort(others, folder, self._diagnostics)
+        pairs = self._find_pairs(others, folder, self._diagnostics)
         for stem in sorted(pairs, key=natural_key):
             self._read_pair(stem, pairs[stem])
         order = {group: rank for rank, group in enumerate(sorted(groups, key=natural_key))}
         return tuple(sorted(self._cases.values(), key=lambda case: order[case.group]))
 
-    def _sort(
+    def _find_pairs(
         self, entries: Iterable[Entry], folder: Entry, diagnostics: Diagnostics
     ) -> dict[str, dict[str, Entry]]:
-        """Return the files of pairs by stem and suffix, and report those that hold no cases."""
+        """Return the `.in` and answer files by stem and suffix. Report other non-YAML files."""
         pairs: dict[str, dict[str, Entry]] = {}
         for entry in filterfalse(_is_yaml, entries):
             stem, suffix = os.path.splitext(entry.below(folder))
@@ -82,19 +83,20 @@ class CaseGatherer:
                 pairs.setdefault(stem, {})[suffix] = entry
         return pairs
 
-    def _find_data(self, tree: Tree, folder: Entry, naming: Entry, path: str) -> Path:
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(naming.path), path))
-        help = f"give a path from {posixpath.dirname(naming.path)}/"
+    def _find_data(self, tree: Tree, folder: Entry, case_file: Entry, path: str) -> Path:
+        start = posixpath.dirname(case_file.path)
+        name = posixpath.normpath(posixpath.join(start, path))
+        help = f"give a path from {start}/"
         if not is_within(name, folder.path) or "\0" in name:
             raise InputError(f"the file is not in {folder.path}/", None, help, f": {quoted(path)}")
         self._data_files.add(name)
-        if not (found := tree.file(name)) or not os.access(found, os.R_OK):
+        if not (real := tree.file(name)) or not os.access(real, os.R_OK):
             raise InputError("there is no such file to read", None, help, f": {quoted(name)}")
-        return Path(found)
+        return Path(real)
 
     def check_groups(self, present: set[str]) -> None:
-        """Report the groups that the spec names and the files lack."""
-        names = {it.name for it in self._spec.groups}
+        """Report the groups that the spec names but that have no cases."""
+        names = {mention.name for mention in self._spec.groups}
         unnamed = {outer for group in present for outer in _enclosing(group)} - names
         generated = {group.name for group in self._spec.problem.groups if group.generate}
         for mention in self._spec.required_groups:
@@ -110,7 +112,7 @@ class CaseGatherer:
                 help = f"run `judge generate {self._spec.problem.id}`"
                 self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
             elif close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
-                # A slip here would show a hidden group to everyone.
+                # A typo in a group's name would show that group's hidden cases to everyone.
                 self._diagnostics.error(self._spec.problem.path, message, close, mention.line)
                 self._hides_values = True
             else:
@@ -124,10 +126,8 @@ class CaseGatherer:
 
     def _read_file(self, group: str, entry: Entry, find_data: FindData) -> None:
         file = replace(self.case_file(group, entry.path), find_data=find_data)
-        added = []
-        with self._diagnostics.reading(
-            entry.path, file.hidden or self._hides_values
-        ) as diagnostics:
+        added, is_hidden = [], file.hidden or self._hides_values
+        with self._diagnostics.reading(entry.path, is_hidden) as diagnostics:
             for case in read_cases(read_yaml_text(entry.real), file, diagnostics):
                 with diagnostics:
                     added.append(self.add(case))
@@ -187,8 +187,8 @@ def _skip(diagnostics: Diagnostics, entry: Entry, reason: str, help: str = "") -
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Spare the reading of a long array the searches for cycles, of which it makes none."""
+def _gc_paused() -> Iterator[None]:
+    """Pause the garbage collector: reading long arrays makes many objects, and no cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -199,7 +199,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _enclosing(group: str) -> Iterable[str]:
-    """Give a group's name, and the names of the groups that hold it."""
+    """Yield a group's name, and then the name of each group that contains it."""
     while group:
         yield group
         group = group.rpartition("/")[0]

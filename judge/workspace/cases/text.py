@@ -13,40 +13,40 @@ from judge.model.limits import IMPLIED_DISK, MAX_FILES
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.suite import Case, CaseFiles
 from judge.model.types import STRING
-from judge.workspace.kinds.format import KindFormat
+from judge.workspace.kinds.format import FindProgram, KindFormat
 from judge.workspace.kinds.registry import format_of
-from judge.workspace.spec.comparison import FindChecker, differences, override, read_overrides
+from judge.workspace.spec.comparison import differences, override, read_overrides
 from judge.workspace.yaml.emit import flow, indented, section, text_entry, word
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose, read_text
 from judge.workspace.yaml.nodes import Node, stream
 from judge.workspace.yaml.values import read_value
 
 FindData: TypeAlias = Callable[[str], Path]
-"""Finds the file that a `path` names, or raises InputError."""
+"""Resolves the `path` of a case's data file, or raises InputError."""
 
 _LONGEST_PART, _LONGEST_NAME = 255, 1000
 _FORMS = "write 'name: text' or 'name: {path: file}' for each"
 
 
-def no_data(path: str) -> Path:
+def _refuse_path(path: str) -> Path:
     raise InputError("only a case in a workspace can name a file", help="give the text itself")
 
 
-def read_case_files(
-    node: Node | None, key: str, find_data: FindData, diagnostics: Diagnostics
+def _read_files(
+    fields: dict[str, Node], key: str, find_data: FindData, diagnostics: Diagnostics
 ) -> CaseFiles:
-    if node is None:
+    if (node := fields.get(key)) is None:
         return ()
     named = read_mapping(node, key, _FORMS)
     if len(named) > MAX_FILES:
         raise InputError(f"{key} has more than {MAX_FILES:,} files", node.line)
     for name, child in named.items():
         _check_name(name, named, key, child.key.line)
-    return tuple((name, _read_content(it, find_data, diagnostics)) for name, it in named.items())
+    return tuple((name, _read_content(named[name], find_data, diagnostics)) for name in named)
 
 
-def file_lines(key: str, files: CaseFiles, problem_id: str) -> list[str]:
-    """Write them for a group's file. One in `testcases/<id>/` is named, and not copied."""
+def _file_lines(key: str, files: CaseFiles, problem_id: str) -> list[str]:
+    """Write a case's files under `key`: by path if in `testcases/<id>/`, or else as text."""
     lines = []
     for name, content in files:
         _, is_inside, path = str(content).rpartition(f"/testcases/{problem_id}/")
@@ -58,7 +58,7 @@ def file_lines(key: str, files: CaseFiles, problem_id: str) -> list[str]:
 
 
 def with_implied_disk(problem: ProblemSpec, cases: Sequence[Case]) -> ProblemSpec:
-    """If any case has files, every case gets a working folder."""
+    """Add a default disk limit, and so a working folder, if none is set and any case has files."""
     if problem.limits.disk or not any(case.files or case.expected_files for case in cases):
         return problem
     return replace(problem, limits=replace(problem.limits, disk=IMPLIED_DISK))
@@ -93,16 +93,16 @@ def _read_content(node: Node, find_data: FindData, diagnostics: Diagnostics) -> 
 
 @dataclass(frozen=True)
 class CaseFile:
-    """What the cases of one file have in common."""
+    """The settings that all the cases of one YAML file share."""
 
     problem: ProblemSpec
     path: str
     group: str
     compare: Comparison
     hidden: bool
-    find_checker: FindChecker
+    find_checker: FindProgram
     needs_answers: bool = True
-    find_data: FindData = no_data
+    find_data: FindData = _refuse_path
 
     @cached_property
     def format(self) -> KindFormat[Any]:
@@ -110,7 +110,7 @@ class CaseFile:
 
 
 def read_cases(text: str, file: CaseFile, diagnostics: Diagnostics) -> Iterator[Case]:
-    """Give the sound cases, and note the errors of the others."""
+    """Yield the valid cases of a file's text, and report the errors of the others."""
     nodes = stream(text, diagnostics)
     root = next(nodes, None)
     if root and type(root.value) is not list and not root.is_null:
@@ -129,9 +129,8 @@ def read_case(node: Node, position: int, file: CaseFile, diagnostics: Diagnostic
     )
     compare = file.compare
     if "compare" in fields:
-        compare = override(
-            compare, read_overrides(fields["compare"], file.find_checker, diagnostics)
-        )
+        overrides = read_overrides(fields["compare"], file.find_checker, diagnostics)
+        compare = override(compare, overrides)
     name = read_text(fields["name"], "name") if "name" in fields else ""
     return Case(
         file.group,
@@ -142,10 +141,8 @@ def read_case(node: Node, position: int, file: CaseFile, diagnostics: Diagnostic
         read_prose(fields.get("note"), "note"),
         file.hidden,
         Location(file.path, node.line),
-        read_case_files(fields.get("files"), "files", file.find_data, diagnostics),
-        read_case_files(
-            fields.get("expected_files"), "expected_files", file.find_data, diagnostics
-        ),
+        _read_files(fields, "files", file.find_data, diagnostics),
+        _read_files(fields, "expected_files", file.find_data, diagnostics),
     )
 
 
@@ -155,8 +152,8 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
         lines += format_.case_lines(case.input, case.expected)
-        lines += file_lines("files", case.files, problem.id)
-        lines += file_lines("expected_files", case.expected_files, problem.id)
+        lines += _file_lines("files", case.files, problem.id)
+        lines += _file_lines("expected_files", case.expected_files, problem.id)
         lines += text_entry("note", case.note) if case.note else []
         if compare := differences(case.compare, problem.compare):
             lines.append(f"compare: {flow(compare)}")

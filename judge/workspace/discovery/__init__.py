@@ -1,1 +1,1 @@
-"""Which files of a workspace are what."""
+"""Find a workspace's problems, programs and solutions among its files."""

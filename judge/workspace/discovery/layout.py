@@ -1,4 +1,4 @@
-"""Which files and folders of a workspace belong to which problem, and which are shared."""
+"""Work out which files of a workspace belong to which problem, and read the shared ones."""
 
 import os
 import posixpath
@@ -24,26 +24,29 @@ class ProblemFiles:
     id: str
     spec: Entry
     second_spec: Entry | None
-    """The `.yml` file, where there is a `.yaml` file too."""
+    """The problem's `.yml` spec if it also has a `.yaml` one, which is an error."""
     hooks: Entry | None
     testcases: Entry | None
     solutions: Entry | None
 
 
 class Layout:
-    """Lists the top of the three folders at once, and reads shared files when first asked."""
+    """An index of `problems/`, `testcases/` and `solutions/`. It reads shared files on demand."""
 
     def __init__(self, root: Path) -> None:
         self.tree = Tree(root)
-        self._of_languages = Diagnostics()
-        self.catalogue = read_catalogue(root, self._of_languages)
+        self._language_diagnostics = Diagnostics()
+        self.catalogue = read_catalogue(root, self._language_diagnostics)
         self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
-        self._problems, self._testcases, self._solutions = map(self._by_name, self._tops)
+        self._listings = [
+            {entry.below(top): entry for entry in self.tree.children(top)} for top in self._tops
+        ]
+        self._problems, self._testcases, self._solutions = self._listings
         self._programs: dict[str, Source] = {}
         self._libraries: dict[str, list[SourceFile]] = {}
         splits = (os.path.splitext(name) for name in self._problems)
         ids = {stem for stem, suffix in splits if suffix in YAML_SUFFIXES} - {LIBRARY_FOLDER}
-        self.problems = {it: self._files_of(it) for it in sorted(ids, key=natural_key)}
+        self.problems = {stem: self._files_of(stem) for stem in sorted(ids, key=natural_key)}
 
     def find(self, problem_id: str) -> ProblemFiles:
         if problem_id not in self.problems:
@@ -52,22 +55,22 @@ class Layout:
         return self.problems[problem_id]
 
     def guarded(self, files: ProblemFiles) -> list[Entry]:
-        """Return the folders into which no solution of this problem may be a link."""
-        own = (files.testcases, files.solutions, self._solutions.get(LIBRARY_FOLDER))
-        return [*self._tops, *filter(None, own)]
+        """Return the folders that a symlink among this problem's solutions may not lead into."""
+        folders = (files.testcases, files.solutions, self._solutions.get(LIBRARY_FOLDER))
+        return [*self._tops, *filter(None, folders)]
 
     def hooks_source(self, hooks: Entry) -> Source:
         """Read a hooks file, with `problems/_*.py` as its companions."""
-        companions = [it for it in self._problems.values() if _is_hook_companion(it)]
-        return Source(
-            read_source(hooks.real, hooks.name),
-            tuple(_read_shared(it, it.name) for it in companions if it is not hooks),
-        )
+        main = read_source(hooks.real, hooks.name)
+        entries = (entry for entry in self._problems.values() if entry is not hooks)
+        companions = filter(_is_hook_companion, entries)
+        return Source(main, tuple(_read_shared(entry, entry.name) for entry in companions))
 
     def program(self, name: str, role: str) -> Source:
-        """Read one of a problem's own programs. `role` is what messages call it.
+        """Read a checker, interactor, validator or generator. `role` is what messages call it.
 
-        One in a folder has the folder's other files beside it, and any other the headers there.
+        A program in a folder gets that folder's other files. A C or C++ file directly in
+        `problems/` gets the headers there.
         """
         name = name and posixpath.normpath(name)
         if name not in self._programs:
@@ -87,8 +90,8 @@ class Layout:
         return self._libraries[name]
 
     def report_languages(self, diagnostics: Diagnostics) -> None:
-        diagnostics.warnings += self._of_languages.warnings
-        diagnostics.errors += self._of_languages.errors
+        diagnostics.warnings += self._language_diagnostics.warnings
+        diagnostics.errors += self._language_diagnostics.errors
 
     def report_unreadable(self, diagnostics: Diagnostics) -> None:
         for top, entries in zip(self._tops, self._listings, strict=True):
@@ -96,20 +99,19 @@ class Layout:
                 diagnostics.error(top.path, entry.error)
 
     def report_strays(self, diagnostics: Diagnostics) -> None:
-        """Warn of what belongs to no problem. Only the specs can say which files are programs."""
+        """Warn of files that belong to no problem. Call it after the specs have been read."""
         programs = {name.partition("/")[0] for name in self._programs}
         loose = (source for name, source in self._programs.items() if "/" not in name)
         programs |= {header.name for source in loose for header in source.companions}
         for name, entry in self._problems.items():
             stem, suffix = os.path.splitext(name)
             is_known = stem in self.problems and suffix in (*YAML_SUFFIXES, ".py")
-            may_be_program = diagnostics.errors and (
-                entry.is_folder or self.catalogue.is_code(name)
-            )
-            if name and not (
-                is_known or name in programs or _is_hook_companion(entry) or may_be_program
-            ):
-                close = did_you_mean(name, [it + ".py" for it in self.problems if suffix == ".py"])
+            is_used = is_known or name in programs or _is_hook_companion(entry)
+            # Only a spec can say that a file is a program, and a broken spec may have failed to.
+            is_code = entry.is_folder or self.catalogue.is_code(name)
+            if name and not is_used and not (diagnostics.errors and is_code):
+                hooks = [f"{problem}.py" for problem in self.problems if suffix == ".py"]
+                close = did_you_mean(name, hooks)
                 help = close or "a spec is problems/<id>.yaml, and its hooks are problems/<id>.py"
                 diagnostics.warn(entry.path, "not used: it is no spec, hooks file or checker", help)
         for entry in (*self._testcases.values(), *self._solutions.values()):
@@ -122,13 +124,6 @@ class Layout:
             elif entry.name not in self.problems:
                 help = did_you_mean(entry.name, self.problems) or f"add problems/{entry.name}.yaml"
                 diagnostics.warn(entry.path, "not used: the folder matches no problem", help)
-
-    @property
-    def _listings(self) -> tuple[dict[str, Entry], ...]:
-        return self._problems, self._testcases, self._solutions
-
-    def _by_name(self, folder: Entry) -> dict[str, Entry]:
-        return {entry.below(folder): entry for entry in self.tree.children(folder)}
 
     def _files_of(self, problem_id: str) -> ProblemFiles:
         specs = [self._problems.get(problem_id + suffix) for suffix in YAML_SUFFIXES]
@@ -175,8 +170,8 @@ class Layout:
             if folder and path != name and path.startswith(folder + "/")
         ]
         if not folder and str(language) in ("c", "cpp"):
-            headers = (it for it in files.values() if it.name.endswith(HEADER_SUFFIXES))
-            companions = [_read_shared(it, it.name) for it in headers if not it.is_folder]
+            headers = (file for file in files.values() if file.name.endswith(HEADER_SUFFIXES))
+            companions = [_read_shared(file, file.name) for file in headers if not file.is_folder]
         main = _read_shared(files[name], name, self.catalogue)
         return Source(main, tuple(companions), language=entry_of(language))
 
@@ -190,19 +185,17 @@ def _is_hook_companion(entry: Entry) -> bool:
 
 
 def _read_shared(entry: Entry, name: str, catalogue: Catalogue = BUILT_IN) -> SourceFile:
-    """Read a file on behalf of another, whose error must then name it."""
+    """Read a file that another file depends on. An error names the file that could not be read."""
     try:
-        if entry.error:
-            raise InputError(entry.error)
-        return read_program_file(entry.real, name, catalogue)
+        return read_program_file(entry.usable_path(), name, catalogue)
     except InputError as error:
         raise InputError(f"cannot use {entry.path}: {error.message}", help=error.help) from None
 
 
 def without_other_programs(source: Source, spec_text: str, catalogue: Catalogue) -> Source:
-    """Leave out the programs that the spec names, unless this one's code names them too.
+    """Drop the companions that the spec names as programs, unless this program's code names them.
 
-    Else an edit to a generator would count as one to the checker, and no result could be reused.
+    Otherwise editing a generator would count as editing the checker, and no result could be reused.
     """
     folder = posixpath.dirname(source.main.name)
     code = [file for file in source.companions if catalogue.is_code(file.name)]
@@ -213,18 +206,18 @@ def without_other_programs(source: Source, spec_text: str, catalogue: Catalogue)
     }
     readers = [source.main, *(file for file in code if file not in others)]
     for reader in readers:
-        named = {file for file in others if _names(reader, file.name)}
+        named = {file for file in others if _mentions(reader, file.name)}
         readers += named
         others -= named
-    return replace(source, companions=tuple(it for it in source.companions if it not in others))
+    kept = tuple(file for file in source.companions if file not in others)
+    return replace(source, companions=kept)
 
 
-def _names(reader: SourceFile, name: str) -> bool:
-    """An import or a class's name leaves out the suffix, but only within one language."""
+def _mentions(reader: SourceFile, name: str) -> bool:
+    """Whether `reader`'s code names the file `name`. If their suffixes match, its stem will do."""
     stem, suffix = posixpath.splitext(name := posixpath.basename(name))
-    return _has_word(
-        reader.data.decode(errors="replace"), stem if reader.name.endswith(suffix) else name
-    )
+    word = stem if reader.name.endswith(suffix) else name
+    return _has_word(reader.data.decode(errors="replace"), word)
 
 
 def _has_word(text: str, word: str) -> bool:

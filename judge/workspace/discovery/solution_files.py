@@ -1,4 +1,4 @@
-"""Which files make up a solution: all of a folder's, or one with the headers that it includes."""
+"""Find the files of each solution: a whole folder, or one file and the headers that it includes."""
 
 import os
 import posixpath
@@ -33,15 +33,15 @@ class Candidate:
 
     main: Entry
     main_name: str
-    """Below `solutions/<id>/`."""
+    """The main file's path below `solutions/<id>/`."""
     folder: str = ""
     others: Mapping[str, Entry] = field(default_factory=dict)
-    """By path in the folder."""
+    """The solution folder's other files, by their paths within it."""
 
 
 def candidates(entries: Mapping[str, Entry], rules: EntryFiles) -> dict[str, Candidate]:
-    """Group a problem's files, by solutions' names. Of nested folders, the outermost is one."""
-    found: dict[str, Candidate] = {}
+    """Group files into possible solutions, by name. Of nested solution folders, the outer wins."""
+    by_name: dict[str, Candidate] = {}
     main_files: dict[str, str | None] = {}
     others: dict[str, dict[str, Entry]] = {}
     for name, entry in entries.items():
@@ -49,26 +49,26 @@ def candidates(entries: Mapping[str, Entry], rules: EntryFiles) -> dict[str, Can
             if folder not in main_files:
                 main_files[folder] = _main_file(folder, entries, rules)
             if main := main_files[folder]:
-                own = others.setdefault(folder, {})
-                found.setdefault(folder, Candidate(entries[main], main, folder, own))
+                siblings = others.setdefault(folder, {})
+                by_name.setdefault(folder, Candidate(entries[main], main, folder, siblings))
                 if name != main:
-                    own[name[len(folder) + 1 :]] = entry
+                    siblings[name[len(folder) + 1 :]] = entry
                 break
         else:
-            found[name] = Candidate(entry, name)
-    return found
+            by_name[name] = Candidate(entry, name)
+    return by_name
 
 
 def report_near_misses(
-    found: Mapping[str, Candidate], rules: EntryFiles, diagnostics: Diagnostics
+    by_name: Mapping[str, Candidate], rules: EntryFiles, diagnostics: Diagnostics
 ) -> None:
-    """Warn of a file that was probably meant to be its folder's main one."""
+    """Warn of a file whose name is nearly the one that `entry` gives for a folder's main file."""
     wanted = [file.name for file in rules.get(ANY_FOLDER, ())]
-    for name, candidate in found.items() if wanted else ():
+    for name, candidate in by_name.items() if wanted else ():
         folder, file = posixpath.split(name)
         is_loose = folder and not candidate.folder and not names_a_verdict(folder)
         # The suffix alone would make any two short names alike.
-        stems = {_stem(it): it for it in wanted if _suffix(it) == _suffix(file)}
+        stems = {_stem(main): main for main in wanted if _suffix(main) == _suffix(file)}
         if is_loose and (close := closest(_stem(file), stems)):
             message = "its folder has no file that 'entry' names, so it is a solution by itself"
             diagnostics.warn(candidate.main.path, message, f"did you mean '{stems[close]}'?")
@@ -77,13 +77,13 @@ def report_near_misses(
 def read_folder(
     candidate: Candidate, real_folder: str, catalogue: Catalogue, diagnostics: Diagnostics
 ) -> tuple[SourceFile, ...]:
-    """Read the files beside a folder's main one. One that cannot be read is left out."""
+    """Read a solution folder's files other than the main one. Warn of and skip unreadable ones."""
     marked = (posixpath.split(name) for name in candidate.others)
-    of_tools = tuple(f"{folder}/" for folder, name in marked if folder and name in TOOL_MARKERS)
+    tool_folders = tuple(f"{folder}/" for folder, name in marked if folder and name in TOOL_MARKERS)
     wanted = {
         name: entry
         for name, entry in candidate.others.items()
-        if not (name.startswith(of_tools) or f"/{name}".endswith(BUILD_PRODUCTS))
+        if not (name.startswith(tool_folders) or f"/{name}".endswith(BUILD_PRODUCTS))
     }
     help = "keep only its sources and its data there"
     if len(wanted) >= MAX_FOLDER_FILES:
@@ -91,9 +91,7 @@ def read_folder(
     files, size = [], 0
     for name, entry in wanted.items():
         try:
-            if entry.error:
-                raise InputError(entry.error)
-            is_own = is_within(entry.real, real_folder)
+            is_own = is_within(entry.usable_path(), real_folder)
             if not (is_own or (catalogue.is_code(name) and _suffix(entry.real) == _suffix(name))):
                 raise InputError("it is a link that leads out of the folder")
             files.append(read_program_file(entry.real, name, catalogue))
@@ -101,30 +99,27 @@ def read_folder(
             diagnostics.warn(entry.path, f"left out of its solution: {error.message}", error.help)
             continue
         if (size := size + len(files[-1].data)) > MAX_FOLDER_BYTES:
-            raise InputError(
-                f"the folder holds more than {format_bytes(MAX_FOLDER_BYTES)}", help=help
-            )
+            message = f"the folder holds more than {format_bytes(MAX_FOLDER_BYTES)}"
+            raise InputError(message, help=help)
     return tuple(files)
 
 
 class Headers:
-    """The headers that belong to no folder solution.
+    """The C and C++ headers that are in no solution folder, for single-file solutions to include.
 
     A file gets those that it includes from its own folder, or from one below it that holds no
     solution. Any other could be another student's.
     """
 
-    def __init__(
-        self, found: Mapping[str, Candidate], is_solution: Callable[[str], object]
-    ) -> None:
+    def __init__(self, by_name: dict[str, Candidate], is_solution: Callable[[str], object]) -> None:
         self._entries = {
-            name: it.main
-            for name, it in found.items()
-            if name.endswith(HEADER_SUFFIXES) and not it.folder and not is_solution(name)
-            if not it.main.error and _suffix(it.main.real) in HEADER_SUFFIXES
+            name: file.main
+            for name, file in by_name.items()
+            if name.endswith(HEADER_SUFFIXES) and not file.folder and not is_solution(name)
+            if not file.main.error and _suffix(file.main.real) in HEADER_SUFFIXES
         }
-        solutions = (it.main_name for it in found.values() if is_solution(it.main_name))
-        self._taken = {it for name in solutions for it in _folders_of(name) if self._entries}
+        mains = filter(is_solution, (candidate.main_name for candidate in by_name.values()))
+        self._taken = {folder for name in mains for folder in _folders_of(name) if self._entries}
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
@@ -135,7 +130,7 @@ class Headers:
         pending = list(_included("", main.data)) if self._entries else []
         while pending:
             name = pending.pop()
-            below = (posixpath.join(folder, it) for it in _folders_of(name))
+            below = (posixpath.join(folder, inner) for inner in _folders_of(name))
             entry = self._entries.get(posixpath.join(folder, name))
             if entry and name not in files and self._taken.isdisjoint(below):
                 try:
@@ -147,7 +142,7 @@ class Headers:
 
 
 def _included(folder: str, data: bytes) -> Iterator[str]:
-    """The compiler looks beside the file that includes, and then beside the main one."""
+    """Yield where each `#include "..."` may lead: into `folder`, then beside the main file."""
     for name in map(os.fsdecode, _INCLUDE.findall(data)):
         yield from map(posixpath.normpath, (posixpath.join(folder, name), name))
 
@@ -155,18 +150,19 @@ def _included(folder: str, data: bytes) -> Iterator[str]:
 def _main_file(folder: str, entries: Mapping[str, Entry], rules: EntryFiles) -> str | None:
     if names_a_verdict(folder):
         return None
-    globs = sorted((it for it in rules if matches_glob(folder, it)), key=lambda it: it != folder)
+    globs = [glob for glob in rules if matches_glob(folder, glob)]
+    globs.sort(key=lambda glob: glob != folder)
     names = (f"{folder}/{file.name}" for glob in globs for file in rules[glob])
     return next((name for name in names if name in entries), None)
 
 
 def matches_glob(name: str, glob: str) -> bool:
-    """A name matches itself, even if it has brackets."""
+    """Whether `name` matches `glob`, or equals it, as a name with brackets may."""
     return name == glob or fnmatchcase(name, glob)
 
 
 def _folders_of(name: str) -> Iterable[str]:
-    """Give the folders that hold a path, the outermost first."""
+    """Yield the folders that contain a path, the outermost first."""
     return (name[: slash.start()] for slash in re.finditer("/", name))
 
 

@@ -15,8 +15,10 @@ _HELP = "`judge init` makes one, and --root names one that is elsewhere"
 
 @dataclass(frozen=True, slots=True)
 class Selection:
+    """The problems and solutions that the command line asks for."""
+
     paths: frozenset[str] = frozenset({"solutions"})
-    """Files and folders below the workspace: `solutions`, `solutions/<id>` or deeper."""
+    """The selected paths, relative to the workspace: `solutions`, `solutions/<id>` or deeper."""
 
     @property
     def is_everything(self) -> bool:
@@ -24,7 +26,7 @@ class Selection:
 
     @property
     def problem_ids(self) -> set[str]:
-        """The problems that are named, if not everything is."""
+        """The ids of the problems that the paths name. Meaningless if `is_everything`."""
         return {path.split("/")[1] for path in self.paths if "/" in path}
 
     def holds(self, path: str) -> bool:
@@ -33,7 +35,7 @@ class Selection:
         return bool(path)
 
     def has_solution(self, path: str) -> bool:
-        """A solution that is a folder is also named by any of its files."""
+        """Whether a solution is selected. Naming any file of a solution folder selects it."""
         return self.holds(path) or any(is_within(named, path) for named in self.paths)
 
 
@@ -47,7 +49,7 @@ def _resolve(target: str, layout: Layout) -> str:
     if target.rstrip("/") in layout.problems:
         return f"solutions/{target.rstrip('/')}"
     root = layout.tree.root
-    places = [it for it in (target, os.path.join(root, target)) if target and os.path.lexists(it)]
+    places = list(filter(os.path.lexists, (target, os.path.join(root, target)))) if target else []
     for place in places:
         if path := _as_solution_path(_below_root(os.path.abspath(place), layout), layout):
             return path
@@ -61,7 +63,7 @@ def _resolve(target: str, layout: Layout) -> str:
 
 
 def _below_root(path: str, layout: Layout) -> str:
-    """Return the workspace's own name for a path, which may reach it through links."""
+    """Return a path relative to the workspace, even through links, or "" if it is outside."""
     root = layout.tree.root
     # Links above the workspace are resolved, and those inside it are part of the name.
     parts = path.split("/")
@@ -76,7 +78,7 @@ def _below_root(path: str, layout: Layout) -> str:
 
 
 def _as_solution_path(path: str, layout: Layout) -> str | None:
-    """A problem's spec and its cases stand for the problem, as the shell completes to them."""
+    """Map a workspace path to one under `solutions`. A spec or a cases folder means its problem."""
     top, _, rest = path.partition("/")
     name = rest.partition("/")[0]
     if top == "solutions":
@@ -86,6 +88,7 @@ def _as_solution_path(path: str, layout: Layout) -> str | None:
             help = "hidden files, backups and .md files are never judged"
             raise InputError(f"{path} is ignored, because of its name", help=help)
         return path
+    # The shell's tab completion leads to these paths.
     name = {"problems": os.path.splitext(rest)[0], "testcases": rest}.get(top, "")
     return f"solutions/{name}" if name in layout.problems else None
 
@@ -113,7 +116,5 @@ def find_root(root: str | Path | None) -> Path:
     for folder in (start, *start.parents):
         if os.path.isdir(folder / "problems"):
             return folder
-    raise InputError(
-        f"no workspace here: neither {start} nor a folder above it has a problems/ folder",
-        help=_HELP,
-    )
+    message = f"no workspace here: neither {start} nor a folder above it has a problems/ folder"
+    raise InputError(message, help=_HELP)

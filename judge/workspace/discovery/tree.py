@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.model.diagnostic import InputError
 from judge.model.text import natural_key
 
 MAX_FOLDER_DEPTH = 32
 MAX_FOLDER_LINKS = 1000
-"""In one walk. Links among folders can multiply the paths to a file without ever looping."""
+"""The most folder links that one walk follows. Even without a loop, links can multiply paths."""
 
 _IGNORED_NAMES = frozenset({"__pycache__", "__macosx", "thumbs.db", "desktop.ini"})
 _IGNORED_ENDS = (".md", "~", ".bak", ".orig", ".swp", ".swo")
@@ -21,14 +22,16 @@ PAIR_SUFFIXES = (".in", ".ans", ".out")
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A file or a folder of the workspace."""
+
     path: str
-    """Below the workspace, with forward slashes."""
+    """The path relative to the workspace, with forward slashes."""
     real: str
-    """Absolute, with every link resolved."""
+    """The absolute path, with every link resolved."""
     is_folder: bool = False
     is_link: bool = False
     error: str = ""
-    """Why it cannot be used, if it cannot."""
+    """Why the file or folder cannot be used, or empty if it can."""
 
     @property
     def name(self) -> str:
@@ -37,20 +40,28 @@ class Entry:
     def below(self, folder: "Entry") -> str:
         return self.path[len(folder.path) + 1 :]
 
+    def usable_path(self) -> str:
+        """Return the real path, or raise InputError if the entry has an error."""
+        if self.error:
+            raise InputError(self.error)
+        return self.real
+
     def blocked(self, error: str) -> "Entry":
         return Entry(self.path, self.real, self.is_folder, self.is_link, error)
 
 
 class Tree:
+    """Lists and walks a workspace's folders, and records where links lead out of it."""
+
     def __init__(self, root: Path) -> None:
         self.root = os.path.realpath(root)
         self.outside: set[Path] = set()
         """The folders outside the workspace to which the links seen so far lead."""
         self.left_out: set[str] = set()
-        """Files below the workspace that `walk` passes over."""
+        """The workspace-relative paths that `walk` skips."""
 
     def top(self, name: str) -> Entry:
-        """Return one of the workspace's own folders, which need not exist."""
+        """Return the entry for a top-level folder, such as `problems`, which need not exist."""
         path = os.path.join(self.root, name)
         if os.path.islink(path):
             return self._noted(_follow(name, path))
@@ -63,15 +74,15 @@ class Tree:
         return self._noted(Entry(path, os.path.realpath(place), is_link=True)).real
 
     def children(self, folder: Entry) -> list[Entry]:
-        """List a folder in natural order. One that cannot be listed gives itself, blocked."""
+        """List a folder in natural order. If that fails, return the folder itself with an error."""
         return [self._noted(entry) for entry in _list(folder)]
 
     def walk(
         self, folder: Entry, why_refused: Callable[[Entry], str] = lambda link: ""
     ) -> Iterator[Entry]:
-        """Give each file at any depth, and each folder that is not entered, with the reason.
+        """Yield each file at any depth, and each folder that is not entered, with its `error` set.
 
-        `why_refused` may give a reason not to follow a link.
+        `why_refused` returns a reason not to follow a link, or an empty string to follow it.
         """
         pending = [(entry, [folder.real]) for entry in reversed(_list(folder))]
         links = 0
@@ -83,7 +94,7 @@ class Tree:
                 entry = entry.blocked(why_refused(entry))
             if entry.error or not entry.is_folder:
                 yield self._noted(entry)
-            elif entry.is_link and any(is_within(it, entry.real) for it in (self.root, *above)):
+            elif entry.is_link and any(is_within(top, entry.real) for top in (self.root, *above)):
                 yield entry.blocked("it is a link to a folder that holds it")
             elif len(above) > MAX_FOLDER_DEPTH:
                 yield entry.blocked(f"folders nest more than {MAX_FOLDER_DEPTH} deep")
@@ -104,12 +115,12 @@ def _list(folder: Entry) -> list[Entry]:
         return [folder]
     try:
         with os.scandir(folder.real) as items:
-            found = [_entry(folder, item) for item in items if not is_ignored(item.name)]
+            entries = [_entry(folder, item) for item in items if not is_ignored(item.name)]
     except FileNotFoundError:
         return []
     except OSError as error:
         return [folder.blocked(f"the folder cannot be read: {error.strerror}")]
-    return sorted(found, key=lambda entry: natural_key(entry.name))
+    return sorted(entries, key=lambda entry: natural_key(entry.name))
 
 
 def _entry(folder: Entry, item: "os.DirEntry[str]") -> Entry:

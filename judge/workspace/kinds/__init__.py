@@ -1,1 +1,1 @@
-"""How each kind of problem is read from specs and cases, and written back."""
+"""Read and write the parts of specs and cases that depend on the problem's kind."""

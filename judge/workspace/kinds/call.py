@@ -1,12 +1,11 @@
 """Read and write one call in a case: its arguments, and what is expected of it."""
 
 import re
-from collections.abc import Mapping
 from typing import TypeVar
 
 from judge.languages.catalogue import CALLABLE
 from judge.languages.language import CallsFunctions, Language
-from judge.model.constraints import Constraint, find_violation
+from judge.model.constraints import find_violation
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import STDOUT, Args, Called, Function, Raises
 from judge.model.settings import LanguageSettings
@@ -14,7 +13,7 @@ from judge.model.source import LanguageKey
 from judge.model.suite import Absent
 from judge.model.text import count
 from judge.model.types import VOID, Tag, Value
-from judge.workspace.kinds.format import KindFormat
+from judge.workspace.kinds.format import Constraints, KindFormat
 from judge.workspace.yaml.emit import section, value_entry, word
 from judge.workspace.yaml.fields import read_fields, read_list, read_text
 from judge.workspace.yaml.nodes import Node
@@ -26,16 +25,16 @@ _RAISES_HELP = "write an exception's name, a list of names, or true for any"
 
 
 class CalledFormat(KindFormat[_Called]):
-    """What the formats of a function and of an interface share."""
+    """The base of the formats for problems whose solutions are called: functions and interfaces."""
 
     def idle_keys(self) -> dict[str, str]:
         functions, idle = self.kind.functions, {}
-        types = [type_ for it in functions for type_ in it.answer_types]
-        if not any(STDOUT in it.answer for it in functions):
+        types = [type_ for function in functions for type_ in function.answer_types]
+        if not any(STDOUT in function.answer for function in functions):
             idle = dict.fromkeys(("exact_spacing", "lines"), "it is for standard output")
-            if not any(it.contains(Tag.ANY) for it in types):
+            if not any(type_.contains(Tag.ANY) for type_ in types):
                 idle["tolerate_integers"] = "it is for standard output and the type any"
-        if not any(it.contains(Tag.ARRAY, Tag.LIST_NODE, Tag.ANY) for it in types):
+        if not any(type_.contains(Tag.ARRAY, Tag.LIST_NODE, Tag.ANY) for type_ in types):
             idle["unordered"] = "the answer is not an array"
         return idle
 
@@ -57,16 +56,14 @@ class CalledFormat(KindFormat[_Called]):
 def required_keys(node: Node, function: Function, needs_answer: bool) -> tuple[str, ...]:
     raises = type(node.value) is dict and "raises" in node.value
     expects = needs_answer and not raises and function.answer_type != VOID
-    return ("args",) * bool(function.params) + ("expected",) * expects
+    keys = ("args",) if function.params else ()
+    return (*keys, "expected") if expects else keys
 
 
 def read_args(
-    fields: Mapping[str, Node],
-    function: Function,
-    constraints: Mapping[str, Constraint],
-    diagnostics: Diagnostics,
+    fields: dict[str, Node], function: Function, constraints: Constraints, diagnostics: Diagnostics
 ) -> Args:
-    """A call that must raise is free of the constraints, as it is often what breaks them."""
+    """Read a call's `args`. Check the constraints, unless the call is expected to raise."""
     if (node := fields.get("args")) is None:
         return ()
     names = [param.name for param in function.params]
@@ -76,14 +73,16 @@ def read_args(
         nodes = read_fields(node, "args", names, diagnostics, names, noun="parameter")
     else:
         is_list = type(node.value) is list
-        found = f"has {count(len(node.value), 'value')}" if is_list else f"is {node.kind}"
+        actual = f"has {count(len(node.value), 'value')}" if is_list else f"is {node.kind}"
         by_name = ", ".join(f"{name}: ..." for name in names)
         raise InputError(
-            f"args {found}, and {function.name} takes a list of {count(len(names), 'argument')}",
+            f"args {actual}, and {function.name} takes a list of {count(len(names), 'argument')}",
             node.line,
             f"write [{', '.join(names)}], or by name {{{by_name}}}",
         )
-    args = {it.name: read_value(nodes[it.name], it.type, it.name) for it in function.params}
+    params = function.params
+    args = {param.name: read_value(nodes[param.name], param.type, param.name) for param in params}
+    # Breaking a constraint is often the very reason that a call must raise.
     if "raises" not in fields and (violation := find_violation(args, constraints)):
         raise InputError(
             f"{violation.param} breaks its constraints",
@@ -95,7 +94,7 @@ def read_args(
 
 
 def read_expectation(
-    fields: Mapping[str, Node], function: Function, diagnostics: Diagnostics
+    fields: dict[str, Node], function: Function, diagnostics: Diagnostics
 ) -> Value:
     node = fields.get("expected")
     if raises := fields.get("raises"):
@@ -110,32 +109,31 @@ def read_expectation(
         return None
     if node is None:
         return Absent.ANSWER
-    if function.answer[1:] and node.kind == "a mapping":
+    if len(function.answer) > 1 and node.kind == "a mapping":
         names = function.answer
         parts = read_fields(node, "expected", names, diagnostics, names, noun="part")
         typed = zip(names, function.answer_types, strict=True)
-        return tuple(read_value(parts[it], type_, f"the expected {it}") for it, type_ in typed)
+        return tuple(read_value(parts[key], type_, f"the expected {key}") for key, type_ in typed)
     return read_value(node, function.answer_type, "expected")
 
 
 def args_lines(function: Function, args: Args) -> list[str]:
     pairs = zip(function.params, args, strict=True)
-    lines = [line for it, arg in pairs for line in value_entry(word(it.name), arg, it.type)]
-    return section("args", lines)
+    entries = (value_entry(word(param.name), arg, param.type) for param, arg in pairs)
+    return section("args", [line for entry in entries for line in entry])
 
 
 def expectation_lines(function: Function, expected: Value) -> list[str]:
     if type(expected) is Raises:
         names = ", ".join(map(word, expected.names)) or "true"
-        return [f"raises: [{names}]" if expected.names[1:] else f"raises: {names}"]
+        return [f"raises: [{names}]" if len(expected.names) > 1 else f"raises: {names}"]
     if expected is Absent.ANSWER or function.answer_type == VOID:
         return []
-    if not function.answer[1:]:
+    if len(function.answer) <= 1:
         return value_entry("expected", expected, function.answer_type)
     parts = zip(function.answer, expected, function.answer_types, strict=True)
-    return section(
-        "expected", [line for it, *part in parts for line in value_entry(word(it), *part)]
-    )
+    lines = [line for name, *part in parts for line in value_entry(word(name), *part)]
+    return section("expected", lines)
 
 
 def _read_raises(node: Node) -> Raises:

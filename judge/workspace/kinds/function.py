@@ -1,8 +1,5 @@
-"""A spec's `function`, and the cases of such a problem."""
+"""The format of a function problem, in which each case is one call."""
 
-from collections.abc import Mapping
-
-from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import STDOUT, Args, Function, Notation, Param
 from judge.model.suite import Absent, Case
@@ -16,13 +13,8 @@ from judge.workspace.kinds.call import (
     read_expectation,
     required_keys,
 )
-from judge.workspace.kinds.format import case_keys
-from judge.workspace.kinds.signature import (
-    SIGNATURE_KEYS,
-    read_identifier,
-    read_signature,
-    signature_lines,
-)
+from judge.workspace.kinds.format import Constraints, case_keys
+from judge.workspace.kinds.signature import signature_lines
 from judge.workspace.yaml.emit import section, word
 from judge.workspace.yaml.fields import read_fields
 from judge.workspace.yaml.nodes import Node
@@ -34,17 +26,12 @@ _KEYS = case_keys("args", "expected", "raises")
 
 class FunctionFormat(CalledFormat[Function]):
     def read_case(
-        self,
-        node: Node,
-        constraints: Mapping[str, Constraint],
-        needs_answer: bool,
-        diagnostics: Diagnostics,
+        self, node: Node, constraints: Constraints, needs_answer: bool, diagnostics: Diagnostics
     ) -> tuple[dict[str, Node], Value, Value]:
         if type(node.value) is dict and "input" in node.value and "args" not in node.value:
             message = "the case has 'input', but the spec has a function"
-            raise InputError(
-                message, node.value["input"].key.line, "give the arguments under 'args'"
-            )
+            help = "give the arguments under 'args'"
+            raise InputError(message, node.value["input"].key.line, help)
         required = required_keys(node, self.kind, needs_answer)
         fields = read_fields(node, "the case", _KEYS, diagnostics, required)
         args: Args = ()
@@ -53,7 +40,7 @@ class FunctionFormat(CalledFormat[Function]):
         return fields, args, read_expectation(fields, self.kind, diagnostics)
 
     def read_pasted(self, text: str, diagnostics: Diagnostics) -> tuple[Value, Value]:
-        """The only argument of a function may stand without a list around it."""
+        """Parse pasted arguments. A function's only argument needs no list around it."""
         node, params = arguments_node(text, self.kind.params), self.kind.params
         if len(params) == 1 and _is_bare(node, params[0]):
             node = with_nulls(Node([node], node.line), params)
@@ -86,7 +73,7 @@ class FunctionFormat(CalledFormat[Function]):
 
 
 def _is_bare(node: Node, only: Param) -> bool:
-    """Whether a node is an argument itself, and not the `args` that hold it."""
+    """Whether a node is the function's only argument itself, not a list or mapping of arguments."""
     if node.is_text:
         return False
     if node.kind == "a mapping":
@@ -98,20 +85,3 @@ def _is_bare(node: Node, only: Param) -> bool:
     except InputError:
         return only.type.non_null not in SCALARS
     return False
-
-
-def read_function(node: Node, diagnostics: Diagnostics) -> Function:
-    known = ("class", "name", *SIGNATURE_KEYS)
-    before = len(diagnostics.errors)
-    fields = read_fields(node, "function", known, diagnostics, required=("name", "returns"))
-    name, class_name = "", None
-    with diagnostics:
-        name = read_identifier(fields["name"], "the function's name")
-    if "class" in fields and not fields["class"].is_null:
-        with diagnostics:
-            class_name = read_identifier(fields["class"], "the class's name")
-    function = read_signature(name, class_name, fields, diagnostics)
-    if len(diagnostics.errors) > before:
-        # Cases and constraints cannot be checked against half a signature.
-        raise diagnostics.errors.pop()
-    return function

@@ -1,4 +1,4 @@
-"""How each kind of problem is read from specs and cases, and written back."""
+"""Find the reader and the `KindFormat` for each kind of problem."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Function, Interactive, Interface, Kind, Stdio
 from judge.workspace.kinds.format import FindProgram, KindFormat
-from judge.workspace.kinds.function import FunctionFormat, read_function
-from judge.workspace.kinds.interface import InterfaceFormat, read_interface
+from judge.workspace.kinds.function import FunctionFormat
+from judge.workspace.kinds.interface import InterfaceFormat
+from judge.workspace.kinds.signature import read_function, read_interface
 from judge.workspace.kinds.stdio import InteractiveFormat, StdioFormat, read_interactive
 from judge.workspace.yaml.nodes import Node
 
@@ -16,7 +17,7 @@ KIND_READERS: dict[str, Callable[[Node, FindProgram, Diagnostics], Kind]] = {
     "interface": lambda node, _, diagnostics: read_interface(node, diagnostics),
     "interactor": lambda node, find, _: read_interactive(node, find),
 }
-"""The spec's keys that state a kind. A spec with none of them is for stdin/stdout."""
+"""The reader for each spec key that sets the kind. A spec with none of them is for stdin/stdout."""
 _FORMATS: dict[type, type[KindFormat[Any]]] = {
     Stdio: StdioFormat,
     Interactive: InteractiveFormat,
@@ -26,10 +27,10 @@ _FORMATS: dict[type, type[KindFormat[Any]]] = {
 
 
 def read_kind(fields: dict[str, Node], find: FindProgram, diagnostics: Diagnostics) -> Kind | None:
-    """Return the kind that a spec's keys state, if they state one that can be read."""
+    """Return the kind that a spec's keys set, or None if they set none or it has errors."""
     stated = [key for key in fields if key in KIND_READERS]
     with diagnostics:
-        if stated[1:]:
+        if len(stated) > 1:
             message = f"the spec has both '{stated[0]}' and '{stated[1]}'"
             raise InputError(message, fields[stated[1]].key.line, "keep one of them")
         if stated:

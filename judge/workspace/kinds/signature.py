@@ -1,14 +1,14 @@
-"""Read and write a function's signature, for a spec's `function` and for its `interface`."""
+"""Read a spec's `function` or `interface`, and read and write the signatures in them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, closest, quoted
-from judge.model.kinds import RETURN, STDOUT, Function, Param
+from judge.model.kinds import RETURN, STDOUT, Function, Interface, Param
 from judge.model.type_syntax import NAMES, TypeSyntaxError, parse_type
 from judge.model.types import SCALARS, VOID, Type
 from judge.workspace.yaml.emit import section, word
-from judge.workspace.yaml.fields import read_list, read_mapping, read_text, suggest
+from judge.workspace.yaml.fields import read_fields, read_list, read_mapping, read_text, suggest
 from judge.workspace.yaml.nodes import Node
 
 SIGNATURE_KEYS = ("params", "returns", "answer")
@@ -18,15 +18,72 @@ _TYPES_HELP = (
 )
 
 
-def read_signature(
+def read_function(node: Node, diagnostics: Diagnostics) -> Function:
+    known = ("class", "name", *SIGNATURE_KEYS)
+    before = len(diagnostics.errors)
+    fields = read_fields(node, "function", known, diagnostics, required=("name", "returns"))
+    name, class_name = "", None
+    with diagnostics:
+        name = _read_identifier(fields["name"], "the function's name")
+    if "class" in fields and not fields["class"].is_null:
+        with diagnostics:
+            class_name = _read_identifier(fields["class"], "the class's name")
+    function = _read_signature(name, class_name, fields, diagnostics)
+    if len(diagnostics.errors) > before:
+        # Cases and constraints cannot be checked against half a signature.
+        raise diagnostics.errors.pop()
+    return function
+
+
+def read_interface(node: Node, diagnostics: Diagnostics) -> Interface:
+    before = len(diagnostics.errors)
+    known = ("class", "constructor", "functions")
+    fields = read_fields(node, "interface", known, diagnostics, required=("functions",))
+    constructor = _read_constructor(fields, diagnostics)
+    class_name = constructor.name if constructor else None
+    methods = tuple(_read_methods(fields["functions"], class_name, diagnostics))
+    if len(diagnostics.errors) > before:
+        raise diagnostics.errors.pop()
+    return Interface(methods, constructor)
+
+
+def _read_constructor(fields: Mapping[str, Node], diagnostics: Diagnostics) -> Function | None:
+    params: tuple[Param, ...] = ()
+    if "constructor" in fields:
+        params = _read_params(fields["constructor"], "constructor", diagnostics)
+    if "class" in fields and not fields["class"].is_null:
+        name = _read_identifier(fields["class"], "the class's name")
+        return Function(name, params, VOID, name)
+    if params:
+        line = fields["constructor"].key.line
+        raise InputError("the interface has a constructor, but no class", line, "add 'class'")
+    return None
+
+
+def _read_methods(
+    node: Node, class_name: str | None, diagnostics: Diagnostics
+) -> Iterator[Function]:
+    help = "write 'name: {params: {...}, returns: type}' for each"
+    if not (children := read_mapping(node, "functions", help)):
+        raise InputError("the interface has no functions", node.line, help)
+    for child in children.values():
+        with diagnostics:
+            if (name := _read_identifier(child.key, "a function's name")) == class_name:
+                message = f"the function {name} is named like its class"
+                raise InputError(message, child.key.line, "give its params under 'constructor'")
+            fields = read_fields(child, name, SIGNATURE_KEYS, diagnostics, ("returns",))
+            yield _read_signature(name, class_name, fields, diagnostics)
+
+
+def _read_signature(
     name: str, class_name: str | None, fields: Mapping[str, Node], diagnostics: Diagnostics
 ) -> Function:
-    """What has errors is noted and left out."""
+    """Read a function's `params`, `returns` and `answer`. Report and omit the invalid parts."""
     before = len(diagnostics.errors)
     parts: dict[str, Any] = {"params": (), "returns": VOID}
     if "params" in fields:
         with diagnostics:
-            parts["params"] = read_params(fields["params"], "params", diagnostics)
+            parts["params"] = _read_params(fields["params"], "params", diagnostics)
     with diagnostics:
         parts["returns"] = _read_type(fields["returns"])
     if "answer" in fields and len(diagnostics.errors) == before:
@@ -39,15 +96,15 @@ def signature_lines(function: Function) -> list[str]:
     lines = [*params_lines("params", function.params), f"returns: {function.returns}"]
     if function.answer != (RETURN,):
         names = ", ".join(map(word, function.answer))
-        lines.append(f"answer: [{names}]" if function.answer[1:] else f"answer: {names}")
+        lines.append(f"answer: [{names}]" if len(function.answer) > 1 else f"answer: {names}")
     return lines
 
 
 def params_lines(key: str, params: tuple[Param, ...]) -> list[str]:
-    return section(key, [f"{word(it.name)}: {it.type}" for it in params])
+    return section(key, [f"{word(param.name)}: {param.type}" for param in params])
 
 
-def read_params(node: Node, what: str, diagnostics: Diagnostics) -> tuple[Param, ...]:
+def _read_params(node: Node, what: str, diagnostics: Diagnostics) -> tuple[Param, ...]:
     if type(node.value) is list and not node.value:
         return ()
     children = read_mapping(node, what, "write 'name: type' for each, with no '- '").values()
@@ -56,14 +113,14 @@ def read_params(node: Node, what: str, diagnostics: Diagnostics) -> tuple[Param,
     params = []
     for child in children:
         with diagnostics:
-            name = read_identifier(child.key, "a parameter's name")
+            name = _read_identifier(child.key, "a parameter's name")
             if (type_ := _read_type(child)) == VOID:
                 raise InputError(f"the parameter {name} cannot be void", child.line, _TYPES_HELP)
             params.append(Param(name, type_))
     return tuple(params)
 
 
-def read_identifier(node: Node, what: str) -> str:
+def _read_identifier(node: Node, what: str) -> str:
     if not (name := read_text(node, what)).isidentifier():
         help = "use letters, digits and underscores, and do not start with a digit"
         raise InputError(f"{what} is not an identifier: {quoted(name)}", node.line, help)
@@ -71,7 +128,7 @@ def read_identifier(node: Node, what: str) -> str:
 
 
 def _refuse_if_cut(node: Node) -> None:
-    """Inside `{ }`, YAML ends `map<string, int>` at its comma."""
+    """Raise if a type lacks its `>`: inside `{ }`, YAML ends `map<string, int>` at the comma."""
     if type(text := node.value) is str and not node.style and text.count("<") > text.count(">"):
         help = 'close it; inside { }, put a type that has a comma in quotes: "map<string, int>"'
         raise InputError(f"the type {quoted(text)} lacks a '>'", node.line, help)
@@ -95,7 +152,7 @@ def _read_type(node: Node) -> Type:
 
 
 def _read_answer(node: Node, params: tuple[Param, ...], returns: Type) -> tuple[str, ...]:
-    known = [*(it.name for it in params), STDOUT, RETURN]
+    known = [*(param.name for param in params), STDOUT, RETURN]
     names: list[str] = []
     for child in [node] if type(node.value) is str else read_list(node, "answer"):
         if (name := read_text(child, "a part of the answer")) not in known:

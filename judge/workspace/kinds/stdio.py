@@ -1,12 +1,10 @@
-"""Cases of a stdin/stdout problem."""
+"""Read and write the cases of stdin/stdout problems, including interactive ones."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from judge.files.reading import case_bytes, case_text
 from judge.languages.language import Language
-from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Interactive, Stdio
 from judge.model.settings import LanguageSettings
@@ -14,7 +12,7 @@ from judge.model.source import LanguageKey, Source
 from judge.model.suite import Absent, Case
 from judge.model.text import excerpt
 from judge.model.types import STRING, Value
-from judge.workspace.kinds.format import FindProgram, KindFormat, case_keys
+from judge.workspace.kinds.format import Constraints, FindProgram, KindFormat, case_keys
 from judge.workspace.yaml.emit import text_entry, word
 from judge.workspace.yaml.fields import read_fields, read_text
 from judge.workspace.yaml.nodes import Node
@@ -28,16 +26,12 @@ class StdioFormat(KindFormat[Stdio]):
     takes_file_pairs = True
 
     def read_case(
-        self,
-        node: Node,
-        constraints: Mapping[str, Constraint],
-        needs_answer: bool,
-        diagnostics: Diagnostics,
+        self, node: Node, constraints: Constraints, needs_answer: bool, diagnostics: Diagnostics
     ) -> tuple[dict[str, Node], Value, Value]:
         if type(node.value) is dict and "args" in node.value:
             help = "add 'function' to the spec, or give standard input under 'input'"
             raise InputError("the case has 'args', but the spec has no function", node.line, help)
-        required = ("input",) + ("expected",) * needs_answer
+        required = ("input", "expected") if needs_answer else ("input",)
         fields = read_fields(node, "the case", _KEYS, diagnostics, required)
         given, stated = _read_input(fields["input"]), fields.get("expected")
         return fields, given, read_value(stated, STRING, "expected") if stated else Absent.ANSWER
@@ -106,11 +100,7 @@ class InteractiveFormat(StdioFormat):
         return self.kind.interactor
 
     def read_case(
-        self,
-        node: Node,
-        constraints: Mapping[str, Constraint],
-        needs_answer: bool,
-        diagnostics: Diagnostics,
+        self, node: Node, constraints: Constraints, needs_answer: bool, diagnostics: Diagnostics
     ) -> tuple[dict[str, Node], Value, Value]:
         fields, given, expected = super().read_case(node, constraints, False, diagnostics)
         is_missing = needs_answer and expected is Absent.ANSWER

@@ -1,1 +1,1 @@
-"""Add a new workspace's files, or a stub solution. Nothing here overwrites."""
+"""Create the files that `judge init` and `judge new` start a user with."""

@@ -1,4 +1,4 @@
-"""Add a new workspace's files, or a stub solution. Nothing here overwrites."""
+"""Create a new workspace's files, or a stub solution. Existing files are never overwritten."""
 
 import os
 from collections.abc import Iterator
@@ -18,9 +18,9 @@ INSTALLERS = ("Makefile", ".github/workflows/judge.yml")
 
 
 def create_workspace(root: Path, judge_source: str) -> Iterator[tuple[str, bool]]:
-    """Give each file's path, and whether it was written or was there already."""
+    """Create a workspace's files. Yield each path, with False if the file already existed."""
     files = {}
-    # Someone who has problems of their own wants only the files around them.
+    # A workspace that already has problems does not need the example problem.
     if not Layout(root).problems:
         starter = _TEMPLATES / "starter"
         paths = sorted(path for path in starter.rglob("*") if path.suffix in (".yaml", ".py"))
@@ -34,10 +34,10 @@ def create_workspace(root: Path, judge_source: str) -> Iterator[tuple[str, bool]
 
 
 def create_solution(root: Path, problem_id: str, file: str) -> Path:
-    """Write a stub. `file` is a path into `solutions/<problem>/`, or else a name below it."""
+    """Write a stub solution. `file` is a path into `solutions/<problem>/`, or a name below it."""
     problem = load_problem(root, problem_id)
     folder = root / "solutions" / problem_id
-    path = _place(file, folder)
+    path = _solution_path(file, folder)
     location = Location(path.relative_to(root).as_posix())
     if any(map(is_ignored, path.relative_to(folder).parts)):
         raise InputError("a file of this name would be ignored", location, "choose another name")
@@ -50,15 +50,13 @@ def create_solution(root: Path, problem_id: str, file: str) -> Path:
     return path
 
 
-def _place(file: str, folder: Path) -> Path:
+def _solution_path(file: str, folder: Path) -> Path:
     is_from_root = Path(file).parts[:1] == ("solutions",)
     for start in (Path.cwd(), folder.parents[1] if is_from_root else folder):
         if folder in (path := Path(os.path.normpath(start / file))).parents:
             return path
-    raise InputError(
-        f"{file} is outside solutions/{folder.name}/, so it would not be judged",
-        help="give just a name, such as mine.py",
-    )
+    message = f"{file} is outside solutions/{folder.name}/, so it would not be judged"
+    raise InputError(message, help="give just a name, such as mine.py")
 
 
 def _template(name: str, source: str = "") -> str:
@@ -66,7 +64,7 @@ def _template(name: str, source: str = "") -> str:
 
 
 def _create(path: Path, text: str) -> bool:
-    """Write a file whole, unless something has its name."""
+    """Write a file atomically and return True, or return False if the path already exists."""
     if os.path.lexists(path):
         return False
     try:

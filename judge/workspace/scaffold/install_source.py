@@ -1,4 +1,4 @@
-"""Where this copy of the judge was installed from, as its PEP 610 record tells."""
+"""Find where this copy of the judge was installed from, using its PEP 610 `direct_url.json`."""
 
 import ipaddress
 import json
@@ -12,9 +12,9 @@ DISTRIBUTION = "batch-judge"
 @dataclass(frozen=True, slots=True)
 class InstallSource:
     url: str
-    """What pip installs this copy from. Never a bare name, which a stranger could register."""
+    """The URL that pip can install this judge from. Never a bare name, which anyone could claim."""
     caveat: str = ""
-    """Why CI may not manage that."""
+    """Why CI may be unable to install from `url`, or empty if no reason is known."""
 
 
 _UNKNOWN = InstallSource("", "this copy of the judge does not record where it was installed from")
@@ -42,7 +42,7 @@ def source_of(direct_url_json: str) -> InstallSource:
         return _UNKNOWN
     if not public.scheme:
         return _UNKNOWN
-    # With these characters alone, it needs no escapes in a shell's or YAML's quotes.
+    # With these characters alone, the URL needs no escapes in a shell's or YAML's quotes.
     url = quote(url, safe="%/:@+#=[]")
     if _is_local(public):
         return InstallSource(url, f"the judge was installed from {url}, which CI cannot reach")

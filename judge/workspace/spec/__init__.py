@@ -1,1 +1,1 @@
-"""A problem's spec, `problems/<id>.yaml`."""
+"""Read and write a problem's spec, `problems/<id>.yaml`."""

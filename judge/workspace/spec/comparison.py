@@ -1,12 +1,12 @@
 """Read and write `compare`, which a spec, a group and a case may each give."""
 
-from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.problem import Comparison
 from judge.model.source import Source
+from judge.workspace.kinds.format import FindProgram
 from judge.workspace.yaml.emit import inline, word
 from judge.workspace.yaml.fields import read_amount, read_fields, read_flag, read_list, read_text
 from judge.workspace.yaml.nodes import Node
@@ -15,11 +15,9 @@ KEYS = tuple(field.name for field in fields(Comparison))
 
 Overrides: TypeAlias = dict[str, Any]
 """The fields of a `Comparison` that one `compare` sets."""
-FindChecker: TypeAlias = Callable[[str, int], Source]
-"""Given a checker's name and the line that names it, returns it or raises an `InputError`."""
 
 
-def read_overrides(node: Node, find_checker: FindChecker, diagnostics: Diagnostics) -> Overrides:
+def read_overrides(node: Node, find_checker: FindProgram, diagnostics: Diagnostics) -> Overrides:
     overrides: Overrides = {}
     for key, child in read_fields(node, "compare", KEYS, diagnostics).items():
         with diagnostics:
@@ -29,13 +27,13 @@ def read_overrides(node: Node, find_checker: FindChecker, diagnostics: Diagnosti
 
 def override(base: Comparison, overrides: Overrides) -> Comparison:
     if "tolerance" in overrides:
-        # Otherwise the inherited pair would silently win over the nearer setting.
+        # Otherwise inherited absolute and relative tolerances would silently win over this one.
         base = replace(base, absolute_tolerance=None, relative_tolerance=None)
     return replace(base, **overrides)
 
 
 def differences(compare: Comparison, base: Comparison) -> dict[str, str]:
-    """Write the keys that turn `base` into `compare`."""
+    """Return the `compare` keys, with values as YAML text, that turn `base` into `compare`."""
     written = {}
     for key in KEYS:
         if (value := getattr(compare, key)) != getattr(base, key):
@@ -45,7 +43,7 @@ def differences(compare: Comparison, base: Comparison) -> dict[str, str]:
     return written
 
 
-def _read_key(key: str, node: Node, find_checker: FindChecker) -> Any:
+def _read_key(key: str, node: Node, find_checker: FindProgram) -> Any:
     if key.endswith("tolerance"):
         return None if node.is_null else read_amount(node, key)
     if key == "checker":

@@ -1,4 +1,4 @@
-"""Report a spec's settings and its cases where each is sound, and they do not fit together."""
+"""Report settings of a spec, and cases, that are each valid but do not fit together."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from judge.workspace.spec.read import Spec
 def report_mismatches(
     spec: Spec, cases: tuple[Case, ...], diagnostics: Diagnostics, is_spec_sound: bool = True
 ) -> None:
-    """Make the checks that need both a spec and its cases, whether or not they are from files."""
+    """Report settings that conflict with each other or with the cases, or that have no effect."""
     if is_spec_sound:
         _report_conflicts(spec, cases, diagnostics)
     _report_idle_keys(spec.problem, cases, diagnostics)
@@ -24,7 +24,7 @@ def report_mismatches(
 
 
 def _report_idle_keys(
-    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+    problem: ProblemSpec, cases: Sequence[Case], diagnostics: Diagnostics
 ) -> None:
     for key, reason in format_of(problem.kind).idle_keys().items():
         message = f"'{key}' under compare has no effect, because {reason}"
@@ -36,15 +36,15 @@ def _report_idle_keys(
 
 
 def _report_long_answers(
-    problem: ProblemSpec, cases: tuple[Case, ...], diagnostics: Diagnostics
+    problem: ProblemSpec, cases: Sequence[Case], diagnostics: Diagnostics
 ) -> None:
-    if hashes_long_answers(problem.kind, problem.settings.python):
+    # A check hook or a checker may accept an answer that is nothing like the expected one.
+    if hashes_long_answers(problem.kind, problem.settings.python) or problem.has_hook("check"):
         return
-    # The author's own code may accept an answer that is nothing like the expected one.
-    compared = () if problem.has_hook("check") else (it for it in cases if not it.compare.checker)
+    compared = (case for case in cases if not case.compare.checker)
     limit, exceeds = problem.limits.output, format_of(problem.kind).answer_exceeds
     if long := [case for case in compared if not case.lacks_answer and exceeds(case, limit)]:
-        others = f", like that of {count(len(long) - 1, 'other case')}," if long[1:] else ""
+        others = f", like that of {count(len(long) - 1, 'other case')}," if len(long) > 1 else ""
         message = (
             f"the expected answer{others} is longer than the output limit of {format_bytes(limit)},"
             " so no solution can pass"
@@ -55,19 +55,16 @@ def _report_long_answers(
 
 def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     problem = spec.problem
-    named = [
-        format_of(problem.kind).interactor,
-        problem.compare.checker,
-        *{id(it.compare): it.compare.checker for it in cases}.values(),
-    ]
-    deciders = list(filter(None, named))
+    checkers = {id(case.compare): case.compare.checker for case in cases}.values()
+    interactor = format_of(problem.kind).interactor
+    deciders = list(filter(None, (interactor, problem.compare.checker, *checkers)))
     _report_text_keys(spec, cases, diagnostics)
     _report_idle_checker(spec, cases, diagnostics)
     _report_isolation(spec, diagnostics)
     _report_scoring(spec, bool(deciders), diagnostics)
     if problem.protocol is ProgramProtocol.KATTIS and "protocol" not in spec.lines:
         programs = (*deciders, *filter(None, [problem.validator]))
-        for name in sorted({it.main.name for it in programs if _needs_testlib(it)}):
+        for name in sorted({source.main.name for source in programs if _needs_testlib(source)}):
             message = f"problems/{name} includes testlib.h, but is called as a Kattis program is"
             diagnostics.warn(problem.path, message, "add 'protocol: testlib' to the spec")
 
@@ -80,22 +77,21 @@ def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
         "generate": any(group.generate for group in problem.groups),
     }
     form = format_of(problem.kind)
-    undecided = (it for it in cases if not (it.compare.checker or form.interactor))
+    undecided = (case for case in cases if not (case.compare.checker or form.interactor))
     if not form.takes_file_pairs:
         for key in filter(uses.get, uses):
             message = f"'{key}' is only for problems whose input is text"
             help = "calls have constraints, and the validate and generate hooks"
-            diagnostics.error(
-                problem.path, message, help, spec.lines.get(key) or spec.lines["groups"]
-            )
+            line = spec.lines.get(key) or spec.lines["groups"]
+            diagnostics.error(problem.path, message, help, line)
     elif uses["passes"] and (case := next(undecided, None)):
         message = (
             f"only a checker or an interactor can ask for another pass, and {case.id} has none"
         )
         help = "name one, with 'checker' under compare or with 'interactor'"
         diagnostics.error(problem.path, message, help, spec.lines["passes"])
-    has_arguments = problem.validator_args or any(it.validator_args for it in problem.groups)
-    if has_arguments and not problem.validator:
+    has_args = problem.validator_args or any(group.validator_args for group in problem.groups)
+    if has_args and not problem.validator:
         message = "'validator_args' has no effect, because the spec names no validator"
         diagnostics.warn(problem.path, message, "add 'validator'", spec.lines.get("validator_args"))
 
@@ -103,7 +99,7 @@ def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
 def _report_idle_checker(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     problem = spec.problem
     if format_of(problem.kind).interactor and problem.protocol is ProgramProtocol.KATTIS:
-        has_checker = any(it.compare.checker for it in cases)
+        has_checker = any(case.compare.checker for case in cases)
         if has_checker or problem.has_hook("check"):
             what = "the checker" if has_checker else "the check hook"
             message = f"{what} has no effect, because a Kattis interactor decides alone"
@@ -123,22 +119,22 @@ def _report_scoring(spec: Spec, has_decider: bool, diagnostics: Diagnostics) -> 
     problem, lines = spec.problem, {mention.name: mention.line for mention in spec.groups}
     for group in problem.groups:
         what, line = f"the group {quoted(group.name)}", lines[group.name]
-        inside = [it for it in problem.groups if group.holds(it.name)]
-        around = [it for it in problem.groups if it.holds(group.name)]
-        is_open = has_decider and any(it.aggregate is not Aggregate.ALL for it in inside)
-        if group.is_scoring and not is_open and all(it.points is None for it in inside):
+        inside = [other for other in problem.groups if group.holds(other.name)]
+        around = [other for other in problem.groups if other.holds(group.name)]
+        is_open = has_decider and any(other.aggregate is not Aggregate.ALL for other in inside)
+        if group.is_scoring and not is_open and all(other.points is None for other in inside):
             message = f"{what} says how it is scored, and has no points"
             diagnostics.error(problem.path, message, "give it or its groups 'points'", line)
-        elif group.requires and not any(map(_counts, (*inside, *around))):
+        elif group.requires and not any(map(_is_scored, (*inside, *around))):
             message = f"'requires' has no effect, because {what} has no points"
             diagnostics.warn(problem.path, message, "give it 'points'", line)
 
 
-def _counts(group: Group) -> bool:
+def _is_scored(group: Group) -> bool:
     return bool(group.points) or group.aggregate is not Aggregate.ALL
 
 
 def _needs_testlib(source: Source) -> bool:
-    """Some copies of testlib.h are altered to speak the Kattis protocol."""
+    """Whether a program includes testlib.h, other than a copy altered for the Kattis protocol."""
     files = (source.main, *source.companions)
     return source.includes_testlib and not any(b"judgemessage" in file.data for file in files)

@@ -4,29 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from fractions import Fraction
-from math import prod
 from typing import Any
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.kinds import Param
 from judge.model.text import format_integer
-from judge.model.types import (
-    ANY,
-    BOUNDS,
-    CHAR,
-    DOUBLE,
-    INT,
-    INTEGERS,
-    LIST_NODE,
-    SCALARS,
-    STRING,
-    TREE_NODE,
-    Tag,
-    Type,
-    Value,
-    array_of,
-)
+from judge.model.types import BOUNDS, INT, INTEGERS, SCALARS, Tag, Type, Value, array_of
 from judge.workspace.yaml.fields import read_fields, read_flag, read_list, read_text, suggest
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.values import read_value
@@ -38,12 +22,13 @@ _ONLY_FOR = {
     "parts": (Tag.TUPLE,),
     **dict.fromkeys(("nodes", "depth", "search_tree"), (Tag.TREE_NODE,)),
 }
-_SAME_RULE = {(TREE_NODE, "length"): "nodes", (LIST_NODE, "nodes"): "length"}
+_SAME_RULE = {(Tag.TREE_NODE, "length"): "nodes", (Tag.LIST_NODE, "nodes"): "length"}
+_SEQUENCES = (Tag.ARRAY, Tag.STRING, Tag.LIST_NODE)
 _WITHOUT_ORDER = (Tag.ANY, Tag.NULLABLE, Tag.MAP, Tag.SET, Tag.TREE_NODE)
 _POWER = r"([0-9]{1,20}(?:\.[0-9]{1,20})?(?:[eE][-+]?[0-9]{1,4})?)(?:\^(-?[0-9]{1,4}))?"
 _TERM = rf"{_POWER}(?:\*{_POWER}){{0,3}}"
 _SUM = re.compile(rf"[-+]?{_TERM}(?:[-+]{_TERM}){{0,3}}").fullmatch
-_MOST_BITS = 100_000
+_MAX_BITS = 100_000
 
 
 def read_constraints(
@@ -51,9 +36,8 @@ def read_constraints(
 ) -> dict[str, Constraint]:
     types = {param.name: param.type for param in params}
     constraints = {}
-    for name, rules in read_fields(
-        node, "constraints", types, diagnostics, noun="parameter"
-    ).items():
+    by_param = read_fields(node, "constraints", types, diagnostics, noun="parameter")
+    for name, rules in by_param.items():
         with diagnostics:
             constraints[name] = _read_constraint(rules, name, types[name], types, diagnostics)
     return constraints
@@ -69,7 +53,7 @@ def _read_constraint(
     whole, type_ = type_, type_.non_null
     for key, child in read_fields(node, f"the constraint on {name}", _RULES, diagnostics).items():
         with diagnostics:
-            rule = _SAME_RULE.get((type_, key), key)
+            rule = _SAME_RULE.get((type_.tag, key), key)
             _check_applies(rule, child, name, whole)
             if rule in rules:
                 raise InputError("length and nodes say the same", child.line, "keep one of them")
@@ -78,8 +62,8 @@ def _read_constraint(
             elif rule == "values":
                 rules[rule] = inner(child, "'s values", type_.parts[1])
             elif rule == "parts":
-                each = enumerate(zip(_read_parts(child, type_), type_.parts, strict=True))
-                rules[rule] = tuple(inner(it, f"[{index}]", part) for index, (it, part) in each)
+                parts = enumerate(zip(_read_parts(child, type_), type_.parts, strict=True))
+                rules[rule] = tuple(inner(sub, f"[{index}]", part) for index, (sub, part) in parts)
             else:
                 rules[rule] = _read_rule(rule, child, _scalar_in(type_), types)
     return Constraint(**rules)
@@ -88,28 +72,26 @@ def _read_constraint(
 def _check_applies(rule: str, node: Node, name: str, type_: Type) -> None:
     fitting = [other for other in _RULES if _applies(other, type_.non_null)]
     if rule not in fitting:
-        raise InputError(
-            f"'{rule}' does not apply to {name}, which is of type {type_}",
-            node.key.line,
-            f"these do: {', '.join(fitting)}" if fitting else "use a validate hook",
-        )
+        message = f"'{rule}' does not apply to {name}, which is of type {type_}"
+        help = f"these do: {', '.join(fitting)}" if fitting else "use a validate hook"
+        raise InputError(message, node.key.line, help)
 
 
 def _applies(rule: str, type_: Type) -> bool:
     scalar = _scalar_in(type_)
-    is_sequence = type_.is_array or type_ in (STRING, LIST_NODE)
+    is_sequence = type_.tag in _SEQUENCES
     if rule in _ONLY_FOR:
         return type_.tag in _ONLY_FOR[rule]
     if rule == "range":
-        return scalar in INTEGERS or scalar == DOUBLE
+        return scalar in INTEGERS or scalar.tag is Tag.DOUBLE
     if rule == "chars":
-        return scalar in (CHAR, STRING)
+        return scalar.tag in (Tag.CHAR, Tag.STRING)
     if rule == "one_of":
-        return scalar in SCALARS and scalar != ANY
+        return scalar in SCALARS and scalar.tag is not Tag.ANY
     if rule == "rectangular":
-        return type_.is_array and (type_.item.is_array or type_.item in (STRING, LIST_NODE))
+        return type_.is_array and type_.item.tag in _SEQUENCES
     if rule == "distinct":
-        return (is_sequence or type_ == TREE_NODE) and not type_.contains(Tag.ANY)
+        return (is_sequence or type_.tag is Tag.TREE_NODE) and not type_.contains(Tag.ANY)
     if rule == "sorted":
         has_order = not type_.parts or not type_.item.non_null.contains(*_WITHOUT_ORDER)
         return is_sequence and has_order
@@ -117,13 +99,13 @@ def _applies(rule: str, type_: Type) -> bool:
 
 
 def _scalar_in(type_: Type) -> Type:
-    """Return what `range`, `chars` and `one_of` speak of. They stop at a map or a tuple."""
+    """Return the item type that `range`, `chars` and `one_of` apply to. Stop at maps and tuples."""
     has_items = type_.is_linked or type_.tag in (Tag.ARRAY, Tag.SET, Tag.NULLABLE)
     return _scalar_in(type_.item) if has_items else type_
 
 
 def _has_length(type_: Type) -> bool:
-    return type_.non_null.tag in (Tag.ARRAY, Tag.STRING, Tag.SET, Tag.MAP, Tag.LIST_NODE)
+    return type_.non_null.tag in (*_SEQUENCES, Tag.SET, Tag.MAP)
 
 
 def _read_parts(node: Node, type_: Type) -> list[Node]:
@@ -135,14 +117,13 @@ def _read_parts(node: Node, type_: Type) -> list[Node]:
 
 def _read_rule(rule: str, node: Node, scalar: Type, types: Mapping[str, Type]) -> Value:
     if rule == "range":
-        return read_interval(node, rule, scalar)
+        return _read_interval(node, rule, scalar)
     if rule in ("length", "nodes", "depth"):
         both = Node([node, node], node.line) if type(node.value) is str else node
-        low, high = read_interval(both, rule, INT)
+        low, high = _read_interval(both, rule, INT)
         if low < 0:
-            raise InputError(
-                f"{'a length' if rule == 'length' else rule} cannot be negative", node.line
-            )
+            what = "a length" if rule == "length" else rule
+            raise InputError(f"{what} cannot be negative", node.line)
         return low, high
     if rule == "chars":
         if not (chars := read_text(node, rule)):
@@ -161,7 +142,7 @@ def _read_rule(rule: str, node: Node, scalar: Type, types: Mapping[str, Type]) -
     return read_flag(node, rule)
 
 
-def read_interval(node: Node, rule: str, scalar: Type) -> tuple[Value, Value]:
+def _read_interval(node: Node, rule: str, scalar: Type) -> tuple[Value, Value]:
     ends = read_list(node, rule)
     if len(ends) != 2:
         raise InputError(f"{rule} must have two ends", node.line, "write [lowest, highest]")
@@ -184,7 +165,7 @@ def _read_bound(node: Node, what: str, scalar: Type) -> Value:
 
 
 def _evaluate(text: str) -> Fraction | None:
-    """Work out a sum of products of powers. Return None for any other text."""
+    """Evaluate a sum of products of powers, such as `2*10^5+1`. Return None for any other text."""
     text = re.sub(r"\s*([-+*^])\s*", r"\1", text.replace("**", "^"))
     if not _SUM(text):
         return None
@@ -195,10 +176,10 @@ def _evaluate(text: str) -> Fraction | None:
 
 
 def _product(term: re.Match[str]) -> Fraction:
-    powers = [
-        (Fraction(base), int(exponent or 1)) for base, exponent in re.findall(_POWER, term[0])
-    ]
-    if any(max(it.as_integer_ratio()).bit_length() * abs(n) > _MOST_BITS for it, n in powers):
-        raise OverflowError
-    sign = Fraction(-1 if term[0][0] == "-" else 1)
-    return prod((base**exponent for base, exponent in powers), start=sign)
+    product = Fraction(-1 if term[0][0] == "-" else 1)
+    for base_text, exponent_text in re.findall(_POWER, term[0]):
+        base, exponent = Fraction(base_text), int(exponent_text or 1)
+        if max(base.as_integer_ratio()).bit_length() * abs(exponent) > _MAX_BITS:
+            raise OverflowError
+        product *= base**exponent
+    return product

@@ -1,19 +1,11 @@
 """Read and write a spec's `groups`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
-from judge.model.problem import (
-    Acceptance,
-    Aggregate,
-    Answers,
-    Comparison,
-    Group,
-    OnReject,
-    ProblemSpec,
-)
+from judge.model.problem import Acceptance, Aggregate, Answers, Comparison, Group, OnReject
 from judge.workspace.kinds.format import FindProgram
 from judge.workspace.spec.comparison import Overrides, differences, read_overrides
 from judge.workspace.spec.programs import read_arguments, read_generator_line
@@ -38,7 +30,7 @@ _CHOICES = {"aggregate": Aggregate, "on_reject": OnReject, "accept": Acceptance}
 
 
 class GroupReader:
-    """Gathers the groups, and what else their settings hold."""
+    """Reads a spec's `groups`, with their `compare` overrides and the groups that they require."""
 
     def __init__(self, find_program: FindProgram, diagnostics: Diagnostics) -> None:
         self._find_program, self._diagnostics = find_program, diagnostics
@@ -87,21 +79,22 @@ def read_answers(node: Node) -> Answers:
     return Answers(text)
 
 
-def group_lines(problem: ProblemSpec, compare: Mapping[str, Comparison]) -> list[str]:
-    """`compare` gives the whole comparison of the groups that have their own."""
-    groups = {group.name: group for group in problem.groups}
+def group_lines(
+    stated: Iterable[Group], default: Comparison, compare: Mapping[str, Comparison]
+) -> list[str]:
+    """Write a spec's `groups`. `compare` has the full comparison of each group that sets one."""
+    groups = {group.name: group for group in stated}
     groups |= {name: Group(name) for name in compare if name not in groups}
     lines = []
     for name, group in groups.items():
         settings = _settings(group)
-        outer = [it for it in compare if it != name and Group(it).holds(name)]
-        inherited = compare[max(outer, key=len)] if outer else problem.compare
+        outer = [other for other in compare if other != name and Group(other).holds(name)]
+        inherited = compare[max(outer, key=len)] if outer else default
         if keys := differences(compare.get(name, inherited), inherited):
             settings["compare"] = flow(keys)
-        if generate := section("generate", [f"- {word(str(it))}" for it in group.generate]):
-            lines += section(
-                word(name), [f"{key}: {it}" for key, it in settings.items()] + generate
-            )
+        if generate := section("generate", [f"- {word(str(line))}" for line in group.generate]):
+            entries = [f"{key}: {text}" for key, text in settings.items()]
+            lines += section(word(name), entries + generate)
         else:
             lines.append(f"{word(name)}: {flow(settings)}")
     return lines
@@ -109,7 +102,8 @@ def group_lines(problem: ProblemSpec, compare: Mapping[str, Comparison]) -> list
 
 def _settings(group: Group) -> dict[str, str]:
     return {
-        it.name: str(value) if isinstance(value, str) else inline(value).removesuffix(".0")
-        for it in fields(Group)
-        if it.name not in ("name", "generate") and (value := getattr(group, it.name)) != it.default
+        field.name: str(value) if isinstance(value, str) else inline(value).removesuffix(".0")
+        for field in fields(Group)
+        if field.name not in ("name", "generate")
+        and (value := getattr(group, field.name)) != field.default
     }

@@ -26,7 +26,7 @@ _BYTES = {"": Decimal(MB), "b": Decimal(1)} | {
 
 
 def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str) -> Limits:
-    """Return `limits`, with those that the node gives in their place."""
+    """Return `limits`, overridden by the limits that the node sets."""
     known = [key for key in KEYS if key != "disk" or what == "limits"]
     for key, child in read_fields(node, what, known, diagnostics).items():
         with diagnostics:
@@ -38,7 +38,7 @@ def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str)
 
 
 def limit_entries(limits: Limits, defaults: Limits) -> dict[str, str]:
-    """Write the limits that are not the defaults, with every digit that they have."""
+    """Return the YAML text, unrounded, of each limit that differs from its default."""
     written = {}
     if limits.time != defaults.time:
         seconds = Decimal(repr(limits.time))
@@ -46,10 +46,8 @@ def limit_entries(limits: Limits, defaults: Limits) -> dict[str, str]:
         written["time"] = f"{number.normalize():f}{unit}"
     for key in ("memory", "output", "disk"):
         if (size := getattr(limits, key)) != getattr(defaults, key):
-            scale, unit = next(
-                it for it in ((MB, "MB"), (1024, "KB"), (1, "B")) if size % it[0] == 0
-            )
-            written[key] = f"{size // scale}{unit}"
+            units = (MB, "MB"), (1024, "KB"), (1, "B")
+            written[key] = next(f"{size // step}{name}" for step, name in units if size % step == 0)
     return written
 
 
@@ -71,7 +69,7 @@ def _read_bytes(node: Node, key: str) -> int:
 
 def _read_quantity(node: Node, key: str, units: Mapping[str, Decimal], help: str) -> Decimal:
     text = read_text(node, f"the {key} limit")
-    found = len(text) < 100 and _QUANTITY.fullmatch(text.lower())
-    if not found or found[3] not in units:
+    match = len(text) < 100 and _QUANTITY.fullmatch(text.lower())
+    if not match or match[3] not in units:
         raise InputError(f"cannot read {quoted(text)} as the {key} limit", node.line, help)
-    return Decimal(found[1] + (found[2] or "")) * units[found[3]]
+    return Decimal(match[1] + (match[2] or "")) * units[match[3]]

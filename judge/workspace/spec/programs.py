@@ -1,4 +1,4 @@
-"""Read and write the keys that name a problem's own programs, and say how they are called."""
+"""Read and write a spec's keys about its validator and generators, and how programs are called."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from judge.model.generator_line import GeneratorLine
 from judge.model.problem import PROGRAM_LIMITS, ProblemSpec, ProgramProtocol
 from judge.model.types import INT
 from judge.workspace.kinds.format import FindProgram
+from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.limits import limit_entries, read_limits
 from judge.workspace.yaml.emit import flow, inline, word
 from judge.workspace.yaml.fields import (
@@ -26,7 +27,7 @@ MAX_GENERATOR_RUNS = 10_000
 
 
 def read_program_key(key: str, node: Node, find: FindProgram, diagnostics: Diagnostics) -> Any:
-    """Return the field of `ProblemSpec` that has the key's name."""
+    """Read one of `PROGRAM_KEYS`, and return the value for the `ProblemSpec` field of that name."""
     if key == "protocol":
         return read_choice(node, key, ProgramProtocol)
     if key == "validator":
@@ -57,21 +58,17 @@ def read_generator_line(line: Mention, find: FindProgram) -> GeneratorLine:
     if not name or "\0" in line.name:
         help = "write the generator's path below problems/, and then its arguments, as in a shell"
         raise InputError("the line names no generator", line.line, help)
-    read = GeneratorLine(find(name, line.line, "generator"), tuple(arguments), line.line)
-    if read.runs > MAX_GENERATOR_RUNS:
+    parsed = GeneratorLine(find(name, line.line, "generator"), tuple(arguments), line.line)
+    if parsed.runs > MAX_GENERATOR_RUNS:
         message = f"the line stands for more than {MAX_GENERATOR_RUNS:,} runs of its generator"
         raise InputError(message, line.line, "narrow its ranges")
-    return read
+    return parsed
 
 
 def program_lines(problem: ProblemSpec) -> list[str]:
     limits = limit_entries(problem.program_limits, PROGRAM_LIMITS)
-    # Left unsaid beside a program that includes testlib.h, the default would draw a warning.
-    programs = (
-        problem.compare.checker,
-        getattr(problem.kind, "interactor", None),
-        problem.validator,
-    )
+    # If a program includes testlib.h, loading warns unless the spec states its protocol.
+    programs = problem.compare.checker, format_of(problem.kind).interactor, problem.validator
     is_plain = not any(program and program.includes_testlib for program in programs)
     is_implied = problem.protocol is ProgramProtocol.KATTIS and is_plain
     written = {

@@ -1,7 +1,7 @@
 """Read the text of `problems/<id>.yaml`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
@@ -14,23 +14,14 @@ from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds.format import FindProgram, case_keys
 from judge.workspace.kinds.registry import KIND_READERS, read_kind
 from judge.workspace.kinds.signature import SIGNATURE_KEYS
-from judge.workspace.spec import comparison, groups, limits
+from judge.workspace.spec import comparison, groups, limits, solutions
 from judge.workspace.spec.comparison import Overrides, override, read_overrides
 from judge.workspace.spec.constraints import read_constraints
 from judge.workspace.spec.groups import GroupReader, read_answers
 from judge.workspace.spec.limits import read_limits
 from judge.workspace.spec.programs import PROGRAM_KEYS, read_program_key
-from judge.workspace.spec.settings import LANGUAGE_KEYS, with_settings
-from judge.workspace.spec.solutions import EntryFiles, read_entry, read_expectations
-from judge.workspace.yaml.fields import (
-    Mention,
-    read_fields,
-    read_mapping,
-    read_mention,
-    read_mentions,
-    read_prose,
-    read_text,
-)
+from judge.workspace.spec.settings import SETTING_KEYS, with_settings
+from judge.workspace.yaml.fields import Mention, read_fields, read_mapping, read_mention, read_text
 from judge.workspace.yaml.nodes import Node, parse
 from judge.workspace.yaml.values import read_value
 
@@ -50,7 +41,7 @@ _SECTIONS = (
     "groups",
     "expectations",
     *PROGRAM_KEYS,
-    *LANGUAGE_KEYS,
+    *SETTING_KEYS,
 )
 _PLACES = {
     "in a case": case_keys("input", "args", "calls", "expected", "raises"),
@@ -60,34 +51,32 @@ _PLACES = {
     "under 'function' or 'interface'": ("class",),
     "under 'limits'": limits.KEYS,
     "under 'compare'": comparison.KEYS,
-} | {
-    f"under '{language}'": tuple(it.name for it in fields(getattr(DEFAULT_SETTINGS, language)))
-    for language in LANGUAGE_KEYS
+    **{f"under '{language}'": keys for language, keys in SETTING_KEYS.items()},
 }
-MISPLACED_HELP = {key: f"it belongs {place}" for place, keys in _PLACES.items() for key in keys}
+_MISPLACED_HELP = {key: f"it belongs {place}" for place, keys in _PLACES.items() for key in keys}
 
 
 @dataclass(frozen=True, slots=True)
 class Spec:
-    """A problem, with the settings that only matter while its files are read."""
+    """A parsed spec file: the problem, and the settings that are needed only while loading it."""
 
     problem: ProblemSpec
     is_kind_known: bool
     reference: Mention | None = None
     libraries: Mapping[Mention, tuple[Mention, ...]] = field(default_factory=dict)
-    """Solution glob -> the modules granted."""
+    """Maps a glob of solution names to the library modules that those solutions may import."""
     groups: Mapping[Mention, Overrides] = field(default_factory=dict)
     required_groups: tuple[Mention, ...] = ()
     expectations: Mapping[Mention, StatedExpectation] = field(default_factory=dict)
-    """By solution glob."""
+    """Maps a glob of solution names to the verdict and score that they should get."""
     lines: Mapping[str, int] = field(default_factory=dict)
-    """Where each of the spec's keys stands."""
-    entry: EntryFiles = field(default_factory=dict)
+    """The line number of each top-level key of the spec."""
+    entry: solutions.EntryFiles = field(default_factory=dict)
 
     def comparison(self, group: str) -> Comparison:
         """Return the spec's comparison with each group's keys applied, the outermost first."""
         compare = self.problem.compare
-        for mention in sorted(self.groups, key=lambda it: len(it.name)):
+        for mention in sorted(self.groups, key=lambda named: len(named.name)):
             if self.groups[mention] and Group(mention.name).holds(group):
                 compare = override(compare, self.groups[mention])
         return compare
@@ -102,11 +91,11 @@ def read_spec(
 def read_spec_node(
     problem_id: str, root: Node, find_program: FindProgram, diagnostics: Diagnostics
 ) -> Spec:
-    """Return as much of the spec as is sound, and note the errors of the rest."""
+    """Return as much of the spec as is valid, and report the errors of the rest."""
     if version := read_mapping(root, "the spec").get("format"):
         _check_format(version)
     known = ("format", *_PROSE, *_SECTIONS)
-    fields = read_fields(root, "the spec", known, diagnostics, help_for=MISPLACED_HELP)
+    fields = read_fields(root, "the spec", known, diagnostics, help_for=_MISPLACED_HELP)
     kind = read_kind(fields, find_program, diagnostics)
     problem: dict[str, Any] = {"kind": kind or Stdio()}
     spec: dict[str, Any] = {"lines": {key: node.key.line for key, node in fields.items()}}
@@ -115,7 +104,7 @@ def read_spec_node(
             continue
         with diagnostics:
             if key in _PROSE:
-                problem[key] = read_prose(node, key)
+                problem[key] = read_text(node, key)
             elif key == "constraints" and kind:
                 problem[key] = read_constraints(node, kind.params, diagnostics)
             elif key == "constraints" and not diagnostics.errors and node.value:
@@ -124,9 +113,8 @@ def read_spec_node(
             elif key == "limits":
                 problem[key] = read_limits(node, diagnostics, Limits(), key)
             elif key == "compare":
-                problem[key] = override(
-                    Comparison(), read_overrides(node, find_program, diagnostics)
-                )
+                overrides = read_overrides(node, find_program, diagnostics)
+                problem[key] = override(Comparison(), overrides)
             elif key == "answers":
                 problem[key] = read_answers(node)
             elif key == "isolation":
@@ -134,16 +122,16 @@ def read_spec_node(
             elif key == "reference":
                 spec[key] = read_mention(node, key)
             elif key == "entry":
-                spec[key] = read_entry(node)
+                spec[key] = solutions.read_entry(node)
             elif key == "libraries":
-                spec[key] = _read_libraries(node)
+                spec[key] = solutions.read_libraries(node)
             elif key == "groups":
                 (reader := GroupReader(find_program, diagnostics)).read(node)
                 problem[key], spec[key] = tuple(reader.groups), reader.overrides
                 spec["required_groups"] = tuple(reader.required)
             elif key == "expectations":
-                spec[key] = read_expectations(node, diagnostics)
-            elif key in LANGUAGE_KEYS:
+                spec[key] = solutions.read_expectations(node, diagnostics)
+            elif key in SETTING_KEYS:
                 settings = problem.get("settings", DEFAULT_SETTINGS)
                 problem["settings"] = with_settings(settings, key, node, diagnostics)
             elif key in PROGRAM_KEYS:
@@ -167,11 +155,3 @@ def _read_isolation(node: Node) -> Isolation:
         help = "'case' gives each case a process, and 'solution' runs many cases in one"
         raise InputError(f"isolation must be case or solution, not {quoted(text)}", node.line, help)
     return Isolation(text)
-
-
-def _read_libraries(node: Node) -> dict[Mention, tuple[Mention, ...]]:
-    grants = read_mapping(node, "libraries", "write 'solution: [module, ...]'")
-    return {
-        Mention(glob, child.key.line): read_mentions(child, "a grant", "a library's name")
-        for glob, child in grants.items()
-    }

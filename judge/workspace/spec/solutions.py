@@ -1,4 +1,4 @@
-"""Read and write the keys of a spec that are about its solutions: `entry` and `expectations`."""
+"""Read and write a spec's keys about its solutions: `entry`, `libraries` and `expectations`."""
 
 import posixpath
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from judge.workspace.yaml.fields import (
 from judge.workspace.yaml.nodes import Node
 
 EntryFiles: TypeAlias = Mapping[str, tuple[Mention, ...]]
-"""A glob over folders' names -> the files, best first, of which one makes a folder a solution."""
+"""Maps a glob of folder names to the names that such a folder's main file may have, best first."""
 
 ANY_FOLDER = "*"
 _HELP = "write 'solution: {score: 30}', with a range such as [30, 60] or a verdict if you like"
@@ -30,8 +30,8 @@ def read_entry(node: Node) -> EntryFiles:
 
 
 def entry_lines(main_files: Mapping[str, str]) -> list[str]:
-    """Write the main file of each of some folders."""
-    return section("entry", [f"{word(it)}: {word(file)}" for it, file in main_files.items()])
+    """Write the `entry` key, from a mapping of solution folders to their main files."""
+    return section("entry", [f"{word(name)}: {word(file)}" for name, file in main_files.items()])
 
 
 def _read_files(node: Node) -> tuple[Mention, ...]:
@@ -46,6 +46,14 @@ def _read_files(node: Node) -> tuple[Mention, ...]:
     return files
 
 
+def read_libraries(node: Node) -> dict[Mention, tuple[Mention, ...]]:
+    grants = read_mapping(node, "libraries", "write 'solution: [module, ...]'")
+    return {
+        Mention(glob, child.key.line): read_mentions(child, "a grant", "a library's name")
+        for glob, child in grants.items()
+    }
+
+
 def read_expectations(node: Node, diagnostics: Diagnostics) -> dict[Mention, StatedExpectation]:
     expectations = {}
     for glob, child in read_mapping(node, "expectations", _HELP).items():
@@ -54,13 +62,11 @@ def read_expectations(node: Node, diagnostics: Diagnostics) -> dict[Mention, Sta
             if not read_mapping(child, what, _HELP):
                 raise InputError(f"{what} is empty", child.key.line, _HELP)
             fields = read_fields(child, what, ("score", "verdict"), diagnostics)
-            verdict, score = fields.get("verdict"), fields.get("score")
-            expectations[Mention(glob, child.key.line)] = StatedExpectation(
-                read_choice(verdict, "verdict", Expectation)
-                if verdict
-                else Expectation.ANY_VERDICT,
-                read_score_range(score) if score else None,
-            )
+            verdict = Expectation.ANY_VERDICT
+            if "verdict" in fields:
+                verdict = read_choice(fields["verdict"], "verdict", Expectation)
+            score = read_score_range(fields["score"]) if "score" in fields else None
+            expectations[Mention(glob, child.key.line)] = StatedExpectation(verdict, score)
     return expectations
 
 

@@ -27,9 +27,9 @@ def spec_text(
     main_files: Mapping[str, str] | None = None,
     limits_comment: str | None = None,
 ) -> str:
-    """Write a spec. `group_compare` gives the whole comparison of groups that have their own.
+    """Write a spec as YAML. `group_compare` has the full comparison of each group that sets one.
 
-    `main_files` has that of each solution that is a folder. With `limits_comment`, even an empty
+    `main_files` maps each solution folder to its main file. With `limits_comment`, even an empty
     one, the limits that equal the defaults are written too.
     """
     lines = []
@@ -37,10 +37,7 @@ def spec_text(
         if text := getattr(problem, key):
             lines += text_entry(key, text)
     lines += format_of(problem.kind).spec_lines()
-    constraints = [
-        line for name, rule in problem.constraints.items() for line in _constraint(name, rule)
-    ]
-    lines += section("constraints", constraints)
+    lines += section("constraints", _constraint_lines(problem.constraints))
     if limits_comment:
         lines.append(f"# {limits_comment}")
     if limits := limit_entries(problem.limits, Limits() if limits_comment is None else _NO_LIMITS):
@@ -56,19 +53,22 @@ def spec_text(
     if reference not in (None, "reference.py"):
         lines.append(f"reference: {word(str(reference))}")
     lines += entry_lines(main_files or {})
-    lines += section("groups", group_lines(problem, group_compare or {}))
+    lines += section("groups", group_lines(problem.groups, problem.compare, group_compare or {}))
     lines += section("expectations", expectation_lines(expectations or {}))
     return "\n".join(lines or ["format: 1"]) + "\n"
 
 
-def _constraint(name: str, constraint: Constraint) -> list[str]:
-    """One with rules for its parts is written as a block."""
-    inner = {key: rule for key in ("items", "keys", "values") if (rule := getattr(constraint, key))}
-    rules = _rules(constraint)
-    if not inner:
-        return [f"{word(name)}: {flow(rules)}"]
-    lines = [f"{key}: {text}" for key, text in rules.items() if key not in inner]
-    return section(word(name), lines + [x for it in inner.items() for x in _constraint(*it)])
+def _constraint_lines(constraints: Mapping[str, Constraint]) -> list[str]:
+    """Write each constraint on a line, or as a block if it has `items`, `keys` or `values`."""
+    lines = []
+    for name, outer in constraints.items():
+        inner = {key: rule for key in ("items", "keys", "values") if (rule := getattr(outer, key))}
+        if inner:
+            plain = [f"{key}: {text}" for key, text in _rules(outer).items() if key not in inner]
+            lines += section(word(name), plain + _constraint_lines(inner))
+        else:
+            lines.append(f"{word(name)}: {flow(_rules(outer))}")
+    return lines
 
 
 def _rules(constraint: Constraint) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""YAML with positions: its nodes, typed values from them, and values written back."""
+"""Parse YAML into nodes with line numbers, read typed values from them, and write YAML."""

@@ -1,4 +1,4 @@
-"""Turn a program's own data into nodes, so that it is read and checked as a file is."""
+"""Turn Python data into YAML nodes, so that it is read and checked just as a file is."""
 
 from collections.abc import Mapping, Set
 from typing import Any
@@ -14,7 +14,7 @@ _COLLECTIONS: dict[type, Any] = {list: list, tuple: tuple, frozenset: frozenset,
 
 
 class _NonTextNode(Node):
-    """In a file `null` is also a string, but nobody who writes None means those four letters."""
+    """A node for None, bytes or a complex number. Unlike YAML's `null`, it is never a string."""
 
     @property
     def kind(self) -> str:
@@ -22,21 +22,21 @@ class _NonTextNode(Node):
 
 
 class DataTree:
-    """A copy of some data, as nodes. In place of a line, each has the number of its place."""
+    """Python data as YAML nodes. A node's `line` is an index into a list of paths in the data."""
 
     def __init__(self, data: object, name: str) -> None:
-        """`name` is what the program calls the data. Raise InputError unless that is plain."""
+        """`name` is what errors call the data. Raise InputError unless it is plain data."""
         self._places = [name]
         self.root = self._node(data, 0, 0)
 
     def place(self, location: Location | None = None) -> Location:
-        """Say where a diagnostic of these nodes is, such as `cases[2]['args']`."""
+        """Turn the location of an error in these nodes into a path such as `cases[2]['args']`."""
         if location and location.path not in ("", self._places[0]):
             return location
         return Location(self._places[(location and location.line) or 0])
 
     def _node(self, data: Any, line: int, depth: int) -> Node:
-        """Subclasses become their built-in types, and NumPy's values become Python's."""
+        """Convert a value to a node. Subclasses and NumPy's values become built-in types."""
         if depth > MAX_NESTING:
             message = f"it nests more than {MAX_NESTING} deep, or holds itself"
             raise InputError(message, self.place())
@@ -53,10 +53,10 @@ class DataTree:
         elif isinstance(data, Mapping):
             entries = [self._entry(key, item, line, depth + 1) for key, item in data.items()]
             node = Node(_by_name(entries), line)
-            data = {it.key.data: it.data for it in entries}
-        elif make := next((to for it, to in _COLLECTIONS.items() if isinstance(data, it)), None):
+            data = {entry.key.data: entry.data for entry in entries}
+        elif base := next((base for base in _COLLECTIONS if isinstance(data, base)), None):
             node = Node([self._node(item, line, depth + 1) for item in data], line)
-            data = make(item.data for item in node.value)
+            data = _COLLECTIONS[base](item.data for item in node.value)
         else:
             message = f"it holds an object of type {type(data).__name__}, which is not plain data"
             raise InputError(message, Location(self._places[line]))

@@ -9,7 +9,7 @@ from judge.model.types import SCALARS, STRING, Tag, Type, Value
 
 WIDTH = 100
 _LONGEST_KEY = 200
-"""YAML needs a `?` before a key of more than 1,024 bytes."""
+"""The longest key written without a `?` before it, which YAML needs beyond 1,024 bytes."""
 
 _BARE = re.compile(r"[A-Za-z_](?:[\w .()/+-]*[\w.()])?", re.ASCII).fullmatch
 # Quoted although the judge would read them rightly, because other YAML readers would not.
@@ -37,7 +37,7 @@ def inline(value: Value) -> str:
 
 def _entry(key: Value, value: Value) -> str:
     text = inline(key)
-    return f"{'? ' * (len(text) > _LONGEST_KEY)}{text}: {inline(value)}"
+    return f"{'? ' if len(text) > _LONGEST_KEY else ''}{text}: {inline(value)}"
 
 
 def word(text: str) -> str:
@@ -46,7 +46,7 @@ def word(text: str) -> str:
 
 
 def flow(entries: dict[str, str]) -> str:
-    """Write a mapping of written values on one line."""
+    """Write a mapping on one line, in braces. Its values are already YAML text."""
     return "{" + ", ".join(f"{word(key)}: {text}" for key, text in entries.items()) + "}"
 
 
@@ -59,7 +59,7 @@ def section(key: str, lines: list[str]) -> list[str]:
 
 
 def text_entry(key: str, text: str) -> list[str]:
-    """Write text under a key, as a block if it has lines and a block holds it safely."""
+    """Write `key: text`, as a `|` block if the text has newlines and a block keeps it exactly."""
     lines = text.removesuffix("\n").split("\n")
     # Spaces at the end of a line would be invisible there, and editors remove them.
     fits = all(line.replace("\t", "").isprintable() and line == line.rstrip() for line in lines)
@@ -70,7 +70,7 @@ def text_entry(key: str, text: str) -> list[str]:
 
 
 def value_entry(key: str, value: Value, type_: Type) -> list[str]:
-    """Write a typed value under a key, with a board or a table one row to a line."""
+    """Write `key: value` for a typed value, with a grid or a table one row to a line."""
     if type_.contains(Tag.ANY):
         return [f"{key}: {_literal(render(value, type_))}"]
     type_ = type_.non_null
@@ -107,7 +107,7 @@ def _rows(value: Value, type_: Type) -> list[str]:
 
 
 def _wrapped(value: Value, type_: Type) -> list[str]:
-    """Write a value in flow style, breaking a long run of numbers. A row of cells stays whole."""
+    """Write a value in flow style, wrapped if it is long and holds no text or map."""
     text = inline(value)
     if len(text) <= 2 * WIDTH or type_ in SCALARS or type_.contains(Tag.STRING, Tag.CHAR, Tag.MAP):
         return [text]

@@ -1,4 +1,4 @@
-"""Read the keys and the plain settings of specs and cases."""
+"""Read YAML nodes as mappings with known keys, lists, text, flags, numbers and commands."""
 
 import re
 import shlex
@@ -38,7 +38,7 @@ def read_fields(
     noun: str = "key",
     help_for: Mapping[str, str] | None = None,
 ) -> dict[str, Node]:
-    """Return a mapping's known entries and note the others. Raise if a required one is absent."""
+    """Return a mapping's known entries and report the rest. Raise if a required key is missing."""
     fields: dict[str, Node] = node.value
     if type(fields) is not dict:
         fields = read_mapping(node, what, f"write '{noun}: value'; {_listing(known, f'{noun}s')}")
@@ -56,10 +56,9 @@ def read_fields(
     ]
     missing = [f"'{name}'" for name in required if name not in fields]
     if missing and not unknown:
-        raise InputError(
-            f"{what} lacks {' and '.join(missing)}", node.line, f"add the missing {noun}"
-        )
-    # A mistyped key explains a missing one, so only the first is reported.
+        help = f"add the missing {noun}"
+        raise InputError(f"{what} lacks {' and '.join(missing)}", node.line, help)
+    # A mistyped key explains a missing one, so only the mistyped key is reported.
     for error in unknown[:-1] if missing else unknown:
         diagnostics.add(error)
     if missing:
@@ -68,7 +67,7 @@ def read_fields(
 
 
 def suggest(word: str, known: Collection[str], plural: str) -> str:
-    """Offer the closest of `known`, or else list them."""
+    """Return help that offers the name in `known` closest to `word`, or else lists the names."""
     return did_you_mean(word[:200], known) or _listing(known, plural)
 
 
@@ -76,7 +75,7 @@ def _listing(known: Collection[str], plural: str) -> str:
     if not known:
         return f"there are no {plural}"
     names = list(known)
-    return f"the {plural} are {', '.join(names[:12])}{', ...' if names[12:] else ''}"
+    return f"the {plural} are {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
 
 
 def read_list(node: Node, what: str) -> list[Node]:
@@ -92,7 +91,7 @@ def read_text(node: Node, what: str) -> str:
 
 
 def read_prose(node: Node | None, what: str) -> str:
-    """Read optional text, for which `null` means none."""
+    """Read optional text. A missing or `null` node gives an empty string."""
     return "" if node is None or node.is_null else read_text(node, what)
 
 
@@ -117,6 +116,8 @@ def read_amount(node: Node, what: str) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """A name as written in a YAML file, with its line number for error messages."""
+
     name: str
     line: int
 
@@ -125,14 +126,14 @@ def read_mention(node: Node, what: str) -> Mention:
     return Mention(read_text(node, what), node.line)
 
 
-def read_mentions(node: Node, what: str, each: str) -> tuple[Mention, ...]:
-    """Read a list of names, or one alone."""
+def read_mentions(node: Node, what: str, item: str) -> tuple[Mention, ...]:
+    """Read one name or a list of names. Errors call the list `what`, and a name `item`."""
     nodes = [node] if type(node.value) is str else read_list(node, what)
-    return tuple(read_mention(name, each) for name in nodes)
+    return tuple(read_mention(name, item) for name in nodes)
 
 
 def split_command(text: str, what: str, line: int) -> list[str]:
-    """Read quotes as a shell does. No shell runs the words, so its operators are refused."""
+    """Split a command into words as a shell does. Refuse operators like `|`: no shell runs it."""
     try:
         words = shlex.split(text)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Take long runs of a list's items out of a YAML text, for the JSON decoder to read.
+"""Cut long runs of list items out of a YAML text, so that the faster JSON decoder can read them.
 
 The YAML parser makes several objects for each scalar, which is most of the time and memory of a
 long array. A run holds only items that mean the same in JSON and in YAML, and a marker takes its
@@ -15,31 +15,31 @@ from functools import cache
 from judge.model.types import Value
 
 MARKER = "judge-run-"
-_MOST = 4096
-"""Items in a run. One that does not fit its type is parsed as YAML, with the rest of its run."""
+_MAX_ITEMS = 4096
+"""The most items in a run. If one does not fit its type, the whole run is parsed as YAML."""
 
 _SPACE = r" *+(?:\r?\n *+)*+"
 # Not -0, which JSON reads as 0, nor a number that a double cannot hold, which it reads as infinite.
 _NUMBER = r"(?:-?[1-9][0-9]{0,99}+|0|-0(?=\.))(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]{1,2}+)?+"
 _SCALAR = rf'(?:{_NUMBER}|"[^"\\\x00-\x1f]*+"|true|false|null)'
 ITEM = rf"(?:{_SCALAR}|\[{_SPACE}(?:{_SCALAR}(?:,{_SPACE}{_SCALAR}){{0,63}}+{_SPACE})?+\])"
-"""A scalar or a short row of them, which JSON, YAML and `literals.py` all read alike."""
+"""Matches a scalar, or a short list of scalars, that JSON, YAML and `literals.py` read alike."""
 
 
 class MisplacedRunError(Exception):
-    """What was taken for a run may be none, so nothing that was parsed after it is certain."""
+    """Text that was cut out as a run may not be list items, so the YAML must be parsed again."""
 
 
 @dataclass(frozen=True, slots=True)
 class ItemRun:
-    """Consecutive items of one list, still as text."""
+    """Consecutive items of one YAML list, kept as unparsed text."""
 
     source: str
     start: int
     end: int
     line: int
     dash: str
-    """In a block list, what comes before each item. Empty between brackets."""
+    """The indent and dash before each item of a block list. Empty for a list in brackets."""
 
     @property
     def as_yaml(self) -> str:
@@ -58,20 +58,20 @@ class ItemRun:
 
 
 class Runs:
-    """The runs of at least `least` items in a text, to be claimed in order as it is parsed."""
+    """Replaces each run of `least` or more list items by a marker, for the parser to `claim`."""
 
     def __init__(self, source: str, least: int) -> None:
         self._source = source
         self._waiting: deque[tuple[str, ItemRun]] = deque()
         self._line, self._offset = 1, 0
-        self.text = source if MARKER in source else _pattern(least).sub(self._take_out, source)
-        """What is left to parse. Its lines keep their numbers."""
+        self.text = source if MARKER in source else _pattern(least).sub(self._cut_out, source)
+        """The source with markers in place of the runs. Its lines keep their numbers."""
 
     def __bool__(self) -> bool:
         return self._offset > 0
 
     def claim(self, scalar: str, line: int) -> ItemRun:
-        """Return the run for a list's plain item that holds `MARKER`."""
+        """Return the run that the marker `scalar` stands for. Raise unless it is the next one."""
         if not self._waiting or scalar != self._waiting[0][0]:
             raise MisplacedRunError
         run = self._waiting.popleft()[1]
@@ -79,22 +79,22 @@ class Runs:
         return run if run.line == line else replace(run, line=line)
 
     def are_claimed(self, last_line: float) -> bool:
-        """Whether every run that starts on this line or above it has been."""
+        """Whether the parser has claimed every run that starts on or above `last_line`."""
         return not self._waiting or self._waiting[0][1].line > last_line
 
-    def _take_out(self, found: re.Match[str]) -> str:
-        source, dash = self._source, found["dash"] or ""
-        start, end = found.start() + 1 + len(dash), found.end()
+    def _cut_out(self, match: re.Match[str]) -> str:
+        source, dash = self._source, match["dash"] or ""
+        start, end = match.start() + 1 + len(dash), match.end()
         self._line += source.count("\n", self._offset, start)
         marker = f"{MARKER}{start}"
         self._waiting.append((marker, ItemRun(source, start, end, self._line, dash)))
         self._offset = start
-        return source[found.start() : start] + marker + "\n " * source.count("\n", start, end)
+        return source[match.start() : start] + marker + "\n " * source.count("\n", start, end)
 
 
 @cache
 def _pattern(least: int) -> re.Pattern[str]:
-    more = f"{{{least - 1},{_MOST - 1}}}+"
+    more = f"{{{least - 1},{_MAX_ITEMS - 1}}}+"
     bracketed = rf"{_SPACE}{ITEM}(?=,|{_SPACE}\])"
     # A plain item could go on in the next line, unless another item starts there.
     dashed = rf"{ITEM}\r?(?=\n(?P=dash))"

@@ -1,4 +1,4 @@
-"""Parse the text of a Python literal, running nothing.
+"""Parse the text of a Python literal without executing it.
 
 `ast.literal_eval` caps the digits of an integer, and refuses `inf` and `nan`, which `repr` writes.
 """
@@ -39,7 +39,7 @@ _JSON = json.JSONDecoder(parse_constant=int)  # `int` refuses NaN and Infinity, 
 
 
 class LiteralError(ValueError):
-    """`reason` quotes nothing of the text. `rest` is the text from the error on."""
+    """An invalid literal. `reason` never quotes the text; `rest` is the text from the error on."""
 
     def __init__(self, reason: str, rest: str = "") -> None:
         super().__init__(reason)
@@ -47,7 +47,7 @@ class LiteralError(ValueError):
 
 
 def parse_literal(text: str) -> Value:
-    # Most literals are JSON but for their quotes, and its decoder is several times as fast.
+    # Most literals are JSON but for their quotes, and `json` decodes several times as fast.
     if not _UNLIKE_JSON.search(text) and text.count("[") <= MAX_DEPTH:
         try:
             return _JSON.decode(text.replace("'", '"'))
@@ -62,11 +62,13 @@ def parse_literal(text: str) -> Value:
 
 @cache
 def _patterns() -> tuple[_Match, _Match]:
-    """Compile them only when they are needed, as most workspaces have no literals."""
+    """Compile the token and run patterns on first use, as most workspaces have no literals."""
     return re.compile(_TOKEN).match, re.compile(_RUN).match
 
 
 class _LiteralReader:
+    """A recursive-descent parser for one literal."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._match, self._run = _patterns()
@@ -75,7 +77,7 @@ class _LiteralReader:
         self._advance()
 
     def items(self, closer: str, depth: int) -> tuple[list[Value], bool]:
-        """Read values up to `closer`, and say whether a comma followed any."""
+        """Read values up to `closer`. Return them, and whether a comma followed any of them."""
         items, has_comma = [], False
         while not self._take(closer):
             # The JSON decoder reads a long run of plain items twenty times as fast.
@@ -127,16 +129,16 @@ class _LiteralReader:
         return entries if is_dict else set(entries)
 
     def _take(self, token: str) -> bool:
-        if found := self._token == token:
+        if is_next := self._token == token:
             self._advance()
-        return found
+        return is_next
 
     def _advance(self) -> None:
         self._start = self._end
-        if (found := self._match(self._text, self._start)) is None:
+        if (match := self._match(self._text, self._start)) is None:
             raise self._error("only plain data is allowed, with its strings in quotes")
-        self.kind = found.lastgroup or ""
-        self._token, self._end = found[self.kind], found.end()
+        self.kind = match.lastgroup or ""
+        self._token, self._end = match[self.kind], match.end()
 
     def _error(self, reason: str) -> LiteralError:
         return LiteralError(reason, self._text[self._start :].strip())
@@ -160,7 +162,7 @@ def _atom(kind: str, token: str) -> Value:
 
 
 def _hashable(value: Value) -> Value:
-    """Return a value fit to be a key. A set there stands for the frozen set that was written."""
+    """Make a value usable as a dict key or a set member, by turning its sets into frozensets."""
     if type(value) is set:
         return frozenset(value)
     if type(value) is tuple:

@@ -1,4 +1,4 @@
-"""Parse YAML into nodes that know their lines, and whose scalars are still text."""
+"""Parse YAML into nodes with line numbers. Scalars stay text until their type is known."""
 
 import math
 import re
@@ -16,9 +16,9 @@ from judge.workspace.yaml.masking import Mask
 from judge.workspace.yaml.syntax import MAX_NESTING, QUOTE_IT, syntax_error, too_deep
 
 MAX_REPEATED_VALUES = 10_000_000
-"""Scalars, lists and mappings that a file's aliases may repeat."""
+"""The most scalars, lists and mappings that a file's aliases may repeat in all."""
 MAX_REPEATED_TEXT = 250_000_000
-"""Characters that a file's aliases may repeat."""
+"""The most characters that a file's aliases may repeat in all."""
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TAGS = frozenset(
@@ -26,24 +26,24 @@ _TAGS = frozenset(
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _LEAST_RUNS = (8, 512)
-"""Items in the shortest run, at each attempt. The second passes over a list in a comment, say."""
+"""The shortest `ItemRun` of each parse attempt. The retry skips, say, a short list in a comment."""
 
 
 class Node:
-    """A scalar, a list or a mapping, as `value` is text, a list or a dict of nodes."""
+    """A YAML scalar, list or mapping: `value` is a string, a list of nodes or a dict of nodes."""
 
     __slots__ = ("data", "key", "line", "style", "value")
 
     key: "Node"
-    """Set for a value in a mapping."""
+    """The node of the key that this value stands under. Set only inside a mapping."""
     data: Any
-    """Set for one that comes from a program and not from a file: the value that it gave."""
+    """The Python value that the node was made from. Not set for a node parsed from a file."""
 
     def __init__(self, value: Any, line: int, style: str | None = None) -> None:
         self.value = value
         self.line = line
         self.style = style
-        """A scalar's quote or block mark. False if it has none."""
+        """A scalar's quote character or block indicator. It is falsy for a plain scalar."""
 
     @property
     def is_blank(self) -> bool:
@@ -65,7 +65,7 @@ class Node:
 
 
 class LongListNode(Node):
-    """A list with runs among its items. Asking for its `value` turns them into nodes, slowly."""
+    """A list with some items still unparsed, as `ItemRun`s. Reading `value` parses them, slowly."""
 
     is_blank = is_null = is_text = False
     kind = "a list"
@@ -94,15 +94,15 @@ def nodes_of(part: Node | ItemRun) -> list[Node]:
 
 
 def parse(text: str, diagnostics: Diagnostics) -> Node:
-    """Return a file's root, which is blank if it has none."""
+    """Return the root node of a YAML text, or a blank node if the text is empty."""
     roots = list(stream(text, diagnostics, split=False))
     return roots[0] if roots else Node("", 1)
 
 
 def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[Node]:
-    """Give the root of a file and then, if it is a list, each item as soon as it is whole.
+    """Yield the root node and then, if it is a list and `split` is set, each item once parsed.
 
-    That root stays empty, so that a long file is never in memory as nodes.
+    Such a root stays empty, so that a long file is never all in memory as nodes.
     """
     if control := _CONTROL.search(text):
         raise InputError(
@@ -111,13 +111,13 @@ def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[
             'write it as an escape in double quotes, such as "\\x1b"',
             f", U+{ord(control[0]):04X}",
         )
-    given = 0
+    yielded = 0
     for least in _LEAST_RUNS if split else ():
         if not (runs := Runs(text, least)):
             break
         try:
-            for node in islice(_nodes(runs.text, runs, diagnostics, split), given, None):
-                given += 1
+            for node in islice(_nodes(runs.text, runs, diagnostics, split), yielded, None):
+                yielded += 1
                 yield node
             return
         except InputError as error:
@@ -125,7 +125,7 @@ def stream(text: str, diagnostics: Diagnostics, split: bool = True) -> Iterator[
                 raise
         except MisplacedRunError:
             pass
-    yield from islice(_nodes(text, None, diagnostics, split), given, None)
+    yield from islice(_nodes(text, None, diagnostics, split), yielded, None)
 
 
 def _nodes(
@@ -134,115 +134,119 @@ def _nodes(
     mask = Mask.needed_for(text)
     try:
         parser = _Parser(mask.apply(text) if mask else text)
-        yield from _compose(parser, mask, runs, diagnostics, split, first_line)
+        yield from _Composer(parser, mask, runs, diagnostics, first_line).roots(split)
     except yaml.MarkedYAMLError as error:
         raise syntax_error(error, text) from None
     except InputError:
         raise
     except (ValueError, OverflowError):
-        # The pure parser lets these through for an escape beyond Unicode.
+        # PyYAML's pure-Python parser raises these for an escape beyond U+10FFFF.
         raise InputError("the file is not valid YAML: an escape names no character") from None
 
 
-def _compose(
-    parser: Any,
-    mask: Mask | None,
-    runs: Runs | None,
-    diagnostics: Diagnostics,
-    split: bool,
-    first_line: int,
-) -> Iterator[Node]:
-    """Turn events into nodes. It runs for every scalar of every case, so it is one flat loop."""
-    next_event = parser.get_event
-    anchors = _Anchors()
-    above: list[tuple[Node, Node | None, str | None]] = []
-    key: Node | None = None
-    items: Any = None
-    streamed = None
-    has_root, has_runs = False, runs is not None
-    long_lists: set[Node] = set()
-    while True:
-        event = next_event()
-        kind = type(event)
-        if kind is events.ScalarEvent:
-            node = Node(event.value, event.start_mark.line + first_line, event.style)
-            if has_runs and MARKER in node.value:
-                if not runs or node.style or type(items) is not list or items is streamed:
-                    raise MisplacedRunError
-                items.append(runs.claim(node.value, node.line))
-                long_lists.add(above[-1][0])
+class _Composer:
+    """Builds nodes from a YAML parser's events. `_node` runs for every scalar of every case."""
+
+    def __init__(
+        self, parser: Any, mask: Mask | None, runs: Runs | None, diagnostics: Diagnostics, line: int
+    ) -> None:
+        self._next_event, self._diagnostics = parser.get_event, diagnostics
+        self._mask, self._runs, self._first_line = mask, runs, line
+        self._anchors = _Anchors()
+
+    def roots(self, split: bool) -> Iterator[Node]:
+        """Yield the one document's root. With `split`, a list comes empty, and then its items."""
+        has_root = False
+        while type(event := self._next_event()) is not events.StreamEndEvent:
+            if not isinstance(event, events.NodeEvent):
                 continue
-            if mask:
-                node.value = mask.lift(node.value, node.style == '"', node.line)
-            if event.anchor or event.tag:
-                _check_tag(event)
-                anchors.define(event.anchor, node)
-        elif kind is events.SequenceStartEvent or kind is events.MappingStartEvent:
-            items = [] if kind is events.SequenceStartEvent else {}
-            node = Node(items, event.start_mark.line + first_line)
+            if split and not has_root and type(event) is events.SequenceStartEvent:
+                yield from self._streamed_list(event)
+                has_root = True
+            elif not (root := self._node(event, 0)).is_blank:
+                if has_root:
+                    help = "remove the '---' above it, or move it to a file of its own"
+                    raise InputError("a second YAML document starts here", root.line, help)
+                has_root = True
+                self._require_claimed(math.inf)
+                yield root
+        self._require_claimed(math.inf)
+
+    def _streamed_list(self, start: Any) -> Iterator[Node]:
+        _check_tag(start)
+        yield (root := Node([], start.start_mark.line + self._first_line))
+        while type(event := self._next_event()) is not events.SequenceEndEvent:
+            self._last_event = event  # `_list` and `_mapping` replace it with their end event.
+            item = self._node(event, 1)
+            self._require_claimed(self._last_event.end_mark.line)
+            yield item
+        self._anchors.define(start.anchor, root)
+        self._require_claimed(math.inf)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        """Build the node that starts with `event`, inside `depth` lists and mappings."""
+        kind, line = type(event), event.start_mark.line + self._first_line
+        if kind is events.ScalarEvent:
+            node = Node(event.value, line, event.style)
+            if self._runs is not None and MARKER in node.value:
+                raise MisplacedRunError
+            if self._mask:
+                node.value = self._mask.lift(node.value, node.style == '"', line)
             if event.tag:
                 _check_tag(event)
-            if len(above) >= MAX_NESTING:
-                raise too_deep(node.line)
-            if split and not above and not has_root and type(items) is list:
-                streamed = items
-                yield node
-            above.append((node, key, event.anchor))
-            key = None
-            continue
-        elif kind is events.SequenceEndEvent or kind is events.MappingEndEvent:
-            node, key, anchor = above.pop()
-            if kind is events.MappingEndEvent and "<<" in items:
-                _merge(items)
-            elif long_lists and node in long_lists:
-                long_lists.remove(node)
-                node = LongListNode(items, node.line)
-            if anchor:
-                anchors.define(anchor, node)
-            items = above[-1][0].value if above else None
         elif kind is events.AliasEvent:
-            node = anchors.repeat(event.anchor, event.start_mark.line + 1, len(above))
-        elif kind is events.StreamEndEvent:
-            if runs and not runs.are_claimed(math.inf):
-                raise MisplacedRunError
-            return
+            return self._anchors.repeat(event.anchor, event.start_mark.line + 1, depth)
         else:
-            continue
+            if event.tag:
+                _check_tag(event)
+            if (depth := depth + 1) > MAX_NESTING:
+                raise too_deep(line)
+            is_list = kind is events.SequenceStartEvent
+            node = self._list(line, depth) if is_list else self._mapping(line, depth)
+        if event.anchor:
+            self._anchors.define(event.anchor, node)
+        return node
 
-        if key is not None:
-            node.key = key
-            if (first := items.setdefault(key.value, node)) is not node:
-                if runs:
-                    raise MisplacedRunError  # Or another attempt would report it again.
-                help = f"it is also on line {first.key.line}; keep one"
-                diagnostics.add(
-                    InputError("duplicate key", key.line, help, f" {quoted(key.value)}")
-                )
-            key = None
-        elif type(items) is dict:
-            if type(node.value) is not str:
-                raise InputError(f"a key is {node.kind}, not a name", node.line, QUOTE_IT)
-            key = node
-        elif items is not None:
-            if items is not streamed:
-                items.append(node)
-            elif runs and not runs.are_claimed(event.end_mark.line):
-                raise MisplacedRunError
+    def _list(self, line: int, depth: int) -> Node:
+        parts: list[Node | ItemRun] = []
+        next_event, runs, has_run = self._next_event, self._runs, False
+        while (kind := type(event := next_event())) is not events.SequenceEndEvent:
+            if kind is events.ScalarEvent and MARKER in event.value and runs and not event.style:
+                parts.append(runs.claim(event.value, event.start_mark.line + self._first_line))
+                has_run = True
             else:
-                yield node
-        elif not node.is_blank:
-            if has_root:
-                help = "remove the '---' above it, or move it to a file of its own"
-                raise InputError("a second YAML document starts here", node.line, help)
-            has_root = True
-            if runs and not runs.are_claimed(math.inf):
-                raise MisplacedRunError
-            if node.value is not streamed:
-                yield node
+                parts.append(self._node(event, depth))
+        self._last_event = event
+        return LongListNode(parts, line) if has_run else Node(parts, line)
+
+    def _mapping(self, line: int, depth: int) -> Node:
+        entries: dict[str, Node] = {}
+        next_event = self._next_event
+        while type(event := next_event()) is not events.MappingEndEvent:
+            if type((key := self._node(event, depth)).value) is not str:
+                raise InputError(f"a key is {key.kind}, not a name", key.line, QUOTE_IT)
+            node = self._node(next_event(), depth)
+            node.key = key
+            if (first := entries.setdefault(key.value, node)) is not node:
+                self._report_duplicate(key, first.key)
+        if "<<" in entries:
+            _merge(entries)
+        self._last_event = event
+        return Node(entries, line)
+
+    def _report_duplicate(self, key: Node, first: Node) -> None:
+        if self._runs:
+            raise MisplacedRunError  # Only the last parse attempt reports it, so it is shown once.
+        help = f"it is also on line {first.line}; keep one"
+        self._diagnostics.add(InputError("duplicate key", key.line, help, f" {quoted(key.value)}"))
+
+    def _require_claimed(self, last_line: float) -> None:
+        if self._runs is not None and not self._runs.are_claimed(last_line):
+            raise MisplacedRunError
 
 
 class _Anchors:
-    """The nodes that aliases may repeat, and the cost of repeating them."""
+    """A file's anchored nodes. It limits how much aliases may repeat them."""
 
     def __init__(self) -> None:
         self._nodes: dict[str, Node] = {}
@@ -271,6 +275,7 @@ class _Anchors:
         return Node(node.value, line, node.style)
 
     def _cost(self, value: Any) -> tuple[int, int, int]:
+        """Return how many values and characters a node's content holds, and how deep it nests."""
         if type(value) is str:
             return 1, len(value), 0
         if type(value) is ItemRun:
@@ -296,11 +301,11 @@ def _content(part: Node | ItemRun) -> Any:
 
 
 def _merge(mapping: dict[str, Node]) -> None:
-    """Replace the key `<<` by the entries that it lends."""
+    """Replace an unquoted `<<` key by the entries of the mappings that it names."""
     if mapping["<<"].key.style:
         return
-    lent = mapping.pop("<<")
-    for source in lent.value if type(lent.value) is list else [lent]:
+    merged = mapping.pop("<<")
+    for source in merged.value if type(merged.value) is list else [merged]:
         if type(source.value) is not dict:
             raise InputError(f"'<<' merges mappings, and this is {source.kind}", source.line)
         for name, node in source.value.items():

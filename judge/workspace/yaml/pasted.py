@@ -1,4 +1,4 @@
-"""Parse an input as statements print it, or as YAML, into the nodes that a case would have."""
+"""Parse an input that was pasted from a problem statement, or typed as YAML, into case nodes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,9 +20,9 @@ _CALLS_HELP = "write calls such as 'put(1, 2), get(1)', or a list of names and a
 
 
 def arguments_node(text: str, params: Sequence[Param]) -> Node:
-    """Return a case's `args` from YAML, from `nums = [2,7], target = 9`, or from `[2,7], 9`.
+    """Parse a case's `args` from YAML, from `nums = [2,7], target = 9`, or from `[2,7], 9`.
 
-    Line ends may stand for the commas. Raise InputError, with a line of `text`.
+    Newlines may stand for the commas. An InputError has a line number within `text`.
     """
     pieces = list(_pieces(text))
     if not pieces or _YAML_BLOCK.match(text.lstrip()):
@@ -37,9 +37,9 @@ def arguments_node(text: str, params: Sequence[Param]) -> Node:
 
 
 def calls_node(text: str, constructor: str | None) -> Node:
-    """Return a case from YAML, from `Stack(), push(1)`, or from `["Stack","push"] [[],[1]]`.
+    """Parse a case from YAML, from `Stack(), push(1)`, or from `["Stack","push"] [[],[1]]`.
 
-    Raise InputError, with a line of `text`.
+    An InputError has a line number within `text`.
     """
     pieces = list(_pieces(text))
     if not pieces:
@@ -47,18 +47,19 @@ def calls_node(text: str, constructor: str | None) -> Node:
     if _YAML_BLOCK.match(text.lstrip()) or re.match(r"\{|\[\s*\{", pieces[0][0]):
         node = _parsed(text, 1)
         return _mapping(1, calls=node) if node.kind == "a list" else node
-    calls = _from_lists(pieces) if pieces[0][0][0] == "[" else [_from_call(*it) for it in pieces]
-    own = {"args": calls.pop(0)[1]} if calls and calls[0][0].value == constructor else {}
+    is_lists = pieces[0][0].startswith("[")
+    calls = _from_lists(pieces) if is_lists else [_from_call(*piece) for piece in pieces]
+    first = {"args": calls.pop(0)[1]} if calls and calls[0][0].value == constructor else {}
     listed = [_mapping(name.line, call=name, args=args) for name, args in calls]
-    return _mapping(pieces[0][1], **own, calls=Node(listed, pieces[0][1]))
+    return _mapping(pieces[0][1], **first, calls=Node(listed, pieces[0][1]))
 
 
 def with_nulls(args: Node, params: Sequence[Param]) -> Node:
-    """Read Python's `None` as null, unless it is text, or part of a literal of the type any."""
+    """Change each unquoted `None` in `args` to null, except in parameters of string or any type."""
     if type(args.value) is str:
         return args
     is_named = type(args.value) is dict
-    nodes = [args.value.get(it.name) for it in params] if is_named else args.value
+    nodes = [args.value.get(param.name) for param in params] if is_named else args.value
     pending = [
         node
         for node, param in zip(nodes, params, strict=False)
@@ -74,24 +75,24 @@ def with_nulls(args: Node, params: Sequence[Param]) -> Node:
 
 
 def _pieces(text: str) -> Iterator[tuple[str, int]]:
-    """Cut text outside quotes and brackets, and give each piece with its line."""
-    # A page's spaces are often no-break ones.
-    text = _TEXT_OR_SPACE.sub(lambda found: found[1] or " ", text) + "\n"
+    """Split text into its top-level values or calls, and yield each with its line number."""
+    # Text from a web page often has no-break spaces.
+    text = _TEXT_OR_SPACE.sub(lambda match: match[1] or " ", text) + "\n"
     start = label.end() if (label := _LABEL.match(text)) else 0
     depth, line = 0, 1 + text.count("\n", 0, start)
-    for found in _PUNCTUATION.finditer(text, start):
-        mark, is_last = found[0], found.end() == len(text)
+    for match in _PUNCTUATION.finditer(text, start):
+        mark, is_last = match[0], match.end() == len(text)
         depth += (mark in "[({") - (mark in "])}")
         if not is_last and (depth > 0 or mark not in "]),;\n}"):
             continue
-        whole = text[start : found.end() if mark in "])}" else found.start()]
+        whole = text[start : match.end() if mark in "])}" else match.start()]
         piece = whole.strip()
         if not is_last and mark == "\n" and _NAME.fullmatch(piece):
             continue
         if piece:
             yield piece, line + whole.count("\n", 0, whole.index(piece))
-        line += text.count("\n", start, found.end())
-        start = found.end()
+        line += text.count("\n", start, match.end())
+        start = match.end()
 
 
 def _assignments(pieces: Sequence[tuple[str, int]]) -> Node:
@@ -108,9 +109,9 @@ def _assignments(pieces: Sequence[tuple[str, int]]) -> Node:
 
 def _from_lists(pieces: Sequence[tuple[str, int]]) -> list[tuple[Node, Node]]:
     lists = [_parsed(*piece) for piece in pieces]
-    if [it.kind for it in lists] != ["a list"] * 2:
+    if [node.kind for node in lists] != ["a list"] * 2:
         raise InputError("the calls are not two lists", pieces[-1][1], _CALLS_HELP)
-    names, args = (it.value for it in lists)
+    names, args = (node.value for node in lists)
     if len(names) != len(args):
         message = f"there are {count(len(names), 'name')} and {count(len(args), 'list')}"
         raise InputError(f"{message} of arguments", lists[1].line, "give one of each for a call")
@@ -122,7 +123,7 @@ def _from_call(piece: str, line: int) -> tuple[Node, Node]:
         raise InputError("this is not a call", line, _CALLS_HELP, f": {quoted(piece)}")
     inner = [(text, line + below - 1) for text, below in _pieces(call[2])]
     is_named = inner and _NAME.match(inner[0][0])
-    args = _assignments(inner) if is_named else Node([_parsed(*it) for it in inner], line)
+    args = _assignments(inner) if is_named else Node([_parsed(*arg) for arg in inner], line)
     return Node(call[1], line), args
 
 
@@ -136,7 +137,8 @@ def _parsed(text: str, line: int) -> Node:
         below = (error.location and error.location.line) or 1
         message = error.message.removesuffix(error.detail).replace("the file", "the input")
         raise InputError(message, line + below - 1, error.help, error.detail) from None
-    pending, seen = [node] * (line > 1), set[int]()
+    # Shift the nodes' line numbers, as `text` starts on `line` of the whole input.
+    pending, seen = [node] if line > 1 else [], set[int]()
     while pending:
         (moved := pending.pop()).line += line - 1
         # An alias shares its anchor's items.

@@ -19,7 +19,7 @@ _BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 class MisreadError(Exception):
-    """A part of a value is not of its type. The path to it is filled in on the way out."""
+    """A part of a value is not of its type. Each enclosing reader adds its step to `path`."""
 
     wanted: Type
     part: Node
@@ -27,7 +27,7 @@ class MisreadError(Exception):
     def __init__(self, reason: str = "", help: str = "") -> None:
         self.reason, self.help = reason, help
         self.path: list[int | str] = []
-        """A key stands as `...`, as it may be a hidden case's. The line tells which it is."""
+        """The indexes that lead to the part. A map's key is `...`, as the case may be hidden."""
 
     def of(self, wanted: Type, part: Node) -> Self:
         self.wanted, self.part = wanted, part

@@ -1,4 +1,4 @@
-"""Say what is wrong with text that is not valid YAML, and guess the slip behind it."""
+"""Turn the YAML parser's errors into diagnostics, with a guess at the mistake behind each."""
 
 import re
 
@@ -8,7 +8,7 @@ from judge.model.diagnostic import InputError
 from judge.model.types import MAX_DEPTH
 
 MAX_NESTING = MAX_DEPTH + 10
-"""The deepest value, with room for the case around it."""
+"""How deep YAML may nest: the deepest allowed value, plus room for the case around it."""
 QUOTE_IT = "put text in quotes if it starts with one of # * & ! ? % @ [ { or holds ': '"
 
 _FALSE_SPACE = re.compile(r"(?:^ *|[:-])([\xa0\u2000-\u200b\u202f\u3000\ufeff])")
@@ -31,7 +31,7 @@ def syntax_error(error: yaml.MarkedYAMLError, text: str) -> InputError:
 
 
 def _syntax_help(message: str, line: str, line_before: str) -> str:
-    """Guess the slip behind the parser's message about a line."""
+    """Return advice on the likely mistake behind the parser's `message` about `line`."""
     if re.match(" *\t", line):
         return "indent with spaces: YAML does not allow tabs there"
     if help := false_space_help(line) or false_space_help(line_before):
@@ -50,6 +50,6 @@ def _syntax_help(message: str, line: str, line_before: str) -> str:
 
 
 def false_space_help(text: str) -> str:
-    """Name a character that stands where YAML needs a space, as after pasting from a web page."""
-    found = _FALSE_SPACE.search(text)
-    return f"U+{ord(found[1]):04X} only looks like a space; retype the spaces" if found else ""
+    """Return advice if the text has a look-alike, such as U+00A0, where YAML needs a space."""
+    match = _FALSE_SPACE.search(text)
+    return f"U+{ord(match[1]):04X} only looks like a space; retype the spaces" if match else ""

@@ -8,31 +8,18 @@ from judge.model.conformance import MisfitError, Steps, conform
 from judge.model.diagnostic import InputError, quoted
 from judge.model.text import count
 from judge.model.trees import orphan_in, trimmed
-from judge.model.types import (
-    ANY,
-    CHAR,
-    INT,
-    LIST_NODE,
-    STRING,
-    TREE_NODE,
-    Tag,
-    Type,
-    Value,
-    array_of,
-    nullable,
-)
+from judge.model.types import INT, LIST_NODE, TREE_NODE, Tag, Type, Value, array_of, nullable
 from judge.workspace.yaml.json_arrays import ItemRun
 from judge.workspace.yaml.literals import LiteralError, parse_literal
 from judge.workspace.yaml.nodes import LongListNode, Node, nodes_of
 from judge.workspace.yaml.scalars import SCALAR_READERS, MisreadError
 from judge.workspace.yaml.syntax import QUOTE_IT
 
+_Read: TypeAlias = Callable[[Node], Value]
+_VALUES_OF = {LIST_NODE: INT, TREE_NODE: nullable(INT)}
 _BLANK_HELP = 'write "" for empty text, and put text in quotes if it starts with # or &'
 _NULL_WORDS = ("none", "null", "nil", "nullptr", "undefined", "#")
-_Read: TypeAlias = Callable[[Node], Value]
 _LITERAL_HELP = "write a Python literal inside YAML's quotes, such as \"'text'\" or \"[(1, 'a')]\""
-
-
 _FORMS_HELP = {
     Tag.ARRAY: "write a list, such as [a, b], or [] for an empty one",
     Tag.SET: "write a list, such as [a, b], or [] for an empty set",
@@ -44,7 +31,7 @@ _FORMS_HELP = {
 
 
 def read_value(node: Node, type_: Type, what: str) -> Value:
-    """Return the value, or raise an error that calls it `what`."""
+    """Read a node as a value of `type_`. An InputError's message calls the value `what`."""
     try:
         return _reader(type_)(node)
     except MisreadError as misread:
@@ -54,7 +41,7 @@ def read_value(node: Node, type_: Type, what: str) -> Value:
         message = f"{what} is not a Python literal: {error.reason}"
         raise InputError(message, node.line, _LITERAL_HELP, detail) from None
     except MisfitError as misfit:
-        if type_.contains(Tag.MAP):  # Its path would show a hidden case's keys.
+        if type_.contains(Tag.MAP):  # The misfit's path would show a hidden case's keys.
             raise InputError(f"{what} is not a {type_}", node.line, "", f": {misfit}") from None
         raise InputError(f"{what} is {misfit}", node.line) from None
 
@@ -66,7 +53,7 @@ def _explained(misread: MisreadError, what: str) -> InputError:
     if misread.reason:
         detail = f": {quoted(part.value)}" if type(part) is Node and type(part.value) is str else ""
         return InputError(f"{message}, and {misread.reason}", part.line, misread.help, detail)
-    if wanted in (STRING, CHAR):
+    if wanted.tag in (Tag.STRING, Tag.CHAR):
         help = _BLANK_HELP if part.is_blank else QUOTE_IT
     else:
         help = _FORMS_HELP.get(wanted.tag, "give one value, or change the type in the spec")
@@ -74,7 +61,7 @@ def _explained(misread: MisreadError, what: str) -> InputError:
 
 
 def part_of(node: Node, path: Steps) -> Node:
-    """Follow a path for as long as it leads into lists and mappings."""
+    """Return the node that `path` leads to, or the last one that it reaches."""
     for step in path:
         if isinstance(node, LongListNode):
             node = node.item(step)
@@ -89,13 +76,13 @@ def part_of(node: Node, path: Steps) -> Node:
 
 @lru_cache(maxsize=256)
 def _reader(type_: Type) -> _Read:
-    def combine(node: Type, parts: list[_Read]) -> _Read:
-        if node.innermost == ANY:
-            return partial(_literal, node)
-        if node in SCALAR_READERS:
-            return partial(_scalar, node, SCALAR_READERS[node])
-        read = partial(_CONTAINERS[node.tag], node, *parts)
-        return partial(_literal_or, node, read) if node.contains(Tag.ANY) else read
+    def combine(inner: Type, parts: list[_Read]) -> _Read:
+        if inner.innermost.tag is Tag.ANY:
+            return partial(_literal, inner)
+        if inner in SCALAR_READERS:
+            return partial(_scalar, inner, SCALAR_READERS[inner])
+        read = partial(_CONTAINERS[inner.tag], inner, *parts)
+        return partial(_literal_or, inner, read) if inner.contains(Tag.ANY) else read
 
     return type_.fold(combine)
 
@@ -122,7 +109,7 @@ def _array(type_: Type, read_item: _Read, node: Node) -> Value:
             try:
                 items += conform(part.decode(), array_of(_VALUES_OF.get(type_) or type_.item))
             except MisfitError:
-                # It may yet be right, as an unquoted 7 is for a string.
+                # Read as YAML it may still fit: an unquoted 7 is a valid string.
                 for item in nodes_of(part):
                     items.append(read_item(item))
     except MisreadError as misread:
@@ -205,7 +192,6 @@ def _tree(type_: Type, node: Node) -> Value:
     return trimmed(values)
 
 
-_VALUES_OF = {LIST_NODE: INT, TREE_NODE: nullable(INT)}
 _CONTAINERS: dict[Tag, Callable[..., Value]] = {
     Tag.ARRAY: _array,
     Tag.NULLABLE: _nullable,
@@ -218,20 +204,20 @@ _CONTAINERS: dict[Tag, Callable[..., Value]] = {
 
 
 def _literal(type_: Type, node: Node) -> Value:
-    if hasattr(node, "data"):  # A program gave the value itself, so a string is no literal.
+    if hasattr(node, "data"):  # The value came from Python, so a string needs no parsing.
         return conform(node.data, type_)
     is_text = type(node) is Node and type(node.value) is str
     return conform(parse_literal(node.value if is_text else _literal_text(node)), type_)
 
 
 def _literal_or(type_: Type, read: _Read, node: Node) -> Value:
-    """What has `any` in it may be one literal, or be written as YAML down to its literals."""
+    """Read a type that contains `any`: a scalar as one Python literal, and the rest with `read`."""
     is_text = type(node) is Node and type(node.value) is str and not node.is_null
     return _literal(type_, node) if is_text else read(node)
 
 
 def _literal_text(node: Node | ItemRun) -> str:
-    """Put back together a literal that YAML has taken for a list or a mapping of its own."""
+    """Rebuild the text of a Python literal that YAML has parsed as a list or a mapping."""
     if isinstance(node, ItemRun):
         return node.as_json
     value: Any = node.parts if isinstance(node, LongListNode) else node.value
@@ -248,6 +234,6 @@ def _literal_text(node: Node | ItemRun) -> str:
     if node.style:
         return repr(value)
     if not value or "'" in value or '"' in value:
-        # YAML may have cut this at a comma inside the quotes, so it must stand by itself.
+        # YAML may have cut this at a comma inside the quotes, so check that it parses alone.
         parse_literal(value)
     return str(value)
