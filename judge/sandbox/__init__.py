@@ -1,1 +1,1 @@
-"""Start confined processes and report facts about them. Nothing here knows of verdicts."""
+"""Start confined processes and report what they did. Nothing here decides a verdict."""

@@ -1,4 +1,4 @@
-"""Which layers of confinement are in force, and what they hide."""
+"""Detect which layers of confinement (limits, Landlock, seccomp) this system can apply."""
 
 import os
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from judge.sandbox import seccomp
 from judge.sandbox.launcher import kernel
 
 MODES = ("auto", "require", "off")
-_WITHOUT = {
+_RISKS = {
     "landlock": "read any file that you can (with limits.disk, write it too), the cases included",
     "seccomp": "start processes, open sockets and change files' modes",
 }
@@ -19,31 +19,33 @@ _WITHOUT = {
 
 @dataclass(frozen=True, slots=True)
 class Confinement:
+    """The layers of confinement that are in force, and the folders that they hide."""
+
     mode: str
     landlock_abi: int
-    """0 without Landlock."""
+    """The kernel's Landlock version, or 0 if Landlock is missing or turned off."""
     has_seccomp: bool
     denied_paths: frozenset[Path]
     """Folders that stay unreadable even inside one that a program may read."""
 
     @classmethod
     def detect(cls, mode: str = "auto", denied_paths: Iterable[Path] = ()) -> Self:
-        """Ask the kernel what it has. Under `require`, raise InputError unless that is all."""
+        """Detect the kernel's layers. In mode `require`, raise InputError if one is missing."""
         if mode not in MODES:
             raise InputError(f"sandbox must be one of {', '.join(MODES)}, not {mode!r}")
         wanted = mode != "off"
-        found = cls(
+        detected = cls(
             mode,
             kernel.landlock_abi() if wanted else 0,
             wanted and seccomp.is_supported() and kernel.has_seccomp(),
             frozenset(path.resolve() for path in (*denied_paths, Path(os.path.expanduser("~")))),
         )
-        if mode == "require" and found.missing_layers:
+        if mode == "require" and detected.missing_layers:
             raise InputError(
-                f"--sandbox require: {found.missing_layers}",
+                f"--sandbox require: {detected.missing_layers}",
                 help="use Linux 5.13 or later, or --sandbox auto if you trust the solutions",
             )
-        return found
+        return detected
 
     @property
     def layers(self) -> tuple[str, ...]:
@@ -52,9 +54,9 @@ class Confinement:
 
     @property
     def missing_layers(self) -> str:
-        """Say which wanted layers are missing and what that allows, or nothing if none is."""
-        missing = [name for name in _WITHOUT if name not in self.layers]
+        """A warning that names the missing layers and their risks. Empty if none, or if off."""
+        missing = [name for name in _RISKS if name not in self.layers]
         if self.mode == "off" or not missing:
             return ""
-        risks = ", and ".join(_WITHOUT[name] for name in missing)
+        risks = ", and ".join(_RISKS[name] for name in missing)
         return f"this system has no {' and no '.join(missing)}, so a solution could {risks}"

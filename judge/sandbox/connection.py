@@ -1,4 +1,4 @@
-"""The judge's end of one launcher."""
+"""Start a launcher process, send it jobs and read their results."""
 
 import contextlib
 import fcntl
@@ -40,7 +40,7 @@ _EXIT_SECONDS = 0.3
 _PIPE_BYTES = 2**19
 _QUICK_SECONDS = 0.005
 _QUICK_RUN = 48
-"""How many quick jobs may end before their results are read."""
+"""The most quick jobs that the judge sleeps through before it reads their results."""
 
 
 class LauncherLostError(Exception):
@@ -48,8 +48,10 @@ class LauncherLostError(Exception):
 
 
 class Connection:
+    """The judge's handle on one launcher process. Call `set_up` before running any batch."""
+
     def __init__(self) -> None:
-        # A lack of descriptors or processes must not use up the descriptors that are left.
+        # If a step fails for lack of descriptors or processes, `undo` closes those opened so far.
         with NO_FORK, contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
             self._inputs = _held(files.file_opener()(), undo)
             their_requests, requests = _held_ends(_socket_pair(), theirs, undo)
@@ -66,15 +68,15 @@ class Connection:
         self._send(setup)
         self.receive()
 
-    def keep_to(self, cores: set[int]) -> None:
-        """Run later batches on these cores only."""
+    def pin_to(self, cores: set[int]) -> None:
+        """Pin the launcher, and so its later batches, to these CPU cores."""
         with contextlib.suppress(OSError):
             os.sched_setaffinity(self._process.pid, cores)
 
     def run(
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
     ) -> Iterator[Execution | StartFailure]:
-        """Yield what became of each job. A caller that stops early must close the connection."""
+        """Run the jobs and yield each result. To stop early, close the connection."""
         self._stage(batch, prelude, jobs)
         quickest = _QUICK_SECONDS
         for left in reversed(range(len(jobs))):
@@ -92,7 +94,7 @@ class Connection:
     def run_shared(
         self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]
     ) -> Generator[Execution | StartFailure, None, None]:
-        """Yield what became of each job that one child took. Closing the generator ends that."""
+        """Run jobs in one child and yield each result. Closing the generator ends the child."""
         self._stage(batch | {"is_shared": True}, prelude, jobs)
         try:
             while ending := self._receive():
@@ -106,7 +108,7 @@ class Connection:
         self._write(protocol.ENOUGH)
 
     def start_piped(self, batch: dict[str, Any], prelude: bytes, given: Sequence[int]) -> None:
-        """Start one program on the descriptors that `launcher.piped` takes. Then call `receive`."""
+        """Start a program on `given`: its stdin, stdout and control socket. Then call `receive`."""
         self._stage(batch, prelude, ())
         with contextlib.suppress(BrokenPipeError, ValueError):
             channel = socket.socket(fileno=self._requests.fileno())
@@ -118,11 +120,11 @@ class Connection:
 
     @property
     def results_descriptor(self) -> int:
-        """It is readable when a piped program has ended."""
+        """A descriptor that becomes readable when the program from `start_piped` has ended."""
         return self._results.fileno()
 
     def hang_up(self) -> None:
-        """Have the launcher end its child and leave. Any thread may call this."""
+        """Make the launcher kill its child and exit. Thread-safe."""
         self._requests.close()
         try:
             self._process.wait(_EXIT_SECONDS)
@@ -136,7 +138,7 @@ class Connection:
         os.close(self._inputs)
 
     def _stage(self, batch: dict[str, Any], prelude: bytes, jobs: Sequence[Job]) -> None:
-        """Put the inputs in their file, and send the batch."""
+        """Write the prelude and the jobs' inputs to the inputs file, and send the batch message."""
         os.ftruncate(self._inputs, 0)
         with open(self._inputs, "wb", closefd=False) as inputs:
             inputs.seek(0)
@@ -182,9 +184,8 @@ class Connection:
             raise LauncherLostError(stderr.decode(errors="replace"))
         code = os.waitstatus_to_exitcode(status)
         if stop == protocol.NOT_STARTED:
-            return StartFailure(
-                stderr.decode(errors="replace").strip(), code == protocol.EXEC_FAILED
-            )
+            reason = stderr.decode(errors="replace").strip()
+            return StartFailure(reason, code == protocol.EXEC_FAILED)
         return Execution(
             code, Stop(stop), max(0.0, cpu), wall, memory, output, stdout, stderr, answer
         )
@@ -197,7 +198,7 @@ class Connection:
 
 
 def _held(descriptor: int, closer: contextlib.ExitStack) -> int:
-    """Keep a descriptor clear of the standard three, which a daemon may have closed."""
+    """Move a descriptor above 2, as a daemon may have closed 0 to 2. `closer` will close it."""
     try:
         moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 3)
     finally:
@@ -207,7 +208,7 @@ def _held(descriptor: int, closer: contextlib.ExitStack) -> int:
 
 
 def _socket_pair() -> tuple[int, int]:
-    """Unlike a pipe, it can carry descriptors."""
+    """Return a pair of blocking sockets, which, unlike a pipe, can carry descriptors."""
     first, second = socket.socketpair()
     # A program may have set a default timeout, under which new sockets do not block.
     for end in (first, second):
@@ -238,7 +239,7 @@ def _start(descriptors: tuple[int, ...]) -> "subprocess.Popen[bytes]":
         pass_fds=descriptors,
         cwd="/",
         env=_ENVIRONMENT | passed_on,
-        # Out of reach of Ctrl-C and of the terminal. It leaves when `requests` closes.
+        # Out of reach of Ctrl-C and of the terminal. The launcher exits when `requests` closes.
         start_new_session=True,
     )
 
@@ -252,7 +253,7 @@ def _is_small(ending: Execution | StartFailure) -> TypeGuard[Execution]:
 
 
 def launcher_key(confinement: Confinement, program: Program) -> Hashable:
-    """Return all that a launcher fixes for good when it starts."""
+    """Return the settings that a launcher fixes at start. Programs with equal keys share one."""
     if not program.resident:
         return _needs(program)
     rules = ruleset[1] if (ruleset := _ruleset(confinement, program)) else ()

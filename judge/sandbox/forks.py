@@ -1,7 +1,7 @@
-"""Keep pipes and locks from the children of a program that forks while it uses the judge.
+"""Keep the judge's pipes and locks out of the children of a host program that calls `os.fork`.
 
-A launcher or a sidecar leaves when its pipe closes, and a lock ends with its descriptor. A copy in
-a worker of `multiprocessing` would keep either open.
+A launcher or a sidecar exits when its pipe closes, and a lock is released when its descriptor
+closes. A copy in a worker of `multiprocessing` would keep either open.
 """
 
 import os
@@ -10,16 +10,16 @@ from typing import IO
 from weakref import WeakSet
 
 NO_FORK = threading.RLock()
-"""While a thread holds this, `os.fork` waits."""
+"""A lock that makes `os.fork` wait for as long as another thread holds it."""
 _files: WeakSet[IO[bytes]] = WeakSet()
 
 
 def keep_from_forks(*files: IO[bytes] | None) -> None:
-    """Make these files /dev/null in any child. Hold `NO_FORK` from before they are opened."""
+    """Replace these files by /dev/null in forked children. Hold `NO_FORK` while opening them."""
     _files.update(filter(None, files))
 
 
-def _let_go() -> None:
+def _drop() -> None:
     NO_FORK.release()
     # Closing a file could wait for a thread that is gone, so only its descriptor is replaced.
     if inherited := [file.fileno() for file in _files if not file.closed]:
@@ -30,4 +30,4 @@ def _let_go() -> None:
     _files.clear()
 
 
-os.register_at_fork(before=NO_FORK.acquire, after_in_parent=NO_FORK.release, after_in_child=_let_go)
+os.register_at_fork(before=NO_FORK.acquire, after_in_parent=NO_FORK.release, after_in_child=_drop)

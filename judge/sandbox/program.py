@@ -19,10 +19,10 @@ SYSTEM_LIBRARIES = (
     "/etc/localtime",
     "/usr/share/zoneinfo",
 )
-"""What a dynamically linked program reads before it reaches its own code."""
+"""The paths that a dynamically linked program reads before it reaches its own code."""
 
 GivenFiles: TypeAlias = tuple[tuple[str, bytes | Path], ...]
-"""Paths in the working folder, each with its bytes or with the file to copy."""
+"""Files to put in the working folder: each one's path, and its bytes or the file to copy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,44 +38,44 @@ class Resident:
     import_path: tuple[str, ...]
     preload: tuple[str, ...] = ()
     fingerprint: str = ""
-    """Of those modules' files, so that a launcher which has loaded older ones is not used."""
+    """A hash of the preloaded modules' files, so that a launcher with stale ones is not reused."""
 
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """A process to start, and all that it may touch. `protocol` lists its descriptors."""
+    """A program to run, and all that it may access. `launcher.protocol` lists its descriptors."""
 
     command: tuple[str, ...]
-    """Its first word is an absolute path; for a resident program, this is only `sys.argv`."""
+    """The command, which starts with an absolute path. A resident program gets it as `argv`."""
     resident: Resident | None = None
     prelude: bytes = b""
-    """For a resident driver, the code to run."""
+    """The code that a resident program's driver loads once for a batch."""
     environment: tuple[tuple[str, str], ...] = ()
-    """All that an executed program gets. A resident one gets this beside its launcher's."""
+    """An executed program's whole environment. A resident one also has its launcher's."""
     directory: str = "/"
     readable: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
     spawns: bool = False
-    """Whether it may start processes, as a compiler must."""
+    """Whether the program may start processes, as a compiler must."""
     announces_start: bool = False
-    """Whether it says when its runtime is up. Nothing before that is charged."""
+    """Whether the program signals when its runtime is up. Usage before that is not charged."""
     reserve: int = 3 * 2**30
-    """Bytes beyond the memory limit that it may map, untouched, before allocations are refused."""
+    """How many bytes beyond the memory limit may be mapped, unused, before allocations fail."""
     files: tuple[SourceFile, ...] = ()
-    """For a resident program, files to read in the folder where it starts. It is the first."""
+    """A resident program's files, put in the folder where it starts. The first is the script."""
     data: GivenFiles = ()
-    """Its own files that a working folder gets too, since it then starts there."""
+    """The program's data files, copied into the working folder if the program starts in one."""
 
 
 @quick_dataclass
 class Job:
-    """What one process is given."""
+    """The input of one process, or of one turn of a shared process."""
 
     request: bytes = b""
     stdin: bytes | Path = b""
     files: GivenFiles = ()
     wanted_files: tuple[str, ...] = ()
-    """Both are in the working folder, which a job has if its limits have a `disk`."""
+    """The files to read back from the working folder, which exists if the limits have a `disk`."""
 
 
 class Stop(IntEnum):
@@ -88,30 +88,30 @@ class Stop(IntEnum):
     OUTPUT = protocol.OUTPUT
     THREADS = protocol.THREADS
     UNNEEDED = protocol.UNNEEDED
-    """The program that it was talking to had ended in a way that decided the case."""
+    """The other program of an interaction had already ended in a way that decided the case."""
     DISK = protocol.DISK
     FILES = protocol.FILES
-    """Its working folder had too many. This and `DISK` may also be found once it has ended."""
+    """The working folder had too many files. Like `DISK`, this may be found after the exit."""
 
 
 @quick_dataclass
 class Execution:
-    """One process, as seen from outside. Its three streams are untrusted bytes."""
+    """How one job's process ended, what it used and what it wrote. The streams are untrusted."""
 
     status: int
-    """The exit code, or minus the signal that ended it."""
+    """The exit code, or the negated number of the signal that ended the process."""
     stop: Stop
     cpu: float
     wall: float
     memory: int
-    """Peak resident bytes."""
+    """The peak resident memory, in bytes."""
     output: int
-    """Bytes written to the three streams together."""
+    """The total bytes written to stdout, stderr and the answer stream."""
     stdout: bytes
     stderr: bytes
     answer: bytes
     files: tuple[bytes | str, ...] = ()
-    """Unless it was stopped, the bytes of each of the job's `wanted_files`, or why it has none."""
+    """For each of the job's `wanted_files`, its bytes or why it is unreadable. Empty if stopped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,4 +120,4 @@ class StartFailure:
 
     reason: str
     is_unloadable: bool = False
-    """The kernel refused the executable. Only in this case could the program be to blame."""
+    """Whether `execve` refused the executable. Only then could the program be to blame."""

@@ -1,6 +1,6 @@
-"""The resource limits that the judge itself was started under, and the failures that they cause.
+"""Recognise failures that are caused by the limits (`ulimit`) that the judge itself runs under.
 
-Such a failure is the judge's, unless a solution meets it, which it can do on purpose.
+Such a failure is the judge's, unless a solution hits the limit, which it can do on purpose.
 """
 
 import os
@@ -28,63 +28,67 @@ _NO_MEMORY = re.compile(
 )
 _NO_ROOM = re.compile("File too large|File size limit exceeded|No space left on device")
 _FEW_THREADS = 2 * MAX_THREADS
-"""These are counted over all of a user's programs, or all of a container's."""
+"""A thread limit below this is low, as it covers all of a user's or a container's programs."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Ceiling:
+    """A resource limit that the judge runs under, and the error text that hitting it produces."""
+
     description: str
     is_low: bool
-    """Whether a program within its own limits could meet it."""
+    """Whether a program could hit this limit while staying within its own limits."""
     symptom: re.Pattern[str]
 
 
 def describe_failure(error: BaseException) -> str:
-    """Write the message of a judge error, with the limit that may be behind it."""
+    """Return the message for a judge error, naming any resource limit that may have caused it."""
     if isinstance(error, DiagnosticError):
         return with_limits(str(error)) if is_shortage(error) else str(error)
     return with_limits(f"the judge failed: {type(error).__name__}: {error}".removesuffix(": "))
 
 
 def is_shortage(error: BaseException) -> bool:
-    """Whether an exception comes of the machine, so that its traceback would tell nothing."""
+    """Whether an exception means that a resource ran out, so that its traceback is of no use."""
     text = f"{type(error).__name__}: {error}"
     return _tells_of_shortage(text) or bool(_NO_ROOM.search(text))
 
 
 def with_limits(message: str) -> str:
-    """Add to a failure's message the limits that its words point to, or else any that are low."""
-    matching = [it for it in _ceilings() if it.symptom.search(message)]
-    named = [it.description for it in [it for it in matching if it.is_low] or matching]
-    return "; ".join([message, *(it for it in named or low_limits() if it not in message)])
+    """Append to an error message the resource limits that it points to, or else any low ones."""
+    matching = [limit for limit in _ceilings() if limit.symptom.search(message)]
+    low = [limit for limit in matching if limit.is_low]
+    texts = [limit.description for limit in low or matching] or low_limits()
+    return "; ".join([message, *(text for text in texts if text not in message)])
 
 
 def low_limits() -> tuple[str, ...]:
-    """Describe the limits that could change a result."""
-    return tuple(it.description for it in _ceilings() if it.is_low)
+    """Describe each of the judge's own resource limits that is low enough to change a result."""
+    return tuple(limit.description for limit in _ceilings() if limit.is_low)
 
 
 def _tells_of_shortage(said: str) -> bool:
-    """Whether a failed process says that it was refused what other programs may have used up."""
+    """Whether an error text says that descriptors, threads or memory ran out."""
     return any(symptom.search(said) for symptom in (_NO_FILES, _NO_THREADS, _NO_MEMORY))
 
 
 def may_be_machines_doing(execution: Execution, said: str) -> bool:
-    """Whether a process failed as it would on a crowded machine, which it can also bring about."""
+    """Whether a process failed as it would on an overloaded machine. A program can fake this."""
     return (execution.status == -signal.SIGKILL and not execution.stop) or _tells_of_shortage(said)
 
 
 def limit_met(execution: Execution, said: str, program: Program, limits: Limits) -> str:
-    """Describe the judge's limit that a failed process may have met before its own, if any.
+    """Describe the judge's own limit that a failed process may have hit first, or return "".
 
-    A program can say anything, so its words count only where that limit really is low.
+    `said` is its error output. A program can print anything, so that counts only if the limit is
+    low.
     """
     if execution.stop or execution.memory > limits.memory:
         return ""
     cpu, stack = _hard(resource.RLIMIT_CPU), _hard(resource.RLIMIT_STACK)
     if cpu <= limits.time and execution.status == -signal.SIGKILL and execution.cpu > 0.8 * cpu:
         return _cpu_limit(cpu)
-    # A crash just after an allocation was refused is no overflow.
+    # A crash just after an allocation was refused is not a stack overflow.
     has_crashed = execution.status == -signal.SIGSEGV and not _NO_MEMORY.search(said)
     has_overflowed = has_crashed or "RecursionError" in said
     if has_overflowed and stack < limits.memory and execution.memory > 0.8 * stack:
@@ -92,7 +96,8 @@ def limit_met(execution: Execution, said: str, program: Program, limits: Limits)
     if execution.status == -signal.SIGXFSZ:
         said += signal.strsignal(signal.SIGXFSZ) or ""
     ceilings = _ceilings(limits.memory + program.reserve, limits.output)
-    return "; ".join(it.description for it in ceilings if it.is_low and it.symptom.search(said))
+    hit = (ceiling for ceiling in ceilings if ceiling.is_low and ceiling.symptom.search(said))
+    return "; ".join(ceiling.description for ceiling in hit)
 
 
 def allow_many_files() -> None:
@@ -105,12 +110,12 @@ def allow_many_files() -> None:
 
 
 def _ceilings(memory: float = inf, output: float = 1024 * MB) -> Iterator[_Ceiling]:
-    """Give the limits that are set. `memory` and `output` are the bytes that a program needs."""
+    """Yield the limits that are set. `memory` and `output` are the bytes that a program needs."""
     if (files := _soft(resource.RLIMIT_NOFILE)) < inf:
         description = f"open files are limited to {files} (ulimit -n)"
         yield _Ceiling(description, _hard(resource.RLIMIT_NOFILE) < MAX_DESCRIPTORS, _NO_FILES)
-    own = _soft(resource.RLIMIT_NPROC) if os.getuid() else inf  # Root is exempt.
-    for threads, setting in ((own, "ulimit -u"), (_container_threads(), "the cgroup's pids.max")):
+    nproc = _soft(resource.RLIMIT_NPROC) if os.getuid() else inf  # Root is exempt.
+    for threads, setting in ((nproc, "ulimit -u"), (_cgroup_threads(), "the cgroup's pids.max")):
         if threads < inf:
             description = f"processes and threads are limited to {threads} ({setting})"
             yield _Ceiling(description, threads < _FEW_THREADS, _NO_THREADS)
@@ -148,7 +153,7 @@ def _finite(value: int) -> float:
     return inf if value == resource.RLIM_INFINITY else value
 
 
-def _container_threads() -> float:
+def _cgroup_threads() -> float:
     try:
         with open("/sys/fs/cgroup/pids.max") as file:
             return int(file.read())

@@ -35,15 +35,10 @@ class AbortedError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Started:
-    """A program that is running on pipes."""
+    """A running program whose stdin and stdout are pipes."""
 
     launcher: Connection
     folder: WorkingFolder | None
-
-    @property
-    def descriptor(self) -> int:
-        """It is readable once the program has ended."""
-        return self.launcher.results_descriptor
 
     def ending(self) -> Execution | StartFailure:
         ending = self.launcher.receive()
@@ -51,14 +46,14 @@ class Started:
 
 
 class Sandbox:
-    """One worker's launchers. It runs one process at a time.
+    """Runs one worker's programs in confinement, one process at a time.
 
-    There is a launcher for each set of preloaded modules, so what a solution finds in its
-    process never depends on which solutions ran before it.
+    There is a launcher for each set of preloaded modules, so what a solution finds in its process
+    never depends on which solutions ran before it.
     """
 
     def __init__(self, confinement: Confinement, core: int | None = None) -> None:
-        """`core` is one that no other sandbox is given."""
+        """`core` is a CPU core to pin quick jobs to. No other sandbox may be given the same one."""
         self._core = core
         self._was_quick = False
         self.confinement = self._usual = confinement
@@ -75,11 +70,10 @@ class Sandbox:
         self.close()
 
     def deny_also(self, paths: frozenset[Path]) -> None:
-        """Deny these to later runs, in place of those of the last call."""
+        """Deny later runs these paths too, replacing the paths of the previous call."""
         usual = self._usual
-        self.confinement = (
-            replace(usual, denied_paths=usual.denied_paths | paths) if paths else usual
-        )
+        denied = usual.denied_paths | paths
+        self.confinement = replace(usual, denied_paths=denied) if paths else usual
 
     def run(
         self, program: Program, limits: Limits, jobs: Iterable[Job], wants_stdout: bool = True
@@ -92,7 +86,7 @@ class Sandbox:
         program, for_launcher = self._folders.place(program, limits)
         batch = batch_message(self.confinement, program, limits, wants_stdout)
         key = launcher_key(self.confinement, for_launcher)
-        # Few large inputs are staged at once, and a job with a working folder is staged alone.
+        # Stage about BYTES_AT_ONCE of input at a time, and a job with a working folder alone.
         for part in in_chunks(jobs, _staged_size, -1 if limits.disk else BYTES_AT_ONCE):
             waiting, retried = deque(part), False
             while waiting:
@@ -109,9 +103,7 @@ class Sandbox:
                         retried, self._was_quick = False, is_quick(ending)
                         yield ending
                 except (LauncherLostError, OSError) as error:
-                    self._discard(key)
-                    if self._aborted:
-                        raise AbortedError from None
+                    self._discard_failed(key)
                     if retried:
                         waiting.popleft()
                         yield StartFailure(str(error))
@@ -124,9 +116,9 @@ class Sandbox:
     def run_shared(
         self, program: Program, limits: Limits, jobs: Sequence[Job], wants_stdout: bool
     ) -> Generator[Execution | StartFailure, None, None]:
-        """Run the first job in a fresh process, and as many of the rest as that one takes.
+        """Run the first job in a fresh process, and then as many more as that process can take.
 
-        The jobs have only requests. `launcher.shared` says how the limits hold.
+        Only each job's `request` is used. `launcher.shared` explains how the limits apply.
         """
         placed, for_launcher = self._folders.place(program, limits)
         batch = batch_message(self.confinement, placed, limits, wants_stdout)
@@ -140,9 +132,7 @@ class Sandbox:
                     has_run, self._was_quick = True, is_quick(ending)
                     yield ending
         except (LauncherLostError, OSError):
-            self._discard(key)
-            if self._aborted:
-                raise AbortedError from None
+            self._discard_failed(key)
             if not has_run:
                 yield from self.run(program, limits, jobs[:1], wants_stdout)
         except GeneratorExit:
@@ -160,7 +150,7 @@ class Sandbox:
         descriptors: Sequence[int],
         counts_stdout: bool,
     ) -> Iterator[Started]:
-        """Start a program on pipes, as `interaction` does. Receive its ending before leaving."""
+        """Start a program on pipes. Call `Started.ending` before leaving the `with` block."""
         program, for_launcher = self._folders.place(program, limits)
         batch = batch_message(self.confinement, program, limits, wants_stdout=False)
         key = launcher_key(self.confinement, for_launcher)
@@ -169,22 +159,17 @@ class Sandbox:
             launcher = self._launcher(key, for_launcher)
             self._was_quick = False
             self._choose_cores(launcher, program)
-            with (
-                self._folders.filled(program, limits, job)
-                if limits.disk
-                else nullcontext() as folder
-            ):
+            filled = self._folders.filled(program, limits, job) if limits.disk else nullcontext()
+            with filled as folder:
                 batch["disk"] = folder and folder.limit
                 launcher.start_piped(batch, program.prelude, descriptors)
                 yield Started(launcher, folder)
         except BaseException:
-            self._discard(key)
-            if self._aborted:
-                raise AbortedError from None
+            self._discard_failed(key)
             raise
 
     def abort(self) -> None:
-        """End every process now, and make `run` raise AbortedError. Any thread may call this."""
+        """Kill every process now, and make `run` raise AbortedError. Thread-safe."""
         with self._lock:
             self._aborted = True
             for launcher in self._launchers.values():
@@ -204,7 +189,7 @@ class Sandbox:
         limits: Limits,
         job: Job,
     ) -> Execution | StartFailure:
-        """The folder is filled only now, so that no module which the launcher loads can see it."""
+        """Run a job in a working folder, filled only now so that no preloaded module can see it."""
         with self._folders.filled(program, limits, job) as folder:
             (ending,) = launcher.run(batch | {"disk": folder.limit}, program.prelude, [job])
             return folder.ended(ending)
@@ -225,7 +210,7 @@ class Sandbox:
         except LauncherLostError:
             if not (program.resident and program.resident.preload):
                 raise
-            # A module crashed or hung as it loaded. Let the program meet that in its own process.
+            # A module crashed or hung as it loaded. Let that happen in the program's own process.
             self._discard(key)
             with self._lock:
                 if self._aborted:
@@ -239,7 +224,12 @@ class Sandbox:
         """Keep a stream of quick jobs on one core, whose caches and page tables are then warm."""
         if self._core is not None:
             stays = self._was_quick and not program.announces_start
-            launcher.keep_to({self._core} if stays else os.sched_getaffinity(0))
+            launcher.pin_to({self._core} if stays else os.sched_getaffinity(0))
+
+    def _discard_failed(self, key: Hashable) -> None:
+        self._discard(key)
+        if self._aborted:
+            raise AbortedError from None
 
     def _discard(self, key: Hashable) -> None:
         with self._lock:

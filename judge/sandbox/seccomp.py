@@ -1,8 +1,8 @@
-"""The two seccomp filters, as BPF.
+"""Build the launcher's and the child's seccomp filters, as BPF programs.
 
 Loading a filter costs in proportion to its length. So the long list of allowed calls is loaded
-once, by the launcher, and inherited; each child adds a short filter that takes back the few
-calls which only the launcher may make.
+once, by the launcher, and inherited; each child adds a short filter that takes back the few calls
+which only the launcher may make.
 """
 
 import errno
@@ -35,7 +35,7 @@ _LOCKS = (5, 6, 7)
 _PRCTLS = (15, 16, 22)
 
 _Step: TypeAlias = tuple[int, int, str | None, str | None]
-"""An operation, its operand, and the labels to go to if it is true and if it is false."""
+"""A BPF instruction: its opcode, its operand, and the labels to jump to if true and if false."""
 _Code: TypeAlias = list[_Step | str]
 
 _ENDINGS: _Code = [
@@ -49,7 +49,7 @@ _OWN_PID = 0xFFFFFFFF
 
 @dataclass(frozen=True, slots=True)
 class Needs:
-    """What a launcher's programs do beyond computing."""
+    """Whether a launcher's programs need to call `execve`, start processes and write files."""
 
     executes: bool
     spawns: bool
@@ -61,7 +61,7 @@ def is_supported() -> bool:
 
 
 def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[bytes, int | None]:
-    """Allow the listed calls and no others."""
+    """Build the filter that allows only the calls in `syscalls`. Children inherit it."""
     column, architecture = ARCHITECTURES[machine]
     allowed = syscalls.HARMLESS | syscalls.LAUNCHING
     allowed |= syscalls.EXECUTING if needs.executes else {}
@@ -84,11 +84,11 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
         (_RETURN, _ERRNO | errno.ENOSYS, None, None),
         *_block("ignore", (_RETURN, _ERRNO | 0, None, None)),
         *_block("unsupported", (_RETURN, _ERRNO | errno.EOPNOTSUPP, None, None)),
-        *_block("open", _argument(1), *_opening(may_open_to_write)),
-        *_block("openat", _argument(2), *_opening(may_open_to_write)),
-        *_block("ioctl", _argument(1), *_only(_IOCTLS)),
-        *_block("fcntl", _argument(1), *_only(_FCNTLS + _LOCKS * needs.writes)),
-        *_block("prlimit64", _argument(0), *_only((0,))),
+        *_block("open", _argument(1), *_open_flag_checks(may_open_to_write)),
+        *_block("openat", _argument(2), *_open_flag_checks(may_open_to_write)),
+        *_block("ioctl", _argument(1), *_allow_only(_IOCTLS)),
+        *_block("fcntl", _argument(1), *_allow_only(_FCNTLS + _LOCKS if needs.writes else _FCNTLS)),
+        *_block("prlimit64", _argument(0), *_allow_only((0,))),
         *_block("clone", _argument(0), (_IF_ANY_BIT, _CLONE_NAMESPACES, "refuse", "allow")),
         # A connected pair reaches no one else, and asyncio and the JVM need one.
         *_block(
@@ -97,8 +97,8 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
             (_IF_EQUAL, _AF_UNIX, None, "refuse"),
             _argument(1),
             (_AND, _SOCK_TYPE_MASK, None, None),
-            # Rust starts a process with a pair of the second type.
-            *_only((_SOCK_STREAM, *[_SOCK_SEQPACKET] * needs.spawns)),
+            # Rust starts a process with a SOCK_SEQPACKET pair.
+            *_allow_only((_SOCK_STREAM, _SOCK_SEQPACKET) if needs.spawns else (_SOCK_STREAM,)),
         ),
         *_block(
             "prctl",
@@ -106,7 +106,7 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
             *(_when(option, "allow") for option in _PRCTLS),
             (_IF_EQUAL, PR_SET_PDEATHSIG, None, "refuse"),
             _argument(1),
-            *_only((SIGKILL,)),
+            *_allow_only((SIGKILL,)),
         ),
         *_ENDINGS,
     ]
@@ -114,21 +114,21 @@ def launcher_filter(machine: str, needs: Needs, has_landlock: bool) -> tuple[byt
 
 
 def child_filter(machine: str, needs: Needs) -> tuple[bytes, int | None]:
-    """Refuse new processes, signals to others, and files in memory, which no limit would count."""
+    """Build a child's filter, which refuses new processes, signals to others and `memfd_create`."""
     numbers = _numbers(syscalls.GUARDED | syscalls.LAUNCHING, ARCHITECTURES[machine][0])
     forks = [numbers["fork"]] if "fork" in numbers and not needs.spawns else []
     code: _Code = [
         _load(_NUMBER),
         *(_when(number, "refuse") for number in forks),
         *(_when(numbers[name], "signal") for name in ("kill", "tkill", "tgkill")),
-        _when(numbers["memfd_create"], "refuse"),
+        _when(numbers["memfd_create"], "refuse"),  # No limit would count a file in memory.
         *([] if needs.writes else [_when(numbers["ftruncate"], "refuse")]),
         # A compiler's processes stay in one group, so that they can all be ended.
         _when(numbers["setpgid"], "refuse"),
         (_IF_EQUAL, numbers["clone"], "allow" if needs.spawns else None, "allow"),
         _argument(0),
         (_IF_ANY_BIT, _CLONE_THREAD, "allow", "refuse"),
-        *_block("signal", _argument(0), *_only((_OWN_PID,))),
+        *_block("signal", _argument(0), *_allow_only((_OWN_PID,))),
         *_ENDINGS,
     ]
     return _assemble(code)
@@ -138,7 +138,7 @@ def _block(label: str, *steps: _Step) -> _Code:
     return [label, *steps]
 
 
-def _opening(may_write: bool) -> list[_Step]:
+def _open_flag_checks(may_write: bool) -> list[_Step]:
     if not may_write:
         return [(_IF_ANY_BIT, _O_ACCMODE | _O_CREAT | _O_TRUNC, "refuse", "allow")]
     # Before its third version, Landlock lets a file that is opened for reading be truncated.
@@ -154,7 +154,7 @@ def _load(offset: int) -> _Step:
 
 
 def _argument(index: int) -> _Step:
-    """Load an argument's low half, which is all that the kernel reads of those tested here."""
+    """Load a call argument's low 32 bits. The kernel reads no more of those tested here."""
     return _load(_ARGUMENTS + 8 * index)
 
 
@@ -162,13 +162,13 @@ def _when(value: int, label: str) -> _Step:
     return _IF_EQUAL, value, label, None
 
 
-def _only(values: tuple[int, ...]) -> list[_Step]:
+def _allow_only(values: tuple[int, ...]) -> list[_Step]:
     *others, last = values
     return [*(_when(value, "allow") for value in others), (_IF_EQUAL, last, "allow", "refuse")]
 
 
 def _assemble(code: _Code) -> tuple[bytes, int | None]:
-    """Return the filter, and the 32-bit word of it where a child must put its own pid."""
+    """Return the BPF bytes, and the index of the 32-bit word where a child must put its pid."""
     steps: list[_Step] = []
     places: dict[str, int] = {}
     for item in code:

@@ -1,6 +1,6 @@
 """The system calls that a confined process may make, with their numbers on x86-64 and arm64.
 
-None stands for a call that the architecture lacks. Any call that is not here is refused.
+None stands for a call that the architecture lacks. Any call that is not listed here is refused.
 """
 
 Calls = dict[str, tuple[int | None, int | None]]
@@ -145,7 +145,7 @@ LAUNCHING: Calls = {
     "landlock_restrict_self": (446, 446),
 }
 
-# For a program that is executed, not resident.
+# For a program that is started by `execve`, unlike Python code that the launcher has loaded.
 EXECUTING: Calls = {
     "execve": (59, 221),
     # Ruby warns at each start without these. A timer signals only its own process.
@@ -175,8 +175,8 @@ WRITING: Calls = {
     "renameat2": (316, 276),
 }
 
-# Landlock cannot keep these to that folder, and copying a file fails if they do. So for such a
-# program they succeed, and do nothing.
+# Landlock cannot restrict these to the writable folder, and copying a file fails if they fail. So
+# for a program with such a folder they report success, and do nothing.
 IGNORED: Calls = {
     "chmod": (90, None),
     "fchmod": (91, 52),
@@ -184,7 +184,7 @@ IGNORED: Calls = {
     "utimensat": (280, 88),
 }
 
-# It is told that the file system lacks these, which libraries take in their stride.
+# For a program with a writable folder these fail with EOPNOTSUPP, which libraries tolerate.
 UNSUPPORTED: Calls = {
     "fallocate": (285, 47),  # With FALLOC_FL_KEEP_SIZE it fills a disk whatever RLIMIT_FSIZE says.
     "listxattr": (194, 11),

@@ -1,1 +1,1 @@
-"""The folders that a program may be given: that of its own files, and one to work in."""
+"""The temporary folders of a confined program: one for its own files, and one to work in."""

@@ -1,6 +1,6 @@
-"""Private temporary folders that outlive no run, not even a killed one.
+"""Private temporary folders. If a run is killed, the next run removes those that it left.
 
-Each is locked while it is in use, and the kernel lifts a lock when its process dies.
+Each is locked while it is in use, and the kernel releases a lock when its process dies.
 """
 
 import os
@@ -17,7 +17,7 @@ _AS_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 class Scratch:
-    """A folder that is made when it is first needed, and again if a cleaner has removed it."""
+    """A temporary folder that is created on first use, and again if something has removed it."""
 
     def __init__(self) -> None:
         self._held: tuple[Path, int] | None = None
@@ -43,7 +43,7 @@ class Scratch:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Give a folder for one piece of work, having removed those of commands that were killed."""
+    """Provide a temporary folder for a `with` block, first removing those left by killed runs."""
     remove_leftovers()
     with closing(Scratch()) as scratch:
         yield scratch.path
@@ -53,7 +53,7 @@ def remove_leftovers() -> None:
     """Remove this user's scratch folders that no living process holds."""
     with suppress(OSError):
         parent = tempfile.gettempdir()
-        for path in (Path(parent, it) for it in os.listdir(parent) if it.startswith(_PREFIX)):
+        for path in (Path(parent, name) for name in os.listdir(parent) if name.startswith(_PREFIX)):
             with suppress(OSError):
                 descriptor = os.open(path, _AS_FOLDER)
                 try:
@@ -65,7 +65,7 @@ def remove_leftovers() -> None:
 
 
 def remove(top: Path) -> None:
-    """Remove whatever is at a path, however deep it goes and whatever its modes. Follow no link."""
+    """Remove a file or a folder tree, whatever its depth and permissions. Follow no links."""
     try:
         if not stat.S_ISDIR(top.lstat().st_mode):
             return top.unlink()
@@ -81,7 +81,7 @@ def remove(top: Path) -> None:
 
 
 def _unlink_files(folder: Path) -> list[Path]:
-    """Leave only the folders in a folder, and return them, each open to its owner."""
+    """Delete a folder's files, and return its subfolders, made accessible to their owner."""
     folder.chmod(0o700)
     inner = []
     for entry in list(os.scandir(folder)):

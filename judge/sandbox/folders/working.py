@@ -1,4 +1,4 @@
-"""Give a program its folders, and read what it leaves in the working one as hostile."""
+"""Set up a program's folders, and read the untrusted files that it leaves in the working one."""
 
 import os
 import shutil
@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from judge.model.limits import MAX_FILES, MB, Limits
 from judge.model.source import SourceFile
@@ -17,33 +16,27 @@ from judge.sandbox.launcher.disk import DiskLimit
 from judge.sandbox.program import Execution, GivenFiles, Job, Program, StartFailure, Stop
 
 
-class Placed(NamedTuple):
-    """A program with its folders, as each child gets it and as its launcher does."""
-
-    child: Program
-    launcher: Program
-    """It has the folder above them. They are made anew, and a grant would not follow that."""
-
-
 class ProgramFolders:
-    """One sandbox's. Their paths stay the same, since a preloaded module may remember them."""
+    """One sandbox's folders. Their paths never change, as a preloaded module may remember them."""
 
     def __init__(self) -> None:
         self._scratch = Scratch()
         self._written: tuple[Path, tuple[SourceFile, ...]] | None = None
 
-    def place(self, program: Program, limits: Limits) -> Placed:
+    def place(self, program: Program, limits: Limits) -> tuple[Program, Program]:
+        """Return the program with its folders set: first for each child, then for the launcher."""
         if not (program.files or limits.disk):
-            return Placed(program, program)
+            return program, program
         top = self._scratch.path
+        # The launcher is granted the parent, as a grant is lost when its folder is recreated.
         child, launcher = program, replace(program, readable=(*program.readable, str(top)))
         if program.files:
-            own = self._write_own(top / "program", program.files)
+            code = self._write_program(top / "program", program.files)
             child = replace(
                 child,
-                command=(str(own / program.files[0].name), *program.command[1:]),
-                directory=str(own),
-                readable=(*program.readable, str(own)),
+                command=(str(code / program.files[0].name), *program.command[1:]),
+                directory=str(code),
+                readable=(*program.readable, str(code)),
             )
         if limits.disk:
             work = str(_emptied(top / "work"))
@@ -54,7 +47,7 @@ class ProgramFolders:
             launcher = replace(
                 launcher, environment=environment, writable=(*program.writable, str(top))
             )
-        return Placed(child, launcher)
+        return child, launcher
 
     @contextmanager
     def filled(self, program: Program, limits: Limits, job: Job) -> Iterator["WorkingFolder"]:
@@ -68,7 +61,7 @@ class ProgramFolders:
     def close(self) -> None:
         self._scratch.close()
 
-    def _write_own(self, folder: Path, files: tuple[SourceFile, ...]) -> Path:
+    def _write_program(self, folder: Path, files: tuple[SourceFile, ...]) -> Path:
         if self._written != (folder, files) or not (folder / files[0].name).exists():
             self._written = None
             _write(_emptied(folder), ((file.name, file.data) for file in files))
@@ -77,16 +70,18 @@ class ProgramFolders:
 
 
 class WorkingFolder:
+    """One job's working folder: it writes the given files, and later reads the wanted ones."""
+
     def __init__(self, path: Path, job: Job, limits: Limits) -> None:
         self._path, self._output_limit, self._wanted = path, limits.output, job.wanted_files
         _write(path, job.files)
         given = list(path.rglob("*")) if job.files else []
-        size = sum(it.stat().st_size for it in given if it.is_file())
+        size = sum(file.stat().st_size for file in given if file.is_file())
         self.limit = str(path), size + limits.disk, len(given) + MAX_FILES
-        """The arguments of a `DiskLimit`. What the job was given is not charged."""
+        """The arguments for a `DiskLimit`. The files that the job was given do not count."""
 
     def ended(self, ending: Execution | StartFailure) -> Execution | StartFailure:
-        """Add what the folder tells of a process that has ended."""
+        """Add the wanted files to a finished process's result, or note a broken disk limit."""
         if isinstance(ending, StartFailure) or ending.stop:
             return ending
         if stop := DiskLimit(*self.limit).breach():
@@ -99,25 +94,26 @@ class WorkingFolder:
         return replace(ending, files=tuple(map(self._read, self._wanted)))
 
     def _read(self, name: str) -> bytes | str:
-        """Return a file's bytes, or else why there are none."""
+        """Return a wanted file's bytes, or a phrase that says why it cannot be read."""
         try:
             with ExitStack() as opened:
                 descriptor = None
                 *folders, file = str(self._path), *PurePosixPath(name).parts
-                for part, kind in (*((it, stat.S_IFDIR) for it in folders), (file, stat.S_IFREG)):
-                    # Looked at before it is opened, as opening a device can have effects.
-                    found = os.stat(part, dir_fd=descriptor, follow_symlinks=False)
-                    if stat.S_IFMT(found.st_mode) != kind:
+                above = ((folder, stat.S_IFDIR) for folder in folders)
+                for part, kind in (*above, (file, stat.S_IFREG)):
+                    # `stat` comes before `open`, as opening a device can have effects.
+                    status = os.stat(part, dir_fd=descriptor, follow_symlinks=False)
+                    if stat.S_IFMT(status.st_mode) != kind:
                         return "is not a regular file"
                     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
                     descriptor = os.open(part, flags, dir_fd=descriptor)
                     opened.callback(os.close, descriptor)
                 assert descriptor is not None
-                # A second link may be to a file that only the judge can read.
-                if found.st_nlink > 1 or not os.path.samestat(found, os.fstat(descriptor)):
+                # A hard link may be to a file that only the judge can read.
+                if status.st_nlink > 1 or not os.path.samestat(status, os.fstat(descriptor)):
                     return "is not a regular file"
                 with open(descriptor, "rb", closefd=False) as opened_file:
-                    return opened_file.read(min(found.st_size, self.limit[1]))
+                    return opened_file.read(min(status.st_size, self.limit[1]))
         except FileNotFoundError:
             return "was not written"
         except PermissionError:
@@ -125,7 +121,7 @@ class WorkingFolder:
 
 
 def _with_data(job: Job, data: GivenFiles) -> Job:
-    """Add a program's own data, less what is in the way of a file that is given or wanted."""
+    """Add a program's data files to a job, except those that clash with a given or wanted file."""
     if not data:
         return job
     taken = {PurePosixPath(name) for name in (*dict(job.files), *job.wanted_files)}
@@ -134,8 +130,8 @@ def _with_data(job: Job, data: GivenFiles) -> Job:
     def is_clear(path: PurePosixPath) -> bool:
         return path not in above and taken.isdisjoint((path, *path.parents))
 
-    own = (file for file in data if is_clear(PurePosixPath(file[0])))
-    return replace(job, files=(*job.files, *own))
+    kept = (file for file in data if is_clear(PurePosixPath(file[0])))
+    return replace(job, files=(*job.files, *kept))
 
 
 def _emptied(folder: Path) -> Path:

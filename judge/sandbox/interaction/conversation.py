@@ -1,4 +1,4 @@
-"""Follow a solution and an interactor to their ends, so that no fact depends on their speeds.
+"""Run a solution against an interactor, so that the outcome does not depend on their speeds.
 
 The interactor learns nothing of the solution's end until it has dealt with all that the solution
 wrote, and is waiting for more. So whether it decided before that is the same in every run.
@@ -22,31 +22,33 @@ from judge.sandbox.program import Execution, StartFailure, Stop
 _SAMPLE_SECONDS = 0.02
 _FIRST_SAMPLE_SECONDS = 0.001
 _GRACE_SECONDS = 0.05
-"""For a rejected solution to finish what it is printing on stderr."""
+"""How long a rejected solution may go on, to finish what it is printing on stderr."""
 _DEADLOCK_SECONDS = 0.05
 _THREADED_DEADLOCK_SECONDS = 1.0
-"""Where a program has other threads, one of those may yet wake and write."""
+"""The deadlock timeout if a program has several threads, one of which may yet wake and write."""
 
 
 @dataclass(frozen=True, slots=True)
 class Interaction:
+    """The outcome of running a solution against an interactor."""
+
     solution: Execution | StartFailure
     interactor: Execution | StartFailure
     interactor_was_first: bool
-    """Whether it came to its end with only what the solution wrote, not knowing how that ended."""
+    """Whether the interactor ended before it could learn that the solution had ended."""
     is_deadlock: bool = False
-    """Whether the solution was stopped while each was waiting, as if for the other."""
+    """Whether the solution was stopped while both programs seemed to wait for each other."""
     transcript: Transcript | None = None
 
 
 class TooLongToRelayError(Exception):
-    """A conversation passed the length that was set for it, and both programs have been ended."""
+    """A recorded conversation passed its limit on turns or bytes, so both programs were ended."""
 
 
 def converse(
     solution: Party, interactor: Party, accepting: Collection[int], most_turns: float
 ) -> Interaction:
-    """Run both. The solution may go on after the interactor exits with an `accepting` status.
+    """Run both programs. If the interactor's exit code is in `accepting`, the solution may go on.
 
     Unless `most_turns` is 0, the conversation is recorded, up to that length. For that it must pass
     through this thread, which slows each exchange.
@@ -67,7 +69,7 @@ def converse(
 
 
 def converse_with_person(interactor: Party, reading: int, writing: int) -> Execution | StartFailure:
-    """Join an interactor to two descriptors, such as a terminal's. Nobody's waiting is limited."""
+    """Run an interactor on two descriptors, such as a terminal's, with no limit on waiting."""
     with ExitStack() as closer:
         (stdin, typed), (answered, stdout) = open_pipe(closer), open_pipe(closer)
         os.set_blocking(typed.fileno(), False)
@@ -83,6 +85,8 @@ def converse_with_person(interactor: Party, reading: int, writing: int) -> Execu
 
 
 class _Conversation:
+    """One run of a solution and an interactor: it charges their waiting, and detects deadlock."""
+
     def __init__(
         self,
         solution: Party,
@@ -97,21 +101,20 @@ class _Conversation:
             Stream.open(closer, partial(self._record, is_solutions) if is_recorded else None)
             for is_solutions in (True, False)
         )
-        self._interactor = Side(
-            interactor, self._queries.outlet, self._replies.inlet, False, closer
-        )
-        self._solution = Side(solution, self._replies.outlet, self._queries.inlet, True, closer)
-        self._replies.inlet.close()
+        queries, replies = self._queries, self._replies
+        self._interactor = Side(interactor, queries.outlet, replies.inlet, False, closer)
+        self._solution = Side(solution, replies.outlet, queries.inlet, True, closer)
+        replies.inlet.close()
         self._interactor_was_first = True
         self._is_deadlock = False
         self._last_waits: tuple[Waiting, Waiting] | None = None
         self._stuck = 0.0
-        """Seconds for which both have been on their pipes without waking."""
+        """For how many seconds both programs have been blocked on their pipes without waking."""
         self._stop_deadline = inf
-        """When a solution that was not accepted is to be stopped."""
+        """The time at which to stop a solution that the interactor has rejected."""
 
     def follow(self, most_turns: float) -> Interaction | None:
-        """Return None if the conversation is too long."""
+        """Run until both programs end. Return None if the recording grows too long."""
         solution, interactor, transcript = self._solution, self._interactor, self._transcript
         # Up to this size, it cannot matter that a relay holds more than one pipe does.
         most_bytes = inf if most_turns == inf else PIPE_BYTES // 2
@@ -134,13 +137,8 @@ class _Conversation:
             return None
         while self._serve(0):
             pass
-        return Interaction(
-            solution.ending,
-            interactor.ending,
-            self._interactor_was_first,
-            self._is_deadlock,
-            transcript,
-        )
+        endings = solution.ending, interactor.ending
+        return Interaction(*endings, self._interactor_was_first, self._is_deadlock, transcript)
 
     def _record(self, is_solutions: bool, data: bytes) -> None:
         assert self._transcript
@@ -153,7 +151,7 @@ class _Conversation:
         return serve(sides, (self._queries.relay, self._replies.relay), seconds)
 
     def _settle(self) -> None:
-        """Draw what follows from either program's end."""
+        """Once a program has ended or paused, stop the other or close its input, as needed."""
         solution, interactor = self._solution, self._interactor
         if interactor.is_paused:
             interactor.stop(Stop.CPU)
@@ -172,31 +170,31 @@ class _Conversation:
                     interactor.stop(Stop.UNNEEDED)
 
     def _sample(self, seconds: float) -> None:
-        """Charge the last `seconds` to whichever is keeping the other waiting."""
+        """Charge the last `seconds` to the program that keeps the other waiting; stop it if due."""
         solution, interactor = self._solution, self._interactor
-        own, other = looks = solution.waiting(), interactor.waiting()
-        # One look at each could find both asleep in the midst of a lively exchange.
-        is_still = bool(other.idleness) and looks == (solution.waiting(), interactor.waiting())
+        ours, theirs = states = solution.waiting(), interactor.waiting()
+        # Sample twice: one sample of each could find both asleep in the middle of a fast exchange.
+        is_still = bool(theirs.idleness) and states == (solution.waiting(), interactor.waiting())
         is_still = is_still and not self._serve(0)
-        wants_input = is_still and bool(other.waits)
-        if own.idleness and (interactor.ending or wants_input or not own.waits):
-            solution.idle += seconds * own.idleness
+        wants_input = is_still and bool(theirs.waits)
+        if ours.idleness and (interactor.ending or wants_input or not ours.waits):
+            solution.idle += seconds * ours.idleness
         elif wants_input and not solution.is_running and self._interactor_was_first:
-            self._stop_solution(Stop.CPU)  # It has ended, or is paused for want of time.
-        elif is_still and (own.waits or not solution.is_running):
-            interactor.idle += seconds * other.idleness
-        is_stuck = is_still and own.is_on_pipe and other.is_on_pipe and looks == self._last_waits
-        self._stuck, self._last_waits = self._stuck + seconds if is_stuck else 0.0, looks
-        is_threaded = own.threads > 1 or other.threads > 1
-        patience = _THREADED_DEADLOCK_SECONDS if is_threaded else _DEADLOCK_SECONDS
-        if self._stuck > patience or (own.idleness and _is_late(solution)):
-            self._is_deadlock = bool(own.waits and other.waits)
+            self._stop_solution(Stop.CPU)  # The solution has ended, or is out of CPU time.
+        elif is_still and (ours.waits or not solution.is_running):
+            interactor.idle += seconds * theirs.idleness
+        is_stuck = is_still and ours.is_on_pipe and theirs.is_on_pipe and states == self._last_waits
+        self._stuck, self._last_waits = self._stuck + seconds if is_stuck else 0.0, states
+        is_threaded = ours.threads > 1 or theirs.threads > 1
+        timeout = _THREADED_DEADLOCK_SECONDS if is_threaded else _DEADLOCK_SECONDS
+        if self._stuck > timeout or (ours.idleness and _is_late(solution)):
+            self._is_deadlock = bool(ours.waits and theirs.waits)
             self._stop_solution(Stop.WALL)
-        elif other.idleness and _is_late(interactor):
+        elif theirs.idleness and _is_late(interactor):
             interactor.stop(Stop.WALL)
 
     def _stop_solution(self, reason: Stop) -> None:
-        """From now on, the interactor may learn of the solution's end."""
+        """Stop the solution. From now on, the interactor may learn that it has ended."""
         self._interactor_was_first = self._interactor.ending is not None
         if self._transcript and not self._solution.ending:
             self._transcript.is_closed = True  # What its driver now flushes was never sent in time.

@@ -1,4 +1,4 @@
-"""One of the two programs, as the judge follows it."""
+"""Start, observe and stop one of the two programs of an interaction."""
 
 import os
 import re
@@ -22,20 +22,22 @@ _ON_PIPE = re.compile(rb"pipe_(?:read|write|wait)")
 _MAYBE_ON_PIPE = re.compile(rb"pipe|poll|select|^0?$")
 _SLEEPS = re.compile(rb"^voluntary_ctxt_switches:\s*(\d+)", re.MULTILINE)
 _Handler: TypeAlias = tuple[int, int, Callable[[], None]]
-"""A descriptor, the event to wait for, and what to do then."""
+"""A descriptor, the poll event to wait for, and the function to call when it occurs."""
 
 
 class Waiting(NamedTuple):
+    """A snapshot of whether a process is asleep, and whether it is waiting for a pipe."""
+
     idleness: float = 0.0
-    """1 if all of its threads are asleep, and 0 if one has work to do."""
+    """1 if all of the process's threads are asleep, and 0 if one has work to do."""
     waits: tuple[tuple[str, int], ...] = ()
     """The threads that may be waiting for a pipe, each with how often it has gone to sleep."""
     is_on_pipe: bool = False
-    """Whether one surely is."""
+    """Whether some thread is certainly blocked on a pipe."""
     threads: int = 0
 
 
-def waiting_of(pid: int) -> Waiting:
+def _waiting_of(pid: int) -> Waiting:
     if not _HAS_PROC:
         return Waiting(1.0, (("", 0),))
     if not (idleness := usage.idleness(pid, with_children=False)):
@@ -55,44 +57,44 @@ def waiting_of(pid: int) -> Waiting:
 
 @dataclass(frozen=True, slots=True)
 class Party:
-    """A program, and where it runs. Two that run at once need a sandbox each."""
+    """A program with its sandbox and limits. Two that run at once need a sandbox each."""
 
     sandbox: Sandbox
     program: Program
     limits: Limits
     job: Job = Job()  # noqa: RUF009 (it is frozen)
-    """Only its files count."""
+    """The files for the program's working folder. The job's request and stdin are ignored."""
 
 
 class Side:
+    """One running program of an interaction, which the judge can observe and stop."""
+
     def __init__(
         self, party: Party, stdin: FileIO, stdout: FileIO, counts_stdout: bool, closer: ExitStack
     ) -> None:
         self.limits = party.limits
         self.ending: Execution | StartFailure | None = None
         self.is_paused = False
-        """Whether it is out of CPU time, and is held until it is stopped."""
+        """Whether the program is out of CPU time, and is suspended until `stop` is called."""
         self.is_stopping = False
         self.idle = 0.0
-        """Seconds of waiting that count towards its wall limit."""
+        """The seconds of waiting that count towards the program's wall limit."""
         self.pid = 0
         self._control, theirs = socket.socketpair()
         closer.enter_context(self._control)
-        # Their end stays open here too, so that no order is ever written to a closed socket.
+        # The launcher's end stays open here too, so that `stop` never writes to a closed socket.
         descriptors = (stdin.fileno(), stdout.fileno(), closer.enter_context(theirs).fileno())
-        self._process = closer.enter_context(
-            party.sandbox.started(
-                party.program, party.limits, party.job, descriptors, counts_stdout
-            )
-        )
+        sandbox, program = party.sandbox, party.program
+        started = sandbox.started(program, party.limits, party.job, descriptors, counts_stdout)
+        self._process = closer.enter_context(started)
 
     @property
     def is_running(self) -> bool:
         return not (self.ending or self.is_paused or self.is_stopping)
 
     def waiting(self) -> Waiting:
-        """A program whose runtime is still starting has work to do."""
-        return waiting_of(self.pid) if self.pid and self.is_running else Waiting()
+        """Sample what the program is waiting for. While its runtime starts, it counts as busy."""
+        return _waiting_of(self.pid) if self.pid and self.is_running else Waiting()
 
     def stop(self, reason: Stop) -> None:
         if not (self.ending or self.is_stopping):
@@ -102,7 +104,7 @@ class Side:
     def handlers(self) -> Iterator[_Handler]:
         if not self.ending:
             yield self._control.fileno(), select.POLLIN, self._take_notice
-            yield self._process.descriptor, select.POLLIN, self._take_ending
+            yield self._process.launcher.results_descriptor, select.POLLIN, self._take_ending
 
     def _take_notice(self) -> None:
         (notice,) = protocol.PID.unpack(self._control.recv(protocol.PID.size))
@@ -116,8 +118,8 @@ class Side:
 
 
 def serve(sides: Iterable[Side], relays: Iterable[Relay | None], seconds: float | None) -> bool:
-    """Wait at most so long for something to happen. Deal with it, and say whether anything did."""
-    handlers = [(*awaited, it.advance) for it in relays if it and (awaited := it.awaited)]
+    """Wait up to `seconds` for events on the sides and relays, and handle them. False if none."""
+    handlers = [(*wait, relay.advance) for relay in relays if relay and (wait := relay.awaited)]
     handlers += (handler for side in sides for handler in side.handlers())
     poller = select.poll()
     for descriptor, event, _ in handlers:

@@ -13,20 +13,20 @@ from typing import NamedTuple
 from judge.sandbox.forks import NO_FORK, keep_from_forks
 
 PIPE_BYTES = 2**20
-"""As on Kattis, where a solution may write this much before it reads."""
+"""The capacity of each pipe. As on Kattis, a solution may write this much before it reads."""
 _CHUNK = 2**16
 _KEPT_BYTES = 2**12
 
 
 class Turn(NamedTuple):
-    """What one program wrote before the other next did."""
+    """What one program wrote before the other program next wrote anything."""
 
     is_solutions: bool
     data: bytes
 
 
 class Transcript:
-    """Keeps the end of a conversation, and counts all of it."""
+    """Keeps the last few kilobytes of a conversation, and counts all of its turns and bytes."""
 
     def __init__(self) -> None:
         self.last_turns: deque[Turn] = deque()
@@ -54,10 +54,10 @@ class Transcript:
 
 
 class Relay:
-    """Passes on what arrives at `source`, and then its end. With no `sink`, it discards that.
+    """Copies data from `source` to `sink`, and closes both at the end. With no `sink`, it discards.
 
-    `record` is given each piece, and an empty one at the end. With no `source`, it passes on only
-    what it is given to `send`.
+    `record` is called with each chunk, and with an empty one at the end. With no `source`, the
+    relay writes only what is passed to `send`.
     """
 
     def __init__(
@@ -71,7 +71,7 @@ class Relay:
 
     @property
     def awaited(self) -> tuple[int, int] | None:
-        """The descriptor and the event after which `advance` does not block. None at the end."""
+        """The descriptor and poll event to wait for before calling `advance`. None at the end."""
         if self._unsent and self._sink:
             return self._sink.fileno(), select.POLLOUT
         source = self._source
@@ -107,7 +107,7 @@ class Stream:
     inlet: FileIO
     outlet: FileIO
     relay: Relay | None = None
-    """None while one pipe joins the programs directly."""
+    """The relay between the two ends, or None while one pipe joins the programs directly."""
 
     @classmethod
     def open(cls, closer: ExitStack, record: Callable[[bytes], object] | None) -> "Stream":
@@ -119,7 +119,7 @@ class Stream:
         return cls(inlet, outlet, Relay(source, sink, record))
 
     def discard(self) -> None:
-        """The reader has gone, and a full pipe must not hold up the writer."""
+        """Discard all further data, so that the writer does not block once the reader is gone."""
         self.relay = self.relay or Relay(self.outlet, None)
         self.relay.discard()
 

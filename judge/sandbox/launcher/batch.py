@@ -18,12 +18,14 @@ if TYPE_CHECKING:
 
 _EMPTY = (0, 0)
 _KEPT_BYTES = 2**16
-"""How much comes back of a stream that is only there to be shown."""
+"""The most bytes sent back of a stream that is only displayed, not judged."""
 _TOOL_STACK = 2**26
-"""Each thread of a linker reserves as much, and there may be one for each core."""
+"""The stack limit for build tools. A linker may reserve this much for a thread on each core."""
 
 
 class BatchProcess:
+    """Runs a batch's jobs, each in a newly forked child, and sends their results to the judge."""
+
     watch_type = Watch
     is_shared = False
 
@@ -44,13 +46,13 @@ class BatchProcess:
         jobs: list[tuple[int, int]],
         disk: tuple[str, int, int] | None = None,
     ) -> None:
-        """The inputs file holds the prelude, and then each job's request and stdin."""
+        """`prelude` and `jobs` are the sizes of the prelude, requests and stdins in the inputs."""
         requests, self._results, self._inputs = channels
         self._prelude, self._jobs = prelude, jobs
         self._announces_start, self._wants_stdout = announces_start, wants_stdout
         cpu, _, memory, self._output_limit = limits
         free_memory, free_data = warm_size
-        # These are backstops, for when this process cannot watch or is too slow to.
+        # These rlimits are backstops, for when this process cannot watch or is too slow to.
         backstops = [
             (resource.RLIMIT_CPU, int(cpu) + (10 if announces_start else 2)),
             (resource.RLIMIT_FSIZE, max(self._output_limit, disk[1] if disk else 0) + 1),
@@ -95,7 +97,7 @@ class BatchProcess:
             os.closerange(0, ANSWER + 1)
 
     def _start_on_pipes(self) -> tuple[int, int, int, int]:
-        """Fork a child that has READY and PROCEED. Return its pid, and the ends that stay here."""
+        """Fork a child with READY and PROCEED pipes. Return its pid and the ends that stay here."""
         ready, announce, wait, proceed = map(files.set_aside, (*os.pipe(), *os.pipe()))
         os.dup2(announce, protocol.READY)
         os.dup2(wait, protocol.PROCEED)
@@ -105,7 +107,7 @@ class BatchProcess:
         return pid, ready, wait, proceed
 
     def _run_announced(self) -> None:
-        """Run a program whose runtime says when it is up."""
+        """Run one job of a program that signals when its runtime has started."""
         pid, ready, wait, proceed = self._start_on_pipes()
         started = self._watch.await_start(pid, ready)
         began = monotonic()
@@ -119,7 +121,7 @@ class BatchProcess:
             self._report_no_start()
 
     def _report_no_start(self) -> None:
-        # Only the runtime has run, so these words are safe to hold.
+        # Only the runtime has run, so its output is safe to hold in this process's memory.
         output = self._start_failure() or os.pread(2, 500, 0) or os.pread(1, 500, 0)
         send_failure(self._results, b"the language's runtime did not start: " + output)
 
@@ -138,14 +140,14 @@ class BatchProcess:
         files.copy(ANSWER, 0, answer, results)
 
     def _kept(self, stdout: int, stderr: int, answer: int) -> tuple[int, int, int]:
-        """Return how much comes back of streams of these sizes."""
+        """Given the sizes of the three streams, return how many bytes of each to send back."""
         is_over = stdout + stderr + answer > self._output_limit
         stdout = stdout if self._wants_stdout and not is_over else min(stdout, _KEPT_BYTES)
         return stdout, min(stderr, _KEPT_BYTES), 0 if is_over else answer
 
     def _start_failure(self) -> bytes:
-        """Read the pipe that a child closes before the program starts, and so cannot misuse."""
-        try:
+        """Return why a child could not start, if so. The program cannot write to this pipe."""
+        try:  # The child closes its end before the program starts.
             return os.read(self._start_failures, _KEPT_BYTES)
         except BlockingIOError:
             return b""

@@ -1,4 +1,4 @@
-"""What a child does between the fork and the program's first instruction."""
+"""Confine a forked child, and start the program in it."""
 
 import os
 import resource
@@ -25,7 +25,7 @@ def plan_child(
     limits: list[tuple[int, int]],
     ruleset: tuple[bytes, list[tuple[str, int]]] | None,
 ) -> "Callable[[int], NoReturn]":
-    """Return the function that turns a fork into the confined program, given its request's size."""
+    """Return what a forked child calls, with its request's size, to become the confined program."""
     os.chdir(directory)
     steps = kernel.dying_with_parent()
     if has_group:
@@ -62,11 +62,11 @@ def plan_child(
 
 
 def _allowed(kind: int, value: int) -> tuple[int, int]:
-    """Return a limit that cannot be raised, and is within the judge's own."""
+    """Return a (soft, hard) rlimit that the child cannot raise, capped at the judge's own."""
     ceiling = resource.getrlimit(kind)[1]
     if ceiling != resource.RLIM_INFINITY:
         value = min(value, ceiling)
-    # Contest code often lifts its own stack limit. That is harmless: a stack is resident memory.
+    # Contest code often raises RLIMIT_STACK. That is harmless: a stack counts as resident memory.
     return (value, ceiling) if kind == resource.RLIMIT_STACK else (value, value)
 
 

@@ -1,4 +1,4 @@
-"""Measure a working folder. Without root there are no quotas, so it is looked at from outside."""
+"""Enforce a working folder's limits by scanning it, since disk quotas would need root."""
 
 import os
 from time import monotonic
@@ -11,12 +11,14 @@ _SHARE_OF_TIME = 0.25
 
 
 class DiskLimit:
+    """The most bytes and files that a working folder may hold."""
+
     def __init__(self, folder: str, size: int, files: int) -> None:
         self._folder, self._size, self._files = os.fsencode(folder), size, files
         self._due = 0.0
 
     def sampled_breach(self, pid: int) -> int:
-        """Measure a running process's folder, unless that would take most of the time."""
+        """Check a running process's folder, but spend at most a quarter of the time on checks."""
         if (began := monotonic()) < self._due:
             return protocol.NOT_STOPPED
         breach = self.breach(self._nameless(pid))
@@ -24,7 +26,7 @@ class DiskLimit:
         return breach
 
     def breach(self, nameless: "list[int] | None" = None) -> int:
-        """Return the limit that the folder has passed, if any, with files of these other sizes."""
+        """Return the limit that the folder exceeds, or 0. `nameless` has deleted files' sizes."""
         size, files = sum(nameless or ()), len(nameless or ())
         pending = [(self._folder, 0o700)]
         while pending and files <= self._files:
@@ -34,16 +36,16 @@ class DiskLimit:
                     for entry in entries:
                         if (files := files + 1) > self._files:
                             break
-                        if not (found := _status(entry)):
+                        if not (status := _status(entry)):
                             continue
                         if entry.is_dir(follow_symlinks=False):
-                            pending.append((entry.path, found.st_mode))
+                            pending.append((entry.path, status.st_mode))
                         else:
-                            size += found.st_size
+                            size += status.st_size
             except (FileNotFoundError, NotADirectoryError):
                 pass
             except OSError:
-                # It is unreadable or too deep to name. If it can be written, it may hold anything.
+                # The folder is unreadable or too deep to name. If writable, it may hold anything.
                 if mode & _WRITE_AND_SEARCH == _WRITE_AND_SEARCH:
                     return protocol.FILES
         if size > self._size:
@@ -60,16 +62,14 @@ class DiskLimit:
             for descriptor in usage.entries(f"{task}/fd"):
                 link = f"{task}/fd/{descriptor}".encode()
                 try:
-                    if (
-                        os.readlink(link).startswith(inside)
-                        and not (found := os.stat(link)).st_nlink
-                    ):
-                        sizes[found.st_ino] = found.st_size
+                    is_inside = os.readlink(link).startswith(inside)
+                    if is_inside and not (status := os.stat(link)).st_nlink:
+                        sizes[status.st_ino] = status.st_size
                 except OSError:
                     continue  # It has been closed.
         for line in mapped.splitlines() if inside in mapped else ():
             if inside in line and line.endswith(_DELETED):
-                # Of a file that is only mapped, the size cannot be seen. It may be all there is.
+                # The size of a file that is only mapped cannot be seen, so assume the whole limit.
                 sizes.setdefault(int(line.split()[4]), self._size)
         return list(sizes.values())
 

@@ -1,4 +1,4 @@
-"""Nameless files, and copies between them that stay out of this process's memory."""
+"""Create anonymous files, and copy between files without reading them into this process."""
 
 import fcntl
 import os
@@ -22,13 +22,13 @@ def _unlinked_file() -> int:
 
 
 def file_opener() -> "Callable[[], int]":
-    """Return what opens an empty file on the lowest free descriptor, for an exec to inherit."""
+    """Return a function that opens an empty, inheritable file on the lowest free descriptor."""
     create = descriptor_call("memfd_create", b"judge", 0)
     return partial(create, b"judge", 0) if create else _unlinked_file
 
 
 def set_aside(descriptor: int) -> int:
-    """Move a descriptor clear of those that a child is given."""
+    """Move a descriptor above the low numbers that a child is given, and return its new number."""
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _FIRST_PRIVATE)
     os.close(descriptor)
     return moved

@@ -1,4 +1,4 @@
-"""The Linux calls for which Python has no wrappers."""
+"""Make, through ctypes, the Linux system calls for which Python has no wrappers."""
 
 import ctypes
 import errno
@@ -33,21 +33,21 @@ if IS_LINUX:
     _syscall, _prctl = _libc.syscall, _libc.prctl
 
 
-def last_error(subject: str) -> OSError:
+def _last_error(subject: str) -> OSError:
     number = ctypes.get_errno()
     return OSError(number, f"{subject}: {os.strerror(number)}")
 
 
 def _checked(result: int, subject: str) -> int:
     if result < 0:
-        raise last_error(subject)
+        raise _last_error(subject)
     return result
 
 
 def perform(calls: "list[Call]") -> None:
     for call in calls:
         if call() == -1:
-            raise last_error("confinement failed")
+            raise _last_error("confinement failed")
 
 
 def landlock_abi() -> int:
@@ -58,14 +58,14 @@ def landlock_abi() -> int:
 
 
 def has_seccomp() -> bool:
-    # A kernel that takes filters gets as far as failing to read this one.
+    # A kernel that supports filters fails with EFAULT when it tries to read this null one.
     if not IS_LINUX or _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, None, 0, 0) == 0:
         return False
     return ctypes.get_errno() == errno.EFAULT
 
 
 def descriptor_call(name: str, *sample: object) -> "Callable[..., int] | None":
-    """Return `os.memfd_create` or `os.pidfd_open`, or None if it fails on `sample` here.
+    """Return `os.memfd_create` or `os.pidfd_open`, or None if calling it with `sample` fails.
 
     A Python that was built for old systems, such as conda's, lacks them though the kernel does not.
     """
@@ -84,10 +84,10 @@ def descriptor_call(name: str, *sample: object) -> "Callable[..., int] | None":
 
 
 def drop_privileges(keep_file_access: bool) -> None:
-    """Give up root's powers for good, such as raising limits.
+    """Permanently drop root's capabilities, such as the one to raise limits.
 
-    In a container, root often runs a Python that another user owns. Where Landlock decides what
-    can be read, it can safely keep the power to ignore file modes.
+    In a container, root often runs a Python that another user owns. Where Landlock decides what can
+    be read, the process can safely keep the capabilities to ignore file modes.
     """
     _checked(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
@@ -128,4 +128,4 @@ class Filter:
         self.loading: Call = partial(_prctl, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program)
         words = memoryview(self._code).cast("B")[: len(code)].cast("I")
         self.pid_slot = words[pid_word:] if pid_word else [0]
-        """Its first item is the one process that may be signalled."""
+        """A view into the filter: set item 0 to the one pid that the child may signal."""

@@ -1,4 +1,4 @@
-"""The launcher's life: confine itself, warm up, then fork for each batch that it is sent."""
+"""The launcher's main loop: confine itself, preload modules, then fork for each batch."""
 
 import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
 import gc
@@ -21,6 +21,8 @@ _PRELOAD_SECONDS = 60
 
 
 class Launcher:
+    """The launcher process: it reads batches from `requests`, and forks to run each one."""
+
     def __init__(self, requests: int, results: int, inputs: int) -> None:
         self._requests, self._results, self._inputs = requests, results, inputs
         self._driver: ModuleType | None = None
@@ -28,7 +30,7 @@ class Launcher:
         self._warm_size = (0, 0)
 
     def serve(self) -> "NoReturn":
-        """Any failure, here or in a batch's process, ends both: the judge starts another."""
+        """Run batches until the judge hangs up. On any failure, exit: the judge starts another."""
         try:
             self._set_up(**self._receive())
             os.write(self._results, bytes(protocol.HEADER.size))
@@ -59,7 +61,7 @@ class Launcher:
             _signal.signal(getattr(_signal, name), _signal.SIG_DFL)
         _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
         limit_launcher()
-        del os.environ["LD_BIND_NOW"]  # It has done its work.
+        del os.environ["LD_BIND_NOW"]  # The dynamic linker has already read it.
         if resident:
             os.environ.update(environment)
             __import__(resident[0])
@@ -73,8 +75,8 @@ class Launcher:
             kernel.perform([kernel.entering_ruleset(descriptor)])
             os.close(descriptor)
         if own_filter:
-            own = kernel.Filter(*own_filter)
-            kernel.perform([own.loading])
+            call_filter = kernel.Filter(*own_filter)
+            kernel.perform([call_filter.loading])
         if child_filter:
             self._filter = kernel.Filter(*child_filter)
         if resident and self._driver:

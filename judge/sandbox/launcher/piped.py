@@ -17,14 +17,16 @@ _DESCRIPTORS = struct.Struct("3i")
 
 
 class PipedWatch(Watch):
+    """Enforces the limits on a piped child. Out of CPU time, it is paused until told to stop."""
+
     control = -1
     counts_stdout = False
-    """Whether what goes into the pipe counts towards the output limit."""
+    """Whether what the child writes to its stdout pipe counts towards the output limit."""
     _pid = _order = 0
     _is_paused = False
 
     def finish(self, pid: int, began: float) -> tuple[int, int, float, float, int]:
-        # A copy of a pipe here would keep its reader from the end of its input.
+        # A copy of a pipe here would keep its reader from seeing end-of-file.
         for descriptor in (0, 1):
             os.close(descriptor)
             files.file_opener()()
@@ -82,7 +84,7 @@ class PipedProcess(BatchProcess):
 
 
 def _receive_descriptors(requests: int) -> tuple[int, ...]:
-    import _socket  # Only here, so that no other job's fork is the larger for it.
+    import _socket  # Imported late, so that it does not make other jobs' forks larger.
 
     channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, requests)
     try:

@@ -1,7 +1,7 @@
-"""What passes between the judge, a launcher and its children.
+"""The messages and descriptors that pass between the judge, a launcher and its children.
 
-The judge sends a launcher its set-up and then batches, each as a length and a marshalled dict.
-The launcher answers the set-up, and then each job, with a `HEADER` and the streams that it counts.
+The judge sends a launcher its set-up and then batches, each as a length and a marshalled dict. The
+launcher answers the set-up, and then each job, with a `HEADER` and the streams that it counts.
 
 A shared batch has one child for all its jobs, and may end after any of them. Its last header is
 `DONE`. The judge sends it `ENOUGH` once: after that header, or before it to end the batch early.
@@ -21,22 +21,22 @@ ALONE, SHARED = b".", b"+"
 
 NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED, DISK, FILES = range(9)
 NOT_STARTED = 255
-"""In place of a stop: the job did not run, and its stderr says why."""
+"""A header's stop code for a job that did not run. The stderr that follows says why."""
 FATAL = 254
-"""Likewise, and the launcher has given up."""
+"""A header's stop code for a launcher that has failed and will exit. The stderr says why."""
 DONE = 253
 ENOUGH = b"."
 
+# The exit codes of a child that could not start, and has written why to the failure pipe.
 SETUP_FAILED, EXEC_FAILED = 125, 126
-"""How a child exits when it has written to the pipe of failures."""
 
 MAX_THREADS = 512
 MAX_DESCRIPTORS = 256
 
 PID = struct.Struct("i")
 PAUSED = 0
-"""In place of a piped child's pid: it is out of CPU time, and waits for the order to stop."""
+"""Sent in place of a piped child's pid when it is out of CPU time, and waits to be stopped."""
 
 LENGTH = struct.Struct("I")
-HEADER = struct.Struct("iBddqqqqq")
-"""Wait status, stop, CPU, wall, memory, output; and the sizes of stdout, stderr and answer."""
+HEADER = struct.Struct("iBddqqqqq")  # The streams follow it: stdout, stderr and answer.
+"""A result's header: wait status, stop, CPU, wall, memory, output, and three streams' sizes."""

@@ -19,44 +19,41 @@ from judge.sandbox.launcher import files, protocol, usage
 from judge.sandbox.launcher.batch import BatchProcess
 from judge.sandbox.launcher.kernel import SIGKILL
 from judge.sandbox.launcher.protocol import ANSWER, HEADER, REQUEST
-from judge.sandbox.launcher.watch import SAMPLE_MS, Watch
+from judge.sandbox.launcher.watch import SAMPLE_MS, Watch, poller_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Ending = tuple[int, int, float, float, int]
-    """As `Watch.finish` returns it."""
+    """A job's wait status, stop reason, CPU time, wall time and memory."""
 
 _UNSENT_BYTES = 2**16
 _DONE = HEADER.pack(0, protocol.DONE, 0, 0, 0, 0, 0, 0, 0)
 
 
 class SharedWatch(Watch):
-    """Measures each job of one child."""
+    """Enforces the limits on a shared child, and measures each of its jobs."""
 
     pid = 0
-    """The child's, until it is reaped."""
+    """The child's pid, or 0 once it has been reaped."""
 
     def follow(self, pid: int, ready: int, executes: bool, has_runtime: bool) -> None:
-        """The threads that a runtime has before the solution starts are its own."""
+        """Start watching a child. Threads that its runtime has already started are allowed."""
         self.pid, self._ready = pid, ready
         self._status = usage.Status(pid, executes)
         self._own_threads = self._status.read()[2] if has_runtime else 1
         self._spent, self._highest, self._kept = 0.0, 0, 0
         self._stop, self._idle, self._peak = protocol.NOT_STOPPED, 0.0, 0
-        poller = select.poll()
-        for descriptor in (self._requests, ready):
-            poller.register(descriptor, select.POLLIN)
-        self._poll_ready = poller.poll
+        self._poll_ready = poller_for(self._requests, ready)
 
     @property
     def is_half_spent(self) -> bool:
-        """From here on, a job might well be stopped for want of what the others took."""
+        """Whether earlier jobs used half the CPU or memory limit, so the next might lack room."""
         return self._spent > self._cpu / 2 or self._kept > self._memory / 2
 
     def await_reply(self, began: float, meanwhile: "Callable[[], object]") -> bool:
-        """Return False if the child has ended, or has passed a limit, without a reply."""
+        """Wait for a reply. Return False if the child ends or passes a limit first."""
         self._idle, self._peak, sampled_at = 0.0, 0, began
         while not (events := self._poll_ready(SAMPLE_MS)):
             meanwhile()
@@ -66,7 +63,7 @@ class SharedWatch(Watch):
             if not self.sample():
                 return False
         if events != [(self._ready, select.POLLIN)]:
-            self._leave_if_hung_up(self.pid, events)
+            self._raise_if_hung_up(self.pid, events)
             return False
         return bool(os.read(self._ready, 4096))
 
@@ -77,7 +74,7 @@ class SharedWatch(Watch):
         return not self._stop
 
     def measure(self, began: float) -> "Ending | None":
-        """Measure a job that has replied, unless the child must end before that can be done."""
+        """Measure a job that has replied, or return None if the child must be ended to do so."""
         highest, resident, threads = self._status.read()
         spent = usage.exact_cpu(self.pid) - self._free_cpu
         if not highest or threads > self._own_threads:
@@ -91,7 +88,7 @@ class SharedWatch(Watch):
         return 0, protocol.NOT_STOPPED, cpu, monotonic() - began, max(memory, self._peak)
 
     def finish_last(self, began: float, has_replied: bool) -> "Ending":
-        """Measure the job with which the child ends."""
+        """Wait for the child to end, killing it if it has replied, and measure its last job."""
         if has_replied:
             self._kill(self.pid)
         status, stop, spent, wall, memory = self.finish(self.pid, began)
@@ -110,12 +107,14 @@ class SharedWatch(Watch):
             os.wait4(self.pid, 0)
 
     def _breach(self, used: usage.Usage, idle: float) -> tuple[int, int]:
-        """`finish` goes on from what was found before it began."""
+        """Check the limits, counting the idle time and any breach found before `finish` began."""
         breach, memory = super()._breach(used, self._idle + idle)
         return self._stop or breach, memory
 
 
 class SharedProcess(BatchProcess):
+    """Runs a batch's jobs in turn in one child, and sends their results to the judge."""
+
     watch_type = SharedWatch
     is_shared = True
     _watch: SharedWatch
@@ -162,7 +161,7 @@ class SharedProcess(BatchProcess):
                 break
             if not sizes or watch.is_half_spent:
                 return
-            # Quick jobs are never sampled as they run, and could together do what none may.
+            # Quick jobs are never sampled as they run, so together they could pass a limit unseen.
             if (began := monotonic()) - sampled_at > SAMPLE_MS / 1000:
                 self._send()
                 if not watch.sample():
@@ -177,7 +176,7 @@ class SharedProcess(BatchProcess):
         self._report(watch.finish_last(began, has_replied))
 
     def _report_reply(self, began: float) -> bool:
-        """Take a job's streams and measure it. Return False if the child must end for that."""
+        """Read a job's streams and queue its result. Return False if the child must end first."""
         lseek, pread = os.lseek, os.pread
         stdout, stderr, answer = lseek(1, 0, 2), lseek(2, 0, 2), lseek(ANSWER, 0, 2)
         if (output := stdout + stderr + answer) > self._output_limit:
@@ -199,7 +198,7 @@ class SharedProcess(BatchProcess):
         return True
 
     def _send(self) -> None:
-        """Results go several at a time, as waking the judge costs more than a quick job."""
+        """Send the queued results. They queue as waking the judge costs more than a quick job."""
         self._send_what_fits()
         if not self._unsent:
             return

@@ -1,4 +1,4 @@
-"""What a running process has used so far, from /proc. Where there is no /proc, nothing."""
+"""Read a running process's resource usage from /proc. Without /proc, the usage reads as zero."""
 
 import os
 import time
@@ -15,6 +15,8 @@ _IDLENESS = {b"R": 0.0, b"D": 0.1}
 
 
 class Usage:
+    """One sample of a process's CPU time, memory, thread count and state."""
+
     cpu = 0.0
     resident = touched = threads = 0
     state = b""
@@ -43,11 +45,11 @@ class Status:
 
     def __init__(self, pid: int, may_execute: bool) -> None:
         self._file = _opened(f"/proc/{pid}/status")
-        # An exec resets the peak. It also leaves this file empty, as it is of the old memory.
+        # An exec resets the peak. It also leaves the open `maps` empty, which gives it away.
         self._maps = _opened(f"/proc/{pid}/maps") if may_execute else None
 
     def read(self) -> tuple[int, int, int]:
-        """Return its peak and present resident bytes, and its threads. All are 0 if unknown."""
+        """Return the process's peak and current resident bytes, and its threads; 0s if unknown."""
         try:
             text = os.pread(self._file, 8192, 0)
             # A process chooses its name, but a line break in that is escaped.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _SIGXCPU = 24
 _PIDFD = protocol.ANSWER + 1
-"""The lowest descriptor that is free while a child runs."""
+"""The descriptor that the child's pidfd gets: the lowest that is free while a child runs."""
 SAMPLE_MS = 10
 _GRACE_SECONDS = 0.2
 _START_MS = 60_000
@@ -24,9 +24,9 @@ _MAXRSS_UNIT = 1024 if IS_LINUX else 1
 
 
 class Watch:
-    """Holds the children of one batch to its limits.
+    """Enforces the limits on the children of one batch, one child at a time.
 
-    It raises EOFError, with the child ended, as soon as the judge hangs up on `requests`.
+    As soon as the judge hangs up on `requests`, it kills the child and raises EOFError.
     """
 
     disk: "DiskLimit | None" = None
@@ -47,12 +47,12 @@ class Watch:
         self._cpu, self._wall, self._memory, self._output = cpu, wall, memory, output
         self._free_memory, self._free_cpu = free_memory, 0.0
         self._pidfd_open = descriptor_call("pidfd_open", os.getpid(), 0)
-        self._poll = _poller(requests, _PIDFD) if self._pidfd_open else _poller(requests)
+        self._poll = poller_for(requests, _PIDFD) if self._pidfd_open else poller_for(requests)
 
     def await_start(self, pid: int, ready: int) -> bool:
-        """Wait until the child's runtime is up, and charge nothing of what that took."""
-        events = _poller(self._requests, ready)(_START_MS)
-        self._leave_if_hung_up(pid, events)
+        """Wait for the child's runtime to start, which is not charged. Return False if it fails."""
+        events = poller_for(self._requests, ready)(_START_MS)
+        self._raise_if_hung_up(pid, events)
         if not events or not os.read(ready, 1):
             self._kill(pid)
             return False
@@ -61,7 +61,7 @@ class Watch:
         return True
 
     def finish(self, pid: int, began: float) -> tuple[int, int, float, float, int]:
-        """Return the child's wait status, why it was stopped, and its CPU, wall time and memory."""
+        """Wait for the child. Return its wait status, stop reason, CPU, wall time and memory."""
         stop = peak = 0
         if self._pidfd_open:
             self._pidfd_open(pid, 0)
@@ -79,7 +79,7 @@ class Watch:
         return status, stop, cpu, wall, memory if memory > peak else peak
 
     def _supervise(self, pid: int, began: float) -> tuple[int, "struct_rusage", int, int]:
-        """Sample a child until it ends. Return its status, usage, stop and highest sample."""
+        """Sample a child until it ends. Return its status, rusage, stop reason and peak memory."""
         stop, kill_at, peak = protocol.NOT_STOPPED, 0.0, 0
         pause = SAMPLE_MS if self._pidfd_open else 1
         idle, sampled_at = 0.0, began
@@ -101,7 +101,7 @@ class Watch:
                     os.kill(pid, _SIGXCPU)  # A driver's chance to say where it was.
             if stop and (now > kill_at or (breach and not is_late)):
                 self._kill(pid)
-            self._leave_if_hung_up(pid, self._poll(pause))
+            self._raise_if_hung_up(pid, self._poll(pause))
             pause = min(pause + 1, SAMPLE_MS)
 
     def _breach(self, used: usage.Usage, idle: float) -> tuple[int, int]:
@@ -121,12 +121,12 @@ class Watch:
             return breach, memory
         if (cpu := used.cpu - self._free_cpu) > self._cpu:
             return protocol.CPU, memory
-        # This is how long it would have taken with the machine to itself.
+        # `cpu + idle` is how long the child would have taken with the machine to itself.
         if cpu + idle > self._wall:
             return protocol.WALL, memory
         return protocol.NOT_STOPPED, memory
 
-    def _leave_if_hung_up(self, pid: int, events: list[tuple[int, int]]) -> None:
+    def _raise_if_hung_up(self, pid: int, events: list[tuple[int, int]]) -> None:
         if any(descriptor == self._requests for descriptor, _ in events):
             self._kill(pid)
             os.wait4(pid, 0)
@@ -145,7 +145,7 @@ def _kill_group(leader: int) -> None:
         pass  # No one is left in it.
 
 
-def _poller(*descriptors: int) -> "Callable[[int], list[tuple[int, int]]]":
+def poller_for(*descriptors: int) -> "Callable[[int], list[tuple[int, int]]]":
     poller = select.poll()
     for descriptor in descriptors:
         poller.register(descriptor, select.POLLIN)

@@ -1,4 +1,4 @@
-"""A process for trusted code that might hang, crash or swell on what it is given.
+"""A helper process for trusted code that might hang, crash or use too much memory on its input.
 
-It is limited and not confined: a solution's code never runs in it.
+It has limits but is not confined, so a solution's code never runs in it.
 """

@@ -1,4 +1,4 @@
-"""The sidecar's side: it makes pickled calls until the pipe that brings them closes."""
+"""The sidecar process: it runs pickled function calls from stdin until that pipe closes."""
 
 import os
 import pickle
@@ -11,7 +11,7 @@ from contextlib import suppress
 
 
 def _exit_when_closed(descriptor: int) -> None:
-    """Leave with the judge, even from inside a call that never returns."""
+    """Exit as soon as the judge closes the pipe, even during a call that never returns."""
     hangup = select.poll()
     hangup.register(descriptor, select.POLLHUP)
     hangup.poll()

@@ -1,4 +1,4 @@
-"""The judge's side of a sidecar."""
+"""Call functions in a sidecar: a helper process with a timeout and a memory limit."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ _Returned = TypeVar("_Returned")
 
 
 class SidecarLostError(Exception):
-    """A call ended its process. The message says how, as a phrase that lacks its subject."""
+    """The sidecar died during a call. The message is a predicate: `did not finish in 5 s`."""
 
     def __init__(self, status: int, seconds: float) -> None:
         late, other = f"did not finish in {seconds:g} s", f"ended its process, with status {status}"
@@ -27,16 +27,16 @@ class SidecarLostError(Exception):
 
 
 class Sidecar:
-    """Its process starts at the first call, and again after one has ended it."""
+    """Calls functions in a helper process, which starts on first use and restarts if it dies."""
 
     def __init__(self, seconds: float, memory: int = 0) -> None:
-        """Each call may take `seconds`. With `memory`, allocations beyond those bytes fail."""
+        """`seconds` is each call's timeout. `memory`, unless 0, limits the process's bytes."""
         self._seconds, self._memory = seconds, memory
         self._process: subprocess.Popen[bytes] | None = None
         self._is_killed = False
 
     def call(self, function: Callable[..., _Returned], *args: object) -> _Returned:
-        """Return what the function returns there, or raise what it raises."""
+        """Call `function` in the sidecar process. Return its result, or raise its exception."""
         if self._process and self._process.poll() is not None:
             self.close()
         process = self._process = self._process or self._start()
@@ -57,7 +57,7 @@ class Sidecar:
         return returned
 
     def kill(self) -> None:
-        """End a call that is under way in another thread, and every later one."""
+        """Kill the call that another thread is making, and make every later call fail."""
         self._is_killed = True
         if process := self._process:
             process.kill()
@@ -69,7 +69,7 @@ class Sidecar:
                 process.kill()
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        # On this path it finds this very package, however the judge found it.
+        # With this PYTHONPATH the sidecar imports the same `judge` package as this process.
         path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[3])])
         with NO_FORK:
             process = subprocess.Popen(
