@@ -9,10 +9,11 @@ from judge.authoring.advice import advise
 from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
-from judge.authoring.programs import NoToolchainForProgramError, Validation
+from judge.authoring.programs import NoToolchainForProgramError
 from judge.authoring.selection import problem_named
 from judge.authoring.time_limit import LimitTimings, time_solutions
 from judge.authoring.trial_runner import TrialRunner
+from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
 from judge.judging.options import Options, Settings
 from judge.judging.run import NOTHING_JUDGED, judge_workspace

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import input_kind
-from judge.authoring.programs import Validation
 from judge.authoring.saving import append_case
 from judge.authoring.selection import ProblemContext
 from judge.authoring.trial_runner import TrialRunner
+from judge.authoring.validation import Validation
 from judge.files.reading import read_argument
 from judge.files.text import decode
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted

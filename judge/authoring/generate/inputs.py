@@ -14,8 +14,9 @@ from judge.authoring.inputs.containers import bulk, input_hash, scalars
 from judge.authoring.inputs.domains import Anything, Domain, by_parameter, call_in, cells, holds
 from judge.authoring.inputs.from_constraints import ASSUMED_LENGTH
 from judge.authoring.inputs.kinds import Given, domains_of, input_kind
-from judge.authoring.programs import Validation, generator_runs, no_generators_error
+from judge.authoring.programs import generator_runs, no_generators_error
 from judge.authoring.saving import GENERATED, REGRESSIONS
+from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
 from judge.model.suite import Suite
 from judge.model.text import count, shorten

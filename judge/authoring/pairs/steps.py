@@ -9,9 +9,10 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from judge.authoring.pairs.folder import PairFolder, PairRecord, checksum
-from judge.authoring.programs import Generated, GeneratorRun, Validation, run_generators
+from judge.authoring.programs import Generated, GeneratorRun, run_generators
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import require_runnable
+from judge.authoring.validation import Validation
 from judge.engine.batch import Batch
 from judge.files.reading import case_bytes
 from judge.model.diagnostic import Diagnostic, InputError, JudgeError, Location, Severity
