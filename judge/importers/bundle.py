@@ -20,7 +20,7 @@ class ImportRequest:
     root: Path = Path()
     """The workspace to import into. An importer may read it, but never writes to it."""
     raw: bool = False
-    """Whether to import samples verbatim, without extracting code from Markdown fences."""
+    """Whether to import samples verbatim, without extracting code from chat answers."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ _FORMATS = (*IMPORTERS, _SUBMISSIONS)
     multiple=True,
     help="A model's samples, to import as solutions (data sets only). May be repeated.",
 )
-@click.option("--raw", is_flag=True, help="Do not take the samples' code out of Markdown fences.")
+@click.option("--raw", is_flag=True, help="Do not take the samples' code out of chat answers.")
 @click.option("--problem", metavar="ID", help="The problem that the submissions are for.")
 @click.option(
     "--roster",

@@ -1,10 +1,11 @@
-"""Extract the program from a model's chat answer, which has code in Markdown fences among prose.
+"""Extract the program from a model's chat answer: thinking, then prose with fenced code.
 
 Models do not keep to CommonMark. They open a fence after a sentence, close it on the last line of
 code, or run out of tokens inside it. So a Markdown parser would miss many blocks.
 """
 
 import ast
+import io
 import re
 import textwrap
 from collections.abc import Iterator
@@ -14,28 +15,64 @@ from judge.importers.datasets.task import names_in, try_parse
 _OPENING = re.compile(r"(?:[^`~]++|[`~]{1,2}+(?![`~]))*+(`{3,}+|~{3,}+)[^`]*+")
 _NESTED = 4
 """A fence indented this many columns past the opening fence is in a docstring, not the end."""
+# A chat template may supply the opening tag. A lone closing tag within a line is taken for code.
+_THINKING = re.compile(
+    r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>|^[ \t]*</think(?:ing)?>|</think(?:ing)?>[ \t\r]*$",
+    re.DOTALL | re.MULTILINE,
+)
+_UNFINISHED_THINKING = re.compile(r"^[ \t]*<think(?:ing)?>", re.MULTILINE)
+_FIRST_CODE = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
+_RETURN = re.compile(r"\b(?:return|yield)\b")
+
+
+class NoAnswerError(Exception):
+    """The model stopped while it was thinking, or wrote nothing afterwards."""
 
 
 def program_in(answer: str, function: str, prompt: str) -> str | None:
-    """Return the program in an answer's fences; None if it has none or is valid code as is.
+    """Return the program in an answer, or None if the answer is to be judged as it stands.
 
-    `prompt` is the code that the answer was to continue, if any.
+    `prompt` is the code that the answer was to continue, if any. Raises NoAnswerError.
     """
-    if not re.search("```|~~~", answer) or try_parse(prompt + answer):
-        return None
-    lines = re.split(r"\r\n?|\n", answer)
-    blocks = list(_blocks(lines))
+    if try_parse(prompt + answer):
+        program = _prepend(prompt, answer)
+        return None if program == prompt + answer else program
+    reply = _after_thinking(answer)
+    program = _best_program(reply, function, prompt)
+    is_chat = reply != answer or re.search("```|~~~", answer)
+    return program if is_chat or try_parse(program) else None
+
+
+def _after_thinking(answer: str) -> str:
+    *thoughts, reply = _THINKING.split(answer)
+    if _UNFINISHED_THINKING.search(reply) or (thoughts and not reply.strip()):
+        raise NoAnswerError
+    return reply
+
+
+def _best_program(reply: str, function: str, prompt: str) -> str:
+    lines = re.split(r"\r\n?|\n", reply)
     defines = re.compile(rf"^[ \t]*def[ \t]+{function}\b|^{function}[ \t]*=", re.MULTILINE).search
-    # If the prompt opened the fence, the answer starts inside it.
+    # If the prompt opened the fence, the reply starts inside it.
     start = next(_blocks(["```", *lines]))
-    if (defines(start) or (prompt and _is_indented(start))) and try_parse(prompt + start):
+    starts_as_body = bool(prompt and _margin(start))
+    if starts_as_body and try_parse(prompt + start):
         return prompt + start
+    # An answer that defines the function anew still gets the prompt's imports and helpers.
+    preamble = prompt and f"{_completed(prompt)}\n"
+    if defines(start) and try_parse(start):
+        return _prepend(preamble, start)
+    blocks = list(_blocks(lines)) or [start]
     if defining := [textwrap.dedent(block) for block in reversed(blocks) if defines(block)]:
         code = _with_helpers(max(defining, key=lambda block: _rank(block, function)), blocks)
-        # The prompt has imports and other functions, but nothing may come before this import.
-        return code if not prompt or "from __future__" in code else f"{prompt}\n{code}"
-    programs = [prompt + _as_body(block, prompt) for block in blocks]
-    return next(filter(try_parse, programs), programs[0] if programs else None)
+        return _prepend(preamble, code)
+    if not prompt:
+        return next(filter(try_parse, blocks), blocks[0])
+    bodies = [*blocks, start] if starts_as_body else blocks
+    # A word of prose or an example call may parse too, but returns nothing.
+    bodies.sort(key=lambda body: not _RETURN.search(body))
+    programs = [prompt + _reindented(body, _body_margin(prompt)) for body in bodies]
+    return next(filter(try_parse, programs), programs[0])
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:
@@ -83,7 +120,7 @@ def _with_helpers(code: str, blocks: list[str]) -> str:
         if (module := try_parse(code)) and (other := try_parse(block)):
             read, bound = names_in(module)
             if any((read - bound) & _defined_by(statement) for statement in other.body):
-                code = f"{block}\n{code}"
+                code = _prepend(f"{block}\n", code)
     return code
 
 
@@ -96,12 +133,54 @@ def _defined_by(statement: ast.stmt) -> set[str]:
     return set()
 
 
-def _as_body(block: str, prompt: str) -> str:
-    """Indent a block to match the prompt's last line, unless it is indented already."""
+def _prepend(before: str, code: str) -> str:
+    """Put `before` at the top of `code`, but below any `__future__` import, as Python demands."""
+    module = try_parse(code) if "__future__" in code else None
+    imports = (node for node in (module.body if module else ()) if isinstance(node, ast.ImportFrom))
+    cut = max((node.end_lineno or 0 for node in imports if node.module == "__future__"), default=0)
+    lines = _lines(code)
+    return "".join([*lines[:cut], before, *lines[cut:]])
+
+
+def _completed(prompt: str) -> str:
+    """Return the prompt as valid code: one that ends at a signature gets an empty body."""
+    return prompt if try_parse(prompt) else f"{prompt.rstrip()}\n{_body_margin(prompt)}pass\n"
+
+
+def _body_margin(prompt: str) -> str:
+    """Return the indentation that the body of the prompt's last function must have."""
+    module = try_parse(prompt)
+    match module and module.body:
+        case [*_, ast.FunctionDef(body=[first, *_])]:
+            return _margin(_lines(prompt)[first.lineno - 1])
     last_line = prompt.rstrip().rpartition("\n")[2]
-    margin = "" if _is_indented(block) else last_line[: _indentation(last_line)]
-    return textwrap.indent(block, margin)
+    return _margin(last_line) + ("" if module else "    ")
 
 
-def _is_indented(code: str) -> bool:
-    return bool(code.strip()) and code.lstrip("\n")[0] in " \t"
+def _reindented(block: str, margin: str) -> str:
+    """Give a block the indentation `margin`, leaving the contents of its strings as they are."""
+    old = _margin(block)
+    header = "if True:\n" if old else "\n"
+    module = try_parse(header + block)
+    in_strings = {
+        number
+        for node in (ast.walk(module) if module else ())
+        if isinstance(node, ast.Constant | ast.JoinedStr)
+        for number in range(node.lineno + 1, (node.end_lineno or 0) + 1)
+    }
+    return "".join(
+        margin + line.removeprefix(old)
+        if line.strip() and line.startswith(old) and number not in in_strings
+        else line
+        for number, line in enumerate(_lines(block), 2)  # The header is line 1.
+    )
+
+
+def _margin(code: str) -> str:
+    """Return the indentation of the first line that is neither blank nor a comment."""
+    return first[1] if (first := _FIRST_CODE.search(code)) else ""
+
+
+def _lines(code: str) -> list[str]:
+    """Split code where Python ends a line. `str.splitlines` would also split at a form feed."""
+    return io.StringIO(code, newline="").readlines()

@@ -8,6 +8,7 @@ import ast
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from judge.importers.datasets.task import UnconvertibleError, parse_code
 from judge.model.problem import Comparison
@@ -35,9 +36,34 @@ def demand_of(condition: str, values: Mapping[str, Value], checker: Source) -> D
     """Convert an expression about `__answer__`. `values` maps names in it to constants."""
     match parse_code(condition, "an assertion").body:
         case [ast.Expr(test)]:
+            if any(_asks_identity(node, values) for node in ast.walk(test)):
+                raise UnconvertibleError("an assertion tests an object's identity, not its value")
             test = _constant_last(test, values)
             return _by_comparator(test, values) or _by_checker(test, values, checker)
     raise UnconvertibleError("an assertion was not recorded as an expression")
+
+
+def _asks_identity(node: ast.AST, values: Mapping[str, Value]) -> bool:
+    """Whether a node tells an object from its copy. A case's values are all copies."""
+    match node:
+        case ast.Name("id") | ast.Attribute(ast.Name("operator"), "is_" | "is_not"):
+            return True
+        case ast.Compare(left, ops, others):
+            return any(
+                isinstance(op, ast.Is | ast.IsNot)
+                and not any(_is_singleton(operand, values) for operand in operands)
+                for op, operands in zip(ops, pairwise([left, *others]), strict=True)
+            )
+    return False
+
+
+def _is_singleton(node: ast.expr, values: Mapping[str, Value]) -> bool:
+    match node:
+        case ast.Name(name) if name in values:
+            return values[name] is None or type(values[name]) is bool
+        case ast.Call(ast.Name("type")):
+            return True
+    return False
 
 
 def _constant_last(test: ast.expr, values: Mapping[str, Value]) -> ast.expr:

@@ -13,7 +13,7 @@ from judge.importers.bundle import Bundle, ImportRequest, Omission, program_file
 from judge.importers.datasets.conversion import Draft, convert
 from judge.importers.datasets.evalplus import convert_plus, first_draft
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import Samples, leniencies, read_samples, without_fences
+from judge.importers.datasets.samples import Samples, leniencies, read_samples, with_code_extracted
 from judge.importers.datasets.task import (
     DataSet,
     EditionError,
@@ -66,7 +66,7 @@ def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle 
         return
     if not request.raw:
         tasks = {entry.key: entry.task for entry in contents.entries}
-        samples = [without_fences(file, tasks) for file in samples]
+        samples = [with_code_extracted(file, tasks) for file in samples]
     notes = [note for file in samples for note in (*file.notes, *_coverage(file, contents))]
     imported = set()
     for item in _bundles(contents, samples, request, notes):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.importers.datasets.chat import program_in
+from judge.importers.datasets.chat import NoAnswerError, program_in
 from judge.importers.datasets.records import Record, read_records
 from judge.importers.datasets.task import DataSet, Key, Task, names_in, try_parse
 from judge.languages.naming import snake_case
@@ -18,7 +18,8 @@ from judge.model.text import count
 from judge.workspace.discovery.tree import is_ignored
 
 _TYPING_NAMES = frozenset(typing.__all__)
-_FENCES_HELP = "They are not valid Python as they stand. To judge them so, pass --raw."
+_EXTRACTED_HELP = "They are not valid Python as they stand. To judge them so, pass --raw."
+_UNANSWERED_HELP = "Such a sample gets CE. The model may have run out of tokens."
 _LENIENCY_HELP = "Such a sample may get another result in the data set's own harness."
 
 
@@ -76,19 +77,30 @@ def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
     return Samples(Location(str(path)), folder, dict(by_task), tuple(errors))
 
 
-def without_fences(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
-    """Replace each chat-style sample with the code in its Markdown fences, and note the count."""
-    by_task, taken = {key: list(listed) for key, listed in samples.by_task.items()}, 0
+def with_code_extracted(samples: Samples, tasks: Mapping[Key, Task]) -> Samples:
+    """Replace each chat answer with the program in it, and note how many there were."""
+    by_task = {key: list(listed) for key, listed in samples.by_task.items()}
+    extracted = unanswered = 0
     for key in by_task.keys() & tasks.keys():
         for place, sample in enumerate(by_task[key]):
             prompt = "" if sample.is_whole else tasks[key].prompt
-            if (code := program_in(sample.text, tasks[key].function, prompt)) is not None:
+            try:
+                code = program_in(sample.text, tasks[key].function, prompt)
+            except NoAnswerError:
+                unanswered += 1
+                continue
+            if code is not None:
                 by_task[key][place] = Sample(code, True, sample.origin)
-                taken += 1
+                extracted += 1
     total = count(sum(map(len, by_task.values())), "sample")
-    message = f"the code of {taken:,} of {total} was taken from Markdown fences"
-    notes = (Diagnostic(message, samples.origin, _FENCES_HELP),) if taken else ()
-    return replace(samples, by_task=by_task, notes=notes)
+    notes = []
+    if extracted:
+        message = f"the code of {extracted:,} of {total} was extracted from a chat answer"
+        notes.append(Diagnostic(message, samples.origin, _EXTRACTED_HELP))
+    if unanswered:
+        message = f"no answer follows the thinking in {unanswered:,} of {total}"
+        notes.append(Diagnostic(message, samples.origin, _UNANSWERED_HELP))
+    return replace(samples, by_task=by_task, notes=tuple(notes))
 
 
 def _sample(record: Record) -> Sample:

@@ -22,6 +22,10 @@ REASONS = {
     "xs = [1]\ncandidate(xs)\nassert xs == [1]": "xs == [1] is not about the function's answer",
     SOUND + "candidate(2)": "assert nothing about the answer",
     "try:\n    candidate(None)\n    assert False\nexcept TypeError:\n    pass": "False fails",
+    "xs = [1]\nassert candidate(xs) is not xs": "tests an object's identity",
+    "xs = [[1]]\nys = candidate(xs)\nassert not ys[0] is xs[0]": "tests an object's identity",
+    "xs = [1]\nassert id(candidate(xs)) != id(xs)": "tests an object's identity",
+    "assert candidate([1]) is not candidate([1])": "tests an object's identity",
     "assert True": "assert nothing about the function",
     "assert candidate(1, 2) == 2": "do not fit its solution",
     "def ok(n):\n    return n == 2\nassert ok(candidate(1))": "needs ok, which exists only while",
@@ -41,7 +45,7 @@ def imported(tmp_path_factory):
     secret, mark = workspace.root / "secret.txt", workspace.root / "mark.txt"
     tasks = [humaneval_task(number, tests) for number, tests in enumerate(REASONS)]
     tasks += [
-        humaneval_task(100, SOUND),
+        humaneval_task(100, SOUND + "assert type(candidate(1)) is int"),
         humaneval_task(101, f"open({str(mark)!r}, 'w').close()\n{SOUND}"),
         humaneval_task(102, SOUND, f"return int(open({str(secret)!r}).read())"),
         humaneval_task(103, SOUND + "assert candidate(1, 1) == 2", "return 2", "*x"),
