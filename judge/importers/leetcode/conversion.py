@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from judge.importers.constraints.section import Inputs, no_constraints
 from judge.importers.leetcode import signature
+from judge.importers.leetcode.chinese import HAN
 from judge.importers.leetcode.examples import RawExample
 from judge.importers.leetcode.signature import Step
 from judge.importers.leetcode.starter import Declaration
@@ -42,6 +43,14 @@ class Converted:
     notes: tuple[Diagnostic, ...]
 
 
+def _problem_id(statement: Description, name: str) -> str:
+    """Return the id for a problem whose function or class is called `name`."""
+    if HAN.search(statement.title):
+        # Little of such a title is ASCII, and a problem's sequels share its function's name.
+        return _id_of(f"{snake_case(name)} {statement.number}")
+    return _id_of(statement.title) or _id_of(snake_case(name))
+
+
 def _id_of(title: str) -> str:
     """Turn a title into the id that its URL slug gives: `Pow(x, n)` becomes `powx_n`."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
@@ -68,7 +77,7 @@ def convert(
     compare, doubts = comparison_of(statement, kind, origin)
     name = kind.class_name or kind.functions[0].name
     problem = ProblemSpec(
-        id=_id_of(statement.title) or _id_of(snake_case(name)),
+        id=_problem_id(statement, name),
         kind=kind,
         title=statement.title or name,
         source=f"LeetCode {statement.number}".strip(),

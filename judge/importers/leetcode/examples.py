@@ -16,8 +16,14 @@ _STRING = r'"(?:\\.|[^"\\\n])*"'
 _OUTPUT = re.compile(rf"{_STRING}|((?:^[-*# \t]*|\b)Output\b *:?)", re.MULTILINE)
 _VALUE_END = re.compile(rf"{_STRING}|[][\n]|\bExplanation\b| \(| //")
 _HEADING = re.compile(r"^[# \t]*Example ?[0-9]* *:? *$", re.MULTILINE)
+_WORDS = re.compile(r"[^\W\d_]{2,} +[^\s=]|[\u4e00-\u9fff]")
 _UNNAMED = "_"
+_WORDS_HELP = "Replace the words with the value that they describe, or write the cases by hand."
 _HELP = "An example reads `Input: nums = [2,7], target = 9` and then `Output: [0,1]`."
+
+
+class _ProseError(InputError):
+    """An example describes its output in words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +63,27 @@ def _read(page: Page, number: int, start: int, end: int) -> RawExample:
         given = _entries(text[: label.start()])
         rest = text[label.end() :].lstrip()
         output = rest[: _value_end(rest)]
-        answer, *others = _entries(f"{_UNNAMED} = {output.rstrip('. ')}").items()
-        args, expected = tuple(map(_plain, given.values())), _plain(answer[1])
+        args = tuple(map(_plain, given.values()))
+        expected, also_shown = _read_output(output)
     except InputError as error:
         message = f"example {number} cannot be read: {error.message}"
-        raise page.error(start, message, _HELP) from None
+        raise page.error(
+            start, message, _WORDS_HELP if isinstance(error, _ProseError) else _HELP
+        ) from None
     names = () if _UNNAMED in given else tuple(given)
     explanation = prose(re.sub(r"^\s*Explanation *:? *", "", rest[len(output) :]))
-    also_shown = tuple(name for name, _ in others)
     return RawExample(number, page.location(start), names, args, expected, explanation, also_shown)
+
+
+def _read_output(text: str) -> tuple[Value, tuple[str, ...]]:
+    """Return an output's value, and the names of the arguments that it shows after that."""
+    try:
+        answer, *others = _entries(f"{_UNNAMED} = {text.rstrip('. ')}").items()
+        return _plain(answer[1]), tuple(name for name, _ in others)
+    except InputError as error:
+        if _WORDS.search(re.sub(_STRING, "", text)):
+            raise _ProseError(f"its output is in words, and not a value: {quoted(text)}") from None
+        raise InputError(f"in its output, {error.message}") from None
 
 
 def _value_end(text: str) -> int:

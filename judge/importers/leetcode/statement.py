@@ -4,7 +4,9 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
+from judge.importers.leetcode.chinese import with_english_labels
 from judge.importers.leetcode.examples import INPUT, RawExample, read_examples
 from judge.importers.text.hypertext import Flattener
 from judge.importers.text.page import (
@@ -19,7 +21,7 @@ from judge.importers.text.page import (
     uncomment,
 )
 
-_INPUT = re.compile(r"\bInput\b(?:</\w+>|[* ])*(?::|$)")
+_INPUT = re.compile(r"\b(?:Input|输入)\b(?:</\w+>|[* ])*(?:[:\N{FULLWIDTH COLON}]|$)")
 _HTML = re.compile(r"</(?:p|pre|li|div)>|<br ?/?>", re.IGNORECASE)
 _FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)[ \t]*[\w+#-]*[ \t]*")
 _HEADING = re.compile(r"#{1,6} .*")
@@ -33,6 +35,8 @@ _REWRITINGS = {
     r"<sub>([^<]*)</sub>": r"_\1",
     r"!\[[^][]*\]\([^()]*\)|<img [^<>]*>": "[image]",
     r"\[([^][]+)\]\((?:https?:)?/[^()]*\)": r"\1",
+    r"^([# ]*)\[([^][]+)\]\[[^][]*\]": r"\1\2",
+    r"^\[[^][]+\]: +https?://\S+$": "",
     r"\\leq?\b": "<=",
     r"^&nbsp;$": "",
 }
@@ -41,6 +45,13 @@ _TITLE = re.compile(
     r"|^# +(?P<heading>\w.{0,100})$",
     re.MULTILINE,
 )
+_DIFFICULTY = re.compile(
+    r"(?: *[(\[\N{FULLWIDTH LEFT PARENTHESIS}]| +[-|\N{EN DASH}] +)"
+    r"(?:Easy|Medium|Hard|简单|中等|困难)\W*$",
+    re.IGNORECASE,
+)
+_COMMENT_LINES = re.compile(r"(?:\s*+(?:#|//).*\n)*+\s*")
+_SENTENCE_END = re.compile(r"(?:[a-z][.:]|\N{IDEOGRAPHIC FULL STOP})$", re.MULTILINE)
 _EXAMPLE = re.compile(r"^[# \t]*Examples?(?: ?[0-9]+)? *(?::|$)", re.MULTILINE)
 _CONSTRAINTS = re.compile(r"^[# \t]*Constraints? *:? *$", re.MULTILINE)
 _NOTES = re.compile(r"^[# \t]*Notes? *:? *$", re.MULTILINE)
@@ -48,12 +59,14 @@ _FOLLOW_UP = re.compile(r"^[# \t]*(Follow[- ]?up\b.*(?:\n.+)*)", re.MULTILINE | 
 _END = re.compile(
     rf"^[ \t]*(?:{BREAK}|/\*|(?:public )?class \w+ *[:{{(]|var \w+ = function|# Definition for"
     r"|#include\b|import \w|from \w+ import |// @lc|# @lc"
-    r"|#+ (?:Solutions?|Starter|Code)\b|Seen this question|Accepted$)",
+    r"|#+ (?:Solutions?|Starter|Code|解法|题解)\b|Seen this question|Accepted$)",
     re.MULTILINE,
 )
 _PAGE_CONTROLS = re.compile(
     r"(?:[#\s]*(?:Solved|Attempted|Easy|Medium|Hard|Topics|Companies|Hint|Description|[0-9.K]+"
-    r"|premium lock icon|Add to List|Share|[^\x00-\x7f]+|\[image\]|https?://\S+)[ \t]*\n)*"
+    r"|premium lock icon|Add to List|Share|English Version"
+    r"|[^\x00-\x7f\N{IDEOGRAPHIC FULL STOP}]+"
+    r"|\[image\]|https?://\S+)[ \t]*\n)*"
 )
 _BULLET = re.compile(r"[ \t]*(?:[-*+\u2022]|[0-9]+\.)[ \t]+")
 
@@ -62,11 +75,12 @@ def to_page(path: str, content: str) -> Page:
     lines = plain_spaces(split_lines(content))
     anchor = next((place for place, line in enumerate(lines) if _INPUT.search(line.text)), 0)
     if _is_commented(lines, anchor):
-        lines = uncomment(lines, anchor)
+        lines = _without_file_header(uncomment(lines, anchor))
     if _HTML.search(content):
         flat = Flattener().flatten("\n".join(_as_html(lines)))
         lines = [Line(row.text, lines[min(row.number, len(lines)) - 1].number) for row in flat]
-    return Page(path, list(_without_markdown(plain_spaces(lines))))
+    plain = _without_markdown(plain_spaces(lines))
+    return Page(path, [Line(with_english_labels(line.text), line.number) for line in plain])
 
 
 def _is_commented(lines: Sequence[Line], anchor: int) -> bool:
@@ -74,6 +88,20 @@ def _is_commented(lines: Sequence[Line], anchor: int) -> bool:
     if re.match(r"\s*(?://|#(?!#* *\*\*))", lines[anchor].text):
         return lines[anchor - 1].text.lstrip().startswith(("//", "#"))
     return any(re.match(r"\s*(?:/\*|\"\"\"|''')", line.text) for line in lines[:anchor])
+
+
+def _without_file_header(lines: Sequence[Line]) -> list[Line]:
+    """Drop the `#` comments above the statement's own comment, which would pass for headings."""
+    header = list(takewhile(lambda line: line.text != BREAK, lines))
+    if len(header) == len(lines):
+        return header
+    kept = (line for line in header if not line.text.startswith("#") or _is_numbered(line.text))
+    return [*kept, *lines[len(header) :]]
+
+
+def _is_numbered(text: str) -> bool:
+    title = _TITLE.match(text)
+    return bool(title and title["title"])
 
 
 def _as_html(lines: Sequence[Line]) -> Iterator[str]:
@@ -146,7 +174,7 @@ def read_statement(page: Page, with_examples: bool = True) -> Description:
     controls = _PAGE_CONTROLS.match(story)
     return Description(
         number=(title["number"] or title["bracketed"] or "").lstrip("0") if title else "",
-        title=(title["title"] or title["heading"]).strip() if title else "",
+        title=_DIFFICULTY.sub("", title["title"] or title["heading"]).strip() if title else "",
         story=prose(story[controls.end() if controls else 0 :]),
         constraints=_items(page, heading.end() + 1, end) if heading else (),
         follow_up=prose(follow_up[1].replace(FENCE, "")) if follow_up else "",
@@ -155,9 +183,14 @@ def read_statement(page: Page, with_examples: bool = True) -> Description:
 
 
 def _find_title(text: str, end: int) -> re.Match[str] | None:
-    title = _TITLE.search(text, 0, end)
+    """Find the title before offset `end`: a numbered line at the top, or else the first found."""
+    titles = list(_TITLE.finditer(text, 0, end))
+    numbered = next((title for title in titles if title["title"]), None)
+    is_at_top = numbered and _COMMENT_LINES.fullmatch(text, 0, numbered.start())
+    if numbered and is_at_top and not _SENTENCE_END.search(numbered[0]):
+        return numbered
     # A numbered line that follows or ends a sentence is a list item, not the title.
-    return None if title and re.search(r"[a-z][.:]$", text[: title.end()], re.MULTILINE) else title
+    return titles[0] if titles and not _SENTENCE_END.search(text, 0, titles[0].end()) else None
 
 
 def _items(page: Page, start: int, end: int) -> tuple[Item, ...]:

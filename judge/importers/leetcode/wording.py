@@ -27,15 +27,20 @@ _ANY_ORDER = re.compile(
     r"|\b(?:answer|output|result)\w* (?:can|may) be in any order"
     r"|\border\b[^.]{0,300}\b(?:answer|output|result|returned)\b"
     r"[^.]{0,300}(?:does not|doesn't) matter"
+    r"|任[意何] ?的?顺序 ?(?:返回|输出|排列|给出|组织)|(?:返回|答案|结果).{0,40}任[意何] ?的?顺序"
+    r"|不考虑.{0,10}顺序|(?:答案|结果|输出|返回).{0,10}顺序.{0,3}(?:不重要|无关紧要|不限)"
 )
 _OF_SETS = re.compile(
     r"\b[Rr]eturn\b[^.]{0,300}\b(?:subsets|combinations|triplets|quadruplets|connections|groups)\b"
     r"|\b[Gg]roup (?:the|all|together)\b"
+    r"|子集|组合|[三四]元组|分组"
 )
-_RETURNS_ALL = re.compile(r"\b(?:[Rr]eturn|find|generate) (?:an? (?:list|array) of )?all\b")
-_HAS_ORDER = re.compile(r"\b(?:order|sorted|lexicographic\w*)\b")
-_ROUNDING = re.compile(r"\b(?:within|absolute|relative|precision)\b", re.IGNORECASE)
-_RANDOM = re.compile(r"\b(?:randomly|at random|[Rr]eturns? a (?:uniformly )?random)\b")
+_RETURNS_ALL = re.compile(
+    r"\b(?:[Rr]eturn|find|generate) (?:an? (?:list|array) of )?all\b|(?:返回|找出|生成).{0,10}所有"
+)
+_HAS_ORDER = re.compile(r"\b(?:order|sorted|lexicographic\w*)\b|[顺升降排典]序")
+_ROUNDING = re.compile(r"\b(?:within|absolute|relative|precision)\b|误差", re.IGNORECASE)
+_RANDOM = re.compile(r"\b(?:randomly|at random|[Rr]eturns? a (?:uniformly )?random)\b|随机")
 # Matches only where a power loosens the bound: after `<`, at a range's end, or as a negative.
 _LOST_POWER = re.compile(
     r"(?P<before>(?:<=? ?|\w, ?|min\(|[Aa]t most |exceed |(?:^|\[)-)(?:[0-9]+ ?\* ?)?)"

@@ -15,7 +15,9 @@ _FREE_CHOICE = re.compile(
     r"|\bany\b[^.]{0,80}\b(?:will|would|shall|may|can|is|are) (?:also )?(?:be )?"
     r"(?:accepted|returned|considered correct)"
     r"|\breturn\b[^.]{0,100}\bin (?:any|arbitrary) order"
-    r"|\b(?:answers?|solutions?|outputs?|return values?)\b[^.]{0,60}\b(?:also be|be also) accepted",
+    r"|\b(?:answers?|solutions?|outputs?|return values?)\b[^.]{0,60}\b(?:also be|be also) accepted"
+    r"|(?:返回|输出) ?(?:其中)?的? ?任[意何一](?! ?的?顺序)|返回.{0,30}任一"
+    r"|任[意何]一[个种].{0,10}(?:即可|[都均]可)|任何.{0,60}答案都",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|never|cannot|n't) (?:\w+ )?$")
@@ -24,7 +26,7 @@ _ERROR = re.compile(r"(?:\b1(?:\.0)?[eE]|\b10(?: ?\^ ?[({]?)?)-0?([1-9][0-9]?)\b
 
 def sentences_of(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
-        yield from re.split(r"(?<=[.!?]) ", " ".join(text.split()))
+        yield from re.split(r"(?<=[.!?]) |(?<=\N{IDEOGRAPHIC FULL STOP})", " ".join(text.split()))
 
 
 def offers_choice(sentence: str) -> bool:

@@ -171,7 +171,7 @@ def test_an_argument_that_is_shown_in_part_is_not_checked():
         (python("f(p: TreeNode) -> int"), ("p = 5", "1"), 5, "p is int, where TreeNode is"),
         (python("f(h: ListNode) -> bool"), ("h = [1], pos = 0", "true"), 5, "2 values (h, pos)"),
         (python("f(n: int) -> int"), ("n = 0011", "3"), 5, "'0011' is not a number"),
-        (python("f(n: int) -> str"), ("n = 1", "all done"), 5, "'all done' is not a number"),
+        (python("f(n: int) -> str"), ("n = 1", "all done"), 5, "its output is in words"),
         (python("f(n: int) -> int"), ("n = 1", ""), 5, "example 1 cannot be read"),
         (python("f(a: List[int]) -> int"), ("a = [1,2", "1"), 5, "example 1 cannot be read"),
         (python("f(n: int) -> None"), ("n = 1", "1"), None, "f returns nothing"),
