@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import termios
+import threading
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from judge.model.verdict import Verdict
 from judge.report.analysis.suspects import suspect_cases
 from judge.report.console.run import print_run
-from judge.report.console.terminal import Progress
+from judge.report.console.terminal import Progress, progress_lines
 from tests.report.journals import joined, journal_of
 from tests.workspaces import REPOSITORY, environment
 
@@ -150,6 +151,18 @@ def test_progress_off_a_terminal_is_plain_lines(capsys, interval, lines):
         progress.advance(1)
         progress.advance(1)
     assert capsys.readouterr().err.split("\n") == ["Judging 2 cases", *lines, ""]
+
+
+def test_a_long_step_still_gets_lines_of_progress(capsys):
+    asked = threading.Semaphore(0)
+
+    def line():
+        asked.release()
+        return "Working"
+
+    with progress_lines(line, interval=0.01):
+        assert asked.acquire(timeout=30) and asked.acquire(timeout=30)
+    assert capsys.readouterr().err.startswith("Working\nWorking\n")
 
 
 def test_progress_on_a_terminal_is_a_bar():

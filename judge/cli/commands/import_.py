@@ -11,7 +11,7 @@ from judge.importers.bundle import IMPORTERS, Importer, ImportRequest
 from judge.importers.installing import destination, install_all
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode
-from judge.report.console.terminal import progress_bar, show
+from judge.report.console.terminal import progress_bar, progress_lines, show
 from judge.workspace.discovery.targets import find_root
 
 _SUBMISSIONS = "submissions"
@@ -104,7 +104,10 @@ def _import_problems(
 ) -> ExitCode:
     outcomes: list[summary.Imported] = []
     try:
-        with progress_bar("problems", delay=1) as bar:
+        with (
+            progress_bar("problems", delay=1) as bar,
+            progress_lines(lambda: f"Importing: {summary.totals(outcomes.copy())} so far"),
+        ):
             for outcome in install_all(request.root, importer.read(request), force):
                 outcomes.append(outcome)
                 bar.update()

@@ -9,14 +9,16 @@ from typing import TypeVar
 from judge.importers.archive import allowance
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
+from judge.importers.kattis.expectations import ScoreScale
 from judge.importers.kattis.metadata import Metadata, read_metadata
 from judge.importers.kattis.package import Package
 from judge.importers.kattis.run_submissions import Measured, try_out
-from judge.importers.kattis.scoring import gives_scores, read_points
+from judge.importers.kattis.scoring import gives_scores, note_negative_scores, read_points
 from judge.importers.kattis.statement import read_statement
-from judge.importers.kattis.submissions import ScoreScale, Submission, read_submissions
+from judge.importers.kattis.submissions import Submission, read_submissions
 from judge.importers.kattis.unused import note_unused
 from judge.importers.kattis.validators import read_input_validator, read_output_validator
+from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits
@@ -34,9 +36,9 @@ _INTERACTIVE_OUTPUT = 256 * MB
 _T = TypeVar("_T")
 
 
-def to_bundle(package: Package, sandbox: str) -> Bundle:
+def to_bundle(package: Package, catalogue: Catalogue, sandbox: str) -> Bundle:
     """Convert a package. Raise InputError if it is invalid or needs an unsupported feature."""
-    metadata = read_metadata(package)
+    metadata = read_metadata(package, catalogue)
     decider = read_output_validator(package, metadata)
     validator = read_input_validator(package, metadata)
     data = Data(package, metadata, decider, validator)
@@ -46,6 +48,7 @@ def to_bundle(package: Package, sandbox: str) -> Bundle:
     for folder in filter(package.entry, ("static_validator", "static_validators")):
         message = "static validators are not supported, so no solution's text is checked"
         package.note(folder, message)
+    note_negative_scores(metadata, data, decider)
     title, statement = read_statement(package, metadata.constants)
     problem = ProblemSpec(
         package.id,

@@ -10,10 +10,12 @@ from judge.importers.bundle import Bundle, ImportRequest, Omission
 from judge.importers.kattis.conversion import to_bundle
 from judge.importers.kattis.package import Package, UnsupportedError, is_package
 from judge.importers.reading import unfollowed
-from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.languages.catalogue import Catalogue
+from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location
 from judge.model.text import natural_key
 from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored
+from judge.workspace.language_entries import read_catalogue
 
 _OTHER_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar")
 _PACKAGE_PARTS = ("data/sample", "submissions", "problem_statement", "statement")
@@ -32,9 +34,18 @@ _Finds = Iterator[_LocatedPackage | Diagnostic]
 
 
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
+    diagnostics = Diagnostics()
+    catalogue = read_catalogue(request.root, diagnostics)
+    # With a broken entry, a package would be imported without its programs in that language.
+    if diagnostics.errors:
+        yield from (error.diagnostic for error in diagnostics.errors)
+        return
     for path in request.paths:
         for item in packages_at(path):
-            yield item if isinstance(item, Diagnostic) else _convert(item, request.sandbox)
+            if isinstance(item, Diagnostic):
+                yield item
+            else:
+                yield _convert(item, catalogue, request.sandbox)
 
 
 def packages_at(path: Path) -> _Finds:
@@ -113,9 +124,9 @@ def _search(folder: Path, label: str, depth: int) -> Iterator[Path | Diagnostic]
             yield Omission("only zip files are opened", Location(shown), help)
 
 
-def _convert(located: _LocatedPackage, sandbox: str) -> Bundle | Diagnostic:
+def _convert(located: _LocatedPackage, catalogue: Catalogue, sandbox: str) -> Bundle | Diagnostic:
     try:
-        return to_bundle(located.package, sandbox)
+        return to_bundle(located.package, catalogue, sandbox)
     except InputError as error:
         cause = error.diagnostic
         if isinstance(error, UnsupportedError) and not located.is_asked_for:

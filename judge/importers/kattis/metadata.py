@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from judge.files.reading import MAX_SOURCE_BYTES
 from judge.importers.kattis.package import Package, Settings, UnsupportedError
 from judge.importers.kattis.unused import KEYS_HELP
+from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError, quoted
-from judge.model.limits import MB, TOOL_LIMITS, Limits
+from judge.model.limits import MB, TOOL_LIMITS, Limits, format_seconds
 from judge.model.problem import PROGRAM_LIMITS
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
 from judge.workspace.spec.programs import MAX_PASSES
@@ -53,13 +54,15 @@ class Metadata:
     allows_writing: bool
     passes: int
     program_limits: Limits
+    catalogue: Catalogue
+    """The languages of the workspace that the package is imported into."""
 
     @property
     def is_interactive(self) -> bool:
         return "interactive" in self.kinds
 
 
-def read_metadata(package: Package) -> Metadata:
+def read_metadata(package: Package, catalogue: Catalogue) -> Metadata:
     settings = Settings.load(package, "problem.yaml")
     version = settings.text("problem_format_version", "legacy")
     if version not in _LEGACY + _CURRENT:
@@ -83,7 +86,7 @@ def read_metadata(package: Package) -> Metadata:
         _title(settings) or _domjudge_setting(package, "name"),
         _credit(settings),
         _constants(settings.section("constants")),
-        limits.read("time_limit", _read_seconds, None) or _domjudge_time_limit(package),
+        _time_limit(package, limits),
         limits.section("time_multipliers").read("ac_to_time_limit", _read_positive, multiplier),
         limits.read("time_resolution", _read_seconds, 1.0),
         limits.read("memory", _read_bytes, None),
@@ -95,6 +98,7 @@ def read_metadata(package: Package) -> Metadata:
             limits.read("validation_memory", _read_bytes, PROGRAM_LIMITS.memory),
             limits.read("validation_output", _read_bytes, PROGRAM_LIMITS.output),
         ),
+        catalogue,
     )
 
 
@@ -177,16 +181,27 @@ def _domjudge_setting(package: Package, key: str) -> str:
     return match[1].strip().strip("'\"") if match else ""
 
 
-def _domjudge_time_limit(package: Package) -> float | None:
+def _time_limit(package: Package, limits: Settings) -> float | None:
+    """Return the first time limit that the package states, and warn of any that disagrees."""
+    seconds, source = limits.read("time_limit", _read_seconds, None), limits.path
     texts = {
         ".timelimit": package.text(".timelimit").strip(),
         _DOMJUDGE: _domjudge_setting(package, "timelimit"),
     }
-    for path, text in texts.items():
-        if text:
-            with package.reading(path):
-                return _read_seconds(Node(text, 1), "the time limit")
-    return None
+    for path in filter(texts.get, texts):
+        try:
+            stated = _read_seconds(Node(texts[path], 1), "the time limit")
+        except InputError as error:
+            if seconds is None:
+                raise error.at(package.place(path).path) from None
+            stated = None
+        if seconds is None:
+            seconds, source = stated, path
+        elif stated != seconds:
+            cause = f"{source} gives {format_seconds(seconds)}"
+            message = f"its time limit, {quoted(texts[path])}, is ignored: {cause}"
+            package.note(path, message, "To use another, set limits.time in the problem's spec.")
+    return seconds
 
 
 def _read_positive(node: Node, key: str, low: float = 0.001, high: float = 1000) -> float:

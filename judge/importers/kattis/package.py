@@ -22,9 +22,11 @@ from judge.model.diagnostic import (
     did_you_mean,
     quoted,
 )
+from judge.model.types import DOUBLE
 from judge.workspace.discovery.tree import Entry, Tree, is_within
 from judge.workspace.yaml.fields import read_amount, read_mapping, read_text
 from judge.workspace.yaml.nodes import Node, parse
+from judge.workspace.yaml.values import read_value
 
 _LEADS_OUT = "it is a link that leads out of the package"
 _MENTION = re.compile(r"\{\{([\w.]+)\}\}")
@@ -205,6 +207,8 @@ class Settings:
 
 
 def _read_score(node: Node, key: str) -> float:
+    if read_value(node, DOUBLE, key) < 0:
+        raise UnsupportedError(f"{key} is negative, which is not supported", node.line)
     if (score := read_amount(node, key)) > _MAX_SCORE:
         raise InputError(f"{key} must be at most {_MAX_SCORE:,}", node.line)
     return score

@@ -10,11 +10,10 @@ from judge.engine.pool import WorkerPool
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package
 from judge.importers.kattis.submissions import Submission
-from judge.languages.catalogue import language_of
 from judge.model.limits import Limits, format_seconds
 from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.suite import Case, Solution
+from judge.model.suite import Case
 from judge.model.verdict import FAILURES, Expectation, Verdict
 from judge.workspace.spec.limits import MAX_SECONDS
 
@@ -105,9 +104,8 @@ def _run(
 ) -> dict[str, list[Result]]:
     """Run each submission until its first failure. Only multi-pass answers are checked."""
     work = [
-        Batch(problem, Solution(problem.id, language, submission.source), cases, FAILURES)
+        Batch(problem, submission.as_solution(problem.id), cases, FAILURES)
         for submission in submissions
-        if (language := language_of(submission.source.main.name))
     ]
     table = pool.capture(work) if problem.passes == 1 else pool.run(work)
     return {batch.solution.name: results for batch, results in zip(work, table, strict=True)}

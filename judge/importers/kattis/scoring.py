@@ -2,13 +2,14 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from math import inf
 
 from judge.importers.kattis.data import Data
 from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package, Settings
+from judge.importers.kattis.package import Package, Settings, UnsupportedError
 from judge.model.diagnostic import InputError, quoted
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject
 from judge.model.scoring import COMBINE
@@ -44,25 +45,40 @@ def read_points(
         for group in tree.groups:
             if data.settings(group).text("grading") == "custom":
                 place = data.settings(group).place("grading")
-                raise _UnscorableError("custom graders are not supported", place)
+                raise UnsupportedError("custom graders are not supported", place)
         if "scoring" not in metadata.kinds:
             return ()
         for key in ("grading", "scoring"):
             if settings.section(key).text("objective") == "min":
-                raise _UnscorableError("the lowest score cannot be the best", settings.place(key))
+                raise UnsupportedError("the lowest score cannot be the best", settings.place(key))
         if metadata.is_legacy or any(
             key in data.settings(group) for group in tree.groups for key in _LEGACY_KEYS
         ):
             overrides = settings.section("grading")
             return tuple(_DefaultGrader(tree, overrides, gives_scores(metadata, validator)).top())
         return tuple(_modern_groups(tree, "secret", validator is not None))
-    except _UnscorableError as error:
+    except UnsupportedError as error:
         package.note_loss("no points", error, _NO_POINTS)
         return ()
 
 
-class _UnscorableError(InputError):
-    """The package's scoring rules cannot be expressed as a spec's groups."""
+def note_negative_scores(metadata: Metadata, data: Data, validator: Source | None) -> None:
+    """Warn if the package lets its validator give a negative score, which the judge refuses."""
+    if not gives_scores(metadata, validator):
+        return
+    overrides = metadata.settings.section("grading")
+    for group in dict.fromkeys(pair.folder for pair in data.pairs):
+        settings = overrides if "range" in overrides else data.nearest(group, "range")
+        # Only the legacy format allows any score by default.
+        least, _ = settings.read("range", _read_range, (-inf if metadata.is_legacy else 0, inf))
+        if least < 0:
+            message = "negative scores are not supported, and the range of scores allows them"
+            help = "A case gets JE if the checker gives it one. If it can, edit the checker."
+            if "range" in settings:
+                settings.note("range", message, help)
+            else:
+                settings.package.note("problem.yaml", message, help)
+            return
 
 
 class _Tree:
@@ -86,9 +102,9 @@ class _Tree:
     def children(self, group: str) -> list[str]:
         return sorted(self._children.get(group, ()), key=natural_key)
 
-    def error(self, message: str, group: str, settings: Settings, key: str) -> _UnscorableError:
+    def error(self, message: str, group: str, settings: Settings, key: str) -> UnsupportedError:
         place = settings.place(key) if key in settings else settings.package.place(f"data/{group}")
-        return _UnscorableError(message, place)
+        return UnsupportedError(message, place)
 
 
 def _modern_groups(tree: _Tree, name: str, has_validator: bool, counts: bool = True) -> list[Group]:
@@ -166,7 +182,9 @@ class _DefaultGrader:
         inner = [self._groups(child) for child in children]
         how, accept = self._aggregate(name), self._accept(name)
         per_case = self._settings_for(name, "accept_score").score("accept_score", 1)
-        most = self._settings_for(name, "range").read("range", _read_range_top, inf)
+        _, most = self._settings_for(name, "range").read("range", _read_range, (-inf, inf))
+        if most < 0:
+            raise self._error("negative scores are not supported", name, "range")
         per_case = most if self._is_score_given else per_case
         worth = COMBINE[how]([per_case] * len(cases) + [score for _, score in inner])
         worth = round(min(worth, most) if self._is_score_given else worth, 9)
@@ -209,15 +227,13 @@ class _DefaultGrader:
         stated = self._settings_for(group, "on_reject").text("on_reject", "break")
         return stated in ("break", "first_error")
 
-    def _error(self, message: str, group: str, key: str = "grader_flags") -> _UnscorableError:
+    def _error(self, message: str, group: str, key: str = "grader_flags") -> UnsupportedError:
         return self._tree.error(message, group, self._settings_for(group, key), key)
 
 
-def _read_range_top(node: Node, key: str) -> float:
-    try:
-        _, top = map(float, read_text(node, key).split())
-    except ValueError:
-        top = -inf
-    if not top >= 0:
-        raise InputError(f"{key} must be two numbers, of which the second is 0 or more", node.line)
-    return top
+def _read_range(node: Node, key: str) -> tuple[float, float]:
+    with suppress(ValueError):
+        least, most = map(float, read_text(node, key).split())
+        if least <= most:
+            return least, most
+    raise InputError(f"{key} must be two numbers, the lower one first", node.line)

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from judge.files.reading import MAX_SOURCE_BYTES
 from judge.importers.kattis.package import Package, substitute
-from judge.languages.catalogue import language_of
+from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError, quoted
 from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry
+from judge.workspace.language_entries import LANGUAGES_FILE
 
-SUFFIXES = {
+_SUFFIXES = {
     "c": (".c",),
     "cpp": (".cpp", ".cc", ".cxx", ".c++", ".C"),
     "go": (".go",),
@@ -23,10 +24,11 @@ SUFFIXES = {
     "python3": (".py", ".py3"),
     "rust": (".rs",),
 }
-"""The source suffixes of each supported language, keyed by Kattis's name for the language."""
-LANGUAGES = "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
-
-_LANGUAGE_OF = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
+"""The source suffixes of each built-in language, keyed by Kattis's name for the language."""
+_LANGUAGES = (
+    "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
+    f" The workspace's {LANGUAGES_FILE} can add others."
+)
 _BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")
 _EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ENTRY_POINTS = ("__main__.py", "main.py", "main.js", "Main.java")
@@ -39,20 +41,32 @@ _MAIN = {
     "python3": re.compile(rb"__main__"),
     "rust": re.compile(rb"\bfn\s+main\s*\("),
 }
+_ANY_MAIN = re.compile(rb"\bmain\b")
 _PYTHON_2_NAMES = frozenset({"raw_input", "xrange"})
 
 
 @dataclass(frozen=True, slots=True)
+class Language:
+    """A language that the workspace can run, by Kattis's name or that in `languages.yaml`."""
+
+    name: str
+    suffixes: tuple[str, ...]
+
+    def sources(self, files: Mapping[str, bytes]) -> list[str]:
+        return [name for name in files if name.endswith(self.suffixes)]
+
+
+@dataclass(frozen=True, slots=True)
 class ProgramFiles:
-    language: str
+    language: Language
     main: str
     files: Mapping[str, bytes]
     """The content of each file, keyed by its path within the program."""
 
-    def judgeable(self) -> "ProgramFiles":
+    def judgeable(self, catalogue: Catalogue) -> "ProgramFiles":
         """Return a copy in which source files have suffixes that the judge recognises."""
-        usual, code = SUFFIXES[self.language][0], sources(self.files, self.language)
-        unknown = (name for name in code if not language_of(name))
+        usual, code = self.language.suffixes[0], self.language.sources(self.files)
+        unknown = (name for name in code if not catalogue.language_of(name))
         names = {name: posixpath.splitext(name)[0] + usual for name in unknown}
         if self.main in names or self.main not in code:
             names[self.main] = self.main + usual  # Appended, since the usual name may be taken.
@@ -94,39 +108,42 @@ def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> di
     return files
 
 
-def sources(files: Mapping[str, bytes], language: str) -> list[str]:
-    return [name for name in files if name.endswith(SUFFIXES[language])]
-
-
-def find_language(files: Mapping[str, bytes], declared: str = "") -> str:
-    if language := "python3" if declared == "python3numpy" else declared:
-        if language not in SUFFIXES:
-            raise InputError(f"its language, {quoted(declared)}, is not supported", help=LANGUAGES)
-        return language
+def find_language(files: Mapping[str, bytes], catalogue: Catalogue, declared: str = "") -> Language:
+    """Return the language that a package declares for a program, or else that of its files."""
+    known = {name: Language(name, suffixes) for name, suffixes in _SUFFIXES.items()}
+    for entry in catalogue.entries:
+        known[entry.name] = Language(entry.name, _SUFFIXES.get(entry.name, ()) + entry.suffixes)
+    if name := "python3" if declared == "python3numpy" else declared:
+        if name not in known:
+            raise InputError(f"its language, {quoted(declared)}, is not supported", help=_LANGUAGES)
+        return known[name]
+    # A shared suffix keeps Kattis's name for its language, by which `include/` is arranged.
+    by_suffix = {suffix: name for name in reversed(known) for suffix in known[name].suffixes}
     suffixes = sorted({posixpath.splitext(name)[1] for name in files})
-    languages = {_LANGUAGE_OF[suffix] for suffix in suffixes if suffix in _LANGUAGE_OF}
-    if not languages:
+    names = {by_suffix[suffix] for suffix in suffixes if suffix in by_suffix}
+    if not names:
         kinds = " and ".join(filter(None, suffixes))
         cause = f"the language of {kinds} files is not supported" if kinds else "it has no source"
-        raise InputError(cause, help=LANGUAGES)
-    if len(languages) > 1:
-        raise InputError(f"it mixes the languages {' and '.join(sorted(languages))}")
-    return languages.pop()
+        raise InputError(cause, help=_LANGUAGES)
+    if len(names) > 1:
+        raise InputError(f"it mixes the languages {' and '.join(sorted(names))}")
+    return known[names.pop()]
 
 
 def to_program(
-    files: Mapping[str, bytes], language: str, entry_point: str = "", fallback: str = ""
+    files: Mapping[str, bytes], language: Language, entry_point: str = "", fallback: str = ""
 ) -> ProgramFiles:
     """Choose a program's main file, or raise InputError. `fallback` is the default choice."""
-    names = sources(files, language) or list(files)
-    if language == "python3" and any(_is_python_2(files[name]) for name in names):
-        raise InputError("Python 2 is not supported", help=LANGUAGES)
+    names = language.sources(files) or list(files)
+    if language.name == "python3" and any(_is_python_2(files[name]) for name in names):
+        raise InputError("Python 2 is not supported", help=_LANGUAGES)
+    main_mark = _MAIN.get(language.name, _ANY_MAIN)
     for candidates in (
         [name for name in names if entry_point in (name, posixpath.splitext(name)[0])],
         names,
         [name for name in _ENTRY_POINTS if name in names][:1],
-        [fallback] if fallback and language in ("python3", "javascript") else [],
-        [name for name in names if _MAIN[language].search(files[name])],
+        [fallback] if fallback and language.name in ("python3", "javascript") else [],
+        [name for name in names if main_mark.search(files[name])],
         [fallback] if fallback else [],
     ):
         if len(candidates) == 1:

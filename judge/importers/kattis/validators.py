@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.importers.kattis import sources
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package, UnsupportedError
-from judge.languages.catalogue import BUILT_IN
+from judge.languages.catalogue import BUILT_IN, entry_of
 from judge.model.diagnostic import InputError
 from judge.model.source import Source, SourceFile
 from judge.workspace.discovery.tree import Entry
@@ -52,18 +52,24 @@ def _read(package: Package, metadata: Metadata, top: Entry, role: str) -> Source
     if top.is_folder and any(script in files for script in _SCRIPTS):
         help = "If it is a plain program that needs no script, remove them and import again."
         raise InputError("build and run scripts are not supported", help=help)
-    program = sources.to_program(files, sources.find_language(files)).judgeable()
+    catalogue = metadata.catalogue
+    program = sources.to_program(files, sources.find_language(files, catalogue)).judgeable(
+        catalogue
+    )
     name = posixpath.basename(program.main)
     files = _with_main_at_top(program)
     main = SourceFile(f"{package.id}_{role}/{name}", files.pop(name))
-    return Source(main, tuple(SourceFile(*file) for file in files.items()))
+    companions = tuple(SourceFile(*file) for file in files.items())
+    return Source(main, companions, language=entry_of(catalogue.language_of(name)))
 
 
 def _with_main_at_top(program: sources.ProgramFiles) -> dict[str, bytes]:
     """Return the program's files, with those in the main file's folder moved to the top."""
     folder, name = posixpath.split(program.main)
     # C and C++ stay in place for relative `#include`s; a new top file includes the main one.
-    stays = BUILT_IN.is_code if folder and program.language in ("c", "cpp") else lambda _: False
+    stays = (
+        BUILT_IN.is_code if folder and program.language.name in ("c", "cpp") else lambda _: False
+    )
     by_depth = sorted(program.files, key=lambda path: path.startswith(f"{folder}/"))
     moved = {path: path if stays(path) else path.removeprefix(f"{folder}/") for path in by_depth}
     files = {new: program.files[old] for old, new in moved.items()}

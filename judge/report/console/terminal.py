@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, Self
 
 import click
@@ -137,16 +139,35 @@ class Progress:
         self._next_line = time.monotonic() + self._interval
 
 
+@contextmanager
+def progress_lines(line: Callable[[], str], interval: float = LINE_INTERVAL) -> Iterator[None]:
+    """Print `line()` at intervals while the block runs, unless stderr is a terminal.
+
+    This is for work of unknown size, whose single steps may take minutes.
+    """
+    is_done = threading.Event()
+
+    def repeat() -> None:
+        while not sys.stderr.isatty() and not is_done.wait(interval):
+            print(line(), file=sys.stderr, flush=True)
+
+    printer = threading.Thread(target=repeat, daemon=True)
+    printer.start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        printer.join()
+
+
 def progress_bar(
     unit: str, total: int | None = None, delay: float = 0, title: str = ""
 ) -> "tqdm[NoReturn]":
     """Return a progress bar that shows only on a terminal, and is erased when closed."""
-    from threading import RLock
-
     from tqdm import tqdm
 
     # By default tqdm makes a lock for multiprocessing, which can start a process of its own.
-    tqdm.set_lock(RLock())
+    tqdm.set_lock(threading.RLock())
     return tqdm(
         desc=title,
         total=total,

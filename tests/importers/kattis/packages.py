@@ -32,7 +32,7 @@ def pairs(*names):
 
 
 def import_paths(root, *paths):
-    return list(install_all(root, read(ImportRequest(paths)), force=False))
+    return list(install_all(root, read(ImportRequest(paths, root=root)), force=False))
 
 
 def import_package(tmp_path, changes=()):

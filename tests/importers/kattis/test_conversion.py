@@ -63,6 +63,7 @@ constants: {k: {value: 2, word: two}}
         tmp_path,
         {
             "problem.yaml": CURRENT + settings,
+            ".timelimit": None,
             "statement/problem.en.md": "Times {{k.word}}, not {{j}}.{{nextsample}}",
             "submissions/accepted/model.py": "print({{k}} * int(input()))",
             "submissions/submissions.yaml": "accepted/{model,other}.py: {model_solution: true}",

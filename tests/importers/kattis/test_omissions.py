@@ -64,6 +64,22 @@ def limit(line):
             {"generators/v.py": "", "data/secret/2.in.gz": "", "statement/problem.pdf": ""},
             ": not imported: data/secret/2.in.gz; generators/; statement/",
         ),
+        (
+            {"problem.yaml": CURRENT + "limits: {time_limit: 4}"},
+            "/.timelimit: its time limit, '1.5', is ignored: problem.yaml gives 4",
+        ),
+        (
+            {"problem.yaml": CURRENT + "limits: {time_limit: 4}", ".timelimit": "soon"},
+            "/.timelimit: its time limit, 'soon', is ignored",
+        ),
+        (
+            {"domjudge-problem.ini": "timelimit = '2'"},
+            "/domjudge-problem.ini: its time limit, '2', is ignored: .timelimit gives 1.5",
+        ),
+        (
+            {"submissions/accepted/a.py": "# @EXPECTED_RESULTS@: CORECT"},
+            "/submissions/accepted/a.py: its expected results are ignored: 'CORECT' is not a list",
+        ),
         ({"input_validators/v.ctd": ""}, "/input_validators/v.ctd: left out: the language of .ctd"),
         (
             dict.fromkeys(("input_validators/a.py", "input_format_validators/b.py"), ""),
@@ -95,7 +111,8 @@ def test_what_is_not_imported_gets_a_warning(tmp_path, changes, note):
 
 def test_what_the_judge_does_anyway_gets_no_warning(tmp_path):
     keys = "languages: all\nuuid: A\nlimits: {validation_time: 60, memory: 64, code: }"
-    assert import_package(tmp_path, {"problem.yaml": CURRENT + keys})[1] == []
+    files = {"problem.yaml": CURRENT + keys, "domjudge-problem.ini": "timelimit = 1.50"}
+    assert import_package(tmp_path, files)[1] == []
 
 
 @pytest.mark.parametrize("main", ["v.py", "V.java", "v.js", "v.c", "src/v.c"])

@@ -126,6 +126,32 @@ def test_a_legacy_validator_scores_within_the_range(tmp_path, top, high):
     )
 
 
+@pytest.mark.parametrize(
+    ("validation", "rules", "starts"),
+    [
+        ("custom score", "range: -5 5", ["data/testdata.yaml:1: negative scores are not"]),
+        ("custom score", "", ["problem.yaml: negative scores are not"]),
+        (
+            "custom score",
+            "range: -9 -1",
+            ["data/testdata.yaml:1: negative", "data/testdata.yaml:1: no points: negative"],
+        ),
+        ("custom", "accept_score: -1", ["data/testdata.yaml:1: no points: accept_score is neg"]),
+        ("custom score", "range: 0 5", []),
+        ("custom", "range: -5 5", []),
+    ],
+)
+def test_negative_scores_get_a_warning(tmp_path, validation, rules, starts):
+    files = {
+        "problem.yaml": f"{SCORING}validation: {validation}",
+        "output_validators/v.py": "",
+        "data/testdata.yaml": rules,
+    }
+    _, notes = import_package(tmp_path, files)
+    assert len(notes) == len(starts)
+    assert all(map(str.startswith, notes, (f"twice/{start}" for start in starts)))
+
+
 def test_a_submission_is_held_to_its_score(tmp_path):
     files = {
         "problem.yaml": CURRENT + SCORING,
