@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _EMPTY = (0, 0)
 _KEPT_BYTES = 2**16
 """The most bytes sent back of a stream that is only displayed, not judged."""
+_CUT, _END_BYTES = b"\n...\n", 2**12
+"""A cut stderr keeps this much of its end, where a testlib program gives its ruling."""
 _TOOL_STACK = 2**26
 """The stack limit for build tools. A linker may reserve this much for a thread on each core."""
 
@@ -131,12 +133,17 @@ class BatchProcess:
             send_failure(results, reason, status=ending[0])
             return
         stdout, stderr, answer = os.lseek(1, 0, 2), os.lseek(2, 0, 2), os.lseek(ANSWER, 0, 2)
-        output = stdout + stderr + answer
+        output, whole_stderr = stdout + stderr + answer, stderr
         if output > _KEPT_BYTES or output > self._output_limit:
             stdout, stderr, answer = self._kept(stdout, stderr, answer)
         os.write(results, HEADER.pack(*ending, output, stdout, stderr, answer))
         files.copy(1, 0, stdout, results)
-        files.copy(2, 0, stderr, results)
+        if stderr == whole_stderr:
+            files.copy(2, 0, stderr, results)
+        else:
+            files.copy(2, 0, stderr - len(_CUT) - _END_BYTES, results)
+            os.write(results, _CUT)
+            files.copy(2, whole_stderr - _END_BYTES, _END_BYTES, results)
         files.copy(ANSWER, 0, answer, results)
 
     def _kept(self, stdout: int, stderr: int, answer: int) -> tuple[int, int, int]:
