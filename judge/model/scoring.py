@@ -17,6 +17,8 @@ COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
     Aggregate.MAX: max,
     Aggregate.MEAN: fmean,
 }
+MAX_POINTS = 1e100
+"""The most points that a spec or a checker may give, so that no sum of them overflows."""
 SCORE_SLACK = 1e-6
 """The rounding error allowed in a score, since checkers print six decimals."""
 

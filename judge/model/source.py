@@ -79,6 +79,11 @@ class Source:
         return self.main.name[len(self._root) :].removeprefix("/")
 
     @property
+    def entry_folder(self) -> str:
+        """The main file's folder, relative to the program's. Empty if they are the same."""
+        return posixpath.dirname(self.entry)
+
+    @property
     def own_files(self) -> tuple[SourceFile, ...]:
         """The program's files without libraries, main file first, named relative to its folder."""
         others = (file for file in self.companions if not file.is_library)

@@ -14,6 +14,7 @@ from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.cases.text import read_case, with_implied_disk
+from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.read import read_spec_node
@@ -127,4 +128,5 @@ def _program(programs: Mapping[str, str], name: str, line: int, role: str = "che
         if {"", ".", ".."} & set(path.split("/")):
             raise InputError(f"a program's file cannot be named {quoted(path)}", line)
     companions = (source_of_text(path.removeprefix(folder), programs[path]) for path in beside)
-    return Source(source_of_text(name, programs[name]), tuple(companions))
+    program = Source(source_of_text(name, programs[name]), tuple(companions))
+    return with_outer_includes(program, programs, lambda path: source_of_text(path, programs[path]))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.workspace.load import load
 from tests.workspaces import Workspace
 
 # Each line of the input names a file to write in the feedback folder, and the last is the status.
@@ -18,7 +19,7 @@ TESTLIB = """
     import sys
     given, output, answer = (open(path).read() for path in sys.argv[1:4])
     text, status = given.split(";")
-    print(text.format(output.strip(), answer, sys.argv[4:]), file=sys.stderr)
+    print(text.format(output.strip(), answer, sys.argv[4:], "log " * 20_000), file=sys.stderr)
     sys.exit(int(status))
     """
 # The solution is to hide a word in digits, and in a second run to get it back.
@@ -51,6 +52,28 @@ CODER = """
     """
 
 
+# What testlib prints and exits with, under each of its build options, and what that means.
+ENDINGS = {
+    "partially correct (0) no;0": ("WA", ""),
+    "a log with no line end partially correct (0) no;0": ("WA", ""),
+    "{3}partially correct (0) after a long log;0": ("WA", ""),
+    "partially correct (0) for TESTSYS;50": ("WA", ""),
+    "partially correct (30) for TESTSYS;80": ("AC", "0.3"),
+    **{f"partially correct ({n}) so-so;{n}": ("AC", str(n / 100)) for n in (1, 3, 7, 50, 100)},
+    "partially correct (101) too much;101": ("JE", ""),
+    "partially correct (30) at odds with the status;31": ("JE", ""),
+    "wrong answer found partially correct (1);1": ("WA", ""),
+    "the solution printed partially correct (2);2": ("WA", ""),
+    "wrong answer for EJUDGE;5": ("WA", ""),
+    "wrong answer for CONTESTER;171": ("WA", ""),
+    "wrong output format for CONTESTER;170": ("WA", ""),
+    "ok for CONTESTER;172": ("AC", ""),
+    "FAIL for EJUDGE;6": ("JE", ""),
+    "points points_info=a;7": ("JE", ""),
+    "no word of testlib;5": ("JE", ""),
+}
+
+
 def cases(**inputs):
     return "".join(
         f"- {{name: {name}, input: {text!r}, expected: wanted}}\n" for name, text in inputs.items()
@@ -79,6 +102,7 @@ def judged(tmp_path_factory):
             "testcases/kattis/bad.yaml": cases(
                 both="score.txt=1;score_multiplier.txt=1;42",
                 nan="score.txt=nan;42",
+                huge="score.txt=1e308;42",
                 negative="score.txt=-1;42",
                 over="score_multiplier.txt=1.5;42",
                 again="nextpass.in=1;42",
@@ -98,6 +122,22 @@ def judged(tmp_path_factory):
                 silent="ok;7",
             ),
             "solutions/testlib/samples/a.py": "print('mine')",
+            "problems/endings.yaml": (
+                "{protocol: testlib, full_score: 100, compare: {checker: by_status.py}}"
+            ),
+            "testcases/endings/all.yaml": cases(**{f"e{n}": end for n, end in enumerate(ENDINGS)}),
+            "solutions/endings/samples/a.py": "print('mine')",
+            "problems/unscored.yaml": "{protocol: testlib, compare: {checker: by_status.py}}",
+            "testcases/unscored/all.yaml": cases(a="partially correct (40) so-so;40"),
+            "solutions/unscored/samples/a.py": "print('mine')",
+            "problems/talk.yaml": "{protocol: testlib, interactor: talk/a.py, full_score: 80}",
+            "problems/talk/a.py": """
+                import sys
+                print("partially correct (40) so-so", file=sys.stderr)
+                sys.exit(40)
+                """,
+            "testcases/talk/all.yaml": cases(a="1"),
+            "solutions/talk/lingers.py": "import time\ntime.sleep(0.3)",
             "problems/twice.yaml": "passes: 2\ncompare: {checker: two_runs.py}",
             "problems/two_runs.py": TWO_RUNS,
             "testcases/twice/all.yaml": cases(word="encode cab"),
@@ -137,7 +177,8 @@ def test_a_checker_gives_points_or_a_multiplier(judged):
     ("problem", "case", "words"),
     [
         ("kattis", "bad/both", "wrote both score.txt and score_multiplier.txt"),
-        ("kattis", "bad/nan", "gave 'nan' in score.txt, which is not a number, 0 or more"),
+        ("kattis", "bad/nan", "gave 'nan' in score.txt, which is not a number from 0 to 1e+100"),
+        ("kattis", "bad/huge", "gave '1e308' in score.txt"),
         ("kattis", "bad/negative", "gave '-1' in score.txt"),
         ("kattis", "bad/over", "which is not a number from 0 to 1"),
         ("kattis", "bad/again", "asked for another pass, and 'passes' is 1"),
@@ -146,6 +187,7 @@ def test_a_checker_gives_points_or_a_multiplier(judged):
         ("testlib", "all/s42", "status 42, not 0, 1, 2, 4, 7 or 8"),
         ("testlib", "all/over", "gave 101 points, and 'full_score' is 100"),
         ("testlib", "all/silent", "printed no line 'points N'"),
+        ("unscored", "all/a", "partial score, and the spec has no 'full_score' or 'points'"),
         ("unset", "all/a", "it includes testlib.h: add 'protocol: testlib' to the spec"),
     ],
 )
@@ -160,6 +202,40 @@ def test_a_testlib_checker_gets_three_files_and_answers_by_its_status(judged):
     rejection = ("WA", "", "the checker says: mine wanted ['--group', 'x']")
     assert [rows[f"all/s{status}"] for status in (1, 2, 4, 8)] == [rejection] * 4
     assert rows["all/points"] == ("AC", "0.25", "the checker says: points 25 of them")
+
+
+def test_every_ending_of_testlib_is_told_from_the_others(judged):
+    rows = rows_of(judged, "endings", "verdict", "score_multiplier")
+    assert dict(zip(ENDINGS, rows.values(), strict=True)) == ENDINGS
+
+
+def test_a_solution_may_finish_after_an_interactor_gives_a_partial_score(judged):
+    assert rows_of(judged, "talk", "verdict", "score_multiplier") == {"all/a": ("AC", "0.5")}
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments", "is_refused"),
+    [
+        ("registerTestlibCmd(argc, argv);", "[0.01]", True),
+        ("registerTestlibCmd(argc, argv);", "[--group, a, b, c]", True),
+        ("registerTestlibCmd(argc, argv);", "[--group, a, --testset, b]", False),
+        ("registerTestlibCmd(4, argv);", "[0.01]", False),
+        ("argc = 4; registerTestlibCmd(argc, argv);", "[0.01]", False),
+    ],
+)
+def test_arguments_that_testlib_would_refuse_are_an_error(workspace, code, arguments, is_refused):
+    files = {
+        "problems/p.yaml": "protocol: testlib\ncompare: {checker: c.cpp}",
+        "problems/c.cpp": f'#include "testlib.h"\nint main(int argc, char** argv) {{ {code} }}',
+        "testcases/p/g.yaml": (
+            f"{cases(a='1')}- {{input: b, expected: b, compare: {{checker_args: {arguments}}}}}"
+        ),
+    }
+    errors = load(workspace.write(files).root).errors
+    assert [str(error.location) for error in errors] == (
+        ["testcases/p/g.yaml:2"] if is_refused else []
+    )
+    assert all("only --testset NAME and --group NAME" in error.message for error in errors)
 
 
 def test_testlib_h_without_the_protocol_is_named_on_loading(judged):

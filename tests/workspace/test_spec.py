@@ -180,3 +180,9 @@ def test_what_should_be_a_mapping_is_told_its_form(text, help):
 def test_a_key_that_belongs_elsewhere_is_told_its_place(key, place):
     _, (error,) = spec_of(f"{key}: x")
     assert f"unknown key, '{key}'" in error and f"it belongs {place}" in error
+
+
+@pytest.mark.parametrize("line", ["groups: {a: {points: 9e307}}", "full_score: 1e101"])
+def test_points_that_could_overflow_a_sum_are_refused(line):
+    _, (error,) = spec_of(f"title: P\n{line}")
+    assert error.startswith("p.yaml:2: ") and error.endswith("must be at most 1e+100")

@@ -72,8 +72,8 @@ class InteractiveRunner(TextRunner[Interactive]):
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         interactor, limits = self._interactor, self.batch.problem.limits
         solution = Party(self.tools.sandbox, build.program, limits, job_with_files(Job(), case))
-        other, accepting = interactor.party(case, folder), interactor.convention.accepting
-        interaction = converse(solution, other, accepting, self._most_recorded)
+        other = interactor.party(case, folder)
+        interaction = converse(solution, other, interactor.accepts, self._most_recorded)
         if isinstance(interaction.solution, StartFailure):
             return interaction.solution
         done = self._rule(build, case, folder, interaction, interaction.solution)

@@ -81,6 +81,9 @@ class Interactor:
         arguments = self.convention.call_interactor(folder, case.compare.checker_args)
         return Party(program.sandbox, program.with_arguments(arguments), program.limits)
 
+    def accepts(self, execution: Execution) -> bool:
+        return self.convention.status(execution, self._program.source) in self.convention.accepting
+
     def ruling(self, ending: Execution | StartFailure, folder: CaseFolder) -> Ruling:
         return _read_ruling(self._program, self._program.execution_of(ending), folder)
 
@@ -91,7 +94,8 @@ class Interactor:
 
 def _read_ruling(program: OwnProgram, execution: Execution, folder: CaseFolder) -> Ruling:
     """Read a checker's or interactor's ruling. Raise JudgeError if it failed or broke protocol."""
-    convention, status, role = program.convention, execution.status, program.role
+    convention, role = program.convention, program.role
+    status = convention.status(execution, program.source)
     # An interactor logs as it goes, and gives its reason last.
     texts = *map(folder.read, convention.message_files), execution.stderr, execution.stdout
     said = first_message(*texts, keeps_end=role is Role.INTERACTOR)
@@ -104,12 +108,12 @@ def _read_ruling(program: OwnProgram, execution: Execution, folder: CaseFolder) 
                 raise ProtocolError("rejected the answer, and also asked for another pass")
             return Ruling(Verdict.WA, message or f"rejected by the {role}")
         if status not in convention.accepting:
-            raise ProtocolError(convention.why_unknown(status))
+            raise ProtocolError(convention.why_unknown(execution))
         if folder.has_next_pass:
             if folder.pass_number == folder.passes:
                 raise ProtocolError(f"asked for another pass, and 'passes' is {folder.passes}")
             return Ruling(Verdict.AC, wants_next_pass=True)
-        score = _scaled(convention.score(status, execution.stderr, folder), program.full_score)
+        score = _scaled(convention.score(execution, program.source, folder), program)
     except ProtocolError as error:
         raise program.error(str(error), execution, said) from None
     if score == GivenScore():
@@ -117,7 +121,11 @@ def _read_ruling(program: OwnProgram, execution: Execution, folder: CaseFolder) 
     return Ruling(Verdict.AC, message, score=score.points, score_multiplier=score.multiplier)
 
 
-def _scaled(score: GivenScore, full_score: float | None) -> GivenScore:
+def _scaled(score: GivenScore, program: OwnProgram) -> GivenScore:
+    full_score = program.full_score
+    if score.is_partial and full_score is None and not program.has_points:
+        # The points would be ignored, so a partly right answer would get full marks.
+        raise ProtocolError("gave a partial score, and the spec has no 'full_score' or 'points'")
     if score.points is None or full_score is None:
         return score
     if score.points > full_score + SCORE_SLACK:

@@ -107,6 +107,8 @@ def generate(
     generator = programs.prepare(Role.GENERATOR, source, replace(problem, program_limits=limits))
     (folder := programs.work_folder() / "inputs").mkdir()
     write_files(source.companions, folder)
+    (folder := folder / source.entry_folder).mkdir(parents=True, exist_ok=True)
+    copied = set(folder.iterdir())
     generator = replace(generator, program=replace(generator.program, directory=str(folder)))
     execution = generator.run(arguments)
     said = first_message(execution.stderr)
@@ -114,12 +116,11 @@ def generate(
         raise generator.error(f"failed: {shorten(failure.message, MESSAGE_LIMIT)}", execution, said)
     if execution.status:
         raise generator.error(f"exited with status {execution.status}", execution, said)
-    copied = {file.name for file in source.companions}
     written = {
         path.name.removesuffix(".in"): path.read_bytes()
         for path in sorted(folder.iterdir(), key=lambda entry: natural_key(entry.name))
         if (path.name.isdecimal() or path.suffix == ".in")
-        and path.name not in copied
+        and path not in copied
         and path.is_file()
         and not path.is_symlink()
     }

@@ -42,6 +42,8 @@ class OwnProgram:
     program: Program
     protocol: ProgramProtocol
     full_score: float | None
+    has_points: bool
+    """Whether any of the problem's groups has points."""
     limits: Limits
     sandbox: Sandbox
 
@@ -105,11 +107,12 @@ class OwnPrograms:
             program = replace(program, command=(str(home / name),))
         program = replace(
             program,
-            directory=str(home),
+            directory=str(home / source.entry_folder),
             readable=(*program.readable, str(home)),
             writable=(str(self._folder("work")),),
         )
-        settings = problem.protocol, problem.full_score, problem.program_limits
+        has_points = any(group.points for group in problem.groups)
+        settings = problem.protocol, problem.full_score, has_points, problem.program_limits
         return OwnProgram(role, source, program, *settings, self._sandbox)
 
     def work_folder(self) -> Path:

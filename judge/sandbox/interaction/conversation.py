@@ -5,7 +5,7 @@ wrote, and is waiting for more. So whether it decided before that is the same in
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -46,9 +46,9 @@ class TooLongToRelayError(Exception):
 
 
 def converse(
-    solution: Party, interactor: Party, accepting: Collection[int], most_turns: float
+    solution: Party, interactor: Party, accepts: Callable[[Execution], bool], most_turns: float
 ) -> Interaction:
-    """Run both programs. If the interactor's exit code is in `accepting`, the solution may go on.
+    """Run both programs. If `accepts` holds for the interactor's exit, the solution may go on.
 
     Unless `most_turns` is 0, the conversation is recorded, up to that length. For that it must pass
     through this thread, which slows each exchange.
@@ -57,7 +57,7 @@ def converse(
     for _ in range(2):  # As for any job, a launcher that dies is replaced once.
         try:
             with ExitStack() as closer:
-                conversation = _Conversation(solution, interactor, accepting, is_recorded, closer)
+                conversation = _Conversation(solution, interactor, accepts, is_recorded, closer)
                 interaction = conversation.follow(most_turns)
         except (LauncherLostError, OSError) as error:
             failure = StartFailure(str(error))
@@ -91,11 +91,11 @@ class _Conversation:
         self,
         solution: Party,
         interactor: Party,
-        accepting: Collection[int],
+        accepts: Callable[[Execution], bool],
         is_recorded: bool,
         closer: ExitStack,
     ) -> None:
-        self._accepting = accepting
+        self._accepts = accepts
         self._transcript = Transcript() if is_recorded else None
         self._queries, self._replies = (
             Stream.open(closer, partial(self._record, is_solutions) if is_recorded else None)
@@ -157,14 +157,14 @@ class _Conversation:
             interactor.stop(Stop.CPU)
         if ending := interactor.ending:
             self._queries.discard()
-            if not _exited_with(ending, self._accepting):
+            if not _exited_as(ending, self._accepts):
                 self._stop_deadline = min(self._stop_deadline, monotonic() + _GRACE_SECONDS)
             if solution.is_paused or monotonic() > self._stop_deadline:
                 solution.stop(Stop.UNNEEDED)
         if ending := solution.ending:
             self._replies.discard()
             if not self._interactor_was_first:
-                if _exited_with(ending, (0,)):
+                if _exited_as(ending, lambda execution: execution.status == 0):
                     self._queries.inlet.close()
                 else:
                     interactor.stop(Stop.UNNEEDED)
@@ -205,5 +205,5 @@ def _is_late(side: Side) -> bool:
     return side.is_running and side.idle + exact_cpu(side.pid) > side.limits.wall
 
 
-def _exited_with(ending: Execution | StartFailure, statuses: Collection[int]) -> bool:
-    return isinstance(ending, Execution) and not ending.stop and ending.status in statuses
+def _exited_as(ending: Execution | StartFailure, wanted: Callable[[Execution], bool]) -> bool:
+    return isinstance(ending, Execution) and not ending.stop and wanted(ending)

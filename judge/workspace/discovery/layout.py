@@ -12,6 +12,7 @@ from judge.languages.catalogue import BUILT_IN, HEADER_SUFFIXES, Catalogue, entr
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.source import Source, SourceFile
 from judge.model.text import natural_key
+from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.tree import YAML_SUFFIXES, Entry, Tree
 from judge.workspace.language_entries import read_catalogue
 from judge.workspace.yaml.fields import suggest
@@ -69,8 +70,8 @@ class Layout:
     def program(self, name: str, role: str) -> Source:
         """Read a checker, interactor, validator or generator. `role` is what messages call it.
 
-        A program in a folder gets that folder's other files. A C or C++ file directly in
-        `problems/` gets the headers there.
+        A program in a folder gets that folder's other files, and those that it includes. A C or
+        C++ file directly in `problems/` gets the headers there.
         """
         name = name and posixpath.normpath(name)
         if name not in self._programs:
@@ -173,7 +174,8 @@ class Layout:
             headers = (file for file in files.values() if file.name.endswith(HEADER_SUFFIXES))
             companions = [_read_shared(file, file.name) for file in headers if not file.is_folder]
         main = _read_shared(files[name], name, self.catalogue)
-        return Source(main, tuple(companions), language=entry_of(language))
+        program = Source(main, tuple(companions), language=entry_of(language))
+        return with_outer_includes(program, files, lambda path: _read_shared(files[path], path))
 
 
 def read_program_file(path: str, name: str, catalogue: Catalogue = BUILT_IN) -> SourceFile:
@@ -197,7 +199,7 @@ def without_other_programs(source: Source, spec_text: str, catalogue: Catalogue)
 
     Otherwise editing a generator would count as editing the checker, and no result could be reused.
     """
-    folder = posixpath.dirname(source.main.name)
+    folder = source.folder or posixpath.dirname(source.main.name)
     code = [file for file in source.companions if catalogue.is_code(file.name)]
     others = {
         file

@@ -1,6 +1,5 @@
 """Find the files of each solution: a whole folder, or one file and the headers that it includes."""
 
-import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,6 +13,7 @@ from judge.model.diagnostic import Diagnostics, InputError, closest
 from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
 from judge.model.verdict import names_a_verdict
+from judge.workspace.discovery.includes import included
 from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry, is_within
 from judge.workspace.spec.solutions import ANY_FOLDER, EntryFiles
@@ -21,7 +21,6 @@ from judge.workspace.spec.solutions import ANY_FOLDER, EntryFiles
 MAX_FOLDER_FILES = 2000
 MAX_FOLDER_BYTES = 32 * MB
 
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
 BUILD_PRODUCTS = (".class", ".exe", ".o", ".obj", ".pyc", "/a.out")
 # Each marks its folder as a tool's: a virtual environment, or a cache such as Cargo's `target`.
 TOOL_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
@@ -143,7 +142,7 @@ class Headers:
 
 def _included(folder: str, data: bytes) -> Iterator[str]:
     """Yield where each `#include "..."` may lead: into `folder`, then beside the main file."""
-    for name in map(os.fsdecode, _INCLUDE.findall(data)):
+    for name in included(data):
         yield from map(posixpath.normpath, (posixpath.join(folder, name), name))
 
 

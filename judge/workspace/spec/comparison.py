@@ -7,8 +7,9 @@ from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.problem import Comparison
 from judge.model.source import Source
 from judge.workspace.kinds.format import FindProgram
+from judge.workspace.spec.programs import read_arguments
 from judge.workspace.yaml.emit import inline, word
-from judge.workspace.yaml.fields import read_amount, read_fields, read_flag, read_list, read_text
+from judge.workspace.yaml.fields import read_amount, read_fields, read_flag, read_text
 from judge.workspace.yaml.nodes import Node
 
 KEYS = tuple(field.name for field in fields(Comparison))
@@ -49,7 +50,7 @@ def _read_key(key: str, node: Node, find_checker: FindProgram) -> Any:
     if key == "checker":
         return None if node.is_null else find_checker(read_text(node, key), node.line)
     if key == "checker_args":
-        return tuple(read_text(item, "a checker's argument") for item in read_list(node, key))
+        return read_arguments(node, key)
     if key == "unordered":
         return _read_unordered(node)
     return read_flag(node, key)

@@ -1,8 +1,9 @@
 """Report settings of a spec, and cases, that are each valid but do not fit together."""
 
+import re
 from collections.abc import Sequence
 
-from judge.model.diagnostic import Diagnostic, Diagnostics, Severity, quoted
+from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, Severity, quoted
 from judge.model.kinds import hashes_long_answers
 from judge.model.limits import format_bytes
 from judge.model.problem import Aggregate, Group, Isolation, ProblemSpec, ProgramProtocol
@@ -11,6 +12,9 @@ from judge.model.suite import Case
 from judge.model.text import count
 from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.read import Spec
+
+_TESTLIB_OPTIONS = ("--testset", "--group")
+_GIVES_TESTLIB_ARGC = re.compile(rb"\bregisterTestlibCmd\s*\(\s*(\w+)\s*,")
 
 
 def report_mismatches(
@@ -67,6 +71,42 @@ def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
         for name in sorted({source.main.name for source in programs if _needs_testlib(source)}):
             message = f"problems/{name} includes testlib.h, but is called as a Kattis program is"
             diagnostics.warn(problem.path, message, "add 'protocol: testlib' to the spec")
+    if problem.protocol is ProgramProtocol.TESTLIB:
+        _report_testlib_arguments(spec, cases, diagnostics)
+
+
+def _report_testlib_arguments(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
+    """Report `checker_args` that testlib would take for the name of its report file, or refuse."""
+    for case in {id(case.compare): case for case in cases}.values():
+        arguments, checker = case.compare.checker_args, case.compare.checker
+        are_options = len(arguments) % 2 == 0 and set(arguments[::2]) <= set(_TESTLIB_OPTIONS)
+        if checker and not are_options and _leaves_arguments_to_testlib(checker):
+            message = (
+                f"problems/{checker.main.name} gives its 'checker_args' to testlib, which takes"
+                " only --testset NAME and --group NAME"
+            )
+            help = "call registerTestlibCmd(4, argv), and read your own from argv[4] on"
+            diagnostics.add(InputError(message, _place_of_arguments(spec, case), help))
+            return
+
+
+def _place_of_arguments(spec: Spec, case: Case) -> Location | None:
+    """Return where a case's `checker_args` are set: in the case, in `groups` or in `compare`."""
+    problem, arguments = spec.problem, case.compare.checker_args
+    if arguments != spec.comparison(case.group).checker_args:
+        return case.location
+    key = "compare" if arguments == problem.compare.checker_args else "groups"
+    return Location(problem.path, spec.lines[key])
+
+
+def _leaves_arguments_to_testlib(checker: Source) -> bool:
+    """Whether a checker passes `argc`, unchanged, to a testlib that reads all of the arguments."""
+    code = checker.main.data
+    call = _GIVES_TESTLIB_ARGC.search(code)
+    # Under EJUDGE, testlib ignores a fourth and a fifth argument.
+    if not call or call[1].isdigit() or not checker.includes_testlib or b"EJUDGE" in code:
+        return False
+    return not re.search(rb"\b%b\s*(?:-?=[^=]|--)|--%b\b" % (call[1], call[1]), code)
 
 
 def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:

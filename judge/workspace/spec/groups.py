@@ -12,12 +12,12 @@ from judge.workspace.spec.programs import read_arguments, read_generator_line
 from judge.workspace.yaml.emit import flow, inline, section, word
 from judge.workspace.yaml.fields import (
     Mention,
-    read_amount,
     read_choice,
     read_fields,
     read_flag,
     read_mapping,
     read_mentions,
+    read_points,
     read_text,
 )
 from judge.workspace.yaml.nodes import Node
@@ -56,7 +56,7 @@ class GroupReader:
         if key in _CHOICES:
             return read_choice(node, key, _CHOICES[key])
         if key == "points":
-            return read_amount(node, key)
+            return read_points(node, key)
         if key == "hidden":
             return read_flag(node, key)
         if key == "answers":

@@ -12,9 +12,9 @@ from judge.workspace.spec.limits import limit_entries, read_limits
 from judge.workspace.yaml.emit import flow, inline, word
 from judge.workspace.yaml.fields import (
     Mention,
-    read_amount,
     read_choice,
     read_list,
+    read_points,
     read_text,
     split_command,
 )
@@ -37,7 +37,7 @@ def read_program_key(key: str, node: Node, find: FindProgram, diagnostics: Diagn
     if key == "program_limits":
         return read_limits(node, diagnostics, PROGRAM_LIMITS, key)
     if key == "full_score":
-        if not (score := read_amount(node, key)):
+        if not (score := read_points(node, key)):
             help = "give what the checker prints for a perfect answer, such as 1 or 100"
             raise InputError("full_score must be above 0", node.line, help)
         return score

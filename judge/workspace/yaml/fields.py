@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
+from judge.model.scoring import MAX_POINTS
 from judge.model.types import BOOL, DOUBLE
 from judge.workspace.yaml.nodes import Node
 from judge.workspace.yaml.syntax import QUOTE_IT, false_space_help
@@ -112,6 +113,12 @@ def read_amount(node: Node, what: str) -> float:
     if not 0 <= amount < float("inf"):
         raise InputError(f"{what} must be a finite number, 0 or more", node.line)
     return amount
+
+
+def read_points(node: Node, what: str) -> float:
+    if (points := read_amount(node, what)) > MAX_POINTS:
+        raise InputError(f"{what} must be at most {MAX_POINTS:g}", node.line)
+    return points
 
 
 @dataclass(frozen=True, slots=True)
