@@ -4,19 +4,18 @@ import hashlib
 import os
 import re
 import textwrap
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-
-import yaml
 
 from judge.files.reading import MAX_YAML_BYTES, read_yaml_text
 from judge.files.writing import write_whole
-from judge.model.diagnostic import InputError, Location
+from judge.model.diagnostic import Diagnostics, InputError, Location
 from judge.model.limits import format_bytes
-from judge.model.problem import ProblemSpec
+from judge.model.problem import Aggregate, Group, ProblemSpec
 from judge.model.suite import Case
+from judge.model.types import Value
 from judge.workspace.cases.text import cases_text
+from judge.workspace.yaml.nodes import Node, parse
 
 _CHECKSUM_LINE = "# Edit this file and judge generate will no longer replace it. Checksum: "
 _FIRST_ITEM = re.compile(r"^( *)-(?: |$)", re.MULTILINE)
@@ -64,10 +63,9 @@ def append_case(root: Path, problem: ProblemSpec, case: Case) -> str:
     # If the file ends in a block scalar, a blank line or even a newline can change its value.
     for gap in (end, "") if old.endswith("\n") else (end * 2, end):
         new = old + (gap if old else "") + addition.replace("\n", end)
-        with suppress(yaml.YAMLError):
-            if _items(new) == _items(old) + _items(item):
-                _write(root, name, new, "move some of its cases to another file")
-                return name
+        if _has_items_of(new, old, item):
+            _write(root, name, new, "move some of its cases to another file")
+            return name
     raise InputError(
         "a case cannot be added at the end of this file without changing what is there",
         Location(name),
@@ -75,9 +73,40 @@ def append_case(root: Path, problem: ProblemSpec, case: Case) -> str:
     )
 
 
-def _items(text: str) -> list[object]:
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    return list(yaml.load(text, loader) or ())
+def worthless_groups(problem: ProblemSpec, groups: Iterable[str]) -> Iterator[str]:
+    """Yield a warning for each of `groups` that the spec leaves out of the problem's points."""
+    scored = [
+        group
+        for group in problem.groups
+        if group.points is not None or group.aggregate is not Aggregate.ALL
+    ]
+    if not any(group.points != 0 for group in scored):
+        return
+    required = [Group(name) for group in problem.groups for name in group.requires]
+    for name in groups:
+        if not any(group.holds(name) for group in (*scored, *required)):
+            yield (
+                f"the group {name} is worth no points, so failing its cases lowers no score;"
+                f" in {problem.path}, give it 'points' or name it in a group's 'requires'"
+            )
+
+
+def _has_items_of(whole: str, *parts: str) -> bool:
+    """Whether a YAML text is valid, and lists exactly the items of `parts`."""
+    try:
+        return _items(whole) == [item for part in parts for item in _items(part)]
+    except InputError:
+        return False
+
+
+def _items(text: str) -> list[Value]:
+    return list(_plain(parse(text, Diagnostics())))
+
+
+def _plain(node: Node) -> Value:
+    if type(node.value) is dict:
+        return {key: _plain(child) for key, child in node.value.items()}
+    return node.value if node.is_text else list(map(_plain, node.value))
 
 
 def _checksum(text: str) -> str:

@@ -55,7 +55,7 @@ class ProblemContext:
                 name = target.rpartition(f"{folder}/")[2]
                 names = [solution.name for solution in self.suite.solutions]
                 close = [known for known in names if known.endswith(f"/{name}")]
-                help = did_you_mean(close[0] if close else name, names)
+                help = f"did you mean '{close[0]}'?" if close else did_you_mean(name, names)
                 help = help or f"`judge list {problem_id}` shows those that it has"
                 raise InputError(f"{target} is not a solution of {problem_id}", help=help)
             by_name |= {solution.name: solution for solution in named}

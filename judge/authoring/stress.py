@@ -177,6 +177,7 @@ class Regressions:
     def __init__(self, root: Path, suite: Suite) -> None:
         self._root, self._problem = root, suite.problem
         self._cases = list(suite.cases)
+        self.has_saved = False
         self._names = {case.name for case in suite.cases if case.group == REGRESSIONS}
 
     def case_for(self, finding: Counterexample) -> Case | None:
@@ -196,4 +197,5 @@ class Regressions:
             return same
         name = append_case(self._root, self._problem, case)
         self._cases.append(replace(case, hidden=self._problem.hides(REGRESSIONS)))
+        self.has_saved = True
         return name

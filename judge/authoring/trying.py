@@ -1,6 +1,6 @@
 """Run one solution on one input: `judge try`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ from judge.authoring.selection import ProblemContext
 from judge.authoring.trial_runner import TrialRunner
 from judge.authoring.validation import Validation
 from judge.files.reading import read_argument
-from judge.files.text import decode
+from judge.files.text import decode, guessed_encoding
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
@@ -131,10 +131,13 @@ def first_visible_case(suite: Suite) -> Case:
     raise InputError(f"{suite.problem.id} has no visible case", help="give one with --input FILE")
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, warn: Callable[[str], object]) -> str:
     """Read a file, which may be a pipe, or standard input for `-`."""
     try:
-        return decode(read_argument(Path(path))).replace("\r\n", "\n")
+        data = read_argument(Path(path))
+        if encoding := guessed_encoding(data):
+            warn(f"{source_name(path)} is read as {encoding}, because of its zero bytes")
+        return decode(data).replace("\r\n", "\n")
     except InputError as error:
         raise error.at(source_name(path)) from None
 

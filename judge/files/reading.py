@@ -9,8 +9,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
-from judge.files.text import decode, is_utf8, to_utf8
-from judge.model.diagnostic import InputError
+from judge.files.text import declaring_utf8, decode, guessed_encoding, is_utf8, to_utf8
+from judge.model.diagnostic import InputError, Location
 from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
 
@@ -69,7 +69,8 @@ def read_yaml_text(path: str) -> str:
 
 def read_source(path: str, name: str) -> SourceFile:
     """Read a file of a program's code, as UTF-8."""
-    return SourceFile(name, to_utf8(read_file(path, MAX_SOURCE_BYTES)))
+    data = read_file(path, MAX_SOURCE_BYTES)
+    return SourceFile(name, data) if is_utf8(data) else _converted(name, to_utf8(data))
 
 
 def read_data_file(path: str, name: str) -> SourceFile:
@@ -78,10 +79,20 @@ def read_data_file(path: str, name: str) -> SourceFile:
 
 
 def source_of_text(name: str, code: str) -> SourceFile:
-    """Wrap a string of code as a file. Lone surrogates are kept, for the compiler to reject."""
+    """Wrap a string of code as a file. Raise InputError if it is larger than a file may be."""
     if not isinstance(code, str):
         raise TypeError(f"code must be a str, not {type(code).__name__}")
-    return SourceFile(name, code.lstrip("\ufeff").encode(errors="surrogatepass"))
+    # Lone surrogates are kept, for the compiler to reject.
+    data = code.lstrip("\ufeff").encode(errors="surrogatepass")
+    if len(data) > MAX_SOURCE_BYTES:
+        message = f"the code is larger than the limit of {format_bytes(MAX_SOURCE_BYTES)}"
+        raise InputError(message, Location(name))
+    return _converted(name, data)
+
+
+def _converted(name: str, code: bytes) -> SourceFile:
+    """Wrap code that the judge encoded as UTF-8, whatever its own coding line said."""
+    return SourceFile(name, declaring_utf8(code) if name.endswith(".py") else code)
 
 
 def case_data(text: str | bytes | Path) -> bytes | Path:
@@ -110,11 +121,12 @@ def case_text(text: str | bytes | Path) -> str:
     return text if isinstance(text, str) else case_bytes(text).decode(errors="replace")
 
 
-def require_case_text(path: str) -> None:
-    """Raise InputError unless a case's file can be opened and converted to UTF-8."""
+def check_case_text(path: str) -> str:
+    """Return a case file's `guessed_encoding`. Raise InputError unless it converts to UTF-8."""
     with _reading(), open(path, "rb", buffering=0) as file:
-        if not is_utf8(file.read(4)):
+        if not is_utf8(start := file.read(4)):
             to_utf8(read_file(path))
+    return guessed_encoding(start)
 
 
 def _needs_converting(path: Path) -> bool:

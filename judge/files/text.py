@@ -1,15 +1,31 @@
 """Decode the bytes of a user's file. All text is decoded here, and libraries detect encodings."""
 
 import json
+import re
 
 from judge.model.diagnostic import InputError
 
 _ADVICE = "save it as UTF-8"
+# Python heeds a coding line if it is the first line, or the second after a comment or a blank.
+_CODING_LINE = re.compile(
+    rb"\A((?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)[-\w.]+"
+)
 
 
 def is_utf8(start: bytes) -> bool:
     """Whether a file's first bytes indicate plain UTF-8: no byte order mark, UTF-16 or UTF-32."""
     return json.detect_encoding(start) == "utf-8"
+
+
+def guessed_encoding(start: bytes) -> str:
+    """Name the UTF-16 or UTF-32 that a file is taken for by its zero bytes alone, or return ""."""
+    encoding = json.detect_encoding(start)  # It names a byte order only if no mark gives one.
+    return encoding.upper() if encoding.endswith(("-le", "-be")) else ""
+
+
+def declaring_utf8(code: bytes) -> bytes:
+    """Correct the coding line, if there is one, of Python code that has been encoded as UTF-8."""
+    return _CODING_LINE.sub(rb"\1utf-8", code)
 
 
 def decode(data: bytes, errors: str = "strict") -> str:

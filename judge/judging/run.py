@@ -33,7 +33,7 @@ from judge.report.console.terminal import Progress
 from judge.report.folder import ReportFolder
 from judge.report.formats.catalogue import reports_of
 from judge.sandbox.resource_limits import low_limits
-from judge.workspace.load import Workspace, load
+from judge.workspace.load import Workspace, load, with_unjudged_targets
 
 _CODES = {signal.SIGINT: ExitCode.INTERRUPTED, signal.SIGTERM: ExitCode.TERMINATED}
 NOTHING_JUDGED = Diagnostic("nothing was judged")
@@ -75,13 +75,13 @@ def load_workspace(options: Options) -> Workspace:
             advice = did_you_mean(glob, (case.id for case in cases))
             help = advice or f"a case's name is like '{cases[0].id}'"
             raise InputError(f"no case matches '{glob}'", help=help)
-    return workspace
+    # If nothing at all is selected, `require_solutions` ends the run before it writes reports.
+    return with_unjudged_targets(workspace) if workspace.selected_solutions else workspace
 
 
 def require_solutions(workspace: Workspace) -> None:
     """Raise InputError if no solution is selected, rather than write empty reports."""
-    solutions = (solution for suite in workspace.suites for solution in suite.solutions)
-    if not workspace.errors and not any(map(workspace.is_selected, solutions)):
+    if not workspace.errors and not workspace.selected_solutions:
         advice = "put a solution in solutions/<problem>/; `judge list` shows what is here"
         raise InputError(NOTHING_JUDGED.message, help=advice)
 

@@ -155,9 +155,9 @@ def quoted(text: str) -> str:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """Return a help line that offers the closest of `known`, or nothing if none is close."""
+    """Return a help line that offers the closest of `known`, unless that is `word` or far off."""
     close = closest(word, known)
-    return "" if close is None else f"did you mean '{close}'?"
+    return "" if close in (None, word) else f"did you mean '{close}'?"
 
 
 def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

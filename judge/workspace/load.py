@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from judge.files.reading import read_yaml_text
-from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, JudgeError, Severity
+from judge.model.diagnostic import (
+    Diagnostic,
+    Diagnostics,
+    InputError,
+    JudgeError,
+    Location,
+    Severity,
+)
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count
 from judge.roster.file import load_roster
 from judge.roster.students import Student
+from judge.roster.submissions import SUBMISSIONS_FILE
 from judge.workspace.cases.gather import CaseGatherer
 from judge.workspace.cases.text import with_implied_disk
 from judge.workspace.discovery.layout import Layout, ProblemFiles, without_other_programs
@@ -50,6 +58,11 @@ class Workspace:
         """The folders that no solution may read."""
         return self.root, *self.linked_folders
 
+    @property
+    def selected_solutions(self) -> list[Solution]:
+        solutions = (solution for suite in self.suites for solution in suite.solutions)
+        return list(filter(self.is_selected, solutions))
+
     def guarded(self, suite: Suite) -> Suite:
         """Return the suite with `denied_paths` set on its problem, for any pool to enforce."""
         problem = replace(suite.problem, denied_paths=frozenset(self.denied_paths))
@@ -80,6 +93,24 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
         layout.report_strays(diagnostics)
     roster = load_roster(root, diagnostics)
     return replace(_workspace(layout, suites, diagnostics, selection), roster=roster)
+
+
+def with_unjudged_targets(workspace: Workspace) -> Workspace:
+    """Add an error for each path, named in a problem's folder, that leads to no solution."""
+    folders = tuple(f"solutions/{suite.problem.id}/" for suite in workspace.suites)
+    used = {f"{folder}{SUBMISSIONS_FILE}" for folder in folders}
+    for solution in workspace.selected_solutions:
+        source = solution.source
+        names = (source.main.name, *(source.full_name(file.name) for file in source.companions))
+        for name in filter(None, names):
+            path = PurePosixPath("solutions", solution.problem, name)
+            used.update(map(str, (path, *path.parents)))
+    errors = (
+        Diagnostic("it was named, but gives no solution to judge", Location(path))
+        for path in sorted(workspace.selection.paths - used)
+        if path.startswith(folders)
+    )
+    return replace(workspace, diagnostics=(*workspace.diagnostics, *errors))
 
 
 def load_alone(layout: Layout, problem_id: str) -> Workspace:

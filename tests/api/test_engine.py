@@ -287,3 +287,13 @@ def test_the_reward_function_of_the_docs():
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
     with names["engine"]:
         assert names["rewards"]([RIGHT, "twice = lambda n: n * n", "Sure!"]) == [1, 0.5, 0]
+
+
+@pytest.mark.parametrize("start", ["# coding: cp1251", "#!python\r\n# -*- coding: nonsense -*-"])
+def test_a_coding_line_in_text_is_ignored(engine, start):
+    assert engine.judge(TWICE, f"{start}\ntwice = lambda n: len('яя') * n").verdict == "AC"
+
+
+def test_text_larger_than_a_file_may_be_is_refused(engine):
+    with pytest.raises(ValueError, match=r"solution\.py: the code is larger than the limit of 4MB"):
+        engine.submit(TWICE, f"{RIGHT} # {'я' * 2**21}")

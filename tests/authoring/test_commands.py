@@ -263,3 +263,16 @@ class TestGrowth:
         )
         assert done.returncode == 2 and "did not write this file" in done.stderr
         assert (workspace.root / "mine/growth_total.csv").read_text() == "mine"
+
+
+def test_each_command_that_adds_cases_warns_if_they_are_worth_nothing(workspace):
+    workspace.write(TWICE | {"solutions/double/off.py": "def twice(n): return abs(2 * n)"})
+    rules = "constraints: {n: {range: [-20, 20]}}\ngroups: {small: {points: 3}}\n"
+    append(workspace, "problems/double.yaml", rules)
+    commands = {
+        "tried": ("try", "solutions/double/reference.py", "--args", "n = 17", "--save", "mine"),
+        "regressions": ("stress", "double", "--save", "--count", 10),
+        "generated": ("generate", "double", "--count", 3),
+    }
+    for group, command in commands.items():
+        assert f"the group {group} is worth no points" in workspace.judge(*command).stderr

@@ -220,3 +220,51 @@ def test_growth_resizes_the_largest_run(built):
     assert "n is the number of words in the input, at most 1,000" in done.stdout, done.output
     sizes = {int(row["n"]) for row in built.rows("growth_sum.csv", "reports/growth")}
     assert len(sizes) > 5 and max(sizes) == 1000
+
+
+def test_a_program_includes_files_from_the_folders_above_it(workspace):
+    generator = """
+        #include <stdio.h>
+        #include "../../lib/most.h"
+        int main(void) { printf("%d %c\\n", MOST, getc(fopen("letter.txt", "r"))); }
+        """
+    workspace.write(
+        {
+            "problems/p.yaml": "groups: {g: {generate: [p/gen/a/main.c, p/gen/b/main.c]}}",
+            **{f"problems/p/gen/{name}/main.c": generator for name in "ab"},
+            **{f"problems/p/gen/{name}/letter.txt": name for name in "ab"},
+            "problems/p/lib/most.h": '#include "../base.h"\n#define MOST (BASE + 1)\n',
+            "problems/p/base.h": "#define BASE 6\n",
+            "solutions/p/reference.py": "print(input())",
+        }
+    )
+    for base in 6, 8:
+        workspace.write({"problems/p/base.h": f"#define BASE {base}\n"})
+        done = workspace.judge("generate", "p")
+        inputs = [path.read_text() for path in sorted(workspace.root.glob("testcases/p/g/*.in"))]
+        assert inputs == [f"{base + 1} a\n", f"{base + 1} b\n"], done.output
+
+
+def test_stress_soon_names_a_generator_that_ignores_its_seed(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "groups: {g: {generate: ['p/fixed.py {1..2}']}}",
+            "problems/p/fixed.py": "print(12)",
+            "solutions/p/reference.py": "print(input())",
+        }
+    )
+    output = workspace.judge("stress", "p", "--count", 5).output
+    runs = re.search(r"p.yaml:1: p/fixed.py gave the same input for (\d+) sets", output)
+    assert int(runs[1]) < 100
+
+
+def test_pairs_for_a_group_without_points_are_warned_of(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "groups: {a: {points: 5, generate: [g.py]}, b: {generate: [g.py]}}",
+            "problems/g.py": "print(12)",
+            "solutions/p/reference.py": "print(input())",
+        }
+    )
+    output = workspace.judge("generate", "p").output
+    assert re.findall(r"the group (\w+) is worth no points", output) == ["b"]

@@ -1,10 +1,10 @@
 import pytest
 
-from judge.authoring.saving import append_case, write_generated
+from judge.authoring.saving import append_case, worthless_groups, write_generated
 from judge.model.diagnostic import InputError
 from judge.model.suite import Case
 from judge.workspace.load import load_problem
-from tests.workspace.reading import load_suite
+from tests.workspace.reading import load_suite, spec_of
 
 OLD = "# Mine.\n- name: old\n  input: |\n    1\n  expected: |\n    2\n"
 NEW = Case("regressions", "new", "3\n", "6\n")
@@ -64,3 +64,29 @@ def test_generated_cases_that_a_person_touched_are_kept(root, edit):
     with pytest.raises(InputError, match="a person wrote or edited"):
         write_generated(root, problem, [NEW], "second")
     assert path.read_text() == edited
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [(r'"\ud83c\udf32"', "🌲"), ('"a\x7fb"', "a\x7fb"), ('"a\u2028b"', "a\u2028b")],
+)
+def test_a_case_is_added_to_any_file_that_loads(workspace, root, written, text):
+    workspace.write({"testcases/p/regressions.yaml": f"- {{input: {written}, expected: x}}\n"})
+    append_case(root, load_problem(root, "p"), Case("regressions", "new", text, "y"))
+    assert [case[1:] for case in cases_in(root)] == [(text, "x"), (text, "y")]
+
+
+@pytest.mark.parametrize(
+    ("groups", "is_worthless"),
+    [
+        ("{a: {points: 1}}", True),
+        ("{a: {aggregate: sum}, new: {hidden: true}}", True),
+        ("{a: {hidden: true}}", False),
+        ("{a: {points: 0}}", False),
+        ("{a: {points: 1}, new: {points: 0}}", False),
+        ("{a: {points: 1, requires: [new]}}", False),
+    ],
+)
+def test_a_group_is_worthless_if_the_points_pass_it_over(groups, is_worthless):
+    spec, _ = spec_of(f"groups: {groups}")
+    assert any(worthless_groups(spec.problem, ["new"])) is is_worthless

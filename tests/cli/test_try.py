@@ -200,3 +200,9 @@ def test_gdb_runs_an_unoptimised_build_on_the_case(workspace):
     arguments = "try", "solutions/p/a.c", "--case", "a/0", "--debugger"
     done = workspace.write(files).judge(*arguments, input="next\nnext\nprint n\n")
     assert "$1 = 42" in done.stdout
+
+
+def test_an_input_that_is_taken_for_utf16_is_warned_of(workspace):
+    files = {"problems/p.yaml": "title: P", "solutions/p/a.py": "print(input())", "in": b"4\0"}
+    done = workspace.write(files).judge("try", "solutions/p/a.py", "--input", "in")
+    assert "warning: in is read as UTF-16-LE" in done.stderr

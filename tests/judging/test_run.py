@@ -270,3 +270,15 @@ def test_the_function_takes_every_option_of_the_command_but_watch():
         name[2:].replace("-", "_") for it in command.params for name in it.opts if "--" in name
     }
     assert options - set(inspect.signature(judge.run).parameters) == {"watch"}
+
+
+def test_a_named_path_that_gives_no_solution_is_an_error(workspace):
+    solutions = {"right.py": RIGHT, "essay.pdf": "", "unused.h": "", "old/a.txt": ""}
+    done = run(workspace, solutions, targets=["double", "solutions/double/right.py"])
+    assert (done.exit_code, done.errors) == (0, [])
+    paths = [f"solutions/double/{name}" for name in ("essay.pdf", "old", "unused.h")]
+    done = run(workspace, {}, targets=["solutions/double/right.py", *paths], exit_zero=True)
+    assert (done.exit_code, list(done.summary.solution)) == (2, ["right.py"])
+    assert done.errors == [
+        f"{path}: it was named, but gives no solution to judge" for path in paths
+    ]

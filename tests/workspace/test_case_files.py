@@ -67,3 +67,20 @@ def test_an_answer_over_the_output_limit_is_warned_of(workspace, files, place):
     )
     pairs = {} if "problems/p.yaml" in files else PAIRS
     assert told(workspace, ECHO | pairs | files) == [warning] * bool(place)
+
+
+def test_an_encoding_that_only_zero_bytes_suggest_is_named(workspace):
+    files = {"0.in": b"7\x008\x00", "1.ans": b"9\0", "2.in": b"\0\0\0005", "3.in": CUT + b"\0"}
+    warnings = told(workspace, ECHO | PAIRS | {f"testcases/p/g/{n}": files[n] for n in files})
+    assert [warning.partition(", because")[0] for warning in warnings] == [
+        "testcases/p/g/0.in: the file, like 1 other file, is read as UTF-16-LE",
+        "testcases/p/g/2.in: the file is read as UTF-32-BE",
+    ]
+
+
+def test_a_required_group_without_cases_is_not_taken_for_a_typo(workspace):
+    spec = {"problems/p.yaml": "groups: {easy: {points: 1}, g: {points: 1, requires: [easy]}}"}
+    assert told(workspace, ECHO | PAIRS | spec)[-1] == (
+        "problems/p.yaml:1: the required group 'easy' has no cases"
+        "\n  add its cases, or remove it from 'requires'"
+    )

@@ -10,6 +10,7 @@ from judge.authoring.programs import Generated, GeneratorRun, run_generators
 from judge.engine.pool import WorkerPool
 from judge.files.reading import case_text
 from judge.model.diagnostic import JudgeError
+from judge.model.generator_line import GeneratorLine
 from judge.model.problem import ProblemSpec
 
 _NUMBER = re.compile(r"(?<![\w.])[0-9]{2,18}(?![\w.])")
@@ -22,6 +23,10 @@ _TIMEOUT_SECONDS = 5.0
 """The time limit for a generator with altered arguments, on which it may never end."""
 _MOST_FAILURES = 3
 """After this many failures in one band of ten sizes, a generator line is not run in that band."""
+_COST_OF_RUN = 50
+"""How many attempts a run of a generator counts as, since it starts a process."""
+_TELLING_SEEDS = 10
+"""A generator that gives one input for this many sets of arguments is said to ignore its seed."""
 
 
 class GeneratorSource(SeededSource):
@@ -41,6 +46,8 @@ class GeneratorSource(SeededSource):
         self._made: dict[GeneratorRun, list[str]] = {}
         self._failures: dict[tuple[GeneratorRun, int], int] = {}
         self._is_resizing = False
+        self._outputs: dict[GeneratorLine, dict[tuple[str, ...], int]] = {}
+        """For each line, a hash of what it wrote for each set of arguments that was made up."""
 
     def keep_to_largest(self) -> None:
         """From now on, use only the run that gives the longest input, scaled to the size asked."""
@@ -50,7 +57,7 @@ class GeneratorSource(SeededSource):
 
     def from_seed(self, seed: int, size: int) -> str:
         """Run a generator with a new seed and size. Return "" if it fails on those arguments."""
-        rng = Random(seed)
+        rng, self.repeat_cost = Random(seed), 0
         stated = rng.choice(self._runs)
         # Only a validator would tell if a smaller input breaks the problem's rules.
         size = size if self._is_resizing or self.problem.has_validator else 100
@@ -64,12 +71,20 @@ class GeneratorSource(SeededSource):
             self._failures[band] = self._failures.get(band, 0) + 1
             self._stated_inputs(stated)  # Raises if the spec's own arguments fail too.
             return ""
+        self.repeat_cost = _COST_OF_RUN
+        self._outputs.setdefault(run.line, {})[run.arguments] = hash(tuple(inputs.values()))
         return _text(rng.choice(list(inputs.values())))
 
     def why_unusable(self, given: str) -> str | None:
         return None if given else "the generator failed, or wrote nothing"
 
     def notes(self) -> Iterator[str]:
+        for line, outputs in self._outputs.items():
+            if len(outputs) >= _TELLING_SEEDS and len(set(outputs.values())) == 1:
+                yield (
+                    f"{self.problem.path}:{line.line}: {line.generator.main.name} gave the same"
+                    f" input for {len(outputs)} sets of arguments; seed it from its arguments"
+                )
         if not self.problem.has_validator:
             yield "there is no validator, so no input was checked, or made smaller"
 

@@ -102,6 +102,7 @@ class Inputs:
             nonlocal wasted
             wasted += 1 + bulk(given) / 1000
             if not self.is_unseen(given):
+                wasted += self.source.repeat_cost
                 return False
             if (reason := self.why_invalid(given)) is not None:
                 self._rejected, self._last_reason = self._rejected + 1, reason

@@ -28,6 +28,8 @@ class InputSource(ABC):
     """An exponent that biases random sizes: the higher it is, the likelier small inputs are."""
     may_give_hidden = False
     """Whether the source may reproduce the input of a hidden case."""
+    repeat_cost = 0
+    """The extra attempts that the last `make` counts as, if it only repeated an earlier input."""
 
     def __init__(self, problem: ProblemSpec, domains: Mapping[str, Domain] | None = None) -> None:
         self.problem, self.kind, self._domains = problem, input_kind(problem), domains or {}

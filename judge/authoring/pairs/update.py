@@ -38,6 +38,11 @@ class PairUpdate:
         return not (self.cases or self.removed or self.warnings or self.failures)
 
     @property
+    def groups_written(self) -> list[str]:
+        """The groups that got a new or changed input."""
+        return sorted({name.rpartition("/")[0] for name in self.written if name.endswith(".in")})
+
+    @property
     def exit_code(self) -> ExitCode:
         if any(failure.severity is Severity.JUDGE_ERROR for failure in self.failures):
             return ExitCode.JUDGE_ERROR

@@ -7,7 +7,7 @@ import click
 
 from judge.authoring.generate.cases import Generation, generate_cases
 from judge.authoring.pairs.update import PairUpdate, generated_files, update_pairs
-from judge.authoring.saving import GENERATED
+from judge.authoring.saving import GENERATED, worthless_groups
 from judge.authoring.selection import ProblemContext, open_problem
 from judge.cli import options
 from judge.cli.failed_inputs import failed_input, reference_failures
@@ -51,6 +51,7 @@ def command(
             tell([*update.warnings, *update.failures[:MAX_ERRORS]])
             counts = ", ".join(_counts(update))
             show([one_line(f"testcases/{context.suite.problem.id}: {counts}.")])
+            warn(*worthless_groups(context.suite.problem, update.groups_written))
         if not update.is_empty and (group or not context.suite.problem.has_hook("generate")):
             _warn_of_unused_options()
             raise SystemExit(update.exit_code)
@@ -84,6 +85,7 @@ def _tell_generation(context: ProblemContext, made: Generation) -> None:
     if made.written:
         sources = f"inputs from {made.source}, answers from {oracle.reference.name}"
         show([one_line(f"Wrote {count(len(made.cases), 'case')} to {made.written} ({sources}).")])
+        warn(*worthless_groups(context.suite.problem, [GENERATED]))
     elif made.self_failure:
         case, result = made.self_failure
         show([f"{coloured('WA')} {one_line(oracle.reference.path)} fails on its own answer"])

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from judge.authoring.generate.inputs import Inputs
-from judge.authoring.saving import REGRESSIONS
+from judge.authoring.saving import REGRESSIONS, worthless_groups
 from judge.authoring.selection import ProblemContext, open_problem
 from judge.authoring.shrink.search import can_edit
 from judge.authoring.stress import DEFAULT_COUNT, Counterexample, Regressions, Stress, Unrunnable
@@ -77,6 +77,8 @@ def command(
                 bar.clear()
                 printer.tell(finding)
     warn(*oracle.notes())
+    if printer.regressions.has_saved:
+        warn(*worthless_groups(context.suite.problem, [REGRESSIONS]))
     if oracle.failures and not oracle.has_failed:
         show(["", *reference_failures(context, oracle, is_hidden=False)])
     if stress.ran_out_of_time:
@@ -99,7 +101,7 @@ class _FindingPrinter:
 
     def __init__(self, context: ProblemContext, inputs: Inputs, budget: float, saves: bool) -> None:
         self._context, self._inputs, self._budget, self._saves = context, inputs, budget, saves
-        self._regressions = Regressions(context.root, context.suite)
+        self.regressions = Regressions(context.root, context.suite)
 
     def tell(self, finding: Counterexample | Unrunnable) -> None:
         result, path = finding.result, finding.solution.path
@@ -107,7 +109,7 @@ class _FindingPrinter:
         if isinstance(finding, Unrunnable):
             show(["", heading, *labelled("message", result.message)])
             return
-        case = self._regressions.case_for(finding)
+        case = self.regressions.case_for(finding)
         is_hidden = self._context.is_hidden(finding.shrunk.input) or (
             self._saves and self._context.suite.problem.hides(REGRESSIONS)
         )
@@ -148,6 +150,6 @@ class _FindingPrinter:
         return f"{steps}, and nothing more can be removed or simplified"
 
     def _save(self, case: Case) -> str:
-        if isinstance(saved := self._regressions.save(case), Case):
+        if isinstance(saved := self.regressions.save(case), Case):
             return f"Not saved: {'a hidden case' if saved.hidden else saved.id} has this input."
         return f"Saved as {case.id} in {saved}."

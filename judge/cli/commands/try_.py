@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from judge.authoring.saving import worthless_groups
 from judge.authoring.selection import ProblemContext, open_problem, problem_holding
 from judge.authoring.trying import (
     SHOWN_LIMIT,
@@ -109,6 +110,7 @@ def command(
         show(_attempt_lines(context.suite, attempt, is_own=case_name is None))
         if name is not None:
             show([one_line(f"Saved as {case.id} in {save(context, attempt)}.")])
+            warn(*worthless_groups(context.suite.problem, [case.group]))
         elif case_name is None and (reason := why_invalid(context, attempt.case)):
             warn(f"the problem does not allow this input: {reason}")
     raise SystemExit(attempt.exit_code)
@@ -130,7 +132,7 @@ def _own_case(context: ProblemContext, args: str | None, path: str | None, name:
         return own_case(context, args or "", "--args", name)
     if (path := path or "-") == "-" and sys.stdin.isatty():
         tell([one_line(f"Type the input for {problem.id} ({problem.kind}), and then Ctrl-D.")])
-    return own_case(context, read_text(path), source_name(path), name)
+    return own_case(context, read_text(path, warn), source_name(path), name)
 
 
 def _play(
@@ -147,7 +149,7 @@ def _play(
     if path is None:
         case = first_visible_case(suite) if name is None else case_named(suite, name)
     else:
-        case = replace(own_case(context, read_text(path), path, "input"), expected="")
+        case = replace(own_case(context, read_text(path, warn), path, "input"), expected="")
     if case.hidden:
         raise InputError(f"{case.id} is hidden, and the interactor's replies would show it")
     place = f"{problem.id} on {path or case.id}"

@@ -11,11 +11,11 @@ from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
-from judge.files.reading import read_yaml_text, require_case_text
-from judge.model.diagnostic import Diagnostics, InputError, Location, did_you_mean, quoted
+from judge.files.reading import check_case_text, read_yaml_text
+from judge.model.diagnostic import Diagnostics, InputError, Location, closest, quoted
 from judge.model.problem import Answers, Group
 from judge.model.suite import Absent, Case
-from judge.model.text import natural_key
+from judge.model.text import count, natural_key
 from judge.workspace.cases.text import CaseFile, FindData, read_cases
 from judge.workspace.discovery.tree import PAIR_SUFFIXES, YAML_SUFFIXES, Entry, Tree, is_within
 from judge.workspace.kinds.format import FindProgram
@@ -37,6 +37,8 @@ class CaseGatherer:
         self._cases: dict[str, Case] = {}
         self._data_files: set[str] = set()
         """The paths in the workspace that cases have named under `files` or `expected_files`."""
+        self._guessed: dict[str, list[str]] = {}
+        """The paths of the pairs' files that are converted on a guess, by the guessed encoding."""
 
     def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
         """Return the cases of the files that have no errors, in the order used in reports."""
@@ -54,6 +56,7 @@ class CaseGatherer:
         pairs = self._find_pairs(others, folder, self._diagnostics)
         for stem in sorted(pairs, key=natural_key):
             self._read_pair(stem, pairs[stem])
+        self._report_guesses()
         order = {group: rank for rank, group in enumerate(sorted(groups, key=natural_key))}
         return tuple(sorted(self._cases.values(), key=lambda case: order[case.group]))
 
@@ -102,7 +105,9 @@ class CaseGatherer:
         for mention in self._spec.required_groups:
             if not any(map(Group(mention.name).holds, present | generated)):
                 message = f"the required group {quoted(mention.name)} has no cases"
-                help = suggest(mention.name, sorted(names | unnamed), "groups")
+                help = "add its cases, or remove it from 'requires'"
+                if mention.name not in names:
+                    help = suggest(mention.name, sorted(names | unnamed), "groups")
                 self._diagnostics.error(self._spec.problem.path, message, help, mention.line)
         for mention in self._spec.groups:
             if any(map((group := Group(mention.name)).holds, present)):
@@ -111,9 +116,10 @@ class CaseGatherer:
             if any(map(group.holds, generated)):
                 help = f"run `judge generate {self._spec.problem.id}`"
                 self._diagnostics.warn(self._spec.problem.path, message, help, mention.line)
-            elif close := did_you_mean(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
+            elif close := closest(re.sub(r"\.ya?ml$", "", mention.name), unnamed):
                 # A typo in a group's name would show that group's hidden cases to everyone.
-                self._diagnostics.error(self._spec.problem.path, message, close, mention.line)
+                help = f"did you mean '{close}'?"
+                self._diagnostics.error(self._spec.problem.path, message, help, mention.line)
                 self._hides_values = True
             else:
                 help = "add its cases, or remove it from the spec"
@@ -151,7 +157,8 @@ class CaseGatherer:
             _skip(self._diagnostics, files[".out"], f"{name}.ans is the answer")
         for entry in filter(None, (given, answer)):
             try:
-                require_case_text(entry.real)
+                if encoding := check_case_text(entry.real):
+                    self._guessed.setdefault(encoding, []).append(entry.path)
             except InputError as error:
                 self._diagnostics.add(error.at(entry.path))
                 return
@@ -166,6 +173,16 @@ class CaseGatherer:
         )
         with self._diagnostics.reading(given.path):
             self.add(case)
+
+    def _report_guesses(self) -> None:
+        for encoding, (first, *rest) in self._guessed.items():
+            others = f", like {count(len(rest), 'other file')}," if rest else ""
+            message = f"the file{others} is read as {encoding}, because of its zero bytes"
+            help = (
+                "if it is text, save it as UTF-8; if the zero bytes are data, put the case in a"
+                ' .yaml file, and write each as "\\0"'
+            )
+            self._diagnostics.warn(first, message, help)
 
     def _needs_answers(self, group: str) -> bool:
         return self._spec.problem.answers_in(group) is Answers.CASES
