@@ -5,6 +5,7 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -111,8 +112,14 @@ def test_threads_and_processes_share_a_cache(tmp_path, cache):
 
 
 def test_damaged_build_is_made_again(cache):
-    os.truncate(build(SEVEN).command[0], 100)
-    assert output(build(SEVEN)) == b"7\n"
+    damages = (
+        lambda path: os.truncate(path, 100),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"7\0", b"8\0")),
+        lambda path: path.chmod(0o644),
+    )
+    for damage in damages:
+        damage(Path(build(SEVEN).command[0]))
+        assert output(build(SEVEN)) == b"7\n"
 
 
 def test_only_the_judges_own_old_folders_are_pruned(cache):

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import IO
 
 from judge.files.locking import try_lock
+from judge.files.states import FileState
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
 from judge.sandbox.forks import NO_FORK, keep_from_forks
@@ -92,10 +93,10 @@ class Cache:
             shutil.rmtree(entry, ignore_errors=True)
 
     def holds(self, entry: Path) -> bool:
-        """Whether an entry exists, with no file missing or cut short. Marks it as used."""
+        """Whether an entry exists, with every file as it was stored. Marks it as used."""
         try:
-            sizes = dict(json.loads((entry / _MANIFEST).read_bytes()))
-            is_whole = all((entry / name).stat().st_size == size for name, size in sizes.items())
+            stored = dict(json.loads((entry / _MANIFEST).read_bytes()))
+            is_whole = all(_checksum(entry / name) == stored[name] for name in stored)
             os.utime(entry)
         except _DAMAGE:
             return False
@@ -111,8 +112,8 @@ class Cache:
         """Move the finished build `made` to `entry`, unless another process stored it first."""
         (made / _MANIFEST).unlink(missing_ok=True)  # A build may have copied another entry's.
         files = (path for path in made.rglob("*") if path.is_file())
-        sizes = {str(path.relative_to(made)): path.stat().st_size for path in files}
-        (made / _MANIFEST).write_text(json.dumps(sizes))
+        checksums = {str(path.relative_to(made)): _checksum(path) for path in files}
+        (made / _MANIFEST).write_text(json.dumps(checksums))
         if entry.exists() and not self.holds(entry):
             with suppress(FileNotFoundError):
                 entry.rename(made.with_name("damaged"))
@@ -141,6 +142,12 @@ def open_lock(path: Path) -> IO[bytes]:
     with NO_FORK:
         keep_from_forks(lock := path.open("wb", buffering=0))
     return lock
+
+
+def _checksum(file: Path) -> str:
+    """Return a hash of a file's bytes, marked if it is executable, as a copied cache may not be."""
+    mark = "x" if file.stat().st_mode & stat.S_IXUSR else "-"
+    return mark + FileState(str(file)).digest
 
 
 def _is_usable(folder: Path) -> bool:
