@@ -3,17 +3,22 @@
 A solution controls both, so a hint changes only the message, never the verdict.
 """
 
+import posixpath
 import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from judge.engine.batch import Batch
 from judge.engine.ruling import Ruling
+from judge.languages.catalogue import data_files
 from judge.languages.reply import Reply
+from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.program import Execution
 
 _STDERR_BYTES = 4096
+_FILES_LISTED = 3
 
 
 class _Refusal(NamedTuple):
@@ -32,7 +37,7 @@ _REFUSALS = (
     ),
     _Refusal(
         "[Pp]ermission denied|AccessDeniedException|EACCES",
-        "to open a file: it lets a program read its language's own, and create none",
+        "to open a file: a program may read its own and its language's, and create none",
         is_file_access=True,
     ),
     _Refusal(
@@ -49,15 +54,16 @@ def with_hint(
     execution: Execution,
     reply: Reply | None,
     confinement: Confinement,
-    has_folder: bool = False,
+    batch: Batch,
+    case: Case,
 ) -> Ruling:
-    """Add a likely cause to a failed ruling. `has_folder` means there was a working folder."""
+    """Add a likely cause to a failed ruling."""
     if ruling.verdict is Verdict.JE:
         return ruling
     remark = reply.message if reply and not reply.failure else ""
-    cause = refusal(execution, reply, confinement, has_folder)
-    if not cause and not has_folder and _NO_FILE.search(_error_text(execution, reply)):
-        cause = "a solution is given no files, only its arguments or stdin"
+    cause = refusal(execution, reply, confinement, bool(batch.problem.limits.disk))
+    if not cause and _NO_FILE.search(error_text := _error_text(execution, reply)):
+        cause = _files_given(batch, case, error_text)
     return replace(ruling, message="; ".join(filter(None, (ruling.message, remark, cause))))
 
 
@@ -74,6 +80,24 @@ def refusal(
                 return "confinement refused a file outside the working folder"
             return f"confinement refused {what}"
     return ""
+
+
+def _files_given(batch: Batch, case: Case, error_text: str) -> str:
+    """Say which files a solution could open, starting with those most like the one it missed."""
+    source, has_working_folder = batch.solution.source, bool(batch.problem.limits.disk)
+    own = data_files(source) if source.folder else ()
+    names = sorted({*dict(own), *dict(case.files)})
+    if not names:
+        if has_working_folder:
+            return "its working folder starts empty"
+        if source.folder:
+            return "its folder has no data files"
+        return "a solution is given no files, only its arguments or stdin"
+    words = set(re.findall(r"[\w.-]+", error_text.casefold()))
+    names.sort(key=lambda name: posixpath.basename(name).casefold() not in words)
+    listed = ", ".join(map(repr, names[:_FILES_LISTED]))
+    unlisted = len(names) - _FILES_LISTED
+    return f"it is given {listed}" + (f" and {unlisted:,} more" if unlisted > 0 else "")
 
 
 def _error_text(execution: Execution, reply: Reply | None) -> str:

@@ -65,6 +65,22 @@ def test_right_answer_has_no_message(judged, name):
     assert (judged(name).verdict, judged(name).message) == ("AC", "")
 
 
+def test_missing_file_is_set_beside_the_files_that_were_given(tmp_path):
+    reads = "open('tables/Primes.txt')"
+    case = {"name": "one", "input": "", "expected": "7", "files": {"in.txt": "7"}}
+    files = problem("own", {"one": ("", "7")}, entry=["main.py"]) | problem("case", {})
+    files |= {f"solutions/own/data/{name}.txt": "" for name in ("a", "b", "c", "Tables/primes")}
+    files |= {f"solutions/own/{name}/main.py": reads for name in ("data", "code")}
+    files |= {"testcases/case/all.yaml": str([case]), "solutions/case/a.py": reads}
+    found = results(Workspace(tmp_path).write(files))
+    hints = {name: result.message.partition("; ")[2] for (_, name, _), result in found.items()}
+    assert hints == {
+        "data": "it is given 'Tables/primes.txt', 'a.txt', 'b.txt' and 1 more",
+        "code": "its folder has no data files",
+        "a.py": "it is given 'in.txt' (a.py:1)",
+    }
+
+
 LIST = {"name": "f", "params": {}, "returns": "int[]"}
 # Name -> `compare`, the expected output, the answer, and the setting that would accept it.
 NEAR = {

@@ -170,7 +170,7 @@ class Runner(ABC, Generic[_Kind]):
         batch, confinement = self.batch, self.tools.sandbox.confinement
         is_crash = ruling.verdict is Verdict.RE
         is_flaky = is_crash and may_be_machines_doing(execution, _error_text(execution, ruling))
-        ruling = with_hint(ruling, execution, reply, confinement, bool(batch.problem.limits.disk))
+        ruling = with_hint(ruling, execution, reply, confinement, batch, case)
         actual, printed = self.shown(execution, ruling, batch.shown_limit or DETAIL_LIMIT)
         actual = with_files(actual, files_written(case, execution))
         result = make_result(batch, case, execution, reply, ruling, actual, printed)
