@@ -21,6 +21,11 @@ _STOP_VERDICTS = {
     StopReason.FILES: Verdict.OLE,
     StopReason.THREADS: Verdict.RE,
 }
+_FOLDER_MESSAGES = {
+    Stop.FILES: f"made more than {MAX_FILES:,} files and folders",
+    Stop.LONG_PATH: "made a path so long that its working folder cannot be measured",
+    Stop.UNLISTABLE: "made a folder that nobody may list, so its working folder cannot be measured",
+}
 _FAILURE_VERDICTS = {
     Failure.EXCEPTION: Verdict.RE,
     Failure.STOPPED: Verdict.RE,
@@ -82,8 +87,8 @@ def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ru
         return stopped(StopReason.OUTPUT, f"wrote more than the limit of {limit}")
     if stop is Stop.DISK:
         return stopped(StopReason.DISK, f"wrote more than {format_bytes(limits.disk)} of files")
-    if stop is Stop.FILES:
-        return stopped(StopReason.FILES, f"made more than {MAX_FILES:,} files and folders")
+    if stop in _FOLDER_MESSAGES:
+        return stopped(StopReason.FILES, _FOLDER_MESSAGES[stop])
     if stop is Stop.THREADS:
         return stopped(StopReason.THREADS, f"started more than {MAX_THREADS} threads")
     if stop is Stop.CPU or execution.cpu > limits.time:

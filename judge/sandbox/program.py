@@ -92,6 +92,10 @@ class Stop(IntEnum):
     DISK = protocol.DISK
     FILES = protocol.FILES
     """The working folder had too many files. Like `DISK`, this may be found after the exit."""
+    LONG_PATH = protocol.LONG_PATH
+    """The working folder could not be measured, as a path in it was too long to name."""
+    UNLISTABLE = protocol.UNLISTABLE
+    """The working folder could not be measured, as a folder in it was writable but unreadable."""
 
 
 @quick_dataclass

@@ -14,6 +14,7 @@ from math import inf
 
 from judge.model.diagnostic import DiagnosticError
 from judge.model.limits import MB, Limits, format_bytes, format_seconds
+from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.launcher.protocol import MAX_DESCRIPTORS, MAX_THREADS
 from judge.sandbox.program import Execution, Program
 
@@ -27,6 +28,7 @@ _NO_MEMORY = re.compile(
     f"|failed to map segment|[Cc]ould not (?:reserve|allocate)|{_NO_THREADS.pattern}"
 )
 _NO_ROOM = re.compile("File too large|File size limit exceeded|No space left on device")
+_OVERFLOW_SIGNALS = (signal.SIGSEGV,) if IS_LINUX else (signal.SIGSEGV, signal.SIGBUS)
 _FEW_THREADS = 2 * MAX_THREADS
 """A thread limit below this is low, as it covers all of a user's or a container's programs."""
 
@@ -85,11 +87,11 @@ def limit_met(execution: Execution, said: str, program: Program, limits: Limits)
     """
     if execution.stop or execution.memory > limits.memory:
         return ""
-    cpu, stack = _hard(resource.RLIMIT_CPU), _hard(resource.RLIMIT_STACK)
+    cpu, stack = _hard(resource.RLIMIT_CPU), _largest_stack()
     if cpu <= limits.time and execution.status == -signal.SIGKILL and execution.cpu > 0.8 * cpu:
         return _cpu_limit(cpu)
     # A crash just after an allocation was refused is not a stack overflow.
-    has_crashed = execution.status == -signal.SIGSEGV and not _NO_MEMORY.search(said)
+    has_crashed = -execution.status in _OVERFLOW_SIGNALS and not _NO_MEMORY.search(said)
     has_overflowed = has_crashed or "RecursionError" in said
     if has_overflowed and stack < limits.memory and execution.memory > 0.8 * stack:
         return _stack_limit(stack)
@@ -129,7 +131,7 @@ def _ceilings(memory: float = inf, output: float = 1024 * MB) -> Iterator[_Ceili
             yield _Ceiling(description, size < needed, symptom)
     if (cpu := _hard(resource.RLIMIT_CPU)) < inf:
         yield _Ceiling(_cpu_limit(cpu), True, re.compile("CPU time limit exceeded"))
-    if (stack := _hard(resource.RLIMIT_STACK)) < inf:
+    if (stack := _largest_stack()) < inf:
         yield _Ceiling(_stack_limit(stack), True, re.compile("stack overflow"))
 
 
@@ -138,7 +140,13 @@ def _cpu_limit(seconds: float) -> str:
 
 
 def _stack_limit(size: float) -> str:
-    return f"the stack is limited to {format_bytes(int(size))} (ulimit -s)"
+    shown = round(size / MB) * MB if size > 4 * MB else int(size)  # macOS's 8MB is 8,176KB.
+    return f"the stack is limited to {format_bytes(shown)} (ulimit -s)"
+
+
+def _largest_stack() -> float:
+    """Return the most stack that a program gets. Only on Linux is the soft limit raised for it."""
+    return _hard(resource.RLIMIT_STACK) if IS_LINUX else _soft(resource.RLIMIT_STACK)
 
 
 def _soft(kind: int) -> float:

@@ -31,8 +31,8 @@ _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, 0x802C542A)
 _FCNTLS = (0, 1, 2, 3, 4, 1030)
 # F_GETLK, F_SETLK and F_SETLKW, without which SQLite opens no file.
 _LOCKS = (5, 6, 7)
-# PR_SET_NAME, PR_GET_NAME and PR_SET_SECCOMP.
-_PRCTLS = (15, 16, 22)
+# PR_SET_NAME, PR_GET_NAME, PR_SET_SECCOMP, and for a JVM on arm64, PR_SVE_SET_VL and PR_SVE_GET_VL.
+_PRCTLS = (15, 16, 22, 50, 51)
 
 _Step: TypeAlias = tuple[int, int, str | None, str | None]
 """A BPF instruction: its opcode, its operand, and the labels to jump to if true and if false."""

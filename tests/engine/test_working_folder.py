@@ -46,6 +46,7 @@ USES = {
     "large.py": "for n in range(5): open(str(n), 'wb').write(bytes(300_000))\nprint(1)",
     "one_large.py": "open('a', 'wb').write(bytes(20_000_000)); print(1)",
     "many.py": "for n in range(1100): open(str(n), 'w')\nprint(1)",
+    "deep.py": "import os\nfor _ in range(20): os.mkdir('a' * 250); os.chdir('a' * 250)\nprint(1)",
     "outside.py": "open('../outside', 'w'); print(1)",
 }
 # Each would have the judge find a 3 that the solution did not write, or wait for one.
@@ -116,6 +117,7 @@ def test_its_size_and_number_of_files_are_limited(found):
         "large.py": "wrote more than 1MB of files",
         "one_large.py": "wrote more than 1MB of files",
         "many.py": "made more than 1,000 files and folders",
+        "deep.py": "made a path so long that its working folder cannot be measured",
     }.items():
         result = found["use", name, "b"]
         assert (result.verdict, result.message.startswith(message)) == ("OLE", True), result

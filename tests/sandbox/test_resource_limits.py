@@ -100,3 +100,20 @@ def test_a_solution_that_meets_a_limit_of_the_judges_keeps_its_verdict(workspace
     again = judge.run(workspace.root, changed=True).results
     assert list(again.verdict) == ["AC", "AC", "AC", "RE", "RE", "AC"]
     assert not again.cached.any()
+
+
+ON_MACOS = """
+import os, resource
+os.uname = lambda: os.uname_result(("Darwin", "", "", "", "arm64"))
+resource.setrlimit(resource.RLIMIT_STACK, (8176 << 10, 65520 << 10))
+from judge.model.limits import Limits
+from judge.sandbox.program import Execution, Program, Stop
+from judge.sandbox.resource_limits import limit_met, low_limits
+overflow = Execution(-11, Stop.NONE, 0.1, 0.1, 9 << 20, 0, b"", b"", b"")
+print(low_limits()[-1], limit_met(overflow, "", Program(("a",)), Limits()), sep="\\n")
+"""
+
+
+def test_on_macos_the_stack_is_the_soft_limit():
+    printed = subprocess.check_output([sys.executable, "-c", ON_MACOS], text=True)
+    assert printed.splitlines() == ["the stack is limited to 8MB (ulimit -s)"] * 2

@@ -1,5 +1,6 @@
 """Enforce a working folder's limits by scanning it, since disk quotas would need root."""
 
+import errno
 import os
 from time import monotonic
 
@@ -44,10 +45,13 @@ class DiskLimit:
                             size += status.st_size
             except (FileNotFoundError, NotADirectoryError):
                 pass
-            except OSError:
-                # The folder is unreadable or too deep to name. If writable, it may hold anything.
-                if mode & _WRITE_AND_SEARCH == _WRITE_AND_SEARCH:
-                    return protocol.FILES
+            except PermissionError:
+                if mode & _WRITE_AND_SEARCH == _WRITE_AND_SEARCH:  # It may hold anything.
+                    return protocol.UNLISTABLE
+            except OSError as error:
+                if error.errno != errno.ENAMETOOLONG:
+                    raise
+                return protocol.LONG_PATH
         if size > self._size:
             return protocol.DISK
         return protocol.FILES if files > self._files else protocol.NOT_STOPPED

@@ -19,7 +19,8 @@ PROCEED = 6
 # is sent, or, if it does not announce its start, by having these two descriptors at all.
 ALONE, SHARED = b".", b"+"
 
-NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED, DISK, FILES = range(9)
+NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, UNNEEDED = range(7)
+DISK, FILES, LONG_PATH, UNLISTABLE = range(7, 11)
 NOT_STARTED = 255
 """A header's stop code for a job that did not run. The stderr that follows says why."""
 FATAL = 254
