@@ -28,8 +28,8 @@ class Limits:
         return replace(self, time=self.time * factor)
 
     def for_sanitizers(self) -> "Limits":
-        """Raise the limits for sanitizers, which pad allocations and delay reusing memory."""
-        return replace(self, time=10 * self.time, memory=4 * self.memory + 128 * MB)
+        """Raise the limits for a sanitized build, which is unoptimised and pads allocations."""
+        return replace(self, time=30 * self.time, memory=4 * self.memory + 128 * MB)
 
 
 TOOL_LIMITS = Limits(time=30, memory=2048 * MB, output=256 * MB)

@@ -10,7 +10,7 @@ from judge.model.source import Source
 
 # Old programs trigger these warnings, which recent compilers have turned into errors.
 _TOLERATED = ("implicit-int", "implicit-function-declaration", "int-conversion")
-_FLAGS = tuple(f"-Wno-error={warning}" for warning in _TOLERATED)
+_LENIENT = tuple(f"-Wno-error={warning}" for warning in _TOLERATED)
 
 
 class C(Native):
@@ -19,14 +19,16 @@ class C(Native):
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         text, main = self.write_files(source, folder), main_path(source)
-        self.require_success(self.attempt(folder, main, OBJECT, *_FLAGS), source)
+        # A plain `-Werror` would not override these flags, although it comes later.
+        lenient = () if "-Werror" in self.compiler.flags else _LENIENT
+        self.require_success(self.attempt(folder, main, OBJECT, *lenient), source)
         try:
             self.link(source, folder)
         except CompileError:
             # Since C99, a plain `inline` function has no body to link to. Retry with C89's rule.
             if self.compiler.standard or not re.search(r"\binline\b", text):
                 raise
-            attempts = self.attempt(folder, main, OBJECT, "-fgnu89-inline", *_FLAGS)
+            attempts = self.attempt(folder, main, OBJECT, "-fgnu89-inline", *lenient)
             self.require_success(attempts, source)
             self.link(source, folder)
 

@@ -1,7 +1,6 @@
 """Build C++ solutions: as written, or with the whole standard library included if they need it."""
 
 import re
-from functools import partial
 from pathlib import Path
 
 from judge.languages import naming, sources, wire
@@ -14,15 +13,22 @@ from judge.languages.language import (
     TransientCompileError,
 )
 from judge.languages.native.language import OBJECT, Native, main_path
-from judge.languages.native.standards import errors_in, standard_flags
+from judge.languages.native.standards import Attempts, errors_in, standard_flags
 from judge.model.kinds import Called
 from judge.model.settings import LanguageSettings, Variant
 from judge.model.source import Source
 from judge.model.types import LINKED
 
 _HERE = Path(__file__).parent
-_UNIT, _CALLER = "_judge.cpp", "_judge/caller.hpp"
+_CALLER = "_judge/caller.hpp"
+# This ends the main file. The condition is for a file that includes itself, and `#line` keeps an
+# error in the caller from being traced to the solution.
+_INCLUDE_CALLER = (
+    f'\n\n#if !__INCLUDE_LEVEL__\n#line 1 "_judge.cpp"\n#include "{_CALLER}"\n#endif\n'
+)
 _WITH_BOILERPLATE = ("-include", "_judge/boilerplate.hpp")
+_NO_WARNINGS = b"#pragma GCC system_header\n"
+"""The first line of the judge's own headers, so that the user's `-Werror` does not fail them."""
 _SPARE_LIBRARY = b'#define JUDGE_SPARE_LIBRARY\n#include "../../boilerplate.hpp"\n'
 _HAS_BOILERPLATE = re.compile(r"\s*#\s*include\s*<bits/stdc\+\+\.h>\s*using namespace std;")
 _LIBRARY, _PRECOMPILED = "_judge/library.hpp", "library.gch"
@@ -59,7 +65,11 @@ class Cpp(Native):
         code = sources.code_only(text)
         caller = calls.caller(code, called)
         nodes = _predefined_nodes(code, source, called)
-        if errors := self._compile_main(source, text, caller or "", nodes, folder):
+        errors = self._compile_main(source, text, caller or "", nodes, folder)
+        if _is_in_caller(errors) and code.count("{") > code.count("}"):
+            # An unclosed block takes in the caller. Without that, the error is the solution's.
+            errors = self._compile_main(source, text, "", nodes, folder) or errors
+        if errors:
             error = self.error(errors, source)
             if _is_in_caller(errors):
                 message = calls.why_not_callable(code, called, errors)
@@ -90,23 +100,28 @@ class Cpp(Native):
         """Compile the main file and `caller` into `OBJECT`. Return any compiler errors."""
         file, code = main_path(source), sources.code_only(text)
         for header in ("boilerplate.hpp", *calls.HEADERS, *nodes):
-            folder.write(f"_judge/{header}", (_HERE / header).read_bytes())
+            folder.write(f"_judge/{header}", _NO_WARNINGS + (_HERE / header).read_bytes())
         # Clang's libc++ has no <bits/stdc++.h>. `-idirafter` finds this one only as a fallback.
         folder.write("_judge/spare/bits/stdc++.h", _SPARE_LIBRARY)
-        folder.write(_CALLER, caller.encode())
-        included = [*(f"_judge/{header}" for header in nodes), file, _CALLER]
-        folder.write(_UNIT, "".join(f'#include "{path}"\n' for path in included).encode())
-        return self._compile_unit(folder, code, bool(caller))
+        folder.write(_CALLER, _NO_WARNINGS + caller.encode())
+        folder.write(file, (text + _INCLUDE_CALLER if caller else text).encode("latin-1"))
+        return self._compile_unit(folder, file, code, nodes, bool(caller))
 
-    def _compile_unit(self, folder: BuildFolder, code: str, is_called: bool) -> str:
+    def _compile_unit(
+        self, folder: BuildFolder, file: str, code: str, nodes: list[str], is_called: bool
+    ) -> str:
         """Compile the translation unit. Return the compiler's errors, or "" on success.
 
         The whole standard library takes seconds to read, and declares names that a solution may
         use itself. So it is added only if the code includes nothing, or fails for a missing name.
         """
         flags_of = _flags_with_caller if is_called else standard_flags
-        spare = ("-idirafter", "_judge/spare")
-        attempt = partial(self.attempt, folder, _UNIT, OBJECT, *spare, flags_of=flags_of)
+        with_nodes = [flag for header in nodes for flag in ("-include", f"_judge/{header}")]
+
+        def attempt(*with_library: str) -> Attempts:
+            flags = (*with_library, *with_nodes, "-idirafter", "_judge/spare")
+            return self.attempt(folder, file, OBJECT, *flags, flags_of=flags_of)
+
         is_bare = _is_bare(code)
         library = self._library_flags(folder) if _uses_whole_library(code) else ()
         tried = [attempt(*library, *(_WITH_BOILERPLATE if is_bare else ()))]

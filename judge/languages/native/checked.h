@@ -1,5 +1,7 @@
 /* Included before each file that is built with sanitizers. It turns on the library's checks. */
 
+#pragma GCC system_header
+
 #define JUDGE_SANITIZED
 
 #ifdef __cplusplus

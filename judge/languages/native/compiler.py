@@ -86,6 +86,11 @@ class Compiler:
         return any(flag.startswith("-fsanitize=") for flag in self.flags)
 
     @property
+    def fails_on_warnings(self) -> bool:
+        """Whether the user's flags turn some warnings into errors."""
+        return any(word.startswith(("-Werror", "-pedantic-errors")) for word in self._words)
+
+    @property
     def fingerprint(self) -> str:
         settings = [os.environ.get(name) for name in _PASSED_ON if name != "PATH"]
         return repr((self, self.version, installed.stamps(self._words), settings))
@@ -197,7 +202,8 @@ def link_traced(compiler: Compiler, folder: BuildFolder, *arguments: str) -> Too
     output = folder.run(compiler.tool(), *arguments, "-Wl,-t")
 
     def note(line: re.Match[str]) -> str:
-        if line[1] and not (folder.path / line[1]).is_file():
+        # The line may be a message too long for a path, at which `Path.is_file` would raise.
+        if line[1] and not os.path.isfile(folder.path / line[1]):
             return line[0]
         if line[1] and line[1].startswith("/"):
             folder.note_read([line[1]])

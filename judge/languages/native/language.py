@@ -23,15 +23,15 @@ from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
 OBJECT, _ATTEMPT, _EXPANDED = "_judge.o", "_judge-attempt.o", "_judge-expanded.txt"
-_FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-w", "-DONLINE_JUDGE")
+_FLAGS = ("-O2", "-gdwarf-4", "-g1", "-pipe", "-pthread", "-DONLINE_JUDGE")
 # With `-I .`, a solution's file called `map` or `time.h` would hide the standard header.
 _OWN_HEADERS = ("-iquote", ".", "-idirafter", ".")
 _RESERVED_PATH = re.compile(r"_judge|(?:driver|out)$|out/(?:_judge|names|dynamic|own-files)")
 _NAMES = "names.json"
 _SANITIZER_HEADER = "_judge/checked.h"
 _SANITIZER_FLAGS = (
-    *("-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"),
-    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-include", _SANITIZER_HEADER),
+    "-O0",  # An optimiser removes a faulty operation whose result is unused, and with it the check.
+    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
     "-fno-sanitize=object-size",  # AddressSanitizer finds the same errors, with clearer messages.
 )
 _VARIANT_FLAGS = {Variant.SANITIZED: _SANITIZER_FLAGS, Variant.DEBUG: ("-O0", "-g2")}
@@ -89,7 +89,14 @@ class Native:
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())
         # With LTO, the runtime's constructors could run before the solution's.
-        flags = (*self.compiler.flags, f"-std={USUAL[self.dialect]}", "-O0", "-g0", "-fno-lto")
+        flags = (
+            *self.compiler.flags,
+            f"-std={USUAL[self.dialect]}",
+            "-O0",
+            "-g0",
+            "-fno-lto",
+            "-w",
+        )
         if errors := self._compile(folder, "runtime.c", "out/runtime.o", self.dialect, *flags):
             raise diagnose(errors, {"runtime.c": "runtime.c"})
 
@@ -109,7 +116,7 @@ class Native:
         objects = [OBJECT]
         for unit, dialect in _other_units(source):
             objects.append(f"_judge{len(objects)}.o")
-            attempts = self.attempt(folder, f"./{unit}", objects[-1], dialect=dialect)
+            attempts = self.attempt(folder, unit, objects[-1], dialect=dialect)
             self.require_success(attempts, source)
         compiler, program = self.compiler, f"out/{EXECUTABLE}"
         (folder.path / program).parent.mkdir(exist_ok=True)
@@ -174,8 +181,13 @@ class Native:
         """Compile `file` and return the errors. `target` is replaced only if there are none."""
         if self.variant is Variant.SANITIZED:
             folder.write(_SANITIZER_HEADER, Path(__file__).with_name("checked.h").read_bytes())
-        unit = (*_OWN_HEADERS, "-x", dialect, "-c", file)
-        output = compile_traced(self.compiler, folder, _ATTEMPT, *_FLAGS, *flags, *unit)
+            # It has no effect on a library that an earlier `-include` has already read.
+            flags = ("-include", _SANITIZER_HEADER, *flags)
+        compiler = self.compiler
+        quiet = () if compiler.fails_on_warnings else ("-w",)  # No later flag can undo `-w`.
+        path = f"./{file}" if file.startswith(("-", "@")) else file  # Else it is read as a flag.
+        unit = (*_OWN_HEADERS, "-x", dialect, "-c", path)
+        output = compile_traced(compiler, folder, _ATTEMPT, *_FLAGS, *quiet, *flags, *unit)
         if not output.succeeded:
             return output.text or "the compiler failed"
         (folder.path / _ATTEMPT).replace(folder.path / target)

@@ -19,6 +19,7 @@ _NEIGHBOURS = {"gnu++17": ("gnu++14", "gnu++2a"), "gnu++11": ("gnu++98", "gnu++1
 _LENIENT = {"c": (), "c++": ("-fpermissive", "-Wno-narrowing")}
 
 _ERROR = re.compile(r"^(.*\berror: .*?)(?:; did you mean .*)?$", re.MULTILINE)
+_WAS_WARNING = re.compile(r" \[-Werror\b[^]]*\]$")
 _NEEDS_LENIENCE = re.compile("-fpermissive|narrow")
 # C++23 fixes none of these errors. Compilers accept its syntax in C++20, or say that it is needed.
 _NOT_FIXED_BY_23 = re.compile(
@@ -52,6 +53,9 @@ class Attempts:
 
     def succeed_otherwise(self) -> bool:
         """Retry a failed file with other standards or lenient flags. Return whether one works."""
+        errors = errors_in(self.first_errors)
+        if errors and all(map(_WAS_WARNING.search, errors)):
+            return False  # The standard fits the file. Another would only evade `-Werror`.
         if self._chosen:
             may_help = _NEEDS_LENIENCE.search(self.first_errors)
             return bool(may_help) and not self._compile(self._chosen, *_LENIENT[self._dialect])

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
+from tests.languages.judged import SUM, SUM_CASE, judge_each, needs, problem, results
+from tests.workspaces import Workspace
 
 pytestmark = needs("cpp")
 
@@ -59,6 +60,13 @@ RIGHT = {
         long sumUp(std::vector<int> values, long start) { return start + 2 * values.back(); }
         }
         """,
+    "includes_itself.cpp": """
+        #if !__INCLUDE_LEVEL__
+        #include __FILE__
+        long sumUp(std::vector<int> values, long start) { return start + 2 * values.back(); }
+        #else
+        #include <vector>
+        #endif // The file ends in a continued comment. \\""",
     "from_2012.cpp": b"""
         #include <vector> // caf\xe9\r
         using namespace std;\r
@@ -101,6 +109,7 @@ FAILING = {
         #include <vector>
         class Adder { long sumUp(std::vector<int> values, long start) { return 0; } };
         """,
+    "unclosed.cpp": "struct Adder { long sumUp(int *values, long start) { return 0; };",
     "in_template.cpp": """
         #include <vector>
         struct Odd { Odd(int); };
@@ -141,6 +150,10 @@ def test_function_that_cannot_be_called_is_told_its_signature_and_why(calls, nam
     assert (calls[name].verdict, calls[name].message) == ("CE", wanted)
 
 
+def test_unclosed_class_is_not_taken_for_a_wrong_signature(calls):
+    assert ("'}'" in calls["unclosed.cpp"].message, calls["unclosed.cpp"].line) == (True, 1)
+
+
 def test_error_inside_the_library_points_at_the_line_that_caused_it(calls):
     assert (calls["in_template.cpp"].verdict, calls["in_template.cpp"].line) == ("CE", 3)
 
@@ -166,3 +179,44 @@ def test_programs(tmp_path):
     assert found["no_main.c"].message == "there is no function main"
     assert found["far_line.c"].line == 1
     assert "seven" in found["undefined.c"].message
+
+
+def test_cpp_programs(tmp_path):
+    programs = {
+        "itself.cpp": """
+            #if __INCLUDE_LEVEL__
+            #include <cstdio>
+            #else
+            #include __FILE__
+            int main() { std::puts("7"); }
+            #endif
+            """,
+        "long_name.cpp": f"int absent();\nint {'f' * 300}() {{ return absent(); }}",
+    }
+    found = judge_each(tmp_path, programs, None, ("", "7"))
+    assert found["itself.cpp"].verdict == "AC", found["itself.cpp"]
+    assert (found["long_name.cpp"].verdict, found["long_name.cpp"].line) == ("CE", 2)
+    assert "absent" in found["long_name.cpp"].message
+
+
+@needs("c")
+def test_werror_fails_a_solution_for_its_own_warnings_only(tmp_path):
+    function = {"name": "first", "params": {"head": "ListNode"}, "returns": "int"}
+    files = problem("call", {"one": ([[7]], 7)}, function) | problem("io", {"one": ("", "7")})
+    files |= {
+        "solutions/call/clean.cpp": "int first(ListNode *head) { return head->val; }",
+        "solutions/call/unused.cpp": "int first(ListNode *) {\n  int spare;\n  return 7;\n}",
+        "solutions/io/clean.c": '#include <stdio.h>\nint main(void) { puts("7"); }',
+        "solutions/io/undeclared.c": 'int main(void) { return puts("7") < 0; }',
+        # C++14 would accept this without a warning.
+        "solutions/io/old.cpp": "int main() { register int n = 0; return n; }",
+    }
+    flags = dict.fromkeys(["CFLAGS", "CXXFLAGS"], "-Wall -Wextra -Wshadow -Wconversion -Werror")
+    found = results(Workspace(tmp_path).write(files), flags)
+    assert {name: (result.verdict, result.line) for (_, name, _), result in found.items()} == {
+        "clean.cpp": ("AC", None),
+        "unused.cpp": ("CE", 2),
+        "clean.c": ("AC", None),
+        "undeclared.c": ("CE", 1),
+        "old.cpp": ("CE", 1),
+    }

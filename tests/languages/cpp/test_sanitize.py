@@ -24,9 +24,12 @@ FAULTS = """
             sink = *std::lower_bound(many.begin(), many.end(), 0);
         if (how == 5) return !fopen("CASES", "r");
         if (how == 6) sink = std::vector<char>(25 << 20, 1)[how];
+        if (how == 7) heap[how - 4] = 1;
+        if (how == 8) { int unused = 2147483640 + how; }
         return 1;
     }
     """
+NO_INCLUDES = "int act(int how) { vector<int> few(1); few.reserve(9); return !few[how == 3] | 1; }"
 C_FAULT = """
     #include <stdio.h>
     int main(void) {
@@ -42,9 +45,10 @@ C_FAULT = """
 def judged(tmp_path_factory):
     root = tmp_path_factory.mktemp("sanitize")
     function = {"name": "act", "params": {"how": "int"}, "returns": "int"}
-    cases = {str(how): ([how], 1) for how in range(7)}
+    cases = {str(how): ([how], 1) for how in range(9)}
     files = problem("act", cases, function, limits={"memory": "20MB"})
     files["solutions/act/a.cpp"] = FAULTS.replace("CASES", f"{root}/testcases/act/all.yaml")
+    files["solutions/act/bare.cpp"] = NO_INCLUDES
     files["solutions/act/a.py"] = "act = lambda how: (b'1' * (25 << 20) * (how == 6)).count(0) + 1"
     files |= problem("echo", {"1": ("1", "1"), "2": ("2", "2")})
     files |= {"solutions/echo/a.c": C_FAULT, "solutions/echo/reference.py": "print(input())"}
@@ -61,8 +65,11 @@ def judged(tmp_path_factory):
     ("name", "how", "words", "line"),
     [
         ("a.cpp", 1, "AddressSanitizer: heap-buffer-overflow", 8),
-        ("a.cpp", 2, "undefined behaviour: signed integer overflow: 2147483647 + 2", 9),
+        ("a.cpp", 2, "undefined behaviour: signed integer overflow: 2", 9),
         ("a.cpp", 3, "attempt to subscript container with out-of-bounds index 3", 10),
+        ("a.cpp", 7, "AddressSanitizer: heap-buffer-overflow", 15),
+        ("a.cpp", 8, "undefined behaviour: signed integer overflow", 16),
+        ("bare.cpp", 3, "attempt to subscript container with out-of-bounds index 1", 1),
         ("a.c", 2, "", 5),
     ],
 )
