@@ -65,11 +65,11 @@ class Cpp(Native):
         code = sources.code_only(text)
         caller = calls.caller(code, called)
         nodes = _predefined_nodes(code, source, called)
-        errors = self._compile_main(source, text, caller or "", nodes, folder)
-        if _is_in_caller(errors) and code.count("{") > code.count("}"):
-            # An unclosed block takes in the caller. Without that, the error is the solution's.
-            errors = self._compile_main(source, text, "", nodes, folder) or errors
-        if errors:
+        # An unclosed block would swallow the caller, and the errors would be reported there.
+        seems_unclosed = code.count("{") > code.count("}")
+        if seems_unclosed and (errors := self._compile_main(source, text, "", nodes, folder)):
+            raise self.error(errors, source)
+        if errors := self._compile_main(source, text, caller or "", nodes, folder):
             error = self.error(errors, source)
             if _is_in_caller(errors):
                 message = calls.why_not_callable(code, called, errors)
