@@ -5,7 +5,10 @@ network file systems have no locks, and the judge still runs on them.
 """
 
 import fcntl
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 
 def try_lock(descriptor: int, without_locks: bool = True) -> bool:
@@ -25,3 +28,14 @@ def try_lock(descriptor: int, without_locks: bool = True) -> bool:
 def wait_for_lock(descriptor: int) -> None:
     with suppress(OSError):
         fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold an exclusive lock on a folder, after waiting for any other holder."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        wait_for_lock(descriptor)
+        yield
+    finally:
+        os.close(descriptor)

@@ -3,12 +3,12 @@
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from judge.files.locking import wait_for_lock
+from judge.files.locking import locked
 from judge.files.writing import clear_drafts, write_whole
 from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
@@ -74,7 +74,7 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
             message = f"not imported, because it would overwrite {_first_and_count(taken)}"
             raise InputError(message, bundle.origin, "Pass --force to replace what is there.")
         root.mkdir(parents=True, exist_ok=True)
-        with _locked(root):
+        with locked(root):
             write_whole(changed)
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
@@ -86,7 +86,7 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
 
 def _clear_killed_import(root: Path) -> None:
     # If the workspace is absent or unwritable, `install` reports that for the first bundle.
-    with suppress(OSError), _locked(root):
+    with suppress(OSError), locked(root):
         for name in _FOLDERS:
             if not (root / name).is_symlink():
                 clear_drafts(root / name)
@@ -147,14 +147,3 @@ def destination(root: str | None) -> Path:
         return find_root(None)
     except InputError:
         return Path.cwd()
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Hold a lock on the folder against other imports. The kernel frees it if we are killed."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        wait_for_lock(descriptor)
-        yield
-    finally:
-        os.close(descriptor)

@@ -161,7 +161,9 @@ _SOLUTION = Schema(
     expected_score=_SCORE_RANGE,
 )
 _SUBMISSION = Schema(
-    SubmissionRecord, _Key("solution", _text), *_keys("entry remarks note uploader", _text, "")
+    SubmissionRecord,
+    _Key("solution", _text),
+    *_keys("entry remarks note uploader system system_id digest guess", _text, ""),
 )
 _NOTATION = Schema(
     Notation,

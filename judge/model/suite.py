@@ -112,6 +112,14 @@ class SubmissionRecord:
     """Why the teacher should review the mark. The student does not see this."""
     uploader: str = ""
     """The uploader's name, as the course system gave it."""
+    system: str = ""
+    """Where the upload came from: `moodle`, `canvas` or `other`. An earlier release wrote none."""
+    system_id: str = ""
+    """The student's Moodle participant number for this problem, or their Canvas user id."""
+    digest: str = ""
+    """A hash of the files that the import wrote, or "" if it wrote none."""
+    guess: str = ""
+    """Why the wrong file may have been judged, or "". Only a full mark then stands."""
 
 
 @dataclass(frozen=True, slots=True)

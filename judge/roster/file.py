@@ -12,12 +12,12 @@ from judge.files.writing import write_whole
 from judge.model.diagnostic import Diagnostics, InputError, Location, quoted
 from judge.model.text import count
 from judge.model.verdict import names_a_verdict
+from judge.roster.matching import Evidence, Label, StudentIndex
 from judge.roster.students import (
-    Evidence,
-    Label,
     Student,
-    StudentIndex,
     is_participant,
+    joined_words,
+    plain_id,
     solution_name,
     words_of,
 )
@@ -38,13 +38,14 @@ class _Column(Enum):
         "lastname surname familyname last nachname familienname nomdefamille nom apellidos apellido"
     )
     ID = (
-        "id studentid idnumber studentidnumber studentnumber studentno sid orgdefinedid userid"
-        " matrikelnummer idnummer numerodidentification numerodeid sisuserid sisloginid netid"
-        " username login email emailaddress emailadresse adressedecourriel direcciondecorreo"
-        " identifier identifiant identificador githubusername"
+        "id canvasuserid studentid idnumber studentidnumber studentnumber studentno sid"
+        " orgdefinedid userid matrikelnummer idnummer numerodidentification numerodeid sisuserid"
+        " sisloginid netid username login loginid email emailaddress emailadresse"
+        " adressedecourriel direcciondecorreo identifier identifiant identificador githubusername"
     )
     SOLUTION = "solution"
     ALIASES = "aliases"
+    GROUP = "group groupname team gruppe groupe grupo"
 
 
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
@@ -52,6 +53,9 @@ _HEADINGS = {heading: column for column in _Column for heading in column.value.s
 _NOT_STUDENTS = ("", "total", "points_possible", "test_student")
 _NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+# A spreadsheet takes a cell for a formula by its first character, unless a `'` comes before that.
+_FORMULA = re.compile(r"^(?='*[-=+@])")
+_ESCAPED_FORMULA = re.compile(r"^'(?='*[-=+@])")
 _SOLUTION_NAME = re.compile(r"[^./\\\0][^/\\\0]{0,150}")
 
 
@@ -96,7 +100,8 @@ def unused_name(wanted: str, taken: set[str]) -> str:
 
 def roster_bytes(students: Sequence[Student]) -> bytes:
     rows = ((row.name, row.id, row.solution, "; ".join(row.aliases)) for row in students)
-    return table_bytes([("name", "id", "solution", "aliases"), *rows])
+    escaped = ([_FORMULA.sub("'", cell) for cell in row] for row in rows)
+    return table_bytes([("name", "id", "solution", "aliases"), *escaped])
 
 
 def _is_reserved(name: str) -> bool:
@@ -104,7 +109,7 @@ def _is_reserved(name: str) -> bool:
 
 
 def _normalized(cell: str) -> str:
-    return "".join(words_of(cell[:100]))
+    return joined_words(cell[:100])
 
 
 def _count_headings(cells: Sequence[str]) -> int:
@@ -122,7 +127,8 @@ def _parse_rows(headings: Row, rows: Sequence[Row]) -> Iterator[tuple[Row, Stude
         if any(row.cells[len(names) :]):
             help = 'put a name that has a comma in quotes: "Lovelace, Ada"'
             raise InputError("the row has more cells than there are headings", row.line, help)
-        cells = row.cells + [""] * (len(names) - len(row.cells))
+        cells = [_ESCAPED_FORMULA.sub("", cell) for cell in row.cells]
+        cells += [""] * (len(names) - len(cells))
         filled = {column: [cells[at] for at in places[column] if cells[at]] for column in _Column}
         student = _parse_student(filled, row.line)
         if student.name and (student.solution or solution_name(student.name) not in _NOT_STUDENTS):
@@ -130,7 +136,7 @@ def _parse_rows(headings: Row, rows: Sequence[Row]) -> Iterator[tuple[Row, Stude
 
 
 def _parse_student(cells: dict[_Column, list[str]], line: int) -> Student:
-    whole, first, last, solution, aliases = (
+    whole, first, last, solution, aliases, group = (
         next(iter(cells[column]), "") for column in _Column if column is not _Column.ID
     )
     # If there is a column of first names, the one headed `Name` may hold only the last name.
@@ -143,7 +149,9 @@ def _parse_student(cells: dict[_Column, list[str]], line: int) -> Student:
     if solution and (_is_reserved(solution) or not _SOLUTION_NAME.fullmatch(solution)):
         message = f"{quoted(solution)}, under solution, cannot name a student's file"
         raise InputError(message, line, "write it like ada_lovelace, or leave it empty")
-    return Student(name or id_, id_, solution, tuple(key for key in others if key and key != id_))
+    other_ids = tuple(key for key in others if key and key != id_)
+    participant = next((re.sub(r"\D", "", key) for key in ids if is_participant(key)), "")
+    return Student(name or id_, id_, solution, other_ids, group, participant)
 
 
 def _parse_id(cell: str, line: int) -> str:
@@ -176,11 +184,16 @@ def merged_roster(root: Path, given: Path | None) -> tuple[Student, ...]:
     path = root / ROSTER_FILE
     students = list(with_solution_names(_read_with_path(path))) if os.path.lexists(path) else []
     others = _read_with_path(given) if given else []
-    labels = [Label(other.name, other.ids) for other in others]
+    labels = [_label_of(other) for other in others]
     for other, match in zip(others, StudentIndex(students).match(labels), strict=True):
         if (known := match.student) and _is_same_student(known, other, match.evidence):
             aliases = (alias for alias in (*known.aliases, *other.ids) if alias != known.id)
-            students[students.index(known)] = replace(known, aliases=tuple(dict.fromkeys(aliases)))
+            students[students.index(known)] = replace(
+                known,
+                aliases=tuple(dict.fromkeys(aliases)),
+                group=other.group or known.group,
+                participant=other.participant,
+            )
         elif other.id or not match.candidates:  # With no id, a namesake may be listed already.
             students.append(other)
     return with_solution_names(students)
@@ -191,7 +204,11 @@ def save_roster(root: Path, students: Sequence[Student], force: bool) -> bool:
     path = root / ROSTER_FILE
     if os.path.lexists(path):
         known = with_solution_names(_read_with_path(path))
-        is_plain = not path.is_symlink() and path.read_bytes() == roster_bytes(known)
+        # An earlier release did not put `'` before a formula.
+        saved, plain = (
+            data.replace(b"'", b"") for data in (path.read_bytes(), roster_bytes(known))
+        )
+        is_plain = not path.is_symlink() and saved == plain
         if known == tuple(students) or (len(known) == len(students) and not is_plain):
             return False
         if not (is_plain or force):
@@ -210,13 +227,20 @@ def _read_with_path(path: Path) -> list[Student]:
         raise error.at(str(path)) from None
 
 
+def _label_of(student: Student) -> Label:
+    name = "" if student.name == student.id else student.name
+    return Label("", name, student.ids, accepts_near_name=True)
+
+
 def _is_same_student(known: Student, other: Student, evidence: Evidence) -> bool:
     """Whether two matched roster entries are one student.
 
     A match by name alone fails if both ids have the same form: two systems give one student ids of
     different forms, but one system gives namesakes ids of the same form.
     """
+    if evidence is Evidence.HINT:  # A student may change their name.
+        return not set(map(plain_id, known.ids)).isdisjoint(map(plain_id, other.ids))
     if evidence is not Evidence.NAME:
-        return evidence is not Evidence.NEAR_NAME
+        return True
     forms = [len(id_) if id_.isdigit() else str("@" in id_) for id_ in (known.id, other.id) if id_]
     return len(forms) < 2 or forms[0] != forms[1]

@@ -6,7 +6,9 @@ from dataclasses import astuple, fields
 
 from judge.model.diagnostic import InputError
 from judge.model.suite import SubmissionRecord
+from judge.roster.matching import Label
 from judge.roster.table import read_table, table_bytes
+from judge.roster.uploaders import Uploader
 
 SUBMISSIONS_FILE = "_submissions.csv"
 _FORMULA_START = re.compile(r"^(?=[-=+@'])")
@@ -23,6 +25,13 @@ def read_submissions(path: str) -> list[SubmissionRecord]:
         values = (cells.get(name, "").removeprefix("'") for name in _COLUMNS)
         records.append(SubmissionRecord(*values))
     return [record for record in records if record.solution]
+
+
+def label_of(record: SubmissionRecord) -> Label:
+    """Return the label by which a recorded solution is matched, which is the import's own."""
+    if record.system:
+        return Uploader.of(record).label(record.solution)
+    return Label.of(record.solution, accepts_near_name=not record.uploader)
 
 
 def submissions_bytes(submissions: Iterable[SubmissionRecord]) -> bytes:

@@ -1,9 +1,10 @@
-"""Choose the main file among a student's files, and the other files to keep with it."""
+"""Choose the main file among a student's files. Only older versions of a file are left out."""
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from judge.files.text import decode_leniently
 from judge.importers.submissions.uploads import HandedFile
 from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
+from judge.languages.sources import code_only
 from judge.model.diagnostic import InputError
 from judge.workspace.discovery.solutions import language_for
+from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH
 from judge.workspace.spec.read import Spec
 from judge.workspace.spec.solutions import ANY_FOLDER
 
@@ -38,16 +41,23 @@ class Choice:
     """The solution's files, with the main file first. Empty if no file can be judged."""
     unused: tuple[tuple[str, str], ...] = ()
     doubts: tuple[str, ...] = ()
+    guess: str = ""
+    """Names another file that could as well have been the main one, or is ""."""
 
 
 class _Fitness(NamedTuple):
     """A sort key for how likely a file is to be the main one. Earlier fields matter more."""
 
+    entry_rank: tuple[int, int]
+    """Higher for a file that the spec's `entry` names: the outermost, and then the first listed."""
     defines_any: bool
     is_no_test: bool
     definitions: int
-    is_entry: bool
     is_not_imported: bool
+
+
+def entry_names(spec: Spec) -> list[str]:
+    return [entry.name for entry in spec.entry.get(ANY_FOLDER, ())]
 
 
 def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Choice:
@@ -58,32 +68,28 @@ def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Cho
     if not programs:
         return Choice(unused=tuple((file.shown, refusals[file.name]) for file in files))
     texts = {file: decode_leniently(file.data) for file in programs}
-    imported = {name for file in programs for name in _imports(texts[file]) - {_stem(file)}}
+    imported = {name for file in programs for name in _imports(file, texts[file]) - {_stem(file)}}
     fitness = {file: _fitness(file, texts[file], spec, imported) for file in programs}
     main = max(programs, key=lambda file: (fitness[file], file.recency))
     latest = {file.name: file for file in sorted(files, key=attrgetter("recency"))}
     doubts = []
     if (last := latest[main.name]).recency > main.recency:
         doubts.append(f"{main.shown} was judged, as the later {last.shown} lacks what is asked for")
-    kept, unused = [main], []
-    for file in (other for other in files if other is not main):
-        is_rival = file in fitness and fitness[file][:3] == fitness[main][:3]
-        if file is not (newest := main if file.name == main.name else latest[file.name]):
-            unused.append((file.shown, f"{newest.shown} was taken in its place"))
-        elif is_rival and _is_left_out(file, texts[main], fitness[file], imported):
-            unused.append((file.shown, f"{main.shown} was taken in its place"))
-            if fitness[file] == fitness[main] and file.data != main.data:
-                doubts.append(f"{main.shown} was judged, and {file.shown} could have been")
-        else:
-            kept.append(file)
-    return Choice(_without_common_folder(kept), tuple(unused), tuple(doubts))
-
-
-def _is_left_out(rival: HandedFile, main_text: str, fitness: _Fitness, imported: set[str]) -> bool:
-    """Whether to drop an unused file, whose definitions would clash with the main file's."""
-    stem = _stem(rival)
-    is_needed = stem in imported or re.search(rf"\b{re.escape(stem)}[.(]", main_text)
-    return bool(fitness.definitions) and not is_needed
+    latest[main.name] = main
+    older = [file for file in files if file is not latest[file.name]]
+    unused = [(file.shown, f"{latest[file.name].shown} was taken in its place") for file in older]
+    kept = [main, *(file for file in files if file is latest[file.name] and file is not main)]
+    equals = (
+        file for file in programs if fitness[file] == fitness[main] and file.data != main.data
+    )
+    # The time of saving is no proof of a later version, as copying may have set it.
+    rivals = (
+        file for file in equals if file.name != main.name or file.recency[:-1] == main.recency[:-1]
+    )
+    guess = next(
+        (f"{main.shown} was judged, and {file.shown} could have been" for file in rivals), ""
+    )
+    return Choice(_without_common_folder(kept, texts.values()), tuple(unused), tuple(doubts), guess)
 
 
 def _why_not_main(file: HandedFile, spec: Spec, catalogue: Catalogue) -> str:
@@ -108,20 +114,24 @@ def _fitness(file: HandedFile, text: str, spec: Spec, imported: set[str]) -> _Fi
     names = [function.name for function in spec.problem.kind.functions]
     spellings = (f"(?:{re.escape(name)}|{re.escape(snake_case(name))})" for name in names)
     signs = list(map(_DEFINES.format, spellings))
-    entries = (entry.name.lower() for entry in spec.entry.get(ANY_FOLDER, ()))
-    is_entry = any(f"/{file.name.lower()}".endswith(f"/{entry}") for entry in entries)
+    ranks = (
+        (entry.count("/") - file.name.count("/"), -place)
+        for place, entry in enumerate(entry_names(spec))
+        if f"/{file.name}".lower().endswith(f"/{entry}".lower())
+    )
+    entry_rank = max(ranks, default=(-MAX_FOLDER_DEPTH, 0))
     is_not_imported, is_no_test = _stem(file) not in imported, not _TEST.search(file.name)
     # A program's helper may read the input, but only the main file is imported by no other.
-    starts = is_entry or (is_not_imported and is_no_test and re.search(_STARTS_A_PROGRAM, text))
+    starts = is_not_imported and is_no_test and re.search(_STARTS_A_PROGRAM, text)
     definitions = sum(bool(re.search(sign, text)) for sign in signs) if signs else int(bool(starts))
-    return _Fitness(definitions > 0, is_no_test, definitions, is_entry, is_not_imported)
+    return _Fitness(entry_rank, definitions > 0, is_no_test, definitions, is_not_imported)
 
 
-def _imports(text: str) -> set[str]:
-    """Return every word on the lines that import or include other files."""
-    lines = re.findall(
-        r"(?m)^[ \t]*(?:from (\S+)|(?:import|mod|#include)\b(.*))|require\((.*)", text
-    )
+def _imports(file: HandedFile, text: str) -> set[str]:
+    """Return every word that may name another file which this one uses."""
+    if file.name.endswith(".java"):  # A class of the same package needs no import.
+        return set(re.findall(r"\b[A-Z]\w*", code_only(text)))
+    lines = re.findall(r"(?m)^[ \t]*(?:from|import|mod|#include)\b(.*)|require\((.*)", text)
     return set(re.findall(r"\w+", " ".join(map("".join, lines))))
 
 
@@ -129,6 +139,15 @@ def _stem(file: HandedFile) -> str:
     return posixpath.splitext(posixpath.basename(file.name))[0]
 
 
-def _without_common_folder(files: Sequence[HandedFile]) -> tuple[HandedFile, ...]:
-    top = posixpath.commonpath([posixpath.dirname(file.name) for file in files])
+def _without_common_folder(
+    files: Sequence[HandedFile], code: Collection[str]
+) -> tuple[HandedFile, ...]:
+    """Remove the folders that enclose all the files, down to one that the code refers to."""
+    folders = posixpath.commonpath([posixpath.dirname(file.name) for file in files]).split("/")
+
+    def is_unused(folder: str) -> bool:
+        use = r"""\b(?:from|import) {0}\b|["'](?:\./)?{0}/""".format(re.escape(folder))
+        return len(files) == 1 or not any(re.search(use, text) for text in code)
+
+    top = "/".join(takewhile(is_unused, folders))
     return tuple(replace(file, name=file.name[len(top) :].lstrip("/")) for file in files)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from posixpath import splitext
 
 from judge.importers.installing import Effect
 from judge.importers.submissions.importer import ImportedClass, ImportedStudent
@@ -26,8 +27,10 @@ def student_lines(done: ImportedClass, verbose: bool) -> Iterator[str]:
 def closing_lines(done: ImportedClass, problem_id: str) -> Iterator[str]:
     if done.is_roster_new:
         yield f"{ROSTER_FILE} now has {count(len(done.roster), 'student')}"
-    if done.roster and not all(student.name.is_on_roster for student in done.students):
+    if done.roster and not all(student.owner.student for student in done.students):
         yield f"To give a solution to a student, add its name to their aliases in {ROSTER_FILE}."
+        yield "For work by groups, give --roster a list of the students that has a column `group`."
+        yield "Until every upload is a student's, those without one get a blank mark, and not 0."
     mains = (student.choice.files[0].name for student in done.students if student.choice.files)
     if done.stops_at_top_level_errors and any(main.endswith(".py") for main in mains):
         yield (
@@ -51,9 +54,11 @@ def _about(student: ImportedStudent, has_roster: bool, verbose: bool) -> Iterato
     choice = student.choice
     if student.error:
         yield student.error.message
-    if has_roster and not student.name.is_on_roster:
+    if has_roster and not student.owner.student:
         yield "the roster does not tell which student this is"
-    yield from filter(None, (student.name.doubt, *choice.doubts))
+    if student.path and student.owner.solution not in (student.path, splitext(student.path)[0]):
+        yield f"renamed, as {student.owner.solution} is the name of a solution of yours"
+    yield from filter(None, (student.owner.doubt, choice.guess, *choice.doubts))
     for file in choice.files:
         yield from (*file.remarks, *file.doubts) if verbose else file.doubts
     shown = choice.unused if verbose else choice.unused[:_MOST_UNUSED]

@@ -5,6 +5,8 @@ import posixpath
 import re
 import tempfile
 import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,7 +30,10 @@ _MOST_NESTED_ZIPS = 3
 _NOT_OWN_WORK = ("__macosx", "__pycache__", "node_modules")
 # What browsers, Windows, macOS and Google Drive add to the name of a second copy.
 _COPY = re.compile(r"(?: ?\((\d{1,4})\)|(?: -)? copy(?: (\d{1,4}))?)$|^copy of ", re.IGNORECASE)
-_CANVAS_COPY = re.compile(r"(?<=.)(?:-\d{1,3})+(?=\.\w+$|$)")
+# What Canvas adds to a name that the student has uploaded before, for any assignment.
+_CANVAS_COPY = re.compile(
+    r"(?<=.)-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)"
+)
 _DOCUMENTS = ".pdf .doc .docx .odt .pages .rtf .html .htm .png .jpg .jpeg .heic .mp4 .mov .pptx"
 _UNREADABLE = {
     **dict.fromkeys(_DOCUMENTS.split(), "it is a document, not a program"),
@@ -42,7 +47,8 @@ class Upload:
     name: str
     """The file name that the student gave the upload, or "" if it is the student's folder."""
     number: int = 0
-    """Canvas's id for the file, which is higher for a later upload; 0 outside Canvas."""
+    """A course system's number that is higher for a later upload, or 0."""
+    is_from_canvas: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,23 +70,75 @@ class HandedFile:
 
 @dataclass(slots=True)
 class FileGatherer:
-    """Collects the files in one student's uploads, unzipping in `scratch`. It follows no link."""
+    """Collects the files in one student's uploads, unzipping in `scratch`. It follows no link.
+
+    Call `add` for each upload, and then `finish`.
+    """
 
     catalogue: Catalogue
     scratch: Path
     room: archive.Room
-    files: list[HandedFile] = field(default_factory=list)
     unused: list[tuple[str, str]] = field(default_factory=list)
     """The files that were skipped: each one's path as handed in, and the reason."""
+    _files: list[HandedFile] = field(default_factory=list)
+    _documents: list[tuple[Path, HandedFile, str]] = field(default_factory=list)
+    """The files to skip unless the code names them, each with the reason to give, if any."""
+    _from_canvas: set[str] = field(default_factory=set)
     _size: int = 0
 
     def add(self, upload: Upload) -> None:
         given = upload.name and _readable(upload.name)
-        name = _CANVAS_COPY.sub("", given) if upload.number else given
-        self._add(upload.path, HandedFile(name, given, b"", (upload.number,)), 0)
+        if upload.is_from_canvas:
+            self._from_canvas.add(given)
+        self._add(upload.path, HandedFile(given, given, b"", (upload.number,)), 0)
+
+    def finish(self, entries: Sequence[str]) -> list[HandedFile]:
+        """Return the files. One keeps its name as handed in if the code or `entries` use that."""
+        sources = (file for file in self._files if self.catalogue.is_code(file.name))
+        code = "\n".join(file.data.decode(errors="replace") for file in sources)
+        quoted = code + "".join(f'"{entry}"' for entry in entries)
+        for path, file, reason in self._documents:
+            if _is_named_in(quoted, file.name) or _is_named_in(quoted, self._before_canvas(file)):
+                with self._skipping(file):
+                    self._keep(replace(file, data=read_data_file(str(path), file.name).data))
+            elif reason:
+                self.unused.append((file.shown, reason))
+        files = [self._as_named(file, quoted) for file in self._files]
+        return [
+            file
+            if _is_named_in(quoted, file.name)
+            else replace(file, name=self._before_canvas(file))
+            for file in files
+        ]
+
+    def _before_canvas(self, file: HandedFile) -> str:
+        """Return the name that a file had before Canvas added a suffix to it."""
+        before = _CANVAS_COPY.sub("", file.shown)
+        alike = [name for name in self._from_canvas if _CANVAS_COPY.sub("", name) == before]
+        # Canvas's zip has no older versions, so `task-1.py` and `task-2.py` are two files.
+        if before == file.shown or alike != [file.shown]:
+            return file.name
+        return plain_name(_CANVAS_COPY.sub("", file.name), self.catalogue)[0]
+
+    def _as_named(self, file: HandedFile, code: str) -> HandedFile:
+        """Give a data file back a name such as `map (2).txt`, if the code uses that name."""
+        given = posixpath.basename(file.shown)
+        if self.catalogue.is_code(file.name) or not _is_named_in(code, given):
+            return file
+        return replace(file, name=posixpath.join(posixpath.dirname(file.name), given))
+
+    @contextmanager
+    def _skipping(self, file: HandedFile) -> Iterator[None]:
+        """List a file as unused if reading it fails."""
+        try:
+            yield
+        except InputError as error:
+            self.unused.append((file.shown, error.message.removeprefix("not imported: ")))
+        except OSError as error:
+            self.unused.append((file.shown, f"it cannot be read: {error.strerror}"))
 
     def _add(self, path: Path, file: HandedFile, zips: int) -> None:
-        try:
+        with self._skipping(file):
             if path.is_symlink():
                 raise InputError("it is a link, which an import does not follow")
             if is_ignored(path.name) or f"/{file.name}".endswith(BUILD_PRODUCTS):
@@ -89,10 +147,6 @@ class FileGatherer:
                 self._add_folder(path, file, zips)
             else:
                 self._add_file(path, file, zips)
-        except InputError as error:
-            self.unused.append((file.shown, error.message.removeprefix("not imported: ")))
-        except OSError as error:
-            self.unused.append((file.shown, f"it cannot be read: {error.strerror}"))
 
     def _add_folder(self, path: Path, folder: HandedFile, zips: int) -> None:
         if folder.name.count("/") >= MAX_FOLDER_DEPTH - 4:
@@ -109,17 +163,36 @@ class FileGatherer:
         recency = (*file.recency, copy, path.stat().st_mtime)
         file = replace(file, name=posixpath.join(folder, name), recency=recency)
         if reason := _UNREADABLE.get(suffix := posixpath.splitext(name)[1].lower()):
-            raise InputError(reason)
-        if suffix == ".zip":
+            self._documents.append((path, file, reason))
+        elif suffix == ".zip":
+            self._documents.append((path, file, ""))
             self._add_zip(path, replace(file, name=folder), zips + 1)
-            return
-        data = read_data_file(str(path), name).data if suffix != ".ipynb" else notebooks.read(path)
-        if len(self.files) + 1 >= MAX_FOLDER_FILES or self._size + len(data) > MAX_FOLDER_BYTES:
+        elif suffix == ".ipynb":
+            self._add_notebook(path, file)
+        else:
+            self._keep(self._as_program(replace(file, data=read_data_file(str(path), name).data)))
+
+    def _keep(self, file: HandedFile) -> None:
+        size = self._size + len(file.data)
+        if len(self._files) + 1 >= MAX_FOLDER_FILES or size > MAX_FOLDER_BYTES:
             most = f"{MAX_FOLDER_FILES:,} files and {format_bytes(MAX_FOLDER_BYTES)}"
-            if not self.catalogue.is_code(name) or self._size > 2 * MAX_FOLDER_BYTES:
+            if not self.catalogue.is_code(file.name) or self._size > 2 * MAX_FOLDER_BYTES:
                 raise InputError(f"a solution may have only {most}")
-        self.files.append(self._as_program(replace(file, data=data)))
-        self._size += len(self.files[-1].data)
+        self._files.append(file)
+        self._size = size
+
+    def _add_notebook(self, path: Path, file: HandedFile) -> None:
+        cells = notebooks.read(path)
+        text, doubts = notebooks.program_of(cells)
+        remark = f"the code cells of {file.shown} were run from top to bottom"
+        name, data = f"{posixpath.splitext(file.name)[0]}.py", text.encode(errors="replace")
+        self._keep(replace(file, name=name, data=data, remarks=(remark,), doubts=doubts))
+        for written, text in notebooks.written_files(cells).items():
+            name, shown = (
+                posixpath.join(posixpath.dirname(file.name), written),
+                f"{file.shown}/{written}",
+            )
+            self._keep(HandedFile(name, shown, text.encode(errors="replace"), file.recency))
 
     def _add_zip(self, path: Path, folder: HandedFile, zips: int) -> None:
         """Add a zip's files as if they lay beside it, so versions of one file share a name."""
@@ -133,12 +206,7 @@ class FileGatherer:
         self._add_folder(top, folder, zips)
 
     def _as_program(self, file: HandedFile) -> HandedFile:
-        stem, suffix = posixpath.splitext(file.name)
-        if suffix == ".ipynb":
-            text, doubts = notebooks.program_of(file.data)
-            remark = f"the code cells of {file.shown} were run from top to bottom"
-            data = text.encode(errors="replace")
-            return replace(file, name=f"{stem}.py", data=data, remarks=(remark,), doubts=doubts)
+        suffix = posixpath.splitext(file.name)[1]
         if self.catalogue.is_code(file.name):
             # Python refuses what an older Windows editor saves, unless the file names its encoding.
             is_undeclared = suffix == ".py" and not re.search(rb"coding[:=]", file.data[:200])
@@ -148,6 +216,13 @@ class FileGatherer:
             remark = f"the notebook commands in {file.shown} were left out"
             return replace(file, data=plain, remarks=(remark,))
         return file
+
+
+def _is_named_in(code: str, path: str) -> bool:
+    """Whether a string in the code ends with a file's name. A module's may lack its suffix."""
+    name = posixpath.basename(path)
+    module = re.escape(posixpath.splitext(name)[0])
+    return bool(re.search(rf"""["'/]{re.escape(name)}["']|\./{module}["']""", code))
 
 
 def children(folder: Path) -> list[Path]:

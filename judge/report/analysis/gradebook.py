@@ -1,6 +1,6 @@
 """Compute each student's mark for each problem, with notes on marks that a teacher should check."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from math import fsum, inf
 from pathlib import PurePosixPath
@@ -12,9 +12,12 @@ from judge.model.text import count, natural_key, shorten
 from judge.model.verdict import FAILURES, Verdict
 from judge.report.analysis.standings import Standing, scheme_of, standings
 from judge.report.analysis.summary import CLOSE_TO_LIMIT
-from judge.roster.students import Evidence, Label, Student, StudentIndex
+from judge.roster.matching import Evidence, StudentIndex
+from judge.roster.students import Student
+from judge.roster.submissions import label_of
 
 _MESSAGE_LIMIT = 200
+_MOST_ROWS_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,9 @@ def gradebook(journal: Journal) -> list[Marks]:
     students = {student.solution: student for student in journal.header.roster}
     roster = StudentIndex(journal.header.roster) if students else None
     most = [scheme_of(problem).max_score for problem in journal.problems]
-    work = [_work_on(*pair, by_solution) for pair in zip(journal.problems, most, strict=True)]
+    work = [
+        _work_on(*pair, by_solution, students) for pair in zip(journal.problems, most, strict=True)
+    ]
     columns = [_marks_of(by_name, roster) for by_name in work]
     if roster:
         names = set(students).union(*columns)
@@ -79,12 +84,20 @@ def gradebook(journal: Journal) -> list[Marks]:
 
 
 def _work_on(
-    problem: ProblemRecord, max_score: float, by_solution: dict[tuple[str, str], Standing]
+    problem: ProblemRecord,
+    max_score: float,
+    by_solution: dict[tuple[str, str], Standing],
+    students: Container[str],
 ) -> dict[str, _Work]:
     work: dict[str, _Work] = {}
+    imported = {submission.solution for submission in problem.submissions if submission.uploader}
     for solution in problem.solutions:
-        if _is_graded(solution, max_score):
-            filed = work.setdefault(_name_of(solution), _Work())
+        name = _name_of(solution)
+        is_reference = solution.is_reference or name == "reference"
+        # A glob under `expectations` may fit a student's name by chance.
+        is_students = name in imported or name in students
+        if not is_reference and (is_students or not _is_meant_to_fail(solution, max_score)):
+            filed = work.setdefault(name, _Work())
             filed.standings.append(by_solution.get((problem.id, solution.name)))
     for submission in problem.submissions:
         filed = work.setdefault(submission.solution, _Work())
@@ -97,21 +110,44 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
     if roster is None:
         return {name: _mark(filed) for name, filed in work.items()}
     marks: dict[str, Mark] = {}
-    doubts: dict[str, Mark] = {}
-    matches = roster.match([Label.of(name) for name in work])
-    for (name, filed), match in zip(work.items(), matches, strict=True):
-        mark, is_near = _mark(filed), match.evidence is Evidence.NEAR_NAME
-        # The import had more evidence, so do not guess at a name that it could not match.
-        if match.student and not (is_near and filed.is_imported):
-            notes = [f"{name} is taken for this student's"] if is_near else []
-            marks[match.student.solution] = replace(mark, notes=(*notes, *mark.notes))
+    claims: dict[Student, list[str]] = {}
+    unmatched: list[SubmissionRecord] = []
+    records = [filed.submission or SubmissionRecord(name) for name, filed in work.items()]
+    for record, match in zip(records, roster.match(list(map(label_of, records))), strict=True):
+        name, mark = record.solution, _mark(work[record.solution])
+        if match.student:
+            note = f"{name} is taken for this student's" if match.evidence is Evidence.HINT else ""
+            marks[match.student.solution] = _noted(mark, note)
             continue
         owners = " or ".join(student.solution for student in match.candidates)
-        note = f"may belong to {owners}" if owners else "not in the roster"
-        marks[name] = replace(mark, notes=(note, *mark.notes))
-        doubt = Mark(None, notes=(f"the row {name} may be this student's",))
-        doubts |= dict.fromkeys((student.solution for student in match.candidates), doubt)
-    return doubts | marks
+        marks[name] = _noted(mark, f"may belong to {owners}" if owners else "not in the roster")
+        for student in match.candidates:
+            claims.setdefault(student, []).append(name)
+        if record.uploader:
+            unmatched.append(record)
+    for student in roster.students:
+        if rows := claims.get(student):
+            mark = marks.get(student.solution, Mark(None))
+            marks[student.solution] = _noted(mark, _may_be_theirs(rows))
+        elif unmatched and student.solution not in marks:
+            # An earlier release gave 0 here, and the marks of its imports must not change.
+            percentage = None if any(record.system for record in unmatched) else 0.0
+            rows = [record.solution for record in unmatched]
+            marks[student.solution] = Mark(
+                percentage, notes=("no upload matched", _may_be_theirs(rows))
+            )
+    return marks
+
+
+def _noted(mark: Mark, note: str) -> Mark:
+    return replace(mark, notes=(note, *mark.notes)) if note else mark
+
+
+def _may_be_theirs(rows: Sequence[str]) -> str:
+    named = list(rows[:_MOST_ROWS_NAMED])
+    if rest := rows[_MOST_ROWS_NAMED:]:
+        named.append(count(len(rest), "other"))
+    return f"the row {' or '.join(named)} may be this student's"
 
 
 def _mark(work: _Work) -> Mark:
@@ -121,7 +157,9 @@ def _mark(work: _Work) -> Mark:
     best = max(judged, key=lambda standing: _percentage(standing) or 0, default=None)
     percentage = _percentage(best)
     doubt = _doubt_about(best) if best else "not judged" if work.standings else ""
-    notes = [submission.note, doubt]
+    notes = [submission.note, submission.guess, doubt]
+    if submission.guess and percentage != 100:
+        percentage = None
     if len(work.standings) > 1:
         notes.append(f"the best of {count(len(work.standings), 'solution')}")
         if percentage != 100 and None in map(_percentage, work.standings):
@@ -143,7 +181,14 @@ def _doubt_about(standing: Standing) -> str:
         return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
     failed = [result for result in results if result.verdict in FAILURES]
     if failed and not standing.passed:
-        return shorten(f"no case passed: {failed[0].message}", _MESSAGE_LIMIT)
+        # A program that lacks the function to call is CE too, though it may compile.
+        is_broken = failed[0].verdict is Verdict.CE and not failed[0].message.startswith(
+            "there is no"
+        )
+        what = "does not compile" if is_broken else "no case passed"
+        return shorten(f"{what}: {failed[0].message}", _MESSAGE_LIMIT)
+    if failed and standing.score == standing.max_score:
+        return f"full marks, but {count(len(failed), 'case')} failed without costing points"
     if any(result.other_verdicts for result in results):
         return "the verdict varies between runs"
     if failed and all(result.verdict is Verdict.TLE for result in failed):
@@ -177,7 +222,6 @@ def _name_of(solution: SolutionRecord) -> str:
     return solution.name if solution.entry else str(PurePosixPath(solution.name).with_suffix(""))
 
 
-def _is_graded(solution: SolutionRecord, max_score: float) -> bool:
-    is_reference = solution.is_reference or _name_of(solution) == "reference"
+def _is_meant_to_fail(solution: SolutionRecord, max_score: float) -> bool:
     is_partial = solution.expected_score and solution.expected_score.high < max_score
-    return not (is_reference or is_partial or solution.expectation.wanted)
+    return bool(is_partial or solution.expectation.wanted)

@@ -91,7 +91,7 @@ CLASS = [
     Pupil("Wim Pascoe", {"hw1.py": USES_HELPER, "digits (1).py": HELPER, "report.docx": "PK"}),
     Pupil("Xena Radley", {"hw1.py": RIGHT, "test_hw1.py": "import pytest\n" + WRONG}),
     Pupil("Yuri Selwyn", {"Week1.java": JAVA}),
-    Pupil("Zora Tilden", {"hw1.py": "def digit_sum(n)\n"}, "0.0", "no case passed: SyntaxError"),
+    Pupil("Zora Tilden", {"hw1.py": "def digit_sum(n)\n"}, "0.0", "does not compile: SyntaxError"),
     Pupil("Abel Upton", {"hw1.zip": b"PK\3\4 cut short"}, "", "nothing that was handed in"),
     Pupil("Bea Vickers", {"a.zip": zipped({"a.py": WRONG}), "a (1).zip": zipped({"a.py": RIGHT})}),
     Pupil("José Núñez", {"hw1.py": RIGHT}, uploads_as="Jose Nunez"),
@@ -141,7 +141,7 @@ def canvas():
     for n, name, own in _each():
         joined = re.sub(r"[^\w\u0308]", "", "".join(reversed(name.split(" ", 1)))).lower()
         for file, content in own.items():
-            file = re.sub(r" \((\d)\)", r"-\1", file)
+            file = re.sub(r"(?=(\.\w+)+$)", "-1" if n % 2 else "", file, count=1)
             files[f"{joined}_{student_id(n)}_{90000 + len(files)}_{file}"] = content
     rows = [
         (", ".join(reversed(it.name.split(" ", 1))), student_id(n), f"u{n}", "")

@@ -38,22 +38,35 @@ def chosen(workspace, files, spec=COURSE["problems/hw1.yaml"]):
     layout = Layout(workspace.root)
     gatherer = FileGatherer(layout.catalogue, workspace.root, archive.Room(10**6))
     gatherer.add(Upload(workspace.root / "own.zip", "own.zip"))
-    return choose(gatherer.files, load_spec(layout, "hw1"), layout.catalogue)
+    return choose(gatherer.finish(()), load_spec(layout, "hw1"), layout.catalogue)
 
 
 CPP = "int digit_sum(int n) { return 0; }"
+SELF_TEST = "class Board { public static void main(String[] a) {} }"
 MAIN = "class Game { public static void main(String[] a) { Board.draw(); } }"
 
 
 @pytest.mark.parametrize(
     ("files", "is_called", "kept"),
     [
-        ({"a.cpp": CPP, "a_old.cpp": CPP, "io.h": "//", "a.o": "0"}, True, ["a.cpp", "io.h"]),
+        (
+            {"a.cpp": CPP, "a_old.cpp": CPP, "io.h": "//", "a.o": "0"},
+            True,
+            ["a.cpp", "a_old.cpp", "io.h"],
+        ),
         ({"test.py": RIGHT, "z.py": "print(1)"}, True, ["test.py", "z.py"]),
         ({"p/src/hw.py": RIGHT, "p/src/my  data.txt": "1"}, True, ["hw.py", "my data.txt"]),
         ({"a.py": RIGHT, "v/pyvenv.cfg": "", "v/b.py": RIGHT, ".git/x": ""}, True, ["a.py"]),
         ({"a.py": "def f(): return input()", "b.py": "import a\na.f()"}, False, ["b.py", "a.py"]),
         ({"Board.java": "class Board {}", "Game.java": MAIN}, False, ["Game.java", "Board.java"]),
+        ({"Board.java": SELF_TEST, "Game.java": MAIN}, False, ["Game.java", "Board.java"]),
+        ({"a.py": "open('t.html')", "t.html": "<b>", "u.html": "<i>"}, False, ["a.py", "t.html"]),
+        (
+            {"a.py": "open('m (2).txt')", "m (2).txt": "", "m.txt": ""},
+            False,
+            ["a.py", "m (2).txt", "m.txt"],
+        ),
+        ({"w/p/a.py": "from p import b", "w/p/b.py": "x = 1"}, False, ["p/a.py", "p/b.py"]),
     ],
 )
 def test_the_main_file_comes_first(workspace, files, is_called, kept):
@@ -63,7 +76,7 @@ def test_the_main_file_comes_first(workspace, files, is_called, kept):
 
 def test_a_doubtful_choice_is_noted(workspace):
     choice = chosen(workspace, {"a.py": RIGHT, "b.py": HALF, "a (1).py": "print(1)"})
-    assert choice.doubts == (
+    assert (*choice.doubts, choice.guess) == (
         "own.zip/a.py was judged, as the later own.zip/a (1).py lacks what is asked for",
         "own.zip/a.py was judged, and own.zip/b.py could have been",
     )
@@ -72,7 +85,7 @@ def test_a_doubtful_choice_is_noted(workspace):
 def test_the_time_of_saving_tells_the_later_of_two_names(workspace):
     dated = {"final.py": (2025, 3, 2, 0, 0, 0), "draft.py": (2025, 3, 1, 0, 0, 0)}
     files = {zipfile.ZipInfo(name, saved): RIGHT for name, saved in dated.items()}
-    assert [it.name for it in chosen(workspace, files).files] == ["final.py"]
+    assert [it.name for it in chosen(workspace, files).files] == ["final.py", "draft.py"]
 
 
 def test_zips_share_their_room(workspace):
@@ -97,10 +110,10 @@ def test_a_name_in_utf8_that_the_zip_does_not_flag(workspace):
         ("if x:\n    !ls\nlen?", ["if x:", "    pass  # !ls", "pass  # len?"]),
         ("a = !ls\n%time b = 1", ["pass  # a = !ls", "b = 1"]),
         ("pip install x", ["pass  # pip install x"]),
-        ("%%writefile a.py\nb = 1", ["# %%writefile a.py", "b = 1"]),
+        ("%%writefile a.py\nb = 1", ["# %%writefile a.py"]),
         ("%%html\n<b>", ["# %%html", "# <b>"]),
         ("  a = 1\n  b = 2", ["a = 1", "b = 2"]),
-        ("await f()", ["# await f()"]),
+        ("return 1", ["# return 1"]),
     ],
 )
 def test_a_cell_keeps_its_lines(workspace, cell, lines):
@@ -113,3 +126,9 @@ def test_a_cell_keeps_its_lines(workspace, cell, lines):
 def test_a_damaged_notebook_is_refused(workspace, text):
     with pytest.raises(InputError, match="not a sound Jupyter notebook"):
         notebooks.read(workspace.write({"a.ipynb": text}).root / "a.ipynb")
+
+
+def test_a_notebook_writes_files_only_within_its_own_folder():
+    magics = ("a.py", "-a a.py", "/content/b/c.txt", "../d.py", "/tmp/e.py", "~/f.py")
+    cells = [(number, f"%%writefile {magic}\n{number}") for number, magic in enumerate(magics)]
+    assert notebooks.written_files(cells) == {"a.py": "0\n1\n", "b/c.txt": "2\n"}

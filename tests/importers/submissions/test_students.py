@@ -2,7 +2,9 @@
 
 import csv
 import io
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from textwrap import dedent
 
 import pytest
 
@@ -15,8 +17,18 @@ from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.report.formats.tables import gradebook_csv
 from judge.workspace.load import load
-from tests.importers.submissions.made_up import COURSE, HALF, HELPER, RIGHT, USES_HELPER, zipped
+from tests.importers.submissions.made_up import (
+    COURSE,
+    HALF,
+    HELPER,
+    RIGHT,
+    USES_HELPER,
+    WRONG,
+    zipped,
+)
 from tests.report.journals import HEADER
+
+SPEC = dedent(COURSE["problems/hw1.yaml"])
 
 
 @pytest.fixture
@@ -86,10 +98,11 @@ def test_namesakes_are_not_guessed_at_until_an_alias_tells(course):
     uploaders = ("Sam Yardley", "Ada Quill", "Joerg Mueller", "New Comer")
     imported(course, {in_moodle(it, n): RIGHT for n, it in enumerate(uploaders, 1)}, roster=roster)
     doubt = ("", "the row sam_yardley_participant1 may be this student's")
-    taken = "the upload of {} (participant{}) is taken for this student's"
     assert marks(course) == {
-        "ada_marie_quill": ("100.0", taken.format("Ada Quill", 2)),
-        "jorg_muller": ("100.0", taken.format("Joerg Mueller", 3)),
+        "ada_marie_quill": ("", "the row ada_quill_participant2 may be this student's"),
+        "ada_quill_participant2": ("100.0", "may belong to ada_marie_quill"),
+        "joerg_mueller_participant3": ("100.0", "may belong to jorg_muller"),
+        "jorg_muller": ("", "the row joerg_mueller_participant3 may be this student's"),
         "new_comer": ("100.0", "not in the roster"),
         "sam_yardley_1": doubt,
         "sam_yardley_2": doubt,
@@ -97,10 +110,104 @@ def test_namesakes_are_not_guessed_at_until_an_alias_tells(course):
     }
     own = course.root / "roster.csv"
     own.write_text(own.read_text().replace("yardley_2,", "yardley_2,sam_yardley_participant1"))
-    assert {name: mark for name, mark in marks(course).items() if name.startswith("sam")} == {
-        "sam_yardley_1": ("0.0", "nothing handed in"),
-        "sam_yardley_2": ("100.0", ""),
-    }
+    after = marks(course)
+    assert after["sam_yardley_2"] == ("100.0", "") and "sam_yardley_participant1" not in after
+    rows = "ada_quill_participant2 or joerg_mueller_participant3 or new_comer"
+    assert after["sam_yardley_1"] == (
+        "",
+        f"no upload matched; the row {rows} may be this student's",
+    )
+
+
+def test_a_note_names_every_row_that_may_be_a_students(course):
+    download = {in_moodle("Kim Lee", 4): RIGHT, in_moodle("Lee Kim", 5): RIGHT}
+    imported(course, download, roster="name,id\nKim Lee,a\nLee Kim,b\n")
+    note = "the row kim_lee_participant4 or lee_kim_participant5 may be this student's"
+    assert marks(course)["kim_lee"] == marks(course)["lee_kim"] == ("", note)
+
+
+@pytest.mark.parametrize("alias", ["Bobby Oak", "bobby_oak", "bobby_oak_participant4"])
+def test_the_import_and_the_gradebook_agree_on_an_alias(course, alias):
+    roster = f"name,id,aliases\nRobert Ash,1,{alias}\n"
+    printed = imported(course, {in_moodle("Bobby Oak", 4): RIGHT}, roster=roster)
+    assert "does not tell" not in printed and "nothing from" not in printed
+    assert (list(solutions(course)), marks(course)) == (
+        ["robert_ash.py"],
+        {"robert_ash": ("100.0", "")},
+    )
+
+
+@pytest.mark.parametrize("stranger", ["Ada Smith", "hw1-ada-smith", "Week 7", "Sam Y"])
+def test_an_id_or_a_name_that_fits_by_chance_gives_no_mark(course, stranger):
+    roster = "name,id,solution\nAda Quill,ada,\nBo Ek,7,\nSam Y,s1,sam_y\nSam Y,s2,sam_y_s2\n"
+    imported(course, {f"{stranger}/a.py": RIGHT}, roster=roster)
+    book = marks(course)
+    assert [book[name][0] for name in ("ada_quill", "bo_ek", "sam_y", "sam_y_s2")] == [""] * 4
+
+
+def test_each_students_id_in_the_course_system_is_kept(course):
+    roster = "Identifier,Full name,Group\nParticipant 5,Ada,Owls\nParticipant 6,Bo,Owls\n"
+    canvas = {"cy_77_900_a.py": RIGHT}
+    imported(course, {in_moodle("Owls", 6): RIGHT}, canvas, roster=roster + "Participant 7,Cy,\n")
+    records = load(course.root).suites[0].submissions
+    assert [(row.solution, row.system, row.system_id) for row in records] == [
+        ("ada", "moodle", "5"),
+        ("bo", "moodle", "6"),
+        ("cy", "canvas", "77"),
+    ]
+
+
+def test_the_teachers_files_are_never_replaced(course):
+    spec = SPEC + "reference: key.py\n"
+    own = {"solutions/hw1/key.py": RIGHT, "solutions/hw1/quick.py": RIGHT}
+    course.write({"problems/hw1.yaml": spec} | own)
+    download = {f"{name}/a.py": HALF for name in ("key", "quick", "ada")}
+    assert "renamed, as key is the name" in imported(course, download, force=True)
+    course.write(corrected := {"solutions/hw1/ada.py": RIGHT})
+    assert imported(course, download, force=True).endswith("3 unchanged")
+    assert "you have edited solutions/hw1/ada" in imported(course, {"ada/a.py": WRONG}, force=True)
+    assert {(course.root / path).read_text() for path in own | corrected} == {RIGHT}
+    assert [name for name, text in solutions(course).items() if text == HALF] == [
+        "key_2.py",
+        "quick_2.py",
+    ]
+
+
+def test_a_note_says_that_an_earlier_upload_was_marked(course):
+    imported(course, {"Ada/a.py": RIGHT})
+    imported(course, {"Ada/a.pdf": "%PDF"}, force=True)
+    mark, note = marks(course)["ada"]
+    assert mark == "100.0" and note.startswith("an earlier solution was marked")
+
+
+def test_a_student_whose_name_fits_an_expectation_gets_a_mark(course):
+    expectation = "expectations: {'naive*': {verdict: WA}}\n"
+    course.write({"problems/hw1.yaml": SPEC + expectation})
+    course.write({"solutions/hw1/naive.py": WRONG})
+    imported(course, {"Naivety Jones/a.py": RIGHT})
+    assert marks(course) == {"naivety_jones": ("100.0", "")}
+
+
+def test_a_name_like_a_formula_stays_text(course):
+    imported(course, {"Ada/a.py": RIGHT}, roster="name,id\nAda,1\n=2*3,@x\n't Hart,3\n")
+    assert "\n'=2*3,'@x," in (course.root / "roster.csv").read_text()
+    assert [student.name for student in load(course.root).roster] == ["Ada", "=2*3", "'t Hart"]
+
+
+def test_imports_at_the_same_time_lose_no_rows(course):
+    names = [f"pupil{letter}" for letter in "abcdef"]
+    for name in names:
+        course.write({f"{name}/{name}.py": RIGHT, f"{name}.csv": f"name\n{name}\n"})
+
+    def run(name):
+        importer = ClassImporter(course.root, "hw1", False)
+        importer.run([course.root / name], course.root / f"{name}.csv")
+
+    with ThreadPoolExecutor(len(names)) as threads:
+        list(threads.map(run, names))
+    loaded = load(course.root)
+    assert sorted(student.name for student in loaded.roster) == names
+    assert sorted(record.solution for record in loaded.suites[0].submissions) == names
 
 
 def test_two_uploaders_never_share_the_one_student_of_their_name(course):
