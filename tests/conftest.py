@@ -3,7 +3,6 @@ import os
 import signal
 
 import pytest
-from hypothesis import HealthCheck, settings
 
 from tests import warm_start
 from tests.workspaces import REPOSITORY, Workspace
@@ -16,15 +15,27 @@ MAY_SKIP = (
     "tests/workspace/test_solutions.py::test_a_name_that_is_not_utf8_is_shown_escaped",
 )
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=100,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+
+def pytest_configure(config):
+    """`--judge` loads this file too, and must work without the packages of the extra `dev`."""
+    if config.getoption("judge", False):
+        return
+    from hypothesis import HealthCheck, settings
+
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        deadline=None,
+        database=None,
+        max_examples=100,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(config):
+    """`--judge` tests the shipped solutions, in place of the judge itself."""
+    return config.getoption("judge", False) or None
 
 
 def pytest_sessionstart(session):

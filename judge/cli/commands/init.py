@@ -29,4 +29,4 @@ def command(folder: str) -> None:
         click.echo(f"  set JUDGE_SOURCE in {' and '.join(installers)} to {advice}", err=True)
     move = "" if root.samefile(".") else f"cd {shlex.quote(folder)} && "
     click.echo("\n" + one_line(f"Next: {move}judge run"))
-    click.echo("Or, with the judge's extra `pytest` installed: pytest --judge")
+    click.echo("Or, as a test for each solution and case: pytest --judge")
