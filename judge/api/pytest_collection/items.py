@@ -21,8 +21,8 @@ from judge.model.suite import Case, Solution, Suite
 from judge.model.text import one_line
 from judge.model.verdict import Verdict
 from judge.report.analysis.summary import RunSummary
+from judge.report.console.failures import failure_sections
 from judge.report.console.rerun import Rerun
-from judge.report.console.run import failure_sections
 from judge.report.console.terminal import without_ci_commands
 from judge.workspace.load import Workspace
 

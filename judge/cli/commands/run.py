@@ -67,27 +67,41 @@ _WATCHED = ("problems", "testcases", "solutions")
 @click.option("--changed", is_flag=True, help="Reuse the last run's results that still hold.")
 @click.option("--watch", is_flag=True, help="Run with --changed again after every save.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the cases on this Dask cluster.")
+@click.option("--verbose", "-v", is_flag=True, help="List every solution and unexpected failure.")
 def command(
-    root: str | None, out: str | None, formats: tuple[str, ...], watch: bool, **settings: Any
+    root: str | None,
+    out: str | None,
+    formats: tuple[str, ...],
+    watch: bool,
+    verbose: bool,
+    **settings: Any,
 ) -> None:
     """Judge solutions and write the reports."""
     root_path = find_root(root)
     folder = Path(out) if out else root_path / "reports"
     asked = Options(root=root_path, out=folder, formats=parse_formats(formats), **settings)
-    raise SystemExit(_run_on_every_save(asked) if watch else _run_once(asked))
+    raise SystemExit(_run_on_every_save(asked, verbose) if watch else _run_once(asked, verbose))
 
 
-def _run_once(asked: Options) -> ExitCode:
+def _run_once(asked: Options, verbose: bool) -> ExitCode:
     workspace = load_workspace(asked)
     tell(workspace.diagnostics)
     require_solutions(workspace)
     run = judge_workspace(workspace, asked, tell, shows_progress=True)
     publish(run.journal, asked.root)
-    print_run(run.journal, root=asked.root, out=asked.out, written=run.written)
+    paths = (solution.path for suite in workspace.suites for solution in suite.solutions)
+    print_run(
+        run.journal,
+        root=asked.root,
+        out=asked.out,
+        written=run.written,
+        named=set(filter(workspace.selection.names, paths)),
+        verbose=verbose,
+    )
     return run.exit_code
 
 
-def _run_on_every_save(asked: Options) -> ExitCode:
+def _run_on_every_save(asked: Options, verbose: bool) -> ExitCode:
     from watchfiles import watch
 
     folders = [asked.root / name for name in _WATCHED]
@@ -102,7 +116,7 @@ def _run_on_every_save(asked: Options) -> ExitCode:
             continue
         files = [FileState(file.path) for file in files]
         try:
-            code = _run_once(replace(asked, changed=True))
+            code = _run_once(replace(asked, changed=True), verbose)
         except InputError as error:
             tell([error.diagnostic])
         else:

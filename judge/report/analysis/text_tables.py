@@ -28,9 +28,9 @@ class Table:
     footnote: str = ""
 
 
-def solutions_table(table: Sequence[Standing]) -> Table:
+def solutions_table(table: Sequence[Standing], max_rows: int = MAX_ROWS) -> Table:
     """Return a table with a row per solution, or per problem if there are too many solutions."""
-    if len(table) > MAX_ROWS:
+    if len(table) > max_rows:
         return _problems_table(table)
     headings = ("problem", "solution", "verdict", "passed", "score", "total", "max", "memory", "")
     rows = tuple(

@@ -1,38 +1,52 @@
 """Print a finished run, or a comparison of two runs."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from judge.journal.records import Journal
-from judge.model.result import Result
-from judge.model.text import count, one_line, shorten
-from judge.model.verdict import Verdict
+from judge.model.text import count, one_line
+from judge.model.verdict import Verdict, is_sample
 from judge.report.analysis.comparison import RunComparison
 from judge.report.analysis.standings import Standing
-from judge.report.analysis.summary import RunSummary, distinct_failures
-from judge.report.analysis.text_tables import model_tables, pass_at_k_table, solutions_table
+from judge.report.analysis.summary import RunSummary
+from judge.report.analysis.text_tables import (
+    MAX_ROWS,
+    model_tables,
+    pass_at_k_table,
+    solutions_table,
+)
+from judge.report.console.failures import failure_sections
 from judge.report.console.rerun import Rerun, nearby
-from judge.report.console.terminal import coloured, labelled, margin, show, table_lines
+from judge.report.console.terminal import coloured, show, table_lines
 
-_DETAILED = 20
-"""The most failures printed in full. Each solution gets one before any gets a second."""
-_DETAILED_PER_SOLUTION = 5
-_BRIEF = 100
 _WARNINGS = 20
-_NAMED_CASES = 5
 
 
-def print_run(journal: Journal, *, root: Path, out: Path, written: Sequence[Path]) -> None:
-    """Print a run. Failures come first, so that the table and outcome stay on the screen."""
+def print_run(
+    journal: Journal,
+    *,
+    root: Path,
+    out: Path,
+    written: Sequence[Path],
+    named: Collection[str] = (),
+    verbose: bool = False,
+) -> None:
+    """Print a run: what needs a look, then the tables, then the outcome.
+
+    `named` has the paths of the solutions that the user asked about. Those are shown even if they
+    failed as expected.
+    """
     summary, header = RunSummary.of(journal), journal.header
+    rerun = Rerun(root, out, header.time_scale, header.sanitize)
     sections = [
-        *failure_sections(summary, Rerun(root, out, header.time_scale, header.sanitize)),
-        list(table_lines(solutions_table(summary.standings))) if summary.standings else [],
+        *failure_sections(summary, rerun, named, verbose),
+        list(_warnings(summary, verbose)),
+        list(_solutions(summary, named, verbose)),
         list(table_lines(pass_at_k_table(summary.pass_rates))) if summary.pass_rates else [],
         *(list(table_lines(table)) for table in model_tables(summary.models)),
-        list(_warnings(summary)),
         list(_outcome(summary, written)),
     ]
     show(line for section in sections if section for line in ("", *section))
@@ -59,51 +73,48 @@ def _conclusion(comparison: RunComparison) -> str:
     return f"{outcome} in the {count(comparison.compared, 'solution')} that both runs judged."
 
 
-def failure_sections(summary: RunSummary, rerun: Rerun) -> Iterator[list[str]]:
-    """Yield the lines that describe unexpected results, in sections, some of which may be empty."""
-    told, rest = summary.troubled[:_DETAILED], summary.troubled[_DETAILED:]
-    for standing in told:
-        if standing.unmet:
-            yield [f"{coloured('UNEXPECTED')} {one_line(standing.path)}: {standing.unmet}"]
-        share = min(_DETAILED // len(told), _DETAILED_PER_SOLUTION)
-        failures = distinct_failures(standing)
-        for result in failures[:share]:
-            yield list(_failure_details(summary, standing, result, rerun))
-        if others := failures[share:]:
-            names = ", ".join(f"{other.case} ({other.verdict})" for other in others[:_NAMED_CASES])
-            more = ", ..." if len(others) > _NAMED_CASES else ""
-            yield [one_line(f"  and {count(len(others), 'more case')}: {names}{more}")]
-    yield [_failure_line(standing) for standing in rest[:_BRIEF]]
-    if untold := rest[_BRIEF:]:
-        yield [f"and {count(len(untold), 'more solution')}: see results.csv"]
+def _solutions(summary: RunSummary, named: Collection[str], verbose: bool) -> Iterator[str]:
+    """Yield the table of solutions, and a line that counts those that it leaves out."""
+    if verbose and summary.standings:
+        yield from table_lines(solutions_table(summary.standings, len(summary.standings)))
+        return
+    listed, left_out = list(summary.troubled), []
+    for standing in summary.standings:
+        if not standing.needs_attention:
+            (listed if standing.path in named or _is_right(standing) else left_out).append(standing)
+    if len(listed) > MAX_ROWS:
+        yield from table_lines(solutions_table(summary.standings))
+        return
+    if listed:
+        yield from table_lines(solutions_table(listed))
+    if left_out:
+        yield f"Not listed: {_counted(left_out)}. --verbose lists all."
 
 
-def _failure_details(
-    summary: RunSummary, standing: Standing, result: Result, rerun: Rerun
-) -> Iterator[str]:
-    place = f"{standing.file_of(result)}:{result.line}" if result.line else standing.path
-    if result.verdict is not Verdict.CE:
-        place += f" on {result.case}"
-    yield f"{coloured(result.verdict)} {click.style(one_line(place), bold=True)}"
-    for label, text in [("message", result.message), *summary.details(result)]:
-        yield from labelled(label, text)
-    yield margin("rerun") + rerun.command(standing.path, result.case)
+def _is_right(standing: Standing) -> bool:
+    """Whether a solution passed the run's cases, and is neither a sample nor meant to fail."""
+    is_ordinary = not (standing.expected_verdict.wanted or is_sample(standing.solution))
+    return is_ordinary and standing.verdict is Verdict.AC
 
 
-def _failure_line(standing: Standing) -> str:
-    if not standing.unexpected:
-        return f"{coloured('UNEXPECTED')} {one_line(standing.path)}: {standing.unmet}"
-    first = standing.unexpected[0]
-    text = f"{standing.path} on {first.case}: {shorten(first.message, 100)}"
-    return f"{coloured(first.verdict)} {one_line(text)}"
+def _counted(left_out: Sequence[Standing]) -> str:
+    """Count the solutions that need no look, by the reason for which they have no row."""
+    outcomes = Counter(row.as_expected for row in left_out if not is_sample(row.solution))
+    parts = [
+        (outcomes[True], "solution", " that failed as expected"),
+        (outcomes[None], "solution", " not fully judged"),
+        (len(left_out) - outcomes.total(), "sample", ""),
+    ]
+    return ", ".join(count(number, noun) + reason for number, noun, reason in parts if number)
 
 
-def _warnings(summary: RunSummary) -> Iterator[str]:
+def _warnings(summary: RunSummary, verbose: bool) -> Iterator[str]:
     label = click.style("warning:", fg="yellow", bold=True)
-    for warning in summary.warnings[:_WARNINGS]:
+    shown = summary.warnings if verbose else summary.warnings[:_WARNINGS]
+    for warning in shown:
         yield f"{label} {warning}"
-    if rest := summary.warnings[_WARNINGS:]:
-        yield f"and {count(len(rest), 'more warning')}, which report.html lists"
+    if rest := summary.warnings[len(shown) :]:
+        yield f"and {count(len(rest), 'more warning')}, which --verbose lists"
 
 
 def _outcome(summary: RunSummary, written: Sequence[Path]) -> Iterator[str]:
@@ -112,8 +123,17 @@ def _outcome(summary: RunSummary, written: Sequence[Path]) -> Iterator[str]:
         yield click.style(summary.incomplete, fg="yellow", bold=True)
     cached = sum(result.cached for result in results)
     tally = count(len(results), "result") + (f", {cached:,} cached" if cached else "")
+    if summary.warnings:
+        tally += f", {count(len(summary.warnings), 'warning')}"
     headline = click.style(summary.headline, fg="green" if summary.is_good else "red", bold=True)
     yield f"{headline} ({tally})."
     if written:
-        names = ", ".join(path.name for path in written)
+        unmentioned = () if _has_class(summary.journal) else ("gradebook.csv",)
+        names = ", ".join(path.name for path in written if path.name not in unmentioned)
         yield one_line(f"Reports in {nearby(written[0].parent)}: {names}")
+
+
+def _has_class(journal: Journal) -> bool:
+    """Whether the run has students: a roster, or submissions that were imported."""
+    submissions = (filed for problem in journal.problems for filed in problem.submissions)
+    return bool(journal.header.roster) or any(filed.uploader for filed in submissions)

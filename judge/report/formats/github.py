@@ -10,7 +10,8 @@ import click
 
 from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
-from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.failures import group_failures
+from judge.report.analysis.summary import RunSummary
 from judge.report.formats import markdown
 
 # GitHub shows a step's first ten errors and ten warnings, and 4,096 UTF-16 units of each.
@@ -66,16 +67,17 @@ def _errors(summary: RunSummary, folder: Path) -> Iterator[_Annotation]:
     for standing in summary.troubled:
         if standing.unmet:
             yield _Annotation(standing.unmet, "Unexpected verdict", folder / standing.file_of(), 1)
-        if failures := distinct_failures(standing):
-            first, *others = failures
+        share = max(1, _PER_LEVEL // len(summary.troubled))
+        for group in group_failures(standing.unexpected, summary.cases, share):
+            result = group.example
             details = (
                 f"{label}: {shorten(text, _TEXT_LENGTH)}"
-                for label, text in summary.details(first, _TEXT_LENGTH)
+                for label, text in summary.details(result, _TEXT_LENGTH)
             )
-            more = [f"and {count(len(others), 'more case')}"] if others else []
-            message = "\n".join([first.message, *details, *more])
-            file = folder / standing.file_of(first)
-            yield _Annotation(message, f"{first.verdict} on {first.case}", file, first.line or 1)
+            more = [f"also: {group.others_text}"] if group.others else []
+            message = "\n".join([result.message, *details, *more])
+            title = f"{result.verdict} on {result.case}"
+            yield _Annotation(message, title, folder / standing.file_of(result), result.line or 1)
 
 
 def _together(rest: list[_Annotation], level: str) -> _Annotation:

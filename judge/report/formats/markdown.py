@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
+from judge.report.analysis.failures import group_failures
 from judge.report.analysis.standings import Standing
-from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.summary import RunSummary
 from judge.report.analysis.text_tables import Table, model_tables, pass_at_k_table, solutions_table
 
 # These keep the file within the 65,536 characters of a comment on GitHub.
@@ -46,12 +47,13 @@ def render(journal: Journal) -> str:
 def _failure(summary: RunSummary, standing: Standing) -> Iterator[str]:
     if standing.unmet:
         yield f"**Unexpected:** {_code(standing.path)}: {standing.unmet}."
-    if failures := distinct_failures(standing):
-        first, *others = failures
-        more = f", and {count(len(others), 'more case')}" if others else ""
-        yield f"**{first.verdict}** {_code(standing.path)} on {_code(first.case)}{more}"
+    share = max(1, _FAILURES // len(summary.troubled))
+    for group in group_failures(standing.unexpected, summary.cases, share):
+        result = group.example
+        more = f", and {group.others_text}" if group.others else ""
+        yield f"**{result.verdict}** {_code(standing.path)} on {_code(result.case)}{more}"
         # The margins of a conversation's short lines take about half of the room.
-        texts = [("message", first.message), *summary.details(first, _TEXT_LENGTH // 2)]
+        texts = [("message", result.message), *summary.details(result, _TEXT_LENGTH // 2)]
         yield _fenced(_labelled(label, text) for label, text in texts)
 
 

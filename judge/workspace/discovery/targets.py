@@ -35,8 +35,12 @@ class Selection:
         return bool(path)
 
     def has_solution(self, path: str) -> bool:
-        """Whether a solution is selected. Naming any file of a solution folder selects it."""
-        return self.holds(path) or any(is_within(named, path) for named in self.paths)
+        """Whether a solution is selected, by its own name or by a folder above it."""
+        return self.holds(path) or self.names(path)
+
+    def names(self, path: str) -> bool:
+        """Whether a solution itself is named. Naming any file of a solution folder counts."""
+        return any(is_within(named, path) for named in self.paths)
 
 
 def select(targets: Sequence[str], layout: Layout) -> Selection:
