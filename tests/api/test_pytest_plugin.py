@@ -67,7 +67,8 @@ def test_the_tests_and_their_outcomes(judged):
 
 def test_a_failure_shows_what_the_console_does(judged):
     workspace, done = judged
-    console = workspace.judge("run", "double", env={"GITHUB_ACTIONS": "true", "NODE": "absent"})
+    env = {"GITHUB_ACTIONS": "true", "NODE": "absent"}
+    console = workspace.judge("run", "double", "--verbose", env=env)
     blocks = [it for it in console.stdout.split("\n\n") if it.startswith(("WA ", "UNEXPECTED "))]
     assert [block in done.stdout for block in blocks] == [True] * 4
     assert "printed | ##\\[x] 3" in done.stdout

@@ -9,25 +9,29 @@ from dataclasses import replace
 
 import pytest
 
+from judge.model.suite import SubmissionRecord
 from judge.model.verdict import Verdict
 from judge.report.analysis.suspects import suspect_cases
 from judge.report.console.run import print_run
 from judge.report.console.terminal import Progress, progress_lines
+from judge.roster.students import Student
 from tests.report.journals import joined, journal_of
 from tests.workspaces import REPOSITORY, environment
 
 
 @pytest.fixture
 def printed(capsys, tmp_path):
-    def run(journal):
-        print_run(journal, root=tmp_path, out=tmp_path / "reports", written=[])
+    def run(journal, **options):
+        print_run(journal, root=tmp_path, out=tmp_path / "reports", **{"written": []} | options)
         return capsys.readouterr().out
 
     return run
 
 
 def account(output, heading):
-    [block] = [block for block in output.split("\n\n") if heading in block.partition("\n")[0]]
+    [block] = [
+        block for block in output.strip().split("\n\n") if heading in block.partition("\n")[0]
+    ]
     return block
 
 
@@ -52,12 +56,61 @@ def test_only_the_unexpected_gets_an_account(judged):
     assert "solutions/sign/samples" not in output
 
 
+def rows(output):
+    """The names in the table of solutions."""
+    return re.findall(r"^\w+ +(\S+) +(?:[A-Z]+|-) +\d+/\d+ ", output, re.M)
+
+
 def test_the_closing_tables(judged):
     lines = [" ".join(line.split()) for line in judged.done.stdout.splitlines()]
-    [squares] = [line for line in lines if line.startswith("double wrong_answer/squares.py")]
-    assert " WA 1/4 0/40 " in squares and squares.endswith("as expected")
+    assert (
+        "Not listed: 1 solution that failed as expected, 3 samples. --verbose lists all." in lines
+    )
     assert "(all) 3 1 0.3333 0.6667 1.0000" in lines
-    assert "7 of 13 solutions did not do as expected (37 results)." in lines
+    assert lines[-2].endswith("(37 results, 1 warning).")
+    assert "solutions did not do as expected" in lines[-2]
+
+
+def test_verbose_lists_every_solution_and_unexpected_failure(judged):
+    output = judged.judge("run", "double", "--verbose", "--out", "verbose").stdout
+    assert len(rows(output)) == 7 and "Not listed" not in output and "also |" not in output
+    assert re.search(r"wrong_answer/squares.py +WA +1/4 +0/40 .* as expected\n", output)
+    assert re.findall(r"^(\w+) solutions/double/(?:cy|dee)", output, re.M) == ["RE", "RE", "CE"]
+
+
+def test_a_named_solution_is_shown_though_it_fails_as_expected(judged):
+    path = "solutions/double/wrong_answer/squares.py"
+    done = judged.judge("run", path, "solutions/sign/samples", "--out", "named")
+    assert done.returncode == 0 and rows(done.stdout) == ["wrong_answer/squares.py"]
+    block = account(done.stdout, f"WA {path} on open/three (as expected)")
+    assert "also | WA on 2 more cases: open/minus, secret/big\n" in block
+    assert "solutions/sign" not in done.stdout
+
+
+def test_what_needs_a_look_comes_before_the_right_solutions(printed):
+    first = journal_of({"a.py": "AC", "wrong_answer/b.py": "WA"}, "p", cpu_ms=1900.0)
+    output = printed(joined(first, journal_of({"c.py": "AC", "d.py": "RE"}, "q")))
+    assert rows(output) == ["d.py", "a.py", "c.py"]
+    assert output.index("RE solutions/q/d.py") < output.index("warning:") < output.index("verdict")
+
+
+def test_solutions_that_fail_on_purpose_are_listed_if_there_is_nothing_else(printed):
+    assert rows(printed(journal_of({"wrong_answer/a.py": "WA"}))) == ["wrong_answer/a.py"]
+
+
+def test_the_gradebook_is_mentioned_only_for_a_class(printed, tmp_path):
+    def is_mentioned(roster=(), submissions=()):
+        journal = journal_of({"a.py": "AC"})
+        problem = replace(journal.problems[0], submissions=submissions)
+        journal = replace(
+            journal, header=replace(journal.header, roster=roster), problems=(problem,)
+        )
+        output = printed(journal, written=[tmp_path / "summary.csv", tmp_path / "gradebook.csv"])
+        return "gradebook.csv" in output
+
+    assert not is_mentioned() and not is_mentioned(submissions=(SubmissionRecord("notes"),))
+    assert is_mentioned(roster=(Student("Ada", "1", "a"),))
+    assert is_mentioned(submissions=(SubmissionRecord("a", uploader="Ada"),))
 
 
 def test_a_suspect_case_is_mentioned(judged):
@@ -106,11 +159,14 @@ def test_the_rerun_command_repeats_the_root_and_the_time_scale(printed, tmp_path
 def test_a_flood_of_failures_stays_readable(printed):
     noise = {"printed": "line\n" * 400}
     one = printed(journal_of({"a.py": "WA " * 999 + "RE"}, **noise))
-    assert "and 995 more cases: g/4 (WA)" in one and "RE solutions/p/a.py on g/999" in one
-    assert len(one.splitlines()) < 160
-    many = printed(journal_of({f"{number}.py": "WA WA" for number in range(500)}, **noise))
-    assert "and 380 more solutions" in many and re.search(r"\(all\) +500 +500 +UNEXPECTED", many)
-    assert len(many.splitlines()) < 750
+    assert "also | WA on 998 more cases: g/1, g/2," in one and "RE solutions/p/a.py on g/999" in one
+    assert len(one.splitlines()) < 65
+    crowd = journal_of({f"{number}.py": "WA WA" for number in range(500)}, **noise)
+    many = printed(crowd)
+    assert "and 390 more solutions" in many and re.search(r"\(all\) +500 +500 +UNEXPECTED", many)
+    assert len(many.splitlines()) < 400
+    whole = printed(crowd, verbose=True)
+    assert (len(rows(whole)), whole.count("rerun |")) == (500, 1000)
 
 
 def test_hundreds_of_problems_close_with_those_that_went_wrong(printed):
@@ -143,6 +199,7 @@ def test_warnings(printed):
 def test_an_unfinished_run_says_so(printed):
     output = printed(journal_of({"a.py": "AC AC -"}, complete=False))
     assert "This run is incomplete: it stopped after 2 of 3 results." in output
+    assert "Not listed: 1 solution not fully judged." in output
 
 
 @pytest.mark.parametrize(("interval", "lines"), [(0, ["Judged 1 of 2 (50%)"]), (600, [])])

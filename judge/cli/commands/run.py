@@ -89,13 +89,12 @@ def _run_once(asked: Options, verbose: bool) -> ExitCode:
     require_solutions(workspace)
     run = judge_workspace(workspace, asked, tell, shows_progress=True)
     publish(run.journal, asked.root)
-    paths = (solution.path for suite in workspace.suites for solution in suite.solutions)
     print_run(
         run.journal,
         root=asked.root,
         out=asked.out,
         written=run.written,
-        named=set(filter(workspace.selection.names, paths)),
+        named=workspace.selection.named,
         verbose=verbose,
     )
     return run.exit_code

@@ -44,7 +44,7 @@ def print_run(
     sections = [
         *failure_sections(summary, rerun, named, verbose),
         list(_warnings(summary, verbose)),
-        list(_solutions(summary, named, verbose)),
+        list(_solutions(summary, named, verbose)) if summary.standings else [],
         list(table_lines(pass_at_k_table(summary.pass_rates))) if summary.pass_rates else [],
         *(list(table_lines(table)) for table in model_tables(summary.models)),
         list(_outcome(summary, written)),
@@ -75,20 +75,22 @@ def _conclusion(comparison: RunComparison) -> str:
 
 def _solutions(summary: RunSummary, named: Collection[str], verbose: bool) -> Iterator[str]:
     """Yield the table of solutions, and a line that counts those that it leaves out."""
-    if verbose and summary.standings:
-        yield from table_lines(solutions_table(summary.standings, len(summary.standings)))
-        return
+    standings = summary.standings
     listed, left_out = list(summary.troubled), []
-    for standing in summary.standings:
-        if not standing.needs_attention:
-            (listed if standing.path in named or _is_right(standing) else left_out).append(standing)
-    if len(listed) > MAX_ROWS:
-        yield from table_lines(solutions_table(summary.standings))
-        return
-    if listed:
-        yield from table_lines(solutions_table(listed))
-    if left_out:
-        yield f"Not listed: {_counted(left_out)}. --verbose lists all."
+    for row in standings:
+        if not row.needs_attention:
+            (listed if row.path in named or _is_right(row) else left_out).append(row)
+    # As when a folder such as `wrong_answer` is judged alone.
+    has_nothing_else = not (listed or summary.pass_rates or summary.models or summary.incomplete)
+    if verbose:
+        yield from table_lines(solutions_table(standings, max_rows=len(standings)))
+    elif len(listed) > MAX_ROWS or has_nothing_else:
+        yield from table_lines(solutions_table(standings))
+    else:
+        if listed:
+            yield from table_lines(solutions_table(listed))
+        if left_out:
+            yield f"Not listed: {_counted(left_out)}. --verbose lists all."
 
 
 def _is_right(standing: Standing) -> bool:

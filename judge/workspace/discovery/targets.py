@@ -29,18 +29,19 @@ class Selection:
         """The ids of the problems that the paths name. Meaningless if `is_everything`."""
         return {path.split("/")[1] for path in self.paths if "/" in path}
 
+    @property
+    def named(self) -> set[str]:
+        """The paths and the folders above them. It holds each solution that is itself named."""
+        return {str(place) for path in map(Path, self.paths) for place in (path, *path.parents)}
+
     def holds(self, path: str) -> bool:
         while path and path not in self.paths:
             path = path.rpartition("/")[0]
         return bool(path)
 
     def has_solution(self, path: str) -> bool:
-        """Whether a solution is selected, by its own name or by a folder above it."""
-        return self.holds(path) or self.names(path)
-
-    def names(self, path: str) -> bool:
-        """Whether a solution itself is named. Naming any file of a solution folder counts."""
-        return any(is_within(named, path) for named in self.paths)
+        """Whether a solution is selected. Naming any file of a solution folder selects it."""
+        return self.holds(path) or any(is_within(named, path) for named in self.paths)
 
 
 def select(targets: Sequence[str], layout: Layout) -> Selection:
