@@ -202,6 +202,13 @@ def test_an_unfinished_run_says_so(printed):
     assert "Not listed: 1 solution not fully judged." in output
 
 
+@pytest.mark.parametrize("name", ["wrong_answer/a.py", "samples/a.py"])
+def test_a_stopped_run_does_not_say_that_all_did_as_expected(printed, name):
+    output = printed(journal_of({"right.py": "AC AC", name: "WA -"}, complete=False))
+    assert "No unexpected verdict before the run stopped" in output
+    assert "did as expected" not in output
+
+
 @pytest.mark.parametrize(("interval", "lines"), [(0, ["Judged 1 of 2 (50%)"]), (600, [])])
 def test_progress_off_a_terminal_is_plain_lines(capsys, interval, lines):
     with Progress(2, interval) as progress:

@@ -78,6 +78,8 @@ class RunSummary:
         errors = sum(result.verdict is Verdict.JE for result in results)
         if unexpected:
             parts = [f"{unexpected:,} of {total} did not do as expected"]
+        elif not self.journal.complete:
+            parts = ["No unexpected verdict before the run stopped"]
         elif expected == len(self.standings):
             parts = [f"{total} did as expected"]
         else:
