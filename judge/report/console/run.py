@@ -76,7 +76,8 @@ def _conclusion(comparison: RunComparison) -> str:
 def _solutions(summary: RunSummary, named: Collection[str], verbose: bool) -> Iterator[str]:
     """Yield the table of solutions, and a line that counts those that it leaves out."""
     standings = summary.standings
-    listed, left_out = list(summary.troubled), []
+    listed = list(summary.troubled)
+    left_out: list[Standing] = []
     for row in standings:
         if not row.needs_attention:
             (listed if row.path in named or _is_right(row) else left_out).append(row)
