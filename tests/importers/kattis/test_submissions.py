@@ -46,7 +46,7 @@ def test_programs_in_an_added_language_are_imported_timed_and_judged(tmp_path):
     workspace.write({"languages.yaml": RUBY})
     imported = workspace.judge("import", "kattis", str(package))
     assert (imported.returncode, imported.stderr) == (0, "")
-    judged = workspace.judge("run")
+    judged = workspace.judge("run", "--verbose")
     assert judged.returncode == 0
     assert all(name in judged.stdout for name in ("one.rb", "accepted/two", "plain.rb"))
 
