@@ -1,7 +1,9 @@
 """Compare numbers within a tolerance and strings ignoring case, and find common prefixes."""
 
 import math
+import sys
 from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_UP, Context, Decimal
 from typing import Self
 
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
@@ -9,6 +11,10 @@ from judge.model.types import Value
 
 NUMBERS = (bool, int, float)
 _STEP = 2**16
+_ROUNDING = 4 * sys.float_info.epsilon
+"""A bound on the relative error of a few operations on doubles."""
+_TINIEST = sys.float_info.min
+_DIGITS_OF_DOUBLE = 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +32,40 @@ class Tolerance:
         return cls(both, both)
 
     def accepts(self, expected: float, actual: float) -> bool:
+        """Whether a number is close enough. Raise OverflowError for an int beyond any double."""
         if not (math.isfinite(expected) and math.isfinite(actual)):
             return expected == actual or (math.isnan(expected) and math.isnan(actual))
-        return abs(actual - expected) <= self.radius(expected)
+        if float(expected) == expected and float(actual) == actual:
+            return abs(actual - expected) <= self.radius(expected)
+        return self._accepts_exactly(*(str(Decimal.from_float(n)) for n in (expected, actual)))
+
+    def accepts_decimal(self, expected: bytes, actual: bytes) -> bool:
+        """Whether a decimal is close enough. Raise ValueError if either text is not a number."""
+        wanted, given = float(expected), float(actual)
+        radius = self.radius(wanted)
+        spare = radius - abs(given - wanted)
+        # Doubles are much faster, and settle every pair that their rounding cannot affect.
+        if abs(spare) > _ROUNDING * (abs(wanted) + abs(given) + radius) + _TINIEST:
+            return spare > 0
+        return self._accepts_exactly(expected.decode(), actual.decode())
 
     def radius(self, expected: float) -> float:
         """Return the largest error allowed for a finite expected number."""
         return max(self.absolute, self.relative * abs(expected))
+
+    def reach(self, expected: float) -> float:
+        """Return a bound on the error of any accepted number, as doubles would compute it."""
+        radius = self.radius(expected)
+        return radius + _ROUNDING * (abs(expected) + radius)
+
+    def _accepts_exactly(self, expected: str, actual: str) -> bool:
+        # This precision holds the radius in full. So the error, which may have any number of
+        # digits, can be rounded up to that precision without passing the radius.
+        context = Context(len(expected) + _DIGITS_OF_DOUBLE, ROUND_UP, MIN_EMIN, MAX_EMAX, traps=[])
+        wanted, given = Decimal(expected, context), Decimal(actual, context)
+        error = context.subtract(given, wanted).copy_abs()
+        relative = context.multiply(Decimal(repr(self.relative)), wanted.copy_abs())
+        return error.is_finite() and error <= context.max(Decimal(repr(self.absolute)), relative)
 
 
 @dataclass(frozen=True, slots=True)

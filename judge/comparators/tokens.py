@@ -6,7 +6,6 @@ and only tokens that differ are looped over in Python.
 
 import hashlib
 import io
-import math
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -27,7 +26,6 @@ _TOKEN_OR_SPACING = re.compile(rb"\S+|\s+")
 _TOKEN_OR_LINE_END = re.compile(rb"\S+|\n")
 _UP_TO_LAST_CHANGE = re.compile(rb"(?s).*(?:\s(?=\S)|\S(?=\s))")
 _DECIMAL = re.compile(rb"[-+]?(?=\.?[0-9])[0-9]*+\.?[0-9]*+(?:[eE][-+]?[0-9]++)?")
-_INTEGER = re.compile(rb"[-+]?[0-9]++")
 _INTEGER_BYTES = b"0123456789+-"
 _NUMBER_BYTES = _INTEGER_BYTES + b".eE"
 
@@ -138,7 +136,7 @@ def _number_matcher(compare: Comparison) -> _Match:
     """Return a test of whether two unequal tokens are numbers within the tolerance."""
     if compare.absolute_tolerance == compare.relative_tolerance == 0:
         return lambda wanted, given: False
-    accepts, tolerates_integers = Tolerance.of(compare).accepts, compare.tolerate_integers
+    accepts, tolerates_integers = Tolerance.of(compare).accepts_decimal, compare.tolerate_integers
 
     def close(wanted: bytes, given: bytes) -> bool:
         # Limited to `_NUMBER_BYTES`, `float` accepts only decimals: no `nan`, `inf` or `1_000`.
@@ -148,23 +146,18 @@ def _number_matcher(compare: Comparison) -> _Match:
         if not (tolerates_integers or wanted.strip(_INTEGER_BYTES)):
             return False
         try:
-            number, other = float(wanted), float(given)
+            return accepts(wanted, given)
         except ValueError:
             return False
-        # Every number beyond the largest double reads as the same infinity.
-        return math.isfinite(number) and accepts(number, other)
 
     return close
 
 
 def _as_number(token: bytes) -> bytes:
-    """Return a `_LongToken` as a short decimal, or empty if not a number. Others are unchanged."""
+    """Return a `_LongToken`'s text, or nothing if that is not a number. Others are unchanged."""
     if not isinstance(token, _LongToken):
         return token
-    if not _DECIMAL.fullmatch(token.text):
-        return b""
-    number = float(token.text)
-    return b"%.0f" % number if _INTEGER.fullmatch(token.text) else b"%r" % number
+    return bytes(token.text) if _DECIMAL.fullmatch(token.text) else b""
 
 
 def _describe(wanted: re.Match[bytes] | None, given: re.Match[bytes] | None, is_blank: bool) -> str:

@@ -138,7 +138,7 @@ def find_missing(
 
 def _unpaired(wanted: _Group, given: _Group, leeway: Leeway, matches: _Matches) -> Iterator[Value]:
     assert leeway.tolerance, "only a tolerance gives items a point"
-    radius = leeway.tolerance.radius
+    reach = leeway.tolerance.reach
     # An expected integer must be matched exactly if its column has no given floats.
     are_exact = [
         not leeway.tolerates_integers and all(type(point[i]) is not float for point in given.points)
@@ -147,7 +147,7 @@ def _unpaired(wanted: _Group, given: _Group, leeway: Leeway, matches: _Matches) 
 
     def radii(index: int) -> list[float]:
         numbers = zip(wanted.points[index], are_exact, strict=True)
-        return [0 if exact and type(num) is not float else radius(num) for num, exact in numbers]
+        return [0 if exact and type(num) is not float else reach(num) for num, exact in numbers]
 
     def is_pair(one: int, other: int) -> bool:
         return matches(wanted.items[one], given.items[other])

@@ -12,7 +12,7 @@ from judge.model.kinds import RETURN, STDOUT, Function
 from judge.model.long_list import runs_of, type_of
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
 from judge.model.result import Difference
-from judge.model.text import count, render
+from judge.model.text import KEEP_BYTES, count, render
 from judge.model.types import Tag, Type, Value
 
 _SETS = (set, frozenset)
@@ -31,7 +31,8 @@ def compare_answer(
     parts = zip(function.answer, function.answer_types, expected, actual, strict=True)
     for name, type_, wanted, given in parts:
         if name == STDOUT:
-            difference = compare_tokens(wanted.encode(), given.encode(), compare)
+            texts = wanted.encode(errors=KEEP_BYTES), given.encode(errors=KEEP_BYTES)
+            difference = compare_tokens(*texts, compare)
         else:
             difference = compare_values(wanted, given, type_, compare)
         if difference:

@@ -6,7 +6,8 @@ cut into runs (chunks of whole items), and becomes a `LongList` that decodes one
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate
@@ -14,8 +15,8 @@ from typing import Any, NamedTuple
 
 from judge.model.kinds import Hashed
 from judge.model.long_list import LongList
-from judge.model.text import parse_integer, shorten
-from judge.model.types import MAX_DEPTH, Opaque, Value
+from judge.model.text import KEEP_BYTES, parse_integer, render, shorten
+from judge.model.types import ANY, MAX_DEPTH, Opaque, Value
 
 MAX_MESSAGE = 1000
 _LONG = 2**18
@@ -74,7 +75,7 @@ def _decode(data: bytes, end: int) -> Value:
 
 def parse_json(data: bytes | memoryview, decoder: json.JSONDecoder) -> Any:
     """Parse JSON. Raise JSONDecodeError if it nests deeply enough to overflow the stack."""
-    text = str(data, errors="replace")
+    text = str(data, errors=KEEP_BYTES)
     if text.count("[") + text.count("{") > _MAX_NESTING and _nesting(data) > _MAX_NESTING:
         raise json.JSONDecodeError("nested too deeply", "", 0)
     return decoder.decode(text)
@@ -163,9 +164,12 @@ def _untag(tagged: dict[str, Any]) -> Value:
         case {"tuple": list(items)}:
             return tuple(items)
         case {"set": list(items)}:
-            return frozenset(_refuse_collisions(items, hash))
+            members = frozenset(_refuse_collisions(items))
+            return members if len(members) == len(items) else _with_repeat("a set", items)
         case {"dict": list(entries)} if all(type(e) is list and len(e) == 2 for e in entries):
-            return dict(_refuse_collisions(entries, lambda entry: hash(entry[0])))
+            keys = _refuse_collisions([key for key, _ in entries])
+            mapping = dict(entries)
+            return mapping if len(mapping) == len(keys) else _with_repeat("a map", keys)
         case {"bytes": str(digits)}:
             return bytes.fromhex(digits)
         case {"complex": [real, imaginary]}:
@@ -183,9 +187,15 @@ def _untag(tagged: dict[str, Any]) -> Value:
     raise ValueError("unknown tag")
 
 
-def _refuse_collisions(items: list[Any], hash_of: Callable[[Any], int]) -> list[Any]:
+def _with_repeat(container: str, keys: list[Value]) -> Opaque:
+    """Describe a set or a map in which two keys are equal, which matches no expected value."""
+    ((key, _),) = Counter(keys).most_common(1)
+    return Opaque(f"{container} that repeats {render(key, ANY, 40)}")
+
+
+def _refuse_collisions(items: list[Any]) -> list[Any]:
     """Return `items`, or raise ValueError if so many hashes collide that storing is quadratic."""
-    if len(items) - len(set(map(hash_of, items))) > _MAX_COLLISIONS + len(items) // 100:
+    if len(items) - len(set(map(hash, items))) > _MAX_COLLISIONS + len(items) // 100:
         raise ValueError("too many equal hashes")
     return items
 

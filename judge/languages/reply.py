@@ -50,7 +50,7 @@ class Failure(Enum):
     MISSING = "missing"
     """The solution has no such function."""
     UNFIT = "unfit"
-    """The returned value cannot be encoded as an answer, for example because it has a cycle."""
+    """An argument or an answer cannot be converted without loss, such as a list with a cycle."""
     OVERSIZED = "oversized"
     """The returned value is larger than the output limit."""
     STOPPED = "stopped"

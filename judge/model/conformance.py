@@ -39,12 +39,18 @@ def conform(data: Value, type_: Type) -> Value:
 
     Raises MisfitError if it cannot be converted. Parts that need no change are not copied.
     """
-    return _conformer(type_)(data)
+    return _conformer(type_, is_exact=False)(data)
+
+
+def conform_exactly(data: Value, type_: Type) -> Value:
+    """Convert `data` as `conform` does, but keep an int that a double would have to round."""
+    return _conformer(type_, is_exact=True)(data)
 
 
 @lru_cache(maxsize=256)
-def _conformer(type_: Type) -> _Conform:
-    return type_.fold(lambda node, parts: partial(_RULES[node.tag], node, *parts))
+def _conformer(type_: Type, is_exact: bool) -> _Conform:
+    rules = _RULES | {Tag.DOUBLE: _unrounded} if is_exact else _RULES
+    return type_.fold(lambda node, parts: partial(rules[node.tag], node, *parts))
 
 
 def _array(type_: Type, conform_item: _Conform, data: Value) -> Value:
@@ -162,6 +168,11 @@ def _double(type_: Type, data: Value) -> Value:
         return float(data) if type(data) is int else _exactly(float, type_, data)
     except OverflowError:
         raise MisfitError("an integer beyond any double", type_) from None
+
+
+def _unrounded(type_: Type, data: Value) -> Value:
+    number = _double(type_, data)
+    return number if number == data else data
 
 
 def _char(type_: Type, data: Value) -> Value:

@@ -14,6 +14,8 @@ from judge.model.types import Tag, Type, Value
 
 MAX_DIGITS = 100_000
 """The most digits that an integer may have, since converting to or from text is quadratic."""
+KEEP_BYTES = "surrogateescape"
+"""The error handler that keeps each invalid byte of UTF-8 distinct from every real character."""
 _SHORT_DIGITS = 600  # `sys.set_int_max_str_digits` cannot set a lower limit.
 
 # Controls other than tab and newline, marks that reorder text, and what UTF-8 or XML cannot hold.

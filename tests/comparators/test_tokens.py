@@ -1,5 +1,7 @@
+import random
 import re
 import tracemalloc
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -30,6 +32,8 @@ def compare(expected, actual, **keys):
         (b"0.5", b"0.50", {"tolerance": 0.0}),
         (b"nan inf 1e999 1 ", b"nan inf 1e999 1", LOOSE),
         (b"100", b"100.9", LOOSE),
+        (b"1e999", b"1.001e999", LOOSE),
+        (b"0.3", b"0.4", {"absolute_tolerance": 0.1}),
         (b"100.0", b"100.4", {"absolute_tolerance": 0.5}),
         (b"100.0", b"104", {"relative_tolerance": 0.05}),
         (b"Yes 1E5", b"yES 1e5", {"ignore_case": True, **AS_TEXT}),
@@ -57,6 +61,10 @@ def test_matches(expected, actual, keys):
         (b"0.0", b"0.001", {"relative_tolerance": 0.05}),
         (b"1e999", b"2e999", LOOSE),
         (b"1" * 400, b"2" * 400, LOOSE),
+        (b"1e-400", b"0", {"relative_tolerance": 0.5}),
+        (b"1.0", b"1e" + b"9" * 30, LOOSE),
+        (b"1.0", b"1e999999999999999", LOOSE),
+        (b"0.5", b"0.5" + b"0" * 100_000 + b"1", {"tolerance": 0.0}),
         (b"a b", "a\N{NO-BREAK SPACE}b".encode(), {}),
         (b"a b", b"a\x1cb", {}),
         (b"a", b"a\x00b", {}),
@@ -173,3 +181,15 @@ def test_lines_must_break_in_the_same_places(actual, loose, exact):
         not compare_tokens(b"a b\n\n1.0\n", actual, Comparison(lines=True, exact_spacing=it))
         for it in (False, True)
     )
+
+
+def test_decimals_are_compared_exactly_at_the_edge_of_the_tolerance():
+    rng = random.Random(1)
+    for _ in range(2000):
+        key = rng.choice(["absolute_tolerance", "relative_tolerance"])
+        digits, exponent = rng.getrandbits(rng.randint(1, 120)) * 10**30, rng.randint(-70, -30)
+        tolerance, unit = f"1e-{rng.randint(0, 25)}", Fraction(10) ** exponent
+        radius = Fraction(tolerance) * (digits if key == "relative_tolerance" else 1 / unit)
+        error = int(radius) + rng.choice([-1, 0, 1, 10 ** rng.randrange(60)])
+        texts = (f"{n}e{exponent}".encode() for n in (digits, digits + rng.choice([-1, 1]) * error))
+        assert (compare(*texts, **{key: float(tolerance)}) is None) == (abs(error) <= radius)

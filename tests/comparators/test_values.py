@@ -281,3 +281,16 @@ def test_unordered_accepts_exactly_where_some_order_matches(items, data, keys):
     actual = [data.draw(st.just(item) | items) for item in shuffled]
     has_order = any(matches(expected, list(order), **keys) for order in permutations(actual))
     assert matches(expected, actual, unordered=True, **keys) is has_order
+
+
+@pytest.mark.parametrize("unordered", [False, True, "all"])
+@pytest.mark.parametrize("expected", [2**62, 2.0**62])
+@pytest.mark.parametrize(
+    ("error", "is_right"), [(1, True), (600, True), (601, False), (-601, False)]
+)
+def test_an_integer_that_no_double_holds_is_compared_exactly(expected, error, is_right, unordered):
+    keys = {"absolute_tolerance": 600.0, "tolerate_integers": True, "unordered": unordered}
+    # Sorted, these rows do not line up, so an unordered comparison has to search.
+    wanted = [[0.0, expected], [1.0, 0.0]]
+    given = [[2.0, 2**62 + error], [0.0, 0.0]]
+    assert matches(wanted, given, **keys) == is_right

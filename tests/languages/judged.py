@@ -34,9 +34,9 @@ def problem(name, cases, function=None, **spec):
     }
 
 
-def results(workspace, env=None, codes=(0, 1)):
+def results(workspace, env=None, codes=(0, 1), options=()):
     """Run everything, and map (problem, solution, case) to its line of the journal."""
-    done = workspace.judge("run", env=env)
+    done = workspace.judge("run", *options, env=env)
     assert done.returncode in codes, done.output
     journal = read_journal(workspace.root / "reports" / "run.jsonl")
     return {(it.problem, it.solution, it.case.removeprefix("all/")): it for it in journal.results}

@@ -1,10 +1,10 @@
 """Judge problems whose solutions are called through a driver, such as function problems."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from judge.comparators.values import compare_answer
 from judge.engine.build.builder import Build
@@ -17,17 +17,22 @@ from judge.languages.catalogue import language_named
 from judge.languages.language import CallsFunctions
 from judge.languages.python.encoding import hash_of
 from judge.languages.reply import Failure, Reply, decode
-from judge.model.conformance import MisfitError, conform
+from judge.model.conformance import MisfitError, conform, conform_exactly
 from judge.model.kinds import RETURN, STDOUT, Called, Function, Hashed, Raises
 from judge.model.long_list import loaded, tuple_of, type_of
-from judge.model.suite import Case
-from judge.model.text import excerpt, render
-from judge.model.types import ANY, STRING, VOID, Type, Value
+from judge.model.result import Result
+from judge.model.suite import Absent, Case
+from judge.model.text import KEEP_BYTES, excerpt, render
+from judge.model.types import ANY, STRING, VOID, Opaque, Type, Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, Stop
 
 _Called = TypeVar("_Called", bound=Called)
+_Conform: TypeAlias = Callable[[Value, Type], Value]
 _FORGED = "wrote over the descriptor that carries its answer"
+_PRINTED_INSTEAD = "it printed something and returned nothing: return the answer instead"
+_UNDEFINED = Opaque("undefined")
+"""What a JavaScript function gives if it has no `return`."""
 
 
 class _WrongCallError(Exception):
@@ -42,7 +47,7 @@ class CallRunner(Runner[_Called]):
 
     @abstractmethod
     def expectations(self, case: Case) -> Sequence[Value]:
-        """Return each call's expected answer. This class uses only the `Raises` among them."""
+        """Return each call's expected answer."""
 
     @abstractmethod
     def ruling_on_all(self, case: Case, answers: list[Value]) -> Ruling:
@@ -98,6 +103,25 @@ class CallRunner(Runner[_Called]):
             return reply, self.ruling_on_call(case, answers, failure, reply)
         return reply, failure or self.ruling_on_all(case, answers)
 
+    def result_of(
+        self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
+    ) -> Result:
+        has_printed = ruling.verdict is Verdict.WA and execution.stdout.strip()
+        if has_printed and reply and self._lacks_return(case, reply.answers):
+            ruling = replace(ruling, message=f"{ruling.message}; {_PRINTED_INSTEAD}")
+        return super().result_of(case, execution, reply, ruling)
+
+    def _lacks_return(self, case: Case, lines: Iterable[Value]) -> bool:
+        """Whether a call returned nothing, though it should have returned a value."""
+        calls = self.kind.calls(case.input)
+        for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
+            function = self.functions[name]
+            nothing = (None, _UNDEFINED, []) if function.returns.is_linked else (None, _UNDEFINED)
+            wants_value = expected not in nothing and type(expected) not in (Raises, Absent)
+            if function.answer == (RETURN,) and wants_value and line in nothing:
+                return True
+        return False
+
     def _calls_due(self, case: Case, answers: list[Value]) -> int:
         """Count the calls that a driver must make: only one if the constructor raised."""
         if self.kind.constructor and answers and type(answers[0]) is Raises:
@@ -109,13 +133,15 @@ class CallRunner(Runner[_Called]):
     ) -> tuple[list[Value], Ruling | None]:
         """Return the answers up to the first failed call, and the ruling on that call if any."""
         answers = []
+        # A captured answer becomes an expected one, and so must have the declared type.
+        convert = conform if self.batch.captures_answers else conform_exactly
         calls = self.kind.calls(case.input)
         for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
             try:
                 allowed = self._allowed(name, line) if type(line) is Raised else None
                 if self.wants_stdout and type(line) is not Raised:
                     line = _with_printed(self.functions[name], line, stdout)
-                answers.append(allowed or _answer(self.functions[name], line, expected))
+                answers.append(allowed or _answer(self.functions[name], line, expected, convert))
             except _WrongCallError as error:
                 has_answer = error.verdict is Verdict.WA
                 return answers, Ruling(error.verdict, error.message, has_answer, line)
@@ -161,12 +187,12 @@ def _with_printed(function: Function, line: Value, stdout: bytes) -> Value:
     parts = list(line) if has_parts and type_of(line) is list else [line]
     match parts[place : place + 1]:
         case [[int(start), int(end)]]:
-            parts[place] = stdout[start:end].decode(errors="replace")
+            parts[place] = stdout[start:end].decode(errors=KEEP_BYTES)
             return parts if has_parts else parts[0]
     raise _WrongCallError(Verdict.RE, _FORGED)
 
 
-def _answer(function: Function, line: Value, expected: Value) -> Value:
+def _answer(function: Function, line: Value, expected: Value, convert: _Conform) -> Value:
     """Return a call's answer as a value of its type, or raise _WrongCallError."""
     if type(line) is Raised:
         if type(expected) is not Raises:
@@ -180,16 +206,16 @@ def _answer(function: Function, line: Value, expected: Value) -> Value:
         message = f"expected it to raise {expected.phrase}, but it returned{value}"
         raise _WrongCallError(Verdict.WA, message)
     if len(function.answer) == 1:
-        return _conformed(function.answer[0], function.answer_type, line)
+        return _conformed(function.answer[0], function.answer_type, line, convert)
     if type_of(line) is not list or len(line) != len(function.answer):
         raise _WrongCallError(Verdict.RE, _FORGED)
     parts = zip(function.answer, function.answer_types, line, strict=True)
-    return tuple_of([_conformed(name, type_, value) for name, type_, value in parts])
+    return tuple_of([_conformed(name, type_, value, convert) for name, type_, value in parts])
 
 
-def _conformed(name: str, type_: Type, value: Value) -> Value:
+def _conformed(name: str, type_: Type, value: Value, convert: _Conform) -> Value:
     try:
-        return conform(value, type_)
+        return convert(value, type_)
     except MisfitError as misfit:
         what = "returned" if name == RETURN else f"{name} after the call has"
         raise _WrongCallError(Verdict.WA, f"{what} {misfit}") from None

@@ -48,7 +48,7 @@ template <bool IsBigint> struct Written {
         give_char(value);
     }
     template <class T> static If<traits::is_floating_point<T>::value> give(T value, Rank<4>) {
-        give_double(static_cast<double>(value));
+        give_double(static_cast<long double>(value));
     }
     template <class T> static If<traits::is_integral<T>::value> give(T value, Rank<3>) {
         const unsigned long long bits = static_cast<unsigned long long>(value);
@@ -73,7 +73,9 @@ using Untyped = Written<false>;
 // Containers are constructed over the empty ones and never destroyed, which compiles faster.
 template <class Taken, Taken (*Take)()> struct Number : Untyped {
     template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
-        value = static_cast<T>(Take());
+        const Taken taken = Take();
+        value = static_cast<T>(taken);
+        if (!traits::is_same<T, Taken>::value) require_held(taken, value);
     }
 };
 inline int take_int() { return static_cast<int>(take_bits(4)); }
@@ -83,7 +85,15 @@ using Int = Number<int, take_int>;
 using Long = Number<long long, take_long>;
 using Double = Number<double, take_double>;
 using Bool = Number<bool, take_bool>;
-using Char = Number<char, take_char>;
+struct Char : Untyped {
+    template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
+        const int code = take_int();
+        value = static_cast<T>(code);
+        // A `char` holds U+0080 to U+00FF as negative numbers.
+        if (sizeof(T) == 1) require_held(code, static_cast<unsigned char>(value));
+        else require_held(code, value);
+    }
+};
 
 template <bool IsBigint> struct Text : Written<IsBigint> {
     template <class T> static auto fill(T &value) -> decltype(void(value.substr(0))) {

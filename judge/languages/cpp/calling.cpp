@@ -189,10 +189,18 @@ double take_double() {
     return number;
 }
 
-char take_char() {
-    const unsigned long long code = take_bits(4);
-    if (code > 0xFF) fail("exception", "C++'s char cannot hold an argument beyond U+00FF");
-    return static_cast<char>(code);
+// End the case if a number changed on its way into the type that the solution declares for it.
+void require_held(long double given, long double held) {
+    if (given == held || (__builtin_isnan(given) && __builtin_isnan(held))) return;
+    char message[160];
+    snprintf(message, sizeof message,
+             "a parameter's type cannot hold its argument: %.19Lg would become %.19Lg", given, held);
+    fail("unfit", message);
+}
+
+// End the case if a set or a map, by an ordering of its own, took two different keys for one.
+void require_size(unsigned long given, unsigned long held) {
+    if (given != held) fail("unfit", "a parameter's type cannot hold its argument: it merges keys");
 }
 
 const char *take_bytes(unsigned long size) {
@@ -228,7 +236,11 @@ void give_integer(bool is_negative, unsigned long long magnitude) {
     put_digits(magnitude);
 }
 
-void give_double(double number) {
+void give_double(long double wide) {
+    const double number = static_cast<double>(wide);
+    if (__builtin_isinf(number) && !__builtin_isinf(wide)) {
+        return put("{\"object\":\"a number beyond any double\"}");
+    }
     char text[32];
     snprintf(text, sizeof text, "%.17g", number);
     if (strstr(text, "nan")) return put("NaN");

@@ -21,6 +21,7 @@ _KINDS = {tag: tag.value.capitalize() for tag in Tag} | {
     **{tag: tag.value.capitalize() + "<{}>" for tag in (Tag.ARRAY, *_HEADER_FOR["containers.hpp"])},
 }
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+([A-Za-z]\w*)", re.MULTILINE)
+_VOID_RESULT = re.compile(r"error: .*(?:reference to '?(?:const )?void|void'? .*'?returned)")
 _ARGS = "static_cast<A &&>(args)..."
 _NEW = "instance = ::new (zeroed(sizeof({0}), alignof({0}))) {0}"
 
@@ -60,6 +61,8 @@ def why_not_callable(code: str, called: Called, errors: str) -> str:
     blamed = re.search(r"\bTarget([0-9]+)\b", errors)
     function = called.functions[min(int(blamed[1]), len(called.functions) - 1) if blamed else 0]
     message = f"cannot be called as {spelling.declaration(called, function)}"
+    if _VOID_RESULT.search(errors):
+        return f"{message}: it returns nothing, so return the answer instead of printing it"
     if not ((place := locating.locate(code, called, function)) and place.owner):
         return message
     # GCC names the missing constructor as `Owner()`, and Clang says "constructor".

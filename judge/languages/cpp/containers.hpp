@@ -29,10 +29,12 @@ template <class Key, class Item> struct Map {
     template <class T>
     static auto fill(T &entries) -> decltype(Key::fill(some<typename T::key_type>()),
                                              Item::fill(some<typename T::mapped_type>())) {
-        for (unsigned long left = take_bits(4); left; left--) {
+        for (unsigned long size = 1, last = take_bits(4); size <= last; size++) {
             typename T::key_type key;
             Key::fill(key);
-            Item::fill(entries[key]);
+            typename T::mapped_type &item = entries[key];
+            require_size(size, entries.size());
+            Item::fill(item);
         }
     }
     template <class T> static void give(const T &value) { give(value, Rank<1>()); }
@@ -54,10 +56,11 @@ template <class Key, class Item> struct Map {
 
 template <class Item> struct Set {
     template <class T> static auto fill(T &members) -> decltype(Item::fill(some<typename T::key_type>())) {
-        for (unsigned long left = take_bits(4); left; left--) {
+        for (unsigned long size = 1, last = take_bits(4); size <= last; size++) {
             typename T::key_type member;
             Item::fill(member);
             members.insert(member);
+            require_size(size, members.size());
         }
     }
     template <class T> static void give(const T &value) { give(value, Rank<1>()); }

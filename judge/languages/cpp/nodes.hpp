@@ -18,11 +18,15 @@ template <class T> Plain<T> *take_node() {
     const int value = take_int();
     Plain<T> *node = judge_driver::new_node<Plain<T>>(value, Rank<3>());
     node->val = value;
+    require_held(value, node->val);
     return node;
 }
 
 template <class T> void give_val(const void *node) {
-    Untyped::give(static_cast<const T *>(node)->val);
+    const T *const typed = static_cast<const T *>(node);
+    // A null `char *` would be written as a missing node.
+    if (traits::is_pointer<decltype(typed->val)>::value) give_text("{\"object\":\"a pointer\"}");
+    else Untyped::give(typed->val);
 }
 
 struct LinkedList {

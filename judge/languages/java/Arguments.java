@@ -39,7 +39,21 @@ final class Arguments {
         System.arraycopy(buffer, next, bytes, 0, buffered);
         next += buffered;
         stream.readNBytes(bytes, buffered, bytes.length - buffered);
-        return new String(bytes, StandardCharsets.UTF_8);
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        return text.indexOf('\uFFFD') < 0 ? text : withSurrogates(bytes);
+    }
+
+    /** Decode UTF-8 that may have lone surrogates, which Java's decoder replaces with U+FFFD. */
+    private static String withSurrogates(byte[] bytes) {
+        StringBuilder text = new StringBuilder();
+        int start = 0;
+        for (int at = 0; at < bytes.length; at++) {
+            if (bytes[at] != (byte) 0xED) continue;
+            text.append(new String(bytes, start, at - start, StandardCharsets.UTF_8));
+            text.append((char) (0xD000 | (bytes[at + 1] & 0x3F) << 6 | bytes[at + 2] & 0x3F));
+            start = at + 3;
+        }
+        return text + new String(bytes, start, bytes.length - start, StandardCharsets.UTF_8);
     }
 
     String[] strings() throws IOException {
@@ -114,9 +128,7 @@ final class Arguments {
                 return bool();
             case "char":
                 long code = bits(4);
-                if (code > Character.MAX_VALUE) {
-                    throw new IOException("Java's char cannot hold an argument beyond U+FFFF");
-                }
+                if (code > Character.MAX_VALUE) throw Failure.cannotHold("a char ends at U+FFFF");
                 return (char) code;
             case "string":
                 return string();

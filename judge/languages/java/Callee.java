@@ -8,7 +8,12 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** One function of the plan, and the method or constructor that the solution has for it. */
 final class Callee {
@@ -18,6 +23,7 @@ final class Callee {
     private final String[] names;
     private final SpecType[] params, answerTypes;
     private final int[] answerParts;
+    private final Set<Executable> candidates = new HashSet<>();
     private Class<?> owner;
     private Executable found;
     private Type[] declared;
@@ -57,7 +63,22 @@ final class Callee {
         return found != null;
     }
 
+    /** Describe the signatures that have the function's name, to end the message that none fits. */
+    String describeCandidates() {
+        Set<String> signatures = new TreeSet<>();
+        for (Executable candidate : candidates) {
+            // Drop the packages and the enclosing classes of the parameters' types.
+            String params = Arrays.stream(candidate.getGenericParameterTypes())
+                    .map(type -> type.getTypeName().replaceAll("\\w+[.$]", ""))
+                    .collect(Collectors.joining(", ", "(", ")"));
+            String method = isConstructor ? "" : "." + candidate.getName();
+            signatures.add(candidate.getDeclaringClass().getSimpleName() + method + params);
+        }
+        return signatures.isEmpty() ? "" : "; found " + String.join(" and ", signatures);
+    }
+
     private void consider(Executable candidate) {
+        candidates.add(candidate);
         Type[] types = candidate.getGenericParameterTypes();
         if (types.length != params.length || candidate.getParameterCount() != types.length) return;
         int misfit = 0;

@@ -20,7 +20,7 @@ import sun.misc.Unsafe;
 /**
  * Runs a solution on a thread with a large stack, and says how it ended.
  *
- * <p>It has no lambdas, whose first use would add half to the time that the JVM takes to start.
+ * <p>Its usual path has no lambdas, whose first use would add half to the JVM's time to start.
  */
 public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, SignalHandler {
     private static final int REQUEST = 3, ANSWER = 4, READY = 5, PROCEED = 6;
@@ -169,7 +169,9 @@ public final class Driver implements Runnable, Thread.UncaughtExceptionHandler, 
         for (int number = 0; number < count; number++) {
             int index = request.count();
             Callee callee = callees[index];
-            if (!callee.find(classes)) throw new Failure("missing", notFound[index]);
+            if (!callee.find(classes)) {
+                throw new Failure("missing", notFound[index] + callee.describeCandidates());
+            }
             Object[] args = callee.read(request);
             if (number == 0) began = System.nanoTime();
             callee.prepare(instances);

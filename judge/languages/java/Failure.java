@@ -11,4 +11,9 @@ final class Failure extends IllegalStateException {
         super(message);
         this.kind = kind;
     }
+
+    /** Return the failure for an argument that would not reach the solution as it is. */
+    static Failure cannotHold(String reason) {
+        return new Failure("unfit", "a parameter's type cannot hold its argument: " + reason);
+    }
 }

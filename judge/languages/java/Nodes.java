@@ -75,6 +75,9 @@ final class Nodes {
             }
             Object node = constructor.newInstance(args);
             val.set(node, value);
+            if (val.getType() == float.class && (long) val.getFloat(node) != value) {
+                throw Failure.cannotHold("a float val would round " + value);
+            }
             if (i > 0) links[(i - 1) % links.length].set(nodes.get((i - 1) / links.length), node);
             nodes.add(node);
         }
@@ -88,6 +91,12 @@ final class Nodes {
         answer.text("]");
     }
 
+    private Object valueOf(Object node) throws IllegalAccessException {
+        Object value = val.get(node);
+        if (value != null) return value;
+        throw new Failure("unfit", "the answer has a node whose val is null, where int is expected");
+    }
+
     private void writeList(Object node, Answer answer)
             throws IOException, ReflectiveOperationException {
         Map<Object, Integer> seen = new IdentityHashMap<>();
@@ -98,7 +107,7 @@ final class Nodes {
                         + " leads back to node " + earlier);
             }
             if (count > 0) answer.text(",");
-            answer.value(val.get(node), null);
+            answer.value(valueOf(node), null);
         }
     }
 
@@ -126,7 +135,7 @@ final class Nodes {
             }
             for (; nulls > 0; nulls--) answer.text(",null");
             if (at > 0) answer.text(",");
-            answer.value(val.get(node), null);
+            answer.value(valueOf(node), null);
             for (Field link : links) queue.add(link.get(node));
         }
         if (visits > seen.size()) answer.remark = "the answer has a tree that shares nodes";

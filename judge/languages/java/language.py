@@ -68,10 +68,12 @@ class Java:
         names = self._compile_source(source, folder, is_called=True)
         built = _classes(folder)
         classes = _named(built, naming.class_names(called))
+        where = "class " + " or ".join(map(_simple_name, classes))
         # Java has no top-level functions, so look for those in every top-level class.
         if naming.is_top_level(called) or not (classes or called.constructor):
+            where = "any class"
             classes += [name for name in built if name not in classes and "$" not in name]
-        not_found = [_not_found(called, function) for function in called.functions]
+        not_found = [_not_found(called, function, where) for function in called.functions]
         _write_plan(folder, names, classes, not_found, called)
 
     def launch(self, built: Path, limits: Limits) -> Program:
@@ -142,15 +144,17 @@ def _classes(folder: BuildFolder) -> dict[str, Path]:
 
 
 def _named(classes: Collection[str], wanted: Iterable[str]) -> list[str]:
-    return [full for name in wanted for full in classes if re.split(r"[.$]", full)[-1] == name]
+    return [full for name in wanted for full in classes if _simple_name(full) == name]
 
 
-def _not_found(called: Called, function: Function) -> str:
+def _simple_name(full_name: str) -> str:
+    return re.split(r"[.$]", full_name)[-1]
+
+
+def _not_found(called: Called, function: Function, where: str) -> str:
     declaration = spelling.declaration(called, function)
     if function is called.constructor:
         return f"there is no class {function.name} with a constructor {declaration}"
-    owners = " or ".join(naming.class_names(called))
-    where = "any class" if naming.is_top_level(called) else f"class {owners}"
     return f"there is no function {declaration} in {where}"
 
 

@@ -9,9 +9,11 @@ const SCOPE = "__judge_scope";
 const [RETURN, STDOUT] = [-1, -2];
 const [MAX_MESSAGE, WATCHED_CALLS, DETAILED_EXCEPTIONS] = [1000, 4096, 200];
 const { stringify } = JSON;
+const TypedArray = Object.getPrototypeOf(Int8Array);
 const cpuUsage = process.cpuUsage.bind(process);
 const leave = process.reallyExit.bind(process);
 const { setImmediate } = globalThis;
+const { nextTick } = process;
 // Node before 17.3 cannot list pending timers and I/O, so there a process runs only one case.
 const activeResources = process.getActiveResourcesInfo?.bind(process) ?? (() => ["unknown"]);
 
@@ -20,11 +22,11 @@ let unread = 0;
 const advance = (size) => (unread += size) - size;
 const readers = {
   int: () => request.readInt32BE(advance(4)),
-  long: () => (longForm === "number" ? Number : BigInt)(request.readBigInt64BE(advance(8))),
+  long: () => (longForm === "number" ? exactNumber : BigInt)(request.readBigInt64BE(advance(8))),
   double: () => request.readDoubleBE(advance(8)),
   bool: () => request[advance(1)] !== 0,
   char: () => String.fromCodePoint(readers.int()),
-  string: () => request.toString("utf8", advance(readers.int()), unread),
+  string: () => textAt(advance(readers.int()), unread),
   bigint: () => BigInt(readers.string()),
   array: (readItem) => {
     const items = [];
@@ -38,6 +40,23 @@ const readers = {
   ListNode: () => readNodes("ListNode", readers.int),
   TreeNode: () => readNodes("TreeNode", () => readers.nullable(readers.int)),
 };
+
+function exactNumber(long) {
+  if (BigInt(Number(long)) === long) return Number(long);
+  fail("unfit", `a parameter's type cannot hold its argument: a number would round ${long}`, "");
+}
+
+// Decode UTF-8 that may have lone surrogates, which Node's decoder replaces with U+FFFD.
+function textAt(start, end) {
+  const text = request.toString("utf8", start, end);
+  if (!text.includes("\uFFFD")) return text;
+  return request.toString("latin1", start, end).replace(/\xED..|[^\xED]+/g, (part) => {
+    const bytes = Buffer.from(part, "latin1");
+    if (bytes[0] !== 0xed) return bytes.toString();
+    return String.fromCharCode(0xd000 | ((bytes[1] & 0x3f) << 6) | (bytes[2] & 0x3f));
+  });
+}
+
 const readNodes = (tag, read) =>
   nodes.build(readers.array(read), tag, named([tag]).find(isFunction) ?? nodes.predefined[tag]);
 const readType = () => ({ tag: readers.string(), parts: readers.array(readType) });
@@ -47,7 +66,7 @@ function reader({ tag, parts }) {
   return readers[tag].bind(null, ...parts.map(reader));
 }
 
-const [[file, fileName, longForm], classes, notFound, modules] = [0, 1, 2, 3].map(() =>
+const [[file, fileName, longForm, queueForm], classes, notFound, modules] = [0, 1, 2, 3].map(() =>
   readers.array(readers.string),
 );
 const callees = readers.array(() => ({
@@ -89,28 +108,39 @@ function sendValue(value, type) {
   const kind = typeof value;
   const tag = type?.tag;
   if (tag === "nullable") {
-    sendValue(value ?? null, type.parts[0]);
+    sendValue(value, type.parts[0]);
   } else if (tag === "ListNode" || tag === "TreeNode") {
     sendItems(nodes.flatten(value, tag, remarks), []);
   } else if (kind === "number") {
-    // Past 2^53, a number's own text has zeros in place of its last digits.
-    if (tag === "double") send(Object.is(value, -0) ? "-0.0" : `${value}`);
-    else send(`${Math.abs(value) > 2 ** 53 && Number.isFinite(value) ? BigInt(value) : value}`);
+    send(numberText(value, tag === "double"));
   } else if (kind === "bigint" || kind === "boolean" || value === null) {
     send(`${value}`);
   } else if (kind === "string") {
     send(stringify(value));
-  } else if (type && (Array.isArray(value) || ArrayBuffer.isView(value))) {
+  } else if (type && (Array.isArray(value) || value instanceof TypedArray)) {
     sendItems(value, type.parts);
   } else if (tag === "set" && value instanceof Set) {
     sendTagged("set", [...value], type.parts);
-  } else if (tag === "map" && kind === "object" && !(value instanceof Set)) {
+  } else if (tag === "map" && (value instanceof Map || isPlainObject(value))) {
     const entries = value instanceof Map ? [...value] : entriesOf(value, type.parts[0].tag);
     sendTagged("dict", entries, [{ tag: "tuple", parts: type.parts }]);
   } else {
     send(stringify({ object: `${(kind === "object" && value.constructor?.name) || kind}` }));
   }
 }
+
+function numberText(number, isDouble) {
+  if (isDouble && Object.is(number, -0)) return "-0.0";
+  if (Math.abs(number) <= 2 ** 53 || !Number.isFinite(number)) return `${number}`;
+  // Past 2^53, a number's own text would be read as another integer, which ends in zeros.
+  return isDouble ? number.toExponential() : `${BigInt(number)}`;
+}
+
+// Whether all that a value holds is in `Object.entries`. That is false of a Date or a WeakMap.
+const isPlainObject = (value) =>
+  typeof value === "object" &&
+  [Object.prototype, null].includes(Object.getPrototypeOf(value)) &&
+  Reflect.ownKeys(value).length === Object.keys(value).length;
 
 function sendItems(items, types) {
   send("[");
@@ -132,7 +162,8 @@ function entriesOf(object, tag) {
   const restored = (key) => {
     if (tag === "string" || tag === "char") return key;
     if (tag === "double") return `${+key}` === key ? +key : key;
-    return /^-?\d+$/.test(key) ? BigInt(key) : key === "true" || (key === "false" ? false : key);
+    if (/^(0|-?[1-9]\d*)$/.test(key)) return BigInt(key);
+    return key === "true" || (key === "false" ? false : key);
   };
   return Object.entries(object).map(([key, value]) => [restored(key), value]);
 }
@@ -280,8 +311,10 @@ async function serve(load, isShared) {
   const exported = isModule ? await load() : load();
   isLoading = false;
   scopes = [globalThis[SCOPE], exported, exported?.default];
+  await null; // Let the promises of top-level code settle before the first case, as for later ones.
   for (;;) {
-    await answerRequest(builtIn);
+    // Within a promise's callback, other promises would come before `nextTick`, not after it.
+    await new Promise((resolve) => nextTick(() => resolve(answerRequest(builtIn))));
     sendSummary("");
     hasReplied = true;
     // A pending timer would fire during a later case, so exit. Queued callbacks are run now.
@@ -319,6 +352,7 @@ function start() {
     const loaded = require(`./_judge/${name}.cjs`);
     Object.assign(globalThis, loaded.predefined);
     if (name === "nodes") nodes = loaded;
+    if (name === "queues") loaded.settings.readsEntries = queueForm === "entries";
   }
   const url = isModule && require("url").pathToFileURL(path);
   const isShared = awaitRequest();

@@ -31,6 +31,10 @@ _MODULE_SYNTAX = re.compile(r"import statement|token 'export'|import\.meta|await
 _MODULES = ("nodes.cjs", "queues.cjs")
 # The driver predefines a module's names only for a solution that matches the module's pattern.
 _PREDEFINED = {"nodes": re.compile("ListNode|TreeNode"), "queues": re.compile("Queue|Deque")}
+_READS_ENTRY = re.compile(
+    r"""[."'`](?:element|priority)\b|[{,]\s*(?:element|priority)\s*(?:[:}=]|,[^{}()]*\})"""
+)
+"""Matches code that reads or destructures a field of the entries that old priority queues give."""
 _QUEUE_PACKAGES = ("priority-queue", "queue", "deque")
 
 
@@ -68,8 +72,9 @@ class JavaScript:
         for package in _QUEUE_PACKAGES if "@datastructures-js/" in text else ():
             path = f"out/node_modules/@datastructures-js/{package}/index.js"
             folder.write(path, b'module.exports = require("../../../_judge/queues.cjs");\n')
+        queue_form = "entries" if _READS_ENTRY.search(text) else "elements"
         lists = (
-            [file, source.main.name, settings.javascript.long],
+            [file, source.main.name, settings.javascript.long, queue_form],
             naming.class_names(called),
             [naming.no_such_function(called, function) for function in called.functions],
             [module for module, pattern in _PREDEFINED.items() if pattern.search(text)],

@@ -32,8 +32,14 @@ function build(values, tag, Node) {
   return nodes[0] ?? null;
 }
 
+// A node may leave out its empty links. But one with only the other kind's links is of that kind.
+function isOtherKind(node, tag) {
+  const hasLinksOf = (kind) => LINKS[kind].some((link) => link in node);
+  return !hasLinksOf(tag) && Object.keys(LINKS).some(hasLinksOf);
+}
+
 function valueOf(node, tag) {
-  if (typeof node !== "object" || !("val" in node)) {
+  if (typeof node !== "object" || !("val" in node) || isOtherKind(node, tag)) {
     throw new Unfit(`the answer has ${node.constructor?.name}, where ${tag} is expected`);
   }
   if (node.val == null) {

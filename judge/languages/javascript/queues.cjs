@@ -4,7 +4,11 @@
 //   old       new MinPriorityQueue({ priority }), or enqueue(element, priority); what comes out is
 //             { element, priority }. With { compare } in place of that, it is the element itself.
 //   current   new PriorityQueue(compare), or new MinPriorityQueue(keyOf); the element comes out.
+//
+// new MinPriorityQueue() is in both. It is the old one if the solution reads an entry's fields.
 "use strict";
+
+const settings = { readsEntries: false };
 
 // A ring buffer, whose capacity is a power of two.
 class Ring {
@@ -177,17 +181,21 @@ class PriorityQueue {
   }
 }
 
-// A queue of plain numbers does not show which interface is in use. Code for the old one reads
-// `.element` or `.priority` of what comes out, so make both of those the number itself.
-function letNumbersBeEntries() {
-  const property = {
+// The fields that a solution reads may be those of its own objects, beside a current queue. So a
+// number or a string that is its own priority comes out as itself, and has an entry's fields too.
+function letPrimitivesBeEntries() {
+  const field = (convert) => ({
     configurable: true,
     get() {
-      return this;
+      return convert(this);
     },
-  };
-  Object.defineProperties(Number.prototype, { element: property, priority: property });
+  });
+  const fields = { element: field((value) => value), priority: field(Number) };
+  for (const kind of [Number, String, BigInt]) Object.defineProperties(kind.prototype, fields);
 }
+
+const isPrimitive = (value) => ["number", "string", "bigint"].includes(typeof value);
+const numericIfPossible = (value) => (typeof value === "string" && !isNaN(value) ? +value : value);
 
 class Entry {
   constructor(element, priority) {
@@ -199,7 +207,9 @@ class Entry {
 const byKey = (sign) =>
   class extends PriorityQueue {
     constructor(options, elements) {
-      const ownKey = typeof options === "function" ? options : (element) => element;
+      const hasKey = typeof options === "function";
+      const isOld = options?.priority || (settings.readsEntries && !hasKey && !options?.compare);
+      const ownKey = hasKey ? options : isOld ? numericIfPossible : (element) => element;
       const keyOf = (element) => (element instanceof Entry ? element.priority : ownKey(element));
       const compare = (one, other) => {
         const [a, b] = [keyOf(one), keyOf(other)];
@@ -207,17 +217,20 @@ const byKey = (sign) =>
       };
       super(options?.compare ?? compare, elements);
       this._priorityOf = options?.priority;
-      this._takesPriority = typeof options !== "function" && !options?.compare;
-      if (this._takesPriority) letNumbersBeEntries();
+      this._isOld = isOld;
+      if (isOld && !this._priorityOf) letPrimitivesBeEntries();
     }
     static from(entries) {
       const queue = new this();
       for (const [element, priority] of entries) queue.enqueue(element, priority);
       return queue;
     }
-    enqueue(element, priority = this._priorityOf?.(element)) {
-      const isEntry = this._takesPriority && priority !== undefined;
-      return super.enqueue(isEntry ? new Entry(element, +priority) : element);
+    enqueue(element, given = this._priorityOf?.(element)) {
+      if (!this._isOld) return super.enqueue(element);
+      const priority = Number(given ?? element);
+      const isOwnEntry = isPrimitive(element) && Number(element) === priority;
+      const isBare = !this._priorityOf && (isOwnEntry || Number.isNaN(priority));
+      return super.enqueue(isBare ? element : new Entry(element, priority));
     }
   };
 
@@ -227,3 +240,4 @@ class MaxPriorityQueue extends byKey(-1) {}
 const predefined = { Queue, Deque, PriorityQueue, MinPriorityQueue, MaxPriorityQueue };
 // Node finds the names that an ES module may import by reading this line.
 module.exports = { predefined, Queue, Deque, PriorityQueue, MinPriorityQueue, MaxPriorityQueue };
+module.exports.settings = settings;

@@ -10,6 +10,7 @@ import atexit
 import builtins
 import ctypes
 import gc
+import io
 import marshal
 import os
 import site
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 _Module = type(sys)
 _loads, _pread, _lseek = marshal.loads, os.pread, os.lseek
 _MAX_SKIP_REMARKS = 3
+_MAX_EMPTY_READS = 1000
 _SEM_T = ctypes.c_long * 8
 _kept_locks: list[object] = []
 """In-memory locks, kept alive because freeing one calls `sem_close`, which needs a named one."""
@@ -118,6 +120,7 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
         builtins.input = lambda prompt="", /: read_line()
     if not plan:
         return lambda _: _run_script(code, namespace)
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
     classes, constructor, callees = plan
     caller = Caller(namespace, classes, constructor, callees, caps)
     read, loads = os.read, marshal.loads
@@ -215,6 +218,27 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     namespace.clear()
     gc.collect()
     finish(f'"time_ms":{cpu_ms() - began!r}', status & 0xFF)
+
+
+class _NoInput(io.RawIOBase):
+    """The empty stdin of a function's case. It ends top-level code that keeps asking for more."""
+
+    name = "<stdin>"
+    _reads = 0
+
+    def fileno(self) -> int:
+        return 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: object) -> int:
+        self._reads += 1
+        if self._reads == _MAX_EMPTY_READS:
+            frames = replying.frames_at(sys._getframe())
+            if frames and frames[0][2] == "<module>":
+                fail("exception", f"a loop kept retrying; {failures.READ_AT_TOP_LEVEL}", frames)
+        return 0
 
 
 class _Libraries:

@@ -2,6 +2,7 @@
 
 import marshal
 from _json import encode_basestring_ascii as quote
+from _json import scanstring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,13 +66,16 @@ class Encoder:
         elif kind is str:
             self._ensure_room(len(value))
             text = quote(value)
+            # JSON would join two surrogates into a character that the string does not have.
+            if not value.isascii() and scanstring(text, 1)[0] != value:
+                text = '{"object":"str with a surrogate pair"}'
         elif kind is bool:
             text = "true" if value else "false"
         elif value is None:
             text = "null"
         elif issubclass(kind, (list, tuple, set, frozenset, dict)):
             return self._container(value)
-        elif kind.__module__ == "numpy" and hasattr(value, "tolist"):
+        elif _is_numpy_data(value):
             self._ensure_room(value.size)
             if type(plain := value.tolist()) is not kind:
                 return self.encode(plain)
@@ -125,6 +129,12 @@ class Encoder:
     def _ensure_room(self, size: int) -> None:
         if size > self._left:
             raise OversizedError
+
+
+def _is_numpy_data(value: "Any") -> bool:
+    """Whether `tolist` keeps a value's meaning. It turns NumPy's dates and durations into ints."""
+    is_numpy = type(value).__module__ == "numpy" and hasattr(value, "tolist")
+    return is_numpy and value.dtype.kind not in "mM"
 
 
 def _are_small_numbers(items: "list[Any]") -> bool:

@@ -26,6 +26,7 @@ _OF_PYTHON_2 = {
 unavailable: dict[str, str] = {}
 """Maps each name that could not be predefined to its module, which failed to import."""
 _GUARD = 'put it under `if __name__ == "__main__":`'
+READ_AT_TOP_LEVEL = f"top-level code read input, which a function's cases lack: {_GUARD}"
 
 
 def describe(
@@ -98,7 +99,7 @@ def _hint_for_script(error: BaseException, codes: "list[CodeType]") -> str:
     names_stdin = any("stdin" in code.co_names for code in codes)
     is_parse_error = isinstance(error, ValueError | IndexError | StopIteration)
     if is_top_level and (isinstance(error, EOFError) or (names_stdin and is_parse_error)):
-        return f"top-level code read input, which a function's cases lack: {_GUARD}"
+        return READ_AT_TOP_LEVEL
     if isinstance(error, EOFError):
         return "it read input, but a function's cases give only arguments"
     if is_top_level and isinstance(error, SystemExit):

@@ -40,11 +40,16 @@ def raised_line(error: BaseException, earlier: int) -> str:
 
 def on_time_up(_: int, frame: "FrameType | None") -> "NoReturn":
     """Handle SIGXCPU: flush the output and report the current frames, before the kill."""
+    fail("stopped", "", frames_at(frame))
+
+
+def frames_at(frame: "FrameType | None") -> "failures.Frames":
+    """Return the solution's frames in the stack whose innermost frame is `frame`."""
     stack = []
     while frame:
         stack.append((frame, frame.f_lineno))
         frame = frame.f_back
-    fail("stopped", "", failures.own_frames(reversed(stack), own_files))
+    return failures.own_frames(reversed(stack), own_files)
 
 
 def crash(error: BaseException, time_ms: float, is_called: bool) -> "NoReturn":

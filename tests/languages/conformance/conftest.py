@@ -8,7 +8,9 @@ from tests.workspaces import Workspace
 pytest.register_assert_rewrite(
     "tests.languages.conformance.suite", "tests.languages.conformance.commands"
 )
-pytest.register_assert_rewrite("tests.languages.conformance.interfaces")
+pytest.register_assert_rewrite(
+    "tests.languages.conformance.interfaces", "tests.languages.conformance.conversions"
+)
 
 
 @pytest.fixture(scope="class")

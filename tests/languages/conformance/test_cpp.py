@@ -1,8 +1,8 @@
-from tests.languages.conformance import interfaces
+from tests.languages.conformance import conversions
 from tests.languages.judged import needs
 
 
 @needs("cpp")
-class TestCpp(interfaces.Interfaces):
+class TestCpp(conversions.Conversions):
     suffix = ".cpp"
     source_suffix = ".c"

@@ -1,7 +1,7 @@
-from tests.languages.conformance import interfaces
+from tests.languages.conformance import conversions
 from tests.languages.judged import needs
 
 
 @needs("java")
-class TestJava(interfaces.Interfaces):
+class TestJava(conversions.Conversions):
     suffix = ".java"

@@ -1,7 +1,7 @@
-from tests.languages.conformance import interfaces
+from tests.languages.conformance import conversions
 from tests.languages.judged import needs
 
 
 @needs("javascript")
-class TestJavaScript(interfaces.Interfaces):
+class TestJavaScript(conversions.Conversions):
     suffix = ".js"

@@ -1,8 +1,8 @@
-from tests.languages.conformance import interfaces
+from tests.languages.conformance import conversions
 from tests.languages.judged import needs
 
 
 @needs("python")
-class TestPython(interfaces.Interfaces):
+class TestPython(conversions.Conversions):
     suffix = ".py"
     statement_end = ""

@@ -105,6 +105,7 @@ FAILING = {
             return (long)new char[start << 10];
         }
         """,
+    "prints.cpp": "#include <vector>\nvoid sumUp(std::vector<int> values, long start) {}",
     "private.cpp": """
         #include <vector>
         class Adder { long sumUp(std::vector<int> values, long start) { return 0; } };
@@ -142,6 +143,7 @@ def test_refused_allocation_is_over_the_memory_limit(calls):
     ("name", "cause"),
     [
         ("private.cpp", "the method is private, so put `public:` before it"),
+        ("prints.cpp", "it returns nothing, so return the answer instead of printing it"),
         ("needs_arguments.cpp", "the class has no public constructor without arguments"),
     ],
 )

@@ -48,6 +48,7 @@ FAILING = {
         }
         """,
     "other_types.java": "class Adder { long sumUp(String values, long start) { return 0; } }",
+    "other_class.java": "class Mine { long sumUp(List<String> a, char[][] b) { return 0; } }",
     "unknown.java": "class Adder { Missing field; }",
     "long_name.java": f"public class {'漢' * 100} {{}}",
 }
@@ -71,7 +72,10 @@ def test_crash_in_a_static_field_names_its_cause(calls):
 def test_method_of_other_types_is_told_its_signature(calls):
     result = calls["other_types.java"]
     assert result.verdict == "CE"
-    assert "long sumUp(int[] values, long start)" in result.message
+    wanted = "there is no function long sumUp(int[] values, long start)"
+    assert result.message == f"{wanted} in class Adder; found Adder.sumUp(String, long)"
+    found = "found Mine.sumUp(List<String>, char[][])"
+    assert calls["other_class.java"].message == f"{wanted} in any class; {found}"
 
 
 def test_compile_error_shows_the_line_as_it_was_written(calls):

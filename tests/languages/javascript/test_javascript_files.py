@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.languages.judged import SUM, SUM_CASE, judge_each, needs
+from tests.languages.judged import SUM, SUM_CASE, judge_each, needs, problem, results
 
 pytestmark = needs("javascript")
 
@@ -81,3 +81,23 @@ def test_programs_may_read_stdin_as_a_stream(tmp_path):
     }
     found = judge_each(tmp_path, programs, None, ("a\nb\n", "a b"))
     assert [result.verdict for result in found.values()] == ["AC", "AC"]
+
+
+def test_ticks_come_before_promises_in_every_case_of_a_shared_process(workspace):
+    source = """
+        let loaded = "";
+        Promise.resolve().then(() => (loaded = "top "));
+        async function order(n) {
+          let events = loaded;
+          process.nextTick(() => (events += "tick "));
+          await null;
+          return events + "promise";
+        }
+        """
+    function = {"name": "order", "params": {"n": "int"}, "returns": "string"}
+    # A failed case is run again alone, so a wrong order must be the one that would pass.
+    cases = {f"wrong{n}": ([n], "top promise") for n in range(3)}
+    cases = {"right": ([9], "top tick promise")} | cases
+    files = problem("p", cases, function, isolation="solution") | {"solutions/p/a.js": source}
+    found = results(workspace.write(files), options=("-j1",))
+    assert {result.actual for result in found.values()} == {'"top tick promise"'}

@@ -2,7 +2,7 @@
 
 import random
 
-from tests.languages.judged import needs, problem, results
+from tests.languages.judged import judge_each, needs, problem, results
 from tests.workspaces import Workspace
 
 SORTERS = """
@@ -38,6 +38,34 @@ def test_queues_keep_their_order_and_a_long_may_be_a_number(tmp_path):
     files = problem("p", {"one": case}, function, javascript={"long": "number"})
     (result,) = results(Workspace(tmp_path).write(files | {"solutions/p/a.js": SORTERS})).values()
     assert result.verdict == "AC", result
+
+
+@needs("javascript")
+def test_a_plain_priority_queue_follows_the_version_that_the_code_was_written_for(tmp_path):
+    solutions = {
+        "current.js": """
+            function run() {
+              const [numbers, words] = [new MinPriorityQueue(), new MaxPriorityQueue()];
+              [7, 3, 8].forEach((value, index) => numbers.enqueue(value, index));
+              ["10", "7"].forEach((word) => words.enqueue(word));
+              return [numbers.dequeue(), words.dequeue()].map((value) => JSON.stringify(value));
+            }
+            """,
+        "old.js": """
+            function run() {
+              const [numbers, words] = [new MinPriorityQueue(), new MinPriorityQueue()];
+              numbers.enqueue(1, 9).enqueue(3, 3).enqueue(0, 4);
+              ["10", "7"].forEach((word) => words.enqueue(word));
+              const { priority, element } = words.dequeue();
+              return [numbers.dequeue().element, priority === 7 && element].map((value) =>
+                JSON.stringify(value));
+            }
+            """,
+    }
+    found = judge_each(
+        tmp_path, solutions, {"name": "run", "returns": "string[]"}, ([], ["3", '"7"'])
+    )
+    assert [result.verdict for result in found.values()] == ["AC", "AC"], found
 
 
 def test_a_stub_says_which_form_a_long_has(workspace):

@@ -31,6 +31,15 @@ TWICE = {"name": "twice", "params": {"n": "int"}, "returns": "int"}
 HEAD = {"name": "head", "params": {"node": "ListNode"}, "returns": "ListNode"}
 ONE = {"one": ([2], 4)}
 NOISY = "n = int(input())\ndef twice(n): return 2 * n\nprint(twice(m))\n"
+RETRYING = """
+    def twice(n): return 2 * n
+    while True:
+        try:
+            n = int(input("A number: "))
+            break
+        except:
+            print("Try again")
+    """
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +52,10 @@ def judged(tmp_path_factory):
         **problem("usual", ONE, TWICE),
         "solutions/usual/pasted.py": PASTED,
         "solutions/usual/noisy.py": NOISY,
+        "solutions/usual/retries.py": RETRYING,
+        "solutions/usual/polls.py": "import sys\nwhile not sys.stdin.read(): pass",
+        "solutions/usual/peeks.py": "import sys\ntwice = lambda n: len(sys.stdin.read()) + 2 * n",
+        "solutions/usual/tables.py": "import mimetypes\nmimetypes.init()\ntwice = (2).__mul__",
         **problem("bare", ONE, TWICE, python={"prelude": "none"}),
         "solutions/bare/typed.py": "def twice(n): return 2 * n if Optional else 0",
         **problem("lenient", ONE, TWICE, python={"ignore_top_level_errors": True}),
@@ -65,6 +78,10 @@ def judged(tmp_path_factory):
         ("usual/pasted.py", "RE", "name 'cache' is not defined"),
         ("bare/typed.py", "RE", "name 'Optional' is not defined"),
         ("usual/noisy.py", "RE", "EOFError"),
+        ("usual/retries.py", "RE", "a loop kept retrying; top-level code read input"),
+        ("usual/polls.py", "RE", "a loop kept retrying; top-level code read input"),
+        ("usual/peeks.py", "AC", ""),
+        ("usual/tables.py", "AC", ""),
         ("lenient/noisy.py", "AC", ""),
         ("lenient/wrong.py", "WA", "the statement at line 3 failed, and was skipped: NameError"),
         ("prompts/asks.py", "AC", ""),
