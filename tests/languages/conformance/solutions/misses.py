@@ -1,4 +1,4 @@
-# ruff: noqa: E731, F821, N816
+# ruff: noqa: E731, F821
 # no hole: a list has none.
 # no paddedKey: keys are never text in disguise.
 # no takesLong: parameters have no types.
