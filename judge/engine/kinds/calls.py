@@ -116,7 +116,7 @@ class CallRunner(Runner[_Called]):
         calls = self.kind.calls(case.input)
         for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
             function = self.functions[name]
-            nothing = (None, _UNDEFINED, []) if function.returns.is_linked else (None, _UNDEFINED)
+            nothing: list[Value] = [None, _UNDEFINED, [] if function.returns.is_linked else None]
             wants_value = expected not in nothing and type(expected) not in (Raises, Absent)
             if function.answer == (RETURN,) and wants_value and line in nothing:
                 return True

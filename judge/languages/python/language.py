@@ -25,8 +25,8 @@ from judge.sandbox.program import SYSTEM_LIBRARIES, Program, Resident
 _MARSHAL_VERSION = 2
 _UNHASHED_DIGITS = 4300
 """The most digits in an integer answer that is not hashed. Printing one takes quadratic time."""
-_SYSTEM_FILES = (*SYSTEM_LIBRARIES, *mimetypes.knownfiles, "/etc/protocols", "/etc/services")
-"""The system's libraries, and the public tables that `mimetypes` and `socket` look names up in."""
+_TABLES = (*map(str, mimetypes.knownfiles), "/etc/protocols", "/etc/services")
+"""The system's public tables that `mimetypes` and `socket` look names up in."""
 _ANNOTATIONS = {
     Tag.DOUBLE: "float",
     Tag.LONG: "int",
@@ -125,7 +125,7 @@ def _compile(
         prelude=marshal.dumps(
             (main.code, main.predefined, codes, source.entry, plan, caps, may_recurse, switches)
         ),
-        readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *_SYSTEM_FILES),
+        readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES, *_TABLES),
     )
 
 
