@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: judge install test lint bench
+.PHONY: judge time install test lint bench
 
 judge: .venv/installed
 	@$(BIN)/judge run --format all $(ARGS)
+
+time: .venv/installed
+	@$(BIN)/judge time $(ARGS)
 
 install: .venv/installed
 

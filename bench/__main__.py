@@ -18,6 +18,7 @@ from bench.benchmarks import (
     dataset_plus,
     interaction,
     isolation,
+    judge_time,
     languages,
     library,
     minesweeper,
@@ -55,6 +56,9 @@ BENCHMARKS = {
     "answers": sizes.ANSWERS,
     "unordered": sizes.UNORDERED,
     "loading": sizes.LOADING,
+    "time_python": judge_time.PYTHON,
+    "time_cpp": judge_time.CPP,
+    "time_simulated": judge_time.SIMULATED,
     "minesweeper": minesweeper.REFERENCE,
 }
 

@@ -1,6 +1,19 @@
 """Options that several commands share."""
 
+import math
+from typing import Any
+
 import click
+
+
+class FiniteRange(click.FloatRange):
+    """A range of numbers that also refuses `nan`, which no comparison would catch."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("nan is not a number.", param, ctx)
+        return number
+
 
 root = click.option(
     "--root",
@@ -14,6 +27,18 @@ jobs = click.option(
     type=click.IntRange(min=1),
     metavar="N",
     help="How many cases run at once. By default, one per core.",
+)
+cases = click.option(
+    "--case",
+    "cases",
+    multiple=True,
+    metavar="GLOB",
+    help="Only the cases or groups that match, such as 'examples/*'. May be repeated.",
+)
+isolation = click.option(
+    "--isolation",
+    type=click.Choice(["case", "solution"]),
+    help="A process for each case, or one for many calls of a solution. By default, as specs say.",
 )
 time_scale = click.option(
     "--time-scale",

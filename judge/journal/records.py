@@ -78,6 +78,8 @@ class SolutionRecord:
     expected_score: ScoreRange | None = None
     entry: str = ""
     """The main file's path within the solution, if the solution is a folder."""
+    source_digest: str = field(default="", kw_only=True)
+    """A hash of the solution's code alone, as `timing.csv` has it."""
 
 
 @dataclass(frozen=True, slots=True)

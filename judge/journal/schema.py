@@ -158,6 +158,7 @@ _SOLUTION = Schema(
     _Key("fingerprint", _text, ""),
     _Key("expected_score", _optional(_SCORE_RANGE.read), None),
     _Key("entry", _text, ""),
+    _Key("source_digest", _text, ""),
     expected_score=_SCORE_RANGE,
 )
 _SUBMISSION = Schema(

@@ -10,6 +10,7 @@ from judge.engine.hiding import hide_cases
 from judge.engine.stored_answers import StoredAnswer
 from judge.journal.records import CaseRecord, ProblemRecord, SolutionRecord
 from judge.judging.reuse import Fingerprints
+from judge.model.fingerprint import source_digest
 from judge.model.result import DETAIL_LIMIT
 from judge.model.suite import Case, Solution, Suite
 from judge.workspace.kinds.format import KindFormat
@@ -50,6 +51,7 @@ def record_suite(
                 hashes.get(solution.name, ""),
                 solution.expected_score,
                 solution.source.entry if solution.source.folder else "",
+                source_digest=source_digest(solution.source),
             )
             for solution in suite.solutions
         ),

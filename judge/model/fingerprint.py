@@ -72,6 +72,11 @@ class Hasher:
         return [contents.digest]
 
 
+def source_digest(source: Source) -> str:
+    """Hash a program's code alone, whatever the machine and the problem."""
+    return Hasher().scan(source).digest
+
+
 def _parts(value: Any) -> list[Any]:
     if (names := _field_names(type(value))) is not None:  # type: ignore[arg-type]
         return [getattr(value, name) for name in names]

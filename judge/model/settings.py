@@ -1,7 +1,9 @@
 """Settings by language: a spec's `python` and `javascript` keys, and the C and C++ variant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 
 
 class Prelude(StrEnum):
@@ -45,6 +47,8 @@ class LanguageSettings:
     python: PythonSettings = PythonSettings()
     javascript: JavaScriptSettings = JavaScriptSettings()
     variant: Variant = Variant.USUAL
+    warms_memory: bool = field(default=False, metadata=NOT_IN_FINGERPRINT)
+    """Whether a Python child takes its first page faults before its clock starts, for timing."""
 
 
 DEFAULT_SETTINGS = LanguageSettings()

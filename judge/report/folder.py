@@ -1,7 +1,7 @@
 """Write reports to the output folder: one run at a time, atomically, sparing others' files."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
@@ -18,7 +18,9 @@ from judge.files.writing import (
 from judge.journal.file import JOURNAL_NAME
 from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, Location
+from judge.report.analysis.ratios import Timing
 from judge.report.formats.catalogue import FEEDBACK, FORMATS, reports_of
+from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, timing_csv
 
 _JOURNAL_SIGNATURE = rb'\{"record": ?"header", ?"format":'
 _FEEDBACK_SIGNATURE = rb"<!doctype html>\s+<!-- batch-judge feedback -->"
@@ -74,6 +76,16 @@ class ReportFolder:
                     write_whole({path: map(str.encode, pieces)})
                 written.append(path)
         return written + ([self._write_feedback(journal)] if FEEDBACK in formats else [])
+
+    def require_room_for_timings(self) -> None:
+        """Raise InputError if a `timing.csv` that the judge did not write is in the way."""
+        require_replaceable(self.path / TIMING_NAME, TIMING_SIGNATURE)
+
+    def write_timings(self, timings: Sequence[Timing]) -> Path:
+        self.require_room_for_timings()
+        with writing_output(path := self.path / TIMING_NAME):
+            write_whole({path: timing_csv(timings).encode()})
+        return path
 
     def _write_feedback(self, journal: Journal) -> Path:
         from judge.report.formats import feedback

@@ -24,9 +24,9 @@ def changes(old, new):
     return [(change.kind.lower(), change.detail) for change in compare_runs(old, new).changes]
 
 
-def timed(*times, fingerprint="", machine=MACHINE, overhead=1.0, **fields):
-    fields |= {"repeats_ms": times, "time_ms": median(times), "cpu_ms": median(times) + overhead}
-    journal = journal_of({"a.py": "AC AC"}, **fields)
+def timed(*times, fingerprint="", machine=MACHINE, cases=2, **fields):
+    fields |= {"repeats_ms": times, "time_ms": median(times), "cpu_ms": median(times) + 1}
+    journal = journal_of({"a.py": "AC " * cases}, **fields)
     [problem] = journal.problems
     solutions = (replace(problem.solutions[0], fingerprint=fingerprint),)
     return replace(
@@ -67,10 +67,12 @@ def test_what_an_unfinished_run_did_not_reach_is_no_change():
         ((20, 21, 20), (40, 41, 43), ["slower"]),
         ((20, 90, 20), (40, 41, 43), ["slower"]),
         ((40, 41, 43), (20, 21, 20), ["faster"]),
-        ((20, 21, 20), (24, 25, 24), []),
+        ((20, 21, 20), (24, 25, 24), ["unsure"]),
         ((20, 21, 20), (20, 90, 95), []),
         ((20, 45, 50), (36, 40, 50), []),
-        ((0.05, 0.05, 0.05), (0.2, 0.2, 0.2), []),
+        ((20, 21, 20), (21, 22, 21), []),
+        ((20, 21, 20), (30, 32, 30), ["slower"]),
+        ((0.05, 0.05, 0.05), (0.2, 0.2, 0.2), ["unsure"]),
         ((0.05, 0.05, 0.05), (9, 9, 9), ["slower"]),
         ((20,), (60,), ["unsure"]),
     ],
@@ -79,16 +81,15 @@ def test_only_a_change_beyond_the_noise_counts(old, new, kinds):
     assert [kind for kind, _ in changes(timed(*old), timed(*new))] == kinds
 
 
-def test_the_machines_pace_is_allowed_for():
-    quiet, busy = timed(20, 20, 20), timed(35, 35, 35, overhead=1.4)
-    assert changes(quiet, busy) == changes(busy, quiet) == []
-    [(kind, detail)] = changes(busy, timed(40, 40, 40))
-    assert kind == "slower" and detail.endswith("took 0.71x the time for the same work")
+def test_many_quick_cases_count_by_their_sum():
+    old, new = timed(0.1, 0.1, 0.1, cases=50), timed(0.3, 0.3, 0.3, cases=50)
+    assert changes(old, new) == [("slower", "3.00x the time, 5.00 ms -> 15.0 ms over 50 cases")]
 
 
-def test_the_overhead_of_a_larger_process_excuses_nothing():
-    larger = timed(35, 35, 35, overhead=1.4, memory_mb=80.0)
-    assert [kind for kind, _ in changes(timed(20, 20, 20), larger)] == ["slower"]
+def test_what_is_unsure_is_left_to_judge_time():
+    comparison = compare_runs(timed(20, 20, 20), timed(24, 24, 24))
+    assert comparison.regressions == 0
+    assert "`judge time --against REV`" in comparison.caveats[0]
 
 
 def test_too_few_samples_are_mentioned():

@@ -28,13 +28,7 @@ _WATCHED = ("problems", "testcases", "solutions")
 @options.root
 @click.option("--out", metavar="DIR", help="Where the reports go. By default, reports/.")
 @options.jobs
-@click.option(
-    "--case",
-    "cases",
-    multiple=True,
-    metavar="GLOB",
-    help="Only the cases or groups that match, such as 'examples/*'. May be repeated.",
-)
+@options.cases
 @click.option(
     "--format",
     "formats",
@@ -52,11 +46,7 @@ _WATCHED = ("problems", "testcases", "solutions")
 @options.time_scale
 @options.sandbox
 @options.sanitize
-@click.option(
-    "--isolation",
-    type=click.Choice(["case", "solution"]),
-    help="A process for each case, or one for many calls of a solution. By default, as specs say.",
-)
+@options.isolation
 @click.option(
     "--repeat",
     type=click.IntRange(min=1),

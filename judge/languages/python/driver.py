@@ -34,6 +34,7 @@ _Module = type(sys)
 _loads, _pread, _lseek = marshal.loads, os.pread, os.lseek
 _MAX_SKIP_REMARKS = 3
 _MAX_EMPTY_READS = 1000
+_MAPPINGS, _MADV_POPULATE_WRITE = "/proc/self/smaps", 23
 _SEM_T = ctypes.c_long * 8
 _kept_locks: list[object] = []
 """In-memory locks, kept alive because freeing one calls `sem_close`, which needs a named one."""
@@ -98,7 +99,7 @@ def _warm_up() -> None:
 def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     """Unpack a compiled solution, once per batch. Return the function that runs one job."""
     code, predefined, libraries, entry, plan, caps, may_recurse, switches = marshal.loads(prelude)
-    has_nodes, ignores_errors, ignores_prompts = switches
+    has_nodes, ignores_errors, ignores_prompts, warms_memory = switches
     if may_recurse:
         recursion.lift_cap()
     is_on_disk = sys.argv[0].startswith("/") and sys.argv[0].endswith(f"/{entry}")
@@ -119,7 +120,7 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
         read_line = builtins.input
         builtins.input = lambda prompt="", /: read_line()
     if not plan:
-        return lambda _: _run_script(code, namespace)
+        return _warmed(lambda _: _run_script(code, namespace), warms_memory)
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
     classes, constructor, callees = plan
     caller = Caller(namespace, classes, constructor, callees, caps)
@@ -136,7 +137,34 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
             _serve_shared(caller, calls, cpu_ms() - began)
         finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
-    return serve
+    return _warmed(serve, warms_memory)
+
+
+def _warmed(serve: "Callable[[int], NoReturn]", is_wanted: bool) -> "Callable[[int], NoReturn]":
+    """Make each child copy the memory that it shares with its parent before `serve` is timed.
+
+    Otherwise the page faults of its first writes count as the solution's time.
+    """
+    if not (is_wanted and os.path.exists(_MAPPINGS)):
+        return serve
+    with open(_MAPPINGS, "rb") as file:
+        rows = [line.split() for line in file]
+    heads = [row for row in rows if not row[0].endswith(b":")]
+    resident_kb = [int(row[1]) for row in rows if row[0] == b"Rss:"]
+    ranges = []
+    for (addresses, mode, *_), kb in zip(heads, resident_kb, strict=True):
+        start, end = (int(address, 16) for address in addresses.split(b"-"))
+        # A mapping that is mostly unused, such as a reserve of NumPy's, is left alone.
+        if mode == b"rw-p" and 2 * 1024 * kb >= end - start:
+            ranges.append((ctypes.c_void_p(start), ctypes.c_size_t(end - start)))
+    madvise = ctypes.pythonapi.madvise
+
+    def serve_warm(request_size: int) -> "NoReturn":
+        for start, size in ranges:
+            madvise(start, size, _MADV_POPULATE_WRITE)
+        serve(request_size)
+
+    return serve_warm
 
 
 def _set_filename(code: "CodeType", path: str) -> None:

@@ -15,7 +15,7 @@ from textwrap import indent
 from judge.languages import naming
 from judge.languages.python.compiling import compile_file, compile_modules
 from judge.model.kinds import Call, Called, Function, hashes_long_answers
-from judge.model.settings import LanguageSettings, Prelude, PythonSettings
+from judge.model.settings import LanguageSettings, Prelude
 from judge.model.source import Source
 from judge.model.text import MAX_DIGITS
 from judge.model.types import MAX_DEPTH, Tag, Type, Value
@@ -66,12 +66,12 @@ class Python:
     def compile_program(
         self, source: Source, settings: LanguageSettings, output_limit: int
     ) -> Program:
-        return _compile(source, None, settings.python, output_limit)
+        return _compile(source, None, settings, output_limit)
 
     def compile_function(
         self, source: Source, called: Called, settings: LanguageSettings, output_limit: int
     ) -> Program:
-        return _compile(source, called, settings.python, output_limit)
+        return _compile(source, called, settings, output_limit)
 
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:
         return marshal.dumps(tuple(calls), _MARSHAL_VERSION)
@@ -102,8 +102,9 @@ def _definition(called: Called, function: Function, *first: str) -> str:
 
 
 def _compile(
-    source: Source, called: Called | None, settings: PythonSettings, output_limit: int
+    source: Source, called: Called | None, languages: LanguageSettings, output_limit: int
 ) -> Program:
+    settings = languages.python
     main = compile_file(source.main.name, source.main.data, not called, settings)
     modules = compile_modules(source, main, settings)
     used = [main, *(module.compiled for module in modules.values() if module.is_imported)]
@@ -117,7 +118,12 @@ def _compile(
     caps = (output_limit, MAX_DEPTH, _UNHASHED_DIGITS if hashes else MAX_DIGITS, hashes)
     may_recurse = main.may_recurse or any(mod.compiled.may_recurse for mod in modules.values())
     has_nodes = settings.prelude is Prelude.LEETCODE or bool(called and naming.node_tags(called))
-    switches = has_nodes, settings.ignore_top_level_errors, settings.ignore_prompts
+    switches = (
+        has_nodes,
+        settings.ignore_top_level_errors,
+        settings.ignore_prompts,
+        languages.warms_memory,
+    )
     plan = _plan(called) if called else None
     return Program(
         command=(source.main.name,),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import isclose
 
 from judge.journal.records import Header, Journal
 from judge.model.result import Result
@@ -11,7 +10,14 @@ from judge.model.text import count
 from judge.model.verdict import ExitCode, Expectation, Verdict
 from judge.report.analysis.standings import Standing, standings
 from judge.report.analysis.text_tables import format_ms
-from judge.report.analysis.timing import MIN_MS, MIN_RUNS, Timing, timing
+from judge.report.analysis.timing import (
+    BELIEVED,
+    MIN_MS,
+    MIN_RUNS,
+    NOTICED,
+    TimeChange,
+    time_change,
+)
 
 _NAMED_CASES = 3
 _UNJUDGED = (Verdict.SKIP, Verdict.JE)
@@ -62,7 +68,7 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
     before, after = _Run(old), _Run(new)
     shared = [name for name in after.standings if name in before.standings]
     changes = list(_additions_and_removals(before, after))
-    compared = untimed = 0
+    compared = 0
     for name in shared:
         was, now = before.standings[name], after.standings[name]
         earlier = {result.case: result for result in was.results}
@@ -76,11 +82,10 @@ def compare_runs(old: Journal, new: Journal) -> RunComparison:
             if first.verdict is second.verdict is Verdict.AC
             and before.cases[first.problem, first.case] == after.cases[first.problem, first.case]
         ]
-        if times := timing(comparable):
-            changes += _time_changes(name, times, _doubt(name, times, before, after))
-        untimed += bool(comparable and not times)
+        if times := time_change(comparable):
+            changes += _time_changes(name, times, before, after)
     changes.sort(key=lambda change: list(ChangeKind).index(change.kind))
-    return RunComparison(tuple(changes), tuple(_caveats(before, after, untimed)), compared)
+    return RunComparison(tuple(changes), tuple(_caveats(before, after, changes)), compared)
 
 
 class _Run:
@@ -147,36 +152,41 @@ def _listed(cases: Sequence[str]) -> str:
     return ", ".join(cases[:_NAMED_CASES]) + more
 
 
-def _time_changes(name: str, times: Timing, doubt: str) -> Iterator[Change]:
-    if not times.has_changed:
+def _time_changes(name: str, times: TimeChange, before: _Run, after: _Run) -> Iterator[Change]:
+    is_same_code = (
+        bool(before.fingerprints[name]) and before.fingerprints[name] == after.fingerprints[name]
+    )
+    # Noise alone passes the lower bar all the time, so that one is only for code that has changed.
+    if times.factor < (BELIEVED if is_same_code else NOTICED):
         return
     detail = (
         f"{times.ratio:.2f}x the time, {format_ms(times.old.typical)} ->"
         f" {format_ms(times.new.typical)} over {count(times.cases, 'case')}"
     )
-    if not isclose(times.pace, 1, rel_tol=0.15):
-        detail += f", while the machine took {times.pace:.2f}x the time for the same work"
+    doubt = _doubt(times, after.standings[name].problem, before, after)
+    if is_same_code and not doubt:
+        doubt = "its code is the same, so the machine's load is the likely cause"
     if doubt:
         yield Change(ChangeKind.UNSURE, name, f"{detail}, but {doubt}")
     else:
         yield Change(ChangeKind.SLOWER if times.ratio > 1 else ChangeKind.FASTER, name, detail)
 
 
-def _doubt(name: str, times: Timing, before: _Run, after: _Run) -> str:
+def _doubt(times: TimeChange, problem: str, before: _Run, after: _Run) -> str:
     """Return why a change in time may have a cause other than the solution, or ""."""
     if times.runs < MIN_RUNS:
         return "there are too few samples to tell"
     old, new = before.header.machine, after.header.machine
     if (old.architecture, old.processor) != (new.architecture, new.processor):
         return "the processors differ"
-    if before.isolations[problem := after.standings[name].problem] != after.isolations[problem]:
+    if before.isolations[problem] != after.isolations[problem]:
         return "the isolations differ"
-    if before.fingerprints[name] and before.fingerprints[name] == after.fingerprints[name]:
-        return "its code is the same, so the machine's load is the likely cause"
-    return ""
+    if times.is_too_quick:
+        return f"the cases take under {MIN_MS:g} ms in all"
+    return "the machine's load can do as much" if times.factor < BELIEVED else ""
 
 
-def _caveats(before: _Run, after: _Run, untimed: int) -> Iterator[str]:
+def _caveats(before: _Run, after: _Run, changes: Sequence[Change]) -> Iterator[str]:
     for label, run, other in (("old", before, after), ("new", after, before)):
         if not run.journal.complete:
             yield f"the {label} run is incomplete"
@@ -191,10 +201,10 @@ def _caveats(before: _Run, after: _Run, untimed: int) -> Iterator[str]:
     if (runs := min(before.header.repeat, after.header.repeat)) < MIN_RUNS:
         yield (
             f"too few samples to tell a slowdown from noise ({count(runs, 'run')} of each case):"
-            " judge both with --repeat 5"
+            " judge both with --repeat 5, or use `judge time --against REV`"
         )
-    elif untimed:
-        yield f"too quick to time, with no case of {MIN_MS:g} ms: {count(untimed, 'solution')}"
+    elif any(change.kind is ChangeKind.UNSURE for change in changes):
+        yield "`judge time --against REV` runs two versions in turn, and settles what is unsure"
 
 
 def _conditions(header: Header) -> Mapping[str, object]:

@@ -1,79 +1,69 @@
-"""Decide whether a solution's time changed between two runs by more than noise.
+"""A solution's total time in each of two runs, and how far a difference between them is believed.
 
-Repeats show the noise within a run, but not a load that lasts the whole run, which on a shared core
-can nearly double CPU times. Such a load also slows process start-up and exit. That work is the same
-in both runs, so its time is used to measure the machine's pace.
+The two runs were made at different times, so the machine's load alone can change their ratio a good
+deal. `judge time` has no such doubt.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isclose
 from statistics import median
 
 from judge.model.result import Result
 from judge.report.analysis.standings import runtime_ms
 
 MIN_RUNS = 3
-MIN_MS = 2.0
-"""Cases quicker than this are not compared, as their time mostly depends on CPU caches."""
-SLOWER = 1.4
-"""The smallest slowdown factor that is reported, after correcting for the machine's pace."""
-_BEYOND_ANY_LOAD = 1.9
-_BARELY = 1.05
+"""The fewest runs of each case for which a change in time is believed."""
+MIN_MS = 1.0
+"""The least total time for which a change is believed."""
+BELIEVED = 1.4
+"""The least factor of change that is taken to be the solution's doing."""
+NOTICED = 1.1
+"""The least factor of change that is mentioned."""
 
 
 @dataclass(frozen=True, slots=True)
-class Times:
-    """A solution's times in one run: the sums of its cases' median (`typical`) and best times."""
+class Totals:
+    """A solution's times in one run, summed over its cases."""
 
     typical: float
+    """The sum of each case's median run."""
     best: float
+    """The sum of each case's quickest run, which a passing load disturbs least."""
 
 
 @dataclass(frozen=True, slots=True)
-class Timing:
-    """A solution's times in an old and a new run, over the cases that can be compared."""
+class TimeChange:
+    """A solution's totals in an old and a new run, over the cases that it passed in both."""
 
-    old: Times
-    new: Times
-    pace: float
-    """The machine's time for the same work in the new run, divided by that in the old run."""
+    old: Totals
+    new: Totals
     cases: int
     runs: int
-    """The smallest number of times that any compared case was run."""
+    """The fewest runs that any case had."""
 
     @property
     def ratio(self) -> float:
         return self.new.typical / self.old.typical
 
     @property
-    def has_changed(self) -> bool:
-        is_faster = _is_slower(self.new, self.old, 1 / self.pace)
-        return is_faster or _is_slower(self.old, self.new, self.pace)
+    def factor(self) -> float:
+        """The factor of change, up or down, that both the typical and the best totals show."""
+        ratios = self.ratio, self.new.best / self.old.best
+        return max(min(ratios), 1 / max(ratios))
+
+    @property
+    def is_too_quick(self) -> bool:
+        return max(self.old.typical, self.new.typical) < MIN_MS
 
 
-def timing(pairs: Iterable[tuple[Result, Result]]) -> Timing | None:
-    """Compare a solution's old and new results. None if no case takes long enough to tell."""
-    timed = [
-        (old, new)
-        for old, new in pairs
-        if (before := _runs(old)) and (after := _runs(new))
-        if max(min(before), min(after)) >= MIN_MS
-    ]
+def time_change(pairs: Sequence[tuple[Result, Result]]) -> TimeChange | None:
+    """Sum a solution's old and new result for each case. Return None if no case has times."""
+    timed = [(_runs(old), _runs(new)) for old, new in pairs if _runs(old) and _runs(new)]
     if not timed:
         return None
-    olds, news = zip(*timed, strict=True)
-    paces = [pace for old, new in timed if (pace := _pace(old, new))]
-    runs = min(len(_runs(result)) for result in olds + news)
-    return Timing(_times(olds), _times(news), median(paces or [1]), len(timed), runs)
-
-
-def _is_slower(old: Times, new: Times, pace: float) -> bool:
-    if min(new.best / old.best, new.typical / old.typical) >= _BEYOND_ANY_LOAD:
-        return True
-    expected = old.typical * pace
-    beyond_noise = new.best > expected
-    return beyond_noise and new.typical > max(SLOWER * expected, _BARELY * old.typical)
+    old_runs, new_runs = zip(*timed, strict=True)
+    fewest = min(map(len, old_runs + new_runs))
+    return TimeChange(_totals(old_runs), _totals(new_runs), len(timed), fewest)
 
 
 def _runs(result: Result) -> tuple[float, ...]:
@@ -81,20 +71,6 @@ def _runs(result: Result) -> tuple[float, ...]:
     return result.repeats_ms or (() if time is None else (time,))
 
 
-def _times(results: Sequence[Result]) -> Times:
-    cases = [_runs(result) for result in results]
+def _totals(cases: Sequence[Sequence[float]]) -> Totals:
     # The clock's resolution stands in for no time at all.
-    return Times(max(sum(map(median, cases)), 0.001), max(sum(map(min, cases)), 0.001))
-
-
-def _pace(old: Result, new: Result) -> float | None:
-    # A larger process takes longer to end, which says nothing of the machine.
-    if not isclose(old.memory_mb or 0, new.memory_mb or 0, rel_tol=0.1, abs_tol=1):
-        return None
-    before, after = _overhead(old), _overhead(new)
-    return after / before if min(before, after) > 0 else None
-
-
-def _overhead(result: Result) -> float:
-    """Return the process's CPU time outside the solution's code, or 0 if it is unknown."""
-    return 0 if result.cpu_ms is None or result.time_ms is None else result.cpu_ms - result.time_ms
+    return Totals(max(sum(map(median, cases)), 0.001), max(sum(map(min, cases)), 0.001))

@@ -28,6 +28,9 @@ _COLOURS = {verdict.value: "red" for verdict in Verdict} | {
     "JUDGE": "magenta",
     "REGRESSED": "red",
     "SLOWER": "red",
+    "slower": "red",
+    "failed": "red",
+    "unsure": "yellow",
     "fixed": "green",
     "faster": "green",
 }
@@ -93,7 +96,7 @@ def table_lines(table: Table) -> Iterator[str]:
         cells = []
         for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
             padding = " " * (width - display_width(cell))
-            if number and table.headings[column] in ("verdict", ""):
+            if number and table.headings[column] in ("verdict", "outcome", ""):
                 cell = coloured(cell)
             cells.append(padding + cell if column in table.figures else cell + padding)
         line = "  ".join(cells).rstrip()
@@ -158,6 +161,15 @@ def progress_lines(line: Callable[[], str], interval: float = LINE_INTERVAL) -> 
     finally:
         is_done.set()
         printer.join()
+
+
+def rounds_progress(problem_id: str, solutions: int) -> Iterator[Callable[[], object]]:
+    """Show that a problem's solutions are being timed. Call what this yields after each round."""
+    title = one_line(f"Timing {count(solutions, 'solution')} of {problem_id}")
+    if not sys.stderr.isatty():
+        print(without_ci_commands(title), file=sys.stderr, flush=True)
+    with progress_bar("rounds", title=title) as bar:
+        yield bar.update
 
 
 def progress_bar(

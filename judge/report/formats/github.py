@@ -18,6 +18,7 @@ from judge.report.formats import markdown
 _PER_LEVEL = 10
 _MESSAGE_UNITS = 4096
 _TEXT_LENGTH = 300
+_SUMMARY_VARIABLE = "GITHUB_STEP_SUMMARY"
 _PLACE = re.compile(r"((?:problems|testcases|solutions)/[^:\n]+)(?::(\d+))?: ")
 
 
@@ -31,18 +32,24 @@ class _Annotation:
 
 def publish(journal: Journal, root: Path) -> None:
     """Write the job's summary and print annotations, if running on GitHub Actions."""
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        try:
-            with open(path, "a", encoding="utf-8") as file:
-                file.write("\n" + markdown.render(journal))
-        except OSError as error:
-            click.echo(f"warning: the job's summary cannot be written: {error.strerror}", err=True)
+    if os.environ.get(_SUMMARY_VARIABLE):
+        add_to_summary(markdown.render(journal))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
         root = root.resolve()
         folder = root.relative_to(checkout) if root.is_relative_to(checkout) else Path()
         for line in annotations(RunSummary.of(journal), folder):
             click.echo(line.encode())
+
+
+def add_to_summary(text: str) -> None:
+    """Append Markdown to the job's summary, if there is one."""
+    if path := os.environ.get(_SUMMARY_VARIABLE):
+        try:
+            with open(path, "a", encoding="utf-8") as file:
+                file.write("\n" + text)
+        except OSError as error:
+            click.echo(f"warning: the job's summary cannot be written: {error.strerror}", err=True)
 
 
 def annotations(summary: RunSummary, folder: Path) -> Iterator[str]:

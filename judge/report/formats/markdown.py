@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
 from judge.report.analysis.failures import group_failures
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary
-from judge.report.analysis.text_tables import Table, model_tables, pass_at_k_table, solutions_table
+from judge.report.analysis.text_tables import (
+    MAX_ROWS,
+    Table,
+    model_tables,
+    pass_at_k_table,
+    solutions_table,
+)
 
 # These keep the file within the 65,536 characters of a comment on GitHub.
 _FAILURES = 15
@@ -16,7 +23,7 @@ _NOTICES = 20
 _TEXT_LENGTH = 300
 
 _MARGIN = 11
-_NAME_COLUMNS = ("problem", "solution", "model", "against", "which")
+_NAME_COLUMNS = ("problem", "solution", "model", "against", "which", "note")
 
 
 def render(journal: Journal) -> str:
@@ -63,6 +70,15 @@ def _labelled(label: str, text: str) -> str:
     return f"{label}:".ljust(_MARGIN) + shorten(indented, _TEXT_LENGTH)
 
 
+def render_timings(table: Table, conclusion: Sequence[str]) -> str:
+    """Write what `judge time` found, for a job's summary."""
+    shown = replace(table, rows=table.rows[:MAX_ROWS])
+    if len(table.rows) > MAX_ROWS:
+        shown = replace(shown, footnote="timing.csv has the other rows.")
+    blocks = ["## Runtimes", *(_table(shown) if table.rows else ())]
+    return "\n\n".join([*blocks, _fenced(conclusion)] if conclusion else blocks) + "\n"
+
+
 def _listing(texts: Sequence[str]) -> str:
     lines = [shorten(text, _TEXT_LENGTH) for text in texts[:_NOTICES]]
     more = len(texts) - len(lines)
@@ -73,7 +89,7 @@ def _table(table: Table) -> Iterator[str]:
     rule = ["--:" if column in table.figures else "---" for column in range(len(table.headings))]
     rows = [
         [
-            _code(cell).replace("|", "\\|") if heading in _NAME_COLUMNS else cell
+            _code(cell).replace("|", "\\|") if cell and heading in _NAME_COLUMNS else cell
             for heading, cell in zip(table.headings, row, strict=True)
         ]
         for row in table.rows

@@ -3,11 +3,15 @@
 JUDGE_SOURCE ?= @SOURCE@
 PYTHON ?= python3
 
-.PHONY: judge install
+.PHONY: judge time install
 
 # For example: make judge ARGS="count_pairs --fail-fast"
 judge: .venv/installed
 	@.venv/bin/judge run --format all $(ARGS)
+
+# For example: make time ARGS="--against HEAD"
+time: .venv/installed
+	@.venv/bin/judge time $(ARGS)
 
 install: .venv/installed
 

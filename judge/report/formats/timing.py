@@ -1,0 +1,105 @@
+"""`timing.csv`, which `judge time` writes, and the same rows as a table for people to read."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judge.files.writing import is_judges_own
+from judge.journal.records import Journal
+from judge.report.analysis.ratios import Outcome, Ratio, Timing
+from judge.report.analysis.text_tables import UNKNOWN, Table, format_ms
+
+TIMING_NAME = "timing.csv"
+TIMING_SIGNATURE = rb"problem,solution,language,cases,rounds,time_ms,baseline,ratio,"
+_COLUMNS = [
+    *("problem", "solution", "language", "cases", "rounds", "time_ms", "baseline"),
+    *("ratio", "ratio_low", "ratio_high", "outcome", "message", "source_digest"),
+]
+
+
+def timing_csv(timings: Sequence[Timing]) -> str:
+    import pandas as pd
+
+    from judge.report.formats.tables import to_csv
+
+    rows = [
+        {name: getattr(timing, name, None) for name in _COLUMNS} | _ratio_cells(timing.ratio)
+        for timing in timings
+    ]
+    numbers = dict.fromkeys(("time_ms", "ratio", "ratio_low", "ratio_high"), "float64")
+    return to_csv(pd.DataFrame(rows, columns=_COLUMNS, dtype=object).astype(numbers).round(4))
+
+
+def read_timings(path: Path, journal: Journal) -> list[Timing]:
+    """Return the rows of a `timing.csv` that are about the very code that a run judged.
+
+    A file that is absent, or that someone has edited out of shape, gives none.
+    """
+    import pandas as pd
+
+    judged = {
+        (problem.id, solution.source_digest): solution.name
+        for problem in journal.problems
+        for solution in problem.solutions
+    }
+    with suppress(OSError, ValueError, KeyError):
+        if is_judges_own(path, TIMING_SIGNATURE):
+            rows = pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
+            return [
+                _timing({str(key): cell for key, cell in row.items()}, name)
+                for row in rows
+                if (name := judged.get((row["problem"], row["source_digest"])))
+            ]
+    return []
+
+
+def timing_table(timings: Sequence[Timing]) -> Table:
+    headings = ("problem", "solution", "time", "ratio", "95% interval", "rounds", "outcome", "note")
+    rows = tuple(
+        (
+            timing.problem,
+            timing.solution,
+            UNKNOWN if timing.time_ms is None else format_ms(timing.time_ms),
+            *_ratio_texts(timing),
+            f"{timing.rounds:,}",
+            "fastest" if _is_baseline(timing) else timing.outcome,
+            timing.message,
+        )
+        for timing in timings
+    )
+    return Table(headings, rows, range(2, 6))
+
+
+def _is_baseline(timing: Timing) -> bool:
+    return timing.baseline == timing.solution
+
+
+def _ratio_texts(timing: Timing) -> tuple[str, str]:
+    if not (ratio := timing.ratio):
+        return UNKNOWN, UNKNOWN
+    has_interval = ratio.has_interval and not _is_baseline(timing)
+    interval = f"{ratio.low:,.2f} to {ratio.high:,.2f}" if has_interval else UNKNOWN
+    return f"{ratio.value:,.2f}x", interval
+
+
+def _ratio_cells(ratio: Ratio | None) -> dict[str, float]:
+    if ratio and ratio.has_interval:
+        return {"ratio": ratio.value, "ratio_low": ratio.low, "ratio_high": ratio.high}
+    return {"ratio": ratio.value} if ratio else {}
+
+
+def _timing(row: dict[str, str], solution: str) -> Timing:
+    ends = [float(row[name]) for name in ("ratio", "ratio_low", "ratio_high") if row[name]]
+    return Timing(
+        row["problem"],
+        solution,
+        row["language"],
+        int(row["cases"]),
+        Outcome(row["outcome"]),
+        row["source_digest"],
+        int(row["rounds"]),
+        float(row["time_ms"]) if row["time_ms"] else None,
+        row["baseline"],
+        Ratio(*ends) if ends else None,
+        row["message"],
+    )
