@@ -1,11 +1,15 @@
-"""The docs' links, and the guide that no other test follows."""
+"""The docs' links, and the guides that no other test follows."""
 
 import re
 import shlex
+import subprocess
+import sys
 
 from tests.workspaces import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]
+BLOCK = re.compile(r"(?:^`(\S+)`\n\n)?```(\w+)\n(.*?)```", re.M | re.S)
+"""A code block, and the name of the file that it is to be saved as, if it has one."""
 
 
 def prose(page):
@@ -39,7 +43,7 @@ def test_the_readme_lists_every_page():
 def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
     guide = (REPOSITORY / "docs/guides/practising.md").read_text()
     codes = []
-    for name, kind, text in re.findall(r"(?:^`(\S+)`\n\n)?```(\w+)\n(.*?)```", guide, re.M | re.S):
+    for name, kind, text in BLOCK.findall(guide):
         if name:
             workspace.write({name: text})
         elif kind == "sh":
@@ -49,6 +53,32 @@ def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
             assert text in runs[-1].stdout
     assert codes == [0, 0, 0, 0, 1]
     assert workspace.judge("run").returncode == 1
+
+
+def test_the_guide_to_runtimes_ranks_a_solution_and_catches_its_slowdown(workspace):
+    guide = (REPOSITORY / "docs/guides/runtimes.md").read_text()
+    programs = {
+        "git": ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"],
+        "python": [sys.executable],
+    }
+
+    def run(program, *arguments):
+        if program == "judge":
+            return workspace.judge(*arguments)
+        command = [*programs[program], *arguments]
+        return subprocess.run(command, cwd=workspace.root, capture_output=True, text=True)
+
+    runs = []
+    for name, kind, text in BLOCK.findall(guide):
+        if name:
+            workspace.write({name: text})
+        elif kind == "sh":
+            runs += [run(*shlex.split(line)) for line in text.splitlines()]
+        elif kind == "yaml":
+            assert text in (workspace.root / ".github/workflows/judge.yml").read_text()
+        else:
+            assert text in runs[-1].stdout
+    assert [done.returncode for done in runs] == [0] * 8 + [1]
 
 
 def test_the_architecture_page_names_only_files_that_exist():
