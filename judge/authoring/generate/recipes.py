@@ -146,7 +146,7 @@ class Recipe:
     size: float
     """From 0 to 100. Lengths, and numbers outside arrays, grow geometrically with the size."""
     distributions: tuple[Distribution, ...] = ()
-    """The distributions that the parameters take in turn, cycling. Empty means random ones."""
+    """One for each parameter, reused if there are too few. Empty means a random choice."""
     outer: int | None = None
     """If set, the wanted length of top-level series, whatever the size."""
     inner: int | None = None

@@ -72,7 +72,7 @@ class InputKind(ABC):
         return ()
 
     def as_answered(self, given: Given, answer: Value) -> Given:
-        """Return the part of an input that was actually run to produce `answer`."""
+        """Return an input without the calls that were never made, as after a failed constructor."""
         return given
 
 

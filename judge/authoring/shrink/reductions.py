@@ -179,7 +179,10 @@ def _cuts(whole: Parts) -> Iterator[_Cut]:
 
 
 def _axes(whole: Parts) -> list[list[Part]]:
-    """Return the groups of series that may need the same slice removed, and each series alone."""
+    """Return the sets of lists or strings that are to lose the same slice together.
+
+    Each list or string of the input is also a set of its own.
+    """
     groups: dict[Hashable, list[Part]] = {}
     for part in whole.series:
         if length := len(part.value):

@@ -16,7 +16,7 @@ from judge.model.types import Value
 
 MARKER = "judge-run-"
 _MAX_ITEMS = 4096
-"""The most items in a run. If one does not fit its type, the whole run is parsed as YAML."""
+"""The most list items in one `ItemRun`. An item of the wrong type sends them all back to YAML."""
 
 _SPACE = r" *+(?:\r?\n *+)*+"
 # Not -0, which JSON reads as 0, nor a number that a double cannot hold, which it reads as infinite.
@@ -71,7 +71,7 @@ class Runs:
         return self._offset > 0
 
     def claim(self, scalar: str, line: int) -> ItemRun:
-        """Return the run that the marker `scalar` stands for. Raise unless it is the next one."""
+        """Return the list items that the placeholder `scalar` replaced. Raise if out of order."""
         if not self._waiting or scalar != self._waiting[0][0]:
             raise MisplacedRunError
         run = self._waiting.popleft()[1]
