@@ -1,7 +1,6 @@
 """`judge check`: find out whether a problem's cases and solutions agree, and give advice."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -116,8 +115,8 @@ def _soundness(
             unexpected.append(replace(standing, unexpected=results))
     problem, advice, rejections = suite.problem, list(advise(suite, table)), {}
     try:
-        with closing(Validation(pool, problem)) as validation:
-            rejections = validation.rejections(suite.cases)
+        # Loading has already put the cases to the `validate` hook.
+        rejections = Validation(pool, replace(problem, hooks=None)).rejections(suite.cases)
     except NoToolchainForProgramError as error:
         advice.append(f"the cases were not validated: {error.message}")
     invalid = {

@@ -41,7 +41,8 @@ def hide_result(result: Result) -> Result:
         answer_digest=digest,
         score=result.score,
         score_multiplier=result.score_multiplier,
-        stop_reason=result.stop_reason,
+        # The reports need to know whether a TLE waited. Other reasons could carry bits of input.
+        stop_reason=result.stop_reason if result.verdict is Verdict.TLE else None,
     )
 
 

@@ -1,10 +1,12 @@
 """Decode the bytes of a user's file. All text is decoded here, and libraries detect encodings."""
 
+import codecs
 import json
 import re
 
 from judge.model.diagnostic import InputError
 
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 _ADVICE = "save it as UTF-8"
 # Python heeds a coding line if it is the first line, or the second after a comment or a blank.
 _CODING_LINE = re.compile(
@@ -39,16 +41,26 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def to_utf8(data: bytes) -> bytes:
     """Return the bytes that a program is given for a text file: UTF-8, with no byte order mark.
 
-    Unmarked bytes that are not valid UTF-8 are passed on, for the program to make sense of.
+    Stray bytes in a file of UTF-8 are passed on, for the program to make sense of.
     """
-    return data if is_utf8(data) else decode(data).encode()
+    if is_utf8(data):
+        return data
+    errors = "surrogateescape" if data.startswith(codecs.BOM_UTF8) else "strict"
+    return decode(data, errors).encode(errors=errors)
 
 
 def decode_leniently(data: bytes) -> str:
-    """Decode Unicode text, or else Windows-1252, which older spreadsheets and editors write."""
+    """Decode Unicode text, with any Windows-1252 in it, as older spreadsheets and editors write.
+
+    Each stretch that is not ASCII is decoded by itself, because pasting can mix the two.
+    """
+    return _NOT_ASCII.sub(_as_utf8, to_utf8(data)).decode()
+
+
+def _as_utf8(stretch: re.Match[bytes]) -> bytes:
     from bs4 import UnicodeDammit  # Slow to import, and most runs never need it.
 
-    return UnicodeDammit(to_utf8(data), ["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    return (UnicodeDammit(stretch[0], ["utf-8", "cp1252", "latin-1"]).unicode_markup or "").encode()
 
 
 def _undecodable(error: UnicodeDecodeError) -> InputError:

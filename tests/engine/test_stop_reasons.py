@@ -17,9 +17,9 @@ PROBLEM = {
 }
 
 
-def results_of(workspace, solutions):
+def results_of(workspace, solutions, files=None):
     workspace.write(PROBLEM | {f"solutions/p/{name}.py": code for name, code in solutions.items()})
-    workspace.judge("run")
+    workspace.write(files or {}).judge("run")
     journal = read_journal(workspace.root / "reports/run.jsonl")
     return {result.solution.removesuffix(".py"): result for result in journal.results}
 
@@ -55,3 +55,10 @@ def test_a_process_that_waits_for_a_core_is_stopped_for_its_cpu_time(workspace):
     with open(workspace.root / "reports/summary.csv", encoding="utf-8-sig") as summary:
         used = {row["solution"]: float(row["limit_used"]) for row in csv.DictReader(summary)}
     assert used == pytest.approx({result.solution: result.cpu_ms / 100 for result in results}, 0.01)
+
+
+def test_a_hidden_case_tells_only_why_its_time_ran_out(workspace):
+    spec = PROBLEM["problems/p.yaml"] + "\ngroups: {g: {hidden: true}}"
+    solutions = {"waits": "import time; time.sleep(30)", "floods": "print('x' * 2**21)"}
+    results = results_of(workspace, solutions, {"problems/p.yaml": spec})
+    assert [results[name].stop_reason for name in solutions] == ["wall_time", None]

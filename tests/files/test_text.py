@@ -32,6 +32,13 @@ def test_windows_1252_is_read_where_other_programs_save_the_file(text):
     assert decode_leniently(text.encode("cp1252")) == text
 
 
+def test_a_file_may_mix_utf8_and_windows_1252(caplog):
+    mixed = "Émile,".encode() + "Zoë,“x”".encode("cp1252")
+    for mark in (b"", b"\xef\xbb\xbf"):
+        assert (decode_leniently(mark + mixed), to_utf8(mark + mixed)) == ("Émile,Zoë,“x”", mixed)
+    assert (decode_leniently(b""), caplog.text) == ("", "")
+
+
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
 def test_utf8_is_never_taken_for_anything_else(text):
     assert decode(text.encode()) == decode_leniently(text.encode()) == text

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from judge.files.text import decode_leniently
 from judge.languages import installed, naming, sources, wire
 from judge.languages.javascript import spelling
 from judge.languages.language import OWN_FILES, BuildFolder, CompileError, Tool
@@ -142,7 +143,7 @@ def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
     """Write the main file, plus `last_line`, and the driver to `out`. Return the file's path."""
     # Without a package.json here, Node would look for one in every parent folder.
     folder.write("out/package.json", b"{}")
-    text = source.main.text
+    text = decode_leniently(source.main.data)
     checked = _check_syntax(source.main.name, text, folder)
     file = posixpath.join(OWN_FILES, posixpath.dirname(source.entry), checked)
     folder.write(f"out/{file}", (text + last_line).encode())

@@ -163,6 +163,7 @@ def progress_lines(line: Callable[[], str], interval: float = LINE_INTERVAL) -> 
         printer.join()
 
 
+@contextmanager
 def rounds_progress(problem_id: str, solutions: int) -> Iterator[Callable[[], object]]:
     """Show that a problem's solutions are being timed. Call what this yields after each round."""
     title = one_line(f"Timing {count(solutions, 'solution')} of {problem_id}")

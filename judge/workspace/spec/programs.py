@@ -7,7 +7,6 @@ from judge.model.generator_line import GeneratorLine
 from judge.model.problem import PROGRAM_LIMITS, ProblemSpec, ProgramProtocol
 from judge.model.types import INT
 from judge.workspace.kinds.format import FindProgram
-from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.limits import limit_entries, read_limits
 from judge.workspace.yaml.emit import flow, inline, word
 from judge.workspace.yaml.fields import (
@@ -67,12 +66,8 @@ def read_generator_line(line: Mention, find: FindProgram) -> GeneratorLine:
 
 def program_lines(problem: ProblemSpec) -> list[str]:
     limits = limit_entries(problem.program_limits, PROGRAM_LIMITS)
-    # If a program includes testlib.h, loading warns unless the spec states its protocol.
-    programs = problem.compare.checker, format_of(problem.kind).interactor, problem.validator
-    is_plain = not any(program and program.includes_testlib for program in programs)
-    is_implied = problem.protocol is ProgramProtocol.KATTIS and is_plain
     written = {
-        "protocol": not is_implied and problem.protocol,
+        "protocol": problem.protocol is not ProgramProtocol.KATTIS and problem.protocol,
         "passes": problem.passes > 1 and problem.passes,
         "full_score": problem.full_score and inline(problem.full_score).removesuffix(".0"),
         "validator": problem.validator and word(problem.validator.main.name),

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from judge.model.constraints import Constraint
 from judge.model.limits import Limits
-from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec
+from judge.model.problem import Answers, Comparison, Isolation, ProblemSpec, ProgramProtocol
 from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.comparison import differences
@@ -30,17 +30,17 @@ def spec_text(
     """Write a spec as YAML. `group_compare` has the full comparison of each group that sets one.
 
     `main_files` maps each solution folder to its main file. With `limits_comment`, even an empty
-    one, the limits that equal the defaults are written too.
+    one, the limits come first, and those that equal the defaults are written too.
     """
-    lines = []
+    lines = [f"# {limits_comment}"] if limits_comment else []
+    if limits_comment is not None:
+        lines.append(f"limits: {flow(limit_entries(problem.limits, _NO_LIMITS))}")
     for key in ("title", "source", "statement"):
         if text := getattr(problem, key):
             lines += text_entry(key, text)
     lines += format_of(problem.kind).spec_lines()
     lines += section("constraints", _constraint_lines(problem.constraints))
-    if limits_comment:
-        lines.append(f"# {limits_comment}")
-    if limits := limit_entries(problem.limits, Limits() if limits_comment is None else _NO_LIMITS):
+    if limits_comment is None and (limits := limit_entries(problem.limits, Limits())):
         lines.append(f"limits: {flow(limits)}")
     if compare := differences(problem.compare, Comparison()):
         lines.append(f"compare: {flow(compare)}")
@@ -55,7 +55,15 @@ def spec_text(
     lines += entry_lines(main_files or {})
     lines += section("groups", group_lines(problem.groups, problem.compare, group_compare or {}))
     lines += section("expectations", expectation_lines(expectations or {}))
+    # If a program includes testlib.h, loading warns unless the spec states its protocol.
+    if problem.protocol is ProgramProtocol.KATTIS and _includes_testlib(problem):
+        lines.append(f"protocol: {problem.protocol}")
     return "\n".join(lines or ["format: 1"]) + "\n"
+
+
+def _includes_testlib(problem: ProblemSpec) -> bool:
+    programs = problem.compare.checker, format_of(problem.kind).interactor, problem.validator
+    return any(program and program.includes_testlib for program in programs)
 
 
 def _constraint_lines(constraints: Mapping[str, Constraint]) -> list[str]:

@@ -18,6 +18,7 @@ RIGHT = {
     "unnamed.js": f"module.exports = (values, start) => {BODY}",
     "module.js": f"import fs from 'node:fs'; await fs; function {METHOD}",
     "default.mjs": f"export default class {{ {METHOD} }}",
+    "latin.js": f"if ('é'.charCodeAt(0) !== 233) throw 1; function {METHOD}".encode("cp1252"),
     "_judge.js": f"function {METHOD}",
     "number.js": "const sumUp = (values, start) => Number(start) + 6;",
 }
