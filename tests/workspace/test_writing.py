@@ -29,7 +29,7 @@ COMPARISONS = st.builds(
     TOLERANCES,
     *[st.booleans()] * 5,
     st.sampled_from([None, checker("null"), checker("a b/c.py")]),
-    st.lists(TEXT, max_size=2).map(tuple),
+    st.lists(TEXT.filter(lambda text: "\0" not in text), max_size=2).map(tuple),
 )
 
 
