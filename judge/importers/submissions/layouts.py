@@ -22,7 +22,7 @@ _CANVAS = re.compile(
 _BLACKBOARD = re.compile(
     r"[^_]*_(?P<name>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
-_LISTS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_LISTS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", "index.html")
 _PROJECT_FOLDERS = {"src", "lib", "test", "tests"}
 _MOST_WRAPPERS = 6
 
@@ -142,14 +142,20 @@ def _from_a_course_system(entry: Path, is_canvas: bool) -> tuple[Uploader, Uploa
 
 
 def _loose_files(files: Sequence[Path], roster: StudentIndex) -> Iterator[tuple[Uploader, Upload]]:
-    """Put together the files whose names hold the same student's id, each under its own name."""
+    """Put together the files whose names point to the same student, each under its own name."""
     owners = {file: _match(file, roster) for file in files}
     # An id that is in every name may be the course's number, and tell nothing.
     tells_apart = len({match.student for match in owners.values()} - {None}) > 1
     by_owner: dict[object, list[Path]] = defaultdict(list)
     for file, match in owners.items():
-        has_id = tells_apart and match.evidence in (Evidence.ID, Evidence.NAME_AND_ID)
-        by_owner[match.student if has_id and match.student else _owner_name(file)].append(file)
+        is_sure = match.evidence in (Evidence.ID, Evidence.NAME_AND_ID)
+        if match.student and tells_apart and is_sure:
+            by_owner[match.student].append(file)
+        elif match.student and " - " in _owner_name(file):
+            # Brightspace writes `ids - name - date - file`, and the ids keep namesakes apart.
+            by_owner[match.student, file.name.partition(" - ")[0]].append(file)
+        else:
+            by_owner[_owner_name(file)].append(file)
     for own in by_owner.values():
         names = set(map(_owner_name, own))
         start = _added_start(list(names), roster) if len(names) > 1 else ""

@@ -145,6 +145,14 @@ def test_an_id_or_a_name_that_fits_by_chance_gives_no_mark(course, stranger):
     assert [book[name][0] for name in ("ada_quill", "bo_ek", "sam_y", "sam_y_s2")] == [""] * 4
 
 
+def test_loose_files_that_name_one_student_make_one_solution(course):
+    start = "41-9 - Ada Quill - Mar 3, 2026 915 AM - "
+    download = {f"{start}hw1.py": USES_HELPER, f"{start}digits.py": HELPER, "index.html": "<p>"}
+    imported(course, download, roster="name\nAda Quill\nBo Ek\n")
+    assert (course.root / "solutions/hw1/ada_quill/digits.py").read_text() == HELPER
+    assert marks(course) == {"ada_quill": ("100.0", ""), "bo_ek": ("0.0", "nothing handed in")}
+
+
 def test_each_students_id_in_the_course_system_is_kept(course):
     roster = "Identifier,Full name,Group\nParticipant 5,Ada,Owls\nParticipant 6,Bo,Owls\n"
     canvas = {"cy_77_900_a.py": RIGHT}
