@@ -84,7 +84,7 @@ def make_result(
         printed,
         traceback,
         line,
-        digest(ruling.answer, case.compare) if is_comparable else "",
+        digest(ruling.answer, case.compare, batch.problem.kind.uses_any) if is_comparable else "",
         score=ruling.score,
         score_multiplier=ruling.score_multiplier,
         conversation=ruling.conversation,
@@ -162,7 +162,7 @@ def until_stopped(batch: Batch, results: Iterable[Result]) -> Iterator[Result]:
 def _result_after_stop(cause: Result, batch: Batch, case: Case) -> Result:
     if cause.verdict is Verdict.CE:  # A compile error applies to every case.
         result = not_run(batch, case, Verdict.CE, cause.message, details=cause.traceback)
-        result = replace(result, line=cause.line)
+        result = replace(result, line=cause.line, file=cause.file)
     else:
         result = skipped(batch, case, SkipReason.STOPPED, _STOPPED)
     # This result depends on the one that stopped the batch, so it is not reusable alone.

@@ -25,11 +25,21 @@ LONG = b"x" * 100_000
         ({"a": 1, "b": 2}, {"b": 2, "a": 1}, ORDERED, True),
         ({"a": 1, "b": 2}, {"a": 2, "b": 1}, ORDERED, False),
         ([""], [], ORDERED, False),
+        (250.000004, 249.999996, ORDERED, False),
+        (250.000004, 249.999996, Comparison(tolerance=1e-4), True),
+        (0.1 + 0.2, 0.3, Comparison(tolerance=0), False),
+        (1e15 + 1, 1e15 + 2, Comparison(absolute_tolerance=0.1), False),
+        (b"1 2", b"1\n2", Comparison(lines=True), False),
+        (b"1 2", b"1  2", Comparison(exact_spacing=True), False),
     ],
     ids=lambda it: type(it).__name__,
 )
 def test_only_rounding_and_layout_are_ignored(one, other, compare, agree):
     assert (digest(one, compare) == digest(other, compare)) is agree
+
+
+def test_a_value_of_any_type_is_not_rounded():
+    assert digest(0.1 + 0.2, ORDERED, uses_any=True) != digest(0.3, ORDERED, uses_any=True)
 
 
 @pytest.mark.parametrize("answer", [b"10 " * 10**6, b"1" * 2**22, "é" * 2**22], ids=type)
