@@ -60,6 +60,16 @@ def text_excerpt(text: bytes, start: int, end: int, focus: int = 0) -> Excerpt:
     return Excerpt(before, marked, after, text.count(b"\n", 0, low) + 1, low > 0, is_cut_after)
 
 
+def end_excerpt(text: bytes, line: int) -> Excerpt:
+    """Make an excerpt that marks a text's end, on `line` if the text stops short of that line."""
+    end = len(text) - text.endswith(b"\n")
+    lines_short = line - (text.count(b"\n", 0, end) + 1)
+    if lines_short > _LINES:
+        return Excerpt(line=line, is_cut_before=True)
+    excerpt = text_excerpt(text, end, end)
+    return replace(excerpt, before=excerpt.before + "\n" * lines_short)
+
+
 def _start_of_context(text: bytes, start: int) -> int:
     low = line = text.rfind(b"\n", 0, start) + 1
     if start - line > _BEFORE:

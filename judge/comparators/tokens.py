@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
-from judge.comparators.mismatch import Mismatch, character_at, text_excerpt
+from judge.comparators.mismatch import Mismatch, character_at, end_excerpt, text_excerpt
 from judge.comparators.scalars import Tolerance, shared_length
 from judge.model.problem import Comparison
 from judge.model.result import Difference, Excerpt
@@ -175,14 +175,13 @@ def _locate(
     expected: bytes, wanted: re.Match[bytes] | None, actual: bytes, given: re.Match[bytes] | None
 ) -> Difference:
     shared = shared_length(_view(wanted), _view(given)) if wanted and given else 0
-
-    def excerpt(text: bytes, token: re.Match[bytes] | None) -> Excerpt:
-        end = len(text) - text.endswith(b"\n")
-        return text_excerpt(text, *(token.span() if token else (end, end)), shared)
-
     token = given or wanted
     assert token
     line = token.string.count(b"\n", 0, token.start()) + 1
+
+    def excerpt(text: bytes, token: re.Match[bytes] | None) -> Excerpt:
+        return text_excerpt(text, *token.span(), shared) if token else end_excerpt(text, line)
+
     return Difference(f"line {line}", excerpt(expected, wanted), excerpt(actual, given))
 
 

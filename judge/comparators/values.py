@@ -1,7 +1,7 @@
 """Compare a function's answer with the expected one."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from judge.comparators.mismatch import Mismatch, difference_of, in_part, list_excerpt, str_excerpt
@@ -49,7 +49,7 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
     tolerance = Tolerance.of(compare, 0.0 if is_any else DEFAULT_TOLERANCE)
     inexact = type_.contains(Tag.DOUBLE) or (is_any and tolerance != Tolerance(0, 0))
     leeway = Leeway(tolerance if inexact else None, compare.tolerate_integers, compare.ignore_case)
-    matcher = _Matcher(type_, leeway)
+    matcher = _Matcher(type_, leeway, type_)
     if compare.truthiness:
         if bool(expected) == bool(actual):
             return None
@@ -83,6 +83,15 @@ class _Matcher:
 
     type: Type
     leeway: Leeway
+    part: Type
+    """The type of the part of the answer that is being compared."""
+
+    def inside(self, index: int) -> "_Matcher":
+        """Return the matcher for this part's item at `index`, or at -1 for a map's values."""
+        outer = self.part.non_null
+        if not outer.parts:
+            return self
+        return replace(self, part=outer.parts[index if outer.tag is Tag.TUPLE else -1])
 
     def show(self, value: Value) -> str:
         return render(value, self.type, 60)
@@ -100,7 +109,7 @@ class _Matcher:
                 return reason
             if len(expected) == len(actual):
                 return None
-            reason = f"expected {count(len(expected), 'element')}, got {len(actual):,}"
+            reason = self._size_difference(expected, actual)
             end = min(len(expected), len(actual))
             return Mismatch(_at(path, reason), partial(self._locate, expected, actual, path, end))
         if kind in BAGS and type_of(actual) is kind:
@@ -127,12 +136,18 @@ class _Matcher:
         excerpts = (list_excerpt(items, index, self.show) for items in (expected, actual))
         return Difference(f"{path}[{index}]", *excerpts)
 
+    def _size_difference(self, expected: Sequence[Value], actual: Sequence[Value]) -> str:
+        if not self.part.is_linked:
+            return f"expected {count(len(expected), 'element')}, got {len(actual):,}"
+        wanted, given = (sum(node is not None for node in nodes) for nodes in (expected, actual))
+        return f"expected {count(wanted, 'node')}, got {given:,}"
+
     def _unordered_difference(
         self, expected: Sequence[Value], actual: Sequence[Value]
     ) -> str | None:
         if len(expected) != len(actual):
-            return f"expected {count(len(expected), 'element')}, got {len(actual):,}"
-        for item in find_missing(expected, actual, self.leeway, self.matches):
+            return self._size_difference(expected, actual)
+        for item in find_missing(expected, actual, self.leeway, self.inside(-1).matches):
             return f"the element {self.show(item)} is missing, in any order"
         return None
 
@@ -145,7 +160,7 @@ class _Matcher:
                 for index, (wanted, given) in enumerate(zip(part, run, strict=False), start):
                     if wanted == given or allows(wanted, given):
                         continue
-                    if reason := self.difference(wanted, given, f"{path}[{index}]"):
+                    if reason := self.inside(index).difference(wanted, given, f"{path}[{index}]"):
                         locate = partial(self._locate, expected, actual, path, index, reason)
                         return Mismatch(reason, locate)
             start += len(run)
@@ -156,7 +171,7 @@ class _Matcher:
     ) -> str | None:
         for key, wanted in expected.items():
             if wanted != (given := actual[key]) and (
-                reason := self.difference(wanted, given, f"{path}[{self.show(key)}]")
+                reason := self.inside(-1).difference(wanted, given, f"{path}[{self.show(key)}]")
             ):
                 return reason
         return None

@@ -38,8 +38,29 @@ def test_the_place_is_the_comparators_and_not_the_first_byte_that_differs():
 
 
 def test_an_answer_that_ends_early_is_marked_at_its_end():
-    assert lines(difference(LINES, LINES[:8]))[-2:] == ["4: 4", "    ^ it ends here"]
+    assert lines(difference(LINES, LINES[:8]))[-2:] == ["5: ", "   ^ it ends here"]
     assert lines(difference([1, 2, 3], [1, 2], "int[]")) == ["[1, 2]", "     ^ it ends here"]
+
+
+@pytest.mark.parametrize(("gap", "line"), [(" ", 2), ("\n", 3), ("\n\n", 4), ("\n" * 9, 11)])
+def test_both_sides_mark_the_line_of_an_extra_token(gap, line):
+    found = difference("a\nb\n", f"a\nb{gap}c\n")
+    sides = found.expected, found.actual
+    assert [side.line + side.before.count("\n") for side in sides] == [line, line]
+
+
+@pytest.mark.parametrize(
+    ("type_", "wrap", "message"),
+    [
+        ("TreeNode", lambda tree: tree, "expected 4 nodes, got 3"),
+        ("TreeNode[]", lambda tree: [tree], "at [0]: expected 4 nodes, got 3"),
+        ("map<int, TreeNode>", lambda tree: {7: tree}, "at [7]: expected 4 nodes, got 3"),
+        ("tuple<int?[], TreeNode>", lambda tree: (tree, []), "at [0]: expected 7 elements, got 5"),
+    ],
+)
+def test_a_tree_is_counted_in_nodes(type_, wrap, message):
+    chain = [1, None, 2, None, 3, None, 4]
+    assert compare_values(wrap(chain), wrap(chain[:5]), parse_type(type_), Comparison()) == message
 
 
 def test_a_line_end_that_differs_is_spelled_out():
