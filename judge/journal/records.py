@@ -67,6 +67,15 @@ class CaseRecord:
 
 
 @dataclass(frozen=True, slots=True)
+class FileRecord:
+    """One of a solution's source files. Its lines end in a line feed, and it may be cut."""
+
+    name: str
+    """The file's path below `solutions/<problem>/`."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class SolutionRecord:
     name: str
     language: str
@@ -80,6 +89,8 @@ class SolutionRecord:
     """The main file's path within the solution, if the solution is a folder."""
     source_digest: str = field(default="", kw_only=True)
     """A hash of the solution's code alone, as `timing.csv` has it."""
+    files: tuple[FileRecord, ...] = ()
+    """The solution's source, main file first. Empty if not selected, and in an old journal."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -149,6 +149,7 @@ _CASE = Schema(
     _Key("fingerprint", _text, ""),
 )
 _SCORE_RANGE = Schema(ScoreRange, _Key("low", _number), _Key("high", _number))
+_FILE = Schema(records.FileRecord, *_keys("name text", _text))
 _SOLUTION = Schema(
     records.SolutionRecord,
     *_keys("name language", _text),
@@ -159,7 +160,9 @@ _SOLUTION = Schema(
     _Key("expected_score", _optional(_SCORE_RANGE.read), None),
     _Key("entry", _text, ""),
     _Key("source_digest", _text, ""),
+    _Key("files", _tuple_of(_FILE.read), ()),
     expected_score=_SCORE_RANGE,
+    files=_FILE,
 )
 _SUBMISSION = Schema(
     SubmissionRecord,

@@ -1,5 +1,6 @@
 """Convert a suite to the records that the journal stores."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -8,13 +9,19 @@ from judge.engine.batch import Batch
 from judge.engine.case_files import with_files
 from judge.engine.hiding import hide_cases
 from judge.engine.stored_answers import StoredAnswer
-from judge.journal.records import CaseRecord, ProblemRecord, SolutionRecord
+from judge.journal.records import CaseRecord, FileRecord, ProblemRecord, SolutionRecord
 from judge.judging.reuse import Fingerprints
 from judge.model.fingerprint import source_digest
 from judge.model.result import DETAIL_LIMIT
+from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
+from judge.model.text import excerpt
 from judge.workspace.kinds.format import KindFormat
 from judge.workspace.kinds.registry import format_of
+
+_SOURCE_LIMIT = 50_000
+"""The most characters of one solution's files, with their names, that the journal holds."""
+_SHORTEST_CUT = 100
 
 
 def record_suite(
@@ -52,6 +59,7 @@ def record_suite(
                 solution.expected_score,
                 solution.source.entry if solution.source.folder else "",
                 source_digest=source_digest(solution.source),
+                files=tuple(_record_files(solution.source)) if wants_solution(solution) else (),
             )
             for solution in suite.solutions
         ),
@@ -59,6 +67,19 @@ def record_suite(
         suite.submissions,
         format_of(problem.kind).notation,
     )
+
+
+def _record_files(source: Source) -> Iterator[FileRecord]:
+    """Yield a solution's own files while they fit. Files beside a lone file may be another's."""
+    room = _SOURCE_LIMIT
+    for file in source.own_files if source.folder else (source.main,):
+        name = posixpath.join(source.folder, file.name)
+        room -= len(name)
+        if room < _SHORTEST_CUT:
+            return
+        text = excerpt(file.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), room)
+        room -= len(text)
+        yield FileRecord(name, text)
 
 
 def _record_cases(

@@ -90,11 +90,33 @@ FILES = {
     "problems/guess.yaml": "title: Guess\ninteractor: guess/interactor.py\n",
     "problems/guess/interactor.py": """
         import sys
-        for _ in range(2):
+        for turn in range(8):
             input()
-            print("higher", flush=True)
+            print("." * 70 if turn else "higher", flush=True)
         sys.exit(43)
         """,
     "testcases/guess/all.yaml": "- {name: nine, input: '9'}\n",
-    "solutions/guess/counts.py": "for n in (1, 2):\n    print(n, flush=True)\n    input()\n",
+    "solutions/guess/counts.py": "for n in range(1, 9):\n    print(n, flush=True)\n    input()\n",
+}
+
+CLASS = {
+    "roster.csv": """
+        name,id,solution
+        Zoë Müller,5501,zm
+        Sean D\u2019Arcy,5502,sd
+        Nell Absent,5503,na
+        Paul Paper,5504,pp
+        """,
+    "problems/half.yaml": """
+        function: {name: half, params: {n: int}, returns: int}
+        groups: {secret: {hidden: true}}
+        entry: [main.py]
+        """,
+    "testcases/half/open.yaml": "- {name: two, args: [2], expected: 1}",
+    "testcases/half/secret.yaml": "- {name: four, args: [4], expected: 2}",
+    "solutions/half/reference.py": "def half(n): return n // 2  # model answer\n",
+    "solutions/half/zm/main.py": "from steps import step\ndef half(n): return step(n)\n",
+    "solutions/half/zm/steps.py": "def step(n):\r\n    n += 0\r\n    return n // 0\r\n",
+    "solutions/half/sd.py": "def halve(n): return n >> 1\n",
+    "solutions/half/pp.pdf": "%PDF-1.4",
 }

@@ -39,6 +39,13 @@ def test_junit_fails_only_what_is_unexpected(judged):
     assert found["sign/samples/1.py"] == ["ok"]
 
 
+def test_junit_names_the_file_on_each_test(judged):
+    root = ElementTree.parse(judged.reports / "junit.xml").getroot()
+    for name in ("double/bob.py", "double/wrong_answer/is_right.py"):
+        tests = root.find(f"testsuite[@name='{name}']")
+        assert {test.get("file") for test in tests} == {f"solutions/{name}"}
+
+
 def test_junit_totals_are_those_of_its_tests(judged):
     root = ElementTree.parse(judged.reports / "junit.xml").getroot()
     for element in [root, *root]:
@@ -79,7 +86,7 @@ def test_markdown_fits_a_comment(text):
 
 def test_the_job_summary_is_summary_md(judged):
     summary = (judged.reports / "summary.md").read_text()
-    assert "## ❌ 7 of 13 solutions did not do as expected" in summary
+    assert "## ❌ 7 of 10 solutions did not do as expected; 1 of 3 samples passed" in summary
     assert "**WA** `solutions/double/bob.py` on `open/two [*]`" in summary
     assert (judged.root.parent / "job.md").read_text().strip() == summary.strip()
 

@@ -1,11 +1,16 @@
 """A student's page: what it explains, and what it keeps back."""
 
 import html
+import re
 from dataclasses import replace
 
 import pytest
 
+from judge.journal.file import read_journal
+from judge.journal.records import FileRecord
 from judge.model.diagnostic import InputError
+from judge.model.kinds import Notation
+from judge.model.suite import SubmissionRecord
 from judge.report.folder import ReportFolder
 from judge.report.formats import feedback
 from judge.report.formats.catalogue import parse_formats
@@ -67,8 +72,7 @@ def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
     for text in (
         "In all: 3.5 of 40 points (8.75%)",
         ">1.5 of 3<",
-        "0: Stack()\n1: push(1)\n2: push(2)\n3: pop()<",
-        "3: pop() -> 1\n",
+        '<tr class="lost"><td>3</td><td>pop()</td><td>2</td><td>1</td></tr>',
         "call 3, pop(): expected 2, got 1",
         "<b>pushed</b> 2",
         "wrong answer on a hidden case",
@@ -81,6 +85,64 @@ def test_a_page_explains_the_points_and_keeps_hidden_cases_back(workspace):
     assert totals == [("17.5", "3.5", "8.75"), ("50.0", "30.0", "75.0"), ("", "", "")]
     page = (workspace.root / "reports/feedback/cy.html").read_text()
     assert "cy.py was not judged" in page and "bram" not in page
+
+
+@pytest.mark.parametrize(
+    ("expected", "rows"),
+    [
+        (
+            '["a, ]", [1, 2], 3, 4]',
+            [
+                ("get(1)", '"a, ]"', '"a, ]"'),
+                ("all()", "[1, 2]", "[1, 2]"),
+                ("pop()", "3", "(none)"),
+            ],
+        ),
+        ('["a, ]", [1, ...', []),
+    ],
+)
+def test_a_class_that_crashes_has_each_answer_beside_its_call(expected, rows):
+    journal = journal_of({"ada.py": "RE"}, message="call 3, pop(): bang", actual='["a, ]", [1, 2]]')
+    [problem] = journal.problems
+    case = replace(problem.cases[0], input="get(1)\nall()\npop()\npop()", expected=expected)
+    problem = replace(problem, cases=(case,), notation=Notation(first_call=1))
+    ((_, page),) = feedback.render(replace(journal, problems=(problem,)))
+    cells = r"<td>\d</td><td>(.*)</td><td>(.*)</td><td>(.*)</td>"
+    assert re.findall(cells, html.unescape(page)) == rows
+
+
+def test_a_long_source_is_cut_in_the_journal(workspace):
+    files = {"problems/p.yaml": "title: P", "testcases/p/a.yaml": "- {input: '', expected: '1'}"}
+    workspace.write(files | {"solutions/p/ada.py": "print(1)\n" + "# padding\n" * 20_000})
+    workspace.judge("run", "--format", "feedback")
+    assert (workspace.root / "reports/run.jsonl").stat().st_size < 60_000
+    assert "ada.py (only its start)" in (workspace.root / "reports/feedback/ada.html").read_text()
+
+
+def test_a_compile_error_keeps_its_file_on_every_case(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "entry: [main.c]",
+            "testcases/p/a.yaml": "- {input: '', expected: '1'}\n" * 2,
+            "solutions/p/ada/main.c": '#include "part.h"\nint main(void) {}\n',
+            "solutions/p/ada/part.h": "int one;\nint two = ;\n",
+        }
+    )
+    workspace.judge("run", "--jobs", "1", "--format", "feedback")
+    results = read_journal(workspace.root / "reports/run.jsonl").results
+    assert [(result.file, result.line) for result in results] == [("ada/part.h", 2)] * 2
+    assert "<mark>int two = ;</mark>" in (workspace.root / "reports/feedback/ada.html").read_text()
+
+
+@pytest.mark.parametrize(("guess", "is_shown"), [("", True), ("matched by a first name", False)])
+def test_code_that_may_be_anothers_is_not_shown(guess, is_shown):
+    journal = journal_of({"ada.py": "WA"})
+    [problem] = journal.problems
+    solution = replace(problem.solutions[0], files=(FileRecord("ada.py", "whose_code"),))
+    upload = SubmissionRecord("ada", uploader="Ada", guess=guess)
+    problem = replace(problem, solutions=(solution,), submissions=(upload,))
+    ((_, page),) = feedback.render(replace(journal, problems=(problem,)))
+    assert ("whose_code" in page) is is_shown
 
 
 def test_a_judge_error_is_not_shown_to_the_student():

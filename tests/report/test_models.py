@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 from dataclasses import astuple
 from pathlib import Path
 
@@ -56,7 +57,8 @@ def test_two_models_are_kept_apart_and_compared():
 
 def test_every_report_has_the_comparison_and_no_pooled_figure(capsys):
     print_run(TWO, root=Path(), out=Path(), written=[])
-    for text in (capsys.readouterr().out, markdown.render(TWO), document.render(TWO)):
+    page = re.sub("</?a[^>]*>", "", document.render(TWO))
+    for text in (capsys.readouterr().out, markdown.render(TWO), page):
         for part in ("0.2891 to 0.9659", "1 WA, 1 TLE", "-0.5515 to +0.8848", "p0 p1", "chance"):
             assert part in text
         assert "0.6250" not in text

@@ -9,10 +9,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from judge.journal.file import read_journal
+from judge.journal.records import FileRecord
 from judge.model.result import Difference, Excerpt
 from judge.report.formats.page.document import render
 from tests.report.journals import joined, journal_of
-from tests.report.page_workspace import BOARD, FILES, LONG_NAME
+from tests.report.page_workspace import BOARD, CLASS, FILES, LONG_NAME
 from tests.workspaces import REPOSITORY, Workspace, environment
 
 
@@ -77,12 +78,17 @@ def large(tmp_path_factory):
             result,
             message=f"why {number}",
             actual=f"{number} {words[:200]}",
-            time_ms=number,
+            cpu_ms=number,
             difference=Difference(f"line {number}", excerpt, excerpt),
         )
         for number, result in enumerate(journal.results)
     )
-    journal = replace(journal, problems=(replace(problem, cases=cases),), results=results)
+    solutions = tuple(
+        replace(solution, files=(FileRecord(solution.name, f"{solution.name}\n{words}" * 7),))
+        for solution in problem.solutions
+    )
+    problem = replace(problem, cases=cases, solutions=solutions)
+    journal = replace(journal, problems=(problem,), results=results)
     return written(journal, tmp_path_factory.mktemp("large"))
 
 
@@ -102,6 +108,13 @@ def crowd(tmp_path_factory):
     return written(joined(journal_of(names, "class"), wide), tmp_path_factory.mktemp("crowd"))
 
 
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("course")).write(CLASS)
+    workspace.judge("run", "--format", "html,feedback")
+    return workspace.root / "reports/report.html"
+
+
 def written(journal, folder):
     (folder / "report.html").write_text(render(journal), encoding="utf-8")
     return folder / "report.html"
@@ -115,6 +128,11 @@ def names(page, problem):
     return page.locator(f"#problem-{problem} .ranking .name a").all_text_contents()
 
 
+def escape(page):
+    page.keyboard.press("Escape")
+    expect(page).not_to_have_url(re.compile("solution="))
+
+
 def texts(dialog):
     labels, values = (dialog.locator(tag).all_text_contents() for tag in ("dt", "dd"))
     return dict(zip(labels, values, strict=True))
@@ -122,7 +140,9 @@ def texts(dialog):
 
 def test_it_opens_on_what_went_wrong(judged, visit):
     page = visit(judged.reports / "report.html")
-    assert page.inner_text("h1") == "7 of 13 solutions did not do as expected"
+    assert (
+        page.inner_text("h1") == "7 of 10 solutions did not do as expected; 1 of 3 samples passed"
+    )
     first = page.locator("main section").first.locator(".account").first
     assert first.bounding_box()["y"] < 400
     assert "double/bob.py" in first.inner_text() and "thinking about 2" in first.inner_text()
@@ -154,12 +174,14 @@ def test_a_cell_opens_to_its_account(judged, visit):
         "5",
         "thinking about 2\n",
     )
-    page.keyboard.press("Escape")
+    escape(page)
     page.get_by_title("cy.py on open/three").click()
     assert "raise ValueError(n)" in texts(dialog)["traceback"] and "3" in texts(dialog)["input"]
     dialog.get_by_text("Close").click()
+    expect(page).not_to_have_url(re.compile("solution="))
     page.get_by_title("cy.py on secret/big").click()
-    assert set(texts(dialog)) == {"message", "note", "rerun"}
+    assert set(texts(dialog)) == {"message", "note", "source · cy.py", "rerun"}
+    assert dialog.locator(".differs").count() == 0
 
 
 def test_users_text_stays_text(judged, visit):
@@ -211,7 +233,7 @@ def test_the_page_of_one_solution_names_no_other_file(kinds):
 def test_a_solution_that_sleeps_is_shown_at_the_limit(kinds, visit):
     problem = visit(kinds).locator("#problem-nap")
     slowest = problem.locator("td[data-column=slowest] a")
-    assert float(slowest.inner_text().removesuffix(" s")) >= 1.3
+    assert int(slowest.inner_text().removesuffix("% of limit")) >= 100
     assert "of the wall limit" in slowest.get_attribute("title")
     dot, limit = (problem.locator(it).bounding_box() for it in (".dots.TLE", "path.limit"))
     assert dot["x"] + dot["width"] / 2 >= limit["x"] - 2
@@ -337,10 +359,27 @@ def test_the_address_keeps_the_view(crowd, visit):
         assert "on g/101" in page.inner_text("dialog")
         assert page.inner_text("#problem-wide .pager").startswith("101\u2013200")
         expect(page.get_by_text("The task.")).to_be_in_viewport()
-    page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_be_hidden()
+    escape(page)
+    expect(page.locator(":focus")).to_have_attribute("title", "a.py on g/101")
     page.go_back()
-    expect(page.locator("dialog")).to_contain_text("on g/101")
+    assert page.url == "about:blank"
+
+
+def test_closing_a_failure_takes_it_out_of_the_history(crowd, visit):
+    page = visit(crowd, afresh=True)
+    page.get_by_title("a.py on g/3", exact=True).click()
+    page.get_by_text("all of this solution").click()
+    page.reload()
+    escape(page)
+    expect(page.locator("#problem-wide .ranking a:focus")).to_have_text("a.py")
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_an_address_that_is_pasted_into_the_open_page_goes_to_its_place(crowd, visit):
+    visit(crowd, afresh=True)
+    page = visit(crowd, "#open=statement-wide&at=statement-wide")
+    expect(page.get_by_text("The task.")).to_be_in_viewport()
 
 
 def test_an_address_that_names_nothing_opens_the_page_as_it_is(crowd, visit):
@@ -366,7 +405,7 @@ def test_the_keyboard_has_an_index_and_arrows_in_the_grid(crowd, visit):
     assert focused.bounding_box()["x"] >= name.bounding_box()["x"] + name.bounding_box()["width"]
     page.keyboard.press("Enter")
     assert "on g/86" in page.inner_text("dialog")
-    page.keyboard.press("Escape")
+    escape(page)
     expect(focused).to_have_attribute("title", "b.py on g/86")
     page.keyboard.press("Tab")
     assert focused.get_attribute("class") == "plot"
@@ -381,7 +420,7 @@ def test_a_drag_keeps_the_cell_and_a_page_turn_keeps_the_filter(crowd, visit):
     page.mouse.up()
     assert page.is_visible("dialog") and page.evaluate("String(getSelection())")
     page.mouse.click(5, 5)
-    assert not page.is_visible("dialog")
+    expect(page).not_to_have_url(re.compile("solution="))
     problem = page.locator("#problem-wide")
     problem.get_by_label("only those that fail").check()
     problem.get_by_text("Next").click()
@@ -398,6 +437,7 @@ def test_a_large_run_is_drawn_a_page_at_a_time(large, visit):
     assert page.locator(".grid button").count() == 100 * 50
     page.click("[title='s99.py on g/999']")
     assert "Some details are left out" in page.inner_text("dialog")
+    assert "The source is left out" in page.inner_text("dialog .source")
     page.evaluate("(address) => location.hash = address", place("p", "s25.py", "g/1"))
     expect(page.locator("dialog .message dd")).to_have_text("why 25001")
 
@@ -415,17 +455,75 @@ def test_many_problems_are_drawn_as_they_are_opened_or_found(visit, tmp_path):
 def test_the_slowest_case_and_each_dot_tell_their_case_time_and_share(visit, tmp_path):
     journal = journal_of({"a.py": "AC WA AC"})
     times = zip(journal.results, (2, 500, 30), strict=True)
-    results = tuple(replace(result, time_ms=time) for result, time in times)
+    results = tuple(replace(result, time_ms=600 - time, cpu_ms=time) for result, time in times)
     page = visit(written(replace(journal, results=results), tmp_path))
     page.click("td[data-column=slowest] a")
     assert "on g/1 · 500 ms, 25% of the limit" in page.inner_text("dialog")
-    page.keyboard.press("Escape")
+    escape(page)
     page.locator(".plot").scroll_into_view_if_needed()
     dots = page.locator(".dots.AC").bounding_box()
     page.touchscreen.tap(dots["x"] + dots["width"] - 4, dots["y"] + dots["height"] / 2)
     assert page.inner_text(".caption") == "a.py on g/2: 30 ms, 1.5% of the limit"
     page.locator(".plot").press("ArrowLeft")
     assert page.inner_text(".caption") == "a.py on g/0: 2 ms, 0.1% of the limit"
+
+
+def test_a_long_conversation_opens_at_its_end_on_a_phone(kinds, visit):
+    page = visit(kinds, width=390)
+    page.set_viewport_size({"width": 390, "height": 480})
+    page.get_by_title("counts.py on all/nine", exact=True).click()
+    turns = page.locator("dialog .turn")
+    expect(turns.last.locator(".quiet")).to_be_in_viewport()
+    assert turns.last.bounding_box()["height"] < 25
+    page.locator("dialog .rerun").scroll_into_view_if_needed()
+    expect(page.get_by_text("Close")).to_be_in_viewport(ratio=1)
+
+
+def test_a_failure_shows_its_source_with_the_line_marked(course, visit):
+    dialog = visit(course, place("half", "zm", "open/two")).locator("dialog")
+    labels = dialog.locator(".source dt").all_text_contents()
+    assert labels == ["source · zm/steps.py, line 3", "source · zm/main.py"]
+    assert dialog.locator(".source .differs > *").all_text_contents() == ["3", "    return n // 0"]
+    assert "model answer" not in course.read_text()
+
+
+def test_a_student_is_found_by_name_or_id_and_has_a_link_to_their_feedback(course, visit):
+    page = visit(course)
+    for query, solution in (("Muller, ZOË", "zm"), ("d'arcy", "sd.py"), ("5502", "sd.py")):
+        page.fill("#find", query)
+        assert page.inner_text("#found") == "1 student and 1 solution found"
+        assert names(page, "half") == [solution]
+    page.locator("#students a:visible").click()
+    expect(page.locator("h1")).to_have_text("Feedback for Sean D\u2019Arcy")
+    assert "feedback/" not in render(read_journal(course.with_name("run.jsonl")))
+
+
+def test_students_without_work_come_first(course, visit):
+    absent, paper, *_ = visit(course).locator("main > :first-child tbody tr").all_inner_texts()
+    assert "Nell Absent" in absent and "nothing handed in" in absent
+    assert "Paul Paper" in paper and "pp.pdf" in paper
+
+
+def test_feedback_has_the_students_own_source_and_one_card_for_a_misspelt_function(course):
+    zoe, sean = (course.with_name("feedback") / name for name in ("zm.html", "sd.html"))
+    assert re.findall("<mark>(.*)</mark>", zoe.read_text()) == ["    return n // 0"]
+    assert "def halve" in sean.read_text() and sean.read_text().count("<article>") == 1
+    assert not re.search("model answer|steps", sean.read_text())
+
+
+def test_models_have_the_headline_and_each_task_shows_how_they_did(visit, tmp_path):
+    def task(name, big, small):
+        journal = journal_of({"samples/big/0.py": big, "samples/small/0.py": small}, name)
+        return replace(journal, problems=(replace(journal.problems[0], source=f"Set/{name[1:]}"),))
+
+    run = joined(task("t41", "AC", "WA"), *(task(f"t{n}", "AC", "AC") for n in range(13)))
+    page = visit(written(run, tmp_path))
+    assert page.inner_text("h1") == "27 of 28 samples passed: big 14 of 14, small 13 of 14"
+    assert page.locator("#problem-t41 .share").all_inner_texts() == ["big 1/1", "small 0/1"]
+    page.locator("#models").get_by_role("link", name="t41").click()
+    expect(page.locator("#problem-t41 .grid")).to_be_in_viewport()
+    page.fill("#find", "Set/41")
+    assert page.locator(".problem:visible h3").all_inner_texts() == ["t41"]
 
 
 def test_a_released_journal_has_a_page(visit, tmp_path):

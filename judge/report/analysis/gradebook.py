@@ -32,6 +32,8 @@ class Mark:
     """Remarks on the submission that the student may see, separated by semicolons."""
     notes: tuple[str, ...] = ()
     """Notes for the teacher only, as they may name other students."""
+    is_guessed: bool = False
+    """Whether the work was matched to the student by a guess, and so may be another's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,8 +118,9 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
     for record, match in zip(records, roster.match(list(map(label_of, records))), strict=True):
         name, mark = record.solution, _mark(work[record.solution])
         if match.student:
-            note = f"{name} is taken for this student's" if match.evidence is Evidence.HINT else ""
-            marks[match.student.solution] = _noted(mark, note)
+            if match.evidence is Evidence.HINT:
+                mark = _noted(replace(mark, is_guessed=True), f"{name} is taken for this student's")
+            marks[match.student.solution] = mark
             continue
         owners = " or ".join(student.solution for student in match.candidates)
         marks[name] = _noted(mark, f"may belong to {owners}" if owners else "not in the roster")
@@ -140,7 +143,7 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
 
 
 def _noted(mark: Mark, note: str) -> Mark:
-    return replace(mark, notes=(note, *mark.notes)) if note else mark
+    return replace(mark, notes=(note, *mark.notes))
 
 
 def _may_be_theirs(rows: Sequence[str]) -> str:
@@ -164,7 +167,8 @@ def _mark(work: _Work) -> Mark:
         notes.append(f"the best of {count(len(work.standings), 'solution')}")
         if percentage != 100 and None in map(_percentage, work.standings):
             percentage, notes[-1] = None, "one of several solutions was not judged"
-    return Mark(percentage, best, submission.remarks, tuple(filter(None, notes)))
+    is_guessed = bool(submission.guess)
+    return Mark(percentage, best, submission.remarks, tuple(filter(None, notes)), is_guessed)
 
 
 def _percentage(standing: Standing | None) -> float | None:

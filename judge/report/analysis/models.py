@@ -102,6 +102,10 @@ class Model:
         return sum(rate.samples for rate in self.rates.values())
 
     @property
+    def passed(self) -> int:
+        return sum(rate.passed for rate in self.rates.values())
+
+    @property
     def unjudged(self) -> int:
         return sum(rate.unjudged for rate in self.rates.values())
 

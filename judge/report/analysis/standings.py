@@ -8,7 +8,7 @@ from math import inf
 from operator import attrgetter
 from statistics import median
 
-from judge.journal.records import Journal, ProblemRecord, SolutionRecord
+from judge.journal.records import FileRecord, Journal, ProblemRecord, SolutionRecord
 from judge.model.limits import Limits
 from judge.model.result import Result
 from judge.model.scoring import GroupScore, Scheme, Score
@@ -54,6 +54,8 @@ class Standing:
     """The main file within the solution's folder, or "" if the solution is a single file."""
     waits_ms: tuple[float, ...] = ()
     """The wall times of cases that were killed while idle, which the other times leave out."""
+    files: tuple[FileRecord, ...] = ()
+    """The solution's source, as far as the journal holds it."""
 
     @property
     def path(self) -> str:
@@ -62,9 +64,13 @@ class Standing:
 
     def file_of(self, result: Result | None = None) -> str:
         """Return the path of the file that `result.line` refers to, or else of the main file."""
+        return f"solutions/{self.problem}/{self.name_of_file(result)}"
+
+    def name_of_file(self, result: Result | None = None) -> str:
+        """Return the same path as `file_of`, but from the problem's folder of solutions."""
         if result and result.file:
-            return f"solutions/{self.problem}/{result.file}"
-        return f"{self.path}/{self.entry}" if self.entry else self.path
+            return result.file
+        return f"{self.solution}/{self.entry}" if self.entry else self.solution
 
     @property
     def needs_attention(self) -> bool:
@@ -178,6 +184,7 @@ def _standing(
         unexpected=tuple(failed if shows_failures else judge_errors),
         unmet=unmet,
         entry=solution.entry,
+        files=solution.files,
         waits_ms=tuple(filter(None, (result.waited_ms for result in failed))),
     )
 

@@ -9,7 +9,7 @@ from judge.model.diagnostic import Diagnostic, Location, Severity
 from judge.model.limits import format_seconds
 from judge.model.result import DETAIL_LIMIT, Difference, Excerpt, Result
 from judge.model.text import count, display_width, one_line
-from judge.model.verdict import Expectation, Verdict
+from judge.model.verdict import Expectation, Verdict, is_sample
 from judge.report.analysis.models import Model, PassRate, models_of, pass_rates
 from judge.report.analysis.standings import Standing, by_problem, standings
 from judge.report.analysis.suspects import suspect_cases
@@ -17,6 +17,7 @@ from judge.report.analysis.suspects import suspect_cases
 CLOSE_TO_LIMIT = 0.8
 HIDDEN = "This case is hidden, so its values and output are not shown."
 _CUT = "(...)"
+_MODELS_IN_HEADLINE = 4
 _SHORT_LENGTH, _SHORT_LINES = 200, 10
 
 
@@ -32,6 +33,8 @@ class RunSummary:
     models: tuple[Model, ...]
     pass_rates: tuple[PassRate, ...]
     """pass@k by problem. Empty if there are several models, whose samples it would mix."""
+    samples: PassRate | None
+    """The counts of all samples together, or None if the run has none."""
     problems: Mapping[str, ProblemRecord]
     cases: Mapping[tuple[str, str], CaseRecord]
 
@@ -46,14 +49,15 @@ class RunSummary:
             *_close_to_limit(table, problems),
             *_unused_scores(table),
         )
-        models = tuple(models_of(journal, table))
+        models, rates = tuple(models_of(journal, table)), tuple(pass_rates(journal, table))
         return cls(
             journal,
             table,
             tuple(standing for standing in table if standing.needs_attention),
             tuple(replace(warning, severity=Severity.WARNING) for warning in warnings),
             models,
-            () if len(models) > 1 else tuple(pass_rates(journal, table)),
+            () if len(models) > 1 else rates,
+            rates[-1] if rates else None,
             problems,
             {(id_, case.id): case for id_, problem in problems.items() for case in problem.cases},
         )
@@ -71,25 +75,48 @@ class RunSummary:
         """The run's outcome in a sentence."""
         if self.is_empty:
             return "Nothing was judged"
-        total = count(len(self.standings), "solution")
-        unexpected = sum(standing.as_expected is False for standing in self.standings)
-        expected = sum(standing.as_expected is True for standing in self.standings)
+        parts = [self._samples_outcome, self._expectations_outcome]
+        if any(standing.as_expected is False for standing in self.standings):
+            parts.reverse()
         results = (result for standing in self.troubled for result in standing.unexpected)
         errors = sum(result.verdict is Verdict.JE for result in results)
-        if unexpected:
-            parts = [f"{unexpected:,} of {total} did not do as expected"]
-        elif not self.journal.complete:
-            parts = ["No unexpected verdict before the run stopped"]
-        elif expected == len(self.standings):
-            parts = [f"{total} did as expected"]
-        else:
-            undecided = len(self.standings) - expected
-            parts = [f"No unexpected verdict; {undecided:,} of {total} not judged on every case"]
         if errors:
             parts.append(count(errors, "judge error"))
         if self.journal.errors:
             parts.append(count(len(self.journal.errors), "error") + " in the workspace's files")
-        return "; ".join(parts)
+        return "; ".join(filter(None, parts))
+
+    @property
+    def _samples_outcome(self) -> str:
+        """How many samples passed, in all and for each of a few models; "" if there are none."""
+        if not self.samples:
+            return ""
+        text = f"{self.samples.passed:,} of {count(self.samples.samples, 'sample')} passed"
+        if 1 < len(self.models) <= _MODELS_IN_HEADLINE:
+            shares = (
+                f"{model.name} {model.passed:,} of {model.samples:,}" for model in self.models
+            )
+            text += one_line(f": {', '.join(shares)}")
+        if unjudged := self.samples.unjudged:
+            text += f"; {count(unjudged, 'sample')} not judged on every case"
+        return text
+
+    @property
+    def _expectations_outcome(self) -> str:
+        """How many solutions did as expected, apart from samples, of which nothing is expected."""
+        outcomes = Counter(
+            row.as_expected
+            for row in self.standings
+            if row.as_expected is False or not is_sample(row.solution)
+        )
+        total = count(outcomes.total(), "solution")
+        if outcomes[False]:
+            return f"{outcomes[False]:,} of {total} did not do as expected"
+        if not self.journal.complete:
+            return "No unexpected verdict before the run stopped"
+        if outcomes[None]:
+            return f"No unexpected verdict; {outcomes[None]:,} of {total} not judged on every case"
+        return f"{total} did as expected" if outcomes else ""
 
     @property
     def incomplete(self) -> str:

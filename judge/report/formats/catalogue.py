@@ -1,7 +1,7 @@
 """The list of report formats, and the files that each one writes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from judge.journal.records import Journal
@@ -31,6 +31,7 @@ class Report:
         return renderer
 
 
+_PAGE = Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->")
 FORMATS = {
     "csv": (
         Report("results.csv", "tables:results_csv", rb"problem,solution,language,case,verdict,t"),
@@ -43,9 +44,7 @@ FORMATS = {
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
         Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
     ),
-    "html": (
-        Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->"),
-    ),
+    "html": (_PAGE,),
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
 }
@@ -66,4 +65,7 @@ def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def reports_of(formats: Iterable[str]) -> list[Report]:
-    return [report for name in formats if name != FEEDBACK for report in FORMATS[name]]
+    reports = {name: FORMATS.get(name, ()) for name in formats}
+    if "html" in reports and FEEDBACK in reports:
+        reports["html"] = (replace(_PAGE, renderer="page.document:render_beside_feedback"),)
+    return [report for of_format in reports.values() for report in of_format]

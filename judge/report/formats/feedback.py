@@ -12,12 +12,14 @@ from jinja2 import Environment, StrictUndefined
 from judge.journal.records import Journal, ProblemRecord
 from judge.model.limits import format_bytes, format_seconds
 from judge.model.problem import Group
-from judge.model.result import Result
-from judge.model.text import count, printable
+from judge.model.result import Difference, Result
+from judge.model.text import CutText, count, printable
 from judge.model.verdict import Verdict
+from judge.report.analysis.calls import CallRow, call_rows, files_in
 from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.standings import Standing, scheme_of
 from judge.report.analysis.summary import RunSummary, excerpt_text
+from judge.roster.students import Student
 
 _MOST_FAILURES = 20
 _MEANINGS = {
@@ -51,6 +53,17 @@ class _FailedCase:
     heading: str
     message: str
     details: Sequence[tuple[str, str]]
+    calls: Sequence[CallRow]
+
+
+@dataclass(frozen=True, slots=True)
+class _Listing:
+    """One of the student's source files, with the numbers of the lines at which it failed."""
+
+    name: str
+    lines: Sequence[str]
+    failing: set[int | None]
+    is_cut: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +77,7 @@ class _Section:
     groups: Sequence[_GroupRow] = ()
     failures: Sequence[_FailedCase] = ()
     untold: int = 0
+    listings: Sequence[_Listing] = ()
 
 
 def render(journal: Journal) -> Iterator[tuple[str, str]]:
@@ -91,8 +105,13 @@ def render(journal: Journal) -> Iterator[tuple[str, str]]:
             date=journal.header.started[:10],
             sections=[_section(*marked, summary) for marked in problems],
         )
-        parts = ("_" if part in ("", ".", "..") else part for part in student.solution.split("/"))
-        yield "/".join(parts).replace("\0", "_") + ".html", page
+        yield file_name(student), page
+
+
+def file_name(student: Student) -> str:
+    """Return the path of a student's page within the feedback folder."""
+    parts = ("_" if part in ("", ".", "..") else part for part in student.solution.split("/"))
+    return "/".join(parts).replace("\0", "_") + ".html"
 
 
 def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummary) -> _Section:
@@ -113,7 +132,15 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
         list(_groups(problem, standing, hidden)),
         [_failed_case(result, problem, summary) for result in failed[:_MOST_FAILURES]],
         len(failed[_MOST_FAILURES:]),
+        [] if mark.is_guessed else list(_listings(standing, failed)),
     )
+
+
+def _listings(standing: Standing, failed: Sequence[Result]) -> Iterator[_Listing]:
+    for file in standing.files:
+        failing = {fail.line for fail in failed if standing.name_of_file(fail) == file.name}
+        lines = file.text.removesuffix("\n").split("\n")
+        yield _Listing(file.name, lines, failing, isinstance(file.text, CutText))
 
 
 def _out_of(points: float | None, most: float) -> str:
@@ -159,27 +186,45 @@ def _in_plain_words(reason: str, hidden: set[str]) -> str:
 
 
 def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
-    """Return the failures to show: each compile error once, then visible cases.
+    """Return the failures to show: a compile error once, then visible cases.
 
     The first failure of each group comes before any group's second.
     """
     failed = [result for result in standing.results if result.verdict.is_failure]
-    unbuilt = {fail.message: fail for fail in reversed(failed) if fail.verdict is Verdict.CE}
+    unbuilt = [fail for fail in failed if fail.verdict is Verdict.CE]
+    # A hidden case's message may have been replaced by a vaguer one.
+    unbuilt.sort(key=lambda fail: fail.case in hidden)
     shown = [fail for fail in failed if fail.verdict is not Verdict.CE and fail.case not in hidden]
     firsts = {fail.case.rpartition("/")[0]: fail.case for fail in reversed(shown)}
     shown.sort(key=lambda fail: firsts[fail.case.rpartition("/")[0]] != fail.case)
-    return [*reversed(unbuilt.values()), *shown]
+    return [*unbuilt[:1], *shown]
 
 
 def _failed_case(result: Result, problem: ProblemRecord, summary: RunSummary) -> _FailedCase:
     subject = "Your program" if result.verdict is Verdict.CE else f"{result.case}:"
     heading = f"{subject} {_MEANINGS[result.verdict]}"
     details = dict(summary.details(result))
+    calls: list[CallRow] = []
     if (first := problem.notation.first_call) is not None and "input" in details:
-        calls = enumerate(details["input"].split("\n"), first)
-        details["input"] = "\n".join(f"{number}: {call}" for number, call in calls)
-        if diff := result.difference:  # Show only the differing call's answers, not the whole list.
-            details["expected"] = excerpt_text(diff.expected, diff.place)
-            details["actual"] = excerpt_text(diff.actual, diff.place)
+        calls = call_rows(summary.cases[result.problem, result.case], result, first)
+        details = _without_lists_of_answers(details, result.difference, first, bool(calls))
     labelled = [(_LABELS.get(label, label), text) for label, text in details.items()]
-    return _FailedCase(heading, result.message, labelled)
+    return _FailedCase(heading, result.message, labelled, calls)
+
+
+def _without_lists_of_answers(
+    details: dict[str, str], difference: Difference | None, first_call: int, has_rows: bool
+) -> dict[str, str]:
+    """Return a sequence of calls' details, with only what its rows, if it has any, do not show."""
+    texts = {
+        label: files_in(text) if label in ("input", "expected", "actual") else text
+        for label, text in details.items()
+    }
+    if not has_rows:
+        numbered = enumerate(details["input"].split("\n"), first_call)
+        texts["input"] = "\n".join(f"{number}: {call}" for number, call in numbered)
+    # An excerpt without lines lies within one long answer.
+    if difference and (not has_rows or difference.expected.line is None):
+        texts["expected"] = excerpt_text(difference.expected, difference.place)
+        texts["actual"] = excerpt_text(difference.actual, difference.place)
+    return {label: text for label, text in texts.items() if text}

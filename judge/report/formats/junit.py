@@ -26,6 +26,8 @@ class _Test:
     kind: str = ""
     message: str = ""
     text: str = ""
+    file: str = ""
+    """The solution's file in which it failed, or else its main file. GitLab links to it."""
 
 
 def render(journal: Journal) -> Iterator[str]:
@@ -36,7 +38,7 @@ def render(journal: Journal) -> Iterator[str]:
     yield f'<testsuites name="judge" {totals}>\n'
     for name, path, tests in _suites(summary):
         skipped = sum(test.outcome == "skipped" for test in tests)
-        file = f" file={_quoted(path)}" if path else ""
+        file = _file_attribute(path)
         yield f'<testsuite name={_quoted(name)}{file} {_totals(tests)} skipped="{skipped}">\n'
         # Jenkins takes what is before a class name's last dot for its package.
         class_name = _quoted(name.replace(".", "_").replace("/", ".", 1))
@@ -64,7 +66,7 @@ def _errors_of_run(summary: RunSummary) -> Iterator[_Test]:
 def _tests(summary: RunSummary, standing: Standing) -> Iterator[_Test]:
     unexpected = {result.case: number for number, result in enumerate(standing.unexpected)}
     for result in standing.results:
-        test = _Test(result.case, (runtime_ms(result) or 0) / 1000)
+        test = _Test(result.case, (runtime_ms(result) or 0) / 1000, file=standing.file_of(result))
         if result.case in unexpected:
             test.outcome = "error" if result.verdict is Verdict.JE else "failure"
             test.kind, test.message = result.verdict, f"{result.verdict}: {result.message}"
@@ -74,7 +76,8 @@ def _tests(summary: RunSummary, standing: Standing) -> Iterator[_Test]:
             test.outcome, test.message = "skipped", result.message
         yield test
     if standing.unmet and (standing.expected_score or not standing.unexpected):
-        yield _Test("expected verdict", 0, "failure", "unexpected", standing.unmet, standing.unmet)
+        unmet, file = standing.unmet, standing.file_of()
+        yield _Test("expected verdict", 0, "failure", "unexpected", unmet, unmet, file)
 
 
 def _failure_details(summary: RunSummary, result: Result) -> str:
@@ -95,13 +98,18 @@ def _totals(tests: Iterable[_Test]) -> str:
 
 
 def _element(test: _Test, class_name: str) -> str:
-    start = f'<testcase classname={class_name} name={_quoted(test.name)} time="{test.seconds:.3f}"'
+    names = f"classname={class_name} name={_quoted(test.name)}{_file_attribute(test.file)}"
+    start = f'<testcase {names} time="{test.seconds:.3f}"'
     if not test.outcome:
         return start + "/>"
     kind = f' type="{test.kind}"' if test.kind else ""
     text = escape(printable(test.text), quote=False)
     outcome = f"<{test.outcome}{kind} message={_quoted(test.message)}>{text}</{test.outcome}>"
     return f"{start}>{outcome}</testcase>"
+
+
+def _file_attribute(path: str) -> str:
+    return f" file={_quoted(path)}" if path else ""
 
 
 @lru_cache(maxsize=4096)

@@ -21,19 +21,25 @@ from judge.report.analysis.standings import by_problem
 from judge.report.analysis.summary import RunSummary, distinct_failures
 from judge.report.analysis.text_tables import model_tables, pass_at_k_table
 from judge.report.formats.page.data import page_data
+from judge.report.formats.page.students import student_rows
 
 # A statement's headings are demoted by this many levels, to sit below the page's own.
 _HEADING_OFFSET = 3
 # The scripts share one scope. `main` comes last, as it calls the others to draw the page.
 _SCRIPTS = (
-    *("elements", "data", "address", "keyboard", "text", "drawings", "values", "account"),
-    *("dialog", "ranking", "grid", "plot", "problem", "main"),
+    *("elements", "data", "address", "keyboard", "text", "drawings", "values", "source"),
+    *("account", "dialog", "ranking", "grid", "plot", "problem", "search", "main"),
 )
 _STYLES = ("page", "account", "problem")
 
 
-def render(journal: Journal) -> str:
-    summary = RunSummary.of(journal)
+def render_beside_feedback(journal: Journal) -> str:
+    """Render the page with a link to each student's feedback, which is being written too."""
+    return render(journal, has_feedback=True)
+
+
+def render(journal: Journal, has_feedback: bool = False) -> str:
+    summary, students = RunSummary.of(journal), student_rows(journal, has_feedback)
     verdicts = Counter(result.verdict for result in journal.results)
     script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
     environment = Environment(
@@ -60,12 +66,13 @@ def render(journal: Journal) -> str:
         verdicts={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
         pass_at_k=pass_at_k_table(summary.pass_rates) if summary.pass_rates else None,
         unjudged=list(_unjudged(journal)),
+        students=students,
         address=_address,
         model_tables=list(model_tables(summary.models)),
         style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
         script=Markup(script),
         script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
-        data=Markup(page_data(summary)),
+        data=Markup(page_data(summary, students)),
     )
 
 

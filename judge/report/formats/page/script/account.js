@@ -12,6 +12,7 @@ function account(problem, solution, index) {
     texts.exchanges && labelled("exchanges", conversationView(texts.exchanges)),
     plain("printed"),
     isUnbuilt ? texts.traceback && labelled("compiler", plainText(texts.traceback)) : plain("traceback"),
+    sourceView(solution, texts.failing),
     labelled("rerun", copyable(rerunCommand(problem, solution, index))),
   ];
   const list = (...items) => html("dl", { class: "texts" }, items);
@@ -34,7 +35,7 @@ function inputAndAnswers(problem, texts) {
   const input = texts.input && labelled("input", inputView(texts.input, problem.params));
   const marked = Number(difference?.place.match(/^[^[]*\[(\d+)\]/)?.[1]);
   const layouts = SIDES.map((side, at) => layout(texts[side], problem.answer, marked, texts[SIDES[1 - at]]));
-  const asText = problem.answer ? valueText : plainText;
+  const asText = problem.answer ? valueText : unbrokenText;
   const answers = SIDES.map((side, at) => texts[side] && labelled(side, layouts[at] ?? asText(texts[side])));
   if (!difference) return { shown: [input, answers] };
   // A place such as `[2][7]` is in one item, and its excerpts have only that item.
@@ -56,8 +57,9 @@ function copyable(text) {
   return [code, button];
 }
 
-// Scrolls each long list of calls or rows to the place where it differs.
+// Scrolls each long list of calls or rows to the place where it differs, and a conversation to its end.
 function revealDifferences(root) {
+  for (const box of root.querySelectorAll(".exchanges dd")) box.scrollTop = box.scrollHeight;
   for (const box of root.querySelectorAll("dd:has(.differs)")) {
     const [outer, inner] = [box, box.querySelector(".differs")].map((node) => node.getBoundingClientRect());
     if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;

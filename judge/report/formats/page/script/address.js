@@ -14,14 +14,17 @@ function readView(hash = location.hash) {
 
 const addressOf = (view) => `#${String(new URLSearchParams(view)).replaceAll("%2F", "/")}`;
 
+const stepsInDialog = () => history.state?.dialogSteps ?? 0;
+
 // Changes the view. An empty value removes its key; `isSmall` adds no entry to the browser's history.
-function go(changes, { isSmall = false } = {}) {
+// `dialogSteps` counts the entries that the open dialog has added, which closing it takes back.
+function go(changes, { isSmall = false, dialogSteps = isSmall ? stepsInDialog() : 0 } = {}) {
   const view = readView();
   for (const [key, value] of Object.entries(changes)) {
     view.delete(key);
     for (const item of [value].flat()) if (item) view.append(key, item);
   }
-  history[isSmall ? "replaceState" : "pushState"](null, "", addressOf(view));
+  history[isSmall ? "replaceState" : "pushState"]({ dialogSteps }, "", addressOf(view));
   dispatchEvent(new Event("viewchange"));
 }
 
@@ -41,7 +44,18 @@ const linkTo = (problem, solution, index, ...children) =>
   html("a", { href: addressOf(placeOf(problem, solution, index)) }, children);
 
 // Opens the dialog. `section` goes in the address, so that a shared link shows it behind the dialog.
-const openPlace = (place, section) => go({ ...(section && { at: section.id }), case: "", ...place });
+// A dialog that came with a shared link has no entry behind it to go back to, so it adds none.
+function openPlace(place, section) {
+  const changes = { ...(section && { at: section.id }), case: "", ...place };
+  const cameWithLink = dialog.open && stepsInDialog() === 0;
+  go(changes, cameWithLink ? { isSmall: true } : { dialogSteps: stepsInDialog() + 1 });
+}
+
+// Takes the dialog out of the address and of the history, so that Back does not open it again.
+function leavePlace() {
+  if (stepsInDialog() > 0) history.go(-stepsInDialog());
+  else go({ problem: "", solution: "", case: "" }, { isSmall: true });
+}
 
 function isOpenIn(view, id, byDefault) {
   return view.getAll("open").includes(id) || (byDefault && !view.getAll("shut").includes(id));

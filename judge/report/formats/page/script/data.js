@@ -1,7 +1,6 @@
 // Reads the data that `data.py` wrote. A case is identified by its index in its problem.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const FIGURES = ["Passed", "Score", "Total", "Slowest", "Memory"];
 
 for (const { solutions } of data.problems) solutions.forEach((solution, at) => (solution.rank = at + 1));
 
@@ -9,10 +8,11 @@ const hasWaited = (solution, index) => solution.verdicts[index] === "w";
 const verdictOf = (solution, index) => (hasWaited(solution, index) ? "TLE" : data.verdicts[solution.verdicts[index]]);
 const isFault = (verdict) => ![undefined, "AC", "SKIP"].includes(verdict);
 const caseName = (problem, index) => problem.cases[index][0];
+const studentOf = (solution) => data.students[solution?.student];
 const allCases = (problem) => [...problem.cases.keys()];
 const timedCases = (solution) => [...solution.micros.keys()].filter((index) => solution.micros[index] >= 0);
-const slowestCase = (solution) =>
-  timedCases(solution).reduce((a, b) => (solution.micros[a] >= solution.micros[b] ? a : b), undefined);
+const slowestCase = (problem, solution) =>
+  timedCases(solution).reduce((a, b) => (shareOfLimit(problem, solution, a) >= shareOfLimit(problem, solution, b) ? a : b), undefined);
 
 // Turns the names in an address into a problem, a solution and a case, as far as they exist.
 function lookUp(names) {
@@ -26,12 +26,20 @@ function textsOf(problem, solution, index) {
   const [, ...ofCase] = problem.cases[index];
   const ofResult = solution.details[index] ?? [];
   const [note, input, expected] = ofCase.map((number) => data.caseTexts[number]);
-  const [message, actual, printed, traceback, runs, difference, exchanges] = ofResult.map(
+  const [message, actual, printed, traceback, runs, difference, exchanges, place] = ofResult.map(
     (number) => data.resultTexts[number],
   );
   const isWhole = ofCase.length > 0 && (ofResult.length > 0 || verdictOf(solution, index) === "AC");
   const texts = { note, input, expected, message, actual, printed, traceback, runs, exchanges };
-  return { ...texts, isWhole, difference: difference ? readDifference(difference) : undefined };
+  const [, line, file] = place?.match(/^(\d+):(.*)$/s) ?? [];
+  const failing = line && { line: Number(line), file: file || filesOf(solution)[0]?.name };
+  return { ...texts, isWhole, failing, difference: difference ? readDifference(difference) : undefined };
+}
+
+// `source` has the numbers of each file's name and text in turn, main file first.
+function filesOf({ source = [] }) {
+  const texts = source.map((number) => data.sourceTexts[number]);
+  return texts.flatMap((name, at) => (at % 2 === 0 ? [{ name, text: texts[at + 1] ?? "" }] : []));
 }
 
 function readDifference(text) {
@@ -66,10 +74,12 @@ function shareOfLimit(problem, solution, index) {
   return solution.micros[index] / 1000 / (hasWaited(solution, index) ? problem.wallLimit : problem.limit);
 }
 
-function timeInWords(problem, solution, index) {
-  const time = duration(solution.micros[index] / 1000);
+function percentOfLimit(problem, solution, index) {
   const percent = shareOfLimit(problem, solution, index) * 100;
-  const share = percent < 0.01 ? "under 0.01" : percent < 10 ? Number(percent.toPrecision(2)) : Math.round(percent);
-  if (hasWaited(solution, index)) return `waited ${time}, ${share}% of the wall limit`;
-  return `${time}, ${share}% of the limit`;
+  return `${percent < 0.01 ? "under 0.01" : percent < 10 ? Number(percent.toPrecision(2)) : Math.round(percent)}%`;
+}
+
+function timeInWords(problem, solution, index) {
+  const [time, share] = [duration(solution.micros[index] / 1000), percentOfLimit(problem, solution, index)];
+  return hasWaited(solution, index) ? `waited ${time}, ${share} of the wall limit` : `${time}, ${share} of the limit`;
 }

@@ -2,6 +2,7 @@
 
 const dialog = document.getElementById("dialog");
 let shownInDialog = "";
+let behindDialog; // The section from which the dialog was opened.
 
 function groupsTable(groups) {
   const rows = groups.map(({ name, depth, isHidden, score, isShort, reason }) =>
@@ -20,7 +21,7 @@ function groupsTable(groups) {
 function solutionView(problem, solution) {
   const link = (index) => linkTo(problem, solution, index, caseName(problem, index));
   const failed = allCases(problem).filter((index) => isFault(verdictOf(solution, index)));
-  const slowest = slowestCase(solution);
+  const slowest = slowestCase(problem, solution);
   const groups = groupsOf(problem, solution);
   const [passed, score] = solution.figures;
   const failure = (index) => {
@@ -34,6 +35,7 @@ function solutionView(problem, solution) {
     groups.length > 0 && groupsTable(groups),
     groups.length < problem.groups.length && html("p", { class: "quiet" }, "summary.csv has every group's points."),
     failed.length > 0 && [html("h3", {}, "Failing cases"), html("ul", { class: "failures" }, failed.map(failure))],
+    html("dl", { class: "texts" }, sourceView(solution, failed.length > 0 ? textsOf(problem, solution, failed[0]).failing : undefined)),
   ];
 }
 
@@ -44,33 +46,50 @@ function resultView(problem, solution, index) {
   return [html("p", { class: "quiet" }, facts.join(" · "), " · ", all), account(problem, solution, index)];
 }
 
+function studentLine(solution) {
+  const student = studentOf(solution);
+  return student && html("p", {}, student.name, student.feedback && [" · ", html("a", { href: student.feedback }, "feedback")]);
+}
+
 function showDialog(view) {
   const { problem, solution, index } = lookUp(view);
   const wanted = solution ? addressOf(placeOf(problem, solution, index)) : "";
   if (wanted === shownInDialog) return;
+  if (!solution) return hideDialog();
   shownInDialog = wanted;
-  if (!solution) return dialog.close();
+  behindDialog = document.getElementById(view.get("at")) ?? document.getElementById(`problem-${problem.id}`);
   const isResult = index !== undefined;
-  const close = html("button", { class: "plain close", onclick: closeDialog }, "Close");
+  const close = html("button", { class: "plain close", onclick: () => dialog.close() }, "Close");
   const verdict = badge(isResult ? verdictOf(solution, index) : solution.verdict);
   const heading = html("h2", { id: "dialog-title" }, verdict, " ", breakable(solution.name));
   const body = isResult ? resultView(problem, solution, index) : solutionView(problem, solution);
-  dialog.replaceChildren(html("article", {}, html("div", { class: "top" }, heading, close), body));
+  dialog.replaceChildren(html("article", {}, html("div", { class: "top" }, heading, close), studentLine(solution), body));
   if (!dialog.open) dialog.showModal();
   close.focus();
+  dialog.scrollTop = 0;
   revealDifferences(dialog);
+  dialog.querySelector(".exchanges")?.scrollIntoView({ block: "nearest" });
 }
 
-function closeDialog() {
-  go({ problem: "", solution: "", case: "" });
+// A browser gives the focus back to what opened a dialog. After a reload there is no such thing.
+function hideDialog() {
+  const closed = shownInDialog;
+  shownInDialog = "";
+  dialog.close();
+  if (!document.activeElement.matches("body, dialog, dialog *")) return;
+  const leadsThere = (control) => addressOf(readView(control.dataset.place ?? control.hash)) === closed;
+  const controls = [...behindDialog.querySelectorAll("a[href], button[data-place]")];
+  (controls.findLast(leadsThere) ?? behindDialog.querySelector("summary"))?.focus();
 }
 
 // A text selection that ends on the backdrop also fires `click`, so check the press and the release.
 let isPressOnBackdrop = false;
 dialog.addEventListener("pointerdown", ({ target }) => (isPressOnBackdrop = target === dialog));
 dialog.addEventListener("pointerup", ({ target }) => (isPressOnBackdrop &&= target === dialog));
-dialog.addEventListener("click", () => isPressOnBackdrop && closeDialog());
+dialog.addEventListener("click", () => isPressOnBackdrop && dialog.close());
 dialog.addEventListener("keydown", () => (isPressOnBackdrop = false));
-dialog.addEventListener("cancel", closeDialog);
-// A browser may skip `cancel` if the reader has not yet used the page.
-dialog.addEventListener("close", () => !dialog.open && shownInDialog && closeDialog());
+dialog.addEventListener("close", () => {
+  if (dialog.open || !shownInDialog) return;
+  hideDialog();
+  leavePlace();
+});

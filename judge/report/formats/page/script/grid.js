@@ -7,8 +7,9 @@ function gridCell(problem, solution, index) {
   const title = `${solution.name} on ${caseName(problem, index)}`;
   // A case that was not run still gets a button, so that the arrow keys stay in their column.
   if (!verdict) return html("td", {}, html("button", { class: "unrun", title, "aria-label": "not run", "aria-disabled": true }, "·"));
-  const onclick = ({ target }) => openPlace(placeOf(problem, solution, index), target.closest(".problem"));
-  return html("td", {}, html("button", { class: `verdict ${verdict}`, title, onclick }, verdict));
+  const place = placeOf(problem, solution, index);
+  const onclick = ({ target }) => openPlace(place, target.closest(".problem"));
+  return html("td", {}, html("button", { class: `verdict ${verdict}`, title, "data-place": addressOf(place), onclick }, verdict));
 }
 
 function groupHeadings(problem, indices) {

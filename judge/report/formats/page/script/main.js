@@ -1,33 +1,12 @@
 // Draws the view that the address describes, and turns the reader's actions into a new address.
 
-const OPEN_PROBLEMS = 12;
 const search = document.getElementById("find");
-const indexEntries = document.querySelectorAll("#index li");
 const sections = [...document.querySelectorAll("details[id]")];
 const openByDefault = new Set(sections.filter((section) => section.open));
 const problemSections = [...document.querySelectorAll("details.problem")];
 const accounts = [...document.querySelectorAll("#wrong .card")];
 
 const shouldBeOpen = (view, section) => isOpenIn(view, section.id, openByDefault.has(section));
-
-// Hides what the search does not find, and returns the solutions that it finds in each problem.
-function applySearch(words) {
-  const matches = (...names) => words.every((word) => names.join("/").toLowerCase().includes(word));
-  const found = data.problems.map(({ title, id, solutions }) => solutions.filter(({ name }) => matches(title, id, name)));
-  data.problems.forEach(({ title, id }, at) => {
-    problemSections[at].hidden = indexEntries[at].hidden = found[at].length === 0 && !matches(title, id);
-  });
-  const shown = problemSections.filter((section) => !section.hidden);
-  for (const section of shown) openByDefault[shown.length <= OPEN_PROBLEMS ? "add" : "delete"](section);
-  for (const card of accounts) {
-    const { problem, solution } = lookUp(readView(card.dataset.place));
-    card.hidden = !matches(problem.title, problem.id, solution.name);
-  }
-  const total = found.flat().length;
-  const outcome = `${total || "No"} solution${total > 1 ? "s" : ""} found`;
-  document.getElementById("found").textContent = words.length > 0 ? outcome : "";
-  return found;
-}
 
 // Replaces a failure's static text, which is there for readers without JavaScript, with the full view.
 function showAccount(card) {
@@ -42,7 +21,7 @@ function showView() {
   const view = readView();
   const query = view.get("find") ?? "";
   if (search.value !== query) search.value = query;
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   const found = applySearch(words);
   for (const section of sections) section.open = shouldBeOpen(view, section);
   problemSections.forEach((section, at) => {
@@ -75,15 +54,21 @@ function recordToggle({ target }) {
   go({ ...withOpen(target.id, target.open), at: target.id }, { isSmall: true });
 }
 
-const scrollToPlace = () => document.getElementById(readView().get("at"))?.scrollIntoView();
+// An entry of the history has no state if its address was typed, pasted or followed from elsewhere.
+// The page then scrolls to its place. After a reload or a step back, the browser restores the position.
+function arrive() {
+  if (history.state) return showView();
+  const target = document.getElementById(readView().get("at"));
+  const problem = target?.parentElement.closest(".problem");
+  go(problem ? withOpen(problem.id, true) : {}, { isSmall: true });
+  target?.scrollIntoView();
+}
 
 search.closest("[hidden]").hidden = false;
 search.addEventListener("input", () => go({ find: search.value, at: "" }, { isSmall: true }));
 document.addEventListener("click", followLink);
 document.addEventListener("toggle", recordToggle, { capture: true });
 addEventListener("viewchange", showView);
-addEventListener("popstate", showView);
+addEventListener("popstate", arrive);
 addEventListener("resize", letKeysScroll);
-showView();
-// After a reload or a step back, the browser restores the exact position itself.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") scrollToPlace();
+arrive();

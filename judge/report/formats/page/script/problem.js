@@ -34,7 +34,7 @@ function problemView(problem, found) {
     ranking(problem, solutions),
     heading("Cases", canFilter && html("label", {}, checkbox, "only those that fail"), casePager),
     cases.length > 0 ? grid(problem, solutions, cases) : html("p", { class: "quiet" }, "There are none."),
-    heading("Runtime of each case"),
+    heading("CPU time of each case"),
     plot(problem, solutions),
   ];
 }

@@ -1,6 +1,7 @@
 // A problem's solutions as a table of figures, which any column sorts.
 
 const MOST_GROUPS_IN_ROW = 8;
+const FIGURES = ["Passed", "Score", "Total", "Slowest", "Memory"];
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 const ORDERS = {
   rank: (solution) => solution.rank,
@@ -8,8 +9,8 @@ const ORDERS = {
   verdict: (solution) => data.verdicts.indexOf(solution.verdict),
   passed: (solution) => solution.passed,
   score: (solution) => solution.score ?? -1,
-  total: (solution) => solution.micros.reduce((sum, time) => sum + Math.max(time, 0), 0),
-  slowest: (solution) => solution.micros[slowestCase(solution)] ?? -1,
+  total: (solution) => solution.total,
+  slowest: (solution, problem) => shareOfLimit(problem, solution, slowestCase(problem, solution)) || -1,
   memory: (solution) => solution.memory ?? -1,
 };
 
@@ -22,7 +23,7 @@ function sortOf(problem) {
 function sorted(problem, solutions) {
   const { column, isReversed } = sortOf(problem);
   const compare = column === "solution" ? byName : (a, b) => a - b;
-  const keyed = solutions.map((solution) => [ORDERS[column](solution), solution]);
+  const keyed = solutions.map((solution) => [ORDERS[column](solution, problem), solution]);
   return keyed.sort(([a], [b]) => (isReversed ? compare(b, a) : compare(a, b))).map(([, solution]) => solution);
 }
 
@@ -47,20 +48,22 @@ function groupScores(problem, solution) {
 
 function rankingRow(problem, solution) {
   const remark = solution.remark && html("span", { class: solution.troubled ? "flag" : "quiet" }, solution.remark);
+  const student = studentOf(solution);
   const name = linkTo(problem, solution, undefined, breakable(solution.name));
-  const slowest = slowestCase(solution);
+  const slowest = slowestCase(problem, solution);
   const figures = FIGURES.map((label, at) => {
     const cell = html("td", { "data-column": label.toLowerCase() }, solution.figures[at]);
     if (label !== "Slowest" || slowest === undefined) return cell;
     const title = `${caseName(problem, slowest)}: ${timeInWords(problem, solution, slowest)}`;
-    cell.replaceChildren(fill(linkTo(problem, solution, slowest, solution.figures[at]), { title }, []));
+    const share = [percentOfLimit(problem, solution, slowest), html("span", { class: "unit" }, " of limit")];
+    cell.replaceChildren(fill(linkTo(problem, solution, slowest, share), { title }, []));
     return cell;
   });
   return html(
     "tr",
     {},
     html("td", { class: "quiet", "data-column": "rank" }, String(solution.rank)),
-    html("td", { class: "name", "data-column": "solution" }, name, " ", remark, groupScores(problem, solution)),
+    html("td", { class: "name", "data-column": "solution" }, name, " ", student && quiet(student.name), " ", remark, groupScores(problem, solution)),
     html("td", {}, badge(solution.verdict)),
     figures,
   );

@@ -16,6 +16,9 @@ function spelled(text, pattern = UNSEEN) {
 
 const plainText = (text) => (text.endsWith(CUT) ? [spelled(text.slice(0, -1)), aside("cut")] : spelled(text));
 
+// A text of several lines may be a board, so it scrolls sideways instead of wrapping.
+const unbrokenText = (text) => (text.trim().split("\n").length > 2 ? html("div", { class: "rows" }, plainText(text)) : plainText(text));
+
 const numberedLine = (number, content, kind = "") =>
   html("div", { class: `line ${kind}` }, html("span", { class: "number" }, String(number)), html("span", {}, content));
 
@@ -44,9 +47,10 @@ function excerptView({ before, marked, after, line, isCutBefore, isCutAfter }) {
 
 // Each line starts with its writer's name, except the "..." that stands for omitted lines.
 function conversationView(text) {
-  return text.split("\n").map((line) => {
+  const turns = text.split("\n").map((line) => {
     const [, who, words] = line.match(/^ *(\w+): ?(.*)$/s) ?? [];
     if (!who) return html("div", {}, aside("earlier lines are left out"));
     return html("div", { class: `turn ${who}` }, quiet(who), html("span", {}, spelled(words)));
   });
+  return html("div", { class: "rows" }, turns);
 }

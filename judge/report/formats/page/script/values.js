@@ -42,7 +42,7 @@ function layout(text, type, marked, other) {
 
 // A function's input has a line for each argument, and then perhaps the case's files.
 function inputView(text, types) {
-  if (types.length === 0) return plainText(text);
+  if (types.length === 0) return unbrokenText(text);
   const lines = text.split("\n");
   const args = lines.splice(0, types.length).map((line, index) => {
     const [, name, value] = line.match(/^(.*? = )(.*)$/s) ?? [];
