@@ -95,7 +95,7 @@ def large(tmp_path_factory):
 @pytest.fixture(scope="module")
 def kinds(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("kinds")).write(FILES)
-    workspace.write({"console.txt": workspace.judge("run", "--format", "html").stdout})
+    workspace.write({"console.txt": workspace.judge("run", "--format", "html", "--verbose").stdout})
     return workspace.root / "reports/report.html"
 
 
