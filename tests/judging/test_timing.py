@@ -8,6 +8,8 @@ import subprocess
 
 import pytest
 
+from judge.report.analysis.ratios import Outcome, Ratio, Timing
+from judge.report.formats.timing import timing_table
 from tests.workspaces import DOUBLE, Workspace
 
 COLUMNS = (
@@ -146,6 +148,21 @@ def test_a_change_to_a_library_counts_and_no_change_passes(workspace):
     assert (done.returncode, timings(workspace)) == (0, {}), done.output
     workspace.write({"solutions/_lib/spin.py": spinner(8)})
     assert workspace.judge("time", "--against", "HEAD").returncode == 1
+
+
+def test_a_link_out_of_the_solutions_is_not_taken_for_unchanged(workspace):
+    with_solutions(workspace, a=spinner(0)).write({"elsewhere/b.py": spinner(0)})
+    (workspace.root / "solutions/double/b.py").symlink_to(workspace.root / "elsewhere/b.py")
+    commit(workspace.root)
+    workspace.write({"elsewhere/b.py": spinner(1)}).judge("time", "--against", "HEAD")
+    assert outcomes(workspace) == {"b.py": "new"}
+
+
+def test_a_solution_with_the_revisions_name_is_not_shown_as_the_fastest():
+    slower = Ratio(7, 6, 8)
+    row = Timing("p", "main", "python", 1, Outcome.SLOWER, "", baseline="main", ratio=slower)
+    [cells] = timing_table([row]).rows
+    assert {"slower", "6.00 to 8.00"} <= set(cells)
 
 
 def test_a_revision_that_cannot_be_had_is_explained(workspace, tmp_path):

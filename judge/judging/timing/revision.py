@@ -10,6 +10,7 @@ from judge.model.suite import Solution
 from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.solutions import SolutionGatherer
+from judge.workspace.discovery.tree import is_within
 from judge.workspace.language_entries import LANGUAGES_FILE
 from judge.workspace.load import load_spec
 
@@ -26,6 +27,7 @@ def solutions_at(root: Path, revision: str, problem_ids: Iterable[str]) -> dict[
         for name in ("problems", LANGUAGES_FILE):
             if (root / name).exists():
                 (workspace / name).symlink_to((root / name).resolve())
+        _remove_outward_links(workspace / "solutions")
         layout, today = Layout(workspace), Layout(root)
         # Today's spec may name solutions that the revision lacks, which is no error here.
         gatherers = (
@@ -65,6 +67,13 @@ def _check_out_solutions(root: Path, commit: str, workspace: Path, index: Path) 
     for arguments in (reading, ("checkout-index", "--all")):
         if (done := _git(workspace, *arguments, **places)).returncode:
             raise InputError(f"git cannot give the revision's solutions: {done.stderr.strip()}")
+
+
+def _remove_outward_links(folder: Path) -> None:
+    """Delete the links that lead out of `folder`. They would give today's text as the old one."""
+    for link in filter(Path.is_symlink, list(folder.rglob("*"))):
+        if not is_within(os.path.realpath(link), os.path.realpath(folder)):
+            link.unlink()
 
 
 def _git(folder: Path, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:

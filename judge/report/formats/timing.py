@@ -71,7 +71,8 @@ def timing_table(timings: Sequence[Timing]) -> Table:
 
 
 def _is_baseline(timing: Timing) -> bool:
-    return timing.baseline == timing.solution
+    """Whether a row is compared with itself. Names cannot tell: a branch may be named alike."""
+    return timing.baseline == timing.solution and timing.ratio == Ratio(1, 1, 1)
 
 
 def _ratio_texts(timing: Timing) -> tuple[str, str]:
