@@ -75,7 +75,9 @@ template <class Taken, Taken (*Take)()> struct Number : Untyped {
     template <class T> static If<traits::is_arithmetic<T>::value> fill(T &value) {
         const Taken taken = Take();
         value = static_cast<T>(taken);
-        if (!traits::is_same<T, Taken>::value) require_held(taken, value);
+        if (traits::is_same<T, Taken>::value) return;
+        if (traits::is_floating_point<T>::value) allow_rounding(taken, value);
+        else require_held(taken, value);
     }
 };
 inline int take_int() { return static_cast<int>(take_bits(4)); }

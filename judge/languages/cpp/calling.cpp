@@ -198,6 +198,14 @@ void require_held(long double given, long double held) {
     fail("unfit", message);
 }
 
+// A floating-point parameter rounds, as in any call, but must not overflow. The answer shows whether
+// that mattered, so the rounding is only a remark.
+void allow_rounding(long double given, long double held) {
+    if (!__builtin_isfinite(held)) return require_held(given, held);
+    if (given == held || *remark) return;
+    snprintf(remark, sizeof remark, "a parameter's type rounded %.19Lg to %.19Lg", given, held);
+}
+
 // End the case if a set or a map, by an ordering of its own, took two different keys for one.
 void require_size(unsigned long given, unsigned long held) {
     if (given != held) fail("unfit", "a parameter's type cannot hold its argument: it merges keys");

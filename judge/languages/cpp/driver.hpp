@@ -18,6 +18,7 @@ void *zeroed(unsigned long size, unsigned long alignment);
 unsigned long long take_bits(int bytes);
 double take_double();
 void require_held(long double given, long double held);
+void allow_rounding(long double given, long double held);
 void require_size(unsigned long given, unsigned long held);
 const char *take_bytes(unsigned long size);
 void begin_call();

@@ -22,7 +22,7 @@ let unread = 0;
 const advance = (size) => (unread += size) - size;
 const readers = {
   int: () => request.readInt32BE(advance(4)),
-  long: () => (longForm === "number" ? exactNumber : BigInt)(request.readBigInt64BE(advance(8))),
+  long: () => (longForm === "number" ? nearestNumber : BigInt)(request.readBigInt64BE(advance(8))),
   double: () => request.readDoubleBE(advance(8)),
   bool: () => request[advance(1)] !== 0,
   char: () => String.fromCodePoint(readers.int()),
@@ -41,9 +41,9 @@ const readers = {
   TreeNode: () => readNodes("TreeNode", () => readers.nullable(readers.int)),
 };
 
-function exactNumber(long) {
-  if (BigInt(Number(long)) === long) return Number(long);
-  fail("unfit", `a parameter's type cannot hold its argument: a number would round ${long}`, "");
+function nearestNumber(long) {
+  if (BigInt(Number(long)) !== long) remarks.add("a long argument was rounded to a number");
+  return Number(long);
 }
 
 // Decode UTF-8 that may have lone surrogates, which Node's decoder replaces with U+FFFD.
@@ -108,7 +108,7 @@ function sendValue(value, type) {
   const kind = typeof value;
   const tag = type?.tag;
   if (tag === "nullable") {
-    sendValue(value, type.parts[0]);
+    sendValue(value ?? null, type.parts[0]);
   } else if (tag === "ListNode" || tag === "TreeNode") {
     sendItems(nodes.flatten(value, tag, remarks), []);
   } else if (kind === "number") {

@@ -227,7 +227,7 @@ const byKey = (sign) =>
     }
     enqueue(element, given = this._priorityOf?.(element)) {
       if (!this._isOld) return super.enqueue(element);
-      const priority = Number(given ?? element);
+      const priority = Number(given ?? (isPrimitive(element) ? element : NaN));
       const isOwnEntry = isPrimitive(element) && Number(element) === priority;
       const isBare = !this._priorityOf && (isOwnEntry || Number.isNaN(priority));
       return super.enqueue(isBare ? element : new Entry(element, priority));

@@ -121,7 +121,7 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
         builtins.input = lambda prompt="", /: read_line()
     if not plan:
         return _warmed(lambda _: _run_script(code, namespace), warms_memory)
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
+    _replace_stdin()
     classes, constructor, callees = plan
     caller = Caller(namespace, classes, constructor, callees, caps)
     read, loads = os.read, marshal.loads
@@ -246,6 +246,12 @@ def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
     namespace.clear()
     gc.collect()
     finish(f'"time_ms":{cpu_ms() - began!r}', status & 0xFF)
+
+
+def _replace_stdin() -> None:
+    stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
+    # `__stdin__` keeps the stream open for a solution that wraps `sys.stdin.buffer` anew.
+    vars(sys).update(stdin=stdin, __stdin__=stdin)
 
 
 class _NoInput(io.RawIOBase):

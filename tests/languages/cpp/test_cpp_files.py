@@ -222,3 +222,15 @@ def test_werror_fails_a_solution_for_its_own_warnings_only(tmp_path):
         "undeclared.c": ("CE", 1),
         "old.cpp": ("CE", 1),
     }
+
+
+def test_floating_point_parameters_round_their_arguments(workspace):
+    function = {"name": "f", "params": {"by": "double[]", "n": "long"}, "returns": "double"}
+    files = problem(
+        "p", {"one": ([[0.3], 10**17 + 1], 3e16)}, function, compare={"tolerance": 1e-5}
+    )
+    files["solutions/p/a.cpp"] = """
+        #include <vector>
+        double f(std::vector<float> by, double n) { return by[0] * n; }
+        """
+    assert [result.verdict for result in results(workspace.write(files)).values()] == ["AC"]

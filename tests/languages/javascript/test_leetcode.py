@@ -51,6 +51,12 @@ def test_a_plain_priority_queue_follows_the_version_that_the_code_was_written_fo
               return [numbers.dequeue(), words.dequeue()].map((value) => JSON.stringify(value));
             }
             """,
+        "own_field.js": """
+            function run() {
+              const [task, rows] = [{ priority: 3 }, new MinPriorityQueue()];
+              return [`${rows.enqueue([task.priority]).dequeue()[0]}`, '"7"'];
+            }
+            """,
         "old.js": """
             function run() {
               const [numbers, words] = [new MinPriorityQueue(), new MinPriorityQueue()];
@@ -65,7 +71,7 @@ def test_a_plain_priority_queue_follows_the_version_that_the_code_was_written_fo
     found = judge_each(
         tmp_path, solutions, {"name": "run", "returns": "string[]"}, ([], ["3", '"7"'])
     )
-    assert [result.verdict for result in found.values()] == ["AC", "AC"], found
+    assert [result.verdict for result in found.values()] == ["AC", "AC", "AC"], found
 
 
 def test_a_stub_says_which_form_a_long_has(workspace):
@@ -74,3 +80,12 @@ def test_a_stub_says_which_form_a_long_has(workspace):
     workspace.judge("new", "p", "a.js")
     stub = (workspace.root / "solutions/p/a.js").read_text()
     assert "@param {number} n" in stub and "@returns {bigint}" in stub
+
+
+@needs("javascript")
+def test_right_answer_passes_with_a_rounded_long_and_with_undefined_for_null(workspace):
+    function = {"name": "roots", "params": {"n": "long"}, "returns": "double?[]"}
+    cases = {"one": ([10**18 + 1], [1e9, None])}
+    files = problem("p", cases, function, javascript={"long": "number"})
+    files["solutions/p/a.js"] = "const roots = (n) => [Math.sqrt(n), [].pop()];"
+    assert [result.verdict for result in results(workspace.write(files)).values()] == ["AC"]

@@ -40,6 +40,11 @@ RETRYING = """
         except:
             print("Try again")
     """
+REWRAPPING = """
+    import io, sys
+    sys.stdin = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8")
+    def twice(n): return len(sys.stdin.read()) + 2 * n
+    """
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +60,7 @@ def judged(tmp_path_factory):
         "solutions/usual/retries.py": RETRYING,
         "solutions/usual/polls.py": "import sys\nwhile not sys.stdin.read(): pass",
         "solutions/usual/peeks.py": "import sys\ntwice = lambda n: len(sys.stdin.read()) + 2 * n",
+        "solutions/usual/rewraps.py": REWRAPPING,
         "solutions/usual/tables.py": "import mimetypes\nmimetypes.init()\ntwice = (2).__mul__",
         **problem("bare", ONE, TWICE, python={"prelude": "none"}),
         "solutions/bare/typed.py": "def twice(n): return 2 * n if Optional else 0",
@@ -81,6 +87,7 @@ def judged(tmp_path_factory):
         ("usual/retries.py", "RE", "a loop kept retrying; top-level code read input"),
         ("usual/polls.py", "RE", "a loop kept retrying; top-level code read input"),
         ("usual/peeks.py", "AC", ""),
+        ("usual/rewraps.py", "AC", ""),
         ("usual/tables.py", "AC", ""),
         ("lenient/noisy.py", "AC", ""),
         ("lenient/wrong.py", "WA", "the statement at line 3 failed, and was skipped: NameError"),

@@ -3,7 +3,6 @@
 // no treeForList: likewise.
 // no halves: a string holds UTF-8.
 // no nullItem: a vector of optionals does not compile.
-// no hole: a vector has none.
 // no paddedKey: keys are never text in disguise.
 #include <cmath>
 #include <cstdio>
@@ -43,6 +42,7 @@ TextNode *nullLeaf() { return &blank; }
 bool takesLong(int value) { return true; }
 bool takesNegative(vector<unsigned> value) { return true; }
 bool takesDouble(float value) { return true; }
+float echoesFloat(float value) { return value; }
 bool takesEmoji(char value) { return true; }
 bool takesKeys(set<int, ByTens> value) { return true; }
 bool takesNode(ListNode *value) { return true; }

@@ -1,10 +1,10 @@
 // no duration: a Duration is an object like any other.
 // no halves: two surrogates are how a string holds the character.
-// no hole: an array has none.
 // no paddedKey: keys are never text in disguise.
 // no takesLong: a method with a narrower parameter is not found.
 // no takesNegative: likewise.
 // no takesDouble: likewise.
+// no echoesFloat: likewise.
 // no takesKeys: the driver makes the set, with no comparator.
 class TreeNode { Integer val; TreeNode left, right; }
 

@@ -2,6 +2,7 @@
 // no halves: two surrogates are how a string holds the character.
 // no takesNegative: parameters have no types.
 // no takesDouble: likewise.
+// no echoesFloat: likewise.
 // no takesEmoji: likewise.
 // no takesKeys: likewise.
 // no takesNode: likewise.
@@ -18,7 +19,6 @@ const one = () => 1;
 const twoLetters = () => "ab";
 const broken = () => "\ud800";
 const afterNul = () => "a\0";
-const hole = () => [1, ,];
 const wideItem = () => Float64Array.of(1, 2 ** 32);
 const nullItem = () => [1, null];
 const view = () => new DataView(new ArrayBuffer(4));
@@ -31,6 +31,6 @@ const triple = () => [1, 2, 3];
 const nullInList = () => new ListNode(1, new ListNode(null));
 const treeForList = () => new TreeNode(1, new TreeNode(2));
 const nullLeaf = () => new TreeNode(1, new TreeNode(null));
-const takesLong = (value) => true;
+const takesLong = (value) => value % 2 === 1;
 const printsByte = () => require("fs").writeSync(1, Buffer.of(0xff));
 const printsOnly = () => console.log(4);

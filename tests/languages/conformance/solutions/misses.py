@@ -1,9 +1,9 @@
 # ruff: noqa: E731, F821
-# no hole: a list has none.
 # no paddedKey: keys are never text in disguise.
 # no takesLong: parameters have no types.
 # no takesNegative: likewise.
 # no takesDouble: likewise.
+# no echoesFloat: likewise.
 # no takesEmoji: likewise.
 # no takesKeys: likewise.
 # no takesNode: likewise.
