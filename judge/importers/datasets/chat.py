@@ -15,9 +15,11 @@ from judge.importers.datasets.task import names_in, try_parse
 _OPENING = re.compile(r"(?:[^`~]++|[`~]{1,2}+(?![`~]))*+(`{3,}+|~{3,}+)[^`]*+")
 _NESTED = 4
 """A fence indented this many columns past the opening fence is in a docstring, not the end."""
-# A chat template may supply the opening tag. A lone closing tag within a line is taken for code.
+# A chat template may supply the opening tag. A lone closing tag must start or end a line, or follow
+# a sentence: elsewhere it is taken for code.
 _THINKING = re.compile(
-    r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>|^[ \t]*</think(?:ing)?>|</think(?:ing)?>[ \t\r]*$",
+    r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>"
+    r"|(?:^|(?<=\w[.!?]))[ \t]*</think(?:ing)?>|</think(?:ing)?>[ \t\r]*$",
     re.DOTALL | re.MULTILINE,
 )
 _UNFINISHED_THINKING = re.compile(r"^[ \t]*<think(?:ing)?>", re.MULTILINE)

@@ -32,8 +32,10 @@ class _Refusal(BaseException):
 class _Placeholder:
     """Stands for the answer of one call. Using it outside an assertion aborts the recording."""
 
-    def __init__(self, arguments: inspect.BoundArguments) -> None:
+    def __init__(self, arguments: inspect.BoundArguments, passed: tuple[Any, ...]) -> None:
         self.arguments = arguments
+        self.changeable = [value for value in passed if type(value) not in _ATOMS]
+        """The tests' own objects that the call could change. `arguments` holds copies."""
         self.is_asserted = False
 
     def _refuse(self, *_: object) -> NoReturn:
@@ -138,7 +140,7 @@ class _Recorder(ast.NodeTransformer):
             arguments = self._signature.bind(*copy.deepcopy(args), **copy.deepcopy(keywords))
         except TypeError as error:
             raise _Refusal(f"its tests' arguments do not fit its solution: {error}") from None
-        self._calls.append(_Placeholder(arguments))
+        self._calls.append(_Placeholder(arguments, (*args, *keywords.values())))
         return self._calls[-1]
 
     def _assert(self, index: int, closure: Any) -> None:
@@ -151,6 +153,9 @@ class _Recorder(ast.NodeTransformer):
         condition = calls.visit(copy.deepcopy(test))
         if calls.answer is not None:
             calls.answer.is_asserted = True
+            for name in _compared_names(condition):
+                if any(scope.get(name) is value for value in calls.answer.changeable):
+                    raise _Refusal(f"an assertion tests whether the call changed {name}")
             constants = _ConstantFolder(self, scope, _names(test, ast.Store) | {_ANSWER})
             text = ast.unparse(constants.visit(condition))
             self._conditions.append((calls.answer, text, constants.values))
@@ -276,6 +281,23 @@ class _ConstantFolder(ast.NodeTransformer):
             self._recorder.imports.add(f"from {home} import {own_name} as {name}")
         else:
             raise _Refusal(f"an assertion needs {name}, which exists only while the tests run")
+
+
+def _compared_names(condition: ast.expr) -> list[str]:
+    """Return the variables whose whole values a condition tests with `==` or `!=`.
+
+    The `xs` of a plain `f(xs) == xs` is left out, as it only states the expected answer.
+    """
+    operands: list[ast.expr] = []
+    for node in ast.walk(condition):
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [right]):
+                if node is not condition or isinstance(op, ast.NotEq):
+                    operands += (left, right)
+                for side in (left, right):
+                    if isinstance(side, ast.Tuple | ast.List) and _ANSWER in _names(side, ast.Load):
+                        operands += side.elts
+    return [operand.id for operand in operands if isinstance(operand, ast.Name)]
 
 
 def _evaluate(node: ast.expr, scope: dict[str, Any]) -> Any:

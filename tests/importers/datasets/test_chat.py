@@ -88,6 +88,7 @@ NEEDS_PROMPT = "def f(x: Unknown):\n    return math.floor(2.5) * x\n"
         f"<think>\n{fenced(DRAFT)}</think>\n\n{F}",
         f"<think>Double.</think>{F}",
         f"{fenced(DRAFT)}No.\n</think>\n{BODY}",
+        f"{fenced(DRAFT)}That is wrong.</think>Use this body:\n{fenced(BODY)}",
         f"<thinking>Hm.</thinking>\n<thinking>\n{DRAFT}</thinking>\n{fenced(BODY)}",
         f"<think>\n{fenced(DRAFT)}</think>\n" + fenced("return 2 * x + '</think>'.find('<')\n"),
     ],
