@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from contextlib import suppress
 
 from judge.model.diagnostic import InputError
 
@@ -10,7 +11,7 @@ _NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 _ADVICE = "save it as UTF-8"
 # Python heeds a coding line if it is the first line, or the second after a comment or a blank.
 _CODING_LINE = re.compile(
-    rb"\A((?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)[-\w.]+"
+    rb"\A((?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)([-\w.]+)"
 )
 
 
@@ -28,6 +29,14 @@ def guessed_encoding(start: bytes) -> str:
 def declaring_utf8(code: bytes) -> bytes:
     """Correct the coding line, if there is one, of Python code that has been encoded as UTF-8."""
     return _CODING_LINE.sub(rb"\1utf-8", code)
+
+
+def python_as_utf8(code: bytes) -> bytes:
+    """Convert Python code to UTF-8: by its coding line if that fits it, and else leniently."""
+    if declared := _CODING_LINE.match(code):
+        with suppress(LookupError, UnicodeError):
+            return declaring_utf8(code.decode(declared[2].decode()).encode())
+    return declaring_utf8(decode_leniently(code).encode())
 
 
 def decode(data: bytes, errors: str = "strict") -> str:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
-from judge.files.text import decode_leniently
+from judge.files.text import decode_leniently, python_as_utf8
 from judge.importers.submissions.uploads import HandedFile
 from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
@@ -106,7 +106,8 @@ def _with_suffix(file: HandedFile) -> HandedFile:
     text = decode_leniently(file.data) if suffix.lower() in ("", ".txt", ".text") else ""
     if guess := next((ext for ext, sign in _LOOKS_LIKE.items() if re.search(sign, text)), None):
         remark = f"{file.shown} was read as a {guess} file"
-        return replace(file, name=stem + guess, data=text.encode(), remarks=(remark,))
+        data = python_as_utf8(file.data) if guess == ".py" else text.encode()
+        return replace(file, name=stem + guess, data=data, remarks=(remark,))
     return file
 
 

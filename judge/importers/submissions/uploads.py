@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judge.files.reading import read_data_file
-from judge.files.text import decode_leniently, to_utf8
+from judge.files.text import declaring_utf8, python_as_utf8, to_utf8
 from judge.importers import archive
 from judge.importers.submissions import notebooks
 from judge.languages.catalogue import BUILT_IN, Catalogue
@@ -188,11 +188,10 @@ class FileGatherer:
         name, data = f"{posixpath.splitext(file.name)[0]}.py", text.encode(errors="replace")
         self._keep(replace(file, name=name, data=data, remarks=(remark,), doubts=doubts))
         for written, text in notebooks.written_files(cells).items():
-            name, shown = (
-                posixpath.join(posixpath.dirname(file.name), written),
-                f"{file.shown}/{written}",
-            )
-            self._keep(HandedFile(name, shown, text.encode(errors="replace"), file.recency))
+            name = posixpath.join(posixpath.dirname(file.name), written)
+            data = text.encode(errors="replace")
+            data = declaring_utf8(data) if name.endswith(".py") else data
+            self._keep(HandedFile(name, f"{file.shown}/{written}", data, file.recency))
 
     def _add_zip(self, path: Path, folder: HandedFile, zips: int) -> None:
         """Add a zip's files as if they lay beside it, so versions of one file share a name."""
@@ -206,16 +205,14 @@ class FileGatherer:
         self._add_folder(top, folder, zips)
 
     def _as_program(self, file: HandedFile) -> HandedFile:
-        suffix = posixpath.splitext(file.name)[1]
-        if self.catalogue.is_code(file.name):
-            # Python refuses what an older Windows editor saves, unless the file names its encoding.
-            is_undeclared = suffix == ".py" and not re.search(rb"coding[:=]", file.data[:200])
-            data = decode_leniently(file.data).encode() if is_undeclared else to_utf8(file.data)
-            file = replace(file, data=data)
-        if suffix == ".py" and (plain := notebooks.script_without_magics(file.data)):
+        if not file.name.endswith(".py"):
+            is_code = self.catalogue.is_code(file.name)
+            return replace(file, data=to_utf8(file.data)) if is_code else file
+        data = python_as_utf8(file.data)
+        if plain := notebooks.script_without_magics(data):
             remark = f"the notebook commands in {file.shown} were left out"
             return replace(file, data=plain, remarks=(remark,))
-        return file
+        return replace(file, data=data)
 
 
 def _is_named_in(code: str, path: str) -> bool:

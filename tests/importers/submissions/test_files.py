@@ -74,6 +74,25 @@ def test_the_main_file_comes_first(workspace, files, is_called, kept):
     assert [it.name for it in choice.files] == kept
 
 
+@pytest.mark.parametrize(
+    ("name", "first_lines", "encoding"),
+    [
+        ("a.py", "# coding: cp1252", "utf-16"),
+        ("a.py", "# coding: cp1252", "utf-8-sig"),
+        ("a.py", "# coding: gbk\n%pip list", "gbk"),
+        ("a.py", "options = dict(encoding=None)", "cp1252"),
+        ("a.txt", "# coding: cp850", "cp850"),
+        ("a.ipynb", "%%writefile a.py\n# coding: latin-1", ""),
+    ],
+)
+def test_python_reads_a_converted_file_as_it_was_written(workspace, name, first_lines, encoding):
+    text = f"{first_lines}\n{RIGHT}word = 'été'\n"
+    choice = chosen(workspace, {name: text.encode(encoding) if encoding else notebook(text)})
+    scope = {}
+    exec(choice.files[0].data, scope)
+    assert scope["word"] == "été"
+
+
 def test_a_doubtful_choice_is_noted(workspace):
     choice = chosen(workspace, {"a.py": RIGHT, "b.py": HALF, "a (1).py": "print(1)"})
     assert (*choice.doubts, choice.guess) == (
