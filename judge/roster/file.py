@@ -228,7 +228,7 @@ def _read_with_path(path: Path) -> list[Student]:
 
 
 def _label_of(student: Student) -> Label:
-    name = "" if student.name == student.id else student.name
+    name = student.name if student.has_name else ""
     return Label("", name, student.ids, accepts_near_name=True)
 
 

@@ -91,6 +91,15 @@ class StudentIndex:
         members = self._by_group.get(joined_words(group), ())
         return members if len({member.group for member in members}) == 1 else ()
 
+    def mentioned_in(self, text: str) -> list[Student]:
+        """Return every student whose id or full name is within a text."""
+        words = words_of(text)
+        spans = combinations(range(len(words) + 1), 2)
+        names = ("".join(words[start:end]) for start, end in spans if end - start > 1)
+        ids = (id_ for id_ in self._ids_within(text) if _is_distinct(id_, text))
+        numbers = _look_up(self._by_name, names) | _look_up(self._by_id, ids)
+        return [self.students[number] for number in sorted(numbers)]
+
     def match(self, labels: Sequence[Label]) -> list[Match]:
         """Match one assignment's labels to students, one to one. Ambiguous ones match nobody."""
         lookups = list(map(self._find, labels))
@@ -128,7 +137,7 @@ class StudentIndex:
             return named, Evidence.NAME
         if label.ids:
             # A course system puts an id beside a group's name too, so the names must not differ.
-            nameless = {at for at in numbered if self.students[at].name == self.students[at].id}
+            nameless = {at for at in numbered if not self.students[at].has_name}
             trusted = nameless if label.name else numbered
         else:
             trusted = _look_up(self._by_id, (id_ for id_ in ids if _is_distinct(id_, label.text)))

@@ -29,6 +29,11 @@ class Student:
     """The student's number in the Moodle assignment being imported, or ""."""
 
     @property
+    def has_name(self) -> bool:
+        """False if the roster gives only an id, which then stands in for the name."""
+        return self.name != self.id
+
+    @property
     def ids(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.id, *self.aliases)))
 

@@ -6,9 +6,10 @@ from dataclasses import astuple, fields
 
 from judge.model.diagnostic import InputError
 from judge.model.suite import SubmissionRecord
-from judge.roster.matching import Label
+from judge.roster.matching import Label, StudentIndex
+from judge.roster.students import Student
 from judge.roster.table import read_table, table_bytes
-from judge.roster.uploaders import Uploader
+from judge.roster.uploaders import CANVAS, OTHER, Uploader
 
 SUBMISSIONS_FILE = "_submissions.csv"
 _FORMULA_START = re.compile(r"^(?=[-=+@'])")
@@ -32,6 +33,18 @@ def label_of(record: SubmissionRecord) -> Label:
     if record.system:
         return Uploader.of(record).label(record.solution)
     return Label.of(record.solution, accepts_near_name=not record.uploader)
+
+
+def possible_authors(
+    record: SubmissionRecord, owner: Student, roster: StudentIndex
+) -> Iterable[Student]:
+    """Return the students who may have had a part in an upload that was matched to `owner`."""
+    if record.system == OTHER:
+        return roster.mentioned_in(record.uploader)
+    # Canvas names a group's upload by the group and one member's id, so only a name can tell.
+    if record.system == CANVAS and not owner.has_name and Uploader.of(record).name:
+        return roster.students
+    return ()
 
 
 def submissions_bytes(submissions: Iterable[SubmissionRecord]) -> bytes:

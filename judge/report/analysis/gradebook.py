@@ -14,7 +14,7 @@ from judge.report.analysis.standings import Standing, scheme_of, standings
 from judge.report.analysis.summary import CLOSE_TO_LIMIT
 from judge.roster.matching import Evidence, StudentIndex
 from judge.roster.students import Student
-from judge.roster.submissions import label_of
+from judge.roster.submissions import label_of, possible_authors
 
 _MESSAGE_LIMIT = 200
 _MOST_ROWS_NAMED = 5
@@ -113,6 +113,7 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
         return {name: _mark(filed) for name, filed in work.items()}
     marks: dict[str, Mark] = {}
     claims: dict[Student, list[str]] = {}
+    shares: dict[Student, list[str]] = {}
     unmatched: list[SubmissionRecord] = []
     records = [filed.submission or SubmissionRecord(name) for name, filed in work.items()]
     for record, match in zip(records, roster.match(list(map(label_of, records))), strict=True):
@@ -121,6 +122,8 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
             if match.evidence is Evidence.HINT:
                 mark = _noted(replace(mark, is_guessed=True), f"{name} is taken for this student's")
             marks[match.student.solution] = mark
+            for partner in possible_authors(record, match.student, roster):
+                shares.setdefault(partner, []).append(match.student.solution)
             continue
         owners = " or ".join(student.solution for student in match.candidates)
         marks[name] = _noted(mark, f"may belong to {owners}" if owners else "not in the roster")
@@ -139,6 +142,9 @@ def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, 
             marks[student.solution] = Mark(
                 percentage, notes=("no upload matched", _may_be_theirs(rows))
             )
+        elif student in shares and student.solution not in marks:
+            note = f"{_may_be_theirs(shares[student])} too, if it is a group's work"
+            marks[student.solution] = Mark(None, notes=("no upload matched", note))
     return marks
 
 
@@ -185,10 +191,8 @@ def _doubt_about(standing: Standing) -> str:
         return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
     failed = [result for result in results if result.verdict in FAILURES]
     if failed and not standing.passed:
-        # A program that lacks the function to call is CE too, though it may compile.
-        is_broken = failed[0].verdict is Verdict.CE and not failed[0].message.startswith(
-            "there is no"
-        )
+        # A program that lacks the function to call is CE too, but has no compiler's output.
+        is_broken = failed[0].verdict is Verdict.CE and failed[0].traceback
         what = "does not compile" if is_broken else "no case passed"
         return shorten(f"{what}: {failed[0].message}", _MESSAGE_LIMIT)
     if failed and standing.score == standing.max_score:

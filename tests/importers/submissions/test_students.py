@@ -153,6 +153,31 @@ def test_loose_files_that_name_one_student_make_one_solution(course):
     assert marks(course) == {"ada_quill": ("100.0", ""), "bo_ek": ("0.0", "nothing handed in")}
 
 
+@pytest.mark.parametrize(
+    ("roster", "path", "expected"),
+    [
+        ("id\n701\n702\n", "owls_701_90_a.py", ["100.0", ""]),
+        ("name,id\nAda Quill,701\nBo Ek,702\n", "quillada_701_90_a.py", ["100.0", "0.0"]),
+        ("name,id\nAda Quill,701\nBo Ek,702\n", "Ada Quill 701 702/a.py", ["100.0", ""]),
+        ("name,id\nAda Quill,701\nBo Ek,702\n", "Ada Quill 701, Bo Ek.py", ["100.0", ""]),
+    ],
+)
+def test_a_student_who_may_share_an_upload_gets_no_zero(course, roster, path, expected):
+    imported(course, {path: RIGHT}, roster=roster)
+    book = marks(course).values()
+    assert [mark for mark, _ in book] == expected
+    assert all(note.endswith("if it is a group's work") for mark, note in book if not mark)
+
+
+def test_a_missing_function_is_no_compile_error_on_hidden_cases(course):
+    (course.root / "testcases/hw1/examples.yaml").unlink()
+    course.write({"problems/hw1.yaml": SPEC.replace("  examples: {points: 8}\n", "")})
+    imported(course, {"Ada/a.py": "def digitsum(n): ...", "Bo/a.py": "def digit_sum(n)"})
+    course.judge("run")
+    notes = [row["note"].partition(":")[0] for row in course.rows("gradebook.csv")]
+    assert notes == ["no case passed", "does not compile"]
+
+
 def test_each_students_id_in_the_course_system_is_kept(course):
     roster = "Identifier,Full name,Group\nParticipant 5,Ada,Owls\nParticipant 6,Bo,Owls\n"
     canvas = {"cy_77_900_a.py": RIGHT}
