@@ -11,7 +11,9 @@ _CONFIDENCE = 0.99
 """The level of one interval. A run stops at the first of several that settles the outcome, and
 this level leaves that chosen interval right at least 95% of the time."""
 LEAST_ROUNDS = 3
-"""Fewer rounds than this give no interval."""
+"""Fewer rounds than this say nothing of how much the times vary."""
+_STEADY_MS, _PACE_SWING = 100, 3
+"""A change in the machine's pace does not move a time this long by more than this factor."""
 
 
 class Outcome(StrEnum):
@@ -77,11 +79,18 @@ def ratio_of(pairs: Sequence[tuple[float, float]]) -> Ratio:
     kept = logs[cut : len(logs) - cut]
     middle = fmean(kept)
     if len(kept) < LEAST_ROUNDS:
-        return Ratio(math.exp(middle))
+        return _rough_ratio(math.exp(middle), min(map(max, pairs)))
     winsorized = [*[kept[0]] * cut, *kept, *[kept[-1]] * cut]
     error = math.sqrt(variance(winsorized) * (len(logs) - 1) / (len(kept) * (len(kept) - 1)))
     margin = student_quantile(len(kept) - 1) * error
     return Ratio(math.exp(middle), math.exp(middle - margin), math.exp(middle + margin))
+
+
+def _rough_ratio(value: float, longer_ms: float) -> Ratio:
+    """Bound a ratio that has too few rounds, so that a slowdown which eats the budget is caught."""
+    if longer_ms < _STEADY_MS:
+        return Ratio(value)
+    return Ratio(value, value / _PACE_SWING, value * _PACE_SWING)
 
 
 @cache
