@@ -124,3 +124,9 @@ class Journal:
     """False if the run was stopped, or is still going."""
     errors: tuple[str, ...] = ()
     """Errors in the workspace's files that kept some problems from being judged."""
+
+    @property
+    def has_class(self) -> bool:
+        """Whether the run has students: a roster, or submissions that were imported."""
+        submissions = (filed for problem in self.problems for filed in problem.submissions)
+        return bool(self.header.roster) or any(filed.uploader for filed in submissions)

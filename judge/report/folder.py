@@ -19,8 +19,8 @@ from judge.journal.file import JOURNAL_NAME
 from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, Location
 from judge.report.analysis.ratios import Timing
-from judge.report.formats.catalogue import FEEDBACK, FORMATS, reports_of
-from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, timing_csv
+from judge.report.formats.catalogue import FEEDBACK, FORMATS, PAGE, reports_of
+from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, read_timings, timing_csv
 
 _JOURNAL_SIGNATURE = rb'\{"record": ?"header", ?"format":'
 _FEEDBACK_SIGNATURE = rb"<!doctype html>\s+<!-- batch-judge feedback -->"
@@ -70,7 +70,8 @@ class ReportFolder:
         """Write the reports of `formats`, each whole or not at all, and return their paths."""
         written = []
         for report in reports_of(formats):
-            if (pieces := report.render(journal)) is not None:
+            options = self._page_options(journal, formats) if report is PAGE else {}
+            if (pieces := report.render(journal, **options)) is not None:
                 require_replaceable(path := self.path / report.name, report.signature)
                 with writing_output(path):
                     write_whole({path: map(str.encode, pieces)})
@@ -86,6 +87,11 @@ class ReportFolder:
         with writing_output(path := self.path / TIMING_NAME):
             write_whole({path: timing_csv(timings).encode()})
         return path
+
+    def _page_options(self, journal: Journal, formats: Collection[str]) -> dict[str, object]:
+        """Return what the page shows of the files beside it."""
+        timings = read_timings(self.path / TIMING_NAME, journal)
+        return {"has_feedback": FEEDBACK in formats, "timings": timings}
 
     def _write_feedback(self, journal: Journal) -> Path:
         from judge.report.formats import feedback

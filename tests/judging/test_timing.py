@@ -86,6 +86,24 @@ def test_a_spent_budget_is_unsure_and_still_checks_every_answer(workspace):
     assert "Raise --budget" in done.stdout
 
 
+def test_a_slowdown_that_uses_up_the_budget_fails_the_gate(workspace):
+    commit(with_solutions(workspace, a=spinner(1)).root)
+    done = with_solutions(workspace, a=spinner(50)).judge("time", "--against=HEAD", "--budget=0")
+    row = timings(workspace)["a.py"]
+    assert (done.returncode, row["rounds"], row["outcome"]) == (1, "1", "slower")
+
+
+def test_the_page_shows_the_intervals_of_code_that_has_not_changed(workspace):
+    with_solutions(workspace, quick=spinner(1), slow=spinner(4), edited=spinner(8)).judge("time")
+    slow = timings(workspace)["slow.py"]
+    with_solutions(workspace, edited=spinner(0)).judge("run", "--format=html")
+    page = (workspace.root / "reports/report.html").read_text()
+    section = page.partition('<section id="runtimes">')[2].partition("</section>")[0]
+    assert f"{float(slow['ratio_low']):.2f} to {float(slow['ratio_high']):.2f}" in section
+    assert "fastest" in section and "edited.py" not in section
+    assert timings(workspace)["slow.py"] == slow
+
+
 def test_every_solution_runs_on_the_same_single_core(workspace):
     cores = f"2 * n if __import__('os').sched_getaffinity(0) == {{{max(os.sched_getaffinity(0))}}}"
     # The first case also runs once on any core, to build the solution.

@@ -287,7 +287,8 @@ def test_a_width_of_390_px_has_scores_and_whole_names(kinds, visit):
 
 def test_a_board_has_a_row_to_a_line_and_a_table_has_whole_numbers(kinds, visit):
     page = visit(kinds, "#open=statement-board", width=390)
-    rows = page.locator("#account-1 .input .line > :last-child")
+    page.get_by_title(f"{LONG_NAME} on open/wide", exact=True).click()
+    rows = page.locator("dialog .input .line > :last-child")
     assert rows.all_text_contents() == [f'"{row}"' for row in BOARD]
     count_lines = """(all) => all.map((it) => {
         const range = document.createRange();

@@ -167,19 +167,6 @@ def end_of_conversation(result: Result, limit: int) -> str:
     return "...\n" + (text[3 - limit :].partition("\n")[2] or text.rpartition("\n")[2])
 
 
-def distinct_failures(standing: Standing) -> list[Result]:
-    """Return a solution's unexpected results, with the first of each verdict at the front.
-
-    A compile error is the same for every case, so it appears only once.
-    """
-    firsts: dict[Verdict, Result] = {}
-    rest = []
-    for result in standing.unexpected:
-        if firsts.setdefault(result.verdict, result) is not result:
-            rest.append(result)
-    return [*firsts.values(), *(result for result in rest if result.verdict is not Verdict.CE)]
-
-
 def _missing_toolchains(journal: Journal, table: Sequence[Standing]) -> Iterator[Diagnostic]:
     skipped = Counter(
         (standing.language, standing.results[0].message)

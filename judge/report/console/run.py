@@ -131,12 +131,6 @@ def _outcome(summary: RunSummary, written: Sequence[Path]) -> Iterator[str]:
     headline = click.style(summary.headline, fg="green" if summary.is_good else "red", bold=True)
     yield f"{headline} ({tally})."
     if written:
-        unmentioned = () if _has_class(summary.journal) else ("gradebook.csv",)
+        unmentioned = () if summary.journal.has_class else ("gradebook.csv",)
         names = ", ".join(path.name for path in written if path.name not in unmentioned)
         yield one_line(f"Reports in {nearby(written[0].parent)}: {names}")
-
-
-def _has_class(journal: Journal) -> bool:
-    """Whether the run has students: a roster, or submissions that were imported."""
-    submissions = (filed for problem in journal.problems for filed in problem.submissions)
-    return bool(journal.header.roster) or any(filed.uploader for filed in submissions)

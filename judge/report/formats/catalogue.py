@@ -1,13 +1,13 @@
 """The list of report formats, and the files that each one writes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from judge.journal.records import Journal
 from judge.model.diagnostic import InputError, did_you_mean
 
-_Renderer = Callable[[Journal], str | Iterable[str] | None]
+_Renderer = Callable[..., str | Iterable[str] | None]
 """Renders a journal as a report's text: whole, in pieces if it is long, or None for no report."""
 
 
@@ -21,9 +21,9 @@ class Report:
     signature: bytes
     """A regex for the file's start, which tells the judge's own file from someone else's."""
 
-    def render(self, journal: Journal) -> Iterable[str] | None:
+    def render(self, journal: Journal, **options: object) -> Iterable[str] | None:
         """Return the file's text in pieces, or None if this run has no such report."""
-        text = self.load()(journal)
+        text = self.load()(journal, **options)
         return [text] if isinstance(text, str) else text
 
     def load(self) -> _Renderer:
@@ -31,7 +31,7 @@ class Report:
         return renderer
 
 
-_PAGE = Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->")
+PAGE = Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->")
 FORMATS = {
     "csv": (
         Report("results.csv", "tables:results_csv", rb"problem,solution,language,case,verdict,t"),
@@ -44,7 +44,7 @@ FORMATS = {
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
         Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
     ),
-    "html": (_PAGE,),
+    "html": (PAGE,),
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
 }
@@ -65,7 +65,4 @@ def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def reports_of(formats: Iterable[str]) -> list[Report]:
-    reports = {name: FORMATS.get(name, ()) for name in formats}
-    if "html" in reports and FEEDBACK in reports:
-        reports["html"] = (replace(_PAGE, renderer="page.document:render_beside_feedback"),)
-    return [report for of_format in reports.values() for report in of_format]
+    return [report for name in formats for report in FORMATS.get(name, ())]

@@ -35,20 +35,20 @@ def read_timings(path: Path, journal: Journal) -> list[Timing]:
 
     A file that is absent, or that someone has edited out of shape, gives none.
     """
-    import pandas as pd
-
     judged = {
-        (problem.id, solution.source_digest): solution.name
+        (problem.id, solution.name, solution.source_digest)
         for problem in journal.problems
         for solution in problem.solutions
     }
     with suppress(OSError, ValueError, KeyError):
         if is_judges_own(path, TIMING_SIGNATURE):
+            import pandas as pd
+
             rows = pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
             return [
-                _timing({str(key): cell for key, cell in row.items()}, name)
+                _timing({str(key): cell for key, cell in row.items()})
                 for row in rows
-                if (name := judged.get((row["problem"], row["source_digest"])))
+                if (row["problem"], row["solution"], row["source_digest"]) in judged
             ]
     return []
 
@@ -89,11 +89,11 @@ def _ratio_cells(ratio: Ratio | None) -> dict[str, float]:
     return {"ratio": ratio.value} if ratio else {}
 
 
-def _timing(row: dict[str, str], solution: str) -> Timing:
+def _timing(row: dict[str, str]) -> Timing:
     ends = [float(row[name]) for name in ("ratio", "ratio_low", "ratio_high") if row[name]]
     return Timing(
         row["problem"],
-        solution,
+        row["solution"],
         row["language"],
         int(row["cases"]),
         Outcome(row["outcome"]),

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -17,11 +17,14 @@ from judge.journal.records import Journal
 from judge.model.limits import format_bytes, format_seconds
 from judge.model.text import count, one_line, printable, shorten
 from judge.model.verdict import Verdict
+from judge.report.analysis.failures import group_failures
+from judge.report.analysis.ratios import Timing
 from judge.report.analysis.standings import by_problem
-from judge.report.analysis.summary import RunSummary, distinct_failures
+from judge.report.analysis.summary import RunSummary
 from judge.report.analysis.text_tables import model_tables, pass_at_k_table
 from judge.report.formats.page.data import page_data
 from judge.report.formats.page.students import student_rows
+from judge.report.formats.timing import timing_table
 
 # A statement's headings are demoted by this many levels, to sit below the page's own.
 _HEADING_OFFSET = 3
@@ -33,12 +36,8 @@ _SCRIPTS = (
 _STYLES = ("page", "account", "problem")
 
 
-def render_beside_feedback(journal: Journal) -> str:
-    """Render the page with a link to each student's feedback, which is being written too."""
-    return render(journal, has_feedback=True)
-
-
-def render(journal: Journal, has_feedback: bool = False) -> str:
+def render(journal: Journal, has_feedback: bool = False, timings: Sequence[Timing] = ()) -> str:
+    """Render the page, with links to the students' feedback if that is being written too."""
     summary, students = RunSummary.of(journal), student_rows(journal, has_feedback)
     verdicts = Counter(result.verdict for result in journal.results)
     script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
@@ -53,7 +52,7 @@ def render(journal: Journal, has_feedback: bool = False) -> str:
     )
     environment.filters.update(
         count=count,
-        failures=distinct_failures,
+        failures=lambda standing: group_failures(standing.unexpected, summary.cases, 1),
         seconds=format_seconds,
         shorten=shorten,
         size=format_bytes,
@@ -69,6 +68,7 @@ def render(journal: Journal, has_feedback: bool = False) -> str:
         students=students,
         address=_address,
         model_tables=list(model_tables(summary.models)),
+        timings=timing_table(timings),
         style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
         script=Markup(script),
         script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),

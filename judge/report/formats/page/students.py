@@ -30,12 +30,10 @@ def student_rows(journal: Journal, has_feedback: bool) -> list[StudentRow]:
 
     There are none without a class. A run of only some solutions lists only their students.
     """
-    problems = journal.problems
-    uploads = (upload.uploader for problem in problems for upload in problem.submissions)
-    if not (journal.header.roster or any(uploads)):
+    if not journal.has_class:
         return []
     rows = [_row(marks, has_feedback) for marks in gradebook(journal)]
-    if not all(solution.selected for problem in problems for solution in problem.solutions):
+    if not all(solution.selected for problem in journal.problems for solution in problem.solutions):
         rows = [row for row in rows if row.solutions]
     return sorted(rows, key=lambda row: (len(row.solutions), not row.note))
 
