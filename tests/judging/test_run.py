@@ -265,11 +265,11 @@ def test_watch_judges_each_save_and_outlives_a_bad_file(workspace):
         assert process.wait(60) == 130
 
 
-def test_the_function_takes_every_option_of_the_command_but_watch():
+def test_the_function_takes_every_option_of_the_command_but_those_of_the_console():
     options = {
         name[2:].replace("-", "_") for it in command.params for name in it.opts if "--" in name
     }
-    assert options - set(inspect.signature(judge.run).parameters) == {"watch"}
+    assert options - set(inspect.signature(judge.run).parameters) == {"watch", "verbose"}
 
 
 def test_a_named_path_that_gives_no_solution_is_an_error(workspace):
