@@ -1,6 +1,7 @@
 """Benchmark how often `judge time` is right, while other processes keep both cores busy."""
 
 import math
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from statistics import median
 from bench.harness.goals import Bound, Figure, Goal, Outcome
 from bench.harness.judging import JUDGE, build_cache, cases_text, judge_run, report, write
 from bench.harness.setup import Benchmark, Setup, require
-from bench.harness.timing import WORKERS, Command, run
+from bench.harness.timing import Command, run
 from judge.judging.timing.race import Race
 
 _SPEC = "function: {name: work, params: {steps: int}, returns: bool}\n"
@@ -128,11 +129,12 @@ def _share(rows: list[dict[str, str]], *outcomes: str) -> Figure:
 
 @contextmanager
 def _busy_cores() -> Iterator[None]:
-    """Keep one more process spinning than there are cores."""
+    """Keep a process spinning on each core. Unpinned, they would leave the timed core."""
     with ExitStack() as stack:
-        for _ in range(WORKERS + 1):
+        for core in os.sched_getaffinity(0):
             spinner = stack.enter_context(subprocess.Popen([sys.executable, "-c", _SPINNER]))
             stack.callback(spinner.kill)
+            os.sched_setaffinity(spinner.pid, {core})
         yield
 
 
