@@ -27,7 +27,10 @@ class Label:
     ids: tuple[str, ...] = ()
     """Ids that a course system gave. With none, ids are looked for within `text`."""
     solution: str = ""
-    """The name under which an import saved the work. A teacher may have made it an alias."""
+    """The solution name that an earlier import gave this work, or "" if there was none.
+
+    It is matched against the students' solution names, ids and aliases.
+    """
     accepts_near_name: bool = False
 
     @classmethod

@@ -112,7 +112,10 @@ def allow_many_files() -> None:
 
 
 def _ceilings(memory: float = inf, output: float = 1024 * MB) -> Iterator[_Ceiling]:
-    """Yield the limits that are set. `memory` and `output` are the bytes that a program needs."""
+    """Yield each finite resource limit that the judge runs under, from `ulimit` or its cgroup.
+
+    `memory` and `output` are the bytes that a program needs. A limit below that counts as low.
+    """
     if (files := _soft(resource.RLIMIT_NOFILE)) < inf:
         description = f"open files are limited to {files} (ulimit -n)"
         yield _Ceiling(description, _hard(resource.RLIMIT_NOFILE) < MAX_DESCRIPTORS, _NO_FILES)

@@ -40,7 +40,10 @@ class Ratio:
         return self.high < math.inf
 
     def outcome(self, threshold: float) -> Outcome:
-        """Say where the interval lies. `threshold` is the share of time that does not matter."""
+        """Classify the ratio as slower, faster, the same or unsure, by its whole interval.
+
+        `threshold` is the largest relative difference that counts as the same, such as 0.05.
+        """
         if self.low > 1 + threshold:
             return Outcome.SLOWER
         if self.high < 1 - threshold:
