@@ -93,6 +93,12 @@ def test_a_slowdown_that_uses_up_the_budget_fails_the_gate(workspace):
     assert (done.returncode, row["rounds"], row["outcome"]) == (1, "1", "slower")
 
 
+def test_one_round_does_not_say_that_two_solutions_cannot_be_told_apart(workspace):
+    with_solutions(workspace, a=spinner(20), b=spinner(40)).judge("time", "--budget=0")
+    notes = {name: row["message"] for name, row in timings(workspace).items()}
+    assert notes == {"a.py": "", "b.py": "too few rounds for a close interval"}
+
+
 def test_the_page_shows_the_intervals_of_code_that_has_not_changed(workspace):
     with_solutions(workspace, quick=spinner(1), slow=spinner(4), edited=spinner(8)).judge("time")
     slow = timings(workspace)["slow.py"]

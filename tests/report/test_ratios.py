@@ -28,6 +28,24 @@ def test_a_few_rounds_give_students_interval_and_two_give_none():
 
 
 @pytest.mark.parametrize(
+    ("times", "low", "high"),
+    [
+        ([600], 2, 18),
+        ([1000, 100], 1 / 3, 30),  # One disturbed round of two must not fail the gate.
+        ([400, 700], 4 / 3, 21),
+        ([400, 700, 500], 4 / 3, 21),  # Student's interval alone would be 1.03 to 26.
+    ],
+)
+def test_long_times_bound_a_ratio_within_three_times_what_the_rounds_show(times, low, high):
+    ratio = ratio_of([(time, 100) for time in times])
+    assert (ratio.low, ratio.high) == pytest.approx((low, high))
+
+
+def test_one_short_round_bounds_nothing():
+    assert ratio_of([(99, 1)]) == Ratio(pytest.approx(99), 0, math.inf)
+
+
+@pytest.mark.parametrize(
     ("low", "high", "outcome"),
     [
         (1.06, 1.2, "slower"),

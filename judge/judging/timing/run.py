@@ -16,7 +16,7 @@ from judge.model.result import Result
 from judge.model.suite import Solution, Suite
 from judge.model.text import shorten
 from judge.model.verdict import ExitCode, Expectation, Verdict
-from judge.report.analysis.ratios import Outcome, Timing
+from judge.report.analysis.ratios import LEAST_ROUNDS, Outcome, Timing
 from judge.report.console.terminal import rounds_progress
 from judge.workspace.load import Workspace
 
@@ -127,7 +127,7 @@ class TimingRun:
     ) -> list[Timing]:
         rows = {solution: self._compared(suite, race, solution, ranking[0]) for solution in ranking}
         for faster, slower in pairwise(ranking):
-            if (ratio := race.ratio(slower, faster)).has_interval and ratio.low <= 1:
+            if race.rounds_of(slower) >= LEAST_ROUNDS and race.ratio(slower, faster).low <= 1:
                 message = f"cannot be told apart from {faster.name}"
                 rows[slower] = replace(rows[slower], message=message)
         return list(rows.values())
@@ -154,7 +154,9 @@ class TimingRun:
     ) -> Timing:
         ratio = race.ratio(solution, baseline)
         row = _timed(suite, race, solution, ratio.outcome(self._timing.threshold))
-        message = "" if ratio.has_interval else "too few rounds for an interval"
+        message = ""
+        if row.rounds < LEAST_ROUNDS and solution != baseline:
+            message = f"too few rounds for {'a close' if ratio.has_interval else 'an'} interval"
         return replace(row, baseline=baseline.name, ratio=ratio, message=message)
 
     def _failed(

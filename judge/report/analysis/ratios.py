@@ -12,8 +12,10 @@ _CONFIDENCE = 0.99
 this level leaves that chosen interval right at least 95% of the time."""
 LEAST_ROUNDS = 3
 """Fewer rounds than this say nothing of how much the times vary."""
-_STEADY_MS, _PACE_SWING = 100, 3
-"""A change in the machine's pace does not move a time this long by more than this factor."""
+_STEADY_MS = 100
+"""The shortest time that a passing disturbance cannot multiply."""
+_PACE_SWING = 3
+"""The largest factor by which a change in the machine's pace is taken to move a steady time."""
 
 
 class Outcome(StrEnum):
@@ -80,20 +82,17 @@ def ratio_of(pairs: Sequence[tuple[float, float]]) -> Ratio:
     # About a fifth is left out at each end, so that a disturbed round does not count.
     cut = max(0, len(logs) - LEAST_ROUNDS) // 5
     kept = logs[cut : len(logs) - cut]
-    middle = fmean(kept)
-    if len(kept) < LEAST_ROUNDS:
-        return _rough_ratio(math.exp(middle), min(map(max, pairs)))
-    winsorized = [*[kept[0]] * cut, *kept, *[kept[-1]] * cut]
-    error = math.sqrt(variance(winsorized) * (len(logs) - 1) / (len(kept) * (len(kept) - 1)))
-    margin = student_quantile(len(kept) - 1) * error
-    return Ratio(math.exp(middle), math.exp(middle - margin), math.exp(middle + margin))
-
-
-def _rough_ratio(value: float, longer_ms: float) -> Ratio:
-    """Bound a ratio that has too few rounds, so that a slowdown which eats the budget is caught."""
-    if longer_ms < _STEADY_MS:
-        return Ratio(value)
-    return Ratio(value, value / _PACE_SWING, value * _PACE_SWING)
+    middle, low, high = fmean(kept), -math.inf, math.inf
+    if len(kept) >= LEAST_ROUNDS:
+        winsorized = [*[kept[0]] * cut, *kept, *[kept[-1]] * cut]
+        error = math.sqrt(variance(winsorized) * (len(logs) - 1) / (len(kept) * (len(kept) - 1)))
+        margin = student_quantile(len(kept) - 1) * error
+        low, high = middle - margin, middle + margin
+    # A large slowdown leaves time for few rounds. Long times bound its ratio even then.
+    if all(max(pair) >= _STEADY_MS for pair in pairs):
+        swing = math.log(_PACE_SWING)
+        low, high = max(low, kept[0] - swing), min(high, kept[-1] + swing)
+    return Ratio(math.exp(middle), math.exp(low), math.exp(high))
 
 
 @cache
