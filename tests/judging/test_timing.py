@@ -142,7 +142,8 @@ def test_each_changed_solution_is_timed_beside_its_text_at_the_revision(tmp_path
     }
     with_solutions(workspace, **after, mended=spinner(0), added=spinner(0))
     git(tmp_path, "add", "a course/solutions/double/slows.py")
-    index, status = (tmp_path / ".git/index").read_bytes(), git(tmp_path, "diff", "HEAD")
+    status = git(tmp_path, "diff", "HEAD")  # This comes first, as it may refresh the index.
+    index = (tmp_path / ".git/index").read_bytes()
     done = workspace.judge("time", "--against", "HEAD", "--threshold", 30)
     assert done.returncode == 1, done.output
     assert outcomes(workspace) == {
