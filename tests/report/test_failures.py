@@ -51,7 +51,7 @@ def groups_of(verdicts, most=9, hidden=(), **columns):
 
 
 def test_each_sort_is_shown_once_with_its_smallest_visible_input(workspace):
-    done = workspace.write(FILES).judge("run", "--format", "md", env={"GITHUB_ACTIONS": "true"})
+    done = workspace.write(FILES).judge("run", "--format=md,html", env={"GITHUB_ACTIONS": "true"})
     shown = ["open/short", "open/short_key", "open/zero", "open/later_key"]
     assert re.findall(r"^\w+ solutions/\S+ on (.*)", done.stdout, re.M) == shown
     assert re.findall(r"also \| (.*)", done.stdout) == [
@@ -64,6 +64,9 @@ def test_each_sort_is_shown_once_with_its_smallest_visible_input(workspace):
     summary = (workspace.root / "reports/summary.md").read_text()
     assert re.findall(r"^\*\*\w+\*\* \S+ on `(.*)`", summary, re.M) == shown
     assert "on `open/short`, and WA on 2 more cases\n" in summary
+    page = (workspace.root / "reports/report.html").read_text()
+    assert re.findall(r'class="quiet">on (\S+?)[ <]', page) == shown[:1]
+    assert ">and 7 more cases</a>" in page
 
 
 @pytest.mark.parametrize(

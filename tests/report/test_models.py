@@ -141,3 +141,11 @@ NEARLY_ALL = [(1, 1)] * 18 + [(0.9, 0.5), (0.5, 0.6)]
 def test_the_intervals_cover_the_truth(problems, samples, k, chances, most):
     for share in coverage(problems, samples, k, chances, rounds=1000):
         assert 0.93 <= share <= most
+
+
+def test_the_pages_pass_at_k_table_links_each_problem():
+    page = document.render(journal_of({"samples/1.py": "AC", "samples/2.py": "WA"}))
+    section = page.partition('<section id="pass-at-k">')[2].partition("</section>")[0]
+    assert re.findall("<th(?: .*?)?>(.*?)</th>", section)[:3] == ["problem", "samples", "passed"]
+    cells = re.findall("<td.*?>(.*?)</td>", section)
+    assert cells[:4] == ['<a href="#problem-p">p</a>', "2", "1", "0.5000"]

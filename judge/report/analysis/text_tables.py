@@ -14,7 +14,7 @@ MAX_ROWS = 120
 UNKNOWN = "-"
 _NAMED = 40
 """The most problem names listed as solved by only one model, over all pairs of models."""
-_SEE_CSV = "models.csv has the rest."
+_MODELS_NAME = "models.csv"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,14 @@ class Table:
     figures: range
     """The indices of the columns that hold numbers."""
     footnote: str = ""
+
+    def capped(self, file_name: str) -> "Table":
+        """Return the first `MAX_ROWS` rows, with a footnote naming the file that has any others."""
+        if len(self.rows) <= MAX_ROWS:
+            return self
+        note = _rest_note(file_name)
+        footnote = f"{self.footnote.removesuffix(note).rstrip()} {note}".lstrip()
+        return replace(self, rows=self.rows[:MAX_ROWS], footnote=footnote)
 
 
 def solutions_table(table: Sequence[Standing], max_rows: int = MAX_ROWS) -> Table:
@@ -127,12 +135,12 @@ def _problems_table(table: Sequence[Standing]) -> Table:
 def model_tables(models: Sequence[Model]) -> Iterator[Table]:
     """Yield a table of each model's pass rates, then tables comparing the first with the rest."""
     if models:
-        yield _cut(_rates_table(models))
+        yield _rates_table(models).capped(_MODELS_NAME)
     pairs = [(compare(models[0], other), compare(other, models[0])) for other in models[1:]]
     if pairs:
-        yield _cut(_differences_table([first for first, _ in pairs]))
+        yield _differences_table([first for first, _ in pairs]).capped(_MODELS_NAME)
     if alone := [side for pair in pairs for side in pair if side.solved_alone]:
-        yield _cut(_solved_alone_table(alone, max(1, _NAMED // len(pairs))))
+        yield _solved_alone_table(alone, max(1, _NAMED // len(pairs))).capped(_MODELS_NAME)
 
 
 def _rates_table(models: Sequence[Model]) -> Table:
@@ -170,7 +178,7 @@ def _solved_alone_table(differences: Sequence[ModelDifference], named: int) -> T
     for pair in differences:
         names = " ".join(pair.solved_alone[:named])
         if len(pair.solved_alone) > named:
-            names, footnote = f"{names} ...", _SEE_CSV
+            names, footnote = f"{names} ...", _rest_note(_MODELS_NAME)
         rows.append((pair.model, pair.against, f"{len(pair.solved_alone):,}", names))
     return Table(("model", "against", "solves alone", "which"), tuple(rows), range(2, 3), footnote)
 
@@ -193,8 +201,5 @@ def _failures(model: Model) -> str:
     return ", ".join(f"{model.verdicts[verdict]:,} {verdict}" for verdict in failed)
 
 
-def _cut(table: Table) -> Table:
-    if len(table.rows) <= MAX_ROWS:
-        return table
-    footnote = f"{table.footnote.removesuffix(_SEE_CSV)} {_SEE_CSV}".strip()
-    return replace(table, rows=table.rows[:MAX_ROWS], footnote=footnote)
+def _rest_note(file_name: str) -> str:
+    return f"{file_name} has the rest."

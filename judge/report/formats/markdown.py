@@ -2,20 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from judge.journal.records import Journal
 from judge.model.text import count, one_line, printable, shorten
 from judge.report.analysis.failures import group_failures
 from judge.report.analysis.standings import Standing
 from judge.report.analysis.summary import RunSummary
-from judge.report.analysis.text_tables import (
-    MAX_ROWS,
-    Table,
-    model_tables,
-    pass_at_k_table,
-    solutions_table,
-)
+from judge.report.analysis.text_tables import Table, model_tables, pass_at_k_table, solutions_table
+from judge.report.formats.timing import TIMING_NAME
 
 # These keep the file within the 65,536 characters of a comment on GitHub.
 _FAILURES = 15
@@ -72,10 +66,7 @@ def _labelled(label: str, text: str) -> str:
 
 def render_timings(table: Table, conclusion: Sequence[str]) -> str:
     """Write what `judge time` found, for a job's summary."""
-    shown = replace(table, rows=table.rows[:MAX_ROWS])
-    if len(table.rows) > MAX_ROWS:
-        shown = replace(shown, footnote="timing.csv has the other rows.")
-    blocks = ["## Runtimes", *(_table(shown) if table.rows else ())]
+    blocks = ["## Runtimes", *(_table(table.capped(TIMING_NAME)) if table.rows else ())]
     return "\n\n".join([*blocks, _fenced(conclusion)] if conclusion else blocks) + "\n"
 
 

@@ -1,11 +1,12 @@
 """`timing.csv`, which `judge time` writes, and the same rows as a table for people to read."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from judge.files.writing import is_judges_own
 from judge.journal.records import Journal
+from judge.model.text import printable
 from judge.report.analysis.ratios import Outcome, Ratio, Timing
 from judge.report.analysis.text_tables import UNKNOWN, Table, format_ms
 
@@ -33,24 +34,31 @@ def timing_csv(timings: Sequence[Timing]) -> str:
 def read_timings(path: Path, journal: Journal) -> list[Timing]:
     """Return the rows of a `timing.csv` that are about the very code that a run judged.
 
-    A file that is absent, or that someone has edited out of shape, gives none.
+    A ranking is left out whole if its fastest solution has changed, as every ratio depends on it.
+    A file that is absent, or that someone has edited out of shape, gives no rows.
     """
+    if not is_judges_own(path, TIMING_SIGNATURE):
+        return []
+    import pandas as pd
+
+    try:
+        rows = pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
+        stored = [
+            _timing({str(key): _unescaped(cell) for key, cell in row.items()}) for row in rows
+        ]
+    except (OSError, ValueError, KeyError):
+        return []
     judged = {
-        (problem.id, solution.name, solution.source_digest)
+        (_as_read_back(problem.id), _as_read_back(solution.name), solution.source_digest)
         for problem in journal.problems
         for solution in problem.solutions
     }
-    with suppress(OSError, ValueError, KeyError):
-        if is_judges_own(path, TIMING_SIGNATURE):
-            import pandas as pd
 
-            rows = pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
-            return [
-                _timing({str(key): cell for key, cell in row.items()})
-                for row in rows
-                if (row["problem"], row["solution"], row["source_digest"]) in judged
-            ]
-    return []
+    def is_current(timing: Timing) -> bool:
+        return (timing.problem, timing.solution, timing.source_digest) in judged
+
+    outdated = {row.problem for row in stored if _is_baseline(row) and not is_current(row)}
+    return [row for row in stored if is_current(row) and row.problem not in outdated]
 
 
 def timing_table(timings: Sequence[Timing]) -> Table:
@@ -70,6 +78,16 @@ def timing_table(timings: Sequence[Timing]) -> Table:
     return Table(headings, rows, range(2, 6))
 
 
+def page_timing_table(timings: Sequence[Timing]) -> Table:
+    """Return the table for the page: capped, and with a footnote that says what the baseline is."""
+    baseline = next((timing.baseline for timing in timings if timing.ratio), "")
+    if any(map(_is_baseline, timings)):
+        footnote = "Each ratio compares a solution with its problem's fastest."
+    else:
+        footnote = baseline and f"Each ratio compares a solution with itself at {baseline}."
+    return replace(timing_table(timings), footnote=footnote).capped(TIMING_NAME)
+
+
 def _is_baseline(timing: Timing) -> bool:
     """Whether a row is compared with itself. Names cannot tell: a branch may be named alike."""
     return timing.baseline == timing.solution and timing.ratio == Ratio(1, 1, 1)
@@ -87,6 +105,18 @@ def _ratio_cells(ratio: Ratio | None) -> dict[str, float]:
     if ratio and ratio.has_interval:
         return {"ratio": ratio.value, "ratio_low": ratio.low, "ratio_high": ratio.high}
     return {"ratio": ratio.value} if ratio else {}
+
+
+def _as_read_back(name: str) -> str:
+    """Return what a name becomes when it is written to the file and read again."""
+    return _unescaped(printable(name))
+
+
+def _unescaped(cell: str) -> str:
+    """Remove the `'` that the judge's CSV files put before a would-be formula."""
+    from judge.report.formats.tables import inert
+
+    return cell[1:] if inert(cell[1:]) == cell else cell
 
 
 def _timing(row: dict[str, str]) -> Timing:

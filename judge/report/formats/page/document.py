@@ -24,7 +24,7 @@ from judge.report.analysis.summary import RunSummary
 from judge.report.analysis.text_tables import model_tables, pass_at_k_table
 from judge.report.formats.page.data import page_data
 from judge.report.formats.page.students import student_rows
-from judge.report.formats.timing import timing_table
+from judge.report.formats.timing import page_timing_table
 
 # A statement's headings are demoted by this many levels, to sit below the page's own.
 _HEADING_OFFSET = 3
@@ -37,7 +37,10 @@ _STYLES = ("page", "account", "problem")
 
 
 def render(journal: Journal, has_feedback: bool = False, timings: Sequence[Timing] = ()) -> str:
-    """Render the page, with links to the students' feedback if that is being written too."""
+    """Render the page. `timings` are the rows of its Runtimes section.
+
+    With `has_feedback`, each student's name has a link to their feedback.
+    """
     summary, students = RunSummary.of(journal), student_rows(journal, has_feedback)
     verdicts = Counter(result.verdict for result in journal.results)
     script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
@@ -68,7 +71,7 @@ def render(journal: Journal, has_feedback: bool = False, timings: Sequence[Timin
         students=students,
         address=_address,
         model_tables=list(model_tables(summary.models)),
-        timings=timing_table(timings),
+        timings=page_timing_table(timings),
         style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
         script=Markup(script),
         script_hash=Markup(b64encode(sha256(script.encode()).digest()).decode()),
