@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,8 +36,6 @@ BENCHMARKS = {
     "cpp": languages.CPP,
     "java": languages.JAVA,
     "javascript": languages.JAVASCRIPT,
-    "build": languages.BUILD,
-    "compile_error": languages.COMPILE_ERROR,
     "edit": builds.EDITED,
     "many_cpp": builds.MANY_CPP,
     "many_java": builds.MANY_JAVA,
@@ -46,12 +45,12 @@ BENCHMARKS = {
     "humaneval_plus": dataset_plus.HUMANEVAL_PLUS,
     "engine": library.ENGINE,
     "shared_engine": library.SHARED_ENGINE,
+    "livecodebench": library.STDIN_ENGINE,
     "shared_python": isolation.PYTHON,
     "shared_java": isolation.JAVA,
     "shared_javascript": isolation.JAVASCRIPT,
     "engine_growth": library.GROWTH,
     "startup": commands.STARTUP,
-    "scale": commands.SCALE,
     "million": commands.MILLION,
     "answers": sizes.ANSWERS,
     "unordered": sizes.UNORDERED,
@@ -77,7 +76,18 @@ BENCHMARKS = {
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="HumanEvalPlus.jsonl.gz, without which its rows are not measured.",
 )
-def main(only: tuple[str, ...], quick: bool, seed: int | None, humaneval_plus: Path | None) -> None:
+@click.option(
+    "--livecodebench",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of LiveCodeBench's harness, without which its rows are not measured.",
+)
+def main(
+    only: tuple[str, ...],
+    quick: bool,
+    seed: int | None,
+    humaneval_plus: Path | None,
+    livecodebench: Path | None,
+) -> None:
     """Measure the judge beside the floor and its peers. Exit with 1 if a run goes wrong."""
     if sys.platform != "linux":
         raise click.ClickException("the benchmarks need Linux, as the judge's confinement does")
@@ -91,9 +101,13 @@ def main(only: tuple[str, ...], quick: bool, seed: int | None, humaneval_plus: P
         if only and name not in only:
             continue
         click.echo(name, err=True)
+        start = time.monotonic()
         with TemporaryDirectory(prefix="judge-bench-") as folder:
-            setup = Setup(Path(folder), seed, quick, humaneval_plus)
-            rows += map(Row, benchmark.goals, _outcomes(benchmark, setup))
+            setup = Setup(Path(folder), seed, quick, humaneval_plus, livecodebench)
+            its_rows = list(map(Row, benchmark.goals, _outcomes(benchmark, setup)))
+        click.echo(f"{name} took {time.monotonic() - start:.0f} s", err=True)
+        click.echo(f"{tables.figures(its_rows, quick)}\n", err=True)
+        rows += its_rows
         timings[name] = setup.timings
     click.echo(tables.document(rows, timings, facts, quick))
     sys.exit(any(row.has_failed for row in rows))

@@ -1,13 +1,12 @@
 """Benchmark compilation: after an edit, and for a whole class's solutions."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bench.harness.goals import Bound, Figure, Goal, Outcome
-from bench.harness.judging import build_cache, judge_run, write
+from bench.harness.goals import Bound, Goal, Outcome, ratio
+from bench.harness.judging import from_empty_cache, judge_run, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import WORKERS, Command, run
 
@@ -40,34 +39,31 @@ def _edited(setup: Setup) -> list[Outcome]:
     after_edit, folder = replace(judge, label="judge, after an edit", prepare=edit), setup.folder()
     for _ in range(_EARLIER_EDITS):
         run(after_edit)
-    ours, alone = setup.time((after_edit, 7), (Command("g++ -O2", [*_GCC, file], folder), 7))
+    ours, alone = setup.time(after_edit, Command("g++ -O2", [*_GCC, file], folder))
     basis = f"the whole run takes {ours.seconds:.2f} s, and g++ {alone.seconds:.2f} s"
-    return [Figure(ours.seconds / alone.seconds, basis)]
+    return [ratio(ours.times, alone.times, basis)]
 
 
 def _many(setup: Setup, program: str, compiler: Sequence[str]) -> list[Outcome]:
-    """Time many solutions against running `compiler` on each, where `{}` is a copy's folder."""
+    """Time many solutions against running `compiler` on each, where `{}` is a copy's folder.
+
+    The compiler takes as long for every copy, so it is timed on only some of them.
+    """
     require(compiler[0], "xargs")
-    copies, folder = setup.size(40, quick=4), setup.folder()
+    copies, some, folder = setup.size(40, quick=4), setup.size(8, quick=2), setup.folder()
     judge, files = _workspace(setup, program, copies)
-    for number, file in enumerate(files):
+    for number, file in enumerate(files[:some]):
         write(folder / str(number) / program, file.read_text())
-    numbers = write(folder / "numbers", "".join(f"{number}\n" for number in range(copies)))
-
-    def clear_cache() -> None:
-        judge.prepare()
-        shutil.rmtree(build_cache(judge.folder), ignore_errors=True)
-
+    numbers = write(folder / "numbers", "".join(f"{number}\n" for number in range(some)))
     argv: list[str | Path] = ["xargs", "-a", numbers, f"-P{WORKERS}", "-I{}", *compiler]
     ours, alone = setup.time(
-        (replace(judge, prepare=clear_cache), 1),
-        (Command(f"{compiler[0]} on each", argv, folder), 1),
+        from_empty_cache(judge), Command(f"{compiler[0]} on each of {some}", argv, folder)
     )
     basis = (
         f"the whole run of {copies} takes {ours.seconds:.1f} s, "
-        f"and {compiler[0]} {alone.seconds:.1f} s"
+        f"and {compiler[0]} {alone.seconds:.1f} s for {some}"
     )
-    return [Figure(alone.seconds / ours.seconds, basis)]
+    return [ratio(ours.rates(copies), alone.rates(some), basis)]
 
 
 EDITED = Benchmark(

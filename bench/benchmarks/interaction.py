@@ -1,9 +1,10 @@
 """Benchmark the judge's overhead on a long exchange between a solution and an interactor."""
 
 from dataclasses import replace
+from statistics import median
 
-from bench.harness.goals import Bound, Figure, Goal, Outcome, added_time
-from bench.harness.judging import judge_run, write
+from bench.harness.goals import Bound, Goal, Outcome, added_time, ratio
+from bench.harness.judging import judge_run, warmed, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import Command, run
 
@@ -18,8 +19,7 @@ def _judged(setup: Setup, exchanges: int) -> Command:
     write(root / "testcases/talk/all/one.in", str(exchanges))
     for folder in ("problems", "solutions/talk"):
         write(root / folder / _PROGRAM.name, _PROGRAM.read_text())
-    run(command := judge_run(f"{exchanges:,} exchanges", root, 1))  # Builds both programs.
-    return command
+    return warmed(judge_run(f"{exchanges:,} exchanges", root, 1))
 
 
 def _against_pipes(setup: Setup) -> list[Outcome]:
@@ -28,15 +28,13 @@ def _against_pipes(setup: Setup) -> list[Outcome]:
     write(folder / "count", str(exchanges))
     run(compiler := Command("gcc", ["gcc", "-O2", _PROGRAM], folder))
     bare = replace(compiler, label=f"pipes, {exchanges:,} exchanges", argv=["sh", "-c", _BARE])
-    long, short, pipes = setup.time(
-        (_judged(setup, exchanges), 7), (_judged(setup, 10), 7), (bare, 7)
-    )
-    added = added_time(short.seconds, long.seconds)
+    long, short, pipes = setup.time(_judged(setup, exchanges), _judged(setup, 10), bare)
+    added = list(map(added_time, short.times, long.times))
     basis = (
-        f"{exchanges:,} exchanges add {added:.2f} s to a run of {short.seconds:.2f} s;"
+        f"{exchanges:,} exchanges add {median(added):.2f} s to a run of {short.seconds:.2f} s;"
         f" bare pipes take {pipes.seconds:.2f} s"
     )
-    return [Figure(added / pipes.seconds, basis)]
+    return [ratio(added, pipes.times, basis)]
 
 
 EXCHANGES = Benchmark(

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from bench.harness.boards import PYTHON_SOLUTION, SOLUTIONS, draw
-from bench.harness.goals import Bound, Figure, Goal, Outcome, marginal_rate
+from bench.harness.goals import Bound, Goal, Outcome, marginal_rates, ratio
 from bench.harness.judging import built, judge_boards
 from bench.harness.setup import Benchmark, Setup, require
 from bench.harness.timing import Command
 
-_PART = 20
+_PART = 40
 
 
 def _against_a_process_per_case(
@@ -18,26 +19,25 @@ def _against_a_process_per_case(
 ) -> list[Outcome]:
     """Compare the two isolations' rates. The slower one is timed on only some of the cases."""
     require(*needs.split())
-    boards = draw(setup.size(cases, quick=400), setup.seed)
+    boards = draw(setup.size(cases, quick=800), setup.seed)
     more = len(boards) // _PART
     few = more // 5
 
-    def command(count: int, isolation: str) -> tuple[Command, int]:
+    def command(count: int, isolation: str) -> Command:
         plain = built(judge_boards(setup, boards[:count], solution, copies))
         argv = [*plain.argv, f"--isolation={isolation}"]
-        return replace(plain, label=f"{plain.label}, isolation {isolation}", argv=argv), 3
+        return replace(plain, label=f"{plain.label}, isolation {isolation}", argv=argv)
 
-    timings = setup.time(
+    shared, short, long = setup.time(
         command(len(boards), "solution"), command(few, "case"), command(more, "case")
     )
-    shared, small, large = (min(run.seconds for run in timing.runs) for timing in timings)
-    ours = copies * len(boards) / shared
-    theirs = copies * marginal_rate({few: small, more: large})
+    ours = shared.rates(copies * len(boards))
+    theirs = marginal_rates(copies * (more - few), short.times, long.times)
     basis = (
-        f"cases/s: {ours:,.0f} in the whole run; {theirs:,.0f} with a process per case "
-        f"(marginal, {copies * few:,} to {copies * more:,})"
+        f"cases/s: {median(ours):,.0f} in the whole run; {median(theirs):,.0f} with a process per "
+        f"case (marginal, {copies * few:,} to {copies * more:,})"
     )
-    return [Figure(ours / theirs, basis)]
+    return [ratio(ours, theirs, basis)]
 
 
 def _goal(work: str, target: float) -> tuple[Goal]:

@@ -110,7 +110,8 @@ def _trials(
     script = '"$0" time --against=HEAD --sandbox=require; [ $? -le 1 ]'
     label = f"judge time, {trials} trials of {percent}% of the work"
     command = Command(label, ["sh", "-c", script, JUDGE], root)
-    setup.time((replace(command, env={"JUDGE_CACHE": str(build_cache(root))}), 1))
+    # The figures count the trials, each of which is a run of its own.
+    setup.time(replace(command, env={"JUDGE_CACHE": str(build_cache(root))}), rounds=1)
     return list(report(root, "timing.csv"))
 
 

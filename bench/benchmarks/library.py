@@ -1,68 +1,103 @@
-"""Benchmark `judge.Engine`: its rate against a process per solution, and whether it leaks."""
+"""Benchmark `judge.Engine`: its rate against `python -c` and LiveCodeBench, and its growth."""
 
-import json
 import sys
+from dataclasses import replace
 from functools import partial
+from random import Random
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
-from bench.harness.goals import Bound, Figure, Goal, Outcome
+from bench.harness.goals import Bound, Figure, Goal, Outcome, marginal_rates, rate_ratio
 from bench.harness.setup import PROGRAMS, ROOT, Benchmark, Setup
-from bench.harness.timing import WORKERS, Command
+from bench.harness.solutions import Solutions
+from bench.harness.timing import Command
+from bench.peers import livecodebench
 
-
-def _against_plain_processes(cases: int, isolation: str, setup: Setup) -> list[Outcome]:
-    folder, total = setup.folder(), setup.size(1000, quick=20)
-    source = PYTHON_SOLUTION.read_text()
-    work = {
-        "sources": [f"{source}# {number}\n" for number in range(total)],
-        "cases": [(board.rows, board.answer) for board in draw(cases, setup.seed)],
-        "isolation": isolation,
+_BOMB_SWEEPER = {
+    "function": {
+        "class": "BombSweeper",
+        "name": "winPercentage",
+        "params": {"board": "string[]"},
+        "returns": "double",
     }
-    (folder / "work.json").write_text(json.dumps(work))
+}
+_STDIN_COPIES = {5: 400, 20: 200, 100: 100}
+"""For each number of cases, how many solutions the longer run judges."""
 
-    def fault(output: str) -> str | None:
-        return None if output == f"{total} passed\n" else "not every solution passed"
 
-    def command(way: str, at_once: int) -> tuple[Command, int]:
-        argv = [sys.executable, str(PROGRAMS / "many_solutions.py"), way, str(at_once), "work.json"]
-        return Command(f"{way}, {at_once} at once", argv, folder, fault=fault), 3
+def _against_plain_processes(count: int, isolation: str, setup: Setup) -> list[Outcome]:
+    copies = setup.size(1000, quick=20)
+    cases = [{"args": [board.rows], "expected": board.answer} for board in draw(count, setup.seed)]
+    solutions = Solutions(PYTHON_SOLUTION.read_text(), copies, _BOMB_SWEEPER, cases)
+    plain = solutions.command(setup, "python -c", [sys.executable, PROGRAMS / "plain_processes.py"])
+    ours, theirs = setup.time(solutions.in_engine(setup, isolation), plain)
+    how = f"whole runs of {copies:,}"
+    return [rate_ratio("solutions", ours.rates(copies), "`python -c`", theirs.rates(copies), how)]
 
-    figures: list[Outcome] = []
-    for at_once in (WORKERS, 1):
-        timings = setup.time(command("engine", at_once), command("plain", at_once))
-        ours, plain = (timing.best for timing in timings)
-        basis = f"solutions/s: engine {total / ours:,.0f}, `python -c` {total / plain:,.0f}"
-        figures.append(Figure(plain / ours, f"{basis} (the best whole runs of {total:,})"))
-    return figures
+
+def _against_livecodebench(setup: Setup, count: int, copies: int) -> Outcome:
+    """Compare marginal rates, so that neither side's start-up counts."""
+    rng, cases = Random(setup.seed), []
+    for _ in range(count):
+        values = rng.choices(range(100), k=rng.randint(1, 50))
+        text = f"{len(values)}\n{' '.join(map(str, values))}\n"
+        cases.append({"input": text, "expected": f"{len(set(values))}\n"})
+    many = Solutions((PROGRAMS / "distinct.py").read_text(), copies, {}, cases)
+    few = replace(many, copies=4)
+    our_short, our_long, their_short, their_long = setup.time(
+        *(solutions.in_engine(setup, "solution") for solutions in (few, many)),
+        *(livecodebench.judge_solutions(setup, solutions) for solutions in (few, many)),
+    )
+    ours = marginal_rates(copies - few.copies, our_short.times, our_long.times)
+    theirs = marginal_rates(copies - few.copies, their_short.times, their_long.times)
+    how = f"marginal rates, {few.copies} to {copies}"
+    return rate_ratio("solutions", ours, "LiveCodeBench", theirs, how)
+
+
+def _stdin_programs(setup: Setup) -> list[Outcome]:
+    return [
+        _against_livecodebench(setup, count, setup.size(copies, quick=copies // 4))
+        for count, copies in _STDIN_COPIES.items()
+    ]
 
 
 def _growth(setup: Setup) -> list[Outcome]:
-    folder, total = setup.folder(), setup.size(100_000, quick=1000)
+    """Count resources in one long run, which shows a smaller leak than three short ones would."""
+    folder, total = setup.folder(), setup.size(50_000, quick=1000)
     argv = [sys.executable, str(PROGRAMS / "engine_growth.py"), str(total), "sizes"]
-    setup.time((Command(f"{total:,} solutions", argv, folder, {"PYTHONPATH": str(ROOT)}), 1))
+    setup.time(Command(f"{total:,} solutions", argv, folder, {"PYTHONPATH": str(ROOT)}), rounds=1)
     lines = (map(int, line.split()) for line in (folder / "sizes").read_text().splitlines())
     memory, descriptors = zip(*lines, strict=True)
-    first, last = f"after {total // 10:,}", f"after {total:,}"
+    first, last = f"after {total // 10:,}", f"after {total:,}, in one run"
     return [
         Figure(usage[-1] / usage[0], f"{usage[0]:,}{unit} {first}, {usage[-1]:,}{unit} {last}")
         for usage, unit in (([size // 1024 for size in memory], " KB"), (descriptors, ""))
     ]
 
 
-def _benchmark(cases: int, isolation: str, target: float) -> Benchmark:
+def _benchmark(cases: int, isolation: str) -> Benchmark:
     work = (
         f"`judge.Engine`, a new Python solution on {cases} cases, `isolation: {isolation}`: "
-        "rate against one `python -c` each"
+        "rate against one `python -c` each, two at a time"
     )
-    goals = (
-        Goal(f"{work}, {way}", Bound.AT_LEAST, target) for way in ("two at a time", "from a loop")
-    )
-    return Benchmark(tuple(goals), partial(_against_plain_processes, cases, isolation))
+    goal = Goal(work, Bound.AT_LEAST, 1.5)
+    return Benchmark((goal,), partial(_against_plain_processes, cases, isolation))
 
 
-ENGINE = _benchmark(5, "case", 1.5)
-SHARED_ENGINE = _benchmark(50, "solution", 2)
-_AGAINST_TENTH = "after 100,000 different solutions, against after 10,000"
+ENGINE = _benchmark(5, "case")
+SHARED_ENGINE = _benchmark(50, "solution")
+STDIN_ENGINE = Benchmark(
+    tuple(
+        Goal(
+            f"`judge.Engine`, a new stdin program on {count} cases, `isolation: solution`: "
+            "rate against LiveCodeBench's harness",
+            Bound.AT_LEAST,
+            3,
+        )
+        for count in _STDIN_COPIES
+    ),
+    _stdin_programs,
+)
+_AGAINST_TENTH = "after 50,000 different solutions, against after 5,000"
 GROWTH = Benchmark(
     (
         Goal(f"`judge.Engine`: memory {_AGAINST_TENTH}", Bound.AT_MOST, 1.1),

@@ -3,6 +3,7 @@
 import runpy
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from math import isclose
 from pathlib import Path
@@ -12,6 +13,7 @@ from statistics import median
 from bench.harness.goals import Bound, Figure, Goal, Outcome, WrongRunError
 from bench.harness.judging import cases_text, judge_run, report, write
 from bench.harness.setup import ROOT, Benchmark, Setup
+from bench.harness.timing import run
 
 Position = tuple[list[str], int]
 Odds = list[list[float]]
@@ -48,10 +50,15 @@ def _reference_times(setup: Setup) -> list[Outcome]:
         cases = (({"grid": g, "mines": m}, _checked(solve(g, m), m)) for g, m in members)
         write(root / f"testcases/{_PROBLEM}/{family}.yaml", cases_text(cases))
     # A rare position is far slower than the median, and should count rather than be cut off.
-    setup.time((judge_run(f"{2 * count} cases", root, 2 * count, reference, "--time-scale=30"), 1))
+    command = judge_run(f"{2 * count} cases", root, 2 * count, reference, "--time-scale=30")
+    times_of_case = defaultdict(list)
+    for _ in setup.rounds():
+        run(command)
+        for row in report(root):
+            times_of_case[row["case"]].append(float(row["time_ms"]))
     figures: list[Outcome] = []
     for family in families:
-        times = [float(row["time_ms"]) for row in report(root) if row["case"].startswith(family)]
+        times = [median(runs) for case, runs in times_of_case.items() if case.startswith(family)]
         basis = f"median of {count} expert boards; the slowest {max(times):.1f} ms"
         figures.append(Figure(median(times), basis))
     return figures

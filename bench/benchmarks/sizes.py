@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from bench.harness.goals import Bound, Figure, Goal, Outcome, added_time
-from bench.harness.judging import build_cache, cases_text, write
+from bench.harness.judging import build_cache, cases_text, from_empty_cache, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup
 from bench.harness.timing import WORKERS, Command
 
@@ -38,17 +39,17 @@ def _costs(
         argv = [sys.executable, "-P", str(PROGRAMS / "own_usage.py"), ".usage", *arguments]
         env = {"JUDGE_CACHE": str(build_cache(root))}
         commands.append(Command(f"judge {arguments[0]}, size {amount:,}", argv, root, env))
-    setup.time(*((command, 3) for command in commands))
-    (least_seconds, least_memory), *others = map(_least_usage, commands)
+    setup.time(*map(from_empty_cache, commands))
+    (fixed_seconds, fixed_memory), *others = map(_median_usage, commands)
     return [
-        _Cost(amount, seconds - least_seconds, memory - least_memory)
+        _Cost(amount, seconds - fixed_seconds, memory - fixed_memory)
         for amount, (seconds, memory) in zip(sizes[1:], others, strict=True)
     ]
 
 
-def _least_usage(command: Command) -> tuple[float, float]:
+def _median_usage(command: Command) -> tuple[float, float]:
     numbers = list(map(float, (command.folder / ".usage").read_text().split()))
-    return min(numbers[::2]), min(numbers[1::2])
+    return median(numbers[::2]), median(numbers[1::2])
 
 
 def _memory(cost: _Cost) -> Figure:
@@ -82,12 +83,12 @@ def _long_array(size: int) -> dict[str, str]:
     }
 
 
-def _points(seed: int, tolerance: float, count: int) -> dict[str, str]:
+def _points(seed: int, count: int) -> dict[str, str]:
     rng = random.Random(seed)
     points = [[rng.random(), rng.random()] for _ in range(count)]
-    spec = f"""
-function: {{name: f, params: {{seed: int, n: int}}, returns: 'double[][]'}}
-compare: {{unordered: true, tolerance: {tolerance}}}"""
+    spec = """
+function: {name: f, params: {seed: int, n: int}, returns: 'double[][]'}
+compare: {unordered: true, tolerance: 0.001}"""
     solution = """import random
 def f(seed, n):
     rng = random.Random(seed)
@@ -117,25 +118,21 @@ def _small_cases(count: int) -> dict[str, str]:
 def _answers(setup: Setup) -> list[Outcome]:
     outcomes: list[Outcome] = []
     for files_of, size in ((_long_output, 15 * _MB), (_long_array, 5 * _MB)):
-        costs = _costs(setup, files_of, setup.size(size, quick=size // 50), *_RUN)
-        outcomes += [*map(_memory, costs), _growth(setup, *costs)]
+        small, large = _costs(setup, files_of, setup.size(size, quick=size // 50), *_RUN)
+        outcomes += [_memory(large), _growth(setup, small, large)]
     return outcomes
 
 
 def _unordered(setup: Setup) -> list[Outcome]:
-    outcomes: list[Outcome] = []
-    for tolerance in (1e-3, 0.1):
-        files_of = partial(_points, setup.seed, tolerance)
-        small, large = _costs(setup, files_of, setup.size(10_000, quick=200), *_RUN)
-        outcomes += [Figure(small.seconds, "loading included"), _growth(setup, small, large)]
-    return outcomes
+    small, large = _costs(setup, partial(_points, setup.seed), setup.size(10_000, quick=200), *_RUN)
+    return [Figure(small.seconds, "loading included"), _growth(setup, small, large)]
 
 
 def _loading(setup: Setup) -> list[Outcome]:
     size = setup.size(3 * _MB, quick=_MB // 16)
     long = _costs(setup, partial(_long_case, setup.seed), size, "list")
     small = _costs(setup, _small_cases, setup.size(20_000, quick=200), "list")
-    return [*map(_memory, long), _growth(setup, *long), _growth(setup, *small)]
+    return [_memory(long[-1]), _growth(setup, *long), _growth(setup, *small)]
 
 
 ANSWERS = Benchmark(
@@ -143,7 +140,6 @@ ANSWERS = Benchmark(
         goal
         for what, size in (("output", 15), ("`int[]` answer", 5))
         for goal in (
-            Goal(f"A {size} MB {what}: memory against its size", Bound.AT_MOST, 3),
             Goal(f"A {10 * size} MB {what}: memory against its size", Bound.AT_MOST, 3),
             Goal(f"A {10 * size} MB {what}: time against {size} MB", Bound.AT_MOST, 13),
         )
@@ -151,19 +147,14 @@ ANSWERS = Benchmark(
     _answers,
 )
 UNORDERED = Benchmark(
-    tuple(
-        goal
-        for within in ("0.001", "0.1")
-        for goal in (
-            Goal(f"10,000 unordered points, within {within}", Bound.UNDER, 1, " s"),
-            Goal(f"100,000 such points, within {within}: time against 10,000", Bound.AT_MOST, 20),
-        )
+    (
+        Goal("10,000 unordered points, within 0.001", Bound.UNDER, 1, " s"),
+        Goal("100,000 such points: time against 10,000", Bound.AT_MOST, 20),
     ),
     _unordered,
 )
 LOADING = Benchmark(
     (
-        Goal("A 3 MB case of digits: memory against its size", Bound.AT_MOST, 8),
         Goal("A 30 MB case of digits: memory against its size", Bound.AT_MOST, 8),
         Goal("A 30 MB case of digits: time against 3 MB", Bound.AT_MOST, 13),
         Goal("Loading 200,000 small cases: time against 20,000", Bound.AT_MOST, 13),

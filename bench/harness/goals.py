@@ -1,7 +1,9 @@
 """Benchmark goals, their measured outcomes, and the rate calculations behind them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import median
 
 
 class NotMeasuredError(Exception):
@@ -20,11 +22,12 @@ class Bound(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """A target for one measurement. `work` describes what is measured."""
+    """One measurement and its target. `work` describes what is measured."""
 
     work: str
-    bound: Bound
-    limit: float
+    bound: Bound | None = None
+    """None if the measurement has no target."""
+    limit: float = 0
     unit: str = "x"
 
     def is_met_by(self, value: float) -> bool:
@@ -68,17 +71,25 @@ def added_time(less: float, more: float) -> float:
     return more - less
 
 
-def marginal_rate(seconds: dict[int, float]) -> float:
-    """Return cases per second without startup, from the run times for two numbers of cases."""
-    few, many = sorted(seconds)
-    return (many - few) / added_time(seconds[few], seconds[many])
+def marginal_rates(extra: int, short: Sequence[float], long: Sequence[float]) -> list[float]:
+    """Return each round's rate without start-up. The long runs do `extra` more pieces of work."""
+    return [extra / added_time(less, more) for less, more in zip(short, long, strict=True)]
 
 
-def against_fastest(rate: float, peers: dict[str, float], missing: list[str], how: str) -> Outcome:
-    """Divide the judge's rate by the fastest peer's. If any peer is missing, return a `Gap`."""
-    ranked = sorted(peers.items(), key=lambda peer: -peer[1])
-    listed = ", ".join(f"{name} {speed:,.0f}" for name, speed in ranked)
-    basis = f"cases/s: judge {rate:,.0f}; {listed} ({how})"
-    if missing:
-        return Gap("; ".join([*missing, basis] if peers else missing))
-    return Figure(rate / ranked[0][1], basis)
+def ratio(ours: Sequence[float], theirs: Sequence[float], basis: str) -> Figure:
+    """Divide one side's median by the other's, and add the rounds' range of ratios to `basis`."""
+    ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
+    spread = f"{min(ratios):.2f}x to {max(ratios):.2f}x over the rounds"
+    return Figure(median(ours) / median(theirs), f"{basis}; {spread}")
+
+
+def rate_ratio(
+    unit: str, ours: Sequence[float], peer: str, theirs: Sequence[float], how: str
+) -> Figure:
+    """Compare the judge's rates with a peer's. `how` says which runs the rates come from."""
+    return ratio(ours, theirs, f"{unit}/s: judge {_rate(ours)}, {peer} {_rate(theirs)} ({how})")
+
+
+def _rate(rates: Sequence[float]) -> str:
+    rate = median(rates)
+    return f"{rate:,.0f}" if rate >= 100 else f"{rate:.1f}"

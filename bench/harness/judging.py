@@ -34,8 +34,25 @@ def built(command: Command) -> Command:
     return command
 
 
+def warmed(command: Command) -> Command:
+    """Run a command once, untimed, so that its cache is full. Return the same command."""
+    run(command)
+    return command
+
+
+def from_empty_cache(command: Command) -> Command:
+    """Return a judge command whose cache is emptied before each run."""
+
+    def prepare() -> None:
+        command.prepare()
+        if (cache := build_cache(command.folder)).exists():
+            shutil.rmtree(cache)
+
+    return replace(command, label=f"{command.label}, empty cache", prepare=prepare)
+
+
 def build_cache(root: Path) -> Path:
-    """Return a workspace's own build cache folder, which keeps the user's cache out of it."""
+    """Return a workspace's own cache folder, which keeps the user's cache out of it."""
     return root.with_suffix(".cache")
 
 

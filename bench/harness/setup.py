@@ -8,10 +8,11 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from bench.harness.goals import Goal, NotMeasuredError, Outcome
-from bench.harness.timing import Command, Run, Timing, run, turns
+from bench.harness.timing import Command, Run, Timing, run
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "bench" / "programs"
+ROUNDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Setup:
     is_quick: bool
     humaneval_plus: Path | None = None
     """The path of the HumanEval+ data set, which no package provides."""
+    livecodebench: Path | None = None
+    """The folder of LiveCodeBench's harness, which no package provides."""
     timings: list[Timing] = field(default_factory=list)
 
     def size(self, full: int, quick: int) -> int:
@@ -32,14 +35,20 @@ class Setup:
         """Make an empty folder that lasts as long as the setup."""
         return Path(mkdtemp(dir=self.scratch))
 
-    def time(self, *plan: tuple[Command, int]) -> list[Timing]:
-        """Time each `(command, rounds)` pair, interleaving the runs of the different commands."""
-        runs: list[list[Run]] = [[] for _ in plan]
-        for index in turns([self.size(rounds, quick=1) for _, rounds in plan]):
-            command, _ = plan[index]
-            runs[index].append(latest := run(command))
-            print(f"  {latest.seconds:8.3f} s  {command.label}", file=sys.stderr)
-        timings = [Timing(step[0].label, tuple(runs[index])) for index, step in enumerate(plan)]
+    def rounds(self, count: int = ROUNDS) -> range:
+        return range(self.size(count, quick=1))
+
+    def time(self, *commands: Command, rounds: int = ROUNDS) -> list[Timing]:
+        """Run every command once in each round, so that a drift in speed affects all alike."""
+        runs: list[list[Run]] = [[] for _ in commands]
+        for _ in self.rounds(rounds):
+            for command, its_runs in zip(commands, runs, strict=True):
+                its_runs.append(latest := run(command))
+                print(f"  {latest.seconds:8.3f} s  {command.label}", file=sys.stderr)
+        timings = [
+            Timing(command.label, tuple(its_runs))
+            for command, its_runs in zip(commands, runs, strict=True)
+        ]
         self.timings.extend(timings)
         return timings
 

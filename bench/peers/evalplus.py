@@ -20,7 +20,7 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
     """Return an EvalPlus command on samples that must all pass. Its first run caches answers."""
     install(*_NEEDED)
     install("evalplus", with_requirements=False)
-    results = results_of(samples)
+    results = samples.with_name(f"{samples.stem}_eval_results.json")
 
     def fault(_: str) -> str | None:
         failed = {
@@ -44,7 +44,3 @@ def evaluate(label: str, tasks: Path, samples: Path) -> Command:
         fault=fault,
         watches_memory=True,
     )
-
-
-def results_of(samples: Path) -> Path:
-    return samples.with_name(f"{samples.stem}_eval_results.json")

@@ -8,7 +8,7 @@ import os
 import sys
 
 import judge
-from bench.harness.memory import resident_bytes
+from bench.harness.processes import resident_bytes
 
 _SPEC = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
 _AT_ONCE = 100

@@ -9,10 +9,11 @@ from bench.harness.goals import (
     Goal,
     NotMeasuredError,
     Row,
-    against_fastest,
-    marginal_rate,
+    marginal_rates,
+    rate_ratio,
 )
-from bench.harness.timing import Run, Timing, turns
+from bench.harness.scaling import serial_share
+from bench.harness.timing import Run, Timing
 from bench.tables import document
 
 
@@ -34,33 +35,33 @@ def test_a_target_is_met_on_its_own_side(bound, met):
 
 
 def test_the_marginal_rate_leaves_out_the_start():
-    assert marginal_rate({1000: 3 + 10, 100: 3 + 1}) == 100
+    assert marginal_rates(900, [3 + 1, 5 + 2], [3 + 10, 5 + 20]) == [100, 50]
 
 
 def test_noise_gives_no_rate_rather_than_a_negative_one():
     with pytest.raises(NotMeasuredError):
-        marginal_rate({100: 2.0, 1000: 1.9})
+        marginal_rates(900, [2.0], [1.9])
 
 
-def test_the_judge_is_compared_with_the_fastest_peer():
-    outcome = against_fastest(1000, {"slow": 50, "fast": 80}, [], "whole runs")
-    assert outcome == Figure(12.5, "cases/s: judge 1,000; fast 80, slow 50 (whole runs)")
-
-
-@pytest.mark.parametrize("peers", [{}, {"slow": 50}])
-def test_a_missing_peer_leaves_the_ratio_unknown(peers):
-    outcome = against_fastest(1000, peers, ["no fast peer"], "whole runs")
-    assert isinstance(outcome, Gap)
-    assert outcome.reason.startswith("no fast peer")
+def test_a_ratio_is_of_medians_and_gives_the_range_of_the_rounds():
+    assert rate_ratio("cases", [1000, 1500, 700], "peer", [125, 100, 80], "whole runs") == Figure(
+        10, "cases/s: judge 1,000, peer 100 (whole runs); 8.00x to 15.00x over the rounds"
+    )
 
 
 def test_a_timing_is_the_median_of_its_runs():
-    assert Timing("work", tuple(Run(seconds, 0, 0) for seconds in (9, 1, 2))).seconds == 2
+    timing = Timing("work", (Run(9, 4, 0, 50), Run(1, 5, 0, 10), Run(2, 3, 0, 70)))
+    assert (timing.seconds, timing.cpu_seconds, timing.memory_mb) == (2, 4, 50)
 
 
-def test_commands_take_turns_and_a_single_run_is_in_the_middle():
-    assert turns([3, 3]) == [0, 1, 0, 1, 0, 1]
-    assert turns([2, 1]) == [0, 1, 0]
+def test_the_serial_share_gives_rates_by_amdahls_law():
+    timing = Timing("work", tuple(Run(9, 17, own, 0) for own in (0.5, 4, 1)))
+    share = serial_share(timing, cases=10_000)
+    assert share.value == pytest.approx(100 / 17)
+    assert share.basis == (
+        "CPU time: its own process 1.00 s of 17.0 s, in a run of 9.0 s; "
+        "cases/s, estimated by Amdahl's law: 5,000 on 16 cores, 8,000 on 64 cores"
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,6 +75,10 @@ def test_commands_take_turns_and_a_single_run_is_in_the_middle():
 )
 def test_a_row(outcome, cells):
     assert line(Goal("work", Bound.AT_MOST, 1.5), outcome) == f"| work | {cells} |"
+
+
+def test_a_row_without_a_target_is_neither_met_nor_missed():
+    assert line(Goal("work", unit="%"), Figure(12.34, "why")) == "| work | 12.3% | none |  | why |"
 
 
 def test_a_quick_figure_is_marked():
