@@ -38,7 +38,7 @@ cases = click.option(
 isolation = click.option(
     "--isolation",
     type=click.Choice(["case", "solution"]),
-    help="A process for each case, or one for many calls of a solution. By default, as specs say.",
+    help="A process for each case, or one for many cases of a solution. By default, as specs say.",
 )
 time_scale = click.option(
     "--time-scale",

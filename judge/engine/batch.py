@@ -38,7 +38,7 @@ class Batch:
     @property
     def is_shared(self) -> bool:
         """Whether one process may run several of the batch's cases."""
-        return self.problem.isolation is Isolation.SOLUTION
+        return self.problem.isolation_for(self.solution.language_key) is Isolation.SOLUTION
 
 
 def languages_of(sources: Iterable[Source]) -> list[LanguageKey]:

@@ -89,6 +89,8 @@ class SolutionRecord:
     """The main file's path within the solution, if the solution is a folder."""
     source_digest: str = field(default="", kw_only=True)
     """A hash of the solution's code alone, as `timing.csv` has it."""
+    isolation: Isolation | None = field(default=None, kw_only=True)
+    """The isolation that the solution got, if that is not its problem's."""
     files: tuple[FileRecord, ...] = ()
     """The solution's source, main file first. Empty if not selected, and in an old journal."""
 
@@ -107,7 +109,7 @@ class ProblemRecord:
     cases: tuple[CaseRecord, ...]
     solutions: tuple[SolutionRecord, ...]
     isolation: Isolation = Isolation.CASE
-    """The isolation that the run actually used."""
+    """The isolation that the run used, except for solutions that state their own."""
     submissions: tuple[SubmissionRecord, ...] = ()
     notation: Notation = field(default_factory=Notation)
 

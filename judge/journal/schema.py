@@ -160,6 +160,7 @@ _SOLUTION = Schema(
     _Key("expected_score", _optional(_SCORE_RANGE.read), None),
     _Key("entry", _text, ""),
     _Key("source_digest", _text, ""),
+    _Key("isolation", _optional(Isolation), None),
     _Key("files", _tuple_of(_FILE.read), ()),
     expected_score=_SCORE_RANGE,
     files=_FILE,

@@ -12,6 +12,7 @@ from judge.engine.stored_answers import StoredAnswer
 from judge.journal.records import CaseRecord, FileRecord, ProblemRecord, SolutionRecord
 from judge.judging.reuse import Fingerprints
 from judge.model.fingerprint import source_digest
+from judge.model.problem import Isolation, ProblemSpec
 from judge.model.result import DETAIL_LIMIT
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
@@ -59,6 +60,7 @@ def record_suite(
                 solution.expected_score,
                 solution.source.entry if solution.source.folder else "",
                 source_digest=source_digest(solution.source),
+                isolation=_own_isolation(problem, solution),
                 files=tuple(_record_files(solution.source)) if wants_solution(solution) else (),
             )
             for solution in suite.solutions
@@ -67,6 +69,11 @@ def record_suite(
         suite.submissions,
         format_of(problem.kind).notation,
     )
+
+
+def _own_isolation(problem: ProblemSpec, solution: Solution) -> Isolation | None:
+    isolation = problem.isolation_for(solution.language_key)
+    return None if isolation is problem.isolation else isolation
 
 
 def _record_files(source: Source) -> Iterator[FileRecord]:

@@ -10,10 +10,10 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
-from judge.model.kinds import Called, Kind, Stdio
+from judge.model.kinds import Called, Interactive, Kind, Stdio
 from judge.model.limits import MB, Limits
 from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings, Variant
-from judge.model.source import Source
+from judge.model.source import LanguageKey, Source
 
 DEFAULT_TOLERANCE = 1e-9
 PROGRAM_LIMITS = Limits(time=60, memory=2048 * MB, output=16 * MB)
@@ -169,9 +169,16 @@ class ProblemSpec:
     @property
     def why_not_shared(self) -> str:
         """Why the cases cannot share one process, or an empty string if they can."""
-        if not isinstance(self.kind, Called):
-            return "a program reads one input and ends"
+        if isinstance(self.kind, Interactive):
+            return "each case is a conversation with the interactor"
+        if self.passes > 1:
+            return "a pass must not know what an earlier pass read"
         return "each case has a working folder of its own" if self.limits.disk else ""
+
+    def isolation_for(self, language: LanguageKey) -> Isolation:
+        """Return the isolation that a solution gets. Only Python can start a program afresh."""
+        can_share = isinstance(self.kind, Called) or language == "python"
+        return self.isolation if can_share else Isolation.CASE
 
     def in_variant(self, variant: Variant) -> "ProblemSpec":
         return replace(self, settings=replace(self.settings, variant=variant))

@@ -24,7 +24,11 @@ class RunFacts:
 
     def __init__(self, problems: Sequence[ProblemRecord], is_complete: bool) -> None:
         self.is_complete = is_complete
-        self.isolation = {problem.id: problem.isolation for problem in problems}
+        self.isolation = {
+            (problem.id, solution.name): solution.isolation or problem.isolation
+            for problem in problems
+            for solution in problem.solutions
+        }
         self.language = {
             (problem.id, solution.name): solution.language
             for problem in problems
@@ -128,5 +132,7 @@ SUMMARY_COLUMNS = (
     Column("complete", "bool", lambda _, run: run.is_complete),
     Column("expected_score", TEXT),
     Column("group_scores", TEXT, _group_scores),
-    Column("isolation", TEXT, lambda standing, run: run.isolation[standing.problem]),
+    Column(
+        "isolation", TEXT, lambda standing, run: run.isolation[standing.problem, standing.solution]
+    ),
 )

@@ -30,8 +30,8 @@ class Resident:
     """Python code that the launcher loads once, so that a case costs a fork and no exec.
 
     The module `driver` defines `prepare(preload)`, which the launcher calls once, and
-    `load(prelude)`, which is called once for a batch. That returns the function which each child
-    calls with the size of its request, or with 0 if the child is shared, and which never returns.
+    `load(prelude, is_shared)`, which is called once for a batch. That returns a function which
+    never returns. Each child calls it with the size of its request, or with 0 if it is shared.
     """
 
     driver: str

@@ -87,7 +87,7 @@ class Sandbox:
         batch = batch_message(self.confinement, program, limits, wants_stdout)
         key = launcher_key(self.confinement, for_launcher)
         # Stage about BYTES_AT_ONCE of input at a time, and a job with a working folder alone.
-        for part in in_chunks(jobs, _staged_size, -1 if limits.disk else BYTES_AT_ONCE):
+        for part in in_chunks(jobs, staged_size, -1 if limits.disk else BYTES_AT_ONCE):
             waiting, retried = deque(part), False
             while waiting:
                 try:
@@ -118,7 +118,7 @@ class Sandbox:
     ) -> Generator[Execution | StartFailure, None, None]:
         """Run the first job in a fresh process, and then as many more as that process can take.
 
-        Only each job's `request` is used. `launcher.shared` explains how the limits apply.
+        A job's files are not used. `launcher.shared` explains how the limits apply.
         """
         placed, for_launcher = self._folders.place(program, limits)
         batch = batch_message(self.confinement, placed, limits, wants_stdout)
@@ -237,7 +237,8 @@ class Sandbox:
                 launcher.close()
 
 
-def _staged_size(job: Job) -> int:
+def staged_size(job: Job) -> int:
+    """Return the bytes that a job takes in a launcher's file of inputs."""
     if isinstance(job.stdin, bytes):
         return len(job.request) + len(job.stdin)
     return len(job.request) + stamp(str(job.stdin)).size

@@ -57,7 +57,7 @@ class Steps:
     """The steps that make pairs, in order: `generate`, `validate`, `answer` and `repeat`."""
 
     def __init__(self, context: ProblemContext, folder: PairFolder, scratch: Path) -> None:
-        self._context, self._problem = context, context.suite.problem
+        self._context, self._problem = context, context.trials.problem
         self._folder, self._scratch = folder, scratch
         self._pool, self._hasher = context.pool, Hasher()
         self._spec, self._file_numbers = load_spec(context.layout, self._problem.id), count()

@@ -16,7 +16,7 @@ from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, StartFailure
-from judge.sandbox.runner import BYTES_AT_ONCE
+from judge.sandbox.runner import BYTES_AT_ONCE, staged_size
 
 _LEAST_JOB_BYTES = BYTES_AT_ONCE // 5000
 """The minimum size counted per job. It caps a chunk's jobs, all restaged if a process dies."""
@@ -40,12 +40,12 @@ def shared_results(runner: Runner[Any]) -> Generator[Result, None, None]:
 
 def _run_once(runner: Runner[Any], build: Build, cases: Sequence[Case]) -> Iterator[Result]:
     encoded = ((case, runner.job(case)) for case in cases)
-    for chunk in in_chunks(encoded, _staged_size, BYTES_AT_ONCE):
+    for chunk in in_chunks(encoded, _counted_size, BYTES_AT_ONCE):
         yield from _SharedRuns(runner, build, chunk).results()
 
 
-def _staged_size(turn: tuple[Case, Job]) -> int:
-    return max(len(turn[1].request), _LEAST_JOB_BYTES)
+def _counted_size(turn: tuple[Case, Job]) -> int:
+    return max(staged_size(turn[1]), _LEAST_JOB_BYTES)
 
 
 class _SharedRuns:

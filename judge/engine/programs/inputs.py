@@ -40,6 +40,10 @@ class ProgramBatch(Batch):
 
     role: Role = Role.VALIDATOR
 
+    @property
+    def is_shared(self) -> bool:
+        return False
+
     def results(self, programs: OwnPrograms) -> Generator[Result, None, None]:
         try:
             programs.prepare(self.role, self.solution.source, self.problem)

@@ -9,14 +9,13 @@ import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enu
 import atexit
 import builtins
 import ctypes
-import gc
 import io
 import marshal
 import os
 import site
 import sys
 
-from judge.languages.python import failures, nodes, recursion, replying
+from judge.languages.python import failures, nodes, programs, recursion, replying
 from judge.languages.python.calling import RETURN, Caller
 from judge.languages.python.encoding import OversizedError, UnfitError
 from judge.languages.python.replying import cpu_ms, crash, fail, finish, flush_streams, own_files
@@ -96,7 +95,7 @@ def _warm_up() -> None:
         replying.unsent.clear()
 
 
-def load(prelude: bytes) -> "Callable[[int], NoReturn]":
+def load(prelude: bytes, is_shared: bool = False) -> "Callable[[int], NoReturn]":
     """Unpack a compiled solution, once per batch. Return the function that runs one job."""
     code, predefined, libraries, entry, plan, caps, may_recurse, switches = marshal.loads(prelude)
     has_nodes, ignores_errors, ignores_prompts, warms_memory = switches
@@ -105,35 +104,42 @@ def load(prelude: bytes) -> "Callable[[int], NoReturn]":
     is_on_disk = sys.argv[0].startswith("/") and sys.argv[0].endswith(f"/{entry}")
     folder = sys.argv[0].removesuffix(entry) if is_on_disk else ""
     _set_filename(code, folder and sys.argv[0])
-    module = _Module("solution" if plan else "__main__")
-    module.__file__ = code.co_filename
-    namespace = vars(module)
-    namespace |= {"__builtins__": builtins, **_resolve(predefined)}
+
+    def new_namespace() -> "dict[str, Any]":
+        module = _Module("solution" if plan else "__main__")
+        module.__file__ = code.co_filename
+        namespace = vars(module)
+        namespace |= {"__builtins__": builtins, **_resolve(predefined)}
+        if ignores_errors:
+            namespace[failures.SKIP] = lambda line: _skip_statement(line, is_called=bool(plan))
+        sys.modules[module.__name__] = module
+        return namespace
+
     if libraries:
         _Libraries(libraries).install(folder)
-    sys.modules[module.__name__] = module
+    namespace = new_namespace()
     if has_nodes:
         vars(builtins).update(nodes.PREDEFINED)
-    if ignores_errors:
-        namespace[failures.SKIP] = lambda line: _skip_statement(line, is_called=bool(plan))
     if ignores_prompts:
         read_line = builtins.input
         builtins.input = lambda prompt="", /: read_line()
+    if not plan and is_shared:
+        return _warmed(lambda _: programs.run_shared(code, new_namespace), warms_memory)
     if not plan:
-        return _warmed(lambda _: _run_script(code, namespace), warms_memory)
+        return _warmed(lambda _: programs.run_once(code, namespace), warms_memory)
     _replace_stdin()
     classes, constructor, callees = plan
     caller = Caller(namespace, classes, constructor, callees, caps)
     read, loads = os.read, marshal.loads
 
     def serve(request_size: int) -> "NoReturn":
-        calls = loads(read(REQUEST, request_size)) if request_size else _next_calls()
+        calls = _next_calls() if is_shared else loads(read(REQUEST, request_size))
         began = cpu_ms()
         try:
             exec(code, namespace)
         except BaseException as error:
             crash(error, cpu_ms() - began, is_called=True)
-        if not request_size:
+        if is_shared:
             _serve_shared(caller, calls, cpu_ms() - began)
         finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
@@ -224,30 +230,6 @@ def _skip_statement(line: int, is_called: bool) -> None:
         replying.remarks.append(note)
 
 
-def _run_script(code: "CodeType", namespace: "dict[str, Any]") -> "NoReturn":
-    """Run a stdin/stdout program, and end it as the interpreter would."""
-    status = 0
-    began = cpu_ms()
-    try:
-        exec(code, namespace)
-    except SystemExit as stop:
-        status = stop.code or 0 if isinstance(stop.code, int | None) else 1
-        if isinstance(stop.code, str):
-            print(stop.code, file=sys.stderr)
-    except BaseException as error:
-        crash(error, cpu_ms() - began, is_called=False)
-    if threading := sys.modules.get("threading"):
-        threading._shutdown()
-    atexit._run_exitfuncs()
-    flush_streams()
-    # Files and writers flush as they are freed, and may need the other globals to do it.
-    for name in [name for name, value in namespace.items() if hasattr(type(value), "__del__")]:
-        namespace.pop(name, None)
-    namespace.clear()
-    gc.collect()
-    finish(f'"time_ms":{cpu_ms() - began!r}', status & 0xFF)
-
-
 def _replace_stdin() -> None:
     stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
     # `__stdin__` keeps the stream open for a solution that wraps `sys.stdin.buffer` anew.
@@ -279,7 +261,7 @@ class _Libraries:
     """An import hook for the solution's own modules and granted libraries, already compiled."""
 
     def __init__(self, codes: "dict[str, tuple[CodeType, bool, Predefined]]") -> None:
-        self._codes = {name: (*entry[:2], _resolve(entry[2])) for name, entry in codes.items()}
+        self._codes = codes
 
     def install(self, folder: str) -> None:
         for name, (code, _, _) in self._codes.items():
@@ -298,6 +280,7 @@ class _Libraries:
 
     def exec_module(self, module: "Any") -> None:
         code, _, predefined = self._codes[module.__name__]
-        vars(module).update(predefined)
+        vars(module).update(_resolve(predefined))
+        programs.imported.append((module.__name__, vars(module)))
         module.__file__ = os.path.abspath(code.co_filename)
         exec(code, module.__dict__)

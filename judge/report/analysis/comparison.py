@@ -100,7 +100,11 @@ class _Run:
             for problem in journal.problems
             for solution in problem.solutions
         }
-        self.isolations = {problem.id: problem.isolation for problem in journal.problems}
+        self.isolations = {
+            f"{problem.id}/{solution.name}": solution.isolation or problem.isolation
+            for problem in journal.problems
+            for solution in problem.solutions
+        }
         self.cases = {
             (problem.id, case.id): case.fingerprint
             for problem in journal.problems
@@ -163,7 +167,7 @@ def _time_changes(name: str, times: TimeChange, before: _Run, after: _Run) -> It
         f"{times.ratio:.2f}x the time, {format_ms(times.old.typical)} ->"
         f" {format_ms(times.new.typical)} over {count(times.cases, 'case')}"
     )
-    doubt = _doubt(times, after.standings[name].problem, before, after)
+    doubt = _doubt(times, name, before, after)
     if is_same_code and not doubt:
         doubt = "its code is the same, so the machine's load is the likely cause"
     if doubt:
@@ -172,14 +176,14 @@ def _time_changes(name: str, times: TimeChange, before: _Run, after: _Run) -> It
         yield Change(ChangeKind.SLOWER if times.ratio > 1 else ChangeKind.FASTER, name, detail)
 
 
-def _doubt(times: TimeChange, problem: str, before: _Run, after: _Run) -> str:
+def _doubt(times: TimeChange, name: str, before: _Run, after: _Run) -> str:
     """Return why a change in time may have a cause other than the solution, or ""."""
     if times.runs < MIN_RUNS:
         return "there are too few samples to tell"
     old, new = before.header.machine, after.header.machine
     if (old.architecture, old.processor) != (new.architecture, new.processor):
         return "the processors differ"
-    if before.isolations[problem] != after.isolations[problem]:
+    if before.isolations[name] != after.isolations[name]:
         return "the isolations differ"
     if times.is_too_quick:
         return f"the cases take under {MIN_MS:g} ms in all"

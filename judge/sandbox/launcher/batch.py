@@ -66,7 +66,7 @@ class BatchProcess:
         os.set_blocking(self._start_failures, False)
         sys.argv = child["command"]
         self._executes = driver is None
-        main = driver.load(os.pread(self._inputs, prelude, 0)) if driver else None
+        main = driver.load(os.pread(self._inputs, prelude, 0), self.is_shared) if driver else None
         self._become = plan_child(
             main, call_filter, self._child_failures, self.is_shared, limits=backstops, **child
         )

@@ -1,6 +1,6 @@
 """Run a batch's jobs in turn in one child, for as long as that child can be measured and trusted.
 
-The child is given one request at a time, and says only that it has replied. This process then
+The child is given one job's input at a time, and says only that it has replied. This process then
 copies its streams, and after that asks the kernel what it has used. So all the work behind a reply
 is counted, and work between two jobs is charged to the second.
 
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     """A job's wait status, stop reason, CPU time, wall time and memory."""
 
 _UNSENT_BYTES = 2**16
+_READ_BYTES = 2**16
+"""The largest input that passes through this process's memory, which is quicker for small ones."""
 _DONE = HEADER.pack(0, protocol.DONE, 0, 0, 0, 0, 0, 0, 0)
 
 
@@ -131,12 +133,13 @@ class SharedProcess(BatchProcess):
         files.read_exactly(requests, len(protocol.ENOUGH))
 
     def _start(self) -> None:
-        """Start the child, with its first request in place."""
+        """Start the child, with its first job's input in place."""
         watch, open_file = self._watch, files.file_opener()
         for _ in range(ANSWER + 1):
             open_file()
-        files.copy(self._inputs, self._prelude, self._jobs[0][0], REQUEST)
-        os.lseek(REQUEST, 0, 0)
+        self._offset = self._prelude
+        self._has_requests, self._has_stdins = map(any, zip(*self._jobs, strict=True))
+        self._place_input(*self._jobs[0])
         began = monotonic()
         pid, ready, _, proceed = self._start_on_pipes()
         if self._announces_start and not watch.await_start(pid, ready):
@@ -153,13 +156,11 @@ class SharedProcess(BatchProcess):
         self._take_turns(proceed, began)
 
     def _take_turns(self, proceed: int, began: float) -> None:
-        watch, inputs, offset, sampled_at = self._watch, self._inputs, self._prelude, began
-        sizes = [size for size, _ in reversed(self._jobs)]
-        size = sizes.pop()
+        watch, sampled_at, waiting = self._watch, began, self._jobs[:0:-1]
         while has_replied := watch.await_reply(began, self._send_what_fits):
             if not self._report_reply(began):
                 break
-            if not sizes or watch.is_half_spent:
+            if not waiting or watch.is_half_spent:
                 return
             # Quick jobs are never sampled as they run, so together they could pass a limit unseen.
             if (began := monotonic()) - sampled_at > SAMPLE_MS / 1000:
@@ -167,13 +168,28 @@ class SharedProcess(BatchProcess):
                 if not watch.sample():
                     return
                 began = sampled_at = monotonic()
-            offset += size
-            os.pwrite(REQUEST, os.pread(inputs, size := sizes.pop(), offset), 0)
-            os.ftruncate(REQUEST, size)
-            os.lseek(REQUEST, 0, 0)
+            self._place_input(*waiting.pop())
             os.write(proceed, protocol.SHARED)
         self._send()
         self._report(watch.finish_last(began, has_replied))
+
+    def _place_input(self, request: int, stdin: int) -> None:
+        """Put the next job's request and stdin, which have these sizes, in the child's files."""
+        if self._has_requests:
+            self._refill(REQUEST, request)
+        if self._has_stdins:
+            self._refill(0, stdin)
+
+    def _refill(self, descriptor: int, size: int) -> None:
+        """Make a file hold just the next `size` bytes of the inputs, and rewind it."""
+        if size > _READ_BYTES:
+            os.lseek(descriptor, 0, 0)  # The child shares this offset, and has moved it.
+            files.copy(self._inputs, self._offset, size, descriptor)
+        else:
+            os.pwrite(descriptor, os.pread(self._inputs, size, self._offset), 0)
+        os.ftruncate(descriptor, size)
+        os.lseek(descriptor, 0, 0)
+        self._offset += size
 
     def _report_reply(self, began: float) -> bool:
         """Read a job's streams and queue its result. Return False if the child must end first."""

@@ -151,7 +151,7 @@ def _report_isolation(spec: Spec, diagnostics: Diagnostics) -> None:
     problem = spec.problem
     if problem.isolation is Isolation.SOLUTION and problem.why_not_shared:
         message = f"cases cannot share a process here, because {problem.why_not_shared}"
-        help = "remove 'isolation'; it is for a function or an interface with no working folder"
+        help = "remove 'isolation', so that each case gets a process of its own"
         diagnostics.error(problem.path, message, help, spec.lines["isolation"])
 
 

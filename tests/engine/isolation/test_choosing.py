@@ -3,6 +3,7 @@
 import pytest
 
 import judge
+from tests.languages.judged import needs
 from tests.workspaces import DOUBLE
 
 # The answer is how many objects its process has made, so only sharing can pass.
@@ -27,11 +28,12 @@ COUNTER = {
         """,
 }
 ECHO = {
-    "problems/echo.yaml": "title: Echo\n",
+    "problems/echo.yaml": "limits: {disk: 1MB}\n",
     "testcases/echo/all.yaml": "- {input: a, expected: a}\n- {input: b, expected: b}",
     "solutions/echo/a.py": "print(input())",
 }
 SPEC = {"function": {"name": "calls", "params": {"n": "int"}, "returns": "int"}}
+SHARED = {"isolation": "solution"}
 COUNTING = "seen = []\ndef calls(n):\n    seen.append(n)\n    return len(seen)"
 
 
@@ -85,10 +87,51 @@ def test_generated_cases_get_answers_that_no_other_case_has_changed(workspace):
     assert set(judge.run(workspace.root, jobs=1).results.expected) == {"1"}
 
 
+@needs("c")
+def test_only_python_programs_share_a_process_and_the_summary_says_so(workspace):
+    workspace.write(ECHO | {"problems/echo.yaml": "title: Echo"})
+    workspace.write(
+        {"solutions/echo/b.c": "#include <stdio.h>\nint main() { putchar(getchar()); }"}
+    )
+    workspace.judge("run", "--isolation", "solution", "--jobs", 1)
+    rows = [(row["isolation"], row["verdict"]) for row in workspace.rows("summary.csv")]
+    assert rows == [("solution", "AC"), ("case", "AC")]
+
+
+def test_a_program_gives_answers_under_the_same_isolation_but_writes_pairs_alone(workspace):
+    workspace.write(
+        {
+            "problems/count.yaml": """
+                isolation: solution
+                groups:
+                  asked: {answers: reference}
+                  made: {generate: [gen.py 1, gen.py 2]}
+                """,
+            "problems/gen.py": "import sys; print(sys.argv[1])",
+            "testcases/count/asked.yaml": "[{input: a}, {input: b}]",
+            "solutions/count/reference.py": """
+                import os
+                os.runs = getattr(os, "runs", 0) + 1
+                print(os.runs, end="")
+                """,
+        }
+    )
+    done = workspace.judge("generate", "count", "--jobs", 1)
+    assert done.returncode == 0, done.output
+    for isolation, expected in ((None, "1211"), ("case", "1111")):
+        results = judge.run(workspace.root, jobs=1, isolation=isolation).results
+        assert list(results.expected) == list(expected)
+
+
 @pytest.mark.parametrize(
     ("spec", "case", "message"),
     [
-        ({"isolation": "solution"}, {"input": "", "expected": ""}, "reads one input and ends"),
+        (SHARED | {"interactor": "own.py"}, {"input": ""}, "a conversation with the interactor"),
+        (
+            SHARED | {"passes": 2, "compare": {"checker": "own.py"}},
+            {"input": "", "expected": ""},
+            "what an earlier pass read",
+        ),
         (SPEC | {"isolation": "process"}, {"args": [1], "expected": 1}, "not 'process'"),
         (
             SPEC | {"isolation": "solution", "limits": {"disk": "1MB"}},
@@ -99,4 +142,4 @@ def test_generated_cases_get_answers_that_no_other_case_has_changed(workspace):
 )
 def test_a_spec_that_cannot_have_it_is_refused(spec, case, message):
     with pytest.raises(ValueError, match=message):
-        judge.Problem(spec, [case])
+        judge.Problem(spec, [case], programs={"own.py": ""} if "input" in case else None)
