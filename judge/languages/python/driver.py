@@ -91,6 +91,7 @@ def _warm_up() -> None:
     namespace["Solution"] = type("Solution", (), {"encode": lambda _, values: values})
     for _ in range(30):
         flush_streams()
+        programs.warm_up()
         caller.answer([("encode", ([0.5, 1, "a", True],))])
         replying.unsent.clear()
 
@@ -281,6 +282,6 @@ class _Libraries:
     def exec_module(self, module: "Any") -> None:
         code, _, predefined = self._codes[module.__name__]
         vars(module).update(_resolve(predefined))
-        programs.imported.append((module.__name__, vars(module)))
+        programs.imported[module.__name__] = vars(module)
         module.__file__ = os.path.abspath(code.co_filename)
         exec(code, module.__dict__)

@@ -31,8 +31,13 @@ _TASKS, _LINKS_WITH_ONE_TASK = "/proc/self/task", 3
 _THREAD_PAUSES = tuple(0.00002 * 2**doublings for doublings in range(14))
 """The seconds to sleep between looks for a lingering thread."""
 
-imported: "list[tuple[str, Namespace]]" = []
-"""The name and the globals of each of the solution's own modules that this run has imported."""
+imported: "dict[str, Namespace]" = {}
+"""The globals of the solution's own modules that this run has imported, by module name."""
+
+
+def warm_up() -> None:
+    """Take the usual steps of a run's end, which fills caches that each child would copy."""
+    _free_writers([{"__name__": "", "__spec__": None, "sys": sys, "run": warm_up, "n": 0, "a": []}])
 
 
 def run_once(code: "CodeType", namespace: "Namespace") -> "NoReturn":
@@ -72,20 +77,21 @@ def _run(code: "CodeType", namespace: "Namespace") -> tuple[str, int]:
         threading._shutdown()
     atexit._run_exitfuncs()
     flush_streams()
-    _free_globals([namespace, *(names for _, names in imported)])
+    namespaces = [namespace, *imported.values()]
+    _free_writers(namespaces)
+    for names in namespaces:
+        names.clear()
+    gc.collect()
     return f'"time_ms":{cpu_ms() - began!r}', status & 0xFF
 
 
-def _free_globals(namespaces: "list[Namespace]") -> None:
-    """Free a program's globals. Writers go first, as they may need the others in order to flush."""
+def _free_writers(namespaces: "list[Namespace]") -> None:
+    """Free the objects that flush as they are freed, while the globals that they need are there."""
     for namespace in namespaces:
         for name in [name for name, value in namespace.items() if _may_be_writer(type(value))]:
             namespace.pop(name, None)
-    if _may_be_writer(type(sys.stdout)):
+    if sys.stdout is not sys.__stdout__ and _may_be_writer(type(sys.stdout)):
         sys.stdout = sys.__stdout__
-    for namespace in namespaces:
-        namespace.clear()
-    gc.collect()
 
 
 def _may_be_writer(kind: type) -> bool:
@@ -159,7 +165,7 @@ def _reset_modules() -> None:
     """Forget the solution's own modules, and let those that serve one run serve another."""
     modules: dict[str, Any] = sys.modules
     while imported:
-        modules.pop(imported.pop()[0], None)
+        modules.pop(imported.popitem()[0], None)
     if threading := modules.get("threading"):
         # `_shutdown` does nothing once it has marked the main thread as ended.
         threading._main_thread, threading._SHUTTING_DOWN = threading._MainThread(), False
