@@ -13,13 +13,13 @@ from judge.api.problem import Problem
 from judge.api.results import SolutionResult, results_of, solution_result
 from judge.engine.pool import Heartbeat, no_heartbeat
 from judge.engine.work_queue import CLOSED
+from judge.files.forks import NO_FORK
 from judge.journal.records import ProblemRecord
 from judge.judging.answers import ReferenceAnswers
 from judge.judging.options import Settings
 from judge.judging.records import record_suite
 from judge.languages.catalogue import language_named
 from judge.model.suite import Solution, Suite
-from judge.sandbox.forks import NO_FORK
 from judge.workspace.from_data import solution_of_text
 
 

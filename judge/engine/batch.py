@@ -1,5 +1,6 @@
 """Define the batch, a worker's unit of work, and divide work into batches."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -34,6 +35,11 @@ class Batch:
     """(function name, exception) pairs: raising one counts as an answer. The first match wins."""
     shown_limit: int | None = None
     """The most characters of answer and printed text that a result keeps; None for the default."""
+    hiding_key: bytes = field(default=os.urandom(16), repr=False, metadata=NOT_IN_FINGERPRINT)
+    """The judge's secret for digests of hidden answers, or a short answer could be guessed.
+
+    It travels with the batch, so that every worker gives equal answers equal digests.
+    """
 
     @property
     def is_shared(self) -> bool:

@@ -1,7 +1,6 @@
 """Redact hidden cases. Only the fields that are copied here reach the journal or a report."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 
 from judge.journal.records import CaseRecord
@@ -21,13 +20,11 @@ _MESSAGES = {
         "a hook or the checker failed on a hidden case, or the interactor did; unhide it to see why"
     ),
 }
-# Unkeyed, the digest of a short answer to a hidden case could be reversed by trying them all.
-_KEY = os.urandom(16)
 
 
-def hide_result(result: Result) -> Result:
+def hide_result(result: Result, key: bytes) -> Result:
     if digest := result.answer_digest:
-        digest = hashlib.blake2b(digest.encode(), digest_size=8, key=_KEY).hexdigest()
+        digest = hashlib.blake2b(digest.encode(), digest_size=8, key=key).hexdigest()
     return Result(
         result.problem,
         result.solution,

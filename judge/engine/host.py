@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.engine.build.cache import cache_folders
+from judge.files.cache import cache_folders, own_digest
 from judge.journal.records import Machine
-from judge.languages import installed
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
 from judge.model.fingerprint import digest_of
@@ -66,14 +65,9 @@ def describe_host(confinement: Confinement, languages: Iterable[LanguageKey]) ->
         confinement.missing_layers,
         toolchains,
         {name: by_key[name].fingerprint() for name in toolchains},
-        digest_of((repr(machine), confinement.layers, low_limits(), own_code())),
+        digest_of((repr(machine), confinement.layers, low_limits(), own_digest())),
         low_limits(),
     )
-
-
-def own_code() -> str:
-    """Hash the judge's own source files. Its version would not do, as commits share one."""
-    return installed.own_digest(Path(__file__).parents[1])
 
 
 def available_cores() -> int:

@@ -10,8 +10,8 @@ from typing import Protocol, Self, TypeAlias
 
 from judge.engine.batch import Batch, split
 from judge.engine.host import Host, confinement_for
+from judge.engine.local_workers import LocalWorkers
 from judge.engine.work_queue import Keep, Request, Worker, WorkQueue
-from judge.engine.worker import LocalWorkers
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
 

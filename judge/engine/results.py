@@ -92,7 +92,7 @@ def make_result(
         difference=ruling.difference,
         stop_reason=ruling.stop_reason,
     )
-    return hide_result(result) if case.hidden else result
+    return hide_result(result, batch.hiding_key) if case.hidden else result
 
 
 def merge_repeats(runs: list[Result]) -> Result:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import IO, Self
 
 from judge.engine.batch import Batch
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import NoToolchainError
-from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.ruling import Ruling
 from judge.engine.toolbox import Toolbox

@@ -1,7 +1,7 @@
 """The processes and builds that one worker keeps warm between batches."""
 
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
-from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.programs.checker import Checkers
 from judge.engine.programs.own_programs import OwnPrograms
 from judge.hooks.runner import WarmHooks

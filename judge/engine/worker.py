@@ -1,15 +1,12 @@
 """Judge batches on this machine."""
 
-import os
-from collections.abc import Generator, Iterable, Sequence, Set
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from judge.engine.batch import Batch
 from judge.engine.build.builder import NoToolchainError
-from judge.engine.build.toolchain import BuildAttempts
-from judge.engine.host import Host, available_cores, describe_host
 from judge.engine.kinds.calls import FunctionRunner
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.kinds.interface import InterfaceRunner
@@ -20,7 +17,6 @@ from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
 from judge.engine.stored_answers import stored_size, with_answers_loaded
 from judge.engine.toolbox import Toolbox
-from judge.files.states import unchanged
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.chunks import in_chunks
@@ -28,12 +24,10 @@ from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Interactive, Interface, Stdio
 from judge.model.limits import MB
 from judge.model.quick_dataclass import quick_replace
-from judge.model.result import FilesRead, Result, SkipReason
+from judge.model.result import Result, SkipReason
 from judge.model.settings import Variant
-from judge.model.source import LanguageKey
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
-from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import describe_failure
 
 _LOADED_ANSWER_BYTES = 4 * MB
@@ -53,8 +47,6 @@ def runner_for(batch: Batch, tools: Toolbox) -> Runner[Any]:
 
 class LocalWorker:
     """Judges batches on this machine, one case at a time."""
-
-    can_stop_early = True
 
     def __init__(self, tools: Toolbox) -> None:
         self._tools = tools
@@ -102,32 +94,6 @@ class LocalWorker:
         if self._tools.hooks.has_used_outside:
             result = quick_replace(result, is_reusable=False)
         return result
-
-
-class LocalWorkers:
-    """A worker pool's backend for this machine."""
-
-    def __init__(self, confinement: Confinement, jobs: int | None) -> None:
-        self.jobs = self.slots = jobs or available_cores()
-        self._confinement, self._attempts = confinement, BuildAttempts()
-
-    def describe(self, languages: Iterable[LanguageKey]) -> Host:
-        return describe_host(self._confinement, languages)
-
-    def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
-        return unchanged(earlier)
-
-    def begin_request(self, work: Sequence[Batch]) -> None:
-        self._attempts.forget([batch.solution.source for batch in work])
-
-    def new_worker(self, slot: int) -> LocalWorker:
-        # Pin each worker to a core only if the counts match. Otherwise let the kernel schedule.
-        cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-        core = cores[slot] if len(cores) == self.jobs else None
-        return LocalWorker(Toolbox(self._confinement, self._attempts, core))
-
-    def close(self) -> None:
-        self._attempts.forget()
 
 
 def _with_sanitizer_limits(batch: Batch) -> Batch:

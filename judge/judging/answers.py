@@ -10,11 +10,10 @@ from pathlib import Path
 from time import sleep
 
 from judge.engine.batch import Batch
-from judge.engine.build.cache import Cache, key_of, open_lock
-from judge.engine.host import own_code
 from judge.engine.pool import Heartbeat, WorkerPool, no_heartbeat
 from judge.engine.stored_answers import PackWriter, StoredAnswer, read_packs
 from judge.engine.work_queue import HEARTBEAT_SECONDS
+from judge.files.cache import Cache, key_of, open_lock, own_digest
 from judge.files.locking import try_lock
 from judge.files.states import FileState
 from judge.judging.options import Options
@@ -119,7 +118,7 @@ class ReferenceAnswers:
         )
         program, _ = fingerprint((call, self._reference.source))
         self._cache = Cache()
-        self._folder = self._cache.answers(key_of(program, host.layers, own_code()))
+        self._folder = self._cache.answers(key_of(program, host.layers, own_digest()))
         for case in cases:
             given = quick_replace(case, group="", name="", compare=_ANY_COMPARISON, hidden=False)
             self._keys[case.id], files = fingerprint(given)

@@ -1,13 +1,12 @@
 """Find the toolchains on this machine. Only queries, such as `--version`, are run here."""
 
-import hashlib
 import os
 import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from judge.files import states
@@ -96,15 +95,3 @@ def stamps(words: Iterable[str]) -> tuple[tuple[str, int, int], ...]:
     """Return the `stamp` of each file that a command names, as in `ccache g++` or `-cp /a.jar`."""
     paths = (path for arg in words for path in (*_ABSOLUTE_PATH.findall(arg), shutil.which(arg)))
     return tuple(stamp(path) for path in paths if path and os.path.isfile(path))
-
-
-@cache
-def own_digest(package: Path = Path(__file__).parent) -> str:
-    """Hash the files of one of the judge's packages, so that changing them invalidates builds."""
-    digest = hashlib.sha256()
-    for folder, folders, files in os.walk(package):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(name for name in files if not name.startswith(".")):
-            with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                digest.update(file.read())
-    return digest.hexdigest()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Self, TypeAlias
 
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.text import one_line, shorten
 from judge.model.verdict import ExitCode
 
@@ -21,7 +22,7 @@ class Severity(Enum):
     JUDGE_ERROR = ExitCode.JUDGE_ERROR
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Location:
     path: str
     """The file's path, relative to the workspace if inside it. Empty while the file is unknown."""

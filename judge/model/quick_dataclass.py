@@ -1,4 +1,4 @@
-"""Dataclasses that are cheap to create and copy, for values made once per case or result."""
+"""Dataclasses that are cheap to create, copy and pickle, for each case's or result's values."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -13,7 +13,8 @@ _values_of: dict[type, Callable[[Any], tuple[Any, ...]]] = {}
 def quick_dataclass(cls: type[_Value]) -> type[_Value]:
     """Make a dataclass that only mypy treats as frozen: `frozen=True` is five times slower."""
     made: Any = dataclass(slots=True, unsafe_hash=True)(cls)
-    _values_of[made] = attrgetter(*(member.name for member in fields(made)))
+    values_of = _values_of[made] = attrgetter(*(member.name for member in fields(made)))
+    made.__reduce__ = lambda value: (made, values_of(value))  # Thrice as quick to pickle.
     return made  # type: ignore[no-any-return]
 
 

@@ -12,10 +12,10 @@ from collections.abc import Generator, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
+from judge.files.forks import NO_FORK, keep_from_forks
 from judge.model.limits import Limits
 from judge.sandbox import landlock, seccomp
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.forks import NO_FORK, keep_from_forks
 from judge.sandbox.launcher import files, protocol
 from judge.sandbox.launcher.kernel import IS_LINUX
 from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop

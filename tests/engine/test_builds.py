@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
-from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.doctor.trials import try_languages
 from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool

@@ -2,7 +2,7 @@ import tracemalloc
 from contextlib import closing
 
 from judge.engine.batch import Batch
-from judge.engine.build.toolchain import BuildAttempts
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.host import confinement_for
 from judge.engine.toolbox import Toolbox
 from judge.engine.worker import runner_for

@@ -7,10 +7,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from judge.engine.build.attempts import BuildAttempts, BuildRequest
 from judge.engine.build.builder import Builder
-from judge.engine.build.cache import Cache
-from judge.engine.build.toolchain import BuildAttempts
 from judge.engine.host import confinement_for
+from judge.files.cache import Cache
 from judge.languages.language import CompileError
 from judge.model.limits import Limits
 from judge.model.source import Source, SourceFile
@@ -55,7 +55,7 @@ def test_the_library_is_precompiled_once_it_pays(builder, attempts, tmp_path, mo
     program("#define FACTOR 3\nint twice(int);\n" + text + "int twice(int n) { return n; }")
     assert [program(f"{text}// {edit}") for edit in range(3)] == [plain] * 3
     assert not precompiled(), "it would come too late for a run of so few"
-    attempts.forget()
+    attempts.begin(BuildRequest.of())
     assert program(f"{text}// next run") == plain
     assert len(precompiled()) == 1
     with pytest.raises(CompileError) as raised:
@@ -65,7 +65,7 @@ def test_the_library_is_precompiled_once_it_pays(builder, attempts, tmp_path, mo
     )  # -H marks a header that it used so.
 
     header.write_text(header.read_text().replace("2", "5"))
-    attempts.forget([source("a.cpp", text)] * 8)
+    attempts.begin(BuildRequest.of([source("a.cpp", text)] * 8))
     assert program(f"{text}// next run") != plain
     assert len(precompiled()) == 2
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.folder import FinishedFolder
 from judge.engine.build.server import ToolServer
-from judge.engine.build.toolchain import BuildAttempts, ToolchainBuilds, raise_cached_error
+from judge.engine.build.toolchain import ToolchainBuilds, raise_cached_error
 from judge.files.states import files_read
 from judge.languages.catalogue import data_files, language_named
 from judge.languages.language import (

@@ -1,20 +1,17 @@
 """Build and cache what one toolchain makes: its driver, solutions and precompiled headers."""
 
 import json
-import os
 import shutil
-import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from weakref import WeakValueDictionary
 
-from judge.engine.build.cache import Cache, key_of
+from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.folder import ConfinedFolder
 from judge.engine.build.server import ToolServer
+from judge.files.cache import Cache, key_of
 from judge.files.states import files_read
 from judge.languages.catalogue import sample
 from judge.languages.language import (
@@ -29,49 +26,12 @@ from judge.languages.language import (
 from judge.model.diagnostic import JudgeError
 from judge.model.result import FilesRead
 from judge.model.source import LanguageKey, Source
-from judge.sandbox.forks import NO_FORK
 from judge.sandbox.resource_limits import with_limits
 from judge.sandbox.runner import Sandbox
 
 _ERROR_FILE = "_judge-error.json"
 _MOST_PRECOMPILED = 3
 """The most precompiled entries that are kept; each takes over 100 MB."""
-
-_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-# In a forked child, the threads that held the locks are gone.
-os.register_at_fork(after_in_child=_locks.clear)
-
-
-@dataclass(slots=True)
-class BuildAttempts:
-    """Build failures and other short-lived facts that a pool's workers share in memory."""
-
-    failures: dict[Hashable, TransientCompileError | JudgeError] = field(default_factory=dict)
-    working_drivers: set[str] = field(default_factory=set)
-    files_read: dict[str, FilesRead] = field(default_factory=dict)
-    """The files that each build read, by key. Checking them for every batch would be slow."""
-    misses: dict[str, int] = field(default_factory=dict)
-    """How many builds had missed each precompiled entry when this request first missed it."""
-    sources: Sequence[Source] = ()
-    """The sources of the current request's solutions."""
-
-    def forget(self, sources: Sequence[Source] = ()) -> None:
-        """Clear all that was recorded, for a new request whose solutions are `sources`."""
-        self.sources, self.misses = sources, {}
-        # New objects, not `clear()`: a build in progress must write only to the old ones.
-        self.failures, self.working_drivers, self.files_read = {}, set(), {}
-
-    @contextmanager
-    def once(self, key: Hashable) -> Iterator[None]:
-        """Guard a build step: re-raise its earlier failure, or record the one it now raises."""
-        failures = self.failures
-        if failure := failures.get(key):
-            raise failure.with_traceback(None)
-        try:
-            yield
-        except (TransientCompileError, JudgeError) as error:
-            failures[key] = error
-            raise
 
 
 class ToolchainBuilds:
@@ -112,7 +72,7 @@ class ToolchainBuilds:
         misses = self._attempts.misses.setdefault(key, cache.count_miss(key))
         # Doubled, as other workers finish about as many builds while it is being made.
         enough = 2 * wanted.pays_after
-        served = list(islice(filter(wanted.serves, self._attempts.sources), enough))
+        served = list(islice(filter(wanted.serves, self._attempts.request.sources), enough))
         if misses < wanted.pays_after and len(served) < enough:
             return None
         with cache.claim(key) as is_ours, suppress(CompileError, JudgeError, OSError):
@@ -167,20 +127,25 @@ class ToolchainBuilds:
         make: Callable[[ConfinedFolder], None],
         read: FilesRead | None = None,
     ) -> tuple[Path, FilesRead]:
-        """Return a cache entry, building it if missing. Threads take turns; processes race."""
-        with NO_FORK:
-            lock = _locks.setdefault(key, threading.Lock())
-        with lock, self._attempts.once(key):
-            read = read or files_read(cache.paths_read(key))
-            if not cache.holds(cache.entry(key, read)):
-                with self._scratch(cache) as folder:
-                    began = folder.path.stat().st_ctime_ns  # The file system's clock.
-                    make(folder)
-                    read = files_read(folder.paths_read, since=began)
-                    cache.store(folder.path / "out", cache.entry(key, read))
-                    if read.paths:
-                        cache.note_paths_read(key, read.paths, folder.path)
-            return cache.entry(key, read), read
+        """Return a cache entry, building it if it is missing."""
+        read = read or files_read(cache.paths_read(key))
+        if not cache.holds(cache.entry(key, read)):
+            with self._attempts.in_turn(cache, key):
+                read = files_read(cache.paths_read(key))  # Another worker may have built it.
+                if not cache.holds(cache.entry(key, read)):
+                    read = self._build(cache, key, make)
+        return cache.entry(key, read), read
+
+    def _build(self, cache: Cache, key: str, make: Callable[[ConfinedFolder], None]) -> FilesRead:
+        """Make an entry and store it. Return the files that its build read."""
+        with self._scratch(cache) as folder:
+            began = folder.path.stat().st_ctime_ns  # The file system's clock.
+            make(folder)
+            read = files_read(folder.paths_read, since=began)
+            cache.store(folder.path / "out", cache.entry(key, read))
+            if read.paths:
+                cache.note_paths_read(key, read.paths, folder.path)
+        return read
 
     @contextmanager
     def _scratch(self, cache: Cache) -> Iterator[ConfinedFolder]:

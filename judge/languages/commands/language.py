@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.languages import installed, sources
+from judge.files.cache import own_digest
+from judge.languages import sources
 from judge.languages.commands.installation import Installation, NotInstalledError
 from judge.languages.commands.messages import REFUSAL, compile_error, crash_reply
 from judge.languages.language import (
@@ -63,7 +64,7 @@ class CommandLanguage:
         return f"install {self.entry.name}"
 
     def fingerprint(self) -> str:
-        return Installation.find(self.entry).fingerprint + installed.own_digest()
+        return Installation.find(self.entry).fingerprint + own_digest("languages")
 
     def program_stub(self) -> str:
         return self.entry.stub

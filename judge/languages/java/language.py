@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+from judge.files.cache import own_digest
 from judge.files.text import decode_leniently
 from judge.languages import installed, naming, sources, wire
 from judge.languages.catalogue import language_of
@@ -45,7 +46,7 @@ class Java:
     def fingerprint(self) -> str:
         jdk, flags = self._jdk, list(map(installed.setting, ("JAVACFLAGS", "JAVAFLAGS")))
         files = installed.stamp(jdk.home / "release"), list(map(installed.stamps, flags))
-        return repr((jdk, files, flags, installed.own_digest()))
+        return repr((jdk, files, flags, own_digest("languages")))
 
     request = staticmethod(wire.encode)
 

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from judge.files.cache import own_digest
 from judge.files.text import decode_leniently
 from judge.languages import installed, naming, sources, wire
 from judge.languages.javascript import spelling
@@ -50,7 +51,7 @@ class JavaScript:
 
     def fingerprint(self) -> str:
         node, flags = _node(), installed.setting("NODEFLAGS")
-        stamp, digest = installed.stamp(node[0]), installed.own_digest()
+        stamp, digest = installed.stamp(node[0]), own_digest("languages")
         return repr((node, stamp, flags, installed.stamps(flags), digest))
 
     request = staticmethod(wire.encode)

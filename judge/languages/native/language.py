@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Self
 
+from judge.files.cache import own_digest
 from judge.languages import installed, sources
 from judge.languages.answer import Frame
 from judge.languages.catalogue import BUILT_IN, language_of
@@ -84,7 +85,7 @@ class Native:
         return compiler.version if (compiler := self.find_compiler()) else None
 
     def fingerprint(self) -> str:
-        return self.compiler.fingerprint + installed.own_digest()
+        return self.compiler.fingerprint + own_digest("languages")
 
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write("runtime.c", Path(__file__).with_name("runtime.c").read_bytes())

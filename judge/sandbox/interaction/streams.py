@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from io import FileIO
 from typing import NamedTuple
 
-from judge.sandbox.forks import NO_FORK, keep_from_forks
+from judge.files.forks import NO_FORK, keep_from_forks
 
 PIPE_BYTES = 2**20
 """The capacity of each pipe. As on Kattis, a solution may write this much before it reads."""

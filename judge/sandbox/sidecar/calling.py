@@ -1,16 +1,12 @@
 """Call functions in a sidecar: a helper process with a timeout and a memory limit."""
 
 import contextlib
-import os
 import pickle
 import signal
-import subprocess
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
-from judge.sandbox.forks import NO_FORK, keep_from_forks
+from judge.sandbox.helper_process import Process, start_helper
 from judge.sandbox.resource_limits import with_limits
 
 _Returned = TypeVar("_Returned")
@@ -32,7 +28,7 @@ class Sidecar:
     def __init__(self, seconds: float, memory: int = 0) -> None:
         """`seconds` is each call's timeout. `memory`, unless 0, limits the process's bytes."""
         self._seconds, self._memory = seconds, memory
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._is_killed = False
 
     def call(self, function: Callable[..., _Returned], *args: object) -> _Returned:
@@ -68,18 +64,6 @@ class Sidecar:
             with contextlib.suppress(BrokenPipeError), process:
                 process.kill()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        # With this PYTHONPATH the sidecar imports the same `judge` package as this process.
-        path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[3])])
-        with NO_FORK:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "judge.sandbox.sidecar", str(self._memory)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # A fixed hash seed, so that a generator which iterates over a set is repeatable.
-                env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": path},
-                start_new_session=True,
-            )
-            keep_from_forks(process.stdin, process.stdout)
-        return process
+    def _start(self) -> Process:
+        # A fixed hash seed, so that a generator which iterates over a set is repeatable.
+        return start_helper("judge.sandbox.sidecar.serving", self._memory, PYTHONHASHSEED="0")

@@ -16,7 +16,8 @@ from judge.model.diagnostic import Diagnostics, InputError, Location, closest, q
 from judge.model.problem import Answers, Group
 from judge.model.suite import Absent, Case
 from judge.model.text import count, natural_key
-from judge.workspace.cases.text import CaseFile, FindData, read_cases
+from judge.workspace.cases.cached import cached_cases
+from judge.workspace.cases.text import CaseFile, FindData
 from judge.workspace.discovery.tree import PAIR_SUFFIXES, YAML_SUFFIXES, Entry, Tree, is_within
 from judge.workspace.kinds.format import FindProgram
 from judge.workspace.kinds.registry import format_of
@@ -134,7 +135,7 @@ class CaseGatherer:
         file = replace(self.case_file(group, entry.path), find_data=find_data)
         added, is_hidden = [], file.hidden or self._hides_values
         with self._diagnostics.reading(entry.path, is_hidden) as diagnostics:
-            for case in read_cases(read_yaml_text(entry.real), file, diagnostics):
+            for case in cached_cases(read_yaml_text(entry.real), entry.real, file, diagnostics):
                 with diagnostics:
                     added.append(self.add(case))
         if diagnostics.errors:

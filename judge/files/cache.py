@@ -1,4 +1,4 @@
-"""Keep builds on disk, each in a folder (an entry) named by a hash of all that went into it.
+"""The cache on disk, in which each entry is named by a hash of all that went into it.
 
 An entry is renamed into place when complete, and never changes. A build's headers and libraries are
 known only afterwards, so a `.read` file lists those that each source's last build read.
@@ -7,6 +7,7 @@ known only afterwards, so a `.read` file lists those that each source's last bui
 import hashlib
 import json
 import os
+import pickle
 import re
 import shutil
 import stat
@@ -17,28 +18,30 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+from judge.files.forks import NO_FORK, keep_from_forks
 from judge.files.locking import try_lock
 from judge.files.states import FileState
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
-from judge.sandbox.forks import NO_FORK, keep_from_forks
 
 _MANIFEST = "manifest.json"
 # Errors that mean an entry is damaged. Others, such as EMFILE, do not.
 _DAMAGE = (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError)
 _ENTRY = re.compile("[0-9a-f]{40}")
+_POLL_SECONDS = 0.01
+_SEAL_BYTES = 32
 _DAY = 24 * 3600
 # The names of the cache's files, and how long an unused one is kept.
 _LIFETIMES = {
-    re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock)?"): 30 * _DAY,
+    re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock|\.turn|\.pickle)?"): 30 * _DAY,
     re.compile(r"scratch-\w{8}"): _DAY,
 }
 
 
 class Cache:
-    """The on-disk cache of builds and reference answers, which processes share."""
+    """The on-disk cache of builds, reference answers and parsed cases, which processes share."""
 
     def __init__(self, part: str = "") -> None:
         """Open the cache, or the sub-cache named `part`. Raise OSError if none is writable."""
@@ -57,6 +60,24 @@ class Cache:
         (folder := self._folder / key).mkdir(exist_ok=True)
         os.utime(folder)
         return folder
+
+    def value(self, name: str, key: str) -> Any:
+        """Return the value that `keep_value` stored, or None if it is damaged or has another key.
+
+        Raise OSError if there is none.
+        """
+        with (path := self._folder / f"{name}.pickle").open("rb") as file:
+            seal, data = file.read(_SEAL_BYTES), file.read()
+        os.utime(path)
+        return pickle.loads(data) if seal == _seal(key, data) else None
+
+    def keep_value(self, name: str, key: str, value: object) -> None:
+        """Store a value under `name`, in place of any other. `key` hashes what it was made from."""
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with self.scratch() as scratch:
+            with (draft := scratch / f"{name}.pickle").open("wb") as file:
+                file.writelines((_seal(key, data), data))
+            draft.replace(self._folder / draft.name)
 
     def paths_read(self, key: str) -> list[str]:
         """Return the paths that the last build with this key read, or [] if there was none."""
@@ -85,6 +106,19 @@ class Cache:
         """Try to lock `key` against other processes, and yield whether that succeeded."""
         with open_lock(self._folder / f"{key}.lock") as lock:
             yield try_lock(lock.fileno())
+
+    @contextmanager
+    def turn(self, key: str, seconds: float) -> Iterator[IO[bytes]]:
+        """Wait until no other thread or process has its turn at `key`, but at most `seconds`.
+
+        Yield a file in which to leave a note for the next one.
+        """
+        deadline = time.monotonic() + seconds
+        with open_lock(self._folder / f"{key}.turn") as lock:
+            while not try_lock(lock.fileno()) and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
+            lock.seek(0)
+            yield lock
 
     def keep_latest(self, count: int) -> None:
         """Remove all but the `count` most recently used entries."""
@@ -129,6 +163,18 @@ def key_of(*ingredients: object) -> str:
     return hashlib.blake2b(digest.encode(), digest_size=20).hexdigest()
 
 
+@cache
+def own_digest(package: str = "") -> str:
+    """Hash the judge's own files, or one package's. Its version would not do: commits share one."""
+    digest = hashlib.sha256()
+    for folder, folders, files in os.walk(Path(__file__).parents[1] / package):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(name for name in files if not name.startswith(".")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                digest.update(file.read())
+    return digest.hexdigest()
+
+
 def cache_folders() -> tuple[Path, Path]:
     """Return the preferred cache folder, and the fallback for when that is not writable."""
     usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
@@ -140,8 +186,15 @@ def cache_folders() -> tuple[Path, Path]:
 def open_lock(path: Path) -> IO[bytes]:
     """Open a file that is to be locked, so that no fork of this process inherits the lock."""
     with NO_FORK:
-        keep_from_forks(lock := path.open("wb", buffering=0))
+        keep_from_forks(lock := path.open("a+b", buffering=0))
     return lock
+
+
+def _seal(key: str, data: bytes) -> bytes:
+    """Hash a stored value together with its key and this Python's version."""
+    digest = hashlib.sha256(f"{sys.version} {key}".encode())
+    digest.update(data)
+    return digest.digest()
 
 
 def _checksum(file: Path) -> str:

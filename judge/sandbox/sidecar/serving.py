@@ -3,27 +3,24 @@
 import os
 import pickle
 import resource
-import select
 import signal
 import sys
 import threading
 from contextlib import suppress
+from typing import IO
+
+from judge.sandbox.helper_process import hangup_poller, take_pipes
 
 
-def _exit_when_closed(descriptor: int) -> None:
+def _exit_when_closed(requests: IO[bytes]) -> None:
     """Exit as soon as the judge closes the pipe, even during a call that never returns."""
-    hangup = select.poll()
-    hangup.register(descriptor, select.POLLHUP)
-    hangup.poll()
+    hangup_poller(requests)(None)
     os._exit(0)
 
 
 def serve(memory: int) -> None:
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    # What a call prints could be a hidden case's values, so it goes nowhere.
-    for stream in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    threading.Thread(target=_exit_when_closed, args=[requests.fileno()], daemon=True).start()
+    requests, replies = take_pipes()
+    threading.Thread(target=_exit_when_closed, args=[requests], daemon=True).start()
     if memory:
         with suppress(ValueError):  # A lower limit is already in force.
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
@@ -40,7 +37,3 @@ def serve(memory: int) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
         replies.write(reply)
         replies.flush()
-
-
-if __name__ == "__main__":
-    serve(int(sys.argv[1]))
