@@ -9,7 +9,7 @@ from judge.authoring.inputs.kinds import Given, input_kind
 from judge.authoring.saving import GENERATED, REGRESSIONS
 from judge.engine.batch import Batch, deal
 from judge.engine.pool import WorkerPool
-from judge.engine.stored_answers import with_answers_loaded
+from judge.engine.stored_answers import with_answer_loaded
 from judge.judging.answers import ReferenceAnswers
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.kinds import Raises
@@ -97,7 +97,7 @@ class TrialRunner:
         if not case.lacks_answer:
             return case
         answers = ReferenceAnswers(self._pool, replace(self._suite, cases=(case,)))
-        return with_answers_loaded(answers.compute().cases)[0]
+        return with_answer_loaded(answers.compute().cases[0])
 
     def judge(
         self, solutions: Sequence[Solution], cases: Sequence[Case], limits: Limits | None = None

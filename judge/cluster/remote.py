@@ -14,7 +14,7 @@ from judge import __version__
 from judge.engine.batch import Batch
 from judge.engine.host import Host
 from judge.engine.pool import WorkerPool
-from judge.engine.stored_answers import stored_size, with_answers_carried
+from judge.engine.stored_answers import stored_size, with_answer_carried
 from judge.languages.catalogue import language_named
 from judge.model.chunks import in_chunks
 from judge.model.quick_dataclass import quick_replace
@@ -69,7 +69,7 @@ def pack(batch: Batch) -> PackedBatch:
     cases = next(in_chunks(batch.cases, added_bytes, _PACKED_BYTES))
     paths = {path for case in cases for path in _paths(case)}
     files = {path: path.read_bytes() for path in paths}
-    return PackedBatch(replace(batch, cases=with_answers_carried(cases)), files)
+    return PackedBatch(replace(batch, cases=tuple(map(with_answer_carried, cases))), files)
 
 
 def _paths(case: Case) -> set[Path]:

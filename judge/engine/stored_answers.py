@@ -11,11 +11,11 @@ import pickle
 import struct
 import threading
 import time
-from collections.abc import Callable, Sequence, Set
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Set
+from contextlib import suppress
 from dataclasses import field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
@@ -42,6 +42,8 @@ class StoredAnswer:
     """The type name of an object in the answer that is not plain data, or "" if there is none."""
     cpu_ms: float = field(metadata=NOT_IN_FINGERPRINT)
     """The CPU time that the reference took to compute the answer."""
+    reply_digest: str = field(metadata=NOT_IN_FINGERPRINT)
+    """A hash of this answer as the reference's driver wrote it, or "" if it is not known."""
     pack: str = field(metadata=NOT_IN_FINGERPRINT)
     data: bytes | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """The pickled answer itself, set only for a worker that does not share the judge's disk."""
@@ -57,7 +59,7 @@ def read_packs(
         wanted, needed = entries.keys() & keys, {FilesRead(*read) for read in files_read}
         if wanted and unchanged(needed) == needed:
             pack = str(path)
-            answers |= {key: StoredAnswer(*entries[key], pack=pack) for key in wanted}  # type: ignore[misc]
+            answers |= {key: StoredAnswer(*entries[key], pack) for key in wanted}  # type: ignore[call-arg]
     return answers
 
 
@@ -87,7 +89,7 @@ class PackWriter:
         with self._lock:
             if not self._is_closed:
                 self._draft.write(data)
-                facts = shown, pickler.opaque_type, result.cpu_ms or 0.0
+                facts = shown, pickler.opaque_type, result.cpu_ms or 0.0, result.answer_digest
                 self._entries[key] = digest, self._size, len(data), *facts
                 self._size += len(data)
                 self._files_read.update(result.files_read)
@@ -141,37 +143,28 @@ def stored_size(case: Case) -> int:
     return case.expected.size if type(case.expected) is StoredAnswer else 0
 
 
-def with_answers_loaded(cases: Sequence[Case]) -> tuple[Case, ...]:
-    return _map_stored(cases, lambda _, data: pickle.loads(data))
+def with_answer_loaded(case: Case) -> Case:
+    """Return a case with the value of its expected answer, if that is a `StoredAnswer`."""
+    if type(stored := case.expected) is not StoredAnswer:
+        return case
+    return quick_replace(case, expected=pickle.loads(stored.data or _read(stored)))
 
 
-def with_answers_carried(cases: Sequence[Case]) -> tuple[Case, ...]:
-    """Embed each stored answer's bytes in its case, so that another machine can load it."""
-    return _map_stored(cases, lambda stored, data: quick_replace(stored, data=data))
+def with_answer_carried(case: Case) -> Case:
+    """Embed a stored answer's bytes in its case, so that another machine can load it."""
+    if type(stored := case.expected) is not StoredAnswer:
+        return case
+    return quick_replace(case, expected=quick_replace(stored, data=_read(stored)))
 
 
-def _map_stored(
-    cases: Sequence[Case], make: Callable[[StoredAnswer, bytes], Value]
-) -> tuple[Case, ...]:
-    packs: dict[str, IO[bytes]] = {}
-    with ExitStack() as opened:
-
-        def read(stored: StoredAnswer) -> bytes:
-            with suppress(FileNotFoundError):
-                if stored.pack not in packs:
-                    packs[stored.pack] = opened.enter_context(open(stored.pack, "rb"))
-                packs[stored.pack].seek(stored.offset)
-                if _digest(data := packs[stored.pack].read(stored.size)) == stored.digest:
-                    return data
-                os.unlink(stored.pack)
-            raise JudgeError("the cache has lost the reference's answer; another run computes it")
-
-        return tuple(
-            quick_replace(case, expected=make(stored, stored.data or read(stored)))
-            if type(stored := case.expected) is StoredAnswer
-            else case
-            for case in cases
-        )
+def _read(stored: StoredAnswer) -> bytes:
+    """Return an answer's bytes. If they are damaged, delete the pack and raise JudgeError."""
+    with suppress(FileNotFoundError), open(stored.pack, "rb") as pack:
+        pack.seek(stored.offset)
+        if _digest(data := pack.read(stored.size)) == stored.digest:
+            return data
+        os.unlink(stored.pack)
+    raise JudgeError("the cache has lost the reference's answer; another run computes it")
 
 
 def _digest(data: bytes) -> str:

@@ -15,14 +15,11 @@ from judge.engine.kinds.sharing import shared_results
 from judge.engine.kinds.stdio import StdioRunner
 from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
-from judge.engine.stored_answers import stored_size, with_answers_loaded
 from judge.engine.toolbox import Toolbox
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
-from judge.model.chunks import in_chunks
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Function, Interactive, Interface, Stdio
-from judge.model.limits import MB
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import Result, SkipReason
 from judge.model.settings import Variant
@@ -30,8 +27,6 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 
-_LOADED_ANSWER_BYTES = 4 * MB
-"""The most bytes of the reference's stored answers that a worker loads at once."""
 _RUNNERS: dict[type, type[Runner[Any]]] = {
     Stdio: StdioRunner,
     Interactive: InteractiveRunner,
@@ -52,9 +47,7 @@ class LocalWorker:
         self._tools = tools
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
-        batch = _with_sanitizer_limits(batch)
-        for cases in in_chunks(batch.cases, stored_size, _LOADED_ANSWER_BYTES):
-            yield from self._judge_part(replace(batch, cases=tuple(cases)))
+        return self._judge_part(_with_sanitizer_limits(batch))
 
     def abort(self) -> None:
         self._tools.abort()
@@ -83,7 +76,7 @@ class LocalWorker:
     def _results(self, batch: Batch) -> Generator[Result, None, None]:
         if isinstance(batch, ProgramBatch):
             return batch.results(self._tools.programs)
-        runner = runner_for(replace(batch, cases=with_answers_loaded(batch.cases)), self._tools)
+        runner = runner_for(batch, self._tools)
         is_shared = batch.is_shared and len(batch.cases) > 1
         return shared_results(runner) if is_shared else runner.results()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from judge.model.kinds import Notation
 from judge.model.limits import Limits
 from judge.model.problem import Group, Isolation
+from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
 from judge.model.suite import SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange
@@ -51,7 +52,7 @@ class Header:
     invocation: Invocation = Invocation()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class CaseRecord:
     """A case as the journal stores it. Its texts are cut at `DETAIL_LIMIT`, or empty if hidden."""
 

@@ -17,7 +17,7 @@ from judge.files.cache import Cache, key_of, open_lock, own_digest
 from judge.files.locking import try_lock
 from judge.files.states import FileState
 from judge.judging.options import Options
-from judge.judging.reuse import Fingerprints
+from judge.judging.reuse import Fingerprints, case_fields
 from judge.model.diagnostic import (
     MAX_ERRORS,
     DiagnosticError,
@@ -40,6 +40,8 @@ from judge.workspace.kinds.registry import format_of
 from judge.workspace.load import Workspace
 
 _ANY_COMPARISON = Comparison()
+_GIVEN = case_fields("group", "name", "compare", "hidden")
+"""Gives the fields of a case that decide the reference's answer."""
 _MOST_NAMED = 5
 _MOST_AT_ONCE = 32
 """The most problems whose answers are computed at once; each holds two files open."""
@@ -103,10 +105,10 @@ class ReferenceAnswers:
     def _locate(self, cases: Sequence[Case]) -> None:
         """Find the reference's folder in the cache, and each case's key in it.
 
-        A key hashes every field but those blanked here, so a new field is covered automatically.
+        A key hashes every field that is not left out by name, so it covers any new field.
         """
         host = self._pool.describe([self._reference.language_key])
-        fingerprint = Fingerprints(host, self._pool.describe, None).of_value
+        fingerprints = Fingerprints(host, self._pool.describe, None)
         call = replace(
             self._problem,
             id="",
@@ -116,12 +118,11 @@ class ReferenceAnswers:
             groups=(),
             hooks=None,
         )
-        program, _ = fingerprint((call, self._reference.source))
+        program, _ = fingerprints.of_value((call, self._reference.source))
         self._cache = Cache()
         self._folder = self._cache.answers(key_of(program, host.layers, own_digest()))
         for case in cases:
-            given = quick_replace(case, group="", name="", compare=_ANY_COMPARISON, hidden=False)
-            self._keys[case.id], files = fingerprint(given)
+            self._keys[case.id], files = fingerprints.of_fields(_GIVEN(case))
             if files:
                 self._files[case.id] = files
 

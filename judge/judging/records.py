@@ -107,4 +107,6 @@ def _record_cases(
 def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:
     is_stored = type(case.expected) is StoredAnswer
     given, expected = case.expected.shown if is_stored else format_.shown(case, DETAIL_LIMIT)
+    if not (case.files or case.expected_files):
+        return given, expected
     return with_files(given, case.files), with_files(expected, case.expected_files)

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from functools import cache
 from itertools import takewhile, zip_longest
+from operator import attrgetter
 from pathlib import Path
 
 from judge.engine.batch import Batch, languages_of
 from judge.engine.host import Host
 from judge.engine.results import until_stopped
+from judge.engine.stored_answers import StoredAnswer
 from judge.files.states import FileState
 from judge.journal.records import Journal, ProblemRecord
-from judge.model.fingerprint import Hasher, digest_of
+from judge.model.fingerprint import PLAIN_TYPES, Hasher, digest_of, field_names
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
@@ -21,6 +23,14 @@ from judge.model.verdict import Verdict
 
 _Key = tuple[str, str]
 """A problem's id, and the name of one of its solutions or cases."""
+
+
+def case_fields(*left_out: str) -> Callable[[Case], tuple[object, ...]]:
+    """Return a function that gives a case's fingerprinted fields, but for those left out."""
+    return attrgetter(*(name for name in field_names(Case) or () if name not in left_out))
+
+
+_CASE_FIELDS = case_fields()
 
 
 class Fingerprints:
@@ -39,6 +49,8 @@ class Fingerprints:
         )
         self._solution_files: dict[_Key, list[FileState]] = {}
         self._case_files: dict[_Key, list[FileState]] = {}
+        # Keyed by `id`. The field is stored too, so that no other object can reuse its id.
+        self._tokens: dict[int, tuple[object, object]] = {}
 
     def of_solution(self, batch: Batch) -> str:
         """Return the fingerprint of everything in a batch except its cases."""
@@ -48,19 +60,41 @@ class Fingerprints:
         return digest_of((self._setting, self._toolchain(batch.solution.language_key), fingerprint))
 
     def of_case(self, problem_id: str, case: Case) -> str:
-        fingerprint, files = self.of_value(case)
+        fingerprint, files = self.of_fields(_CASE_FIELDS(case))
         if files:
             self._case_files[problem_id, case.id] = files
         return fingerprint
 
-    def vetted(self, result: Result) -> Result:
-        """Mark a result as not reusable if its files changed after they were fingerprinted."""
+    def of_fields(self, fields: tuple[object, ...]) -> tuple[str, list[FileState]]:
+        """Fingerprint a case's fields as `of_value` would, but quickly if they name no file."""
+        try:
+            return digest_of([f if type(f) in PLAIN_TYPES else self._token(f) for f in fields]), []
+        except ValueError:  # A field is not plain data.
+            return self.of_value(fields)
+
+    def _token(self, field: object) -> object:
+        """Return plain data that stands for a field, or the field itself if it names a file."""
+        if type(field) is StoredAnswer:
+            return ..., field.digest  # No case's value has an ellipsis.
+        if id(field) not in self._tokens:
+            if isinstance(field, Path):
+                return field
+            fingerprint, files = self.of_value(field)
+            self._tokens[id(field)] = field, field if files else (..., fingerprint)
+        return self._tokens[id(field)][1]
+
+    def vetted(self, results: list[Result]) -> list[Result]:
+        """Mark results as not reusable if their files changed after they were fingerprinted."""
+        if not (self._solution_files or self._case_files):
+            return results
+        return [res if self._is_sure(res) else replace(res, is_reusable=False) for res in results]
+
+    def _is_sure(self, result: Result) -> bool:
         files = (
             *self._solution_files.get((result.problem, result.solution), ()),
             *self._case_files.get((result.problem, result.case), ()),
         )
-        is_sure = all(map(FileState.is_untouched, files))
-        return result if is_sure else replace(result, is_reusable=False)
+        return all(map(FileState.is_untouched, files))
 
     def of_value(self, value: object) -> tuple[str, list[FileState]]:
         """Return a fingerprint, and the files whose bytes went into it."""
@@ -106,6 +140,8 @@ def still_valid(
 def deduct(work: Iterable[Batch], known: Iterable[Result]) -> tuple[list[Batch], list[Result]]:
     """Remove the cases with `known` results from `work`. Return the rest, and those results."""
     by_key = {(result.problem, result.solution, result.case): result for result in known}
+    if not by_key:
+        return list(work), []
     left: list[Batch] = []
     reused: list[Result] = []
     for batch in work:

@@ -132,7 +132,7 @@ def _judge(
     header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
     with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
         request = _start(pool, work, options.formats)
-        results = (list(map(fingerprints.vetted, arrived)) for arrived in request)
+        results = map(fingerprints.vetted, request)
         total = sum(len(batch.cases) for batch in work)
         complete = _record(results, total, writer, interruption, shows_progress)
         pool.close()

@@ -24,6 +24,7 @@ The summary is a JSON object, all of whose keys are optional:
     frames       [file, line, function] for each of the solution's frames, outermost first
 """
 
+import hashlib
 import json
 import re
 from enum import Enum
@@ -69,6 +70,12 @@ class Reply:
     """The answer of each call that ended. Long lists and tuples in them may be `LongList`s."""
     is_loading: bool = False
     has_summary: bool = True
+
+
+def cut_answers(data: bytes) -> tuple[str, bytes]:
+    """Return a hash of a reply's answers, without decoding them, and the rest of the reply."""
+    mark = max(data.rfind(b"\f", -_MAX_SUMMARY), 0)
+    return hashlib.sha256(memoryview(data)[:mark]).hexdigest()[:32], data[mark:]
 
 
 def decode(data: bytes) -> Reply | None:

@@ -19,6 +19,7 @@ NOT_IN_FINGERPRINT = MappingProxyType({"in_fingerprint": False})
 _MARSHAL_VERSION = 2
 _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 _CONTAINERS = frozenset({list, tuple, dict, set, frozenset})
+PLAIN_TYPES = _SCALARS | _CONTAINERS
 _CACHE_SIZE = 256
 
 
@@ -78,7 +79,7 @@ def source_digest(source: Source) -> str:
 
 
 def _parts(value: Any) -> list[Any]:
-    if (names := _field_names(type(value))) is not None:  # type: ignore[arg-type]
+    if (names := field_names(type(value))) is not None:  # type: ignore[arg-type]
         return [getattr(value, name) for name in names]
     if isinstance(value, Mapping):
         return [part for item in value.items() for part in item]
@@ -90,7 +91,8 @@ def _parts(value: Any) -> list[Any]:
 
 
 @cache
-def _field_names(kind: type) -> tuple[str, ...] | None:
+def field_names(kind: type) -> tuple[str, ...] | None:
+    """Return the fields of a dataclass that count in its fingerprint, or None for other types."""
     if not is_dataclass(kind):
         return None
     return tuple(field.name for field in fields(kind) if field.metadata != NOT_IN_FINGERPRINT)

@@ -95,7 +95,7 @@ class Result:
     line: int | None = None
     """The line at which the solution failed: in `file` if that is set, else in its only file."""
     answer_digest: str = ""
-    """A hash of a wrong answer, used to find solutions that gave the same one."""
+    """A hash of a wrong or a captured answer, used to find solutions that gave the same one."""
     cached: bool = False
     repeats_ms: tuple[float, ...] = ()
     """The time of each run under `--repeat`. The other measurements are then medians."""

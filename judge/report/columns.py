@@ -5,6 +5,8 @@ To add one, add a field after `CaseResult`'s last column or an entry to `SUMMARY
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -34,10 +36,14 @@ class RunFacts:
             for problem in problems
             for solution in problem.solutions
         }
-        self.expected = {
-            (problem.id, case.id): shorten(case.expected, CELL_LIMIT)
-            for problem in problems
-            for case in problem.cases
+        self._problems = problems
+
+    @cached_property
+    def expected(self) -> dict[str, dict[str, str]]:
+        """The text of each expected answer, by problem and case."""
+        return {
+            problem.id: {case.id: case.expected for case in problem.cases}
+            for problem in self._problems
         }
 
 
@@ -51,13 +57,18 @@ class Column(NamedTuple):
 
     def cells(self, rows: Iterable[Result | Standing], run: RunFacts) -> list[Any]:
         cell = self.cell
-        values = (cell(row, run) for row in rows) if cell else map(attrgetter(self.name), rows)
-        return [str(value or "") for value in values] if self.dtype == TEXT else list(values)
+        values = list(map(cell, rows, repeat(run)) if cell else map(attrgetter(self.name), rows))
+        needs_converting = self.dtype == TEXT and set(map(type, values)) != {str}
+        return [str(value or "") for value in values] if needs_converting else values
 
 
 def _cell(make: Callable[[Result, RunFacts], object]) -> dict[str, object]:
     """Return dataclass field metadata that tells how to compute the field's cell from a result."""
     return {"cell": make}
+
+
+def _expected_cell(result: Result, run: RunFacts) -> str:
+    return shorten(run.expected[result.problem][result.case], CELL_LIMIT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +84,7 @@ class CaseResult:
     cpu_ms: float | None
     wall_ms: float | None
     memory_mb: float | None
-    expected: str = field(metadata=_cell(lambda row, run: run.expected[row.problem, row.case]))
+    expected: str = field(metadata=_cell(_expected_cell))
     actual: str = field(metadata=_cell(lambda row, _: shorten(row.actual, CELL_LIMIT)))
     message: str
     cached: bool

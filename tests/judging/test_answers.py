@@ -9,12 +9,9 @@ import pytest
 import judge
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
-from judge.engine.stored_answers import StoredAnswer, stored_size, with_answers_loaded
+from judge.engine.stored_answers import with_answer_loaded
 from judge.judging.answers import ReferenceAnswers
-from judge.model.chunks import in_chunks
 from judge.model.diagnostic import InputError
-from judge.model.limits import MB
-from judge.model.suite import Case
 from judge.workspace.cases.text import cases_text
 from judge.workspace.load import load
 from judge.workspace.spec.write import spec_text
@@ -51,7 +48,7 @@ def suite_of(workspace, files):
 def answers(pool, workspace, files):
     """Return how many had to be computed, and all of them."""
     wanted = ReferenceAnswers(pool, suite_of(workspace, files))
-    return wanted.missing, [case.expected for case in with_answers_loaded(wanted.compute().cases)]
+    return wanted.missing, [with_answer_loaded(case).expected for case in wanted.compute().cases]
 
 
 def test_a_run_judges_and_reports_by_them_and_hides_a_hidden_groups(workspace):
@@ -242,11 +239,3 @@ def test_a_solution_cannot_read_them(pool, workspace):
     workspace.write({"solutions/p/peeks.py": f"open({pack!r})"})
     run = judge.run(workspace.root, "solutions/p/peeks.py", sandbox="require")
     assert all(message.startswith("PermissionError") for message in run.results.message)
-
-
-def test_large_answers_are_loaded_a_few_at_a_time():
-    sizes = [9, 1, 1, 1, 2, 9, 0]
-    cases = [Case("g", "", (), StoredAnswer("", 0, it * MB, ("", ""), "", 0, "")) for it in sizes]
-    chunks = in_chunks(cases, stored_size, 4 * MB)
-    parts = [[case.expected.size // MB for case in chunk] for chunk in chunks]
-    assert parts == [[9], [1, 1, 1], [2], [9], [0]]

@@ -10,22 +10,25 @@ from judge.comparators.values import compare_answer
 from judge.engine.build.builder import Build
 from judge.engine.kinds.runner import Runner
 from judge.engine.programs.checker import CheckerTexts
-from judge.engine.ruling import ACCEPTED, Ruling
+from judge.engine.results import make_result
+from judge.engine.ruling import ACCEPTED, Ruling, classify
+from judge.engine.stored_answers import StoredAnswer
 from judge.files.reading import case_bytes
 from judge.languages.answer import Raised
 from judge.languages.catalogue import language_named
 from judge.languages.language import CallsFunctions
 from judge.languages.python.encoding import hash_of
-from judge.languages.reply import Failure, Reply, decode
+from judge.languages.reply import Failure, Reply, cut_answers, decode
 from judge.model.conformance import MisfitError, conform, conform_exactly
 from judge.model.kinds import RETURN, STDOUT, Called, Function, Hashed, Raises
 from judge.model.long_list import loaded, tuple_of, type_of
-from judge.model.result import Result
+from judge.model.quick_dataclass import quick_replace
+from judge.model.result import CELL_LIMIT, Result
 from judge.model.suite import Absent, Case
-from judge.model.text import KEEP_BYTES, excerpt, render
+from judge.model.text import KEEP_BYTES, excerpt, render, shorten
 from judge.model.types import ANY, STRING, VOID, Opaque, Type, Value
 from judge.model.verdict import Verdict
-from judge.sandbox.program import Execution, Job, Stop
+from judge.sandbox.program import Execution, Job, StartFailure, Stop
 
 _Called = TypeVar("_Called", bound=Called)
 _Conform: TypeAlias = Callable[[Value, Type], Value]
@@ -223,6 +226,29 @@ def _conformed(name: str, type_: Type, value: Value, convert: _Conform) -> Value
 
 class FunctionRunner(CallRunner[Function]):
     """Judges a function problem, in which each case is one call."""
+
+    def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
+        if not isinstance(ending, Execution) or self.wants_stdout:
+            return super().judge(build, case, ending)
+        if self.batch.captures_answers:
+            digest, _ = cut_answers(ending.answer)
+            return quick_replace(super().judge(build, case, ending), answer_digest=digest)
+        return self._accepted_as_written(case, ending) or super().judge(build, case, ending)
+
+    def _accepted_as_written(self, case: Case, execution: Execution) -> Result | None:
+        """Return AC for an answer whose bytes are the reference's, without decoding either."""
+        stored, batch = case.expected, self.batch
+        if type(stored) is not StoredAnswer or batch.shown_limit:
+            return None
+        if case.compare.checker or case.expected_files or batch.problem.has_hook("check"):
+            return None
+        digest, summary = cut_answers(execution.answer)
+        reply = decode(summary) if digest == stored.reply_digest else None
+        if not reply or classify(execution, reply, batch.problem.limits):
+            return None
+        _, printed = self.shown(execution, ACCEPTED, CELL_LIMIT)
+        actual = shorten(stored.shown[1], CELL_LIMIT)
+        return make_result(batch, case, execution, reply, ACCEPTED, actual, printed)
 
     def expectations(self, case: Case) -> tuple[Value]:
         return (case.expected,)

@@ -15,6 +15,7 @@ from judge.engine.failure_hints import with_hint
 from judge.engine.programs.checker import CheckerTexts
 from judge.engine.results import make_result, merge_repeats, not_run
 from judge.engine.ruling import ACCEPTED, Ruling, classify
+from judge.engine.stored_answers import with_answer_loaded
 from judge.engine.toolbox import Toolbox
 from judge.languages.reply import Reply
 from judge.model.diagnostic import DiagnosticError
@@ -93,6 +94,7 @@ class Runner(ABC, Generic[_Kind]):
         """Return the result of one run of a case."""
         if isinstance(ending, StartFailure):
             return self.not_started(build, case, ending)
+        case = with_answer_loaded(case)
         reply, ruling = self.rule(build, case, ending)
         if ruling.verdict is Verdict.AC and not self.batch.captures_answers:
             try:

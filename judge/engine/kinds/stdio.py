@@ -13,6 +13,7 @@ from judge.engine.programs.checker import CheckerTexts
 from judge.engine.programs.protocols import CaseFolder
 from judge.engine.results import merge_repeats
 from judge.engine.ruling import Ruling
+from judge.engine.stored_answers import with_answer_loaded
 from judge.files.reading import case_bytes, case_data, case_text
 from judge.languages.reply import Reply
 from judge.model.diagnostic import JudgeError
@@ -134,7 +135,7 @@ class TextRunner(Runner[_Kind]):
 
     def judge_case(self, build: Build, case: Case) -> Result:
         problem, passes = self.batch.problem, list[Pass]()
-        folder = self.case_folder(case)
+        folder = self.case_folder(case := with_answer_loaded(case))
         while not passes or passes[-1].ruling.wants_next_pass:
             if passes:
                 folder.begin_next_pass()

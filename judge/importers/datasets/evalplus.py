@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from judge.engine.pool import WorkerPool
-from judge.engine.stored_answers import stored_size, with_answers_loaded
+from judge.engine.stored_answers import stored_size, with_answer_loaded
 from judge.engine.work_queue import HEARTBEAT_SECONDS
 from judge.importers.datasets.conversion import Draft, checker_of, spec_of
 from judge.importers.datasets.records import Record
@@ -264,7 +264,7 @@ def _finished(draft: Draft, answered: Sequence[Case], layout: Layout) -> Draft:
     compare, cases = problem.compare, draft.cases
     if not compare.checker:
         short = [case for case in answered if stored_size(case) <= _SHORT_ANSWER]
-        answers = (case.expected for case in with_answers_loaded(short))
+        answers = (with_answer_loaded(case).expected for case in short)
         compare = _default_comparison(tests.atol, answers)
     if compare != problem.compare:
         cases = tuple(quick_replace(case, compare=compare) for case in cases)

@@ -3,6 +3,7 @@
 import keyword
 import marshal
 import mimetypes
+import os
 import platform
 import site
 import sys
@@ -55,11 +56,11 @@ class Python:
 
     def fingerprint(self) -> str:
         # Installing, upgrading or removing a package changes an entry of one of these folders.
-        entries = (entry for folder in _import_path() for entry in sorted(Path(folder).iterdir()))
         installed = [
-            (entry.name, entry.lstat().st_size if entry.suffix == ".py" else 0)
-            for entry in entries
-            if entry.name != "__pycache__"
+            (name, os.lstat(f"{folder}/{name}").st_size if name.endswith(".py") else 0)
+            for folder in _import_path()
+            for name in sorted(os.listdir(folder))
+            if name != "__pycache__"
         ]
         return repr((sys.version, installed))
 

@@ -149,7 +149,8 @@ def _model(name: str, samples: Sequence[Standing], problems: Mapping[str, Proble
     for id_, group in by_problem(samples).items():
         cases = problems[id_].cases
         rates[id_] = pass_rate(id_, group, {case.id for case in cases})
-        base = {case.id for case in cases if _BASE.holds(case.group)}
+        base_groups = set(filter(_BASE.holds, {case.group for case in cases}))
+        base = {case.id for case in cases if case.group in base_groups}
         base_rates.append(pass_rate(id_, group, base) if base else rates[id_])
         has_base |= bool(base)
     at, base_at = _means(list(rates.values())), _means(base_rates if has_base else [])

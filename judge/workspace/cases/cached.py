@@ -26,10 +26,9 @@ def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnos
     key = key_of(own_digest(), yaml.__version__, settings, text)
     # A file has one entry, so that editing it leaves no old copies behind.
     name = key_of("cases", real_path)
-    cases: list[Case] | None
     with suppress(OSError):
-        if cases := Cache().value(name, key):
-            return cases
+        if kept := Cache().value(name, key):
+            return list(kept)
     lookups: list[object] = []
     noting = replace(
         file,
