@@ -15,8 +15,7 @@ from judge.engine.batch import Batch, languages_of
 from judge.engine.host import Host
 from judge.engine.results import not_run
 from judge.files.states import unchanged
-from judge.languages.catalogue import language_named
-from judge.languages.language import Built
+from judge.languages.catalogue import is_built
 from judge.model.diagnostic import JudgeError
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead, Result
@@ -148,7 +147,7 @@ class RemoteWorker:
 def _built_languages(batch: Batch) -> frozenset[LanguageKey]:
     """Return the languages of a batch's solution and programs that need a toolchain."""
     names = {batch.solution.language_key, *languages_of(Hasher().scan(batch).sources)}
-    return frozenset(name for name in names if isinstance(language_named(name), Built))
+    return frozenset(filter(is_built, names))
 
 
 def _listed(texts: Iterable[str]) -> str:

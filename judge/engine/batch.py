@@ -100,7 +100,9 @@ def batches_of(
     still runs on every case that could change its score.
     """
     problem = suite.problem
-    scheme = Scheme(problem.groups, {case.id: case.group for case in suite.cases})
+    # Only a group can give points, and a scheme takes long to make for many cases.
+    scored = suite.cases if problem.groups else ()
+    scheme = Scheme(problem.groups, {case.id: case.group for case in scored})
     by_stop: dict[str | None, list[Case]] = {}
     for case in cases if scheme.has_points else ():
         by_stop.setdefault(scheme.lost_with(case.group), []).append(case)

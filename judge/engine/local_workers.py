@@ -15,8 +15,7 @@ from judge.engine.toolbox import Toolbox
 from judge.engine.worker import LocalWorker
 from judge.engine.worker_process import ProcessWorker
 from judge.files.states import unchanged
-from judge.languages.catalogue import language_named
-from judge.languages.language import Built
+from judge.languages.catalogue import is_built
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
 from judge.sandbox.confinement import Confinement
@@ -56,13 +55,8 @@ class LocalWorkers:
     def begin_request(self, work: Sequence[Batch]) -> None:
         self._cases_given += sum(len(batch.cases) for batch in work)
         solutions = (batch.solution for batch in work)
-        self.attempts.begin(
-            BuildRequest.of(
-                solution.source
-                for solution in solutions
-                if isinstance(language_named(solution.language_key), Built)
-            )
-        )
+        built = (solution.source for solution in solutions if is_built(solution.language_key))
+        self.attempts.begin(BuildRequest.of(built))
 
     def new_worker(self, slot: int) -> "_MovingWorker":
         # Pin each worker to a core only if the counts match. Otherwise let the kernel schedule.

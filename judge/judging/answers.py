@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from time import sleep
 
 from judge.engine.batch import Batch
+from judge.engine.host import Host
 from judge.engine.pool import Heartbeat, WorkerPool, no_heartbeat
 from judge.engine.stored_answers import PackWriter, StoredAnswer, read_packs
 from judge.engine.work_queue import HEARTBEAT_SECONDS
@@ -32,6 +34,7 @@ from judge.model.problem import Comparison
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import DETAIL_LIMIT, Result
 from judge.model.settings import Variant
+from judge.model.source import LanguageKey
 from judge.model.suite import Case, Solution, Suite
 from judge.model.text import count, shorten
 from judge.model.verdict import Verdict
@@ -56,9 +59,14 @@ class ReferenceAnswers:
     """
 
     def __init__(
-        self, pool: WorkerPool, suite: Suite, wants: Callable[[Case], bool] = lambda _: True
+        self,
+        pool: WorkerPool,
+        suite: Suite,
+        wants: Callable[[Case], bool] = lambda _: True,
+        describe: Callable[[tuple[LanguageKey, ...]], Host] | None = None,
     ) -> None:
-        self._pool, self._suite = pool, suite
+        """`describe` stands in for the pool's, so that many suites can share its results."""
+        self._pool, self._suite, self._describe = pool, suite, describe or pool.describe
         # Sanitizers are for the solutions. The reference's usual answers serve them too.
         self._problem = suite.problem.in_variant(Variant.USUAL)
         self._keys: dict[str, str] = {}
@@ -107,7 +115,7 @@ class ReferenceAnswers:
 
         A key hashes every field that is not left out by name, so it covers any new field.
         """
-        host = self._pool.describe([self._reference.language_key])
+        host = self._describe((self._reference.language_key,))
         fingerprints = Fingerprints(host, self._pool.describe, None)
         call = replace(
             self._problem,
@@ -240,7 +248,11 @@ def with_reference_answers(
     workspace: Workspace, options: Options, pool: WorkerPool, tell: Tell, shows_progress: bool
 ) -> Workspace:
     """Fill in every suite's answers. If a reference fails, report that and drop its problem."""
-    lookups = [ReferenceAnswers(pool, suite, _needed(suite, options)) for suite in workspace.suites]
+    describe = cache(pool.describe)
+    lookups = [
+        ReferenceAnswers(pool, suite, _needed(suite, options), describe)
+        for suite in workspace.suites
+    ]
     suites, failures = [], Diagnostics()
     futures = _compute([answers for answers in lookups if answers.missing], pool, shows_progress)
     for answers in lookups:

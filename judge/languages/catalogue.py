@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path, PurePath
 from typing import TypeVar
@@ -77,6 +78,12 @@ def language_named(key: LanguageKey) -> Hosted | Built:
         return WorkspaceLanguage(key)
     language: Hosted | Built = import_module(f"judge.languages.{key}.language").LANGUAGE
     return language
+
+
+@lru_cache(maxsize=64)
+def is_built(key: LanguageKey) -> bool:
+    """Whether a language has an external toolchain. Cached, as checking a protocol is slow."""
+    return isinstance(language_named(key), Built)
 
 
 def sample(key: LanguageKey) -> Source:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from judge.model.diagnostic import InputError, did_you_mean, quoted
@@ -13,7 +14,7 @@ from judge.workspace.yaml.fields import suggest
 _HELP = "`judge init` makes one, and --root names one that is elsewhere"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Selection:
     """The problems and solutions that the command line asks for."""
 
@@ -29,7 +30,7 @@ class Selection:
         """The ids of the problems that the paths name. Meaningless if `is_everything`."""
         return {path.split("/")[1] for path in self.paths if "/" in path}
 
-    @property
+    @cached_property
     def named(self) -> set[str]:
         """The paths and the folders above them. It holds each solution that is itself named."""
         return {str(place) for path in map(Path, self.paths) for place in (path, *path.parents)}
@@ -41,7 +42,7 @@ class Selection:
 
     def has_solution(self, path: str) -> bool:
         """Whether a solution is selected. Naming any file of a solution folder selects it."""
-        return self.holds(path) or any(is_within(named, path) for named in self.paths)
+        return self.holds(path) or path in self.named
 
 
 def select(targets: Sequence[str], layout: Layout) -> Selection:
