@@ -4,7 +4,7 @@ import os
 import warnings
 from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -19,6 +19,7 @@ from judge.judging.answers import ReferenceAnswers
 from judge.judging.options import Settings
 from judge.judging.records import record_suite
 from judge.languages.catalogue import language_named
+from judge.model.packing import packed
 from judge.model.suite import Solution, Suite
 from judge.workspace.from_data import solution_of_text
 
@@ -176,7 +177,9 @@ class _ProcessEngine:
         if ready is None or not ready.answers.is_current():
             answers = ReferenceAnswers(self.pool, self._settings.prepare(problem._suite))
             suite = answers.compute(heartbeat)
-            ready = self._problems[problem] = _ReadyProblem(suite, record_suite(suite), answers)
+            record = record_suite(suite)
+            suite = replace(suite, cases=tuple(map(packed, suite.cases)))
+            ready = self._problems[problem] = _ReadyProblem(suite, record, answers)
         return ready
 
 

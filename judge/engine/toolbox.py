@@ -2,6 +2,7 @@
 
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
+from judge.engine.encoded_inputs import EncodedInputs
 from judge.engine.programs.checker import Checkers
 from judge.engine.programs.own_programs import OwnPrograms
 from judge.hooks.runner import WarmHooks
@@ -23,6 +24,7 @@ class Toolbox:
         self.programs = OwnPrograms(self._tool_sandbox, self.builder)
         self.checkers = Checkers(self.programs)
         self.hooks = WarmHooks()
+        self.inputs = EncodedInputs()
 
     def begin_batch(self, problem: ProblemSpec) -> None:
         """Block access to the problem's denied paths, and reset the record of files read."""

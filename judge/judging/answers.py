@@ -30,6 +30,7 @@ from judge.model.diagnostic import (
     Tell,
 )
 from judge.model.limits import Limits
+from judge.model.packing import unpacked
 from judge.model.problem import Comparison
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import DETAIL_LIMIT, Result
@@ -161,7 +162,7 @@ class ReferenceAnswers:
             if not all(map(FileState.is_untouched, self._files.get(case.id, ()))):
                 raise InputError("the input changed while the reference ran", case.location)
             if result.verdict is Verdict.AC:
-                texts = shown(quick_replace(case, expected=result.answer), DETAIL_LIMIT)
+                texts = shown(quick_replace(unpacked(case), expected=result.answer), DETAIL_LIMIT)
                 writer.add(self._keys[case.id], texts, result)
             else:
                 failures[case.id] = result

@@ -12,6 +12,7 @@ from judge.engine.stored_answers import StoredAnswer
 from judge.journal.records import CaseRecord, FileRecord, ProblemRecord, SolutionRecord
 from judge.judging.reuse import Fingerprints
 from judge.model.fingerprint import source_digest
+from judge.model.packing import unpacked
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.result import DETAIL_LIMIT
 from judge.model.source import Source
@@ -106,7 +107,9 @@ def _record_cases(
 
 def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:
     is_stored = type(case.expected) is StoredAnswer
-    given, expected = case.expected.shown if is_stored else format_.shown(case, DETAIL_LIMIT)
+    given, expected = (
+        case.expected.shown if is_stored else format_.shown(unpacked(case), DETAIL_LIMIT)
+    )
     if not (case.files or case.expected_files):
         return given, expected
     return with_files(given, case.files), with_files(expected, case.expected_files)

@@ -15,6 +15,7 @@ from judge.engine.stored_answers import StoredAnswer
 from judge.files.states import FileState
 from judge.journal.records import Journal, ProblemRecord
 from judge.model.fingerprint import PLAIN_TYPES, Hasher, digest_of, field_names
+from judge.model.packing import packed
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
@@ -27,7 +28,8 @@ _Key = tuple[str, str]
 
 def case_fields(*left_out: str) -> Callable[[Case], tuple[object, ...]]:
     """Return a function that gives a case's fingerprinted fields, but for those left out."""
-    return attrgetter(*(name for name in field_names(Case) or () if name not in left_out))
+    fields_of = attrgetter(*(name for name in field_names(Case) or () if name not in left_out))
+    return lambda case: fields_of(packed(case))  # So that packing changes no fingerprint.
 
 
 _CASE_FIELDS = case_fields()

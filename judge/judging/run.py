@@ -68,7 +68,7 @@ class FinishedRun:
 
 def load_workspace(options: Options) -> Workspace:
     """Load the workspace. Raise InputError if a target or a `--case` glob matches nothing."""
-    workspace = load(options.root, options.targets)
+    workspace = load(options.root, options.targets, may_pack=True)
     cases = [case for suite in workspace.suites for case in suite.cases]
     for glob in options.cases:
         if cases and not any(map(replace(options, cases=(glob,)).wants, cases)):

@@ -19,7 +19,7 @@ NOT_IN_FINGERPRINT = MappingProxyType({"in_fingerprint": False})
 _MARSHAL_VERSION = 2
 _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 _CONTAINERS = frozenset({list, tuple, dict, set, frozenset})
-PLAIN_TYPES = _SCALARS | _CONTAINERS
+PLAIN_TYPES = _SCALARS | _CONTAINERS | {bytearray}
 _CACHE_SIZE = 256
 
 
@@ -32,9 +32,14 @@ class Contents(NamedTuple):
     sources: tuple[Source, ...]
 
 
+def plain_bytes(plain: Any) -> bytes:
+    """Marshal plain data so that equal values give equal bytes. Raise ValueError for other data."""
+    return marshal.dumps(plain, _MARSHAL_VERSION)
+
+
 def digest_of(plain: Any) -> str:
     """Hash plain data: numbers, strings, bytes, and built-in containers of them."""
-    return hashlib.sha256(marshal.dumps(plain, _MARSHAL_VERSION)).hexdigest()[:24]
+    return hashlib.sha256(plain_bytes(plain)).hexdigest()[:24]
 
 
 class Hasher:
@@ -56,7 +61,7 @@ class Hasher:
     def _plain(self, value: Any, paths: list[Path], sources: list[Source]) -> object:
         if type(value) in _CONTAINERS:
             try:
-                return (marshal.dumps(value, _MARSHAL_VERSION),)
+                return (plain_bytes(value),)
             except ValueError:
                 pass  # `marshal` refuses a container that holds anything but plain data.
         if isinstance(value, Path):

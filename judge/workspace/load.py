@@ -13,6 +13,7 @@ from judge.model.diagnostic import (
     Location,
     Severity,
 )
+from judge.model.packing import unpacked
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
@@ -72,8 +73,11 @@ class Workspace:
         return self.selection.has_solution(solution.path)
 
 
-def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
-    """Load the problems that `targets` name, by id or by a solution's path, or else all of them."""
+def load(root: Path, targets: Sequence[str] = (), may_pack: bool = False) -> Workspace:
+    """Load the problems that `targets` name, by id or by a solution's path, or else all of them.
+
+    With `may_pack`, cases may be `packed`, which is quicker for a caller that reads no inputs.
+    """
     layout, diagnostics = Layout(root), Diagnostics()
     layout.report_unreadable(diagnostics)
     layout.report_languages(diagnostics)
@@ -88,7 +92,7 @@ def load(root: Path, targets: Sequence[str] = ()) -> Workspace:
             help = f"add testcases/{files.id}/examples.yaml, or run `judge generate {files.id}`"
             diagnostics.error(files.spec.path, "the problem has solutions and no cases", help)
         elif suite:
-            suites.append(suite)
+            suites.append(suite if may_pack else _unpacked(suite))
     if selection.is_everything:
         layout.report_strays(diagnostics)
     roster = load_roster(root, diagnostics)
@@ -118,7 +122,7 @@ def load_alone(layout: Layout, problem_id: str) -> Workspace:
     diagnostics = Diagnostics()
     layout.report_languages(diagnostics)
     suite = _read_suite(layout.find(problem_id), layout, diagnostics)
-    return _workspace(layout, [suite] if suite else [], diagnostics, Selection())
+    return _workspace(layout, [_unpacked(suite)] if suite else [], diagnostics, Selection())
 
 
 def load_problem(root: Path, problem_id: str) -> ProblemSpec:
@@ -136,6 +140,10 @@ def load_spec(layout: Layout, problem_id: str) -> Spec:
         more = f"`judge list {problem_id}` shows {count(len(rest), 'more error')}" if rest else ""
         raise InputError(first.message, first.location, "; ".join(filter(None, (first.help, more))))
     return spec
+
+
+def _unpacked(suite: Suite) -> Suite:
+    return replace(suite, cases=tuple(map(unpacked, suite.cases)))
 
 
 def _workspace(

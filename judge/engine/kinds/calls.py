@@ -22,6 +22,7 @@ from judge.languages.reply import Failure, Reply, cut_answers, decode
 from judge.model.conformance import MisfitError, conform, conform_exactly
 from judge.model.kinds import RETURN, STDOUT, Called, Function, Hashed, Raises
 from judge.model.long_list import loaded, tuple_of, type_of
+from judge.model.packing import unpacked
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import CELL_LIMIT, Result
 from judge.model.suite import Absent, Case
@@ -83,7 +84,7 @@ class CallRunner(Runner[_Called]):
         )
 
     def job(self, case: Case) -> Job:
-        return Job(request=self._language.request(self.kind, self.kind.calls(case.input)))
+        return Job(request=self.tools.inputs.encode(self._language, self.kind, case))
 
     def as_expected(self, answer: Value) -> Value:
         return loaded(answer)
@@ -225,7 +226,10 @@ def _conformed(name: str, type_: Type, value: Value, convert: _Conform) -> Value
 
 
 class FunctionRunner(CallRunner[Function]):
-    """Judges a function problem, in which each case is one call."""
+    """Judges a function problem, in which each case is one call.
+
+    A case's arguments stay `packed`, unless a checker or a hook needs them.
+    """
 
     def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
         if not isinstance(ending, Execution) or self.wants_stdout:
@@ -268,11 +272,11 @@ class FunctionRunner(CallRunner[Function]):
 
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
         notation = ANY if self.kind.uses_any else STRING
-        values = (list(case.input), case.expected, answer)
+        values = (list(unpacked(case).input), case.expected, answer)
         return CheckerTexts(*(case_bytes(render(value, notation)) for value in values))
 
     def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
-        return self.kind.by_name(case.input), case.expected, loaded(answer)
+        return self.kind.by_name(unpacked(case).input), case.expected, loaded(answer)
 
     def compare(self, case: Case, answer: Value) -> str | None:
         if type(answer) is Hashed and hash_of(case.expected) == answer.digest:

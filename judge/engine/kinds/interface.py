@@ -6,6 +6,7 @@ from functools import partial
 
 from judge.comparators.mismatch import Mismatch, difference_of, in_part
 from judge.comparators.values import compare_answer
+from judge.engine.build.builder import Build
 from judge.engine.kinds.calls import CallRunner
 from judge.engine.programs.checker import CheckerTexts
 from judge.engine.ruling import Ruling
@@ -13,12 +14,13 @@ from judge.files.reading import case_bytes
 from judge.languages.reply import WATCHED_CALLS, Reply
 from judge.model.kinds import CALLS, Interface, Raises
 from judge.model.long_list import loaded, tuple_of
-from judge.model.result import Difference, Excerpt
+from judge.model.packing import unpacked
+from judge.model.result import Difference, Excerpt, Result
 from judge.model.suite import Absent, Case, stated_for
 from judge.model.text import count, excerpt, render
 from judge.model.types import VOID, Value
 from judge.model.verdict import Verdict
-from judge.sandbox.program import Execution
+from judge.sandbox.program import Execution, StartFailure
 
 _CALLS_SHOWN = 12
 _CALLS_IN_EXCERPT = 4
@@ -27,6 +29,9 @@ _CALL_WIDTH = 60
 
 class InterfaceRunner(CallRunner[Interface]):
     """Judges a sequence of calls. A failure names the wrong call and shows those before it."""
+
+    def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
+        return super().judge(build, unpacked(case), ending)
 
     def expectations(self, case: Case) -> Sequence[Value]:
         return stated_for(case.input, case.expected)

@@ -9,6 +9,7 @@ import yaml
 
 from judge.files.cache import Cache, key_of, own_digest
 from judge.model.diagnostic import Diagnostics
+from judge.model.packing import packed
 from judge.model.suite import Case
 from judge.workspace.cases.text import CaseFile, read_cases
 
@@ -19,7 +20,7 @@ _Found = TypeVar("_Found")
 
 
 def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnostics) -> list[Case]:
-    """Return what `read_cases` yields for a file's text, from the cache if it is there."""
+    """Return the cases of a file's text. Those of a large file are cached, and are `packed`."""
     if len(text) < SMALLEST_CACHED:
         return list(read_cases(text, file, diagnostics))
     settings = replace(file, find_checker=None, find_data=None)  # type: ignore[arg-type]
@@ -35,7 +36,7 @@ def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnos
         find_checker=_noting(file.find_checker, lookups),
         find_data=_noting(file.find_data, lookups),
     )
-    cases = list(read_cases(text, noting, diagnostics))
+    cases = list(map(packed, read_cases(text, noting, diagnostics)))
     # Other files may change while this one does not, and messages must be shown every time.
     if not lookups and not any(diagnostics):
         with suppress(OSError):

@@ -42,7 +42,10 @@ class CaseGatherer:
         """The paths of the pairs' files that are converted on a guess, by the guessed encoding."""
 
     def gather(self, tree: Tree, folder: Entry) -> tuple[Case, ...]:
-        """Return the cases of the files that have no errors, in the order used in reports."""
+        """Return the cases of the files that have no errors, in the order used in reports.
+
+        Some may be `packed`.
+        """
         entries = list(tree.walk(folder))
         yamls = filter(_is_yaml, entries)
         files = [(os.path.splitext(entry.below(folder))[0], entry) for entry in yamls]
