@@ -53,7 +53,7 @@ class Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Commands make many objects and few cycles. Garbage collection, during a run and at exit,
         # would take a tenth of the judge's time.
-        gc.set_threshold(200_000)
+        gc.set_threshold(2_000_000)
         atexit.register(gc.freeze)
         # No command needs NumPy's threads, and OpenBLAS raises SIGINT if it is refused one.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

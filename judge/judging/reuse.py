@@ -15,7 +15,7 @@ from judge.engine.stored_answers import StoredAnswer
 from judge.files.states import FileState
 from judge.journal.records import Journal, ProblemRecord
 from judge.model.fingerprint import PLAIN_TYPES, Hasher, digest_of, field_names
-from judge.model.packing import packed
+from judge.model.packing import PackedInput, packed
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
@@ -76,8 +76,10 @@ class Fingerprints:
 
     def _token(self, field: object) -> object:
         """Return plain data that stands for a field, or the field itself if it names a file."""
+        if type(field) is PackedInput:
+            return ..., field.data  # No case's value has an ellipsis.
         if type(field) is StoredAnswer:
-            return ..., field.digest  # No case's value has an ellipsis.
+            return ..., field.digest
         if id(field) not in self._tokens:
             if isinstance(field, Path):
                 return field

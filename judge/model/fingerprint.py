@@ -19,7 +19,7 @@ NOT_IN_FINGERPRINT = MappingProxyType({"in_fingerprint": False})
 _MARSHAL_VERSION = 2
 _SCALARS = frozenset({type(None), bool, int, float, str, bytes})
 _CONTAINERS = frozenset({list, tuple, dict, set, frozenset})
-PLAIN_TYPES = _SCALARS | _CONTAINERS | {bytearray}
+PLAIN_TYPES = _SCALARS | _CONTAINERS
 _CACHE_SIZE = 256
 
 

@@ -4,23 +4,28 @@ As Python objects, an input takes several times the memory, and is slow to load,
 """
 
 import marshal
+from typing import NamedTuple
 
 from judge.model.fingerprint import plain_bytes
 from judge.model.quick_dataclass import quick_replace
 from judge.model.suite import Case
 
 
+class PackedInput(NamedTuple):
+    """A case's arguments or calls, marshalled. The case holds it in place of its input."""
+
+    data: bytes
+
+
 def packed(case: Case) -> Case:
-    """Return a case with its arguments or calls as a `bytearray`, which no other input is."""
+    """Return a case with a `PackedInput`, unless its input is text, which gains nothing by that."""
     if type(case.input) is not tuple:
         return case
-    return quick_replace(case, input=bytearray(plain_bytes(case.input)))
-
-
-def is_packed(case: Case) -> bool:
-    return type(case.input) is bytearray
+    return quick_replace(case, input=PackedInput(plain_bytes(case.input)))
 
 
 def unpacked(case: Case) -> Case:
     """Return a case with its input as a value, whether or not it was packed."""
-    return quick_replace(case, input=marshal.loads(case.input)) if is_packed(case) else case
+    if type(case.input) is not PackedInput:
+        return case
+    return quick_replace(case, input=marshal.loads(case.input.data))

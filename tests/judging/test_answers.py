@@ -15,6 +15,7 @@ from judge.model.diagnostic import InputError
 from judge.workspace.cases.text import cases_text
 from judge.workspace.load import load
 from judge.workspace.spec.write import spec_text
+from tests.engine.batches import batch_of
 from tests.languages.judged import needs
 from tests.processes import NAMED, eventually, named, started
 
@@ -227,7 +228,8 @@ def test_damage_is_never_taken_for_an_answer(pool, workspace, cache):
         pack.write_bytes(damaged)
         assert ReferenceAnswers(pool, suite).missing == 3
     pack.write_bytes(whole.replace(b"K\x04.", b"K\x05.", 1))
-    (outcomes,) = pool.run([Batch(suite.problem, suite.reference, cases[1:2])])
+    five = batch_of("twice = lambda n: 5").solution
+    (outcomes,) = pool.run([Batch(suite.problem, five, cases[1:2])])
     assert "the cache has lost the reference's answer" in outcomes[0].message
     assert answers(pool, workspace, {}) == (3, [2, 4, 6])
 
@@ -239,3 +241,31 @@ def test_a_solution_cannot_read_them(pool, workspace):
     workspace.write({"solutions/p/peeks.py": f"open({pack!r})"})
     run = judge.run(workspace.root, "solutions/p/peeks.py", sandbox="require")
     assert all(message.startswith("PermissionError") for message in run.results.message)
+
+
+def test_the_references_own_bytes_pass_unless_the_process_or_a_hook_fails(workspace):
+    reply = "import os\nos.write(4, b'2\\n{}')\nos._exit({})"
+    workspace.write(
+        OPEN
+        | {
+            "testcases/p/g.yaml": "[{args: [1]}]",
+            "solutions/p/same.py": "twice = lambda n: print('hi') or n + n",
+            "solutions/p/other.py": "twice = lambda n: 22",
+            "solutions/p/crashes.py": reply.format("\\f{}", 3),
+            "solutions/p/fails.py": reply.format('\\f{"failure":"exception"}', 0),
+            "solutions/p/twice.py": reply.format("2\\n\\f{}", 0),
+        }
+    )
+    results = judge.run(workspace.root).results.set_index("solution")
+    assert results.verdict.to_dict() == {
+        "crashes.py": "RE",
+        "fails.py": "RE",
+        "other.py": "WA",
+        "reference.py": "AC",
+        "same.py": "AC",
+        "twice.py": "RE",
+    }
+    assert results.actual["same.py"] == "2"
+    assert '"printed":"hi\\n"' in (workspace.root / "reports/run.jsonl").read_text()
+    workspace.write({"problems/p.py": "def check(args, expected, actual): return actual == 22"})
+    assert list(judge.run(workspace.root, "solutions/p/same.py").results.verdict) == ["WA"]
