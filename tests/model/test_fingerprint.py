@@ -65,7 +65,7 @@ def test_only_these_fields_are_left_out():
         "Group": "answers aggregate on_reject accept requires validator_args generate",
         "Solution": "stated",
         "Case": "note location",
-        "Batch": "stop_at",
+        "Batch": "stop_at hiding_key",
         "Options": "jobs sandbox scheduler time_scale isolation"
         " root out targets cases formats fail_fast exit_zero strict changed",
     }
