@@ -43,6 +43,7 @@ class ProcessWorker:
     def __init__(self, confinement: Confinement, attempts: BuildAttempts, core: int | None) -> None:
         self._setup, self._attempts = (confinement, core), attempts
         self._process: Process | None = None
+        self._environment: dict[str, str] = {}
         self._sent_request: BuildRequest | None = None
         self._lock = threading.Lock()
         self._is_aborted = False
@@ -98,8 +99,10 @@ class ProcessWorker:
 
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
         """Return the process's stdin and stdout, after starting it if need be."""
-        if self._process and self._process.poll() is not None:
+        environment = dict(os.environ)  # It chooses toolchains, flags and the cache.
+        if self._process and (self._process.poll() is not None or environment != self._environment):
             self.close()
+        self._environment = environment
         with self._lock:
             if self._is_aborted:
                 raise EOFError

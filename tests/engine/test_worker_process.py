@@ -10,8 +10,11 @@ import pytest
 from judge.engine.local_workers import CASES_FOR_PROCESSES
 from judge.engine.pool import WorkerPool
 from judge.model.problem import Isolation, ProblemSpec
+from judge.model.source import Source, SourceFile
+from judge.model.suite import Solution
 from judge.model.verdict import FAILURES
 from tests.engine.batches import TWICE, batch_of
+from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
 
 SLEEPS = NAMED.format(seconds=100)
@@ -120,6 +123,15 @@ def test_a_worker_that_dies_while_idle_is_replaced(pool):
     for worker in workers():
         worker.kill()
     assert verdicts(pool, batch_of(cases=8)) == ["AC"] * 8
+
+
+@needs("cpp")
+def test_a_worker_follows_the_judges_environment(pool, monkeypatch):
+    source = Source(SourceFile("a.cpp", b"int twice(int n) { return FACTOR * n; }"))
+    batch = replace(batch_of(), solution=Solution(TWICE.id, "cpp", source))
+    assert verdicts(pool, batch_of(cases=8)) == ["AC"] * 8
+    monkeypatch.setenv("CXXFLAGS", "-DFACTOR=2")
+    assert verdicts(pool, batch) == ["AC"] * 3
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
