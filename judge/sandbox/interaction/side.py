@@ -4,9 +4,12 @@ import os
 import re
 import select
 import socket
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache
 from io import FileIO
 from typing import NamedTuple, TypeAlias
 
@@ -17,9 +20,10 @@ from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
 from judge.sandbox.runner import Sandbox
 
 _HAS_PROC = os.path.exists("/proc/self/task")
-# The kernel function in which a thread sleeps. Some kernels hide it, and give 0.
+# These match `wchan`, the kernel function in which a thread sleeps.
 _ON_PIPE = re.compile(rb"pipe_(?:read|write|wait)")
-_MAYBE_ON_PIPE = re.compile(rb"pipe|poll|select|^0?$")
+_MAYBE_ON_PIPE = re.compile(rb"pipe|poll|select")
+_UNNAMED = (b"", b"0")
 _SLEEPS = re.compile(rb"^voluntary_ctxt_switches:\s*(\d+)", re.MULTILINE)
 _Handler: TypeAlias = tuple[int, int, Callable[[], None]]
 """A descriptor, the poll event to wait for, and the function to call when it occurs."""
@@ -37,6 +41,26 @@ class Waiting(NamedTuple):
     threads: int = 0
 
 
+def _may_be_on_pipe(place: bytes) -> bool:
+    # A kernel that names places gives none for a thread that is just falling asleep or waking.
+    return not _kernel_names_places() if place in _UNNAMED else bool(_MAYBE_ON_PIPE.search(place))
+
+
+@cache
+def _kernel_names_places() -> bool:
+    """Whether this kernel tells where a thread sleeps, which some do not."""
+    woken = threading.Event()
+    (sleeper := threading.Thread(target=woken.wait, daemon=True)).start()
+    try:
+        for doublings in range(7):
+            time.sleep(0.001 * 2**doublings)
+            if usage.read(f"/proc/self/task/{sleeper.native_id}/wchan") not in _UNNAMED:
+                return True
+        return False
+    finally:
+        woken.set()
+
+
 def _waiting_of(pid: int) -> Waiting:
     if not _HAS_PROC:
         return Waiting(1.0, (("", 0),))
@@ -48,7 +72,7 @@ def _waiting_of(pid: int) -> Waiting:
         status = usage.read(f"{folder}/status")
         threads += b"\nState:\tS" in status or b"\nState:\tD" in status
         place = usage.read(f"{folder}/wchan")
-        if b"\nState:\tS" in status and _MAYBE_ON_PIPE.search(place):
+        if b"\nState:\tS" in status and _may_be_on_pipe(place):
             sleeps = _SLEEPS.search(status)
             waits.append((thread, int(sleeps[1]) if sleeps else 0))
             is_on_pipe |= bool(_ON_PIPE.search(place))
