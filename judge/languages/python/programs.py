@@ -10,6 +10,7 @@ import atexit
 import builtins
 import ctypes
 import gc
+import io
 import os
 import sys
 import time
@@ -30,6 +31,9 @@ _TIMERS = (_signal.ITIMER_REAL, _signal.ITIMER_VIRTUAL, _signal.ITIMER_PROF)
 _TASKS, _LINKS_WITH_ONE_TASK = "/proc/self/task", 3
 _THREAD_PAUSES = tuple(0.00002 * 2**doublings for doublings in range(14))
 """The seconds to sleep between looks for a lingering thread."""
+_FILE_TYPES = frozenset((io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom))
+_flush_c_streams, _new_context = ctypes.pythonapi["fflush"], ctypes.pythonapi["PyContext_New"]
+_new_context.restype = ctypes.py_object  # `contextvars` would add a library to every launcher.
 
 imported: "dict[str, Namespace]" = {}
 """The globals of the solution's own modules that this run has imported, by module name."""
@@ -38,6 +42,7 @@ imported: "dict[str, Namespace]" = {}
 def warm_up() -> None:
     """Take the usual steps of a run's end, which fills caches that each child would copy."""
     _free_writers([{"__name__": "", "__spec__": None, "sys": sys, "run": warm_up, "n": 0, "a": []}])
+    _flush_files([sys.stdout, warm_up])
 
 
 def run_once(code: "CodeType", namespace: "Namespace") -> "NoReturn":
@@ -48,7 +53,8 @@ def run_shared(code: "CodeType", new_namespace: "Callable[[], Namespace]") -> "N
     interpreter = _Interpreter()
     while True:
         interpreter.open_streams()
-        summary, status = _run(code, new_namespace())
+        # `decimal` and NumPy keep their settings in context variables.
+        summary, status = _new_context().run(_run, code, new_namespace())
         try:
             is_reusable = not status and _await_only_thread() and interpreter.reset()
             if is_reusable:
@@ -82,6 +88,7 @@ def _run(code: "CodeType", namespace: "Namespace") -> tuple[str, int]:
     for names in namespaces:
         names.clear()
     gc.collect()
+    _flush_files(gc.get_objects())
     return f'"time_ms":{cpu_ms() - began!r}', status & 0xFF
 
 
@@ -92,6 +99,17 @@ def _free_writers(namespaces: "list[Namespace]") -> None:
             namespace.pop(name, None)
     if sys.stdout is not sys.__stdout__ and _may_be_writer(type(sys.stdout)):
         sys.stdout = sys.__stdout__
+
+
+def _flush_files(survivors: "list[Any]") -> None:
+    """Flush the files that outlive the globals, such as one in `builtins`, and those of C."""
+    for survivor in survivors:
+        if type(survivor) in _FILE_TYPES:
+            try:  # noqa: SIM105
+                survivor.flush()
+            except Exception:
+                pass  # The program has closed the file, or its descriptor.
+    _flush_c_streams(None)
 
 
 def _may_be_writer(kind: type) -> bool:
@@ -120,7 +138,11 @@ class _Interpreter:
             for descriptor, name in enumerate(_STREAMS)
         ]
         self._modules = [(vars(module), vars(module).copy()) for module in (sys, builtins)]
-        self._settings: list[tuple[Callable[..., object], tuple[int, ...]]] = [
+        lists: list[list[Any]] = [sys.argv, sys.path, gc.callbacks]
+        self._lists = [(items, items.copy()) for items in lists]
+        self._settings: list[tuple[Callable[..., object], tuple[int | None, ...]]] = [
+            (sys.settrace, (None,)),
+            (sys.setprofile, (None,)),
             (sys.setrecursionlimit, (sys.getrecursionlimit(),)),
             (sys.set_int_max_str_digits, (sys.get_int_max_str_digits(),)),
             (gc.enable, ()),
@@ -128,7 +150,6 @@ class _Interpreter:
             (_thread.stack_size, (0,)),
             *((_signal.setitimer, (timer, 0)) for timer in _TIMERS),
         ]
-        self._flush_c_streams = ctypes.pythonapi.fflush
         gc.freeze()
 
     def open_streams(self) -> None:
@@ -143,11 +164,12 @@ class _Interpreter:
     def reset(self) -> bool:
         """Undo a run. Return False if an object that has a finalizer, such as a file, is left."""
         flush_streams()
-        self._flush_c_streams(None)
         for names, saved in self._modules:
             names.update(saved)
             for name in names.keys() - saved.keys() if len(names) > len(saved) else ():
                 del names[name]
+        for items, saved_items in self._lists:
+            items[:] = saved_items
         for apply, arguments in self._settings:
             apply(*arguments)
         _reset_modules()
@@ -169,7 +191,11 @@ def _reset_modules() -> None:
     if threading := modules.get("threading"):
         # `_shutdown` does nothing once it has marked the main thread as ended.
         threading._main_thread, threading._SHUTTING_DOWN = threading._MainThread(), False
+        threading._trace_hook = threading._profile_hook = None
     if executors := modules.get("concurrent.futures.thread"):
         executors._shutdown = False
+    if weakref := modules.get("weakref"):
+        weakref.finalize._shutdown = weakref.finalize._registered_with_atexit = False
+        weakref.finalize._registry.clear()
     if fileinput := modules.get("fileinput"):
         fileinput.close()

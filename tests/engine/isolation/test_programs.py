@@ -43,6 +43,9 @@ STAY_SHARED = {
     "rewrapped": "import io; sys.stdout = io.TextIOWrapper(sys.stdout.detach()); print(input())",
     "builtins": "import builtins; builtins.input = sys.stdin.readline; print(input())",
     "typing": "from typing import List\nclass Node: pass\nnodes: List[Node] = print(input())",
+    "file_in_sys": "sys.out = open(1, 'w'); sys.out.write(input())",
+    "buffer_of_c": "import ctypes; ctypes.CDLL(None).puts(input().encode())",
+    "finalize": "import weakref; weakref.finalize(os, print, input())",
     "at_exit": """
         import atexit, io
         sys.stdout = io.StringIO()
@@ -104,7 +107,7 @@ END_THEIR_PROCESS = {
         threading.Thread(target=chatter, daemon=True).start()
         print(input())
         """,
-    "keeps_a_file": "os.kept = open(1, 'w', closefd=False); os.kept.write('late'); print(input())",
+    "keeps_a_file": "os.kept = open(1, 'w', closefd=False); os.kept.write(input())",
     "logging": """
         import logging
         logging.basicConfig(stream=sys.stdout, format="%(message)s")
@@ -157,7 +160,12 @@ def test_each_case_starts_as_in_a_process_of_its_own(judged):
         for stream in sys.stdin, sys.stdout, sys.stderr:
             print(stream.name, stream.encoding, stream.errors, stream.line_buffering)
         print(sys.stdout is sys.__stdout__, threading.main_thread().is_alive(), [*sys.stdin])
+        print(sys.argv, sys.path, sys.gettrace(), sys.getprofile(), len(gc.callbacks))
+        print(threading.gettrace(), threading.getprofile())
         builtins.left = sys.left = True
+        sys.argv.append("left"), sys.path.append("left"), gc.callbacks.append(lambda *_: None)
+        for install in sys.settrace, sys.setprofile, threading.settrace, threading.setprofile:
+            install(lambda *_: None)
         sys.setrecursionlimit(999), sys.set_int_max_str_digits(999)
         gc.disable(), gc.set_threshold(9)
         """
@@ -187,9 +195,14 @@ def test_a_case_reads_its_own_input_and_no_later_one(judged, tmp_path):
     assert processes(results) == [0] * 6
 
 
-def test_output_in_the_buffer_of_c_stays_with_its_case(judged):
-    text = "import ctypes; ctypes.CDLL(None).puts(input().encode())"
-    assert verdicts(judged(text, numbers(3))) == "AC AC AC"
+def test_a_program_that_sets_its_precision_too_late_gains_nothing_from_earlier_cases(judged):
+    text = """
+        from decimal import Decimal, getcontext
+        total = Decimal(10**30) + int(input())
+        getcontext().prec = 50
+        print(int(total) - 10**30)
+        """
+    assert verdicts(judged(text, numbers(3))) == "AC WA WA"
 
 
 @pytest.mark.parametrize(
