@@ -101,7 +101,11 @@ class _SharedRuns:
     ) -> Result | None:
         """Return a case's result, or None if sharing may have hurt it and it needs a rerun."""
         if isinstance(ending, StartFailure) or ending.stop or ending.status:
-            return self._runner.judge(self._build, case, ending) if is_first else None
+            if not is_first:
+                return None
+            result = self._runner.judge(self._build, case, ending)
+            # A shared Python process calls the solution a few frames deeper.
+            return None if result.message.startswith("RecursionError") else result
         if not ending.answer:  # It may have written to a descriptor that only sharing opens.
             return None
         result = self._runner.judge(self._build, case, ending)

@@ -161,7 +161,7 @@ def test_each_case_starts_as_in_a_process_of_its_own(judged):
             print(stream.name, stream.encoding, stream.errors, stream.line_buffering)
         print(sys.stdout is sys.__stdout__, threading.main_thread().is_alive(), [*sys.stdin])
         print(sys.argv, sys.path, sys.gettrace(), sys.getprofile(), len(gc.callbacks))
-        print(threading.gettrace(), threading.getprofile())
+        print(threading.gettrace(), threading.getprofile(), threading.active_count())
         builtins.left = sys.left = True
         sys.argv.append("left"), sys.path.append("left"), gc.callbacks.append(lambda *_: None)
         for install in sys.settrace, sys.setprofile, threading.settrace, threading.setprofile:
@@ -220,6 +220,18 @@ def test_a_failure_is_confirmed_alone_and_spares_the_other_cases(judged, act, ve
     results = judged(f"print(n := int(input()))\nif n == 2: {act}", numbers(4))
     assert verdicts(results) == f"AC AC {verdict} AC"
     assert processes(results)[:3] == [0, 0, 1]
+
+
+def test_a_recursion_limit_that_just_suffices_alone_fails_no_case(judged):
+    text = """
+        def descend(levels):
+            return levels and descend(levels - 1) + 1
+        sys.setrecursionlimit(40)
+        print(descend(int(input())))
+        """
+    alone = verdicts(judged(text, numbers(40), replace(PROBLEM, isolation=Isolation.CASE)))
+    deepest = alone.count("AC") - 1
+    assert verdicts(judged(text, numbers(40)[deepest : deepest + 2])) == "AC RE"
 
 
 def test_a_solution_stops_only_at_a_failure_that_stands(judged):
