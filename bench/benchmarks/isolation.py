@@ -11,17 +11,20 @@ from bench.harness.judging import built, judge_boards
 from bench.harness.setup import Benchmark, Setup, require
 from bench.harness.timing import Command
 
-_PART = 40
-
 
 def _against_a_process_per_case(
-    setup: Setup, *, solution: Path, needs: str = "", cases: int = 5000, copies: int = 1
+    setup: Setup,
+    *,
+    solution: Path,
+    needs: str = "",
+    cases: int = 5000,
+    copies: int = 1,
+    shares: tuple[float, float] = (0.005, 0.025),
 ) -> list[Outcome]:
-    """Compare the two isolations' rates. The slower one is timed on only some of the cases."""
+    """Compare the two isolations' rates. The slower one is timed on two `shares` of the cases."""
     require(*needs.split())
     boards = draw(setup.size(cases, quick=800), setup.seed)
-    more = len(boards) // _PART
-    few = more // 5
+    few, more = (round(share * len(boards)) for share in shares)
 
     def command(count: int, isolation: str) -> Command:
         plain = built(judge_boards(setup, boards[:count], solution, copies))
@@ -47,7 +50,14 @@ def _goal(work: str, target: float) -> tuple[Goal]:
 
 PYTHON = Benchmark(
     _goal("10 Python solutions x 10,000 cases", 7),
-    partial(_against_a_process_per_case, solution=PYTHON_SOLUTION, cases=10_000, copies=10),
+    partial(
+        _against_a_process_per_case,
+        solution=PYTHON_SOLUTION,
+        cases=10_000,
+        copies=10,
+        # Even the shorter run starts worker processes, or their start would count as marginal time.
+        shares=(0.025, 0.065),
+    ),
 )
 JAVA = Benchmark(
     _goal("5,000 Java cases", 30),

@@ -1,6 +1,7 @@
 """Benchmark `judge.Engine`: its rate against `python -c` and LiveCodeBench, and its growth."""
 
 import sys
+import venv
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -28,7 +29,10 @@ def _against_plain_processes(count: int, isolation: str, setup: Setup) -> list[O
     copies = setup.size(1000, quick=20)
     cases = [{"args": [board.rows], "expected": board.answer} for board in draw(count, setup.seed)]
     solutions = Solutions(PYTHON_SOLUTION.read_text(), copies, _BOMB_SWEEPER, cases)
-    plain = solutions.command(setup, "python -c", [sys.executable, PROGRAMS / "plain_processes.py"])
+    # The `.pth` files of the judge's own environment would slow every start of the baseline.
+    venv.create(environment := setup.folder(), symlinks=True)
+    argv = [environment / "bin/python", PROGRAMS / "plain_processes.py"]
+    plain = solutions.command(setup, "python -c", argv)
     ours, theirs = setup.time(solutions.in_engine(setup, isolation), plain)
     how = f"whole runs of {copies:,}"
     return [rate_ratio("solutions", ours.rates(copies), "`python -c`", theirs.rates(copies), how)]

@@ -10,10 +10,11 @@ from statistics import median
 from bench.harness.goals import Bound, Figure, Goal, Outcome, added_time
 from bench.harness.judging import build_cache, cases_text, from_empty_cache, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup
-from bench.harness.timing import WORKERS, Command
+from bench.harness.timing import Command
 
 _MB = 2**20
-_RUN = ("run", "--sandbox=require", f"--jobs={WORKERS}", "--format=csv")
+# With one job the worker is always a thread, so it compares in the process that is measured.
+_RUN = ("run", "--sandbox=require", "--jobs=1", "--format=csv")
 _LIMITS = "limits: {time: 60s, memory: 4GB, output: 1GB}\n"
 _SMALLEST = 10
 

@@ -1,4 +1,4 @@
-"""Account for a tree of processes: its resident memory, and its CPU time."""
+"""Account for a tree of processes: its resident memory, its descriptors and its CPU time."""
 
 import ctypes
 import os
@@ -44,15 +44,17 @@ class MemoryWatch:
 
 def resident_bytes(root: int) -> int:
     """Sum the resident memory of a tree of processes. A shared page counts once for each."""
-    children = defaultdict(list)
-    pages = {}
-    for pid, fields in _all_stats():
-        pages[pid] = int(fields[_RESIDENT_PAGES])
-        children[int(fields[_PARENT])].append(pid)
-    tree = [root]
-    for pid in tree:
-        tree += children[pid]
-    return sum(pages.get(pid, 0) for pid in tree) * os.sysconf("SC_PAGE_SIZE")
+    pages = sum(int(fields[_RESIDENT_PAGES]) for fields in _tree_stats(root).values())
+    return pages * os.sysconf("SC_PAGE_SIZE")
+
+
+def open_descriptors(root: int) -> int:
+    """Count the descriptors that are open in a tree of processes."""
+    total = 0
+    for pid in _tree_stats(root):
+        with suppress(OSError):  # The process has just ended.
+            total += len(os.listdir(f"/proc/{pid}/fd"))
+    return total
 
 
 def own_cpu_seconds(pid: int) -> float:
@@ -102,6 +104,16 @@ def _set_subreaper(is_on: bool) -> None:
 
 def _children() -> set[int]:
     return {pid for pid, fields in _all_stats() if int(fields[_PARENT]) == os.getpid()}
+
+
+def _tree_stats(root: int) -> dict[int, list[bytes]]:
+    stats, children = dict(_all_stats()), defaultdict(list)
+    for pid, fields in stats.items():
+        children[int(fields[_PARENT])].append(pid)
+    tree = [root]
+    for pid in tree:
+        tree += children[pid]
+    return {pid: stats[pid] for pid in tree if pid in stats}
 
 
 def _all_stats() -> Iterator[tuple[int, list[bytes]]]:

@@ -1,14 +1,14 @@
 """Judge many different solutions in one engine, and record its size after each tenth of them.
 
 Arguments: the number of solutions, and an output file. Each line of that file gives the resident
-bytes of all the processes, and the number of descriptors open in this one.
+bytes and the open descriptors of all the processes.
 """
 
 import os
 import sys
 
 import judge
-from bench.harness.processes import resident_bytes
+from bench.harness.processes import open_descriptors, resident_bytes
 
 _SPEC = {"function": {"name": "twice", "params": {"n": "int"}, "returns": "int"}}
 _AT_ONCE = 100
@@ -38,4 +38,4 @@ if __name__ == "__main__":
         for done in range(_AT_ONCE, total + 1, _AT_ONCE):
             _judge(engine, range(done - _AT_ONCE, done))
             if done % (total // 10) == 0:
-                print(resident_bytes(os.getpid()), len(os.listdir("/proc/self/fd")), file=sizes)
+                print(resident_bytes(os.getpid()), open_descriptors(os.getpid()), file=sizes)

@@ -1,6 +1,7 @@
 """The boards, and the checks that keep a wrong run's time out of the table."""
 
 import os
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pytest
 from bench.harness.boards import Board, draw
 from bench.harness.goals import NotMeasuredError, WrongRunError
 from bench.harness.judging import build_cache, from_empty_cache, judge_boards, write
-from bench.harness.processes import resident_bytes
+from bench.harness.processes import open_descriptors, resident_bytes
 from bench.harness.setup import Setup, require
 from bench.harness.solutions import Solutions
 from bench.harness.timing import Command, run
@@ -114,6 +115,14 @@ threading.Thread(target=work).start()
     # /proc rounds user and system time down to a hundredth of a second each.
     assert done.own_cpu_seconds >= 0.08
     assert done.cpu_seconds - done.own_cpu_seconds >= 0.1
+
+
+def test_descriptors_are_counted_in_a_worker_too():
+    script = "sh -c 'exec 3<&0 4<&0; echo; read line'; true"
+    pipe = subprocess.PIPE
+    with subprocess.Popen(["sh", "-c", script], stdin=pipe, stdout=pipe) as parent:
+        parent.stdout.readline()
+        assert open_descriptors(parent.pid) == 3 + 5
 
 
 def test_a_command_that_fails_is_not_timed(tmp_path):
