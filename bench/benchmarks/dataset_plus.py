@@ -53,19 +53,19 @@ def _against_evalplus(setup: Setup) -> list[Outcome]:
         f"EvalPlus {theirs.memory_mb:,.0f} MB"
     )
     return [
-        ratio(ours.times, theirs.times, times),
         Figure(ours.memory_mb / 1024, memory),
         serial_share(ours, cases),
-        Figure(imported.seconds, "the whole command, from an empty cache"),
+        ratio(ours.times, theirs.times, times),
+        ratio(imported.times, theirs.times, f"{imported.seconds:.1f} s, from an empty cache"),
     ]
 
 
 HUMANEVAL_PLUS = Benchmark(
     (
-        Goal("HumanEval+'s references: time against EvalPlus's working time", Bound.AT_MOST, 1),
         Goal("HumanEval+'s references: the judge's memory", Bound.UNDER, 1, " GB"),
         Goal(f"HumanEval+'s references, warm cache: {SERIAL_SHARE}", Bound.AT_MOST, 12, "%"),
-        Goal("Importing HumanEval+, with its answers", Bound.AT_MOST, 42, " s"),
+        Goal("HumanEval+'s references: time against EvalPlus's working time", Bound.AT_MOST, 1),
+        Goal("Importing HumanEval+, with its answers, against that time", Bound.AT_MOST, 1.8),
     ),
     _against_evalplus,
 )
