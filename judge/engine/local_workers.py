@@ -34,14 +34,14 @@ class LocalWorkers:
         self.jobs = self.slots = jobs or available_cores()
         self.confinement, self.attempts = confinement, BuildAttempts()
         # Under low resource limits, more processes would take room from the solutions.
-        self._may_use_processes = self.jobs > 1 and not low_limits()
+        self.may_use_processes = self.jobs > 1 and not low_limits()
         self._cases_given = 0
         self.thread_seconds = 0.0
         """The CPU time that workers have used in the judge's own process."""
 
     @property
     def wants_processes(self) -> bool:
-        return self._may_use_processes and (
+        return self.may_use_processes and (
             self._cases_given >= CASES_FOR_PROCESSES
             or self.thread_seconds >= _SECONDS_FOR_PROCESSES
         )
@@ -78,7 +78,7 @@ class _MovingWorker:
         self._in_process = ProcessWorker(workers.confinement, workers.attempts, core)
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
-        if self._workers.wants_processes:
+        if self._workers.wants_processes and self._start_process():
             self._in_thread.close()
             yield from self._in_process.judge(batch)
             return
@@ -87,6 +87,13 @@ class _MovingWorker:
             yield from self._in_thread.judge(batch)
         finally:
             self._workers.thread_seconds += thread_time() - began
+
+    def _start_process(self) -> bool:
+        """Return whether the process runs. If it cannot start, the pool goes back to threads."""
+        is_running = self._in_process.start()
+        if not (is_running or self._in_process.is_aborted):
+            self._workers.may_use_processes = False
+        return is_running
 
     def abort(self) -> None:
         self._in_thread.abort()

@@ -43,7 +43,7 @@ class StoredAnswer:
     cpu_ms: float = field(metadata=NOT_IN_FINGERPRINT)
     """The CPU time that the reference took to compute the answer."""
     reply_digest: str = field(metadata=NOT_IN_FINGERPRINT)
-    """A hash of this answer as the reference's driver wrote it, or "" if it is not known."""
+    """A hash of bytes that a driver may write for this answer, or "" if none are known."""
     pack: str = field(metadata=NOT_IN_FINGERPRINT)
     data: bytes | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """The pickled answer itself, set only for a worker that does not share the judge's disk."""
@@ -89,7 +89,7 @@ class PackWriter:
         with self._lock:
             if not self._is_closed:
                 self._draft.write(data)
-                facts = shown, pickler.opaque_type, result.cpu_ms or 0.0, result.answer_digest
+                facts = shown, pickler.opaque_type, result.cpu_ms or 0.0, result.reply_digest
                 self._entries[key] = digest, self._size, len(data), *facts
                 self._size += len(data)
                 self._files_read.update(result.files_read)

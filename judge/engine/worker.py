@@ -47,7 +47,7 @@ class LocalWorker:
         self._tools = tools
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
-        return self._judge_part(_with_sanitizer_limits(batch))
+        return self._judge_all(_with_sanitizer_limits(batch))
 
     def abort(self) -> None:
         self._tools.abort()
@@ -55,7 +55,7 @@ class LocalWorker:
     def close(self) -> None:
         self._tools.close()
 
-    def _judge_part(self, batch: Batch) -> Generator[Result, None, None]:
+    def _judge_all(self, batch: Batch) -> Generator[Result, None, None]:
         """Yield a result for each case, even if the build or the judge itself fails."""
         done = 0
         self._tools.begin_batch(batch.problem)
@@ -69,7 +69,7 @@ class LocalWorker:
             for case in rest:
                 # Inputs are read ahead, so retry case by case to find whose file is unreadable.
                 if isinstance(error, InputError) and len(rest) > 1:
-                    yield from self._judge_part(replace(batch, cases=(case,)))
+                    yield from self._judge_all(replace(batch, cases=(case,)))
                 else:
                     yield self._with_dependencies(_unjudged(batch, case, error))
 

@@ -7,6 +7,7 @@ of results. It ends, with all that it started, as soon as the judge closes its s
 import gc
 import os
 import pickle
+import signal
 import threading
 import time
 from collections.abc import Generator
@@ -22,31 +23,55 @@ from judge.engine.results import not_run, until_stopped
 from judge.engine.toolbox import Toolbox
 from judge.engine.worker import LocalWorker
 from judge.model.result import Result
+from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.helper_process import Process, hangup_poller, start_helper, take_pipes
-from judge.sandbox.resource_limits import describe_failure, with_limits
+from judge.sandbox.resource_limits import with_limits
 
+_READY = "ready"
+_BROKEN = (EOFError, BrokenPipeError, ValueError, pickle.UnpicklingError)
+"""What using a pipe raises once either of its ends is closed."""
 _SEND_MS = 100
 """The longest that a result waits to be sent, while later ones gather behind it."""
-_EXIT_SECONDS = 0.5
-"""How long a process may take to clean up. One that takes longer is comparing a large answer."""
+_CLEANING_SECONDS = 0.5
+"""How long a process gives itself to clean up. Only comparing a large answer takes longer."""
+_KILL_SECONDS = 1.0
+"""How long the judge waits for a process to exit by itself."""
 
 
 class _LostError(Exception):
-    """The worker's process has died, or could not be started."""
+    """The worker's process has died."""
 
 
 class ProcessWorker:
-    """The judge's handle on a worker's process, which starts on demand and restarts if it dies."""
+    """The judge's handle on a worker's process. Call `start` before each `judge`."""
 
     def __init__(self, confinement: Confinement, attempts: BuildAttempts, core: int | None) -> None:
-        self._setup, self._attempts = (confinement, core), attempts
+        self._setup, self._attempts = (confinement, attempts.pool_token, core), attempts
         self._process: Process | None = None
         self._environment: dict[str, str] = {}
         self._sent_request: BuildRequest | None = None
         self._lock = threading.Lock()
-        self._is_aborted = False
+        self.is_aborted = False
+
+    def start(self) -> bool:
+        """Start a process, unless a usable one is running. Return False if that fails."""
+        environment = dict(os.environ)  # It chooses toolchains, flags and the cache.
+        if self._process and self._process.poll() is None and environment == self._environment:
+            return not self.is_aborted
+        self.close()
+        self._environment = environment
+        with suppress(OSError, *_BROKEN):
+            with self._lock:
+                if self.is_aborted:
+                    return False
+                self._process = start_helper(__name__)
+            requests, replies = self._pipes
+            _send(requests, self._setup)
+            return bool(pickle.load(replies) == _READY)
+        self.close()
+        return False
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
         done = 0
@@ -56,31 +81,38 @@ class ProcessWorker:
                 yield from results
         # The process died with these cases. Each runs alone, so that it can only lose itself.
         for case in batch.cases[done:]:
-            if self._is_aborted:
-                return
-            try:
-                yield from [*self._exchange(replace(batch, cases=(case,)))][-1]
-            except _LostError as error:
-                yield not_run(batch, case, Verdict.JE, str(error))
+            if not self.is_aborted:
+                yield self._judge_alone(batch, case)
 
     def abort(self) -> None:
         with self._lock:
-            self._is_aborted = True
-            process = self._process
-        if process:
-            _end(process)
+            self.is_aborted = True
+            if process := self._process:
+                _hang_up(process)
 
     def close(self) -> None:
-        process, self._process, self._sent_request = self._process, None, None
+        with self._lock:
+            process, self._process, self._sent_request = self._process, None, None
         if process and process.stdout:
             process.stdout.close()
-            _end(process)
+            _hang_up(process)
+            try:
+                process.wait(_KILL_SECONDS)
+            except TimeoutExpired:
+                process.kill()
+                process.wait()
+
+    def _judge_alone(self, batch: Batch, case: Case) -> Result:
+        with suppress(_LostError):
+            if self.start():
+                [[result]] = self._exchange(replace(batch, cases=(case,)))
+                return result
+        return not_run(batch, case, Verdict.JE, with_limits("the worker's process died"))
 
     def _exchange(self, batch: Batch) -> Generator[list[Result], None, None]:
         """Send a batch, and yield its results as they come. Stopping early ends the process."""
-        left = len(batch.cases)
+        (requests, replies), left = self._pipes, len(batch.cases)
         try:
-            requests, replies = self._pipes()
             # A request is sent only once, since its sources may be large.
             latest = self._attempts.request
             _send(requests, (None if latest is self._sent_request else latest, batch))
@@ -89,29 +121,16 @@ class ProcessWorker:
                 results: list[Result] = pickle.load(replies)
                 left -= len(results)
                 yield results
-        except (EOFError, BrokenPipeError, ValueError, pickle.UnpicklingError):
-            raise _LostError(with_limits("the worker's process died")) from None
-        except OSError as error:
-            raise _LostError(describe_failure(error)) from None
+        except _BROKEN:
+            raise _LostError from None
         finally:
             if left:
                 self.close()
 
+    @property
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
-        """Return the process's stdin and stdout, after starting it if need be."""
-        environment = dict(os.environ)  # It chooses toolchains, flags and the cache.
-        if self._process and (self._process.poll() is not None or environment != self._environment):
-            self.close()
-        self._environment = environment
-        with self._lock:
-            if self._is_aborted:
-                raise EOFError
-            is_new = not self._process
-            process = self._process = self._process or start_helper(__name__)
-        assert process.stdin and process.stdout
-        if is_new:
-            _send(process.stdin, self._setup)
-        return process.stdin, process.stdout
+        assert self._process and self._process.stdin and self._process.stdout
+        return self._process.stdin, self._process.stdout
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -119,15 +138,11 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _end(process: Process) -> None:
-    """Have a process clean up and exit, and kill it if it is slow to. Thread-safe."""
+def _hang_up(process: Process) -> None:
+    """Tell a process to clean up and exit, even if it is suspended."""
     assert isinstance(process.stdin, BufferedWriter)
     process.stdin.raw.close()  # Closing the buffer would wait for a thread that is writing.
-    try:
-        process.wait(2 * _EXIT_SECONDS)
-    except TimeoutExpired:
-        process.kill()
-        process.wait()
+    process.send_signal(signal.SIGCONT)
 
 
 class _Outbox:
@@ -152,10 +167,11 @@ def serve() -> NoReturn:
     """Judge the batches that arrive on stdin. This is the whole life of a worker's process."""
     requests, replies = take_pipes()
     gc.set_threshold(200_000)  # Judging makes many objects and few cycles.
-    confinement, core = pickle.load(requests)
-    attempts, outbox = BuildAttempts(), _Outbox(replies)
+    confinement, pool_token, core = pickle.load(requests)
+    attempts, outbox = BuildAttempts(pool_token), _Outbox(replies)
     worker = LocalWorker(Toolbox(confinement, attempts, core))
     threading.Thread(target=_watch, args=(requests, outbox, worker), daemon=True).start()
+    _send(replies, _READY)
     with closing(worker), suppress(EOFError, pickle.UnpicklingError):
         while True:
             request, batch = pickle.load(requests)
@@ -174,5 +190,5 @@ def _watch(requests: IO[bytes], outbox: _Outbox, worker: LocalWorker) -> None:
     while not has_hung_up(_SEND_MS):
         outbox.send()
     worker.abort()
-    time.sleep(_EXIT_SECONDS)
+    time.sleep(_CLEANING_SECONDS)
     os._exit(0)

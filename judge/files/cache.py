@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from judge.files.forks import NO_FORK, keep_from_forks
-from judge.files.locking import try_lock
+from judge.files.locking import try_lock, wait_for_lock
 from judge.files.states import FileState
 from judge.model.fingerprint import Hasher
 from judge.model.result import FilesRead
@@ -30,13 +30,12 @@ _MANIFEST = "manifest.json"
 # Errors that mean an entry is damaged. Others, such as EMFILE, do not.
 _DAMAGE = (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError)
 _ENTRY = re.compile("[0-9a-f]{40}")
-_POLL_SECONDS = 0.01
 _SEAL_BYTES = 32
 _DAY = 24 * 3600
 # The names of the cache's files, and how long an unused one is kept.
 _LIFETIMES = {
-    re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock|\.turn|\.pickle)?"): 30 * _DAY,
-    re.compile(r"scratch-\w{8}"): _DAY,
+    re.compile(r"[0-9a-f]{40}(\.read|\.misses|\.lock|\.pickle)?"): 30 * _DAY,
+    re.compile(r"scratch-\w{8}|[0-9a-f]{40}\.turn"): _DAY,
 }
 
 
@@ -108,17 +107,19 @@ class Cache:
             yield try_lock(lock.fileno())
 
     @contextmanager
-    def turn(self, key: str, seconds: float) -> Iterator[IO[bytes]]:
-        """Wait until no other thread or process has its turn at `key`, but at most `seconds`.
+    def turn(self, key: str) -> Iterator[IO[bytes]]:
+        """Wait until no other thread or process has its turn at `key`.
 
-        Yield a file in which to leave a note for the next one.
+        Yield a file in which to leave a note for the next one. It is removed if it stays empty.
         """
-        deadline = time.monotonic() + seconds
-        with open_lock(self._folder / f"{key}.turn") as lock:
-            while not try_lock(lock.fileno()) and time.monotonic() < deadline:
-                time.sleep(_POLL_SECONDS)
-            lock.seek(0)
-            yield lock
+        with open_lock(path := self._folder / f"{key}.turn") as note:
+            wait_for_lock(note.fileno())
+            note.seek(0)
+            try:
+                yield note
+            finally:
+                if not note.seek(0, os.SEEK_END):
+                    path.unlink(missing_ok=True)
 
     def keep_latest(self, count: int) -> None:
         """Remove all but the `count` most recently used entries."""

@@ -66,7 +66,7 @@ class ReferenceAnswers:
         wants: Callable[[Case], bool] = lambda _: True,
         describe: Callable[[tuple[LanguageKey, ...]], Host] | None = None,
     ) -> None:
-        """`describe` stands in for the pool's, so that many suites can share its results."""
+        """`describe` is a cached `pool.describe`, for a caller that has many suites."""
         self._pool, self._suite, self._describe = pool, suite, describe or pool.describe
         # Sanitizers are for the solutions. The reference's usual answers serve them too.
         self._problem = suite.problem.in_variant(Variant.USUAL)

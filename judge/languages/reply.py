@@ -73,8 +73,9 @@ class Reply:
 
 
 def cut_answers(data: bytes) -> tuple[str, bytes]:
-    """Return a hash of a reply's answers, without decoding them, and the rest of the reply."""
-    mark = max(data.rfind(b"\f", -_MAX_SUMMARY), 0)
+    """Return a hash of a reply's undecoded answers, and its summary. Both are empty without one."""
+    if (mark := data.rfind(b"\f", -_MAX_SUMMARY)) < 0:
+        return "", b""
     return hashlib.sha256(memoryview(data)[:mark]).hexdigest()[:32], data[mark:]
 
 

@@ -95,7 +95,7 @@ class Result:
     line: int | None = None
     """The line at which the solution failed: in `file` if that is set, else in its only file."""
     answer_digest: str = ""
-    """A hash of a wrong or a captured answer, used to find solutions that gave the same one."""
+    """A hash of a wrong answer, used to find solutions that gave the same one."""
     cached: bool = False
     repeats_ms: tuple[float, ...] = ()
     """The time of each run under `--repeat`. The other measurements are then medians."""
@@ -121,6 +121,8 @@ class Result:
     stop_reason: StopReason | None = None
     answer: Value = field(default=None, compare=False, repr=False)
     """The answer as a value, set only if the batch captures answers. It is never journaled."""
+    reply_digest: str = field(default="", compare=False, repr=False)
+    """A hash of the captured answer as the driver wrote it, if the same bytes are always right."""
 
     @property
     def waited_ms(self) -> float | None:

@@ -11,13 +11,14 @@ from typing import IO, TypeAlias
 from judge.files.forks import NO_FORK, keep_from_forks
 
 Process: TypeAlias = "subprocess.Popen[bytes]"
+_TAKE_PATH = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]"
 
 
 def start_helper(module: str, *arguments: int, **environment: str) -> Process:
     """Start a Python process that calls `serve(*arguments)` of one of the judge's modules."""
     # With this path the helper imports the same `judge` package as this process.
     path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
-    code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import serve; serve{arguments}"
+    code = f"{_TAKE_PATH}; from {module} import serve; serve{arguments}"
     with NO_FORK:
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", code, *path],

@@ -17,8 +17,8 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("JUDGE_CACHE", str(tmp_path))
 
 
-def worker(request):
-    attempts = BuildAttempts()
+def worker(request, pool=b"pool"):
+    attempts = BuildAttempts(pool)
     attempts.begin(request)
     return attempts
 
@@ -48,8 +48,8 @@ def test_a_passing_failure_holds_for_every_worker_until_the_next_request():
     assert built == ["later"]
 
 
-def test_a_turn_that_never_ends_is_not_waited_for_forever():
-    with Cache().turn(KEY, seconds=0) as note:
-        note.write(b"held")
-        with Cache().turn(KEY, seconds=0.02) as same_note:
-            assert same_note.read() == b"held"
+def test_another_pool_is_not_waited_for_and_a_turn_leaves_no_file(tmp_path):
+    request = BuildRequest.of()
+    with worker(request).in_turn(Cache(), KEY), worker(request, b"other").in_turn(Cache(), KEY):
+        assert len(list(tmp_path.rglob("*.turn"))) == 2
+    assert not list(tmp_path.rglob("*.turn"))

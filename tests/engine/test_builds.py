@@ -108,14 +108,7 @@ def test_threads_and_processes_share_a_cache(tmp_path, cache):
         ]
     assert [output(program.result()) for program in programs] == [b"7\n"] * 3
     assert [run.result()["a.c"].verdict for run in runs] == ["AC"] * 2
-    assert sorted(path.suffix for path in cache.iterdir()) == [
-        "",
-        "",
-        ".read",
-        ".read",
-        ".turn",
-        ".turn",
-    ]
+    assert sorted(path.suffix for path in cache.iterdir()) == ["", "", ".read", ".read"]
 
 
 def test_damaged_build_is_made_again(cache):

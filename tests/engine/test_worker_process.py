@@ -152,3 +152,20 @@ def test_a_signal_to_the_judge_leaves_no_process_and_no_folder(workspace, tmp_pa
     eventually(lambda: not any(map(is_alive, below)))
     assert not any(scratch.iterdir())
     assert (workspace.root / "reports/summary.csv").exists() == (number == signal.SIGINT)
+
+
+def test_a_pool_whose_processes_cannot_start_keeps_to_threads(tmp_path, monkeypatch):
+    (tmp_path / "statistics.py").write_text("")
+    before = set(workers())
+    with WorkerPool.local(jobs=2) as pool:
+        assert verdicts(pool, batch_of(cases=8)) == ["AC"] * 8  # This starts both sidecars.
+        monkeypatch.syspath_prepend(tmp_path)
+        assert set(verdicts(pool, MANY)) == {"AC"}
+        assert set(workers()) <= before
+
+
+def test_cancelling_ends_a_suspended_worker(pool):
+    with pool.start([batch_of(SLEEPS, stop_at=FAILURES)]):
+        (sleeper,) = eventually(lambda: named(os.getpid(), "sleeper"))
+        (worker := worker_above(sleeper)).suspend()
+    eventually(lambda: not (is_alive(sleeper) or is_alive(worker)))

@@ -269,3 +269,27 @@ def test_the_references_own_bytes_pass_unless_the_process_or_a_hook_fails(worksp
     assert '"printed":"hi\\n"' in (workspace.root / "reports/run.jsonl").read_text()
     workspace.write({"problems/p.py": "def check(args, expected, actual): return actual == 22"})
     assert list(judge.run(workspace.root, "solutions/p/same.py").results.verdict) == ["WA"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "reference", "solution"),
+    [
+        (
+            SPEC,
+            "import os; os.write(4, b'5\\n'); os._exit(0)",
+            "import os; os.write(4, b'6\\n'); os._exit(0)",
+        ),
+        (
+            SPEC.replace("s: int", "s: double") + "compare: {tolerance: 0}",
+            "twice = lambda n: 2**53 + 1",
+            "",
+        ),
+        (ANY, "twice = lambda n: {float('nan')}", ""),
+    ],
+)
+def test_bytes_alone_pass_no_answer_that_the_comparator_rejects(
+    workspace, spec, reference, solution
+):
+    files = {"solutions/p/reference.py": reference, "solutions/p/a.py": solution or reference}
+    workspace.write(OPEN | files | {"problems/p.yaml": spec})
+    assert set(judge.run(workspace.root, "solutions/p/a.py").results.verdict) == {"WA"}

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from judge.files.cache import Cache
+from judge.files.cache import Cache, key_of
 from judge.languages.language import TransientCompileError
 from judge.model.diagnostic import JudgeError
-from judge.model.limits import TOOL_LIMITS
 from judge.model.result import FilesRead
 from judge.model.source import Source
 
@@ -37,7 +36,9 @@ class BuildRequest:
 class BuildAttempts:
     """Build failures and other short-lived facts, which the workers in one process share."""
 
-    def __init__(self) -> None:
+    def __init__(self, pool_token: bytes | None = None) -> None:
+        """The workers that have one `pool_token` take turns. None waits for another run's."""
+        self.pool_token = pool_token or os.urandom(16)
         self.begin(BuildRequest.of())
 
     def begin(self, request: BuildRequest) -> None:
@@ -65,9 +66,9 @@ class BuildAttempts:
 
     @contextmanager
     def in_turn(self, cache: Cache, key: str) -> Iterator[None]:
-        """Guard a build as `once` does, across processes too, and let one worker in at a time."""
+        """Guard a build as `once` does, across the pool's processes too, one worker at a time."""
         token = self.request.token
-        with self.once(key), cache.turn(key, TOOL_LIMITS.wall) as note:
+        with self.once(key), cache.turn(key_of(self.pool_token, key)) as note:
             if note.read(len(token)) == token:
                 raise pickle.loads(note.read())
             try:

@@ -1,5 +1,6 @@
 """Judge problems whose solutions are called through a driver, such as function problems."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ from judge.model.quick_dataclass import quick_replace
 from judge.model.result import CELL_LIMIT, Result
 from judge.model.suite import Absent, Case
 from judge.model.text import KEEP_BYTES, excerpt, render, shorten
-from judge.model.types import ANY, STRING, VOID, Opaque, Type, Value
+from judge.model.types import ANY, STRING, VOID, Opaque, Tag, Type, Value
 from judge.model.verdict import Verdict
 from judge.sandbox.program import Execution, Job, StartFailure, Stop
 
@@ -35,6 +36,7 @@ _Called = TypeVar("_Called", bound=Called)
 _Conform: TypeAlias = Callable[[Value, Type], Value]
 _FORGED = "wrote over the descriptor that carries its answer"
 _PRINTED_INSTEAD = "it printed something and returned nothing: return the answer instead"
+_LONG_INTEGER = re.compile(rb"(?<![.0-9])[0-9]{16}")
 _UNDEFINED = Opaque("undefined")
 """What a JavaScript function gives if it has no `return`."""
 
@@ -48,6 +50,10 @@ class _WrongCallError(Exception):
 
 class CallRunner(Runner[_Called]):
     """The base runner for function problems (one call per case) and interfaces (several)."""
+
+    @abstractmethod
+    def names(self, case: Case) -> Sequence[str]:
+        """Return the name of each call's function."""
 
     @abstractmethod
     def expectations(self, case: Case) -> Sequence[Value]:
@@ -117,8 +123,9 @@ class CallRunner(Runner[_Called]):
 
     def _lacks_return(self, case: Case, lines: Iterable[Value]) -> bool:
         """Whether a call returned nothing, though it should have returned a value."""
-        calls = self.kind.calls(case.input)
-        for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
+        for name, expected, line in zip(
+            self.names(case), self.expectations(case), lines, strict=False
+        ):
             function = self.functions[name]
             nothing: list[Value] = [None, _UNDEFINED, [] if function.returns.is_linked else None]
             wants_value = expected not in nothing and type(expected) not in (Raises, Absent)
@@ -130,7 +137,7 @@ class CallRunner(Runner[_Called]):
         """Count the calls that a driver must make: only one if the constructor raised."""
         if self.kind.constructor and answers and type(answers[0]) is Raises:
             return 1
-        return len(self.kind.calls(case.input))
+        return len(self.names(case))
 
     def _answers(
         self, case: Case, lines: Iterable[Value], stdout: bytes
@@ -139,8 +146,9 @@ class CallRunner(Runner[_Called]):
         answers = []
         # A captured answer becomes an expected one, and so must have the declared type.
         convert = conform if self.batch.captures_answers else conform_exactly
-        calls = self.kind.calls(case.input)
-        for (name, _), expected, line in zip(calls, self.expectations(case), lines, strict=False):
+        for name, expected, line in zip(
+            self.names(case), self.expectations(case), lines, strict=False
+        ):
             try:
                 allowed = self._allowed(name, line) if type(line) is Raised else None
                 if self.wants_stdout and type(line) is not Raised:
@@ -235,14 +243,22 @@ class FunctionRunner(CallRunner[Function]):
         if not isinstance(ending, Execution) or self.wants_stdout:
             return super().judge(build, case, ending)
         if self.batch.captures_answers:
-            digest, _ = cut_answers(ending.answer)
-            return quick_replace(super().judge(build, case, ending), answer_digest=digest)
+            digest = cut_answers(ending.answer)[0] if self._equals_itself(ending.answer) else ""
+            return quick_replace(super().judge(build, case, ending), reply_digest=digest)
         return self._accepted_as_written(case, ending) or super().judge(build, case, ending)
+
+    def _equals_itself(self, reply: bytes) -> bool:
+        """Whether a reply's answer is sure to equal the expected answer that is made from it.
+
+        NaN is equal to nothing, and a long integer is rounded where a double is expected.
+        """
+        is_rounded = self.kind.answer_type.contains(Tag.DOUBLE) and _LONG_INTEGER.search(reply)
+        return not is_rounded and b"NaN" not in reply
 
     def _accepted_as_written(self, case: Case, execution: Execution) -> Result | None:
         """Return AC for an answer whose bytes are the reference's, without decoding either."""
         stored, batch = case.expected, self.batch
-        if type(stored) is not StoredAnswer or batch.shown_limit:
+        if type(stored) is not StoredAnswer or not stored.reply_digest or batch.shown_limit:
             return None
         if case.compare.checker or case.expected_files or batch.problem.has_hook("check"):
             return None
@@ -253,6 +269,9 @@ class FunctionRunner(CallRunner[Function]):
         _, printed = self.shown(execution, ACCEPTED, CELL_LIMIT)
         actual = shorten(stored.shown[1], CELL_LIMIT)
         return make_result(batch, case, execution, reply, ACCEPTED, actual, printed)
+
+    def names(self, case: Case) -> tuple[str]:
+        return (self.kind.name,)
 
     def expectations(self, case: Case) -> tuple[Value]:
         return (case.expected,)

@@ -33,6 +33,9 @@ class InterfaceRunner(CallRunner[Interface]):
     def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
         return super().judge(build, unpacked(case), ending)
 
+    def names(self, case: Case) -> list[str]:
+        return [name for name, _ in case.input]
+
     def expectations(self, case: Case) -> Sequence[Value]:
         return stated_for(case.input, case.expected)
 
