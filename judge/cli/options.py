@@ -15,6 +15,10 @@ class FiniteRange(click.FloatRange):
         return number
 
 
+FORMATS_HELP = (
+    "Reports beside the CSV files: html, junit, md, or all of those."
+    " For a class: feedback, moodle, canvas or gradescope."
+)
 root = click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False),

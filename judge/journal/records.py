@@ -11,6 +11,7 @@ from judge.model.result import Result
 from judge.model.suite import SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange
 from judge.roster.students import Student
+from judge.roster.worksheets import Worksheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class Header:
     sanitize: bool = False
     roster: tuple[Student, ...] = ()
     invocation: Invocation = Invocation()
+    worksheets: tuple[Worksheet, ...] = ()
+    """Those of all the workspace's problems, since one assignment may span several."""
 
 
 @quick_dataclass

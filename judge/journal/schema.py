@@ -19,6 +19,7 @@ from judge.model.suite import SubmissionRecord
 from judge.model.text import CutText
 from judge.model.verdict import Expectation, ScoreRange, Verdict
 from judge.roster.students import Student
+from judge.roster.worksheets import Worksheet, WorksheetRow
 
 _Record = TypeVar("_Record")
 _Read: TypeAlias = Callable[[Any], Any]
@@ -106,6 +107,15 @@ _MACHINE = Schema(
 )
 _STUDENT = Schema(Student, *_keys("name id solution", _text), _Key("aliases", texts, ()))
 _INVOCATION = Schema(records.Invocation, _Key("program", texts), *_keys("root out", _text))
+_WORKSHEET_ROW = Schema(WorksheetRow, *_keys("solution id", _text), _Key("cells", texts))
+WORKSHEET = Schema(
+    Worksheet,
+    *_keys("problem system grade_heading maximum", _text),
+    _Key("has_groups", _flag, False),
+    _Key("headings", texts),
+    _Key("rows", _tuple_of(_WORKSHEET_ROW.read)),
+    rows=_WORKSHEET_ROW,
+)
 HEADER = Schema(
     records.Header,
     *_keys("judge python started", _text),
@@ -118,6 +128,8 @@ HEADER = Schema(
     _Key("sanitize", _flag, False),
     _Key("roster", _tuple_of(_STUDENT.read), ()),
     _Key("invocation", _INVOCATION.read, records.Invocation(("judge",), ".", "reports")),
+    _Key("worksheets", _tuple_of(WORKSHEET.read), ()),
+    worksheets=WORKSHEET,
     invocation=_INVOCATION,
     machine=_MACHINE,
     roster=_STUDENT,

@@ -18,6 +18,7 @@ from judge.engine.pool import WorkerPool
 from judge.engine.work_queue import Request
 from judge.journal.file import JournalWriter, read_journal
 from judge.journal.records import Header, Journal
+from judge.journal.worksheets import load_worksheets
 from judge.judging import reuse
 from judge.judging.answers import with_reference_answers
 from judge.judging.options import Options
@@ -99,7 +100,7 @@ def judge_workspace(
         workspace = with_reference_answers(workspace, options, pool, tell, shows_progress)
         with Interruption() as interruption:
             journal = _judge(workspace, options, pool, host, folder, interruption, shows_progress)
-            written = folder.write(journal, options.formats)
+            written = folder.write(journal, options.formats, tell)
     errors = workspace.errors
     is_all_skipped = all(result.verdict is Verdict.SKIP for result in journal.results)
     if journal.complete and not errors and is_all_skipped:
@@ -128,8 +129,9 @@ def _judge(
         with suppress(InputError):  # With no readable journal, nothing can be reused.
             known = reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
     work, reused = reuse.deduct(chain.from_iterable(batches), known)
+    header, errors = _header(host, pool, workspace, options), tuple(map(str, workspace.errors))
+    folder.check(Journal(header, tuple(problems), (), False, errors), options.formats)
     folder.clear(options.formats)
-    header, errors = _header(host, pool, workspace, options), map(str, workspace.errors)
     with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
         request = _start(pool, work, options.formats)
         results = map(fingerprints.vetted, request)
@@ -170,6 +172,7 @@ def _header(host: Host, pool: WorkerPool, workspace: Workspace, options: Options
         sanitize=options.sanitize,
         roster=workspace.roster,
         invocation=invocation_of(workspace.root, options.out),
+        worksheets=load_worksheets(workspace.root) if workspace.roster else (),
     )
 
 

@@ -1,7 +1,7 @@
 """Write reports to the output folder: one run at a time, atomically, sparing others' files."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
@@ -17,13 +17,16 @@ from judge.files.writing import (
 )
 from judge.journal.file import JOURNAL_NAME
 from judge.journal.records import Journal
-from judge.model.diagnostic import InputError, Location
+from judge.model.diagnostic import Diagnostic, InputError, Location, Tell
 from judge.report.analysis.ratios import Timing
-from judge.report.formats.catalogue import FEEDBACK, FORMATS, PAGE, reports_of
-from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, read_timings, timing_csv
+from judge.report.formats.catalogue import FORMATS, Output, Report, reports_of
+from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, timing_csv
 
 _JOURNAL_SIGNATURE = rb'\{"record": ?"header", ?"format":'
-_FEEDBACK_SIGNATURE = rb"<!doctype html>\s+<!-- batch-judge feedback -->"
+
+
+def _tell_nobody(_: Iterable[Diagnostic]) -> None:
+    pass
 
 
 class ReportFolder:
@@ -48,6 +51,13 @@ class ReportFolder:
     def __exit__(self, *_: object) -> None:
         os.close(self._lock)
 
+    def check(self, planned: Journal, formats: Collection[str]) -> None:
+        """Raise InputError if a format refuses a run, given its journal before any result."""
+        output = Output(self.path, formats, _tell_nobody)
+        for report in reports_of(formats):
+            for path, _ in report.render(planned, output) if report.may_refuse else ():
+                require_replaceable(path, report.signature)
+
     def clear(self, formats: Collection[str] = ("csv",)) -> None:
         """Delete the last run's reports, but not its journal, which the next one replaces.
 
@@ -55,28 +65,31 @@ class ReportFolder:
         """
         require_replaceable(self.journal_path, _JOURNAL_SIGNATURE)
         for report in reports_of(formats):
-            require_replaceable(self.path / report.name, report.signature)
-        if FEEDBACK in formats:
-            require_output_folder(self.path / FEEDBACK)
-        self._clear_feedback()
+            if report.folder:
+                require_output_folder(self.path / report.folder)
+            else:
+                require_replaceable(self.path / report.name, report.signature)
         for report in reports_of(FORMATS):
-            path = self.path / report.name
-            with writing_output(path):
-                draft_path(path).unlink(missing_ok=True)
-                if is_judges_own(path, report.signature):
-                    path.unlink()
+            if report.folder:
+                self._clear_folder(report)
+            else:
+                _remove_own(self.path / report.name, report.signature)
 
-    def write(self, journal: Journal, formats: Collection[str]) -> list[Path]:
-        """Write the reports of `formats`, each whole or not at all, and return their paths."""
-        written = []
+    def write(
+        self, journal: Journal, formats: Collection[str], tell: Tell = _tell_nobody
+    ) -> list[Path]:
+        """Write the reports of `formats`, each file whole or not at all, and tell their warnings.
+
+        Return the reports' paths, with its folder for one that has several files.
+        """
+        output, written = Output(self.path, formats, tell), []
         for report in reports_of(formats):
-            options = self._page_options(journal, formats) if report is PAGE else {}
-            if (pieces := report.render(journal, **options)) is not None:
-                require_replaceable(path := self.path / report.name, report.signature)
+            for path, pieces in report.render(journal, output):
+                require_replaceable(path, report.signature)
                 with writing_output(path):
-                    write_whole({path: map(str.encode, pieces)})
-                written.append(path)
-        return written + ([self._write_feedback(journal)] if FEEDBACK in formats else [])
+                    write_whole({path: pieces})
+                written.append(self.path / (report.folder or report.name))
+        return list(dict.fromkeys(written))
 
     def require_room_for_timings(self) -> None:
         """Raise InputError if a `timing.csv` that the judge did not write is in the way."""
@@ -88,31 +101,13 @@ class ReportFolder:
             write_whole({path: timing_csv(timings).encode()})
         return path
 
-    def _page_options(self, journal: Journal, formats: Collection[str]) -> dict[str, object]:
-        """Return what the page shows of the files beside it."""
-        timings = read_timings(self.path / TIMING_NAME, journal)
-        return {"has_feedback": FEEDBACK in formats, "timings": timings}
-
-    def _write_feedback(self, journal: Journal) -> Path:
-        from judge.report.formats import feedback
-
-        folder = self.path / FEEDBACK
-        for name, page in feedback.render(journal):
-            require_replaceable(folder / name, _FEEDBACK_SIGNATURE)
-            with writing_output(folder / name):
-                write_whole({folder / name: page.encode()})
-        return folder
-
-    def _clear_feedback(self) -> None:
-        """Delete old feedback pages, so that no student is handed an outdated mark."""
-        folder = self.path / FEEDBACK
+    def _clear_folder(self, report: Report) -> None:
+        """Delete a report's old files, so that no student is handed an outdated mark."""
+        folder, suffix = self.path / report.folder, Path(report.name).suffix
         for parent, _, names in () if folder.is_symlink() else os.walk(folder, topdown=False):
-            paths = (Path(parent, name) for name in names if name.endswith(".html"))
-            pages = [path for path in paths if is_judges_own(path, _FEEDBACK_SIGNATURE)]
-            for page in pages:
-                with writing_output(page):
-                    page.unlink()
-            if pages:
+            paths = [Path(parent, name) for name in names if name.endswith(suffix)]
+            removed = [path for path in paths if _remove_own(path, report.signature)]
+            if removed:
                 with suppress(OSError):
                     os.rmdir(parent)
 
@@ -129,3 +124,12 @@ class ReportFolder:
         draft.unlink(missing_ok=True)
         draft.touch()
         draft.unlink()
+
+
+def _remove_own(path: Path, signature: bytes) -> bool:
+    """Delete a file's draft, and the file if the judge wrote it. Return whether it did."""
+    with writing_output(path):
+        draft_path(path).unlink(missing_ok=True)
+        if is_own := is_judges_own(path, signature):
+            path.unlink()
+    return is_own

@@ -1,5 +1,6 @@
 """Who handed in an upload, as the download names them."""
 
+import re
 from dataclasses import dataclass, replace
 
 from judge.model.suite import SubmissionRecord
@@ -22,6 +23,12 @@ class Uploader:
     def of(cls, record: SubmissionRecord) -> "Uploader":
         unnamed = cls("", record.system, record.system_id)
         return replace(unnamed, name=record.uploader.removesuffix(str(unnamed)).rstrip())
+
+    @classmethod
+    def parse_moodle(cls, text: str) -> "Uploader | None":
+        """Parse the `str` of a Moodle uploader that has a number, and return None for another."""
+        match = re.fullmatch(r"(.*) \(participant(\d+)\)", text)
+        return cls(match[1], MOODLE, match[2]) if match else None
 
     def label(self, solution: str = "") -> Label:
         """Return the label of this uploader's work, which may already have a solution's name."""

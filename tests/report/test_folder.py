@@ -9,14 +9,14 @@ import pytest
 from judge.journal.file import JournalWriter
 from judge.model.diagnostic import InputError
 from judge.report.folder import ReportFolder
-from judge.report.formats.catalogue import FORMATS, parse_formats, reports_of
+from judge.report.formats.catalogue import ALL, parse_formats, reports_of
 from tests.ordinary_user import as_ordinary_user
 from tests.report.journals import journal_of
 from tests.workspaces import COMMAND, DOUBLE, environment
 
 SOLVED = DOUBLE | {"solutions/double/a.py": "def twice(n): return 2 * n\n"}
 RUN = journal_of({"a.py": "AC WA", "samples/m/b.py": "AC AC"})
-NAMES = [report.name for report in reports_of(FORMATS)]
+NAMES = [report.name for report in reports_of(ALL)]
 
 
 def contents(folder):
@@ -33,13 +33,13 @@ def write_run(path, journal, formats):
 
 def test_formats_are_read_as_people_write_them():
     assert parse_formats("md, HTML,") == parse_formats(["md", "csv,html"]) == ("csv", "html", "md")
-    assert parse_formats("all") == tuple(FORMATS)
+    assert parse_formats("all") == ALL
     with pytest.raises(InputError, match="no report format 'htm'\n  did you mean 'html'"):
         parse_formats("htm")
 
 
 def test_a_folder_never_mixes_two_runs(tmp_path):
-    write_run(tmp_path, RUN, FORMATS)
+    write_run(tmp_path, RUN, ALL)
     assert set(contents(tmp_path)) == {"run.jsonl", *NAMES}
     (tmp_path / ".report.html.judge-draft").write_text("left by a killed run")
     write_run(tmp_path, journal_of({"c.py": "AC"}), ["csv"])
@@ -48,11 +48,11 @@ def test_a_folder_never_mixes_two_runs(tmp_path):
 
 @pytest.mark.parametrize("name", ["run.jsonl", *NAMES])
 def test_someone_elses_file_is_never_replaced(tmp_path, name):
-    write_run(tmp_path, RUN, FORMATS)
+    write_run(tmp_path, RUN, ALL)
     (tmp_path / name).write_text("name,mark\n")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=f"{name}: the judge did not write this file"):
-        write_run(tmp_path, RUN, FORMATS)
+        write_run(tmp_path, RUN, ALL)
     assert contents(tmp_path) == before
 
 
@@ -106,7 +106,7 @@ def test_a_read_only_folder_is_refused(workspace):
 
 
 def test_a_report_that_does_not_fit_spoils_nothing(tmp_path):
-    write_run(tmp_path, RUN, FORMATS)
+    write_run(tmp_path, RUN, ALL)
     before = contents(tmp_path)
     done = subprocess.run(
         [*COMMAND, "report", tmp_path],
@@ -120,9 +120,7 @@ def test_a_report_that_does_not_fit_spoils_nothing(tmp_path):
 
 
 def test_every_report_of_an_unfinished_run_says_so(tmp_path):
-    write_run(
-        tmp_path, journal_of({"a.py": "AC -", "samples/m/b.py": "WA -"}, complete=False), FORMATS
-    )
+    write_run(tmp_path, journal_of({"a.py": "AC -", "samples/m/b.py": "WA -"}, complete=False), ALL)
     for name in NAMES:
         text = (tmp_path / name).read_text()
         if name.endswith(".csv"):
@@ -132,9 +130,9 @@ def test_every_report_of_an_unfinished_run_says_so(tmp_path):
 
 
 def test_a_run_with_no_results_has_every_report(tmp_path):
-    write_run(tmp_path, journal_of({"samples/m/a.py": "- -"}, complete=False), FORMATS)
+    write_run(tmp_path, journal_of({"samples/m/a.py": "- -"}, complete=False), ALL)
     assert set(contents(tmp_path)) == {"run.jsonl", *NAMES}
-    write_run(tmp_path, journal_of({}, cases=["g/0"]), FORMATS)
+    write_run(tmp_path, journal_of({}, cases=["g/0"]), ALL)
     assert "Nothing was judged" in (tmp_path / "report.html").read_text()
 
 

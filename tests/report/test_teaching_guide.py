@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import zipfile
 
 from tests.importers.submissions.made_up import HALF, RIGHT, WRONG, zipped
 from tests.workspaces import REPOSITORY, environment
@@ -16,11 +17,17 @@ DOWNLOADS = {
             "Cy Novak_13_assignsubmission_file/hw1.pdf": "%PDF",
         }
     ),
-    "class.csv": "name,id\nAda Quill,7001\nBob Marsh,7002\nCy Novak,7003\nDee Thorn,7004\n",
+    "class.csv": """
+        Identifier,Full name,ID number,Status,Grade,Maximum grade,Last modified (grade),Comments
+        Participant 11,Ada Quill,7001,Submitted for grading,,10.00,-,
+        Participant 12,Bob Marsh,7002,Submitted for grading,,10.00,-,
+        Participant 13,Cy Novak,7003,Submitted for grading,,10.00,-,
+        Participant 14,Dee Thorn,7004,No submission,,10.00,-,
+        """,
 }
 
 
-def test_the_teachers_page_leads_to_its_gradebook(workspace):
+def test_the_teachers_page_leads_to_the_files_to_upload(workspace):
     page = (REPOSITORY / "docs/guides/teaching.md").read_text()
     script = ["set -e", f'judge() {{ "{sys.executable}" -P -m judge "$@"; }}']
     shown = {}
@@ -30,7 +37,7 @@ def test_the_teachers_page_leads_to_its_gradebook(workspace):
         elif file := re.match(r"# (\S+)\n", text):
             script.append(f"cat > {file[1]} <<'END'\n{text}END")
         else:
-            shown[language] = text
+            shown.setdefault(language, []).append(text)
     done = subprocess.run(
         ["bash", "-c", "\n".join(script)],
         cwd=workspace.write(DOWNLOADS).root,
@@ -39,10 +46,13 @@ def test_the_teachers_page_leads_to_its_gradebook(workspace):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert shown["text"] in done.stdout
+    assert shown["text"][0] in done.stdout
     course = workspace.root / "course"
-    assert (course / "reports/gradebook.csv").read_text() == shown["csv"]
+    tables = (course / "reports" / name for name in ("gradebook.csv", "moodle/digit_sum.csv"))
+    assert [table.read_text() for table in tables] == shown["csv"]
     feedback = (course / "reports/feedback/bob_marsh.html").read_text()
     assert "hw1 (2).py was marked" in feedback and not re.search("Quill|Novak|Thorn", feedback)
+    with zipfile.ZipFile(course / "reports/moodle/digit_sum-feedback.zip") as pages:
+        assert pages.read("Bob Marsh_12_assignsubmission_file_/feedback.html").decode() == feedback
     workflow = (course / ".github/workflows/judge.yml").read_text()
-    assert shown["yaml"].strip().partition(" --exit-zero")[0] + "\n" in workflow
+    assert shown["yaml"][0].strip().partition(" --exit-zero")[0] + "\n" in workflow

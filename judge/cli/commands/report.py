@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from judge.cli import options
+from judge.cli.output import tell
 from judge.journal.file import read_journal
 from judge.report.console.run import print_rebuilt
 from judge.report.folder import ReportFolder
@@ -22,8 +23,8 @@ from judge.workspace.discovery.targets import find_root
     "formats",
     multiple=True,
     default=["all"],
-    metavar="csv,html,junit,md,feedback|all",
-    help="Which reports to write beside the CSV files. By default all, which leaves out feedback.",
+    metavar="LIST",
+    help=f"{options.FORMATS_HELP} By default, all.",
 )
 @options.root
 def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> None:
@@ -34,4 +35,4 @@ def command(folder: str | None, formats: tuple[str, ...], root: str | None) -> N
     # With no folder there is nothing to lock, and no reason to create one.
     with reports if path.is_dir() else nullcontext():
         journal = read_journal(reports.journal_path)
-        print_rebuilt(journal, reports.write(journal, wanted))
+        print_rebuilt(journal, reports.write(journal, wanted, tell))

@@ -34,7 +34,7 @@ _WATCHED = ("problems", "testcases", "solutions")
     "formats",
     multiple=True,
     metavar="LIST",
-    help="Reports beside the CSV files: html, junit, md, all of those, or feedback.",
+    help=options.FORMATS_HELP,
 )
 @click.option("--fail-fast", is_flag=True, help="Stop each solution at its first failing case.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even after an unexpected verdict.")

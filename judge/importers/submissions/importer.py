@@ -21,6 +21,7 @@ from judge.roster.file import merged_roster, save_roster
 from judge.roster.matching import StudentIndex
 from judge.roster.students import Student
 from judge.roster.uploaders import MOODLE, Uploader
+from judge.roster.worksheets import read_worksheet
 from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.load import load_spec
@@ -73,6 +74,9 @@ class ClassImporter:
             room = archive.Room(archive.allowance(packed))
             read = [self._read(path, scratch, room, index, done.strays) for path in paths]
             done.is_roster_new = bool(roster) and save_roster(self._root, done.roster, self._force)
+            title = self._spec.problem.title
+            if roster and (sheet := read_worksheet(roster, self._problem_id, title, done.roster)):
+                folder.save_worksheet(sheet)
             owners = owners_by_download(read, index, folder.records.values())
             latest = {
                 owner.solution: (uploader, owner, submitted)

@@ -11,12 +11,14 @@ from pathlib import Path
 from judge.importers.bundle import Bundle
 from judge.importers.installing import Effect, install
 from judge.importers.submissions.uploads import HandedFile
+from judge.journal.worksheets import worksheet_bytes, worksheet_path
 from judge.model.diagnostic import InputError, Location
 from judge.model.suite import SubmissionRecord
 from judge.roster.file import unused_name
 from judge.roster.matching import StudentIndex
 from judge.roster.students import Student
 from judge.roster.submissions import SUBMISSIONS_FILE, label_of, read_submissions, submissions_bytes
+from judge.roster.worksheets import Worksheet
 from judge.workspace.discovery.tree import is_ignored
 
 _Contents = Mapping[str, bytes]
@@ -79,9 +81,14 @@ class SolutionFolder:
         self.records[name] = record
         return name + suffix, effect
 
+    def save_worksheet(self, worksheet: Worksheet) -> None:
+        self._replace(worksheet_path(self._problem_id), worksheet_bytes(worksheet))
+
     def close(self) -> None:
-        table = {self._table: submissions_bytes(self.records.values())}
-        install(self._root, Bundle(self._problem_id, Location(self._table), table), force=True)
+        self._replace(self._table, submissions_bytes(self.records.values()))
+
+    def _replace(self, path: str, data: bytes) -> None:
+        install(self._root, Bundle(self._problem_id, Location(path), {path: data}), force=True)
 
     def _record_without_files(self, record: SubmissionRecord, name: str) -> None:
         if name in self.records and self._contents(name):

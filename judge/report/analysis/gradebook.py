@@ -34,6 +34,8 @@ class Mark:
     """Notes for the teacher only, as they may name other students."""
     is_guessed: bool = False
     """Whether the work was matched to the student by a guess, and so may be another's."""
+    submission: SubmissionRecord | None = None
+    """The record of what was handed in, if there is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,11 @@ class Marks:
     total: float | None
     """The student's points as a percentage of all available points."""
     note: str
+
+    @property
+    def has_work(self) -> bool:
+        """Whether the run selected any solution of the student's."""
+        return any(mark.standing for mark in self.by_problem)
 
 
 @dataclass(slots=True)
@@ -173,8 +180,8 @@ def _mark(work: _Work) -> Mark:
         notes.append(f"the best of {count(len(work.standings), 'solution')}")
         if percentage != 100 and None in map(_percentage, work.standings):
             percentage, notes[-1] = None, "one of several solutions was not judged"
-    is_guessed = bool(submission.guess)
-    return Mark(percentage, best, submission.remarks, tuple(filter(None, notes)), is_guessed)
+    is_guessed, filled = bool(submission.guess), tuple(filter(None, notes))
+    return Mark(percentage, best, submission.remarks, filled, is_guessed, work.submission)
 
 
 def _percentage(standing: Standing | None) -> float | None:

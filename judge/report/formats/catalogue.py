@@ -1,37 +1,71 @@
 """The list of report formats, and the files that each one writes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from judge.journal.records import Journal
-from judge.model.diagnostic import InputError, did_you_mean
+from judge.model.diagnostic import InputError, Tell, did_you_mean
 
-_Renderer = Callable[..., str | Iterable[str] | None]
-"""Renders a journal as a report's text: whole, in pieces if it is long, or None for no report."""
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """Where a run's reports and their warnings go, and which formats were asked for."""
+
+    folder: Path
+    formats: Collection[str]
+    tell: Tell
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """One report file: its name, how to render it, and how to recognise it."""
+    """One report: its name, how to render it, and how to recognise its files."""
 
     name: str
+    """A file's name, or `folder/*.suffix` for a report that has any number of files."""
     renderer: str
-    """The `module:function` in this package that renders the report, imported only when needed."""
+    """The `module:function` in this package that renders a journal, imported only when needed.
+
+    It returns a file's text: whole, in pieces if it is long, or None if the run has no such
+    report. For a folder, it yields each file's name with its text or bytes.
+    """
     signature: bytes
-    """A regex for the file's start, which tells the judge's own file from someone else's."""
+    """A regex for a file's start, which tells the judge's own file from someone else's."""
+    takes_output: bool = False
+    """Whether the renderer takes the `Output` after the journal."""
+    may_refuse: bool = False
+    """Whether the renderer may raise InputError. It is then also tried before the judging."""
 
-    def render(self, journal: Journal, **options: object) -> Iterable[str] | None:
-        """Return the file's text in pieces, or None if this run has no such report."""
-        text = self.load()(journal, **options)
-        return [text] if isinstance(text, str) else text
+    @property
+    def folder(self) -> str:
+        """The folder of the report's files, or "" if it is one file."""
+        return self.name.rpartition("/")[0]
 
-    def load(self) -> _Renderer:
-        renderer: _Renderer = resolve_name(f"{__package__}.{self.renderer}")
+    def render(self, journal: Journal, output: Output) -> Iterator[tuple[Path, Iterator[bytes]]]:
+        """Yield the path of each of the report's files, with its content in pieces."""
+        rendered = self.load()(journal, *([output] if self.takes_output else []))
+        for name, content in rendered if self.folder else [(self.name, rendered)]:
+            if content is not None:
+                pieces = [content] if isinstance(content, str | bytes) else content
+                yield output.folder / self.folder / name, map(_encoded, pieces)
+
+    def load(self) -> Callable[..., Any]:
+        renderer: Callable[..., Any] = resolve_name(f"{__package__}.{self.renderer}")
         return renderer
 
 
-PAGE = Report("report.html", "page.document:render", rb"<!doctype html>\s+<!-- batch-judge -->")
+def _encoded(piece: str | bytes) -> bytes:
+    return piece.encode() if isinstance(piece, str) else piece
+
+
+def _marks(name: str, renderer: str, signature: bytes) -> Report:
+    return Report(name, f"marks.{renderer}", signature, takes_output=True, may_refuse=True)
+
+
+FEEDBACK = "feedback"
+"""The format that writes a page per student, to a folder of this name."""
 FORMATS = {
     "csv": (
         Report("results.csv", "tables:results_csv", rb"problem,solution,language,case,verdict,t"),
@@ -44,25 +78,47 @@ FORMATS = {
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
         Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
     ),
-    "html": (PAGE,),
+    "html": (
+        Report(
+            "report.html",
+            "page.document:render_in",
+            rb"<!doctype html>\s+<!-- batch-judge -->",
+            takes_output=True,
+        ),
+    ),
     "junit": (Report("junit.xml", "junit:render", rb"<\?xml .*\s+<!-- batch-judge -->"),),
     "md": (Report("summary.md", "markdown:render", rb"<!-- batch-judge -->"),),
+    FEEDBACK: (
+        Report(
+            f"{FEEDBACK}/*.html",
+            "feedback:render",
+            rb"<!doctype html>\s+<!-- batch-judge feedback -->",
+        ),
+    ),
+    "moodle": (
+        _marks("moodle/*.csv", "moodle:worksheets", rb".*,batch-judge solution\n"),
+        _marks("moodle/*.zip", "moodle:feedback_zips", rb"(?s)PK\x03\x04.{26}\.batch-judge"),
+    ),
+    "canvas": (_marks("canvas/*.csv", "canvas:render", rb".*\nPoints Possible,,batch-judge,"),),
+    "gradescope": (
+        _marks("results.json", "gradescope:render", rb'\{\s*"extra_data": \{\s*"batch-judge":'),
+    ),
 }
-FEEDBACK = "feedback"
-"""The format that writes a page per student to a folder of this name. `all` leaves it out."""
+ALL = ("csv", "html", "junit", "md")
+"""The formats that `all` stands for. The others are only for a class."""
 
 
 def parse_formats(names: str | Iterable[str]) -> tuple[str, ...]:
     """Parse `html,md`, `all` or a list of format names. `csv` is always included."""
     text = names if isinstance(names, str) else ",".join(names)
     wanted = {"csv", *text.lower().replace(",", " ").split()}
-    known = [*FORMATS, FEEDBACK, "all"]
+    known = [*FORMATS, "all"]
     if unknown := sorted(wanted.difference(known)):
         advice = did_you_mean(unknown[0], known) or f"choose from {', '.join(known)}"
         raise InputError(f"there is no report format '{unknown[0]}'", help=advice)
-    wanted |= set(FORMATS) if "all" in wanted else set()
-    return tuple(name for name in (*FORMATS, FEEDBACK) if name in wanted)
+    wanted.update(ALL if "all" in wanted else ())
+    return tuple(name for name in FORMATS if name in wanted)
 
 
 def reports_of(formats: Iterable[str]) -> list[Report]:
-    return [report for name in formats for report in FORMATS.get(name, ())]
+    return [report for name in formats for report in FORMATS[name]]

@@ -16,13 +16,13 @@ from judge.model.result import Difference, Result
 from judge.model.text import CutText, count, printable
 from judge.model.verdict import Verdict
 from judge.report.analysis.calls import CallRow, call_rows, files_in
-from judge.report.analysis.gradebook import Mark, gradebook
+from judge.report.analysis.gradebook import Mark, Marks, gradebook
 from judge.report.analysis.standings import Standing, scheme_of
 from judge.report.analysis.summary import RunSummary, excerpt_text
 from judge.roster.students import Student
 
-_MOST_FAILURES = 20
-_MEANINGS = {
+MOST_FAILURES = 20
+MEANINGS = {
     Verdict.AC: "passed",
     Verdict.WA: "wrong answer",
     Verdict.TLE: "too slow",
@@ -33,7 +33,7 @@ _MEANINGS = {
     Verdict.JE: "not judged",
     Verdict.SKIP: "not run",
 }
-_LABELS = {"actual": "your answer", "exchanges": "conversation", "traceback": "where"}
+LABELS = {"actual": "your answer", "exchanges": "conversation", "traceback": "where"}
 _VERDICT_ON = re.compile(rf"\b({'|'.join(Verdict)}) on ")
 
 
@@ -80,32 +80,41 @@ class _Section:
     listings: Sequence[_Listing] = ()
 
 
-def render(journal: Journal) -> Iterator[tuple[str, str]]:
-    """Yield each student's page as (file name, HTML). The template never sees teachers' notes."""
-    summary = RunSummary.of(journal)
-    environment = Environment(
-        autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    source = files(__package__).joinpath("feedback.html.j2").read_text(encoding="utf-8")
-    template = environment.from_string(source)
-    most = [scheme_of(problem).max_score for problem in journal.problems]
-    for marks in gradebook(journal):
+class FeedbackPages:
+    """Renders the pages of one run's students. The template never sees teachers' notes."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._summary = journal, RunSummary.of(journal)
+        self._most = [scheme_of(problem).max_score for problem in journal.problems]
+        environment = Environment(
+            autoescape=True,
+            finalize=lambda value: printable(value) if type(value) is str else value,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        source = files(__package__).joinpath("feedback.html.j2").read_text(encoding="utf-8")
+        self._template = environment.from_string(source)
+
+    def render(self, marks: Marks) -> str:
         student = marks.student
-        problems = zip(journal.problems, marks.by_problem, most, strict=True)
-        page = template.render(
+        problems = zip(self._journal.problems, marks.by_problem, self._most, strict=True)
+        return self._template.render(
             name=student.name or student.solution,
             id=student.id,
-            score=_out_of(marks.points, sum(most)),
+            score=_out_of(marks.points, sum(self._most)),
             total=marks.total,
-            date=journal.header.started[:10],
-            sections=[_section(*marked, summary) for marked in problems],
+            date=self._journal.header.started[:10],
+            sections=[_section(*marked, self._summary) for marked in problems],
         )
-        yield file_name(student), page
+
+
+def render(journal: Journal) -> Iterator[tuple[str, str]]:
+    """Yield each student's page as (file name, HTML)."""
+    pages = FeedbackPages(journal)
+    for marks in gradebook(journal):
+        yield file_name(marks.student), pages.render(marks)
 
 
 def file_name(student: Student) -> str:
@@ -123,15 +132,15 @@ def _section(problem: ProblemRecord, mark: Mark, most: float, summary: RunSummar
         why = "nothing was judged" if points is None else "nothing was handed in"
         return _Section(title, _out_of(points, most), [why, *remarks], limits)
     hidden = {case.id for case in problem.cases if case.hidden}
-    failed = _failures_to_tell(standing, hidden)
+    failed = failures_to_tell(standing, hidden)
     return _Section(
         title,
         _out_of(standing.score if most == inf else points, most),
         remarks,
         limits,
         list(_groups(problem, standing, hidden)),
-        [_failed_case(result, problem, summary) for result in failed[:_MOST_FAILURES]],
-        len(failed[_MOST_FAILURES:]),
+        [_failed_case(result, problem, summary) for result in failed[:MOST_FAILURES]],
+        len(failed[MOST_FAILURES:]),
         [] if mark.is_guessed else list(_listings(standing, failed)),
     )
 
@@ -163,7 +172,7 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
     for name, ids in cases.items():
         tally = Counter(verdicts.get(case_id, Verdict.SKIP) for case_id in ids)
         passed = tally.pop(Verdict.AC, 0)
-        others = (f"{number:,} {_MEANINGS[verdict]}" for verdict, number in tally.items())
+        others = (f"{number:,} {MEANINGS[verdict]}" for verdict, number in tally.items())
         told = ", ".join([f"{passed:,} of {count(len(ids), 'case')} passed", *others])
         is_hidden = hidden.issuperset(ids)
         if not (group := scored.get(name)):
@@ -171,21 +180,21 @@ def _groups(problem: ProblemRecord, standing: Standing, hidden: set[str]) -> Ite
             continue
         is_full = group.points == group.max_points or (group.max_points == inf and not tally)
         points = _out_of(group.points, group.max_points).removesuffix(" points")
-        reason = "" if is_full or group.points is None else _in_plain_words(group.reason, hidden)
+        reason = "" if is_full or group.points is None else in_plain_words(group.reason, hidden)
         if reason and passed and tally and name in needs_all:
             reason += ", and every case must pass"
         yield _GroupRow(name, group.depth, is_hidden, points, is_full, told, reason)
 
 
-def _in_plain_words(reason: str, hidden: set[str]) -> str:
+def in_plain_words(reason: str, hidden: set[str]) -> str:
     """Reword why a group lost points for a student, leaving out the names of hidden cases."""
     for case in sorted((id_ for id_ in hidden if id_ in reason), key=len, reverse=True):
         reason = reason.replace(case, "a hidden case")
     reason = re.sub(r"^\d+ of \d+ cases passed; ", "", reason)
-    return _VERDICT_ON.sub(lambda match: f"{_MEANINGS[Verdict(match[1])]} on ", reason)
+    return _VERDICT_ON.sub(lambda match: f"{MEANINGS[Verdict(match[1])]} on ", reason)
 
 
-def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
+def failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
     """Return the failures to show: a compile error once, then visible cases.
 
     The first failure of each group comes before any group's second.
@@ -202,13 +211,13 @@ def _failures_to_tell(standing: Standing, hidden: set[str]) -> list[Result]:
 
 def _failed_case(result: Result, problem: ProblemRecord, summary: RunSummary) -> _FailedCase:
     subject = "Your program" if result.verdict is Verdict.CE else f"{result.case}:"
-    heading = f"{subject} {_MEANINGS[result.verdict]}"
+    heading = f"{subject} {MEANINGS[result.verdict]}"
     details = dict(summary.details(result))
     calls: list[CallRow] = []
     if (first := problem.notation.first_call) is not None and "input" in details:
         calls = call_rows(summary.cases[result.problem, result.case], result, first)
         details = _without_lists_of_answers(details, result.difference, first, bool(calls))
-    labelled = [(_LABELS.get(label, label), text) for label, text in details.items()]
+    labelled = [(LABELS.get(label, label), text) for label, text in details.items()]
     return _FailedCase(heading, result.message, labelled, calls)
 
 

@@ -22,9 +22,10 @@ from judge.report.analysis.ratios import Timing
 from judge.report.analysis.standings import by_problem
 from judge.report.analysis.summary import RunSummary
 from judge.report.analysis.text_tables import model_tables, pass_at_k_table
+from judge.report.formats.catalogue import FEEDBACK, Output
 from judge.report.formats.page.data import page_data
 from judge.report.formats.page.students import student_rows
-from judge.report.formats.timing import page_timing_table
+from judge.report.formats.timing import TIMING_NAME, page_timing_table, read_timings
 
 # A statement's headings are demoted by this many levels, to sit below the page's own.
 _HEADING_OFFSET = 3
@@ -34,6 +35,12 @@ _SCRIPTS = (
     *("account", "dialog", "ranking", "grid", "plot", "problem", "search", "main"),
 )
 _STYLES = ("page", "account", "problem")
+
+
+def render_in(journal: Journal, output: Output) -> str:
+    """Render the page with what it shows of the files beside it."""
+    timings = read_timings(output.folder / TIMING_NAME, journal)
+    return render(journal, FEEDBACK in output.formats, timings)
 
 
 def render(journal: Journal, has_feedback: bool = False, timings: Sequence[Timing] = ()) -> str:

@@ -1,0 +1,1 @@
+"""The files that take marks back to a course system."""
