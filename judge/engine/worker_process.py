@@ -166,7 +166,7 @@ class _Outbox:
 def serve() -> NoReturn:
     """Judge the batches that arrive on stdin. This is the whole life of a worker's process."""
     requests, replies = take_pipes()
-    gc.set_threshold(200_000)  # Judging makes many objects and few cycles.
+    gc.freeze()  # Collections then pass over the modules, which last as long as the process.
     confinement, pool_token, core = pickle.load(requests)
     attempts, outbox = BuildAttempts(pool_token), _Outbox(replies)
     worker = LocalWorker(Toolbox(confinement, attempts, core))
