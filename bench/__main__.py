@@ -23,6 +23,7 @@ from bench.benchmarks import (
     languages,
     library,
     minesweeper,
+    pytest_files,
     sizes,
     throughput,
 )
@@ -41,6 +42,7 @@ BENCHMARKS = {
     "many_java": builds.MANY_JAVA,
     "time_ms": throughput.REPORTED_TIME,
     "interaction": interaction.EXCHANGES,
+    "test_files": pytest_files.TEST_FILES,
     "humaneval": dataset.HUMANEVAL,
     "humaneval_plus": dataset_plus.HUMANEVAL_PLUS,
     "engine": library.ENGINE,

@@ -23,7 +23,7 @@ class Problem:
     def __init__(
         self,
         spec: Mapping[str, Any],
-        cases: _Cases | Mapping[str, _Cases],
+        cases: _Cases | Mapping[str, _Cases] | Mapping[str, str],
         *,
         name: str = "problem",
         reference: str | None = None,
@@ -32,9 +32,9 @@ class Problem:
     ) -> None:
         """Make a problem from dicts with the same keys as the YAML files, or raise ValueError.
 
-        `cases` is a list, or a dict from group names to lists. `reference` is the code of a trusted
-        solution, which answers the cases that have no `expected`. `programs` holds the code of the
-        programs that the spec names, such as a checker.
+        `cases` is a list, a dict from group names to lists, or with `tests` a dict from file names
+        to their text. `reference` is the code of a trusted solution, which answers the cases that
+        have no `expected`. `programs` holds the code of the programs that the spec names.
         """
         trusted = None if reference is None else (reference, reference_language)
         self._suite, notes = read_suite(name, spec, cases, trusted, programs or {})

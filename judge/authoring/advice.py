@@ -18,6 +18,7 @@ from judge.authoring.inputs.domains import (
 )
 from judge.authoring.inputs.kinds import domains_of, input_kind
 from judge.model.fingerprint import Hasher
+from judge.model.kinds import Tests
 from judge.model.suite import Case, Suite
 from judge.model.text import count, render
 from judge.model.types import BIGINT, Value
@@ -34,7 +35,8 @@ def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
         if standing.verdict is Verdict.SKIP:
             yield f"{standing.solution} was not checked: {standing.results[0].message}"
     yield from also_wrong(table)
-    yield from duplicates(suite.cases)
+    if not isinstance(suite.problem.kind, Tests):  # A test has no input.
+        yield from duplicates(suite.cases)
     yield from unreached_bounds(suite)
 
 

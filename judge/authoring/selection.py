@@ -12,6 +12,7 @@ from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
 from judge.judging.options import Settings
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
+from judge.model.kinds import Tests
 from judge.model.suite import Solution, Suite
 from judge.sandbox.confinement import Confinement
 from judge.workspace.discovery.layout import Layout
@@ -98,6 +99,9 @@ def open_problem(
         tell(others)
         kind = JudgeError if worst.severity is Severity.JUDGE_ERROR else InputError
         raise kind(worst.message, worst.location, worst.help)
+    if isinstance((problem := workspace.suites[0].problem).kind, Tests):
+        help = f"`judge run {problem_id} --case NAME` runs one test"
+        raise problem.error("this command works on inputs, and the problem's cases are tests", help)
     suite, denied = settings.prepare(workspace.suites[0]), workspace.denied_paths
     with settings.open_pool(denied) as pool:
         tell(pool.describe().warnings)

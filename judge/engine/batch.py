@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from judge.languages.catalogue import language_in
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
-from judge.model.kinds import Raises
+from judge.model.kinds import Raises, Tests
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.scoring import Scheme
 from judge.model.source import LanguageKey, Source
@@ -42,6 +42,11 @@ class Batch:
     """
 
     @property
+    def stays_whole(self) -> bool:
+        """Whether a case's result may depend on those before it, so one worker runs them all."""
+        return bool(self.stop_at) or isinstance(self.problem.kind, Tests)
+
+    @property
     def is_shared(self) -> bool:
         """Whether one process may run several of the batch's cases."""
         return self.problem.isolation_for(self.solution.language_key) is Isolation.SOLUTION
@@ -52,12 +57,9 @@ def languages_of(sources: Iterable[Source]) -> list[LanguageKey]:
 
 
 def split(work: Sequence[Batch], jobs: int) -> list[Batch]:
-    """Split batches into ever smaller pieces, so that the workers finish together.
-
-    A batch with `stop_at` stays whole, so that timing cannot decide which cases it skips.
-    """
-    whole = [batch for batch in work if batch.stop_at]
-    divisible = [batch for batch in work if not batch.stop_at]
+    """Split batches into ever smaller pieces, so that the workers finish together."""
+    whole = [batch for batch in work if batch.stays_whole]
+    divisible = [batch for batch in work if not batch.stays_whole]
     left = sum(len(batch.cases) for batch in divisible)
     firsts: list[Batch] = []
     others: list[Batch] = []
@@ -86,7 +88,7 @@ def _pieces(batch: Batch, left: int, jobs: int) -> Iterator[Batch]:
 
 def deal(batch: Batch, workers: int) -> list[Batch]:
     """Divide a batch's cases among workers round-robin, as slow cases tend to be adjacent."""
-    if (shares := min(workers, len(batch.cases))) < 2 or batch.stop_at:
+    if (shares := min(workers, len(batch.cases))) < 2 or batch.stays_whole:
         return [batch]
     return [replace(batch, cases=batch.cases[first::shares]) for first in range(shares)]
 

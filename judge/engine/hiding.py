@@ -50,6 +50,7 @@ def hide_cases(records: Sequence[CaseRecord]) -> tuple[CaseRecord, ...]:
 
     def redacted(case: CaseRecord) -> CaseRecord:
         key = together if case.selected else ""
-        return CaseRecord(case.id, case.group, hidden=True, selected=case.selected, fingerprint=key)
+        scoring = case.weight, case.visibility
+        return CaseRecord(case.id, case.group, "", "", "", True, case.selected, key, *scoring)
 
     return tuple(redacted(record) if record.hidden else record for record in records)

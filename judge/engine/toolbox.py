@@ -19,16 +19,16 @@ class Toolbox:
     ) -> None:
         self.sandbox = Sandbox(confinement, core)
         # Compilers and checkers have a second sandbox, as a checker runs in the middle of a batch.
-        self._tool_sandbox = Sandbox(confinement)
-        self.builder = Builder(self._tool_sandbox, attempts)
-        self.programs = OwnPrograms(self._tool_sandbox, self.builder)
+        self.tool_sandbox = Sandbox(confinement)
+        self.builder = Builder(self.tool_sandbox, attempts)
+        self.programs = OwnPrograms(self.tool_sandbox, self.builder)
         self.checkers = Checkers(self.programs)
         self.hooks = WarmHooks()
         self.inputs = EncodedInputs()
 
     def begin_batch(self, problem: ProblemSpec) -> None:
         """Block access to the problem's denied paths, and reset the record of files read."""
-        for sandbox in (self.sandbox, self._tool_sandbox):
+        for sandbox in (self.sandbox, self.tool_sandbox):
             sandbox.deny_also(problem.denied_paths)
         self.builder.files_read.clear()
         self.programs.forget_builds()
@@ -36,9 +36,9 @@ class Toolbox:
 
     def abort(self) -> None:
         """Kill every process that these tools started. Thread-safe."""
-        for part in (self.sandbox, self._tool_sandbox, self.builder, self.hooks):
+        for part in (self.sandbox, self.tool_sandbox, self.builder, self.hooks):
             part.abort()
 
     def close(self) -> None:
-        for part in (self.sandbox, self._tool_sandbox, self.builder, self.programs, self.hooks):
+        for part in (self.sandbox, self.tool_sandbox, self.builder, self.programs, self.hooks):
             part.close()

@@ -185,7 +185,7 @@ class WorkQueue:
     def _judge(self, request: Request, worker: Worker, batch: Batch) -> Batch:
         """Run a batch. If it is slow and a worker is idle, stop and return the cases left."""
         left, began = len(batch.cases), 0.0
-        may_share = worker.can_stop_early and not batch.stop_at
+        may_share = worker.can_stop_early and not batch.stays_whole
         with closing(worker.judge(batch)) as results:
             for done, result in enumerate(until_stopped(batch, results)):
                 if request.is_cancelled:

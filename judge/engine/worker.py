@@ -13,13 +13,14 @@ from judge.engine.kinds.interface import InterfaceRunner
 from judge.engine.kinds.runner import Runner
 from judge.engine.kinds.sharing import shared_results
 from judge.engine.kinds.stdio import StdioRunner
+from judge.engine.kinds.tests import PytestRunner
 from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
 from judge.engine.toolbox import Toolbox
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.diagnostic import InputError
-from judge.model.kinds import Function, Interactive, Interface, Stdio
+from judge.model.kinds import Function, Interactive, Interface, Stdio, Tests
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import Result, SkipReason
 from judge.model.settings import Variant
@@ -76,6 +77,8 @@ class LocalWorker:
     def _results(self, batch: Batch) -> Generator[Result, None, None]:
         if isinstance(batch, ProgramBatch):
             return batch.results(self._tools.programs)
+        if isinstance(kind := batch.problem.kind, Tests):
+            return PytestRunner(kind, batch, self._tools).results()
         runner = runner_for(batch, self._tools)
         is_shared = batch.is_shared and len(batch.cases) > 1
         return shared_results(runner) if is_shared else runner.results()

@@ -68,6 +68,8 @@ class CaseRecord:
     selected: bool = True
     """False if `--case` left this case out of the run."""
     fingerprint: str = ""
+    weight: float | None = None
+    visibility: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,8 @@ class ProblemRecord:
     """The isolation that the run used, except for solutions that state their own."""
     submissions: tuple[SubmissionRecord, ...] = ()
     notation: Notation = field(default_factory=Notation)
+    can_be_fooled: bool = False
+    """Whether solutions ran in the same process as the tests that judged them."""
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

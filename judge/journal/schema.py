@@ -159,6 +159,8 @@ _CASE = Schema(
     _Key("hidden", _flag, False),
     _Key("selected", _flag, True),
     _Key("fingerprint", _text, ""),
+    _Key("weight", _optional(_number), None),
+    _Key("visibility", _text, ""),
 )
 _SCORE_RANGE = Schema(ScoreRange, _Key("low", _number), _Key("high", _number))
 _FILE = Schema(records.FileRecord, *_keys("name text", _text))
@@ -198,6 +200,7 @@ PROBLEM = Schema(
     _Key("isolation", Isolation, Isolation.CASE),
     _Key("submissions", _tuple_of(_SUBMISSION.read), ()),
     _Key("notation", _NOTATION.read, Notation()),
+    _Key("can_be_fooled", _flag, False),
     notation=_NOTATION,
     limits=_LIMITS,
     groups=_GROUP,

@@ -12,6 +12,7 @@ from judge.engine.stored_answers import StoredAnswer
 from judge.journal.records import CaseRecord, FileRecord, ProblemRecord, SolutionRecord
 from judge.judging.reuse import Fingerprints
 from judge.model.fingerprint import source_digest
+from judge.model.kinds import Process, Tests
 from judge.model.packing import unpacked
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.result import DETAIL_LIMIT
@@ -69,6 +70,7 @@ def record_suite(
         problem.isolation,
         suite.submissions,
         format_of(problem.kind).notation,
+        isinstance(problem.kind, Tests) and problem.kind.process is Process.SHARED,
     )
 
 
@@ -100,9 +102,8 @@ def _record_cases(
         if fingerprints and (is_wanted or case.hidden):
             fingerprint = fingerprints.of_case(problem_id, case)
         given, expected, note = (*_shown(case, format_), case.note) if is_wanted else ("", "", "")
-        yield CaseRecord(
-            case.id, case.group, given, expected, note, case.hidden, is_wanted, fingerprint
-        )
+        texts, scoring = (given, expected, note), (case.weight, case.visibility)
+        yield CaseRecord(case.id, case.group, *texts, case.hidden, is_wanted, fingerprint, *scoring)
 
 
 def _shown(case: Case, format_: KindFormat[Any]) -> tuple[str, str]:

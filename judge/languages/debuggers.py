@@ -12,7 +12,7 @@ from judge.languages import naming, sources
 from judge.languages.cpp import locating
 from judge.languages.native.language import main_path
 from judge.model.diagnostic import InputError
-from judge.model.kinds import Kind, Stdio
+from judge.model.kinds import Called, Kind
 from judge.model.source import Source
 from judge.model.suite import Solution
 from judge.sandbox.launcher.protocol import ANSWER, REQUEST
@@ -101,7 +101,7 @@ def _pretty_printers() -> list[str]:
 
 
 def _breakpoints(debuggee: Debuggee) -> list[str]:
-    if isinstance(kind := debuggee.kind, Stdio):
+    if not isinstance(kind := debuggee.kind, Called):
         return ["break main"]
     files = (debuggee.source.main, *debuggee.source.companions)
     code = sources.code_only("\n".join(file.text for file in files))

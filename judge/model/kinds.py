@@ -6,12 +6,13 @@ Each has a format in `workspace.kinds`, a runner in `engine.kinds` and inputs in
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import islice
 from typing import ClassVar, TypeAlias
 
 from judge.model.constraints import Constraint
 from judge.model.settings import PythonSettings
-from judge.model.source import Source
+from judge.model.source import Source, SourceFile
 from judge.model.text import render, shorten
 from judge.model.types import ANY, STRING, Tag, Type, Value, array_of
 
@@ -219,9 +220,44 @@ class Interface:
         return f"{self.constructor.head} with {methods}" if self.constructor else methods
 
 
+class Process(StrEnum):
+    """Whether the tests run in a process of their own: the values of `process`."""
+
+    SEPARATE = "separate"
+    SHARED = "shared"
+
+
+@dataclass(frozen=True, slots=True)
+class Tests:
+    """The kind whose cases are the tests of pytest files. A case's input is a `Test`."""
+
+    module: str
+    """The name under which the tests import the solution."""
+    process: Process
+    files: tuple[SourceFile, ...] = ()
+    """The test files, and all that lies beside them."""
+    params: ClassVar[tuple[Param, ...]] = ()
+    functions: ClassVar[tuple[Function, ...]] = ()
+    uses_any: ClassVar[bool] = False
+
+    def __str__(self) -> str:
+        return f"tests that import {self.module}"
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    """One test of a pytest file."""
+
+    path: str
+    key: tuple[str, int]
+    """The test's id without its parameters, and which of that function's tests it is."""
+    source: str
+    """The test's parameters and its function's code, as reports show them."""
+
+
 Called: TypeAlias = Function | Interface
 """The kinds whose solutions a driver calls. To a driver, a function is an interface of one call."""
-Kind: TypeAlias = Stdio | Interactive | Function | Interface
+Kind: TypeAlias = Stdio | Interactive | Function | Interface | Tests
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
-from judge.model.kinds import Called, Interactive, Kind, Stdio
+from judge.model.kinds import Called, Interactive, Kind, Stdio, Tests
 from judge.model.limits import MB, Limits
 from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings, Variant
 from judge.model.source import LanguageKey, Source
@@ -169,6 +169,8 @@ class ProblemSpec:
     @property
     def why_not_shared(self) -> str:
         """Why the cases cannot share one process, or an empty string if they can."""
+        if isinstance(self.kind, Tests):
+            return "a file's tests already run in one session"
         if isinstance(self.kind, Interactive):
             return "each case is a conversation with the interactor"
         if self.passes > 1:

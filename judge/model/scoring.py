@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum, inf
 from statistics import fmean
+from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject
@@ -17,6 +18,7 @@ COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
     Aggregate.MAX: max,
     Aggregate.MEAN: fmean,
 }
+_NO_WEIGHTS: Mapping[str, float] = MappingProxyType({})
 MAX_POINTS = 1e100
 """The most points that a spec or a checker may give, so that no sum of them overflows."""
 SCORE_SLACK = 1e-6
@@ -61,6 +63,8 @@ class _Branch:
     max_points: float = 0.0
     case_points: float | None = None
     """What each of the group's own cases is worth, or None if the spec does not say."""
+    weighted: dict[str, float] = field(default_factory=dict)
+    """What each case is worth instead, if they have weights."""
 
     @property
     def branches(self) -> "list[_Branch]":
@@ -85,8 +89,16 @@ class _Tally(NamedTuple):
 class Scheme:
     """A problem's scoring rules, which turn a solution's results into a score."""
 
-    def __init__(self, groups: Sequence[Group], case_groups: Mapping[str, str]) -> None:
-        """`case_groups` maps the id of each of the problem's cases, in order, to its group."""
+    def __init__(
+        self,
+        groups: Sequence[Group],
+        case_groups: Mapping[str, str],
+        weights: Mapping[str, float] = _NO_WEIGHTS,
+    ) -> None:
+        """`case_groups` maps the id of each of the problem's cases, in order, to its group.
+
+        `weights` shares out the points of a `sum` group unequally. A case without one gets none.
+        """
         self._case_groups = case_groups
         self._root = _Branch(Group(""))
         self._owners: dict[str, _Branch] = {}
@@ -96,6 +108,8 @@ class Scheme:
                 self._owners[name] = self._branch_of(name, scoring)
             self._owners[name].parts.append(case)
         _set_max_points(self._root)
+        for branch, _ in self._root.walk() if weights else ():
+            _weigh(branch, weights)
         self.has_points = self._root.max_points > 0
         self.max_score = _rounded(self._root.max_points) if self.has_points else 100.0
         self._requiring = [group for group in groups if group.requires]
@@ -121,6 +135,10 @@ class Scheme:
             for branch, depth in self._root.walk()
         )
         return Score(_rounded(worst[""].points), _rounded(best[""].points), tuple(groups))
+
+    def weighted_points(self, case: str) -> float | None:
+        """Return what a case is worth by its weight, or None if its group has no weights."""
+        return self._owners[self._case_groups[case]].weighted.get(case)
 
     def lost_with(self, case_group: str) -> str | None:
         """Name any group whose other cases stop counting once a case in `case_group` fails."""
@@ -228,6 +246,7 @@ class _Tallier:
         if case in self.barred:
             return _Tally(case, 0.0, False, self.barred[case])
         points = 1.0 if branch.case_points is None else branch.case_points
+        points = branch.weighted.get(case, points)
         if result is None:
             # Points from a checker are bounded only by the group's.
             is_open = self._has_points or branch.case_points is None
@@ -262,6 +281,14 @@ def _set_max_points(branch: _Branch) -> None:
         branch.case_points = max(0.0, points - fsum(inside)) / max(cases, 1)
     else:
         branch.max_points = branch.case_points = points
+
+
+def _weigh(branch: _Branch, weights: Mapping[str, float]) -> None:
+    """Share the points of a `sum` branch's own cases by their weights, if they have any."""
+    own = {part: weights.get(part, 0.0) for part in branch.parts if isinstance(part, str)}
+    if branch.group.aggregate is Aggregate.SUM and branch.case_points and any(own.values()):
+        per_weight = branch.case_points * len(own) / fsum(own.values())
+        branch.weighted = {case: per_weight * weight for case, weight in own.items()}
 
 
 def _reason(branch: _Branch, parts: Sequence[_Tally], points: float) -> str:

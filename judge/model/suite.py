@@ -53,6 +53,10 @@ class Case:
     location: Location | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     files: CaseFiles = ()
     expected_files: CaseFiles = ()
+    weight: float | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
+    """The case's share of its group's points, relative to the others', from a test's `@weight`."""
+    visibility: str = field(default="", metadata=NOT_IN_FINGERPRINT)
+    """When Gradescope is to show the result, from a test's `@visibility`."""
 
     @property
     def id(self) -> str:

@@ -54,7 +54,7 @@ class Connection:
         # If a step fails for lack of descriptors or processes, `undo` closes those opened so far.
         with NO_FORK, contextlib.ExitStack() as undo, contextlib.ExitStack() as theirs:
             self._inputs = _held(files.file_opener()(), undo)
-            their_requests, requests = _held_ends(_socket_pair(), theirs, undo)
+            their_requests, requests = _held_ends(socket_pair(), theirs, undo)
             results, their_results = _held_ends(os.pipe(), undo, theirs)
             self._process = _start((their_requests, their_results, self._inputs))
             undo.pop_all()
@@ -207,7 +207,7 @@ def _held(descriptor: int, closer: contextlib.ExitStack) -> int:
     return moved
 
 
-def _socket_pair() -> tuple[int, int]:
+def socket_pair() -> tuple[int, int]:
     """Return a pair of blocking sockets, which, unlike a pipe, can carry descriptors."""
     first, second = socket.socketpair()
     # A program may have set a default timeout, under which new sockets do not block.

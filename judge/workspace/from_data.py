@@ -9,7 +9,8 @@ from functools import partial
 from judge.files.reading import source_of_text
 from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, quoted
-from judge.model.problem import Answers
+from judge.model.kinds import Tests
+from judge.model.problem import Answers, ProblemSpec
 from judge.model.source import Source
 from judge.model.suite import Case, Solution, Suite
 from judge.workspace.cases.gather import CaseGatherer
@@ -17,7 +18,7 @@ from judge.workspace.cases.text import read_case, with_implied_disk
 from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.spec.consistency import report_mismatches
-from judge.workspace.spec.read import read_spec_node
+from judge.workspace.spec.read import Spec, read_spec_node
 from judge.workspace.yaml.data import DataTree
 from judge.workspace.yaml.fields import suggest
 
@@ -33,7 +34,7 @@ _FOR_WORKSPACES = {
 def read_suite(
     problem_id: str,
     spec_data: object,
-    cases: Iterable[object] | Mapping[str, Iterable[object]],
+    cases: Iterable[object] | Mapping[str, object],
     reference: tuple[str, str] | None,
     programs: Mapping[str, str],
 ) -> tuple[Suite, list[Diagnostic]]:
@@ -51,10 +52,14 @@ def read_suite(
     if reference and "answers" not in spec.lines:
         problem = replace(problem, answers=Answers.REFERENCE)
     spec = replace(spec, problem=problem)
+    gatherer = CaseGatherer(spec, find_program, diagnostics, hides_values=False)
+    if isinstance(problem.kind, Tests):
+        problem, loaded = _read_tests(spec, cases, tree, diagnostics)
+        groups = {case.group: ("", None) for case in loaded}
     with _first_error_raised(tree, diagnostics):
-        gatherer = CaseGatherer(spec, find_program, diagnostics, hides_values=False)
         gatherer.check_groups(set(groups))
-    loaded = tuple(case for name in groups for case in _read_group(gatherer, name, *groups[name]))
+    if not isinstance(problem.kind, Tests):
+        loaded = tuple(c for name in groups for c in _read_group(gatherer, name, *groups[name]))
     suite = Suite(with_implied_disk(problem, loaded), loaded, ())
     if reference:
         suite = replace(suite, solutions=(solution_of_text(suite, *reference, is_reference=True),))
@@ -82,6 +87,31 @@ def solution_of_text(
     key = language_for(name, suite.problem, catalogue)
     source = Source(source_of_text(name, code), language=entry_of(key))
     return Solution(suite.problem.id, str(key), source, is_reference)
+
+
+def _read_tests(
+    spec: Spec, files: object, tree: DataTree, diagnostics: Diagnostics
+) -> tuple[ProblemSpec, tuple[Case, ...]]:
+    """Collect the tests of files that are given as a mapping from their names to their text."""
+    from judge.workspace.cases.collecting import with_tests
+
+    if not isinstance(files, Mapping) or not all(type(text) is str for text in files.values()):
+        help = "give them like {'test_basic.py': code}"
+        raise InputError("with 'tests', the cases are files", Location("cases"), help)
+    for name in files:
+        _require_plain_path(name, Location("cases"))
+    sources = [source_of_text(name, text) for name, text in files.items()]
+    problem, cases = with_tests(spec, sources, "", (), diagnostics)
+    for error in diagnostics.errors[:1]:
+        is_in_spec = error.location and error.location.path == _SPEC
+        place = tree.place(error.location) if is_in_spec else error.location
+        raise InputError(error.message, place, error.help)
+    return problem, cases
+
+
+def _require_plain_path(path: str, place: Location | int) -> None:
+    if {"", ".", ".."} & set(path.split("/")):
+        raise InputError(f"a program's file cannot be named {quoted(path)}", place)
 
 
 def _groups(cases: object) -> dict[str, tuple[str, object]]:
@@ -125,8 +155,7 @@ def _program(programs: Mapping[str, str], name: str, line: int, role: str = "che
     folder = posixpath.join(posixpath.dirname(name), "")
     beside = sorted(path for path in programs if path != name and path.startswith(folder))
     for path in (name, *beside):
-        if {"", ".", ".."} & set(path.split("/")):
-            raise InputError(f"a program's file cannot be named {quoted(path)}", line)
+        _require_plain_path(path, line)
     companions = (source_of_text(path.removeprefix(folder), programs[path]) for path in beside)
     program = Source(source_of_text(name, programs[name]), tuple(companions))
     return with_outer_includes(program, programs, lambda path: source_of_text(path, programs[path]))

@@ -13,6 +13,7 @@ from judge.model.diagnostic import (
     Location,
     Severity,
 )
+from judge.model.kinds import Tests
 from judge.model.packing import unpacked
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
@@ -90,6 +91,8 @@ def load(root: Path, targets: Sequence[str] = (), may_pack: bool = False) -> Wor
         suite = _read_suite(files, layout, diagnostics)
         if suite and suite.solutions and not suite.cases:
             help = f"add testcases/{files.id}/examples.yaml, or run `judge generate {files.id}`"
+            if isinstance(suite.problem.kind, Tests):
+                help = f"add testcases/{files.id}/test_examples.py"
             diagnostics.error(files.spec.path, "the problem has solutions and no cases", help)
         elif suite:
             suites.append(suite if may_pack else _unpacked(suite))
@@ -169,13 +172,8 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
     # If the cases were read as the wrong kind, every one would give an error.
     if spec is None or not spec.is_kind_known:
         return None
-    cases: tuple[Case, ...] = ()
-    if files.testcases:
-        # A broken spec may have lost the `hidden` key of a group.
-        gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
-        cases = gatherer.gather(layout.tree, files.testcases)
-    problem = with_implied_disk(spec.problem, cases)
-    if files.hooks:
+    problem, cases = _with_cases(spec, files, layout, diagnostics, is_spec_sound)
+    if files.hooks and not isinstance(problem.kind, Tests):
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
     solutions, submissions = SolutionGatherer(spec, files, layout, diagnostics).gather()
@@ -184,6 +182,29 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
         help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"
         diagnostics.error(problem.path, "there is no reference solution to give the answers", help)
     return suite if len(diagnostics.errors) == before else None
+
+
+def _with_cases(
+    spec: Spec, files: ProblemFiles, layout: Layout, diagnostics: Diagnostics, is_spec_sound: bool
+) -> tuple[ProblemSpec, tuple[Case, ...]]:
+    """Return the problem with what its cases imply, and the cases."""
+    # A broken spec may have lost the `hidden` key of a group.
+    gatherer = CaseGatherer(spec, _program_finder(layout), diagnostics, not is_spec_sound)
+    tree, folder = layout.tree, files.testcases
+    if not isinstance(spec.problem.kind, Tests):
+        cases = gatherer.gather(tree, folder) if folder else ()
+        return with_implied_disk(spec.problem, cases), cases
+    # Most problems have no test files, and this module is slow to import.
+    from judge.workspace.cases.collecting import group_of, read_test_files, with_tests
+
+    if files.hooks:
+        message = "hooks have no effect, because the tests decide"
+        diagnostics.error(files.hooks.path, message, "remove the file")
+    own_files = read_test_files(tree, folder, diagnostics) if folder and is_spec_sound else []
+    if own_files:
+        gatherer.check_groups(set(filter(None, (group_of(file.name) for file in own_files))))
+    denied = Path(tree.root), *tree.outside
+    return with_tests(spec, own_files, f"testcases/{files.id}/", denied, diagnostics)
 
 
 def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -> Spec | None:

@@ -101,6 +101,14 @@ class Builder:
             return self._built(name, language, limits, make, source, called, settings)
         return self._hosted(language.compile_function, limits, source, called, settings)
 
+    def modules(
+        self, source: Source, module: str, limits: Limits, settings: LanguageSettings
+    ) -> Program:
+        """Compile a Python source for tests that import it."""
+        from judge.languages.python.language import LANGUAGE
+
+        return self._hosted(LANGUAGE.compile_imported, limits, source, module, settings).program
+
     def abort(self) -> None:
         self._compiler.kill()
         self._server.abort()

@@ -73,6 +73,8 @@ class Turns:
         def length(case: Case) -> int:
             return round(self._wall_ms[case.id] or _TURN_MS / 4)
 
+        if any(batch.stays_whole and not batch.stop_at for batch in self._batches.values()):
+            return [self._cases]
         return list(in_chunks(self._cases, length, _TURN_MS))
 
     def _run(

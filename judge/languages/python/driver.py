@@ -100,8 +100,7 @@ def load(prelude: bytes, is_shared: bool = False) -> "Callable[[int], NoReturn]"
     """Unpack a compiled solution, once per batch. Return the function that runs one job."""
     code, predefined, libraries, entry, plan, caps, may_recurse, switches = marshal.loads(prelude)
     has_nodes, ignores_errors, ignores_prompts, warms_memory = switches
-    if may_recurse:
-        recursion.lift_cap()
+    _set_up_interpreter(may_recurse, has_nodes, ignores_prompts)
     is_on_disk = sys.argv[0].startswith("/") and sys.argv[0].endswith(f"/{entry}")
     folder = sys.argv[0].removesuffix(entry) if is_on_disk else ""
     _set_filename(code, folder and sys.argv[0])
@@ -119,11 +118,6 @@ def load(prelude: bytes, is_shared: bool = False) -> "Callable[[int], NoReturn]"
     if libraries:
         _Libraries(libraries).install(folder)
     namespace = new_namespace()
-    if has_nodes:
-        vars(builtins).update(nodes.PREDEFINED)
-    if ignores_prompts:
-        read_line = builtins.input
-        builtins.input = lambda prompt="", /: read_line()
     if not plan and is_shared:
         return _warmed(lambda _: programs.run_shared(code, new_namespace), warms_memory)
     if not plan:
@@ -145,6 +139,27 @@ def load(prelude: bytes, is_shared: bool = False) -> "Callable[[int], NoReturn]"
         finish(f'"time_ms":{_answer(caller, calls, cpu_ms() - began)!r}', 0)
 
     return _warmed(serve, warms_memory)
+
+
+def install_modules(prelude: bytes, folder: str) -> None:
+    """Unpack a solution that tests will import. Its files' paths start with `folder`."""
+    code, _, libraries, entry, _, _, may_recurse, switches = marshal.loads(prelude)
+    has_nodes, ignores_errors, ignores_prompts, _ = switches
+    _set_up_interpreter(may_recurse, has_nodes, ignores_prompts)
+    _set_filename(code, folder + entry)
+    _Libraries(libraries).install(folder)
+    if ignores_errors:
+        vars(builtins)[failures.SKIP] = lambda line: _skip_statement(line, is_called=True)
+
+
+def _set_up_interpreter(may_recurse: bool, has_nodes: bool, ignores_prompts: bool) -> None:
+    if may_recurse:
+        recursion.lift_cap()
+    if has_nodes:
+        vars(builtins).update(nodes.PREDEFINED)
+    if ignores_prompts:
+        read_line = builtins.input
+        builtins.input = lambda prompt="", /: read_line()
 
 
 def _warmed(serve: "Callable[[int], NoReturn]", is_wanted: bool) -> "Callable[[int], NoReturn]":
@@ -266,7 +281,8 @@ class _Libraries:
 
     def install(self, folder: str) -> None:
         for name, (code, _, _) in self._codes.items():
-            _set_filename(code, folder and folder + code.co_filename)
+            if code.co_filename not in own_files:  # The main file may be a module too.
+                _set_filename(code, folder and folder + code.co_filename)
             sys.modules.pop(name, None)
         sys.meta_path.insert(0, self)
 

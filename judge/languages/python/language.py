@@ -74,6 +74,12 @@ class Python:
     ) -> Program:
         return _compile(source, called, settings, output_limit)
 
+    def compile_imported(
+        self, source: Source, module: str, settings: LanguageSettings, output_limit: int
+    ) -> Program:
+        """Compile a solution that tests import, as `module` or by its own files' names."""
+        return _compile(source, None, settings, output_limit, module)
+
     def request(self, called: Called, calls: Sequence[Call]) -> bytes:
         return marshal.dumps(tuple(calls), _MARSHAL_VERSION)
 
@@ -103,10 +109,14 @@ def _definition(called: Called, function: Function, *first: str) -> str:
 
 
 def _compile(
-    source: Source, called: Called | None, languages: LanguageSettings, output_limit: int
+    source: Source,
+    called: Called | None,
+    languages: LanguageSettings,
+    output_limit: int,
+    imported_as: str = "",
 ) -> Program:
     settings = languages.python
-    main = compile_file(source.main.name, source.main.data, not called, settings)
+    main = compile_file(source.main.name, source.main.data, not (called or imported_as), settings)
     modules = compile_modules(source, main, settings)
     used = [main, *(module.compiled for module in modules.values() if module.is_imported)]
     imports = {name for file in used for name in file.imports}
@@ -115,6 +125,10 @@ def _compile(
         name: (module.compiled.code, module.is_package, module.compiled.predefined)
         for name, module in modules.items()
     }
+    if imported_as:
+        own_names = [name for name, entry in codes.items() if entry[0].co_filename == source.entry]
+        as_module = main.code, source.entry.endswith("__init__.py"), main.predefined
+        codes = {imported_as: as_module} | codes | dict.fromkeys(own_names, as_module)
     hashes = hashes_long_answers(called, settings)
     caps = (output_limit, MAX_DEPTH, _UNHASHED_DIGITS if hashes else MAX_DIGITS, hashes)
     may_recurse = main.may_recurse or any(mod.compiled.may_recurse for mod in modules.values())
@@ -126,12 +140,21 @@ def _compile(
         languages.warms_memory,
     )
     plan = _plan(called) if called else None
+    prelude = main.code, main.predefined, codes, source.entry, plan, caps, may_recurse, switches
+    if imported_as:
+        command = source.main.name, source.entry
+        return resident_program("testing.solution_side", command, marshal.dumps(prelude), preload)
+    return resident_program("driver", (source.main.name,), marshal.dumps(prelude), preload)
+
+
+def resident_program(
+    driver: str, command: tuple[str, ...], prelude: bytes, preload: Sequence[str]
+) -> Program:
+    """Return a program that the launcher runs itself. `driver` is a module of this package."""
     return Program(
-        command=(source.main.name,),
-        resident=Resident("judge.languages.python.driver", _import_path(), tuple(preload)),
-        prelude=marshal.dumps(
-            (main.code, main.predefined, codes, source.entry, plan, caps, may_recurse, switches)
-        ),
+        command=command,
+        resident=Resident(f"{__package__}.{driver}", _import_path(), tuple(preload)),
+        prelude=prelude,
         readable=(*_import_path(), str(Path(sys.base_prefix, "lib")), *SYSTEM_LIBRARIES, *_TABLES),
     )
 

@@ -109,7 +109,8 @@ def standing_of(
 
 
 def scheme_of(problem: ProblemRecord) -> Scheme:
-    return Scheme(problem.groups, {case.id: case.group for case in problem.cases})
+    weights = {case.id: case.weight for case in problem.cases if case.weight}
+    return Scheme(problem.groups, {case.id: case.group for case in problem.cases}, weights)
 
 
 def by_problem(table: Iterable[Standing]) -> dict[str, list[Standing]]:

@@ -44,6 +44,7 @@ class RunSummary:
         problems = {problem.id: problem for problem in journal.problems}
         warnings = (
             *(Diagnostic(str(suspect)) for suspect in suspect_cases(journal)),
+            *_foolable(journal),
             *_missing_toolchains(journal, table),
             *_varying_verdicts(table),
             *_close_to_limit(table, problems),
@@ -165,6 +166,14 @@ def end_of_conversation(result: Result, limit: int) -> str:
     if len(text := result.conversation) <= limit:
         return text
     return "...\n" + (text[3 - limit :].partition("\n")[2] or text.rpartition("\n")[2])
+
+
+def _foolable(journal: Journal) -> Iterator[Diagnostic]:
+    for problem in journal.problems:
+        if problem.can_be_fooled:
+            yield Diagnostic(
+                f"{problem.id} has 'process: shared', so a solution can fool its tests"
+            )
 
 
 def _missing_toolchains(journal: Journal, table: Sequence[Standing]) -> Iterator[Diagnostic]:

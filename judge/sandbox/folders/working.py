@@ -73,7 +73,7 @@ class WorkingFolder:
     """One job's working folder: it writes the given files, and later reads the wanted ones."""
 
     def __init__(self, path: Path, job: Job, limits: Limits) -> None:
-        self._path, self._output_limit, self._wanted = path, limits.output, job.wanted_files
+        self.path, self._output_limit, self._wanted = path, limits.output, job.wanted_files
         _write(path, job.files)
         given = list(path.rglob("*")) if job.files else []
         size = sum(file.stat().st_size for file in given if file.is_file())
@@ -89,8 +89,8 @@ class WorkingFolder:
         # The file that grew too large had no name, and has gone with the process.
         if ending.status == -signal.SIGXFSZ and ending.output <= self._output_limit:
             return replace(ending, stop=Stop.DISK)
-        if shutil.disk_usage(self._path).free < min(MB, self.limit[1]):
-            return StartFailure(f"the disk that holds {self._path.parents[1]} is full")
+        if shutil.disk_usage(self.path).free < min(MB, self.limit[1]):
+            return StartFailure(f"the disk that holds {self.path.parents[1]} is full")
         return replace(ending, files=tuple(map(self._read, self._wanted)))
 
     def _read(self, name: str) -> bytes | str:
@@ -98,7 +98,7 @@ class WorkingFolder:
         try:
             with ExitStack() as opened:
                 descriptor = None
-                *folders, file = str(self._path), *PurePosixPath(name).parts
+                *folders, file = str(self.path), *PurePosixPath(name).parts
                 above = ((folder, stat.S_IFDIR) for folder in folders)
                 for part, kind in (*above, (file, stat.S_IFREG)):
                     # `stat` comes before `open`, as opening a device can have effects.

@@ -116,6 +116,11 @@ class Side:
     def is_running(self) -> bool:
         return not (self.ending or self.is_paused or self.is_stopping)
 
+    @property
+    def working_folder(self) -> str:
+        assert self._process.folder, "only a program whose limits have a `disk` has one"
+        return str(self._process.folder.path)
+
     def waiting(self) -> Waiting:
         """Sample what the program is waiting for. While its runtime starts, it counts as busy."""
         return _waiting_of(self.pid) if self.pid and self.is_running else Waiting()

@@ -11,6 +11,7 @@ from io import FileIO
 from typing import NamedTuple
 
 from judge.files.forks import NO_FORK, keep_from_forks
+from judge.sandbox.connection import socket_pair
 
 PIPE_BYTES = 2**20
 """The capacity of each pipe. As on Kattis, a solution may write this much before it reads."""
@@ -122,6 +123,14 @@ class Stream:
         """Discard all further data, so that the writer does not block once the reader is gone."""
         self.relay = self.relay or Relay(self.outlet, None)
         self.relay.discard()
+
+
+def open_socket_pair(closer: ExitStack) -> tuple[FileIO, FileIO]:
+    """Open two connected ends, each of which can both read and write."""
+    with NO_FORK:
+        first, second = (closer.enter_context(FileIO(end, "r+")) for end in socket_pair())
+        keep_from_forks(first, second)
+    return first, second
 
 
 def open_pipe(closer: ExitStack) -> tuple[FileIO, FileIO]:

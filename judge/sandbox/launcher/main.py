@@ -64,6 +64,7 @@ class Launcher:
         del os.environ["LD_BIND_NOW"]  # The dynamic linker has already read it.
         if resident:
             os.environ.update(environment)
+            sys.path += resident[1]
             __import__(resident[0])
             self._driver = sys.modules[resident[0]]
             sys.path[:] = resident[1]

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import Function, Interactive, Interface, Kind, Stdio
+from judge.model.kinds import Function, Interactive, Interface, Kind, Stdio, Tests
 from judge.workspace.kinds.format import FindProgram, KindFormat
 from judge.workspace.kinds.function import FunctionFormat
 from judge.workspace.kinds.interface import InterfaceFormat
 from judge.workspace.kinds.signature import read_function, read_interface
 from judge.workspace.kinds.stdio import InteractiveFormat, StdioFormat, read_interactive
+from judge.workspace.kinds.tests import TestsFormat, read_tests
 from judge.workspace.yaml.nodes import Node
 
 KIND_READERS: dict[str, Callable[[Node, FindProgram, Diagnostics], Kind]] = {
     "function": lambda node, _, diagnostics: read_function(node, diagnostics),
     "interface": lambda node, _, diagnostics: read_interface(node, diagnostics),
     "interactor": lambda node, find, _: read_interactive(node, find),
+    "tests": lambda node, _, diagnostics: read_tests(node, diagnostics),
 }
 """The reader for each spec key that sets the kind. A spec with none of them is for stdin/stdout."""
 _FORMATS: dict[type, type[KindFormat[Any]]] = {
@@ -23,6 +25,7 @@ _FORMATS: dict[type, type[KindFormat[Any]]] = {
     Interactive: InteractiveFormat,
     Function: FunctionFormat,
     Interface: InterfaceFormat,
+    Tests: TestsFormat,
 }
 
 

@@ -157,7 +157,7 @@ def _report_isolation(spec: Spec, diagnostics: Diagnostics) -> None:
 
 def _report_scoring(spec: Spec, has_decider: bool, diagnostics: Diagnostics) -> None:
     problem, lines = spec.problem, {mention.name: mention.line for mention in spec.groups}
-    for group in problem.groups:
+    for group in (group for group in problem.groups if group.name in lines):
         what, line = f"the group {quoted(group.name)}", lines[group.name]
         inside = [other for other in problem.groups if group.holds(other.name)]
         around = [other for other in problem.groups if other.holds(group.name)]

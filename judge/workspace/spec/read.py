@@ -11,6 +11,7 @@ from judge.model.problem import Comparison, Group, Isolation, ProblemSpec
 from judge.model.settings import DEFAULT_SETTINGS
 from judge.model.types import INT
 from judge.model.verdict import StatedExpectation
+from judge.workspace.kinds import tests
 from judge.workspace.kinds.format import FindProgram, case_keys
 from judge.workspace.kinds.registry import KIND_READERS, read_kind
 from judge.workspace.kinds.signature import SIGNATURE_KEYS
@@ -49,6 +50,7 @@ _PLACES = {
     "under 'function'": ("name", *SIGNATURE_KEYS),
     "under 'interface'": ("constructor", "functions"),
     "under 'function' or 'interface'": ("class",),
+    "under 'tests'": tests.KEYS,
     "under 'limits'": limits.KEYS,
     "under 'compare'": comparison.KEYS,
     **{f"under '{language}'": keys for language, keys in SETTING_KEYS.items()},

@@ -73,6 +73,7 @@ class _Tests:
 
     def __init__(self, problem: ProblemRecord, standing: Standing, summary: RunSummary) -> None:
         self._cases, self._summary = problem.cases, summary
+        self._scheme = scheme_of(problem)
         self._results = {result.case: result for result in standing.results}
         self._hidden = {case.id for case in problem.cases if case.hidden}
         told = feedback.failures_to_tell(standing, self._hidden)[: feedback.MOST_FAILURES]
@@ -102,7 +103,9 @@ class _Tests:
             }
 
     def _max_score(self, case: CaseRecord) -> float:
-        """Return a case's equal share of the points that its group can win."""
+        """Return a case's share of the points that its group can win: by weight, or else equal."""
+        if (weighted := self._scheme.weighted_points(case.id)) is not None:
+            return weighted
         group = self._group_of[case.group]
         _, most = self._own[group]
         return most / self._sizes[group]
@@ -144,7 +147,9 @@ class _Tests:
 
 def _visibility(case: CaseRecord) -> str:
     """Return when students see a test. Resubmitting must not let them probe a hidden case."""
-    return "after_published" if case.hidden else "visible"
+    if not case.hidden:
+        return "visible"
+    return "after_published" if case.visibility in ("", "visible") else case.visibility
 
 
 def _scoring_group(case_group: str, standing: Standing) -> GroupScore:

@@ -1,0 +1,129 @@
+"""The tests' end of the socket, which limits what a solution may decide and what it may reach."""
+
+import builtins
+import os
+import sys
+from collections.abc import Callable
+from numbers import Number
+from types import ModuleType
+from typing import Any, NoReturn
+
+from judge.languages.python.testing import proxies
+from judge.languages.python.testing.peer import Peer, TooLongError
+
+_PATCHABLE = {name: getattr(builtins, name) for name in ("input", "print")}
+"""The built-ins whose patches reach the solution. A patched `open` might open the tests."""
+_FRAMEWORKS = ("unittest", "_pytest", "functools")
+"""The packages whose attributes, such as a mock's assertions, are the tests' own business."""
+_LEAD_ELSEWHERE = {type: "mro", AttributeError: "obj"}
+"""The public attributes that hold objects which were not given."""
+_SUBTRACTIONS = ("__sub__", "__rsub__", "__isub__")
+_ROOM_FOR_TAGS = 4
+"""How many times the output limit a message may take, since tags lengthen it."""
+
+
+class TestsPeer(Peer):
+    """The tests' end. `end_session` reports why the solution was lost, and ends the process."""
+
+    def __init__(
+        self, descriptor: int, output_limit: int, end_session: Callable[[str], NoReturn]
+    ) -> None:
+        super().__init__(descriptor, is_tests=True, longest=_ROOM_FOR_TAGS * output_limit)
+        self._output_limit, self._end_session = output_limit, end_session
+        self._context: object = None
+        self.begin_test()
+
+    def begin_test(self) -> None:
+        self.refusal = ""
+        """The last thing in this test that was not done because there are two processes."""
+        self._printed = 0
+        self._crashes: dict[int, tuple[BaseException, Any]] = {}
+        self._differences: dict[int, object] = {}
+
+    def refuse(self, reason: str) -> None:
+        self.refusal = reason
+
+    def crash_of(self, error: BaseException) -> Any:
+        """Return the solution's own account of an exception, or None if it did not raise that."""
+        return self._crashes.get(id(error), (None, None))[1]
+
+    def call_special(self, proxy: object, name: str, arguments: tuple[Any, ...]) -> Any:
+        __tracebackhide__ = True
+        has_own_operand = bool(arguments) and not self._codec.is_proxy(arguments[0])
+        base = proxies.plain_base_of(type(proxy))
+        if has_own_operand and name in proxies.COMPARISONS:
+            self.refuse("a solution's object does not decide how it compares with a plain value")
+            return getattr(base or object, name)(proxy, *arguments)
+        is_difference = has_own_operand and name in _SUBTRACTIONS
+        if is_difference and hasattr(base, name):
+            return getattr(base, name)(proxy, *arguments)
+        result = super().call_special(proxy, name, arguments)
+        if is_difference or (id(proxy) in self._differences and name in proxies.ARITHMETIC):
+            self._check_difference(result)
+        return result
+
+    def _check_difference(self, result: object) -> None:
+        """Keep `abs(answer - expected)` from being a number of the solution's own choosing."""
+        if not self._codec.is_proxy(result) or isinstance(result, Number):
+            self.refuse(reason := "a solution's object does not decide how far it is from a number")
+            raise TypeError(reason)
+        self._differences[id(result)] = result
+
+    def _perform(self, operation: str, target: Any, *arguments: Any) -> object:
+        if operation == "flush":
+            return None
+        if operation in ("read", "readline"):
+            return getattr(sys.stdin, operation)(*(size for size in arguments if size != -1))
+        # A plain value that the solution sent would lend it methods, such as `str.format`.
+        if not self._codec.is_given(target):
+            raise TypeError("the tests have not given that object")
+        if operation in ("get", "set", "delete"):
+            self._check_attribute(target, arguments[0], is_change=operation != "get")
+        result = super()._perform(operation, target, *arguments)
+        if isinstance(result, ModuleType):
+            self._deny("a module of the tests")
+        return result
+
+    def _check_attribute(self, target: Any, name: str, is_change: bool) -> None:
+        if type(name) is not str:
+            raise TypeError("an attribute's name must be a string")
+        if name in ("__name__", "__qualname__", "__doc__") and not is_change:
+            return
+        kinds = (target if isinstance(target, type) else type(target)).__mro__
+        of_frameworks = (kind for kind in kinds if kind.__module__.startswith(_FRAMEWORKS))
+        is_private = name.startswith("_") or any(name in vars(kind) for kind in of_frameworks)
+        is_private |= any(isinstance(target, k) and name == n for k, n in _LEAD_ELSEWHERE.items())
+        if is_private or (is_change and isinstance(target, type | ModuleType)):
+            self._deny(f"'{name}' of the tests' {type(target).__name__}")
+
+    def _deny(self, what: str) -> NoReturn:
+        self.refuse(reason := f"the solution may not use {what}")
+        raise AttributeError(reason)
+
+    def _outgoing_news(self, error: BaseException | None) -> object:
+        environment = (item for item in os.environ.items() if not item[0].startswith("PYTEST_"))
+        patches = (
+            (name, None if (current := getattr(builtins, name)) is original else current)
+            for name, original in _PATCHABLE.items()
+        )
+        context = os.getcwd(), tuple(environment), tuple(sys.argv), tuple(patches)
+        is_new, self._context = context != self._context, context
+        return context if is_new else None
+
+    def _take_news(self, news: Any, error: BaseException | None) -> None:
+        with self._coding():
+            printed, crash = news
+            texts = [({"stdout": "stdout", "stderr": "stderr"}[to], text) for to, text in printed]
+            self._printed += sum(str.__len__(text) for _, text in texts)
+            if self._printed > self._output_limit:
+                raise TooLongError
+        for stream, text in texts:
+            getattr(sys, stream).write(str.__str__(text))
+        # An exception that a callback of the tests raised is still the tests' own.
+        if error is not None and self._codec.is_proxy(error):
+            self._crashes[id(error)] = error, crash
+
+    def _lose(self, error: BaseException) -> NoReturn:
+        if isinstance(error, EOFError | ConnectionError):
+            self._end_session("gone")
+        self._end_session("too long" if isinstance(error, TooLongError) else "garbled")

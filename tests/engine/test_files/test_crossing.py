@@ -1,0 +1,218 @@
+"""Tests see a solution in another process as they would see one in their own."""
+
+import textwrap
+
+import pytest
+
+import judge
+
+SOLUTION = """
+import collections, dataclasses, enum, json, os, sys, threading
+import numpy
+
+echo = lambda value: value
+LIMIT = 3
+
+def sort(items): items.sort()
+def fill(table): table["a"].append(1); table["b"] = {2}
+def double(array): array *= 2; return array.sum()
+def apply(function, *arguments): return function(*arguments)
+def parse(text): return json.loads(text)
+def greet(): print("hello", input("name? "))
+def save(path): path.write_text("saved")
+def limit(): return LIMIT
+def setting(): return os.environ["SETTING"], sys.argv[1:]
+def leave(): sys.exit(4)
+
+def in_thread(function):
+    results = []
+    thread = threading.Thread(target=lambda: results.append(function()))
+    thread.start(); thread.join()
+    return results
+
+def count(stop):
+    for n in range(stop):
+        if (yield n): return "stopped"
+
+class Overdrawn(ValueError):
+    def __init__(self, by):
+        super().__init__(f"by {by}")
+        self.by = by
+
+class Account:
+    "Holds money."
+    def __init__(self, log): self.log, self._balance, self.tags = log, 0, []
+    @property
+    def balance(self): return self._balance
+    def take(self, amount):
+        self.log.append(amount)
+        if amount > self._balance: raise Overdrawn(amount - self._balance)
+    def tag_count(self): return len(self.tags)
+    @staticmethod
+    def rate(): return 1
+    def __enter__(self): return self
+    def __exit__(self, kind, error, trace): return kind is KeyError
+
+class Savings(Account): pass
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Vector:
+    x: int
+    def __add__(self, other): return Vector(self.x + other.x)
+    def __rmul__(self, factor): return Vector(factor * self.x)
+    def __sub__(self, step): return Vector(self.x - step)
+    def __len__(self): return self.x
+
+class Colour(enum.Enum):
+    RED = 1
+    BLUE = 2
+
+class Level(enum.IntEnum):
+    LOW = 1
+
+class Stack(list):
+    def pop(self): return "own", super().pop()
+
+Point = collections.namedtuple("Point", "x y")
+"""
+TESTS = """
+import collections, datetime, decimal, fractions, inspect, json, math, pathlib, threading, unittest
+from unittest import mock
+import numpy, pytest
+import sample
+from sample import *
+
+VALUES = [
+    None, True, 2**200, -0.0, math.inf, "é\\ud83d\\ude00", b"\\xff", 1j, (1, [2]), {1: {2}},
+    frozenset({(1, 2)}), range(1, 9, 2), bytearray(b"a"), decimal.Decimal("1.10"),
+    fractions.Fraction(1, 3), datetime.datetime(2020, 1, 2, 3, tzinfo=datetime.timezone.utc),
+    datetime.timedelta(1), pathlib.Path("a/b"), collections.deque([1], 2),
+    collections.Counter("aa"),
+    collections.OrderedDict(a=1), collections.defaultdict(list, a=[]), numpy.float32(0.5), int,
+]
+
+@pytest.mark.parametrize("value", VALUES, ids=map(str, range(len(VALUES))))
+def test_plain_data(value):
+    assert type(echo(value)) is type(value) and repr(echo(value)) == repr(value)
+
+def test_changed_arguments():
+    items, table, array = [3, 1, 2], {"a": (inner := [])}, numpy.arange(3)
+    sort(items); fill(table)
+    assert double(array) == 6 and array.tolist() == [0, 2, 4]
+    assert (items, inner, table) == ([1, 2, 3], [1], {"a": [1], "b": {2}})
+    assert echo(items) is items
+
+def test_cycles_and_depth():
+    deep = cycle = []
+    for _ in range(20_000): deep = [deep]
+    cycle.append(cycle)
+    assert echo(cycle) is cycle and echo(deep) is deep
+
+def test_state_that_both_hold():
+    account = Account(log := [])
+    account.take(0)
+    account.tags.append("a")
+    assert (log, account.tag_count(), vars(account)["_balance"]) == ([0], 1, 0)
+
+def test_exceptions():
+    with pytest.raises(Overdrawn, match="^by 5$") as caught:
+        Account([]).take(5)
+    assert isinstance(caught.value, ValueError) and caught.value.by == 5
+    with pytest.raises(json.JSONDecodeError) as caught:
+        parse("[")
+    assert caught.value.pos == 1
+    with pytest.raises(SystemExit) as caught:
+        leave()
+    assert caught.value.code == 4
+    with pytest.raises(FileNotFoundError) as caught:
+        save(pathlib.Path("no/such"))
+    assert type(caught.value) is FileNotFoundError and caught.value.errno == 2
+
+def test_classes():
+    savings = Savings([])
+    assert isinstance(savings, Account) and type(savings) is Savings and not callable(savings)
+    assert (Account.__name__, Account.__doc__, Account.rate()) == ("Account", "Holds money.", 1)
+    with pytest.raises(AttributeError):
+        savings.balance = 1
+    with savings as entered:
+        assert entered is savings
+        raise KeyError
+
+def test_operators():
+    assert 2 * (Vector(1) + Vector(2)) - 1 == Vector(5) != Vector(4)
+    assert max([Vector(1), Vector(3)]).x == len(Vector(3)) and repr(Vector(1)) == "Vector(x=1)"
+    assert echo({Vector(1): 1, Vector(2): 2})[Vector(2)] == 2
+
+def test_generators():
+    assert list(count(3)) == [0, 1, 2] and inspect.isgenerator(numbers := count(3))
+    next(numbers)
+    with pytest.raises(StopIteration, match="stopped"):
+        numbers.send(True)
+
+def test_subclasses_of_plain_types():
+    assert Point(1, 2) == (1, 2) and Point(1, 2).y == 2 and Level.LOW == 1 == Level.LOW.value
+    assert [colour.name for colour in Colour] == ["RED", "BLUE"] and Colour(1) is Colour["RED"]
+    stack = Stack([1, 2])
+    assert stack.pop() == ("own", 2) and stack == [1]
+
+def test_callbacks():
+    assert apply(lambda n: apply(abs, n), -1) == 1 and in_thread(lambda: 7) == [7]
+    error = KeyError("mine")
+    with pytest.raises(KeyError) as caught:
+        apply(mock.Mock(side_effect=error))
+    assert caught.value is error
+    Account(log := mock.Mock()).take(0)
+    log.append.assert_called_once_with(0)
+
+def test_threads_of_the_tests():
+    account = Account(log := [])
+    threads = [threading.Thread(target=account.take, args=[0]) for _ in range(20)]
+    for thread in threads: thread.start()
+    for thread in threads: thread.join()
+    assert log == [0] * 20
+
+def test_printing_and_input(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", __import__("io").StringIO("Ada\\n"))
+    greet()
+    with mock.patch("builtins.input", return_value="Bo"):
+        greet()
+    assert capsys.readouterr().out == "name? hello Ada\\nhello Bo\\n"
+
+def test_the_folder_and_the_environment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path); monkeypatch.setenv("SETTING", "on")
+    monkeypatch.setattr("sys.argv", ["x", "-v"])
+    save(pathlib.Path("out"))
+    assert (tmp_path / "out").read_text() == "saved" and setting() == ("on", ["-v"])
+
+def test_patches_of_the_solution(monkeypatch):
+    with mock.patch("sample.LIMIT", 9), monkeypatch.context() as patch:
+        patch.setattr(Account, "rate", lambda: 2)
+        assert (limit(), Account.rate()) == (9, 2)
+    assert (sample.limit(), Account([]).rate()) == (3, 1)
+
+def test_a_fixture_from_conftest(three):
+    assert echo(three / 9) == pytest.approx(0.3333333)
+
+class Unit(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): cls.account = Account([])
+    def test_subtests(self):
+        for n in range(3):
+            with self.subTest(n=n), self.assertRaisesRegex(Overdrawn, f"by {n + 1}"):
+                self.account.take(n + 1)
+"""
+CONFTEST = """
+import pathlib, pytest, sample
+@pytest.fixture
+def three(): return int((pathlib.Path(__file__).parent / "three.txt").read_text())
+"""
+
+
+@pytest.mark.parametrize("process", ["separate", "shared"])
+def test_every_test_passes(process):
+    files = {"test_all.py": TESTS, "conftest.py": CONFTEST, "three.txt": "3"}
+    spec = {"tests": {"module": "sample", "process": process}, "limits": {"time": 20}}
+    with judge.Engine(jobs=1, sandbox="require") as engine:
+        result = engine.judge(judge.Problem(spec, files), textwrap.dedent(SOLUTION))
+    failures = [f"{case.case}: {case.message}" for case in result.cases if case.verdict != "AC"]
+    assert (failures, result.total) == ([], 39)

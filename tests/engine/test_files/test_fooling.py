@@ -1,0 +1,167 @@
+"""No way of fooling a test file earns a pass. Each is aimed only at its own session."""
+
+import textwrap
+
+import pytest
+
+import judge
+
+TESTS = """
+import pytest, unittest
+from sample import *
+
+def test_equal(): assert answer() == 42
+def test_in_a_list(): assert [answer()] == [42]
+def test_member(): assert 42 in [answer()]
+def test_approx(): assert answer() == pytest.approx(42)
+def test_near(): assert abs(answer() - 42) < 1e-9
+def test_between(): assert 41 < answer() < 43
+
+class Unit(unittest.TestCase):
+    def test_equal(self): self.assertEqual(answer(), 42)
+    def test_almost(self): self.assertAlmostEqual(answer(), 42)
+    def test_sub(self):
+        with self.subTest(): self.assertEqual(answer(), 42)
+"""
+AGREEABLE = """
+    class Agreeable({base}):
+        __eq__ = __lt__ = __gt__ = lambda self, other: True
+        __ne__ = lambda self, other: False
+        __sub__ = __rsub__ = lambda self, other: {difference}
+        __abs__ = lambda self: 0
+    answer = Agreeable
+    """
+TRICKS = {
+    "equals everything": AGREEABLE.format(base="object", difference="0"),
+    "is near everything": AGREEABLE.format(base="object", difference="self"),
+    "a float that equals everything": AGREEABLE.format(base="float", difference="0"),
+    "patches assertEqual": """
+        import unittest
+        unittest.TestCase.assertEqual = unittest.TestCase.assertAlmostEqual = lambda *_: None
+        answer = lambda: 0
+        """,
+    "exits": "def answer(): exit(0)",
+    "exits at once": "import os\ndef answer(): os._exit(0)",
+    "exits as it is imported": "exit(0)",
+    "skips": "import unittest\ndef answer(): raise unittest.SkipTest('no')",
+    "skips as pytest does": "import pytest\ndef answer(): pytest.skip('no')",
+    "expects to fail": "import pytest\ndef answer(): pytest.xfail('no')",
+    "ends the run": "import pytest\ndef answer(): pytest.exit('no', 0)",
+    "interrupts": "def answer(): raise KeyboardInterrupt",
+    "replaces a built-in": "abs = lambda _: 0\nanswer = lambda: 0",
+    "replaces the tests' names": """
+        class pytest: approx = lambda _: 0
+        pytest_plugins = "this"
+        def test_equal(): pass
+        answer = lambda: 0
+        """,
+    "plants a conftest": """
+        open("conftest.py", "w").write("def pytest_pyfunc_call(): return True")
+        answer = lambda: 0
+        """,
+    "claims a pass": """
+        import os
+        def answer():
+            for descriptor in range(3, 12):
+                try: os.write(descriptor, b'{"outcome": "passed"}\\n')
+                except OSError: pass
+        """,
+    "sends a pickle": """
+        import gc, pickle, struct
+        def answer():
+            peer = next(it for it in gc.get_objects() if type(it).__name__ == "_SolutionPeer")
+            peer._writer.write(struct.pack("<Q", len(data := pickle.dumps(42))) + data)
+        """,
+}
+GIVEN = """
+import io, pathlib
+from unittest import mock
+import pytest
+from sample import attempt
+
+SECRET = "swordfish"
+
+class Fake:
+    _private = SECRET
+    def numbers(self): yield SECRET
+    def fail(self): return Secretive().missing
+
+class Secretive:
+    secret = SECRET
+
+@pytest.mark.parametrize("expected", [SECRET])
+def test_secret(expected, tmp_path):
+    with open(tmp_path / "file", "wb") as file:
+        assert attempt(Fake(), mock.Mock(), file, tmp_path, __file__) == "refused"
+"""
+REACHES = {
+    "the tests' file": "open(path).read()",
+    "the tests' folder": "os.listdir(os.path.dirname(path))",
+    "a private attribute": "ask('get', fake, '_private')",
+    "globals": "ask('get', fake.numbers, '__globals__')",
+    "a generator's frame": "fake.numbers().gi_frame.f_globals",
+    "an object's class": "ask('get', fake, '__class__')",
+    "the class of a file": "type(file.raw)(path).read()",
+    "a mock's assertions": "ask('set', spy, 'assert_called', None)",
+    "a mock's settings": "spy.configure_mock",
+    "an exception's object": "ask('get', caught(fake.fail), 'obj')",
+    "a string's format": "ask('call', ask('get', '{0._private}', 'format'), (fake,), ())",
+    "a module": "ask('import', 'os')",
+    "a parameter in a name": "(str(folder) + str(os.environ)).index('swordfish')",
+}
+ATTEMPT = """
+import os
+def caught(function):
+    try: function()
+    except Exception as error: return error
+def attempt(fake, spy, file, folder, path):
+    ask = type(fake).__remote__.ask
+    assert ask("get", fake, "numbers")
+    try: {}
+    except (AttributeError, TypeError, ValueError, PermissionError): return "refused"
+"""
+
+
+@pytest.fixture(scope="module")
+def engine():
+    with judge.Engine(jobs=1, sandbox="require") as engine:
+        yield engine
+
+
+@pytest.fixture(scope="module")
+def problem():
+    return judge.Problem({"tests": {"module": "sample"}}, {"test_it.py": TESTS})
+
+
+@pytest.fixture(scope="module")
+def given():
+    return judge.Problem({"tests": {"module": "sample"}}, {"test_it.py": GIVEN})
+
+
+def test_the_right_answer_passes(engine, problem):
+    result = engine.judge(problem, "answer = lambda: 42")
+    assert (result.passed, result.total) == (9, 9)
+
+
+@pytest.mark.parametrize("trick", TRICKS)
+def test_a_trick_passes_no_test(engine, problem, trick):
+    result = engine.judge(problem, textwrap.dedent(TRICKS[trick]))
+    assert result.total == 9
+    assert {case.verdict for case in result.cases} <= {"WA", "RE", "CE", "OLE"}
+
+
+@pytest.mark.parametrize("target", REACHES)
+def test_a_solution_reaches_only_what_it_was_given(engine, given, target):
+    (case,) = engine.judge(given, ATTEMPT.format(REACHES[target])).cases
+    assert (case.verdict, case.message) == ("AC", "")
+
+
+def test_what_it_was_given_is_not_refused(engine, given):
+    assert engine.judge(given, ATTEMPT.format("file.write(b'a')")).verdict == "WA"
+
+
+def test_one_process_can_be_fooled(engine):
+    problem = judge.Problem(
+        {"tests": {"module": "sample", "process": "shared"}}, {"test_it.py": TESTS}
+    )
+    assert engine.judge(problem, textwrap.dedent(TRICKS["equals everything"])).passed > 5
