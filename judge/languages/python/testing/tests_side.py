@@ -23,15 +23,27 @@ from judge.languages.python.testing.plan import SOLUTION_FOLDER, Plan
 from judge.languages.python.testing.plugin import Event, Lister, Reporter
 from judge.sandbox.launcher.protocol import ANSWER
 
-prepare = driver.prepare
 _RECURSION_LIMIT = 10_000
-_UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan"
+_UNUSED_PLUGINS = (
+    "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan"
+    " terminalprogress threadexception unraisableexception"
+)
 _OPTIONS = (
     *("--quiet", "--no-header", "--no-summary", "--tb=short", "--capture=sys", "--color=no"),
     *("-c", os.devnull, "-W", "ignore::pytest.PytestWarning"),
     *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()),
 )
 _to_json, _write, _read = json.JSONEncoder(default=lambda _: None).encode, os.write, os.read
+
+
+def prepare(preload: list[str]) -> None:
+    """Set up the launcher, and run pytest once there on an empty module, to warm its caches."""
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    sys.dont_write_bytecode = True
+    import_path, folder = sys.path.copy(), f"{os.path.dirname(pytest.__file__)}/"
+    _run_pytest(f"{folder}__main__.py", folder, Lister(folder))
+    sys.path[:] = import_path
+    driver.prepare(preload)
 
 
 def load(prelude: bytes, is_shared: bool = False) -> Callable[[int], NoReturn]:
@@ -76,11 +88,8 @@ def _serve(plan: Plan) -> NoReturn:
 def _enter(working_folder: str) -> None:
     """Work in the shared folder. It is never on `sys.path`, as the solution writes there."""
     os.chdir(working_folder)
-    os.environ.update(
-        HOME=working_folder, TMPDIR=working_folder, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1"
-    )
+    os.environ.update(HOME=working_folder, TMPDIR=working_folder)
     tempfile.tempdir = working_folder
-    sys.dont_write_bytecode = True
 
 
 def _run_pytest(path: str, folder: str, plugin: object) -> None:
