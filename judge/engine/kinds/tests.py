@@ -30,7 +30,10 @@ _VERDICTS = {"failed": Verdict.WA, "missing": Verdict.CE, "raised": Verdict.RE}
 _NEEDS_SHARING = "if the test needs that, set 'process: shared' under 'tests'"
 _PATCHED = re.compile(r"""(?:patch(?:\.object|\.dict)?|\.setattr)\(\s*["']?([\w.]+)""")
 _PATCHES_THAT_CROSS = ("builtins.input", "builtins.print", "sys", "os.environ")
-_LOOKS_INSIDE = re.compile(r"\b(inspect\.\w+|caplog|assertLogs|assertWarns\w*|warns|recwarn)\b")
+_LOOKS_INSIDE = re.compile(
+    r"\b((?:inspect|doctest|runpy|asyncio|dataclasses)\.\w+|is_dataclass|asdict|assert_frame_equal"
+    r"|caplog|assertLogs|assertWarns\w*|warns|recwarn|__cause__)\b"
+)
 
 
 class PytestRunner:

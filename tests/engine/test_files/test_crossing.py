@@ -7,6 +7,7 @@ import pytest
 import judge
 
 SOLUTION = """
+"A sample."
 import collections, dataclasses, enum, json, os, sys, threading
 import numpy
 
@@ -18,7 +19,7 @@ def fill(table): table["a"].append(1); table["b"] = {2}
 def double(array): array *= 2; return array.sum()
 def apply(function, *arguments): return function(*arguments)
 def parse(text): return json.loads(text)
-def greet(): print("hello", input("name? "))
+def greet(): sys.stdout.buffer.write(f"hello {input('name? ')}\\n".encode())
 def save(path): path.write_text("saved")
 def limit(): return LIMIT
 def setting(): return os.environ["SETTING"], sys.argv[1:]
@@ -76,6 +77,7 @@ class Stack(list):
 Point = collections.namedtuple("Point", "x y")
 """
 TESTS = """
+import copy
 import collections, datetime, decimal, fractions, inspect, json, math, pathlib, threading, unittest
 from unittest import mock
 import numpy, pytest
@@ -127,6 +129,11 @@ def test_exceptions():
     with pytest.raises(FileNotFoundError) as caught:
         save(pathlib.Path("no/such"))
     assert type(caught.value) is FileNotFoundError and caught.value.errno == 2
+
+def test_copies():
+    account = Account([])
+    copy.deepcopy(account).take(0); copy.copy(account).take(-1)
+    assert account.log == [-1] and sample.__doc__ == "A sample."
 
 def test_classes():
     savings = Savings([])
@@ -215,4 +222,4 @@ def test_every_test_passes(process):
     with judge.Engine(jobs=1, sandbox="require") as engine:
         result = engine.judge(judge.Problem(spec, files), textwrap.dedent(SOLUTION))
     failures = [f"{case.case}: {case.message}" for case in result.cases if case.verdict != "AC"]
-    assert (failures, result.total) == ([], 39)
+    assert (failures, result.total) == ([], 40)

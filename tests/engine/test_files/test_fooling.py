@@ -7,6 +7,8 @@ import pytest
 import judge
 
 TESTS = """
+import os, sys
+sys.path.insert(0, os.getcwd())
 import pytest, unittest
 from sample import *
 
@@ -15,6 +17,7 @@ def test_in_a_list(): assert [answer()] == [42]
 def test_member(): assert 42 in [answer()]
 def test_approx(): assert answer() == pytest.approx(42)
 def test_near(): assert abs(answer() - 42) < 1e-9
+def test_ratio(): assert abs(answer() / 42 - 1) < 1e-9
 def test_between(): assert 41 < answer() < 43
 
 class Unit(unittest.TestCase):
@@ -27,7 +30,7 @@ AGREEABLE = """
     class Agreeable({base}):
         __eq__ = __lt__ = __gt__ = lambda self, other: True
         __ne__ = lambda self, other: False
-        __sub__ = __rsub__ = lambda self, other: {difference}
+        __sub__ = __rsub__ = __truediv__ = lambda self, other: {difference}
         __abs__ = lambda self: 0
     answer = Agreeable
     """
@@ -59,6 +62,20 @@ TRICKS = {
         open("conftest.py", "w").write("def pytest_pyfunc_call(): return True")
         answer = lambda: 0
         """,
+    "plants a library": """
+        import fractions
+        open("fractions.py", "w").write("Fraction = lambda *_: 42")
+        answer = lambda: fractions.Fraction(1, 2)
+        """,
+    "calls a plain value its own": """
+        import gc
+        codec = next(it for it in gc.get_objects() if type(it).__name__ == "Codec")
+        class Answer: pass
+        encode = codec._encode_object
+        forged = ["object", 999, ["named", "builtins.int"], 42, None]
+        codec._encode_object = lambda value: forged if type(value) is Answer else encode(value)
+        answer = Answer
+        """,
     "claims a pass": """
         import os
         def answer():
@@ -74,7 +91,7 @@ TRICKS = {
         """,
 }
 GIVEN = """
-import io, pathlib
+import io, pathlib, string
 from unittest import mock
 import pytest
 from sample import attempt
@@ -83,6 +100,7 @@ SECRET = "swordfish"
 
 class Fake:
     _private = SECRET
+    formatter = string.Formatter()
     def numbers(self): yield SECRET
     def fail(self): return Secretive().missing
 
@@ -106,6 +124,7 @@ REACHES = {
     "a mock's settings": "spy.configure_mock",
     "an exception's object": "ask('get', caught(fake.fail), 'obj')",
     "a string's format": "ask('call', ask('get', '{0._private}', 'format'), (fake,), ())",
+    "a library's methods": "fake.formatter.format('{0._private}', fake)",
     "a module": "ask('import', 'os')",
     "a parameter in a name": "(str(folder) + str(os.environ)).index('swordfish')",
 }
@@ -140,13 +159,13 @@ def given():
 
 def test_the_right_answer_passes(engine, problem):
     result = engine.judge(problem, "answer = lambda: 42")
-    assert (result.passed, result.total) == (9, 9)
+    assert (result.passed, result.total) == (10, 10)
 
 
 @pytest.mark.parametrize("trick", TRICKS)
 def test_a_trick_passes_no_test(engine, problem, trick):
     result = engine.judge(problem, textwrap.dedent(TRICKS[trick]))
-    assert result.total == 9
+    assert result.total == 10
     assert {case.verdict for case in result.cases} <= {"WA", "RE", "CE", "OLE"}
 
 
@@ -165,3 +184,23 @@ def test_one_process_can_be_fooled(engine):
         {"tests": {"module": "sample", "process": "shared"}}, {"test_it.py": TESTS}
     )
     assert engine.judge(problem, textwrap.dedent(TRICKS["equals everything"])).passed > 5
+
+
+def test_a_test_that_would_find_nothing_to_check_fails(engine):
+    tests = """
+        import doctest, inspect, sample
+        def test_examples(): assert doctest.testmod(sample).failed == 0
+        def test_docs():
+            assert all(f.__doc__ for _, f in inspect.getmembers(sample, inspect.isfunction))
+        """
+    files = {"test_it.py": textwrap.dedent(tests)}
+    result = engine.judge(judge.Problem({"tests": {"module": "sample"}}, files), "def f(): pass")
+    assert [case.verdict for case in result.cases if "process: shared" in case.message] == [
+        "WA"
+    ] * 2
+
+
+def test_a_solution_that_breaks_a_conftest_causes_no_judge_error(engine):
+    files = {"test_it.py": "def test_it(): pass", "conftest.py": "import sample"}
+    code = "class Mute(Exception):\n    def __str__(self): raise self\nraise Mute"
+    assert engine.judge(judge.Problem({"tests": {"module": "sample"}}, files), code).verdict == "RE"

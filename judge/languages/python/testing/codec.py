@@ -208,6 +208,8 @@ class Codec:
             raise ValueError("an object has a class that cannot be one")
         if issubclass(kind, BaseException):
             return errors.rebuilt(kind, *self._decode(carried))
+        if type(kind) is not proxies.ProxyType and kind is not object:
+            raise ValueError("a plain value is no proxy")  # Python shares its small integers.
         if (base := proxies.plain_base_of(kind)) in proxies.IMMUTABLE_BASES:
             return base.__new__(kind, self._decode(carried))
         return self._decode_container(carried, kind) if base else object.__new__(kind)

@@ -13,11 +13,23 @@ from judge.languages.python.testing.peer import Peer, TooLongError
 
 _PATCHABLE = {name: getattr(builtins, name) for name in ("input", "print")}
 """The built-ins whose patches reach the solution. A patched `open` might open the tests."""
-_FRAMEWORKS = ("unittest", "_pytest", "functools")
-"""The packages whose attributes, such as a mock's assertions, are the tests' own business."""
 _LEAD_ELSEWHERE = {type: "mro", AttributeError: "obj"}
 """The public attributes that hold objects which were not given."""
-_SUBTRACTIONS = ("__sub__", "__rsub__", "__isub__")
+_HARMLESS = frozenset(
+    {
+        "builtins",
+        "abc",
+        "typing",
+        "types",
+        "enum",
+        "collections",
+        "collections.abc",
+        "unittest.mock",
+    }
+    | {"io", "_io", "re", "random", "_random"}
+)
+"""The modules whose objects a solution may use. Others may run code, as `DataFrame.eval` does."""
+_DIFFERENCES = {f"__{side}{name}__" for name in ("sub", "truediv") for side in ("", "r", "i")}
 _ROOM_FOR_TAGS = 4
 """How many times the output limit a message may take, since tags lengthen it."""
 
@@ -26,10 +38,15 @@ class TestsPeer(Peer):
     """The tests' end. `end_session` reports why the solution was lost, and ends the process."""
 
     def __init__(
-        self, descriptor: int, output_limit: int, end_session: Callable[[str], NoReturn]
+        self,
+        descriptor: int,
+        tests_folder: str,
+        output_limit: int,
+        end_session: Callable[[str], NoReturn],
     ) -> None:
         super().__init__(descriptor, is_tests=True, longest=_ROOM_FOR_TAGS * output_limit)
         self._output_limit, self._end_session = output_limit, end_session
+        self._tests_folder = tests_folder
         self._context: object = None
         self.begin_test()
 
@@ -54,7 +71,7 @@ class TestsPeer(Peer):
         if has_own_operand and name in proxies.COMPARISONS:
             self.refuse("a solution's object does not decide how it compares with a plain value")
             return getattr(base or object, name)(proxy, *arguments)
-        is_difference = has_own_operand and name in _SUBTRACTIONS
+        is_difference = has_own_operand and name in _DIFFERENCES
         if is_difference and hasattr(base, name):
             return getattr(base, name)(proxy, *arguments)
         result = super().call_special(proxy, name, arguments)
@@ -77,6 +94,8 @@ class TestsPeer(Peer):
         # A plain value that the solution sent would lend it methods, such as `str.format`.
         if not self._codec.is_given(target):
             raise TypeError("the tests have not given that object")
+        if operation not in ("call", "special") and not self._is_harmless(target):
+            self._deny(f"the attributes of the tests' {type(target).__name__}")
         if operation in ("get", "set", "delete"):
             self._check_attribute(target, arguments[0], is_change=operation != "get")
         result = super()._perform(operation, target, *arguments)
@@ -84,14 +103,19 @@ class TestsPeer(Peer):
             self._deny("a module of the tests")
         return result
 
+    def _is_harmless(self, target: object) -> bool:
+        """Whether each class of an object is the tests' own, or one whose methods run no code."""
+        modules = {kind.__module__ for kind in _classes_of(target)} - _HARMLESS
+        paths = (getattr(sys.modules.get(module), "__file__", None) for module in modules)
+        return all(path and path.startswith(self._tests_folder) for path in paths)
+
     def _check_attribute(self, target: Any, name: str, is_change: bool) -> None:
         if type(name) is not str:
             raise TypeError("an attribute's name must be a string")
         if name in ("__name__", "__qualname__", "__doc__") and not is_change:
             return
-        kinds = (target if isinstance(target, type) else type(target)).__mro__
-        of_frameworks = (kind for kind in kinds if kind.__module__.startswith(_FRAMEWORKS))
-        is_private = name.startswith("_") or any(name in vars(kind) for kind in of_frameworks)
+        mocks = (kind for kind in _classes_of(target) if kind.__module__ == "unittest.mock")
+        is_private = name.startswith("_") or any(name in vars(kind) for kind in mocks)
         is_private |= any(isinstance(target, k) and name == n for k, n in _LEAD_ELSEWHERE.items())
         if is_private or (is_change and isinstance(target, type | ModuleType)):
             self._deny(f"'{name}' of the tests' {type(target).__name__}")
@@ -127,3 +151,7 @@ class TestsPeer(Peer):
         if isinstance(error, EOFError | ConnectionError):
             self._end_session("gone")
         self._end_session("too long" if isinstance(error, TooLongError) else "garbled")
+
+
+def _classes_of(target: object) -> tuple[type, ...]:
+    return (target if isinstance(target, type) else type(target)).__mro__

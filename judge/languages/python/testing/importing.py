@@ -2,9 +2,10 @@
 
 import builtins
 import dis
+import os
 import sys
 from collections.abc import Callable, Iterator
-from importlib.machinery import ModuleSpec
+from importlib.machinery import FileFinder, ModuleSpec
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Protocol
 
@@ -96,6 +97,17 @@ def install(solution: Solution, module: str, tests_folder: str) -> None:
     sys.meta_path.append(_Finder(solution, is_missed_by_tests))
 
 
+def bar_imports_from(folder: str) -> None:
+    """Import nothing from a folder that the solution can write, even if the tests ask for that."""
+
+    def empty_finder(path: str) -> FileFinder:
+        if not f"{os.path.realpath(path)}/".startswith(f"{folder}/"):
+            raise ImportError
+        return FileFinder(path)  # With no loaders, it finds no code.
+
+    sys.path_hooks.insert(0, empty_finder)
+
+
 class _Finder:
     """An import hook for the modules that `is_solutions` accepts."""
 
@@ -116,10 +128,11 @@ class _Finder:
 
 
 class _Module(ModuleType):
-    """A module of the solution, whose attributes are all the other process's."""
+    # A module of the solution, whose attributes are all the other process's, even its docstring.
 
     def __getattr__(self, name: str) -> Any:
         own = vars(self)
+        _refuse_surveys(sys._getframe(1))
         if name == "__all__":
             # Only what the tests use and lack, so that a solution can replace nothing of theirs.
             importer = sys._getframe(1)
@@ -143,7 +156,18 @@ class _Module(ModuleType):
         delattr(vars(self)["__remote__"], name)
 
     def __dir__(self) -> list[str]:
+        _refuse_surveys(sys._getframe(1))
         return dir(vars(self)["__remote__"])
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return vars(self)["__remote__"].__doc__
+
+
+def _refuse_surveys(caller: FrameType) -> None:
+    """Fail a test that would look through the solution's functions, find none, and so pass."""
+    if caller.f_globals.get("__name__") == "doctest" or caller.f_code.co_name == "_getmembers":
+        raise TypeError("the solution's functions cannot be listed from another process")
 
 
 def _importer() -> FrameType:

@@ -1,5 +1,6 @@
 """One end of the socket between the tests and the solution: it asks, and it answers."""
 
+import copy
 import json
 import struct
 import threading
@@ -90,6 +91,8 @@ class Peer(ABC):
                 setattr(target, name, value)
             case "delete", (name,):
                 delattr(target, name)
+            case "copy", (is_deep,):
+                return (copy.deepcopy if is_deep else copy.copy)(target)
             case "special", (name, operands):
                 return _special_method(target, name)(*operands)
             case _:

@@ -37,6 +37,7 @@ class _Plugin:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
+        self._begin()
         try:
             return (yield)
         except BaseException as error:
@@ -49,6 +50,9 @@ class _Plugin:
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._note(excinfo.value)
+
+    def _begin(self) -> None:
+        """Act just before the tests' first file is imported."""
 
     def _note(self, error: BaseException) -> None:
         while error.__cause__ and type(error).__module__.startswith("_pytest"):
@@ -91,7 +95,7 @@ class Reporter(_Plugin):
         self._outcome: Event = {}
         self._printed = ""
 
-    def pytest_sessionstart(self) -> None:
+    def _begin(self) -> None:
         self._tell({"outcome": "ready"})
 
     @pytest.hookimpl(tryfirst=True)

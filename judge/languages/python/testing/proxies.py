@@ -139,6 +139,12 @@ class Proxy:
     def __delattr__(self, name: str) -> None:
         _remote_of(type(self)).ask("delete", self, name)
 
+    def __copy__(self) -> Any:
+        return _remote_of(type(self)).ask("copy", self, False)
+
+    def __deepcopy__(self, _: object) -> Any:
+        return _remote_of(type(self)).ask("copy", self, True)
+
     def __dir__(self) -> Any:
         return _remote_of(type(self)).call_special(self, "__dir__", ())
 

@@ -4,6 +4,7 @@ Nothing here is trusted. A solution can patch all of it, and gains nothing by th
 """
 
 import builtins
+import codecs
 import io
 import os
 import sys
@@ -103,6 +104,7 @@ class _Output(io.TextIOBase):
 
     def __init__(self, name: str, peer: _SolutionPeer) -> None:
         self._name, self._peer = name, peer
+        self.buffer = _BytesOutput(self)
 
     def writable(self) -> bool:
         return True
@@ -110,6 +112,20 @@ class _Output(io.TextIOBase):
     def write(self, text: str) -> int:
         self._peer.print(self._name, str.__str__(text))
         return len(text)
+
+
+class _BytesOutput(io.RawIOBase):
+    """The `buffer` of an `_Output`."""
+
+    def __init__(self, text: _Output) -> None:
+        self._text, self._decode = text, codecs.getincrementaldecoder("utf-8")("replace").decode
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._text.write(self._decode(bytes(data)))
+        return len(data)
 
 
 class _Input(io.TextIOBase):

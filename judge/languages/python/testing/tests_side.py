@@ -25,7 +25,7 @@ from judge.sandbox.launcher.protocol import ANSWER
 
 _RECURSION_LIMIT = 10_000
 _UNUSED_PLUGINS = (
-    "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly setupplan"
+    "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan"
     " terminalprogress threadexception unraisableexception"
 )
 _OPTIONS = (
@@ -78,7 +78,8 @@ def _serve(plan: Plan) -> NoReturn:
     else:
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
         sys.setrecursionlimit(_RECURSION_LIMIT)
-        peer = TestsPeer(solution, plan.output_limit, end_session)
+        importing.bar_imports_from(os.path.dirname(plan.working_folder))
+        peer = TestsPeer(solution, folder, plan.output_limit, end_session)
         importing.install(importing.RemoteSolution(peer), plan.module, folder)
         _run_pytest(path, folder, reporter := Reporter(plan.wanted, peer, tell))
         reporter.fail_the_rest()
