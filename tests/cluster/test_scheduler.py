@@ -147,6 +147,16 @@ def test_an_engine_runs_on_the_cluster_and_inside_a_worker(cluster):
     eventually(lambda: cluster.client.run(gc.collect) and not descendants(cluster.steady.pid))
 
 
+def test_test_files_run_on_the_cluster(cluster):
+    tests = "from problem import n\ndef test_one(): assert n == 1\ndef test_two(): assert n == 2"
+    with judge.Engine(scheduler=cluster.address) as engine:
+        result = engine.judge(judge.Problem({"tests": {}}, {"test_n.py": tests}), "n = 1")
+    assert [(case.verdict, case.worker) for case in result.cases] == [
+        ("AC", "steady"),
+        ("WA", "steady"),
+    ]
+
+
 def test_cases_share_a_process_on_the_cluster(cluster):
     spec = {"function": {"name": "count", "params": {"n": "int"}, "returns": "int"}}
     cases = [{"args": [n], "expected": 1} for n in range(12)]

@@ -64,7 +64,7 @@ def test_only_these_fields_are_left_out():
         "ProblemSpec": "title source statement answers validator validator_args path denied_paths",
         "Group": "answers aggregate on_reject accept requires validator_args generate",
         "Solution": "stated",
-        "Case": "note location",
+        "Case": "note location weight visibility",
         "Batch": "stop_at hiding_key",
         "Options": "jobs sandbox scheduler time_scale isolation"
         " root out targets cases formats fail_fast exit_zero strict changed",

@@ -60,8 +60,9 @@ def test_with_nothing_the_limits_hold_and_the_warning_comes_once(workspace):
     workspace.write(
         DOUBLE
         | {
+            "problems/double.yaml": DOUBLE["problems/double.yaml"] + "limits: {memory: 28MB}",
             "solutions/double/right.py": "def twice(n): print(n); return 2 * n",
-            "solutions/double/hog.py": "def twice(n): return len(b'x' * (n << 27)) >> 26",
+            "solutions/double/hog.py": "def twice(n): return len(b'x' * (n << 24)) >> 23",
             "solutions/double/time_limit_exceeded/slow.py": "sum(range(3 * 10**9))",
             "solutions/double/forks.py": forks,
         }
