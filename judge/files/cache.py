@@ -1,7 +1,9 @@
-"""The cache on disk, in which each entry is named by a hash of all that went into it.
+"""The cache on disk, in which each entry is identified by a hash of all that went into it.
 
-An entry is renamed into place when complete, and never changes. A build's headers and libraries are
-known only afterwards, so a `.read` file lists those that each source's last build read.
+An entry is renamed into place when complete, and is never edited. The hash is the entry's name,
+except that a `.pickle` file is sealed with it, and is replaced when it changes. A build's headers
+and libraries are known only afterwards, so a `.read` file lists those that each source's last build
+read.
 """
 
 import hashlib
@@ -166,7 +168,10 @@ def key_of(*ingredients: object) -> str:
 
 @cache
 def own_digest(package: str = "") -> str:
-    """Hash the judge's own files, or one package's. Its version would not do: commits share one."""
+    """Return a hash of the judge's own files, or of one subpackage's.
+
+    The version number cannot stand in for it, since many commits have the same version.
+    """
     digest = hashlib.sha256()
     for folder, folders, files in os.walk(Path(__file__).parents[1] / package):
         folders[:] = sorted(set(folders) - {"__pycache__"})

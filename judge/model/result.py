@@ -122,7 +122,7 @@ class Result:
     answer: Value = field(default=None, compare=False, repr=False)
     """The answer as a value, set only if the batch captures answers. It is never journaled."""
     reply_digest: str = field(default="", compare=False, repr=False)
-    """A hash of the captured answer as the driver wrote it, if the same bytes are always right."""
+    """A hash of the captured answer's bytes, or "" if equal bytes could still be a wrong answer."""
 
     @property
     def waited_ms(self) -> float | None:

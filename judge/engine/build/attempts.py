@@ -48,7 +48,7 @@ class BuildAttempts:
         self._failures: dict[Hashable, Exception] = {}
         self.working_drivers: set[str] = set()
         self.files_read: dict[str, FilesRead] = {}
-        """The files that each build read, by key. Checking them for every batch would be slow."""
+        """The files that each build read, by the build's key, kept so as to check them once."""
         self.misses: dict[str, int] = {}
         """How many builds had missed each precompiled entry when this request first missed it."""
 

@@ -102,7 +102,7 @@ def _free_writers(namespaces: "list[Namespace]") -> None:
 
 
 def _flush_files(survivors: "list[Any]") -> None:
-    """Flush the files that outlive the globals, such as one in `builtins`, and those of C."""
+    """Flush C's streams, and the files still open after the program's globals were cleared."""
     for survivor in survivors:
         if type(survivor) in _FILE_TYPES:
             try:  # noqa: SIM105
@@ -113,7 +113,7 @@ def _flush_files(survivors: "list[Any]") -> None:
 
 
 def _may_be_writer(kind: type) -> bool:
-    """Whether a type has a finalizer, and is not a plain file, which needs no globals to flush."""
+    """Whether a type's objects may write output as they are freed. Plain files do not count."""
     return hasattr(kind, "__del__") and kind.__module__ != "_io"
 
 

@@ -44,7 +44,7 @@ class Report:
         return self.name.rpartition("/")[0]
 
     def render(self, journal: Journal, output: Output) -> Iterator[tuple[Path, Iterator[bytes]]]:
-        """Yield the path of each of the report's files, with its content in pieces."""
+        """Yield each file of the report: its path, and its content as chunks of bytes."""
         rendered = self.load()(journal, *([output] if self.takes_output else []))
         for name, content in rendered if self.folder else [(self.name, rendered)]:
             if content is not None:

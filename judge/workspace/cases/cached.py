@@ -20,7 +20,7 @@ _Found = TypeVar("_Found")
 
 
 def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnostics) -> list[Case]:
-    """Return the cases of a file's text. Those of a large file are cached, and are `packed`."""
+    """Parse a case file's text. A large file's cases are cached on disk, and returned packed."""
     if len(text) < SMALLEST_CACHED:
         return list(read_cases(text, file, diagnostics))
     settings = replace(file, find_checker=None, find_data=None)  # type: ignore[arg-type]

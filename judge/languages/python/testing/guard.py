@@ -31,7 +31,7 @@ _HARMLESS = frozenset(
 """The modules whose objects a solution may use. Others may run code, as `DataFrame.eval` does."""
 _DIFFERENCES = {f"__{side}{name}__" for name in ("sub", "truediv") for side in ("", "r", "i")}
 _ROOM_FOR_TAGS = 4
-"""How many times the output limit a message may take, since tags lengthen it."""
+"""The largest message from a solution, as a multiple of the output limit. Type tags add bytes."""
 
 
 class TestsPeer(Peer):

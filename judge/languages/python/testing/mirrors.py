@@ -136,7 +136,7 @@ class Mirrors:
     """The containers that both sides have."""
 
     def __init__(self, first_number: int) -> None:
-        """One side numbers its containers 0, 2, 4 and so on, and the other 1, 3, 5."""
+        """Start with no containers. `first_number` is 0 or 1, so the sides' numbers never meet."""
         self._numbers = count(first_number, 2)
         self.by_number: dict[int, Mirror] = {}
         self._by_id: dict[int, Mirror] = {}

@@ -43,7 +43,7 @@ class Peer(ABC):
 
     @abstractmethod
     def _lose(self, error: BaseException) -> NoReturn:
-        """End this process, as the other side has gone or has sent nonsense."""
+        """End this process, because the other process has ended or has sent an invalid message."""
 
     def refuse(self, reason: str) -> None:  # noqa: B027 (only the tests' side keeps a record)
         """Record that something was not done because there are two processes."""

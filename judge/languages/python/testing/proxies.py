@@ -41,7 +41,7 @@ IMMUTABLE_BASES: dict[type, Callable[[Any], object]] = {
     tuple: lambda items: tuple(tuple.__iter__(items)),
     frozenset: lambda members: frozenset(frozenset.__iter__(members)),
 }
-"""Gives the plain value of an instance of a subclass of each type."""
+"""For each immutable type, a function that converts an instance of a subclass to that type."""
 
 
 class Remote(Protocol):

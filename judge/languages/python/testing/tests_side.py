@@ -87,7 +87,7 @@ def _serve(plan: Plan) -> NoReturn:
 
 
 def _enter(working_folder: str) -> None:
-    """Work in the shared folder. It is never on `sys.path`, as the solution writes there."""
+    """Make the folder shared with the solution the current, home and temporary folder."""
     os.chdir(working_folder)
     os.environ.update(HOME=working_folder, TMPDIR=working_folder)
     tempfile.tempdir = working_folder
@@ -106,7 +106,7 @@ def _write_all(descriptor: int, data: bytes) -> None:
 
 
 class _InProcess:
-    """The `Witness` of a solution that runs in the tests' own process."""
+    """A stand-in for the connection to a solution, used when it runs in the tests' own process."""
 
     refusal = ""
 
