@@ -21,7 +21,7 @@ from judge.roster.students import (
     solution_name,
     words_of,
 )
-from judge.roster.table import Row, read_table, table_bytes
+from judge.roster.table import Row, read_table, table_bytes, unformatted_id
 
 ROSTER_FILE = "roster.csv"
 
@@ -51,7 +51,6 @@ class _Column(Enum):
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
 # Rows that are not students: one with no words, a total, and two that Canvas's gradebook adds.
 _NOT_STUDENTS = ("", "total", "points_possible", "test_student")
-_NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 # A spreadsheet takes a cell for a formula by its first character, unless a `'` comes before that.
 _FORMULA = re.compile(r"^(?='*[-=+@])")
@@ -158,8 +157,7 @@ def _parse_id(cell: str, line: int) -> str:
     if _ROUNDED_NUMBER.fullmatch(cell):
         help = "format that column as text, and save the roster again"
         raise InputError(f"a spreadsheet has rounded the id {quoted(cell)}", line, help)
-    match = _NUMBER_IN_A_SPREADSHEET.fullmatch(cell)
-    return "".join(filter(None, match.groups())) if match else cell
+    return unformatted_id(cell)
 
 
 def _deduplicate(students: Sequence[tuple[Row, Student]]) -> list[Student]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _DELIMITERS = ",;\t|"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ROWS_ABOVE_HEADINGS = 20
 _MOST_CELLS = 5_000_000
+_NUMBER_IN_A_SPREADSHEET = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0+""")
 
 
 class Row(NamedTuple):
@@ -43,6 +45,12 @@ def table_bytes(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode(errors="replace")
+
+
+def unformatted_id(cell: str) -> str:
+    """Return an id without what a spreadsheet added: `="71"`, `'71` and `71.00` all give `71`."""
+    match = _NUMBER_IN_A_SPREADSHEET.fullmatch(cell)
+    return "".join(filter(None, match.groups())) if match else cell
 
 
 def _delimited(data: bytes) -> Iterator[list[Row]]:

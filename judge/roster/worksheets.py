@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.roster.students import Student, is_participant, joined_words, plain_id, words_of
-from judge.roster.table import read_table
+from judge.roster.table import read_table, unformatted_id
 from judge.roster.uploaders import CANVAS, MOODLE
 
 # Headings, normalized. Moodle's are in English, German, French and Spanish, as a roster's are.
@@ -18,6 +18,13 @@ _MODIFIED = (
     "zuletztgeandertbewertung",
     "dernieremodificationnote",
     "ultimamodificacioncalificacion",
+)
+_SUBMITTED = (
+    "lastmodifiedsubmission",
+    "zuletztgeandertabgabe",
+    "dernieremodificationtravailremis",
+    "ultimamodificacionentrega",
+    "ultimamodificacionenvio",
 )
 _CANVAS_NAME = ("student", "lastname")
 _CANVAS_GROUP_SET_ID = ("canvasuserid",)
@@ -37,7 +44,7 @@ class WorksheetRow:
 
 @dataclass(frozen=True, slots=True)
 class Worksheet:
-    """The table that a course system takes for one problem's assignment, without its grades."""
+    """The table that a course system takes for one problem's assignment, as it exported it."""
 
     problem: str
     system: str
@@ -60,6 +67,20 @@ class Worksheet:
     @property
     def ids(self) -> set[str]:
         return {row.id for row in self.rows}
+
+    def is_excused(self, row: WorksheetRow) -> bool:
+        return self._cells(row).get(self.grade_heading, "").upper() == "EX"
+
+    def shows_work(self, row: WorksheetRow) -> bool:
+        """Whether a row has a grade other than 0, or the date of a submission."""
+        return any(
+            cell.strip("0.,%-")
+            for heading, cell in self._cells(row).items()
+            if heading == self.grade_heading or joined_words(heading) in _SUBMITTED
+        )
+
+    def _cells(self, row: WorksheetRow) -> dict[str, str]:
+        return dict(zip(self.headings, row.cells, strict=False))
 
     def shares_assignment_with(self, other: "Worksheet") -> bool:
         if self.system == other.system == MOODLE:
@@ -104,23 +125,23 @@ class _Export:
 
 
 def _from_moodle(export: _Export, problem_id: str) -> Worksheet | None:
-    identifier, grade, maximum, modified = map(
-        export.column, (_IDENTIFIER, _GRADE, _MAXIMUM, _MODIFIED)
+    identifier, grade, maximum, submitted, modified = map(
+        export.column, (_IDENTIFIER, _GRADE, _MAXIMUM, _SUBMITTED, _MODIFIED)
     )
     if identifier is None or grade is None or modified is None:
         return None
     if not (participants := [cells for cells in export.rows if is_participant(cells[identifier])]):
         return None
     # Later columns hold online texts, and comments that Moodle would write over newer ones.
-    kept = sorted({*range(max(identifier, grade, maximum or 0) + 1), modified})
-    students = [export.student(cells[identifier], cells) for cells in participants]
+    kept = sorted({*range(max(identifier, grade, maximum or 0) + 1), submitted or 0, modified})
+    students = [(cells, export.student(cells[identifier], cells)) for cells in participants]
     rows = (
         WorksheetRow(
             student.solution if student else "",
             re.sub(r"\D", "", cells[identifier]),
-            tuple("" if place == grade else cells[place] for place in kept),
+            tuple(cells[place] for place in kept),
         )
-        for cells, student in zip(participants, students, strict=True)
+        for cells, student in students
     )
     return Worksheet(
         problem_id,
@@ -129,24 +150,28 @@ def _from_moodle(export: _Export, problem_id: str) -> Worksheet | None:
         export.headings[grade],
         "" if maximum is None else participants[0][maximum],
         tuple(rows),
-        has_groups=any(student and student.group for student in students),
+        # A group that only the teacher's own roster gives is not one of Moodle's.
+        has_groups=any(
+            student and student.group and student.group in cells for cells, student in students
+        ),
     )
 
 
 def _from_canvas(export: _Export, problem_id: str, title: str) -> Worksheet | None:
     """Read Canvas's export of the gradebook or of a group set. Only the first has assignments."""
-    points = next((cells for cells in export.rows if cells[0] == "Points Possible"), None)
-    is_gradebook = export.column(_CANVAS_NAME) == 0 and (points or export.column(["section"]))
+    points = next((cells for cells in export.rows if "Points Possible" in cells), None)
+    is_gradebook = export.column(_CANVAS_NAME) is not None and (
+        points or export.column(["section"]) is not None
+    )
     if (user := export.column(["id"] if is_gradebook else _CANVAS_GROUP_SET_ID)) is None:
         return None
     place = _assignment_column(export.headings, (title, problem_id))
     heading = (title or problem_id) if place is None else export.headings[place]
-    rows = (
-        WorksheetRow(student.solution, cells[user], (student.name, cells[user], "", ""))
-        for cells in export.rows
-        if place is None or cells[place].upper() != "EX"  # An excused student must stay so.
-        if cells[user].isdecimal() and (student := export.student(cells[user], cells))
-    )
+    rows = []
+    for cells in export.rows:
+        id_, grade = unformatted_id(cells[user]), "" if place is None else cells[place]
+        if id_.isdecimal() and (student := export.student(id_, cells)):
+            rows.append(WorksheetRow(student.solution, id_, (student.name, id_, "", grade)))
     maximum = points[place] if points and place is not None else ""
     headings = ("Student", "ID", "Section", heading)
     return Worksheet(problem_id, CANVAS, headings, heading, maximum, tuple(rows))
@@ -155,6 +180,11 @@ def _from_canvas(export: _Export, problem_id: str, title: str) -> Worksheet | No
 def _assignment_column(headings: Sequence[str], names: Sequence[str]) -> int | None:
     """Return the place of the only Canvas assignment that has one of these names, best first."""
     matches = map(_CANVAS_ASSIGNMENT.fullmatch, headings)
-    titles = [joined_words(match["title"]) if match else "" for match in matches]
-    wanted = filter(None, map(joined_words, names))
+    titles = [_plain_title(match["title"]) if match else "" for match in matches]
+    wanted = filter(None, map(_plain_title, names))
     return next((titles.index(name) for name in wanted if titles.count(name) == 1), None)
+
+
+def _plain_title(title: str) -> str:
+    """Join a title's words, except numbers: `HW 1` is `hw1`, but `Lab 1.1` is not `Lab 11`."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words_of(title)))

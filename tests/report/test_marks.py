@@ -10,7 +10,8 @@ import pytest
 import judge
 from judge.journal.file import read_journal
 from judge.report.folder import ReportFolder
-from judge.roster.worksheets import Worksheet
+from judge.roster.file import merged_roster
+from judge.roster.worksheets import Worksheet, read_worksheet
 from tests.importers.submissions.made_up import COURSE, HALF, RIGHT, zipped
 
 HEADINGS = (
@@ -114,7 +115,7 @@ def test_unjudged_work_gets_no_grade_and_no_page(workspace, tmp_path):
     assert list(grades(workspace).values()) == ["", "", "", "0.00"]
 
 
-def test_blind_marking_in_german_goes_by_number_with_a_decimal_comma(workspace):
+def test_blind_marking_in_german_goes_by_number(workspace):
     worksheet = """ID,Status,Bewertung,Bestwertung,"Zuletzt geändert (Bewertung)"
 Teilnehmer/in31,Abgegeben,,"7,00",-
 Teilnehmer/in32,Abgegeben,,"7,00",-
@@ -125,8 +126,31 @@ Teilnehmer/in32,Abgegeben,,"7,00",-
     }
     run(imported(workspace, uploads, worksheet), "moodle")
     rows = [(row["ID"], row["Bewertung"]) for row in workspace.rows("moodle/hw1.csv")]
-    assert rows == [("Teilnehmer/in31", "2,80"), ("Teilnehmer/in32", "7,00")]
+    assert rows == [("Teilnehmer/in31", "2.80"), ("Teilnehmer/in32", "7.00")]
     assert "8 of 20 points" in pages(workspace)["31"]
+
+
+def test_a_student_missing_from_the_download_gets_0_only_if_moodle_has_nothing(workspace):
+    worksheet = """Identifier,Full name,Grade,Maximum grade,Last modified (submission),\
+Last modified (grade)
+Participant 11,Ada Quill,3.00,10,1 May 2026,2 May 2026
+Participant 12,Bob Marsh,,10,1 May 2026,-
+Participant 13,Cy Novak,7.00,10,-,2 May 2026
+Participant 14,Dee Thorn,0.00,10,-,2 May 2026
+"""
+    uploads = {"Ada Quill_11_assignsubmission_file/a.py": RIGHT}
+    warnings = run(imported(workspace, uploads, worksheet), "moodle")
+    assert list(grades(workspace).values()) == ["10.00", "", "", "0.00"]
+    assert list(pages(workspace)) == ["11", "14"]
+    assert "no grade for bob_marsh, cy_novak in hw1\n  nothing of theirs was imported" in warnings
+
+
+def test_a_group_in_the_teachers_own_roster_makes_no_group_assignment(workspace):
+    workspace.write({"roster.csv": "name,email,group\nAda Quill,ada@example.com,Monday\n"})
+    worksheet = "\n".join(WORKSHEET.splitlines()[:2])
+    run(imported(workspace, {"Ada Quill_12_assignsubmission_file/a.py": RIGHT}, worksheet), "csv")
+    done = workspace.judge("run", "--format", "moodle")
+    assert done.returncode == 2 and "lists none of those who uploaded" in done.stderr
 
 
 def test_a_groups_page_goes_by_the_groups_number(workspace):
@@ -243,10 +267,45 @@ def test_canvas_gets_no_row_that_would_erase_a_grade(workspace):
         ["Marsh, Bob", "72", "", "2.00"],
         ["Thorn, Dee", "74", "", "0.00"],
     ]
-    assert "Canvas gets no grade for cy_novak in hw1" in "".join(done.warnings)
+    warnings = "".join(done.warnings)
+    assert "Canvas gets no grade for cy_novak in hw1" in warnings
+    assert "no grade for eli_weir in hw1" in warnings and "as excused" in warnings
 
 
-def test_canvas_gets_a_groups_grade_for_each_member_in_a_new_column(workspace):
+def test_canvas_keeps_the_grade_of_a_student_who_is_not_in_the_download(workspace):
+    warnings = run(imported(workspace, {"quillada_71_900_hw1.py": RIGHT}, GRADEBOOK), "canvas")
+    assert [row[1::2] for row in canvas_rows(workspace)[2:]] == [["71", "5.00"], ["74", "0.00"]]
+    assert "no grade for bob_marsh, cy_novak in hw1\n  nothing of theirs was imported" in warnings
+
+
+def worksheet_of(tmp_path, text, title="Digit sum"):
+    (path := tmp_path / "export.csv").write_text(text)
+    return read_worksheet(path, "hw1", title, merged_roster(tmp_path, path))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,ID,Section,Digit Sum (5)\nPoints Possible,,,5\nAda,71.0,A,\nBo,710.0,A,",
+        "Section;Digit Sum (5);ID;Student\n;5,00;;Points Possible\nA;;71;Ada\nA;;710;Bo",
+    ],
+)
+def test_a_gradebook_that_a_spreadsheet_saved_is_read(tmp_path, text):
+    worksheet = worksheet_of(tmp_path, text)
+    assert [(row.solution, row.id) for row in worksheet.rows] == [("ada", "71"), ("bo", "710")]
+    assert worksheet.max_grade == 5
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"),
+    [("lab11", "Lab 11 (4)"), ("Lab 1.1", "Lab 1.1"), ("Lab 2-1", "Lab 2.1 (5)")],
+)
+def test_a_title_finds_only_the_assignment_with_its_numbers(tmp_path, title, heading):
+    text = "Student,ID,Section,Lab 11 (4),Lab 2.1 (5)\nAda,71,A,,"
+    assert worksheet_of(tmp_path, text, title).grade_heading == heading
+
+
+def test_canvas_gets_a_groups_grade_for_each_member_as_a_percentage(workspace):
     groups = """name,canvas_user_id,user_id,login_id,sections,group_name
 Ada Quill,71,901,ada,A,Red
 Bob Marsh,72,902,bob,A,Red
@@ -255,10 +314,10 @@ Bob Marsh,72,902,bob,A,Red
     assert canvas_rows(workspace) == [
         ["Student", "ID", "Section", "Digit sum"],
         ["Points Possible", "", "batch-judge", "20.00"],
-        ["Ada Quill", "71", "", "8.00"],
-        ["Bob Marsh", "72", "", "8.00"],
+        ["Ada Quill", "71", "", "40.00%"],
+        ["Bob Marsh", "72", "", "40.00%"],
     ]
-    assert "the upload will make it worth 20" in warnings
+    assert "let it make one worth 20" in warnings
 
 
 @pytest.mark.parametrize(

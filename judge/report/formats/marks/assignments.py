@@ -24,7 +24,8 @@ class GradedRow:
     marks: Marks | None
     """The student's row of the gradebook, or None if it has none for them."""
     grade: float | None
-    """The grade on the assignment's scale, or None if it stays blank."""
+    """The grade on the assignment's scale, unrounded, or None if it stays blank."""
+    why_blank: str = ""
 
 
 class Assignment:
@@ -46,14 +47,11 @@ class Assignment:
 
     def warnings(self) -> Iterator[Diagnostic]:
         """Yield a warning for each reason why some marks do not go back."""
-        blank = [graded for graded in self.rows if graded.grade is None]
-        if mistaken := [graded.row.solution for graded in blank if self._is_mistaken(graded.row)]:
-            help = "the upload has another id than the student's row; enter the grade by hand"
-            yield self.warning("no grade for", mistaken, help)
-        unmarked = (graded.row for graded in blank if graded.row.solution not in mistaken)
-        if names := [row.solution or row.id for row in unmarked]:
-            help = "their marks are blank; the note in gradebook.csv says why"
-            yield self.warning("no grade for", names, help)
+        blank: dict[str, list[str]] = {}
+        for graded in self.rows:
+            if graded.why_blank:
+                blank.setdefault(graded.why_blank, []).append(graded.row.solution or graded.row.id)
+        yield from (self.warning("no grade for", names, why) for why, names in blank.items())
         listed = {row.solution for row in self.worksheet.rows}
         with_work = (name for name, marks in self._marks.items() if marks.has_work)
         if unlisted := [name for name in with_work if name not in listed]:
@@ -69,19 +67,27 @@ class Assignment:
 
     def _graded(self, row: WorksheetRow) -> GradedRow:
         marks = self._marks.get(row.solution)
-        if marks is None or marks.total is None or self._is_mistaken(row):
-            return GradedRow(row, marks, None)
+        if marks is None:
+            return GradedRow(row, None, None, "roster.csv does not tell which students they are")
+        if why_blank := self._why_blank(row, marks):
+            return GradedRow(row, marks, None, why_blank)
         # `marks.total` is rounded, which a large maximum would magnify.
         by_problem = zip(marks.by_problem, self._max_scores, strict=True)
         points = fsum((mark.percentage or 0) / 100 * most for mark, most in by_problem)
-        return GradedRow(row, marks, round(points / fsum(self._max_scores) * self.max_grade, 2))
+        return GradedRow(row, marks, points / fsum(self._max_scores) * self.max_grade)
 
-    def _is_mistaken(self, row: WorksheetRow) -> bool:
-        """Whether the system gave the work that was marked to someone else, such as a namesake."""
-        if not (marks := self._marks.get(row.solution)):
-            return False
+    def _why_blank(self, row: WorksheetRow, marks: Marks) -> str:
+        """Return why a student's mark must not go back, or "" if it may."""
         uploads = (mark.submission for mark in marks.by_problem if mark.submission)
-        return bool(_ids_of(uploads, self.worksheet) - {row.id})
+        if self.worksheet.is_excused(row):
+            return "the export shows them as excused"
+        if _ids_of(uploads, self.worksheet) - {row.id}:  # It may be a namesake's.
+            return "the upload has another id than the student's row; enter the grade by hand"
+        if marks.total is None:
+            return "their marks are blank; the note in gradebook.csv says why"
+        if not marks.has_work and self.worksheet.shows_work(row):
+            return "nothing of theirs was imported, but the export shows a submission or a grade"
+        return ""
 
 
 def assignments(journal: Journal, system: str, export: str) -> list[Assignment]:

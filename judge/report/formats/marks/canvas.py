@@ -17,9 +17,22 @@ def render(journal: Journal, output: Output) -> Iterator[tuple[str, str]]:
         output.tell(assignment.warnings())
         # In this row, Canvas reads only the first cell and the assignment's.
         points = ["Points Possible", "", "batch-judge", grade_text(assignment.max_grade)]
-        marked = (graded for graded in assignment.rows if graded.grade is not None)
-        rows = (assignment.cells(graded, grade_text(graded.grade)) for graded in marked)
+        rows = (
+            assignment.cells(graded, _grade_cell(graded.grade, assignment))
+            for graded in assignment.rows
+            if graded.grade is not None
+        )
         yield f"{assignment.name}.csv", csv_text([assignment.worksheet.headings, points, *rows])
+
+
+def _grade_cell(grade: float, assignment: Assignment) -> str:
+    """Return a grade in points, or as a percentage if the export did not give the points possible.
+
+    An upload never changes the points possible of an assignment that Canvas already has.
+    """
+    if assignment.worksheet.maximum:
+        return grade_text(grade)
+    return f"{grade_text(grade / assignment.max_grade * 100)}%"
 
 
 def _check_points(assignment: Assignment, output: Output) -> None:
@@ -31,7 +44,7 @@ def _check_points(assignment: Assignment, output: Output) -> None:
     if not worksheet.maximum:
         message = f"Canvas's export gave no points for an assignment {title}"
         help = (
-            f"the upload will make it worth {assignment.max_grade:g}; to use an assignment's own"
-            " points, make its name the spec's `title`, and import again with the gradebook"
+            "so the grades are percentages; if Canvas has no assignment of that name, choose one"
+            f" when it asks, or let it make one worth {assignment.max_grade:g}"
         )
         output.tell([Diagnostic(message, help=help, severity=Severity.WARNING)])

@@ -20,12 +20,10 @@ def worksheets(journal: Journal, output: Output) -> Iterator[tuple[str, str]]:
     """Yield each assignment's worksheet. Moodle skips a blank grade, and an unknown column."""
     for assignment in _assignments(journal):
         output.tell(assignment.warnings())
-        worksheet = assignment.worksheet
-        # Moodle reads a number as the teacher's language writes it, as it wrote the maximum.
-        separator = "," if re.search(r",\d+$", worksheet.maximum) else "."
-        rows = [[*worksheet.headings, "batch-judge solution"]]
+        rows = [[*assignment.worksheet.headings, "batch-judge solution"]]
         for graded in assignment.rows:
-            grade = grade_text(graded.grade).replace(".", separator)
+            # Moodle reads a decimal point in every language, and a comma only in some.
+            grade = grade_text(graded.grade)
             rows.append([*assignment.cells(graded, grade), graded.row.solution])
         yield f"{assignment.name}.csv", csv_text(rows)
 
