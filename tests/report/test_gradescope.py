@@ -44,6 +44,44 @@ def test_a_failure_is_explained_unless_it_is_hidden(workspace):
     assert "905317" not in text and "below_zero" not in text
 
 
+def test_no_visible_test_tells_how_a_hidden_one_went(workspace):
+    top = """
+from gradescope_utils.autograder_utils.decorators import visibility, weight
+from p import f
+"""
+    tests = """
+@weight(1)
+def test_open(): assert f(1) == 1
+@weight(3)
+@visibility("after_due_date")
+def test_below_zero(): assert f(-905317) == 905317
+"""
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                tests: {}
+                groups: {test_all: {points: 6}, test_later: {points: 2, requires: [test_sum]}}
+                """,
+            "testcases/p/test_all.py": top + tests,
+            "testcases/p/test_later.py": top + "def test_later(): assert f(2) == 2",
+            "testcases/p/test_sum.py": top + tests,
+        }
+    )
+    totals, shown = [], []
+    for answer in ("abs(n)", "n"):
+        workspace.write({"solutions/p/student.py": f"def f(n): return {answer}"})
+        workspace.judge("run", "--format", "gradescope")
+        text = (workspace.root / "reports/results.json").read_text()
+        assert "905317" not in text and "below_zero" not in text
+        results = json.loads(text)
+        totals.append(results["score"])
+        shown.append([test for test in results["tests"] if test["visibility"] == "visible"])
+    assert totals == [12, 1] and shown[0] == shown[1]
+    assert [test.get("score") for test in shown[0]] == [None, None, 1]
+    last = results["tests"][-1]
+    assert (last["score"], last["max_score"], last["visibility"]) == (0, 3, "after_due_date")
+
+
 def test_each_test_has_its_share_of_its_groups_points(tmp_path):
     groups = [
         Group("all", points=4),
