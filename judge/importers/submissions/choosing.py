@@ -14,6 +14,7 @@ from judge.languages.catalogue import Catalogue
 from judge.languages.naming import snake_case
 from judge.languages.sources import code_only
 from judge.model.diagnostic import InputError
+from judge.model.kinds import Tests
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH
 from judge.workspace.spec.read import Spec
@@ -26,6 +27,7 @@ _DEFINES = (
     r"|\b{0}\s*=\s*(?:lambda|function|async|\(|\w+\s*=>)"
     r"|\b{0}\s*\([^;{{}}()]{{0,500}}\)[\w ,.]{{0,100}}\s*\{{"
 )
+_DEFINES_ANYTHING = r"(?m)^(?:async def|def|class) "
 _LOOKS_LIKE = {
     ".py": r"(?m)^def \w+\(.*:\s*$|^def \w+\(.*\): |^class \w+.*:\s*$|^print\(",
     ".cpp": r"(?m)^#include\s*<",
@@ -49,7 +51,7 @@ class _Fitness(NamedTuple):
     """A sort key for how likely a file is to be the main one. Earlier fields matter more."""
 
     entry_rank: tuple[int, int]
-    """Higher for a file that the spec's `entry` names: the outermost, and then the first listed."""
+    """Higher for a file that has one of `entry_names`: the outermost, and then the first listed."""
     defines_any: bool
     is_no_test: bool
     definitions: int
@@ -57,7 +59,11 @@ class _Fitness(NamedTuple):
 
 
 def entry_names(spec: Spec) -> list[str]:
-    return [entry.name for entry in spec.entry.get(ANY_FOLDER, ())]
+    """Return the names that a main file is expected to have, best first."""
+    names = [entry.name for entry in spec.entry.get(ANY_FOLDER, ())]
+    if isinstance(kind := spec.problem.kind, Tests):
+        names.append(f"{kind.module.replace('.', '/')}.py")
+    return names
 
 
 def choose(files: Sequence[HandedFile], spec: Spec, catalogue: Catalogue) -> Choice:
@@ -122,6 +128,9 @@ def _fitness(file: HandedFile, text: str, spec: Spec, imported: set[str]) -> _Fi
     )
     entry_rank = max(ranks, default=(-MAX_FOLDER_DEPTH, 0))
     is_not_imported, is_no_test = _stem(file) not in imported, not _TEST.search(file.name)
+    if isinstance(spec.problem.kind, Tests):
+        # The tests' module may be one that a demo imports, or one that imports a helper.
+        signs, is_not_imported = [_DEFINES_ANYTHING], True
     # A program's helper may read the input, but only the main file is imported by no other.
     starts = is_not_imported and is_no_test and re.search(_STARTS_A_PROGRAM, text)
     definitions = sum(bool(re.search(sign, text)) for sign in signs) if signs else int(bool(starts))

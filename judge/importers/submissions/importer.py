@@ -15,6 +15,7 @@ from judge.importers.submissions.naming import Owner, owners_by_download
 from judge.importers.submissions.saving import SolutionFolder
 from judge.importers.submissions.uploads import FileGatherer
 from judge.model.diagnostic import Diagnostic, InputError, Location
+from judge.model.kinds import Tests
 from judge.model.suite import SubmissionRecord
 from judge.model.text import count
 from judge.roster.file import merged_roster, save_roster
@@ -97,9 +98,9 @@ class ClassImporter:
         credited = folder.credited(index)
         done.absent = [member for member in done.roster if member not in credited]
         problem = self._spec.problem
-        done.stops_at_top_level_errors = bool(
-            problem.kind.functions and not problem.settings.python.ignore_top_level_errors
-        )
+        is_imported = bool(problem.kind.functions) or isinstance(problem.kind, Tests)
+        ignores_errors = problem.settings.python.ignore_top_level_errors
+        done.stops_at_top_level_errors = is_imported and not ignores_errors
         return done
 
     def _read(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.importers.submissions.uploads import Upload, children, plain_name
 from judge.roster.matching import Evidence, Label, Match, StudentIndex
-from judge.roster.students import solution_name
+from judge.roster.students import solution_name, words_of
 from judge.roster.uploaders import CANVAS, MOODLE, Uploader
 from judge.workspace.discovery.tree import is_ignored
 
@@ -24,6 +24,7 @@ _BLACKBOARD = re.compile(
 )
 _LISTS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", "index.html")
 _PROJECT_FOLDERS = {"src", "lib", "test", "tests"}
+_TEAM_WORDS = {"team", "group", "gruppe", "groupe", "equipe", "grupo", "equipo"}
 _MOST_WRAPPERS = 6
 
 
@@ -104,8 +105,13 @@ def _unwrapped(entries: Sequence[Path], roster: StudentIndex, depth: int) -> lis
         work = [path for path in inside if not _is_no_work(path)]
         # A group's folder may hold a file that is named for one of its members.
         is_group = roster.members(entry.name) and len(known) < max(len(work), 2)
+        is_group = is_group or (len(known) == 1 and _names_a_team(entry.name))
         found += inside if known and 2 * len(known) >= len(work) and not is_group else [entry]
     return found
+
+
+def _names_a_team(name: str) -> bool:
+    return not _TEAM_WORDS.isdisjoint(words_of(re.sub(r"\d", " ", name)))
 
 
 def _below_lone_folders(name: str, entries: list[Path]) -> tuple[str, list[Path]]:

@@ -78,7 +78,10 @@ def gradebook(journal: Journal) -> list[Marks]:
     work = [
         _work_on(*pair, by_solution, students) for pair in zip(journal.problems, most, strict=True)
     ]
-    columns = [_marks_of(by_name, roster) for by_name in work]
+    columns = [
+        _marks_of(by_name, roster, {case.id for case in problem.cases if case.hidden})
+        for problem, by_name in zip(journal.problems, work, strict=True)
+    ]
     if roster:
         names = set(students).union(*columns)
     else:  # Without a roster, a stray file such as `notes.txt` must not get a row.
@@ -114,17 +117,19 @@ def _work_on(
     return work
 
 
-def _marks_of(work: dict[str, _Work], roster: StudentIndex | None) -> dict[str, Mark]:
+def _marks_of(
+    work: dict[str, _Work], roster: StudentIndex | None, hidden: Container[str]
+) -> dict[str, Mark]:
     """Return one problem's marks by row name. Work not matched to a student gets its own row."""
     if roster is None:
-        return {name: _mark(filed) for name, filed in work.items()}
+        return {name: _mark(filed, hidden) for name, filed in work.items()}
     marks: dict[str, Mark] = {}
     claims: dict[Student, list[str]] = {}
     shares: dict[Student, list[str]] = {}
     unmatched: list[SubmissionRecord] = []
     records = [filed.submission or SubmissionRecord(name) for name, filed in work.items()]
     for record, match in zip(records, roster.match(list(map(label_of, records))), strict=True):
-        name, mark = record.solution, _mark(work[record.solution])
+        name, mark = record.solution, _mark(work[record.solution], hidden)
         if match.student:
             if match.evidence is Evidence.HINT:
                 mark = _noted(replace(mark, is_guessed=True), f"{name} is taken for this student's")
@@ -166,13 +171,13 @@ def _may_be_theirs(rows: Sequence[str]) -> str:
     return f"the row {' or '.join(named)} may be this student's"
 
 
-def _mark(work: _Work) -> Mark:
+def _mark(work: _Work, hidden: Container[str]) -> Mark:
     """Mark the best of the solutions. There is no percentage if an unjudged one could be better."""
     submission = work.submission or SubmissionRecord("")
     judged = filter(None, work.standings)
     best = max(judged, key=lambda standing: _percentage(standing) or 0, default=None)
     percentage = _percentage(best)
-    doubt = _doubt_about(best) if best else "not judged" if work.standings else ""
+    doubt = _doubt_about(best, hidden) if best else "not judged" if work.standings else ""
     notes = [submission.note, submission.guess, doubt]
     if submission.guess and percentage != 100:
         percentage = None
@@ -190,7 +195,7 @@ def _percentage(standing: Standing | None) -> float | None:
     return standing.score / standing.max_score * 100
 
 
-def _doubt_about(standing: Standing) -> str:
+def _doubt_about(standing: Standing, hidden: Container[str]) -> str:
     """Return a note if a mark may be due to a slip or to this machine, and otherwise ""."""
     results = standing.results
     if standing.score is None:
@@ -198,6 +203,7 @@ def _doubt_about(standing: Standing) -> str:
         return shorten(f"not fully judged: {next(unjudged, '')}".rstrip(": "), _MESSAGE_LIMIT)
     failed = [result for result in results if result.verdict in FAILURES]
     if failed and not standing.passed:
+        failed.sort(key=lambda result: result.case in hidden)  # A hidden case's message is vague.
         # A program that lacks the function to call is CE too, but has no compiler's output.
         is_broken = failed[0].verdict is Verdict.CE and failed[0].traceback
         what = "does not compile" if is_broken else "no case passed"

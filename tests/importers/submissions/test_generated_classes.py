@@ -68,7 +68,7 @@ LAYOUTS = {
     "canvas": lambda pupil, file: canvas(pupil.last + pupil.first, pupil, file),
     "blackboard": lambda pupil, file: f"Lab 2_{pupil.login}_attempt_2026-01-02-03-04-05_{file}",
     "classroom": lambda pupil, file: f"lab-2-{pupil.login}/{file}",
-    "sections": lambda pupil, file: f"a/b/{pupil.team}s/{pupil.name} ({pupil.login})/{file}",
+    "sections": lambda pupil, file: f"a/b/Lab {pupil.team[-1]}/{pupil.name} ({pupil.login})/{file}",
     "loose_files": lambda pupil, file: f"Lab 2_{pupil.login}_{file}",
     "names_only": lambda pupil, file: f"{pupil.last}, {pupil.first}/{file}",
 }

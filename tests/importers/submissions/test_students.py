@@ -169,6 +169,42 @@ def test_a_student_who_may_share_an_upload_gets_no_zero(course, roster, path, ex
     assert all(note.endswith("if it is a group's work") for mark, note in book if not mark)
 
 
+@pytest.mark.parametrize(
+    ("folder", "roster", "expected"),
+    [
+        ("Team 1", "name\nAda Quill\nBo Ek\n", {"ada_quill": "", "bo_ek": "", "team_1": "100.0"}),
+        ("Team 1", "name,team\nAda Quill,Team 1\nBo Ek,Team 1\n", {"bo_ek": "100.0"}),
+        ("Late", "name\nAda Quill\nBo Ek\n", {"ada_quill": "100.0", "bo_ek": "0.0"}),
+    ],
+)
+def test_a_teams_file_in_one_members_name_gives_no_teammate_zero(course, folder, roster, expected):
+    imported(course, {f"{folder}/Ada Quill.py": RIGHT}, roster=roster)
+    assert {name: mark for name, (mark, _) in marks(course).items()}.items() >= expected.items()
+
+
+def test_the_file_that_test_files_import_is_the_main_one(workspace):
+    test = "from digits import digit_sum\ndef test_it(): assert digit_sum(-12) == 3\n"
+    spec = "tests: {module: digits}\ngroups: {test_a: {hidden: true}}\n"
+    workspace.write(
+        {"problems/hw1.yaml": spec} | {f"testcases/hw1/test_{n}.py": test for n in "ab"}
+    )
+    demo = "import work\nprint(work.digit_sum(int(input())))\n"
+    download = {
+        "Ada/digits.py": RIGHT,
+        "Ada/main.py": "def main(): input()\n",
+        "Bo/work.py": RIGHT,
+        "Bo/demo.py": demo,
+        "Cy/work.py": WRONG,
+        "Cy/demo.py": "import work\ndef main(): ...\n",
+        "Dee/work.py": "def digitsum(n): ...\n",
+    }
+    assert "ignore_top_level_errors" in imported(workspace, download)
+    workspace.judge("run")
+    ada, bo, cy, dee = workspace.rows("gradebook.csv")
+    assert [row["hw1"] for row in (ada, bo, cy, dee)] == ["100.0", "100.0", "", "0.0"]
+    assert "could have been" in cy["note"] and "cannot import name 'digit_sum'" in dee["note"]
+
+
 def test_a_missing_function_is_no_compile_error_on_hidden_cases(course):
     (course.root / "testcases/hw1/examples.yaml").unlink()
     course.write({"problems/hw1.yaml": SPEC.replace("  examples: {points: 8}\n", "")})
