@@ -54,5 +54,12 @@ def test_the_teachers_page_leads_to_the_files_to_upload(workspace):
     assert "hw1 (2).py was marked" in feedback and not re.search("Quill|Novak|Thorn", feedback)
     with zipfile.ZipFile(course / "reports/moodle/digit_sum-feedback.zip") as pages:
         assert pages.read("Bob Marsh_12_assignsubmission_file_/feedback.html").decode() == feedback
-    workflow = (course / ".github/workflows/judge.yml").read_text()
-    assert shown["yaml"][0].strip().partition(" --exit-zero")[0] + "\n" in workflow
+    assert not re.search("905|test_edges", feedback)
+
+
+def test_the_command_for_marking_in_ci_extends_the_workflows(workspace):
+    workspace.judge("init", "course")
+    [command] = re.findall(
+        "run: judge .*(?= --exit-zero)", (REPOSITORY / "docs/marks.md").read_text()
+    )
+    assert f"{command}\n" in (workspace.root / "course/.github/workflows/judge.yml").read_text()
