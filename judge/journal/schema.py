@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress, repeat
 from json.encoder import encode_basestring_ascii as _quote
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -51,12 +52,24 @@ class Schema(Generic[_Record]):
     def write(self, record: _Record) -> dict[str, Any]:
         return self.write_values(self.keys, self.values(record))
 
+    def write_all(self, many: Sequence[_Record]) -> list[dict[str, Any]]:
+        """Write many records, a key at a time, which is quicker. Some may hold a default value."""
+        if self._nested or len(many) < 2:
+            return list(map(self.write, many))
+        columns = zip(self.keys, zip(*map(self.values, many), strict=True), strict=True)
+        kept = {key.name: cells for key, cells in columns if cells.count(key.default) < len(many)}
+        rows = list(map(dict, map(zip, repeat(kept), zip(*kept.values(), strict=True))))
+        for name, cells in kept.items():
+            for row in compress(rows, map(isinstance, cells, repeat(CutText))):
+                row.setdefault(_CUT, []).append(name)
+        return rows
+
     def write_values(self, keys: Sequence[_Key], values: Sequence[Any]) -> dict[str, Any]:
         pairs = zip(keys, values, strict=True)
         data = {key[0]: value for key, value in pairs if value != key[2]}
         for name, schema in self._nested.items():
             if type(value := data.get(name)) is tuple:
-                data[name] = list(map(schema.write, value))
+                data[name] = schema.write_all(value)
             elif value is not None:
                 data[name] = schema.write(value)
         if cut := [name for name, value in data.items() if type(value) is CutText]:

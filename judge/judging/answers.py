@@ -19,7 +19,7 @@ from judge.files.cache import Cache, key_of, open_lock, own_digest
 from judge.files.locking import try_lock
 from judge.files.states import FileState
 from judge.judging.options import Options
-from judge.judging.reuse import Fingerprints, case_fields
+from judge.judging.reuse import Fingerprints
 from judge.model.diagnostic import (
     MAX_ERRORS,
     DiagnosticError,
@@ -44,8 +44,8 @@ from judge.workspace.kinds.registry import format_of
 from judge.workspace.load import Workspace
 
 _ANY_COMPARISON = Comparison()
-_GIVEN = case_fields("group", "name", "compare", "hidden")
-"""Gives the fields of a case that decide the reference's answer."""
+_NOT_GIVEN = ("group", "name", "compare", "hidden")
+"""The fields of a case that cannot affect the reference's answer."""
 _MOST_NAMED = 5
 _MOST_AT_ONCE = 32
 """The most problems whose answers are computed at once; each holds two files open."""
@@ -97,7 +97,10 @@ class ReferenceAnswers:
             self.missing = 0
         if not (keys := self._keys):
             return self._suite
-        cases = (self._answered(case) if case.id in keys else case for case in self._suite.cases)
+        cases = (
+            self._answered(case, self._stored[key]) if (key := keys.get(case.id)) else case
+            for case in self._suite.cases
+        )
         return replace(self._suite, cases=tuple(cases))
 
     def is_current(self) -> bool:
@@ -130,10 +133,8 @@ class ReferenceAnswers:
         program, _ = fingerprints.of_value((call, self._reference.source))
         self._cache = Cache()
         self._folder = self._cache.answers(key_of(program, host.layers, own_digest()))
-        for case in cases:
-            self._keys[case.id], files = fingerprints.of_fields(_GIVEN(case))
-            if files:
-                self._files[case.id] = files
+        keys, self._files = fingerprints.of_cases(cases, _NOT_GIVEN)
+        self._keys = dict(zip((case.id for case in cases), keys, strict=True))
 
     def _look_up(self) -> int:
         """Look up the wanted answers in the cache, and return how many are still missing."""
@@ -186,9 +187,8 @@ class ReferenceAnswers:
         if failures:
             raise error()
 
-    def _answered(self, case: Case) -> Case:
-        answer, compare = self._stored[self._keys[case.id]], case.compare
-        is_checkable = compare.truthiness or compare.checker
+    def _answered(self, case: Case, answer: StoredAnswer) -> Case:
+        is_checkable = case.compare.truthiness or case.compare.checker
         if answer.opaque_type and not (is_checkable or self._suite.problem.has_hook("check")):
             what = "an object" + ("" if case.hidden else f" of type {answer.opaque_type}")
             raise InputError(

@@ -95,12 +95,12 @@ def _record_files(source: Source) -> Iterator[FileRecord]:
 def _record_cases(
     suite: Suite, fingerprints: Fingerprints | None, wants: Callable[[Case], bool]
 ) -> Iterator[CaseRecord]:
-    problem_id, format_ = suite.problem.id, format_of(suite.problem.kind)
+    format_ = format_of(suite.problem.kind)
+    needed = [case for case in suite.cases if case.hidden or wants(case)]
+    digests = iter(fingerprints.of_problem_cases(suite.problem.id, needed) if fingerprints else ())
     for case in suite.cases:
         is_wanted = wants(case)
-        fingerprint = ""
-        if fingerprints and (is_wanted or case.hidden):
-            fingerprint = fingerprints.of_case(problem_id, case)
+        fingerprint = next(digests, "") if is_wanted or case.hidden else ""
         given, expected, note = (*_shown(case, format_), case.note) if is_wanted else ("", "", "")
         texts, scoring = (given, expected, note), (case.weight, case.visibility)
         yield CaseRecord(case.id, case.group, *texts, case.hidden, is_wanted, fingerprint, *scoring)

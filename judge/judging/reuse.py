@@ -1,11 +1,11 @@
 """Fingerprint a run's solutions and cases, and find the earlier results that can be reused."""
 
 import os
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Container, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cache
-from itertools import takewhile, zip_longest
-from operator import attrgetter
+from itertools import repeat, takewhile, zip_longest
+from operator import attrgetter, is_
 from pathlib import Path
 
 from judge.engine.batch import Batch, languages_of
@@ -24,15 +24,6 @@ from judge.model.verdict import Verdict
 
 _Key = tuple[str, str]
 """A problem's id, and the name of one of its solutions or cases."""
-
-
-def case_fields(*left_out: str) -> Callable[[Case], tuple[object, ...]]:
-    """Return a function that gives a case's fingerprinted fields, but for those left out."""
-    fields_of = attrgetter(*(name for name in field_names(Case) or () if name not in left_out))
-    return lambda case: fields_of(packed(case))  # So that packing changes no fingerprint.
-
-
-_CASE_FIELDS = case_fields()
 
 
 class Fingerprints:
@@ -61,21 +52,44 @@ class Fingerprints:
             self._solution_files[batch.problem.id, batch.solution.name] = files
         return digest_of((self._setting, self._toolchain(batch.solution.language_key), fingerprint))
 
-    def of_case(self, problem_id: str, case: Case) -> str:
-        fingerprint, files = self.of_fields(_CASE_FIELDS(case))
-        if files:
-            self._case_files[problem_id, case.id] = files
-        return fingerprint
+    def of_problem_cases(self, problem_id: str, cases: Sequence[Case]) -> list[str]:
+        """Return each case's fingerprint, and note its files for `vetted`."""
+        digests, files = self.of_cases(cases)
+        self._case_files |= {(problem_id, case_id): states for case_id, states in files.items()}
+        return digests
 
-    def of_fields(self, fields: tuple[object, ...]) -> tuple[str, list[FileState]]:
-        """Fingerprint a case's fields as `of_value` would, but quickly if they name no file."""
-        try:
-            return digest_of([f if type(f) in PLAIN_TYPES else self._token(f) for f in fields]), []
-        except ValueError:  # A field is not plain data.
-            return self.of_value(fields)
+    def of_cases(
+        self, cases: Sequence[Case], left_out: Container[str] = ()
+    ) -> tuple[list[str], dict[str, list[FileState]]]:
+        """Return each case's fingerprint, and by case id the files that went into any.
+
+        This goes a field at a time, since most fields are plain data or the same in every case.
+        """
+        cases = list(map(packed, cases))  # So that packing changes no fingerprint.
+        names = [name for name in field_names(Case) or () if name not in left_out]
+        columns = [self._column(list(map(attrgetter(name), cases))) for name in names]
+        digests, files = [], {}
+        for case, row in zip(cases, zip(*columns, strict=True), strict=True):
+            try:
+                digests.append(digest_of(row))
+            except ValueError:  # A field names a file, or has a part that is not plain data.
+                digest, states = self.of_value(row)
+                digests.append(digest)
+                if states:
+                    files[case.id] = states
+        return digests, files
+
+    def _column(self, fields: list[object]) -> list[object]:
+        if PLAIN_TYPES.issuperset(map(type, fields)):
+            return fields
+        if all(map(is_, fields, repeat(fields[0]))):
+            return [self._token(fields[0])] * len(fields)
+        return list(map(self._token, fields))
 
     def _token(self, field: object) -> object:
         """Return plain data that stands for a field, or the field itself if it names a file."""
+        if type(field) in PLAIN_TYPES:
+            return field
         if type(field) is PackedInput:
             return ..., field.data  # No case's value has an ellipsis.
         if type(field) is StoredAnswer:

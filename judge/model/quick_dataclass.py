@@ -1,5 +1,6 @@
 """Dataclasses that are cheap to create, copy and pickle, for each case's or result's values."""
 
+import copyreg
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
@@ -13,8 +14,10 @@ _values_of: dict[type, Callable[[Any], tuple[Any, ...]]] = {}
 def quick_dataclass(cls: type[_Value]) -> type[_Value]:
     """Make a dataclass that only mypy treats as frozen: `frozen=True` is five times slower."""
     made: Any = dataclass(slots=True, unsafe_hash=True)(cls)
-    values_of = _values_of[made] = attrgetter(*(member.name for member in fields(made)))
-    made.__reduce__ = lambda value: (made, values_of(value))  # Thrice as quick to pickle.
+    _values_of[made] = attrgetter(*(member.name for member in fields(made)))
+    # Pickling then runs no Python code, which makes it about five times as quick.
+    made._values = property(_values_of[made])
+    copyreg.pickle(made, attrgetter("__class__", "_values"))
     return made  # type: ignore[no-any-return]
 
 
