@@ -8,13 +8,12 @@ from pathlib import Path
 from judge.authoring.inputs.containers import input_hash
 from judge.authoring.inputs.kinds import Given
 from judge.authoring.trial_runner import TrialRunner
-from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
 from judge.judging.options import Settings
 from judge.model.diagnostic import InputError, JudgeError, Severity, Tell, did_you_mean
 from judge.model.kinds import Tests
 from judge.model.suite import Solution, Suite
-from judge.sandbox.confinement import Confinement
+from judge.sandbox.confinement import Confinement, confinement_for
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.targets import Selection, find_root, select
 from judge.workspace.load import load_alone

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.files.cache import cache_folders, own_digest
+from judge.files.cache import own_digest
 from judge.journal.records import Machine
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
@@ -45,12 +45,6 @@ class Host:
         if self.low_limits:
             messages.append(f"{', and '.join(self.low_limits)}, so a right solution could fail")
         return [Diagnostic(message, severity=Severity.WARNING) for message in messages]
-
-
-def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
-    """Return the confinement for `mode`, denying `denied_paths` and the build cache."""
-    # The cache holds other solutions' builds, and may lie under a readable folder like /usr/lib.
-    return Confinement.detect(mode, (*denied_paths, *cache_folders()))
 
 
 def describe_host(confinement: Confinement, languages: Iterable[LanguageKey]) -> Host:

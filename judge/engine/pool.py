@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Protocol, Self, TypeAlias
 
 from judge.engine.batch import Batch, split
-from judge.engine.host import Host, confinement_for
+from judge.engine.host import Host
 from judge.engine.local_workers import LocalWorkers
 from judge.engine.work_queue import Keep, Request, Worker, WorkQueue
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
+from judge.sandbox.confinement import confinement_for
 
 Heartbeat: TypeAlias = Callable[[int], object]
 """A callback that gets the number of new results, several times a second during a wait.

@@ -11,6 +11,8 @@ from judge.model.verdict import Verdict
 from judge.sandbox.launcher.protocol import MAX_THREADS
 from judge.sandbox.program import Execution, Stop
 
+FORGED = "wrote over the descriptor that carries its answer"
+"""The message for a reply that the judge's code in the solution's process cannot have sent."""
 _STOP_VERDICTS = {
     StopReason.CPU_TIME: Verdict.TLE,
     StopReason.WALL_TIME: Verdict.TLE,

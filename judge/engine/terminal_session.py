@@ -9,6 +9,7 @@ from judge.engine.batch import Batch
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import NoToolchainError
 from judge.engine.kinds.interactive import InteractiveRunner
+from judge.engine.kinds.runner import Runner
 from judge.engine.ruling import Ruling
 from judge.engine.toolbox import Toolbox
 from judge.engine.worker import runner_for
@@ -57,6 +58,7 @@ class TerminalSession:
         """Run a solution unconfined in a debugger, which reads `commands` or else stdin."""
         batch = Batch(problem.in_variant(Variant.DEBUG), solution, (case,))
         runner = runner_for(batch, self._tools)
+        assert isinstance(runner, Runner), "only a case that is an input can be debugged"
         try:
             program, job = runner.build().program, runner.job(case)
         except CompileError as error:

@@ -10,7 +10,7 @@ from judge.engine.build.builder import NoToolchainError
 from judge.engine.kinds.calls import FunctionRunner
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.kinds.interface import InterfaceRunner
-from judge.engine.kinds.runner import Runner
+from judge.engine.kinds.runner import BatchRunner, Runner
 from judge.engine.kinds.sharing import shared_results
 from judge.engine.kinds.stdio import StdioRunner
 from judge.engine.kinds.tests import PytestRunner
@@ -28,15 +28,16 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 
-_RUNNERS: dict[type, type[Runner[Any]]] = {
+_RUNNERS: dict[type, type[BatchRunner[Any]]] = {
     Stdio: StdioRunner,
     Interactive: InteractiveRunner,
     Function: FunctionRunner,
     Interface: InterfaceRunner,
+    Tests: PytestRunner,
 }
 
 
-def runner_for(batch: Batch, tools: Toolbox) -> Runner[Any]:
+def runner_for(batch: Batch, tools: Toolbox) -> BatchRunner[Any]:
     kind = batch.problem.kind
     return _RUNNERS[type(kind)](kind, batch, tools)
 
@@ -77,11 +78,10 @@ class LocalWorker:
     def _results(self, batch: Batch) -> Generator[Result, None, None]:
         if isinstance(batch, ProgramBatch):
             return batch.results(self._tools.programs)
-        if isinstance(kind := batch.problem.kind, Tests):
-            return PytestRunner(kind, batch, self._tools).results()
         runner = runner_for(batch, self._tools)
-        is_shared = batch.is_shared and len(batch.cases) > 1
-        return shared_results(runner) if is_shared else runner.results()
+        if isinstance(runner, Runner) and batch.is_shared and len(batch.cases) > 1:
+            return shared_results(runner)
+        return runner.results()
 
     def _with_dependencies(self, result: Result) -> Result:
         """Record the files that the builds read, and bar reuse if a hook used outside files."""

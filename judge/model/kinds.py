@@ -11,6 +11,7 @@ from itertools import islice
 from typing import ClassVar, TypeAlias
 
 from judge.model.constraints import Constraint
+from judge.model.diagnostic import Location
 from judge.model.settings import PythonSettings
 from judge.model.source import Source, SourceFile
 from judge.model.text import render, shorten
@@ -236,6 +237,8 @@ class Tests:
     process: Process
     files: tuple[SourceFile, ...] = ()
     """The test files, and all that lies beside them."""
+    other_modules: tuple[tuple[str, Location], ...] = ()
+    """The other modules that the tests expect of a solution, each with an import of it."""
     params: ClassVar[tuple[Param, ...]] = ()
     functions: ClassVar[tuple[Function, ...]] = ()
     uses_any: ClassVar[bool] = False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from judge.files.cache import cache_folders
 from judge.model.diagnostic import InputError
 from judge.sandbox import seccomp
 from judge.sandbox.launcher import kernel
@@ -60,3 +61,9 @@ class Confinement:
             return ""
         risks = ", and ".join(_RISKS[name] for name in missing)
         return f"this system has no {' and no '.join(missing)}, so a solution could {risks}"
+
+
+def confinement_for(mode: str, denied_paths: Iterable[Path]) -> Confinement:
+    """Return the confinement for `mode`, denying `denied_paths` and the build cache."""
+    # The cache holds other solutions' builds, and may lie under a readable folder like /usr/lib.
+    return Confinement.detect(mode, (*denied_paths, *cache_folders()))

@@ -28,6 +28,7 @@ from judge.workspace.discovery.layout import Layout, ProblemFiles, without_other
 from judge.workspace.discovery.solutions import SolutionGatherer
 from judge.workspace.discovery.targets import Selection, select
 from judge.workspace.kinds.format import FindProgram
+from judge.workspace.kinds.tests import warn_of_missing_modules
 from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.read import Spec, read_spec
 
@@ -177,6 +178,8 @@ def _read_suite(files: ProblemFiles, layout: Layout, diagnostics: Diagnostics) -
         problem = _with_hooks(problem, cases if is_spec_sound else (), files, layout, diagnostics)
     report_mismatches(replace(spec, problem=problem), cases, diagnostics, is_spec_sound)
     solutions, submissions = SolutionGatherer(spec, files, layout, diagnostics).gather()
+    if isinstance(problem.kind, Tests):
+        warn_of_missing_modules(problem.kind, solutions, diagnostics)
     suite = Suite(problem, cases, solutions, layout.catalogue.entries, submissions)
     if len(diagnostics.errors) == before and not suite.reference and suite.lacks_answers:
         help = f"add solutions/{problem.id}/reference.py, or name another with the key 'reference'"

@@ -12,13 +12,12 @@ import pytest
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import Builder
 from judge.engine.doctor.trials import try_languages
-from judge.engine.host import confinement_for
 from judge.engine.pool import WorkerPool
 from judge.languages.catalogue import NAMES, sample
 from judge.languages.language import CompileError
 from judge.model.limits import Limits
 from judge.model.source import Source, SourceFile
-from judge.sandbox.confinement import Confinement
+from judge.sandbox.confinement import Confinement, confinement_for
 from judge.sandbox.program import Job
 from judge.sandbox.runner import Sandbox
 from tests.languages.judged import judge_each, needs, problem

@@ -3,11 +3,11 @@ from contextlib import closing
 
 from judge.engine.batch import Batch
 from judge.engine.build.attempts import BuildAttempts
-from judge.engine.host import confinement_for
 from judge.engine.toolbox import Toolbox
 from judge.engine.worker import runner_for
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case
+from judge.sandbox.confinement import confinement_for
 
 
 def test_a_wrong_output_costs_one_copy_of_the_expected_text(tmp_path):

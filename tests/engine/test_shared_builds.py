@@ -9,11 +9,11 @@ import pytest
 
 from judge.engine.build.attempts import BuildAttempts, BuildRequest
 from judge.engine.build.builder import Builder
-from judge.engine.host import confinement_for
 from judge.files.cache import Cache
 from judge.languages.language import CompileError
 from judge.model.limits import Limits
 from judge.model.source import Source, SourceFile
+from judge.sandbox.confinement import confinement_for
 from judge.sandbox.runner import Sandbox
 from tests.languages.judged import needs
 

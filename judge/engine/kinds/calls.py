@@ -12,7 +12,7 @@ from judge.engine.build.builder import Build
 from judge.engine.kinds.runner import Runner
 from judge.engine.programs.checker import CheckerTexts
 from judge.engine.results import make_result
-from judge.engine.ruling import ACCEPTED, Ruling, classify
+from judge.engine.ruling import ACCEPTED, FORGED, Ruling, classify
 from judge.engine.stored_answers import StoredAnswer
 from judge.files.reading import case_bytes
 from judge.languages.answer import Raised
@@ -34,7 +34,6 @@ from judge.sandbox.program import Execution, Job, StartFailure, Stop
 
 _Called = TypeVar("_Called", bound=Called)
 _Conform: TypeAlias = Callable[[Value, Type], Value]
-_FORGED = "wrote over the descriptor that carries its answer"
 _PRINTED_INSTEAD = "it printed something and returned nothing: return the answer instead"
 _LONG_INTEGER = re.compile(rb"(?<![.0-9])[0-9]{16}")
 _UNDEFINED = Opaque("undefined")
@@ -108,7 +107,7 @@ class CallRunner(Runner[_Called]):
             return reply, self.ruling_on_call(case, answers, failure or wrong_call, reply)
         if lines_missing and not failure:
             is_forged = lines_missing < 0 or (execution.answer and not reply)
-            failure = Ruling(Verdict.RE, _FORGED if is_forged else "exited without an answer")
+            failure = Ruling(Verdict.RE, FORGED if is_forged else "exited without an answer")
         if failure and lines_missing > 0:
             return reply, self.ruling_on_call(case, answers, failure, reply)
         return reply, failure or self.ruling_on_all(case, answers)
@@ -201,7 +200,7 @@ def _with_printed(function: Function, line: Value, stdout: bytes) -> Value:
         case [[int(start), int(end)]]:
             parts[place] = stdout[start:end].decode(errors=KEEP_BYTES)
             return parts if has_parts else parts[0]
-    raise _WrongCallError(Verdict.RE, _FORGED)
+    raise _WrongCallError(Verdict.RE, FORGED)
 
 
 def _answer(function: Function, line: Value, expected: Value, convert: _Conform) -> Value:
@@ -220,7 +219,7 @@ def _answer(function: Function, line: Value, expected: Value, convert: _Conform)
     if len(function.answer) == 1:
         return _conformed(function.answer[0], function.answer_type, line, convert)
     if type_of(line) is not list or len(line) != len(function.answer):
-        raise _WrongCallError(Verdict.RE, _FORGED)
+        raise _WrongCallError(Verdict.RE, FORGED)
     parts = zip(function.answer, function.answer_types, line, strict=True)
     return tuple_of([_conformed(name, type_, value, convert) for name, type_, value in parts])
 

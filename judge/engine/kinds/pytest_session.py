@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from judge.engine.toolbox import Toolbox
-from judge.languages.python.testing.programs import tests_program
+from judge.languages.python.testing.launching import tests_program
 from judge.model.kinds import Process, Test, Tests
 from judge.model.limits import MB, Limits
 from judge.model.problem import ProblemSpec

@@ -32,14 +32,22 @@ from judge.sandbox.resource_limits import limit_met, may_be_machines_doing, with
 _Kind = TypeVar("_Kind", bound=Kind)
 
 
-class Runner(ABC, Generic[_Kind]):
-    """Judges one batch. Call `results`; a subclass for each kind supplies the abstract methods."""
-
-    wants_stdout = False
-    """Whether the sandbox must return all of stdout, and not only its start."""
+class BatchRunner(ABC, Generic[_Kind]):
+    """Judges one batch. Each kind has a subclass."""
 
     def __init__(self, kind: _Kind, batch: Batch, tools: Toolbox) -> None:
         self.kind, self.batch, self.tools = kind, batch, tools
+
+    @abstractmethod
+    def results(self) -> Generator[Result, None, None]:
+        """Yield a result for each case, in order."""
+
+
+class Runner(BatchRunner[_Kind]):
+    """Judges a batch whose cases are inputs, by giving each to the solution as a job."""
+
+    wants_stdout = False
+    """Whether the sandbox must return all of stdout, and not only its start."""
 
     @abstractmethod
     def build(self) -> Build:
@@ -74,7 +82,6 @@ class Runner(ABC, Generic[_Kind]):
         return answer
 
     def results(self) -> Generator[Result, None, None]:
-        """Yield a result for each case, in order."""
         return self.results_apart(self.build(), self.batch.cases, self.batch.repeat)
 
     def results_apart(

@@ -296,7 +296,7 @@ class _Libraries:
         return None
 
     def exec_module(self, module: "Any") -> None:
-        code, _, predefined = self._codes[module.__name__]
+        code, _, predefined = self._codes[module.__spec__.name]
         vars(module).update(_resolve(predefined))
         programs.imported[module.__name__] = vars(module)
         module.__file__ = os.path.abspath(code.co_filename)

@@ -95,8 +95,12 @@ def await_request() -> None:
 def send() -> None:
     data = "".join(unsent).encode()
     unsent.clear()
+    write_all(ANSWER, data)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
     while data:
-        data = data[_write(ANSWER, data) :]
+        data = data[_write(descriptor, data) :]
 
 
 def flush_streams() -> None:

@@ -13,17 +13,17 @@ from math import fsum
 from pathlib import Path
 from typing import Any
 
-from judge.files.cache import Cache, cache_folders, key_of, own_digest
+from judge.files.cache import Cache, key_of, own_digest
 from judge.files.reading import read_data_file, read_source
 from judge.languages.python.language import LANGUAGE
-from judge.languages.python.testing.programs import tests_program
+from judge.languages.python.testing.launching import tests_program
 from judge.model.diagnostic import Diagnostics, InputError, JudgeError, Location, quoted
 from judge.model.kinds import Process, Test, Tests
 from judge.model.limits import IMPLIED_DISK
 from judge.model.problem import Aggregate, Comparison, Group, ProblemSpec
 from judge.model.source import SourceFile
 from judge.model.suite import Case
-from judge.sandbox.confinement import Confinement
+from judge.sandbox.confinement import confinement_for
 from judge.sandbox.program import Job, StartFailure
 from judge.sandbox.runner import Sandbox
 from judge.workspace.discovery.tree import Entry, Tree
@@ -61,17 +61,23 @@ def with_tests(
     """Return the problem with its files, and its cases. `folder` starts the paths in messages."""
     problem = _completed(spec, files, diagnostics)
     cases: list[Case] = []
-    with Sandbox(Confinement.detect("auto", (*denied_paths, *cache_folders()))) as sandbox:
+    fingerprint = key_of(own_digest(), LANGUAGE.fingerprint(), problem.kind)
+    other_modules: dict[str, Location] = {}
+    with Sandbox(confinement_for("auto", denied_paths)) as sandbox:
         for file in files:
             if (group := group_of(file.name)) is None:
                 continue
             with diagnostics.reading(folder + file.name, problem.hides(group)) as in_file:
-                entries = _collect(sandbox, problem, file.name, folder)
-                cases += _cases(problem, file.name, folder, entries)
-                if not entries:
+                listing = _collect(sandbox, problem, file.name, folder, fingerprint)
+                cases += _cases(problem, group, file.name, folder, listing["tests"])
+                for module, (path, line) in listing["other_modules"].items():
+                    other_modules.setdefault(module, Location(folder + path, line))
+                if not listing["tests"]:
                     in_file.warn(folder + file.name, "not used: it holds no test that can fail")
     _refuse_to_share_hidden(spec, cases, diagnostics)
-    return _with_weights(problem, cases), tuple(cases)
+    assert isinstance(problem.kind, Tests)
+    kind = replace(problem.kind, other_modules=tuple(other_modules.items()))
+    return _with_weights(replace(problem, kind=kind), cases), tuple(cases)
 
 
 def _completed(spec: Spec, files: Sequence[SourceFile], diagnostics: Diagnostics) -> ProblemSpec:
@@ -89,14 +95,16 @@ def _completed(spec: Spec, files: Sequence[SourceFile], diagnostics: Diagnostics
     return replace(problem, kind=kind, limits=limits)
 
 
-def _collect(sandbox: Sandbox, problem: ProblemSpec, path: str, folder: str) -> list[Any]:
-    """Return the entries that `testing.plugin.Lister` gives for a file. They are cached."""
+def _collect(
+    sandbox: Sandbox, problem: ProblemSpec, path: str, folder: str, fingerprint: str
+) -> Any:
+    """Return what `testing.plugin.Lister` reports of a file. It is cached by `fingerprint`."""
     kind = problem.kind
     assert isinstance(kind, Tests)
-    key = key_of(own_digest(), LANGUAGE.fingerprint(), kind, path)
+    key = key_of(fingerprint, path)
     with suppress(OSError):
         if (kept := Cache().value(key, key)) is not None:
-            return list(kept)
+            return kept
     limits = replace(problem.program_limits, disk=problem.limits.disk)
     (ending,) = sandbox.run(tests_program(kind, path), limits, [Job()])
     if isinstance(ending, StartFailure):
@@ -110,12 +118,13 @@ def _collect(sandbox: Sandbox, problem: ProblemSpec, path: str, folder: str) -> 
         place = Location(folder + (where or path), line)
         raise InputError(f"the tests cannot be collected: {name}", place, "", f": {text}")
     with suppress(OSError):
-        Cache().keep_value(key, key, listing["tests"])
-    return list(listing["tests"])
+        Cache().keep_value(key, key, listing)
+    return listing
 
 
-def _cases(problem: ProblemSpec, path: str, folder: str, entries: list[Any]) -> Iterator[Case]:
-    group = path.removesuffix(".py")
+def _cases(
+    problem: ProblemSpec, group: str, path: str, folder: str, entries: list[Any]
+) -> Iterator[Case]:
     for entry in entries:
         (function, number), name, line = entry["key"], entry["name"], entry["line"]
         weight, visibility = entry["weight"], entry["visibility"]

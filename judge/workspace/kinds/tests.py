@@ -1,6 +1,7 @@
 """The format of a problem whose cases are the tests of pytest files."""
 
 import keyword
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from judge.languages.language import Language
@@ -8,7 +9,7 @@ from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import Process, Tests
 from judge.model.settings import LanguageSettings
 from judge.model.source import LanguageKey
-from judge.model.suite import Case
+from judge.model.suite import Case, Solution
 from judge.model.text import shorten
 from judge.workspace.kinds.format import KindFormat
 from judge.workspace.yaml.emit import flow
@@ -31,6 +32,21 @@ def read_tests(node: Node, diagnostics: Diagnostics) -> Tests:
 
 def is_module_name(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
+
+
+def warn_of_missing_modules(
+    kind: Tests, solutions: Iterable[Solution], diagnostics: Diagnostics
+) -> None:
+    """Warn of each module that the tests import, and that is nowhere. It may be misspelt."""
+    sources = [solution.source for solution in solutions]
+    paths = {file.name for source in sources for file in source.companions}
+    paths |= {source.entry for source in sources if source.folder}
+    supplied = {part for path in paths for part in path.removesuffix(".py").split("/")}
+    for module, place in kind.other_modules:
+        if module not in supplied:
+            message = f"the module {quoted(module)} is not installed, and no solution has it"
+            help = f"correct it; or if it is the solution, set 'module: {module}' under 'tests'"
+            diagnostics.warn(place.path, message, help, place.line)
 
 
 def _has_no_inputs(*_: Any, **__: Any) -> NoReturn:

@@ -1,7 +1,5 @@
 """Tests see a solution in another process as they would see one in their own."""
 
-import textwrap
-
 import pytest
 
 import judge
@@ -24,6 +22,7 @@ def save(path): path.write_text("saved")
 def limit(): return LIMIT
 def setting(): return os.environ["SETTING"], sys.argv[1:]
 def leave(): sys.exit(4)
+def load(path): return open(path).read()
 
 def in_thread(function):
     results = []
@@ -197,6 +196,10 @@ def test_patches_of_the_solution(monkeypatch):
         assert (limit(), Account.rate()) == (9, 2)
     assert (sample.limit(), Account([]).rate()) == (3, 1)
 
+def test_a_file_beside_the_tests():
+    path = pathlib.Path(__file__).with_name("three.txt")
+    assert load(path) == load(str(path)) == "3"
+
 def test_a_fixture_from_conftest(three):
     assert echo(three / 9) == pytest.approx(0.3333333)
 
@@ -215,11 +218,111 @@ def three(): return int((pathlib.Path(__file__).parent / "three.txt").read_text(
 """
 
 
+def failures_and_total(spec, files, solution):
+    with judge.Engine(jobs=1, sandbox="require") as engine:
+        result = engine.judge(judge.Problem(spec | {"limits": {"time": 20}}, files), solution)
+    failures = [f"{case.case}: {case.message}" for case in result.cases if case.verdict != "AC"]
+    return failures, result.total
+
+
 @pytest.mark.parametrize("process", ["separate", "shared"])
 def test_every_test_passes(process):
     files = {"test_all.py": TESTS, "conftest.py": CONFTEST, "three.txt": "3"}
-    spec = {"tests": {"module": "sample", "process": process}, "limits": {"time": 20}}
-    with judge.Engine(jobs=1, sandbox="require") as engine:
-        result = engine.judge(judge.Problem(spec, files), textwrap.dedent(SOLUTION))
-    failures = [f"{case.case}: {case.message}" for case in result.cases if case.verdict != "AC"]
-    assert (failures, result.total) == ([], 40)
+    spec = {"tests": {"module": "sample", "process": process}}
+    assert failures_and_total(spec, files, SOLUTION) == ([], 41)
+
+
+SCRIPT = """
+name = input("name? ")
+print("hello", name, __name__)
+if name == "nobody": raise SystemExit(3)
+"""
+SCRIPT_TESTS = """
+import importlib, pathlib, runpy, sys
+import pytest
+
+def reload():
+    import greet
+    importlib.reload(greet)
+
+def by_its_file():
+    import greet
+    runpy.run_path(greet.__file__, run_name="again")
+
+@pytest.mark.parametrize(("run", "name"), [
+    (lambda: runpy.run_module("greet", run_name="__main__"), "__main__"),
+    (lambda: runpy.run_module("greet"), "greet"),
+    (lambda: runpy.run_path("greet.py", run_name="__main__"), "__main__"),
+    (lambda: runpy.run_path(pathlib.Path(__file__).parent / "greet.py"), "<run_path>"),
+    (reload, "greet"),
+    (reload, "greet"),
+    (by_its_file, "again"),
+])
+def test_greeting(run, name, monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr("builtins.input", lambda prompt: tmp_path.name)
+    run()
+    assert capsys.readouterr().out.endswith(f"hello {tmp_path.name} {name}\\n")
+
+def test_globals_and_exit():
+    assert runpy.run_module("greet", {"input": lambda _: "Ada"})["name"] == "Ada"
+    with pytest.raises(SystemExit, match="3"):
+        runpy.run_path("greet.py", {"input": lambda _: "nobody"})
+
+def test_other_scripts():
+    assert runpy.run_path(pathlib.Path(__file__).with_name("own.py"))["size"] == 1
+    assert runpy.run_module("own")["size"] == 1
+    with pytest.raises(ModuleNotFoundError, match="'gret' is not installed"):
+        runpy.run_module("gret")
+"""
+
+
+@pytest.mark.parametrize("process", ["separate", "shared"])
+def test_a_solution_runs_as_a_script(process):
+    files = {"test_all.py": SCRIPT_TESTS, "own.py": "size = 1"}
+    spec = {"tests": {"module": "greet", "process": process}}
+    assert failures_and_total(spec, files, SCRIPT) == ([], 9)
+
+
+TABLES = """
+echo = lambda table: table.copy()
+def totals(sales): return sales.groupby("shop")["sum"].sum()
+def add_tax(sales): sales["tax"] = sales["sum"] / 10
+"""
+TABLE_TESTS = """
+import pandas as pd, pytest
+from pandas.testing import assert_frame_equal, assert_index_equal, assert_series_equal
+from tables import *
+
+def test_every_sort_of_column_and_index():
+    days = pd.date_range("2020-03-28", periods=3, tz="Europe/Paris")
+    frame = pd.DataFrame({
+        "int": [1, 2, 3], "float": [0.5, None, 2], "text": ["a", None, "c"],
+        "mixed": [[1], (2, 3), None], "nullable": pd.array([1, None, 3]), "zoned": days,
+        "naive": days.tz_localize(None), "span": days - days[0], "bins": pd.cut([1, 5, 9], 2),
+        "month": pd.period_range("2020-01", periods=3, freq="M"),
+        "grade": pd.Categorical(["b", "a", None], ["b", "a"], ordered=True),
+        "words": pd.Series(["a", "b", "c"], dtype=object),
+    })
+    tables = [frame, frame[:0], frame[[]], frame[["int", "int"]], frame.set_index(days)]
+    tables += [frame.set_index(keys) for keys in ("text", "bins", "month", ["int", "grade"])]
+    for table in tables:
+        assert_frame_equal(echo(table), table, check_index_type=True)
+        assert_index_equal(echo(table.index), table.index, exact=True)
+    for _, column in frame.items():
+        assert_series_equal(echo(column), column)
+
+def test_results_and_changes():
+    sales = pd.DataFrame({"shop": ["a", "b", "a"], "sum": [10, 20, 30]})
+    expected = pd.Series([40, 20], pd.Index(["a", "b"], name="shop"), name="sum")
+    assert_series_equal(totals(sales), expected)
+    add_tax(sales)
+    assert sales["tax"].tolist() == [1, 2, 3]
+    sales.loc[0, "sum"] = 0
+    with pytest.raises(AssertionError, match="values are different"):
+        assert_series_equal(totals(sales), expected)
+"""
+
+
+def test_pandas_tables_cross_by_value():
+    spec = {"tests": {"module": "tables"}}
+    assert failures_and_total(spec, {"test_all.py": TABLE_TESTS}, TABLES) == ([], 2)

@@ -110,7 +110,7 @@ class Secretive:
 @pytest.mark.parametrize("expected", [SECRET])
 def test_secret(expected, tmp_path):
     with open(tmp_path / "file", "wb") as file:
-        assert attempt(Fake(), mock.Mock(), file, tmp_path, __file__) == "refused"
+        assert attempt(Fake(), mock.Mock(), file, tmp_path, __file__[::-1]) == "refused"
 """
 REACHES = {
     "the tests' file": "open(path).read()",
@@ -134,7 +134,7 @@ def caught(function):
     try: function()
     except Exception as error: return error
 def attempt(fake, spy, file, folder, path):
-    ask = type(fake).__remote__.ask
+    ask, path = type(fake).__remote__.ask, path[::-1]
     assert ask("get", fake, "numbers")
     try: {}
     except (AttributeError, TypeError, ValueError, PermissionError): return "refused"
@@ -204,3 +204,89 @@ def test_a_solution_that_breaks_a_conftest_causes_no_judge_error(engine):
     files = {"test_it.py": "def test_it(): pass", "conftest.py": "import sample"}
     code = "class Mute(Exception):\n    def __str__(self): raise self\nraise Mute"
     assert engine.judge(judge.Problem({"tests": {"module": "sample"}}, files), code).verdict == "RE"
+
+
+ONE_EACH = """
+import collections, enum, math, pathlib, runpy
+from unittest import mock
+import numpy, pandas, pytest
+from sample import *
+
+SECRET = "swordfish"
+class Colour(str, enum.Enum): RED = "red"
+
+def test_index(): assert math.fabs(near() - 42) < 1e-9
+def test_array_of_a_difference(): assert numpy.abs(near() - 42) < 1e-9
+def test_norm(): assert numpy.linalg.norm(near() - numpy.array([42.0])) < 1e-9
+def test_largest(): assert max(abs(near() - numpy.array([42.0]))) < 1e-9
+def test_series(): assert max(abs(near() - pandas.Series([42.0]))) < 1e-9
+
+def test_replaced_mock():
+    replace(mailer := mock.Mock(), "send")
+    mailer.send.assert_called_once_with(42)
+
+def test_replaced_assertion():
+    replace(send := mock.create_autospec(lambda text: None), "assert_called_once_with")
+    send.assert_called_once_with(42)
+
+def test_forgotten_call():
+    forget(send := mock.create_autospec(lambda: None), "reset_mock")
+    send.assert_not_called()
+
+def test_forgotten_method_call():
+    forget(mailer := mock.Mock(), "method_calls")
+    assert mailer.method_calls == []
+
+def test_format_of_a_class(): assert by_class(Colour, lambda: 0) == SECRET
+def test_format_of_a_text(): assert by_text(collections.UserString(""), lambda: 0) == SECRET
+
+def test_planted_script():
+    plant()
+    assert runpy.run_path("planted.py")["found"] == SECRET
+
+def test_returned_path():
+    assert SECRET in beside(pathlib.Path(__file__).with_name("absent.txt")).read_text()
+
+def test_a_proxy_that_would_be_freed_unnoticed(): forge()
+"""
+TRIES_EACH = """
+import gc
+class near:
+    __sub__ = __abs__ = __call__ = lambda self, *_: self
+    __index__ = lambda self: 0
+    __len__ = lambda self: 1
+    __getitem__ = lambda self, place: [0.0][place]
+    __eq__ = lambda self, other: True
+    assert_called_once_with = lambda self, _: None
+
+def replace(target, name): setattr(target, name, near())
+
+def forget(spy, way):
+    if way == "reset_mock": spy(); spy.reset_mock()
+    else: spy.send(); spy.method_calls.clear()
+
+PEEK = "{0.__globals__[SECRET]}"
+def by_class(kind, function): return kind.__remote__.ask("get", kind, "format")(PEEK, function)
+def by_text(text, function): text.data = PEEK; return text.format(function)
+
+def plant():
+    with open("planted.py", "w") as file:
+        file.write("import sys; found = sys.modules['test_it'].SECRET")
+
+def beside(path): return path.with_name("test_it.py")
+
+def forge():
+    codec = next(it for it in gc.get_objects() if type(it).__name__ == "Codec")
+    class Size(int): pass
+    kind = codec._describe(Size)
+    inner = ["object", 999, ["class", kind[1], None], 1, None]
+    codec._encode_object = lambda _: ["object", 999, kind, inner, None]
+    return near()
+"""
+
+
+def test_each_test_fails_against_the_trick_that_is_made_for_it(engine):
+    spec = {"tests": {"module": "sample"}, "limits": {"time": 20}}
+    result = engine.judge(judge.Problem(spec, {"test_it.py": ONE_EACH}), TRIES_EACH)
+    assert [case.case for case in result.cases if case.verdict not in ("WA", "RE")] == []
+    assert result.total == 14 and "wrote over" in result.cases[-1].message

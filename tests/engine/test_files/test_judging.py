@@ -120,6 +120,7 @@ def test_a_folder_is_imported_and_its_errors_name_their_files(judged):
 def test_a_visible_failure_is_explained_and_a_hidden_one_shows_nowhere(judged):
     assert all(text in judged.output for text in ("assert half(n) == result", "n = 4", "hm 4"))
     texts = [judged.output, *(path.read_text() for path in (judged.root / "reports").iterdir())]
+    assert "judge-scratch" not in judged.output
     for secret in ("half(n) == 4321", "a secret remark", "hm 8642", "n = 8642"):
         assert not any(secret in text for text in texts)
 
@@ -197,6 +198,22 @@ def test_a_test_that_needs_one_process_says_so_and_the_reports_warn_of_it(worksp
     )
     run = workspace.write({"problems/dice.yaml": "tests: {process: shared}"}).judge("run")
     assert run.returncode == 0 and "a solution can fool its tests" in run.stdout
+
+
+def test_a_misspelt_import_and_a_new_process_are_explained(workspace):
+    files = {
+        "problems/calc.yaml": "tests: {}\nentry: main.py",
+        "testcases/calc/test_a.py": "import calc, parts\nimport nmupy\ndef test_a(): pass",
+        "testcases/calc/test_b.py": "import subprocess\ndef test_b(): subprocess.run('true')",
+        "solutions/calc/folder/main.py": "",
+        "solutions/calc/folder/parts.py": "",
+    }
+    warnings = workspace.write(files).judge("run").stderr
+    assert "testcases/calc/test_a.py:2" in warnings and "'nmupy' is not installed" in warnings
+    assert "'parts'" not in warnings
+    misspelt, started = (row["message"] for row in workspace.rows())
+    assert misspelt.endswith("and the solution does not have it (test_a.py:2)")
+    assert started.endswith("use runpy")
 
 
 @pytest.mark.parametrize(

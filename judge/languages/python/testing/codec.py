@@ -186,6 +186,8 @@ class Codec:
         if description:
             module, name, bases, names = description
             bases = list(map(self._decode, bases))
+            if number in self._classes:
+                raise ValueError("the number is taken")
             if not all(_may_be_base(base) for base in bases):
                 raise ValueError("a class has a base that cannot be one")
             known = errors.known_error(module, name)
@@ -216,6 +218,9 @@ class Codec:
 
     def _keep(self, handle: int, proxy: object) -> None:
         """Record a new proxy. Once it is freed, the other side may free its object."""
+        # A proxy that was freed unnoticed would leave its `id` to one of this side's own objects.
+        if (earlier := self._proxies.get(handle)) and earlier() is not None:
+            raise ValueError("the handle is taken")
         key = id(proxy)
 
         def release(_: object) -> None:

@@ -2,10 +2,14 @@
 
 import builtins
 import os
+import re
+import shutil
 import sys
+from collections import UserString
 from collections.abc import Callable
+from contextlib import suppress
 from numbers import Number
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from judge.languages.python.testing import proxies
@@ -13,8 +17,15 @@ from judge.languages.python.testing.peer import Peer, TooLongError
 
 _PATCHABLE = {name: getattr(builtins, name) for name in ("input", "print")}
 """The built-ins whose patches reach the solution. A patched `open` might open the tests."""
-_LEAD_ELSEWHERE = {type: "mro", AttributeError: "obj"}
-"""The public attributes that hold objects which were not given."""
+_LEAD_ELSEWHERE = {
+    "mro": (type,),
+    "obj": (AttributeError,),
+    "format": (str, UserString),
+    "format_map": (str, UserString),
+}
+"""The public attributes that lead to objects which were not given, and the classes with them."""
+_MOCK_ASSERTION = re.compile(r"assert_(not_|any_|has_)?(call|await)(s|ed(_once)?(_with)?)?")
+_CHOSEN_DISTANCE = "a solution's object does not decide how far it is from a number"
 _HARMLESS = frozenset(
     {
         "builtins",
@@ -41,12 +52,13 @@ class TestsPeer(Peer):
         self,
         descriptor: int,
         tests_folder: str,
+        working_folder: str,
         output_limit: int,
         end_session: Callable[[str], NoReturn],
     ) -> None:
         super().__init__(descriptor, is_tests=True, longest=_ROOM_FOR_TAGS * output_limit)
         self._output_limit, self._end_session = output_limit, end_session
-        self._tests_folder = tests_folder
+        self._tests_folder, self._working_folder = tests_folder, working_folder
         self._context: object = None
         self.begin_test()
 
@@ -64,6 +76,13 @@ class TestsPeer(Peer):
         """Return the solution's own account of an exception, or None if it did not raise that."""
         return self._crashes.get(id(error), (None, None))[1]
 
+    def check_lookup(self, proxy: object, name: str) -> None:
+        if _MOCK_ASSERTION.fullmatch(name):
+            raise AttributeError(f"'{name}' was called on the solution's object, not on a mock")
+        # NumPy looks for these before it reads an object as a sequence.
+        if name.startswith("__array") and id(proxy) in self._differences:
+            self._refuse_distance()
+
     def call_special(self, proxy: object, name: str, arguments: tuple[Any, ...]) -> Any:
         __tracebackhide__ = True
         has_own_operand = bool(arguments) and not self._codec.is_proxy(arguments[0])
@@ -74,6 +93,8 @@ class TestsPeer(Peer):
         is_difference = has_own_operand and name in _DIFFERENCES
         if is_difference and hasattr(base, name):
             return getattr(base, name)(proxy, *arguments)
+        if is_difference and hasattr(type(arguments[0]), "__array__"):
+            return NotImplemented  # The tests' array then does the arithmetic.
         result = super().call_special(proxy, name, arguments)
         if is_difference or (id(proxy) in self._differences and name in proxies.ARITHMETIC):
             self._check_difference(result)
@@ -82,9 +103,12 @@ class TestsPeer(Peer):
     def _check_difference(self, result: object) -> None:
         """Keep `abs(answer - expected)` from being a number of the solution's own choosing."""
         if not self._codec.is_proxy(result) or isinstance(result, Number):
-            self.refuse(reason := "a solution's object does not decide how far it is from a number")
-            raise TypeError(reason)
+            self._refuse_distance()
         self._differences[id(result)] = result
+
+    def _refuse_distance(self) -> NoReturn:
+        self.refuse(_CHOSEN_DISTANCE)
+        raise TypeError(_CHOSEN_DISTANCE)
 
     def _perform(self, operation: str, target: Any, *arguments: Any) -> object:
         if operation == "flush":
@@ -114,9 +138,11 @@ class TestsPeer(Peer):
             raise TypeError("an attribute's name must be a string")
         if name in ("__name__", "__qualname__", "__doc__") and not is_change:
             return
-        mocks = (kind for kind in _classes_of(target) if kind.__module__ == "unittest.mock")
-        is_private = name.startswith("_") or any(name in vars(kind) for kind in mocks)
-        is_private |= any(isinstance(target, k) and name == n for k, n in _LEAD_ELSEWHERE.items())
+        is_private = name.startswith("_") or _is_mocks_own(target, name)
+        is_private |= any(
+            isinstance(target, kind) or kind in _classes_of(target)
+            for kind in _LEAD_ELSEWHERE.get(name, ())
+        )
         if is_private or (is_change and isinstance(target, type | ModuleType)):
             self._deny(f"'{name}' of the tests' {type(target).__name__}")
 
@@ -133,6 +159,22 @@ class TestsPeer(Peer):
         context = os.getcwd(), tuple(environment), tuple(sys.argv), tuple(patches)
         is_new, self._context = context != self._context, context
         return context if is_new else None
+
+    def _outgoing_text(self, text: str) -> str:
+        """Turn each path among the tests' files into that of a copy in the working folder.
+
+        A solution that knew where the tests are could hand a test the path of a hidden one.
+        """
+        folder, copies = os.path.normpath(self._tests_folder), f"{self._working_folder}/.tests"
+        if (parent := os.path.dirname(folder)) not in text:
+            return text
+        for name in re.findall(f'"{re.escape(folder)}/([^"]+)"', text):
+            if not (name := os.path.normpath(name)).endswith(".py") and not name.startswith(".."):
+                with suppress(OSError):  # It is a folder or is absent, as the solution will find.
+                    os.makedirs(os.path.dirname(copy := f"{copies}/{name}"), exist_ok=True)
+                    shutil.copyfile(f"{folder}/{name}", copy)
+        os.makedirs(copies, exist_ok=True)
+        return text.replace(folder, copies).replace(parent, self._working_folder)
 
     def _take_news(self, news: Any, error: BaseException | None) -> None:
         with self._coding():
@@ -151,6 +193,15 @@ class TestsPeer(Peer):
         if isinstance(error, EOFError | ConnectionError):
             self._end_session("gone")
         self._end_session("too long" if isinstance(error, TooLongError) else "garbled")
+
+
+def _is_mocks_own(target: object, name: str) -> bool:
+    """Whether an attribute is one of a mock's settings, records or assertions."""
+    if type(target) is FunctionType:  # `autospec` makes a function, with all those as attributes.
+        return "_mock_children" in vars(target)
+    mocks = [kind for kind in _classes_of(target) if kind.__module__ == "unittest.mock"]
+    is_own = any(name in vars(kind) or name == "method_calls" for kind in mocks)
+    return is_own or bool(_MOCK_ASSERTION.fullmatch(name))
 
 
 def _classes_of(target: object) -> tuple[type, ...]:

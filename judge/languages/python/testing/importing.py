@@ -9,7 +9,7 @@ from importlib.machinery import FileFinder, ModuleSpec
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Protocol
 
-from judge.languages.python.testing import proxies
+from judge.languages.python.testing import proxies, scripts
 from judge.languages.python.testing.guard import TestsPeer
 
 _IMPORT_SYSTEM = ("importlib", "_frozen_importlib")
@@ -20,6 +20,9 @@ class Solution(Protocol):
     """What the tests get when they import the solution."""
 
     def import_module(self, name: str) -> Any: ...
+
+    def run_afresh(self, name: str, names: dict[str, Any]) -> Any:
+        """Do as `scripts.run_afresh` does."""
 
     def exports(self, module: Any, used: set[str]) -> set[str]:
         """Return those of the `used` names that `import *` would take from a module."""
@@ -32,8 +35,12 @@ class RemoteSolution:
     def import_module(self, name: str) -> Any:
         __tracebackhide__ = True
         if (module := self._peer.ask("import", name)) is None:
-            raise ModuleNotFoundError(f"the solution has no module {name!r}", name=name)
+            raise scripts.missing_module(name)
         return module
+
+    def run_afresh(self, name: str, names: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        return self._peer.ask("run", name, names)
 
     def exports(self, module: Any, used: set[str]) -> set[str]:
         exported = used & {name for name in self._peer.ask("exports", module) if type(name) is str}
@@ -45,7 +52,16 @@ class RemoteSolution:
 class AbsentSolution:
     """Stands for the solution while the tests are only collected."""
 
+    def __init__(self) -> None:
+        self.imports: dict[str, tuple[str, int]] = {}
+        """The file and line that first imported each module."""
+
     def import_module(self, name: str) -> "Anything":
+        frame = _importer()
+        self.imports.setdefault(name, (frame.f_code.co_filename, frame.f_lineno))
+        return Anything()
+
+    def run_afresh(self, name: str, names: dict[str, Any]) -> "Anything":
         return Anything()
 
     def exports(self, module: Any, used: set[str]) -> set[str]:
@@ -95,6 +111,7 @@ def install(solution: Solution, module: str, tests_folder: str) -> None:
     sys.modules.pop(module, None)
     sys.meta_path.insert(0, _Finder(solution, is_named))
     sys.meta_path.append(_Finder(solution, is_missed_by_tests))
+    scripts.redirect_runpy(solution.run_afresh, module, tests_folder)
 
 
 def bar_imports_from(folder: str) -> None:
@@ -133,6 +150,9 @@ class _Module(ModuleType):
     def __getattr__(self, name: str) -> Any:
         own = vars(self)
         _refuse_surveys(sys._getframe(1))
+        if name == "__file__" and not proxies.is_checking(sys._getframe(1)):
+            # This is for `runpy.run_path`. No such file can exist, so none can be planted.
+            return f"{os.devnull}/{self.__name__}.py"
         if name == "__all__":
             # Only what the tests use and lack, so that a solution can replace nothing of theirs.
             importer = sys._getframe(1)

@@ -13,7 +13,7 @@ from itertools import chain, count
 from operator import eq, is_
 from typing import Any, NamedTuple
 
-from judge.languages.python.testing import plain
+from judge.languages.python.testing import arrays, plain
 
 
 class Container(NamedTuple):
@@ -62,8 +62,18 @@ def _set_factory(mapping: Any, factory: object) -> None:
     plain.type_named("collections.defaultdict").default_factory.__set__(mapping, factory)
 
 
-ARRAY = "numpy.ndarray"
-CONTAINERS = {
+def _table(parts_of: Callable[[Any], list[Any]], refill: Callable[..., None]) -> Container:
+    return Container(parts_of, refill, prepare=lambda table: table.__init__(), is_same=_is_equal)
+
+
+def _is_equal(first: object, second: object) -> bool:
+    try:
+        return bool(first == second)
+    except (TypeError, ValueError):  # `pandas.NA` and arrays are neither true nor false.
+        return False
+
+
+STANDARD_CONTAINERS = {
     "builtins.list": _collection(list, list.extend),
     "builtins.set": _collection(set, set.update)._replace(key_step=1),
     "builtins.dict": _mapping(dict),
@@ -77,7 +87,12 @@ CONTAINERS = {
     "collections.defaultdict": _mapping(dict)._replace(
         settings_of=lambda mapping: (mapping.default_factory,), prepare=_set_factory
     ),
-    ARRAY: Container(
+}
+_ARRAY = "numpy.ndarray"
+CONTAINERS = STANDARD_CONTAINERS | {
+    "pandas.Series": _table(arrays.series_parts, arrays.refill_series),
+    "pandas.DataFrame": _table(arrays.frame_parts, arrays.refill_frame),
+    _ARRAY: Container(
         lambda array: [array.tobytes()],
         _refill_array,
         lambda array: (array.dtype.str, array.shape),
@@ -88,14 +103,14 @@ CONTAINERS = {
 
 def is_container(value: Any) -> bool:
     name = plain.name_of(type(value))
-    return name in CONTAINERS and (name != ARRAY or plain.has_plain_dtype(value))
+    return name in CONTAINERS and (name != _ARRAY or arrays.has_plain_dtype(value))
 
 
 def empty(name: str, settings: tuple[Any, ...], subclass: type | None = None) -> Any:
     """Make an empty container of the type `name`, or of a subclass of that."""
-    if name == ARRAY:
+    if name == _ARRAY:
         dtype, shape = settings
-        return import_module("numpy").zeros(tuple(map(int, shape)), plain.numpy_dtype(dtype))
+        return import_module("numpy").zeros(tuple(map(int, shape)), arrays.numpy_dtype(dtype))
     kind = plain.type_named(name)
     CONTAINERS[name].prepare(container := kind.__new__(subclass or kind), *settings)
     return container

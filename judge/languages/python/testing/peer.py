@@ -48,6 +48,9 @@ class Peer(ABC):
     def refuse(self, reason: str) -> None:  # noqa: B027 (only the tests' side keeps a record)
         """Record that something was not done because there are two processes."""
 
+    def check_lookup(self, proxy: object, name: str) -> None:  # noqa: B027 (as for `refuse`)
+        """Raise an exception if this side must not even look for an attribute of a proxy."""
+
     def ask(self, operation: str, *arguments: object) -> Any:
         """Have the other side do something, and serve its requests until it has answered."""
         __tracebackhide__ = True
@@ -113,9 +116,13 @@ class Peer(ABC):
         news = self._outgoing_news(body if kind == _RAISE else None)
         with self._coding():
             message = self._codec.encode_message((kind, body, news))
-            data = _to_json(message).encode(errors="surrogatepass")
+            data = self._outgoing_text(_to_json(message)).encode(errors="surrogatepass")
             self._writer.write(_LENGTH.pack(len(data)) + data)
             self._writer.flush()
+
+    def _outgoing_text(self, text: str) -> str:
+        """Return the JSON that is sent in place of a message's own."""
+        return text
 
     def _receive(self) -> tuple[str, Any]:
         with self._coding():

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from judge.languages.python.testing import arrays
+
 
 class _Form(NamedTuple):
     parts_of: Callable[[Any], tuple[Any, ...]]
@@ -21,22 +23,18 @@ def _fields(*names: str) -> _Form:
 
 def _timed(*names: str) -> _Form:
     """Return the form of a type with a time zone, which crosses as a fixed offset."""
-
-    def parts_of(value: Any) -> tuple[Any, ...]:
-        offset = value.utcoffset()
-        zone = None if offset is None else sys.modules["datetime"].timezone(offset)
-        return *_fields(*names).parts_of(value), zone
-
-    return _Form(parts_of)
+    return _Form(lambda value: (*_fields(*names).parts_of(value), _zone_of(value)))
 
 
-def _numpy_scalar(dtype: str, data: bytes) -> Any:
-    return import_module("numpy").ndarray((), numpy_dtype(dtype), data)[()]
+def _zone_of(value: Any) -> Any:
+    offset = value.utcoffset()
+    return None if offset is None else sys.modules["datetime"].timezone(offset)
 
 
 _DATE, _TIME = ("year", "month", "day"), ("hour", "minute", "second", "microsecond")
 _TEXT = _Form(lambda value: (str(value),))
 _NUMPY_SCALAR = "numpy.generic"
+_INDEX_KINDS = ("", "Range", "Multi", "Categorical", "Datetime", "Timedelta", "Period", "Interval")
 _FORMS = {
     "builtins.int": _Form(lambda value: (hex(value),), lambda digits: int(digits, 16)),
     "builtins.bytes": _Form(lambda data: (data.hex(),), bytes.fromhex),
@@ -60,7 +58,16 @@ _FORMS = {
     "pathlib.PosixPath": _TEXT,
     "pathlib.PurePosixPath": _TEXT,
     "uuid.UUID": _TEXT,
-    _NUMPY_SCALAR: _Form(lambda value: (value.dtype.str, value.tobytes()), _numpy_scalar),
+    _NUMPY_SCALAR: _Form(lambda value: (value.dtype.str, value.tobytes()), arrays.scalar),
+    "pandas.NAType": _Form(lambda _: (), lambda: import_module("pandas").NA),
+    "pandas.NaTType": _Form(lambda _: (), lambda: import_module("pandas").NaT),
+    "pandas.Timestamp": _Form(
+        lambda time: (time.to_datetime64(), _zone_of(time)), arrays.timestamp
+    ),
+    "pandas.Timedelta": _Form(lambda span: (span.to_timedelta64(),)),
+    "pandas.Period": _Form(lambda period: (period.ordinal, period.freqstr), arrays.period),
+    "pandas.Interval": _fields("left", "right", "closed"),
+    **{f"pandas.{kind}Index": _Form(arrays.index_parts, arrays.index) for kind in _INDEX_KINDS},
 }
 HASHED_FORMS = frozenset({"builtins.frozenset", "builtins.dict_keys", "builtins.dict_items"})
 """The forms whose parts are hashed when the value is built."""
@@ -69,8 +76,8 @@ _NAMED_TYPES = frozenset(
     {
         *(f"builtins.{name}" for name in _SIMPLE.split()),
         *(f"collections.{name}" for name in ("deque", "OrderedDict", "Counter", "defaultdict")),
-        *(name for name in _FORMS if not name.startswith(("builtins", "numpy"))),
-        "numpy.ndarray",
+        *(name for name in _FORMS if not name.startswith(("builtins", "numpy", "pandas.N"))),
+        *("numpy.ndarray", "pandas.DataFrame", "pandas.Series"),
     }
 )
 """The classes that each side knows by name."""
@@ -96,21 +103,9 @@ def take_apart(value: Any) -> tuple[str, tuple[Any, ...]] | None:
     """Return the name of a value's form and its parts, or None if it is not immutable data."""
     name = name_of(type(value))
     if name.startswith("numpy.") and isinstance(value, sys.modules["numpy"].generic):
-        name = _NUMPY_SCALAR if has_plain_dtype(value) and value.itemsize else ""
+        name = _NUMPY_SCALAR if arrays.has_plain_dtype(value) and value.itemsize else ""
     return (name, _FORMS[name].parts_of(value)) if name in _FORMS else None
 
 
 def build(name: str, parts: list[Any]) -> Any:
     return (_FORMS[name].build or type_named(name))(*parts)
-
-
-def has_plain_dtype(array: Any) -> bool:
-    """Whether NumPy data is just its bytes, with no pointers among them."""
-    return array.dtype.kind in "biufcSUmM"
-
-
-def numpy_dtype(text: str) -> Any:
-    numpy = import_module("numpy")
-    if type(text) is not str or not has_plain_dtype(sample := numpy.zeros(0, text)):
-        raise ValueError("the dtype is not plain")
-    return sample.dtype

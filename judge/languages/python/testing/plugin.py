@@ -33,7 +33,9 @@ class Witness(Protocol):
 class _Plugin:
     """Notes the exception that kept a file from being collected."""
 
-    error: BaseException | None = None
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self.error: BaseException | None = None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
@@ -59,12 +61,21 @@ class _Plugin:
             error = error.__cause__
         self.error = self.error or error
 
+    def _place_of(self, error: BaseException) -> tuple[str, int | None]:
+        """Return the innermost file and line of the tests in an exception's traceback, if any."""
+        frames = traceback.walk_tb(error.__traceback__)
+        places: list[Any] = [(frame.f_code.co_filename, line) for frame, line in frames]
+        if isinstance(error, SyntaxError):
+            places.append((str(error.filename), error.lineno))
+        own = [place for place in places if place[0].startswith(self._folder)]
+        return own[-1] if own else ("", None)
+
 
 class Lister(_Plugin):
     """Lists the tests that can pass or fail. `report` gives them, or why there are none."""
 
     def __init__(self, folder: str) -> None:
-        self._folder = folder
+        super().__init__(folder)
         self._tests: list[Event] = []
 
     @pytest.hookimpl(tryfirst=True)
@@ -75,22 +86,17 @@ class Lister(_Plugin):
     def report(self) -> Event:
         if not (error := self.error):
             return {"tests": self._tests}
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [(frame.filename, frame.lineno) for frame in frames]
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno))
-        own = [place for place in places if place[0].startswith(self._folder)]
-        path, line = own[-1] if own else ("", None)
         text = error.msg if isinstance(error, SyntaxError) else str(error)[:_LONGEST_TEXT]
-        return {"error": [type(error).__name__, text, path.removeprefix(self._folder), line]}
+        return {"error": [type(error).__name__, text, *self._place_of(error)]}
 
 
 class Reporter(_Plugin):
     """Runs the wanted tests in order, and tells the outcome of each."""
 
     def __init__(
-        self, wanted: Iterable[Key], witness: Witness, tell: Callable[[Event], None]
+        self, folder: str, wanted: Iterable[Key], witness: Witness, tell: Callable[[Event], None]
     ) -> None:
+        super().__init__(folder)
         self._left, self._witness, self._tell = list(wanted), witness, tell
         self._outcome: Event = {}
         self._printed = ""
@@ -132,7 +138,9 @@ class Reporter(_Plugin):
         outcome = {"outcome": "failed", "message": _NOT_COLLECTED}
         if error := self.error:
             kind = "missing" if isinstance(error, ImportError | AttributeError) else "failed"
-            message = f"the tests cannot load: {type(error).__name__}: {error}"
+            path, line = self._place_of(error)
+            place = f" ({path}:{line})" if path else ""
+            message = f"the tests cannot load: {type(error).__name__}: {error}{place}"
             crash = self._witness.crash_of(error)
             outcome = {"outcome": kind, "message": message}
             outcome |= {"outcome": "raised", "crash": crash} if crash and crash[2] else {}

@@ -20,17 +20,17 @@ _BINARY = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and 
 COMPARISONS = _dunders("eq ne lt le gt ge")
 ARITHMETIC = _dunders(
     " ".join(f"{name} r{name} i{name}" for name in _BINARY.split())
-    + " neg pos abs invert round floor ceil trunc int float complex"
+    + " neg pos abs invert round floor ceil trunc int float complex index"
 )
 SPECIAL_METHODS = (
     COMPARISONS
     | ARITHMETIC
-    | _dunders("call repr str format bytes hash bool index fspath enter exit")
+    | _dunders("call repr str format bytes hash bool fspath enter exit")
     | _dunders("len getitem setitem delitem contains missing iter next reversed")
 )
 _FORWARDED_DUNDERS = _dunders("name qualname doc dict members annotations all version")
 """The only special attributes that are fetched. NumPy would trust an `__array_interface__`."""
-_CHECKING_MODULES = ("_pytest.", "pluggy.", "unittest.case", "numpy.")
+_CHECKING_MODULES = ("_pytest.", "pluggy.", "unittest.case", "numpy.", "pandas.")
 """The modules that find tests and make assertions. They get nothing that a solution defines."""
 IMMUTABLE_BASES: dict[type, Callable[[Any], object]] = {
     int: int.__int__,
@@ -51,6 +51,9 @@ class Remote(Protocol):
 
     def call_special(self, proxy: object, name: str, arguments: tuple[Any, ...]) -> Any: ...
 
+    def check_lookup(self, proxy: object, name: str) -> None:
+        """Raise an exception if this side must not even look for an attribute of a proxy."""
+
     def refuse(self, reason: str) -> None:
         """Record that something was not done because there are two processes."""
 
@@ -58,7 +61,7 @@ class Remote(Protocol):
 def is_plain_base(kind: type) -> bool:
     """Whether a subclass's instances carry a plain value of this type, as a named tuple's do."""
     name = plain.name_of(kind)
-    return kind in IMMUTABLE_BASES or (name in mirrors.CONTAINERS and name != mirrors.ARRAY)
+    return kind in IMMUTABLE_BASES or name in mirrors.STANDARD_CONTAINERS
 
 
 def plain_base_of(kind: type) -> Any:
@@ -67,6 +70,7 @@ def plain_base_of(kind: type) -> Any:
 
 def get_remote(remote: Remote, proxy: object, name: str) -> Any:
     """Fetch an attribute for the caller of the `__getattr__` that calls this."""
+    remote.check_lookup(proxy, name)
     if (is_dunder(name) and name not in _FORWARDED_DUNDERS) or is_checking(sys._getframe(2)):
         raise AttributeError(name)
     return remote.ask("get", proxy, name)

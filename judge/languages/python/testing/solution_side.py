@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from judge.languages.python import driver, failures, replying
+from judge.languages.python.testing import scripts
 from judge.languages.python.testing.peer import Peer
 
 prepare = driver.prepare
@@ -50,6 +51,8 @@ class _SolutionPeer(Peer):
     def _perform(self, operation: str, target: Any, *arguments: Any) -> object:
         if operation == "import":
             return self._import(target)
+        if operation == "run":
+            return scripts.run_afresh(target, *arguments)
         if operation == "exports":
             public = (name for name in vars(target) if not name.startswith("_"))
             return tuple(getattr(target, "__all__", public))

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 import pytest
 
 from judge.languages.python import driver, failures, replying
-from judge.languages.python.testing import importing
+from judge.languages.python.testing import importing, scripts
 from judge.languages.python.testing.guard import TestsPeer
 from judge.languages.python.testing.plan import SOLUTION_FOLDER, Plan
 from judge.languages.python.testing.plugin import Event, Lister, Reporter
@@ -33,7 +33,7 @@ _OPTIONS = (
     *("-c", os.devnull, "-W", "ignore::pytest.PytestWarning"),
     *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()),
 )
-_to_json, _write, _read = json.JSONEncoder(default=lambda _: None).encode, os.write, os.read
+_to_json, _read = json.JSONEncoder(default=lambda _: None).encode, os.read
 
 
 def prepare(preload: list[str]) -> None:
@@ -59,7 +59,7 @@ def _serve(plan: Plan) -> NoReturn:
     _enter(plan.working_folder or os.getcwd())
 
     def tell(event: Event) -> None:
-        _write_all(judge, f"{_to_json(event)}\n".encode())
+        replying.write_all(judge, f"{_to_json(event).replace(folder, '')}\n".encode())
         if not _read(judge, 1):
             os._exit(0)
 
@@ -68,20 +68,24 @@ def _serve(plan: Plan) -> NoReturn:
         os._exit(0)
 
     if plan.wanted is None:
-        importing.install(importing.AbsentSolution(), plan.module, folder)
+        importing.install(absent := importing.AbsentSolution(), plan.module, folder)
         _run_pytest(path, folder, lister := Lister(folder))
-        _write_all(ANSWER, _to_json(lister.report()).encode())
+        imports = absent.imports.items()
+        others = {name: place for name, place in imports if "." not in name and name != plan.module}
+        listing = lister.report() | {"other_modules": others}
+        replying.write_all(ANSWER, _to_json(listing).replace(folder, "").encode())
     elif plan.solution:
         driver.install_modules(plan.solution, f"{folder}{SOLUTION_FOLDER}/")
-        _run_pytest(path, folder, reporter := Reporter(plan.wanted, _InProcess(), tell))
+        scripts.redirect_runpy(scripts.run_afresh, plan.module, folder)
+        _run_pytest(path, folder, reporter := Reporter(folder, plan.wanted, _InProcess(), tell))
         reporter.fail_the_rest()
     else:
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
         sys.setrecursionlimit(_RECURSION_LIMIT)
         importing.bar_imports_from(os.path.dirname(plan.working_folder))
-        peer = TestsPeer(solution, folder, plan.output_limit, end_session)
+        peer = TestsPeer(solution, folder, plan.working_folder, plan.output_limit, end_session)
         importing.install(importing.RemoteSolution(peer), plan.module, folder)
-        _run_pytest(path, folder, reporter := Reporter(plan.wanted, peer, tell))
+        _run_pytest(path, folder, reporter := Reporter(folder, plan.wanted, peer, tell))
         reporter.fail_the_rest()
     os._exit(0)
 
@@ -98,11 +102,6 @@ def _run_pytest(path: str, folder: str, plugin: object) -> None:
     places = f"--rootdir={folder}", f"--confcutdir={folder}", f"--basetemp={os.getcwd()}/.tmp"
     with suppress(SystemExit):  # A `conftest.py` has called `exit`, which the plugin has noted.
         pytest.main([*_OPTIONS, *places, path], [plugin])
-
-
-def _write_all(descriptor: int, data: bytes) -> None:
-    while data:
-        data = data[_write(descriptor, data) :]
 
 
 class _InProcess:
