@@ -5,13 +5,14 @@ Each has a format in `workspace.kinds`, a runner in `engine.kinds` and inputs in
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
 from typing import ClassVar, TypeAlias
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import Location
+from judge.model.fingerprint import NOT_IN_FINGERPRINT
 from judge.model.settings import PythonSettings
 from judge.model.source import Source, SourceFile
 from judge.model.text import render, shorten
@@ -237,6 +238,10 @@ class Tests:
     process: Process
     files: tuple[SourceFile, ...] = ()
     """The test files, and all that lies beside them."""
+    rewritten: tuple[SourceFile, ...] = field(default=(), metadata=NOT_IN_FINGERPRINT)
+    """The code of `files` as pytest compiled it to collect them, which sessions reuse."""
+    preload: tuple[str, ...] = ()
+    """The libraries that the tests import, and that are slow to load."""
     other_modules: tuple[tuple[str, Location], ...] = ()
     """The other modules that the tests expect of a solution, each with an import of it."""
     params: ClassVar[tuple[Param, ...]] = ()

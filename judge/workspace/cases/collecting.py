@@ -62,7 +62,7 @@ def with_tests(
     problem = _completed(spec, files, diagnostics)
     cases: list[Case] = []
     fingerprint = key_of(own_digest(), LANGUAGE.fingerprint(), problem.kind)
-    other_modules: dict[str, Location] = {}
+    listings = []
     with Sandbox(confinement_for("auto", denied_paths)) as sandbox:
         for file in files:
             if (group := group_of(file.name)) is None:
@@ -70,13 +70,12 @@ def with_tests(
             with diagnostics.reading(folder + file.name, problem.hides(group)) as in_file:
                 listing = _collect(sandbox, problem, file.name, folder, fingerprint)
                 cases += _cases(problem, group, file.name, folder, listing["tests"])
-                for module, (path, line) in listing["other_modules"].items():
-                    other_modules.setdefault(module, Location(folder + path, line))
+                listings.append(listing)
                 if not listing["tests"]:
                     in_file.warn(folder + file.name, "not used: it holds no test that can fail")
     _refuse_to_share_hidden(spec, cases, diagnostics)
     assert isinstance(problem.kind, Tests)
-    kind = replace(problem.kind, other_modules=tuple(other_modules.items()))
+    kind = _with_findings(problem.kind, listings, folder)
     return _with_weights(replace(problem, kind=kind), cases), tuple(cases)
 
 
@@ -120,6 +119,22 @@ def _collect(
     with suppress(OSError):
         Cache().keep_value(key, key, listing)
     return listing
+
+
+def _with_findings(kind: Tests, listings: Sequence[Any], folder: str) -> Tests:
+    """Add what collecting the files has found, beside their tests."""
+    codes = {name: code for listing in listings for name, code in listing["rewritten"].items()}
+    imports = {
+        module: Location(folder + path, line)
+        for listing in listings
+        for module, (path, line) in listing["other_modules"].items()
+    }
+    return replace(
+        kind,
+        rewritten=tuple(SourceFile(name, bytes.fromhex(code)) for name, code in codes.items()),
+        preload=tuple(sorted({name for listing in listings for name in listing["preload"]})),
+        other_modules=tuple(imports.items()),
+    )
 
 
 def _cases(

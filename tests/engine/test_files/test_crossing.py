@@ -37,7 +37,7 @@ def count(stop):
 class Overdrawn(ValueError):
     def __init__(self, by):
         super().__init__(f"by {by}")
-        self.by = by
+        self.by, self.origin = by, self
 
 class Account:
     "Holds money."
@@ -119,6 +119,7 @@ def test_exceptions():
     with pytest.raises(Overdrawn, match="^by 5$") as caught:
         Account([]).take(5)
     assert isinstance(caught.value, ValueError) and caught.value.by == 5
+    assert caught.value.origin is caught.value
     with pytest.raises(json.JSONDecodeError) as caught:
         parse("[")
     assert caught.value.pos == 1
@@ -200,6 +201,13 @@ def test_a_file_beside_the_tests():
     path = pathlib.Path(__file__).with_name("three.txt")
     assert load(path) == load(str(path)) == "3"
 
+def test_this_file_was_rewritten_only_when_it_was_collected():
+    from _pytest.assertion import rewrite
+    rewrite.rewrite_asserts.assert_not_called()
+    with pytest.raises(AssertionError, match="where 1 = echo"):
+        assert echo(1) == 2
+    assert inspect.currentframe().f_code.co_filename == __file__
+
 def test_a_fixture_from_conftest(three):
     assert echo(three / 9) == pytest.approx(0.3333333)
 
@@ -213,6 +221,9 @@ class Unit(unittest.TestCase):
 """
 CONFTEST = """
 import pathlib, pytest, sample
+from unittest import mock
+from _pytest.assertion import rewrite
+rewrite.rewrite_asserts = mock.Mock(wraps=rewrite.rewrite_asserts)
 @pytest.fixture
 def three(): return int((pathlib.Path(__file__).parent / "three.txt").read_text())
 """
@@ -229,7 +240,7 @@ def failures_and_total(spec, files, solution):
 def test_every_test_passes(process):
     files = {"test_all.py": TESTS, "conftest.py": CONFTEST, "three.txt": "3"}
     spec = {"tests": {"module": "sample", "process": process}}
-    assert failures_and_total(spec, files, SOLUTION) == ([], 41)
+    assert failures_and_total(spec, files, SOLUTION) == ([], 42)
 
 
 SCRIPT = """
@@ -289,6 +300,8 @@ def totals(sales): return sales.groupby("shop")["sum"].sum()
 def add_tax(sales): sales["tax"] = sales["sum"] / 10
 """
 TABLE_TESTS = """
+import sys
+was_preloaded = "pandas" in sys.modules
 import pandas as pd, pytest
 from pandas.testing import assert_frame_equal, assert_index_equal, assert_series_equal
 from tables import *
@@ -311,6 +324,8 @@ def test_every_sort_of_column_and_index():
     for _, column in frame.items():
         assert_series_equal(echo(column), column)
 
+def test_pandas_is_imported_only_once(): assert was_preloaded
+
 def test_results_and_changes():
     sales = pd.DataFrame({"shop": ["a", "b", "a"], "sum": [10, 20, 30]})
     expected = pd.Series([40, 20], pd.Index(["a", "b"], name="shop"), name="sum")
@@ -325,4 +340,4 @@ def test_results_and_changes():
 
 def test_pandas_tables_cross_by_value():
     spec = {"tests": {"module": "tables"}}
-    assert failures_and_total(spec, {"test_all.py": TABLE_TESTS}, TABLES) == ([], 2)
+    assert failures_and_total(spec, {"test_all.py": TABLE_TESTS}, TABLES) == ([], 3)

@@ -28,7 +28,12 @@ def state_of(error: BaseException) -> tuple[tuple[Any, ...], tuple[tuple[str, An
     arguments = error.args
     if isinstance(error, OSError) and error.filename is not None:
         arguments = (error.errno, error.strerror, error.filename)
-    return arguments, tuple(item for item in vars(error).items() if not item[0].startswith("_"))
+    # An attribute that is an exception may lead back to this one, before it has been made.
+    return arguments, tuple(
+        (name, value)
+        for name, value in vars(error).items()
+        if not (name.startswith("_") or isinstance(value, BaseException))
+    )
 
 
 def rebuilt(kind: Any, arguments: tuple[Any, ...], attributes: Any) -> BaseException:

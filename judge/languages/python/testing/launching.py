@@ -27,9 +27,9 @@ def tests_program(
     plan = Plan(
         kind.module, keys, output_limit, working_folder, solution.prelude if solution else b""
     )
-    preload = solution.resident.preload if solution and solution.resident else ()
+    preload = kind.preload + (solution.resident.preload if solution and solution.resident else ())
     # The sandbox puts the first file's whole path in place of the command's first word.
-    files = sorted(kind.files, key=lambda file: file.name != path)
+    files = sorted(kind.files + kind.rewritten, key=lambda file: file.name != path)
     for file in solution.files if solution else ():
         files.append(replace(file, name=f"{SOLUTION_FOLDER}/{file.name}"))
     return replace(

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 SOLUTION_FOLDER = "_judge_solution"
 """Where a solution's files lie among the tests', if it runs in their process."""
+REWRITTEN_FOLDER = "_judge_rewritten"
+"""Where the tests' code lies among their files, compiled and with its assertions rewritten."""
 
 
 class Plan(NamedTuple):

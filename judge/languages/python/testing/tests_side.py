@@ -17,13 +17,15 @@ from typing import Any, NoReturn
 import pytest
 
 from judge.languages.python import driver, failures, replying
-from judge.languages.python.testing import importing, scripts
+from judge.languages.python.testing import importing, scripts, shortcuts
 from judge.languages.python.testing.guard import TestsPeer
 from judge.languages.python.testing.plan import SOLUTION_FOLDER, Plan
 from judge.languages.python.testing.plugin import Event, Lister, Reporter
 from judge.sandbox.launcher.protocol import ANSWER
 
 _RECURSION_LIMIT = 10_000
+_SLOW_IMPORTS = ("numpy", "pandas", "unittest.mock")
+"""The libraries that a launcher imports once, if the tests use them."""
 _UNUSED_PLUGINS = (
     "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan"
     " terminalprogress threadexception unraisableexception"
@@ -43,6 +45,7 @@ def prepare(preload: list[str]) -> None:
     import_path, folder = sys.path.copy(), f"{os.path.dirname(pytest.__file__)}/"
     _run_pytest(f"{folder}__main__.py", folder, Lister(folder))
     sys.path[:] = import_path
+    shortcuts.prepare_plugins(list(_OPTIONS))
     driver.prepare(preload)
 
 
@@ -57,6 +60,7 @@ def _serve(plan: Plan) -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     _enter(plan.working_folder or os.getcwd())
+    rewritten = shortcuts.reuse_rewritten(folder)
 
     def tell(event: Event) -> None:
         replying.write_all(judge, f"{_to_json(event).replace(folder, '')}\n".encode())
@@ -72,7 +76,9 @@ def _serve(plan: Plan) -> NoReturn:
         _run_pytest(path, folder, lister := Lister(folder))
         imports = absent.imports.items()
         others = {name: place for name, place in imports if "." not in name and name != plan.module}
-        listing = lister.report() | {"other_modules": others}
+        codes = {name: code.hex() for name, code in rewritten.items()}
+        slow = [name for name in _SLOW_IMPORTS if name in sys.modules]
+        listing = lister.report() | {"other_modules": others, "rewritten": codes, "preload": slow}
         replying.write_all(ANSWER, _to_json(listing).replace(folder, "").encode())
     elif plan.solution:
         driver.install_modules(plan.solution, f"{folder}{SOLUTION_FOLDER}/")
