@@ -63,12 +63,12 @@ def also_wrong(table: Iterable[Standing]) -> Iterator[str]:
 
 
 def duplicates(cases: Iterable[Case]) -> Iterator[str]:
-    """Point out cases that have the same input and files as another case."""
+    """Point out cases that have the same input, files and arguments as another case."""
     by_input: dict[tuple[bytes, str], list[Case]] = {}
     hasher = Hasher()
     for case in cases:
-        files = hasher.scan(case.files).digest if case.files else ""
-        by_input.setdefault((input_hash(case.input), files), []).append(case)
+        rest = hasher.scan((case.files, case.argv)).digest if case.files or case.argv else ""
+        by_input.setdefault((input_hash(case.input), rest), []).append(case)
     repeats: list[str] = []
     hidden: Counter[str] = Counter()
     for alike in by_input.values():

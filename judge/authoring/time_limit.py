@@ -9,9 +9,9 @@ from judge.model.limits import format_seconds
 from judge.model.problem import Group
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
+from judge.model.text import format_ms
 from judge.model.verdict import Expectation, Verdict
 from judge.report.analysis.standings import Standing
-from judge.report.analysis.text_tables import format_ms
 
 RIGHT_MARGIN = 2.0
 """The time limit should be this many times the slowest right solution's time."""

@@ -36,9 +36,9 @@ class TrialRunner:
         shared = {case.compare for case in suite.cases}
         # An imported problem may state its comparison for each group, and not in the spec.
         self._compare = shared.pop() if len(shared) == 1 else suite.problem.compare
-        files = {case.files for case in suite.cases}
+        given = {(case.files, case.argv) for case in suite.cases}
         is_shown = not all(case.hidden for case in suite.cases)
-        self._files = files.pop() if len(files) == 1 and is_shown else ()
+        self._files, self._argv = given.pop() if len(given) == 1 and is_shown else ((), ())
 
     @cached_property
     def expected_exceptions(self) -> tuple[tuple[str, Raises], ...]:
@@ -54,12 +54,21 @@ class TrialRunner:
         return tuple(sorted(stated, key=lambda pair: not pair[1].names))
 
     @cached_property
-    def _case_with_own_files(self) -> Case | None:
-        cases, files = self._suite.cases, self._files
-        return next((case for case in cases if case.expected_files or case.files != files), None)
+    def _obstacle(self) -> InputError | None:
+        """The error about a case that is more than an input, as a generated case cannot be."""
+        for case in self._suite.cases:
+            if case.expected_files or case.files != self._files:
+                reason = "expects files or has its own"
+            elif case.exit_code or case.argv != self._argv:
+                reason = "has its own 'argv' or 'exit_code'"
+            else:
+                continue
+            return InputError(f"no input can be generated, as this case {reason}", case.location)
+        return None
 
     def case(self, given: Given, expected: Value = Absent.ANSWER, name: str = "") -> Case:
-        return Case(GENERATED, name, given, expected, self._compare, files=self._files)
+        files, argv = self._files, self._argv
+        return Case(GENERATED, name, given, expected, self._compare, files=files, argv=argv)
 
     def answers(
         self,
@@ -73,11 +82,8 @@ class TrialRunner:
         Any well-typed answer is AC. So are the `expected_exceptions`, and any exception raised by
         the functions named in `may_raise`.
         """
-        if self._case_with_own_files:
-            raise InputError(
-                "no input can be generated, as this case expects files or has its own",
-                self._case_with_own_files.location,
-            )
+        if self._obstacle:
+            raise self._obstacle
         cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
         return self.captured(solution, cases, limits, may_raise)
 

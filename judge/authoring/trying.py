@@ -93,7 +93,8 @@ def save(context: ProblemContext, attempt: Attempt) -> str:
         raise InputError(f"the input was not saved: {reason}")
     # Only visible cases count as duplicates: refusing a hidden one would reveal its input.
     visible = (other for other in context.suite.cases if not other.hidden)
-    if same := next((other for other in visible if input_hash(other.input) == digest), None):
+    alike = (other for other in visible if other.argv == case.argv)
+    if same := next((other for other in alike if input_hash(other.input) == digest), None):
         raise InputError(f"the input was not saved, as {same.id} has it")
     return append_case(context.root, context.suite.problem, case)
 
@@ -157,10 +158,12 @@ def own_case(context: ProblemContext, text: str, source: str, name: str) -> Case
 
 
 def files_left_out(suite: Suite, typed: Case) -> Iterator[str]:
-    """Yield warnings that the user's input lacks the files, or file checks, of visible cases."""
+    """Yield warnings that the user's input lacks what visible cases have, such as files."""
     visible = [case for case in suite.cases if not case.hidden]
     if not typed.files and any(case.files for case in visible):
         yield "this input gets no files, as the cases differ in theirs; --case gives a case's"
+    if not typed.argv and any(case.argv for case in visible):
+        yield "this input gets no arguments, as the cases differ in theirs; --case gives a case's"
     if any(case.expected_files for case in visible):
         yield "the files that the solution writes are not checked; --case checks a case's"
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "report": "Rebuild reports from a run's journal, running nothing.",
     "run": "Judge solutions and write the reports.",
     "stress": "Find and shrink an input on which a solution fails.",
+    "test": "Judge a file where it lies, on the cases beside it.",
     "time": "Rank solutions by runtime, or compare them with a git revision.",
     "try": "Run one solution on an input of your own.",
 }

@@ -1,5 +1,6 @@
 """A comparator's reason for rejecting an answer, and the excerpts that show it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +18,9 @@ _ITEMS_BEFORE, _ITEMS_AFTER = 8, 4
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _MAX_UNORDERED = 1000
 """The longest list on which `near_miss` tries `unordered`, which has to read the whole answer."""
+_MAX_CONTAINING = 10_000
+"""The most bytes of output on which `near_miss` tries `contains`."""
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2}")
 
 
 class Mismatch(str):
@@ -161,3 +165,6 @@ def _looser_settings(compare: Comparison, answer: Value) -> Iterator[tuple[str, 
     # Where no tolerance was asked for, a large integer that is off by one is simply wrong.
     if not has_default or (is_text and b"." in answer):
         yield "tolerate_integers: true", "tolerate_integers", True
+    # Words around the answer are likely to be prompts or labels. More numbers are simply wrong.
+    if is_text and len(answer) <= _MAX_CONTAINING and _WORD.search(answer):
+        yield "contains: true", "contains", True

@@ -8,7 +8,7 @@ import hashlib
 import io
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeAlias
 
 from judge.comparators.mismatch import Mismatch, character_at, end_excerpt, text_excerpt
@@ -41,6 +41,8 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
         expected, actual = (text.replace(b"\r\n", b"\n") for text in (expected, actual))
     if expected == actual:
         return None
+    if compare.contains:
+        return _why_not_contained(expected.strip(), actual, compare)
     wanted, given = _Text(expected, compare), _Text(actual, compare)
     index = _first_difference(wanted.runs(), given.runs(), _number_matcher(compare))
     if index is None:
@@ -48,6 +50,29 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     one, other = wanted.find(index), given.find(index)
     reason = _describe(one, other, is_blank=not _TOKEN.search(actual))
     return Mismatch(reason, lambda: _locate(expected, one, actual, other))
+
+
+def _why_not_contained(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
+    """Return None if the expected tokens stand together somewhere in `actual`, or else a reason."""
+    wanted = list(chain.from_iterable(_Text(expected, compare).runs()))
+    if not wanted:
+        return None
+    close, phrase = _number_matcher(compare), b" ".join([b"", *wanted, b""])
+    has_tolerance = any(close(token, token) for token in wanted)
+    window: list[bytes] = []
+    for run in _Text(actual, compare).runs():
+        window = window[max(0, len(window) - len(wanted) + 1) :] + run
+        if phrase in b" ".join([b"", *window, b""]):
+            return None
+        for start in range(len(window) - len(wanted) + 1) if has_tolerance else ():
+            pairs = ((token, window[place]) for place, token in enumerate(wanted, start))
+            if all(one == other or close(one, other) for one, other in pairs):
+                return None
+    whole = re.match(rb"(?s).*", expected)
+    assert whole
+    if not _TOKEN.search(actual):
+        return f"expected {_show(whole)}, but there is no output"
+    return f"the output does not contain {_show(whole)}"
 
 
 def _trim_line_ends(text: bytes, compare: Comparison) -> bytes:

@@ -21,7 +21,8 @@ def job_with_files(job: Job, case: Case) -> Job:
     if not (case.files or case.expected_files):
         return job
     files = ((name, src if isinstance(src, Path) else case_data(src)) for name, src in case.files)
-    return replace(job, files=tuple(files), wanted_files=tuple(dict(case.expected_files)))
+    wanted = *dict(case.expected_files), *job.wanted_files
+    return replace(job, files=(*files, *job.files), wanted_files=wanted)
 
 
 def ruling_on_files(case: Case, execution: Execution, accepted: Ruling) -> Ruling:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from judge.engine.batch import Batch
+from judge.engine.key_hints import run_hint
 from judge.engine.ruling import Ruling
 from judge.languages.catalogue import data_files
 from judge.languages.reply import Reply
@@ -64,7 +65,8 @@ def with_hint(
     cause = refusal(execution, reply, confinement, bool(batch.problem.limits.disk))
     if not cause and _NO_FILE.search(error_text := _error_text(execution, reply)):
         cause = _files_given(batch, case, error_text)
-    return replace(ruling, message="; ".join(filter(None, (ruling.message, remark, cause))))
+    parts = ruling.message, remark, cause, run_hint(batch, case, ruling, execution)
+    return replace(ruling, message="; ".join(filter(None, parts)))
 
 
 def refusal(

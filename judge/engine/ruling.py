@@ -64,14 +64,14 @@ ACCEPTED = Ruling(Verdict.AC)
 
 
 def classify(
-    execution: Execution, reply: Reply | None, limits: Limits, any_status: bool = False
+    execution: Execution, reply: Reply | None, limits: Limits, status: int | None = 0
 ) -> Ruling | None:
     """Return the ruling on a process that crashed or exceeded a limit, or None if it did not.
 
     The kernel's facts take priority. A solution can forge its reply, so that only selects the kind
-    of failure. With `any_status`, as for a checker, a nonzero exit status is not a failure.
+    of failure. `status` is the exit status that is no failure. None allows any, as for a checker.
     """
-    return _over_limit(execution, reply, limits) or _crash(execution, reply, any_status)
+    return _over_limit(execution, reply, limits) or _crash(execution, reply, status)
 
 
 def stopped(reason: StopReason, message: str) -> Ruling:
@@ -108,14 +108,15 @@ def _over_limit(execution: Execution, reply: Reply | None, limits: Limits) -> Ru
     return None
 
 
-def _crash(execution: Execution, reply: Reply | None, any_status: bool) -> Ruling | None:
+def _crash(execution: Execution, reply: Reply | None, status: int | None) -> Ruling | None:
     if reply and reply.failure:
         message = reply.message or "stopped without an answer"
         return Ruling(_FAILURE_VERDICTS[reply.failure], message)
     if execution.status < 0:
         return Ruling(Verdict.RE, f"was killed by {_signal_name(-execution.status)}")
-    if execution.status and not any_status:
-        return Ruling(Verdict.RE, f"exited with status {execution.status}")
+    if status not in (execution.status, None):
+        wanted = f", and the case's exit_code is {status}" if status else ""
+        return Ruling(Verdict.RE, f"exited with status {execution.status}{wanted}")
     return None
 
 

@@ -8,6 +8,7 @@ from typing import IO, Self
 from judge.engine.batch import Batch
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.builder import NoToolchainError
+from judge.engine.case_files import job_with_files
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.kinds.runner import Runner
 from judge.engine.ruling import Ruling
@@ -60,7 +61,7 @@ class TerminalSession:
         runner = runner_for(batch, self._tools)
         assert isinstance(runner, Runner), "only a case that is an input can be debugged"
         try:
-            program, job = runner.build().program, runner.job(case)
+            build, job = runner.build(), job_with_files(runner.job(case), case)
         except CompileError as error:
             where = Location(solution.path, error.line)
             raise InputError(f"it does not compile: {error.message}", where) from None
@@ -68,10 +69,11 @@ class TerminalSession:
             raise InputError(str(error)) from None
         with scratch_folder() as folder:
             stdin, request = folder / "input", folder / "request"
-            debuggee = Debuggee(solution.source, problem.kind, program, stdin, request)
+            source = build.assembly.source if build.assembly else solution.source
+            debuggee = Debuggee(source, problem.kind, build.program, stdin, request, case.argv)
             files = {"input": job.stdin, "request": job.request}
-            for path, content in (*debugger.files(debuggee).items(), *case.files):
-                files[f"work/{path}"] = content.encode() if isinstance(content, str) else content
+            for path, content in (*debugger.files(debuggee).items(), *job.files):
+                files[f"work/{path}"] = content
             for path, data in files.items():
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_bytes(data.read_bytes() if isinstance(data, Path) else data)

@@ -7,7 +7,9 @@ from typing import Any
 
 from judge.engine.batch import Batch
 from judge.engine.build.builder import NoToolchainError
+from judge.engine.key_hints import with_build_hint
 from judge.engine.kinds.calls import FunctionRunner
+from judge.engine.kinds.file_io import FileIoRunner
 from judge.engine.kinds.interactive import InteractiveRunner
 from judge.engine.kinds.interface import InterfaceRunner
 from judge.engine.kinds.runner import BatchRunner, Runner
@@ -20,7 +22,7 @@ from judge.engine.toolbox import Toolbox
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.diagnostic import InputError
-from judge.model.kinds import Function, Interactive, Interface, Stdio, Tests
+from judge.model.kinds import FileIo, Function, Interactive, Interface, Stdio, Tests
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import Result, SkipReason
 from judge.model.settings import Variant
@@ -30,6 +32,7 @@ from judge.sandbox.resource_limits import describe_failure
 
 _RUNNERS: dict[type, type[BatchRunner[Any]]] = {
     Stdio: StdioRunner,
+    FileIo: FileIoRunner,
     Interactive: InteractiveRunner,
     Function: FunctionRunner,
     Interface: InterfaceRunner,
@@ -104,7 +107,8 @@ def _with_sanitizer_limits(batch: Batch) -> Batch:
 
 def _unjudged(batch: Batch, case: Case, error: Exception) -> Result:
     if isinstance(error, CompileError):
-        result = not_run(batch, case, Verdict.CE, *error.fields)
+        message = with_build_hint(error, batch)
+        result = not_run(batch, case, Verdict.CE, message, error.line, error.details, error.file)
         return replace(result, is_reusable=not isinstance(error, TransientCompileError))
     if isinstance(error, NoToolchainError):
         return skipped(batch, case, SkipReason.NO_TOOLCHAIN, str(error))

@@ -129,7 +129,7 @@ def _judge(
         with suppress(InputError):  # With no readable journal, nothing can be reused.
             known = reuse.still_valid(read_journal(folder.journal_path), problems, pool.unchanged)
     work, reused = reuse.deduct(chain.from_iterable(batches), known)
-    header, errors = _header(host, pool, workspace, options), tuple(map(str, workspace.errors))
+    header, errors = header_of(host, pool, workspace, options), tuple(map(str, workspace.errors))
     folder.check(Journal(header, tuple(problems), (), False, errors), options.formats)
     folder.clear(options.formats)
     request = _start(pool, work, options.formats)  # First, as a long journal is slow to begin.
@@ -158,7 +158,7 @@ def _start(pool: WorkerPool, work: Sequence[Batch], formats: Iterable[str]) -> R
     return request or pool.start(work)
 
 
-def _header(host: Host, pool: WorkerPool, workspace: Workspace, options: Options) -> Header:
+def header_of(host: Host, pool: WorkerPool, workspace: Workspace, options: Options) -> Header:
     return Header(
         __version__,
         platform.python_version(),

@@ -30,6 +30,7 @@ class Debuggee:
     program: Program
     stdin: Path
     request: Path
+    argv: tuple[str, ...] = ()
 
 
 class Pdb:
@@ -45,7 +46,8 @@ class Pdb:
         assert debuggee.program.resident
         paths = _PRELUDE, str(debuggee.stdin), str(debuggee.request)
         module = "judge.languages.python.debugging"
-        return [sys.executable, "-P", "-m", module, *paths, *debuggee.program.resident.preload]
+        preload = ",".join(debuggee.program.resident.preload)
+        return [sys.executable, "-P", "-m", module, *paths, preload, *debuggee.argv]
 
 
 class Gdb:
@@ -59,8 +61,9 @@ class Gdb:
 
     def command(self, debuggee: Debuggee) -> list[str]:
         stdin, request = (shlex.quote(str(path)) for path in (debuggee.stdin, debuggee.request))
+        redirections = f"< {stdin} {REQUEST}< {request} {ANSWER}> /dev/null"
         script = [
-            f"set args < {stdin} {REQUEST}< {request} {ANSWER}> /dev/null",
+            f"set args {shlex.join(debuggee.argv)} {redirections}",
             "skip -rfunction ^(std|__gnu_cxx|judge_driver)::",
             *_pretty_printers(),
             *_breakpoints(debuggee),

@@ -170,6 +170,12 @@ class HasVariants(Built, Protocol):
 
 
 @runtime_checkable
+class TakesFlags(Built, Protocol):
+    def with_flags(self, flags: tuple[str, ...]) -> Built:
+        """Return this language set to give its compiler `flags`, with a fingerprint of its own."""
+
+
+@runtime_checkable
 class BuildsFunctions(Built, CallsFunctions, Protocol):
     def build_function(
         self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder

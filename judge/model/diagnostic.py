@@ -129,6 +129,14 @@ class Diagnostics:
         self.warnings.append(Diagnostic(message, Location(path, line), help, Severity.WARNING))
 
     @contextmanager
+    def on_line(self, line: int) -> Iterator[None]:
+        """Record an error that is raised in the block as one on `line` of the file being read."""
+        try:
+            yield
+        except InputError as error:
+            self.add(InputError(error.message, line, error.help))
+
+    @contextmanager
     def reading(self, path: str, hidden: bool = False) -> Iterator["Diagnostics"]:
         """Yield a collector for one file's diagnostics, which also catches an error raised there.
 

@@ -14,6 +14,8 @@ from judge.model.source import Source
 
 NOT_IN_FINGERPRINT = MappingProxyType({"in_fingerprint": False})
 """Field `metadata` that leaves out of fingerprints what cannot change a result, such as a title."""
+IN_FINGERPRINT_IF_SET = MappingProxyType({"in_fingerprint": "unless it has its default"})
+"""Field `metadata` for a field that a release adds, so that stored fingerprints stay valid."""
 
 # Unlike later versions, marshal 2 writes equal values alike, however their parts are shared.
 _MARSHAL_VERSION = 2
@@ -85,7 +87,11 @@ def source_digest(source: Source) -> str:
 
 def _parts(value: Any) -> list[Any]:
     if (names := field_names(type(value))) is not None:  # type: ignore[arg-type]
-        return [getattr(value, name) for name in names]
+        added = _added_fields(type(value))  # type: ignore[arg-type]
+        parts = [getattr(value, name) for name in names if name not in added]
+        for name, default in added.items():
+            parts += [name, getattr(value, name)] if getattr(value, name) != default else []
+        return parts
     if isinstance(value, Mapping):
         return [part for item in value.items() for part in item]
     if isinstance(value, Set):
@@ -101,3 +107,10 @@ def field_names(kind: type) -> tuple[str, ...] | None:
     if not is_dataclass(kind):
         return None
     return tuple(field.name for field in fields(kind) if field.metadata != NOT_IN_FINGERPRINT)
+
+
+@cache
+def _added_fields(kind: type) -> dict[str, object]:
+    """Return the default of each field of a dataclass that is marked `IN_FINGERPRINT_IF_SET`."""
+    marked = (field for field in fields(kind) if field.metadata == IN_FINGERPRINT_IF_SET)
+    return {field.name: field.default for field in marked}

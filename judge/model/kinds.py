@@ -46,6 +46,19 @@ class Stdio:
 
 
 @dataclass(frozen=True, slots=True)
+class FileIo(Stdio):
+    """The kind whose solutions read and write named files. An empty name keeps that stream."""
+
+    input: str
+    output: str
+    is_optional: bool = False
+    """Whether a solution may use stdin and stdout instead."""
+
+    def __str__(self) -> str:
+        return f"{self.input or 'stdin'} -> {self.output or 'stdout'}"
+
+
+@dataclass(frozen=True, slots=True)
 class Interactive(Stdio):
     """The kind whose solutions talk to an interactor, which alone reads the case."""
 

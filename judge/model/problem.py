@@ -8,7 +8,7 @@ from typing import Literal
 
 from judge.model.constraints import Constraint
 from judge.model.diagnostic import InputError, Location
-from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.fingerprint import IN_FINGERPRINT_IF_SET, NOT_IN_FINGERPRINT
 from judge.model.generator_line import GeneratorLine
 from judge.model.kinds import Called, Interactive, Kind, Stdio, Tests
 from judge.model.limits import MB, Limits
@@ -43,6 +43,8 @@ class Comparison:
     """Whether line breaks must match. Trailing spaces and final blank lines are still ignored."""
     compare_first: bool = False
     """Whether to run the comparator first, and the checker only on answers that it rejects."""
+    contains: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
+    """Whether the expected tokens need only stand together somewhere in the output."""
 
 
 class Answers(StrEnum):

@@ -53,12 +53,18 @@ class SourceFile:
     data: bytes
     """The file's bytes, except that UTF-16 has become UTF-8 and a byte order mark is gone."""
     is_library: bool = False
-    """Whether the file comes from `solutions/_lib/`, rather than being the program's own."""
+    """Whether the file comes from `solutions/_lib/` or `include`, and is not the program's own."""
 
     @property
     def text(self) -> str:
         """The file as text, for searching. A byte that is not UTF-8 becomes U+FFFD."""
         return self.data.decode(errors="replace")
+
+
+class GradedFile(SourceFile):
+    """A solution's main file, as a companion of its grader. It is built even if it has a `main`."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

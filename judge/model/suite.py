@@ -1,13 +1,15 @@
 """A problem together with its cases and solutions."""
 
-from collections.abc import Sized
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sized
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 from typing import TypeAlias
 
 from judge.model.diagnostic import Location
 from judge.model.fingerprint import NOT_IN_FINGERPRINT
+from judge.model.kinds import FileIo
+from judge.model.limits import IMPLIED_DISK
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.source import LanguageEntry, LanguageKey, Source
@@ -57,6 +59,10 @@ class Case:
     """The case's share of its group's points, relative to the others', from a test's `@weight`."""
     visibility: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     """When Gradescope is to show the result, from a test's `@visibility`."""
+    argv: tuple[str, ...] = ()
+    """The arguments of a program's command."""
+    exit_code: int = 0
+    """The status with which a program must exit."""
 
     @property
     def id(self) -> str:
@@ -69,6 +75,15 @@ class Case:
         return self.expected is Absent.ANSWER or type(self.expected) is PartialAnswer
 
 
+def with_implied_disk(problem: ProblemSpec, cases: Iterable[Case]) -> ProblemSpec:
+    """Add a default disk limit, and so a working folder, if none is set and solutions use files."""
+    limits, has_io = problem.limits, isinstance(problem.kind, FileIo)
+    if limits.disk or not (has_io or any(case.files or case.expected_files for case in cases)):
+        return problem
+    disk = max(IMPLIED_DISK, limits.output) if has_io else IMPLIED_DISK
+    return replace(problem, limits=replace(limits, disk=disk))
+
+
 @dataclass(frozen=True, slots=True)
 class Solution:
     problem: str
@@ -78,6 +93,8 @@ class Solution:
     is_reference: bool = False
     stated: StatedExpectation | None = field(default=None, metadata=NOT_IN_FINGERPRINT)
     """The expectation stated in the spec, which overrides the one implied by the folder."""
+    loose_path: str = field(default="", metadata=NOT_IN_FINGERPRINT)
+    """The path of a loose file, as the user gave it."""
 
     @property
     def name(self) -> str:
@@ -90,8 +107,8 @@ class Solution:
 
     @property
     def path(self) -> str:
-        """The solution's path from the workspace's root."""
-        return f"solutions/{self.problem}/{self.name}"
+        """The solution's path from the workspace's root, unless it is a loose file."""
+        return self.loose_path or f"solutions/{self.problem}/{self.name}"
 
     @property
     def expectation(self) -> Expectation:

@@ -12,6 +12,7 @@ from itertools import chain
 from judge.model.long_list import type_of
 from judge.model.types import Tag, Type, Value
 
+UNKNOWN = "-"
 MAX_DIGITS = 100_000
 """The most digits that an integer may have, since converting to or from text is quadratic."""
 KEEP_BYTES = "surrogateescape"
@@ -95,6 +96,15 @@ def display_width(text: str) -> int:
         0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
         for char in text
     )
+
+
+def format_ms(time: float | None) -> str:
+    """Format a measured time to about three digits: `0.25 ms` or `1.50 s`."""
+    if time is None:
+        return UNKNOWN
+    if time >= 999.5:
+        return f"{time / 1000:,.2f} s"
+    return f"{time:.{2 if time < 10 else 1 if time < 100 else 0}f} ms"
 
 
 def count(number: int, noun: str) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from judge.files.reading import source_of_text
@@ -11,10 +11,11 @@ from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, quoted
 from judge.model.kinds import Tests
 from judge.model.problem import Answers, ProblemSpec
-from judge.model.source import Source
-from judge.model.suite import Case, Solution, Suite
+from judge.model.settings import IncludedFolder
+from judge.model.source import Source, SourceFile
+from judge.model.suite import Case, Solution, Suite, with_implied_disk
 from judge.workspace.cases.gather import CaseGatherer
-from judge.workspace.cases.text import read_case, with_implied_disk
+from judge.workspace.cases.text import read_case
 from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.spec.consistency import report_mismatches
@@ -46,6 +47,7 @@ def read_suite(
     find_program, tree = partial(_program, programs), DataTree(spec_data, _SPEC)
     with _first_error_raised(tree) as diagnostics:
         spec = read_spec_node(problem_id, tree.root, find_program, diagnostics)
+        spec = spec.with_builds(_GivenFiles(programs), diagnostics)
         for key in filter(_FOR_WORKSPACES.get, spec.lines):
             raise InputError(f"'{key}' names files", spec.lines[key], _FOR_WORKSPACES[key])
     problem = replace(spec.problem, path=_SPEC)
@@ -142,6 +144,28 @@ def _first_error_raised(tree: DataTree, kept: Diagnostics | None = None) -> Iter
         yield diagnostics
     for error in diagnostics.errors[:1]:
         raise InputError(error.message, tree.place(error.location), error.help)
+
+
+@dataclass(frozen=True, slots=True)
+class _GivenFiles:
+    """Finds the files of `include` and `grader` among the programs that the caller gave."""
+
+    programs: Mapping[str, str]
+
+    def included_folder(self, path: str) -> IncludedFolder:
+        names = sorted(name for name in self.programs if name.startswith(f"{path}/"))
+        if not names:
+            help = f"give its files as programs={{{path + '/name.h'!r}: code}}"
+            raise InputError(f"no file of {quoted(path)} is among the programs", help=help)
+        files = (replace(self.grader_file(name), name=name[len(path) + 1 :]) for name in names)
+        return IncludedFolder(path, tuple(files))
+
+    def grader_file(self, path: str) -> SourceFile:
+        if path not in self.programs:
+            help = f"give its code as programs={{{path!r}: code}}"
+            raise InputError(f"the grader's {quoted(path)} is not among the programs", help=help)
+        _require_plain_path(path, Location("programs"))
+        return source_of_text(path, self.programs[path])
 
 
 def _program(programs: Mapping[str, str], name: str, line: int, role: str = "checker") -> Source:

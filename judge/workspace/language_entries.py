@@ -10,6 +10,7 @@ from judge.files.reading import read_yaml_text
 from judge.languages.catalogue import SUFFIXES, Catalogue
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.source import PLACEHOLDER, Command, LanguageEntry
+from judge.workspace.spec.builds import BUILD_KEYS, BuildKeys, read_build_keys
 from judge.workspace.yaml.fields import (
     read_fields,
     read_list,
@@ -36,24 +37,40 @@ _KEYS = {
     "sample": (),
     "stub": (),
 }
+_BUILD_KEYS = ("flags", "include")
 _NAME = re.compile(r"[A-Za-z][\w+#.-]*")
 _SUFFIX = re.compile(r"\.[\w+#-]+")
 _EXAMPLE = 'write [pypy3, "{source}"], with quotes around each placeholder'
 
 
-def read_catalogue(root: Path, diagnostics: Diagnostics) -> Catalogue:
-    """Return the built-in languages together with the valid entries of `languages.yaml`."""
+def read_languages(root: Path, diagnostics: Diagnostics) -> tuple[Catalogue, dict[str, BuildKeys]]:
+    """Read the valid entries of `languages.yaml`.
+
+    Return all the languages, and the `flags` and `include` that it gives to built-in ones.
+    """
     entries: list[LanguageEntry] = []
+    builds: dict[str, BuildKeys] = {}
     if os.path.lexists(path := root / LANGUAGES_FILE):
         with diagnostics.reading(LANGUAGES_FILE) as in_file:
             document = parse(read_yaml_text(str(path)), in_file)
             help = "write each language's name, with its suffixes and commands below it"
             for name, node in read_mapping(document, "the file", help).items():
                 with in_file:
-                    entries.append(_read_entry(name, node, entries, in_file))
+                    if _adjusts_built_in(name, node):
+                        fields = read_fields(node, f"the built-in {name}", _BUILD_KEYS, in_file)
+                        builds[name] = read_build_keys(fields, in_file)
+                    else:
+                        entries.append(_read_entry(name, node, entries, in_file))
     elif os.path.lexists(root / "languages.yml"):
         diagnostics.warn("languages.yml", "not used", f"rename it {LANGUAGES_FILE}")
-    return Catalogue(tuple(entries))
+    return Catalogue(tuple(entries)), builds
+
+
+def _adjusts_built_in(name: str, node: Node) -> bool:
+    """Whether an entry only adds to how a built-in language is built, and does not replace it."""
+    keys = node.value.keys() if type(node.value) is dict else ()
+    has_build_keys = any(key in keys and key in BUILD_KEYS.get(name, ()) for key in _BUILD_KEYS)
+    return has_build_keys and "run" not in keys
 
 
 def _read_entry(

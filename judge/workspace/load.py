@@ -13,22 +13,22 @@ from judge.model.diagnostic import (
     Location,
     Severity,
 )
-from judge.model.kinds import Tests
+from judge.model.kinds import Stdio, Tests
 from judge.model.packing import unpacked
 from judge.model.problem import Hooks, ProblemSpec
 from judge.model.source import Source
-from judge.model.suite import Case, Solution, Suite
+from judge.model.suite import Case, Solution, Suite, with_implied_disk
 from judge.model.text import count
 from judge.roster.file import load_roster
 from judge.roster.students import Student
 from judge.roster.submissions import SUBMISSIONS_FILE
 from judge.workspace.cases.gather import CaseGatherer
-from judge.workspace.cases.text import with_implied_disk
 from judge.workspace.discovery.layout import Layout, ProblemFiles, without_other_programs
 from judge.workspace.discovery.solutions import SolutionGatherer
 from judge.workspace.discovery.targets import Selection, select
 from judge.workspace.kinds.format import FindProgram
 from judge.workspace.kinds.tests import warn_of_missing_modules
+from judge.workspace.language_entries import LANGUAGES_FILE
 from judge.workspace.spec.consistency import report_mismatches
 from judge.workspace.spec.read import Spec, read_spec
 
@@ -219,6 +219,12 @@ def _read_spec_file(files: ProblemFiles, layout: Layout, diagnostics: Diagnostic
     with diagnostics.reading(files.spec.path) as diagnostics:
         text = read_yaml_text(files.spec.usable_path())
         spec = read_spec(files.id, text, _program_finder(layout, text), diagnostics)
+        spec = spec.with_builds(layout, diagnostics, layout.builds)
+        for language in spec.builds.keys() & set(map(str, layout.catalogue.entries)):
+            if spec.builds[language].flags and isinstance(spec.problem.kind, Stdio):
+                message = f"'flags' has no effect, because {LANGUAGES_FILE} replaces {language}"
+                help = "put the flags in that entry's 'build'"
+                diagnostics.error(files.spec.path, message, help, spec.lines[language])
         return replace(spec, problem=replace(spec.problem, path=files.spec.path))
     return None
 

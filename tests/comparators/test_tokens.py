@@ -193,3 +193,24 @@ def test_decimals_are_compared_exactly_at_the_edge_of_the_tolerance():
         error = int(radius) + rng.choice([-1, 0, 1, 10 ** rng.randrange(60)])
         texts = (f"{n}e{exponent}".encode() for n in (digits, digits + rng.choice([-1, 1]) * error))
         assert (compare(*texts, **{key: float(tolerance)}) is None) == (abs(error) <= radius)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "keys", "is_accepted"),
+    [
+        (b"3 4", b"Sum: 3\n4 in all", {}, True),
+        (b"3 4", b"3 and 4", {}, False),
+        (b"3", b"13 30", {}, False),
+        (b"x 0.5", b"so x 0.5000000001 it is", {}, True),
+        (b"x 0.5", b"so x 0.51 it is", {}, False),
+        (b"yes", b"It is YES", {"ignore_case": True}, True),
+        (b"3\n4\n", b"so 3 4", {"lines": True}, False),
+        (b"3  4\n", b"so 3  4 !", {"exact_spacing": True}, True),
+        (b"3  4\n", b"so 3 4 !", {"exact_spacing": True}, False),
+        (b"a b c", b"x " * (2**14 - 1) + b"a b c", {}, True),
+    ],
+    ids=range(10),
+)
+def test_contains_finds_the_tokens_together(expected, actual, keys, is_accepted):
+    reason = compare_tokens(expected, actual, Comparison(contains=True, **keys))
+    assert (reason is None) == is_accepted

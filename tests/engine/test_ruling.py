@@ -55,5 +55,5 @@ def test_a_process_at_its_limits_has_not_failed():
 
 
 def test_a_checker_may_exit_with_any_status_but_may_not_be_killed():
-    assert classify(replace(SOUND, status=43), None, LIMITS, any_status=True) is None
-    assert classify(replace(SOUND, status=-6), None, LIMITS, any_status=True).verdict == "RE"
+    assert classify(replace(SOUND, status=43), None, LIMITS, status=None) is None
+    assert classify(replace(SOUND, status=-6), None, LIMITS, status=None).verdict == "RE"

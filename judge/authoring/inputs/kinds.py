@@ -17,7 +17,17 @@ from judge.hooks.runner import type_phrase
 from judge.model.conformance import MisfitError, conform
 from judge.model.constraints import Constraint, find_violation
 from judge.model.diagnostic import InputError
-from judge.model.kinds import CALLS, Args, Call, Function, Interactive, Interface, Stdio, Tests
+from judge.model.kinds import (
+    CALLS,
+    Args,
+    Call,
+    FileIo,
+    Function,
+    Interactive,
+    Interface,
+    Stdio,
+    Tests,
+)
 from judge.model.problem import ProblemSpec
 from judge.model.suite import stated_for
 from judge.model.text import count
@@ -245,6 +255,7 @@ class SequenceInputs(InputKind):
 
 INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {
     Stdio: lambda _: TextInputs(),
+    FileIo: lambda _: TextInputs(),
     Interactive: lambda _: TextInputs(),
     Tests: lambda _: TextInputs(),  # Only `judge check` takes this kind, and it makes no inputs.
     Function: CallInputs,

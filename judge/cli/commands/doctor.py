@@ -12,7 +12,7 @@ from judge.model.diagnostic import Diagnostics, InputError
 from judge.model.text import one_line
 from judge.model.verdict import ExitCode
 from judge.workspace.discovery.targets import find_root
-from judge.workspace.language_entries import read_catalogue
+from judge.workspace.language_entries import read_languages
 
 
 @click.command("doctor")
@@ -25,7 +25,7 @@ def command() -> None:
     """
     catalogue, diagnostics = BUILT_IN, Diagnostics()
     with suppress(InputError):  # `doctor` also works outside a workspace.
-        catalogue = read_catalogue(find_root(None), diagnostics)
+        catalogue, _ = read_languages(find_root(None), diagnostics)
     tell(diagnostics)
     has_failed = bool(diagnostics.errors)
     with WorkerPool.local(jobs=1) as pool:

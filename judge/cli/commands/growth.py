@@ -17,8 +17,7 @@ from judge.cli import options
 from judge.cli.output import tell
 from judge.judging.options import Settings
 from judge.model.limits import Limits, format_seconds
-from judge.model.text import one_line
-from judge.report.analysis.text_tables import format_ms
+from judge.model.text import format_ms, one_line
 from judge.report.console.rerun import nearby
 from judge.report.console.terminal import labelled, show
 

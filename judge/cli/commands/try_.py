@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -31,15 +32,15 @@ from judge.engine.case_files import with_files
 from judge.engine.terminal_session import TerminalSession
 from judge.judging.options import Settings
 from judge.languages.debuggers import debugger_for
+from judge.loose.trying import is_loose, open_loose
 from judge.model.diagnostic import InputError
 from judge.model.kinds import Stdio
 from judge.model.result import DETAIL_LIMIT
 from judge.model.suite import Case, Solution, Suite
-from judge.model.text import one_line
+from judge.model.text import format_ms, one_line
 from judge.model.verdict import ExitCode, Verdict
 from judge.report.analysis.standings import runtime_ms
 from judge.report.analysis.summary import HIDDEN, actual_of
-from judge.report.analysis.text_tables import format_ms
 from judge.report.console.terminal import coloured, labelled, labelled_whole, show
 from judge.workspace.kinds.registry import format_of
 
@@ -82,6 +83,7 @@ def command(
 ) -> None:
     """Run one solution on an input of your own.
 
+    SOLUTION may be a file outside any workspace.
     Name an interactive problem in place of a solution to play the solution's side yourself.
     """
     settings = Settings(jobs=1, **given_settings)
@@ -89,11 +91,17 @@ def command(
     switches = {"--sanitize": settings.sanitize, "--debugger": debugs}
     used = {option for option, value in given.items() if value is not None}
     _refuse_conflicts(used | {option for option, is_on in switches.items() if is_on})
-    problem_id, is_problem = problem_holding(target, root)
-    with open_problem(problem_id, root, settings, tell) as context:
+    if is_outside := is_loose(target, root):
+        if name is not None:
+            raise InputError(f"--save needs a workspace, and {target} is in none")
+        opened, is_problem = open_loose(Path(target), settings, tell, case_name is not None), False
+    else:
+        problem_id, is_problem = problem_holding(target, root)
+        opened = open_problem(problem_id, root, settings, tell)
+    with opened as context:
         if is_problem:
             raise SystemExit(_play(context, args, path, case_name, name is not None or debugs))
-        solution = context.solution_named(target)
+        solution = context.suite.solutions[0] if is_outside else context.solution_named(target)
         if name is not None:
             require_new_name(context.suite, name)
         if debugs:
@@ -106,7 +114,8 @@ def command(
         if debugs:
             _debug(context, solution, case, (args, case_name, path or "-") == (None, None, "-"))
             return
-        attempt = (try_input if case_name is None else try_case)(context, solution, case)
+        is_input = case_name is None or (is_outside and case.lacks_answer)
+        attempt = (try_input if is_input else try_case)(context, solution, case)
         show(_attempt_lines(context.suite, attempt, is_own=case_name is None))
         if name is not None:
             show([one_line(f"Saved as {case.id} in {save(context, attempt)}.")])
@@ -212,7 +221,9 @@ def _attempt_lines(suite: Suite, attempt: Attempt, is_own: bool) -> Iterator[str
         note = f"There is no answer to compare with, as the reference gets {failure.verdict}"
         yield from labelled("note", f"{note}: {failure.message}")
     elif is_unjudged:
-        yield from labelled("note", "There is no verdict, as the problem has no reference.")
+        is_loose = attempt.solution.loose_path
+        lack = "the input has no answer" if is_loose else "the problem has no reference"
+        yield from labelled("note", f"There is no verdict, as {lack}.")
 
 
 def _values(suite: Suite, attempt: Attempt, expected_label: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from judge.engine.build.assembly import Assembly, assemble
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.folder import FinishedFolder
 from judge.engine.build.server import ToolServer
@@ -21,6 +22,7 @@ from judge.languages.language import (
     CompileError,
     HasVariants,
     Hosted,
+    TakesFlags,
     TransientCompileError,
 )
 from judge.languages.reply import Reply, decode
@@ -28,7 +30,7 @@ from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Called
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.result import FilesRead
-from judge.model.settings import DEFAULT_SETTINGS, LanguageSettings, Variant
+from judge.model.settings import DEFAULT_SETTINGS, BuildSettings, LanguageSettings, Variant
 from judge.model.source import LanguageKey, Source
 from judge.sandbox.program import Execution, Program, Resident
 from judge.sandbox.runner import Sandbox
@@ -48,6 +50,13 @@ class Build:
     program: Program
     language: Built | None = None
     folder: BuildFolder | None = None
+    assembly: Assembly | None = None
+    """The solution with the problem's files, if it was built with any."""
+
+    def program_with(self, argv: tuple[str, ...]) -> Program:
+        """Return the program with arguments added to its command."""
+        program = self.program
+        return replace(program, command=(*program.command, *argv)) if argv else program
 
     @property
     def is_native(self) -> bool:
@@ -61,8 +70,8 @@ class Build:
     def explained(self, execution: Execution, reply: Reply | None) -> Reply | None:
         """If the process failed, let its language add details to the reply, such as frames."""
         if (execution.status or (reply and reply.failure)) and self.language and self.folder:
-            return self.language.explain(execution, reply, self.folder)
-        return reply
+            reply = self.language.explain(execution, reply, self.folder)
+        return self.assembly.traced_reply(reply) if self.assembly and reply else reply
 
 
 class Builder:
@@ -86,20 +95,28 @@ class Builder:
         settings: LanguageSettings = DEFAULT_SETTINGS,
     ) -> Build:
         """Build a source as a standalone program."""
-        if isinstance(language := _language(name, settings), Built):
-            make = partial(language.build_program, source)
-            return self._built(name, language, limits, make, source)
-        return self._hosted(language.compile_program, limits, source, settings)
+
+        def build(source: Source) -> Build:
+            if isinstance(language := _language(name, settings), Built):
+                make = partial(language.build_program, source)
+                return self._built(name, language, limits, make, source)
+            return self._hosted(language.compile_program, limits, source, settings)
+
+        return _assembled(build, source, settings.build_of(str(name)))
 
     def function(
         self, name: str, source: Source, called: Called, limits: Limits, settings: LanguageSettings
     ) -> Build:
         """Build a source with the driver that calls its functions."""
-        if isinstance(language := _language(name, settings), Built):
-            assert isinstance(language, BuildsFunctions), "the workspace refuses other languages"
-            make = partial(language.build_function, source, called, settings)
-            return self._built(name, language, limits, make, source, called, settings)
-        return self._hosted(language.compile_function, limits, source, called, settings)
+
+        def build(source: Source) -> Build:
+            if isinstance(language := _language(name, settings), Built):
+                assert isinstance(language, BuildsFunctions), "the workspace refuses others"
+                make = partial(language.build_function, source, called, settings)
+                return self._built(name, language, limits, make, source, called, settings)
+            return self._hosted(language.compile_function, limits, source, called, settings)
+
+        return _assembled(build, source, settings.build_of(name))
 
     def modules(
         self, source: Source, module: str, limits: Limits, settings: LanguageSettings
@@ -176,8 +193,24 @@ class Builder:
         return Build(program, language, self._finished(entry))
 
 
+def _assembled(
+    build: Callable[[Source], Build], solution: Source, settings: BuildSettings | None
+) -> Build:
+    """Build a solution together with the files of its language's `include` and `grader`."""
+    if not (settings and (settings.include or settings.grader)):
+        return build(solution)
+    assembly = assemble(solution, settings)
+    try:
+        return replace(build(assembly.source), assembly=assembly)
+    except CompileError as error:
+        raise assembly.traced_error(error) from None
+
+
 def _language(name: LanguageKey, settings: LanguageSettings) -> Hosted | Built:
-    language = language_named(name)
+    """Return a language, set to build with the settings' flags and in their variant."""
+    language, build = language_named(name), settings.build_of(str(name))
+    if build and build.flags and isinstance(language, TakesFlags):
+        language = language.with_flags(build.flags)
     if settings.variant is Variant.USUAL or not isinstance(language, HasVariants):
         return language
     return language.as_variant(settings.variant)

@@ -71,7 +71,8 @@ class InteractiveRunner(TextRunner[Interactive]):
 
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         interactor, limits = self._interactor, self.batch.problem.limits
-        solution = Party(self.tools.sandbox, build.program, limits, job_with_files(Job(), case))
+        program = build.program_with(case.argv)
+        solution = Party(self.tools.sandbox, program, limits, job_with_files(Job(), case))
         other = interactor.party(case, folder)
         interaction = converse(solution, other, interactor.accepts, self._most_recorded)
         if isinstance(interaction.solution, StartFailure):
@@ -90,7 +91,7 @@ class InteractiveRunner(TextRunner[Interactive]):
     ) -> Pass:
         """Rule on a pass. If the interactor rejected or failed first, that decides the verdict."""
         interactor, reply = self._interactor, build.reply_of(execution)
-        failure = self.failure_of(build, execution, reply)
+        failure = self.failure_of(build, execution, reply, case.exit_code)
         if talk.is_deadlock:
             failure = stopped(StopReason.DEADLOCK, _DEADLOCK)
         if failure and not talk.interactor_was_first:

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from judge.comparators.mismatch import difference_of, near_miss
@@ -88,14 +89,16 @@ class Runner(BatchRunner[_Kind]):
         self, build: Build, cases: Sequence[Case], repeat: int
     ) -> Generator[Result, None, None]:
         """Yield a result for each case, with a fresh process for each of its `repeat` runs."""
-        single_jobs = (job_with_files(self.job(case), case) for case in cases)
-        jobs = (job for job in single_jobs for _ in range(repeat))
         limits = self.batch.problem.limits
-        endings = self.tools.sandbox.run(build.program, limits, jobs, self.wants_stdout)
-        with closing(endings):
-            for case in cases:
-                runs = [self.judge(build, case, ending) for ending in islice(endings, repeat)]
-                yield merge_repeats(runs)
+        for argv, grouped in groupby(cases, attrgetter("argv")):
+            alike, program = list(grouped), build.program_with(argv)
+            single_jobs = (job_with_files(self.job(case), case) for case in alike)
+            jobs = (job for job in single_jobs for _ in range(repeat))
+            endings = self.tools.sandbox.run(program, limits, jobs, self.wants_stdout)
+            with closing(endings):
+                for case in alike:
+                    runs = [self.judge(build, case, ending) for ending in islice(endings, repeat)]
+                    yield merge_repeats(runs)
 
     def judge(self, build: Build, case: Case, ending: Execution | StartFailure) -> Result:
         """Return the result of one run of a case."""
@@ -141,10 +144,12 @@ class Runner(BatchRunner[_Kind]):
         message = "; ".join(filter(None, (reason, near_miss(case.compare, answer, accepts))))
         return Ruling(Verdict.WA, message, difference=difference)
 
-    def failure_of(self, build: Build, execution: Execution, reply: Reply | None) -> Ruling | None:
-        """Return the ruling on a process that crashed or exceeded a limit, or else None."""
+    def failure_of(
+        self, build: Build, execution: Execution, reply: Reply | None, status: int = 0
+    ) -> Ruling | None:
+        """Return the ruling on a process that exceeded a limit or did not exit with `status`."""
         limits = self.batch.problem.limits
-        if not (failure := classify(execution, reply, limits)):
+        if not (failure := classify(execution, reply, limits, status)):
             return None
         if limit := limit_met(execution, _error_text(execution, failure), build.program, limits):
             # A solution can hit an inherited rlimit on purpose, so the verdict must not change.

@@ -27,7 +27,7 @@ _HELD_SECONDS = 1.0
 def shared_results(runner: Runner[Any]) -> Generator[Result, None, None]:
     """Yield a result for each case of the runner's batch, in order."""
     batch, build = runner.batch, runner.build()
-    for _, alike in groupby(batch.cases, attrgetter("hidden")):
+    for _, alike in groupby(batch.cases, attrgetter("hidden", "argv")):
         cases = list(alike)
         if batch.repeat == 1:
             yield from _run_once(runner, build, cases)
@@ -75,8 +75,9 @@ class _SharedRuns:
         held: list[Result | None] = []
         failed: list[Case] = []
         jobs = [job for _, job in self._waiting]
+        program = self._build.program_with(self._waiting[0][0].argv)
         endings = runner.tools.sandbox.run_shared(
-            self._build.program, batch.problem.limits, jobs, runner.wants_stdout
+            program, batch.problem.limits, jobs, runner.wants_stdout
         )
         with closing(endings):
             for turn, ending in enumerate(endings):

@@ -98,7 +98,7 @@ class TextRunner(Runner[_Kind]):
 
     def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
         reply = build.reply_of(execution)
-        failure = self.failure_of(build, execution, reply)
+        failure = self.failure_of(build, execution, reply, case.exit_code)
         return reply, failure or Ruling(Verdict.AC, "", True, execution.stdout)
 
     def checker_texts(self, case: Case, answer: bytes) -> CheckerTexts:
@@ -154,10 +154,21 @@ class StdioRunner(TextRunner[Stdio]):
         # The answer that is captured is that of the first pass.
         return self.batch.problem.passes > 1 and not self.batch.captures_answers
 
+    def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
+        reply, ruling = super().rule(build, case, execution)
+        is_only_status = ruling.verdict is Verdict.RE and not (reply and reply.failure)
+        could_be_meant = execution.status > 0 and (execution.stdout or case.argv)
+        if not (is_only_status and could_be_meant) or case.exit_code or case.lacks_answer:
+            return reply, ruling
+        if case.compare.checker or self.compare(case, execution.stdout) is not None:
+            return reply, ruling
+        hint = f"its output is right, so `exit_code: {execution.status}` would accept it"
+        return reply, replace(ruling, message=f"{ruling.message}; {hint}")
+
     def run_pass(self, build: Build, case: Case, folder: CaseFolder) -> Pass | StartFailure:
         problem, checkers = self.batch.problem, self.tools.checkers
         job = job_with_files(Job(stdin=folder.input), case)
-        (execution,) = self.tools.sandbox.run(build.program, problem.limits, [job])
+        (execution,) = self.tools.sandbox.run(build.program_with(case.argv), problem.limits, [job])
         if isinstance(execution, StartFailure):
             return execution
         reply, ruling = self.rule(build, case, execution)

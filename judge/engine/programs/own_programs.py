@@ -66,7 +66,7 @@ class OwnProgram:
 
     def failure_of(self, execution: Execution) -> Ruling | None:
         """Return the ruling on a crash or an exceeded limit. The exit status is not judged."""
-        return classify(execution, decode(execution.answer), self.limits, any_status=True)
+        return classify(execution, decode(execution.answer), self.limits, status=None)
 
     def error(self, what: str, execution: Execution | None = None, said: str = "") -> JudgeError:
         """Return a JudgeError for the failure `what`, with any line and cause from the run."""

@@ -10,6 +10,7 @@ from judge.importers.archive import allowance
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.expectations import ScoreScale
+from judge.importers.kattis.included import read_included
 from judge.importers.kattis.metadata import Metadata, read_metadata
 from judge.importers.kattis.package import Package
 from judge.importers.kattis.run_submissions import Measured, try_out
@@ -24,6 +25,7 @@ from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits
 from judge.model.problem import Group, ProblemSpec
 from judge.model.scoring import Scheme
+from judge.model.settings import LanguageSettings
 from judge.model.suite import Case
 from judge.model.text import natural_key
 from judge.model.verdict import Expectation, StatedExpectation
@@ -48,6 +50,8 @@ def to_bundle(package: Package, catalogue: Catalogue, sandbox: str) -> Bundle:
     for folder in filter(package.entry, ("static_validator", "static_validators")):
         message = "static validators are not supported, so no solution's text is checked"
         package.note(folder, message)
+    included = read_included(package, metadata)
+    files |= included.files
     note_negative_scores(metadata, data, decider)
     title, statement = read_statement(package, metadata.constants)
     problem = ProblemSpec(
@@ -59,6 +63,7 @@ def to_bundle(package: Package, catalogue: Catalogue, sandbox: str) -> Bundle:
         limits=_limits(metadata, data),
         compare=data.comparison("secret"),
         groups=_with_validator_args(read_points(package, metadata, data, decider), data),
+        settings=LanguageSettings(builds=included.builds),
         passes=metadata.passes,
         program_limits=metadata.program_limits,
         validator=validator.source if validator else None,
@@ -66,7 +71,9 @@ def to_bundle(package: Package, catalogue: Catalogue, sandbox: str) -> Bundle:
     cases = tuple(pair.case for pair in data.pairs)
     scheme = Scheme(problem.groups, {case.id: case.group for case in cases})
     scale = ScoreScale(scheme.max_score, gives_scores(metadata, decider))
-    submissions = read_submissions(package, metadata, scale if scheme.has_points else None)
+    submissions = read_submissions(
+        package, metadata, included, scale if scheme.has_points else None
+    )
     measured = try_out(package, metadata, problem, cases, submissions, sandbox)
     files[spec_path(package.id)] = _spec_file(problem, cases, measured)
     for submission in measured.submissions:

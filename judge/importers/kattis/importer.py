@@ -15,7 +15,7 @@ from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location
 from judge.model.text import natural_key
 from judge.sandbox.folders.scratch import scratch_folder
 from judge.workspace.discovery.tree import MAX_FOLDER_DEPTH, is_ignored
-from judge.workspace.language_entries import read_catalogue
+from judge.workspace.language_entries import read_languages
 
 _OTHER_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar")
 _PACKAGE_PARTS = ("data/sample", "submissions", "problem_statement", "statement")
@@ -35,7 +35,7 @@ _Finds = Iterator[_LocatedPackage | Diagnostic]
 
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     diagnostics = Diagnostics()
-    catalogue = read_catalogue(request.root, diagnostics)
+    catalogue, _ = read_languages(request.root, diagnostics)
     # With a broken entry, a package would be imported without its programs in that language.
     if diagnostics.errors:
         yield from (error.diagnostic for error in diagnostics.errors)

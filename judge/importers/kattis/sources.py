@@ -137,18 +137,21 @@ def to_program(
     names = language.sources(files) or list(files)
     if language.name == "python3" and any(_is_python_2(files[name]) for name in names):
         raise InputError("Python 2 is not supported", help=_LANGUAGES)
-    main_mark = _MAIN.get(language.name, _ANY_MAIN)
     for candidates in (
         [name for name in names if entry_point in (name, posixpath.splitext(name)[0])],
         names,
         [name for name in _ENTRY_POINTS if name in names][:1],
         [fallback] if fallback and language.name in ("python3", "javascript") else [],
-        [name for name in names if main_mark.search(files[name])],
+        [name for name in names if has_main(language.name, files[name])],
         [fallback] if fallback else [],
     ):
         if len(candidates) == 1:
             return ProgramFiles(language, candidates[0], files)
     raise InputError("it is not clear which of its files is the main one")
+
+
+def has_main(language: str, code: bytes) -> bool:
+    return bool(_MAIN.get(language, _ANY_MAIN).search(code))
 
 
 def _is_python_2(data: bytes) -> bool:

@@ -11,6 +11,7 @@ from judge.importers.kattis.expectations import (
     tagged_rule,
     usual_name,
 )
+from judge.importers.kattis.included import Included
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package, Settings
 from judge.languages.catalogue import entry_of
@@ -53,10 +54,9 @@ class Submission:
 
 
 def read_submissions(
-    package: Package, metadata: Metadata, scale: ScoreScale | None
+    package: Package, metadata: Metadata, included: Included, scale: ScoreScale | None
 ) -> list[Submission]:
     settings = Settings.load(package, _SETTINGS)
-    included = _included(package, metadata)
     by_name: dict[str, Submission] = {}
     room = _MAX_BYTES
     for folder, entry in _entries(package):
@@ -95,31 +95,23 @@ def _entries(package: Package) -> Iterator[tuple[Entry, Entry]]:
             package.note(folder.path, f"left out: {cause}")
 
 
-def _included(package: Package, metadata: Metadata) -> dict[str, dict[str, bytes]]:
-    """Read the package's `include/` files, which are added to every submission, by language."""
-    included = {}
-    for entry in package.children("include"):
-        help = "They are added to the package's submissions, but to no solution of your own."
-        package.note("include", "included files are not supported", help)
-        with package.reading(entry.path):
-            included[entry.name] = sources.read_files(package, entry, metadata.constants)
-    return included
-
-
 def _submission(
     metadata: Metadata,
     entry: Entry,
     submitted: dict[str, bytes],
     claim: Expected,
-    included: Mapping[str, dict[str, bytes]],
+    included: Included,
 ) -> Submission:
     """Make a submission of its files. Its `name` does not yet include the verdict folder."""
     catalogue = metadata.catalogue
     language = sources.find_language(submitted, catalogue, claim.language)
-    files = submitted | included.get(language.name, included.get("default", {}))
+    files = {**submitted, **included.copied_for(language.name)}
     # A single file is its own entry point, unless the package brings a driver.
     sole = "" if entry.is_folder else entry.name
-    program = sources.to_program(files, language, claim.entry_point, sole).judgeable(catalogue)
+    entry_point = claim.entry_point
+    if included.has_grader(language.name):  # Then no file of the submission has a main.
+        entry_point = next(iter(language.sources(files)), "")
+    program = sources.to_program(files, language, entry_point, sole).judgeable(catalogue)
     key = catalogue.language_of(program.main)
     assert key, "a judgeable program has a known suffix"
     if not entry.is_folder and len(files) == 1:

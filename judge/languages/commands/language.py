@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from judge.files.cache import own_digest
 from judge.languages import sources
@@ -25,7 +26,7 @@ from judge.languages.language import (
 from judge.languages.reply import Reply
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import MB, TOOL_LIMITS, Limits
-from judge.model.source import Command, LanguageEntry, Source, SourceFile
+from judge.model.source import Command, GradedFile, LanguageEntry, Source, SourceFile
 from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
@@ -82,11 +83,12 @@ class CommandLanguage:
     def build_program(self, source: Source, folder: BuildFolder) -> None:
         main = self.main_path(source)
         files = [replace(source.main, name=main), *source.own_files[1:]]
-        for file in reversed(files):
+        libraries = [file for file in source.companions if file.is_library]
+        for file in reversed(files + libraries):
             folder.write(f"{_OWN}/{file.name}", file.data)
         others = (file.name for file in files[1:] if file.name.endswith(self.entry.suffixes))
         names = {main: source.main.name, **{name: name for name in others if name != main}}
-        units = [main, *(file.name for file in files[1:] if self.is_unit(file, main))]
+        units = [main, *(file.name for file in source.companions if self.is_unit(file, main))]
         values = _placeholders(folder.path / "out", main)
         values |= {"source": _as_argument(main), "cache": str(folder.path / "driver")}
         for command in self.entry.build:
@@ -106,7 +108,8 @@ class CommandLanguage:
     def is_unit(self, file: SourceFile, main: str) -> bool:
         """Whether to list a file in `{sources}`. A file with its own `main` is left out."""
         is_source = file.name.endswith(self.entry.suffixes) and file.name != main
-        return is_source and not _MAIN.search(sources.code_only(file.text))
+        is_graded = isinstance(file, GradedFile)
+        return is_source and (is_graded or not _MAIN.search(sources.code_only(file.text)))
 
     def launch(self, built: Path, limits: Limits) -> Program:
         installation = Installation.find(self.entry)
@@ -152,6 +155,17 @@ class CommandLanguage:
         help = help or (self.read_help if REFUSAL.search(output) else "")
         message = f"the language {self.entry.name} does not work: {what}"
         return JudgeError(f"{message}: {output}" if output else message, help=help)
+
+
+class CompiledLanguage(CommandLanguage):
+    """A built-in language that has one build command, which takes flags before its `-o`."""
+
+    def with_flags(self, flags: tuple[str, ...]) -> Self:
+        """Add flags to the build. A `name=value` replaces the judge's flag of that name."""
+        (command,), names = self.entry.build, {flag.partition("=")[0] for flag in flags}
+        split = command.index("-o")
+        kept = (word for word in command[:split] if word.partition("=")[0] not in names)
+        return type(self)(replace(self.entry, build=((*kept, *flags, *command[split:]),)))
 
 
 class WorkspaceLanguage(CommandLanguage):

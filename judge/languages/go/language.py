@@ -4,7 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from judge.languages.commands.language import CommandLanguage
+from judge.languages.commands.language import CompiledLanguage
 from judge.languages.language import BuildFolder
 from judge.model.source import LanguageEntry, Source, SourceFile
 
@@ -35,7 +35,7 @@ _ENTRY = LanguageEntry(
 )
 
 
-class Go(CommandLanguage):
+class Go(CompiledLanguage):
     def build_driver(self, folder: BuildFolder) -> None:
         folder.write("go.mod", self._go_mod())
         super().build_driver(folder)

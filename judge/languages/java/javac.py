@@ -20,9 +20,11 @@ _CLASS_NAME = re.compile(r"(?:[\w$]{1,60}\.){0,20}[\w$]{1,200}", re.ASCII)
 _PREFIX_BYTES = 4
 
 
-def compile_solution(jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes]) -> ToolOutput:
-    """Compile with the server, or with a new javac if $JAVACFLAGS, which may name files, is set."""
-    flags = installed.setting("JAVACFLAGS")
+def compile_solution(
+    jdk: Jdk, folder: BuildFolder, files: Mapping[str, bytes], flags: tuple[str, ...]
+) -> ToolOutput:
+    """Compile with the server, or with a new javac if there are flags, which may name files."""
+    flags = *installed.setting("JAVACFLAGS"), *flags
     output = None if flags else _compile_by_server(jdk, folder, files)
     return output or compile_alone(jdk, folder, files, *flags)
 

@@ -16,7 +16,7 @@ from judge.languages.reply import Reply
 from judge.model.kinds import Called, Function
 from judge.model.limits import Limits
 from judge.model.settings import LanguageSettings
-from judge.model.source import Source, SourceFile
+from judge.model.source import GradedFile, Source, SourceFile
 from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
@@ -31,6 +31,12 @@ _MAIN_CONSTANT = b"\x01\x00\x04main"  # The name `main` in a class file's consta
 
 
 class Java:
+    def __init__(self, flags: tuple[str, ...] = ()) -> None:
+        self._flags = flags
+
+    def with_flags(self, flags: tuple[str, ...]) -> "Java":
+        return Java(flags)
+
     @property
     def _jdk(self) -> Jdk:
         jdk = Jdk.find()
@@ -46,7 +52,7 @@ class Java:
     def fingerprint(self) -> str:
         jdk, flags = self._jdk, list(map(installed.setting, ("JAVACFLAGS", "JAVAFLAGS")))
         files = installed.stamp(jdk.home / "release"), list(map(installed.stamps, flags))
-        return repr((jdk, files, flags, own_digest("languages")))
+        return repr((jdk, files, flags, self._flags, own_digest("languages")))
 
     request = staticmethod(wire.encode)
 
@@ -105,15 +111,18 @@ class Java:
         """Compile a source. Return a map from each compiled path to the file's original name."""
         names: dict[str, str] = {}
         files: dict[str, imports.ImportingFile] = {}
+        needed: set[str] = set()
         for file in (source.main, *source.companions):
             if file is source.main or language_of(file.name) == "java":
                 file_name, text = _name_and_text(file, is_called)
                 path = f"_judge{len(names)}/{file_name}"
                 names[path], files[path] = file.name, imports.ImportingFile(text)
-        main, first_error = next(iter(names)), None
+                if file is source.main or isinstance(file, GradedFile):
+                    needed.add(path)
+        first_error = None
         while True:
             texts = {path: importing.text().encode() for path, importing in files.items()}
-            output = javac.compile_solution(self._jdk, folder, texts)
+            output = javac.compile_solution(self._jdk, folder, texts, self._flags)
             if output.succeeded:
                 return {path: names[path] for path in files}
             if sum(file.settle_clashes(path, output.text) for path, file in files.items()):
@@ -121,7 +130,7 @@ class Java:
             # Retry without the files that have errors: they may be unused, like JUnit tests.
             first_error = first_error or _diagnose(output.text, names)
             broken = files.keys() & {error[1] for error in _ERROR.finditer(output.text)}
-            if not broken or main in broken:
+            if not broken or broken & needed:
                 raise first_error
             files = {path: file for path, file in files.items() if path not in broken}
 

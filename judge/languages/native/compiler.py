@@ -42,8 +42,8 @@ _LINK_ERROR = re.compile(r"(?:undefined (?:reference|symbol)|multiple definition
 _OUT_OF_MEMORY = re.compile(r"^(?:cc1\w*: |LLVM ERROR: )out of memory|^virtual memory exh", re.M)
 _NO_HEADER = re.compile("No such file or directory|file not found|Permission denied")
 _WHERE_HEADERS_ARE = (
-    "the compiler is given only its own headers, and those in an absolute folder that -I names"
-    " in $CXXFLAGS or $CFLAGS"
+    "the compiler is given only its own headers, those in a folder that 'include' names, and those"
+    " in an absolute folder that -I names in $CXXFLAGS or $CFLAGS"
 )
 _SYSTEM_HEADERS = ("/usr/local/include", "/usr/include")
 # In the dependency file from `-MD`, a space or `#` in a name has a backslash, and `$` is doubled.
@@ -66,9 +66,8 @@ class Compiler:
     """The standard that the user chose with `-std=`, if any. That flag is not in `flags`."""
 
     @classmethod
-    def find(cls, variable: str, flags_variable: str, names: tuple[str, ...]) -> Self | None:
-        command = installed.find(variable, *names)
-        flags, link_flags = installed.setting(flags_variable), installed.setting("LDFLAGS")
+    def find(cls, variable: str, names: tuple[str, ...], flags: tuple[str, ...]) -> Self | None:
+        command, link_flags = installed.find(variable, *names), installed.setting("LDFLAGS")
         chosen = [match[1] for flag in flags if (match := _STANDARD_FLAG.fullmatch(flag))]
         others = tuple(flag for flag in flags if not _STANDARD_FLAG.fullmatch(flag))
         return cls(command, others, link_flags, chosen[-1] if chosen else None) if command else None

@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Self
 
 from judge.files.cache import own_digest
@@ -19,7 +19,7 @@ from judge.languages.native.standards import USUAL, Attempts, standard_flags
 from judge.languages.reply import Failure, Reply
 from judge.model.limits import Limits
 from judge.model.settings import Variant
-from judge.model.source import Source
+from judge.model.source import GradedFile, Source
 from judge.model.text import shorten
 from judge.sandbox.program import Execution, Program
 
@@ -61,14 +61,18 @@ class Native:
     flags_variable: str
     compiler_names: tuple[str, ...]
 
-    def __init__(self, variant: Variant = Variant.USUAL) -> None:
-        self.variant = variant
+    def __init__(self, variant: Variant = Variant.USUAL, flags: tuple[str, ...] = ()) -> None:
+        self.variant, self._flags = variant, flags
 
     def as_variant(self, variant: Variant) -> Self:
-        return type(self)(variant)
+        return type(self)(variant, self._flags)
+
+    def with_flags(self, flags: tuple[str, ...]) -> Self:
+        return type(self)(self.variant, flags)
 
     def find_compiler(self) -> Compiler | None:
-        return Compiler.find(self.compiler_variable, self.flags_variable, self.compiler_names)
+        flags = *installed.setting(self.flags_variable), *self._flags
+        return Compiler.find(self.compiler_variable, self.compiler_names, flags)
 
     def requirement(self) -> str:
         what = f"a {self.dialect.upper()} compiler ({' or '.join(self.compiler_names[:2])})"
@@ -173,7 +177,9 @@ class Native:
         error = diagnose(errors, file_names(source))
         if not (standard := self.compiler.standard) or isinstance(error, TransientCompileError):
             return error
-        message = f"{error.message}; compiled as {standard}, as ${self.flags_variable} asks"
+        is_stated = any(flag.endswith(f"std={standard}") for flag in self._flags)
+        asker = "'flags'" if is_stated else f"${self.flags_variable}"
+        message = f"{error.message}; compiled as {standard}, as {asker} asks"
         return CompileError(message, error.line, error.details, error.file)
 
     def _compile(
@@ -227,7 +233,7 @@ def main_path(source: Source) -> str:
 
 def file_names(source: Source) -> dict[str, str]:
     """Map the base name of each code file in the build to the name that the user knows it by."""
-    code = (file.name for file in source.companions if BUILT_IN.is_code(file.name))
+    code = (file.name for file in source.own_files[1:] if BUILT_IN.is_code(file.name))
     main = sources.plain_name(source.main.name)
     return {posixpath.basename(name): name for name in code} | {main: source.main.name}
 
@@ -245,14 +251,12 @@ def _with_finding(reply: Reply | None, stderr: bytes) -> Reply | None:
 
 def _other_units(source: Source) -> list[tuple[str, str]]:
     """Return the path and dialect of each other source that is not `#include`d and has no main."""
-    code = (file for file in (source.main, *source.companions) if BUILT_IN.is_code(file.name))
-    texts = {file.name: file.text for file in code}
-    included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts.values()))
-    paths = [PurePosixPath(file.name) for file in source.companions]
+    texts = (file.text for file in source.own_files if BUILT_IN.is_code(file.name))
+    included = re.findall(r'#\s*include\s*"(?:[^"\n]*/)?([^"\n/]*)"', "\n".join(texts))
     return [
-        (str(path), dialect)
-        for path in paths
-        if (dialect := _DIALECTS.get(language_of(path.name) or ""))
-        and path.name not in included
-        and not _MAIN.search(sources.code_only(texts[str(path)]))
+        (file.name, dialect)
+        for file in source.own_files[1:]
+        if (dialect := _DIALECTS.get(language_of(file.name) or ""))
+        and posixpath.basename(file.name) not in included
+        and (isinstance(file, GradedFile) or not _MAIN.search(sources.code_only(file.text)))
     ]

@@ -1,6 +1,7 @@
 """Run a solution through the usual driver, under pdb, on this process's own terminal.
 
-The command-line arguments are the prelude, stdin and request files, then the modules to preload.
+The command-line arguments are the prelude, stdin and request files, then the modules to preload,
+joined by commas, and then the solution's own arguments.
 """
 
 import os
@@ -50,7 +51,7 @@ class _SolutionDebugger(pdb.Pdb):
             self.interaction(None, entry)
 
 
-def main(prelude: str, stdin: str, request: str, *preload: str) -> None:
+def main(prelude: str, stdin: str, request: str, preload: str, *argv: str) -> None:
     os.dup2(os.open(request, os.O_RDONLY), REQUEST)
     os.dup2(os.open(os.devnull, os.O_WRONLY), ANSWER)
     size = os.path.getsize(request)
@@ -60,9 +61,10 @@ def main(prelude: str, stdin: str, request: str, *preload: str) -> None:
         # The driver asks for the offset of descriptor 1, which a terminal does not have.
         sys.stdout = debugger.stdout
         os.dup2(ANSWER, 1)
-    for name in preload:
+    for name in filter(None, preload.split(",")):
         with suppress(Exception):
             __import__(name)
+    sys.argv[1:] = argv
     sys.set_int_max_str_digits(0)
     serve, describe = driver.load(Path(prelude).read_bytes()), failures.describe
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from judge.languages.commands.language import CommandLanguage
+from judge.languages.commands.language import CompiledLanguage
 from judge.model.source import LanguageEntry
 
 # Under rustup, the `rustc` on PATH only starts the real one, and may download it first.
 _RUSTC = "{home}/bin/rustc"
 _FLAGS = ("-O", "--edition=2021", "--crate-name=main", "-Awarnings", "-Cstrip=debuginfo")
 
-LANGUAGE = CommandLanguage(
+LANGUAGE = CompiledLanguage(
     LanguageEntry(
         "rust",
         (".rs",),

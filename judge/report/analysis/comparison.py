@@ -6,10 +6,9 @@ from enum import StrEnum
 
 from judge.journal.records import Header, Journal
 from judge.model.result import Result
-from judge.model.text import count
+from judge.model.text import count, format_ms
 from judge.model.verdict import ExitCode, Expectation, Verdict
 from judge.report.analysis.standings import Standing, standings
-from judge.report.analysis.text_tables import format_ms
 from judge.report.analysis.timing import (
     BELIEVED,
     MIN_MS,

@@ -129,30 +129,35 @@ class RunSummary:
         return f"This run is incomplete: it stopped after {done:,} of {planned}."
 
     def details(self, result: Result, limit: int = DETAIL_LIMIT) -> list[tuple[str, str]]:
-        """Return the (label, text) pairs that explain a failure, not escaped for any format.
+        return details_of(self.cases[result.problem, result.case], result, limit)
 
-        A report that truncates texts passes its `limit`, so that a conversation keeps its end.
-        """
-        case = self.cases[result.problem, result.case]
-        if result.verdict is Verdict.CE:
-            texts = [("compiler", result.traceback)]
-        elif case.hidden:
-            texts = [("note", HIDDEN)]
-        else:
-            expected, actual = case.expected, actual_of(result)
-            if (diff := result.difference) and tells_more(diff, expected, actual):
-                expected = excerpt_text(diff.expected, diff.place)
-                actual = excerpt_text(diff.actual, diff.place) if result.actual else actual
-            texts = [
-                ("note", case.note),
-                ("input", case.input),
-                ("expected", expected),
-                ("actual", actual),
-                ("exchanges", end_of_conversation(result, limit)),
-                ("printed", result.printed),
-                ("traceback", result.traceback),
-            ]
-        return [(label, text.rstrip("\n")) for label, text in texts if text]
+
+def details_of(
+    case: CaseRecord, result: Result, limit: int = DETAIL_LIMIT
+) -> list[tuple[str, str]]:
+    """Return the (label, text) pairs that explain a failure, not escaped for any format.
+
+    A report that truncates texts passes its `limit`, so that a conversation keeps its end.
+    """
+    if result.verdict is Verdict.CE:
+        texts = [("compiler", result.traceback)]
+    elif case.hidden:
+        texts = [("note", HIDDEN)]
+    else:
+        expected, actual = case.expected, actual_of(result)
+        if (diff := result.difference) and tells_more(diff, expected, actual):
+            expected = excerpt_text(diff.expected, diff.place)
+            actual = excerpt_text(diff.actual, diff.place) if result.actual else actual
+        texts = [
+            ("note", case.note),
+            ("input", case.input),
+            ("expected", expected),
+            ("actual", actual),
+            ("exchanges", end_of_conversation(result, limit)),
+            ("printed", result.printed),
+            ("traceback", result.traceback),
+        ]
+    return [(label, text.rstrip("\n")) for label, text in texts if text]
 
 
 def actual_of(result: Result) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
+from judge.model.text import UNKNOWN, format_ms
 from judge.model.verdict import Expectation, Verdict, describe_expectation, is_sample
 from judge.report.analysis.models import Estimate, Model, ModelDifference, PassRate, compare, ks_of
 from judge.report.analysis.standings import NOT_PASSED, Standing, by_problem
 
 MAX_ROWS = 120
 """A table with more rows than this is condensed."""
-UNKNOWN = "-"
 _NAMED = 40
 """The most problem names listed as solved by only one model, over all pairs of models."""
 _MODELS_NAME = "models.csv"
@@ -96,14 +96,6 @@ def remark(standing: Standing) -> str:
     if standing.expected_verdict is Expectation.ANY_VERDICT:
         return "sample" if is_sample(standing.solution) else "any verdict"
     return "as expected" if standing.expected_verdict.wanted else ""
-
-
-def format_ms(time: float | None) -> str:
-    if time is None:
-        return UNKNOWN
-    if time >= 999.5:
-        return f"{time / 1000:,.2f} s"
-    return f"{time:.{2 if time < 10 else 1 if time < 100 else 0}f} ms"
 
 
 def _format_score(standing: Standing) -> str:

@@ -12,10 +12,11 @@ import click
 
 from judge.model.text import count, display_width, one_line, printable, shorten
 from judge.model.verdict import Verdict
-from judge.report.analysis.text_tables import Table
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+    from judge.report.analysis.text_tables import Table
 
 _MOST_LINES = 20
 _TEXT_LENGTH = 1000
@@ -89,7 +90,7 @@ def margin(label: str) -> str:
     return click.style(f"  {label:>9} | ", dim=True)
 
 
-def table_lines(table: Table) -> Iterator[str]:
+def table_lines(table: "Table") -> Iterator[str]:
     rows = [[one_line(cell) for cell in row] for row in (table.headings, *table.rows)]
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from judge.files.writing import is_judges_own
 from judge.journal.records import Journal
-from judge.model.text import printable
+from judge.model.text import UNKNOWN, format_ms, printable
 from judge.report.analysis.ratios import Outcome, Ratio, Timing
-from judge.report.analysis.text_tables import UNKNOWN, Table, format_ms
+from judge.report.analysis.text_tables import Table
 
 TIMING_NAME = "timing.csv"
 TIMING_SIGNATURE = rb"problem,solution,language,cases,rounds,time_ms,baseline,ratio,"

@@ -36,8 +36,7 @@ def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnos
         find_checker=_noting(file.find_checker, lookups),
         find_data=_noting(file.find_data, lookups),
     )
-    cases = list(read_cases(text, noting, diagnostics))  # Frees the parser's copy of the text.
-    cases = list(map(packed, cases))
+    cases = list(map(packed, read_cases(text, noting, diagnostics)))
     # Other files may change while this one does not, and messages must be shown every time.
     if not lookups and not any(diagnostics):
         with suppress(OSError):

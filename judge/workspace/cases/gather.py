@@ -24,6 +24,9 @@ from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.read import Spec
 from judge.workspace.yaml.fields import suggest
 
+LOOSE_GROUP = "cases"
+"""The group of the pairs that lie directly in a problem's folder of cases."""
+
 
 class CaseGatherer:
     """Collects one problem's cases. With `hides_values`, errors quote no values from the files."""
@@ -84,10 +87,11 @@ class CaseGatherer:
             elif not format_of(self._spec.problem.kind).takes_file_pairs:
                 help = "write its cases in a .yaml file"
                 skip(f"{suffix} files are for problems without a function", help)
-            elif "/" not in stem:
-                skip("it is in no group", f"move it to {folder.path}/<group>/")
             else:
-                pairs.setdefault(stem, {})[suffix] = entry
+                stem = stem if "/" in stem else f"{LOOSE_GROUP}/{stem}"
+                if (first := pairs.setdefault(stem, {}).setdefault(suffix, entry)) is not entry:
+                    message = f"{first.path} is a file of the same case"
+                    diagnostics.error(entry.path, message, "rename one of them")
         return pairs
 
     def _find_data(self, tree: Tree, folder: Entry, case_file: Entry, path: str) -> Path:

@@ -1,22 +1,25 @@
 """Read and write the text of `testcases/<id>/<group>.yaml`."""
 
-import posixpath
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import os
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from judge.files.reading import case_text
-from judge.model.diagnostic import Diagnostics, InputError, Location, quoted
-from judge.model.limits import IMPLIED_DISK, MAX_FILES
+from judge.model.diagnostic import Diagnostics, InputError, Location
+from judge.model.file_names import check_file_name
+from judge.model.limits import MAX_FILES
 from judge.model.problem import Comparison, ProblemSpec
 from judge.model.suite import Case, CaseFiles
-from judge.model.types import STRING
+from judge.model.types import INT, STRING
 from judge.workspace.kinds.format import FindProgram, KindFormat
 from judge.workspace.kinds.registry import format_of
 from judge.workspace.spec.comparison import differences, override, read_overrides
-from judge.workspace.yaml.emit import flow, indented, section, text_entry, word
+from judge.workspace.spec.programs import read_arguments
+from judge.workspace.yaml.emit import flow, indented, inline, section, text_entry, word
 from judge.workspace.yaml.fields import read_fields, read_mapping, read_prose, read_text
 from judge.workspace.yaml.nodes import Node, stream
 from judge.workspace.yaml.values import read_value
@@ -24,7 +27,7 @@ from judge.workspace.yaml.values import read_value
 FindData: TypeAlias = Callable[[str], Path]
 """Resolves the `path` of a case's data file, or raises InputError."""
 
-_LONGEST_PART, _LONGEST_NAME = 255, 1000
+_MAX_ARGV_BYTES = 32_000
 _FORMS = "write 'name: text' or 'name: {path: file}' for each"
 
 
@@ -41,7 +44,7 @@ def _read_files(
     if len(named) > MAX_FILES:
         raise InputError(f"{key} has more than {MAX_FILES:,} files", node.line)
     for name, child in named.items():
-        _check_name(name, named, key, child.key.line)
+        check_file_name(name, named, key, child.key.line)
     return tuple((name, _read_content(named[name], find_data, diagnostics)) for name in named)
 
 
@@ -55,26 +58,6 @@ def _file_lines(key: str, files: CaseFiles, problem_id: str) -> list[str]:
         else:
             lines += text_entry(word(name), case_text(content))
     return section(key, lines)
-
-
-def with_implied_disk(problem: ProblemSpec, cases: Sequence[Case]) -> ProblemSpec:
-    """Add a default disk limit, and so a working folder, if none is set and any case has files."""
-    if problem.limits.disk or not any(case.files or case.expected_files for case in cases):
-        return problem
-    return replace(problem, limits=replace(problem.limits, disk=IMPLIED_DISK))
-
-
-def _check_name(name: str, others: dict[str, Node], key: str, line: int) -> None:
-    parts = name.encode(errors="replace").split(b"/")
-    detail = f": {quoted(name)}"
-    if any(part in (b"", b".", b"..") for part in parts) or not name.isprintable():
-        message = f"a name under {key} is not a plain path inside the working folder"
-        raise InputError(message, line, "write it like data.csv or out/total.txt", detail)
-    if max(map(len, parts)) > _LONGEST_PART or sum(map(len, parts)) > _LONGEST_NAME:
-        raise InputError(f"a name under {key} is too long for a file", line, "", detail)
-    while name := posixpath.dirname(name):
-        if name in others:
-            raise InputError(f"a name under {key} is inside another file", line, "", detail)
 
 
 def _read_content(node: Node, find_data: FindData, diagnostics: Diagnostics) -> str | Path:
@@ -143,7 +126,24 @@ def read_case(node: Node, position: int, file: CaseFile, diagnostics: Diagnostic
         Location(file.path, node.line),
         _read_files(fields, "files", file.find_data, diagnostics),
         _read_files(fields, "expected_files", file.find_data, diagnostics),
+        argv=_read_argv(fields["argv"]) if "argv" in fields else (),
+        exit_code=_read_exit_code(fields["exit_code"]) if "exit_code" in fields else 0,
     )
+
+
+def _read_argv(node: Node) -> tuple[str, ...]:
+    arguments = read_arguments(node, "argv")
+    if len(os.fsencode(shlex.join(arguments))) > _MAX_ARGV_BYTES:
+        message = f"argv is longer than the limit of {_MAX_ARGV_BYTES:,} bytes"
+        raise InputError(message, node.line, "give so much text under 'input' or 'files'")
+    return arguments
+
+
+def _read_exit_code(node: Node) -> int:
+    status: int = read_value(node, INT, "exit_code")
+    if not 0 <= status <= 255:
+        raise InputError("exit_code must be from 0 to 255", node.line)
+    return status
 
 
 def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
@@ -151,7 +151,9 @@ def cases_text(problem: ProblemSpec, cases: Iterable[Case]) -> str:
     format_, texts = format_of(problem.kind), []
     for case in cases:
         lines = [f"name: {word(case.name)}"] if case.name else []
+        lines += [f"argv: {inline(case.argv)}"] if case.argv else []
         lines += format_.case_lines(case.input, case.expected)
+        lines += [f"exit_code: {case.exit_code}"] if case.exit_code else []
         lines += _file_lines("files", case.files, problem.id)
         lines += _file_lines("expected_files", case.expected_files, problem.id)
         lines += text_entry("note", case.note) if case.note else []

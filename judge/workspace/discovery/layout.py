@@ -10,11 +10,14 @@ from pathlib import Path
 from judge.files.reading import read_data_file, read_source
 from judge.languages.catalogue import BUILT_IN, HEADER_SUFFIXES, Catalogue, entry_of
 from judge.model.diagnostic import Diagnostics, InputError, did_you_mean, quoted
+from judge.model.settings import BuildSettings, IncludedFolder
 from judge.model.source import Source, SourceFile
 from judge.model.text import natural_key
+from judge.workspace.discovery.included_folders import read_included
 from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.tree import YAML_SUFFIXES, Entry, Tree
-from judge.workspace.language_entries import read_catalogue
+from judge.workspace.language_entries import LANGUAGES_FILE, read_languages
+from judge.workspace.spec.builds import with_keys
 from judge.workspace.yaml.fields import suggest
 
 LIBRARY_FOLDER = "_lib"
@@ -37,7 +40,7 @@ class Layout:
     def __init__(self, root: Path) -> None:
         self.tree = Tree(root)
         self._language_diagnostics = Diagnostics()
-        self.catalogue = read_catalogue(root, self._language_diagnostics)
+        self.catalogue, build_keys = read_languages(root, self._language_diagnostics)
         self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
         self._listings = [
             {entry.below(top): entry for entry in self.tree.children(top)} for top in self._tops
@@ -48,6 +51,14 @@ class Layout:
         splits = (os.path.splitext(name) for name in self._problems)
         ids = {stem for stem, suffix in splits if suffix in YAML_SUFFIXES} - {LIBRARY_FOLDER}
         self.problems = {stem: self._files_of(stem) for stem in sorted(ids, key=natural_key)}
+        self._graders: set[str] = set()
+        self._included: dict[str, IncludedFolder] = {}
+        with self._language_diagnostics.reading(LANGUAGES_FILE) as diagnostics:
+            self.builds = tuple(
+                with_keys(BuildSettings(language), keys, self, diagnostics)
+                for language, keys in build_keys.items()
+            )
+            """What `languages.yaml` has every solution built with, for each language."""
 
     def find(self, problem_id: str) -> ProblemFiles:
         if problem_id not in self.problems:
@@ -78,6 +89,24 @@ class Layout:
             self._programs[name] = self._read_program(name, role)
         return self._programs[name]
 
+    def grader_file(self, path: str) -> SourceFile:
+        """Read one of a grader's files, by its path below `problems/`."""
+        files = self._files_around(path)
+        if path not in files or files[path].is_folder:
+            help = did_you_mean(path, files) or "give its path below problems/"
+            raise InputError(f"the grader's {quoted(path)} is not a file in problems/", help=help)
+        self._refuse_hooks(path, "grader")
+        self._graders.add(path)
+        return _read_shared(files[path], path, self.catalogue)
+
+    def included_folder(self, path: str) -> IncludedFolder:
+        """Read a folder that `include` names, by its path from the root."""
+        if path not in self._included:
+            secret = [self._tops[1], self._tops[2], *self._testcases.values()]
+            library = self._solutions.get(LIBRARY_FOLDER)
+            self._included[path] = read_included(self.tree, path, self._tops[0], secret, library)
+        return self._included[path]
+
     def library(self, name: str) -> list[SourceFile]:
         """Read a module of `solutions/_lib/`, or every module of a package there."""
         name = name.removesuffix(".py")
@@ -101,7 +130,8 @@ class Layout:
 
     def report_strays(self, diagnostics: Diagnostics) -> None:
         """Warn of files that belong to no problem. Call it after the specs have been read."""
-        programs = {name.partition("/")[0] for name in self._programs}
+        included = (path.removeprefix("problems/") for path in self._included)
+        programs = {name.partition("/")[0] for name in (*self._programs, *self._graders, *included)}
         loose = (source for name, source in self._programs.items() if "/" not in name)
         programs |= {header.name for source in loose for header in source.companions}
         for name, entry in self._problems.items():
@@ -147,12 +177,21 @@ class Layout:
                     libraries.setdefault(name, {})[path] = entry
         return libraries
 
-    def _read_program(self, name: str, role: str) -> Source:
-        problems = self._tops[0]
+    def _files_around(self, name: str) -> dict[str, Entry]:
+        """List the folder of `problems/` that a path starts with, or else `problems/` itself."""
         top = self._problems.get(name.partition("/")[0])
-        files = self._problems
         if top and top.is_folder:
-            files = {entry.below(problems): entry for entry in self.tree.walk(top)}
+            return {entry.below(self._tops[0]): entry for entry in self.tree.walk(top)}
+        return self._problems
+
+    def _refuse_hooks(self, name: str, role: str) -> None:
+        if name.removesuffix(".py") in self.problems and name.endswith(".py"):
+            article = "an" if role[0] in "aeiou" else "a"
+            message = f"problems/{name} is a hooks file, so it cannot be {article} {role}"
+            raise InputError(message, help=f"give the {role} another name")
+
+    def _read_program(self, name: str, role: str) -> Source:
+        files = self._files_around(name)
         if name not in files or files[name].is_folder:
             help = did_you_mean(name, filter(self.catalogue.language_of, files))
             help = help or "give the path of the program's main file below problems/"
@@ -160,10 +199,7 @@ class Layout:
         if (language := self.catalogue.language_of(name)) is None:
             help = f"programs end in {', '.join(self.catalogue.suffixes)}"
             raise InputError(f"the {role} {quoted(name)} is in no known language", help=help)
-        if name.removesuffix(".py") in self.problems and name.endswith(".py"):
-            article = "an" if role[0] in "aeiou" else "a"
-            message = f"problems/{name} is a hooks file, so it cannot be {article} {role}"
-            raise InputError(message, help=f"give the {role} another name")
+        self._refuse_hooks(name, role)
         folder = posixpath.dirname(name)
         companions = [
             _read_shared(entry, path[len(folder) + 1 :], self.catalogue)

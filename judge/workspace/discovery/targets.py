@@ -60,7 +60,7 @@ def _resolve(target: str, layout: Layout) -> str:
         if path := _as_solution_path(_below_root(os.path.abspath(place), layout), layout):
             return path
     if places:
-        help = "a solution is judged where it lies below solutions/<problem>/"
+        help = "a solution is judged where it lies below solutions/<problem>/, or by `judge test`"
         raise InputError(f"{target} is neither a problem nor among the solutions", help=help)
     if "/" not in target and "." not in target:
         help = suggest(target, layout.problems, "problems")

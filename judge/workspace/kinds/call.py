@@ -31,7 +31,9 @@ class CalledFormat(KindFormat[_Called]):
         functions, idle = self.kind.functions, {}
         types = [type_ for function in functions for type_ in function.answer_types]
         if not any(STDOUT in function.answer for function in functions):
-            idle = dict.fromkeys(("exact_spacing", "lines"), "it is for standard output")
+            idle = dict.fromkeys(
+                ("exact_spacing", "lines", "contains"), "it is for standard output"
+            )
             if not any(type_.contains(Tag.ANY) for type_ in types):
                 idle["tolerate_integers"] = "it is for standard output and the type any"
         if not any(type_.contains(Tag.ARRAY, Tag.LIST_NODE, Tag.ANY) for type_ in types):

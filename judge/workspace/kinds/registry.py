@@ -4,12 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError
-from judge.model.kinds import Function, Interactive, Interface, Kind, Stdio, Tests
+from judge.model.kinds import FileIo, Function, Interactive, Interface, Kind, Stdio, Tests
 from judge.workspace.kinds.format import FindProgram, KindFormat
 from judge.workspace.kinds.function import FunctionFormat
 from judge.workspace.kinds.interface import InterfaceFormat
 from judge.workspace.kinds.signature import read_function, read_interface
-from judge.workspace.kinds.stdio import InteractiveFormat, StdioFormat, read_interactive
+from judge.workspace.kinds.stdio import (
+    FileIoFormat,
+    InteractiveFormat,
+    StdioFormat,
+    read_file_io,
+    read_interactive,
+)
 from judge.workspace.kinds.tests import TestsFormat, read_tests
 from judge.workspace.yaml.nodes import Node
 
@@ -17,11 +23,13 @@ KIND_READERS: dict[str, Callable[[Node, FindProgram, Diagnostics], Kind]] = {
     "function": lambda node, _, diagnostics: read_function(node, diagnostics),
     "interface": lambda node, _, diagnostics: read_interface(node, diagnostics),
     "interactor": lambda node, find, _: read_interactive(node, find),
+    "io": lambda node, _, diagnostics: read_file_io(node, diagnostics),
     "tests": lambda node, _, diagnostics: read_tests(node, diagnostics),
 }
 """The reader for each spec key that sets the kind. A spec with none of them is for stdin/stdout."""
 _FORMATS: dict[type, type[KindFormat[Any]]] = {
     Stdio: StdioFormat,
+    FileIo: FileIoFormat,
     Interactive: InteractiveFormat,
     Function: FunctionFormat,
     Interface: InterfaceFormat,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, Severity, quoted
-from judge.model.kinds import hashes_long_answers
+from judge.model.kinds import FileIo, Stdio, hashes_long_answers
 from judge.model.limits import format_bytes
 from judge.model.problem import Aggregate, Group, Isolation, ProblemSpec, ProgramProtocol
 from judge.model.source import Source
@@ -63,6 +63,7 @@ def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
     interactor = format_of(problem.kind).interactor
     deciders = list(filter(None, (interactor, problem.compare.checker, *checkers)))
     _report_text_keys(spec, cases, diagnostics)
+    _report_program_keys(spec, cases, diagnostics)
     _report_idle_checker(spec, cases, diagnostics)
     _report_isolation(spec, diagnostics)
     _report_scoring(spec, bool(deciders), diagnostics)
@@ -134,6 +135,26 @@ def _report_text_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
     if has_args and not problem.validator:
         message = "'validator_args' has no effect, because the spec names no validator"
         diagnostics.warn(problem.path, message, "add 'validator'", spec.lines.get("validator_args"))
+
+
+def _report_program_keys(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
+    """Report a `grader` or an `io` that does not fit the problem or its cases."""
+    problem, kind = spec.problem, spec.problem.kind
+    for language, keys in spec.builds.items():
+        if keys.grader and not isinstance(kind, Stdio):
+            message = "'grader' is only for problems whose input is text"
+            help = "remove it, as the judge calls the solution itself"
+            diagnostics.error(problem.path, message, help, spec.lines[language])
+    if not isinstance(kind, FileIo):
+        return
+    if problem.passes > 1:
+        message = "'io' cannot be used with 'passes', which hands each pass its standard input"
+        diagnostics.error(problem.path, message, "keep one of them", spec.lines["io"])
+    for case in cases:
+        for name in {kind.input, kind.output}.intersection(dict(case.files + case.expected_files)):
+            message = f"the case has a file {quoted(name)}, which 'io' names too"
+            help = "give its text as the case's 'input' or 'expected'"
+            diagnostics.add(InputError(message, case.location, help))
 
 
 def _report_idle_checker(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:

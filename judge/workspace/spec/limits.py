@@ -31,7 +31,7 @@ def read_limits(node: Node, diagnostics: Diagnostics, limits: Limits, what: str)
     for key, child in read_fields(node, what, known, diagnostics).items():
         with diagnostics:
             if key == "time":
-                limits = replace(limits, time=_read_seconds(child))
+                limits = replace(limits, time=read_seconds(child))
             else:
                 limits = replace(limits, **{key: _read_bytes(child, key)})
     return limits
@@ -51,7 +51,7 @@ def limit_entries(limits: Limits, defaults: Limits) -> dict[str, str]:
     return written
 
 
-def _read_seconds(node: Node) -> float:
+def read_seconds(node: Node) -> float:
     help = "write it like 500ms or 2s; a bare number is seconds"
     seconds = float(_read_quantity(node, "time", _SECONDS, help))
     if not 0.001 <= seconds <= MAX_SECONDS:

@@ -1,21 +1,23 @@
 """Read the text of `problems/<id>.yaml`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.model.diagnostic import Diagnostics, InputError, quoted
 from judge.model.kinds import Stdio
 from judge.model.limits import Limits
 from judge.model.problem import Comparison, Group, Isolation, ProblemSpec
-from judge.model.settings import DEFAULT_SETTINGS
+from judge.model.settings import DEFAULT_SETTINGS, BuildSettings
 from judge.model.types import INT
 from judge.model.verdict import StatedExpectation
 from judge.workspace.kinds import tests
 from judge.workspace.kinds.format import FindProgram, case_keys
 from judge.workspace.kinds.registry import KIND_READERS, read_kind
 from judge.workspace.kinds.signature import SIGNATURE_KEYS
+from judge.workspace.kinds.stdio import COMMAND_KEYS
 from judge.workspace.spec import comparison, groups, limits, solutions
+from judge.workspace.spec.builds import BuildFiles, BuildKeys, build_settings
 from judge.workspace.spec.comparison import Overrides, override, read_overrides
 from judge.workspace.spec.constraints import read_constraints
 from judge.workspace.spec.groups import GroupReader, read_answers
@@ -45,7 +47,7 @@ _SECTIONS = (
     *SETTING_KEYS,
 )
 _PLACES = {
-    "in a case": case_keys("input", "args", "calls", "expected", "raises"),
+    "in a case": case_keys("input", "args", "calls", "expected", "raises", *COMMAND_KEYS),
     "in a group, under 'groups'": groups.KEYS,
     "under 'function'": ("name", *SIGNATURE_KEYS),
     "under 'interface'": ("constructor", "functions"),
@@ -54,6 +56,7 @@ _PLACES = {
     "under 'limits'": limits.KEYS,
     "under 'compare'": comparison.KEYS,
     **{f"under '{language}'": keys for language, keys in SETTING_KEYS.items()},
+    "under a language, such as 'cpp'": SETTING_KEYS["cpp"],
 }
 _MISPLACED_HELP = {key: f"it belongs {place}" for place, keys in _PLACES.items() for key in keys}
 
@@ -74,6 +77,20 @@ class Spec:
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line number of each top-level key of the spec."""
     entry: solutions.EntryFiles = field(default_factory=dict)
+    builds: Mapping[str, BuildKeys] = field(default_factory=dict)
+    """Each language's `flags`, `include` and `grader`. `with_builds` puts them in the problem."""
+
+    def with_builds(
+        self,
+        files: BuildFiles,
+        diagnostics: Diagnostics,
+        of_workspace: Iterable[BuildSettings] = (),
+    ) -> "Spec":
+        """Return this spec with the files that `builds` names read into the problem's settings."""
+        problem = self.problem
+        builds = build_settings(problem.id, self.builds, files, diagnostics, of_workspace)
+        settings = replace(problem.settings, builds=builds)
+        return replace(self, problem=replace(problem, settings=settings))
 
     def comparison(self, group: str) -> Comparison:
         """Return the spec's comparison with each group's keys applied, the outermost first."""
@@ -135,7 +152,9 @@ def read_spec_node(
                 spec[key] = solutions.read_expectations(node, diagnostics)
             elif key in SETTING_KEYS:
                 settings = problem.get("settings", DEFAULT_SETTINGS)
-                problem["settings"] = with_settings(settings, key, node, diagnostics)
+                problem["settings"], build = with_settings(settings, key, node, diagnostics)
+                if build != BuildKeys():
+                    spec.setdefault("builds", {})[key] = build
             elif key in PROGRAM_KEYS:
                 problem[key] = read_program_key(key, node, find_program, diagnostics)
     # A spec with errors may have lost the key that states its kind.

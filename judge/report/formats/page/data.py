@@ -10,11 +10,11 @@ from pathlib import PurePosixPath
 
 from judge.journal.records import CaseRecord, ProblemRecord
 from judge.model.result import DETAIL_LIMIT, Result
-from judge.model.text import CutText, one_line, printable
+from judge.model.text import CutText, format_ms, one_line, printable
 from judge.model.verdict import Verdict, is_sample
 from judge.report.analysis.standings import Standing, by_problem, ranked, spread_ms
 from judge.report.analysis.summary import HIDDEN, RunSummary, actual_of, end_of_conversation
-from judge.report.analysis.text_tables import figures, format_ms, remark
+from judge.report.analysis.text_tables import figures, remark
 from judge.report.console.rerun import case_word, command_end, command_start, shell_word
 from judge.report.formats.page.students import StudentRow
 

@@ -1,0 +1,108 @@
+"""Match input files with their answers, under the names that practisers' tools give them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.files.reading import check_case_text
+from judge.languages.catalogue import BUILT_IN
+from judge.model.diagnostic import InputError, Location
+from judge.model.suite import Absent, Case
+from judge.model.text import natural_key
+from judge.workspace.discovery.tree import is_ignored
+
+INPUT_WORDS = ("in", "input", "inputs", "inp")
+ANSWER_WORDS = ("ans", "answer", "answers", "expected", "exp", "ok", "out", "output", "outputs")
+"""The words that mark an answer. An earlier one wins, as `1.out` may be what a program wrote."""
+_ROLE = re.compile(f"(?<![a-z])({'|'.join((*INPUT_WORDS, *ANSWER_WORDS))})(?![a-z])", re.I)
+# Polygon's `01` has the answer `01.a`, and USACO's old `I.1` has `O.1`.
+_SHORT_FORMS = (
+    (re.compile(r"(^|/)(\d+)$"), r"\1\2.in"),
+    (re.compile(r"(^|/)(\d+)\.a$"), r"\1\2.ans"),
+    (re.compile(r"(^|/)I\.(\d+)$"), r"\1\2.in"),
+    (re.compile(r"(^|/)O\.(\d+)$"), r"\1\2.out"),
+)
+_DATA_SUFFIX = re.compile(r"(?:\.(?:txt|dat|\d+\w?))?", re.I)
+_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_MAX_DEPTH = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """An input file, and the file of its answer if there is one."""
+
+    name: str
+    """The input's path without the word that marks it as one. It is empty for `input.txt`."""
+    given: Path
+    answer: Path | None
+
+    def as_case(self, group: str) -> Case:
+        """Raise InputError if a file cannot be read as text."""
+        for path in filter(None, (self.given, self.answer)):
+            try:
+                check_case_text(str(path))
+            except InputError as error:
+                raise error.at(str(path)) from None
+        answer = self.answer.resolve() if self.answer else Absent.ANSWER
+        name, place = self.name or self.given.stem, Location(str(self.given))
+        return Case(group, name, self.given.resolve(), answer, location=place)
+
+
+def files_in(folder: Path, depth: int = _MAX_DEPTH) -> Iterator[Path]:
+    """Yield a folder's files, and those of its subfolders down to `depth` levels in all."""
+    try:
+        entries = [entry for entry in os.scandir(folder) if not is_ignored(entry.name)]
+    except OSError as error:
+        message = f"the folder cannot be read: {error.strerror}"
+        raise InputError(message, Location(str(folder))) from None
+    for entry in entries:
+        if entry.is_file():
+            yield folder / entry.name
+        elif depth > 1 and entry.is_dir():
+            yield from files_in(folder / entry.name, depth - 1)
+
+
+def pairs_among(folder: Path, files: Iterable[Path]) -> list[Pair]:
+    """Pair the files whose paths below `folder` differ only in the words for input and answer."""
+    by_name: dict[str, dict[str, Path]] = {}
+    for path in sorted(files):
+        name, role = _name_and_role(path.relative_to(folder).as_posix())
+        if role and not _is_executable(path):
+            by_name.setdefault(name, {}).setdefault(role, path)
+    pairs = []
+    for name in sorted(by_name, key=natural_key):
+        by_role = by_name[name]
+        if given := next(filter(None, map(by_role.get, INPUT_WORDS)), None):
+            answer = next(filter(None, map(by_role.get, ANSWER_WORDS)), None)
+            pairs.append(Pair(name, given, answer))
+    return pairs
+
+
+def pairs_directly_in(folder: Path) -> list[Pair]:
+    """Pair a folder's own files, and those of its subfolders such as `input` and `output`."""
+    beside, words = list(files_in(folder, depth=1)), (*INPUT_WORDS, *ANSWER_WORDS)
+    by_role = (path for path in folder.iterdir() if path.name.lower() in words and path.is_dir())
+    return pairs_among(folder, [*beside, *(path for top in by_role for path in files_in(top))])
+
+
+def _name_and_role(path: str) -> tuple[str, str]:
+    """Split a path into a case's name, and the word that says what the file is, or "" if none."""
+    for short, full in _SHORT_FORMS:
+        path = short.sub(full, path)
+    roles, suffix = _ROLE.findall(path), os.path.splitext(path)[1]
+    is_data = _DATA_SUFFIX.fullmatch(suffix) or _ROLE.fullmatch(suffix[1:])
+    if not roles or not is_data or BUILT_IN.is_code(path):
+        return "", ""
+    rest = _ROLE.sub("", re.sub(r"(?i)\.(?:txt|dat)$", "", path))
+    parts = (re.sub(r"([-_. ])[-_. ]+", r"\1", part).strip("-_. ") for part in rest.split("/"))
+    return "/".join(filter(None, parts)), roles[-1].lower()
+
+
+def _is_executable(path: Path) -> bool:
+    """Whether a file is a compiler's `a.out`, and so not the answer to `a.in`."""
+    if path.suffix != ".out" or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _EXECUTABLE_MARKS
