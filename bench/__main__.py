@@ -53,6 +53,7 @@ BENCHMARKS = {
     "shared_javascript": isolation.JAVASCRIPT,
     "engine_growth": library.GROWTH,
     "startup": commands.STARTUP,
+    "loose_file": commands.LOOSE_FILE,
     "million": commands.MILLION,
     "answers": sizes.ANSWERS,
     "unordered": sizes.UNORDERED,

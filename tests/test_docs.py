@@ -51,7 +51,7 @@ def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
             codes += [done.returncode for done in runs]
         else:
             assert text in runs[-1].stdout
-    assert codes == [0, 0, 0, 0, 1]
+    assert codes == [0, 0, 0, 0, 0, 1]
     assert workspace.judge("run").returncode == 1
 
 

@@ -111,9 +111,11 @@ class PytestRunner(BatchRunner[Tests]):
             return failure
         if name in _VERDICTS:
             return Ruling(_VERDICTS[name], _text(outcome.event, "message"))
-        return (
-            ACCEPTED if name == "passed" else Ruling(Verdict.RE, "exited in the middle of a test")
-        )
+        if name != "passed":
+            return Ruling(Verdict.RE, "exited in the middle of a test")
+        share = outcome.event.get("share")
+        is_partial = type(share) is float and 0 < share < 1
+        return Ruling(Verdict.AC, score_multiplier=share) if is_partial else ACCEPTED
 
     def _why_apart_fails(self, case: Case, event: dict[str, Any]) -> str:
         """Name what a failed test did that cannot work across two processes, if anything."""

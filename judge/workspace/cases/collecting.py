@@ -148,7 +148,7 @@ def _cases(
             raise InputError(f"there is no visibility {quoted(str(visibility))}", line, help)
         if weight is not None and not (type(weight) in (int, float) and 0 <= weight < 1e9):
             raise InputError("a test's weight must be a number from 0", line)
-        hidden = problem.hides(group) or visibility not in ("", "visible")
+        hidden = problem.hides(group) or visibility not in ("", "visible") or entry["hides_errors"]
         if hidden and "[" in name:  # Its parameters are values.
             name = f"{name.partition('[')[0]}[{number}]"
         test, location = (

@@ -173,6 +173,31 @@ def test_gradescopes_weights_and_visibility(workspace):
     ]
 
 
+def test_gradescopes_partial_credit_and_hidden_errors():
+    tests = """
+import unittest
+from gradescope_utils.autograder_utils.decorators import hide_errors, partial_credit
+from calc import right
+
+class Marks(unittest.TestCase):
+    @partial_credit(10)
+    def test_a(self, set_score=None): set_score(right(4))
+    @partial_credit(10)
+    def test_b(self, set_score=None): set_score(right(0))
+    @hide_errors()
+    def test_c(self): self.assertEqual(right(1), 777)
+"""
+    problem = judge.Problem({"tests": {"module": "calc"}}, {"test_marks.py": tests})
+    with judge.Engine(jobs=1) as engine:
+        result = engine.judge(problem, "right = lambda n: n")
+    assert result.score == 4
+    assert [case.message for case in result.cases] == [
+        "",
+        "the test gave none of its 10 points",
+        "wrong answer on a hidden case",
+    ]
+
+
 def test_a_test_that_needs_one_process_says_so_and_the_reports_warn_of_it(workspace):
     tests = """
         from unittest import mock

@@ -4,6 +4,7 @@ import inspect
 import traceback
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
+from numbers import Real
 from typing import Any, Protocol
 
 import pytest
@@ -119,7 +120,9 @@ class Reporter(_Plugin):
         return True
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, Any]:
         report: pytest.TestReport = yield
         self._printed = report.capstdout + report.capstderr
         if self._outcome.get("outcome", "passed") != "passed":
@@ -130,7 +133,7 @@ class Reporter(_Plugin):
             reason = call.excinfo.value if call.excinfo else ""
             self._outcome = {"outcome": "failed", "message": f"a skip is no pass: {reason}"}
         elif report.when == "call":
-            self._outcome = {"outcome": "passed"}
+            self._outcome = _earned(getattr(item, "function", None))
         return report
 
     def fail_the_rest(self) -> None:
@@ -161,6 +164,18 @@ class Reporter(_Plugin):
         del self._left[0]
         outcome = outcome | {"printed": self._printed, "refusal": self._witness.refusal}
         self._tell({key: _cut(value) for key, value in outcome.items()})
+
+
+def _earned(function: object) -> Event:
+    """Return the outcome of a test that passed, which `@partial_credit` may have scored lower."""
+    score, weight = (getattr(function, name, None) for name in ("__score__", "__weight__"))
+    if score is None or not weight:
+        return {"outcome": "passed"}
+    vars(getattr(function, "__func__", function)).pop("__score__", None)
+    if not (isinstance(score, Real) and float(score) > 0):
+        return {"outcome": "failed", "message": f"the test gave none of its {weight} points"}
+    share = float(score) / weight
+    return {"outcome": "passed", "share": share} if share < 1 else {"outcome": "passed"}
 
 
 def _cut(value: Any) -> object:
@@ -208,4 +223,5 @@ def _entry(key: Key, item: Any) -> Event:
         # Gradescope's decorators set these.
         "weight": getattr(function, "__weight__", None),
         "visibility": getattr(function, "__visibility__", ""),
+        "hides_errors": bool(getattr(function, "__hide_errors__", False)),
     }
