@@ -18,6 +18,7 @@ _PEERS = (
     "problemtools",
     "human-eval",
     "evalplus",
+    "online-judge-tools",
 )
 
 
