@@ -23,7 +23,8 @@ def with_build_hint(error: CompileError, batch: Batch) -> str:
     """Return a compile error's message, with the key that might mend it."""
     build = batch.problem.settings.build_of(batch.solution.language)
     has_grader, text = build and build.grader, f"{error.message}\n{error.details}"
-    if batch.solution.source.language:  # A workspace's own language takes no such keys.
+    # A workspace's own language takes no such keys, and a loose file has no spec.
+    if batch.solution.source.language or batch.solution.loose_path:
         return error.message
     if has_grader and _SECOND_MAIN.search(text):
         return f"{error.message}; the problem's grader holds main, so a solution must not"
@@ -36,7 +37,8 @@ def with_build_hint(error: CompileError, batch: Batch) -> str:
 
 def _grader_hint(message: str, batch: Batch) -> str:
     build = batch.problem.settings.build_of(batch.solution.language)
-    if (build and build.grader) or not isinstance(batch.problem.kind, Stdio):
+    has_grader = build and build.grader
+    if has_grader or batch.solution.loose_path or not isinstance(batch.problem.kind, Stdio):
         return ""
     hint = "if another file holds main, name it under 'grader' in the spec"
     return hint if _NO_MAIN.search(message) else ""

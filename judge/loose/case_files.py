@@ -1,9 +1,10 @@
 """Read cases from a folder or a file, in whichever form it has."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 
-from judge.files.reading import MAX_YAML_BYTES, read_argument
+from judge.files.reading import MAX_YAML_BYTES, STDIN, read_argument
 from judge.files.text import decode
 from judge.loose.pairs import (
     ANSWER_WORDS,
@@ -27,8 +28,10 @@ def read_samples(path: Path, cleanup: ExitStack) -> Samples:
     try:
         if path.is_dir():
             return of_pairs(path, pairs_among(path, files_in(path)))
-        if not path.exists():
+        if not (path.exists() or path == STDIN):
             raise InputError("there is no such file or folder")
+        if path.suffix == ".py":
+            return Samples(path, (), is_test_file=True)
         if path.suffix.lower() == ".zip":
             return _read_zip(path, cleanup.enter_context(scratch_folder()))
         is_sorted_by_role = path.parent.name.lower() in (*INPUT_WORDS, *ANSWER_WORDS)
@@ -49,7 +52,9 @@ def of_pairs(place: Path, pairs: list[Pair]) -> Samples:
 
 def _group_of(path: Path) -> str:
     """Name the group of a folder's or a file's cases."""
-    return "cph" if path.suffix == ".prob" else path.resolve().stem or "cases"
+    if path.suffix == ".prob":
+        return "cph"
+    return "stdin" if path == STDIN else Path(os.path.abspath(path)).stem or "cases"
 
 
 # The readers below import what they need, since most runs need none of it.

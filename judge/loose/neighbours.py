@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from judge.files.reading import read_source
@@ -20,18 +20,22 @@ _RUST_MODULE = re.compile(r"\bmod\s+(\w+)\s*;")
 _RUST_PATH = re.compile(r'(?:\binclude!\(|#\[path\s*=)\s*"([^"\n]+)"')
 
 
-def read_with_neighbours(file: Path) -> Source:
-    """Read a file, and all the code that it leads to. No data is taken, so no answer is."""
+def read_with_neighbours(file: Path, withheld: Collection[Path] = ()) -> Source:
+    """Read a file, and all the code that it leads to.
+
+    Data files are never taken. `withheld` names the code that holds answers, such as tests.
+    """
+    secret = set(map(os.path.realpath, withheld))
     main = Path(os.path.abspath(file))
     named_by = _NAMED_BY.get(language_of(main.name) or "", lambda *_: ())
-    files = {main: _read(file)}
+    files = {main: read_code(file)}
     pending = [main]
     while pending:
         path = pending.pop()
         for named in named_by(files[path].text, path, main.parent):
             named = Path(os.path.normpath(named))
-            if named not in files and os.path.isfile(named) and _is_code(named):
-                files[named] = _read(named)
+            if named not in files and _is_code(named) and os.path.realpath(named) not in secret:
+                files[named] = read_code(named)
                 pending.append(named)
         if len(files) > _MAX_FILES:
             raise InputError(f"it leads to more than {_MAX_FILES:,} files", Location(str(file)))
@@ -43,7 +47,8 @@ def read_with_neighbours(file: Path) -> Source:
     return Source(SourceFile(f"{folder}/{first.name}", first.data), tuple(others), folder)
 
 
-def _read(path: Path) -> SourceFile:
+def read_code(path: Path) -> SourceFile:
+    """Read one file of code. Raise InputError, with the path as its place, if that fails."""
     try:
         return read_source(str(path), path.name)
     except InputError as error:
@@ -54,8 +59,11 @@ def _is_code(path: Path) -> bool:
     """Whether a file is code by its real name, or is a header with no suffix, as `atcoder/all`."""
     name = os.path.basename(os.path.realpath(path))
     if BUILT_IN.is_code(name):
-        return True
-    return "." not in name and bool(_INCLUDE.search(_read(path).text))
+        return os.path.isfile(path)
+    try:
+        return "." not in name and bool(_INCLUDE.search(read_code(path).text))
+    except InputError:  # `#include <queue>` may name a folder, or a large executable.
+        return False
 
 
 def _included(code: str, path: Path, top: Path) -> Iterator[Path]:
@@ -69,7 +77,7 @@ def _python_modules(code: str, path: Path, top: Path) -> Iterator[Path]:
     for package, modules in _PYTHON_IMPORT.findall(code):
         for name in [package] if package else re.findall(r"(?:^|,)\s*(\w+)", modules):
             yield top / f"{name}.py"
-            if (top / name).is_dir():
+            if os.path.isdir(top / name):
                 yield from (file for file in files_in(top / name) if file.suffix == ".py")
 
 
@@ -77,7 +85,9 @@ def _java_classes(code: str, path: Path, top: Path) -> Iterator[Path]:
     code = sources.code_only(code)
     declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
     used = set(re.findall(r"\b[A-Z]\w*", code)) - declared
-    yield from (path.with_name(f"{name}.java") for name in sorted(used))
+    packages = re.findall(r"\bimport\s+([\w.]+)\.\*", code)
+    for folder in (path.parent, *(top.joinpath(*name.split(".")) for name in packages)):
+        yield from (folder / f"{name}.java" for name in sorted(used))
     for name in re.findall(r"\bimport\s+(?:static\s+)?([\w.]*?\b[A-Z]\w*)", code):
         yield top / f"{name.replace('.', '/')}.java"
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,7 @@ INPUT_WORDS = ("in", "input", "inputs", "inp")
 ANSWER_WORDS = ("ans", "answer", "answers", "expected", "exp", "ok", "out", "output", "outputs")
 """The words that mark an answer. An earlier one wins, as `1.out` may be what a program wrote."""
 _ROLE = re.compile(f"(?<![a-z])({'|'.join((*INPUT_WORDS, *ANSWER_WORDS))})(?![a-z])", re.I)
+_LAST_ROLE = re.compile(f"{_ROLE.pattern}(?!.*{_ROLE.pattern})", re.I)
 # Polygon's `01` has the answer `01.a`, and USACO's old `I.1` has `O.1`.
 _SHORT_FORMS = (
     (re.compile(r"(^|/)(\d+)$"), r"\1\2.in"),
@@ -58,26 +59,34 @@ def files_in(folder: Path, depth: int = _MAX_DEPTH) -> Iterator[Path]:
         message = f"the folder cannot be read: {error.strerror}"
         raise InputError(message, Location(str(folder))) from None
     for entry in entries:
-        if entry.is_file():
+        if os.path.isfile(entry):  # Unlike `entry.is_file`, it allows a link to itself.
             yield folder / entry.name
-        elif depth > 1 and entry.is_dir():
+        elif depth > 1 and os.path.isdir(entry):
             yield from files_in(folder / entry.name, depth - 1)
 
 
 def pairs_among(folder: Path, files: Iterable[Path]) -> list[Pair]:
     """Pair the files whose paths below `folder` differ only in the words for input and answer."""
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(files)}
+    # In `ok.in` and `ok.out`, only the last word marks the file. In `in/1.in`, both words do.
+    pairs = [pair for pair in _pairs(paths, _LAST_ROLE) if pair.answer]
+    names = {pair.name for pair in pairs}
+    rest = {name: path for name, path in paths.items() if _split(name, _LAST_ROLE)[0] not in names}
+    return sorted(pairs + _pairs(rest, _ROLE), key=lambda pair: natural_key(pair.name))
+
+
+def _pairs(paths: Mapping[str, Path], marks: re.Pattern[str]) -> list[Pair]:
+    """Pair the files whose names are the same without the words that `marks` matches."""
     by_name: dict[str, dict[str, Path]] = {}
-    for path in sorted(files):
-        name, role = _name_and_role(path.relative_to(folder).as_posix())
+    for written, path in paths.items():
+        name, role = _split(written, marks)
         if role and not _is_executable(path):
             by_name.setdefault(name, {}).setdefault(role, path)
-    pairs = []
-    for name in sorted(by_name, key=natural_key):
-        by_role = by_name[name]
-        if given := next(filter(None, map(by_role.get, INPUT_WORDS)), None):
-            answer = next(filter(None, map(by_role.get, ANSWER_WORDS)), None)
-            pairs.append(Pair(name, given, answer))
-    return pairs
+    return [
+        Pair(name, given, next(filter(None, map(by_role.get, ANSWER_WORDS)), None))
+        for name, by_role in by_name.items()
+        if (given := next(filter(None, map(by_role.get, INPUT_WORDS)), None))
+    ]
 
 
 def pairs_directly_in(folder: Path) -> list[Pair]:
@@ -87,7 +96,7 @@ def pairs_directly_in(folder: Path) -> list[Pair]:
     return pairs_among(folder, [*beside, *(path for top in by_role for path in files_in(top))])
 
 
-def _name_and_role(path: str) -> tuple[str, str]:
+def _split(path: str, marks: re.Pattern[str]) -> tuple[str, str]:
     """Split a path into a case's name, and the word that says what the file is, or "" if none."""
     for short, full in _SHORT_FORMS:
         path = short.sub(full, path)
@@ -95,7 +104,7 @@ def _name_and_role(path: str) -> tuple[str, str]:
     is_data = _DATA_SUFFIX.fullmatch(suffix) or _ROLE.fullmatch(suffix[1:])
     if not roles or not is_data or BUILT_IN.is_code(path):
         return "", ""
-    rest = _ROLE.sub("", re.sub(r"(?i)\.(?:txt|dat)$", "", path))
+    rest = marks.sub("", re.sub(r"(?i)\.(?:txt|dat)$", "", path))
     parts = (re.sub(r"([-_. ])[-_. ]+", r"\1", part).strip("-_. ") for part in rest.split("/"))
     return "/".join(filter(None, parts)), roles[-1].lower()
 

@@ -2,16 +2,15 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.files.reading import read_source
 from judge.languages.catalogue import SUFFIXES, language_of
 from judge.languages.habits import named_files
-from judge.loose.case_files import of_pairs, read_samples
-from judge.loose.neighbours import read_with_neighbours
+from judge.loose.case_files import read_samples
+from judge.loose.neighbours import read_code, read_with_neighbours
 from judge.loose.samples import Samples
 from judge.loose.search import cases_beside
 from judge.model.diagnostic import InputError, Location
@@ -73,47 +72,58 @@ def load_loose(
     file: Path, paths: Sequence[Path], rules: Rules, cleanup: ExitStack, needs_cases: bool = True
 ) -> LooseProblem:
     """Read a file with the cases at `paths`, or else those beside it. Raise InputError if bad."""
-    source = _read_program(file)
-    problem_id = re.sub(r"[^\w.+-]", "_", file.stem)
-    accepted = StatedExpectation(Expectation.ACCEPTED)  # Whatever its folder is called.
-    language = str(language_of(file.name))
-    solution = Solution(problem_id, language, source, stated=accepted, loose_path=str(file))
-    names = named_files(source.main)
-    guessed_io = FileIo(*names, is_optional=True) if names else None
-    found: list[Samples] = []
-    if not paths and needs_cases:
-        beside = cases_beside(file, [Path(names.input).stem] if names and names.input else [])
-        paths, found = ([beside], []) if isinstance(beside, Path) else ([], [of_pairs(*beside)])
-    if any(path.suffix == ".py" for path in paths):
-        suite = _suite_of_tests(solution, file, paths, rules)
+    _require_program(file)
+    names = named_files(read_code(file))
+    try:
+        found = [read_samples(path, cleanup) for path in paths]
+        if needs_cases and not found:
+            other_names = [Path(names.input).stem] if names and names.input else []
+            found = [cases_beside(file, other_names, cleanup)]
+    except OSError as error:
+        place = Location(str(error.filename or file))
+        raise InputError(f"it cannot be read: {error.strerror}", place) from None
+    if any(samples.is_test_file for samples in found):
+        suite = _suite_of_tests(file, found, rules)
     else:
-        found += (read_samples(path, cleanup) for path in paths)
-        suite = _suite_of_samples(solution, found, rules, guessed_io)
+        guessed_io = FileIo(*names, is_optional=True) if names else None
+        suite = _suite_of_samples(file, found, rules, guessed_io)
     if rules.time_limit:
         limits = replace(suite.problem.limits, time=rules.time_limit)
         suite = replace(suite, problem=replace(suite.problem, limits=limits))
-    places = tuple(samples.path for samples in found) or tuple(paths)
     if needs_cases and not suite.cases:
-        raise InputError("it holds no cases", Location(str(places[0])))
-    return LooseProblem(file, suite, tuple(dict.fromkeys(places)))
+        raise InputError("it holds no cases", Location(str(found[0].path)))
+    return LooseProblem(file, suite, tuple(dict.fromkeys(samples.path for samples in found)))
 
 
-def _read_program(file: Path) -> Source:
-    if not file.is_file():
-        message = "it is a folder; name its main file" if file.is_dir() else "there is no such file"
-        raise InputError(message, Location(str(file)))
+def _require_program(file: Path) -> None:
+    if os.path.isdir(file):
+        raise InputError("it is a folder; name its main file", Location(str(file)))
+    if not os.path.isfile(file):
+        raise InputError("there is no such file", Location(str(file)))
     if not language_of(file.name):
         help = f"programs end in {', '.join(SUFFIXES)}"
         raise InputError("its suffix is of no known language", Location(str(file)), help)
-    return read_with_neighbours(file)
+
+
+def _solution(file: Path, withheld: Collection[Path]) -> Solution:
+    return Solution(
+        re.sub(r"[^\w.+-]", "_", file.stem),
+        str(language_of(file.name)),
+        read_with_neighbours(file, withheld),
+        stated=StatedExpectation(Expectation.ACCEPTED),  # Whatever its folder is called.
+        loose_path=str(file),
+    )
 
 
 def _suite_of_samples(
-    solution: Solution, found: Sequence[Samples], rules: Rules, guessed_io: FileIo | None
+    file: Path, found: Sequence[Samples], rules: Rules, guessed_io: FileIo | None
 ) -> Suite:
     stated_io = next((samples.io for samples in found if samples.io), None)
     limits = next((samples.limits for samples in found if samples.limits), Limits())
-    checker = _read_program(rules.checker) if rules.checker else None
+    if rules.checker:
+        _require_program(rules.checker)
+    checker = read_with_neighbours(rules.checker) if rules.checker else None
+    solution = _solution(file, withheld=[rules.checker] if rules.checker else [])
     is_testlib = checker and checker.includes_testlib
     problem = ProblemSpec(
         solution.problem,
@@ -126,7 +136,8 @@ def _suite_of_samples(
     for case in (case for samples in found for case in samples.cases):
         name, copies = case.name, 1
         while case.id in cases:  # Two folders or files of the same name were given.
-            case = replace(case, name=f"{name} ({(copies := copies + 1)})")
+            copies += 1
+            case = replace(case, name=f"{name} ({copies})")
         cases[case.id] = replace(case, compare=_with_rules(case.compare, rules, checker))
     return Suite(with_implied_disk(problem, cases.values()), tuple(cases.values()), (solution,))
 
@@ -138,29 +149,27 @@ def _with_rules(compare: Comparison, rules: Rules, checker: Source | None) -> Co
     return replace(compare, checker=checker)
 
 
-def _suite_of_tests(solution: Solution, file: Path, paths: Sequence[Path], rules: Rules) -> Suite:
+def _suite_of_tests(file: Path, found: Sequence[Samples], rules: Rules) -> Suite:
     """Make a suite of pytest files, which import the solution by its own name."""
     from judge.workspace.from_data import read_suite
 
-    if solution.language != "python" or any(path.suffix != ".py" for path in paths):
+    if language_of(file.name) != "python" or not all(samples.is_test_file for samples in found):
         raise InputError("test files take a Python solution, and no cases of another form")
     if rules.tolerance is not None or rules.checker or rules.io:
         raise InputError("--tolerance, --checker and --io have no effect, as the tests decide")
+    if not file.stem.isidentifier():
+        raise InputError("tests cannot import a file of this name", Location(str(file)))
+    paths = [samples.path for samples in found]
     files = {path.name if _is_test(path) else f"test_{path.name}": path for path in paths}
+    if len(files) < len(set(paths)):
+        raise InputError("two of the test files have the same name", help="run them one at a time")
     if (conftest := paths[0].with_name("conftest.py")).is_file():
         files[conftest.name] = conftest
-    texts = {name: _text_of(path) for name, path in files.items()}
-    spec = {"tests": {"module": file.stem}}
-    suite, _ = read_suite(solution.problem, spec, texts, None, {})
+    texts = {name: read_code(path).text for name, path in files.items()}
+    solution = _solution(file, withheld=files.values())
+    suite, _ = read_suite(solution.problem, {"tests": {"module": file.stem}}, texts, None, {})
     return replace(suite, solutions=(solution,))
 
 
 def _is_test(path: Path) -> bool:
     return path.name.startswith("test_") or path.stem.endswith("_test")
-
-
-def _text_of(path: Path) -> str:
-    try:
-        return read_source(str(path), path.name).text
-    except InputError as error:
-        raise error.at(str(path)) from None

@@ -17,3 +17,9 @@ class Samples:
     cases: tuple[Case, ...]
     limits: Limits | None = None
     io: FileIo | None = None
+    is_test_file: bool = False
+    """Whether `path` is a pytest file. Only running it finds its cases, so `cases` is empty."""
+
+    @property
+    def has_answers(self) -> bool:
+        return self.is_test_file or not all(case.lacks_answer for case in self.cases)

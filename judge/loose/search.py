@@ -1,54 +1,62 @@
 """Find the cases that lie beside a loose file."""
 
 import glob
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from judge.languages.catalogue import language_of
-from judge.loose.pairs import (
-    Pair,
-    files_in,
-    pairs_among,
-    pairs_directly_in,
-)
+from judge.loose.case_files import of_pairs, read_samples
+from judge.loose.pairs import Pair, files_in, pairs_among, pairs_directly_in
+from judge.loose.samples import Samples
 from judge.model.diagnostic import InputError, Location
 
 FOLDERS = ("test", "tests", "testcases", "test_cases", "testdata", "samples", "sample", "data")
 _CPH_HASH = "[0-9a-f]" * 32
-_USUAL_STEM = re.compile(r"(?i)main|sol(?:ution|ve)?\d*|code|brute\w*|gen\w*|check\w*|temp\w*")
+_USUAL_STEM = re.compile(
+    r"(?i)main|code|sol(?:ution|ve)?\d*|(?:brute|gen|check|temp|test|sample)\w*"
+)
+"""The names of source files that are not named after a problem, and so own no pairs."""
 
 
-def cases_beside(file: Path, other_names: Sequence[str] = ()) -> Path | tuple[Path, list[Pair]]:
-    """Return the file that holds a solution's cases, or a folder and its pairs that are for it.
+def cases_beside(file: Path, other_names: Sequence[str], cleanup: ExitStack) -> Samples:
+    """Return the first cases near a solution that have an answer, or else the first of all.
 
     `other_names` are further names by which its cases may go. Raise InputError if there are none.
     """
-    folder, stem = file.parent, file.stem
-    kept = folder.glob(f".cph/.{glob.escape(file.name)}_{_CPH_HASH}.prob")
-    if problem := max(kept, key=lambda path: path.stat().st_mtime, default=None):
-        return problem
-    sources = (path.stem for path in files_in(folder, depth=1) if language_of(path.name))
-    others = {name for name in sources if not _USUAL_STEM.fullmatch(name)} - {stem}
     unanswered = None
-    for place, pairs in _places(folder, stem):
-        own = _own_pairs(pairs, {stem, *other_names}, others)
-        if any(pair.answer for pair in own):
-            return place, own
-        if own and not unanswered:
-            unanswered = place, own
-    for name in _file_names(file):
-        if (folder / name).is_file():
-            return folder / name
+    for samples in _candidates(file, other_names, cleanup):
+        if samples.has_answers:
+            return samples
+        if samples.cases and not unanswered:
+            unanswered = samples
     if unanswered:
         return unanswered
-    folders = ", ".join(f"{name}/" for name in (stem, *FOLDERS, "input"))
+    folders = ", ".join(f"{name}/" for name in (file.stem, *FOLDERS, "input"))
     raise InputError(
         "no cases were found beside it",
         Location(str(file)),
         f"looked in .cph/, for pairs such as 1.in and 1.out in its folder and in {folders}, and for"
         f" {', '.join(_file_names(file))}; name a folder or a file of cases after it",
     )
+
+
+def _candidates(file: Path, other_names: Sequence[str], cleanup: ExitStack) -> Iterator[Samples]:
+    """Yield the cases that may be a solution's, the likeliest first."""
+    folder, stem = file.parent, file.stem
+    kept = folder.glob(f".cph/.{glob.escape(file.name)}_{_CPH_HASH}.prob")
+    if newest := max(kept, key=os.path.getmtime, default=None):
+        yield read_samples(newest, cleanup)
+    sources = (path.stem for path in files_in(folder, depth=1) if language_of(path.name))
+    others = {name for name in sources if not _USUAL_STEM.fullmatch(name)} - {stem}
+    for place, pairs in _places(folder, stem):
+        if own := _own_pairs(pairs, {stem, *other_names}, others):
+            yield of_pairs(place, own)
+    for name in _file_names(file):
+        if os.path.isfile(folder / name):
+            yield read_samples(folder / name, cleanup)
 
 
 def _places(folder: Path, stem: str) -> Iterator[tuple[Path, list[Pair]]]:

@@ -4,6 +4,7 @@ import pytest
 
 import judge
 from judge.workspace.load import load
+from judge.workspace.scaffold.files import create_solution
 from judge.workspace.spec.write import spec_text
 from tests.languages.judged import needs, results
 
@@ -51,7 +52,8 @@ ARGUMENTS = {
 
 
 def each_of(table):
-    return pytest.mark.parametrize("language", [pytest.param(it, marks=needs(it)) for it in table])
+    params = [pytest.param(language, marks=needs(language)) for language in table]
+    return pytest.mark.parametrize("language", params)
 
 
 @each_of(ARGUMENTS)
@@ -103,6 +105,11 @@ GRADED = {
         'mod p; fn main() { print!("{}", p::add(1, 2)); }',
         "pub fn add(a: i32, b: i32) -> i32 {{\n{} }}",
     ),
+    "go": (
+        "go",
+        'package main\nimport "fmt"\nfunc main() { fmt.Print(add(1, 2)) }',
+        "package main\nfunc add(a, b int) int {{ return {} }}",
+    ),
 }
 
 
@@ -114,7 +121,7 @@ def test_a_grader_holds_main_and_errors_name_the_solutions_own_line(workspace, l
     files |= {f"problems/g/grader.{suffix}": grader, "problems/g/p.h": "int add(int, int);"}
     files["problems/p.yaml"] = f"{language}: {{grader: [g/p.h, g/grader.{suffix}]}}"
     found = outcomes(workspace, {**SUM, **files}, options=["--strict"])
-    assert {name: (it.verdict, it.file, it.line) for name, it in found.items()} == {
+    assert {name: (got.verdict, got.file, got.line) for name, got in found.items()} == {
         f"right.{suffix}": ("AC", "", None),
         f"crash.{suffix}": ("RE", "", 2),
         f"broken.{suffix}": ("CE", "", 2),
@@ -151,6 +158,50 @@ def test_a_flag_replaces_the_judges_own_of_that_name(workspace):
     main = 'mod three; fn main() { let async = three::N; print!("{}", async); }'
     files = {"lib/three.rs": "pub const N: i32 = 3;", "solutions/p/a.rs": main}
     assert outcomes(workspace, {**SUM, **spec, **files})["a.rs"].verdict == "AC"
+
+
+@needs("java")
+def test_java_takes_flags_for_warnings_and_classes_from_a_folder(workspace):
+    main = "class A { public static void main(String[] a) {\n%s System.out.print(lib.N.N); } }"
+    files = {
+        "problems/p.yaml": "java: {flags: [-Xlint:all, -Werror], include: [vendor]}",
+        "vendor/lib/N.java": "package lib; public class N { public static int N = 3; }",
+        "solutions/p/right.java": main % "",
+        "solutions/p/raw.java": main % "java.util.List raw;",
+    }
+    found = outcomes(workspace, {**SUM, **files})
+    assert (found["right.java"].verdict, found["raw.java"].verdict) == ("AC", "CE")
+    assert "raw.java:2: warning: [rawtypes]" in found["raw.java"].traceback
+
+
+@needs("go")
+def test_go_takes_flags_and_packages_from_a_folder(workspace):
+    files = {
+        "problems/p.yaml": "go: {flags: [-tags=two], include: [lib]}",
+        "lib/one.go": "package main\nconst one = 1",
+        "lib/n/two.go": "//go:build two\n\npackage n\nconst Two = 2",
+        "solutions/p/a.go": 'package main\nimport ("fmt"; "solution/n")\n'
+        "func main() { fmt.Print(one + n.Two) }",
+    }
+    assert outcomes(workspace, {**SUM, **files})["a.go"].verdict == "AC"
+
+
+def test_a_grader_imports_a_solution_whatever_the_problems_id(workspace):
+    files = {
+        "problems/two-sum.yaml": "python: {grader: g.py}",
+        "problems/g.py": "import two_sum\nprint(two_sum.N)",
+        "testcases/two-sum/all.yaml": "- {input: '', expected: '3'}",
+        "solutions/two-sum/a.py": "N = 3",
+    }
+    assert outcomes(workspace, files)["a.py"].verdict == "AC"
+
+
+def test_a_new_solution_names_its_files_and_has_no_main_beside_a_grader(workspace):
+    spec = "io: {input: a.in, output: a.out}\nc: {grader: g.c}"
+    workspace.write({**SUM, "problems/p.yaml": spec, "problems/g.c": ""})
+    graded, whole = (create_solution(workspace.root, "p", name) for name in ("a.c", "a.py"))
+    assert graded.read_text() == "// Write what problems/g.c calls. It holds main.\n"
+    assert whole.read_text().splitlines()[0].endswith("are files: a.in -> a.out")
 
 
 def test_a_spec_with_these_keys_is_written_as_it_reads(workspace):

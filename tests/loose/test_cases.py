@@ -70,6 +70,34 @@ def test_what_a_program_or_a_compiler_left_is_no_answer(load):
     assert texts(load(files)) == [("q", None), ("s", "r")]
 
 
+def test_a_cases_own_name_may_be_a_word_that_marks_files(load):
+    files = {f"test/{name}.{end}": name for name in ("exp", "ok", "in-1") for end in ("in", "out")}
+    assert [case.name for case in load(files).cases] == ["exp", "in-1", "ok"]
+
+
+def test_the_search_passes_over_what_has_no_answer_or_cannot_be_read(load, workspace):
+    (workspace.root / "loop").symlink_to("loop")
+    files = {f".cph/.a.py_{'0f' * 16}.prob": '{"tests": []}', "test/1.in": "", "test.py": ""}
+    assert texts(load({**files, "test1.in": "q", "test1.out": "r"})) == [("q", "r")]
+    with pytest.raises(InputError, match="cannot be read: File name too long"):
+        load({}, "x" * 300)
+
+
+@pytest.mark.parametrize(
+    ("file", "files", "taken"),
+    [
+        ("a.py", {"a.py": "import b, test_a", "b.py": "", "test_a.py": "def test(): 0"}, ["b.py"]),
+        ("A.java", {"A.java": "import u.*; B b;", "u/B.java": "", "u/C.java": ""}, ["u/B.java"]),
+        ("a.cpp", {"a.cpp": "#include <queue>", "queue": b"\x7fELF" * 2**21}, []),
+    ],
+    ids=["tests", "java", "executable"],
+)
+def test_neighbours_are_the_code_that_is_named_and_holds_no_answer(load, file, files, taken):
+    pair = {} if "test_a.py" in files else {"1.in": "", "1.out": ""}
+    source = load(files | pair, file=file).solutions[0].source
+    assert [companion.name for companion in source.companions] == taken
+
+
 def test_naming_one_file_of_a_pair_takes_that_pair_alone(load):
     files = {f"{role}/{number}.txt": f"{role}{number}" for role in ("in", "out") for number in "12"}
     assert texts(load(files, "in/2.txt")) == [("in2", "out2")]

@@ -94,6 +94,13 @@ def test_a_pytest_file_beside_it_is_found(workspace):
     assert done.stdout.endswith("1 of 2 cases passed.\n")
 
 
+def test_a_statement_may_come_from_standard_input(workspace):
+    done = workspace.write({"add.py": ADD}).judge(
+        "test", "add.py", "-", input="Input\n1\nOutput\n1"
+    )
+    assert "AC   stdin/1 " in done.stdout
+
+
 def test_try_takes_a_loose_file(workspace):
     workspace.write({**PAIRS, "add.py": ADD})
     typed = workspace.judge("try", "add.py", input="40 2")

@@ -11,6 +11,7 @@ from judge.languages.catalogue import language_of
 from judge.model.settings import BuildSettings, IncludedFolder
 from judge.model.source import SourceFile
 from judge.workspace.discovery.includes import included
+from judge.workspace.spec.builds import module_name
 
 _LINKED = ("c", "cpp", "java", "go")
 """The languages in which included code finds a submission's whatever its files are called."""
@@ -74,7 +75,7 @@ def _as_build(
     if len(mains) == 1 and "/" not in mains[0]:
         names = sorted(files, key=lambda name: name not in mains)
         grader = tuple(SourceFile(f"{folder}/{name}", files[name]) for name in names)
-        return BuildSettings(language, grader=grader, module=problem_id)
+        return BuildSettings(language, grader=grader, module=module_name(problem_id, language))
     # In C and C++, `include` gives only headers, so other files would not be built.
     if mains or (units and language in ("c", "cpp")):
         return None

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from judge.languages.commands.language import CompiledLanguage
-from judge.languages.language import BuildFolder
+from judge.languages.language import OWN_FILES, BuildFolder
 from judge.model.source import LanguageEntry, Source, SourceFile
 
 _GO = "{home}/bin/go"
@@ -41,7 +41,7 @@ class Go(CompiledLanguage):
         super().build_driver(folder)
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        folder.write("out/go.mod", self._go_mod())  # Go ignores a go.mod directly in TMPDIR.
+        folder.write(f"out/{OWN_FILES}/go.mod", self._go_mod())  # A folder's own replaces it.
         super().build_program(source, folder)
 
     def main_path(self, source: Source) -> str:

@@ -34,7 +34,9 @@ def compile_alone(
 ) -> ToolOutput:
     for path, data in files.items():
         folder.write(path, data)
-    return folder.run(jdk.compiler(), *_FLAGS, "-cp", "driver", *flags, *files, "-d", "out")
+    wants_warnings = any(flag.startswith(("-Xlint", "-Werror")) for flag in flags)
+    usual = (flag for flag in _FLAGS if not (wants_warnings and flag == "-nowarn"))
+    return folder.run(jdk.compiler(), *usual, "-cp", "driver", *flags, *files, "-d", "out")
 
 
 def _compile_by_server(

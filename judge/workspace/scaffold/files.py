@@ -7,6 +7,9 @@ from pathlib import Path
 from judge.files.writing import write_whole
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import InputError, Location
+from judge.model.kinds import FileIo
+from judge.model.problem import ProblemSpec
+from judge.model.source import LanguageKey
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.discovery.tree import is_ignored
@@ -45,9 +48,21 @@ def create_solution(root: Path, problem_id: str, file: str) -> Path:
         language = language_for(path.name, problem, Layout(root).catalogue)
     except InputError as error:
         raise error.at(location.path) from None
-    if not _create(path, format_of(problem.kind).stub(language_named(language), problem.settings)):
+    if not _create(path, _stub(problem, language)):
         raise InputError("the file exists already", location, "choose another name")
     return path
+
+
+def _stub(problem: ProblemSpec, language: LanguageKey) -> str:
+    """Return a new solution's text. A comment says if it has a grader, or uses named files."""
+    mark, build = "#" if language == "python" else "//", problem.settings.build_of(str(language))
+    if build and build.grader:
+        package = "package main\n\n" if language == "go" else ""
+        return f"{package}{mark} Write what problems/{build.grader[0].name} calls. It holds main.\n"
+    stub = format_of(problem.kind).stub(language_named(language), problem.settings)
+    if isinstance(problem.kind, FileIo) and isinstance(language, str):  # A built-in language.
+        return f"{mark} This problem's input and output are files: {problem.kind}\n{stub}"
+    return stub
 
 
 def _solution_path(file: str, folder: Path) -> Path:

@@ -97,8 +97,15 @@ def build_settings(
     builds = {build.language: build for build in of_workspace}
     for language, keys in stated.items():
         build = with_keys(builds.get(language, BuildSettings(language)), keys, files, diagnostics)
-        builds[language] = replace(build, module=problem_id if build.grader else "")
+        module = module_name(problem_id, language)
+        builds[language] = replace(build, module=module if build.grader else "")
     return tuple(builds.values())
+
+
+def module_name(problem_id: str, language: str) -> str:
+    """Return the name, without a suffix, that a solution's file has beside a grader."""
+    # Go leaves files such as `primality_test.go` out of a build, and imports none by its name.
+    return "solution" if language == "go" else re.sub(r"\W", "_", problem_id)
 
 
 def build_lines(build: BuildSettings) -> list[str]:

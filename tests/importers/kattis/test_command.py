@@ -159,6 +159,27 @@ def test_included_files_make_a_folder_of_a_submission(workspace, tmp_path):
 
 
 @needs("c")
+def test_included_code_becomes_a_grader_or_a_folder_to_include(workspace, tmp_path):
+    main = 'int main() { int n; scanf("%d", &n); printf("%d", twice(n)); }'
+    files = {
+        "include/c/main.c": f'#include <stdio.h>\n#include "twice.h"\n{main}',
+        "include/c/twice.h": "int twice(int);",
+        "include/cpp/two.h": "const int TWO = 2;",
+        "submissions/accepted/sum.c": '#include "twice.h"\nint twice(int n) { return n + n; }',
+    }
+    done = workspace.judge("import", "kattis", write_package(tmp_path / "twice", files))
+    assert "not supported" not in done.output
+    workspace.write({"solutions/twice/mine.c": "int twice(int n) { return 2; }"}).judge("run")
+    assert workspace.verdicts() == {
+        "accepted/good.py": ["AC", "AC"],
+        "accepted/sum.c": ["AC", "AC"],
+        "mine.c": ["AC", "WA"],
+    }
+    (folder,) = load_problem(workspace.root, "twice").settings.build_of("cpp").include
+    assert [file.name for file in folder.files] == ["two.h"]
+
+
+@needs("c")
 def test_a_validator_may_include_what_is_above_its_main_file(workspace, tmp_path):
     files = {
         "problem.yaml": "validation: custom",
