@@ -34,7 +34,9 @@ $(BIN)/python:
 	@$(BIN)/python -m compileall -q judge
 	@touch $@
 
+# pyarrow is kept apart for the one test that needs it: pandas would import it in every other run.
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) -e '.[dev]'
+	$(PIP) --upgrade --target .venv/parquet pyarrow
 	@$(BIN)/python -m compileall -q judge
 	@touch .venv/installed $@

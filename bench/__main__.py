@@ -51,6 +51,7 @@ BENCHMARKS = {
     "shared_python": isolation.PYTHON,
     "shared_java": isolation.JAVA,
     "shared_javascript": isolation.JAVASCRIPT,
+    "record": library.RECORD,
     "engine_growth": library.GROWTH,
     "startup": commands.STARTUP,
     "loose_file": commands.LOOSE_FILE,

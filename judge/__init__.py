@@ -4,21 +4,35 @@
 # `typing` is avoided: type checkers accept this constant in place of its `TYPE_CHECKING`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge.api.chat import extract_code
     from judge.api.engine import Engine
     from judge.api.problem import Problem
+    from judge.api.programs import ProgramResult
     from judge.api.results import SolutionResult
     from judge.api.run import RunResult, run
     from judge.report.columns import CaseResult
 
-__all__ = ["CaseResult", "Engine", "Problem", "RunResult", "SolutionResult", "__version__", "run"]
+__all__ = [
+    "CaseResult",
+    "Engine",
+    "Problem",
+    "ProgramResult",
+    "RunResult",
+    "SolutionResult",
+    "__version__",
+    "extract_code",
+    "run",
+]
 __version__ = "0.1.0"
 
 _MODULES = {
     "CaseResult": "report.columns",
     "Engine": "api.engine",
     "Problem": "api.problem",
+    "ProgramResult": "api.programs",
     "RunResult": "api.run",
     "SolutionResult": "api.results",
+    "extract_code": "api.chat",
     "run": "api.run",
 }
 

@@ -1,13 +1,15 @@
 """Benchmark `judge.Engine`: its rate against `python -c` and LiveCodeBench, and its growth."""
 
+import json
 import sys
 import venv
 from dataclasses import replace
 from functools import partial
 from random import Random
+from statistics import median
 
 from bench.harness.boards import PYTHON_SOLUTION, draw
-from bench.harness.goals import Bound, Figure, Goal, Outcome, marginal_rates, rate_ratio
+from bench.harness.goals import Bound, Figure, Goal, Outcome, marginal_rates, rate_ratio, ratio
 from bench.harness.setup import PROGRAMS, ROOT, Benchmark, Setup
 from bench.harness.solutions import Solutions
 from bench.harness.timing import Command
@@ -55,6 +57,14 @@ def _against_livecodebench(setup: Setup, count: int, copies: int) -> Outcome:
     theirs = marginal_rates(copies - few.copies, their_short.times, their_long.times)
     how = f"marginal rates, {few.copies} to {copies}"
     return rate_ratio("solutions", ours, "LiveCodeBench", theirs, how)
+
+
+def _large_record(setup: Setup) -> list[Outcome]:
+    length, folder = setup.size(100_000, quick=1000), setup.folder()
+    argv = [sys.executable, "-P", str(PROGRAMS / "read_record.py"), str(length), "times.json"]
+    setup.time(Command("from_record and json.loads", argv, folder), rounds=1)
+    ours, theirs = zip(*json.loads((folder / "times.json").read_text()), strict=True)
+    return [ratio(ours, theirs, f"{median(ours):.3f} s against {median(theirs):.3f} s")]
 
 
 def _stdin_programs(setup: Setup) -> list[Outcome]:
@@ -108,4 +118,14 @@ GROWTH = Benchmark(
         Goal(f"`judge.Engine`: descriptors {_AGAINST_TENTH}", Bound.AT_MOST, 1),
     ),
     _growth,
+)
+RECORD = Benchmark(
+    (
+        Goal(
+            "`Problem.from_record`, ten arguments of 100,000 integers: time against `json.loads`",
+            Bound.AT_MOST,
+            3,
+        ),
+    ),
+    _large_record,
 )

@@ -2,15 +2,19 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from math import inf
+from numbers import Real
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 from judge.api.problem import Problem
-from judge.api.results import SolutionResult, results_of, solution_result
+from judge.api.programs import ProgramResult, run_program
+from judge.api.results import SolutionResult, Stops, results_of, solution_result
 from judge.engine.pool import Heartbeat, no_heartbeat
 from judge.engine.work_queue import CLOSED
 from judge.files.forks import NO_FORK
@@ -19,6 +23,7 @@ from judge.judging.answers import ReferenceAnswers
 from judge.judging.options import Settings
 from judge.judging.records import record_suite
 from judge.languages.catalogue import language_named
+from judge.model.diagnostic import InputError
 from judge.model.packing import packed
 from judge.model.suite import Solution, Suite
 from judge.workspace.from_data import solution_of_text
@@ -55,16 +60,49 @@ class Engine:
             warnings.warn(str(warning), RuntimeWarning, stacklevel=2)
 
     def judge(
-        self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
+        self,
+        problem: Problem,
+        source: str,
+        language: str = "python",
+        *,
+        fail_fast: bool = False,
+        budget: float | None = None,
     ) -> SolutionResult:
-        """Judge a solution on the problem's cases. A failing solution raises no exception."""
-        return self._local().judge(problem, _solution(problem, source, language), fail_fast)
+        """Judge a solution on the problem's cases. A failing solution raises no exception.
+
+        `budget` is the CPU seconds for all the cases. Past it a case is TLE, and the rest SKIP.
+        """
+        stops = self._stops(fail_fast, budget)
+        return self._local().judge(problem, _solution(problem, source, language), stops)
 
     def submit(
-        self, problem: Problem, source: str, language: str = "python", *, fail_fast: bool = False
+        self,
+        problem: Problem,
+        source: str,
+        language: str = "python",
+        *,
+        fail_fast: bool = False,
+        budget: float | None = None,
     ) -> Future[SolutionResult]:
         """Like `judge`, but return a future at once. Cancelling it kills any running case."""
-        return self._local().submit(problem, _solution(problem, source, language), fail_fast)
+        stops = self._stops(fail_fast, budget)
+        return self._local().submit(problem, _solution(problem, source, language), stops)
+
+    def run(
+        self,
+        source: str,
+        language: str = "python",
+        *,
+        input: str | bytes = "",
+        limits: Mapping[str, Any] | None = None,
+    ) -> ProgramResult:
+        """Run a program on an input, and return what it wrote. `limits` is as in a spec."""
+        if not isinstance(input, str | bytes):
+            raise TypeError(f"the input must be a str or bytes, not {type(input).__name__}")
+        problem = Problem({"limits": limits}, [{"input": "", "expected": ""}], name="program")
+        program, (case,) = _solution(problem, source, language), problem._suite.cases
+        suite = replace(problem._suite, cases=(replace(case, input=input),))
+        return run_program(self._local().pool, self._settings.prepare(suite), program)
 
     def close(self) -> None:
         """Cancel all unfinished work, and kill the engine's processes."""
@@ -87,6 +125,13 @@ class Engine:
         arguments = asdict(self._settings)
         del arguments["sanitize"]
         return partial(type(self), **arguments), ()
+
+    def _stops(self, fail_fast: bool, budget: float | None) -> Stops:
+        if budget is None:
+            return Stops(fail_fast)
+        if not isinstance(budget, Real) or not 0 < float(budget) < inf:
+            raise InputError(f"the budget must be a number of seconds above 0, not {budget!r}")
+        return Stops(fail_fast, float(budget) * self._settings.time_scale)
 
     def _local(self) -> "_ProcessEngine":
         with NO_FORK:
@@ -129,22 +174,20 @@ class _ProcessEngine:
         self,
         problem: Problem,
         solution: Solution,
-        fail_fast: bool,
+        stops: Stops,
         heartbeat: Heartbeat = no_heartbeat,
     ) -> SolutionResult:
         ready = self._ready(problem, heartbeat)
-        results = results_of(self.pool, ready.suite, solution, fail_fast, heartbeat)
+        results = results_of(self.pool, ready.suite, solution, stops, heartbeat)
         return solution_result(ready.record, solution, results)
 
-    def submit(
-        self, problem: Problem, solution: Solution, fail_fast: bool
-    ) -> Future[SolutionResult]:
+    def submit(self, problem: Problem, solution: Solution, stops: Stops) -> Future[SolutionResult]:
         # The future is never marked as running, because then it could not be cancelled.
         future: Future[SolutionResult] = Future()
         self._pending.add(future)
         future.add_done_callback(partial(_on_done, self._pending))
         try:
-            self.threads.submit(self._fulfil, future, problem, solution, fail_fast)
+            self.threads.submit(self._fulfil, future, problem, solution, stops)
         except BaseException:
             future.cancel()
             raise
@@ -157,7 +200,7 @@ class _ProcessEngine:
         self.pool.close()
 
     def _fulfil(
-        self, future: Future[SolutionResult], problem: Problem, solution: Solution, fail_fast: bool
+        self, future: Future[SolutionResult], problem: Problem, solution: Solution, stops: Stops
     ) -> None:
         def heartbeat(_: int) -> None:
             if future.cancelled():
@@ -166,7 +209,7 @@ class _ProcessEngine:
         with suppress(InvalidStateError):  # The future was cancelled.
             try:
                 heartbeat(0)
-                result = self.judge(problem, solution, fail_fast, heartbeat)
+                result = self.judge(problem, solution, stops, heartbeat)
             except BaseException as error:
                 future.set_exception(error)
             else:

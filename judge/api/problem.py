@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from judge.importers.contests.problem import read_contest
+from judge.importers.contests.tests import record_of
 from judge.model.diagnostic import Diagnostic, InputError
+from judge.model.suite import Suite
 from judge.model.text import count
 from judge.workspace.discovery.layout import Layout
 from judge.workspace.discovery.targets import find_root
-from judge.workspace.from_data import read_suite
+from judge.workspace.from_data import read_suite, with_overrides
 from judge.workspace.load import load_alone
 
 _Cases = Iterable[Mapping[str, Any]]
@@ -56,6 +59,25 @@ class Problem:
         problem = cls.__new__(cls)
         reference = tuple(solution for solution in suite.solutions if solution.is_reference)
         problem._suite = replace(workspace.guarded(suite), solutions=reference)
+        return problem
+
+    @classmethod
+    def from_record(
+        cls,
+        record: Mapping[str, Any] | str | bytes,
+        rules: str | None = None,
+        *,
+        limits: Mapping[str, Any] | None = None,
+        isolation: str | None = None,
+    ) -> Self:
+        """Make a problem from a contest data set's record, as a dict or as JSON text.
+
+        `rules` is `livecodebench`, `apps` or `codecontests`; by default the record's keys tell.
+        `limits` and `isolation` are as in a spec. A bad record raises ValueError.
+        """
+        spec, cases = read_contest(record_of(record), rules)
+        problem = cls.__new__(cls)
+        problem._suite = Suite(with_overrides(spec, limits, isolation), cases, ())
         return problem
 
     def __repr__(self) -> str:

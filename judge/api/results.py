@@ -26,15 +26,28 @@ class SolutionResult:
     cases: tuple[CaseResult, ...] = field(repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Stops:
+    """When to stop judging a solution before its last case."""
+
+    fail_fast: bool = False
+    budget: float | None = None
+    """The CPU seconds that all its cases may take."""
+
+
+_NO_STOPS = Stops()
+
+
 def results_of(
     pool: WorkerPool,
     suite: Suite,
     solution: Solution,
-    fail_fast: bool = False,
+    stops: Stops = _NO_STOPS,
     heartbeat: Heartbeat = no_heartbeat,
 ) -> list[Result]:
     """Judge a solution on a suite's cases, and return the results in their order."""
-    work = list(batches_of(suite, [solution], suite.cases, fail_fast, repeat=1))
+    batches = batches_of(suite, [solution], suite.cases, stops.fail_fast, repeat=1)
+    work = [replace(batch, budget=stops.budget) for batch in batches]
     results = chain.from_iterable(pool.run(work, heartbeat, coarse=True))
     by_case = {result.case: result for result in results}
     return [by_case[case.id] for case in suite.cases]

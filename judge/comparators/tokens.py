@@ -26,6 +26,7 @@ _TOKEN_OR_SPACING = re.compile(rb"\S+|\s+")
 _TOKEN_OR_LINE_END = re.compile(rb"\S+|\n")
 _UP_TO_LAST_CHANGE = re.compile(rb"(?s).*(?:\s(?=\S)|\S(?=\s))")
 _DECIMAL = re.compile(rb"[-+]?(?=\.?[0-9])[0-9]*+\.?[0-9]*+(?:[eE][-+]?[0-9]++)?")
+_LEADING_ZERO = re.compile(rb"[-+]?0[0-9]")
 _INTEGER_BYTES = b"0123456789+-"
 _NUMBER_BYTES = _INTEGER_BYTES + b".eE"
 
@@ -34,6 +35,8 @@ _Match: TypeAlias = Callable[[bytes, bytes], bool]
 
 def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
     """Return where `actual` first differs from `expected`, or None if it matches."""
+    if compare.lines == "stripped":
+        expected, actual = expected.lstrip(), actual.lstrip()
     if compare.lines:
         expected, actual = (_trim_line_ends(text, compare) for text in (expected, actual))
     elif compare.exact_spacing and b"\r\n" in expected:
@@ -46,10 +49,30 @@ def compare_tokens(expected: bytes, actual: bytes, compare: Comparison) -> str |
     wanted, given = _Text(expected, compare), _Text(actual, compare)
     index = _first_difference(wanted.runs(), given.runs(), _number_matcher(compare))
     if index is None:
-        return None
+        return _changed_line(expected, actual, compare) if compare.lines == "stripped" else None
     one, other = wanted.find(index), given.find(index)
     reason = _describe(one, other, is_blank=not _TOKEN.search(actual))
     return Mismatch(reason, lambda: _locate(expected, one, actual, other))
+
+
+def _changed_line(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
+    """Given texts whose tokens match, describe a line that differs and is not all numbers."""
+    lines = zip(io.BytesIO(expected), io.BytesIO(actual), strict=False)
+    for number, pair in enumerate(lines, 1):
+        wanted, given = (line.strip() for line in pair)
+        is_same = wanted.lower() == given.lower() if compare.ignore_case else wanted == given
+        if not is_same and not all(map(_DECIMAL.fullmatch, wanted.split())):
+            focus = shared_length(memoryview(wanted), memoryview(given))
+            one, other = (_show(_whole(line), focus) for line in (wanted, given))
+            return f"line {number}: expected {one}, got {other}"
+    return None
+
+
+def _whole(text: bytes) -> re.Match[bytes]:
+    """Return a text as a match, in which form it can be shown as a token is."""
+    whole = re.match(rb"(?s).*", text)
+    assert whole
+    return whole
 
 
 def _why_not_contained(expected: bytes, actual: bytes, compare: Comparison) -> str | None:
@@ -68,8 +91,7 @@ def _why_not_contained(expected: bytes, actual: bytes, compare: Comparison) -> s
             pairs = ((token, window[place]) for place, token in enumerate(wanted, start))
             if all(one == other or close(one, other) for one, other in pairs):
                 return None
-    whole = re.match(rb"(?s).*", expected)
-    assert whole
+    whole = _whole(expected)
     if not _TOKEN.search(actual):
         return f"expected {_show(whole)}, but there is no output"
     return f"the output does not contain {_show(whole)}"
@@ -169,6 +191,8 @@ def _number_matcher(compare: Comparison) -> _Match:
             is_long = _LongToken in (type(wanted), type(given))
             return is_long and close(_as_number(wanted), _as_number(given))
         if not (tolerates_integers or wanted.strip(_INTEGER_BYTES)):
+            return False
+        if compare.strict_zeros and (_LEADING_ZERO.match(wanted) or _LEADING_ZERO.match(given)):
             return False
         try:
             return accepts(wanted, given)

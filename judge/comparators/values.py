@@ -1,6 +1,6 @@
 """Compare a function's answer with the expected one."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,12 +9,13 @@ from judge.comparators.scalars import Leeway, Tolerance, shared_length
 from judge.comparators.tokens import compare_tokens
 from judge.comparators.unordered import BAGS, find_missing, with_bags
 from judge.model.kinds import RETURN, STDOUT, Function
-from judge.model.long_list import runs_of, type_of
+from judge.model.long_list import LongList, runs_of, type_of
 from judge.model.problem import DEFAULT_TOLERANCE, Comparison
 from judge.model.result import Difference
 from judge.model.text import KEEP_BYTES, count, render
-from judge.model.types import Tag, Type, Value
+from judge.model.types import ANY, Tag, Type, Value
 
+_NESTING = frozenset({list, tuple, dict, LongList})
 _SETS = (set, frozenset)
 _SHORT_STRING = 50
 """The longest string that a message quotes in full."""
@@ -45,6 +46,32 @@ def compare_values(expected: Value, actual: Value, type_: Type, compare: Compari
     """Return how a well-typed `actual` differs from `expected`, or None if it matches."""
     if expected == actual:
         return None
+    if type_ == ANY and compare.tuples_as_lists:
+        at_every_depth = compare.tuples_as_lists == "all"
+        expected, actual = (_with_lists(value, at_every_depth) for value in (expected, actual))
+    if type_ == ANY and compare.unwrap and type(expected) is list and len(expected) == 1:
+        if _difference(expected, actual, type_, compare) is None:
+            return None
+        (expected,) = expected
+    return _difference(expected, actual, type_, compare)
+
+
+def _with_lists(value: Value, at_every_depth: bool) -> Value:
+    """Return a value with a list in place of a tuple. A long one stays lazy."""
+
+    def converted(items: Iterable[Value]) -> list[Value]:
+        if not at_every_depth:
+            return list(items)
+        return [_with_lists(item, True) if type(item) in _NESTING else item for item in items]
+
+    if type(value) is LongList:
+        return LongList(list, len(value), lambda: map(converted, value.runs()))
+    if type(value) is dict and at_every_depth:
+        return dict(zip(value, converted(value.values()), strict=True))
+    return converted(value) if type(value) in (list, tuple) else value
+
+
+def _difference(expected: Value, actual: Value, type_: Type, compare: Comparison) -> str | None:
     is_any = type_.contains(Tag.ANY)
     tolerance = Tolerance.of(compare, 0.0 if is_any else DEFAULT_TOLERANCE)
     inexact = type_.contains(Tag.DOUBLE) or (is_any and tolerance != Tolerance(0, 0))

@@ -35,6 +35,10 @@ class Batch:
     """(function name, exception) pairs: raising one counts as an answer. The first match wins."""
     shown_limit: int | None = None
     """The most characters of answer and printed text that a result keeps; None for the default."""
+    keeps_streams: bool = False
+    """Whether a result's `answer` is the program's stdout, stderr and status, however it ends."""
+    budget: float | None = None
+    """The CPU seconds that all the cases may take together."""
     hiding_key: bytes = field(default=os.urandom(16), repr=False, metadata=NOT_IN_FINGERPRINT)
     """The judge's secret for digests of hidden answers, or a short answer could be guessed.
 
@@ -44,7 +48,7 @@ class Batch:
     @property
     def stays_whole(self) -> bool:
         """Whether a case's result may depend on those before it, so one worker runs them all."""
-        return bool(self.stop_at) or isinstance(self.problem.kind, Tests)
+        return bool(self.stop_at or self.budget) or isinstance(self.problem.kind, Tests)
 
     @property
     def is_shared(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from judge.engine.batch import Batch
+from judge.engine.budget import within_budget
 from judge.engine.build.builder import NoToolchainError
 from judge.engine.key_hints import with_build_hint
 from judge.engine.kinds.calls import FunctionRunner
@@ -52,7 +53,8 @@ class LocalWorker:
         self._tools = tools
 
     def judge(self, batch: Batch) -> Generator[Result, None, None]:
-        return self._judge_all(_with_sanitizer_limits(batch))
+        batch = _with_sanitizer_limits(batch)
+        return within_budget(batch, self._judge_all) if batch.budget else self._judge_all(batch)
 
     def abort(self) -> None:
         self._tools.abort()

@@ -21,6 +21,10 @@ class ImportRequest:
     """The workspace to import into. An importer may read it, but never writes to it."""
     raw: bool = False
     """Whether to import samples verbatim, without extracting code from chat answers."""
+    tasks: tuple[str, ...] = ()
+    """Globs of the data set's tasks to import. With none, all are."""
+    format: str = ""
+    """The format's name, for an importer that reads several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,11 @@ class Bundle:
 @dataclass(frozen=True, slots=True)
 class Omission(Diagnostic):
     """Reports an input skipped on purpose. The command fails only if nothing was imported."""
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Diagnostic):
+    """A warning about a whole import, and not about one of its problems."""
 
 
 def spec_path(problem_id: str) -> str:
@@ -78,4 +87,8 @@ IMPORTERS = {
     "leetcode": Importer("judge.importers.leetcode.importer", takes_samples=True),
     "humaneval": Importer("judge.importers.humaneval", takes_samples=True),
     "mbpp": Importer("judge.importers.mbpp", takes_samples=True),
+    **dict.fromkeys(
+        ("livecodebench", "apps", "codecontests"),
+        Importer("judge.importers.contests.importer", takes_samples=True),
+    ),
 }

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from judge.importers.bundle import Omission
+from judge.importers.bundle import Note, Omission
 from judge.importers.installing import Effect, Installed
 from judge.model.diagnostic import Diagnostic, Location
 from judge.model.text import count, one_line
@@ -20,7 +20,7 @@ Imported = Installed | Diagnostic
 
 
 def is_failure(outcome: Imported) -> bool:
-    return isinstance(outcome, Diagnostic) and not isinstance(outcome, Omission)
+    return isinstance(outcome, Diagnostic) and not isinstance(outcome, Omission | Note)
 
 
 def exit_code(outcomes: Sequence[Imported]) -> ExitCode:
@@ -39,10 +39,12 @@ def problem_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
 def warning_lines(outcomes: Sequence[Imported], verbose: bool) -> Iterator[str]:
     """Yield the problems' warnings, grouped by help text, which is shown once per group."""
     kinds: dict[str, list[tuple[str, Diagnostic]]] = {}
-    for problem in outcomes:
-        if isinstance(problem, Installed):
-            for note in problem.notes:
-                kinds.setdefault(note.help or note.message, []).append((problem.id, note))
+    for outcome in outcomes:
+        if isinstance(outcome, Note):
+            kinds.setdefault(outcome.help or outcome.message, []).append(("", outcome))
+        elif isinstance(outcome, Installed):
+            for note in outcome.notes:
+                kinds.setdefault(note.help or note.message, []).append((outcome.id, note))
     for notes in kinds.values():
         shown = len(notes) if verbose else _SHOWN
         for id_, note in notes[:shown]:
@@ -81,7 +83,7 @@ def _without_repeated_help(diagnostic: Diagnostic, seen: Counter[str]) -> str:
 
 def totals(outcomes: Sequence[Imported]) -> str:
     """Return the closing line, such as `70 problems imported, 2 unchanged, 1 failed`."""
-    tally = Counter(_status(outcome) for outcome in outcomes)
+    tally = Counter(_status(outcome) for outcome in outcomes if not isinstance(outcome, Note))
     first = f"{count(tally.pop(Effect.ADDED.value, 0), 'problem')} {Effect.ADDED.value}"
     return ", ".join([first, *(f"{number:,} {status}" for status, number in sorted(tally.items()))])
 

@@ -120,6 +120,7 @@ class ProblemRecord:
     notation: Notation = field(default_factory=Notation)
     can_be_fooled: bool = False
     """Whether solutions ran in the same process as the tests that judged them."""
+    task_id: str = ""
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

@@ -214,6 +214,7 @@ PROBLEM = Schema(
     _Key("submissions", _tuple_of(_SUBMISSION.read), ()),
     _Key("notation", _NOTATION.read, Notation()),
     _Key("can_be_fooled", _flag, False),
+    _Key("task_id", _text, ""),
     notation=_NOTATION,
     limits=_LIMITS,
     groups=_GROUP,

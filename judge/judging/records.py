@@ -71,6 +71,7 @@ def record_suite(
         suite.submissions,
         format_of(problem.kind).notation,
         isinstance(problem.kind, Tests) and problem.kind.process is Process.SHARED,
+        problem.task_id,
     )
 
 

@@ -132,8 +132,8 @@ def _judge(
     header, errors = header_of(host, pool, workspace, options), tuple(map(str, workspace.errors))
     folder.check(Journal(header, tuple(problems), (), False, errors), options.formats)
     folder.clear(options.formats)
-    request = _start(pool, work, options.formats)  # First, as a long journal is slow to begin.
     with JournalWriter(folder.journal_path, header, problems, errors, reused) as writer:
+        request = _start(pool, work, options.formats)
         results = map(fingerprints.vetted, request)
         total = sum(len(batch.cases) for batch in work)
         complete = _record(results, total, writer, interruption, shows_progress)

@@ -18,7 +18,7 @@ _STEM = re.compile(
     re.I,
 )
 _ARGUMENTS = re.compile(
-    r"\bargv\s*\[\s*[1-9]|\bargv\.slice\b|\.parse_args\(|\bos\.Args\b|\benv::args\b"
+    r"\bargv\s*\[\s*[1-9]|\bargv\.slice\b|\.parse_args\(|\bos\.Args\[[1-9]|\benv::args\b"
 )
 _JAVA_ARGUMENTS = re.compile(r"\bargs\s*\[\s*\d")
 

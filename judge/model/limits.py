@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 MB = 2**20
+WALL_PER_CPU_SECOND = 3
 IMPLIED_DISK = 16 * MB
 MAX_FILES = 1000
 """The most files and folders that a solution may add to its working folder."""
@@ -22,7 +23,7 @@ class Limits:
     @property
     def wall(self) -> float:
         """The limit on elapsed seconds, which stops a solution that waits without computing."""
-        return 3 * self.time + 1
+        return WALL_PER_CPU_SECOND * self.time + 1
 
     def scaled(self, factor: float) -> "Limits":
         return replace(self, time=self.time * factor)

@@ -39,12 +39,21 @@ class Comparison:
     checker: Source | None = None
     """A confined program that replaces the comparator, named by its path below `problems/`."""
     checker_args: tuple[str, ...] = ()
-    lines: bool = False
-    """Whether line breaks must match. Trailing spaces and final blank lines are still ignored."""
+    lines: bool | Literal["stripped"] = False
+    """Whether line breaks must match. Trailing spaces and final blank lines are still ignored.
+
+    With "stripped", first blank lines are too, and only a line of numbers may differ inside.
+    """
     compare_first: bool = False
     """Whether to run the comparator first, and the checker only on answers that it rejects."""
     contains: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
     """Whether the expected tokens need only stand together somewhere in the output."""
+    strict_zeros: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
+    """Whether a token with a leading zero, such as `007`, is text and not a number."""
+    tuples_as_lists: bool | Literal["all"] = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
+    """Whether a tuple counts as a list: True for the whole answer only, "all" at every depth."""
+    unwrap: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
+    """Whether an expected list of one item is also matched by that item alone."""
 
 
 class Answers(StrEnum):
@@ -141,6 +150,8 @@ class ProblemSpec:
     title: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     source: str = field(default="", metadata=NOT_IN_FINGERPRINT)
     statement: str = field(default="", metadata=NOT_IN_FINGERPRINT)
+    task_id: str = field(default="", kw_only=True, metadata=NOT_IN_FINGERPRINT)
+    """The problem's name in the data set that it comes from, if that is not its `source`."""
     constraints: Mapping[str, Constraint] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     compare: Comparison = field(default_factory=Comparison)

@@ -12,6 +12,7 @@ class Prelude(StrEnum):
 
     TYPING = "typing"
     LEETCODE = "leetcode"
+    APPS = "apps"
     NONE = "none"
 
 
@@ -36,6 +37,8 @@ class PythonSettings:
     ignore_top_level_errors: bool = False
     ignore_prompts: bool = False
     hash_long_answers: bool = False
+    ignore_exit_status: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
+    allow_function_body: bool = field(default=False, metadata=IN_FINGERPRINT_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)

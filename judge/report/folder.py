@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +18,7 @@ from judge.files.writing import (
 )
 from judge.journal.file import JOURNAL_NAME
 from judge.journal.records import Journal
-from judge.model.diagnostic import Diagnostic, InputError, Location, Tell
+from judge.model.diagnostic import Diagnostic, InputError, Location, Severity, Tell
 from judge.report.analysis.ratios import Timing
 from judge.report.formats.catalogue import FORMATS, Output, Report, reports_of
 from judge.report.formats.timing import TIMING_NAME, TIMING_SIGNATURE, timing_csv
@@ -67,7 +68,7 @@ class ReportFolder:
         for report in reports_of(formats):
             if report.folder:
                 require_output_folder(self.path / report.folder)
-            else:
+            elif not report.gives_way:
                 require_replaceable(self.path / report.name, report.signature)
         for report in reports_of(FORMATS):
             if report.folder:
@@ -85,7 +86,13 @@ class ReportFolder:
         output, written = Output(self.path, formats, tell), []
         for report in reports_of(formats):
             for path, pieces in report.render(journal, output):
-                require_replaceable(path, report.signature)
+                try:
+                    require_replaceable(path, report.signature)
+                except InputError as error:
+                    if not report.gives_way:
+                        raise
+                    tell([replace(error.diagnostic, severity=Severity.WARNING)])
+                    continue
                 with writing_output(path):
                     write_whole({path: pieces})
                 written.append(self.path / (report.folder or report.name))

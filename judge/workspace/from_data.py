@@ -8,6 +8,7 @@ from functools import partial
 
 from judge.files.reading import source_of_text
 from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
+from judge.languages.names import usual_name
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, quoted
 from judge.model.kinds import Tests
 from judge.model.problem import Answers, ProblemSpec
@@ -19,7 +20,8 @@ from judge.workspace.cases.text import read_case
 from judge.workspace.discovery.includes import with_outer_includes
 from judge.workspace.discovery.solutions import language_for
 from judge.workspace.spec.consistency import report_mismatches
-from judge.workspace.spec.read import Spec, read_spec_node
+from judge.workspace.spec.limits import read_limits
+from judge.workspace.spec.read import Spec, read_isolation, read_spec_node
 from judge.workspace.yaml.data import DataTree
 from judge.workspace.yaml.fields import suggest
 
@@ -76,12 +78,28 @@ def read_suite(
     return suite, [replace(warning, location=tree.place(warning.location)) for warning in warnings]
 
 
+def with_overrides(problem: ProblemSpec, limits: object, isolation: object) -> ProblemSpec:
+    """Return a problem with a caller's `limits` and `isolation`, each unless it is None."""
+    if limits is not None:
+        with _first_error_raised(tree := DataTree(limits, "limits")) as diagnostics:
+            own = read_limits(tree.root, diagnostics, problem.limits, "limits")
+        problem = replace(problem, limits=own)
+    if isolation is not None:
+        with _first_error_raised(tree := DataTree(isolation, "isolation")):
+            wanted = read_isolation(tree.root)
+        # As with `--isolation`, a problem whose cases cannot share a process keeps its own.
+        problem = problem if problem.why_not_shared else replace(problem, isolation=wanted)
+    return problem
+
+
 def solution_of_text(
     suite: Suite, code: str, language: str, is_reference: bool = False
 ) -> Solution:
     """Make a solution from code. Raise InputError if the problem does not accept the language."""
     catalogue = Catalogue(suite.languages)
     suffixes = {str(key): suffix for suffix, key in reversed(catalogue.suffixes.items())}
+    if language not in suffixes and type(language) is str:
+        language = usual_name(language)
     if language not in suffixes:
         help = suggest(str(language), list(map(str, catalogue.languages)), "languages")
         raise InputError(f"there is no language {quoted(str(language))}", help=help)

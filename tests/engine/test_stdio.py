@@ -129,7 +129,8 @@ def test_every_way_to_read_and_write_works(judged, name):
 
 
 def test_the_right_output_does_not_excuse_a_failing_status(judged):
-    assert messages(judged, "run_time_error/status.py") == ["exited with status 3"] * 4
+    message = "exited with status 3; its output is right, so `exit_code: 3` would accept it"
+    assert messages(judged, "run_time_error/status.py") == [message] * 4
 
 
 def test_a_pair_is_read_however_it_was_saved(judged):

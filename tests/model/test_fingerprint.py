@@ -61,9 +61,10 @@ def test_only_these_fields_are_left_out():
         for kind in (ProblemSpec, Comparison, Group, Case, Solution, Batch, Options)
     }
     assert {kind: names for kind, names in left_out.items() if names} == {
-        "ProblemSpec": "title source statement answers validator validator_args path denied_paths",
+        "ProblemSpec": "title source statement task_id answers validator validator_args path"
+        " denied_paths",
         "Group": "answers aggregate on_reject accept requires validator_args generate",
-        "Solution": "stated",
+        "Solution": "stated loose_path",
         "Case": "note location weight visibility",
         "Batch": "stop_at hiding_key",
         "Options": "jobs sandbox scheduler time_scale isolation"

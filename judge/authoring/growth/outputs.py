@@ -19,6 +19,7 @@ from judge.model.limits import format_seconds
 from judge.model.problem import ProblemSpec
 from judge.model.text import one_line, shorten
 from judge.model.verdict import Verdict
+from judge.report.formats.cells import inert
 
 _COLUMNS = ("problem", "solution", "n", "time_ms", "runs", "fitted", "growth", "exponent")
 _PLOTTER = "judge growth"
@@ -66,8 +67,6 @@ def write_outputs(
 
 
 def _table(problem: ProblemSpec, curves: Sequence[Curve]) -> bytes:
-    from judge.report.formats.tables import inert
-
     text = io.StringIO()
     rows = csv.writer(text, lineterminator="\n")
     rows.writerow(_COLUMNS)

@@ -30,6 +30,13 @@ _FORMATS = (*IMPORTERS, _SUBMISSIONS)
     multiple=True,
     help="A model's samples, to import as solutions (data sets only). May be repeated.",
 )
+@click.option(
+    "--task",
+    "tasks",
+    metavar="GLOB",
+    multiple=True,
+    help="Only the tasks whose ids match, such as 'abc3*' (data sets only). May be repeated.",
+)
 @click.option("--raw", is_flag=True, help="Do not take the samples' code out of chat answers.")
 @click.option("--problem", metavar="ID", help="The problem that the submissions are for.")
 @click.option(
@@ -51,6 +58,7 @@ def command(
     format_: str,
     paths: tuple[str, ...],
     samples: tuple[str, ...],
+    tasks: tuple[str, ...],
     raw: bool,
     problem: str | None,
     roster: str | None,
@@ -59,7 +67,9 @@ def command(
     root: str | None,
     sandbox: str,
 ) -> None:
-    """Import LeetCode or TopCoder statements, Kattis packages, HumanEval or MBPP.
+    """Import LeetCode or TopCoder statements, Kattis packages, or a data set.
+
+    The data sets are HumanEval, MBPP, LiveCodeBench, APPS (for TACO too) and CodeContests.
 
     The problems go into the workspace at or above the current folder. If there is none, the
     current folder becomes one.
@@ -67,6 +77,8 @@ def command(
     `submissions` imports what a class handed in for one of the workspace's problems: a Moodle or
     Canvas download, or a folder with a folder for each student.
     """
+    if tasks and not (format_ in IMPORTERS and IMPORTERS[format_].takes_samples):
+        raise click.UsageError(f"--task does not apply to {format_}, which is no data set.")
     if format_ == _SUBMISSIONS:
         if samples or raw:
             raise click.UsageError("--samples and --raw do not apply to submissions.")
@@ -80,9 +92,8 @@ def command(
         raise click.UsageError(f"--samples does not apply to {format_}, which has no samples.")
     if raw and not samples:
         raise click.UsageError("--raw applies to samples, and there is no --samples.")
-    request = ImportRequest(
-        tuple(map(Path, paths)), tuple(map(Path, samples)), sandbox, destination(root), raw
-    )
+    files = tuple(map(Path, paths)), tuple(map(Path, samples))
+    request = ImportRequest(*files, sandbox, destination(root), raw, tasks, format_)
     raise SystemExit(_import_problems(importer, request, force, verbose))
 
 

@@ -145,7 +145,7 @@ class Runner(BatchRunner[_Kind]):
         return Ruling(Verdict.WA, message, difference=difference)
 
     def failure_of(
-        self, build: Build, execution: Execution, reply: Reply | None, status: int = 0
+        self, build: Build, execution: Execution, reply: Reply | None, status: int | None = 0
     ) -> Ruling | None:
         """Return the ruling on a process that exceeded a limit or did not exit with `status`."""
         limits = self.batch.problem.limits

@@ -98,7 +98,10 @@ class TextRunner(Runner[_Kind]):
 
     def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
         reply = build.reply_of(execution)
-        failure = self.failure_of(build, execution, reply, case.exit_code)
+        is_python = self.batch.solution.language == "python"
+        takes_any = is_python and self.batch.problem.settings.python.ignore_exit_status
+        status = case.exit_code or (None if takes_any else 0)
+        failure = self.failure_of(build, execution, reply, status)
         return reply, failure or Ruling(Verdict.AC, "", True, execution.stdout)
 
     def checker_texts(self, case: Case, answer: bytes) -> CheckerTexts:
@@ -153,6 +156,14 @@ class StdioRunner(TextRunner[Stdio]):
     def runs_cases_singly(self) -> bool:
         # The answer that is captured is that of the first pass.
         return self.batch.problem.passes > 1 and not self.batch.captures_answers
+
+    def result_of(
+        self, case: Case, execution: Execution, reply: Reply | None, ruling: Ruling
+    ) -> Result:
+        result = super().result_of(case, execution, reply, ruling)
+        if not self.batch.keeps_streams:
+            return result
+        return replace(result, answer=(execution.stdout, execution.stderr, execution.status))
 
     def rule(self, build: Build, case: Case, execution: Execution) -> tuple[Reply | None, Ruling]:
         reply, ruling = super().rule(build, case, execution)

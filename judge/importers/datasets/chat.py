@@ -1,34 +1,15 @@
-"""Extract the program from a model's chat answer: thinking, then prose with fenced code.
-
-Models do not keep to CommonMark. They open a fence after a sentence, close it on the last line of
-code, or run out of tokens inside it. So a Markdown parser would miss many blocks.
-"""
+"""Extract a Python function from a model's chat answer, which may continue a prompt."""
 
 import ast
 import io
 import re
 import textwrap
-from collections.abc import Iterator
 
+from judge.importers.datasets.fences import after_thinking, blocks_in
 from judge.importers.datasets.task import names_in, try_parse
 
-_OPENING = re.compile(r"(?:[^`~]++|[`~]{1,2}+(?![`~]))*+(`{3,}+|~{3,}+)[^`]*+")
-_NESTED = 4
-"""A fence indented this many columns past the opening fence is in a docstring, not the end."""
-# A chat template may supply the opening tag. A lone closing tag must start or end a line, or follow
-# a sentence: elsewhere it is taken for code.
-_THINKING = re.compile(
-    r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>"
-    r"|(?:^|(?<=\w[.!?]))[ \t]*</think(?:ing)?>|</think(?:ing)?>[ \t\r]*$",
-    re.DOTALL | re.MULTILINE,
-)
-_UNFINISHED_THINKING = re.compile(r"^[ \t]*<think(?:ing)?>", re.MULTILINE)
 _FIRST_CODE = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
 _RETURN = re.compile(r"\b(?:return|yield)\b")
-
-
-class NoAnswerError(Exception):
-    """The model stopped while it was thinking, or wrote nothing afterwards."""
 
 
 def program_in(answer: str, function: str, prompt: str) -> str | None:
@@ -39,24 +20,16 @@ def program_in(answer: str, function: str, prompt: str) -> str | None:
     if try_parse(prompt + answer):
         program = _prepend(prompt, answer)
         return None if program == prompt + answer else program
-    reply = _after_thinking(answer)
+    reply = after_thinking(answer)
     program = _best_program(reply, function, prompt)
     is_chat = reply != answer or re.search("```|~~~", answer)
     return program if is_chat or try_parse(program) else None
 
 
-def _after_thinking(answer: str) -> str:
-    *thoughts, reply = _THINKING.split(answer)
-    if _UNFINISHED_THINKING.search(reply) or (thoughts and not reply.strip()):
-        raise NoAnswerError
-    return reply
-
-
 def _best_program(reply: str, function: str, prompt: str) -> str:
-    lines = re.split(r"\r\n?|\n", reply)
     defines = re.compile(rf"^[ \t]*def[ \t]+{function}\b|^{function}[ \t]*=", re.MULTILINE).search
     # If the prompt opened the fence, the reply starts inside it.
-    start = next(_blocks(["```", *lines]))
+    start = blocks_in(f"```\n{reply}")[0].code
     starts_as_body = bool(prompt and _margin(start))
     if starts_as_body and try_parse(prompt + start):
         return prompt + start
@@ -64,9 +37,9 @@ def _best_program(reply: str, function: str, prompt: str) -> str:
     preamble = prompt and f"{_completed(prompt)}\n"
     if defines(start) and try_parse(start):
         return _prepend(preamble, start)
-    blocks = list(_blocks(lines)) or [start]
+    blocks = [block.code for block in blocks_in(reply)] or [start]
     if defining := [textwrap.dedent(block) for block in reversed(blocks) if defines(block)]:
-        code = _with_helpers(max(defining, key=lambda block: _rank(block, function)), blocks)
+        code = with_helpers(max(defining, key=lambda block: _rank(block, function)), blocks)
         return _prepend(preamble, code)
     if not prompt:
         return next(filter(try_parse, blocks), blocks[0])
@@ -75,29 +48,6 @@ def _best_program(reply: str, function: str, prompt: str) -> str:
     bodies.sort(key=lambda body: not _RETURN.search(body))
     programs = [prompt + _reindented(body, _body_margin(prompt)) for body in bodies]
     return next(filter(try_parse, programs), programs[0])
-
-
-def _blocks(lines: list[str]) -> Iterator[str]:
-    remaining = iter(lines)
-    for line in remaining:
-        if opening := _OPENING.fullmatch(line):
-            yield "".join(_until_closed(remaining, opening[1], _indentation(line)))
-
-
-def _until_closed(lines: Iterator[str], fence: str, margin: int) -> Iterator[str]:
-    for line in lines:
-        code = line[min(margin, _indentation(line)) :]
-        if code.lstrip().startswith(fence):
-            if _indentation(code) < _NESTED:
-                return
-        elif code.rstrip().endswith(fence) and code.count(fence) == 1:
-            yield code.rstrip().removesuffix(fence) + "\n"
-            return
-        yield code + "\n"
-
-
-def _indentation(line: str) -> int:
-    return len(line) - len(line.lstrip(" \t"))
 
 
 def _rank(block: str, function: str) -> int:
@@ -116,7 +66,7 @@ def _does_nothing(statement: ast.stmt) -> bool:
     return False
 
 
-def _with_helpers(code: str, blocks: list[str]) -> str:
+def with_helpers(code: str, blocks: list[str]) -> str:
     """Prepend to `code` the other blocks that import or define a name which it lacks."""
     for block in map(textwrap.dedent, reversed(blocks)):
         if (module := try_parse(code)) and (other := try_parse(block)):

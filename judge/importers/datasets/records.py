@@ -1,19 +1,31 @@
-"""Read the JSON objects of a file: one to a line or in an array, gzipped or not."""
+"""Read a data set's records: JSON objects, the rows of a Parquet file, or APPS's folders."""
 
 import json
+import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from judge.files.text import decode
+from judge.files.reading import read_file
+from judge.files.text import decode, decode_leniently
 from judge.importers.reading import name_of, read_unpacked
 from judge.model.diagnostic import Diagnostic, InputError, Location, did_you_mean, quoted
 from judge.model.limits import MB
+from judge.model.text import natural_key
 
 _MAX_BYTES = 1024 * MB
+_LARGEST_AT_ONCE = 64 * MB
+"""The size beyond which a plain JSON Lines file is read a line at a time."""
+_APPS_FILES = {
+    "input_output": "input_output.json",
+    "question": "question.txt",
+    "starter_code": "starter_code.py",
+}
+_PARQUET_ROWS = 16
 _FORMAT_HELP = "The file must hold JSON objects: one to a line, or in one array."
 _NOT_SPACE = re.compile(r"\S")
 _NEXT_IN_ARRAY = re.compile(r"[^\s,]")
@@ -26,6 +38,8 @@ class Record:
 
     fields: Mapping[str, Any]
     location: Location
+    index: int = 0
+    """The record's place among those of all the files that were given, from 0."""
 
     def get(self, *keys: str) -> tuple[str, Any]:
         """Return the first of `keys` that the record has, with its value."""
@@ -57,15 +71,67 @@ class Record:
         return values
 
 
+def records_of(paths: Iterable[Path]) -> Iterator[tuple[Path, Record | Diagnostic]]:
+    """Yield each file with each of its records, which are numbered through all the files."""
+    items = ((path, item) for path in paths for item in read_records(path))
+    for index, (path, item) in enumerate(items):
+        yield path, replace(item, index=index) if isinstance(item, Record) else item
+
+
 def read_records(path: Path) -> Iterator[Record | Diagnostic]:
-    """Yield each JSON object of a file, and a diagnostic for each part that is not one."""
+    """Yield each record of a file or a folder, and a diagnostic for each part that is not one."""
     name = name_of(path)
     try:
-        text = _read_text(path)
+        if path.is_dir() and (folders := _problem_folders(path)):
+            yield from map(_folder_record, folders)
+        elif path.suffix.lower() == ".parquet":
+            yield from _parquet_records(path)
+        elif path.suffix == ".jsonl" and path.is_file() and path.stat().st_size > _LARGEST_AT_ONCE:
+            with path.open("rb") as file:
+                for number, line in enumerate(file, 1):
+                    yield from _json_records(decode(line), name, number)
+        else:
+            yield from _json_records(_read_text(path), name)
     except InputError as error:
         yield error.at(name).diagnostic
-        return
-    line, counted = 1, 0
+    except OSError as error:
+        yield Diagnostic(f"it cannot be read: {error.strerror or error}", Location(name))
+
+
+def _problem_folders(top: Path) -> list[Path]:
+    """Return the folders of APPS's problems: `top` itself if it is one, or else those in it."""
+    inside = sorted(top.iterdir(), key=lambda path: natural_key(path.name))
+    names = _APPS_FILES.values()
+    return [path for path in (top, *inside) if any((path / name).is_file() for name in names)]
+
+
+def _folder_record(folder: Path) -> Record:
+    fields = {"problem_id": os.path.basename(os.path.abspath(folder)), "input_output": ""}
+    for key, name in _APPS_FILES.items():
+        if (folder / name).is_file():
+            fields[key] = decode_leniently(read_file(folder / name, _MAX_BYTES))
+    return Record(fields, Location(str(folder)))
+
+
+def _parquet_records(path: Path) -> Iterator[Record]:
+    """Yield a Parquet file's rows. A row's number, from 1, stands in for its line."""
+    if not find_spec("pyarrow"):
+        help = "Install the judge with its extra: pip install '.[parquet]' in its folder."
+        raise InputError("Parquet needs pyarrow, which is not installed", help=help)
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(path) as file:
+            rows = (row for batch in file.iter_batches(_PARQUET_ROWS) for row in batch.to_pylist())
+            for number, row in enumerate(rows, 1):
+                yield Record(row, Location(str(path), number))
+    except pyarrow.ArrowException as error:
+        raise InputError(f"it is not a sound Parquet file: {error}") from None
+
+
+def _json_records(text: str, name: str, line: int = 1) -> Iterator[Record | Diagnostic]:
+    """Yield the objects of a text that starts on `line` of the file called `name`."""
+    counted = 0
     for start, value in _values(text):
         line, counted = line + text.count("\n", counted, start), start
         if isinstance(value, dict):

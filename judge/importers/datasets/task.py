@@ -62,6 +62,22 @@ class DataSet:
     """Parses a record. Raises InputError if it is malformed, or UnconvertibleError."""
     has_names: bool = False
     """Whether tasks are identified by names rather than numbers."""
+    has_languages: bool = False
+    """Whether a sample's record may name its language. Otherwise all are in Python."""
+    convert: Callable[[Record], Task] | None = None
+    """Reads a task in full, if `read_task` leaves out tests that are too large to keep for all."""
+
+    def own_id(self, record: Record) -> str:
+        """Return a task's id as the data set writes it."""
+        return str(record.get("task_id")[1]).strip().removesuffix(".0")
+
+    def problem_id(self, key: Key) -> str:
+        return key.replace("-", "_") if isinstance(key, str) else f"{self.name.lower()}_{key}"
+
+    def is_sample(self, record: Record) -> bool:
+        """Whether a record is a model's sample rather than a task: it has code, but no tests."""
+        keys, tests = record.fields.keys(), {"test", "test_list", "base_input"}
+        return bool(keys & {"completion", "solution"}) and not keys & tests
 
     def key_of(self, record: Record) -> Key:
         return self._name_of(record) if self.has_names else self._number_of(record)
@@ -74,9 +90,9 @@ class DataSet:
         raise InputError(message, record.location, 'A task_id is a name such as "two-sum".')
 
     def _number_of(self, record: Record) -> int:
-        """Read a task's number from `12`, `"12"`, `"HumanEval/12"` or a table's `12.0`."""
+        """Read a task's number from `12`, `"HumanEval/12"`, `"Python/12"` or a table's `12.0`."""
         _, task_id = record.get("task_id")
-        pattern = rf"(?:{self.name}[/_-])?([0-9]{{1,9}})(?:\.0)?"
+        pattern = rf"(?:(?:{self.name}|Python)[/_-])?([0-9]{{1,9}})(?:\.0)?"
         if match := re.fullmatch(pattern, str(task_id).strip(), re.IGNORECASE):
             return int(match[1])
         raise InputError(
@@ -94,14 +110,10 @@ class KeyedTask:
     key: Key
     origin: Location
     task: Task
-
-    @property
-    def id(self) -> str:
-        return problem_id(self.data_set, self.key)
-
-
-def problem_id(data_set: str, key: Key) -> str:
-    return key.replace("-", "_") if isinstance(key, str) else f"{data_set.lower()}_{key}"
+    id: str
+    """The id of the problem that the task becomes."""
+    own_id: str
+    """The task's id as the data set writes it."""
 
 
 def source_bytes(code: str) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from judge.importers.datasets.conversion import GROUP
 from judge.importers.datasets.records import Record
-from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code, problem_id
+from judge.importers.datasets.task import DataSet, Task, UnconvertibleError, parse_code
 from judge.importers.leetcode.conversion import convert
 from judge.importers.leetcode.examples import RawExample
 from judge.importers.leetcode.starter import find_declarations
@@ -42,7 +42,7 @@ def _read_task(record: Record) -> Task:
     name = DATA_SET.key_of(record)
     problem = replace(
         converted.problem,
-        id=problem_id(DATA_SET.name, name),
+        id=DATA_SET.problem_id(name),
         title=str(name).replace("-", " ").capitalize(),
         source=f"LeetCode {merged.fields.get('question_id', name)}, by way of {DATA_SET.name}",
     )

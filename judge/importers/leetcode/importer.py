@@ -45,6 +45,9 @@ def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
         help = "Name LeetCodeDataset's file too. A pasted problem has no samples."
         yield Diagnostic("the samples are for no data set", Location(str(request.samples[0])), help)
         return
+    if request.tasks and not data:
+        yield Diagnostic("--task is for a data set", help="Name LeetCodeDataset's file.")
+        return
     yield from read_named([path for path in named if path not in data])
     for folder, listed in listings.items():
         yield from (entry for entry in listed if isinstance(entry, Diagnostic))

@@ -39,12 +39,15 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(data, name)
+            scoped = data
+            if runs_as_main and settings.allow_function_body and not _compiles(tree):
+                scoped = ast.unparse(tree := _as_function_body(tree)).encode()
             nodes = _walk(_statements(tree, runs_as_main))
             imports = {name for node in nodes if type(node) in _IMPORTS for name in _imported(node)}
             if settings.ignore_top_level_errors:
                 _guard_statements(tree)
             code = compile(tree, name, "exec", dont_inherit=True, optimize=0)
-            predefined = predefined_for(data, nodes, settings.prelude)
+            predefined = predefined_for(scoped, nodes, settings.prelude)
             imports |= {module for module, _ in predefined.values()}
     except SyntaxError as error:
         # Python fills `error.text` from any file on disk with this name, so it cannot be used.
@@ -63,6 +66,25 @@ def compile_file(name: str, data: bytes, runs_as_main: bool, settings: PythonSet
     wanted = (module for module in imports if module not in _NEVER_PRELOADED)
     preloaded = frozenset(module for module in wanted if "__main__" not in module)
     return Compiled(code, preloaded, _may_recurse(nodes), predefined)
+
+
+def _compiles(tree: ast.Module) -> bool:
+    try:
+        compile(tree, "", "exec", dont_inherit=True)
+    except SyntaxError:
+        return False
+    return True
+
+
+def _as_function_body(tree: ast.Module) -> ast.Module:
+    """Move a program into a function that it calls, where `return` and `nonlocal` are valid."""
+    wrapped = ast.parse("def __program__(): pass\n__program__()")
+    function = wrapped.body[0]
+    assert isinstance(function, ast.FunctionDef)
+    imports = [statement for statement in tree.body if isinstance(statement, _IMPORTS)]
+    function.body += (statement for statement in tree.body if statement not in imports)
+    wrapped.body[:0] = imports  # A function may not have `import *`.
+    return wrapped
 
 
 def _statements(tree: ast.Module, runs_as_main: bool) -> Iterator[ast.AST]:

@@ -24,6 +24,7 @@ _LEETCODE_MODULES = (
     *("typing", "string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math"),
     *("random", "statistics", "itertools", "functools", "operator", "io", "sys", "json"),
 )
+_APPS_MODULES = {"np": "numpy", "time": "time", "fractions": "fractions"}
 _SORTED_CONTAINERS = ("SortedList", "SortedKeyList", "SortedSet", "SortedDict")
 
 
@@ -35,10 +36,14 @@ def predefined_for(source: bytes, nodes: list[ast.AST], prelude: Prelude) -> Pre
         if isinstance(node, ast.ImportFrom) and not node.col_offset:
             used -= {alias.asname or alias.name for alias in node.names}
     predefined = {name: _TYPING[name] for name in sorted(used & _TYPING.keys())}
-    if prelude is Prelude.LEETCODE:
+    if prelude in (Prelude.LEETCODE, Prelude.APPS):
         # Count only globals, so that a local variable called `mean` does not load `statistics`.
         wanted = used.intersection(_globals_read(symtable.symtable(source, "", "exec")))  # type: ignore[arg-type]
         predefined |= {name: home for name in sorted(wanted) if (home := _origin(name, nodes))}
+    if prelude is Prelude.APPS:
+        predefined |= {
+            name: (_APPS_MODULES[name], "") for name in sorted(wanted & {*_APPS_MODULES})
+        }
     return predefined
 
 

@@ -37,6 +37,8 @@ class Report:
     """Whether the renderer takes the `Output` after the journal."""
     may_refuse: bool = False
     """Whether the renderer may raise InputError. It is then also tried before the judging."""
+    gives_way: bool = False
+    """Whether someone else's file of this name only draws a warning, as it may be older."""
 
     @property
     def folder(self) -> str:
@@ -77,6 +79,7 @@ FORMATS = {
         ),
         Report("pass_at_k.csv", "tables:pass_at_k_csv", rb"problem,samples,passed,unjudged"),
         Report("models.csv", "tables:models_csv", rb"model,problems,samples,pass@1,pass@1_low,"),
+        Report("samples.csv", "samples:render", rb"task_id,model,sample,problem,", gives_way=True),
     ),
     "html": (
         Report(

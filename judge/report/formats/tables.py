@@ -1,21 +1,18 @@
 """Turn a run into pandas DataFrames and CSV files."""
 
-import csv
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import StringIO
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from judge.journal.records import Journal
 from judge.model.result import Result
-from judge.model.text import printable
 from judge.model.verdict import Verdict
 from judge.report.analysis.gradebook import Mark, gradebook
 from judge.report.analysis.models import Estimate, Model, compare, ks_of, models_of, pass_rates
 from judge.report.analysis.standings import NOT_PASSED, Standing, standings
 from judge.report.columns import RESULT_COLUMNS, SUMMARY_COLUMNS, TEXT, Column, RunFacts
+from judge.report.formats.cells import csv_lines, inert
 
 # These gradebook columns were added after the first release, so they come after `complete`.
 _LATER_COLUMNS = {
@@ -25,8 +22,6 @@ _LATER_COLUMNS = {
 }
 
 _ROWS_AT_ONCE = 20_000
-_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|\t")
-_NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*")
 
 
 def results_table(journal: Journal) -> pd.DataFrame:
@@ -41,13 +36,13 @@ def summary_table(journal: Journal) -> pd.DataFrame:
 
 def results_csv(journal: Journal) -> Iterator[str]:
     """Yield `results.csv` in pieces. It equals `to_csv(results_table(journal))`, but is cheaper."""
-    yield _csv_lines([[column.name for column in RESULT_COLUMNS]])
+    yield csv_lines([[column.name for column in RESULT_COLUMNS]])
     run = RunFacts(journal.problems, journal.complete)
     for start in range(0, len(journal.results), _ROWS_AT_ONCE):
         results = journal.results[start : start + _ROWS_AT_ONCE]
         columns = ((column.dtype, column.cells(results, run)) for column in RESULT_COLUMNS)
         safe = (_inert_cells(cells) if dtype == TEXT else cells for dtype, cells in columns)
-        yield _csv_lines(zip(*safe, strict=True))
+        yield csv_lines(zip(*safe, strict=True))
 
 
 def summary_csv(journal: Journal) -> str:
@@ -121,12 +116,6 @@ def to_csv(table: pd.DataFrame) -> str:
     return cells.to_csv(index=False, header=header, lineterminator="\n")
 
 
-def inert(text: str) -> str:
-    """Make a CSV cell safe: escape control characters, and put `'` before a would-be formula."""
-    text = text if text.isprintable() else printable(text)
-    return "'" + text if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
-
-
 def _inert_column(column: "pd.Series[str]") -> "pd.Series[str]":
     return pd.Series(_inert_cells(column.tolist())) if column.dtype.kind == "O" else column
 
@@ -136,12 +125,6 @@ def _inert_cells(cells: Sequence[Any]) -> Sequence[Any]:
         text: safe for text in set(cells) if isinstance(text, str) and (safe := inert(text)) != text
     }
     return [changed.get(cell, cell) for cell in cells] if changed else cells
-
-
-def _csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
 
 
 def _frame(

@@ -9,6 +9,7 @@ from judge.journal.records import Journal
 from judge.model.text import UNKNOWN, format_ms, printable
 from judge.report.analysis.ratios import Outcome, Ratio, Timing
 from judge.report.analysis.text_tables import Table
+from judge.report.formats.cells import inert
 
 TIMING_NAME = "timing.csv"
 TIMING_SIGNATURE = rb"problem,solution,language,cases,rounds,time_ms,baseline,ratio,"
@@ -114,8 +115,6 @@ def _as_read_back(name: str) -> str:
 
 def _unescaped(cell: str) -> str:
     """Remove the `'` that the judge's CSV files put before a would-be formula."""
-    from judge.report.formats.tables import inert
-
     return cell[1:] if inert(cell[1:]) == cell else cell
 
 

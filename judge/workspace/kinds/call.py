@@ -12,7 +12,7 @@ from judge.model.settings import LanguageSettings
 from judge.model.source import LanguageKey
 from judge.model.suite import Absent
 from judge.model.text import count
-from judge.model.types import VOID, Tag, Value
+from judge.model.types import ANY, VOID, Tag, Value
 from judge.workspace.kinds.format import Constraints, KindFormat
 from judge.workspace.yaml.emit import section, value_entry, word
 from judge.workspace.yaml.fields import read_fields, read_list, read_text
@@ -31,11 +31,12 @@ class CalledFormat(KindFormat[_Called]):
         functions, idle = self.kind.functions, {}
         types = [type_ for function in functions for type_ in function.answer_types]
         if not any(STDOUT in function.answer for function in functions):
-            idle = dict.fromkeys(
-                ("exact_spacing", "lines", "contains"), "it is for standard output"
-            )
+            keys = "exact_spacing", "lines", "contains", "strict_zeros"
+            idle = dict.fromkeys(keys, "it is for standard output")
             if not any(type_.contains(Tag.ANY) for type_ in types):
                 idle["tolerate_integers"] = "it is for standard output and the type any"
+        if ANY not in types:
+            idle |= dict.fromkeys(("tuples_as_lists", "unwrap"), "it is for the type any")
         if not any(type_.contains(Tag.ARRAY, Tag.LIST_NODE, Tag.ANY) for type_ in types):
             idle["unordered"] = "the answer is not an array"
         return idle

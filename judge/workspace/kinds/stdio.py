@@ -80,7 +80,8 @@ class StdioFormat(KindFormat[Stdio]):
         return case_text(given)
 
     def idle_keys(self) -> dict[str, str]:
-        return dict.fromkeys(("unordered", "truthiness"), "the answer is standard output")
+        keys = "unordered", "truthiness", "tuples_as_lists", "unwrap"
+        return dict.fromkeys(keys, "the answer is standard output")
 
     def why_not_in(self, language: LanguageKey) -> None:
         return None

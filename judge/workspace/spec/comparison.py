@@ -14,6 +14,16 @@ from judge.workspace.yaml.nodes import Node
 
 KEYS = tuple(field.name for field in fields(Comparison))
 
+_THIRD_VALUES = {
+    "unordered": (
+        "all",
+        "true ignores the order of the outermost array, and all ignores it at every depth",
+    ),
+    "tuples_as_lists": ("all", "true is for the whole answer, and all for tuples at every depth"),
+    "lines": ("stripped", "with stripped, only a line of numbers may differ between its ends"),
+}
+"""The keys that take a word besides true and false: that word, and what it means."""
+
 Overrides: TypeAlias = dict[str, Any]
 """The fields of a `Comparison` that one `compare` sets."""
 
@@ -51,16 +61,16 @@ def _read_key(key: str, node: Node, find_checker: FindProgram) -> Any:
         return None if node.is_null else find_checker(read_text(node, key), node.line)
     if key == "checker_args":
         return read_arguments(node, key)
-    if key == "unordered":
-        return _read_unordered(node)
+    if key in _THIRD_VALUES:
+        return _read_flag_or_word(node, key)
     return read_flag(node, key)
 
 
-def _read_unordered(node: Node) -> bool | str:
-    if type(node.value) is str and node.value.lower() == "all":
-        return "all"
+def _read_flag_or_word(node: Node, key: str) -> bool | str:
+    third, help = _THIRD_VALUES[key]
+    if type(node.value) is str and node.value.lower() == third:
+        return third
     try:
-        return read_flag(node, "unordered")
+        return read_flag(node, key)
     except InputError:
-        help = "true ignores the order of the outermost array, and all ignores it at every depth"
-        raise InputError("unordered must be true, false or all", node.line, help) from None
+        raise InputError(f"{key} must be true, false or {third}", node.line, help) from None

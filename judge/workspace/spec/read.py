@@ -30,7 +30,7 @@ from judge.workspace.yaml.values import read_value
 
 FORMAT = 1
 
-_PROSE = ("title", "source", "statement")
+_PROSE = ("title", "source", "task_id", "statement")
 _SECTIONS = (
     *KIND_READERS,
     "constraints",
@@ -137,7 +137,7 @@ def read_spec_node(
             elif key == "answers":
                 problem[key] = read_answers(node)
             elif key == "isolation":
-                problem[key] = _read_isolation(node)
+                problem[key] = read_isolation(node)
             elif key == "reference":
                 spec[key] = read_mention(node, key)
             elif key == "entry":
@@ -171,7 +171,7 @@ def _check_format(node: Node) -> None:
         raise InputError(f"there is no format {version}", node.line, f"write 'format: {FORMAT}'")
 
 
-def _read_isolation(node: Node) -> Isolation:
+def read_isolation(node: Node) -> Isolation:
     if (text := read_text(node, "isolation")) not in tuple(Isolation):
         help = "'case' gives each case a process, and 'solution' runs many cases in one"
         raise InputError(f"isolation must be case or solution, not {quoted(text)}", node.line, help)

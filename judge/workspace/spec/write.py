@@ -35,7 +35,7 @@ def spec_text(
     lines = [f"# {limits_comment}"] if limits_comment else []
     if limits_comment is not None:
         lines.append(f"limits: {flow(limit_entries(problem.limits, _NO_LIMITS))}")
-    for key in ("title", "source", "statement"):
+    for key in ("title", "source", "task_id", "statement"):
         if text := getattr(problem, key):
             lines += text_entry(key, text)
     lines += format_of(problem.kind).spec_lines()

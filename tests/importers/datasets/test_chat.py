@@ -6,7 +6,8 @@ import pytest
 
 from judge.importers import humaneval
 from judge.importers.bundle import ImportRequest
-from judge.importers.datasets.chat import NoAnswerError, program_in
+from judge.importers.datasets.chat import program_in
+from judge.importers.datasets.fences import NoAnswerError
 from tests.importers.datasets.made_up import humaneval_task, jsonl
 
 F = "def f(x):\n    return 2 * x\n"
@@ -114,11 +115,12 @@ def test_the_import_counts_the_chat_answers_unless_it_is_raw(tmp_path, raw):
     unfinished = f"<think>\n{fenced(F)}"
     answers = fenced(F), DRAFT, unfinished
     samples.write_bytes(jsonl({"task_id": 1, "solution": answer} for answer in answers))
-    [bundle] = humaneval.read(ImportRequest((tasks,), (samples,), root=tmp_path / "w", raw=raw))
+    request = ImportRequest((tasks,), (samples,), root=tmp_path / "w", raw=raw)
+    bundle, *notes = humaneval.read(request)
     written = [bundle.files[f"solutions/humaneval_1/samples/m/{n}.py"].decode() for n in range(3)]
     assert written == [fenced(F) if raw else F, DRAFT, unfinished]
     told = [
         "the code of 1 of 3 samples was extracted from a chat answer",
         "no answer follows the thinking in 1 of 3 samples",
     ]
-    assert [note.message for note in bundle.notes] == ([] if raw else told)
+    assert [note.message for note in notes] == ([] if raw else told)

@@ -9,7 +9,8 @@ import pytest
 from judge.importers import humaneval
 from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.datasets.records import Record, read_records
-from judge.importers.datasets.samples import Sample, leniencies, read_samples
+from judge.importers.datasets.sample_files import Sample, read_samples
+from judge.importers.datasets.samples import leniencies
 from judge.importers.datasets.task import DataSet, Task
 from judge.importers.reading import read_unpacked
 from judge.model.diagnostic import InputError, Location
@@ -117,7 +118,10 @@ def test_a_missing_file_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("samples", "message"),
     [
-        ([SAMPLE, {**SAMPLE, "completion": None}], "samples:2: 'completion' must be a string"),
+        (
+            [SAMPLE, {**SAMPLE, "completion": None}],
+            "samples:2: 'completion' must be a string or a list of them",
+        ),
         ([SAMPLE, {"task_id": 1}], "samples:2: the record has no 'completion' or 'solution'"),
         ([{**SAMPLE, "task_id": "Mbpp/1"}], "samples:1: 'Mbpp/1' names no task of HumanEval"),
         ([{**SAMPLE, "task_id": 2}], "samples: no sample is for a task of the data set"),

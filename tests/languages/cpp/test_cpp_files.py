@@ -178,7 +178,7 @@ def test_programs(tmp_path):
         "undefined.c": "CE",
         "null.c": "MLE",
     }
-    assert found["no_main.c"].message == "there is no function main"
+    assert found["no_main.c"].message.startswith("there is no function main; if another")
     assert found["far_line.c"].line == 1
     assert "seven" in found["undefined.c"].message
 

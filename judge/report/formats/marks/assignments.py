@@ -1,9 +1,7 @@
 """Gather a run's problems into a course system's assignments, and grade each worksheet's rows."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from io import StringIO
 from math import fsum
 
 from judge.journal.records import Journal
@@ -12,7 +10,7 @@ from judge.model.suite import SubmissionRecord
 from judge.model.text import count
 from judge.report.analysis.gradebook import Marks, gradebook
 from judge.report.analysis.standings import scheme_of
-from judge.report.formats.tables import inert
+from judge.report.formats.cells import csv_lines, inert
 from judge.roster.worksheets import Worksheet, WorksheetRow
 
 _MOST_NAMED = 5
@@ -124,11 +122,8 @@ def grade_text(grade: float | None) -> str:
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:
     """Return rows as CSV, with spreadsheet formulas and control characters neutralised."""
-    text = StringIO()
     # Moodle reads with PHP's `fgetcsv`, for which a backslash escapes a cell's closing quote.
-    cells = ([inert(cell).replace("\\", "/") for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
+    return csv_lines([inert(cell).replace("\\", "/") for cell in row] for row in rows)
 
 
 def _require_worksheets(

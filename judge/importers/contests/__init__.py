@@ -1,0 +1,1 @@
+"""Read the records of contest data sets: LiveCodeBench, APPS, TACO and CodeContests."""
