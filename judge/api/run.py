@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from judge.journal.records import Header, Journal, Machine
+from judge.journal.records import Header, Journal
 from judge.judging.options import Options
 from judge.judging.run import FinishedRun, judge_workspace, load_workspace, require_solutions
 from judge.model.diagnostic import InputError, Severity
+from judge.model.machine import Machine
 from judge.model.verdict import ExitCode
 from judge.report.formats import tables
 from judge.report.formats.catalogue import parse_formats

@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from judge.journal.records import CaseRecord
 from judge.model.result import Result
 from judge.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from judge.journal.records import CaseRecord
 
 # Fixed texts, because a solution controls many messages and could leak its input in them.
 _MESSAGES = {
@@ -43,7 +46,9 @@ def hide_result(result: Result, key: bytes) -> Result:
     )
 
 
-def hide_cases(records: Sequence[CaseRecord]) -> tuple[CaseRecord, ...]:
+def hide_cases(records: Sequence["CaseRecord"]) -> tuple["CaseRecord", ...]:
+    from judge.journal.records import CaseRecord  # Workers and `judge test` keep no journal.
+
     # Hidden cases share one fingerprint, as a small case could be brute-forced from its own.
     hidden = [(record.id, record.fingerprint) for record in records if record.hidden]
     together = hashlib.sha256(ascii(hidden).encode()).hexdigest()[:24]

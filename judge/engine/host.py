@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.files.cache import own_digest
-from judge.journal.records import Machine
 from judge.languages.catalogue import language_named
 from judge.model.diagnostic import Diagnostic, Severity
 from judge.model.fingerprint import digest_of
+from judge.model.machine import Machine
 from judge.model.source import LanguageKey
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.resource_limits import low_limits
@@ -41,10 +41,19 @@ class Host:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        messages = [f"{self.missing_layers}; see `judge doctor`"] if self.missing_layers else []
-        if self.low_limits:
-            messages.append(f"{', and '.join(self.low_limits)}, so a right solution could fail")
-        return [Diagnostic(message, severity=Severity.WARNING) for message in messages]
+        return _warnings(self.missing_layers, self.low_limits)
+
+
+def local_warnings(sandbox: str) -> list[Diagnostic]:
+    """Return this machine's `Host.warnings`, without the time that its fingerprint takes."""
+    return _warnings(Confinement.detect(sandbox).missing_layers, low_limits())
+
+
+def _warnings(missing_layers: str, limits: tuple[str, ...]) -> list[Diagnostic]:
+    messages = [f"{missing_layers}; see `judge doctor`"] if missing_layers else []
+    if limits:
+        messages.append(f"{', and '.join(limits)}, so a right solution could fail")
+    return [Diagnostic(message, severity=Severity.WARNING) for message in messages]
 
 
 def describe_host(confinement: Confinement, languages: Iterable[LanguageKey]) -> Host:

@@ -3,7 +3,6 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Sequence, Set
-from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, Self, TypeAlias
@@ -103,6 +102,8 @@ class WorkerPool:
                 for result in results:
                     by_key[result.problem, result.solution, result.case] = result
         if request.is_cancelled:
+            from concurrent.futures import CancelledError  # It is slow to import.
+
             raise CancelledError("the engine was closed")
         return [
             [by_key[batch.problem.id, batch.solution.name, case.id] for case in batch.cases]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
-from statistics import median
 
 from judge.comparators.digest import digest
 from judge.engine.batch import Batch
@@ -101,6 +100,8 @@ def merge_repeats(runs: list[Result]) -> Result:
         return runs[0]
     failed = next((run for run in runs if run.verdict is not Verdict.AC), None)
     shown = failed or min(runs, key=attrgetter("given_score"))
+
+    from statistics import median  # It is slow to import, and most runs repeat nothing.
 
     def median_of(field: str) -> float | None:
         known = [value for run in runs if (value := getattr(run, field)) is not None]

@@ -3,20 +3,15 @@
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from judge.engine.batch import Batch
 from judge.engine.budget import within_budget
 from judge.engine.build.builder import NoToolchainError
 from judge.engine.key_hints import with_build_hint
-from judge.engine.kinds.calls import FunctionRunner
-from judge.engine.kinds.file_io import FileIoRunner
-from judge.engine.kinds.interactive import InteractiveRunner
-from judge.engine.kinds.interface import InterfaceRunner
 from judge.engine.kinds.runner import BatchRunner, Runner
 from judge.engine.kinds.sharing import shared_results
-from judge.engine.kinds.stdio import StdioRunner
-from judge.engine.kinds.tests import PytestRunner
 from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
 from judge.engine.toolbox import Toolbox
@@ -31,19 +26,22 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 from judge.sandbox.resource_limits import describe_failure
 
-_RUNNERS: dict[type, type[BatchRunner[Any]]] = {
-    Stdio: StdioRunner,
-    FileIo: FileIoRunner,
-    Interactive: InteractiveRunner,
-    Function: FunctionRunner,
-    Interface: InterfaceRunner,
-    Tests: PytestRunner,
+_RUNNERS = {
+    Stdio: ("stdio", "StdioRunner"),
+    FileIo: ("file_io", "FileIoRunner"),
+    Interactive: ("interactive", "InteractiveRunner"),
+    Function: ("calls", "FunctionRunner"),
+    Interface: ("interface", "InterfaceRunner"),
+    Tests: ("tests", "PytestRunner"),
 }
+"""The module in `kinds/` and the class that judge each kind. A run imports only those it uses."""
 
 
 def runner_for(batch: Batch, tools: Toolbox) -> BatchRunner[Any]:
     kind = batch.problem.kind
-    return _RUNNERS[type(kind)](kind, batch, tools)
+    module, name = _RUNNERS[type(kind)]
+    runner: type[BatchRunner[Any]] = getattr(import_module(f"judge.engine.kinds.{module}"), name)
+    return runner(kind, batch, tools)
 
 
 class LocalWorker:

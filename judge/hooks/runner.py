@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from judge.hooks.host import call_hook, has_stale_files
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.source import Source
 from judge.model.text import shorten
@@ -53,6 +52,8 @@ class HookRunner:
 
     def refresh(self) -> None:
         """Make the next call reload the hooks if a file that they have read has changed."""
+        from judge.hooks.host import has_stale_files
+
         with suppress(SidecarLostError):
             if self.has_used_outside and self._sidecar.call(has_stale_files):
                 self._sidecar.close()
@@ -75,6 +76,8 @@ class HookRunner:
         )
 
     def _call(self, name: str, *args: Value) -> Value:
+        from judge.hooks.host import call_hook  # Most problems have no hooks.
+
         subject = f"the {name} hook" if name else "loading the hooks"
         try:
             succeeded, value, has_used = self._sidecar.call(call_hook, self._source, name, *args)

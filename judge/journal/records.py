@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from judge.model.kinds import Notation
 from judge.model.limits import Limits
+from judge.model.machine import Machine
 from judge.model.problem import Group, Isolation
 from judge.model.quick_dataclass import quick_dataclass
 from judge.model.result import Result
@@ -12,14 +13,6 @@ from judge.model.suite import SubmissionRecord
 from judge.model.verdict import Expectation, ScoreRange
 from judge.roster.students import Student
 from judge.roster.worksheets import Worksheet
-
-
-@dataclass(frozen=True, slots=True)
-class Machine:
-    system: str
-    architecture: str
-    processor: str
-    cores: int
 
 
 @dataclass(frozen=True, slots=True)

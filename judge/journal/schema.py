@@ -14,6 +14,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from judge.journal import records
 from judge.model.kinds import Notation
 from judge.model.limits import Limits
+from judge.model.machine import Machine
 from judge.model.problem import Acceptance, Aggregate, Answers, Group, Isolation, OnReject
 from judge.model.result import Difference, Excerpt, FilesRead, Result, SkipReason, StopReason
 from judge.model.suite import SubmissionRecord
@@ -115,9 +116,7 @@ def _tuple_of(read: _Read) -> _Read:
 _text, integer, _number, _flag, _list, mapping = map(_exactly, (str, int, float, bool, list, dict))
 texts = _tuple_of(_text)
 
-_MACHINE = Schema(
-    records.Machine, *_keys("system architecture processor", _text), _Key("cores", integer)
-)
+_MACHINE = Schema(Machine, *_keys("system architecture processor", _text), _Key("cores", integer))
 _STUDENT = Schema(Student, *_keys("name id solution", _text), _Key("aliases", texts, ()))
 _INVOCATION = Schema(records.Invocation, _Key("program", texts), *_keys("root out", _text))
 _WORKSHEET_ROW = Schema(WorksheetRow, *_keys("solution id", _text), _Key("cells", texts))

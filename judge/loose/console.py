@@ -50,6 +50,10 @@ def print_written(paths: Sequence[Path]) -> None:
     show([one_line(f"Reports in {paths[0].parent}: {names}")])
 
 
+def print_watching() -> None:
+    click.echo("\nWatching for changes. Ctrl-C stops.", err=True)
+
+
 def _place(path: Path) -> str:
     return f"{path}/" if path.is_dir() else str(path)
 

@@ -53,6 +53,12 @@ class LooseProblem:
         top = Path(os.path.abspath(self.file)).parents[source.entry.count("/")]
         return [top / file.name for file in source.own_files]
 
+    @property
+    def lasting_paths(self) -> list[Path]:
+        """The paths that a run reads, except a zip's unpacked cases, which go when it ends."""
+        has_zip = any(place.suffix.lower() == ".zip" for place in self.places)
+        return [*self.source_files, *self.places, *([] if has_zip else self.case_files)]
+
     def file_of(self, result: Result) -> str:
         """Return the path of the file that `result.line` refers to."""
         source = self.suite.solutions[0].source

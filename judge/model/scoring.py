@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum, inf
-from statistics import fmean
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ COMBINE: dict[Aggregate, Callable[[Sequence[float]], float]] = {
     Aggregate.SUM: fsum,
     Aggregate.MIN: min,
     Aggregate.MAX: max,
-    Aggregate.MEAN: fmean,
+    Aggregate.MEAN: lambda scores: fsum(scores) / len(scores),
 }
 _NO_WEIGHTS: Mapping[str, float] = MappingProxyType({})
 MAX_POINTS = 1e100

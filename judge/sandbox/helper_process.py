@@ -14,7 +14,7 @@ Process: TypeAlias = "subprocess.Popen[bytes]"
 _TAKE_PATH = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]"
 
 
-def start_helper(module: str, *arguments: int, **environment: str) -> Process:
+def start_helper(module: str, *arguments: int | str, **environment: str) -> Process:
     """Start a Python process that calls `serve(*arguments)` of one of the judge's modules."""
     # With this path the helper imports the same `judge` package as this process.
     path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]

@@ -157,6 +157,16 @@ def test_test_files_run_on_the_cluster(cluster):
     ]
 
 
+def test_named_files_arguments_and_a_grader_reach_the_cluster(cluster):
+    spec = {"io": {"input": "a.in", "output": "a.out"}, "python": {"grader": "g.py"}}
+    grader = "import sys, problem\nopen('a.out', 'w').write(open('a.in').read() + sys.argv[1])"
+    cases = [{"input": "a", "argv": ["b"], "expected": "ab", "exit_code": 3}]
+    problem = judge.Problem(spec, cases, programs={"g.py": f"{grader}\nsys.exit(problem.STATUS)"})
+    with judge.Engine(scheduler=cluster.address) as engine:
+        (case,) = engine.judge(problem, "STATUS = 3").cases
+    assert (case.verdict, case.worker) == ("AC", "steady")
+
+
 def test_cases_share_a_process_on_the_cluster(cluster):
     spec = {"function": {"name": "count", "params": {"n": "int"}, "returns": "int"}}
     cases = [{"args": [n], "expected": 1} for n in range(12)]

@@ -28,6 +28,15 @@ def test_a_right_file_passes_and_nothing_is_written(workspace):
     assert sorted(workspace.root.rglob("*")) == before
 
 
+def test_a_passing_run_imports_no_reader_or_report_that_it_does_not_use(workspace):
+    command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "test", "add.py"]
+    root = workspace.write({**PAIRS, "add.py": ADD}).root
+    done = subprocess.run(command, cwd=root, env=environment(), capture_output=True, text=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "judge.engine.pool" in imported
+    assert not imported & {"yaml", "judge.journal", "judge.report.analysis", "judge.hooks.host"}
+
+
 def test_a_failure_is_explained_and_reported_as_by_judge_run(workspace):
     workspace.write(
         {**PAIRS, "wrong_answer/mul.py": "a, b = input().split()\nprint(int(a) * int(b))"}

@@ -4,11 +4,11 @@ from judge.journal.records import (
     CaseRecord,
     Header,
     Journal,
-    Machine,
     ProblemRecord,
     SolutionRecord,
 )
 from judge.model.limits import Limits
+from judge.model.machine import Machine
 from judge.model.result import Result, StopReason
 from judge.model.verdict import Expectation, Verdict
 

@@ -16,6 +16,13 @@ def test_errors_come_back_and_memory_is_limited():
         assert sidecar.call(divmod, 7, 2) == (3, 1)
 
 
+def test_a_process_that_was_started_early_serves_the_next_sidecar_only():
+    Sidecar(seconds=60, memory=2**29).start_early("colorsys")
+    for has_imported in (True, False):
+        with closing(Sidecar(seconds=60, memory=2**29)) as sidecar:
+            assert sidecar.call(eval, "'colorsys' in __import__('sys').modules") is has_imported
+
+
 def test_one_that_died_between_calls_is_replaced_and_no_call_is_blamed():
     with closing(Sidecar(seconds=60)) as sidecar:
         first = psutil.Process(sidecar.call(os.getpid))

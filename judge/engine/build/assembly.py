@@ -16,7 +16,7 @@ class Assembly:
     solution: Source
     source: Source
     graded_as: str = ""
-    """The name of the solution's main file among the grader's companions, if there is a grader."""
+    """The name that the solution's main file has beside a grader, or "" if there is none."""
 
     def traced_error(self, error: CompileError) -> CompileError:
         file = error.file or self.source.main.name
@@ -53,14 +53,14 @@ def assemble(solution: Source, settings: BuildSettings) -> Assembly:
     suffix = posixpath.splitext(solution.main.name)[1]
     graded_as = solution.entry if solution.folder else settings.module + suffix
     files[graded_as] = GradedFile(graded_as, solution.main.data)
-    main, *others = _beside(solution.entry_folder, settings.grader)
+    grader, *others = _beside(solution.entry_folder, settings.grader)
     files |= {file.name: file for file in others}
-    if main.name == graded_as:  # A grader's main file can take any name.
-        main = replace(main, name=f"{posixpath.splitext(main.name)[0]}_main{suffix}")
-    files.pop(main.name, None)
-    place = posixpath.dirname(solution.main.name), posixpath.basename(main.name)
-    main = replace(main, name=posixpath.join(*place))
-    source = replace(solution, main=main, companions=tuple(files.values()))
+    if grader.name == graded_as:  # Nothing imports the grader, so it is the one to be renamed.
+        grader = replace(grader, name=f"{posixpath.splitext(grader.name)[0]}_main{suffix}")
+    files.pop(grader.name, None)
+    # Unlike a companion's name, a main file's name starts with the solution's own folders.
+    name = posixpath.join(posixpath.dirname(solution.main.name), posixpath.basename(grader.name))
+    source = replace(solution, main=replace(grader, name=name), companions=tuple(files.values()))
     return Assembly(solution, source, graded_as)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.engine.build.assembly import Assembly, assemble
 from judge.engine.build.attempts import BuildAttempts
 from judge.engine.build.folder import FinishedFolder
+from judge.engine.build.python_compiler import new_compiler
 from judge.engine.build.server import ToolServer
 from judge.engine.build.toolchain import ToolchainBuilds, raise_cached_error
 from judge.files.states import files_read
@@ -28,13 +29,13 @@ from judge.languages.language import (
 from judge.languages.reply import Reply, decode
 from judge.model.diagnostic import JudgeError
 from judge.model.kinds import Called
-from judge.model.limits import TOOL_LIMITS, Limits
+from judge.model.limits import Limits
 from judge.model.result import FilesRead
 from judge.model.settings import DEFAULT_SETTINGS, BuildSettings, LanguageSettings, Variant
 from judge.model.source import LanguageKey, Source
 from judge.sandbox.program import Execution, Program, Resident
 from judge.sandbox.runner import Sandbox
-from judge.sandbox.sidecar.calling import Sidecar, SidecarLostError
+from judge.sandbox.sidecar.calling import SidecarLostError
 
 _LRU_SIZE = 256
 
@@ -79,8 +80,7 @@ class Builder:
 
     def __init__(self, sandbox: Sandbox, attempts: BuildAttempts) -> None:
         self._sandbox, self._attempts = sandbox, attempts
-        # A few lines can keep Python's own compiler busy for minutes, so it too is limited.
-        self._compiler = Sidecar(TOOL_LIMITS.time, TOOL_LIMITS.memory // 2)
+        self._compiler = new_compiler()
         self._server = ToolServer()
         self._compiled = lru_cache(_LRU_SIZE)(self._compile)
         self._finished = lru_cache(_LRU_SIZE)(partial(FinishedFolder, sandbox))

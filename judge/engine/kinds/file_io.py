@@ -31,13 +31,13 @@ class FileIoRunner(StdioRunner):
             return super().judge(build, case, ending)
         *expected_files, written = ending.files
         execution = replace(ending, files=tuple(expected_files))
-        is_written = isinstance(written, bytes)
-        if self.kind.is_optional and not (is_written and written):
-            return super().judge(build, case, execution)
         answer = written if isinstance(written, bytes) else b""
-        execution = replace(execution, stdout=answer, stderr=ending.stdout + ending.stderr)
-        if is_written:
+        if self.kind.is_optional and not answer:
             return super().judge(build, case, execution)
+        execution = replace(execution, stdout=answer, stderr=ending.stdout + ending.stderr)
+        if isinstance(written, bytes):
+            return super().judge(build, case, execution)
+        # `written` says why there is no file. A crash is the better explanation of that.
         reply, ruling = self.rule(build, case, execution)
         if ruling.verdict is Verdict.AC:
             remark = ", and 'io' makes it the answer, not stdout" if ending.stdout else ""

@@ -10,6 +10,9 @@ from judge.sandbox.helper_process import Process, start_helper
 from judge.sandbox.resource_limits import with_limits
 
 _Returned = TypeVar("_Returned")
+_SERVING = "judge.sandbox.sidecar.serving"
+_started_early: dict[int, Process] = {}
+"""The process that waits for the next sidecar to start, by its memory limit."""
 
 
 class SidecarLostError(Exception):
@@ -35,7 +38,7 @@ class Sidecar:
         """Call `function` in the sidecar process. Return its result, or raise its exception."""
         if self._process and self._process.poll() is not None:
             self.close()
-        process = self._process = self._process or self._start()
+        process = self._process = self._process or self._waiting_process() or self._start()
         if self._is_killed:
             process.kill()
         assert process.stdin and process.stdout
@@ -52,6 +55,11 @@ class Sidecar:
             raise error
         return returned
 
+    def start_early(self, module: str) -> None:
+        """Start a process that imports `module`, for the next sidecar with this memory limit."""
+        with contextlib.suppress(OSError):  # The first call will try again, and report it.
+            _started_early[self._memory] = self._start(module)
+
     def kill(self) -> None:
         """Kill the call that another thread is making, and make every later call fail."""
         self._is_killed = True
@@ -64,6 +72,10 @@ class Sidecar:
             with contextlib.suppress(BrokenPipeError), process:
                 process.kill()
 
-    def _start(self) -> Process:
+    def _waiting_process(self) -> "Process | None":
+        process = _started_early.pop(self._memory, None)
+        return process if process and process.poll() is None else None
+
+    def _start(self, *modules: str) -> Process:
         # A fixed hash seed, so that a generator which iterates over a set is repeatable.
-        return start_helper("judge.sandbox.sidecar.serving", self._memory, PYTHONHASHSEED="0")
+        return start_helper(_SERVING, self._memory, *modules, PYTHONHASHSEED="0")

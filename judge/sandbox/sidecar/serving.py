@@ -18,7 +18,8 @@ def _exit_when_closed(requests: IO[bytes]) -> None:
     os._exit(0)
 
 
-def serve(memory: int) -> None:
+def serve(memory: int, *modules: str) -> None:
+    """Limit this process to `memory` bytes unless that is 0, import `modules`, and take calls."""
     requests, replies = take_pipes()
     threading.Thread(target=_exit_when_closed, args=[requests], daemon=True).start()
     if memory:
@@ -26,6 +27,8 @@ def serve(memory: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(10_000)
+    for module in modules:
+        __import__(module)
     while True:
         function, args, seconds = pickle.load(requests)
         # The signal's default action ends this process, even inside a call that holds the GIL.
