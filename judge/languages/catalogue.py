@@ -23,11 +23,12 @@ SUFFIXES = {
     ".js": "javascript",
     ".mjs": "javascript",
     ".cjs": "javascript",
+    ".ts": "typescript",
     ".rs": "rust",
     ".go": "go",
 }
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
-CALLABLE = ("python", "cpp", "java", "javascript")
+CALLABLE = ("python", "cpp", "java", "javascript", "typescript", "rust", "go")
 """The languages in which a solution's functions can be called. The rest only run programs."""
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 

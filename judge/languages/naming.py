@@ -1,6 +1,7 @@
 """How a driver finds a solution's functions, and which parts make up their answers."""
 
 import re
+from collections.abc import Mapping
 
 from judge.model.kinds import RETURN, STDOUT, Called, Function
 from judge.model.types import LINKED, VOID, Tag, Type
@@ -13,6 +14,10 @@ _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 def snake_case(name: str) -> str:
     return _WORD_BOUNDARY.sub("_", name).lower()
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"(?<=[A-Za-z0-9])_([a-z0-9])", lambda word: word[1].upper(), name)
 
 
 def class_names(called: Called) -> tuple[str, ...]:
@@ -64,3 +69,8 @@ def uses_type(called: Called, *tags: Tag) -> bool:
 
 def node_tags(called: Called) -> list[Tag]:
     return [tag for tag in LINKED if uses_type(called, tag)]
+
+
+def predefined_remarks(called: Called, definitions: Mapping[Tag, str]) -> str:
+    """Return a stub's `//` comments that show the node types that its functions use."""
+    return "".join(f"// Predefined: {definitions[tag]}\n" for tag in node_tags(called))

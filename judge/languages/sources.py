@@ -31,9 +31,9 @@ def as_submitted(text: str) -> str:
     return _CUT.sub(lambda cut: "\n" * cut[0].count("\n") if cut[1] else cut[0], text)
 
 
-def code_only(text: str) -> str:
+def code_only(text: str, not_code: re.Pattern[str] = _NOT_CODE) -> str:
     """Replace comments and string and character literals with spaces, keeping every offset."""
-    return _NOT_CODE.sub(lambda match: re.sub("[^\n]", " ", match[0]), text)
+    return not_code.sub(lambda match: re.sub("[^\n]", " ", match[0]), text)
 
 
 def block(code: str, start: int) -> str:

@@ -97,6 +97,12 @@ def _javascript_modules(code: str, path: Path, top: Path) -> Iterator[Path]:
         yield from (path.parent / f"{name}{end}" for end in ("", ".js", "/index.js"))
 
 
+def _typescript_modules(code: str, path: Path, top: Path) -> Iterator[Path]:
+    yield from _javascript_modules(code, path, top)
+    for name in _JAVASCRIPT_IMPORT.findall(code):  # `./a.js` may stand for `./a.ts`.
+        yield from (path.parent / (name.removesuffix(".js") + end) for end in (".ts", "/index.ts"))
+
+
 def _rust_modules(code: str, path: Path, top: Path) -> Iterator[Path]:
     yield from (path.parent / name for name in _RUST_PATH.findall(code))
     for name in _RUST_MODULE.findall(code):
@@ -110,6 +116,7 @@ _NAMED_BY: dict[str, Callable[[str, Path, Path], Iterable[Path]]] = {
     "python": _python_modules,
     "java": _java_classes,
     "javascript": _javascript_modules,
+    "typescript": _typescript_modules,
     "rust": _rust_modules,
 }
 """For each language, what yields the paths that a file's code may name, from the main folder."""

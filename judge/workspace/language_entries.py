@@ -54,13 +54,15 @@ def read_languages(root: Path, diagnostics: Diagnostics) -> tuple[Catalogue, dic
         with diagnostics.reading(LANGUAGES_FILE) as in_file:
             document = parse(read_yaml_text(str(path)), in_file)
             help = "write each language's name, with its suffixes and commands below it"
-            for name, node in read_mapping(document, "the file", help).items():
+            nodes = read_mapping(document, "the file", help)
+            listed = _listed_suffixes(nodes.values())
+            for name, node in nodes.items():
                 with in_file:
                     if _adjusts_built_in(name, node):
                         fields = read_fields(node, f"the built-in {name}", _BUILD_KEYS, in_file)
                         builds[name] = read_build_keys(fields, in_file)
                     else:
-                        entries.append(_read_entry(name, node, entries, in_file))
+                        entries.append(_read_entry(name, node, entries, listed, in_file))
     elif os.path.lexists(root / "languages.yml"):
         diagnostics.warn("languages.yml", "not used", f"rename it {LANGUAGES_FILE}")
     return Catalogue(tuple(entries)), builds
@@ -73,9 +75,21 @@ def _adjusts_built_in(name: str, node: Node) -> bool:
     return has_build_keys and "run" not in keys
 
 
+def _listed_suffixes(entries: Iterable[Node]) -> set[str]:
+    """Return the suffixes that any entry lists. Their errors are reported when each is read."""
+    lists = (node.value.get("suffixes") for node in entries if type(node.value) is dict)
+    groups = (node.value if type(node.value) is list else [node] for node in lists if node)
+    return {item.value for group in groups for item in group if type(item.value) is str}
+
+
 def _read_entry(
-    name: str, node: Node, earlier: Iterable[LanguageEntry], diagnostics: Diagnostics
+    name: str,
+    node: Node,
+    earlier: Iterable[LanguageEntry],
+    listed: Collection[str],
+    diagnostics: Diagnostics,
 ) -> LanguageEntry:
+    """Read one entry. With a built-in's name, it inherits the suffixes that are not `listed`."""
     if not _NAME.fullmatch(name):
         message = f"{quoted(name)} cannot be a language's name"
         raise InputError(message, node.key.line, "use one word, such as pascal")
@@ -84,7 +98,8 @@ def _read_entry(
     fields = read_fields(node, f"the language {quoted(name)}", _KEYS, diagnostics, required)
     unset = () if "home" in fields else ("home",)
     parts = {key: _read_key(key, child, unset) for key, child in fields.items()}
-    suffixes = tuple(dict.fromkeys((*parts.pop("suffixes", ()), *inherited)))
+    unclaimed = (suffix for suffix in inherited if suffix not in listed)
+    suffixes = tuple(dict.fromkeys((*parts.pop("suffixes", ()), *unclaimed)))
     entry, line = LanguageEntry(name, suffixes, **parts), fields.get("suffixes", node).line
     if not suffixes:
         raise InputError("the language has no suffixes", line, "write a list, such as [.pas]")

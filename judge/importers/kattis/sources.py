@@ -23,10 +23,11 @@ _SUFFIXES = {
     "javascript": (".js",),
     "python3": (".py", ".py3"),
     "rust": (".rs",),
+    "typescript": (".ts",),
 }
 """The source suffixes of each built-in language, keyed by Kattis's name for the language."""
 _LANGUAGES = (
-    "The languages are Python 3, C, C++, Java, JavaScript, Rust and Go."
+    "The languages are Python 3, C, C++, Java, JavaScript, TypeScript, Rust and Go."
     f" The workspace's {LANGUAGES_FILE} can add others."
 )
 _BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")

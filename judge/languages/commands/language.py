@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 from judge.files.cache import own_digest
 from judge.languages import sources
@@ -76,7 +75,7 @@ class CommandLanguage:
             if not os.path.exists(path):
                 raise self._entry_error(f"{path}, under 'read', does not exist")
         for command in self.entry.prepare:
-            output = self._run(command, folder, {"cache": str(folder.path / "out")})
+            output = self.run_command(command, folder, {"cache": str(folder.path / "out")})
             if not output.succeeded:
                 raise self._entry_error(f"`{' '.join(command)}` failed", output.text)
 
@@ -92,7 +91,7 @@ class CommandLanguage:
         values = _placeholders(folder.path / "out", main)
         values |= {"source": _as_argument(main), "cache": str(folder.path / "driver")}
         for command in self.entry.build:
-            output = self._run(command, folder, values, list(map(_as_argument, units)), _OWN)
+            output = self.run_command(command, folder, values, list(map(_as_argument, units)), _OWN)
             if not output.succeeded:
                 raise _failed_build(output.text, names, self.read_help)
         if (program := Path(values["program"])).is_file():
@@ -113,7 +112,7 @@ class CommandLanguage:
 
     def launch(self, built: Path, limits: Limits) -> Program:
         installation = Installation.find(self.entry)
-        main = next(iter(_read_names(built)))
+        main = next(iter(read_names(built)))
         values = _placeholders(built, main) | {"memory": str(limits.memory // MB)}
         return Program(
             installation.command(self.entry.run, values),
@@ -126,9 +125,9 @@ class CommandLanguage:
     def explain(
         self, execution: Execution, reply: Reply | None, folder: BuildFolder
     ) -> Reply | None:
-        return crash_reply(execution.stderr, _read_names(folder.path), reply)
+        return crash_reply(execution.stderr, read_names(folder.path), reply)
 
-    def _run(
+    def run_command(
         self,
         command: Command,
         folder: BuildFolder,
@@ -155,17 +154,6 @@ class CommandLanguage:
         help = help or (self.read_help if REFUSAL.search(output) else "")
         message = f"the language {self.entry.name} does not work: {what}"
         return JudgeError(f"{message}: {output}" if output else message, help=help)
-
-
-class CompiledLanguage(CommandLanguage):
-    """A built-in language that has one build command, which takes flags before its `-o`."""
-
-    def with_flags(self, flags: tuple[str, ...]) -> Self:
-        """Add flags to the build. A `name=value` replaces the judge's flag of that name."""
-        (command,), names = self.entry.build, {flag.partition("=")[0] for flag in flags}
-        split = command.index("-o")
-        kept = (word for word in command[:split] if word.partition("=")[0] not in names)
-        return type(self)(replace(self.entry, build=((*kept, *flags, *command[split:]),)))
 
 
 class WorkspaceLanguage(CommandLanguage):
@@ -211,7 +199,8 @@ def _placeholders(built: Path, main: str) -> dict[str, str]:
     return {"source": str(files / main), "folder": str(files), "program": str(built / EXECUTABLE)}
 
 
-def _read_names(built: Path) -> dict[str, str]:
+def read_names(built: Path) -> dict[str, str]:
+    """Return each source's path in a build, main first, with the name that the user knows."""
     return dict(json.loads((built / _NAMES).read_bytes()))
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from judge.languages.answer import Frame
@@ -72,6 +72,13 @@ def crash_reply(stderr: bytes, names: Mapping[str, str], reply: Reply | None) ->
     if refused := _OUT_OF_MEMORY.search(message or text):
         return replace(reply, failure=Failure.MEMORY, message=message or refused[0])
     return replace(reply, failure=Failure.EXCEPTION, message=message) if message else reply
+
+
+def own_frames(frames: Iterable[Frame], names: Mapping[str, str]) -> tuple[Frame, ...]:
+    """Keep those of a driver's frames that are in the program, under the names the user knows."""
+    paths = ((frame.file.rpartition(f"/{OWN_FILES}/")[2], frame) for frame in frames)
+    normal = ((posixpath.normpath(path), frame) for path, frame in paths)
+    return tuple(replace(frame, file=names[path]) for path, frame in normal if path in names)
 
 
 def _frames(text: str, names: Mapping[str, str]) -> list[Frame]:

@@ -63,7 +63,7 @@ def stub(called: Called) -> str:
     types = (type_ for function in called.functions for type_ in function.types)
     headers = sorted({"stdexcept", "string", "vector", *standard_headers(types)})
     head = "".join(f"#include <{name}>\n" for name in headers) + "using namespace std;\n"
-    nodes = "".join(f"// Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called))
+    nodes = naming.predefined_remarks(called, _NODES)
     body = "\n".join(_definition(called, function) for function in called.functions)
     if not naming.is_top_level(called):
         body = f"class {naming.class_names(called)[0]} {{\npublic:\n{indent(body, '    ')}}};\n"

@@ -1,13 +1,30 @@
-"""Build and run Go stdin/stdout programs, which may import only standard and local packages."""
+"""Build and run Go solutions, which may import only standard and local packages."""
 
+import json
 import posixpath
 import re
+from collections.abc import Container
+from dataclasses import replace
 from pathlib import Path
 
-from judge.languages.commands.language import CompiledLanguage
-from judge.languages.language import OWN_FILES, BuildFolder
-from judge.model.source import LanguageEntry, Source, SourceFile
+from judge.files.text import decode_leniently
+from judge.languages import sources
+from judge.languages.commands.calling import CompiledLanguage, not_callable
+from judge.languages.go import calls, imports, spelling
+from judge.languages.language import OWN_FILES, BuildFolder, CompileError, ToolOutput
+from judge.model.kinds import Called
+from judge.model.limits import Limits
+from judge.model.settings import LanguageSettings
+from judge.model.source import GradedFile, LanguageEntry, Source, SourceFile
+from judge.sandbox.program import Program
 
+_HERE = Path(__file__).parent
+_CALLER = "judge-caller.go"
+_MODULES = "/judge-modules"
+"""Where Go sees the judge's modules. No such folder exists, but its path is the same in every
+build, which Go requires before it reuses a compiled package."""
+_HAS_DRIVER = "has-driver"
+"""An empty file that marks a build whose functions are called."""
 _GO = "{home}/bin/go"
 # Since Go 1.20 the standard library ships as source, so these are compiled once into the cache.
 _USUAL_PACKAGES = "bufio container/heap container/list fmt math/big sort strings"
@@ -31,7 +48,7 @@ _ENTRY = LanguageEntry(
         ("GOTOOLCHAIN", "local"),
         ("GO_TELEMETRY_CHILD", "2"),
     ),
-    stub=Path(__file__).with_name("program.go.txt").read_text("utf-8"),
+    stub=(_HERE / "program.go.txt").read_text("utf-8"),
 )
 
 
@@ -44,6 +61,36 @@ class Go(CompiledLanguage):
         folder.write(f"out/{OWN_FILES}/go.mod", self._go_mod())  # A folder's own replaces it.
         super().build_program(source, folder)
 
+    def compile_driver(self, folder: BuildFolder) -> ToolOutput:
+        flag = self._overlay_flag(folder)
+        folder.write("overlay/go.mod", self._go_mod() + self._requirements())
+        values = {"cache": str(folder.path / "out")}
+        return self.run_command((_GO, "build", flag, *self._modules()), folder, values, (), "overlay")
+
+    def build_with_caller(self, source: Source, called: Called, folder: BuildFolder) -> None:
+        linking = self.with_flags((self._overlay_flag(folder),))
+        folder.write(f"out/{_HAS_DRIVER}", b"")
+        unused: set[str] = set()
+        while True:
+            try:
+                return linking.build_program(self._with_caller(source, called, unused), folder)
+            except CompileError as error:
+                if not unused.issuperset(found := imports.unused_imports(error.details)):
+                    unused |= found
+                elif error.line or _CALLER not in error.details:
+                    raise
+                else:
+                    wanted = not_callable(called, called.functions[0], spelling.declaration)
+                    raise CompileError(f"{wanted}: {error.message}", None, error.details) from None
+
+    def launch(self, built: Path, limits: Limits) -> Program:
+        """The driver announces its start, so that a shared process may keep the runtime's threads."""
+        has_driver = (built / _HAS_DRIVER).exists()
+        return replace(super().launch(built, limits), announces_start=has_driver)
+
+    def function_stub(self, called: Called, settings: LanguageSettings) -> str:
+        return spelling.stub(called)
+
     def main_path(self, source: Source) -> str:
         """Rename a lone file to `main.go`, because Go skips names like `_a.go` and `a_test.go`."""
         return source.entry if source.folder else "main.go"
@@ -53,11 +100,67 @@ class Go(CompiledLanguage):
         is_beside = posixpath.dirname(file.name) == posixpath.dirname(main)
         return is_beside and not file.name.endswith("_test.go") and super().is_unit(file, main)
 
-    def _go_mod(self) -> bytes:
+    def _with_caller(self, source: Source, called: Called, unused: Container[str]) -> Source:
+        """Return the solution as a whole program. The packages in `unused` are not added to it."""
+        main = self.main_path(source)
+        files = [source.main, *(file for file in source.companions if file.name.endswith(".go"))]
+        texts = {file: decode_leniently(file.data) for file in files}
+        codes = {file: sources.code_only(text, imports.NOT_CODE) for file, text in texts.items()}
+        units = [source.main, *(file for file in files[1:] if self.is_unit(file, main))]
+        package = "\n".join(codes[file] for file in units)
+
+        def completed(file: SourceFile) -> SourceFile:
+            if (text := texts.get(file)) is None:
+                return file
+            missing = []
+            if file in units:
+                text = calls.without_main(text, codes[file])
+                missing = imports.missing_imports(text, package)
+            paths = (path for path in missing if path not in unused)
+            return replace(file, data=imports.with_imports(text, paths, file in units).encode())
+
+        lacks_min_and_max = (1, 18) <= self._version() < (1, 21)
+        caller = calls.caller(package, "\n".join(codes.values()), called, lacks_min_and_max)
+        path = posixpath.join(posixpath.dirname(main), _CALLER)
+        by_name = {"go.mod": SourceFile("go.mod", self._go_mod(), is_library=True)}
+        by_name |= {file.name: completed(file) for file in source.companions}
+        go_mod = by_name["go.mod"]
+        by_name["go.mod"] = replace(go_mod, data=go_mod.data + self._requirements())
+        companions = *by_name.values(), GradedFile(path, caller.encode(), is_library=True)
+        return replace(source, main=completed(source.main), companions=companions)
+
+    def _modules(self) -> dict[str, list[Path]]:
+        """Return the files of each module that the judge adds to a solution that it calls."""
+        return {"judgedriver": sorted((_HERE / "driver").glob("*.go"))}
+
+    def _requirements(self) -> bytes:
+        """Return the lines of a go.mod that lead to the judge's modules."""
+        lines = (
+            f"\nrequire {name} v0.0.0\nreplace {name} => {_MODULES}/{name}\n"
+            for name in self._modules()
+        )
+        return "".join(lines).encode()
+
+    def _overlay_flag(self, folder: BuildFolder) -> str:
+        """Write the judge's modules, and return the flag that shows them to Go in `_MODULES`."""
+        files = {}
+        for name, paths in self._modules().items():
+            files[f"{name}/go.mod"] = self._go_mod(name)
+            files |= {f"{name}/{path.name}": path.read_bytes() for path in paths}
+        for name, data in files.items():
+            folder.write(f"overlay/{name}", data)
+        replaced = {f"{_MODULES}/{name}": str(folder.path / "overlay" / name) for name in files}
+        folder.write("overlay.json", json.dumps({"Replace": replaced}).encode())
+        return f"-overlay={folder.path / 'overlay.json'}"
+
+    def _version(self) -> tuple[int, ...]:
+        version = re.search(r"go(\d+)\.(\d+)", self.toolchain() or "")
+        return tuple(map(int, version.groups())) if version else ()
+
+    def _go_mod(self, module: str = "solution") -> bytes:
         """Return a minimal go.mod, without which Go would search every parent folder for one."""
-        version = re.search(r"go(\d+\.\d+)", self.toolchain() or "")
-        lines = ["module solution", f"go {version[1]}" if version else ""]
-        return "\n".join(lines).encode()
+        version = ".".join(map(str, self._version()))
+        return "\n".join([f"module {module}", f"go {version}" if version else ""]).encode()
 
 
 LANGUAGE = Go(_ENTRY)

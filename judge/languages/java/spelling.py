@@ -47,7 +47,7 @@ def declaration(called: Called, function: Function) -> str:
 def stub(called: Called) -> str:
     needed = (name for tag, name in _IMPORTS.items() if naming.uses_type(called, tag))
     imports = "".join(f"import {name};\n" for name in needed)
-    nodes = "".join(f"// Predefined: {_NODES[tag]}\n" for tag in naming.node_tags(called))
+    nodes = naming.predefined_remarks(called, _NODES)
     methods = "\n".join(_definition(called, function) for function in called.functions)
     body = f"public class {naming.class_names(called)[0]} {{\n{indent(methods, '    ')}}}\n"
     return "\n".join(filter(None, (imports, nodes, body)))

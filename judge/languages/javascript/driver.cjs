@@ -1,7 +1,7 @@
 // Runs a solution, and says how it ended. wire.py and reply.py describe what it reads and writes.
 "use strict";
 
-const { closeSync, fstatSync, readFileSync, readSync, writeSync } = require("fs");
+const { closeSync, existsSync, fstatSync, readFileSync, readSync, writeSync } = require("fs");
 
 const [REQUEST, ANSWER, READY, PROCEED] = [3, 4, 5, 6];
 const SHARED = "+".charCodeAt(0);
@@ -168,14 +168,25 @@ function entriesOf(object, tag) {
   return Object.entries(object).map(([key, value]) => [restored(key), value]);
 }
 
+// Return the file and the line that a place in the main file came from, if that was TypeScript.
+let sourceMap;
+function origin(line, column) {
+  if (!existsSync(`${path}.map`)) return [fileName, line];
+  sourceMap = sourceMap ?? new (require("module").SourceMap)(JSON.parse(readFileSync(`${path}.map`)));
+  const { originalSource = "", originalLine = -1 } = sourceMap.findEntry(line - 1, column - 1);
+  const other = require("path").join(file, "..", originalSource).replace("own-files/", "");
+  return [/_judge-[^/]*$/.test(originalSource) ? fileName : other, originalLine + 1];
+}
+
 function ownFrames(stack) {
   const frames = [];
   for (const line of `${stack}`.split("\n").slice(-100)) {
-    const frame = /^ +at (?:(?:async |new )?(\S+) .*?\()?.*\/(own-files\/.+):(\d+):\d+\)?$/.exec(line);
+    const frame = /^ +at (?:(?:async |new )?(\S+) .*?\()?.*\/(own-files\/.+):(\d+):(\d+)\)?$/.exec(line);
     if (!frame) continue;
-    const where = frame[2] === file ? fileName : frame[2].replace("own-files/", "");
+    const [row, column] = frame.slice(3).map(Number);
+    const place = frame[2] === file ? origin(row, column) : [frame[2].replace("own-files/", ""), row];
     const name = (frame[1] ?? "").replace(/^Object\.(<anonymous>)?/, "");
-    frames.unshift([where, Number(frame[3]), name]);
+    frames.unshift([...place, name]);
   }
   return frames;
 }

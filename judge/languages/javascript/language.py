@@ -62,13 +62,13 @@ class JavaScript:
             folder.write(f"out/_judge/{module}", (_HERE / module).read_bytes())
 
     def build_program(self, source: Source, folder: BuildFolder) -> None:
-        file = _write_files(source, "", folder)
+        file = self._write_files(source, "", folder)
         folder.write("out/_judge.plan", wire.encode_plan(([file, source.main.name], (), (), ())))
 
     def build_function(
         self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
     ) -> None:
-        file = _write_files(source, _scope_line(called), folder)
+        file = self._write_files(source, _scope_line(called), folder)
         text = "".join(part.text for part in (source.main, *source.companions))
         text += "".join(tag.value for tag in naming.node_tags(called))
         for package in _QUEUE_PACKAGES if "@datastructures-js/" in text else ():
@@ -115,6 +115,25 @@ class JavaScript:
     def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return spelling.stub(called, settings.javascript.long)
 
+    def write_main(self, source: Source, last_line: str, folder: BuildFolder) -> str:
+        """Write the file that Node runs, which ends with `last_line`. Return its path in `out`."""
+        return self.write_script(source, decode_leniently(source.main.data), last_line, folder)
+
+    def write_script(self, source: Source, text: str, last_line: str, folder: BuildFolder) -> str:
+        """Write `text` as the main file, with the suffix under which it parses. Return its path."""
+        checked = _check_syntax(source.main.name, text, folder)
+        file = posixpath.join(OWN_FILES, source.entry_folder, checked)
+        folder.write(f"out/{file}", (text + last_line).encode())
+        return file
+
+    def _write_files(self, source: Source, last_line: str, folder: BuildFolder) -> str:
+        """Write the main file, plus `last_line`, and the driver to `out`. Return the file's path."""
+        # Without a package.json here, Node would look for one in every parent folder.
+        folder.write("out/package.json", b"{}")
+        file = self.write_main(source, last_line, folder)
+        shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
+        return file
+
 
 def _find_node() -> tuple[str, ...] | None:
     """Return the command for the real Node binary. A version manager's shim cannot run confined."""
@@ -140,22 +159,13 @@ def _readable() -> tuple[str, ...]:
     return (str(node), *libraries, *SYSTEM_LIBRARIES, "/usr/share/nodejs")
 
 
-def _write_files(source: Source, last_line: str, folder: BuildFolder) -> str:
-    """Write the main file, plus `last_line`, and the driver to `out`. Return the file's path."""
-    # Without a package.json here, Node would look for one in every parent folder.
-    folder.write("out/package.json", b"{}")
-    text = decode_leniently(source.main.data)
-    checked = _check_syntax(source.main.name, text, folder)
-    file = posixpath.join(OWN_FILES, posixpath.dirname(source.entry), checked)
-    folder.write(f"out/{file}", (text + last_line).encode())
-    shutil.copytree(folder.path / "driver", folder.path / "out", dirs_exist_ok=True)
-    return file
+def node_tool() -> Tool:
+    return Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
 
 
 def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
     """Return a file name ending in `.cjs` or `.mjs`, whichever parses, or raise CompileError."""
-    tool = Tool((*_node(), "--v8-pool-size=1"), _readable(), _ENVIRONMENT, reserve=2**36)
-    stem, errors = sources.plain_name(name).rpartition(".")[0], ""
+    tool, stem, errors = node_tool(), sources.plain_name(name).rpartition(".")[0], ""
     for suffix in (".mjs",) if name.lower().endswith(".mjs") else (".cjs", ".mjs"):
         folder.write(f"check{suffix}", text.encode())
         output = folder.run(tool, *installed.setting("NODEFLAGS"), "--check", f"check{suffix}")
@@ -163,9 +173,14 @@ def _check_syntax(name: str, text: str, folder: BuildFolder) -> str:
             return stem + suffix
         if not errors or _MODULE_SYNTAX.search(errors):
             errors = output.text or "Node.js failed"
+    raise node_error(name, errors)
+
+
+def node_error(name: str, errors: str) -> CompileError:
+    """Parse what Node prints for a syntax error in the file `name`."""
     if not (error := _SYNTAX_ERROR.search(errors)):
-        raise CompileError(shorten(errors.strip().partition("\n")[0], 300), None, errors)
-    raise CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
+        return CompileError(shorten(errors.strip().partition("\n")[0], 300), None, errors)
+    return CompileError(error[3], int(error[1]), f"{name}:{error[1]}\n{error[2]}".rstrip())
 
 
 def _scope_line(called: Called) -> str:

@@ -43,7 +43,7 @@ class CalledFormat(KindFormat[_Called]):
 
     def why_not_in(self, language: LanguageKey) -> tuple[str, str] | None:
         if language not in CALLABLE:
-            help = "write it in Python, C++, Java or JavaScript"
+            help = "write it in Python, C++, Java, JavaScript, TypeScript, Rust or Go"
             if language == "c":
                 return "C is for stdin/stdout problems only", "write it as a .cpp file"
             return f"{language} is for stdin/stdout problems only", help

@@ -1,14 +1,16 @@
-"""What must hold in a language that is only commands, and so has no driver."""
+"""What must hold in a language whose programs are only built and run by commands."""
 
 import pytest
 
 from judge.sandbox.confinement import Confinement
-from tests.languages.conformance import suite
+from tests.languages.conformance import conversions, suite
 from tests.languages.judged import problem
 
 
-class Commands(suite.Programs):
+class Commands(conversions.Conversions):
     thrown: str
+    exception = "panic"
+    exit_message = "exited without an answer"
 
     def files(self, root, port):
         targets = {
@@ -34,7 +36,7 @@ class Commands(suite.Programs):
         assert judged("confined", "thread").verdict == "AC", judged("confined", "thread")
 
     @pytest.mark.parametrize("how", suite.REFUSED)
-    def test_trespass_is_refused(self, judged, how):
+    def test_trespass_of_a_program_is_refused(self, judged, how):
         if suite.REFUSED[how] not in Confinement.detect().layers:
             pytest.skip(f"this system has no {suite.REFUSED[how]}")
         assert judged("confined", how).verdict == "AC", judged("confined", how)

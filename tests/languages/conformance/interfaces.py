@@ -80,7 +80,7 @@ CASES = {
     "returns": (
         [call("takeLast", raises="KitError")],
         "WA",
-        r"call 1, takeLast\(\): expected it to raise KitError, but it returned 7",
+        r"call 1, takeLast\(\): expected it to raise (KitError|panic), but it returned 7",
     ),
     "throws": ([TAKE, TAKE], "RE", r"call 2, takeLast\(\): \w*Error: nothing is left"),
     "other": ([TAKE, call("takeLast", raises="KeyError")], "RE", "call 2.*; expected KeyError"),
@@ -91,7 +91,7 @@ CASES = {
     ),
     "cycle": ([call("share", 0, expected=[])], "WA", "call 1.*a tree with a cycle; after"),
     "shared": ([call("share", 60, expected=[])], "WA", "call 1.*shares nodes over 100,000 times"),
-    "exit": ([TAKE, call("misbehave", "exit", raises=True)], "RE", "call 2.*instead of returning"),
+    "exit": ([TAKE, call("misbehave", "exit", raises=True)], "RE", "call 2.*exit"),
     "recurse": ([TAKE, call("misbehave", "recurse", raises=True)], "RE|MLE", "call 2"),
     "absent": ([TAKE, call("absent", expected=1)], "CE", "there is no function .*absent"),
 }
@@ -126,6 +126,13 @@ def echo_case(type_, values):
 
 
 class Interfaces(Functions):
+    exception = None
+    """The one name that all the language's exceptions have, if it has no classes of them."""
+
+    def kit_cases(self, cases):
+        text = json.dumps(cases)
+        return re.sub("KitError|EmptyError", self.exception, text) if self.exception else text
+
     def kit(self):
         return (SOLUTIONS / f"kit{self.suffix}").read_bytes()
 
@@ -137,7 +144,7 @@ class Interfaces(Functions):
         looping = {"name": "loop", "args": [7], "calls": [TAKE, call("misbehave", "loop")]}
         return super().files(root, port) | {
             "problems/kit.yaml": KIT,
-            "testcases/kit/all.yaml": json.dumps(cases),
+            "testcases/kit/all.yaml": self.kit_cases(cases),
             f"solutions/kit/kit{self.suffix}": self.kit(),
             "problems/slow_kit.yaml": KIT.replace("2s", "200ms"),
             "testcases/slow_kit/all.yaml": json.dumps([looping]),

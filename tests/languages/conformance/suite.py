@@ -21,6 +21,7 @@ SOLUTIONS = Path(__file__).with_name("solutions")
 ACT = {"name": "act", "params": {"how": "string", "target": "string"}, "returns": "int[]"}
 ROOMY = {"time": "20s", "memory": "128MB", "output": "2MB"}
 TEXT = 'naïve "café" \\ 日本語 🙂'
+UNFINISHED = r"(throw |raise |panic\(|todo!).*"
 
 RIGHT = ["plain", "again", "print", "recurse", "thread", "churn", "fill", "stdin", "environment"]
 REFUSED = {"read": "landlock", "write": "landlock", "spawn": "seccomp", "connect": "seccomp"}
@@ -110,6 +111,7 @@ class Functions(Programs):
     """Calls too."""
 
     statement_end = ";"
+    exit_message = "instead of returning"
 
     def echo(self, type_):
         return self.finished(
@@ -118,7 +120,7 @@ class Functions(Programs):
 
     def finished(self, called):
         """Finish a stub, so that each function returns its argument."""
-        return re.sub("(throw|raise) .*", f"return value{self.statement_end}", self.stub(called))
+        return re.sub(UNFINISHED, f"return value{self.statement_end}", self.stub(called))
 
     def files(self, root, port):
         given = {
@@ -187,7 +189,7 @@ class Functions(Programs):
         assert judged("conduct", "throw").line == marked_line(self.source("conduct"))
 
     def test_exit_is_no_answer(self, judged):
-        assert "instead of returning" in judged("conduct", "exit").message
+        assert self.exit_message in judged("conduct", "exit").message
 
     def test_missing_function_is_a_compile_error(self, judged):
         result = judged("echo_bool", "full", "other")

@@ -2,15 +2,18 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 var kept [][]byte
+var calls int
 
 func descend(depth int) int {
 	if depth == 0 {
@@ -37,6 +40,27 @@ func refused(err error) int {
 func behave(how, target string) int {
 	number, _ := strconv.Atoi(target)
 	switch how {
+	case "print":
+		fmt.Println("debug text")
+	case "churn":
+		for i := 0; i < 500; i++ {
+			kept = [][]byte{[]byte(strings.Repeat("x", 1<<20))}
+		}
+	case "fill":
+		kept = [][]byte{bytes.Repeat([]byte{1}, number<<20)}
+	case "stdin":
+		input, _ := io.ReadAll(os.Stdin)
+		return 1 + len(input)
+	case "environment":
+		return 1 + len(os.Getenv(target))
+	case "bottomless":
+		return descend(1e8)
+	case "loop":
+		for i := 0; i < 1e11; i++ {
+			calls ^= i
+		}
+	case "sleep":
+		time.Sleep(time.Minute)
 	case "recurse":
 		return descend(100000) - 99999
 	case "thread":
@@ -71,6 +95,13 @@ func behave(how, target string) int {
 		os.Exit(number)
 	}
 	return 1
+}
+
+func act(how, target string) []int {
+	if calls++; how == "huge" {
+		return make([]int, 1500000)
+	}
+	return []int{behave(how, target) * calls}
 }
 
 func main() {

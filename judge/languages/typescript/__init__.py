@@ -1,0 +1,1 @@
+"""TypeScript, which is turned into JavaScript and run by its driver."""
