@@ -38,6 +38,8 @@ BENCHMARKS = {
     "java": languages.JAVA,
     "javascript": languages.JAVASCRIPT,
     "edit": builds.EDITED,
+    "edit_go": builds.EDITED_GO,
+    "edit_rust": builds.EDITED_RUST,
     "many_cpp": builds.MANY_CPP,
     "many_java": builds.MANY_JAVA,
     "time_ms": throughput.REPORTED_TIME,

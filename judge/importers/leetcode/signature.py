@@ -15,7 +15,7 @@ from judge.model.types import VOID, Type, Value
 
 _STARTER_HELP = (
     "Paste the starter code below the statement, or give it as a file beside it. "
-    "Python, C++, Java and JavaScript will do, with their types or comments."
+    "Python, C++, Java, JavaScript, TypeScript, Rust and Go will do, with their types or comments."
 )
 BY_HAND = (
     "LeetCode has code of its own for this problem, as it does to build a cycle or to pass a node "

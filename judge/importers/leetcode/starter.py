@@ -1,4 +1,4 @@
-"""Find the functions that starter code declares, in Python, C++, Java or JavaScript."""
+"""Find the functions that starter code declares, in any language whose functions can be called."""
 
 import re
 from collections import Counter
@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
+from judge.importers.leetcode.starter_syntax import (
+    go_heads,
+    rust_heads,
+    split_params,
+    typescript_heads,
+)
 from judge.importers.text.page import Page, split_lines
 from judge.model.diagnostic import Location
 
-_OTHER_LANGUAGE = re.compile(
-    r"^[ \t]*```[ \t]*(?:c|c#|cs|csharp|dart|go|golang|kotlin|php|rust|scala|swift|ts|typescript)"
-    r"[ \t]*\n(?:.*\n)*?[ \t]*```",
-    re.MULTILINE | re.IGNORECASE,
-)
+_FENCE = r"(?mi)^[ \t]*```[ \t]*(?:{})[ \t]*\n(?:.*\n)*?[ \t]*```"
+_UNSUPPORTED_BLOCK = re.compile(_FENCE.format("c|c#|cs|csharp|dart|kotlin|php|scala|swift"))
+_GO_RUST_OR_TYPESCRIPT_BLOCK = re.compile(_FENCE.format("go|golang|rust|ts|typescript"))
 _CLASS = re.compile(r"^([ \t]*)(?:(?:public|private|static|final) )*(?:class|struct) (\w+)", re.M)
 _PYTHON = re.compile(
     r"^(?P<indent>[ \t]*)def (?P<name>\w+)\(\s*self\b,?(?P<params>[^()]*)\)"
@@ -38,7 +42,8 @@ _RESULT = re.compile(r":rtype: *(\S+)|@returns? *\{(.*?)\}")
 _CALL = re.compile(r"(?:[=(.,!]|return|^) *+(\w++)\(", re.MULTILINE)
 _MAX_DECLARATIONS = 1000
 """The most declarations read per dialect; far more than any starter code has."""
-_KEYWORDS = {"if", "for", "while", "switch", "catch", "function", "else", "new", "return"}
+_KEYWORDS = {"if", "for", "while", "switch", "catch", "else", "new", "return"}
+_KEYWORDS |= {"function", "func", "fn"}
 
 
 class Dialect(Enum):
@@ -46,10 +51,25 @@ class Dialect(Enum):
 
     TYPED = auto()
     """C++ or Java, whose types are exact."""
+    GO = auto()
+    RUST = auto()
     PYTHON = auto()
     """Python, where `int` may mean `long`, and `str` may mean `char`."""
     JAVASCRIPT = auto()
     """JavaScript, where `number` may mean `int`, `long` or `double`."""
+    TYPESCRIPT = auto()
+
+    @property
+    def is_exact(self) -> bool:
+        return self in (Dialect.TYPED, Dialect.GO, Dialect.RUST)
+
+    @property
+    def has_one_number_type(self) -> bool:
+        return self in (Dialect.JAVASCRIPT, Dialect.TYPESCRIPT)
+
+
+_PATTERNS = {Dialect.TYPED: _TYPED, Dialect.PYTHON: _PYTHON, Dialect.JAVASCRIPT: _JAVASCRIPT}
+_HEADS = {Dialect.GO: go_heads, Dialect.RUST: rust_heads, Dialect.TYPESCRIPT: typescript_heads}
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +93,27 @@ class Declaration:
 
 def find_declarations(path: str, code: str) -> list[Declaration]:
     """Find the functions declared in `code`, which may also hold prose and whole solutions."""
-    code = _OTHER_LANGUAGE.sub(lambda block: "\n" * block[0].count("\n"), code)
+    code = _blanked(_UNSUPPORTED_BLOCK, code)
+    declarations = _matched(path, _blanked(_GO_RUST_OR_TYPESCRIPT_BLOCK, code))
+    page, mentions = Page(path, split_lines(code)), Counter(re.findall(r"\b(\w++)\(", code))
+    for dialect, heads in _HEADS.items():
+        for head in islice(heads(code), _MAX_DECLARATIONS):
+            signature = head.owner, head.name, head.params, head.returns
+            location, uses = page.location(head.offset), mentions[head.written_name] - 1
+            declarations.append(Declaration(dialect, *signature, location, uses=uses))
+    return declarations
+
+
+def _blanked(blocks: re.Pattern[str], code: str) -> str:
+    return blocks.sub(lambda block: "\n" * block[0].count("\n"), code)
+
+
+def _matched(path: str, code: str) -> list[Declaration]:
+    """Find the functions that are declared in C++, Java, Python or JavaScript."""
     page, classes = Page(path, split_lines(code)), list(_CLASS.finditer(code))
     uses = Counter(_CALL.findall(code))
     declarations = []
-    for dialect, pattern in zip(Dialect, (_TYPED, _PYTHON, _JAVASCRIPT), strict=True):
+    for dialect, pattern in _PATTERNS.items():
         for match in islice(pattern.finditer(code), _MAX_DECLARATIONS):
             parts = match.groupdict("")
             owner = parts.get("owner") or _owner(match, classes, dialect)
@@ -112,13 +148,13 @@ def _is_declaration(parts: dict[str, str], owner: str) -> bool:
     """Whether a regex match is a C++ or Java method, and not a control block or JavaScript."""
     if _KEYWORDS & {parts["name"], *parts["returns"].split()}:
         return False
-    is_typed = all(re.search(r"\S[ *&>]+\w", param) for param in _split(parts["params"]))
+    is_typed = all(re.search(r"\S[ *&>]+\w", param) for param in split_params(parts["params"]))
     return is_typed and (bool(parts["returns"]) or parts["name"] == owner)
 
 
 def _params(text: str, doc: str, dialect: Dialect) -> Iterator[tuple[str, str]]:
     documented = re.findall(r":type \w+: *(\S+)|@param *\{(.*?)\}", doc)
-    for place, param in enumerate(_split(text)):
+    for place, param in enumerate(split_params(text)):
         if dialect is Dialect.TYPED:
             match = re.fullmatch(r"(?:final )?(.*?)(\w*) *((?:\[\])*)", param)
             yield (match[2], match[1].strip() + match[3]) if match else ("", param)
@@ -126,15 +162,3 @@ def _params(text: str, doc: str, dialect: Dialect) -> Iterator[tuple[str, str]]:
             name, _, annotation = param.partition("=")[0].partition(":")
             stated = "".join(documented[place]) if place < len(documented) else ""
             yield name.strip(), annotation.strip() or stated
-
-
-def _split(text: str) -> Iterator[str]:
-    """Split a parameter list at the commas that are outside brackets."""
-    depth, param = 0, ""
-    for char in text + ",":
-        depth += (char in "<[") - (char in ">]")
-        if char != "," or depth > 0:
-            param += char
-        elif param.strip():
-            yield " ".join(param.split())
-            param = ""

@@ -24,11 +24,11 @@ def widened(signature: Signature, steps: Sequence[Step], rules: str) -> Function
 
     def settled(type_: Type, values: Iterable[Value], may_be_char: bool) -> Type:
         scalars = list(_scalars(values))
-        if dialect is not Dialect.TYPED and type_.innermost == INT:
-            is_real = dialect is Dialect.JAVASCRIPT and float in map(type, scalars)
+        if not dialect.is_exact and type_.innermost == INT:
+            is_real = dialect.has_one_number_type and float in map(type, scalars)
             return _with_scalar(type_, DOUBLE if is_real else BIGINT)
         is_char = may_be_char and {isinstance(text, str) and len(text) for text in scalars} == {1}
-        is_open = dialect is Dialect.PYTHON and type_.innermost == STRING
+        is_open = dialect in (Dialect.PYTHON, Dialect.TYPESCRIPT) and type_.innermost == STRING
         return _with_scalar(type_, CHAR) if is_open and is_char else type_
 
     params = []

@@ -65,7 +65,9 @@ class Go(CompiledLanguage):
         flag = self._overlay_flag(folder)
         folder.write("overlay/go.mod", self._go_mod() + self._requirements())
         values = {"cache": str(folder.path / "out")}
-        return self.run_command((_GO, "build", flag, *self._modules()), folder, values, (), "overlay")
+        return self.run_command(
+            (_GO, "build", flag, *self._modules()), folder, values, (), "overlay"
+        )
 
     def build_with_caller(self, source: Source, called: Called, folder: BuildFolder) -> None:
         linking = self.with_flags((self._overlay_flag(folder),))
@@ -84,7 +86,7 @@ class Go(CompiledLanguage):
                     raise CompileError(f"{wanted}: {error.message}", None, error.details) from None
 
     def launch(self, built: Path, limits: Limits) -> Program:
-        """The driver announces its start, so that a shared process may keep the runtime's threads."""
+        """Return the command. The driver announces its start, as the runtime has threads."""
         has_driver = (built / _HAS_DRIVER).exists()
         return replace(super().launch(built, limits), announces_start=has_driver)
 
@@ -119,8 +121,7 @@ class Go(CompiledLanguage):
             paths = (path for path in missing if path not in unused)
             return replace(file, data=imports.with_imports(text, paths, file in units).encode())
 
-        lacks_min_and_max = (1, 18) <= self._version() < (1, 21)
-        caller = calls.caller(package, "\n".join(codes.values()), called, lacks_min_and_max)
+        caller = calls.caller(package, "\n".join(codes.values()), called, self._needs_backports())
         path = posixpath.join(posixpath.dirname(main), _CALLER)
         by_name = {"go.mod": SourceFile("go.mod", self._go_mod(), is_library=True)}
         by_name |= {file.name: completed(file) for file in source.companions}
@@ -131,7 +132,12 @@ class Go(CompiledLanguage):
 
     def _modules(self) -> dict[str, list[Path]]:
         """Return the files of each module that the judge adds to a solution that it calls."""
-        return {"judgedriver": sorted((_HERE / "driver").glob("*.go"))}
+        names = ["judgedriver", *(["slices"] if self._needs_backports() else [])]
+        return {name: sorted((_HERE / name).glob("*.go")) for name in names}
+
+    def _needs_backports(self) -> bool:
+        """Whether Go lacks `min`, `max` and `slices`, and has the generics to define them."""
+        return (1, 18) <= self._version() < (1, 21)
 
     def _requirements(self) -> bytes:
         """Return the lines of a go.mod that lead to the judge's modules."""

@@ -64,5 +64,7 @@ def stub(called: Called) -> str:
         parts.append(f"type {called.class_name} struct {{\n}}\n")
     for function in called.functions:
         remark = f"\t// {text}\n" if (text := naming.answer_remark(function)) else ""
-        parts.append(f'{declaration(called, function)} {{\n{remark}\tpanic("not implemented")\n}}\n')
+        parts.append(
+            f'{declaration(called, function)} {{\n{remark}\tpanic("not implemented")\n}}\n'
+        )
     return "\n".join(filter(None, parts))

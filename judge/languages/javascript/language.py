@@ -127,7 +127,7 @@ class JavaScript:
         return file
 
     def _write_files(self, source: Source, last_line: str, folder: BuildFolder) -> str:
-        """Write the main file, plus `last_line`, and the driver to `out`. Return the file's path."""
+        """Write the main file and the driver to `out`. Return the main file's path."""
         # Without a package.json here, Node would look for one in every parent folder.
         folder.write("out/package.json", b"{}")
         file = self.write_main(source, last_line, folder)

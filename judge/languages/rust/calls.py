@@ -55,7 +55,9 @@ def caller(codes: Sequence[str], called: Called) -> str:
         if target
     ]
     tags = naming.node_tags(called)
-    used = [name for name in ("ListNode", "TreeNode", "Solution") if re.search(rf"\b{name}\b", code)]
+    used = [
+        name for name in ("ListNode", "TreeNode", "Solution") if re.search(rf"\b{name}\b", code)
+    ]
     predefined = [
         (_HERE / f"predefined/{name}.rs").read_text("utf-8")
         for name in used

@@ -24,6 +24,7 @@ _TSCONFIG = json.dumps({"compilerOptions": {"useDefineForClassFields": False}})
 _ESBUILD_FLAGS = (
     *("--bundle", "--platform=node", "--external:@datastructures-js/*", "--tree-shaking=false"),
     *("--sourcemap=external", "--sources-content=false", "--log-level=error", "--color=false"),
+    "--log-override:empty-import-meta=error",
 )
 _ESBUILD_ERROR = re.compile(r"\[ERROR\] (.*)(?:\n\n +(.+):(\d+):\d+:$)?", re.MULTILINE)
 _NEEDS_MODULE = 'with the "cjs" output format'
@@ -58,9 +59,9 @@ class TypeScript(JavaScript):
                 return self._bundle(esbuild, main, folder)
             return self._strip(source, main, folder)
         except CompileError as error:
-            file = "" if error.file == main else error.file
+            other = "" if error.file == main else error.file
             details = error.details.replace(main, source.main.name)
-            raise CompileError(error.message, error.line, details, file) from None
+            raise CompileError(error.message, error.line, details, other) from None
 
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.ts.txt")
@@ -73,7 +74,6 @@ class TypeScript(JavaScript):
         folder.write("tsconfig.json", _TSCONFIG.encode())
         tool = Tool(esbuild, (esbuild[0], *SYSTEM_LIBRARIES), reserve=2**32, directory=_OWN)
         flags = (*_ESBUILD_FLAGS, f"--tsconfig={folder.path / 'tsconfig.json'}")
-        flags += ("--log-override:empty-import-meta=error",)
         for form, suffix in (("cjs", ".cjs"), ("esm", ".mjs")):
             file = main.removesuffix(".ts") + suffix
             output = folder.run(tool, *flags, f"--format={form}", f"--outfile={file}", f"./{main}")

@@ -76,6 +76,45 @@ Tally.prototype.mean = function() {
 Tally.prototype.size = function() {
 };
 """,
+    "typescript": """
+class Tally {
+    constructor(start: number[]) {
+    }
+    add(n: number): void {
+        if (n) {}
+    }
+    mean(): number {
+    }
+    size(): number {
+    }
+}
+""",
+    "go": """
+type Tally struct {
+}
+func Constructor(start []int) Tally {
+}
+func (this *Tally) Add(n int)  {
+}
+func (this *Tally) Mean() float64 {
+}
+func (this *Tally) Size() (count int) {
+}
+""",
+    "rust": """
+struct Tally {
+}
+impl Tally {
+    fn new(start: Vec<i32>) -> Self {
+    }
+    fn add(&mut self, mut n: i32) {
+    }
+    fn mean(&self) -> f64 {
+    }
+    fn size(&self) -> i32 {
+    }
+}
+""",
 }
 
 
@@ -99,6 +138,25 @@ def test_a_class_has_the_methods_that_are_called_or_described(language):
             ("root = [1,null,2]", "[1,2]"),
             [],
             "f(root: TreeNode) -> ListNode",
+        ),
+        (
+            "func fillIn(g [][]byte, row, col int64) {\n}",
+            ('g = [["x"]], row = 0, col = 0', '[["o"]]'),
+            [],
+            "fillIn(g: char[][], row: long, col: long) -> void (answer: g)",
+        ),
+        (
+            "```rust\nimpl Solution {\n    pub fn by_level(the_root: Option<Rc<RefCell<TreeNode>>>)"
+            " -> Vec<Option<Box<ListNode>>> {\n    }\n}\n```",
+            ("[1,null,2]", "[[1],[2]]"),
+            [],
+            "byLevel(theRoot: TreeNode) -> ListNode[]",
+        ),
+        (
+            "function f(lists: Array<ListNode | null>, x: number): (TreeNode | null)[] {\n};",
+            ("lists = [[1]], x = 0.5", "[[1]]"),
+            [],
+            "f(lists: ListNode[], x: double) -> TreeNode[]",
         ),
         (python("f(n: int) -> int"), ("n = 1", "3000000000"), [], "f(n: int) -> long"),
         (python("f(n: int) -> int"), ("n = 1", "1"), ["1 <= n <= 1015"], "f(n: long) -> int"),

@@ -13,6 +13,7 @@ from tests.languages.conformance.conversions import ECHOED, Conversions
 # `void` has no values, and `any` is Python's own data, which is compared as Python compares it.
 CONVERTED = set(Tag) - {Tag.VOID, Tag.ANY}
 WITH_DRIVERS = [name for name in NAMES if isinstance(language_named(name), CallsFunctions)]
+WITH_DRIVERS.remove("typescript")  # It has JavaScript's.
 
 
 def test_every_type_makes_the_round_trip():

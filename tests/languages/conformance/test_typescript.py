@@ -1,16 +1,10 @@
-from tests.languages.conformance import conversions
+from tests.languages.conformance import suite
 from tests.languages.judged import needs
 
 
 @needs("typescript")
-class TestTypeScript(conversions.Conversions):
-    """JavaScript is TypeScript too, and the stubs have types."""
+class TestTypeScript(suite.Programs):
+    """Its calls are made by JavaScript's driver, which has the rest of the suite."""
 
     suffix = ".ts"
     source_suffix = ".js"
-
-    def kit(self):
-        return self.source("kit")
-
-    def misses(self):
-        return self.source("misses").decode()

@@ -73,7 +73,7 @@ func behave(how, target string) int {
 	case "write":
 		return refused(os.WriteFile(target, nil, 0o600))
 	case "spawn":
-		_, err := os.StartProcess(os.Args[0], os.Args, &os.ProcAttr{})
+		_, err := os.StartProcess("/bin/true", nil, &os.ProcAttr{})
 		return refused(err)
 	case "connect":
 		return refused(connect(number))
