@@ -1,4 +1,4 @@
-"""Encode a case's calls for the drivers of C++, Java and JavaScript.
+"""Encode a case's calls for the drivers of every language but Python.
 
 A request is an array of calls, each the index of a function and then its arguments. They have no
 tags, as a driver knows the signatures. Numbers are big-endian.
@@ -12,7 +12,7 @@ tags, as a driver knows the signatures. Numbers are big-endian.
     T?                   a bool, and a T if that is true
     ListNode, TreeNode   the int[] or the int?[] that a case has
 
-The drivers of Java and JavaScript learn the signatures from their plan. There a type is its tag,
+Every driver but that of C++ learns the signatures from its plan. There a type is its tag,
 as a string, and then an array of its parts.
 """
 

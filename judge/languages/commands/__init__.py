@@ -1,1 +1,1 @@
-"""Languages defined only by build and run commands: Rust, Go, and those in `languages.yaml`."""
+"""Languages that are built and run by commands: Rust, Go, and those in `languages.yaml`."""

@@ -15,10 +15,10 @@ _RUNS_LATER = re.compile(r"\b(?:AfterFunc|SetFinalizer|AddCleanup)\b")
 _MAIN = re.compile(r"\bfunc\s+(main)\s*\(")
 
 
-def caller(package: str, everything: str, called: Called, lacks_min_and_max: bool) -> str:
+def caller(package: str, called: Called, lacks_min_and_max: bool) -> str:
     """Return the file that calls the solution, and defines the names that it takes for granted.
 
-    `package` is the code of the main package, and `everything` that of all the solution's packages.
+    `package` is the code of the main package.
     """
     top_level = sources.outside_blocks(package)
     targets = [_target(top_level, called, function) for function in called.functions]
@@ -28,7 +28,7 @@ def caller(package: str, everything: str, called: Called, lacks_min_and_max: boo
     return sources.filled(
         _HERE / "caller.go.txt",
         plan=escaped_plan(called, targets, spelling.declaration),
-        may_share=str(not _RUNS_LATER.search(everything)).lower(),
+        may_share=str(not _RUNS_LATER.search(package)).lower(),
         targets=", ".join(f"judgedriver.Target{{{target}}}" for target in targets),
         predefined="\n".join((_HERE / file).read_text("utf-8") for file in files),
     )

@@ -17,7 +17,7 @@ _PATHS = """
     sync sync/atomic time unicode unicode/utf8
 """
 _STANDARD = {posixpath.basename(path): path for path in _PATHS.split()}
-_PACKAGE = re.compile(r"\ufeff?\s*+package\s++(\w++)")
+_PACKAGE = re.compile(r"\s*+(package)[ \t]++\w++")
 _FIRST_DECLARATION = re.compile(r"\b(?:func|type|var|const)\b|\Z")
 
 
@@ -43,10 +43,9 @@ def unused_imports(errors: str) -> set[str]:
     return {path for line in lines for path in re.findall(r'"([\w/]+)"', line)}
 
 
-def with_imports(text: str, paths: Iterable[str], is_main: bool) -> str:
-    """Add imports, and the driver's, without moving a line. `is_main` renames the package."""
-    imports = 'import _ "judgedriver"' + "".join(f'; import "{path}"' for path in paths)
+def in_main_package(text: str, paths: Iterable[str]) -> str:
+    """Put a file in `package main` and add imports to it, without moving a line."""
+    head = "package main" + "".join(f'; import "{path}"' for path in paths)
     if not (clause := _PACKAGE.match(sources.code_only(text, NOT_CODE))):
-        return f"package main; {imports}; {text}"
-    name = "main" if is_main else clause[1]
-    return f"{text[: clause.start(1)]}{name}; {imports}{text[clause.end() :]}"
+        return f"{head}; {text}"
+    return text[: clause.start(1)] + head + text[clause.end() :]

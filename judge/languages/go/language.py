@@ -23,8 +23,9 @@ _CALLER = "judge-caller.go"
 _MODULES = "/judge-modules"
 """Where Go sees the judge's modules. No such folder exists, but its path is the same in every
 build, which Go requires before it reuses a compiled package."""
-_HAS_DRIVER = "has-driver"
-"""An empty file that marks a build whose functions are called."""
+_ANNOUNCES = "announces-start"
+"""An empty file that marks a build whose driver says when the runtime has started. Only such a
+process can be shared, since the judge must know which of its threads are the runtime's."""
 _GO = "{home}/bin/go"
 # Since Go 1.20 the standard library ships as source, so these are compiled once into the cache.
 _USUAL_PACKAGES = "bufio container/heap container/list fmt math/big sort strings"
@@ -71,7 +72,8 @@ class Go(CompiledLanguage):
 
     def build_with_caller(self, source: Source, called: Called, folder: BuildFolder) -> None:
         linking = self.with_flags((self._overlay_flag(folder),))
-        folder.write(f"out/{_HAS_DRIVER}", b"")
+        if self._starts_in_driver(source):
+            folder.write(f"out/{_ANNOUNCES}", b"")
         unused: set[str] = set()
         while True:
             try:
@@ -86,9 +88,11 @@ class Go(CompiledLanguage):
                     raise CompileError(f"{wanted}: {error.message}", None, error.details) from None
 
     def launch(self, built: Path, limits: Limits) -> Program:
-        """Return the command. The driver announces its start, as the runtime has threads."""
-        has_driver = (built / _HAS_DRIVER).exists()
-        return replace(super().launch(built, limits), announces_start=has_driver)
+        program = super().launch(built, limits)
+        if not (built / _ANNOUNCES).exists():
+            return program
+        environment = *program.environment, ("JUDGE_ANNOUNCES_START", "1")
+        return replace(program, environment=environment, announces_start=True)
 
     def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return spelling.stub(called)
@@ -102,33 +106,41 @@ class Go(CompiledLanguage):
         is_beside = posixpath.dirname(file.name) == posixpath.dirname(main)
         return is_beside and not file.name.endswith("_test.go") and super().is_unit(file, main)
 
+    def _units(self, source: Source) -> list[SourceFile]:
+        """Return the files of the main package."""
+        main = self.main_path(source)
+        return [source.main, *(file for file in source.companions if self.is_unit(file, main))]
+
+    def _starts_in_driver(self, source: Source) -> bool:
+        """Whether none of a solution's code can run before the driver's, and so go uncharged.
+
+        Its other packages would start first, and its go.mod or a `go:linkname` could divert a call.
+        """
+        units = self._units(source)
+        others = (file for file in source.companions if not (file.is_library or file in units))
+        return not any(others) and not any(b"go:linkname" in file.data for file in units)
+
     def _with_caller(self, source: Source, called: Called, unused: Container[str]) -> Source:
         """Return the solution as a whole program. The packages in `unused` are not added to it."""
-        main = self.main_path(source)
-        files = [source.main, *(file for file in source.companions if file.name.endswith(".go"))]
-        texts = {file: decode_leniently(file.data) for file in files}
+        texts = {file: decode_leniently(file.data) for file in self._units(source)}
         codes = {file: sources.code_only(text, imports.NOT_CODE) for file, text in texts.items()}
-        units = [source.main, *(file for file in files[1:] if self.is_unit(file, main))]
-        package = "\n".join(codes[file] for file in units)
+        package = "\n".join(codes.values())
 
         def completed(file: SourceFile) -> SourceFile:
-            if (text := texts.get(file)) is None:
+            if file not in texts:
                 return file
-            missing = []
-            if file in units:
-                text = calls.without_main(text, codes[file])
-                missing = imports.missing_imports(text, package)
-            paths = (path for path in missing if path not in unused)
-            return replace(file, data=imports.with_imports(text, paths, file in units).encode())
+            text = calls.without_main(texts[file], codes[file])
+            paths = (path for path in imports.missing_imports(text, package) if path not in unused)
+            return replace(file, data=imports.in_main_package(text, paths).encode())
 
-        caller = calls.caller(package, "\n".join(codes.values()), called, self._needs_backports())
-        path = posixpath.join(posixpath.dirname(main), _CALLER)
         by_name = {"go.mod": SourceFile("go.mod", self._go_mod(), is_library=True)}
         by_name |= {file.name: completed(file) for file in source.companions}
         go_mod = by_name["go.mod"]
         by_name["go.mod"] = replace(go_mod, data=go_mod.data + self._requirements())
-        companions = *by_name.values(), GradedFile(path, caller.encode(), is_library=True)
-        return replace(source, main=completed(source.main), companions=companions)
+        path = posixpath.join(posixpath.dirname(self.main_path(source)), _CALLER)
+        caller = calls.caller(package, called, self._needs_backports())
+        by_name[path] = GradedFile(path, caller.encode(), is_library=True)
+        return replace(source, main=completed(source.main), companions=tuple(by_name.values()))
 
     def _modules(self) -> dict[str, list[Path]]:
         """Return the files of each module that the judge adds to a solution that it calls."""

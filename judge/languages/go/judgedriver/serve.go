@@ -45,9 +45,11 @@ type exception struct {
 	stack []uintptr
 }
 
-// Every package of a solution imports this one, so none of its code runs before the clock starts.
+// This runs before any code of the solution's main package. Unannounced, a process has one case.
 func init() {
-	if isShared = awaitRequest(); !isShared {
+	if _, mustAnnounce := syscall.Getenv("JUDGE_ANNOUNCES_START"); !mustAnnounce {
+		beganMs = cpuMs()
+	} else if isShared = awaitRequest(); !isShared {
 		syscall.Close(readyFile)
 		syscall.Close(proceedFile)
 	}
