@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "Say whether problems are sound, and name suspect cases.",
     "compare": "Show what changed between two runs.",
     "doctor": "Try the confinement and the toolchains here.",
+    "export": "Write problems as packages for Kattis and DOMjudge.",
     "generate": "Write generated cases, with the reference's answers.",
     "growth": "Estimate how solutions' times grow with the input.",
     "import": "Bring in problems from another format.",

@@ -1,0 +1,1 @@
+"""Write problems in the formats of other judges."""
