@@ -80,6 +80,7 @@ def open_problem(
     settings: Settings,
     tell: Tell,
     to_replace: Callable[[Layout, str], set[str]] | None = None,
+    takes_tests: bool = False,
 ) -> Iterator[ProblemContext]:
     """Load a problem and open a pool. Raise its worst error, after passing the others to `tell`.
 
@@ -98,7 +99,7 @@ def open_problem(
         tell(others)
         kind = JudgeError if worst.severity is Severity.JUDGE_ERROR else InputError
         raise kind(worst.message, worst.location, worst.help)
-    if isinstance((problem := workspace.suites[0].problem).kind, Tests):
+    if isinstance((problem := workspace.suites[0].problem).kind, Tests) and not takes_tests:
         help = f"`judge run {problem_id} --case NAME` runs one test"
         raise problem.error("this command works on inputs, and the problem's cases are tests", help)
     suite, denied = settings.prepare(workspace.suites[0]), workspace.denied_paths

@@ -1,39 +1,21 @@
-"""Search generated inputs for one that a solution fails on, shrink it, and make it a case."""
+"""Search generated inputs for one that a solution fails on, and shrink it: `judge stress`."""
 
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass
 
+from judge.authoring.counterexamples import Counterexample, Shrinker
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
-from judge.authoring.inputs.containers import input_hash
-from judge.authoring.inputs.kinds import Given
-from judge.authoring.saving import REGRESSIONS, append_case
 from judge.authoring.selection import ProblemContext, reference_of
-from judge.authoring.shrink.search import Shrunk, shrink
-from judge.authoring.trial_runner import SLOW_MARGIN, cannot_run, raise_judge_error
-from judge.model.limits import Limits
+from judge.authoring.trial_runner import cannot_run, raise_judge_error
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
-from judge.model.verdict import ExitCode, Expectation, Verdict
+from judge.model.verdict import ExitCode, Expectation
 
 DEFAULT_COUNT = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Counterexample:
-    """An input on which a solution fails, after shrinking."""
-
-    solution: Solution
-    result: Result
-    """The solution's result on the shrunk input."""
-    shrunk: Shrunk
-    case: Case | None
-    """The shrunk input with the reference's answer, or None if the reference itself failed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +44,8 @@ class Stress:
 
     def __init__(self, context: ProblemContext, inputs: Inputs, names: Sequence[str]) -> None:
         self._runner, self._inputs = context.trials, inputs
-        self._is_hidden = context.is_hidden
         self.oracle = Oracle(context.trials, inputs, reference_of(context.suite))
+        self._shrinker = Shrinker(context, inputs, self.oracle)
         self.survivors = context.solutions_named(names) or _default_solutions(context.suite)
         self.failed: set[str] = set()
         self.ran_out_of_time = False
@@ -105,7 +87,7 @@ class Stress:
             reference, failure = self.oracle.reference, self.oracle.smallest_failure
             self.survivors = [solution for solution in self.survivors if solution is not reference]
             self.failed.add(reference.name)
-            yield self._shrunk(reference, failure.sample, None, failure.result, seconds)
+            yield self._shrinker.shrunk(reference, failure.sample, None, failure.result, seconds)
 
     def _finding(
         self,
@@ -121,81 +103,5 @@ class Stress:
             if cannot_run(result):
                 return Unrunnable(solution, result)
             if result.verdict.is_failure:
-                return self._shrunk(solution, sample, case, result, seconds)
+                return self._shrinker.shrunk(solution, sample, case, result, seconds)
         return None
-
-    def _shrunk(
-        self,
-        solution: Solution,
-        sample: GeneratedInput,
-        case: Case | None,
-        result: Result,
-        seconds: float,
-    ) -> Counterexample:
-        # A generator may reproduce a hidden case's input, which a shrunk copy would partly reveal.
-        if self._inputs.source.may_give_hidden and self._is_hidden(sample.input):
-            return Counterexample(solution, result, Shrunk(sample.input, 0, True), case)
-        verdict, message, needs_answers = result.verdict, result.message, case is not None
-        is_timeout = verdict is Verdict.TLE
-        limits = self._runner.problem.limits.scaled(SLOW_MARGIN if is_timeout else 1)
-
-        def first_failing(candidates: Sequence[Given]) -> int | None:
-            nonlocal case, result
-            trials = self._trials(solution if needs_answers else None, candidates, limits)
-            for place, tried, outcome in trials:
-                if outcome.verdict is verdict:
-                    case = tried
-                    result = replace(outcome, message=message) if is_timeout else outcome
-                    return place
-            return None
-
-        shrunk = shrink(sample, self._inputs, first_failing, seconds)
-        if case:  # Unlike the candidate, the case's input has had its illegal calls removed.
-            shrunk = replace(shrunk, input=case.input)
-        return Counterexample(solution, result, shrunk, case)
-
-    def _trials(
-        self, solution: Solution | None, candidates: Sequence[Given], limits: Limits
-    ) -> Iterator[tuple[int, Case | None, Result]]:
-        """Judge `solution` on the candidates that have answers; if None, run the reference."""
-        if solution is None:
-            answered = self.oracle.answers(candidates, limits)
-            yield from ((place, None, result) for place, (_, result) in enumerate(answered))
-            return
-        cases = {
-            place: self._runner.case(given, result.answer, str(place))
-            for place, (given, result) in enumerate(self.oracle.answers(candidates))
-            if given is not None and result.verdict is Verdict.AC
-        }
-        (results,) = self._runner.judge([solution], list(cases.values()), limits)
-        yield from zip(cases, cases.values(), results, strict=True)
-
-
-class Regressions:
-    """Names counterexamples, and saves them as cases of the `regressions` group."""
-
-    def __init__(self, root: Path, suite: Suite) -> None:
-        self._root, self._problem = root, suite.problem
-        self._cases = list(suite.cases)
-        self.has_saved = False
-        self._names = {case.name for case in suite.cases if case.group == REGRESSIONS}
-
-    def case_for(self, finding: Counterexample) -> Case | None:
-        """Return a finding as a uniquely named case, or None if the reference gave no answer."""
-        if finding.case is None:
-            return None
-        stem = PurePosixPath(finding.solution.name).stem
-        names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        self._names.add(name := next(option for option in names if option not in self._names))
-        note = f"Found by judge stress. {finding.solution.name} got {finding.result.verdict}."
-        return replace(finding.case, group=REGRESSIONS, name=name, note=note)
-
-    def save(self, case: Case) -> str | Case:
-        """Save a case and return the file's path, or return the existing case with that input."""
-        digest = input_hash(case.input)
-        if same := next((old for old in self._cases if input_hash(old.input) == digest), None):
-            return same
-        name = append_case(self._root, self._problem, case)
-        self._cases.append(replace(case, hidden=self._problem.hides(REGRESSIONS)))
-        self.has_saved = True
-        return name

@@ -54,7 +54,7 @@ class TrialRunner:
         return tuple(sorted(stated, key=lambda pair: not pair[1].names))
 
     @cached_property
-    def _obstacle(self) -> InputError | None:
+    def obstacle(self) -> InputError | None:
         """The error about a case that is more than an input, as a generated case cannot be."""
         for case in self._suite.cases:
             if case.expected_files or case.files != self._files:
@@ -82,8 +82,8 @@ class TrialRunner:
         Any well-typed answer is AC. So are the `expected_exceptions`, and any exception raised by
         the functions named in `may_raise`.
         """
-        if self._obstacle:
-            raise self._obstacle
+        if self.obstacle:
+            raise self.obstacle
         cases = [self.case(given, name=str(number)) for number, given in enumerate(inputs)]
         return self.captured(solution, cases, limits, may_raise)
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "import": "Bring in problems from another format.",
     "init": "Make a workspace.",
     "list": "Show the problems, cases and solutions, and their errors.",
+    "mutate": "Show the slips in the reference that no case would catch.",
     "new": "Write a stub solution.",
     "report": "Rebuild reports from a run's journal, running nothing.",
     "run": "Judge solutions and write the reports.",

@@ -8,7 +8,7 @@ from string import Template
 from judge.model.kinds import Function
 
 # An unclosed comment or literal matches to the end of its line or file, so matching stays linear.
-_NOT_CODE = re.compile(
+NOT_CODE = re.compile(
     r"""
       //[^\n]*+
     | /\*.*?(?:\*/|\Z)
@@ -31,7 +31,7 @@ def as_submitted(text: str) -> str:
     return _CUT.sub(lambda cut: "\n" * cut[0].count("\n") if cut[1] else cut[0], text)
 
 
-def code_only(text: str, not_code: re.Pattern[str] = _NOT_CODE) -> str:
+def code_only(text: str, not_code: re.Pattern[str] = NOT_CODE) -> str:
     """Replace comments and string and character literals with spaces, keeping every offset."""
     return not_code.sub(lambda match: re.sub("[^\n]", " ", match[0]), text)
 

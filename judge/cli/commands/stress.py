@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
+from judge.authoring.counterexamples import Counterexample, Regressions
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.saving import REGRESSIONS, worthless_groups
 from judge.authoring.selection import ProblemContext, open_problem
 from judge.authoring.shrink.search import can_edit
-from judge.authoring.stress import DEFAULT_COUNT, Counterexample, Regressions, Stress, Unrunnable
+from judge.authoring.stress import DEFAULT_COUNT, Stress, Unrunnable
 from judge.cli import options
 from judge.cli.failed_inputs import input_text, reference_failures
 from judge.cli.output import tell, warn

@@ -1,0 +1,161 @@
+"""Lead `judge mutate`: judge the mutants, search for inputs, and keep within the budget."""
+
+import time
+from collections.abc import Callable, Iterator, Set
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from random import Random
+from typing import TypeAlias
+
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.mutation.killing import Killing
+from judge.authoring.mutation.mutants import Mutant, mutants_of
+from judge.authoring.mutation.running import MutantRunner, OutOfTimeError
+from judge.authoring.mutation.search import MOST_INPUTS, Search, Witness
+from judge.authoring.selection import ProblemContext, reference_of
+from judge.authoring.trial_runner import raise_judge_error, require_runnable
+from judge.judging.answers import ReferenceAnswers
+from judge.model.diagnostic import InputError, Location
+from judge.model.kinds import Tests
+from judge.model.problem import Isolation
+from judge.model.suite import Case
+from judge.model.text import count
+from judge.model.verdict import Verdict
+
+Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
+"""Opens a display for so many things of a sort, and gives the function that advances it."""
+_MUTANTS_PER_WORKER = 12
+"""How many mutants are judged together. Later ones gain from what those show of the cases."""
+_SHARE_FOR_CASES, _SHARE_FOR_SEARCH = 0.6, 0.7
+"""The most of the time then left that each step takes, if a later step has work to do."""
+_SHRINKING_SECONDS = 5
+
+
+class Outcome(StrEnum):
+    KILLED = "killed"
+    SURVIVED = "survived"
+    ALIKE = "alike"
+    UNREACHED = ""
+
+
+@dataclass(slots=True)
+class Mutation:
+    """What `judge mutate` found out about a problem's cases."""
+
+    mutants: list[Mutant]
+    """The mutants in the order of the code, without those found not to compile."""
+    killed: dict[Mutant, str]
+    """The id of the case that killed each mutant."""
+    passing: Set[Mutant]
+    witnesses: dict[Mutant, Witness] = field(default_factory=dict)
+    new_cases: list[tuple[Case, Set[Mutant]]] = field(default_factory=list)
+    """The fewest inputs found that catch all the survivors, each with those that it catches."""
+    inputs_tried: int = 0
+    notes: list[str] = field(default_factory=list)
+    """Warnings about what was not reached."""
+
+    def outcome(self, mutant: Mutant) -> Outcome:
+        if mutant in self.passing:
+            return Outcome.SURVIVED if mutant in self.witnesses else Outcome.ALIKE
+        return Outcome.KILLED if mutant in self.killed else Outcome.UNREACHED
+
+    def with_outcome(self, outcome: Outcome) -> list[Mutant]:
+        return [mutant for mutant in self.mutants if self.outcome(mutant) is outcome]
+
+
+def mutate(
+    context: ProblemContext, seed: int, budget: float, searches: bool, progress: Progress
+) -> Mutation:
+    """Judge the reference's mutants for `budget` seconds. Raise InputError if it fails a case."""
+    deadline = time.monotonic() + budget
+    mutants = mutants_of(reference_of(context.suite))
+    killing = _killing(context, deadline)
+    # If the time runs out, those that were reached are a fair sample.
+    waiting, wave = (
+        Random(seed).sample(mutants, len(mutants)),
+        _MUTANTS_PER_WORKER * context.pool.jobs,
+    )
+    handover = _after(_SHARE_FOR_CASES, deadline)
+    with suppress(OutOfTimeError), progress("mutant", len(mutants)) as advance:
+        while waiting and not (searches and killing.passing and time.monotonic() > handover):
+            killing.judge(waiting[:wave], advance)
+            del waiting[:wave]
+    counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
+    mutation = Mutation(counted, killing.killed, set(killing.passing))
+    if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
+        mutation.notes.append(f"the budget ran out before {count(unreached, 'mutant')} was judged")
+    if searches and killing.passing:
+        mutation.notes += _search(context, mutation, seed, deadline, progress)
+    return mutation
+
+
+def _after(share: float, deadline: float) -> float:
+    """Return the moment at which a share of the time until `deadline` will have passed."""
+    return (now := time.monotonic()) + share * (deadline - now)
+
+
+def _killing(context: ProblemContext, deadline: float) -> Killing:
+    """Judge the reference, whatever the time, and make ready to judge its mutants."""
+    suite = ReferenceAnswers(context.pool, context.suite).compute()
+    reference, runner = reference_of(suite), MutantRunner(context.pool, suite.problem, float("inf"))
+    results = runner.of_reference(reference, suite.cases)
+    for result in results.values():
+        raise_judge_error(result)
+        require_runnable(reference, result)
+        if result.verdict is not Verdict.AC:
+            message = f"the reference gets {result.verdict} on {result.case}: {result.message}"
+            raise InputError(message, Location(reference.path), "mend that first")
+    runner.deadline = deadline
+    return Killing(runner, suite.cases, results)
+
+
+def _search(
+    context: ProblemContext, mutation: Mutation, seed: int, deadline: float, progress: Progress
+) -> Iterator[str]:
+    """Look for inputs that show up the passing mutants. Yield warnings about what was not done."""
+    problem = context.suite.problem
+    if isinstance(problem.kind, Tests):
+        yield "no input was searched for, as the cases are tests"
+        return
+    if obstacle := context.trials.obstacle:
+        yield str(obstacle.diagnostic)
+        return
+    try:
+        inputs = Inputs(context.pool, context.suite)
+    except InputError as error:
+        yield f"no input was searched for: {error.message}; {error.help}"
+        return
+    if not problem.why_not_shared:  # This is quicker, and a failure is confirmed in a new process.
+        problem = replace(problem, isolation=Isolation.SOLUTION)
+    runner = MutantRunner(context.pool, problem, _after(_SHARE_FOR_SEARCH, deadline))
+    with inputs:
+        search = Search(context, inputs, runner)
+        try:
+            with progress("input", MOST_INPUTS) as advance:
+                search.run(mutation.with_outcome(Outcome.ALIKE), seed, advance)
+        except OutOfTimeError:
+            yield f"the budget ended the search after {count(search.tried, 'input')}"
+        runner.deadline = deadline
+        try:
+            _refine(search, deadline, progress)
+        except OutOfTimeError:
+            yield "the budget ran out before every survivor's input was shrunk"
+        yield from search.oracle.notes()
+        if failures := search.oracle.failures:
+            failed = count(len(failures), "generated input")
+            yield f"the reference fails on {failed}; `judge stress {problem.id}` shows one"
+    mutation.witnesses, mutation.new_cases = search.witnesses, search.fewest_cases()
+    mutation.inputs_tried = search.tried
+
+
+def _refine(search: Search, deadline: float, progress: Progress) -> None:
+    """Find out which inputs suffice for all survivors, and then shrink each survivor's own."""
+    search.cross_check()
+    survivors = list(search.witnesses)
+    with progress("survivor", len(survivors)) as advance:
+        for done, mutant in enumerate(survivors):
+            if (left := deadline - time.monotonic()) <= 0:
+                raise OutOfTimeError
+            search.shrink(mutant, min(_SHRINKING_SECONDS, left / (len(survivors) - done)))
+            advance(1)

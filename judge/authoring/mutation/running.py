@@ -1,0 +1,73 @@
+"""Run mutants on cases, within a deadline and under a time limit that suits the reference."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from judge.authoring.mutation.mutants import Mutant
+from judge.engine.batch import Batch
+from judge.engine.pool import WorkerPool
+from judge.model.diagnostic import JudgeError
+from judge.model.limits import Limits
+from judge.model.problem import ProblemSpec
+from judge.model.result import Result
+from judge.model.suite import Case, Solution
+from judge.model.verdict import Verdict
+
+_TIMES_THE_REFERENCE, _LEAST_SECONDS = 10, 0.2
+_STOP_AT = frozenset({Verdict.TLE})
+
+
+class OutOfTimeError(Exception):
+    """The deadline has passed, and the work under way was cancelled."""
+
+
+class MutantRunner:
+    """Judges mutants of one problem's reference. Past `deadline`, it raises OutOfTimeError."""
+
+    def __init__(self, pool: WorkerPool, problem: ProblemSpec, deadline: float) -> None:
+        self._pool, self.problem, self.deadline = pool, problem, deadline
+
+    def of_reference(self, reference: Solution, cases: Sequence[Case]) -> dict[str, Result]:
+        """Return the reference's result on each case, by the case's id."""
+        batch = Batch(self.problem, reference, tuple(cases))
+        (results,) = self._pool.run([batch], self._keep_deadline)
+        return {result.case: result for result in results}
+
+    def limits_beside(self, reference: Mapping[str, Result]) -> Limits:
+        """Return limits under which an endless mutant costs little more than the reference."""
+        slowest = max((result.cpu_ms or 0 for result in reference.values()), default=0) / 1000
+        seconds = max(_TIMES_THE_REFERENCE * slowest, _LEAST_SECONDS)
+        return replace(self.problem.limits, time=min(seconds, self.problem.limits.time))
+
+    def run(
+        self, work: Mapping[Mutant, Sequence[Case]], limits: Limits
+    ) -> dict[Mutant, list[Result]]:
+        """Judge each mutant on its cases, up to its first TLE."""
+        # Results are told apart by their problem's id, since all mutants have the reference's name.
+        batches = [
+            Batch(
+                replace(self.problem, id=str(number), limits=limits),
+                mutant.solution,
+                tuple(cases),
+                stop_at=_STOP_AT,
+            )
+            for number, (mutant, cases) in enumerate(work.items())
+        ]
+        table = dict(zip(work, self._pool.run(batches, self._keep_deadline), strict=True))
+        for mutant, results in table.items():
+            if error := next((result for result in results if result.verdict is Verdict.JE), None):
+                help = f"this happened on the mutant at line {mutant.line}: {mutant.change}"
+                raise JudgeError(error.message, help=help)
+        return table
+
+    def _keep_deadline(self, _: int) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTimeError
+
+
+def catches(result: Result, reference: Mapping[str, Result]) -> bool:
+    """Whether a mutant failed a case, or won less for it than the reference did."""
+    if result.verdict is Verdict.AC:
+        return result.given_score < reference[result.case].given_score
+    return result.verdict.is_failure

@@ -1,0 +1,149 @@
+"""Search for valid inputs that show up the mutants which pass every case."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import count
+
+from judge.authoring.counterexamples import Shrinker
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.generate.oracle import Oracle
+from judge.authoring.generate.source import GeneratedInput
+from judge.authoring.inputs.containers import bulk
+from judge.authoring.mutation.mutants import Mutant
+from judge.authoring.mutation.running import MutantRunner, catches
+from judge.authoring.selection import ProblemContext, reference_of
+from judge.authoring.trial_runner import SLOW_MARGIN
+from judge.model.limits import Limits
+from judge.model.result import Result
+from judge.model.suite import Case
+from judge.model.verdict import Verdict
+
+MOST_INPUTS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A valid input, as a case, on which a mutant is wrong."""
+
+    sample: GeneratedInput
+    case: Case
+    result: Result
+    limits: Limits
+    """The limits under which the mutant fails soonest. It fails under the problem's own too."""
+
+
+class Search:
+    """Tries generated inputs on mutants. Its methods may raise OutOfTimeError."""
+
+    def __init__(self, context: ProblemContext, inputs: Inputs, runner: MutantRunner) -> None:
+        self._inputs, self._runner = inputs, runner
+        self.oracle = Oracle(context.trials, inputs, reference_of(context.suite))
+        self._shrinker = Shrinker(context, inputs, self.oracle)
+        self._numbers = count()
+        self._reference: dict[str, Result] = {}
+        self.tried = 0
+        """How many inputs each mutant that has no witness was tried on."""
+        self.witnesses: dict[Mutant, Witness] = {}
+        self._caught: dict[str, set[Mutant]] = {}
+        """The mutants that each useful input is known to catch, by its case's id."""
+        self._useful: dict[str, Case] = {}
+
+    def run(self, mutants: Sequence[Mutant], seed: int, advance: Callable[[int], object]) -> None:
+        """Search until every mutant has a witness, or `MOST_INPUTS` have been tried."""
+        left = list(mutants)
+        for drawn in self.oracle.rounds(self._inputs.samples(seed), MOST_INPUTS):
+            pairs = [
+                (sample, replace(case, name=str(next(self._numbers)))) for sample, case in drawn
+            ]
+            reference = self._runner.of_reference(
+                self.oracle.reference, [pair[1] for pair in pairs]
+            )
+            self._reference |= reference
+            # An input proves nothing if the reference fails its own answer to it.
+            pairs = [pair for pair in pairs if reference[pair[1].id].verdict is Verdict.AC]
+            limits, cases = self._runner.limits_beside(reference), [case for _, case in pairs]
+            for mutant, results in self._runner.run(dict.fromkeys(left, cases), limits).items():
+                if self._is_settled(mutant, pairs, results, limits):
+                    left.remove(mutant)
+            self.tried += len(pairs)
+            advance(len(drawn))
+            if not left:
+                return
+
+    def _is_settled(
+        self,
+        mutant: Mutant,
+        pairs: Sequence[tuple[GeneratedInput, Case]],
+        results: Sequence[Result],
+        limits: Limits,
+    ) -> bool:
+        """Note the inputs that catch a mutant. Return whether the search for it can end."""
+        runs = zip(pairs, results, strict=True)
+        failures = [
+            Witness(*pair, run, limits) for pair, run in runs if catches(run, self._reference)
+        ]
+        # A wrong answer is the plainer proof. A TLE counts only if the real limit is far exceeded.
+        wrong = [failure for failure in failures if failure.result.verdict is not Verdict.TLE]
+        proofs = wrong or [
+            confirmed for late in failures if (confirmed := self._late(mutant, late))
+        ]
+        for proof in proofs:
+            self.witnesses.setdefault(mutant, proof)
+            self._useful[proof.case.id] = proof.case
+            self._caught.setdefault(proof.case.id, set()).add(mutant)
+        return bool(failures)  # A mutant that is only slow would take up the others' time.
+
+    def _late(self, mutant: Mutant, witness: Witness) -> Witness | None:
+        """Return a witness of TLE, if the mutant is too slow on it for the problem's own limit."""
+        limits = self._runner.problem.limits.scaled(SLOW_MARGIN)
+        (result,) = self._runner.run({mutant: [witness.case]}, limits)[mutant]
+        return replace(witness, result=result) if result.verdict.is_failure else None
+
+    def shrink(self, mutant: Mutant, seconds: float) -> None:
+        """Replace a mutant's witness with a smaller one, if that can be found in time."""
+        witness = self.witnesses[mutant]
+        if witness.result.verdict is Verdict.AC:  # It only scores lower, which shrinking ignores.
+            return
+        seconds = min(seconds, self._runner.deadline - time.monotonic())
+        found = self._shrinker.shrunk(
+            mutant.solution, witness.sample, witness.case, witness.result, seconds, witness.limits
+        )
+        assert found.case
+        smaller: Witness | None = replace(witness, case=found.case, result=found.result)
+        if smaller and found.result.verdict is Verdict.TLE and found.shrunk.steps:
+            smaller = self._late(mutant, smaller)
+        self.witnesses[mutant] = smaller or witness
+
+    def cross_check(self) -> None:
+        """Try each survivor on the inputs that were chosen for the others, so fewer may do."""
+        cases = list(self.fewest_cases())
+        # A mutant that never ends would take long, and its own input catches it already.
+        quick = (
+            mutant for mutant, proof in self.witnesses.items() if proof.result.verdict != "TLE"
+        )
+        limits = self._runner.limits_beside(
+            {case.id: self._reference[case.id] for case, _ in cases}
+        )
+        table = self._runner.run(dict.fromkeys(quick, [case for case, _ in cases]), limits)
+        for mutant, results in table.items():
+            for result in results:
+                if result.verdict is not Verdict.TLE and catches(result, self._reference):
+                    self._caught[result.case].add(mutant)
+
+    def fewest_cases(self) -> list[tuple[Case, Set[Mutant]]]:
+        """Return few inputs that together catch every survivor, each with those that it catches."""
+        sizes = {case_id: bulk(case.input) for case_id, case in self._useful.items()}
+        return [(self._useful[name], self._caught[name]) for name in cover(self._caught, sizes)]
+
+
+def cover(caught: Mapping[str, Set[Mutant]], sizes: Mapping[str, int]) -> list[str]:
+    """Choose sets that together hold all the members, greedily. Then drop any that is spare."""
+    left, chosen = set[Mutant]().union(*caught.values()), list[str]()
+    while left:
+        chosen.append(max(caught, key=lambda name: (len(caught[name] & left), -sizes[name])))
+        left -= caught[chosen[-1]]
+    for name in list(chosen):
+        if caught[name] <= set[Mutant]().union(*(caught[rest] for rest in chosen if rest != name)):
+            chosen.remove(name)
+    return chosen
