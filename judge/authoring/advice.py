@@ -2,30 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
+from judge.authoring.bounds import reports_bounds
 from judge.authoring.inputs.containers import input_hash
-from judge.authoring.inputs.domains import (
-    AnyCall,
-    Domain,
-    Nullable,
-    Numbers,
-    Series,
-    Trees,
-    Tuples,
-    call_in,
-    length_of,
-)
-from judge.authoring.inputs.kinds import domains_of, input_kind
 from judge.model.fingerprint import Hasher
 from judge.model.kinds import Tests
 from judge.model.suite import Case, Suite
-from judge.model.text import count, render
-from judge.model.types import BIGINT, Value
+from judge.model.text import count
 from judge.model.verdict import Verdict
 from judge.report.analysis.standings import Standing
 
 _MOST_DUPLICATES_NAMED = 10
+_WRONG = frozenset({Verdict.WA, Verdict.RE})
 
 
 def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
@@ -37,7 +25,22 @@ def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
     yield from also_wrong(table)
     if not isinstance(suite.problem.kind, Tests):  # A test has no input.
         yield from duplicates(suite.cases)
-    yield from unreached_bounds(suite)
+
+
+def unchecked(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
+    """Yield the questions that the problem gives `judge check` no way to answer."""
+    problem = suite.problem
+    if not any(result.verdict in _WRONG for standing in table for result in standing.results):
+        yield (
+            "whether the cases catch a wrong answer, as no solution gave one;"
+            f" `judge mutate {problem.id}` tries slips in the reference"
+        )
+    if isinstance(problem.kind, Tests) or problem.constraints or reports_bounds(problem):
+        return
+    if problem.validator or problem.has_hook("validate"):
+        yield "whether the cases reach the ends of the constraints, which the spec does not state"
+    else:
+        yield "whether the inputs are valid, as there are no constraints and there is no validator"
 
 
 def gaps(suite: Suite) -> Iterator[str]:
@@ -84,58 +87,3 @@ def duplicates(cases: Iterable[Case]) -> Iterator[str]:
         yield f"and {count(len(repeats) - _MOST_DUPLICATES_NAMED, 'more duplicate')}"
     for group, number in hidden.items():
         yield f"the hidden group {group} has {count(number, 'duplicate')} of visible cases"
-
-
-def unreached_bounds(suite: Suite) -> Iterator[str]:
-    """Point out each minimum or maximum in the constraints that no case reaches."""
-    hides_values = any(case.hidden for case in suite.cases)
-    as_args = input_kind(suite.problem).as_args
-    for index, (name, top) in enumerate(domains_of(suite.problem).items()):
-        values = [as_args(case.input)[index] for case in suite.cases]
-        for place in _with_inner(name, top, values):
-            yield from _unreached(*place, hides_values)
-
-
-def _with_inner(
-    name: str, domain: Domain, values: Iterable[Value]
-) -> Iterator[tuple[str, Domain, list[Value]]]:
-    """Yield (name, domain, the cases' values) for a domain and every domain nested in it."""
-    values = [value for value in values if value is not None]
-    yield name, domain, values
-    match domain:
-        case Nullable():
-            yield from _with_inner(name, domain.present, values)
-        case Series(Tuples((keys, held))) if domain.form is dict:
-            yield from _with_inner(f"{name}'s keys", keys, chain(*values))
-            yield from _with_inner(f"{name}'s values", held, chain(*map(dict.values, values)))
-        case Series() if domain.form is not str:
-            yield from _with_inner(f"{name}[]", domain.item, chain(*values))
-        case Tuples():
-            for index, part in enumerate(domain.parts):
-                yield from _with_inner(f"{name}[{index}]", part, [row[index] for row in values])
-        case AnyCall():
-            for function, params in domain.functions.items():
-                for index, (param, inner) in enumerate(params.items()):
-                    args = [args[index] for called, args in values if called == function]
-                    yield from _with_inner(f"{function}.{param}", inner, args)
-
-
-def _unreached(name: str, domain: Domain, values: list[Value], hides_values: bool) -> Iterator[str]:
-    if not isinstance(domain, Series | Numbers) or not domain.stated:
-        return
-    what = "value"
-    if isinstance(domain, Series):
-        values = [length_of(value, domain) for value in values]
-        what = "number" if call_in(domain) else "size" if isinstance(domain, Trees) else "length"
-    # A case that must raise may lie beyond a bound.
-    if not (seen := [value for value in values if domain.low <= value <= domain.high]):
-        return
-    ends = (("least", domain.low, min(seen)), ("greatest", domain.high, max(seen)))
-    for end, bound, nearest in ends:
-        if nearest != bound:
-            hint = "" if hides_values else f"; the nearest is {_number(nearest)}"
-            yield f"no case reaches the {end} {what} of {name}, which is {_number(bound)}{hint}"
-
-
-def _number(value: Value) -> str:
-    return render(value, BIGINT, 40)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from judge.authoring.advice import advise
+from judge.authoring.advice import advise, unchecked
+from judge.authoring.bounds import unreached_bounds, unreached_by_validator
 from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
@@ -37,6 +38,8 @@ class Soundness:
     invalid: Mapping[str, str]
     """Why each invalid case was rejected, by case id."""
     advice: tuple[str, ...]
+    unchecked: tuple[str, ...]
+    """The questions that were left open, each with the reason."""
     timings: LimitTimings | None
 
     @property
@@ -113,10 +116,15 @@ def _soundness(
         results = tuple(result for result in standing.unexpected if result.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
-    problem, advice, rejections = suite.problem, list(advise(suite, table)), {}
+    problem, advice, rejections = (
+        suite.problem,
+        [*advise(suite, table), *unreached_bounds(suite)],
+        {},
+    )
     try:
         # Loading has already put the cases to the `validate` hook.
         rejections = Validation(pool, replace(problem, hooks=None)).rejections(suite.cases)
+        advice += unreached_by_validator(pool, suite)
     except NoToolchainForProgramError as error:
         advice.append(f"the cases were not validated: {error.message}")
     invalid = {
@@ -128,4 +136,5 @@ def _soundness(
         advice.append(f"{group}: its generators have changed; run `judge generate {problem.id}`")
     timings = time_solutions(TrialRunner(pool, suite), suite, table)
     advice += timings.advice() if timings else ()
-    return Soundness(suite, suspects, tuple(unexpected), invalid, tuple(advice), timings)
+    gaps = tuple(unchecked(suite, table))
+    return Soundness(suite, suspects, tuple(unexpected), invalid, tuple(advice), gaps, timings)

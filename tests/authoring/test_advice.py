@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from judge.authoring import advice
+from judge.authoring.bounds import unreached_bounds
 from judge.model.suite import Case
 from tests.authoring.problems import suite_of
 
@@ -9,18 +10,16 @@ TABLE = suite_of({"rows": "int[][]"}, examples=[([[0], [4, 7]],), ([[1]],)], row
 
 
 def test_each_stated_bound_that_no_case_reaches_is_named():
-    assert list(advice.unreached_bounds(TABLE)) == [
+    assert list(unreached_bounds(TABLE)) == [
         "no case reaches the greatest length of rows, which is 3; the nearest is 2",
         "no case reaches the greatest value of rows[][], which is 9; the nearest is 7",
     ]
-    assert list(advice.unreached_bounds(suite_of({"xs": "int[]"}, examples=[([1],)]))) == []
+    assert list(unreached_bounds(suite_of({"xs": "int[]"}, examples=[([1],)]))) == []
 
 
 def test_the_nearest_value_is_kept_back_if_it_may_be_hidden():
     suite = replace(TABLE, cases=tuple(replace(case, hidden=True) for case in TABLE.cases))
-    assert [text.endswith(("is 3", "is 9")) for text in advice.unreached_bounds(suite)] == [
-        True
-    ] * 2
+    assert [text.endswith(("is 3", "is 9")) for text in unreached_bounds(suite)] == [True] * 2
 
 
 def test_duplicates_are_named_unless_that_would_show_a_hidden_input(tmp_path):

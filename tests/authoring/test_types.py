@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from judge.authoring.advice import unreached_bounds
+from judge.authoring.bounds import unreached_bounds
 from judge.authoring.generate.from_spec import draw
 from judge.authoring.generate.recipes import boundaries, random_recipe
 from judge.authoring.generate.source import GeneratedInput

@@ -164,7 +164,7 @@ def test_only_the_failing_references_problem_is_left_out(workspace):
     assert list(judge.run(workspace.root, case="g/0").summary.problem) == ["p", "q"]
     checked = workspace.judge("check")
     assert checked.returncode == 2
-    assert "1 problem sound; 1 error in the files" in checked.stdout
+    assert "1 problem sound as far as checked; 1 error in the files" in checked.stdout
 
 
 def test_check_reruns_a_slow_solution_on_them(workspace):

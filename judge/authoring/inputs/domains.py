@@ -63,6 +63,11 @@ class Trees(Series):
 
     depth: tuple[int, int] = (0, _MOST_COUNTED)
 
+    @property
+    def has_depth(self) -> bool:
+        """Whether the spec bounds the depth."""
+        return self.depth[1] < _MOST_COUNTED
+
 
 @dataclass(frozen=True, slots=True)
 class Tuples:

@@ -24,7 +24,7 @@ def _both_ways(pairs: str) -> dict[str, tuple[str, ...]]:
 _MISTAKEN_FOR = {
     **_both_ways("</<= >/>= +/- and/or &&/|| break/continue True/False true/false any/all"),
     **_both_ways("min/max Min/Max floor/ceil bisect_left/bisect_right lower_bound/upper_bound"),
-    **_both_ways("min_element/max_element popleft/pop front/back ===/!== <</>> &/| &=/|="),
+    **_both_ways("min_element/max_element popleft/pop front/back ===/!== &/| &=/|="),
     "==": ("!=", "<=", ">="),
     "!=": ("==", "<", ">"),
     "+=": ("-=", "="),
@@ -56,31 +56,13 @@ _INTEGER = re.compile(r"(0|[1-9][0-9_']{0,30})([lL]{0,2})")
 _LEFT_OUT_CALLS = {"abs": "", "sorted": "list", "reversed": "list", "set": "list"}
 _SIZES = frozenset({"len", "size", "length", "strlen"})
 _ENDS_OF_CONDITION = frozenset(
-    [
-        ",",
-        ";",
-        ":",
-        "?",
-        "=",
-        "{",
-        "}",
-        "=>",
-        "->",
-        "if",
-        "elif",
-        "else",
-        "while",
-        "for",
-        "return",
-        "assert",
-        "lambda",
-        "yield",
-        "or",
-        "||",
-    ]
-) | {"\n"}
+    {*",;:?={}\n", "=>", "or", "||"}
+    | {"if", "elif", "else", "while", "for", "return", "assert", "lambda", "yield"}
+)
 _WORDS_BEFORE_OPERAND = frozenset({"return", "case", "in", "else", "and", "or", "not", "if"})
-_DECLARING = frozenset({"return", "break", "continue", "else", "throw", "delete", "case"})
+_CONTROL_WORDS = frozenset(
+    {"if", "else", "for", "while", "do", "switch", "case", "return", "throw", "delete"}
+)
 
 
 def changes_to(code: Code) -> Iterator[Change]:
@@ -94,7 +76,7 @@ def narrowed(code: Code) -> Iterator[tuple[str, list[Change]]]:
     for wide, narrow in () if code.is_python else _NARROWER.items():
         uses = [index for index, token in enumerate(code.tokens) if token.text == wide]
         if len(uses) > 1:
-            yield f"every {wide} -> {narrow}", [Change(index, index, narrow) for index in uses]
+            yield f"`{narrow}` for every `{wide}`", [Change(index, index, narrow) for index in uses]
 
 
 def _other_word(code: Code, index: int) -> Iterator[Change]:
@@ -180,11 +162,10 @@ def _dropped_step(code: Code, index: int) -> Iterator[Change]:
 
 def _dropped_statement(code: Code, index: int) -> Iterator[Change]:
     """Leave out a statement that assigns or calls."""
-    ends = ("\n", ";") if code.is_python else (";", "{", "}")
     word, following = code.word(index), code.word(index + 1)
-    if code.word(index - 1) not in ends or not (word.isidentifier() or word in ("++", "--")):
+    if not (_starts_statement(code, index) and (word.isidentifier() or word in ("++", "--"))):
         return
-    last = code.reach(index - 1, 1, ends)
+    last = code.reach(index - 1, 1, ("\n", ";"))
     if code.is_python:
         # Without a name's first assignment, a program only crashes.
         is_known = following != "=" or any(token.text == word for token in code.tokens[:index])
@@ -193,9 +174,19 @@ def _dropped_statement(code: Code, index: int) -> Iterator[Change]:
         return
     is_declaration = word.isidentifier() and (following.isidentifier() or following in "`*&[")
     is_declaration &= following != "[" or code.word(index + 2) == "]"
-    is_control = word in (*_DECLARING, "if", "for", "while", "switch", "do")
-    if code.word(last + 1) == ";" and not (is_declaration or is_control):
+    if code.word(last + 1) == ";" and not (is_declaration or word in _CONTROL_WORDS):
         yield Change(index, last, "")
+
+
+def _starts_statement(code: Code, index: int) -> bool:
+    before = code.word(index - 1)
+    if code.is_python:
+        return before in ("\n", ";")
+    if before == ")":  # The body of `if (...)` may have no braces.
+        return code.word(code.partners.get(index - 1, 0) - 1) in _CONTROL_WORDS
+    if before == ";":  # Those of `for (;;)` end no statement.
+        return code.word(code.reach(index, -1, ()) - 1) != "("
+    return before in ("{", "}", "else")
 
 
 _RULES: tuple[Callable[[Code, int], Iterator[Change]], ...] = (

@@ -22,7 +22,7 @@ class Mutant:
     """The changed file's path below `solutions/<problem>/`."""
     line: int
     change: str
-    """The change in a few words, such as `< -> <=`."""
+    """The change in a few words, such as "`<=` for `<`"."""
     old_line: str
     new_line: str
 
@@ -58,7 +58,7 @@ def _described_changes(code: Code) -> Iterator[tuple[str, Sequence[Change]]]:
             shorten(" ".join(text.split()), _LONGEST_SHOWN)
             for text in (code.text_of(change.first, change.last), change.text)
         )
-        yield f"{old} -> {new}" if new not in ("", "pass") else f"without {old}", [change]
+        yield f"`{new}` for `{old}`" if new not in ("", "pass") else f"without `{old}`", [change]
     yield from narrowed(code)
 
 

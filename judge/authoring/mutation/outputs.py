@@ -16,7 +16,7 @@ from judge.model.suite import Case
 from judge.model.text import count
 from judge.report.formats.cells import csv_lines, inert
 
-_COLUMNS = ("problem", "line", "change", "outcome", "case", "file")
+_COLUMNS = ("problem", "line", "change", "outcome", "case", "file", "code")
 _MOST_NAMED = 3
 
 
@@ -30,7 +30,8 @@ def table_path(out: Path) -> Path:
 def write_table(out: Path, problem_id: str, mutation: Mutation) -> Path:
     def cells(mutant: Mutant) -> Iterator[str]:
         outcome, case = mutation.outcome(mutant), mutation.killed.get(mutant, "")
-        return map(inert, (problem_id, str(mutant.line), mutant.change, outcome, case, mutant.file))
+        first_cells = problem_id, str(mutant.line), mutant.change, outcome, case
+        return map(inert, (*first_cells, mutant.file, mutant.new_line))
 
     path = table_path(out)
     with writing_output(path):
@@ -42,7 +43,7 @@ def save_cases(regressions: Regressions, mutation: Mutation) -> Iterator[tuple[C
     """Save the inputs that catch the survivors. Yield each new case, with the path of its file."""
     for found, caught in mutation.new_cases:
         mutants = [mutant for mutant in mutation.mutants if mutant in caught]
-        slips = [f"`{mutant.change}` at line {mutant.line}" for mutant in mutants[:_MOST_NAMED]]
+        slips = [f"{mutant.change} at line {mutant.line}" for mutant in mutants[:_MOST_NAMED]]
         slips += [count(len(mutants) - _MOST_NAMED, "more slip")] if mutants[_MOST_NAMED:] else []
         note = f"Found by judge mutate. It catches {', '.join(slips)}."
         case = regressions.named(found, "mutants", note)

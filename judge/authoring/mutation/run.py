@@ -84,7 +84,7 @@ def mutate(
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
-        mutation.notes.append(f"the budget ran out before {count(unreached, 'mutant')} was judged")
+        mutation.notes.append(f"the budget ran out with {count(unreached, 'mutant')} not judged")
     if searches and killing.passing:
         mutation.notes += _search(context, mutation, seed, deadline, progress)
     return mutation

@@ -117,16 +117,15 @@ class Search:
 
     def cross_check(self) -> None:
         """Try each survivor on the inputs that were chosen for the others, so fewer may do."""
-        cases = list(self.fewest_cases())
+        cases = [case for case, _ in self.fewest_cases()]
+        limits = self._runner.limits_beside({case.id: self._reference[case.id] for case in cases})
         # A mutant that never ends would take long, and its own input catches it already.
-        quick = (
-            mutant for mutant, proof in self.witnesses.items() if proof.result.verdict != "TLE"
-        )
-        limits = self._runner.limits_beside(
-            {case.id: self._reference[case.id] for case, _ in cases}
-        )
-        table = self._runner.run(dict.fromkeys(quick, [case for case, _ in cases]), limits)
-        for mutant, results in table.items():
+        work = {
+            mutant: cases
+            for mutant, witness in self.witnesses.items()
+            if witness.result.verdict is not Verdict.TLE
+        }
+        for mutant, results in self._runner.run(work, limits).items():
             for result in results:
                 if result.verdict is not Verdict.TLE and catches(result, self._reference):
                     self._caught[result.case].add(mutant)

@@ -1,6 +1,6 @@
 """`judge check`: report whether problems are sound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -33,18 +33,22 @@ def command(
         for problem in checked.problems:
             advice = (f"advice: {one_line(text)}" for text in problem.advice)
             timings = _time_limit(problem.timings, time_scale) if problem.timings else ()
-            lines = *_findings(problem), *advice, *map(one_line, timings)
+            gaps = (f"not checked: {one_line(text)}" for text in problem.unchecked)
+            lines = *_findings(problem), *advice, *gaps, *map(one_line, timings)
             show([_heading(problem), *(f"  {line}" for line in lines)])
-        unsound = sum(not problem.is_sound for problem in checked.problems)
-        show(["", _outcome(len(checked.problems), unsound, checked.errors)])
+        show(["", _outcome(checked.problems, checked.errors)])
     raise SystemExit(checked.exit_code)
 
 
 def _heading(problem: Soundness) -> str:
     suite = problem.suite
-    state, colour = ("sound", "green") if problem.is_sound else ("NOT SOUND", "red")
+    state, colour = (_sound(problem), "green") if problem.is_sound else ("NOT SOUND", "red")
     sizes = f"{count(len(suite.cases), 'case')}, {count(len(suite.solutions), 'solution')}"
     return f"{one_line(suite.problem.id)}: {click.style(state, fg=colour, bold=True)} ({sizes})"
+
+
+def _sound(*problems: Soundness) -> str:
+    return "sound as far as checked" if any(it.unchecked for it in problems) else "sound"
 
 
 def _findings(problem: Soundness) -> Iterator[str]:
@@ -83,11 +87,13 @@ def _time_limit(timings: LimitTimings, scale: float) -> Iterator[str]:
         yield f"  quickest slow: {slow}"
 
 
-def _outcome(checked: int, unsound: int, errors: int) -> str:
-    problems = count(checked, "problem")
+def _outcome(problems: Sequence[Soundness], errors: int) -> str:
+    checked, unsound = count(len(problems), "problem"), sum(not it.is_sound for it in problems)
     parts = []
-    if checked:
-        parts.append(f"{unsound:,} of {problems} not sound" if unsound else f"{problems} sound")
+    if unsound:
+        parts.append(f"{unsound:,} of {checked} not sound")
+    elif problems:
+        parts.append(f"{checked} {_sound(*problems)}")
     if errors:
         parts.append(f"{count(errors, 'error')} in the files")
     colour = "red" if unsound or errors else "green"

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from judge.authoring.counterexamples import Regressions
-from judge.authoring.mutation.mutants import Mutant
 from judge.authoring.mutation.outputs import save_cases, table_path, write_table
 from judge.authoring.mutation.run import Mutation, Outcome, mutate
 from judge.authoring.saving import REGRESSIONS, worthless_groups
@@ -17,12 +16,12 @@ from judge.cli import options
 from judge.cli.failed_inputs import input_text
 from judge.cli.output import tell, warn
 from judge.judging.options import Settings
-from judge.model.text import count, one_line
+from judge.model.text import count, one_line, shorten
 from judge.model.verdict import ExitCode
 from judge.report.console.rerun import nearby
 from judge.report.console.terminal import Progress, labelled, show
 
-_MOST_DETAILED, _MOST_LISTED = 20, 30
+_MOST_DETAILED, _MOST_LISTED, _LONGEST_LISTED = 20, 30, 160
 _STEPS = {
     "mutant": ("Judging", "Judged"),
     "input": ("Searching up to", "Searched"),
@@ -64,8 +63,9 @@ def command(
         table_path(folder := Path(out) if out else context.root / "reports")
         mutation = mutate(context, seed, budget, not no_search, _progress)
     spec = context.suite.problem
-    show(_survivor_lines(context, mutation, hides_inputs=save and spec.hides(REGRESSIONS)))
-    show(_alike_lines(context, mutation))
+    hides_inputs = save and spec.hides(REGRESSIONS)
+    if found := [*_survivor_lines(context, mutation, hides_inputs), *_alike_lines(mutation)]:
+        show(found)
     warn(*mutation.notes)
     lines = ["", _outcome_line(mutation)]
     if save and mutation.new_cases:
@@ -84,17 +84,14 @@ def _progress(noun: str, total: int) -> Iterator[Callable[[int], object]]:
         yield progress.advance
 
 
-def _place(context: ProblemContext, mutant: Mutant) -> str:
-    return one_line(f"solutions/{context.suite.problem.id}/{mutant.file}:{mutant.line}")
-
-
 def _survivor_lines(
     context: ProblemContext, mutation: Mutation, hides_inputs: bool
 ) -> Iterator[str]:
     survivors, label = mutation.with_outcome(Outcome.SURVIVED), click.style("survived", fg="red")
     for mutant in survivors[:_MOST_DETAILED]:
         witness = mutation.witnesses[mutant]
-        place = click.style(_place(context, mutant), bold=True)
+        path = f"solutions/{context.suite.problem.id}/{mutant.file}"
+        place = click.style(one_line(f"{path}:{mutant.line}"), bold=True)
         yield from ("", f"{label} {place}: {one_line(mutant.change)}")
         yield from labelled("reference", mutant.old_line)
         yield from labelled("mutant", mutant.new_line)
@@ -107,7 +104,7 @@ def _survivor_lines(
         yield from ("", f"and {count(len(rest), 'more survivor')}: see mutants.csv")
 
 
-def _alike_lines(context: ProblemContext, mutation: Mutation) -> Iterator[str]:
+def _alike_lines(mutation: Mutation) -> Iterator[str]:
     if not (alike := mutation.with_outcome(Outcome.ALIKE)):
         return
     tried = count(mutation.inputs_tried, "input")
@@ -116,7 +113,8 @@ def _alike_lines(context: ProblemContext, mutation: Mutation) -> Iterator[str]:
     )
     yield from ("", f"These pass every case, and {searched}:")
     for mutant in alike[:_MOST_LISTED]:
-        yield f"  {_place(context, mutant)}: {one_line(mutant.change)}"
+        text = f"{mutant.file}:{mutant.line}: {mutant.change}, giving {mutant.new_line}"
+        yield f"  {one_line(shorten(text, _LONGEST_LISTED))}"
     if rest := alike[_MOST_LISTED:]:
         yield f"  and {len(rest):,} more: see mutants.csv"
 

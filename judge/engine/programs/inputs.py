@@ -39,6 +39,8 @@ class ProgramBatch(Batch):
     """
 
     role: Role = Role.VALIDATOR
+    wants_overview: bool = False
+    """Whether a validator's answer is instead what `overview` returned."""
 
     @property
     def is_shared(self) -> bool:
@@ -62,7 +64,8 @@ class ProgramBatch(Batch):
     def _run(self, programs: OwnPrograms, case: Case) -> Value:
         if self.role is Role.GENERATOR:
             return generate(programs, self.problem, self.solution.source, case.input)
-        return why_invalid(programs, self.problem, case.group, case_data(case.input))
+        ask = overview if self.wants_overview else why_invalid
+        return ask(programs, self.problem, case.group, case_data(case.input))
 
     def _result(self, case: Case, verdict: Verdict, answer: Value) -> Result:
         return replace(not_run(self, case, verdict, ""), answer=answer)
@@ -96,6 +99,16 @@ def why_invalid(
         )
         raise validator.error(what, execution, said)
     return said or f"it exited with status {execution.status}"
+
+
+def overview(programs: OwnPrograms, problem: ProblemSpec, group: str, given: bytes | Path) -> str:
+    """Return a testlib validator's log of the bounds that an input reaches. It may be empty."""
+    assert problem.validator, "the caller asks only where there is one"
+    validator = programs.prepare(Role.VALIDATOR, problem.validator, problem)
+    log = programs.work_folder() / "overview"
+    arguments = validator.convention.call_validator(group, problem.validator_args_in(group))
+    validator.run((*arguments, "--testOverviewLogFileName", str(log)), given)
+    return log.read_text(errors="replace") if log.is_file() and not log.is_symlink() else ""
 
 
 def generate(
