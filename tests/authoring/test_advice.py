@@ -40,3 +40,47 @@ def test_cases_with_other_files_are_no_duplicates():
     texts = {"a": "1", "b": "2", "c": "1"}
     cases = [Case("g", name, "", "", files=(("data", it),)) for name, it in texts.items()]
     assert list(advice.duplicates(cases)) == ["duplicate case: g/c has the same input as g/a"]
+
+
+def test_the_depth_of_a_tree_is_a_bound_too():
+    trees = suite_of({"t": "TreeNode"}, examples=[([1],), ([1, 2],)], t={"depth": (1, 3)})
+    *_, last = unreached_bounds(trees)
+    assert last == "no case reaches the greatest depth of t, which is 3; the nearest is 2"
+
+
+# It writes the overview that testlib would for `inf.readInt(1, 9, "n")`.
+TESTLIB_VALIDATOR = r"""
+    #include "testlib.h"
+    int main(int argc, char **argv) {
+        int n;
+        scanf("%d", &n);
+        if (strcmp(argv[argc - 2], "--testOverviewLogFileName")) return 0;
+        fprintf(fopen(argv[argc - 1], "w"), "\"n\":%s%s\nconstant-bounds \"n\": 1 9\n",
+                n == 1 ? " min-value-hit" : "", n == 9 ? " max-value-hit" : "");
+    }
+    """
+
+
+def test_check_says_what_it_left_open_and_asks_testlib_for_the_bounds(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "title: P",
+            "testcases/p/a.yaml": "[{input: '1', expected: '1'}, {input: '2', expected: '2'}]",
+            "solutions/p/reference.py": "print(input())",
+        }
+    )
+    bare = workspace.judge("check").stdout
+    assert "p: sound as far as checked" in bare and "1 problem sound as far as checked." in bare
+    assert "not checked: whether the cases catch a wrong answer" in bare
+    assert "not checked: whether the inputs are valid" in bare
+    workspace.write(
+        {
+            "problems/p.yaml": "{protocol: testlib, validator: p/validate.c}",
+            "problems/p/validate.c": TESTLIB_VALIDATOR,
+            "problems/p/testlib.h": "#include <stdio.h>\n#include <string.h>\n",
+            "solutions/p/wrong_answer/one.py": "print(1)",
+        }
+    )
+    full = workspace.judge("check").stdout
+    assert "p: sound (" in full and "not checked" not in full and "least" not in full
+    assert "no case reaches the greatest value of n, which is 9" in full

@@ -1,0 +1,60 @@
+"""The changes that make mutants. These tests run no solution."""
+
+import pytest
+
+from judge.authoring.mutation.mutants import mutants_of
+from judge.authoring.mutation.search import cover
+from judge.model.source import Source, SourceFile
+from judge.model.suite import Solution
+
+
+def changed_lines(name, text):
+    reference = Solution("p", "python", Source(SourceFile(name, text.encode())))
+    return [" ".join(mutant.new_line.split()) for mutant in mutants_of(reference)]
+
+
+@pytest.mark.parametrize(
+    "name, line, wanted",
+    [
+        ("a.py", "x = a <= b", ["x = a < b"]),
+        ("a.py", "x = min(a, b)", ["x = max(a, b)", "x = (a)", "x = (b)"]),
+        ("a.py", "x = a and f(b, c)", ["x = a or f(b, c)", "x = f(b, c)", "x = a"]),
+        ("a.py", "x = range(n)", ["x = range(n + 1)", "x = range(n - 1)", "x = range(1, n)"]),
+        ("a.py", "x = -a % m", ["x = -a"]),
+        ("a.py", "x = 100_000", ["x = 10000"]),
+        ("a.cpp", "vector<long long> v;", ["vector<int> v;"]),
+        ("a.c", "int *p = &n;", []),
+        ("a.c", "for (; go; step()) {}", []),
+        ("a.c", "while (go) step();", ["if (go) step();", "while (go) ;"]),
+        ("A.java", "int d = Math.abs(e);", ["int d = (e);"]),
+        ("a.js", "if (a) {}", ["if (1 == 1) {}", "if (1 == 0) {}"]),
+    ],
+)
+def test_a_line_gets_the_slips_that_suit_it(name, line, wanted):
+    assert changed_lines(name, line) == wanted
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("a.py", 'from a import *\nx = "1 < 2"  # 3 < 4\n"""\n5 < 6\n"""\n'),
+        ("a.cpp", "#include <a1>\nauto s = \"1 < 2\"; // 3 < 4\n/* 5\n< 6 */ char c = '1';"),
+    ],
+)
+def test_strings_comments_and_imports_are_left_alone(name, text):
+    assert changed_lines(name, text) == []
+
+
+def test_a_type_is_narrowed_in_all_its_uses_too():
+    assert changed_lines("a.c", "long a; long b;")[-1] == "int a; int b;"
+
+
+def test_a_mutant_knows_its_line_in_a_file_from_windows():
+    source = Source(SourceFile("a.py", b"# \xe9\r\n\r\nx = a < b\r\n"))
+    (mutant,) = mutants_of(Solution("p", "python", source))
+    assert (mutant.line, mutant.change, mutant.old_line) == (3, "`<=` for `<`", "x = a < b")
+
+
+def test_a_cover_holds_no_spare_input():
+    caught = {"wide": {2, 3, 4, 5}, "left": {1, 2, 3}, "right": {4, 5, 6}}
+    assert cover(caught, dict.fromkeys(caught, 1)) == ["left", "right"]

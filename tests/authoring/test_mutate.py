@@ -1,0 +1,109 @@
+"""`judge mutate`, through the real command."""
+
+import csv
+
+import pytest
+import yaml
+
+from tests.workspaces import DOUBLE
+
+ADULT = {
+    "problems/adult.yaml": """
+        function: {name: adult, params: {age: int}, returns: bool}
+        constraints: {age: {range: [10, 30]}}
+        """,
+    "testcases/adult/examples.yaml": """
+        - {name: child, args: [12], expected: false}
+        - {name: grown, args: [25], expected: true}
+        """,
+    "solutions/adult/reference.py": """
+        def adult(age):
+            return age >= 18 and age > 0
+        """,
+}
+
+
+def rows(workspace):
+    with (workspace.root / "reports/mutants.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def outcomes(workspace):
+    return {row["code"]: (row["outcome"], row["case"]) for row in rows(workspace)}
+
+
+def test_survivors_are_shown_with_an_input_and_saving_kills_them(workspace):
+    done = workspace.write(ADULT).judge("mutate", "adult", "--save")
+    assert done.returncode == 1, done.output
+    assert list(rows(workspace)[0])[:5] == ["problem", "line", "change", "outcome", "case"]
+    assert outcomes(workspace).items() >= {
+        ("return age > 18 and age > 0", ("survived", "")),
+        ("return age >= 18 or age > 0", ("killed", "examples/child")),
+        ("return age >= 18 and age >= 0", ("alike", "")),
+    }
+    assert "survived solutions/adult/reference.py:2: `>` for `>=`" in done.stdout
+    assert "age: 18" in done.stdout and "expected true, got false" in done.stdout
+    saved = yaml.safe_load((workspace.root / "testcases/adult/regressions.yaml").read_text())
+    assert sorted((it["args"]["age"], it["expected"]) for it in saved) == [(17, False), (18, True)]
+    again = workspace.judge("mutate", "adult")
+    assert again.returncode == 0 and "0 survived" in again.stdout
+
+
+def test_an_input_of_a_hidden_case_is_not_shown(workspace):
+    spec = ADULT["problems/adult.yaml"] + "groups: {regressions: {hidden: true}}\n"
+    done = workspace.write(ADULT | {"problems/adult.yaml": spec}).judge("mutate", "adult", "--save")
+    assert done.returncode == 1 and "hidden group" in done.stdout
+    assert "age:" not in done.output and "expected" not in done.output
+
+
+def test_what_the_budget_left_out_is_named_and_has_no_outcome(workspace):
+    done = workspace.write(ADULT).judge("mutate", "adult", "--budget", 0)
+    assert f"the budget ran out with {len(rows(workspace))} mutants not judged" in done.stderr
+    assert {row["outcome"] for row in rows(workspace)} == {""}
+
+
+def test_an_endless_mutant_is_killed_and_one_that_does_not_compile_is_not_counted(workspace):
+    reference = 'int main(void) { int n; scanf("%d", &n); int *p = &n; while (!*p) ++*p;'
+    workspace.write(
+        {
+            "problems/p.yaml": "title: P",
+            "testcases/p/a.yaml": "- {name: zero, input: '0', expected: a}",
+            "solutions/p/reference.c": f'#include <stdio.h>\n{reference} puts(&"xa"[p - p + n]); }}',
+        }
+    )
+    done = workspace.judge("mutate", "p", "--no-search")
+    found = {row["change"]: row["outcome"] for row in rows(workspace)}
+    assert (found["without `++*p`"], found["`if` for `while`"]) == ("killed", "alike"), done.output
+    assert "`+` for `-`" not in found  # Pointers cannot be added.
+
+
+def test_the_tests_of_a_file_kill_mutants(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "tests: {}",
+            "testcases/p/test_p.py": "from p import f\ndef test_one(): assert f(1, 2)",
+            "solutions/p/reference.py": "def f(a, b): return not a > b",
+        }
+    )
+    done = workspace.judge("mutate", "p")
+    assert [row["outcome"] for row in rows(workspace)] == ["killed", "alike"]
+    assert "no input was searched for, as the cases are tests" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "files, message",
+    [
+        ({}, "there is no reference"),
+        ({"solutions/double/reference.py": "def twice(n): return 2"}, "gets WA on small/two"),
+        (
+            {
+                "solutions/double/reference.py": "def twice(n): return n+n",
+                "reports/mutants.csv": "a",
+            },
+            "mutants.csv",
+        ),
+    ],
+)
+def test_it_refuses_a_missing_or_wrong_reference_and_someone_elses_table(workspace, files, message):
+    done = workspace.write(DOUBLE | files).judge("mutate", "double")
+    assert done.returncode == 2 and message in done.stderr
