@@ -27,6 +27,7 @@ def changed_lines(name, text):
         ("a.c", "for (; go; step()) {}", []),
         ("a.c", "while (go) step();", ["if (go) step();", "while (go) ;"]),
         ("A.java", "int d = Math.abs(e);", ["int d = (e);"]),
+        ("a.rs", "fn f<'a>(s: &'a str) { a <= b }", ["fn f<'a>(s: &'a str) { a < b }"]),
         ("a.js", "if (a) {}", ["if (1 == 1) {}", "if (1 == 0) {}"]),
     ],
 )

@@ -63,12 +63,12 @@ def test_what_the_budget_left_out_is_named_and_has_no_outcome(workspace):
 
 
 def test_an_endless_mutant_is_killed_and_one_that_does_not_compile_is_not_counted(workspace):
-    reference = 'int main(void) { int n; scanf("%d", &n); int *p = &n; while (!*p) ++*p;'
+    body = 'int n; scanf("%d", &n); int *p = &n; while (!*p) ++*p; puts(&"xa"[p - p + n]);'
     workspace.write(
         {
             "problems/p.yaml": "title: P",
             "testcases/p/a.yaml": "- {name: zero, input: '0', expected: a}",
-            "solutions/p/reference.c": f'#include <stdio.h>\n{reference} puts(&"xa"[p - p + n]); }}',
+            "solutions/p/reference.c": f"#include <stdio.h>\nint main(void) {{ {body} }}",
         }
     )
     done = workspace.judge("mutate", "p", "--no-search")

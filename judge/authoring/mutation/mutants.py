@@ -31,9 +31,9 @@ def mutants_of(reference: Solution) -> list[Mutant]:
     """Return a mutant for each distinct change to the reference's own code, in the code's order."""
     source, mutants = reference.source, list[Mutant]()
     own = (file for file in source.companions if not file.is_library)
-    is_python = language_of(source.main.name) == "python"
+    language = language_of(source.main.name)
     for file in (source.main, *(file for file in own if _is_like(file, source.main))):
-        code = Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), is_python)
+        code = Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), language)
         seen = {code.text}
         for words, changes in _described_changes(code):
             if (text := _changed(code, changes)) in seen:

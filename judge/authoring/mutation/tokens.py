@@ -9,10 +9,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from judge.languages import sources
+from judge.languages.go import imports as go
+from judge.languages.rust import calls as rust
 
 _PYTHON_TEXT = re.compile(
     r"""\#[^\n]*+|(\"\"\"|''')(?:\\.|.)*?\1|(["'])(?:\\.|(?!\2)[^\\\n])*+\2""", re.DOTALL
 )
+_NOT_CODE = {"python": _PYTHON_TEXT, "go": go.NOT_CODE, "rust": rust.NOT_CODE}
+"""What matches the comments and strings of a language that does not write them as C does."""
 # Lines that hold no logic: directives apart from `#define`, imports and annotations.
 _DECLARATION = re.compile(
     r"^[ \t]*(?:#(?!\s*define)|(?:import|from|package|use|using\s+namespace)\s|@).*", re.MULTILINE
@@ -44,11 +48,12 @@ class Code:
     """The index of the other bracket of each pair, by the index of either."""
 
     @classmethod
-    def of(cls, text: str, is_python: bool) -> "Code":
+    def of(cls, text: str, language: str | None) -> "Code":
+        is_python = language == "python"
         tokens: list[Token] = []
         partners: dict[int, int] = {}
         opened: list[int] = []
-        for found in _TOKEN.finditer(_masked(text, is_python)):
+        for found in _TOKEN.finditer(_masked(text, language)):
             word = found[0]
             if word.endswith("\n") and (word != "\n" or opened or not is_python):
                 continue  # Only in Python does a line end a statement, and not within brackets.
@@ -85,7 +90,7 @@ class Code:
             before = last + 1
 
 
-def _masked(text: str, is_python: bool) -> str:
+def _masked(text: str, language: str | None) -> str:
     """Blank out all that is not to be changed, keeping every offset."""
 
     def blank(found: re.Match[str]) -> str:
@@ -94,8 +99,8 @@ def _masked(text: str, is_python: bool) -> str:
     def hide(found: re.Match[str]) -> str:
         return blank(found) if found[0].startswith(("#", "/")) else '"' * len(found[0])
 
-    if is_python:
-        return _DECLARATION.sub(blank, _PYTHON_TEXT.sub(hide, text))
-    code = _DECLARATION.sub(blank, sources.NOT_CODE.sub(hide, text))
+    code = _DECLARATION.sub(blank, _NOT_CODE.get(language or "", sources.NOT_CODE).sub(hide, text))
+    if language == "python":
+        return code
     # The brackets of `vector<long long>` are no comparisons, but the types in them may change.
     return _TYPE_ARGUMENTS.sub(lambda found: re.sub("[<>]", "`", found[0]), code)
