@@ -67,13 +67,14 @@ def built(original, workspace):
     return workspace
 
 
-def test_the_guide_leads_to_a_sound_problem_with_three_subtasks(workspace):
+def test_the_guide_leads_to_a_strong_problem_and_its_package(workspace):
     workspace.write(dict(re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)```", GUIDE, re.M | re.S)))
-    commands = re.search(r"```sh\n(.*?)```", GUIDE, re.S)[1].splitlines()
-    generated, checked = (workspace.judge(*line.split()[1:]) for line in commands)
-    assert (generated.returncode, checked.returncode) == (0, 0), generated.output + checked.output
-    assert generated.stdout.strip() in GUIDE
-    assert "inversions: sound (9 cases, 2 solutions)" in checked.stdout
+    commands = "".join(re.findall(r"```sh\n(.*?)```", GUIDE, re.S)).splitlines()
+    runs = generated, checked, *last = [workspace.judge(*line.split()[1:]) for line in commands]
+    assert [run.returncode for run in runs] == [0] * 4, [run.output for run in runs]
+    assert all(run.stdout.strip() in GUIDE for run in (generated, *last))
+    assert checked.stdout.partition("time limit")[0] in GUIDE
+    assert (workspace.root / "packages/inversions/submissions/accepted/reference.py").exists()
     assert re.search(r"time limit: \S+ is suggested; the spec has 1s", checked.stdout)
     assert re.search(r"quickest slow: partial/all_pairs.py takes .* on large/", checked.stdout)
 
