@@ -34,6 +34,11 @@ class CompileError(Exception):
     def fields(self) -> tuple[str, int | None, str, str]:
         return self.message, self.line, self.details, self.file
 
+    def is_past_end_of(self, source: Source) -> bool:
+        """Whether the error is in text that was appended to the main file, as an open block is."""
+        is_in_main = self.file in ("", source.main.name)
+        return is_in_main and (self.line or 0) > source.main.data.count(b"\n") + 1
+
 
 class TransientCompileError(CompileError):
     """A compile error that may go away with no change to the source, such as a missing header."""

@@ -1,5 +1,6 @@
 """What Rust and Go share: one build command that takes flags, and a driver that is linked in."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from judge.model.source import Source
 from judge.sandbox.program import Execution
 
 _DRIVER_ERRORS = "driver-errors.txt"
+_CALL_MARK = re.compile(r"// function (\d+)$")
 Declare = Callable[[Called, Function], str]
 
 
@@ -71,7 +73,7 @@ def escaped_plan(called: Called, targets: Sequence[object], declare: Declare) ->
     The plan's one list says for each function why it cannot be called, should that be so.
     """
     messages = [
-        not_callable(called, function, declare)
+        _not_callable(called, function, declare)
         if target
         else f"{naming.no_such_function(called, function)}; write {declare(called, function)}"
         for function, target in zip(called.functions, targets, strict=True)
@@ -79,5 +81,16 @@ def escaped_plan(called: Called, targets: Sequence[object], declare: Declare) ->
     return "".join(f"\\x{byte:02x}" for byte in wire.encode_plan([messages], called))
 
 
-def not_callable(called: Called, function: Function, declare: Declare) -> str:
+def marked(line: str, index: int) -> str:
+    """Mark the caller's line for the function at `index`, so that an error there can name it."""
+    return f"{line} // function {index}"
+
+
+def why_caller_fails(caller: str, line: int, called: Called, declare: Declare) -> str:
+    """Return the message for a compiler's error on a line of the caller."""
+    mark = _CALL_MARK.search("".join(caller.splitlines()[line - 1 : line]))
+    return _not_callable(called, called.functions[int(mark[1]) if mark else 0], declare)
+
+
+def _not_callable(called: Called, function: Function, declare: Declare) -> str:
     return f"cannot be called as {declare(called, function)}"

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from judge.languages import naming, sources
-from judge.languages.commands.calling import escaped_plan
+from judge.languages.commands.calling import escaped_plan, marked
 from judge.languages.go import spelling
 from judge.model.kinds import Called, Function
 from judge.model.types import LINKED
@@ -22,6 +22,7 @@ def caller(package: str, called: Called, lacks_min_and_max: bool) -> str:
     """
     top_level = sources.outside_blocks(package)
     targets = [_target(top_level, called, function) for function in called.functions]
+    lines = [f"judgedriver.Target{{{target}}}," for target in targets]
     names = [tag.value for tag in LINKED] + (["min", "max"] if lacks_min_and_max else [])
     needed = (name for name in names if re.search(rf"\b{name}\b", package))
     files = (f"predefined/{name}.go.txt" for name in needed if not defines(top_level, name))
@@ -29,7 +30,7 @@ def caller(package: str, called: Called, lacks_min_and_max: bool) -> str:
         _HERE / "caller.go.txt",
         plan=escaped_plan(called, targets, spelling.declaration),
         may_share=str(not _RUNS_LATER.search(package)).lower(),
-        targets=", ".join(f"judgedriver.Target{{{target}}}" for target in targets),
+        targets="\n\t\t".join(map(marked, lines, range(len(lines)))),
         predefined="\n".join((_HERE / file).read_text("utf-8") for file in files),
     )
 

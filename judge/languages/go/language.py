@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.files.text import decode_leniently
 from judge.languages import sources
-from judge.languages.commands.calling import CompiledLanguage, not_callable
+from judge.languages.commands.calling import CompiledLanguage, why_caller_fails
 from judge.languages.go import calls, imports, spelling
 from judge.languages.language import OWN_FILES, BuildFolder, CompileError, ToolOutput
 from judge.model.kinds import Called
@@ -20,6 +20,7 @@ from judge.sandbox.program import Program
 
 _HERE = Path(__file__).parent
 _CALLER = "judge-caller.go"
+_IN_CALLER = re.compile(rf"{re.escape(_CALLER)}:(\d+)")
 _MODULES = "/judge-modules"
 """Where Go sees the judge's modules. No such folder exists, but its path is the same in every
 build, which Go requires before it reuses a compiled package."""
@@ -76,16 +77,17 @@ class Go(CompiledLanguage):
             folder.write(f"out/{_ANNOUNCES}", b"")
         unused: set[str] = set()
         while True:
+            program, caller = self._with_caller(source, called, unused)
             try:
-                return linking.build_program(self._with_caller(source, called, unused), folder)
+                return linking.build_program(program, folder)
             except CompileError as error:
                 if not unused.issuperset(found := imports.unused_imports(error.details)):
                     unused |= found
-                elif error.line or _CALLER not in error.details:
+                elif error.line or not (place := _IN_CALLER.search(error.details)):
                     raise
                 else:
-                    wanted = not_callable(called, called.functions[0], spelling.declaration)
-                    raise CompileError(f"{wanted}: {error.message}", None, error.details) from None
+                    message = why_caller_fails(caller, int(place[1]), called, spelling.declaration)
+                    raise CompileError(message, None, error.details) from None
 
     def launch(self, built: Path, limits: Limits) -> Program:
         program = super().launch(built, limits)
@@ -120,8 +122,10 @@ class Go(CompiledLanguage):
         others = (file for file in source.companions if not (file.is_library or file in units))
         return not any(others) and not any(b"go:linkname" in file.data for file in units)
 
-    def _with_caller(self, source: Source, called: Called, unused: Container[str]) -> Source:
-        """Return the solution as a whole program. The packages in `unused` are not added to it."""
+    def _with_caller(
+        self, source: Source, called: Called, unused: Container[str]
+    ) -> tuple[Source, str]:
+        """Return the solution as a whole program, and its caller. `unused` is not imported."""
         texts = {file: decode_leniently(file.data) for file in self._units(source)}
         codes = {file: sources.code_only(text, imports.NOT_CODE) for file, text in texts.items()}
         package = "\n".join(codes.values())
@@ -140,7 +144,8 @@ class Go(CompiledLanguage):
         path = posixpath.join(posixpath.dirname(self.main_path(source)), _CALLER)
         caller = calls.caller(package, called, self._needs_backports())
         by_name[path] = GradedFile(path, caller.encode(), is_library=True)
-        return replace(source, main=completed(source.main), companions=tuple(by_name.values()))
+        companions = tuple(by_name.values())
+        return replace(source, main=completed(source.main), companions=companions), caller
 
     def _modules(self) -> dict[str, list[Path]]:
         """Return the files of each module that the judge adds to a solution that it calls."""

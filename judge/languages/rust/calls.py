@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages import naming, sources
-from judge.languages.commands.calling import escaped_plan
+from judge.languages.commands.calling import escaped_plan, marked
 from judge.languages.rust import spelling
 from judge.model.kinds import Called, Function
 from judge.model.types import Tag
@@ -25,7 +25,6 @@ _HERE = Path(__file__).parent
 _LINKS = {Tag.LIST_NODE: "next", Tag.TREE_NODE: "left right"}
 _MAIN = re.compile(r"\bfn\s+(main)\s*\(")
 _SELF = r"\s*(?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?self\b"
-_ARM = re.compile(r"^ *(\d+) => ")
 
 
 class _Target(NamedTuple):
@@ -50,7 +49,7 @@ def caller(codes: Sequence[str], called: Called) -> str:
     targets = [_locate(code, called, function) for function in called.functions]
     found = zip(called.functions, targets, strict=True)
     arms = [
-        f"{index} => {{ {_statements(code, called, function, target)} }}"
+        marked(f"{index} => {{ {_statements(code, called, function, target)} }}", index)
         for index, (function, target) in enumerate(found)
         if target
     ]
@@ -75,12 +74,6 @@ def caller(codes: Sequence[str], called: Called) -> str:
         plan=escaped_plan(called, targets, spelling.declaration),
         arms="\n            ".join(arms),
     )
-
-
-def blamed_function(caller: str, line: int, called: Called) -> Function:
-    """Return the function that a line of the caller calls, or else the first function."""
-    arm = _ARM.match("".join(caller.splitlines()[line - 1 : line]))
-    return called.functions[int(arm[1]) if arm else 0]
 
 
 def without_main(text: str, code: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.files.text import decode_leniently
 from judge.languages import sources
-from judge.languages.commands.calling import CompiledLanguage, not_callable
+from judge.languages.commands.calling import CompiledLanguage, why_caller_fails
 from judge.languages.language import BuildFolder, CompileError, ToolOutput
 from judge.languages.rust import calls, spelling
 from judge.model.kinds import Called
@@ -55,11 +55,12 @@ class Rust(CompiledLanguage):
         try:
             self.with_flags(("-Lcrate={cache}",)).build_program(program, folder)
         except CompileError as error:
+            if error.is_past_end_of(source):
+                self.build_program(source, folder)  # This fails too, at a line of the solution's.
             places = _ERROR_PLACE.findall(error.details)
             if not places or any(file != _CALLER for file, _ in places):
                 raise
-            function = calls.blamed_function(caller, int(places[0][1]), called)
-            message = not_callable(called, function, spelling.declaration)
+            message = why_caller_fails(caller, int(places[0][1]), called, spelling.declaration)
             raise CompileError(message, None, error.details) from None
 
     def function_stub(self, called: Called, settings: LanguageSettings) -> str:

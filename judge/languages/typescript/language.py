@@ -61,7 +61,10 @@ class TypeScript(JavaScript):
         except CompileError as error:
             other = "" if error.file == main else error.file
             details = error.details.replace(main, source.main.name)
-            raise CompileError(error.message, error.line, details, other) from None
+            traced = CompileError(error.message, error.line, details, other)
+        if last_line and traced.is_past_end_of(source):
+            self.write_main(source, "", folder)  # This fails too, at a line of the solution's.
+        raise traced
 
     def program_stub(self) -> str:
         return sources.filled(_HERE / "program.ts.txt")

@@ -132,9 +132,10 @@ def test_cases_share_a_process_but_not_an_object(judged):
 
 
 @needs("rust")
-def test_rust_function_with_another_number_of_parameters_shows_the_one_wanted(tmp_path):
+def test_rust_errors_in_the_caller_are_told_in_the_solutions_terms(tmp_path):
     function = {"name": "sumUp", "params": {"firstTerm": "int"}, "returns": "long"}
-    solutions = {"a.rs": "impl Solution { pub fn sum_up() -> i64 { 1 } }"}
-    result = judge_each(tmp_path, solutions, function, ([1], 1))["a.rs"]
-    assert result.verdict == "CE"
-    assert result.message == "cannot be called as fn sum_up(first_term: i32) -> i64"
+    solutions = {"a.rs": "impl Solution { pub fn sum_up() -> i64 { 1 } }", "open.rs": "fn f() {\n1"}
+    found = judge_each(tmp_path, solutions, function, ([1], 1))
+    assert found["a.rs"].verdict == "CE"
+    assert found["a.rs"].message == "cannot be called as fn sum_up(first_term: i32) -> i64"
+    assert (found["open.rs"].verdict, found["open.rs"].line) == ("CE", 2)

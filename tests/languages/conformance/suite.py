@@ -182,6 +182,9 @@ class Functions(Programs):
     def test_stack_grows_until_it_passes_the_memory_limit(self, judged):
         assert judged("small", "bottomless").verdict == "MLE", judged("small", "bottomless")
 
+    def test_call_is_timed(self, judged):
+        assert 0 < judged("conduct", "recurse").time_ms <= judged("conduct", "recurse").cpu_ms
+
     def test_printed_text_is_kept(self, judged):
         assert judged("conduct", "print").printed == "debug text\n"
 

@@ -35,10 +35,15 @@ MODULE = (
 
 
 def test_types_are_removed_and_errors_name_the_typescript_line(tmp_path):
-    solutions = {"right.ts": RIGHT, "throws.ts": THROWS, "module.ts": MODULE}
+    solutions = {"right.ts": RIGHT, "throws.ts": THROWS, "module.ts": MODULE, "open.ts": "{\n1"}
     found = judge_each(tmp_path, solutions, SUM, SUM_CASE)
     outcomes = {name: (result.verdict, result.line) for name, result in found.items()}
-    assert outcomes == {"right.ts": ("AC", None), "throws.ts": ("RE", 7), "module.ts": ("AC", None)}
+    assert outcomes == {
+        "right.ts": ("AC", None),
+        "throws.ts": ("RE", 7),
+        "module.ts": ("AC", None),
+        "open.ts": ("CE", 2),
+    }
 
 
 def test_stub_has_the_specs_types():

@@ -51,12 +51,16 @@ const WATCHED_CALLS: usize = 4096;
 const DETAILED_EXCEPTIONS: usize = 200;
 
 extern "C" {
-    fn clock() -> c_long;
+    fn getrusage(who: c_int, usage: *mut [c_long; 32]) -> c_int;
     fn _exit(status: c_int) -> !;
 }
 
+/// Under a CPU limit, `clock` advances only at the kernel's ticks, but `getrusage` stays exact.
 fn cpu_microseconds() -> c_long {
-    unsafe { clock() }
+    let mut usage = [0; 32];
+    unsafe { getrusage(0, &mut usage) };
+    // It starts with two `timeval`s. On macOS their microseconds are an `int`, and then padding.
+    (usage[0] + usage[2]) * 1_000_000 + c_long::from(usage[1] as c_int + usage[3] as c_int)
 }
 
 fn file(descriptor: c_int) -> ManuallyDrop<File> {
