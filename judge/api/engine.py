@@ -26,7 +26,7 @@ from judge.languages.catalogue import language_named
 from judge.model.diagnostic import InputError
 from judge.model.packing import packed
 from judge.model.suite import Solution, Suite
-from judge.workspace.from_data import solution_of_text
+from judge.workspace.from_data import solution_of_text, with_overrides
 
 
 class Engine:
@@ -99,9 +99,10 @@ class Engine:
         """Run a program on an input, and return what it wrote. `limits` is as in a spec."""
         if not isinstance(input, str | bytes):
             raise TypeError(f"the input must be a str or bytes, not {type(input).__name__}")
-        problem = Problem({"limits": limits}, [{"input": "", "expected": ""}], name="program")
+        problem = Problem({}, [{"input": "", "expected": ""}], name="program")
         program, (case,) = _solution(problem, source, language), problem._suite.cases
-        suite = replace(problem._suite, cases=(replace(case, input=input),))
+        spec = with_overrides(problem._suite.problem, limits, isolation=None)
+        suite = replace(problem._suite, problem=spec, cases=(replace(case, input=input),))
         return run_program(self._local().pool, self._settings.prepare(suite), program)
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 MB = 2**20
 WALL_PER_CPU_SECOND = 3
+WALL_GRACE_SECONDS = 1
 IMPLIED_DISK = 16 * MB
 MAX_FILES = 1000
 """The most files and folders that a solution may add to its working folder."""
@@ -23,7 +24,7 @@ class Limits:
     @property
     def wall(self) -> float:
         """The limit on elapsed seconds, which stops a solution that waits without computing."""
-        return WALL_PER_CPU_SECOND * self.time + 1
+        return WALL_PER_CPU_SECOND * self.time + WALL_GRACE_SECONDS
 
     def scaled(self, factor: float) -> "Limits":
         return replace(self, time=self.time * factor)

@@ -1,17 +1,27 @@
 """`Problem.from_record`, `extract_code`, budgets, `Engine.run`, and the docs' reward functions."""
 
+import ast
 import base64
 import json
 import pickle
 import re
 import subprocess
 import sys
+import threading
+import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import judge
+from judge.engine.batch import Batch
+from judge.engine.budget import within_budget
+from judge.engine.results import not_run
+from judge.model.verdict import Verdict
+from judge.workspace.from_data import solution_of_text
 from tests.workspaces import REPOSITORY
 
 from_record = judge.Problem.from_record
@@ -81,6 +91,12 @@ def test_a_program_may_exit_or_return_as_under_the_harness(engine):
     assert engine.judge(problem, "print(3)\nbreak").cases[0].message.endswith("(solution.py:2)")
 
 
+def test_a_programs_input_and_output_may_be_numbers(engine):
+    tests = f'{{"inputs": [{"9" * 5000}], "outputs": [2500.5]}}'
+    problem = from_record({"inputs": None, "input_output": tests})
+    assert engine.judge(problem, "print((len(input()) + 1) / 2)").verdict == "AC"
+
+
 class Payload:
     def __reduce__(self):
         return pytest.fail, ('[{"input": "2", "output": "4", "testtype": "functional"}]',)
@@ -102,7 +118,9 @@ def test_whole_records_are_read_and_nothing_is_unpickled(engine):
         "private_tests": {"input": [], "output": []},
         "time_limit": {"seconds": 0, "nanos": 50_000_000},
     }
-    assert engine.judge(from_record(codecontests), "print('YES')").verdict == "AC"
+    with_files = codecontests | {"input_file": "input.txt", "output_file": "output.txt"}
+    for record in codecontests, with_files:
+        assert engine.judge(from_record(record), "print('YES')").verdict == "AC"
     for problem, limit in (
         (from_record(codecontests), "50ms"),
         (from_record(codecontests, limits={"time": "20ms"}, isolation="solution"), "20ms"),
@@ -125,6 +143,11 @@ def test_whole_records_are_read_and_nothing_is_unpickled(engine):
             {"inputs": [[], [1]], "outputs": [1, 1], "fn_name": "f"},
             {},
             "record: its tests pass from",
+        ),
+        (
+            {"inputs": ["[" * 101 + "]" * 101], "outputs": [1], "fn_name": "f"},
+            {},
+            "record: test 0 of inputs nests more than 100 deep",
         ),
         ({"private_test_cases": "QUJD"}, {}, "record: private_test_cases is neither JSON nor"),
         ({"inputs": [""], "outputs": [""]}, {"rules": "mbpp"}, "there are no rules 'mbpp'"),
@@ -153,10 +176,15 @@ CPP = "int main() {\n}\n"
         ("<think>```py\ninput(1)\n```</think>\n```py\ninput(2)\n```", "py3", "input(2)\n"),
         ("```python\ninput(1)\n```\nOr:\n```python\ninput(2)", "python", "input(2)\n"),
         (
-            "```python\ndef f(): pass\n```\nUse:\n```python\nprint(f())\n```",
+            "```python\ndef f(): g()\n```\nUse:\n```python\nprint(f())\n```",
             "python",
-            "def f(): pass\n",
+            "def f(): g()\n",
         ),
+        ("```\ndef f(): g()\n```\nUse:\n```py\nprint(f())\n```", "python", "def f(): g()\n"),
+        ("```py\ndef f(): g()\n```\nFor:\n```py\ndef f(): ...\n```", "python", "def f(): g()\n"),
+        ("```py\nprint('''a\n \nb''')\n```", "python", "print('''a\n \nb''')\n"),
+        (f"int n;\n// ~~~~\n{CPP}", "cpp", f"int n;\n// ~~~~\n{CPP}"),
+        (f"So:\n~~~c\n{CPP}~~~", "c", CPP),
         ("```\nprint(1)\n```\nIt gives:\n```\n1\n```", "python", "print(1)\n"),
         ("print(1)\n```\nDone.", "python", "print(1)\n"),
         (f"```C++\n{CPP}```\n```bash\ng++ a.cpp\n```\n```python\ninput()\n```", "cpp", CPP),
@@ -166,6 +194,21 @@ CPP = "int main() {\n}\n"
 )
 def test_code_is_extracted_from_a_chat_answer(reply, language, code):
     assert judge.extract_code(reply, language) == code
+
+
+def test_threads_take_turns_to_parse(monkeypatch):
+    parse, is_parsing = ast.parse, threading.Lock()
+
+    def parse_alone(code):
+        assert is_parsing.acquire(blocking=False)
+        time.sleep(0.002)
+        is_parsing.release()
+        return parse(code)
+
+    with monkeypatch.context() as patch, ThreadPoolExecutor(4) as threads:
+        patch.setattr(ast, "parse", parse_alone)
+        codes = list(threads.map(judge.extract_code, ["f()"] * 8))
+    assert codes == ["f()"] * 8
 
 
 @pytest.mark.parametrize("isolation", ["case", "solution"])
@@ -183,6 +226,18 @@ def test_a_budget_bounds_all_the_cases_together(engine, isolation):
         engine.judge(problem, "", budget=0)
 
 
+@pytest.mark.parametrize(("wall_ms", "verdicts"), [(300, "AC AC AC"), (700, "AC TLE SKIP")])
+def test_a_budget_allows_a_second_of_waiting_beyond_three_times_itself(wall_ms, verdicts):
+    suite = from_record({"inputs": [""] * 3, "outputs": [""] * 3})._suite
+    batch = Batch(suite.problem, solution_of_text(suite, "", "python"), suite.cases, budget=0.05)
+
+    def waiting(batch):
+        for case in batch.cases:
+            yield replace(not_run(batch, case, Verdict.AC, ""), cpu_ms=1, wall_ms=wall_ms)
+
+    assert " ".join(result.verdict for result in within_budget(batch, waiting)) == verdicts
+
+
 def test_run_returns_all_that_a_program_wrote(engine):
     ran = engine.run("print(input() * 10**5)", input="ab\n")
     assert (ran.verdict, ran.stdout, ran.stderr, ran.exit_code) == (
@@ -195,6 +250,8 @@ def test_run_returns_all_that_a_program_wrote(engine):
     assert (ran.verdict, len(ran.stdout), ran.stderr, ran.exit_code) == ("RE", 10**5 + 1, "b\n", 3)
     assert "ZeroDivisionError" in engine.run("1 / 0").stderr
     assert engine.run("print('a' * 5000)", limits={"output": "1KB"}).verdict == "OLE"
+    with pytest.raises(ValueError, match=r"^limits\['time'\]: cannot read"):
+        engine.run("", limits={"time": "x"})
     broken = engine.run("(")
     assert (broken.verdict, broken.exit_code, "SyntaxError" in broken.stderr) == ("CE", None, True)
 

@@ -25,7 +25,7 @@ _FORMATS = (*IMPORTERS, _SUBMISSIONS)
 )
 @click.option(
     "--samples",
-    type=click.Path(exists=True, dir_okay=False),
+    type=click.Path(exists=True),
     metavar="FILE",
     multiple=True,
     help="A model's samples, to import as solutions (data sets only). May be repeated.",

@@ -8,7 +8,7 @@ from functools import partial
 from judge.importers.bundle import Bundle, ImportRequest
 from judge.importers.contests.problem import UnfitRecordError, read_contest
 from judge.importers.contests.rules import RULES
-from judge.importers.contests.tests import GROUPS, nested
+from judge.importers.contests.tests import TEST_KEYS, nested
 from judge.importers.datasets.importing import read_data_set
 from judge.importers.datasets.records import Record
 from judge.importers.datasets.sample_files import CODE_KEYS
@@ -22,7 +22,8 @@ _ID_KEYS = {
     "CodeContests": ("name", "task_id", "id"),
 }
 """The keys that may hold a task's id, the likeliest first."""
-_LONGEST_KEY = 80
+_KEY_BYTES = 80
+"""The most of a task's id that goes into the names of its files."""
 
 
 def read(request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
@@ -40,16 +41,18 @@ class _ContestSet(DataSet):
             for key in _ID_KEYS[self.name]:
                 if fields.get(key) is not None:
                     return str(fields[key]).strip()
-        if self.name != "APPS" or record.fields.keys().isdisjoint(GROUPS):
-            record.get(*_ID_KEYS[self.name])
-        return str(record.index)
+        if self.name == "APPS" and _has_tests(record):
+            return str(record.index)
+        key, _ = record.get(*_ID_KEYS[self.name])
+        raise InputError(f"{quoted(key)} is null, and must be the task's id", record.location)
 
     def key_of(self, record: Record) -> Key:
         own = self.own_id(record)
         # LiveCodeBench's `1873_A` may be given as `codeforces/1873_A`, and APPS's 12 as `0012`.
         name = own if self.name == "CodeContests" else own.rpartition("/")[2]
         name = re.sub(r"^0*([0-9]+?)(?:\.0)?$", r"\1", name)
-        if not (key := "_".join(re.findall(r"[^\W_]+", name.lower()))[:_LONGEST_KEY]):
+        words = "_".join(re.findall(r"[^\W_]+", name.lower()))
+        if not (key := words.encode()[:_KEY_BYTES].decode(errors="ignore")):
             raise InputError(f"{quoted(own)} names no task of {self.name}", record.location)
         return key
 
@@ -57,13 +60,16 @@ class _ContestSet(DataSet):
         return f"{self.name.lower()}_{key}"
 
     def is_sample(self, record: Record) -> bool:
-        keys = record.fields.keys()
-        return keys.isdisjoint((*GROUPS, "inputs")) and not keys.isdisjoint(CODE_KEYS)
+        return not _has_tests(record) and any(key in record.fields for key in CODE_KEYS)
+
+
+def _has_tests(record: Record) -> bool:
+    return any(key in record.fields for key in TEST_KEYS)
 
 
 def _note_task(record: Record) -> Task:
     """Check that a record has tests. Those may be large, so they are read only at their turn."""
-    record.get(*GROUPS, "inputs")
+    record.get(*TEST_KEYS)
     return Task("", "", "", "")
 
 
@@ -82,5 +88,7 @@ def _convert(name: str, record: Record) -> Task:
 
 
 def _text(record: Record, *keys: str) -> str:
+    """Return the first text under one of `keys`, without the lone surrogates that YAML refuses."""
     texts = (record.fields.get(key) for key in keys)
-    return next((text.replace("\r\n", "\n") for text in texts if type(text) is str and text), "")
+    found = next((text for text in texts if type(text) is str and text), "")
+    return found.replace("\r\n", "\n").encode(errors="replace").decode()

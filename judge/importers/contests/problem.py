@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
+from math import ceil
 from typing import Any
 
 from judge.importers.contests.rules import APPS, CODECONTESTS, LIVECODEBENCH, RULES, Rules
@@ -16,14 +18,15 @@ from judge.model.limits import MB, Limits
 from judge.model.problem import ProblemSpec
 from judge.model.settings import LanguageSettings, PythonSettings
 from judge.model.suite import Case, with_implied_disk
-from judge.model.text import count
-from judge.model.types import ANY, Value
+from judge.model.text import count, format_integer
+from judge.model.types import ANY, MAX_DEPTH, Value
 
 _MEMORY = 4096 * MB
 _LEAST_MEMORY = 64 * MB
 _LONGEST_SECONDS = 3600
 _REAL = re.compile(r"[0-9]\.[0-9]")
 _INTEGER = re.compile("-?[0-9]{1,100}")
+_CONTAINERS = frozenset({list, dict})
 _Pair = tuple[Value, Value]
 
 
@@ -87,11 +90,10 @@ def _amount(fields: Any, key: str, record: Record) -> float:
 def _texts(test: RawTest, place: Location) -> _Pair:
     def text(part: Any, stream: str) -> str:
         part = part.get(stream) if type(part) is dict else part
-        if type(part) is list and all(type(line) in (str, int) for line in part):
-            return "\n".join(map(str, part))
-        if type(part) not in (str, int):
+        lines = part if type(part) is list else [part]
+        if not all(type(line) in (str, int, float) for line in lines):
             raise InputError(f"{test.place} must be text or lines, as no function is named", place)
-        return str(part)
+        return "\n".join(format_integer(line) if type(line) is int else str(line) for line in lines)
 
     return text(test.given, "stdin"), text(test.expected, "stdout")
 
@@ -100,19 +102,25 @@ def _as_program(
     problem: ProblemSpec, pairs: Sequence[_Pair], rules: Rules, record: Record
 ) -> ProblemSpec:
     has_reals = any("." in answer and _REAL.search(answer) for _, answer in pairs)
-    room = MB * -(-2 * max(len(answer) for _, answer in pairs) // MB)
-    names = [record.fields.get(key) or "" for key in ("input_file", "output_file")]
-    for name in filter(None, names):
-        try:
-            check_file_name(str(name), (), "input_file or output_file", None)
-        except InputError as error:
-            raise InputError(error.message, record.location) from None
+    longest = max(len(answer) for _, answer in pairs)
+    output_limit = max(problem.limits.output, ceil(2 * longest / MB) * MB)
+    reads, writes = _file_name(record, "input_file"), _file_name(record, "output_file")
     return replace(
         problem,
-        kind=FileIo(str(names[0]), str(names[1]), True) if names[0] != names[1] else Stdio(),
+        kind=Stdio() if reads == writes else FileIo(reads, writes, is_optional=True),
         compare=rules.real_output if has_reals else rules.output,
-        limits=replace(problem.limits, output=max(problem.limits.output, room)),
+        limits=replace(problem.limits, output=output_limit),
     )
+
+
+def _file_name(record: Record, key: str) -> str:
+    """Return the file that CodeContests names in place of a stream, or ""."""
+    if name := str(record.fields.get(key) or ""):
+        try:
+            check_file_name(name, (), key, None)
+        except InputError as error:
+            raise InputError(error.message, record.location) from None
+    return name
 
 
 def _call(test: RawTest, rules: Rules, place: Location) -> _Pair:
@@ -125,11 +133,23 @@ def _call(test: RawTest, rules: Rules, place: Location) -> _Pair:
             answer = decoded(answer, f"the output of {test.place}", place)
     elif type(args) is not list:
         raise InputError(f"the input of {test.place} must be a list of arguments", place)
+    if _is_too_deep([*args, answer]):
+        raise UnfitRecordError(f"{test.place} nests more than {MAX_DEPTH} deep", place)
     if rules.has_integer_keys:
         args = [*map(_with_integer_keys, args[:1]), *args[1:]]
         is_wrapped = type(answer) is list and len(answer) == 1
         answer = [_with_integer_keys(answer[0])] if is_wrapped else _with_integer_keys(answer)
     return tuple(args), answer
+
+
+def _is_too_deep(values: list[Value]) -> bool:
+    for _ in range(MAX_DEPTH + 1):
+        if _CONTAINERS.isdisjoint(map(type, values)):
+            return False
+        lists = (value for value in values if type(value) is list)
+        dicts = (value.values() for value in values if type(value) is dict)
+        values = list(chain(*lists, *dicts))
+    return True
 
 
 def _with_integer_keys(value: Value) -> Value:
@@ -146,7 +166,7 @@ def _as_called(
     fewest, *more = sorted({len(args) for args, _ in pairs})
     if more:
         message = f"its tests pass from {fewest} to {count(more[-1], 'argument')}"
-        raise UnfitRecordError(f"{message}, and a function's cases must pass as many", place)
+        raise UnfitRecordError(f"{message}, and every case must pass the same number", place)
     params = tuple(Param(f"arg{number}", ANY) for number in range(1, fewest + 1))
     answers = (answer for _, answer in pairs)
     is_wrapped = rules.may_wrap_answers and all(

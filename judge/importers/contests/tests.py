@@ -25,6 +25,7 @@ GROUPS = {
     "test": "tests",
 }
 """The keys under which records hold tests, and the group that each gives."""
+TEST_KEYS = (*GROUPS, "inputs")
 _MAX_UNPACKED = 2048 * MB
 
 
@@ -51,7 +52,7 @@ def record_of(data: object) -> Record:
         data = decoded(data, "it", place)
     elif isinstance(data, Mapping):
         # Through JSON, the tests become plain data that the caller can no longer change.
-        keys = filter(data.__contains__, (*GROUPS, "inputs", "outputs"))
+        keys = filter(data.__contains__, (*TEST_KEYS, "outputs"))
         data = {**data, **{key: _copied(data[key], key, place) for key in keys}}
     if type(data) is not dict:
         raise InputError("it must be a dict, or the JSON text of one", place)
@@ -86,9 +87,9 @@ def decoded(text: str | bytes, what: str, place: Location) -> Any:
 def tests_in(record: Record) -> RawTests:
     """Return a record's tests, the public ones first. Raise InputError if they are malformed."""
     fields, place = record.fields, record.location
-    if "inputs" in fields:
+    if fields.get("inputs") is not None:
         return RawTests(list(_tests(fields, "tests", "", place)), fields.get("fn_name"))
-    record.get(*GROUPS, "inputs")
+    record.get(*TEST_KEYS)
     tests: list[RawTest] = []
     function = nested(record, "metadata").get("func_name")
     for key in filter(fields.get, GROUPS):

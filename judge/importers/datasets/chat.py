@@ -38,7 +38,7 @@ def _best_program(reply: str, function: str, prompt: str) -> str:
     if defines(start) and try_parse(start):
         return _prepend(preamble, start)
     blocks = [block.code for block in blocks_in(reply)] or [start]
-    if defining := [textwrap.dedent(block) for block in reversed(blocks) if defines(block)]:
+    if defining := [dedented(block) for block in reversed(blocks) if defines(block)]:
         code = with_helpers(max(defining, key=lambda block: _rank(block, function)), blocks)
         return _prepend(preamble, code)
     if not prompt:
@@ -56,7 +56,12 @@ def _rank(block: str, function: str) -> int:
         return 1
     functions = (node for node in ast.walk(module) if isinstance(node, ast.FunctionDef))
     bodies = [node.body for node in functions if node.name == function]
-    return 0 if bodies and all(map(_does_nothing, bodies[-1])) else 2
+    return 0 if bodies and is_stub(bodies[-1]) else 2
+
+
+def is_stub(body: list[ast.stmt]) -> bool:
+    """Whether a function's body has only `pass`, `...` or a docstring."""
+    return all(map(_does_nothing, body))
 
 
 def _does_nothing(statement: ast.stmt) -> bool:
@@ -68,7 +73,7 @@ def _does_nothing(statement: ast.stmt) -> bool:
 
 def with_helpers(code: str, blocks: list[str]) -> str:
     """Prepend to `code` the other blocks that import or define a name which it lacks."""
-    for block in map(textwrap.dedent, reversed(blocks)):
+    for block in map(dedented, reversed(blocks)):
         if (module := try_parse(code)) and (other := try_parse(block)):
             read, bound = names_in(module)
             if any((read - bound) & _defined_by(statement) for statement in other.body):
@@ -126,6 +131,11 @@ def _reindented(block: str, margin: str) -> str:
         else line
         for number, line in enumerate(_lines(block), 2)  # The header is line 1.
     )
+
+
+def dedented(block: str) -> str:
+    """Remove a block's margin. `textwrap.dedent` would also empty a string's lines of spaces."""
+    return textwrap.dedent(block) if _margin(block) else block
 
 
 def _margin(code: str) -> str:

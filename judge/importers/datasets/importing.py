@@ -1,5 +1,6 @@
 """Import a data set: read its tasks and any samples, convert the tasks, and yield bundles."""
 
+import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -36,17 +37,19 @@ class _Contents:
     """The location of each wanted task's record, by key, including tasks that were refused."""
     unwanted: set[Key] = field(default_factory=set)
     """The keys of the tasks that `--task` leaves out."""
+    first_indexes: dict[Path, int] = field(default_factory=dict)
+    """The index of each file's first record, by the file's resolved path."""
 
 
 def read_data_set(data_set: DataSet, request: ImportRequest) -> Iterator[Bundle | Diagnostic]:
     try:
         contents = _read_contents(data_set, request)
         yield from contents.refusals
-        samples = read_samples(request.samples, data_set) if contents.entries else []
+        if not contents.entries:
+            return
+        samples = read_samples(request.samples, data_set, contents.first_indexes)
     except InputError as error:
         yield error.diagnostic
-        return
-    if not contents.entries:
         return
     # Any bad sample stops the import: skipping it would silently change pass@k.
     if errors := [error for file in samples for error in file.errors or _unrelated(file, contents)]:
@@ -111,9 +114,9 @@ def _in_full(
             yield error.diagnostic
         except UnconvertibleError as error:
             yield Omission(f"{entry.id}: {error}", entry.origin)
-    help = "Give a file that stays the same, and not a pipe."
-    for entry in list(waiting.values())[:1]:
-        yield Diagnostic("the task was gone when the file was read again", entry.origin, help)
+    if missing := next(iter(waiting.values()), None):
+        help = "Give a file that stays the same, and not a pipe."
+        yield Diagnostic("the task was gone when the file was read again", missing.origin, help)
 
 
 def _converted(
@@ -145,8 +148,8 @@ def _read_contents(data_set: DataSet, request: ImportRequest) -> _Contents:
             unmatched.pop(glob, None)
         return bool(globs) or not request.tasks
 
-    for _, items in groupby(records_of(request.paths), itemgetter(0)):
-        errors = 0
+    for path, items in groupby(records_of(request.paths), itemgetter(0)):
+        errors, resolved = 0, Path(os.path.realpath(path))
         for _, record in items:
             if isinstance(record, Diagnostic):
                 refusal: Diagnostic | None = record
@@ -155,6 +158,7 @@ def _read_contents(data_set: DataSet, request: ImportRequest) -> _Contents:
                 contents.refusals.append(Diagnostic(message, record.location, _SAMPLES_HELP))
                 break
             else:
+                contents.first_indexes.setdefault(resolved, record.index)
                 refusal = _add(contents, data_set, record, is_wanted)
             if refusal is None:
                 continue
@@ -163,9 +167,9 @@ def _read_contents(data_set: DataSet, request: ImportRequest) -> _Contents:
                 message = "too many errors, so the rest is not read"
                 contents.refusals[-1] = Diagnostic(message, refusal.location)
                 break
-    for glob in unmatched if contents.unwanted or contents.origins else ():
-        help = f"The data set has {_tasks(contents.unwanted | contents.origins.keys())}."
-        raise InputError(f"no task matches {quoted(glob)}", help=help)
+    if unmatched and (keys := contents.unwanted | contents.origins.keys()):
+        help = f"The data set has {_tasks(keys)}."
+        raise InputError(f"no task matches {quoted(next(iter(unmatched)))}", help=help)
     return contents
 
 

@@ -2,16 +2,16 @@
 
 import ast
 import re
-import textwrap
 from typing import NamedTuple
 
-from judge.importers.datasets.chat import with_helpers
+from judge.importers.datasets.chat import dedented, is_stub, with_helpers
 from judge.importers.datasets.fences import Block, NoAnswerError, after_thinking, blocks_in
 from judge.importers.datasets.task import try_parse
 from judge.languages.catalogue import NAMES
 from judge.languages.names import usual_name
 
-_FENCE = re.compile("```|~~~")
+_FENCE = re.compile(r"```|^[ \t]*~~~[\w+]*[ \t\r]*$", re.MULTILINE)
+"""Matches a sure sign of Markdown. Other tildes may be a rule in a comment, such as `// ~~~~`."""
 _DEFINITION = re.compile(r"\)[^(){};\n]{0,200}\s{0,200}\{|=>|\bconsole\.log\(")
 """Matches the start of a function's body, in a language with braces."""
 _READS_OR_SOLVES = re.compile(
@@ -34,18 +34,28 @@ def whole_program(answer: str, language: str | None = None) -> Program:
         reply = after_thinking(answer)
     except NoAnswerError:
         return Program(language or "python", "")
-    blocks = [Block(usual_name(label), textwrap.dedent(code)) for label, code in blocks_in(reply)]
-    if language is None:
-        labelled = [block for block in reversed(blocks) if block.label in NAMES]
-        best = max(labelled, key=lambda block: _rank(*block), default=None)
-        language = best.label if best else "python"
+    blocks = _blocks(reply)
+    language = language or _likeliest_language(blocks)
     # If the prompt opened the fence, the reply starts inside it.
-    start = blocks_in(f"```\n{reply}")[0].code if _FENCE.search(reply) else reply
-    own = [block.code for block in blocks if block.label == language]
+    start = blocks_in(f"```\n{reply}")[0].code if blocks else reply
     unlabelled = (start, *(block.code for block in blocks if not block.label))
-    candidates = own or [code for code in unlabelled if _is_code(language, code)]
+    candidates = [block.code for block in blocks if block.label == language]
+    # Only Python's parser tells code from prose well enough to compete with a labelled block.
+    if language == "python" or not candidates:
+        candidates[:0] = (code for code in unlabelled if _is_code(language, code))
     code = max(reversed(candidates), key=lambda code: _rank(language, code), default="")
     return Program(language, with_helpers(code, candidates) if language == "python" else code)
+
+
+def _blocks(reply: str) -> list[Block]:
+    """Return a reply's blocks, labelled with the judge's names of languages."""
+    blocks = [Block(usual_name(label), dedented(code)) for label, code in blocks_in(reply)]
+    return blocks if _FENCE.search(reply) else []
+
+
+def _likeliest_language(blocks: list[Block]) -> str:
+    labelled = [block for block in reversed(blocks) if block.label in NAMES]
+    return max(labelled, key=lambda block: _rank(*block)).label if labelled else "python"
 
 
 def _is_code(language: str, text: str) -> bool:
@@ -61,8 +71,18 @@ def _is_python(text: str) -> bool:
 
 
 def _rank(language: str, code: str) -> tuple[bool, bool]:
-    """Rank a block by whether it could be a solution, unlike an example call, and then parses."""
-    is_python = language == "python"
-    defines = (_PYTHON_DEFINITION if is_python else _DEFINITION).search(code)
-    is_solution = _READS_OR_SOLVES.search(code) or (is_python and defines)
-    return bool(is_solution), bool(try_parse(code) if is_python else defines)
+    """Rank a block: first by whether it could be a solution, then by whether it is well formed."""
+    reads_or_solves = bool(_READS_OR_SOLVES.search(code))
+    if language != "python":
+        return reads_or_solves, bool(_DEFINITION.search(code))
+    module = try_parse(code)
+    could_solve = reads_or_solves or bool(_PYTHON_DEFINITION.search(code))
+    return could_solve and not (module and _is_starter(module)), bool(module)
+
+
+def _is_starter(module: ast.Module) -> bool:
+    """Whether code is like a task's starter: it has only empty functions, and calls nothing."""
+    nodes = list(ast.walk(module))
+    bodies = [node.body for node in nodes if isinstance(node, ast.FunctionDef)]
+    has_call = any(isinstance(node, ast.Call) for node in nodes)
+    return bool(bodies) and all(map(is_stub, bodies)) and not has_call

@@ -23,6 +23,7 @@ _LARGEST_AT_ONCE = 64 * MB
 _APPS_FILES = {
     "input_output": "input_output.json",
     "question": "question.txt",
+    "solutions": "solutions.json",
     "starter_code": "starter_code.py",
 }
 _PARQUET_ROWS = 16
@@ -106,7 +107,8 @@ def _problem_folders(top: Path) -> list[Path]:
 
 
 def _folder_record(folder: Path) -> Record:
-    fields = {"problem_id": os.path.basename(os.path.abspath(folder)), "input_output": ""}
+    fields = dict.fromkeys(_APPS_FILES, "")
+    fields["problem_id"] = os.path.basename(os.path.abspath(folder))
     for key, name in _APPS_FILES.items():
         if (folder / name).is_file():
             fields[key] = decode_leniently(read_file(folder / name, _MAX_BYTES))
@@ -122,6 +124,8 @@ def _parquet_records(path: Path) -> Iterator[Record]:
 
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
+            if not file.metadata.num_rows:
+                raise InputError("the file holds no records")
             rows = (row for batch in file.iter_batches(_PARQUET_ROWS) for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 yield Record(row, Location(str(path), number))

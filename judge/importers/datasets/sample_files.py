@@ -52,8 +52,14 @@ class Samples:
     errors: tuple[Diagnostic, ...] = ()
 
 
-def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
-    """Read each file of samples. Files of the same name are told apart by their folders."""
+def read_samples(
+    paths: Sequence[Path], data_set: DataSet, first_indexes: Mapping[Path, int] | None = None
+) -> list[Samples]:
+    """Read each file of samples. Files of the same name are told apart by their folders.
+
+    `first_indexes` gives the index of the first record of each of the data set's own files, by its
+    resolved path. If such a file is given as samples too, its records keep their indexes.
+    """
     files = {os.path.abspath(path): path for path in paths}
     stems = Counter(map(_stem, files.values()))
     by_folder: dict[str, Samples] = {}
@@ -63,19 +69,21 @@ def read_samples(paths: Sequence[Path], data_set: DataSet) -> list[Samples]:
         if earlier := by_folder.get(folder):
             message = f"its samples would go in samples/{folder}/, with those of {earlier.origin}"
             raise InputError(message, Location(str(path)), "Rename one of the files.")
-        by_folder[folder] = _read_file(path, folder, data_set)
+        first_index = (first_indexes or {}).get(Path(os.path.realpath(path)), 0)
+        by_folder[folder] = _read_file(path, folder, data_set, first_index)
     return list(by_folder.values())
 
 
-def _read_file(path: Path, folder: str, data_set: DataSet) -> Samples:
+def _read_file(path: Path, folder: str, data_set: DataSet, first_index: int) -> Samples:
     by_task: dict[Key, list[Sample]] = defaultdict(list)
     errors = []
-    for index, item in enumerate(read_records(path)):
+    for index, item in enumerate(read_records(path), first_index):
         try:
             if isinstance(item, Diagnostic):
                 errors.append(item)
-            for record in () if isinstance(item, Diagnostic) else _by_task(item, index):
-                by_task[data_set.key_of(record)] += _samples(record, data_set.has_languages)
+            else:
+                for record in _by_task(item, index):
+                    by_task[data_set.key_of(record)] += _samples(record, data_set.has_languages)
         except InputError as error:
             errors.append(error.diagnostic)
         if len(errors) >= MAX_ERRORS:
@@ -95,9 +103,11 @@ def _by_task(record: Record, index: int) -> Iterator[Record]:
 
 
 def _samples(record: Record, has_languages: bool) -> Iterator[Sample]:
-    key = next((key for key in CODE_KEYS if record.fields.get(key) is not None), None)
-    key, held = record.get(key) if key else record.get("completion", "solution")
-    for text, language in _texts(key, held, has_languages and record.fields.get("language")):
+    present = [key for key in CODE_KEYS if record.fields.get(key) is not None]
+    # If the record has no code, the error names the two usual keys.
+    key, held = record.get(*present or ("completion", "solution"))
+    stated_language = record.fields.get("language") if has_languages else None
+    for text, language in _texts(key, held, stated_language):
         if type(text) is not str:
             raise InputError(f"{quoted(key)} must be a string or a list of them", record.location)
         yield Sample(text, key not in _COMPLETIONS, record.location, _language(language, record))

@@ -52,9 +52,10 @@ def _program(sample: Sample, task: Task) -> Sample:
         code = program_in(sample.text, task.function, "" if sample.is_whole else task.prompt)
         return sample if code is None else replace(sample, text=code, is_whole=True)
     language, code = whole_program(sample.text, sample.language)
-    if not code:
-        after_thinking(sample.text)
-    return replace(sample, text=code, language=language) if code else sample
+    if code:
+        return replace(sample, text=code, language=language)
+    after_thinking(sample.text)  # Raises if the reason is that the thinking never ended.
+    return sample
 
 
 def leniencies(sample: Sample, task: Task) -> Iterator[Diagnostic]:

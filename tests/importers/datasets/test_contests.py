@@ -70,16 +70,34 @@ def test_apps_is_read_from_folders_and_taco_by_its_place(workspace):
         {
             "train/0001/input_output.json": tests,
             "train/0001/question.txt": "Add.",
+            "train/0001/solutions.json": '["print(1 + 2)"]',
             "all_codes.json": json.dumps({"1": ["print(3)", "print(4)"]}).encode(),
             "taco.jsonl": lines(*taco),
             "generation.json": json.dumps([{"task_id": 1, "output": ["print(3)"]}]).encode(),
         }
     )
-    (bundle,) = imported(workspace, "apps", "train", "all_codes.json")
+    (bundle,) = imported(workspace, "apps", "train", "all_codes.json", "train")
+    assert bundle.files["solutions/apps_1/samples/train/0.py"] == b"print(1 + 2)"
     assert bundle.files["solutions/apps_1/samples/all_codes/1.py"] == b"print(4)"
     omission, bundle, _ = imported(workspace, "apps", "taco.jsonl", "generation.json")
     assert str(omission).endswith("taco.jsonl:1: apps_0: it has no tests")
     assert "solutions/apps_1/samples/generation/0.py" in bundle.files
+
+
+def test_the_own_solutions_of_a_later_file_stay_with_their_tasks(workspace):
+    tasks = [{"inputs": [""], "outputs": [n], "solutions": [f"print({n})"]} for n in (0, 1)]
+    workspace.write({"a.jsonl": lines(tasks[0]), "b.jsonl": lines(tasks[1])})
+    paths = workspace.root / "a.jsonl", workspace.root / "b.jsonl"
+    request = ImportRequest(paths, paths[1:], root=workspace.root, format="apps")
+    _, second, _ = IMPORTERS["apps"].read(request)
+    assert second.files["solutions/apps_1/samples/b/0.py"] == b"print(1)"
+
+
+def test_odd_names_and_statements_give_files_that_can_be_written_and_read(workspace):
+    task = {"name": "日" * 90, "description": "a\ud800", "inputs": [""], "outputs": [""]}
+    workspace.write({"a.jsonl": lines(task)})
+    (bundle,) = imported(workspace, "codecontests", "a.jsonl")
+    assert b"a?" in bundle.files[f"problems/codecontests_{'日' * 26}.yaml"]
 
 
 def test_large_files_are_read_by_the_line_and_large_groups_are_split(workspace, monkeypatch):
