@@ -84,6 +84,7 @@ class Importer:
 IMPORTERS = {
     "topcoder": Importer("judge.importers.topcoder.importer"),
     "kattis": Importer("judge.importers.kattis.importer"),
+    "polygon": Importer("judge.importers.polygon.importer"),
     "leetcode": Importer("judge.importers.leetcode.importer", takes_samples=True),
     "humaneval": Importer("judge.importers.humaneval", takes_samples=True),
     "mbpp": Importer("judge.importers.mbpp", takes_samples=True),

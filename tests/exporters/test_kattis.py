@@ -251,14 +251,14 @@ def test_a_testlib_interactor_and_validator_are_adapted(tmp_path):
                 "problems/twice.yaml": "protocol: testlib\ninteractor: t/i.py\n",
                 "problems/t/i.py": "import sys\nopen(sys.argv[2], 'w').write(input())\n",
             },
-            "cannot hold a check of what the interactor writes",
+            "cannot hold a check of what it writes",
         ),
         (
             {
                 "problems/twice.yaml": "groups: {big: {generate: [g/g.py]}}\n",
                 "problems/g/g.py": "print(1)\n",
             },
-            "the group big has not been generated",
+            "the case big/01-g has not been generated",
         ),
     ],
 )

@@ -67,7 +67,7 @@ def command(
     root: str | None,
     sandbox: str,
 ) -> None:
-    """Import LeetCode or TopCoder statements, Kattis packages, or a data set.
+    """Import LeetCode or TopCoder statements, Kattis or Polygon packages, or a data set.
 
     The data sets are HumanEval, MBPP, LiveCodeBench, APPS (for TACO too) and CodeContests.
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from judge.authoring.pairs.steps import name_of
+from judge.authoring.programs import generator_runs
 from judge.model.kinds import FileIo, Stdio, Tests
 from judge.model.settings import PythonSettings
 from judge.model.suite import Suite
@@ -22,11 +24,13 @@ def require_exportable(suite: Suite) -> None:
     if all(solution.expectation is not Expectation.ACCEPTED for solution in suite.solutions):
         help = f"add solutions/{problem.id}/reference.py"
         raise problem.error("a Kattis package needs an accepted solution", help)
-    groups = {case.group for case in suite.cases}
-    for group in problem.groups:
-        if group.generate and not any(map(group.holds, groups)):
+    made = {case.id for case in suite.cases}
+    for run in generator_runs(problem):
+        stem = f"{run.group}/{name_of(run)}"
+        # A run that writes several files gives each the run's name, a hyphen and its own.
+        if stem not in made and not any(name.startswith(f"{stem}-") for name in made):
             help = f"run `judge generate {problem.id}`"
-            raise problem.error(f"the group {group.name} has not been generated", help)
+            raise problem.error(f"the case {stem} has not been generated", help)
 
 
 def _obstacles(suite: Suite) -> Iterator[tuple[str, str]]:

@@ -42,24 +42,25 @@ def output_validator(
     problem = suite.problem
     if isinstance(problem.kind, Interactive):
         role, source, words = Role.INTERACTOR, problem.kind.interactor, ["custom", "interactive"]
-        if problem.protocol is ProgramProtocol.TESTLIB:
-            _require_interactor_alone(suite, source, warn)
     elif checker := suite.cases[0].compare.checker:
         role, source, words = Role.CHECKER, checker, ["custom"]
     else:
         return OutputValidator({}, "default")
     is_testlib = problem.protocol is ProgramProtocol.TESTLIB
-    may_score = _mentions(source, _TESTLIB_SCORE if is_testlib else _KATTIS_SCORE)
-    if may_score and not has_points:
-        warn(f"left out: any scores that the {role} gives, because no group has points")
-    if gives_scores := may_score and has_points:
-        words.append("score")
     try:
         program = program_files(source)
+        if is_testlib and role is Role.INTERACTOR:
+            _require_interactor_alone(suite, language_name(source), program, warn)
+        may_score = _mentions(program, _TESTLIB_SCORE if is_testlib else _KATTIS_SCORE)
+        gives_scores = may_score and has_points
         if is_testlib or may_score:
             program = _adapted(program, source, role, problem, gives_scores)
     except InputError as error:
         raise problem.error(f"the {role} cannot be exported: {error.message}", error.help) from None
+    if gives_scores:
+        words.append("score")
+    elif may_score:
+        warn(f"left out: any scores that the {role} gives, because no group has points")
     return OutputValidator(
         placed(f"output_validators/{role}", program), " ".join(words), gives_scores
     )
@@ -81,27 +82,25 @@ def input_validator(problem: ProblemSpec, warn: Callable[[str], None]) -> dict[s
 
 
 def _require_interactor_alone(
-    suite: Suite, interactor: Source, warn: Callable[[str], None]
+    suite: Suite, language: str, interactor: dict[str, bytes], warn: Callable[[str], None]
 ) -> None:
     """Raise InputError if what a testlib interactor writes is checked after it has accepted."""
     checker = suite.cases[0].compare.checker
     answers = (case_bytes(with_answer_loaded(case).expected) for case in suite.cases)
-    writes = _WRITES_OUTPUT.get(language_name(interactor))
+    writes = _WRITES_OUTPUT.get(language)
     if writes and _mentions(interactor, writes) and (checker or any(map(bytes.strip, answers))):
-        raise suite.problem.error(
-            "a Kattis package cannot hold a check of what the interactor writes to its output file",
-            "let the interactor decide alone, and write nothing there",
+        raise InputError(
+            "a Kattis package cannot hold a check of what it writes to its output file",
+            help="let the interactor decide alone, and write nothing there",
         )
     if checker:
         warn("left out: the checker, because the interactor writes nothing for it to check")
 
 
-def _mentions(source: Source, pattern: re.Pattern[bytes]) -> bool:
+def _mentions(program: dict[str, bytes], pattern: re.Pattern[bytes]) -> bool:
     """Whether a program's own code matches a pattern. testlib itself would match any."""
     return any(
-        pattern.search(data)
-        for name, data in program_files(source).items()
-        if not name.endswith("testlib.h")
+        pattern.search(data) for name, data in program.items() if not name.endswith("testlib.h")
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from judge.importers.archive import allowance
 from judge.importers.bundle import Bundle, program_files, spec_path
 from judge.importers.kattis.data import GROUPS, Data
 from judge.importers.kattis.expectations import ScoreScale
@@ -20,7 +19,6 @@ from judge.importers.kattis.submissions import Submission, read_submissions
 from judge.importers.kattis.unused import note_unused
 from judge.importers.kattis.validators import read_input_validator, read_output_validator
 from judge.languages.catalogue import Catalogue
-from judge.model.diagnostic import InputError
 from judge.model.kinds import Interactive, Stdio
 from judge.model.limits import IMPLIED_DISK, MB, Limits
 from judge.model.problem import Group, ProblemSpec
@@ -102,11 +100,7 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
         for suffix, path in ((".in", pair.given), (".ans", pair.answer))
         if path
     }
-    sizes = {path: path.stat().st_size for path in files.values()}
-    total, distinct = sum(map(sizes.__getitem__, files.values())), sum(sizes.values())
-    if total > max(distinct, allowance(distinct)):
-        message = f"its links would turn {distinct // MB:,}MB of data into {total // MB:,}MB"
-        raise InputError(message, package.place("data"))
+    package.require_bounded(files.values(), "data")
     return files
 
 

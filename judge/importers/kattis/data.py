@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package, Settings, UnsupportedError
+from judge.importers.kattis.package import Package, Settings
 from judge.importers.kattis.validators import InputValidator
+from judge.importers.packages.package import UnsupportedError
 from judge.model.diagnostic import InputError, did_you_mean, quoted
 from judge.model.problem import Comparison
 from judge.model.source import Source
@@ -29,7 +30,6 @@ _GROUP_KEYS = (
     *("static_validation_score", "static_validator_args", "output_visualizer_args"),
 )
 _PARTNERS = {".in": ".ans", ".ans": ".in"}
-_LFS_POINTER = b"version https://git-lfs"
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _ABSOLUTE, _RELATIVE = "float_absolute_tolerance", "float_relative_tolerance"
@@ -110,8 +110,8 @@ class Data:
             return None
         if suffix != ".in":
             return None
-        given = self._file(entry)
-        answer = self._file(files[f"{stem}.ans"]) if f"{stem}.ans" in files else None
+        given = package.data_file(entry)
+        answer = package.data_file(files[f"{stem}.ans"]) if f"{stem}.ans" in files else None
         folder, name = posixpath.split(stem.removeprefix("data/"))
         shared = self.comparison(folder), self._validator_args(self.nearest(folder, *_INPUT_KEYS))
         compare, arguments = shared
@@ -124,16 +124,6 @@ class Data:
         group = folder if (compare, arguments) == shared else f"{folder}/{name}"
         case = Case(group, name, given, answer or "", compare)
         return Pair(folder, case, given, answer, arguments)
-
-    def _file(self, entry: Entry) -> Path:
-        if entry.error:
-            raise InputError(entry.error, self._package.place(entry.path))
-        self._package.used.add(entry.path)
-        with open(entry.real, "rb") as file:
-            if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
-                message = "it is a Git LFS pointer, and not the data"
-                raise InputError(message, self._package.place(entry.path), "Run `git lfs pull`.")
-        return Path(entry.real)
 
     def _load(self, path: str) -> Settings:
         settings = Settings.load(self._package, path, self._metadata.constants)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from judge.importers.kattis import sources
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package
+from judge.importers.packages import programs
 from judge.languages.catalogue import language_of
 from judge.model.settings import BuildSettings, IncludedFolder
 from judge.model.source import SourceFile
@@ -71,7 +72,7 @@ def _as_build(
         return None
     folder = f"{problem_id}_include/{language}"
     units = [name for name in files if language_of(name) == language]
-    mains = [name for name in units if sources.has_main(language, files[name])]
+    mains = [name for name in units if programs.has_main(language, files[name])]
     if len(mains) == 1 and "/" not in mains[0]:
         names = sorted(files, key=lambda name: name not in mains)
         grader = tuple(SourceFile(f"{folder}/{name}", files[name]) for name in names)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from judge.files.reading import MAX_SOURCE_BYTES
-from judge.importers.kattis.package import Package, Settings, UnsupportedError
+from judge.importers.kattis.package import Package, Settings
 from judge.importers.kattis.unused import KEYS_HELP
+from judge.importers.packages.package import UnsupportedError
 from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError, quoted
 from judge.model.limits import MB, TOOL_LIMITS, Limits, format_seconds

@@ -9,7 +9,8 @@ from math import inf
 
 from judge.importers.kattis.data import Data
 from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package, Settings, UnsupportedError
+from judge.importers.kattis.package import Package, Settings
+from judge.importers.packages.package import UnsupportedError
 from judge.model.diagnostic import InputError, quoted
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject
 from judge.model.scoring import COMBINE

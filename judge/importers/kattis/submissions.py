@@ -14,6 +14,7 @@ from judge.importers.kattis.expectations import (
 from judge.importers.kattis.included import Included
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package, Settings
+from judge.importers.packages import programs
 from judge.languages.catalogue import entry_of
 from judge.model.diagnostic import InputError
 from judge.model.limits import MB, format_bytes
@@ -104,14 +105,14 @@ def _submission(
 ) -> Submission:
     """Make a submission of its files. Its `name` does not yet include the verdict folder."""
     catalogue = metadata.catalogue
-    language = sources.find_language(submitted, catalogue, claim.language)
+    language = programs.find_language(submitted, catalogue, claim.language)
     files = {**submitted, **included.copied_for(language.name)}
     # A single file is its own entry point, unless the package brings a driver.
     sole = "" if entry.is_folder else entry.name
     entry_point = claim.entry_point
     if included.has_grader(language.name):  # Then no file of the submission has a main.
         entry_point = next(iter(language.sources(files)), "")
-    program = sources.to_program(files, language, entry_point, sole).judgeable(catalogue)
+    program = programs.to_program(files, language, entry_point, sole).judgeable(catalogue)
     key = catalogue.language_of(program.main)
     assert key, "a judgeable program has a known suffix"
     if not entry.is_folder and len(files) == 1:

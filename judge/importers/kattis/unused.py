@@ -1,23 +1,20 @@
 """Warn of the files and YAML keys in a Kattis package that the conversion never read."""
 
-import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 
 from judge.importers.kattis.package import Package
+from judge.importers.packages.unused import note_unused_files
 from judge.model.text import count, shorten
 from judge.workspace.yaml.nodes import Node
 
 _FILES_HELP = "Cases are read only from .in and .ans files in data/sample and data/secret."
 KEYS_HELP = "These keys have no effect on the imported problem."
-_NAMED = 3
-"""The most unused files that are named per folder. Beyond that, they are counted by suffix."""
 
 
 def note_unused(package: Package) -> None:
     """Add warnings for the package's unread files and keys. Call it after all other reading."""
-    if parts := list(_unused_parts(package)):
-        package.note("", f"not imported: {shorten('; '.join(parts), 500)}", _FILES_HELP)
+    note_unused_files(package, _FILES_HELP)
     files: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
     for path, nodes in package.settings.items():
         if keys := dict(_unused_keys(package, nodes, "")):
@@ -25,30 +22,6 @@ def note_unused(package: Package) -> None:
     for names, ((path, line), *others) in files.items():
         more = f", here and in {count(len(others), 'other file')}" if others else ""
         package.note(path, f"ignored{more}: {shorten(', '.join(names), 300)}", KEYS_HELP, line)
-
-
-def _unused_parts(package: Package) -> Iterator[str]:
-    touched = {path.partition("/")[0] for path in package.used}
-    for top in package.tops():
-        if top.name not in touched:
-            yield f"{top.name}/" if top.is_folder else top.name
-        elif top.is_folder:
-            paths = [file.path for file in package.walk(top) if not _is_used(package, file.path)]
-            yield from _summarised(top.name, paths)
-
-
-def _is_used(package: Package, path: str) -> bool:
-    while path and path not in package.used:
-        path = posixpath.dirname(path)
-    return bool(path)
-
-
-def _summarised(folder: str, paths: Sequence[str]) -> Sequence[str]:
-    if len(paths) <= _NAMED:
-        return paths
-    suffixes = Counter(posixpath.splitext(path)[1] or "other" for path in paths)
-    kinds = ", ".join(f"{number:,} {suffix}" for suffix, number in suffixes.most_common())
-    return [f"{count(len(paths), 'file')} in {folder}/ ({kinds})"]
 
 
 def _unused_keys(

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from judge.importers.kattis import sources
 from judge.importers.kattis.metadata import Metadata
-from judge.importers.kattis.package import Package, UnsupportedError
+from judge.importers.kattis.package import Package
+from judge.importers.packages import programs
+from judge.importers.packages.package import UnsupportedError
 from judge.languages.catalogue import BUILT_IN, entry_of
 from judge.model.diagnostic import InputError
 from judge.model.source import Source, SourceFile
@@ -53,7 +55,7 @@ def _read(package: Package, metadata: Metadata, top: Entry, role: str) -> Source
         help = "If it is a plain program that needs no script, remove them and import again."
         raise InputError("build and run scripts are not supported", help=help)
     catalogue = metadata.catalogue
-    program = sources.to_program(files, sources.find_language(files, catalogue)).judgeable(
+    program = programs.to_program(files, programs.find_language(files, catalogue)).judgeable(
         catalogue
     )
     name = posixpath.basename(program.main)
@@ -63,7 +65,7 @@ def _read(package: Package, metadata: Metadata, top: Entry, role: str) -> Source
     return Source(main, companions, language=entry_of(catalogue.language_of(name)))
 
 
-def _with_main_at_top(program: sources.ProgramFiles) -> dict[str, bytes]:
+def _with_main_at_top(program: programs.ProgramFiles) -> dict[str, bytes]:
     """Return the program's files, with those in the main file's folder moved to the top."""
     folder, name = posixpath.split(program.main)
     # C and C++ stay in place for relative `#include`s; a new top file includes the main one.

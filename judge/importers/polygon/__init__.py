@@ -1,0 +1,1 @@
+"""Import problem packages from Codeforces Polygon."""
