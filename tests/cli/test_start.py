@@ -7,7 +7,7 @@ import pytest
 
 from judge.cli.main import COMMANDS
 
-AUTHORING = {"check", "generate", "growth", "mutate", "stress", "try"}
+AUTHORING = {"check", "export", "generate", "growth", "mutate", "stress", "try"}
 SCRIPT = """
 import sys
 from judge.cli.main import main

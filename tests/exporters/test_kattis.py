@@ -254,6 +254,14 @@ def test_a_testlib_interactor_and_validator_are_adapted(tmp_path):
             "cannot hold a check of what it writes",
         ),
         (
+            cases(a__x=[2], b=[3])
+            | {
+                "problems/twice.yaml": "answers: reference\ngroups:\n"
+                "  a: {on_reject: break}\n  a/x: {points: 1}\n  b: {points: 1, requires: [a/x]}\n"
+            },
+            "cannot hold a need for a/x",
+        ),
+        (
             {
                 "problems/twice.yaml": "groups: {big: {generate: [g/g.py]}}\n",
                 "problems/g/g.py": "print(1)\n",

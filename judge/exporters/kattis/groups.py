@@ -53,7 +53,7 @@ def arrange(suite: Suite, flags: Mapping[str, Flags], has_points: bool) -> TestG
     ]
     # The samples share one folder, and so one set of flags.
     samples = [case for case in samples if flags[case.id] == flags[samples[0].id]]
-    scored = [group for group in suite.problem.groups if group.points and has_points]
+    scored = [group for group in suite.problem.groups if group.is_scoring and has_points]
     only_samples = {
         case.id for case in samples if not any(group.holds(case.group) for group in scored)
     }
@@ -79,11 +79,13 @@ class _Arranger:
 
     def _converted(self, group: Group, cases: Sequence[Case], heeds_requires: bool) -> TestGroup:
         """Convert a scoring group, given all of its cases."""
-        inner = {case.id: self._next_inside(group, case) for case in cases}
-        parts: list[TestGroup | Case] = []
-        for scoring in dict.fromkeys(inner.values()):
-            held = [case for case in cases if inner[case.id] is scoring]
-            parts += [self._converted(scoring, held, heeds_requires)] if scoring else held
+        held: dict[Group | str, list[Case]] = {}
+        for case in cases:
+            held.setdefault(self._next_inside(group, case) or case.id, []).append(case)
+        parts: list[TestGroup | Case] = [
+            self._converted(inner, own, heeds_requires) if isinstance(inner, Group) else own[0]
+            for inner, own in held.items()
+        ]
         branches = [part for part in parts if isinstance(part, TestGroup)]
         aggregate, case_points = self._rule(group, branches, len(parts) - len(branches))
         rules = TestGroup(
@@ -192,12 +194,24 @@ class _Arranger:
         return [name for name in reversed(names) if self._cases_of(name)]
 
     def _required(self, name: str) -> TestGroup:
+        """Return a test group that passes when the group `name` does."""
+        cases = self._cases_of(name)
+        if (group := next((own for own in self._scoring if own.name == name), None)) is None:
+            # A group without scoring rules needs every case, whatever its inner groups accept.
+            plain = _Arranger(self._suite, self._flags, has_points=False)
+            return plain._converted(Group(name), cases, heeds_requires=False)
         inside = [group for group in self._groups if Group(name).holds(group.name)]
-        is_lenient = any(group.accept is not Acceptance.ALL for group in inside)
-        if is_lenient and any(group.requires and group.name != name for group in inside):
-            raise self._error(f"a need for {name}, which has both 'accept' and inner 'requires'")
-        group = next((group for group in inside if group.name == name), Group(name))
-        return self._converted(group, self._cases_of(name), heeds_requires=False)
+        rules = {group.accept for group in inside}
+        has_inner_needs = any(group.requires and group.name != name for group in inside)
+        # With these rules, a group may pass although one of its own needs is not met.
+        if (Acceptance.ANY in rules and has_inner_needs) or (
+            Acceptance.ALWAYS in rules and self._required_by(cases)
+        ):
+            raise self._error(f"a need for {name}, which has both 'accept' and 'requires'")
+        for outer in self._scoring:
+            if outer.on_reject is OnReject.BREAK and name.startswith(f"{outer.name}/"):
+                raise self._error(f"a need for {name}, which {outer.name} may stop short of")
+        return self._converted(group, cases, heeds_requires=False)
 
     def _cases_of(self, name: str) -> list[Case]:
         return [case for case in self._suite.cases if Group(name).holds(case.group)]
