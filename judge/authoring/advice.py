@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.authoring.bounds import reports_bounds
 from judge.authoring.inputs.containers import input_hash
 from judge.model.fingerprint import Hasher
 from judge.model.kinds import Tests
+from judge.model.problem import ProblemSpec
 from judge.model.suite import Case, Suite
 from judge.model.text import count
 from judge.model.verdict import Verdict
@@ -27,18 +27,26 @@ def advise(suite: Suite, table: Sequence[Standing]) -> Iterator[str]:
         yield from duplicates(suite.cases)
 
 
-def unchecked(suite: Suite, table: Iterable[Standing]) -> Iterator[str]:
-    """Yield the questions that the problem gives `judge check` no way to answer."""
-    problem = suite.problem
+def unchecked_solutions(problem: ProblemSpec, table: Sequence[Standing]) -> Iterator[str]:
+    """Yield the questions that the problem's solutions leave open."""
+    if skipped := sum(standing.verdict is Verdict.SKIP for standing in table):
+        yield f"{count(skipped, 'solution')} that could not be run here"
     if not any(result.verdict in _WRONG for standing in table for result in standing.results):
         yield (
             "whether the cases catch a wrong answer, as no solution gave one;"
             f" `judge mutate {problem.id}` tries slips in the reference"
         )
-    if isinstance(problem.kind, Tests) or problem.constraints or reports_bounds(problem):
+
+
+def unchecked_inputs(problem: ProblemSpec) -> Iterator[str]:
+    """Yield the question about the inputs that stays open if no testlib validator names a range."""
+    if isinstance(problem.kind, Tests) or problem.constraints:
         return
     if problem.validator or problem.has_hook("validate"):
-        yield "whether the cases reach the ends of the constraints, which the spec does not state"
+        yield (
+            "whether the cases reach the ends of the constraints,"
+            " as neither the spec nor a testlib validator names them"
+        )
     else:
         yield "whether the inputs are valid, as there are no constraints and there is no validator"
 

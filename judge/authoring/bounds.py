@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 from judge.authoring.inputs.domains import (
     AnyCall,
@@ -21,9 +22,8 @@ from judge.authoring.inputs.kinds import domains_of, input_kind
 from judge.authoring.programs import answer_of, program_batch
 from judge.engine.pool import WorkerPool, no_heartbeat
 from judge.engine.programs.own_programs import Role
-from judge.model.problem import ProblemSpec
 from judge.model.result import Result
-from judge.model.suite import Absent, Suite
+from judge.model.suite import Absent, Case, Suite
 from judge.model.text import render
 from judge.model.trees import places
 from judge.model.types import BIGINT, Value
@@ -96,27 +96,56 @@ def _number(value: Value) -> str:
     return render(value, BIGINT, 40)
 
 
-def reports_bounds(problem: ProblemSpec) -> bool:
-    """Whether the problem's validator can say which ends of its ranges an input reaches."""
-    return bool(problem.validator and problem.validator.includes_testlib)
+class _Reading(NamedTuple):
+    """What testlib says of one end of a named range, for one case."""
+
+    case: Case
+    is_hit: bool
+    bound: str
+    """The end's value, or "?" if testlib does not give it."""
 
 
-def unreached_by_validator(pool: WorkerPool, suite: Suite) -> Iterator[str]:
-    """Point out each end of a testlib validator's named ranges that no case reaches."""
-    if not (reports_bounds(suite.problem) and (validator := suite.problem.validator)):
-        return
-    is_reached: dict[str, bool] = defaultdict(bool)
+def overviews(pool: WorkerPool, suite: Suite) -> dict[str, str]:
+    """Return a testlib validator's overview of each case for which it names a range, by case id."""
+    found: dict[str, str] = {}
 
     def keep(result: Result) -> None:
-        overview = str(answer_of(result))
-        constants = {name: ends for name, *ends in _CONSTANT_BOUNDS.findall(overview)}
-        for name, *hits in _HITS.findall(overview):
-            ends = zip(("least", "greatest"), hits, constants.get(name, "??"), strict=True)
-            for end, hit, bound in ends:
-                which = "" if bound == "?" else f", which is {bound}"
-                is_reached[f"the {end} value of {name}{which}"] |= bool(hit)
+        if isinstance(overview := answer_of(result), str) and _HITS.search(overview):
+            found[result.case] = overview
 
-    inputs = (replace(case, expected=Absent.ANSWER) for case in suite.cases)
-    batch = program_batch(suite.problem, Role.VALIDATOR, validator, inputs)
-    pool.capture([replace(batch, wants_overview=True)], no_heartbeat, keep)
-    yield from (f"no case reaches {end}" for end in sorted(is_reached) if not is_reached[end])
+    if (validator := suite.problem.validator) and validator.includes_testlib:
+        inputs = (replace(case, expected=Absent.ANSWER) for case in suite.cases)
+        batch = program_batch(suite.problem, Role.VALIDATOR, validator, inputs)
+        pool.capture([replace(batch, wants_overview=True)], no_heartbeat, keep)
+    return found
+
+
+def unreached_in(overviews: Mapping[str, str], cases: Iterable[Case]) -> Iterator[str]:
+    """Point out each end of a testlib validator's named ranges that no case reaches."""
+    by_end: dict[str, list[_Reading]] = defaultdict(list)
+    for case in cases:
+        overview = overviews.get(case.id, "")
+        bounds = {name: ends for name, *ends in _CONSTANT_BOUNDS.findall(overview)}
+        for name, *hits in _HITS.findall(overview):
+            ends = zip(("least", "greatest"), hits, bounds.get(name, "??"), strict=True)
+            for end, hit, bound in ends:
+                by_end[f"the {end} value of {name}"].append(_Reading(case, bool(hit), bound))
+    for end, readings in by_end.items():
+        for bound, alike in _by_bound(readings).items():
+            if any(reading.is_hit for reading in alike):
+                continue
+            groups = ", ".join(dict.fromkeys(reading.case.group for reading in alike))
+            where = f" in {groups}" if len(alike) < len(readings) else ""
+            # A bound may come from the input, as in `readInt(1, n, "k")`, and so may be hidden.
+            is_shown = bound != "?" and not all(reading.case.hidden for reading in alike)
+            yield f"no case{where} reaches {end}" + (f", which is {bound}" if is_shown else "")
+
+
+def _by_bound(readings: Sequence[_Reading]) -> dict[str, list[_Reading]]:
+    """Sort readings by their bound, as subtasks have their own, unless it varies within a group."""
+    stated = {(reading.case.group, reading.bound) for reading in readings}
+    varies = len(stated) > len({group for group, _ in stated})
+    by_bound: dict[str, list[_Reading]] = defaultdict(list)
+    for reading in readings:
+        by_bound["?" if varies else reading.bound].append(reading)
+    return by_bound

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from judge.authoring.advice import advise, unchecked
-from judge.authoring.bounds import unreached_bounds, unreached_by_validator
+from judge.authoring.advice import advise, unchecked_inputs, unchecked_solutions
+from judge.authoring.bounds import overviews, unreached_bounds, unreached_in
 from judge.authoring.inputs.kinds import domains_of
 from judge.authoring.pairs.folder import PairFolder
 from judge.authoring.pairs.update import outdated_groups
@@ -116,17 +116,18 @@ def _soundness(
         results = tuple(result for result in standing.unexpected if result.case not in explained)
         if results or standing.unmet:
             unexpected.append(replace(standing, unexpected=results))
-    problem, advice, rejections = (
-        suite.problem,
-        [*advise(suite, table), *unreached_bounds(suite)],
-        {},
-    )
+    problem, advice = suite.problem, [*advise(suite, table), *unreached_bounds(suite)]
+    gaps = list(unchecked_solutions(problem, table))
     try:
         # Loading has already put the cases to the `validate` hook.
         rejections = Validation(pool, replace(problem, hooks=None)).rejections(suite.cases)
-        advice += unreached_by_validator(pool, suite)
+        by_case = overviews(pool, suite)
     except NoToolchainForProgramError as error:
-        advice.append(f"the cases were not validated: {error.message}")
+        rejections = {}
+        gaps.append(f"whether the inputs are valid: {error.message}")
+    else:
+        advice += unreached_in(by_case, suite.cases)
+        gaps += () if by_case else unchecked_inputs(problem)
     invalid = {
         case.id: rejections[case.id].of(case.id, case.hidden)
         for case in suite.cases
@@ -136,5 +137,6 @@ def _soundness(
         advice.append(f"{group}: its generators have changed; run `judge generate {problem.id}`")
     timings = time_solutions(TrialRunner(pool, suite), suite, table)
     advice += timings.advice() if timings else ()
-    gaps = tuple(unchecked(suite, table))
-    return Soundness(suite, suspects, tuple(unexpected), invalid, tuple(advice), gaps, timings)
+    return Soundness(
+        suite, suspects, tuple(unexpected), invalid, tuple(advice), tuple(gaps), timings
+    )

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from judge.authoring import advice
-from judge.authoring.bounds import unreached_bounds
+from judge.authoring.bounds import unreached_bounds, unreached_in
 from judge.model.suite import Case
 from tests.authoring.problems import suite_of
 
@@ -48,6 +48,26 @@ def test_the_depth_of_a_tree_is_a_bound_too():
     assert last == "no case reaches the greatest depth of t, which is 3; the nearest is 2"
 
 
+def unreached_ends(*readings):
+    """Each reading is a case's group, the upper bound of `k` in it, and whether `k` reaches it."""
+    cases, overviews = [], {}
+    for number, (group, bound, is_hit) in enumerate(readings):
+        cases.append(Case(group, str(number), "", "", hidden=group == "secret"))
+        hits = " min-value-hit" + (" max-value-hit" if is_hit else "")
+        overviews[cases[-1].id] = f'"k":{hits}\nconstant-bounds "k": 1 {bound}\nvariable "k"\n'
+    return list(unreached_in(overviews, cases))
+
+
+def test_testlibs_bound_may_be_a_subtasks_or_come_from_a_hidden_input():
+    end = "reaches the greatest value of k"
+    assert unreached_ends(("small", 9, True), ("large", 99, False)) == [
+        f"no case in large {end}, which is 99"
+    ]
+    assert unreached_ends(("a", 5, True), ("a", 7, False), ("b", 8, False)) == []
+    assert unreached_ends(("a", 5, False), ("a", 7, False)) == [f"no case {end}"]
+    assert unreached_ends(("secret", 5, False)) == [f"no case {end}"]
+
+
 # It writes the overview that testlib would for `inf.readInt(1, 9, "n")`.
 TESTLIB_VALIDATOR = r"""
     #include "testlib.h"
@@ -84,3 +104,6 @@ def test_check_says_what_it_left_open_and_asks_testlib_for_the_bounds(workspace)
     full = workspace.judge("check").stdout
     assert "p: sound (" in full and "not checked" not in full and "least" not in full
     assert "no case reaches the greatest value of n, which is 9" in full
+    unbuilt = workspace.judge("check", env={"CC": "/missing"}).stdout
+    assert "p: sound as far as checked" in unbuilt and unbuilt.count("not checked") == 1
+    assert "not checked: whether the inputs are valid: the validator cannot be built" in unbuilt

@@ -48,7 +48,8 @@ def _heading(problem: Soundness) -> str:
 
 
 def _sound(*problems: Soundness) -> str:
-    return "sound as far as checked" if any(it.unchecked for it in problems) else "sound"
+    has_gaps = any(problem.unchecked for problem in problems)
+    return "sound as far as checked" if has_gaps else "sound"
 
 
 def _findings(problem: Soundness) -> Iterator[str]:
@@ -88,7 +89,8 @@ def _time_limit(timings: LimitTimings, scale: float) -> Iterator[str]:
 
 
 def _outcome(problems: Sequence[Soundness], errors: int) -> str:
-    checked, unsound = count(len(problems), "problem"), sum(not it.is_sound for it in problems)
+    checked = count(len(problems), "problem")
+    unsound = sum(not problem.is_sound for problem in problems)
     parts = []
     if unsound:
         parts.append(f"{unsound:,} of {checked} not sound")
