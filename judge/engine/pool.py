@@ -2,7 +2,8 @@
 
 import os
 import weakref
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, Self, TypeAlias
@@ -52,6 +53,7 @@ class WorkerPool:
     def __init__(self, workers: Workers) -> None:
         self._workers, self.jobs = workers, workers.jobs
         self._queue = WorkQueue(workers.slots, workers.new_worker)
+        self._watcher: Heartbeat = no_heartbeat
         self._close = weakref.finalize(self, _close, self._queue, workers, os.getpid())
 
     @classmethod
@@ -74,6 +76,15 @@ class WorkerPool:
     def unchanged(self, earlier: Set[FilesRead]) -> Set[FilesRead]:
         """Return the file sets in `earlier` whose files have not changed on the workers."""
         return self._workers.unchanged(earlier)
+
+    @contextmanager
+    def watched_by(self, heartbeat: Heartbeat) -> Iterator[None]:
+        """Within the block, every `run` and `capture`, in any thread, calls `heartbeat` too."""
+        outer, self._watcher = self._watcher, heartbeat
+        try:
+            yield
+        finally:
+            self._watcher = outer
 
     def start(
         self, work: Sequence[Batch], keep: Keep | None = None, coarse: bool = False
@@ -99,6 +110,7 @@ class WorkerPool:
         with self.start(work, keep, coarse) as request:
             for results in request:
                 heartbeat(len(results))
+                self._watcher(len(results))
                 for result in results:
                     by_key[result.problem, result.solution, result.case] = result
         if request.is_cancelled:

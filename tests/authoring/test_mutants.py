@@ -21,6 +21,14 @@ def changed_lines(name, text):
         ("a.py", "x = a and f(b, c)", ["x = a or f(b, c)", "x = f(b, c)", "x = a"]),
         ("a.py", "x = range(n)", ["x = range(n + 1)", "x = range(n - 1)", "x = range(1, n)"]),
         ("a.py", "x = -a % m", ["x = -a"]),
+        ("a.py", "x = a % self.m[k]", ["x = a"]),
+        ("a.py", "if(a):pass", ["if True:pass", "if False:pass"]),
+        ("a.py", "use = a + b", ["use = a - b"]),
+        ("A.java", "@Override int f() { return a + b; }", ["@Override int f() { return a - b; }"]),
+        ("a.cpp", "int m = a<b?c:d>e;", ["int m = a<=b?c:d>e;", "int m = a<b?c:d>=e;"]),
+        ("a.cpp", "P p(a < b, c > d);", ["P p(a <= b, c > d);", "P p(a < b, c >= d);"]),
+        ("a.cpp", "#define ll long long\nint f();", ["#define ll int"]),
+        ("a.go", "func f() {\n\tx := y\n\tx++ // z\n\tg(x)\n}", ["// z", ""]),
         ("a.py", "x = 100_000", ["x = 10000"]),
         ("a.cpp", "vector<long long> v;", ["vector<int> v;"]),
         ("a.c", "int *p = &n;", []),
@@ -39,6 +47,7 @@ def test_a_line_gets_the_slips_that_suit_it(name, line, wanted):
     "name, text",
     [
         ("a.py", 'from a import *\nx = "1 < 2"  # 3 < 4\n"""\n5 < 6\n"""\n'),
+        ("a.js", "const s = `1 <\n2`, t = 'a + 1';"),
         ("a.cpp", "#include <a1>\nauto s = \"1 < 2\"; // 3 < 4\n/* 5\n< 6 */ char c = '1';"),
     ],
 )

@@ -5,6 +5,10 @@ import csv
 import pytest
 import yaml
 
+from judge.authoring.generate.inputs import Inputs
+from judge.authoring.mutation.running import OutOfTimeError, until
+from judge.authoring.selection import open_problem
+from judge.judging.options import Settings
 from tests.workspaces import DOUBLE
 
 ADULT = {
@@ -60,6 +64,24 @@ def test_what_the_budget_left_out_is_named_and_has_no_outcome(workspace):
     done = workspace.write(ADULT).judge("mutate", "adult", "--budget", 0)
     assert f"the budget ran out with {len(rows(workspace))} mutants not judged" in done.stderr
     assert {row["outcome"] for row in rows(workspace)} == {""}
+    assert done.returncode == 2 and "This is incomplete" in done.stdout
+
+
+def test_a_deadline_stops_a_generator_too(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": "groups: {g: {generate: ['p/gen.py {1..2}']}}",
+            "problems/p/gen.py": "print(1)",
+            "testcases/p/g.yaml": "[{input: '1', expected: '1'}]",
+        }
+    )
+    with (
+        open_problem("p", str(workspace.root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite) as inputs,
+    ):
+        with until(0, context.pool), pytest.raises(OutOfTimeError):
+            next(inputs.samples(0))
+        assert next(inputs.samples(0)).input == "1\n"
 
 
 def test_an_endless_mutant_is_killed_and_one_that_does_not_compile_is_not_counted(workspace):
@@ -94,6 +116,7 @@ def test_the_tests_of_a_file_kill_mutants(workspace):
     "files, message",
     [
         ({}, "there is no reference"),
+        ({"solutions/double/reference.py": "def twice(n): return n"}, "has no mutants"),
         ({"solutions/double/reference.py": "def twice(n): return 2"}, "gets WA on small/two"),
         (
             {

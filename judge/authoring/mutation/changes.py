@@ -60,6 +60,8 @@ _ENDS_OF_CONDITION = frozenset(
     | {"if", "elif", "else", "while", "for", "return", "assert", "lambda", "yield"}
 )
 _WORDS_BEFORE_OPERAND = frozenset({"return", "case", "in", "else", "and", "or", "not", "if"})
+_DECLARING = frozenset({*"`*&[", ":="})
+"""What may follow the first word of a declaration. A backtick is a bracket of `set<int>`."""
 _CONTROL_WORDS = frozenset(
     {"if", "else", "for", "while", "do", "switch", "case", "return", "throw", "delete"}
 )
@@ -157,7 +159,20 @@ def _dropped_step(code: Code, index: int) -> Iterator[Change]:
         for side in sides:
             yield Change(max(first, 0), closing, f"({code.text_of(*side)})")
     if word == "%" and code.word(index + 1):
-        yield Change(index, code.partners.get(index + 1, index + 1), "")
+        yield Change(index, _end_of_operand(code, index + 1), "")
+
+
+def _end_of_operand(code: Code, first: int) -> int:
+    """Return the last token of an operand such as `m`, `self.m`, `len(a)` or `m[0]`."""
+    last = max(first, code.partners.get(first, first))
+    while True:
+        following = code.word(last + 1)
+        if following in (".", "::", "->") and code.word(last + 2):
+            last += 2
+        elif following in ("(", "[") and last + 1 in code.partners:
+            last = code.partners[last + 1]
+        else:
+            return last
 
 
 def _dropped_statement(code: Code, index: int) -> Iterator[Change]:
@@ -172,7 +187,7 @@ def _dropped_statement(code: Code, index: int) -> Iterator[Change]:
         if is_known and not keyword.iskeyword(word):
             yield Change(index, last, "pass")
         return
-    is_declaration = word.isidentifier() and (following.isidentifier() or following in "`*&[")
+    is_declaration = word.isidentifier() and (following.isidentifier() or following in _DECLARING)
     is_declaration &= following != "[" or code.word(index + 2) == "]"
     if code.word(last + 1) == ";" and not (is_declaration or word in _CONTROL_WORDS):
         yield Change(index, last, "")

@@ -1,5 +1,6 @@
 """Make the mutants of a reference: its copies that each have one small change."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,21 +11,46 @@ from judge.model.source import SourceFile
 from judge.model.suite import Solution
 from judge.model.text import KEEP_BYTES, shorten
 
-_LONGEST_SHOWN = 60
+_LONGEST_SHOWN, _LONGEST_LINE = 60, 1000
+_TWO_WORD_CHARACTERS = re.compile(r"\w\w")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mutant:
-    """The reference with one change."""
+    """The reference with one change. Its text is made on demand, as there may be thousands."""
 
-    solution: Solution
-    file: str
-    """The changed file's path below `solutions/<problem>/`."""
-    line: int
+    reference: Solution
+    source_file: SourceFile
+    code: Code
+    changes: Sequence[Change]
     change: str
     """The change in a few words, such as "`<=` for `<`"."""
-    old_line: str
-    new_line: str
+
+    @property
+    def solution(self) -> Solution:
+        data = _changed(self.code, self.changes).encode(errors=KEEP_BYTES)
+        return _with_file(self.reference, self.source_file, data)
+
+    @property
+    def file(self) -> str:
+        """The changed file's path below `solutions/<problem>/`."""
+        return self.reference.source.full_name(self.source_file.name) or self.source_file.name
+
+    @property
+    def line(self) -> int:
+        return self.code.text.count("\n", 0, self._start) + 1
+
+    @property
+    def old_line(self) -> str:
+        return _line_at(self.code.text, self._start)
+
+    @property
+    def new_line(self) -> str:
+        return _line_at(_changed(self.code, self.changes), self._start)
+
+    @property
+    def _start(self) -> int:
+        return self.code.tokens[self.changes[0].first].start
 
 
 def mutants_of(reference: Solution) -> list[Mutant]:
@@ -34,17 +60,17 @@ def mutants_of(reference: Solution) -> list[Mutant]:
     language = language_of(source.main.name)
     for file in (source.main, *(file for file in own if _is_like(file, source.main))):
         code = Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), language)
-        seen = {code.text}
+        seen = {hash(code.text)}
         for words, changes in _described_changes(code):
-            if (text := _changed(code, changes)) in seen:
-                continue
-            seen.add(text)
-            line = code.text.count("\n", 0, code.tokens[changes[0].first].start) + 1
-            lines = (version.split("\n")[line - 1].strip() for version in (code.text, text))
-            solution = _with_file(reference, file, text.encode(errors=KEEP_BYTES))
-            name = source.full_name(file.name) or file.name
-            mutants.append(Mutant(solution, name, line, words, *lines))
+            if (digest := hash(_changed(code, changes))) not in seen:
+                seen.add(digest)
+                mutants.append(Mutant(reference, file, code, changes, words))
     return mutants
+
+
+def _line_at(text: str, offset: int) -> str:
+    line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
+    return shorten(line.strip(), _LONGEST_LINE)
 
 
 def _is_like(file: SourceFile, main: SourceFile) -> bool:
@@ -65,8 +91,14 @@ def _described_changes(code: Code) -> Iterator[tuple[str, Sequence[Change]]]:
 def _changed(code: Code, changes: Sequence[Change]) -> str:
     text = code.text
     for first, last, replacement in reversed(changes):
-        text = text[: code.tokens[first].start] + replacement + text[code.tokens[last].end :]
+        before, after = text[: code.tokens[first].start], text[code.tokens[last].end :]
+        text = _joined(before, _joined(replacement, after))
     return text
+
+
+def _joined(left: str, right: str) -> str:
+    """Join two pieces of code, with a space where two words would otherwise become one."""
+    return f"{left} {right}" if _TWO_WORD_CHARACTERS.match(left[-1:] + right[:1]) else left + right
 
 
 def _with_file(reference: Solution, file: SourceFile, data: bytes) -> Solution:

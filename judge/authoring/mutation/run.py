@@ -11,7 +11,7 @@ from typing import TypeAlias
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.mutation.killing import Killing
 from judge.authoring.mutation.mutants import Mutant, mutants_of
-from judge.authoring.mutation.running import MutantRunner, OutOfTimeError
+from judge.authoring.mutation.running import MutantRunner, OutOfTimeError, until
 from judge.authoring.mutation.search import MOST_INPUTS, Search, Witness
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import raise_judge_error, require_runnable
@@ -54,6 +54,8 @@ class Mutation:
     inputs_tried: int = 0
     notes: list[str] = field(default_factory=list)
     """Warnings about what was not reached."""
+    is_cut_short: bool = False
+    """Whether the budget left mutants unjudged, or ended the search early."""
 
     def outcome(self, mutant: Mutant) -> Outcome:
         if mutant in self.passing:
@@ -69,21 +71,26 @@ def mutate(
 ) -> Mutation:
     """Judge the reference's mutants for `budget` seconds. Raise InputError if it fails a case."""
     deadline = time.monotonic() + budget
-    mutants = mutants_of(reference_of(context.suite))
-    killing = _killing(context, deadline)
-    # If the time runs out, those that were reached are a fair sample.
-    waiting, wave = (
-        Random(seed).sample(mutants, len(mutants)),
-        _MUTANTS_PER_WORKER * context.pool.jobs,
-    )
-    handover = _after(_SHARE_FOR_CASES, deadline)
-    with suppress(OutOfTimeError), progress("mutant", len(mutants)) as advance:
+    reference = reference_of(context.suite)
+    if not (mutants := mutants_of(reference)):
+        message = "the reference has no mutants, as none of the changes applies to its code"
+        raise InputError(message, Location(reference.path))
+    killing = _killing(context)
+    # The order is random, so that those which the budget reaches are a fair sample.
+    waiting = Random(seed).sample(mutants, len(mutants))
+    wave, handover = _MUTANTS_PER_WORKER * context.pool.jobs, _after(_SHARE_FOR_CASES, deadline)
+    with (
+        suppress(OutOfTimeError),
+        until(deadline, context.pool),
+        progress("mutant", len(mutants)) as advance,
+    ):
         while waiting and not (searches and killing.passing and time.monotonic() > handover):
             killing.judge(waiting[:wave], advance)
             del waiting[:wave]
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
+        mutation.is_cut_short = True
         mutation.notes.append(f"the budget ran out with {count(unreached, 'mutant')} not judged")
     if searches and killing.passing:
         mutation.notes += _search(context, mutation, seed, deadline, progress)
@@ -95,10 +102,10 @@ def _after(share: float, deadline: float) -> float:
     return (now := time.monotonic()) + share * (deadline - now)
 
 
-def _killing(context: ProblemContext, deadline: float) -> Killing:
+def _killing(context: ProblemContext) -> Killing:
     """Judge the reference, whatever the time, and make ready to judge its mutants."""
     suite = ReferenceAnswers(context.pool, context.suite).compute()
-    reference, runner = reference_of(suite), MutantRunner(context.pool, suite.problem, float("inf"))
+    reference, runner = reference_of(suite), MutantRunner(context.pool, suite.problem)
     results = runner.of_reference(reference, suite.cases)
     for result in results.values():
         raise_judge_error(result)
@@ -106,7 +113,6 @@ def _killing(context: ProblemContext, deadline: float) -> Killing:
         if result.verdict is not Verdict.AC:
             message = f"the reference gets {result.verdict} on {result.case}: {result.message}"
             raise InputError(message, Location(reference.path), "mend that first")
-    runner.deadline = deadline
     return Killing(runner, suite.cases, results)
 
 
@@ -128,17 +134,18 @@ def _search(
         return
     if not problem.why_not_shared:  # This is quicker, and a failure is confirmed in a new process.
         problem = replace(problem, isolation=Isolation.SOLUTION)
-    runner = MutantRunner(context.pool, problem, _after(_SHARE_FOR_SEARCH, deadline))
     with inputs:
-        search = Search(context, inputs, runner)
+        search = Search(context, inputs, MutantRunner(context.pool, problem))
+        handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
-            with progress("input", MOST_INPUTS) as advance:
+            with until(handover, context.pool), progress("input", MOST_INPUTS) as advance:
                 search.run(mutation.with_outcome(Outcome.ALIKE), seed, advance)
         except OutOfTimeError:
+            mutation.is_cut_short = True
             yield f"the budget ended the search after {count(search.tried, 'input')}"
-        runner.deadline = deadline
         try:
-            _refine(search, deadline, progress)
+            with until(deadline, context.pool):
+                _refine(search, deadline, progress)
         except OutOfTimeError:
             yield "the budget ran out before every survivor's input was shrunk"
         yield from search.oracle.notes()
@@ -151,11 +158,13 @@ def _search(
 
 def _refine(search: Search, deadline: float, progress: Progress) -> None:
     """Find out which inputs suffice for all survivors, and then shrink each survivor's own."""
+    if not (survivors := list(search.witnesses)):
+        return
     search.cross_check()
-    survivors = list(search.witnesses)
     with progress("survivor", len(survivors)) as advance:
         for done, mutant in enumerate(survivors):
             if (left := deadline - time.monotonic()) <= 0:
                 raise OutOfTimeError
-            search.shrink(mutant, min(_SHRINKING_SECONDS, left / (len(survivors) - done)))
+            # One share is spare, since a shrinking that meets the deadline is lost.
+            search.shrink(mutant, min(_SHRINKING_SECONDS, left / (len(survivors) - done + 1)))
             advance(1)

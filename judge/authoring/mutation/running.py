@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from judge.authoring.mutation.mutants import Mutant
@@ -22,16 +23,26 @@ class OutOfTimeError(Exception):
     """The deadline has passed, and the work under way was cancelled."""
 
 
-class MutantRunner:
-    """Judges mutants of one problem's reference. Past `deadline`, it raises OutOfTimeError."""
+def until(deadline: float, pool: WorkerPool) -> AbstractContextManager[None]:
+    """Return a block in which all work on the pool raises OutOfTimeError after `deadline`."""
 
-    def __init__(self, pool: WorkerPool, problem: ProblemSpec, deadline: float) -> None:
-        self._pool, self.problem, self.deadline = pool, problem, deadline
+    def keep_deadline(_: int) -> None:
+        if time.monotonic() > deadline:
+            raise OutOfTimeError
+
+    return pool.watched_by(keep_deadline)
+
+
+class MutantRunner:
+    """Judges mutants of one problem's reference."""
+
+    def __init__(self, pool: WorkerPool, problem: ProblemSpec) -> None:
+        self._pool, self.problem = pool, problem
 
     def of_reference(self, reference: Solution, cases: Sequence[Case]) -> dict[str, Result]:
         """Return the reference's result on each case, by the case's id."""
         batch = Batch(self.problem, reference, tuple(cases))
-        (results,) = self._pool.run([batch], self._keep_deadline)
+        (results,) = self._pool.run([batch])
         return {result.case: result for result in results}
 
     def limits_beside(self, reference: Mapping[str, Result]) -> Limits:
@@ -54,16 +65,12 @@ class MutantRunner:
             )
             for number, (mutant, cases) in enumerate(work.items())
         ]
-        table = dict(zip(work, self._pool.run(batches, self._keep_deadline), strict=True))
+        table = dict(zip(work, self._pool.run(batches), strict=True))
         for mutant, results in table.items():
             if error := next((result for result in results if result.verdict is Verdict.JE), None):
                 help = f"this happened on the mutant at line {mutant.line}: {mutant.change}"
                 raise JudgeError(error.message, help=help)
         return table
-
-    def _keep_deadline(self, _: int) -> None:
-        if time.monotonic() > self.deadline:
-            raise OutOfTimeError
 
 
 def catches(result: Result, reference: Mapping[str, Result]) -> bool:

@@ -1,6 +1,5 @@
 """Search for valid inputs that show up the mutants which pass every case."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import count
@@ -105,7 +104,6 @@ class Search:
         witness = self.witnesses[mutant]
         if witness.result.verdict is Verdict.AC:  # It only scores lower, which shrinking ignores.
             return
-        seconds = min(seconds, self._runner.deadline - time.monotonic())
         found = self._shrinker.shrunk(
             mutant.solution, witness.sample, witness.case, witness.result, seconds, witness.limits
         )

@@ -15,18 +15,37 @@ from judge.languages.rust import calls as rust
 _PYTHON_TEXT = re.compile(
     r"""\#[^\n]*+|(\"\"\"|''')(?:\\.|.)*?\1|(["'])(?:\\.|(?!\2)[^\\\n])*+\2""", re.DOTALL
 )
-_NOT_CODE = {"python": _PYTHON_TEXT, "go": go.NOT_CODE, "rust": rust.NOT_CODE}
-"""What matches the comments and strings of a language that does not write them as C does."""
-# Lines that hold no logic: directives apart from `#define`, imports and annotations.
-_DECLARATION = re.compile(
-    r"^[ \t]*(?:#(?!\s*define)|(?:import|from|package|use|using\s+namespace)\s|@).*", re.MULTILINE
+_SCRIPT_TEXT = re.compile(
+    r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|`(?:\\.|[^\\`])*+`?|(["'])(?:\\.|(?!\1)[^\\\n])*+\1""", re.DOTALL
 )
+_NOT_CODE = {
+    "python": _PYTHON_TEXT,
+    "javascript": _SCRIPT_TEXT,
+    "typescript": _SCRIPT_TEXT,
+    "go": go.NOT_CODE,
+    "rust": rust.NOT_CODE,
+}
+"""What matches the comments and strings of a language that does not write them as C does."""
+_NO_LOGIC = re.compile(
+    r"""^[ \t]*(?:
+      \#[ \t]*define[ \t]+\w+(?:\([^)\n]*\))?  # A macro's name, but not its body.
+    | \#.*
+    | (?:import|from|package|use|using\s+namespace)[ \t]+[\w.{("*](?!=).*
+    | @[\w.]+(?:\(.*\)[ \t]*$)?  # An annotation or a decorator.
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_END_OF_MACRO = re.compile(r"^[ \t]*#[ \t]*define(?:\\\n|.)*+\n", re.MULTILINE)
+_END_OF_STATEMENT = re.compile(r'(?:[\w)\]"]|\+\+|--)[ \t]*+\n(?=\s*+[\w}])')
+_OPTIONAL_SEMICOLONS = ("go", "javascript", "typescript")
 _TOKEN = re.compile(
     r"\blong\s+long(?:\s+int)?\b|\d[\w.']*(?:(?<=[eE])[-+]\d+)?|\w+|\"+|\\\n|\n"
     r"|[=!]==|<<=|>>>?=|//=|\*\*|//|->|=>|::|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!:]=|\S"
 )
 _TYPE_ARGUMENTS = re.compile(
-    r"(?<=\w)(?:::|\s)?<(?:[\w\s:,.?*'\[\]()]|&(?!&)|<(?!<)|>(?=[^;(]*>))*>"
+    r"""(?<=\w)(?:::|\s)?<(?!\s)
+    (?:(?!\b(?:and|or)\b)[\w\s:,.*'\[\]()] | (?<!\w)\? | &(?!&) | <(?!<) | >(?=[^;(]*>))*>""",
+    re.VERBOSE,
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -99,8 +118,14 @@ def _masked(text: str, language: str | None) -> str:
     def hide(found: re.Match[str]) -> str:
         return blank(found) if found[0].startswith(("#", "/")) else '"' * len(found[0])
 
-    code = _DECLARATION.sub(blank, _NOT_CODE.get(language or "", sources.NOT_CODE).sub(hide, text))
+    code = _NOT_CODE.get(language or "", sources.NOT_CODE).sub(hide, text)
     if language == "python":
-        return code
+        return _NO_LOGIC.sub(blank, code)
+    # A line end that ends a macro or a statement becomes a semicolon.
+    ends = _END_OF_STATEMENT if language in _OPTIONAL_SEMICOLONS else _END_OF_MACRO
+    characters = list(_NO_LOGIC.sub(blank, code))
+    for found in ends.finditer(code):
+        characters[found.end() - 1] = ";"
+    code = "".join(characters)
     # The brackets of `vector<long long>` are no comparisons, but the types in them may change.
     return _TYPE_ARGUMENTS.sub(lambda found: re.sub("[<>]", "`", found[0]), code)

@@ -75,6 +75,8 @@ def command(
     elif mutation.new_cases:
         lines.append(f"--save adds {count(len(mutation.new_cases), 'case')} to catch them.")
     show([*lines, one_line(f"Wrote {nearby(write_table(folder, spec.id, mutation))}")])
+    if not (mutation.killed or mutation.passing):
+        raise SystemExit(ExitCode.BAD_INPUT)
     raise SystemExit(ExitCode.UNEXPECTED if mutation.witnesses else ExitCode.OK)
 
 
@@ -94,7 +96,7 @@ def _survivor_lines(
         place = click.style(one_line(f"{path}:{mutant.line}"), bold=True)
         yield from ("", f"{label} {place}: {one_line(mutant.change)}")
         yield from labelled("reference", mutant.old_line)
-        yield from labelled("mutant", mutant.new_line)
+        yield from labelled("mutant", mutant.new_line or "(an empty line)")
         if hides_inputs or context.is_hidden(witness.case.input):
             yield from labelled("note", "The input belongs to a hidden group, so it is not shown.")
             continue
@@ -113,7 +115,8 @@ def _alike_lines(mutation: Mutation) -> Iterator[str]:
     )
     yield from ("", f"These pass every case, and {searched}:")
     for mutant in alike[:_MOST_LISTED]:
-        text = f"{mutant.file}:{mutant.line}: {mutant.change}, giving {mutant.new_line}"
+        text = f"{mutant.file}:{mutant.line}: {mutant.change}"
+        text += f", giving {mutant.new_line}" if mutant.new_line else ""
         yield f"  {one_line(shorten(text, _LONGEST_LISTED))}"
     if rest := alike[_MOST_LISTED:]:
         yield f"  and {len(rest):,} more: see mutants.csv"
@@ -126,4 +129,8 @@ def _outcome_line(mutation: Mutation) -> str:
         if (number := len(mutation.with_outcome(outcome))) or outcome
     )
     text = f"{count(len(mutation.mutants), 'mutant')}: {', '.join(tallies)}"
-    return click.style(text, fg="red" if mutation.witnesses else "green", bold=True) + "."
+    # With no input tried, nothing says that the `alike` mutants are right.
+    is_open = mutation.is_cut_short or (mutation.passing and not mutation.inputs_tried)
+    colour = "red" if mutation.witnesses else "yellow" if is_open else "green"
+    advice = " This is incomplete: raise --budget." if mutation.is_cut_short else ""
+    return f"{click.style(text, fg=colour, bold=True)}.{advice}"
