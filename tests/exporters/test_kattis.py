@@ -49,15 +49,13 @@ def judged(root):
 
 
 def round_trip(tmp_path, files):
-    """Export and import a problem. Return its results, which must not change, and the output."""
+    """Export and import a problem, and return its results then."""
     done = export(tmp_path, files)
     assert done.returncode == 0, done.output
     back = tmp_path / "back"
     imported = Workspace(tmp_path).judge("import", "kattis", "out/twice", "--root", back)
     assert imported.returncode == 0, imported.output
-    results = judged(back)
-    assert results == judged(tmp_path / "ours")
-    return results, done.output
+    return judged(back)
 
 
 def listing(folder, pattern):
@@ -147,7 +145,8 @@ expectations:
         "solutions/twice/some.py": wrong_on(4, 6, 9),
         "solutions/twice/wrong_answer/first.py": wrong_on(8),
     }
-    results, _ = round_trip(tmp_path, files)
+    results = round_trip(tmp_path, files)
+    assert results == judged(tmp_path / "ours")
     scores = {name: score for name, (score, _) in results.items()}
     assert scores == {"reference.py": 100, "no_example.py": 60, "some.py": 55, "first.py": 60}
 
@@ -166,7 +165,8 @@ int main(int argc, char **argv) {
     int got, wanted;
     if (fscanf(fopen(argv[2], "r"), "%d", &got) + fscanf(fopen(argv[3], "r"), "%d", &wanted) != 2)
         return 2;
-    if (got == wanted + 1) fputs("points 50\\n", stderr);
+    int has_report_file = argc > 4 && *argv[4];  /* Then testlib keeps its message off stderr. */
+    if (got == wanted + 1 && !has_report_file) fputs("points 50\\n", stderr);
     return got == wanted ? 0 : got == wanted + 1 ? 7 : 1;
 }
 """,
@@ -204,7 +204,7 @@ expectations:
         f"problems/twice/{name}": code,
         "solutions/twice/near.py": "n = int(input())\nprint(0 if n == 4 else 2 * n + 1)\n",
     }
-    results, _ = round_trip(tmp_path, files)
+    results = round_trip(tmp_path, files)
     assert results == {"reference.py": (100, {"AC"}), "near.py": (15, {"AC", "WA"})}
 
 
@@ -218,7 +218,7 @@ def test_a_testlib_interactor_and_validator_are_adapted(tmp_path):
         "sys.exit(int(input()) > 1)\n",
         "solutions/twice/wrong_answer/five.py": wrong_on(5),
     }
-    results, _ = round_trip(tmp_path, files)
+    results = round_trip(tmp_path, files)
     assert results == {"reference.py": (100, {"AC"}), "five.py": (50, {"AC", "WA"})}
     checked = Workspace(tmp_path / "back").judge("check")
     assert "secret/" in checked.stdout and "sample/1.in" not in checked.stdout

@@ -80,18 +80,18 @@ static void kattis_finish(int status, void *unused) {
 
 /* Turns INPUT ANSWER FEEDBACK into testlib's INPUT OUTPUT ANSWER. */
 static void kattis_call_testlib(int argc, char **argv) {
-    static char output[KATTIS_PATH], report[KATTIS_PATH], buffer[1 << 16];
+    static char output[KATTIS_PATH], messages[KATTIS_PATH], buffer[1 << 16];
     size_t size;
     FILE *copy = fopen(kattis_path(output, "output"), "wb");
     if (!copy) _Exit(KATTIS_FAIL);
     while (!KATTIS_IS_INTERACTOR && (size = fread(buffer, 1, sizeof buffer, stdin)))
         if (fwrite(buffer, 1, size, copy) != size) _Exit(KATTIS_FAIL);
-    if (fclose(copy) || !freopen(kattis_path(report, "judgemessage.txt"), "w", stderr))
+    if (fclose(copy) || !freopen(kattis_path(messages, "judgemessage.txt"), "w", stderr))
         _Exit(KATTIS_FAIL);
     argv[3] = argv[2];
     argv[2] = output;
-    /* An argument cannot be removed from here, so it becomes testlib's optional report file. */
-    if (KATTIS_GIVES_SCORES) argv[argc - 1] = kattis_path(report, "report.txt");
+    /* An argument cannot be removed from here, but testlib takes "" for no report file. */
+    if (KATTIS_GIVES_SCORES) argv[argc - 1][0] = 0;
 }
 
 /* This runs before the program's own constructors, so `kattis_finish` runs after its destructors. */
