@@ -61,6 +61,7 @@ class Oracle:
         self, samples: Iterator[GeneratedInput], total: int
     ) -> Iterator[list[tuple[GeneratedInput, Case]]]:
         """Yield up to `total` cases in rounds, with the smallest inputs first in each round."""
+        self._is_exhausted = False
         while self.answered < total and not self._is_hopeless:
             taken = list(islice(samples, min(_INPUTS_PER_ROUND, total - self.answered)))
             if not taken:

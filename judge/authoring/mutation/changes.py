@@ -159,10 +159,10 @@ def _dropped_step(code: Code, index: int) -> Iterator[Change]:
         for side in sides:
             yield Change(max(first, 0), closing, f"({code.text_of(*side)})")
     if word == "%" and code.word(index + 1):
-        yield Change(index, _end_of_operand(code, index + 1), "")
+        yield Change(index, end_of_operand(code, index + 1), "")
 
 
-def _end_of_operand(code: Code, first: int) -> int:
+def end_of_operand(code: Code, first: int) -> int:
     """Return the last token of an operand such as `m`, `self.m`, `len(a)` or `m[0]`."""
     last = max(first, code.partners.get(first, first))
     while True:

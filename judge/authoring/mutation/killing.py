@@ -23,7 +23,7 @@ class Killing:
         self, runner: MutantRunner, cases: Sequence[Case], reference: Mapping[str, Result]
     ) -> None:
         """`reference` has the reference's result on each case."""
-        self._runner, self._cases, self._reference = runner, cases, reference
+        self.runner, self._cases, self._reference = runner, cases, reference
         self._limits = runner.limits_beside(reference)
         self._tries, self._kills = Counter[str](), Counter[str]()
         self.killed: dict[Mutant, str] = {}
@@ -34,14 +34,14 @@ class Killing:
     def judge(self, mutants: Sequence[Mutant], advance: Callable[[int], object]) -> None:
         """Settle some mutants, in rounds. Raise OutOfTimeError, keeping what is settled."""
         # A file's tests share a session, whose start costs more than most tests do.
-        is_session = isinstance(self._runner.problem.kind, Tests)
+        is_session = isinstance(self.runner.problem.kind, Tests)
         untried, size = list(self._cases), len(self._cases) if is_session else 1
         alive = list(mutants)
         while alive and untried:
             if not is_session:
                 untried.sort(key=self._promise, reverse=True)
             cases, untried, size = untried[:size], untried[size:], size * _GROWTH
-            table = self._runner.run(dict.fromkeys(alive, cases), self._limits)
+            table = self.runner.run(dict.fromkeys(alive, cases), self._limits)
             alive = [mutant for mutant in alive if self._survives(mutant, table[mutant])]
             advance(len(table) - len(alive))
         self.passing += alive

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from judge.authoring.mutation.changes import Change, changes_to, narrowed
 from judge.authoring.mutation.tokens import Code
+from judge.authoring.mutation.values import value_changes
 from judge.languages.catalogue import language_of
 from judge.model.source import SourceFile
 from judge.model.suite import Solution
@@ -25,6 +26,8 @@ class Mutant:
     changes: Sequence[Change]
     change: str
     """The change in a few words, such as "`<=` for `<`"."""
+    is_of_value: bool
+    """Whether the change is one of `values.py`. Those come last, and get only small inputs."""
 
     @property
     def solution(self) -> Solution:
@@ -54,17 +57,17 @@ class Mutant:
 
 
 def mutants_of(reference: Solution) -> list[Mutant]:
-    """Return a mutant for each distinct change to the reference's own code, in the code's order."""
+    """Return a mutant for each distinct change to the reference's own code."""
     source, mutants = reference.source, list[Mutant]()
     own = (file for file in source.companions if not file.is_library)
     language = language_of(source.main.name)
     for file in (source.main, *(file for file in own if _is_like(file, source.main))):
         code = Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), language)
         seen = {hash(code.text)}
-        for words, changes in _described_changes(code):
+        for words, changes, is_of_value in _described_changes(code):
             if (digest := hash(_changed(code, changes))) not in seen:
                 seen.add(digest)
-                mutants.append(Mutant(reference, file, code, changes, words))
+                mutants.append(Mutant(reference, file, code, changes, words, is_of_value))
     return mutants
 
 
@@ -78,14 +81,18 @@ def _is_like(file: SourceFile, main: SourceFile) -> bool:
     return file.name.rpartition(".")[2] == main.name.rpartition(".")[2]
 
 
-def _described_changes(code: Code) -> Iterator[tuple[str, Sequence[Change]]]:
-    for change in changes_to(code):
-        old, new = (
-            shorten(" ".join(text.split()), _LONGEST_SHOWN)
-            for text in (code.text_of(change.first, change.last), change.text)
-        )
-        yield f"`{new}` for `{old}`" if new not in ("", "pass") else f"without `{old}`", [change]
-    yield from narrowed(code)
+def _described_changes(code: Code) -> Iterator[tuple[str, Sequence[Change], bool]]:
+    yield from ((_words(code, change), [change], False) for change in changes_to(code))
+    yield from ((words, changes, False) for words, changes in narrowed(code))
+    yield from ((_words(code, change), [change], True) for change in value_changes(code))
+
+
+def _words(code: Code, change: Change) -> str:
+    old, new = (
+        shorten(" ".join(text.split()), _LONGEST_SHOWN)
+        for text in (code.text_of(change.first, change.last), change.text)
+    )
+    return f"`{new}` for `{old}`" if new not in ("", "pass") else f"without `{old}`"
 
 
 def _changed(code: Code, changes: Sequence[Change]) -> str:

@@ -1,7 +1,7 @@
 """Lead `judge mutate`: judge the mutants, search for inputs, and keep within the budget."""
 
 import time
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -25,8 +25,8 @@ from judge.model.verdict import Verdict
 
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 """Opens a display for so many things of a sort, and gives the function that advances it."""
-_MUTANTS_PER_WORKER = 12
-"""How many mutants are judged together. Later ones gain from what those show of the cases."""
+MOST_SHOWN = 10
+"""How many survivors are shown, and so have their inputs shrunk."""
 _SHARE_FOR_CASES, _SHARE_FOR_SEARCH = 0.6, 0.7
 """The most of the time then left that each step takes, if a later step has work to do."""
 _SHRINKING_SECONDS = 5
@@ -44,7 +44,7 @@ class Mutation:
     """What `judge mutate` found out about a problem's cases."""
 
     mutants: list[Mutant]
-    """The mutants in the order of the code, without those found not to compile."""
+    """The mutants, without those found not to compile."""
     killed: dict[Mutant, str]
     """The id of the case that killed each mutant."""
     passing: Set[Mutant]
@@ -77,16 +77,17 @@ def mutate(
         raise InputError(message, Location(reference.path))
     killing = _killing(context)
     # The order is random, so that those which the budget reaches are a fair sample.
-    waiting = Random(seed).sample(mutants, len(mutants))
-    wave, handover = _MUTANTS_PER_WORKER * context.pool.jobs, _after(_SHARE_FOR_CASES, deadline)
+    shuffled = sorted(Random(seed).sample(mutants, len(mutants)), key=lambda it: it.is_of_value)
+    handover = _after(_SHARE_FOR_CASES, deadline)
     with (
         suppress(OutOfTimeError),
         until(deadline, context.pool),
         progress("mutant", len(mutants)) as advance,
     ):
-        while waiting and not (searches and killing.passing and time.monotonic() > handover):
-            killing.judge(waiting[:wave], advance)
-            del waiting[:wave]
+        for wave in killing.runner.waves(shuffled):
+            killing.judge(wave, advance)
+            if searches and killing.passing and time.monotonic() > handover:
+                break
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
@@ -145,7 +146,7 @@ def _search(
             yield f"the budget ended the search after {count(search.tried, 'input')}"
         try:
             with until(deadline, context.pool):
-                _refine(search, deadline, progress)
+                _refine(search, mutation.mutants, deadline, progress)
         except OutOfTimeError:
             yield "the budget ran out before every survivor's input was shrunk"
         yield from search.oracle.notes()
@@ -156,9 +157,9 @@ def _search(
     mutation.inputs_tried = search.tried
 
 
-def _refine(search: Search, deadline: float, progress: Progress) -> None:
-    """Find out which inputs suffice for all survivors, and then shrink each survivor's own."""
-    if not (survivors := list(search.witnesses)):
+def _refine(search: Search, mutants: Sequence[Mutant], deadline: float, progress: Progress) -> None:
+    """Find out which inputs suffice for all survivors, and then shrink those to be shown."""
+    if not (survivors := [it for it in mutants if it in search.witnesses][:MOST_SHOWN]):
         return
     search.cross_check()
     with progress("survivor", len(survivors)) as advance:

@@ -16,6 +16,7 @@ from judge.model.suite import Case, Solution
 from judge.model.verdict import Verdict
 
 _TIMES_THE_REFERENCE, _LEAST_SECONDS = 10, 0.2
+_MUTANTS_PER_WORKER = 12
 _STOP_AT = frozenset({Verdict.TLE})
 
 
@@ -50,6 +51,11 @@ class MutantRunner:
         slowest = max((result.cpu_ms or 0 for result in reference.values()), default=0) / 1000
         seconds = max(_TIMES_THE_REFERENCE * slowest, _LEAST_SECONDS)
         return replace(self.problem.limits, time=min(seconds, self.problem.limits.time))
+
+    def waves(self, mutants: Sequence[Mutant]) -> list[Sequence[Mutant]]:
+        """Cut mutants into groups to judge together, so that a deadline loses little work."""
+        size = _MUTANTS_PER_WORKER * self._pool.jobs
+        return [mutants[start : start + size] for start in range(0, len(mutants), size)]
 
     def run(
         self, work: Mapping[Mutant, Sequence[Case]], limits: Limits

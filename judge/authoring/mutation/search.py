@@ -8,7 +8,7 @@ from judge.authoring.counterexamples import Shrinker
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
-from judge.authoring.inputs.containers import bulk
+from judge.authoring.inputs.containers import bulk, input_hash
 from judge.authoring.mutation.mutants import Mutant
 from judge.authoring.mutation.running import MutantRunner, catches
 from judge.authoring.selection import ProblemContext, reference_of
@@ -18,7 +18,9 @@ from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 
-MOST_INPUTS = 1000
+MOST_INPUTS, _SMALL_INPUTS, _SMALL_SIZE = 1000, 920, 50
+_BEST_BULK = 100
+"""The size of input that is saved for choice. It catches more than a tiny one, and is readable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +41,10 @@ class Search:
         self._inputs, self._runner = inputs, runner
         self.oracle = Oracle(context.trials, inputs, reference_of(context.suite))
         self._shrinker = Shrinker(context, inputs, self.oracle)
-        self._numbers = count()
+        self._numbers, self._hashes = count(), set[bytes]()
         self._reference: dict[str, Result] = {}
         self.tried = 0
-        """How many inputs each mutant that has no witness was tried on."""
+        """The most inputs that any mutant was tried on."""
         self.witnesses: dict[Mutant, Witness] = {}
         self._caught: dict[str, set[Mutant]] = {}
         """The mutants that each useful input is known to catch, by its case's id."""
@@ -50,8 +52,21 @@ class Search:
 
     def run(self, mutants: Sequence[Mutant], seed: int, advance: Callable[[int], object]) -> None:
         """Search until every mutant has a witness, or `MOST_INPUTS` have been tried."""
+        # Small inputs come first, since one large input can cost as much as all of them.
+        largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
+        left = self._search(mutants, seed, _SMALL_INPUTS, advance)
+        if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
+            self._inputs.max_size = largest
+        self._search([it for it in left if not it.is_of_value], seed, MOST_INPUTS, advance)
+
+    def _search(
+        self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]
+    ) -> list[Mutant]:
+        """Search until `total` inputs have been tried in all. Return the mutants that are left."""
         left = list(mutants)
-        for drawn in self.oracle.rounds(self._inputs.samples(seed), MOST_INPUTS):
+        rounds = self.oracle.rounds(self._inputs.samples(seed, self._hashes), total)
+        while left and (drawn := next(rounds, None)) is not None:
+            self._hashes |= {input_hash(case.input) for _, case in drawn}
             pairs = [
                 (sample, replace(case, name=str(next(self._numbers)))) for sample, case in drawn
             ]
@@ -62,13 +77,13 @@ class Search:
             # An input proves nothing if the reference fails its own answer to it.
             pairs = [pair for pair in pairs if reference[pair[1].id].verdict is Verdict.AC]
             limits, cases = self._runner.limits_beside(reference), [case for _, case in pairs]
-            for mutant, results in self._runner.run(dict.fromkeys(left, cases), limits).items():
-                if self._is_settled(mutant, pairs, results, limits):
-                    left.remove(mutant)
+            for wave in self._runner.waves(left):
+                for mutant, results in self._runner.run(dict.fromkeys(wave, cases), limits).items():
+                    if self._is_settled(mutant, pairs, results, limits):
+                        left.remove(mutant)
             self.tried += len(pairs)
             advance(len(drawn))
-            if not left:
-                return
+        return left
 
     def _is_settled(
         self,
@@ -130,15 +145,15 @@ class Search:
 
     def fewest_cases(self) -> list[tuple[Case, Set[Mutant]]]:
         """Return few inputs that together catch every survivor, each with those that it catches."""
-        sizes = {case_id: bulk(case.input) for case_id, case in self._useful.items()}
-        return [(self._useful[name], self._caught[name]) for name in cover(self._caught, sizes)]
+        costs = {name: abs(bulk(case.input) - _BEST_BULK) for name, case in self._useful.items()}
+        return [(self._useful[name], self._caught[name]) for name in cover(self._caught, costs)]
 
 
-def cover(caught: Mapping[str, Set[Mutant]], sizes: Mapping[str, int]) -> list[str]:
+def cover(caught: Mapping[str, Set[Mutant]], costs: Mapping[str, int]) -> list[str]:
     """Choose sets that together hold all the members, greedily. Then drop any that is spare."""
     left, chosen = set[Mutant]().union(*caught.values()), list[str]()
     while left:
-        chosen.append(max(caught, key=lambda name: (len(caught[name] & left), -sizes[name])))
+        chosen.append(max(caught, key=lambda name: (len(caught[name] & left), -costs[name])))
         left -= caught[chosen[-1]]
     for name in list(chosen):
         if caught[name] <= set[Mutant]().union(*(caught[rest] for rest in chosen if rest != name)):

@@ -9,7 +9,7 @@ import click
 
 from judge.authoring.counterexamples import Regressions
 from judge.authoring.mutation.outputs import save_cases, table_path, write_table
-from judge.authoring.mutation.run import Mutation, Outcome, mutate
+from judge.authoring.mutation.run import MOST_SHOWN, Mutation, Outcome, mutate
 from judge.authoring.saving import REGRESSIONS, worthless_groups
 from judge.authoring.selection import ProblemContext, open_problem
 from judge.cli import options
@@ -21,7 +21,7 @@ from judge.model.verdict import ExitCode
 from judge.report.console.rerun import nearby
 from judge.report.console.terminal import Progress, labelled, show
 
-_MOST_DETAILED, _MOST_LISTED, _LONGEST_LISTED = 20, 30, 160
+_MOST_LISTED, _LONGEST_LISTED = 20, 160
 _STEPS = {
     "mutant": ("Judging", "Judged"),
     "input": ("Searching up to", "Searched"),
@@ -90,7 +90,7 @@ def _survivor_lines(
     context: ProblemContext, mutation: Mutation, hides_inputs: bool
 ) -> Iterator[str]:
     survivors, label = mutation.with_outcome(Outcome.SURVIVED), click.style("survived", fg="red")
-    for mutant in survivors[:_MOST_DETAILED]:
+    for mutant in survivors[:MOST_SHOWN]:
         witness = mutation.witnesses[mutant]
         path = f"solutions/{context.suite.problem.id}/{mutant.file}"
         place = click.style(one_line(f"{path}:{mutant.line}"), bold=True)
@@ -102,7 +102,7 @@ def _survivor_lines(
             continue
         yield from labelled("input", input_text(context.suite.problem, witness.case.input))
         yield from labelled(witness.result.verdict, witness.result.message or "it scores less")
-    if rest := survivors[_MOST_DETAILED:]:
+    if rest := survivors[MOST_SHOWN:]:
         yield from ("", f"and {count(len(rest), 'more survivor')}: see mutants.csv")
 
 
@@ -111,7 +111,7 @@ def _alike_lines(mutation: Mutation) -> Iterator[str]:
         return
     tried = count(mutation.inputs_tried, "input")
     searched = (
-        f"none of {tried} shows them wrong" if mutation.inputs_tried else "no other was tried"
+        f"none of up to {tried} shows them wrong" if mutation.inputs_tried else "no other was tried"
     )
     yield from ("", f"These pass every case, and {searched}:")
     for mutant in alike[:_MOST_LISTED]:

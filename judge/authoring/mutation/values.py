@@ -1,0 +1,56 @@
+"""The changes by which a Python program mishandles some values, such as zero or a long list.
+
+Cases that catch these reach each variable's edges, and so catch many mistakes of other methods too.
+There are too many such mutants to compile, so other languages get none.
+"""
+
+import builtins
+import keyword
+from collections.abc import Iterator
+
+from judge.authoring.mutation.changes import Change, end_of_operand
+from judge.authoring.mutation.tokens import Code
+
+_OF_NUMBER = ("({0} - 1)", "({0} or 1)", "min({0}, 3)", "min({0}, 100)")
+_OF_SEQUENCE = (
+    "{0}[:-1]",
+    "{0}[-6:]",
+    "list(dict.fromkeys({0}))",
+    "({0} * 2 if len({0}) == 1 else {0})",
+)
+_GIVE_NUMBERS = frozenset({"len", "max", "min", "sum"})
+_TAKE_SEQUENCES = _GIVE_NUMBERS | {"enumerate", "zip", "sorted", "set", "reversed", "Counter"}
+_ASSIGNING = frozenset({"=", "+=", "-=", "*=", "//=", "%=", "|=", "&=", "^=", ":="})
+
+
+def value_changes(code: Code) -> Iterator[Change]:
+    reads = list(_reads(code)) if code.is_python else []
+    sequences = {code.word(index) for index in reads if _is_used_as_sequence(code, index)}
+    for first in reads:
+        last = end_of_operand(code, first)
+        is_method_call = code.word(last) == ")" and code.word(first) not in _GIVE_NUMBERS
+        forms = _OF_SEQUENCE if first == last and code.word(first) in sequences else _OF_NUMBER
+        for form in () if is_method_call else forms:
+            yield Change(first, last, form.format(code.text_of(first, last)))
+
+
+def _reads(code: Code) -> Iterator[int]:
+    """Yield each token at which a variable is read, or a builtin gives a number."""
+    is_declared = False  # Whether the names here are parameters, or the targets of a `for`.
+    for index, (word, _, _) in enumerate(code.tokens):
+        if word in ("def", "class", "for", "nonlocal", "global", "in", "\n"):
+            is_declared = word not in ("in", "\n")
+        if is_declared or not word.isidentifier() or code.word(index - 1) == ".":
+            continue
+        if code.word(index + 1) == "(":
+            is_read = word in _GIVE_NUMBERS
+        else:
+            is_read = not (keyword.iskeyword(word) or hasattr(builtins, word))
+        if is_read and code.word(end_of_operand(code, index) + 1) not in _ASSIGNING:
+            yield index
+
+
+def _is_used_as_sequence(code: Code, index: int) -> bool:
+    before, after = code.word(index - 1), code.word(index + 1)
+    is_only_argument = (before, after) == ("(", ")") and code.word(index - 2) in _TAKE_SEQUENCES
+    return after == "[" or (before == "in" and after != ".") or is_only_argument
