@@ -38,7 +38,7 @@ def _against_files(setup: Setup) -> list[Outcome]:
     mutate = replace(
         files,
         label=f"judge mutate, {label}",
-        argv=[JUDGE, "mutate", _PROBLEM, "--no-search", "--sandbox=require", f"--jobs={WORKERS}"],
+        argv=[JUDGE, "mutate", _PROBLEM, "--count=0", "--sandbox=require", f"--jobs={WORKERS}"],
         fault=lambda _: fault("mutants.csv", "outcome", "alike"),
     )
     ours, theirs = setup.time(mutate, files)
@@ -49,7 +49,7 @@ def _against_files(setup: Setup) -> list[Outcome]:
 MUTANTS = Benchmark(
     (
         Goal(
-            "`judge mutate --no-search` on BombSweeper: time against `judge run` on the mutants",
+            "`judge mutate --count 0` on BombSweeper: time against `judge run` on the mutants",
             Bound.AT_MOST,
             0.5,
         ),

@@ -8,9 +8,10 @@ from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
 
 
-def changed_lines(name, text):
+def changed_lines(name, text, of_values=False):
     reference = Solution("p", "python", Source(SourceFile(name, text.encode())))
-    return [" ".join(mutant.new_line.split()) for mutant in mutants_of(reference)]
+    mutants = (it for it in mutants_of(reference) if it.is_of_value == of_values)
+    return [" ".join(mutant.new_line.split()) for mutant in mutants]
 
 
 @pytest.mark.parametrize(
@@ -55,13 +56,27 @@ def test_strings_comments_and_imports_are_left_alone(name, text):
     assert changed_lines(name, text) == []
 
 
+def test_python_mishandles_the_values_that_it_reads():
+    text = "def f(xs, k=K):\n for x in xs:\n  self.n += x.size\n  xs.sort()"
+    assert changed_lines("a.py", text, of_values=True) == [
+        "for x in xs[:-1]:",
+        "for x in xs[-6:]:",
+        "for x in list(dict.fromkeys(xs)):",
+        "for x in (xs * 2 if len(xs) == 1 else xs):",
+        "self.n += (x.size - 1)",
+        "self.n += (x.size or 1)",
+        "self.n += min(x.size, 3)",
+        "self.n += min(x.size, 100)",
+    ]
+
+
 def test_a_type_is_narrowed_in_all_its_uses_too():
     assert changed_lines("a.c", "long a; long b;")[-1] == "int a; int b;"
 
 
 def test_a_mutant_knows_its_line_in_a_file_from_windows():
     source = Source(SourceFile("a.py", b"# \xe9\r\n\r\nx = a < b\r\n"))
-    (mutant,) = mutants_of(Solution("p", "python", source))
+    mutant, *_ = mutants_of(Solution("p", "python", source))
     assert (mutant.line, mutant.change, mutant.old_line) == (3, "`<=` for `<`", "x = a < b")
 
 

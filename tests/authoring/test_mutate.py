@@ -93,7 +93,7 @@ def test_an_endless_mutant_is_killed_and_one_that_does_not_compile_is_not_counte
             "solutions/p/reference.c": f"#include <stdio.h>\nint main(void) {{ {body} }}",
         }
     )
-    done = workspace.judge("mutate", "p", "--no-search")
+    done = workspace.judge("mutate", "p", "--count=0")
     found = {row["change"]: row["outcome"] for row in rows(workspace)}
     assert (found["without `++*p`"], found["`if` for `while`"]) == ("killed", "alike"), done.output
     assert "`+` for `-`" not in found  # Pointers cannot be added.

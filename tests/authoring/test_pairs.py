@@ -70,9 +70,12 @@ def built(original, workspace):
 def test_the_guide_leads_to_a_strong_problem_and_its_package(workspace):
     workspace.write(dict(re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)```", GUIDE, re.M | re.S)))
     commands = "".join(re.findall(r"```sh\n(.*?)```", GUIDE, re.S)).splitlines()
-    runs = generated, checked, *last = [workspace.judge(*line.split()[1:]) for line in commands]
-    assert [run.returncode for run in runs] == [0] * 4, [run.output for run in runs]
-    assert all(run.stdout.strip() in GUIDE for run in (generated, *last))
+    runs = [workspace.judge(*line.split()[1:]) for line in commands]
+    assert [run.returncode for run in runs] == [0, 0, 1, 0], [run.output for run in runs]
+    generated, checked, mutated, exported = runs
+    shown = mutated.stdout.strip().splitlines()
+    excerpts = generated.stdout, exported.stdout, "\n".join(shown[:3]), "\n".join(shown[-3:])
+    assert all(excerpt.strip() in GUIDE for excerpt in excerpts), excerpts
     assert checked.stdout.partition("time limit")[0] in GUIDE
     assert (workspace.root / "packages/inversions/submissions/accepted/reference.py").exists()
     assert re.search(r"time limit: \S+ is suggested; the spec has 1s", checked.stdout)

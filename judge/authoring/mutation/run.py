@@ -12,7 +12,7 @@ from judge.authoring.generate.inputs import Inputs
 from judge.authoring.mutation.killing import Killing
 from judge.authoring.mutation.mutants import Mutant, mutants_of
 from judge.authoring.mutation.running import MutantRunner, OutOfTimeError, until
-from judge.authoring.mutation.search import MOST_INPUTS, Search, Witness
+from judge.authoring.mutation.search import Search, Witness
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import raise_judge_error, require_runnable
 from judge.judging.answers import ReferenceAnswers
@@ -67,9 +67,12 @@ class Mutation:
 
 
 def mutate(
-    context: ProblemContext, seed: int, budget: float, searches: bool, progress: Progress
+    context: ProblemContext, seed: int, budget: float, most_inputs: int, progress: Progress
 ) -> Mutation:
-    """Judge the reference's mutants for `budget` seconds. Raise InputError if it fails a case."""
+    """Judge the reference's mutants for `budget` seconds, searching unless `most_inputs` is 0.
+
+    Raise InputError if the reference fails a case.
+    """
     deadline = time.monotonic() + budget
     reference = reference_of(context.suite)
     if not (mutants := mutants_of(reference)):
@@ -86,15 +89,15 @@ def mutate(
     ):
         for wave in killing.runner.waves(shuffled):
             killing.judge(wave, advance)
-            if searches and killing.passing and time.monotonic() > handover:
+            if most_inputs and killing.passing and time.monotonic() > handover:
                 break
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
         mutation.is_cut_short = True
         mutation.notes.append(f"the budget ran out with {count(unreached, 'mutant')} not judged")
-    if searches and killing.passing:
-        mutation.notes += _search(context, mutation, seed, deadline, progress)
+    if most_inputs and killing.passing:
+        mutation.notes += _search(context, mutation, seed, most_inputs, deadline, progress)
     return mutation
 
 
@@ -118,7 +121,12 @@ def _killing(context: ProblemContext) -> Killing:
 
 
 def _search(
-    context: ProblemContext, mutation: Mutation, seed: int, deadline: float, progress: Progress
+    context: ProblemContext,
+    mutation: Mutation,
+    seed: int,
+    total: int,
+    deadline: float,
+    progress: Progress,
 ) -> Iterator[str]:
     """Look for inputs that show up the passing mutants. Yield warnings about what was not done."""
     problem = context.suite.problem
@@ -139,8 +147,8 @@ def _search(
         search = Search(context, inputs, MutantRunner(context.pool, problem))
         handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
-            with until(handover, context.pool), progress("input", MOST_INPUTS) as advance:
-                search.run(mutation.with_outcome(Outcome.ALIKE), seed, advance)
+            with until(handover, context.pool), progress("input", total) as advance:
+                search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, advance)
         except OutOfTimeError:
             mutation.is_cut_short = True
             yield f"the budget ended the search after {count(search.tried, 'input')}"

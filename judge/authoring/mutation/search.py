@@ -18,7 +18,7 @@ from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
 
-MOST_INPUTS, _SMALL_INPUTS, _SMALL_SIZE = 1000, 920, 50
+_SMALL_SHARE, _SMALL_SIZE = 0.92, 50
 _BEST_BULK = 100
 """The size of input that is saved for choice. It catches more than a tiny one, and is readable."""
 
@@ -50,14 +50,16 @@ class Search:
         """The mutants that each useful input is known to catch, by its case's id."""
         self._useful: dict[str, Case] = {}
 
-    def run(self, mutants: Sequence[Mutant], seed: int, advance: Callable[[int], object]) -> None:
-        """Search until every mutant has a witness, or `MOST_INPUTS` have been tried."""
+    def run(
+        self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]
+    ) -> None:
+        """Search until every mutant has a witness, or `total` inputs have been tried."""
         # Small inputs come first, since one large input can cost as much as all of them.
         largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
-        left = self._search(mutants, seed, _SMALL_INPUTS, advance)
+        left = self._search(mutants, seed, round(_SMALL_SHARE * total), advance)
         if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
             self._inputs.max_size = largest
-        self._search([it for it in left if not it.is_of_value], seed, MOST_INPUTS, advance)
+        self._search([it for it in left if not it.is_of_value], seed, total, advance)
 
     def _search(
         self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]

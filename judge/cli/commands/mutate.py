@@ -42,7 +42,14 @@ _STEPS = {
 )
 @options.seed
 @click.option("--out", metavar="DIR", help="Where mutants.csv goes. By default, reports/.")
-@click.option("--no-search", is_flag=True, help="Only judge the mutants on the cases.")
+@click.option(
+    "--count",
+    "most_inputs",
+    type=click.IntRange(min=0),
+    default=1000,
+    metavar="N",
+    help="The most inputs to search. By default, 1,000. With 0, only the cases are tried.",
+)
 @options.jobs
 @options.time_scale
 @options.sandbox
@@ -53,15 +60,15 @@ def command(
     budget: float,
     seed: int,
     out: str | None,
-    no_search: bool,
+    most_inputs: int,
     **settings: Any,
 ) -> None:
     """Make small changes to the reference, and show those that no case catches."""
-    if save and no_search:
-        raise click.UsageError("--save and --no-search cannot be used together.")
+    if save and not most_inputs:
+        raise click.UsageError("--save has nothing to save with --count 0.")
     with open_problem(problem, root, Settings(**settings), tell, takes_tests=True) as context:
         table_path(folder := Path(out) if out else context.root / "reports")
-        mutation = mutate(context, seed, budget, not no_search, _progress)
+        mutation = mutate(context, seed, budget, most_inputs, _progress)
     spec = context.suite.problem
     hides_inputs = save and spec.hides(REGRESSIONS)
     if found := [*_survivor_lines(context, mutation, hides_inputs), *_alike_lines(mutation)]:
@@ -73,7 +80,9 @@ def command(
         lines += [one_line(f"Saved as {case.id} in {path}.") for case, path in saved]
         warn(*worthless_groups(spec, [REGRESSIONS]))
     elif mutation.new_cases:
-        lines.append(f"--save adds {count(len(mutation.new_cases), 'case')} to catch them.")
+        lines.append(
+            f"--save adds {count(len(mutation.new_cases), 'case')} to catch the survivors."
+        )
     show([*lines, one_line(f"Wrote {nearby(write_table(folder, spec.id, mutation))}")])
     if not (mutation.killed or mutation.passing):
         raise SystemExit(ExitCode.BAD_INPUT)
