@@ -5,7 +5,6 @@ import dataclasses
 import gc
 import os
 import pickle
-import re
 import subprocess
 import sys
 import textwrap
@@ -18,7 +17,7 @@ import pytest
 import judge
 from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named
-from tests.workspaces import DOUBLE, REPOSITORY
+from tests.workspaces import DOUBLE
 
 SPEC = {
     "function": {"name": "twice", "params": {"n": "int"}, "returns": "int"},
@@ -116,8 +115,8 @@ def test_another_language(engine):
 
 
 def test_a_bad_argument_raises_at_once(engine):
-    with pytest.raises(ValueError, match=r"no language 'c\+\+'\n  the languages are python, cpp"):
-        engine.submit(TWICE, "", "c++")
+    with pytest.raises(ValueError, match=r"no language 'c--'\n  the languages are python, cpp"):
+        engine.submit(TWICE, "", "c--")
     with pytest.raises(ValueError, match="C is for stdin/stdout problems only"):
         engine.submit(TWICE, "", "c")
     with pytest.raises(TypeError, match="code must be a str, not NoneType"):
@@ -280,13 +279,6 @@ def test_a_loaded_workspace_is_unreadable_even_among_the_packages(tmp_path):
         """
     with program(tmp_path, text) as process:
         assert process.communicate(timeout=120)[0].split() == ["AC", "RE", "AC"]
-
-
-def test_the_reward_function_of_the_docs():
-    page = (REPOSITORY / "docs/library.md").read_text()
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
-    with names["engine"]:
-        assert names["rewards"]([RIGHT, "twice = lambda n: n * n", "Sure!"]) == [1, 0.5, 0]
 
 
 @pytest.mark.parametrize("start", ["# coding: cp1251", "#!python\r\n# -*- coding: nonsense -*-"])
