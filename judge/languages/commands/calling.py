@@ -16,7 +16,8 @@ from judge.model.settings import LanguageSettings
 from judge.model.source import Source
 from judge.sandbox.program import Execution
 
-_DRIVER_ERRORS = "driver-errors.txt"
+_NOT_COMPILED = "not-compiled"
+"""An empty file that marks a driver's folder if the driver did not compile."""
 _CALL_MARK = re.compile(r"// function (\d+)$")
 Declare = Callable[[Called, Function], str]
 
@@ -31,8 +32,8 @@ class CompiledLanguage(CommandLanguage, ABC):
     request = staticmethod(wire.encode)
 
     @abstractmethod
-    def compile_driver(self, folder: BuildFolder) -> ToolOutput:
-        """Compile the driver into the folder's `out`."""
+    def compile_driver(self, folder: BuildFolder, into: str) -> ToolOutput:
+        """Compile the driver into the subfolder `into`."""
 
     @abstractmethod
     def build_with_caller(self, source: Source, called: Called, folder: BuildFolder) -> None: ...
@@ -47,15 +48,17 @@ class CompiledLanguage(CommandLanguage, ABC):
     def build_driver(self, folder: BuildFolder) -> None:
         """Compile the driver too. A toolchain that is too old for it can still build programs."""
         super().build_driver(folder)
-        if not (output := self.compile_driver(folder)).succeeded:
-            folder.write(f"out/{_DRIVER_ERRORS}", output.text.encode())
+        if not self.compile_driver(folder, "out").succeeded:
+            folder.write(f"out/{_NOT_COMPILED}", b"")
 
     def build_function(
         self, source: Source, called: Called, settings: LanguageSettings, folder: BuildFolder
     ) -> None:
-        if (errors := folder.path / "driver" / _DRIVER_ERRORS).exists():
+        # The driver's folder is cached, and its failure may have been a passing one.
+        is_missing = (folder.path / "driver" / _NOT_COMPILED).exists()
+        if is_missing and not (output := self.compile_driver(folder, "driver")).succeeded:
             what = f"{self.toolchain()} cannot compile the code that calls functions"
-            raise self._entry_error(what, errors.read_text("utf-8"))
+            raise self._entry_error(what, output.text)
         self.build_with_caller(source, called, folder)
 
     def explain(

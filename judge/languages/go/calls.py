@@ -76,4 +76,5 @@ def _constructor(top_level: str, function: Function) -> str:
 
 
 def _has_function(top_level: str, name: str) -> bool:
-    return bool(re.search(rf"\bfunc\s+{name}\s*[(\[]", top_level))
+    declared = rf"\bfunc\s+{name}\s*[(\[]|\bvar\s+{name}\b\s*=?\s*func\b"
+    return bool(re.search(declared, top_level))

@@ -17,11 +17,13 @@ _PATHS = """
     sync sync/atomic time unicode unicode/utf8
 """
 _STANDARD = {posixpath.basename(path): path for path in _PATHS.split()}
+_SINCE = {"cmp": (1, 21), "maps": (1, 21), "slices": (1, 18)}
+"""The first version of Go with each newer package. Until 1.21, the judge supplies `slices`."""
 _PACKAGE = re.compile(r"\s*+(package)[ \t]++\w++")
 _FIRST_DECLARATION = re.compile(r"\b(?:func|type|var|const)\b|\Z")
 
 
-def missing_imports(text: str, package: str) -> list[str]:
+def missing_imports(text: str, package: str, version: tuple[int, ...]) -> list[str]:
     """Return the standard packages that a file seems to use, and does not import.
 
     `package` is the code of the file's whole package, whose own names may be those of packages.
@@ -33,7 +35,7 @@ def missing_imports(text: str, package: str) -> list[str]:
     for literal in NOT_CODE.findall(text[:head_end]):
         imported += literal[1:-1].split("/")[-2:] if literal[0] in '"`' else []
     used = set(re.findall(r"(?<![\w.])([a-z0-9]++)\.[A-Z]", code)).difference(imported)
-    names = sorted(used & _STANDARD.keys())
+    names = sorted(name for name in used & _STANDARD.keys() if version >= _SINCE.get(name, ()))
     return [_STANDARD[name] for name in names if not defines(top_level, name)]
 
 

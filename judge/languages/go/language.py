@@ -63,10 +63,10 @@ class Go(CompiledLanguage):
         folder.write(f"out/{OWN_FILES}/go.mod", self._go_mod())  # A folder's own replaces it.
         super().build_program(source, folder)
 
-    def compile_driver(self, folder: BuildFolder) -> ToolOutput:
+    def compile_driver(self, folder: BuildFolder, into: str) -> ToolOutput:
         flag = self._overlay_flag(folder)
         folder.write("overlay/go.mod", self._go_mod() + self._requirements())
-        values = {"cache": str(folder.path / "out")}
+        values = {"cache": str(folder.path / into)}
         return self.run_command(
             (_GO, "build", flag, *self._modules()), folder, values, (), "overlay"
         )
@@ -134,7 +134,8 @@ class Go(CompiledLanguage):
             if file not in texts:
                 return file
             text = calls.without_main(texts[file], codes[file])
-            paths = (path for path in imports.missing_imports(text, package) if path not in unused)
+            missing = imports.missing_imports(text, package, self._version())
+            paths = (path for path in missing if path not in unused)
             return replace(file, data=imports.in_main_package(text, paths).encode())
 
         by_name = {"go.mod": SourceFile("go.mod", self._go_mod(), is_library=True)}

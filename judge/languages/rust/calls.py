@@ -11,10 +11,11 @@ from judge.languages.rust import spelling
 from judge.model.kinds import Called, Function
 from judge.model.types import Tag
 
+# Comments nest, as when code that has one is commented out. This follows two levels.
 NOT_CODE = re.compile(
     r"""
       //[^\n]*+
-    | /\*.*?(?:\*/|\Z)
+    | /\*(?:/\*.*?(?:\*/|\Z)|(?!\*/).)*+(?:\*/)?
     | \bb?r(\#*+)".*?(?:"\1|\Z)
     | "(?:[^"\\]|\\.)*+"?
     | '(?:[^'\\\n]|\\[^\n][0-9a-fA-F{}]{0,8})'
@@ -24,6 +25,7 @@ NOT_CODE = re.compile(
 _HERE = Path(__file__).parent
 _LINKS = {Tag.LIST_NODE: "next", Tag.TREE_NODE: "left right"}
 _MAIN = re.compile(r"\bfn\s+(main)\s*\(")
+_TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*(?:pub\s+)?mod\s+\w+\s*(?=\{)")
 _SELF = r"\s*(?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?self\b"
 
 
@@ -45,6 +47,7 @@ def caller(codes: Sequence[str], called: Called) -> str:
 
     `codes` has the code of the main file, and then that of each other file.
     """
+    codes = [_without_test_modules(code) for code in codes]
     code = "\n".join(codes)
     targets = [_locate(code, called, function) for function in called.functions]
     found = zip(called.functions, targets, strict=True)
@@ -82,6 +85,13 @@ def without_main(text: str, code: str) -> str:
         if code.count("{", 0, main.start()) == code.count("}", 0, main.start()):
             return f"{text[: main.start(1)]}_main{text[main.end(1) :]}"
     return text
+
+
+def _without_test_modules(code: str) -> str:
+    """Remove the modules that only `cargo test` compiles, as their names are not defined here."""
+    while head := _TEST_MODULE.search(code):
+        code = code[: head.start()] + code[head.end() + len(sources.block(code, head.end())) :]
+    return code
 
 
 def _locate(code: str, called: Called, function: Function) -> _Target | None:

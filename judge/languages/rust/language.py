@@ -35,10 +35,11 @@ _ENTRY = LanguageEntry(
 
 
 class Rust(CompiledLanguage):
-    def compile_driver(self, folder: BuildFolder) -> ToolOutput:
+    def compile_driver(self, folder: BuildFolder, into: str) -> ToolOutput:
         for file in (_HERE / "driver").glob("*.rs"):
             folder.write(f"src/{file.name}", file.read_bytes())
-        return self.run_command((_RUSTC, *_DRIVER_FLAGS, "--out-dir=out", "src/lib.rs"), folder, {})
+        command = (_RUSTC, *_DRIVER_FLAGS, f"--out-dir={into}", "src/lib.rs")
+        return self.run_command(command, folder, {})
 
     def build_with_caller(self, source: Source, called: Called, folder: BuildFolder) -> None:
         text = decode_leniently(source.main.data)

@@ -41,6 +41,8 @@ def natural(type_: Type) -> str:
     """Return the default Rust type for a spec's type, which is the one that stubs use."""
 
     def spell(node: Type, parts: list[str]) -> str:
+        if node.tag in (Tag.SET, Tag.MAP) and node.parts[0].tag is Tag.DOUBLE:  # It has no hash.
+            return "Vec<f64>" if node.tag is Tag.SET else f"Vec<({', '.join(parts)})>"
         comma = "," if node.tag is Tag.TUPLE and len(parts) == 1 else ""
         return _FORMS.get(node.tag, node.tag.value).format(", ".join(parts) + comma)
 

@@ -27,6 +27,9 @@ _ESBUILD_FLAGS = (
     "--log-override:empty-import-meta=error",
 )
 _ESBUILD_ERROR = re.compile(r"\[ERROR\] (.*)(?:\n\n +(.+):(\d+):\d+:$)?", re.MULTILINE)
+_SHOWS_NAMES = re.compile(r"\bextends\s+\w*Error\b|\b(?:constructor|target|[A-Z]\w*)\.name\b")
+"""Matches code in which a class's name matters, as it does for `raises`. esbuild renames some
+classes, and `--keep-names`, which undoes that, slows the making of every named closure."""
 _NEEDS_MODULE = 'with the "cjs" output format'
 
 
@@ -56,7 +59,7 @@ class TypeScript(JavaScript):
         folder.write(f"{_OWN}/{main}", (decode_leniently(source.main.data) + last_line).encode())
         try:
             if esbuild := _find_esbuild():
-                return self._bundle(esbuild, main, folder)
+                return self._bundle(esbuild, source, main, folder)
             return self._strip(source, main, folder)
         except CompileError as error:
             other = "" if error.file == main else error.file
@@ -72,11 +75,15 @@ class TypeScript(JavaScript):
     def function_stub(self, called: Called, settings: LanguageSettings) -> str:
         return spelling.stub(called, settings.javascript.long, is_typed=True)
 
-    def _bundle(self, esbuild: tuple[str, ...], main: str, folder: BuildFolder) -> str:
+    def _bundle(
+        self, esbuild: tuple[str, ...], source: Source, main: str, folder: BuildFolder
+    ) -> str:
         """Make one file of `main` and its imports: CommonJS, unless it needs to be an ES module."""
         folder.write("tsconfig.json", _TSCONFIG.encode())
         tool = Tool(esbuild, (esbuild[0], *SYSTEM_LIBRARIES), reserve=2**32, directory=_OWN)
-        flags = (*_ESBUILD_FLAGS, f"--tsconfig={folder.path / 'tsconfig.json'}")
+        flags = [*_ESBUILD_FLAGS, f"--tsconfig={folder.path / 'tsconfig.json'}"]
+        if any(_SHOWS_NAMES.search(file.text) for file in (source.main, *source.companions)):
+            flags.append("--keep-names")
         for form, suffix in (("cjs", ".cjs"), ("esm", ".mjs")):
             file = main.removesuffix(".ts") + suffix
             output = folder.run(tool, *flags, f"--format={form}", f"--outfile={file}", f"./{main}")

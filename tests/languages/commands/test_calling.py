@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from judge.languages.rust import spelling
+from judge.model.type_syntax import parse_type
 from tests.languages.conformance.interfaces import call
-from tests.languages.judged import judge_each, needs, results
+from tests.languages.judged import judge_each, needs, problem, results
 from tests.workspaces import Workspace
 
 SPEC = """
@@ -19,6 +21,9 @@ interface:
     crashElsewhere: {returns: int}
     takesText: {params: {values: "int[]"}, returns: int}
     returnsNothing: {returns: int}
+    echoKeys:
+      params: {members: "set<double>", entries: "map<double, char>"}
+      returns: "tuple<set<double>, map<double, char>?>"
 isolation: solution
 go: {flags: -tags=seven, include: vendor/go}
 rust: {flags: [--cfg, seven], include: vendor/rust}
@@ -35,6 +40,7 @@ CALLS = {
     "crash": [call("crashElsewhere", expected=0)],
     "text": [call("takesText", [], expected=0)],
     "nothing": [call("returnsNothing", expected=0)],
+    "keys": [call("echoKeys", [2.5, 1], {0.5: "a"}, expected=[[1, 2.5], {0.5: "a"}])],
 }
 GO = """// package comment
 package solutions
@@ -47,7 +53,7 @@ type Solution struct{ calls int }
 var total int
 
 func (s *Solution) CallCount() int { s.calls++; total++; fmt.Print(total, " "); return s.calls }
-func from_library() int { return digits.Seven() }
+var from_library = func() int { cmp := struct{ N int }{digits.Seven()}; return cmp.N }
 func largest(values []int) int { return min(slices.Max(values), math.MaxInt) }
 func Parse(text string) (int, error) { return str.Atoi(text) }
 func swapChildren(root *TreeNode) { root.Left, root.Right = root.Right, root.Left }
@@ -55,6 +61,7 @@ func takesText(values []string) int { return len(`func takesText(values []int)`)
 func returnsNothing() {}
 func crashElsewhere() int { go func() { panic("elsewhere") }(); select {} }
 func main() { os.Exit(3) }
+func echoKeys(a map[float64]bool, b map[float64]byte) (any, any) { return a, b }
 """
 RUST = """mod digits;
 use std::{cell::RefCell, rc::Rc};
@@ -81,6 +88,10 @@ fn swap_children(root: Option<Rc<RefCell<TreeNode>>>) {
 fn takes_text(values: Vec<String>) -> usize { r"fn main() {".len() }
 fn returns_nothing() {}
 fn main() { std::process::exit(3) }
+fn echo_keys(a: Vec<f64>, b: Vec<(f64, u8)>) -> (Vec<f64>, Option<Vec<(f64, u8)>>) { (a, Some(b)) }
+/* /* Comments nest. */ struct TreeNode; */
+#[cfg(test)]
+mod checks { struct TreeNode; }
 """
 LIBRARIES = {
     "vendor/go/digits/seven.go": "//go:build seven\npackage digits\nfunc Seven() int { return 7 }",
@@ -131,6 +142,11 @@ def test_cases_share_a_process_but_not_an_object(judged):
     assert by_case["second"].printed.split() == ["3"]
 
 
+def test_rust_stubs_hold_double_keys_in_vectors():
+    type_ = parse_type("tuple<set<double>, map<double, int>, set<int>>")
+    assert spelling.natural(type_) == "(Vec<f64>, Vec<(f64, i32)>, HashSet<i32>)"
+
+
 @needs("rust")
 def test_rust_errors_in_the_caller_are_told_in_the_solutions_terms(tmp_path):
     function = {"name": "sumUp", "params": {"firstTerm": "int"}, "returns": "long"}
@@ -139,3 +155,21 @@ def test_rust_errors_in_the_caller_are_told_in_the_solutions_terms(tmp_path):
     assert found["a.rs"].verdict == "CE"
     assert found["a.rs"].message == "cannot be called as fn sum_up(first_term: i32) -> i64"
     assert (found["open.rs"].verdict, found["open.rs"].line) == ("CE", 2)
+
+
+SPINS = """package early
+import "syscall"
+func init() {
+	for used := (syscall.Rusage{}); used.Utime.Nano()+used.Stime.Nano() < 30e6; {
+		syscall.Getrusage(syscall.RUSAGE_SELF, &used)
+	}
+}
+"""
+
+
+@needs("go")
+def test_go_package_that_starts_before_the_driver_is_timed(workspace):
+    files = problem("p", {"one": ([], 1)}, {"name": "f", "returns": "int"}, entry=["a.go"])
+    files["solutions/p/mine/a.go"] = 'import _ "solution/early"\nfunc f() int { return 1 }'
+    files["solutions/p/mine/early/early.go"] = SPINS
+    assert results(workspace.write(files))["p", "mine", "one"].time_ms >= 29

@@ -46,6 +46,13 @@ def test_types_are_removed_and_errors_name_the_typescript_line(tmp_path):
     }
 
 
+def test_exception_keeps_its_class_name_where_another_has_it_too(workspace):
+    code = "class Bad {}\nfunction f() { class Bad extends Error {}; throw new Bad(); }"
+    files = {"problems/p.yaml": "function: {name: f, returns: int}", "solutions/p/a.ts": code}
+    files["testcases/p/all.yaml"] = "- {name: one, args: [], raises: Bad}"
+    assert results(workspace.write(files))["p", "a.ts", "one"].verdict == "AC"
+
+
 def test_stub_has_the_specs_types():
     spec = 'function: {name: f, params: {a: "long?[]", t: TreeNode}, returns: "map<char, bool>"}'
     stub = language_named("typescript").function_stub(

@@ -45,11 +45,13 @@ type exception struct {
 	stack []uintptr
 }
 
-// This runs before any code of the solution's main package. Unannounced, a process has one case.
+// This runs before any code of the solution's main package. Unannounced, a process has one case,
+// and is timed from its start, since the solution's other packages may have run already.
 func init() {
 	if _, mustAnnounce := syscall.Getenv("JUDGE_ANNOUNCES_START"); !mustAnnounce {
-		beganMs = cpuMs()
-	} else if isShared = awaitRequest(); !isShared {
+		return
+	}
+	if isShared = awaitRequest(); !isShared {
 		syscall.Close(readyFile)
 		syscall.Close(proceedFile)
 	}

@@ -54,6 +54,14 @@ impl Driver {
         self.put("}");
     }
 
+    /// Writes the start of a list, which is inside an object if it has a name, such as "set".
+    pub fn open_list(&mut self, name: Option<&str>) {
+        match name {
+            Some(name) => self.put(&format!("{{\"{}\":[", name)),
+            None => self.put("["),
+        }
+    }
+
     /// Writes an item of a list, after a comma unless it is the first.
     pub fn put_item(&mut self, index: usize, item: &dyn Give, list: &Type) {
         self.put(if index > 0 { "," } else { "" });
@@ -106,30 +114,33 @@ give!([T: Give] Option<T>, |option, driver, spec| match (option, spec.tag) {
 });
 
 macro_rules! sequence {
-    ([$($generics:tt)*] $name:ty, $opening:literal, $closing:literal) => {
+    ([$($generics:tt)*] $name:ty, $list_name:expr) => {
         give!([$($generics)*] $name, |items, driver, spec| {
-            driver.put($opening);
+            let list_name = $list_name.or(spec.non_null().stands_for);
+            driver.open_list(list_name);
             for (index, item) in items.iter().enumerate() {
                 driver.put_item(index, item, spec);
             }
-            driver.put($closing)
+            driver.put(if list_name.is_some() { "]}" } else { "]" })
         });
     };
 }
-sequence!([T: Give] [T], "[", "]");
-sequence!([T: Give] Vec<T>, "[", "]");
-sequence!([T: Give] VecDeque<T>, "[", "]");
-sequence!([T: Give, const N: usize] [T; N], "[", "]");
-sequence!([T: Give] BTreeSet<T>, "{\"set\":[", "]}");
-sequence!([T: Give, S] HashSet<T, S>, "{\"set\":[", "]}");
+sequence!([T: Give] [T], None);
+sequence!([T: Give] Vec<T>, None);
+sequence!([T: Give] VecDeque<T>, None);
+sequence!([T: Give, const N: usize] [T; N], None);
+sequence!([T: Give] BTreeSet<T>, Some("set"));
+sequence!([T: Give, S] HashSet<T, S>, Some("set"));
 
 macro_rules! map {
     ([$($generics:tt)*] $name:ty) => {
         give!([$($generics)*] $name, |entries, driver, spec| {
-            driver.put("{\"dict\":[");
+            driver.open_list(Some("dict"));
+            let is_listed = spec.non_null().stands_for == Some("dict");
+            let entry_spec = if is_listed { spec.non_null().part(0) } else { spec };
             for (index, entry) in entries.iter().enumerate() {
                 driver.put(if index > 0 { "," } else { "" });
-                entry.give(driver, spec);
+                entry.give(driver, entry_spec);
             }
             driver.put("]}")
         });

@@ -22,9 +22,11 @@ pub enum Tag {
 pub struct Type {
     pub tag: Tag,
     pub parts: Vec<Type>,
+    /// For an array that stands for a set or a map, the reply's name for that.
+    pub stands_for: Option<&'static str>,
 }
 
-pub static INT: Type = Type { tag: Tag::Int, parts: Vec::new() };
+pub static INT: Type = Type { tag: Tag::Int, parts: Vec::new(), stands_for: None };
 
 impl Type {
     /// The type of a tuple's part, or of any item of another container.
@@ -115,7 +117,16 @@ impl Reader {
             "tuple" => Tag::Tuple,
             _ => unreachable!(),
         };
-        Type { tag, parts: self.list(Reader::spec_type) }
+        let parts = self.list(Reader::spec_type);
+        // `f64` is neither `Hash` nor `Ord`, so a `Vec` holds such members, or such entries.
+        let (tag, parts, stands_for) = match (tag, parts.first().map(|key| key.tag)) {
+            (Tag::Set, Some(Tag::Double)) => (Tag::Array, parts, Some("set")),
+            (Tag::Map, Some(Tag::Double)) => {
+                (Tag::Array, vec![Type { tag: Tag::Tuple, parts, stands_for: None }], Some("dict"))
+            }
+            _ => (tag, parts, None),
+        };
+        Type { tag, parts, stands_for }
     }
 
     pub fn plan(&mut self) -> Vec<Signature> {
