@@ -62,3 +62,13 @@ def test_a_hidden_case_tells_only_why_its_time_ran_out(workspace):
     solutions = {"waits": "import time; time.sleep(30)", "floods": "print('x' * 2**21)"}
     results = results_of(workspace, solutions, {"problems/p.yaml": spec})
     assert [results[name].stop_reason for name in solutions] == ["wall_time", None]
+
+
+def test_the_kernels_limit_on_cpu_time_leaves_room_for_its_overcounting(workspace):
+    files = {
+        "problems/p.yaml": "limits: {time: 30s}",
+        "testcases/p/a.yaml": "- {input: '', expected: 'True'}",
+        "solutions/p/a.py": "from resource import *\nprint(60 < getrlimit(RLIMIT_CPU)[0] < 90)",
+    }
+    done = workspace.write(files).judge("run", "--format=csv")
+    assert done.returncode == 0, done.output
