@@ -10,6 +10,8 @@ from typing import TypeAlias
 from judge.files.locking import locked
 from judge.files.writing import draft_path, require_output_folder, writing_output
 from judge.model.diagnostic import InputError, Location
+from judge.workspace.discovery.tree import CONTENT_FOLDERS
+from judge.workspace.load import Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +25,35 @@ Content: TypeAlias = bytes | Link | Callable[[], bytes | Path]
 """What a package's file holds. Case data is a function, so that only one case is in memory."""
 
 
-def require_free(folder: Path, mark: str, force: bool, workspace: Path) -> None:
+def require_free(folder: Path, mark: str, force: bool, workspace: Workspace) -> None:
     """Raise InputError unless a package may be written as `folder`.
 
     `force` allows only an earlier package to be replaced: a folder that holds the file `mark`.
     """
     require_output_folder(folder.parent)
+    place = Location(str(folder))
+    if overlap := _overlap(folder, workspace):
+        raise InputError(overlap, place, "choose another --out")
     if not os.path.lexists(folder):
         return
-    place = Location(str(folder))
-    is_package = (folder / mark).is_file() and not folder.is_symlink()
-    if not is_package or workspace.resolve().is_relative_to(folder.resolve()):
+    if folder.is_symlink() or not (folder / mark).is_file():
         help = "move it away, or choose another --out"
         raise InputError("it is not a package, so not even --force replaces it", place, help)
     if not force:
         raise InputError("it already exists", place, "pass --force to replace the whole folder")
+
+
+def _overlap(folder: Path, workspace: Workspace) -> str:
+    """Say how a package at `folder` would mix with the workspace's own files, or return ""."""
+    real = Path(os.path.realpath(folder))
+    contents = {name: Path(os.path.realpath(workspace.root / name)) for name in CONTENT_FOLDERS}
+    for name, content in contents.items():
+        if real.is_relative_to(content):
+            return f"a package cannot go in the workspace's {name}/"
+    for used in (*workspace.denied_paths, *contents.values()):
+        if used.resolve().is_relative_to(real):
+            return "it holds files of the workspace, so not even --force replaces it"
+    return ""
 
 
 def write_folder(folder: Path, files: Mapping[str, Content]) -> None:

@@ -14,9 +14,8 @@ from judge.importers.bundle import Bundle, spec_path
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.text import count
 from judge.workspace.discovery.targets import find_root
-from judge.workspace.discovery.tree import Tree
+from judge.workspace.discovery.tree import CONTENT_FOLDERS, Tree
 
-_FOLDERS = ("problems", "testcases", "solutions")
 _CHUNK = 2**20
 
 
@@ -87,7 +86,7 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
 def _clear_killed_import(root: Path) -> None:
     # If the workspace is absent or unwritable, `install` reports that for the first bundle.
     with suppress(OSError), locked(root):
-        for name in _FOLDERS:
+        for name in CONTENT_FOLDERS:
             if not (root / name).is_symlink():
                 clear_drafts(root / name)
 
@@ -110,7 +109,12 @@ def _first_and_count(paths: Sequence[str | Path]) -> str:
 def _target(root: Path, name: str, origin: Location) -> Path:
     """Return where a bundle's file goes. Raise InputError if the path is unsafe or blocked."""
     parts = name.split("/")
-    if parts[0] not in _FOLDERS or len(parts) < 2 or {"", ".", ".."} & set(parts) or "\0" in name:
+    if (
+        parts[0] not in CONTENT_FOLDERS
+        or len(parts) < 2
+        or {"", ".", ".."} & set(parts)
+        or "\0" in name
+    ):
         raise InputError(f"not imported, because {name!r} is no path in a workspace", origin)
     target = root.joinpath(*parts)
     # `.yaml` and `.yml` name the same spec or group, so an existing `.yml` file is the target.

@@ -17,6 +17,8 @@ from judge.model.source import LanguageKey, Source
 
 DEFAULT_TOLERANCE = 1e-9
 PROGRAM_LIMITS = Limits(time=60, memory=2048 * MB, output=16 * MB)
+SAMPLE_GROUPS = ("sample", "samples", "example", "examples")
+"""The top-level groups whose visible cases an exported package shows to contestants."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,9 @@
 import pytest
 import yaml
 
+from judge.exporters.folder import require_free
+from judge.model.diagnostic import InputError
+from judge.workspace.load import load
 from tests.workspaces import Workspace
 
 DOUBLE = "print(2 * int(input()))\n"
@@ -81,11 +84,14 @@ answers: reference
 libraries: {uses library.py: [maths]}
 groups:
   examples/private: {hidden: true}
+  examples/loose: {compare: {ignore_case: true}}
+  exact: {compare: {tolerance: 0}}
   real: {compare: {tolerance: 0.01, ignore_case: true}}
 """
-    files = cases(examples__private=[7], big=range(10, 21)) | {
+    files = cases(examples__private=[7], examples__loose=[8], big=range(10, 21)) | {
         "problems/twice.yaml": spec,
         "testcases/twice/real.yaml": "- {input: '4', expected: '8.001'}\n",
+        "testcases/twice/exact.yaml": "- {input: '4', expected: '8.0'}\n",
         "solutions/_lib/maths.py": "def twice(n):\n    return 2 * n\n",
         "solutions/twice/uses library.py": "import maths\nprint(maths.twice(int(input())))\n",
         "solutions/twice/wrong_answer/one.py": wrong_on(12),
@@ -96,6 +102,7 @@ groups:
     assert done.returncode == 0, done.output
     assert "left out: solutions/twice/any_verdict/unsure.py" in done.stderr
     assert "the problem has no validator" in done.stderr
+    assert "examples/loose/0 is secret" in done.stderr
     assert yaml.safe_load((package / "problem.yaml").read_text()) == {
         "name": "Twice & more",
         "source": "Our contest",
@@ -109,6 +116,8 @@ groups:
     flags = {path.read_text() for path in package.glob("data/secret/*/testdata.yaml")}
     assert flags == {
         "output_validator_flags: case_sensitive\n",
+        "output_validator_flags: case_sensitive float_absolute_tolerance 0.0"
+        " float_relative_tolerance 0.0\n",
         "output_validator_flags: float_absolute_tolerance 0.01 float_relative_tolerance 0.01\n",
     }
     assert listing(package / "submissions", "*/**/*") == [
@@ -167,7 +176,7 @@ int main(int argc, char **argv) {
         return 2;
     int has_report_file = argc > 4 && *argv[4];  /* Then testlib keeps its message off stderr. */
     if (got == wanted + 1 && !has_report_file) fputs("points 50\\n", stderr);
-    return got == wanted ? 0 : got == wanted + 1 ? 7 : 1;
+    return got == wanted ? 0 : got == wanted + 1 ? 7 : (fputs("wrong answer ", stderr), 5);
 }
 """,
 }
@@ -259,7 +268,7 @@ def test_a_testlib_interactor_and_validator_are_adapted(tmp_path):
                 "problems/twice.yaml": "answers: reference\ngroups:\n"
                 "  a: {on_reject: break}\n  a/x: {points: 1}\n  b: {points: 1, requires: [a/x]}\n"
             },
-            "cannot hold a need for a/x",
+            "cannot hold 'requires: a/x', as a has 'on_reject: break",
         ),
         (
             {
@@ -285,3 +294,23 @@ def test_only_force_replaces_and_only_a_package(tmp_path):
     assert done.returncode == 2 and "pass --force" in done.stderr and note.exists()
     assert export(tmp_path, {}, "--force").returncode == 0
     assert not note.exists() and [path.name for path in (tmp_path / "out").iterdir()] == ["twice"]
+
+
+@pytest.mark.parametrize(
+    ("package", "message"),
+    [
+        ("ours/testcases/twice", "cannot go in the workspace's testcases/"),
+        ("ours/solutions/twice/new/twice", "cannot go in the workspace's solutions/"),
+        ("ours/problems", "cannot go in the workspace's problems/"),
+        ("ours", "it holds files of the workspace"),
+        ("linked", "it holds files of the workspace"),
+    ],
+)
+def test_a_package_never_mixes_with_the_workspace(tmp_path, package, message):
+    Workspace(tmp_path / "ours").write(BASE)
+    Workspace(tmp_path / "linked/data").write({"1.in": "1\n", "1.ans": "2\n"})
+    (tmp_path / "ours/testcases/twice/more").symlink_to(tmp_path / "linked/data")
+    workspace = load(tmp_path / "ours")
+    Workspace(tmp_path / package).write({"problem.yaml": ""})
+    with pytest.raises(InputError, match=message):
+        require_free(tmp_path / package, "problem.yaml", True, workspace)

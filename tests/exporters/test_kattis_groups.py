@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from judge.exporters.kattis.flags import Flags
-from judge.exporters.kattis.groups import arrange
+from judge.exporters.kattis.groups import arrange, samples_of
 from judge.model.diagnostic import InputError
 from judge.model.problem import Acceptance, Aggregate, Group, OnReject, ProblemSpec
 from judge.model.scoring import COMBINE, Scheme
@@ -53,7 +53,8 @@ def test_random_rules_are_refused_or_keep_their_scores():
         if not scheme.has_points:
             continue
         try:
-            data = arrange(suite, {case.id: Flags() for case in suite.cases}, has_points=True)
+            flags = {case.id: Flags() for case in suite.cases}
+            data = arrange(suite, samples_of(suite, flags, print), flags, has_points=True)
         except InputError:
             continue
         compared += 1

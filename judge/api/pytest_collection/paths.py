@@ -6,16 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from judge.workspace.discovery.tree import CONTENT_FOLDERS
 from judge.workspace.load import Workspace
-
-_FOLDERS = ("problems", "testcases", "solutions")
 
 
 def locate(path: Path) -> tuple[Path, tuple[str, ...]] | None:
     """Split a path in problems/, testcases/ or solutions/ into the root and the parts below it."""
     for depth, name in enumerate(path.parts):
         root = Path(*path.parts[:depth])
-        if name in _FOLDERS and _is_workspace(root):
+        if name in CONTENT_FOLDERS and _is_workspace(root):
             return root, path.parts[depth:]
     return None
 

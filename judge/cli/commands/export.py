@@ -53,7 +53,7 @@ def command(
                 if package in exported:
                     message = f"{package} is already the package of {exported[package]}"
                     raise suite.problem.error(message, "export this one to another --out")
-                require_free(package, METADATA, force, workspace.root)
+                require_free(package, METADATA, force, workspace)
                 warnings: list[str] = []
                 write_folder(package, package_files(suite, pool, warnings.append))
                 exported[package] = suite.problem.id

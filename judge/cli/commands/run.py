@@ -18,9 +18,8 @@ from judge.report.formats.catalogue import parse_formats
 from judge.report.formats.github import publish
 from judge.roster.file import ROSTER_FILE
 from judge.workspace.discovery.targets import find_root
+from judge.workspace.discovery.tree import CONTENT_FOLDERS
 from judge.workspace.language_entries import LANGUAGES_FILE
-
-_WATCHED = ("problems", "testcases", "solutions")
 
 
 @click.command("run")
@@ -93,7 +92,7 @@ def _run_once(asked: Options, verbose: bool) -> ExitCode:
 def _run_on_every_save(asked: Options, verbose: bool) -> ExitCode:
     from watchfiles import watch
 
-    folders = [asked.root / name for name in _WATCHED]
+    folders = [asked.root / name for name in CONTENT_FOLDERS]
     for folder in folders:
         folder.mkdir(exist_ok=True)
     # The watch is running before the first run starts, so a save during a run is not missed.

@@ -61,10 +61,10 @@ def _default(
     if compare.exact_spacing:
         flags.append("space_change_sensitive")
     tolerance = Tolerance.of(compare)
+    # With `tolerance: 0` numbers are still compared by value, so the flags are needed.
+    compares_text = compare.absolute_tolerance == compare.relative_tolerance == 0
     # That validator's tolerance covers integers too, so it is given only where it is needed.
-    if (tolerance.absolute or tolerance.relative) and (
-        compare.tolerate_integers or _has_token(cases, _REAL)
-    ):
+    if not compares_text and (compare.tolerate_integers or _has_token(cases, _REAL)):
         flags += ["float_absolute_tolerance", repr(tolerance.absolute)]
         flags += ["float_relative_tolerance", repr(tolerance.relative)]
         if not compare.tolerate_integers and _has_token(cases, _INTEGER):

@@ -1,18 +1,16 @@
 """Arrange a problem's cases as the format's test groups, whose default grader gives our scores."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import fsum, inf
 
 from judge.exporters.kattis.flags import Flags
 from judge.model.diagnostic import InputError
-from judge.model.problem import Acceptance, Aggregate, Group, OnReject
+from judge.model.problem import SAMPLE_GROUPS, Acceptance, Aggregate, Group, OnReject
 from judge.model.scoring import COMBINE, SCORE_SLACK
 from judge.model.suite import Case, Suite
-
-_SAMPLE_GROUPS = ("sample", "samples", "example", "examples")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +42,25 @@ class TestGroup:
         return replace(self, groups=groups, case_points=0, max_points=0, is_repeat=True)
 
 
-def arrange(suite: Suite, flags: Mapping[str, Flags], has_points: bool) -> TestGroup:
+def samples_of(suite: Suite, flags: Mapping[str, Flags], warn: Callable[[str], None]) -> list[Case]:
+    """Return the cases of `data/sample/`. They share one folder, and so one set of flags."""
+    samples: list[Case] = []
+    for case in suite.cases:
+        if case.hidden or case.group.partition("/")[0].lower() not in SAMPLE_GROUPS:
+            continue
+        if not samples or flags[case.id] == flags[samples[0].id]:
+            samples.append(case)
+        else:
+            warn(f"{case.id} is secret: it needs other validator flags than {samples[0].id}")
+    if not samples:
+        warn("the package has no samples, because no visible group is named sample or examples")
+    return samples
+
+
+def arrange(
+    suite: Suite, samples: Sequence[Case], flags: Mapping[str, Flags], has_points: bool
+) -> TestGroup:
     """Return the folder `data/`. Raise InputError if the format lacks a scoring rule."""
-    samples = [
-        case
-        for case in suite.cases
-        if case.group.partition("/")[0].lower() in _SAMPLE_GROUPS and not case.hidden
-    ]
-    # The samples share one folder, and so one set of flags.
-    samples = [case for case in samples if flags[case.id] == flags[samples[0].id]]
     scored = [group for group in suite.problem.groups if group.is_scoring and has_points]
     only_samples = {
         case.id for case in samples if not any(group.holds(case.group) for group in scored)
@@ -207,10 +215,10 @@ class _Arranger:
         if (Acceptance.ANY in rules and has_inner_needs) or (
             Acceptance.ALWAYS in rules and self._required_by(cases)
         ):
-            raise self._error(f"a need for {name}, which has both 'accept' and 'requires'")
+            raise self._error(f"'requires: {name}', as that group has 'accept' and 'requires'")
         for outer in self._scoring:
             if outer.on_reject is OnReject.BREAK and name.startswith(f"{outer.name}/"):
-                raise self._error(f"a need for {name}, which {outer.name} may stop short of")
+                raise self._error(f"'requires: {name}', as {outer.name} has 'on_reject: break'")
         return self._converted(group, cases, heeds_requires=False)
 
     def _cases_of(self, name: str) -> list[Case]:

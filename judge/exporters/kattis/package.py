@@ -7,7 +7,7 @@ from judge.engine.pool import WorkerPool
 from judge.exporters.folder import Content
 from judge.exporters.kattis.data import data_files, yaml_file
 from judge.exporters.kattis.flags import flags_by_case
-from judge.exporters.kattis.groups import arrange
+from judge.exporters.kattis.groups import arrange, samples_of
 from judge.exporters.kattis.statement import statement_file
 from judge.exporters.kattis.submissions import included_files, submission_files
 from judge.exporters.kattis.support import omissions, require_exportable
@@ -32,11 +32,9 @@ def package_files(
     has_points = Scheme(problem.groups, {case.id: case.group for case in suite.cases}).has_points
     decider = output_validator(suite, has_points, warn)
     flags = flags_by_case(suite, warn)
-    data = arrange(suite, flags, has_points)
+    data = arrange(suite, samples_of(suite, flags, warn), flags, has_points)
     for omission in omissions(suite):
         warn(omission)
-    if len(data.groups) == 1:
-        warn("the package has no samples, because no visible group is named sample or examples")
     title = problem.title or problem.id
     return {
         METADATA: _metadata(problem, title, decider.validation, has_points),

@@ -13,11 +13,7 @@ from pathlib import Path
 from judge.files.reading import MAX_SOURCE_BYTES, read_file
 from judge.files.text import decode_leniently
 from judge.importers.archive import MAX_FILES, allowance
-from judge.model.diagnostic import (
-    Diagnostic,
-    InputError,
-    Location,
-)
+from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB
 from judge.workspace.discovery.tree import Entry, Tree, is_within
 
@@ -108,6 +104,8 @@ class Package:
         """Return where a case's input or answer is. Raise InputError if it is not the data."""
         if entry.error:
             raise InputError(entry.error, self.place(entry.path))
+        if not os.path.isfile(entry.real):  # `open` on a named pipe would wait for a writer.
+            raise InputError("it is not a regular file", self.place(entry.path))
         self.used.add(entry.path)
         with open(entry.real, "rb") as file:
             if file.read(len(_LFS_POINTER)) == _LFS_POINTER:

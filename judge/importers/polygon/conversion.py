@@ -77,9 +77,7 @@ def to_bundle(package: Package, catalogue: Catalogue) -> Bundle:
     _note_missing(package, tests)
     package.used.update(copy.get("path") for copy in root.all("assets/checker/copy"))
     note_unused_files(package, _UNUSED_HELP)
-    fills = tuple(dict.fromkeys(held.group.name.partition("/")[0] for held in groups))
-    folders = tuple(f"testcases/{package.id}/{name}" for name in fills)
-    return Bundle(package.id, package.place(), files, package.notes, folders)
+    return Bundle(package.id, package.place(), files, package.notes, (f"testcases/{package.id}",))
 
 
 def _decider(root: Element, role: str, sources: Sources) -> Source | None:
@@ -99,9 +97,8 @@ def _decider(root: Element, role: str, sources: Sources) -> Source | None:
 def _validator(package: Package, root: Element, sources: Sources) -> Source | None:
     """Return the first validator that can be run, and warn that the others are left out."""
     first = None
-    for source in root.all("assets/validators/validator/source") + root.all(
-        "assets/validator/source"
-    ):
+    listed = root.all("assets/validators/validator/source")
+    for source in (*listed, *root.all("assets/validator/source")):
         try:
             if first:
                 raise source.error(f"a problem has only one, which is {first.main.name}")
@@ -122,8 +119,10 @@ def _kind(package: Package, judging: Element, interactor: Source | None) -> Stdi
             note(package, judging, "ignored: the named files, since the problem is interactive")
         return Interactive(interactor)
     for name in filter(None, (given, output)):
-        if not _FILE_NAME.fullmatch(name) or given == output:
-            raise judging.error(f"{quoted(name)} cannot name the input's or the output's own file")
+        if not _FILE_NAME.fullmatch(name):
+            raise judging.error(f"{quoted(name)} cannot name the input file or the output file")
+    if given and given == output:
+        raise judging.error(f"the input file and the output file are both {quoted(given)}")
     return FileIo(given, output) if given or output else Stdio()
 
 

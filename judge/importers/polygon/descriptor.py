@@ -1,5 +1,6 @@
 """Parse a Polygon package's `problem.xml` into elements that know their lines."""
 
+import posixpath
 from dataclasses import dataclass, field
 from math import nan
 from xml.parsers import expat
@@ -12,6 +13,8 @@ DESCRIPTOR = "problem.xml"
 
 @dataclass(slots=True, eq=False)
 class Element:
+    """An element of `problem.xml`. Its methods raise InputError at its line."""
+
     tag: str
     attributes: dict[str, str]
     place: Location
@@ -52,6 +55,13 @@ class Element:
             bounds = f"a number from {least:,.0f} to {most:,.0f}"
             raise self.error(f"{attribute or self.tag} must be {bounds}, and is {quoted(text)}")
         return number
+
+    def path(self, attribute: str = "") -> str:
+        """Read an attribute, or else the element's text, as a path within the package."""
+        text = self.get(attribute) if attribute else self.text.strip()
+        if (path := posixpath.normpath(text)).partition("/")[0] in ("", ".."):
+            raise self.error(f"the path {quoted(text)} leads out of the package")
+        return path if text else ""
 
     def error(self, message: str, help: str = "") -> InputError:
         return InputError(message, self.place, help)

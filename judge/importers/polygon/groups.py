@@ -8,7 +8,7 @@ from judge.importers.packages.package import Package, identifier
 from judge.importers.polygon.descriptor import Element, note
 from judge.importers.polygon.testset import MAX_POINTS, Test
 from judge.model.diagnostic import did_you_mean, quoted
-from judge.model.problem import Aggregate, Group
+from judge.model.problem import SAMPLE_GROUPS, Aggregate, Group
 
 _SAMPLE, _UNGROUPED = "sample", "tests"
 _POLICIES = ("each-test", "complete-group")
@@ -55,7 +55,8 @@ def read_groups(
 def _names(members: Mapping[str, Sequence[Test]], tests: Sequence[Test]) -> dict[str, str]:
     """Give each of Polygon's groups a folder's name. One of just the samples is `sample`."""
     samples = [test for test in tests if test.is_sample]
-    names, taken = {}, {_SAMPLE}
+    # An export would publish a group with any of these names.
+    names, taken = {}, set(SAMPLE_GROUPS)
     for original, own in members.items():
         name = identifier(original, default="group") if original else _UNGROUPED
         while name.lower() in taken:

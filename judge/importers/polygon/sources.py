@@ -68,7 +68,9 @@ class Sources:
 
     def add_resources(self) -> None:
         """Put the resources, such as `testlib.h`, beside the programs, if there are any."""
-        for resource in self._root.all("files/resources/file") if self.files else ():
+        if not self.files:
+            return
+        for resource in self._root.all("files/resources/file"):
             assets = _assets(resource)
             if assets != {"solution"} and not resource.get("path").endswith(_STATEMENT_RESOURCES):
                 try:
@@ -80,9 +82,9 @@ class Sources:
         """Yield a grader for each language whose solutions are built with some resources."""
         by_language: dict[str, list[Element]] = {}
         for resource in self._root.all("files/resources/file"):
-            for types in (
-                resource.get("for-types").split(";") if "solution" in _assets(resource) else ()
-            ):
+            if "solution" not in _assets(resource):
+                continue
+            for types in resource.get("for-types").split(";"):
                 language = re.split(r"[^a-z]", types.strip())[0]
                 by_language.setdefault(language, []).append(resource)
         for language, resources in by_language.items():
@@ -139,7 +141,7 @@ class Sources:
         return SourceFile(program.main, file.data)
 
     def _read(self, element: Element) -> SourceFile:
-        path, name = element.get("path"), _file_name(element)
+        path, name = element.path("path"), _file_name(element)
         if not name or (entry := self._package.entry(path)) is None or entry.is_folder:
             raise element.error(f"the package has no file {quoted(path)}")
         if is_ignored(name):

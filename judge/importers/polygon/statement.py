@@ -48,7 +48,7 @@ def _preferred(elements: list[Element]) -> Element | None:
 
 
 def _text(package: Package, statement: Element) -> str:
-    path, charset = statement.get("path"), statement.get("charset")
+    path, charset = statement.path("path"), statement.get("charset")
     if (entry := package.entry(path)) is None:
         raise statement.error(f"the package has no file {quoted(path)}")
     if charset.upper() in ("", "UTF-8"):

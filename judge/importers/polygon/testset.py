@@ -68,7 +68,7 @@ def read_tests(package: Package, testset: Element) -> Iterator[Test]:
 
 
 def _pattern(element: Element) -> str:
-    if not _PATTERN.fullmatch(pattern := element.text.strip()):
+    if not _PATTERN.fullmatch(pattern := element.path()):
         raise element.error(f"{element.tag} must be like tests/%02d, and is {quoted(pattern)}")
     return pattern
 

@@ -15,7 +15,7 @@ from judge.model.source import Source, SourceFile
 from judge.model.text import natural_key
 from judge.workspace.discovery.included_folders import read_included
 from judge.workspace.discovery.includes import with_outer_includes
-from judge.workspace.discovery.tree import YAML_SUFFIXES, Entry, Tree
+from judge.workspace.discovery.tree import CONTENT_FOLDERS, YAML_SUFFIXES, Entry, Tree
 from judge.workspace.language_entries import LANGUAGES_FILE, read_languages
 from judge.workspace.spec.builds import with_keys
 from judge.workspace.yaml.fields import suggest
@@ -41,7 +41,7 @@ class Layout:
         self.tree = Tree(root)
         self._language_diagnostics = Diagnostics()
         self.catalogue, build_keys = read_languages(root, self._language_diagnostics)
-        self._tops = [self.tree.top(name) for name in ("problems", "testcases", "solutions")]
+        self._tops = [self.tree.top(name) for name in CONTENT_FOLDERS]
         self._listings = [
             {entry.below(top): entry for entry in self.tree.children(top)} for top in self._tops
         ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.model.diagnostic import InputError
 from judge.model.text import natural_key
 
+CONTENT_FOLDERS = ("problems", "testcases", "solutions")
 MAX_FOLDER_DEPTH = 32
 MAX_FOLDER_LINKS = 1000
 """The most folder links that one walk follows. Even without a loop, links can multiply paths."""

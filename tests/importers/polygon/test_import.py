@@ -1,5 +1,6 @@
 """`judge import polygon`, on a small package whose programs stand in for testlib's."""
 
+import os
 import shutil
 
 import pytest
@@ -193,6 +194,25 @@ def test_an_interactor_a_grader_and_percentages(tmp_path):
     assert "would expand the braces" in notes
 
 
+def test_only_samples_get_a_name_that_an_export_publishes(tmp_path):
+    suite, _ = imported(tmp_path, {'group="1"': 'group="Examples"', 'name="1"': 'name="Examples"'})
+    assert {case.group.partition("/")[0] for case in suite.cases} == {"sample", "Examples_", "2"}
+
+
+def test_a_second_import_names_the_cases_of_a_group_that_is_gone(tmp_path):
+    Workspace(tmp_path / "into").write({"testcases/twice/old/1.in": "1\n"})
+    assert "did not give testcases/twice/old/1.in" in str(attempt(tmp_path).notes)
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, lambda path: path.symlink_to("gone")])
+def test_a_test_must_be_a_regular_file(tmp_path, make):
+    (tmp_path / "package/tests").mkdir(parents=True)
+    make(tmp_path / "package/tests/02")
+    assert "tests/02: not imported: it is not a regular file" in str(
+        attempt(tmp_path, (), STANDARD)
+    )
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
@@ -212,7 +232,9 @@ def test_an_interactor_a_grader_and_percentages(tmp_path):
         ("files/check.py", "files/gen.exe", 35, "the checker cannot be run: gen.exe: the language"),
         ("<judging ", '<judging run-count="2" ', 5, "run a solution more than once"),
         ('input-file=""', 'input-file="../in"', 5, "'../in' cannot name"),
-        ("tests/%02d<", "../%02d<", None, "leads out of the package"),
+        ("tests/%02d<", "../%02d<", 10, "the path '../%02d' leads out of the package"),
+        ("files/check.py", "/files/check.py", 35, "'/files/check.py' leads out of the package"),
+        ('file="" output-file=""', 'file="a" output-file="a"', 5, "output file are both 'a'"),
     ],
 )
 def test_bad_input_is_refused_with_its_line(tmp_path, old, new, line, message):

@@ -50,8 +50,12 @@ static int kattis_testlib_ruling(int status, double *points) {
         *points = given;
         return KATTIS_ACCEPT;
     }
-    if (status == 1 || status == 2 || status == 4 || status == 8) return KATTIS_REJECT;
-    return status ? KATTIS_FAIL : KATTIS_ACCEPT;
+    /* testlib exits with 5 if it is built with EJUDGE, and with 0xAA to 0xAC with CONTESTER. */
+    switch (status) {
+    case 0: case 0xAC: return KATTIS_ACCEPT;
+    case 1: case 2: case 4: case 5: case 8: case 0xAA: case 0xAB: return KATTIS_REJECT;
+    default: return KATTIS_FAIL;
+    }
 }
 
 static void kattis_finish(int status, void *unused) {

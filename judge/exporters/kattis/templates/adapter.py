@@ -33,7 +33,10 @@ def testlib_ruling(status: int, message: str) -> "tuple[int, float | None]":
     points = re.findall(r"^points (\S+)", message, re.MULTILINE)
     if status == 7 and points:
         return ACCEPT, float(points[-1])
-    return {0: ACCEPT, 1: REJECT, 2: REJECT, 4: REJECT, 8: REJECT}.get(status, FAIL), None
+    # testlib exits with 5 under EJUDGE, and with 0xAA to 0xAC under CONTESTER.
+    if status in (1, 2, 4, 5, 8, 0xAA, 0xAB):
+        return REJECT, None
+    return (ACCEPT if status in (0, 0xAC) else FAIL), None
 
 
 def take_number(path: Path) -> "float | None":
