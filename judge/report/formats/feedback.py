@@ -4,21 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from math import inf
-
-from jinja2 import Environment, StrictUndefined
 
 from judge.journal.records import Journal, ProblemRecord
 from judge.model.limits import format_bytes, format_seconds
 from judge.model.problem import Group
 from judge.model.result import Difference, Result
-from judge.model.text import CutText, count, printable
+from judge.model.text import CutText, count
 from judge.model.verdict import Verdict
 from judge.report.analysis.calls import CallRow, call_rows, files_in
 from judge.report.analysis.gradebook import Mark, Marks, gradebook
 from judge.report.analysis.standings import Standing, scheme_of
 from judge.report.analysis.summary import RunSummary, excerpt_text
+from judge.report.formats.templates import html_environment
 from judge.roster.students import Student
 
 MOST_FAILURES = 20
@@ -86,16 +84,7 @@ class FeedbackPages:
     def __init__(self, journal: Journal) -> None:
         self._journal, self._summary = journal, RunSummary.of(journal)
         self._most = [scheme_of(problem).max_score for problem in journal.problems]
-        environment = Environment(
-            autoescape=True,
-            finalize=lambda value: printable(value) if type(value) is str else value,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-        )
-        source = files(__package__).joinpath("feedback.html.j2").read_text(encoding="utf-8")
-        self._template = environment.from_string(source)
+        self._template = html_environment(__package__).get_template("feedback.html.j2")
 
     def render(self, marks: Marks) -> str:
         student = marks.student

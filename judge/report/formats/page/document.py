@@ -8,7 +8,6 @@ from hashlib import sha256
 from importlib.resources import files
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -25,6 +24,7 @@ from judge.report.analysis.text_tables import model_tables, pass_at_k_table
 from judge.report.formats.catalogue import FEEDBACK, Output
 from judge.report.formats.page.data import page_data
 from judge.report.formats.page.students import student_rows
+from judge.report.formats.templates import html_environment
 from judge.report.formats.timing import TIMING_NAME, page_timing_table, read_timings
 
 # A statement's headings are demoted by this many levels, to sit below the page's own.
@@ -51,15 +51,7 @@ def render(journal: Journal, has_feedback: bool = False, timings: Sequence[Timin
     summary, students = RunSummary.of(journal), student_rows(journal, has_feedback)
     verdicts = Counter(result.verdict for result in journal.results)
     script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
-    environment = Environment(
-        loader=FunctionLoader(_asset),
-        autoescape=True,
-        finalize=_shown,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = html_environment(__package__)
     environment.filters.update(
         count=count,
         failures=lambda standing: group_failures(standing.unexpected, summary.cases, 1),
@@ -98,11 +90,6 @@ def _unjudged(journal: Journal) -> Iterator[str]:
 def _address(**place: str) -> str:
     """Return the URL fragment for a solution or a result, in the form `script/address.js` reads."""
     return "#" + urlencode({key: one_line(name) for key, name in place.items()}, safe="/")
-
-
-def _shown(value: object) -> object:
-    is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return printable(str(value)) if is_text else value
 
 
 def _asset(name: str) -> str:
