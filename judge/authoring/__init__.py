@@ -1,1 +1,1 @@
-"""Tools for a problem's author: generate inputs, stress, shrink, check, and measure growth."""
+"""Tools for a problem's author: `check`, `generate`, `stress`, `mutate`, `growth` and `try`."""

@@ -15,7 +15,7 @@ from judge.cli.streams import StandardStreams
 
 # The summaries are listed here so that `judge --help` imports no command.
 COMMANDS = {
-    "check": "Say whether problems are sound, and name suspect cases.",
+    "check": "Say whether problems are sound, and suggest their time limits.",
     "compare": "Show what changed between two runs.",
     "doctor": "Try the confinement and the toolchains here.",
     "export": "Write problems as packages for Kattis and DOMjudge.",

@@ -257,7 +257,7 @@ INPUT_KINDS: dict[type, Callable[[Any], InputKind]] = {
     Stdio: lambda _: TextInputs(),
     FileIo: lambda _: TextInputs(),
     Interactive: lambda _: TextInputs(),
-    Tests: lambda _: TextInputs(),  # Only `judge check` takes this kind, and it makes no inputs.
+    Tests: lambda _: TextInputs(),  # No command makes inputs for this kind.
     Function: CallInputs,
     Interface: SequenceInputs,
 }

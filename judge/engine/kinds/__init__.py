@@ -1,1 +1,1 @@
-"""A `Runner` for each kind of problem: stdio, interactive, function and interface."""
+"""A runner for each kind of problem, which gives a solution its cases and rules on them."""

@@ -1,1 +1,1 @@
-"""Shared code for importing data sets of Python tasks: HumanEval, MBPP and LeetCodeDataset."""
+"""What the importers of data sets share: reading records, converting tasks, and models' samples."""

@@ -1,1 +1,1 @@
-"""Render a run as CSV, HTML, JUnit XML, Markdown, GitHub annotations or student feedback."""
+"""Render a run as CSV, HTML, JUnit XML, Markdown, GitHub annotations, feedback or marks."""
