@@ -22,7 +22,6 @@ from judge.journal.records import ProblemRecord
 from judge.judging.answers import ReferenceAnswers
 from judge.judging.options import Settings
 from judge.judging.records import record_suite
-from judge.languages.catalogue import language_named
 from judge.model.diagnostic import InputError
 from judge.model.packing import packed
 from judge.model.suite import Solution, Suite
@@ -146,10 +145,7 @@ class Engine:
 def _solution(problem: Problem, source: str, language: str) -> Solution:
     if not isinstance(problem, Problem):
         raise TypeError(f"the problem must be a judge.Problem, not {type(problem).__name__}")
-    solution = solution_of_text(problem._suite, source, language)
-    # Import the language now: a fork during a worker thread's import would deadlock the child.
-    language_named(solution.language_key)
-    return solution
+    return solution_of_text(problem._suite, source, language)
 
 
 @dataclass(frozen=True, slots=True)

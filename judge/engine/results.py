@@ -9,6 +9,7 @@ from judge.comparators.digest import digest
 from judge.engine.batch import Batch
 from judge.engine.hiding import hide_result
 from judge.engine.ruling import Ruling
+from judge.files.forks import NO_FORK
 from judge.languages.answer import Frame
 from judge.languages.reply import Reply
 from judge.model.limits import MB
@@ -101,7 +102,8 @@ def merge_repeats(runs: list[Result]) -> Result:
     failed = next((run for run in runs if run.verdict is not Verdict.AC), None)
     shown = failed or min(runs, key=attrgetter("given_score"))
 
-    from statistics import median  # It is slow to import, and most runs repeat nothing.
+    with NO_FORK:
+        from statistics import median  # It is slow to import, and most runs repeat nothing.
 
     def median_of(field: str) -> float | None:
         known = [value for run in runs if (value := getattr(run, field)) is not None]

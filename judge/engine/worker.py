@@ -15,6 +15,7 @@ from judge.engine.kinds.sharing import shared_results
 from judge.engine.programs.inputs import ProgramBatch
 from judge.engine.results import not_run, skipped
 from judge.engine.toolbox import Toolbox
+from judge.files.forks import NO_FORK
 from judge.languages.catalogue import language_named
 from judge.languages.language import CompileError, HasVariants, TransientCompileError
 from judge.model.diagnostic import InputError
@@ -40,7 +41,9 @@ _RUNNERS = {
 def runner_for(batch: Batch, tools: Toolbox) -> BatchRunner[Any]:
     kind = batch.problem.kind
     module, name = _RUNNERS[type(kind)]
-    runner: type[BatchRunner[Any]] = getattr(import_module(f"judge.engine.kinds.{module}"), name)
+    with NO_FORK:
+        runners = import_module(f"judge.engine.kinds.{module}")
+    runner: type[BatchRunner[Any]] = getattr(runners, name)
     return runner(kind, batch, tools)
 
 

@@ -10,7 +10,10 @@ from typing import IO
 from weakref import WeakSet
 
 NO_FORK = threading.RLock()
-"""A lock that makes `os.fork` wait for as long as another thread holds it."""
+"""A lock that makes `os.fork` wait for as long as another thread holds it.
+
+A worker's thread also holds it while it imports a module, or a child would inherit half of that.
+"""
 _files: WeakSet[IO[bytes]] = WeakSet()
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import suppress
 
+from judge.files.forks import NO_FORK
 from judge.model.diagnostic import InputError
 
 _NOT_ASCII = re.compile(rb"[\x80-\xff]+")
@@ -67,7 +68,8 @@ def decode_leniently(data: bytes) -> str:
 
 
 def _as_utf8(stretch: re.Match[bytes]) -> bytes:
-    from bs4 import UnicodeDammit  # Slow to import, and most runs never need it.
+    with NO_FORK:
+        from bs4 import UnicodeDammit  # Slow to import, and most runs never need it.
 
     return (UnicodeDammit(stretch[0], ["utf-8", "cp1252", "latin-1"]).unicode_markup or "").encode()
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
+from judge.files.forks import NO_FORK
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.source import Source
 from judge.model.text import shorten
@@ -52,7 +53,8 @@ class HookRunner:
 
     def refresh(self) -> None:
         """Make the next call reload the hooks if a file that they have read has changed."""
-        from judge.hooks.host import has_stale_files
+        with NO_FORK:
+            from judge.hooks.host import has_stale_files
 
         with suppress(SidecarLostError):
             if self.has_used_outside and self._sidecar.call(has_stale_files):
@@ -76,7 +78,8 @@ class HookRunner:
         )
 
     def _call(self, name: str, *args: Value) -> Value:
-        from judge.hooks.host import call_hook  # Most problems have no hooks.
+        with NO_FORK:
+            from judge.hooks.host import call_hook  # Most problems have no hooks.
 
         subject = f"the {name} hook" if name else "loading the hooks"
         try:

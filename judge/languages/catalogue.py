@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path, PurePath
 from typing import TypeVar
 
+from judge.files.forks import NO_FORK
 from judge.languages.language import Built, Hosted
 from judge.model.source import LanguageEntry, LanguageKey, Source, SourceFile
 
@@ -74,10 +75,12 @@ def language_in(source: Source) -> LanguageKey:
 
 def language_named(key: LanguageKey) -> Hosted | Built:
     if isinstance(key, LanguageEntry):
-        from judge.languages.commands.language import WorkspaceLanguage
+        with NO_FORK:
+            from judge.languages.commands.language import WorkspaceLanguage
 
         return WorkspaceLanguage(key)
-    language: Hosted | Built = import_module(f"judge.languages.{key}.language").LANGUAGE
+    with NO_FORK:
+        language: Hosted | Built = import_module(f"judge.languages.{key}.language").LANGUAGE
     return language
 
 

@@ -230,8 +230,16 @@ def test_a_killed_program_leaves_no_process_though_its_fork_lives_on(tmp_path):
 
 def test_workers_of_multiprocessing_and_what_is_left_alone(tmp_path):
     text = """
-        import signal
+        import signal, threading, time
         handlers = list(map(signal.getsignal, signal.valid_signals()))
+        is_importing = threading.Event()
+
+        def slow_a_late_import(event, arguments):
+            if event == "import" and arguments[0] == "judge.comparators.values":
+                is_importing.set()
+                time.sleep(0.2)
+
+        sys.addaudithook(slow_a_late_import)
         engine = judge.Engine(jobs=1)
 
         def inherited(code):
@@ -239,6 +247,7 @@ def test_workers_of_multiprocessing_and_what_is_left_alone(tmp_path):
 
         if __name__ == "__main__":
             busy = [engine.submit(TWICE, f"{RIGHT} # {it}") for it in range(20)]
+            assert is_importing.wait(60)
             with multiprocessing.get_context("fork").Pool(2) as pool:
                 print(*pool.map(inherited, [RIGHT, ""]))
             with multiprocessing.get_context("spawn").Pool(1) as pool:

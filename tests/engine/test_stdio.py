@@ -129,8 +129,9 @@ def test_every_way_to_read_and_write_works(judged, name):
 
 
 def test_the_right_output_does_not_excuse_a_failing_status(judged):
-    message = "exited with status 3; its output is right, so `exit_code: 3` would accept it"
-    assert messages(judged, "run_time_error/status.py") == [message] * 4
+    plain = "exited with status 3"
+    hinted = f"{plain}; its output is right, so `exit_code: 3` would accept it"
+    assert messages(judged, "run_time_error/status.py") == [hinted, plain, plain, hinted]
 
 
 def test_a_pair_is_read_however_it_was_saved(judged):

@@ -155,7 +155,7 @@ def test_a_signal_to_the_judge_leaves_no_process_and_no_folder(workspace, tmp_pa
 
 
 def test_a_pool_whose_processes_cannot_start_keeps_to_threads(tmp_path, monkeypatch):
-    (tmp_path / "statistics.py").write_text("")
+    (tmp_path / "threading.py").write_text("")
     before = set(workers())
     with WorkerPool.local(jobs=2) as pool:
         assert verdicts(pool, batch_of(cases=8)) == ["AC"] * 8  # This starts both sidecars.

@@ -26,9 +26,11 @@ def test_the_public_surface():
         "CaseResult",
         "Engine",
         "Problem",
+        "ProgramResult",
         "RunResult",
         "SolutionResult",
         "__version__",
+        "extract_code",
         "run",
     ]
     assert not hasattr(judge, "judge_workspace")

@@ -129,6 +129,6 @@ def test_nothing_is_published_outside_github(monkeypatch, capsys, tmp_path):
 
 def test_nothing_of_a_hidden_case_gets_out(judged):
     files = [path for path in judged.reports.iterdir() if path.is_file()]
-    assert len(files) == 8
+    assert len(files) == 9
     for text in [judged.done.output, *(path.read_text() for path in files)]:
         assert SECRET not in text and str(2 * int(SECRET)) not in text

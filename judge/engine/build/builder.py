@@ -13,6 +13,7 @@ from judge.engine.build.folder import FinishedFolder
 from judge.engine.build.python_compiler import new_compiler
 from judge.engine.build.server import ToolServer
 from judge.engine.build.toolchain import ToolchainBuilds, raise_cached_error
+from judge.files.forks import NO_FORK
 from judge.files.states import files_read
 from judge.languages.catalogue import data_files, language_named
 from judge.languages.language import (
@@ -122,7 +123,8 @@ class Builder:
         self, source: Source, module: str, limits: Limits, settings: LanguageSettings
     ) -> Program:
         """Compile a Python source for tests that import it."""
-        from judge.languages.python.language import LANGUAGE
+        with NO_FORK:
+            from judge.languages.python.language import LANGUAGE
 
         return self._hosted(LANGUAGE.compile_imported, limits, source, module, settings).program
 

@@ -348,7 +348,8 @@ def test_a_compile_error_quotes_no_other_file(workspace):
 
 
 def test_a_source_that_swamps_the_compiler_is_ce_and_no_burden_on_the_judge(workspace, monkeypatch):
-    monkeypatch.setattr("judge.engine.build.builder.TOOL_LIMITS", Limits(time=60, memory=200 * MB))
+    limits = Limits(time=60, memory=200 * MB)
+    monkeypatch.setattr("judge.engine.build.python_compiler.TOOL_LIMITS", limits)
     level = "try:\n if x: return 1\n if y: return 2\nfinally:\n"
     source = "def twice(n):\n" + "".join(textwrap.indent(level, " " * n) for n in range(1, 10))
     files = {
