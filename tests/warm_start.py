@@ -1,9 +1,12 @@
 """Run the real command in a fork of a process that has already imported it.
 
 Importing pandas and the judge is most of what a small run costs. Nothing else is shared: each run
-has its own process, streams, folder and environment, and ends as `python -m judge` does.
+has its own process, streams, folder and environment.
+
+The tests already keep every core busy, so a run has one worker unless it is given `--jobs`.
 """
 
+import atexit
 import gc
 import os
 import pickle
@@ -13,6 +16,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,7 +25,14 @@ from importlib import import_module
 _OTHER_IMPORTS = (
     "judge.cli.main",
     "judge.report.formats.tables",
+    "judge.report.formats.samples",
+    "judge.report.formats.page.document",
     "judge.languages.python.language",
+    "judge.engine.kinds.calls",
+    "judge.engine.kinds.stdio",
+    "judge.hooks.host",
+    "pandas.io.formats.csvs",
+    "bs4",
 )
 _ENVIRONMENT = dict(os.environ)
 _idle = deque()
@@ -89,6 +100,8 @@ def _import_commands():
         import_module(module.name)
     for name in _OTHER_IMPORTS:
         import_module(name)
+    import_module("judge.engine.local_workers").available_cores = lambda: 1
+    import_module("judge.files.cache").own_digest()
     gc.freeze()
 
 
@@ -114,7 +127,15 @@ def _become_command(streams, arguments, cwd, env, timeout):
     os.environ.update(env)
     sys.argv[1:] = arguments
     signal.alarm(timeout)
-    runpy.run_module("judge", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("judge", run_name="__main__", alter_sys=True)
+    except SystemExit as ending:
+        # This is a usual exit, without the freeing of every object, which is slow in a fork.
+        threading._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(ending.code or 0)
 
 
 if __name__ == "__main__":
