@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 
@@ -42,6 +43,20 @@ def pytest_sessionstart(session):
     """Launchers write no bytecode, so after an edit each one would compile its modules."""
     if not hasattr(session.config, "workerinput"):
         compileall.compile_dir(REPOSITORY / "judge", quiet=2)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector its many passes over all that has been imported."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_worker_by_default():
+    """The tests already keep every core busy. A test of several workers asks for them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("judge.engine.local_workers.available_cores", lambda: 1)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,7 +3,7 @@
 Importing pandas and the judge is most of what a small run costs. Nothing else is shared: each run
 has its own process, streams, folder and environment.
 
-The tests already keep every core busy, so a run has one worker unless it is given `--jobs`.
+As in the tests' own process, a run has one worker unless it is given `--jobs`.
 """
 
 import atexit

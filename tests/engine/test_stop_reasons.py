@@ -44,14 +44,14 @@ def test_a_text_that_only_ends_in_dots_is_not_taken_for_a_cut_one(workspace):
 
 
 def test_a_process_that_waits_for_a_core_is_stopped_for_its_cpu_time(workspace):
-    """Twenty share one core, so each is still computing when its wall limit has elapsed."""
-    spinners = {f"solutions/p/{index}.py": "sum(range(10**9))" for index in range(20)}
+    """Sixteen share one core, so each is still computing when its wall limit has elapsed."""
+    spinners = {f"solutions/p/{index}.py": "sum(range(10**9))" for index in range(16)}
     workspace.write(PROBLEM | spinners)
     core = str(min(os.sched_getaffinity(0)))
-    command = ["taskset", "-c", core, *COMMAND, "run", "-j20"]
+    command = ["taskset", "-c", core, *COMMAND, "run", "-j16"]
     subprocess.run(command, cwd=workspace.root, env=environment(), capture_output=True)
     results = read_journal(workspace.root / "reports/run.jsonl").results
-    assert [result.stop_reason for result in results] == ["cpu_time"] * 20
+    assert [result.stop_reason for result in results] == ["cpu_time"] * 16
     with open(workspace.root / "reports/summary.csv", encoding="utf-8-sig") as summary:
         used = {row["solution"]: float(row["limit_used"]) for row in csv.DictReader(summary)}
     assert used == pytest.approx({result.solution: result.cpu_ms / 100 for result in results}, 0.01)

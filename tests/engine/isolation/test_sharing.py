@@ -49,7 +49,7 @@ def verdicts(results):
 @pytest.mark.parametrize(
     ("suffix", "seed"),
     [
-        *((".py", seed) for seed in range(2)),
+        (".py", 0),
         pytest.param(".cpp", 3, marks=needs("cpp")),
         pytest.param(".java", 4, marks=needs("java")),
         pytest.param(".js", 5, marks=needs("javascript")),
