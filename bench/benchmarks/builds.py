@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import sub
 from pathlib import Path
 
 from bench.harness.boards import SOLUTIONS, draw
-from bench.harness.goals import Bound, Goal, Outcome, added_time, ratio
+from bench.harness.goals import Bound, Goal, Outcome, ratio
 from bench.harness.judging import from_empty_cache, judge_boards, judge_run, warmed, write
 from bench.harness.setup import PROGRAMS, Benchmark, Setup, require
 from bench.harness.timing import WORKERS, Command, run
@@ -73,12 +74,13 @@ def _edited_function(setup: Setup, solution: str, compiler: Sequence[str]) -> li
         warmed(_after_edit(judge, file)),
         warmed(judge_boards(setup, boards)),
         warmed(_after_edit(compile_alone, program)),
+        rounds=15,  # The difference is no larger than the noise in one round.
     )
     basis = (
         f"the whole run takes {ours.seconds:.2f} s, that of Python {python.seconds:.2f} s, "
         f"and {compiler[0]} {alone.seconds:.2f} s"
     )
-    return [ratio(list(map(added_time, python.times, ours.times)), alone.times, basis)]
+    return [ratio(list(map(sub, ours.times, python.times)), alone.times, basis)]
 
 
 def _edited_goal(language: str, compiler: str) -> tuple[Goal]:
