@@ -35,11 +35,14 @@ class BundleMaker:
         """Yield what there is to say about each file's samples, over all the bundles so far."""
         return (note for _, extraction in self._files for note in extraction.notes())
 
-    def of_draft(self, draft: Draft) -> Bundle:
+    def of_draft(self, draft: Draft, root: Path) -> Bundle:
         entry = draft.entry
-        task_id = entry.own_id if entry.own_id != draft.problem.source else ""
-        draft = replace(draft, problem=replace(draft.problem, id=entry.id, task_id=task_id))
+        draft = replace(draft, problem=replace(draft.problem, id=entry.id))
         spec = {spec_path(entry.id): spec_text(draft.problem).encode()}
+        # A spec that lacks only `task_id` is left so, or importing it again would need `--force`.
+        if entry.own_id != draft.problem.source and _differing(spec, root):
+            named = replace(draft.problem, task_id=entry.own_id)
+            spec = {spec_path(entry.id): spec_text(named).encode()}
         files = spec | _case_files(draft) | _reference_file(entry)
         for checker in {case.compare.checker for case in draft.cases}:
             files |= program_files(checker)

@@ -158,3 +158,12 @@ def test_a_case_added_beside_assertions_about_other_inputs_is_compared_by_equali
     mine = "- {args: [2], expected: 2}\n- {args: [8], expected: 7}"
     workspace.write({"testcases/mbpp_1/mine.yaml": mine}).judge("run")
     assert workspace.verdicts() == {"reference.py": ["AC", "WA", "AC", "AC", "AC"]}
+
+
+def test_a_spec_from_before_task_id_is_imported_again_unchanged(workspace):
+    workspace.write({"mbpp.jsonl": jsonl(TASKS[:1])}).judge("import", "mbpp", "mbpp.jsonl")
+    path = workspace.root / "problems/mbpp_12.yaml"
+    before, line, after = path.read_text().partition('task_id: "12"\n')
+    path.write_text(before + after)
+    done = workspace.judge("import", "mbpp", "mbpp.jsonl")
+    assert line and (done.returncode, path.read_text()) == (0, before + after), done.output
