@@ -12,7 +12,8 @@ from weakref import WeakSet
 NO_FORK = threading.RLock()
 """A lock that makes `os.fork` wait for as long as another thread holds it.
 
-A worker's thread also holds it while it imports a module, or a child would inherit half of that.
+Hold it around an import in a worker's thread, or a child may inherit a half-imported module.
+Such a module must not take this lock as it loads, or two importing threads could deadlock.
 """
 _files: WeakSet[IO[bytes]] = WeakSet()
 

@@ -27,7 +27,7 @@ class Mutant:
     change: str
     """The change in a few words, such as "`<=` for `<`"."""
     is_of_value: bool
-    """Whether the change is one of `values.py`. Those come last, and get only small inputs."""
+    """Whether it mishandles a value. Those are judged last, and get only the small inputs."""
 
     @property
     def solution(self) -> Solution:

@@ -20,7 +20,7 @@ from judge.model.verdict import Verdict
 
 _SMALL_SHARE, _SMALL_SIZE = 0.92, 50
 _BEST_BULK = 100
-"""The size of input that is saved for choice. It catches more than a tiny one, and is readable."""
+"""The preferred bulk of a saved input: it catches more than a tiny one, and is still readable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Search:
         left = self._search(mutants, seed, round(_SMALL_SHARE * total), advance)
         if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
             self._inputs.max_size = largest
-        self._search([it for it in left if not it.is_of_value], seed, total, advance)
+        self._search([mutant for mutant in left if not mutant.is_of_value], seed, total, advance)
 
     def _search(
         self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]

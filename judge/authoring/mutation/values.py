@@ -24,13 +24,15 @@ _ASSIGNING = frozenset({"=", "+=", "-=", "*=", "//=", "%=", "|=", "&=", "^=", ":
 
 
 def value_changes(code: Code) -> Iterator[Change]:
+    """Yield the changes to each value that Python code reads, as a number or as a sequence."""
     reads = list(_reads(code)) if code.is_python else []
     sequences = {code.word(index) for index in reads if _is_used_as_sequence(code, index)}
     for first in reads:
         last = end_of_operand(code, first)
-        is_method_call = code.word(last) == ")" and code.word(first) not in _GIVE_NUMBERS
+        if code.word(last) == ")" and code.word(first) not in _GIVE_NUMBERS:
+            continue  # A method's result may be of any type.
         forms = _OF_SEQUENCE if first == last and code.word(first) in sequences else _OF_NUMBER
-        for form in () if is_method_call else forms:
+        for form in forms:
             yield Change(first, last, form.format(code.text_of(first, last)))
 
 

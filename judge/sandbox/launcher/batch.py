@@ -56,7 +56,7 @@ class BatchProcess:
         free_memory, free_data = warm_size
         # These rlimits are backstops, for when this process cannot watch or is too slow to.
         backstops = [
-            # The kernel counts this one in whole ticks, and so overcounts on a busy machine.
+            # The kernel counts CPU time in whole ticks, and so overcounts on a busy machine.
             (resource.RLIMIT_CPU, int(2 * cpu) + (10 if announces_start else 2)),
             (resource.RLIMIT_FSIZE, max(self._output_limit, disk[1] if disk else 0) + 1),
         ]
