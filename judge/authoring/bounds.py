@@ -25,7 +25,7 @@ from judge.engine.programs.own_programs import Role
 from judge.model.result import Result
 from judge.model.suite import Absent, Case, Suite
 from judge.model.text import render
-from judge.model.trees import places
+from judge.model.trees import depth_of
 from judge.model.types import BIGINT, Value
 
 # Lines of testlib's overview of an input. Only its later versions write the second.
@@ -46,7 +46,7 @@ def unreached_bounds(suite: Suite) -> Iterator[str]:
 def _with_inner(
     name: str, domain: Domain, values: Iterable[Value]
 ) -> Iterator[tuple[str, Domain, list[Value]]]:
-    """Yield (name, domain, the cases' values) for a domain and every domain nested in it."""
+    """Yield a domain and each one nested in it, with its name and the values that cases give it."""
     values = [value for value in values if value is not None]
     yield name, domain, values
     match domain:
@@ -88,8 +88,7 @@ def _measures(
         what = "number" if call_in(domain) else "size" if isinstance(domain, Trees) else "length"
         yield what, domain.low, domain.high, [length_of(value, domain) for value in values]
     if isinstance(domain, Trees) and domain.has_depth:
-        depths = [max((place.depth for place in places(tree)), default=0) for tree in values]
-        yield "depth", *domain.depth, depths
+        yield "depth", *domain.depth, list(map(depth_of, values))
 
 
 def _number(value: Value) -> str:

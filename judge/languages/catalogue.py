@@ -31,6 +31,8 @@ SUFFIXES = {
 NAMES = tuple(dict.fromkeys(SUFFIXES.values()))
 CALLABLE = ("python", "cpp", "java", "javascript", "typescript", "rust", "go")
 """The languages in which a solution's functions can be called. The rest only run programs."""
+LINKS_ANY_FILE = ("c", "cpp", "java", "go")
+"""The languages in which a grader finds a solution's code, whatever its file is called."""
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc")
 
 _Language = TypeVar("_Language")

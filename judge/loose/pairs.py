@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.files.reading import check_case_text
+from judge.files.reading import EXECUTABLE_MARKS, check_case_text
 from judge.languages.catalogue import BUILT_IN
 from judge.model.diagnostic import InputError, Location
 from judge.model.suite import Absent, Case
@@ -26,7 +26,6 @@ _SHORT_FORMS = (
     (re.compile(r"(^|/)O\.(\d+)$"), r"\1\2.out"),
 )
 _DATA_SUFFIX = re.compile(r"(?:\.(?:txt|dat|\d+\w?))?", re.I)
-_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _MAX_DEPTH = 4
 
 
@@ -114,4 +113,4 @@ def _is_executable(path: Path) -> bool:
     if path.suffix != ".out" or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
-        return file.read(4) in _EXECUTABLE_MARKS
+        return file.read(4) in EXECUTABLE_MARKS

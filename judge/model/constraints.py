@@ -7,7 +7,7 @@ from math import isnan
 
 from judge.model.conformance import Steps, subscripts
 from judge.model.text import count, render
-from judge.model.trees import places
+from judge.model.trees import depth_of, places
 from judge.model.types import STRING, Value
 
 _Breach = tuple[Steps, str]
@@ -101,7 +101,7 @@ def _tree_breach(tree: Value, rule: Constraint) -> _Breach | None:
     if rule.nodes and not rule.nodes[0] <= (nodes := len(tree) - tree.count(None)) <= rule.nodes[1]:
         return (), f"has {count(nodes, 'node')}, outside {_interval(rule.nodes)}"
     if rule.depth:
-        depth = max((place.depth for place in places(tree)), default=0)
+        depth = depth_of(tree)
         if not rule.depth[0] <= depth <= rule.depth[1]:
             return (), f"has depth {depth}, outside {_interval(rule.depth)}"
     for position, _, low, high in places(tree) if rule.search_tree else ():

@@ -1,5 +1,6 @@
 """The resources that one case may use."""
 
+import math
 from dataclasses import dataclass, replace
 
 MB = 2**20
@@ -46,3 +47,8 @@ def format_seconds(seconds: float) -> str:
 def format_bytes(size: int) -> str:
     """Format a size as a spec writes it: `256MB`, `64KB`."""
     return f"{size / MB:g}MB" if size >= MB / 10 else f"{size / 1024:g}KB"
+
+
+def room_for_answer(size: int) -> int:
+    """Return an output limit for answers of up to `size` bytes: twice that, in whole megabytes."""
+    return math.ceil(2 * size / MB) * MB

@@ -41,3 +41,8 @@ def places(values: Sequence[int | None]) -> Iterator[Place]:
             depth, low, high = slots[position]
             yield Place(position, depth, low, high)
             slots += (depth + 1, low, value), (depth + 1, value, high)
+
+
+def depth_of(values: Sequence[int | None]) -> int:
+    """Return the number of levels in a tree, which is 0 for an empty one."""
+    return max((place.depth for place in places(values)), default=0)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from judge.authoring.generate.inputs import Inputs
-from judge.authoring.mutation.running import OutOfTimeError, until
+from judge.authoring.mutation.mutant_runner import OutOfTimeError, until
 from judge.authoring.selection import open_problem
 from judge.judging.options import Settings
 from tests.workspaces import DOUBLE

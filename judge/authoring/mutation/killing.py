@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from judge.authoring.mutation.mutant_runner import MutantRunner, catches
 from judge.authoring.mutation.mutants import Mutant
-from judge.authoring.mutation.running import MutantRunner, catches
 from judge.model.kinds import Tests
 from judge.model.result import Result
 from judge.model.suite import Case

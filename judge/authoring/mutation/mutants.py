@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from judge.authoring.mutation.changes import Change, changes_to, narrowed
 from judge.authoring.mutation.tokens import Code
-from judge.authoring.mutation.values import value_changes
+from judge.authoring.mutation.value_changes import value_changes
 from judge.languages.catalogue import language_of
 from judge.model.source import SourceFile
 from judge.model.suite import Solution

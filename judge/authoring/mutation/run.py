@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.mutation.killing import Killing
+from judge.authoring.mutation.mutant_runner import MutantRunner, OutOfTimeError, until
 from judge.authoring.mutation.mutants import Mutant, mutants_of
-from judge.authoring.mutation.running import MutantRunner, OutOfTimeError, until
 from judge.authoring.mutation.search import Search, Witness
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import raise_judge_error, require_runnable

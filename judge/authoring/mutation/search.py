@@ -9,8 +9,8 @@ from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, input_hash
+from judge.authoring.mutation.mutant_runner import MutantRunner, catches
 from judge.authoring.mutation.mutants import Mutant
-from judge.authoring.mutation.running import MutantRunner, catches
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import SLOW_MARGIN
 from judge.model.limits import Limits
@@ -125,10 +125,10 @@ class Search:
             mutant.solution, witness.sample, witness.case, witness.result, seconds, witness.limits
         )
         assert found.case
-        smaller: Witness | None = replace(witness, case=found.case, result=found.result)
-        if smaller and found.result.verdict is Verdict.TLE and found.shrunk.steps:
-            smaller = self._late(mutant, smaller)
-        self.witnesses[mutant] = smaller or witness
+        smaller = replace(witness, case=found.case, result=found.result)
+        if found.result.verdict is Verdict.TLE and found.shrunk.steps:
+            smaller = self._late(mutant, smaller) or witness
+        self.witnesses[mutant] = smaller
 
     def cross_check(self) -> None:
         """Try each survivor on the inputs that were chosen for the others, so fewer may do."""

@@ -10,6 +10,7 @@ from judge.exporters.kattis.data import yaml_file
 from judge.exporters.kattis.groups import TestGroup
 from judge.exporters.kattis.names import file_name
 from judge.exporters.kattis.sources import placed, program_files
+from judge.languages.catalogue import LINKS_ANY_FILE
 from judge.model.diagnostic import InputError, JudgeError, Location
 from judge.model.problem import ProblemSpec
 from judge.model.suite import Case, Solution, Suite
@@ -28,8 +29,6 @@ _REQUIRED = {
     Expectation.RUN_TIME_ERROR: "RTE",
     Expectation.MEMORY_LIMIT_EXCEEDED: "RTE",
 }
-_LINKED = ("c", "cpp", "java", "go")
-"""The languages in which included code finds a submission's whatever its files are called."""
 
 
 def submission_files(
@@ -125,7 +124,7 @@ def included_files(problem: ProblemSpec, warn: Callable[[str], None]) -> dict[st
         own |= {posixpath.basename(file.name): file.data for file in build.grader}
         wanted = (name for file in build.grader for name in included(file.data))
         names_solution = any(name.startswith(f"{build.module}.c") for name in wanted)
-        if build.grader and (build.language not in _LINKED or names_solution):
+        if build.grader and (build.language not in LINKS_ANY_FILE or names_solution):
             raise problem.error(
                 f"a Kattis package cannot hold the grader for {build.language}",
                 "it finds a solution by its file's name, which a contestant chooses",

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from math import ceil
 from typing import Any
 
 from judge.importers.contests.rules import APPS, CODECONTESTS, LIVECODEBENCH, RULES, Rules
@@ -14,7 +13,7 @@ from judge.importers.datasets.records import Record
 from judge.model.diagnostic import InputError, Location, quoted
 from judge.model.file_names import check_file_name
 from judge.model.kinds import FileIo, Function, Param, Stdio
-from judge.model.limits import MB, Limits
+from judge.model.limits import MB, Limits, room_for_answer
 from judge.model.problem import ProblemSpec
 from judge.model.settings import LanguageSettings, PythonSettings
 from judge.model.suite import Case, with_implied_disk
@@ -31,7 +30,7 @@ _Pair = tuple[Value, Value]
 
 
 class UnfitRecordError(InputError):
-    """A record is well formed, but its tests cannot be cases."""
+    """The error for a well-formed record whose tests cannot become cases."""
 
 
 def read_contest(record: Record, name: str | None) -> tuple[ProblemSpec, tuple[Case, ...]]:
@@ -103,7 +102,7 @@ def _as_program(
 ) -> ProblemSpec:
     has_reals = any("." in answer and _REAL.search(answer) for _, answer in pairs)
     longest = max(len(answer) for _, answer in pairs)
-    output_limit = max(problem.limits.output, ceil(2 * longest / MB) * MB)
+    output_limit = max(problem.limits.output, room_for_answer(longest))
     reads, writes = _file_name(record, "input_file"), _file_name(record, "output_file")
     return replace(
         problem,

@@ -1,6 +1,5 @@
 """Convert one Kattis package into a bundle of workspace files."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +19,7 @@ from judge.importers.kattis.unused import note_unused
 from judge.importers.kattis.validators import read_input_validator, read_output_validator
 from judge.languages.catalogue import Catalogue
 from judge.model.kinds import Interactive, Stdio
-from judge.model.limits import IMPLIED_DISK, MB, Limits
+from judge.model.limits import IMPLIED_DISK, MB, Limits, room_for_answer
 from judge.model.problem import Group, ProblemSpec
 from judge.model.scoring import Scheme
 from judge.model.settings import LanguageSettings
@@ -107,7 +106,7 @@ def _case_files(package: Package, data: Data) -> dict[str, Path]:
 def _limits(metadata: Metadata, data: Data) -> Limits:
     largest = max((pair.answer.stat().st_size for pair in data.pairs if pair.answer), default=0)
     least = _INTERACTIVE_OUTPUT if metadata.is_interactive else _OUTPUT
-    output = metadata.output or max(least, math.ceil(2 * largest / MB) * MB)
+    output = metadata.output or max(least, room_for_answer(largest))
     disk = max(output, IMPLIED_DISK) if metadata.allows_writing else 0
     return Limits(memory=metadata.memory or _MEMORY, output=output, disk=disk)
 

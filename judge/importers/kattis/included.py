@@ -8,14 +8,11 @@ from judge.importers.kattis import sources
 from judge.importers.kattis.metadata import Metadata
 from judge.importers.kattis.package import Package
 from judge.importers.packages import programs
-from judge.languages.catalogue import language_of
+from judge.languages.catalogue import LINKS_ANY_FILE, language_of
 from judge.model.settings import BuildSettings, IncludedFolder
 from judge.model.source import SourceFile
 from judge.workspace.discovery.includes import included
 from judge.workspace.spec.builds import module_name
-
-_LINKED = ("c", "cpp", "java", "go")
-"""The languages in which included code finds a submission's whatever its files are called."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +62,7 @@ def _as_build(
 
     Return None if they rely on the names of a submission's files, or are neither.
     """
-    if language not in _LINKED or not all(map(metadata.catalogue.is_code, files)):
+    if language not in LINKS_ANY_FILE or not all(map(metadata.catalogue.is_code, files)):
         return None
     wanted = (posixpath.basename(name) for data in files.values() for name in included(data))
     if not set(map(posixpath.basename, files)).issuperset(wanted):

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-from judge.files.reading import MAX_SOURCE_BYTES
+from judge.files.reading import EXECUTABLE_MARKS, MAX_SOURCE_BYTES
 from judge.importers.kattis.package import Package, substitute
 from judge.model.diagnostic import InputError
 from judge.workspace.discovery.layout import read_program_file
 from judge.workspace.discovery.tree import Entry
 
 _BUILD_PRODUCTS = (".exe", ".o", ".class", ".pyc", ".jar")
-_EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def programs_in(package: Package, path: str) -> list[Entry]:
@@ -21,7 +20,7 @@ def is_build_product(entry: Entry) -> bool:
     if entry.is_folder or entry.error or not entry.name.endswith((".bin", ".out")):
         return entry.name.endswith(_BUILD_PRODUCTS) and not entry.is_folder
     with open(entry.real, "rb") as file:
-        return file.read(4) in _EXECUTABLE_MARKS
+        return file.read(4) in EXECUTABLE_MARKS
 
 
 def read_files(package: Package, top: Entry, constants: Mapping[str, str]) -> dict[str, bytes]:

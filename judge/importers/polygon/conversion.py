@@ -18,7 +18,7 @@ from judge.importers.polygon.testset import Test, main_testset, read_tests
 from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError, quoted
 from judge.model.kinds import FileIo, Interactive, Stdio
-from judge.model.limits import MB, Limits
+from judge.model.limits import MB, Limits, room_for_answer
 from judge.model.problem import Comparison, Group, ProblemSpec, ProgramProtocol
 from judge.model.settings import LanguageSettings
 from judge.model.source import Source
@@ -131,7 +131,7 @@ def _limits(testset: Element, tests: Sequence[Test]) -> Limits:
     memory = testset.required("memory-limit").number(MB, MAX_BYTES)
     largest = max((test.answer.stat().st_size for test in tests if test.answer), default=0)
     # Polygon states no output limit.
-    output = max(64, math.ceil(2 * largest / MB)) * MB
+    output = max(64 * MB, room_for_answer(largest))
     return Limits(milliseconds / 1000, math.ceil(memory / MB) * MB, output)
 
 
@@ -141,7 +141,7 @@ def _testset_args(testset: Element, program: Source | None) -> tuple[str, ...]:
 
 
 def _with_validator_args(group: Group, held: TestGroup, shared: tuple[str, ...]) -> Group:
-    """Tell a validator a group's name in Polygon, if the judge would pass it another."""
+    """Return a group with `--group` and its Polygon name for the validator, if it was renamed."""
     if held.original in ("", group.name):
         return group
     return replace(group, validator_args=(*shared, "--group", held.original))

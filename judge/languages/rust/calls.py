@@ -123,7 +123,7 @@ def _definition(code: str, name: str) -> str:
 
 
 def _node(code: str, tag: Tag) -> str:
-    """Return the line that shows the driver a node's fields."""
+    """Return the line of Rust that gives the driver access to a list's or a tree's node fields."""
     own, name = _definition(code, tag.value), f"crate::{tag.value}"
     is_counted = "Box<" not in own if tag is Tag.TREE_NODE else "Rc<" in own
     pointer = f"::std::rc::Rc<::std::cell::RefCell<{name}>>" if is_counted else f"Box<{name}>"

@@ -9,7 +9,7 @@ REWRITTEN_FOLDER = "_judge_rewritten"
 
 
 class Plan(NamedTuple):
-    """What the tests' process is to do. Its prelude is this, marshalled as a tuple."""
+    """The orders for the tests' process, which gets them in its prelude as a marshalled tuple."""
 
     module: str
     wanted: tuple[tuple[str, int], ...] | None = None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from judge.authoring.mutation.mutants import Mutant
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
+from judge.model.chunks import in_chunks
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import Limits
 from judge.model.problem import ProblemSpec
@@ -52,10 +53,9 @@ class MutantRunner:
         seconds = max(_TIMES_THE_REFERENCE * slowest, _LEAST_SECONDS)
         return replace(self.problem.limits, time=min(seconds, self.problem.limits.time))
 
-    def waves(self, mutants: Sequence[Mutant]) -> list[Sequence[Mutant]]:
+    def waves(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
         """Cut mutants into groups to judge together, so that a deadline loses little work."""
-        size = _MUTANTS_PER_WORKER * self._pool.jobs
-        return [mutants[start : start + size] for start in range(0, len(mutants), size)]
+        return list(in_chunks(mutants, lambda _: 1, _MUTANTS_PER_WORKER * self._pool.jobs))
 
     def run(
         self, work: Mapping[Mutant, Sequence[Case]], limits: Limits
