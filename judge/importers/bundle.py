@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 
@@ -43,6 +43,8 @@ class Bundle:
     """Warnings about what was not converted. Those with no location show the problem's id."""
     fills: tuple[str, ...] = ()
     """Workspace folders that the bundle fills; any other file in them draws a warning."""
+    older_forms: Mapping[str, bytes] = field(default_factory=dict)
+    """What an earlier release wrote for some of `files`. Only `--force` updates such a file."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,6 +67,9 @@ def install(root: Path, bundle: Bundle, force: bool) -> Effect:
         # The spec goes last, so that a kill cannot leave a problem with only some of its cases.
         names = sorted(bundle.files, key=spec_path(bundle.id).__eq__)
         files = {_target(root, name, bundle.origin): bundle.files[name] for name in names}
+        for name, older in bundle.older_forms.items():
+            if not force and _has_content(path := _target(root, name, bundle.origin), older):
+                del files[path]
         changed = {path: data for path, data in files.items() if not _has_content(path, data)}
         taken = [path.relative_to(root) for path in changed if path.exists()]
         if taken and not force:

@@ -35,21 +35,20 @@ class BundleMaker:
         """Yield what there is to say about each file's samples, over all the bundles so far."""
         return (note for _, extraction in self._files for note in extraction.notes())
 
-    def of_draft(self, draft: Draft, root: Path) -> Bundle:
+    def of_draft(self, draft: Draft) -> Bundle:
         entry = draft.entry
+        task_id = entry.own_id if entry.own_id != draft.problem.source else ""
         draft = replace(draft, problem=replace(draft.problem, id=entry.id))
-        spec = {spec_path(entry.id): spec_text(draft.problem).encode()}
-        # A spec that lacks only `task_id` is left so, or importing it again would need `--force`.
-        if entry.own_id != draft.problem.source and _differing(spec, root):
-            named = replace(draft.problem, task_id=entry.own_id)
-            spec = {spec_path(entry.id): spec_text(named).encode()}
+        spec = {spec_path(entry.id): spec_text(replace(draft.problem, task_id=task_id)).encode()}
+        # Releases before `task_id` wrote the same spec without it.
+        older = {spec_path(entry.id): spec_text(draft.problem).encode()} if task_id else {}
         files = spec | _case_files(draft) | _reference_file(entry)
         for checker in {case.compare.checker for case in draft.cases}:
             files |= program_files(checker)
         bundle = self._with_samples(entry, files, draft.notes)
         # The base edition has the same problem ids, so warn if its cases are still in the folder.
         cases = (f"testcases/{entry.id}",) if entry.task.plus else ()
-        return replace(bundle, fills=(*bundle.fills, *cases))
+        return replace(bundle, fills=(*bundle.fills, *cases), older_forms=older)
 
     def of_samples(self, entry: KeyedTask, root: Path) -> Bundle:
         """Return a bundle of only the samples, for a problem that the workspace already has."""

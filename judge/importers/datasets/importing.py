@@ -79,9 +79,7 @@ def _bundles(
         elif entry.id in existing:
             yield maker.of_samples(entry, request.root)
         elif converted := entry.task.converted:
-            yield maker.of_draft(
-                Draft(entry, *converted, frozenset(), entry.task.notes), request.root
-            )
+            yield maker.of_draft(Draft(entry, *converted, frozenset(), entry.task.notes))
         else:
             to_run.append(entry)
     with WorkerPool.local(sandbox=request.sandbox, denied_paths=[request.root]) as pool:
@@ -89,8 +87,7 @@ def _bundles(
             yield Note(f"the data set's code ran as a solution, and {missing}")
         with closing(_converted(to_run, pool, request.root)) as drafts:
             yield from (
-                maker.of_draft(item, request.root) if isinstance(item, Draft) else item
-                for item in drafts
+                maker.of_draft(item) if isinstance(item, Draft) else item for item in drafts
             )
 
 

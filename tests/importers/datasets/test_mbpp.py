@@ -160,10 +160,23 @@ def test_a_case_added_beside_assertions_about_other_inputs_is_compared_by_equali
     assert workspace.verdicts() == {"reference.py": ["AC", "WA", "AC", "AC", "AC"]}
 
 
-def test_a_spec_from_before_task_id_is_imported_again_unchanged(workspace):
+@pytest.mark.parametrize(
+    ("edit", "options", "status", "is_updated"),
+    [
+        ("", [], 0, False),
+        ("", ["--force"], 0, True),
+        ("\n", [], 2, False),
+        ("\n", ["--force"], 0, True),
+    ],
+)
+def test_only_force_updates_a_spec_from_before_task_id(
+    workspace, edit, options, status, is_updated
+):
     workspace.write({"mbpp.jsonl": jsonl(TASKS[:1])}).judge("import", "mbpp", "mbpp.jsonl")
     path = workspace.root / "problems/mbpp_12.yaml"
-    before, line, after = path.read_text().partition('task_id: "12"\n')
-    path.write_text(before + after)
-    done = workspace.judge("import", "mbpp", "mbpp.jsonl")
-    assert line and (done.returncode, path.read_text()) == (0, before + after), done.output
+    current = path.read_text()
+    before, line, after = current.partition('task_id: "12"\n')
+    path.write_text(older := before + after + edit)
+    done = workspace.judge("import", "mbpp", "mbpp.jsonl", *options)
+    assert line and done.returncode == status, done.output
+    assert path.read_text() == (current if is_updated else older)
