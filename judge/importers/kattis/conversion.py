@@ -77,7 +77,7 @@ def to_bundle(package: Package, catalogue: Catalogue, sandbox: str) -> Bundle:
         for path, content in submission.by_name.items():
             files[f"solutions/{package.id}/{path}"] = content
     note_unused(package)
-    fills = tuple(f"testcases/{package.id}/{group}" for group in GROUPS)
+    fills = (*(f"testcases/{package.id}/{group}" for group in GROUPS), *package.verdict_folders)
     return Bundle(package.id, package.place(), files, package.notes, fills)
 
 

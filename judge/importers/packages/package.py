@@ -15,6 +15,7 @@ from judge.files.text import decode_leniently
 from judge.importers.archive import MAX_FILES, allowance
 from judge.model.diagnostic import Diagnostic, InputError, Location
 from judge.model.limits import MB
+from judge.model.verdict import Expectation
 from judge.workspace.discovery.tree import Entry, Tree, is_within
 
 _LEADS_OUT = "it is a link that leads out of the package"
@@ -43,6 +44,11 @@ class Package:
     @property
     def notes(self) -> tuple[Diagnostic, ...]:
         return tuple(self._notes)
+
+    @property
+    def verdict_folders(self) -> tuple[str, ...]:
+        """The workspace's folders in which an import may put the package's solutions."""
+        return tuple(f"solutions/{self.id}/{verdict.name.lower()}" for verdict in Expectation)
 
     def place(self, path: str = "", line: int | None = None) -> Location:
         return Location(posixpath.normpath(posixpath.join(self._label, path)), line)

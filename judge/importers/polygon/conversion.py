@@ -77,7 +77,8 @@ def to_bundle(package: Package, catalogue: Catalogue) -> Bundle:
     _note_missing(package, tests)
     package.used.update(copy.get("path") for copy in root.all("assets/checker/copy"))
     note_unused_files(package, _UNUSED_HELP)
-    return Bundle(package.id, package.place(), files, package.notes, (f"testcases/{package.id}",))
+    fills = (f"testcases/{package.id}", *package.verdict_folders)
+    return Bundle(package.id, package.place(), files, package.notes, fills)
 
 
 def _decider(root: Element, role: str, sources: Sources) -> Source | None:

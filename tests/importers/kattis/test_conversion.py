@@ -282,6 +282,13 @@ def test_what_would_be_misjudged_is_refused(tmp_path, changes, reason):
     assert reason in refusal(tmp_path, write_package(tmp_path / "twice", changes))
 
 
+def test_a_second_import_names_a_submission_that_stays_in_its_old_folder(tmp_path):
+    import_package(tmp_path, {"submissions/wrong_answer/a.py": "print(0)\n"})
+    (tmp_path / "twice/submissions/wrong_answer").rename(tmp_path / "twice/submissions/rejected")
+    _, (note,) = import_package(tmp_path)
+    assert note.endswith("this import did not give solutions/twice/wrong_answer/a.py")
+
+
 def test_submissions_go_where_their_verdict_is_expected(tmp_path):
     folders = ("Wrong Answer", "time_limit", "rejected", "brute_force", "partially_accepted", "odd")
     rules = """

@@ -204,6 +204,15 @@ def test_a_second_import_names_the_cases_of_a_group_that_is_gone(tmp_path):
     assert "did not give testcases/twice/old/1.in" in str(attempt(tmp_path).notes)
 
 
+def test_a_second_import_names_a_solution_that_stays_under_its_old_tag(tmp_path):
+    imported(tmp_path)
+    Workspace(tmp_path / "into").write({"solutions/twice/mine.py": ""})
+    suite, notes = imported(tmp_path, {'tag="wrong-answer"': 'tag="accepted"'})
+    assert {"accepted/four.py", "wrong_answer/four.py"} <= {sol.name for sol in suite.solutions}
+    assert "did not give solutions/twice/wrong_answer/four.py\n" in notes
+    assert notes.count("did not give") == 1
+
+
 @pytest.mark.parametrize("make", [os.mkfifo, lambda path: path.symlink_to("gone")])
 def test_a_test_must_be_a_regular_file(tmp_path, make):
     (tmp_path / "package/tests").mkdir(parents=True)
