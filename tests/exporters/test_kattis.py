@@ -1,5 +1,7 @@
 """`judge export kattis`: what a package holds, and that importing it again changes no result."""
 
+import re
+
 import pytest
 import yaml
 
@@ -110,7 +112,7 @@ groups:
         "limits": {"memory": 100, "output": 16},
     }
     assert (package / "domjudge-problem.ini").read_text() == "timelimit = 1.5\n"
-    assert [path.read_text().strip() for path in package.glob("data/sample/**/*.in")] == ["1"]
+    assert [path.read_text() for path in package.glob("data/sample/**/*.in")] == ["1\n"]
     answers = [path.read_text() for path in sorted(package.glob("data/secret/*big/*.ans"))]
     assert answers == [f"{2 * number}\n" for number in range(10, 21)]
     flags = {path.read_text() for path in package.glob("data/secret/*/testdata.yaml")}
@@ -132,6 +134,30 @@ groups:
     assert "Print $2n$ for 100\\% of \\texttt{n\\_1}, at \\textbf{\\$5 or \\$6} each." in statement
     assert "\\section*{Input}\n\n\\begin{itemize}\n\\item one" in statement
     assert "{tabular}{ll}\na & b \\\\\n\\hline\n1 & 2 \\\\\n" in statement
+
+
+def test_an_input_gains_its_last_newline_unless_that_changes_a_verdict(tmp_path):
+    files = {
+        "problems/twice.yaml": "answers: reference\nvalidator: twice/valid.py\n",
+        "problems/twice/valid.py": "import sys\n"
+        "sys.exit(43 if sys.stdin.read() in ('bare\\n', 'bad', 'bad\\n') else 42)\n",
+        "solutions/twice/reference.py": "import sys\ntext = sys.stdin.read()\n"
+        "print(len(text) if 'count' in text else 2)\n",
+        "testcases/twice/a.yaml": "".join(
+            f'- input: "{text}"\n' for text in ("x", "y\\n", "", "count", "bare", "bad")
+        ),
+        "testcases/twice/b/1.in": "file",
+        "testcases/twice/b/2.in": "file\n",
+    }
+    done = export(tmp_path, files)
+    assert done.returncode == 0, done.output
+    inputs = [path.read_text() for path in sorted(tmp_path.glob("out/twice/data/secret/*/*.in"))]
+    assert inputs == ["x\n", "y\n", "", "count", "bare", "bad\n", "file", "file\n"]
+    assert re.findall("no newline ends the input of (.*), though .*: (.*)", done.stderr) == [
+        ("a/3", "with one, reference.py fails"),
+        ("a/4", "with one, the validator rejects it"),
+        ("b/1", "an .in file is exported as it is"),
+    ]
 
 
 def test_subtasks_keep_their_scores(tmp_path):

@@ -8,6 +8,7 @@ from judge.exporters.folder import Content
 from judge.exporters.kattis.data import data_files, yaml_file
 from judge.exporters.kattis.flags import flags_by_case
 from judge.exporters.kattis.groups import arrange, samples_of
+from judge.exporters.kattis.inputs import with_final_newlines
 from judge.exporters.kattis.statement import statement_file
 from judge.exporters.kattis.submissions import included_files, submission_files
 from judge.exporters.kattis.support import omissions, require_exportable
@@ -31,6 +32,7 @@ def package_files(
     suite = ReferenceAnswers(pool, suite).compute()
     has_points = Scheme(problem.groups, {case.id: case.group for case in suite.cases}).has_points
     decider = output_validator(suite, has_points, warn)
+    suite = with_final_newlines(suite, pool, warn)
     flags = flags_by_case(suite, warn)
     data = arrange(suite, samples_of(suite, flags, warn), flags, has_points)
     for omission in omissions(suite):
