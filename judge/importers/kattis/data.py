@@ -30,6 +30,7 @@ _GROUP_KEYS = (
     *("static_validation_score", "static_validator_args", "output_visualizer_args"),
 )
 _PARTNERS = {".in": ".ans", ".ans": ".in"}
+_BY_HAND = "Import a copy without them, and write those cases in YAML, with the key '{}'."
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _ABSOLUTE, _RELATIVE = "float_absolute_tolerance", "float_relative_tolerance"
@@ -102,8 +103,8 @@ class Data:
         if entry.error and suffix in ("", ".in", ".ans"):
             raise InputError(entry.error, package.place(entry.path))
         if ".files/" in entry.path:
-            message = "cases that give a solution files to read are not supported"
-            raise UnsupportedError(message, package.place(entry.path))
+            message = "the import cannot convert cases that give a solution files to read"
+            raise UnsupportedError(message, package.place(entry.path), _BY_HAND.format("files"))
         stands_alone = suffix == ".in" and self._metadata.is_interactive
         if (partner := _PARTNERS.get(suffix)) and stem + partner not in files and not stands_alone:
             package.note(entry.path, f"left out: there is no {partner} file beside it")
@@ -129,8 +130,8 @@ class Data:
         settings = Settings.load(self._package, path, self._metadata.constants)
         settings.note_unknown(_GROUP_KEYS)
         if settings.words("args"):
-            message = "cases that give a solution command-line arguments are not supported"
-            raise UnsupportedError(message, settings.place("args"))
+            message = "the import cannot convert cases that give a solution command-line arguments"
+            raise UnsupportedError(message, settings.place("args"), _BY_HAND.format("argv"))
         return settings
 
     def _comparison(self, settings: Settings) -> Comparison:

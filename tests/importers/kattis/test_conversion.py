@@ -10,6 +10,7 @@ from tests.importers.kattis.packages import (
     CURRENT,
     DOUBLER,
     import_package,
+    import_paths,
     pairs,
     refusal,
     write_package,
@@ -262,8 +263,6 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
         ),
         ({"problem.yaml": SCORING, "data/testdata.yaml": "range: 9"}, "range must be two numbers"),
         ({".timelimit": "soon"}, ".timelimit:1: not imported: the time limit"),
-        ({"data/secret/big.yaml": "args: [-v]"}, "command-line arguments are not supported"),
-        ({"data/secret/big.files/map.txt": ""}, "files to read are not supported"),
         ({"data/secret/big.in": "version https://git-lfs.example/v1"}, "a Git LFS pointer"),
         (dict.fromkeys(("data/sample/1.in", "data/secret/big.in")), "there is no pair"),
         ({"problem.yaml": CURRENT, "output_validator/v.hs": ""}, "the language of .hs files"),
@@ -280,6 +279,19 @@ def test_what_is_lost_is_named(tmp_path, changes, note):
 )
 def test_what_would_be_misjudged_is_refused(tmp_path, changes, reason):
     assert reason in refusal(tmp_path, write_package(tmp_path / "twice", changes))
+
+
+@pytest.mark.parametrize(
+    ("changes", "what", "key"),
+    [
+        ({"data/secret/big.yaml": "args: [-v]"}, "command-line arguments", "'argv'"),
+        ({"data/secret/big.files/map.txt": ""}, "files to read", "'files'"),
+    ],
+)
+def test_a_case_that_needs_yaml_is_refused_with_the_key_to_use(tmp_path, changes, what, key):
+    (refused,) = import_paths(tmp_path / "into", write_package(tmp_path / "twice", changes))
+    assert what in refused.message and key in refused.help
+    assert not (tmp_path / "into").exists()
 
 
 def test_a_second_import_names_a_submission_that_stays_in_its_old_folder(tmp_path):
