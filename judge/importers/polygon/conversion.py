@@ -74,7 +74,7 @@ def to_bundle(package: Package, catalogue: Catalogue) -> Bundle:
         **{f"testcases/{package.id}/{name}": path for name, path in cases.files.items()},
         **{f"solutions/{package.id}/{name}": data for name, data in solutions.files.items()},
     }
-    _note_missing(package, tests)
+    _note_missing(package, tests, solutions.reference)
     package.used.update(copy.get("path") for copy in root.all("assets/checker/copy"))
     note_unused_files(package, _UNUSED_HELP)
     fills = (f"testcases/{package.id}", *package.verdict_folders)
@@ -163,11 +163,17 @@ def _comparisons(
     }
 
 
-def _note_missing(package: Package, tests: Sequence[Test]) -> None:
-    missing = {
-        "input": sum(not test.given for test in tests),
-        "answer": sum(not test.answer for test in tests),
-    }
-    if counts := [count(number, noun) for noun, number in missing.items() if number]:
-        help = f"Run `judge generate {package.id}` to make them."
-        package.note("", f"it lacks {' and '.join(counts)}", help)
+def _note_missing(package: Package, tests: Sequence[Test], reference: str | None) -> None:
+    """Warn of the inputs and answers that the package lacks, and say how to make them."""
+    # A test with no input has no answer either.
+    if not (unanswered := [test for test in tests if not test.answer]):
+        return
+    missing = {"input": sum(not test.given for test in tests), "answer": len(unanswered)}
+    counts = " and ".join(count(number, noun) for noun, number in missing.items() if number)
+    command = f"`judge generate {package.id}`"
+    help = (
+        f"Run {command} to make them. The answers come from the reference, {reference}."
+        if reference
+        else f"Add a solution that gives the answers as the spec's reference, and run {command}."
+    )
+    package.note("", f"it lacks {counts}, starting with test {unanswered[0].number}", help)

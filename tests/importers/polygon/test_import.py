@@ -133,6 +133,17 @@ def test_a_standard_package_is_generated_and_scored(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("tag", "help"),
+    [("main", "come from the reference, accepted/main.py"), ("rejected", "Add a solution")],
+)
+def test_missing_answers_are_reported_with_their_source(tmp_path, tag, help):
+    files = {name: text for name, text in FULL.items() if name not in ("tests/03.a", "tests/06.a")}
+    note = attempt(tmp_path, {'tag="main"': f'tag="{tag}"'}, files).notes[0]
+    assert note.message == "it lacks 2 answers, starting with test 3"
+    assert help in note.help and "`judge generate twice`" in note.help
+
+
 def test_a_full_package_is_ready_and_names_what_it_leaves_out(tmp_path):
     extra = {
         "time-limit-exceeded": "slow.py",
