@@ -171,7 +171,10 @@ class SharedProcess(BatchProcess):
             self._place_input(*waiting.pop())
             os.write(proceed, protocol.SHARED)
         self._send()
-        self._report(watch.finish_last(began, has_replied))
+        ending = watch.finish_last(began, has_replied)
+        # Cut off what is left of earlier replies. The child may have set any offset.
+        os.ftruncate(ANSWER, min(_reply_size(), os.fstat(ANSWER).st_size))
+        self._report(ending)
 
     def _place_input(self, request: int, stdin: int) -> None:
         """Put the next job's request and stdin, which have these sizes, in the child's files."""
@@ -194,7 +197,7 @@ class SharedProcess(BatchProcess):
     def _report_reply(self, began: float) -> bool:
         """Read a job's streams and queue its result. Return False if the child must end first."""
         lseek, pread = os.lseek, os.pread
-        stdout, stderr, answer = lseek(1, 0, 2), lseek(2, 0, 2), lseek(ANSWER, 0, 2)
+        stdout, stderr, answer = lseek(1, 0, 2), lseek(2, 0, 2), _reply_size()
         if (output := stdout + stderr + answer) > self._output_limit:
             return False
         printed = errors = b""
@@ -204,9 +207,10 @@ class SharedProcess(BatchProcess):
         reply = pread(ANSWER, answer, 0)
         if not (ending := self._watch.measure(began)):
             return False
-        for descriptor in (1, 2, ANSWER) if has_printed else (ANSWER,):
+        for descriptor in (1, 2) if has_printed else ():
             os.ftruncate(descriptor, 0)
             lseek(descriptor, 0, 0)
+        lseek(ANSWER, 0, 0)
         header = HEADER.pack(*ending, output, len(printed), len(errors), len(reply))
         self._unsent += header + printed + errors + reply
         if len(self._unsent) > _UNSENT_BYTES:
@@ -232,3 +236,11 @@ class SharedProcess(BatchProcess):
             pass
         finally:
             os.set_blocking(self._results, True)
+
+
+def _reply_size() -> int:
+    """Return how far the child has written in the answer file, whose offset this process shares.
+
+    That file is only rewound between jobs, as emptying it would free a page for the next to refill.
+    """
+    return os.lseek(ANSWER, 0, os.SEEK_CUR)

@@ -110,6 +110,23 @@ def test_a_solution_that_always_crashes_gets_every_verdict(judged):
     assert verdicts(judged("a.py", text, SAME, numbers(70))).split() == ["RE"] * 30 + ["AC"] * 40
 
 
+def test_a_far_offset_in_the_answer_file_is_not_counted_as_output(judged):
+    text = "import os\ndef same(n):\n    os.lseek(4, 2**40, 0)\n    os._exit(0)"
+    assert verdicts(judged("a.py", text, SAME, numbers(2))) == "RE RE"
+
+
+def test_an_earlier_reply_is_not_taken_for_that_of_a_case_without_one(judged):
+    text = "import os\ndef same(n):\n    return os._exit(0) if n else 0"
+    cases = [replace(case, expected=0) for case in numbers(2)]
+    assert verdicts(judged("a.py", text, SAME, cases)) == "AC RE"
+
+
+def test_a_short_reply_after_a_long_one_needs_no_rerun(judged):
+    cases = [Case("g", str(n), (n,), n) for n in (10**9, 1, 2)]
+    results = judged("a.py", COUNTING, SAME, cases)
+    assert results[-1].printed.strip() == "[1000000000, 1, 2]"
+
+
 def test_work_that_earlier_cases_did_cannot_bring_one_within_its_limit(judged):
     text = """
         import time
