@@ -5,7 +5,7 @@ from itertools import chain
 from random import Random
 
 from judge.authoring.generate.from_examples import ExampleSource
-from judge.authoring.generate.recipes import ROOM, Recipe, boundaries, random_recipe
+from judge.authoring.generate.recipes import ROOM, Recipe, boundaries, dense_recipe, random_recipe
 from judge.authoring.generate.source import GeneratedInput, InputSource
 from judge.authoring.generate.values import ValueMaker, tie_lengths
 from judge.authoring.inputs.containers import scalars
@@ -55,6 +55,9 @@ class SpecSource(InputSource):
         if is_struggling and self._changed_examples and rng.random() < 0.5:
             return self._changed_examples.make(rng, size)
         return self.from_drawn(draw(self._domains, random_recipe(size, rng), rng))
+
+    def make_dense(self, rng: Random, size: int) -> Given:
+        return self.from_drawn(draw(self._domains, dense_recipe(self._domains, size, rng), rng))
 
     def boundaries(self, rng: Random, max_size: int) -> Iterator[GeneratedInput]:
         for name, recipe in boundaries(self._domains, max_size):

@@ -88,9 +88,12 @@ class Inputs:
         self._seen.add(digest)
         return is_unseen
 
-    def samples(self, seed: int, known: Collection[bytes] = ()) -> Iterator[GeneratedInput]:
+    def samples(
+        self, seed: int, known: Collection[bytes] = (), dense_share: float = 0
+    ) -> Iterator[GeneratedInput]:
         """Yield distinct valid inputs whose hashes are not in `known`, boundary inputs first.
 
+        About `dense_share` of the random ones are dense: made of a few neighbouring values.
         Stop when no more can be found. Raise InputError if no input was valid.
         """
         self._seen = set(known)
@@ -113,7 +116,7 @@ class Inputs:
         boundaries = self.source.boundaries(rng, self.max_size)
         yield from (sample for sample in boundaries if is_new(sample.input))
         while wasted < _MOST_WASTED_ATTEMPTS:
-            given, size = self._random(rng, is_struggling=wasted > 20)
+            given, size = self._random(rng, dense_share, is_struggling=wasted > 20)
             if is_new(given):
                 yield GeneratedInput(f"random_{next(numbers)}", given, size)
         if self._rejected and not self._accepted:
@@ -156,8 +159,10 @@ class Inputs:
             problem, self.domains, self._examples, lambda given: not self._why_rejected(given)
         )
 
-    def _random(self, rng: Random, is_struggling: bool) -> tuple[Given, int]:
+    def _random(self, rng: Random, dense_share: float, is_struggling: bool) -> tuple[Given, int]:
         # Most bugs show on small inputs, which are also the quickest and the most often valid.
         skew = InputSource.size_skew if is_struggling else self.source.size_skew
         size = min(self.max_size, 1 + int(1.05 * self.max_size * rng.random() ** skew))
+        if dense_share and rng.random() < dense_share:
+            return self.source.make_dense(rng, size), size
         return self.source.make(rng, size, is_struggling), size

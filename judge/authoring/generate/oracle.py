@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, repeat
 
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.source import GeneratedInput
@@ -58,12 +58,16 @@ class Oracle:
         return [(given, self._writable(result)) for given, result in answered]
 
     def rounds(
-        self, samples: Iterator[GeneratedInput], total: int
+        self, samples: Iterator[GeneratedInput], total: int, sizes: Iterator[int] | None = None
     ) -> Iterator[list[tuple[GeneratedInput, Case]]]:
-        """Yield up to `total` cases in rounds, with the smallest inputs first in each round."""
+        """Yield up to `total` cases in rounds, with the smallest inputs first in each round.
+
+        `sizes` gives the most inputs for each round in turn, and must be endless.
+        """
+        sizes = sizes or repeat(_INPUTS_PER_ROUND)
         self._is_exhausted = False
         while self.answered < total and not self._is_hopeless:
-            taken = list(islice(samples, min(_INPUTS_PER_ROUND, total - self.answered)))
+            taken = list(islice(samples, min(next(sizes), total - self.answered)))
             if not taken:
                 self._is_exhausted = True
                 return

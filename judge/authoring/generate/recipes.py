@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import cycle
 from random import Random
@@ -158,6 +158,8 @@ class Recipe:
     shape: Shape = Shape.RANDOM
     nulls: float = 0
     """The probability that a nullable value is null."""
+    spread: int | None = None
+    """If set, the items of a series are at most this many steps from their simplest value."""
 
     @property
     def is_random(self) -> bool:
@@ -167,6 +169,15 @@ class Recipe:
     def chosen_distributions(self, rng: Random) -> Sequence[Distribution]:
         weights = RANDOM_DISTRIBUTIONS
         return self.distributions or rng.choices([*weights], [*weights.values()], k=2)
+
+    def narrowed(self, leaf: Numbers | Choices, depth: int) -> Numbers | Choices:
+        """Return the part of a domain to draw from, for a scalar nested inside `depth` series."""
+        if isinstance(leaf, Choices):
+            return replace(leaf, values=leaf.values[: self.spread + 1]) if self.spread else leaf
+        if self.spread:
+            # A number outside a series, such as a target, may be as large as the series' sum.
+            return near_simplest(leaf, self.spread * (1 if depth else self.outer or 1))
+        return leaf if depth and leaf.stated else within_size(leaf, self.size)
 
     def length(self, allowed: Sequence[int], depth: int, room: int, rng: Random) -> int:
         """Choose one of the `allowed` lengths for a series nested inside `depth` others."""
@@ -212,6 +223,14 @@ def boundaries(domains: Mapping[str, Domain], size: int) -> Iterator[tuple[str, 
 def random_recipe(size: int, rng: Random) -> Recipe:
     order = rng.choice([False, True]) if rng.random() < 0.1 else None
     return Recipe(size, descending=order, exact=rng.random() < 0.4)
+
+
+def dense_recipe(domains: Mapping[str, Domain], size: int, rng: Random) -> Recipe:
+    """Return a recipe for a few neighbouring values, in 2 items at size 0 and 24 at size 50."""
+    items, depth = 2 * 12 ** (size / 50), max([1, *map(dimensions, domains.values())])
+    outer, inner = (round(items ** (1 / depth)) + rng.randrange(depth + 1) for _ in range(2))
+    spread = rng.choice([1, 2, 3, 4, 6, 10, 20])
+    return Recipe(size, (Distribution.UNIFORM,), outer, inner, spread=spread)
 
 
 def length_at(allowed: Sequence[int], size: float, depth: int = 0) -> int:

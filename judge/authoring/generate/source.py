@@ -38,6 +38,10 @@ class InputSource(ABC):
     def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
         """Make a random input. `is_struggling` says that recent ones were invalid or repeated."""
 
+    def make_dense(self, rng: Random, size: int) -> Given:
+        """Make an input of a few neighbouring values if the source can, and else any input."""
+        return self.make(rng, size)
+
     def boundaries(self, rng: Random, max_size: int) -> Iterator[GeneratedInput]:
         """Yield the inputs at the edges of what is allowed."""
         return iter(())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from random import Random
 
-from judge.authoring.generate.recipes import ROOM, Distribution, Picker, Recipe, picker, within_size
+from judge.authoring.generate.recipes import ROOM, Distribution, Recipe, picker
 from judge.authoring.generate.trees import RANDOM_SHAPES, arranged
 from judge.authoring.inputs.domains import (
     Choices,
@@ -55,12 +55,10 @@ class ValueMaker:
         self._distribution = distribution
         self._tied: Mapping[str, int] = {}
         # Keyed by `id`, because the domains 0 to 1 and 0.0 to 1.0 compare equal.
-        self._pickers: dict[int, Picker] = {}
-        for leaf, depth in _leaves(domain):
-            narrowed = leaf
-            if isinstance(leaf, Numbers) and not (depth and leaf.stated):
-                narrowed = within_size(leaf, recipe.size)
-            self._pickers[id(leaf)] = picker(narrowed, distribution, rng)
+        self._pickers = {
+            id(leaf): picker(recipe.narrowed(leaf, depth), distribution, rng)
+            for leaf, depth in _leaves(domain)
+        }
         self._nulls = recipe.nulls
         if recipe.is_random and holds(domain, Nullable):
             self._nulls = rng.choice([0, 0.1, 0.3, 0.7])
