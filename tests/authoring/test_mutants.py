@@ -61,13 +61,31 @@ def test_python_mishandles_the_values_that_it_reads():
     assert changed_lines("a.py", text, of_values=True) == [
         "for x in xs[:-1]:",
         "for x in xs[-6:]:",
+        "for x in (xs + xs[-1:]):",
         "for x in list(dict.fromkeys(xs)):",
         "for x in (xs * 2 if len(xs) == 1 else xs):",
-        "self.n += (x.size - 1)",
         "self.n += (x.size or 1)",
-        "self.n += min(x.size, 3)",
-        "self.n += min(x.size, 100)",
+        *(f"self.n += (x.size - (x.size == {odd}))" for odd in (1, 3, 5)),
+        *(f"self.n += (x.size + (x.size == {even}))" for even in (2, 4, 6)),
+        "self.n += (x.size + (x.size > 10))",
+        "self.n += (x.size + (x.size > 100))",
     ]
+
+
+@pytest.mark.parametrize(
+    "text, line, is_made",
+    [
+        ("def f(id):\n return id", "return (id or 1)", True),
+        ("min, max = 0, 1\nprint(min)", "print((min or 1))", True),
+        ("for sum in a:\n print(sum)", "print((sum or 1))", True),
+        ("a: int = 0\nb = map(int, c)", "b = map((int or 1), c)", False),
+        ("def f(a):\n return max(g(a), a)", "return (max(g(a), a) or 1)", True),
+        ("def f(a):\n return max(f(a), a)", "return (max(f(a), a) or 1)", False),
+        ("def f(a:\n pass)\nprint(a)", "print((a or 1))", True),
+    ],
+)
+def test_a_variable_named_like_a_builtin_is_mishandled_but_a_recursion_is_not(text, line, is_made):
+    assert (line in changed_lines("a.py", text, of_values=True)) == is_made
 
 
 def test_a_type_is_narrowed_in_all_its_uses_too():

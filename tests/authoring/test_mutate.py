@@ -1,6 +1,7 @@
 """`judge mutate`, through the real command."""
 
 import csv
+from itertools import chain, islice
 
 import pytest
 import yaml
@@ -130,3 +131,58 @@ def test_the_tests_of_a_file_kill_mutants(workspace):
 def test_it_refuses_a_missing_or_wrong_reference_and_someone_elses_table(workspace, files, message):
     done = workspace.write(DOUBLE | files).judge("mutate", "double")
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_a_late_case_kills_in_a_shared_process_too(workspace):
+    cases = [{"name": f"n{n}", "args": [n], "expected": n < 19} for n in range(20)]
+    workspace.write(
+        {
+            "problems/p.yaml": "function: {name: f, params: {n: int}, returns: bool}",
+            "testcases/p/a.yaml": yaml.safe_dump(cases),
+            "solutions/p/reference.py": "def f(n):\n return n < 19",
+        }
+    ).judge("mutate", "p", "--count=0")
+    assert outcomes(workspace).items() >= {
+        ("return n <= 19", ("killed", "a/n19")),
+        ("return n < 18", ("killed", "a/n18")),
+        ("return (n or 1) < 19", ("alike", "")),
+    }
+
+
+def test_a_mutant_that_is_endless_on_a_new_input_survives(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                function: {name: f, params: {lit: bool}, returns: bool}
+                limits: {time: 0.2}
+                """,
+            "testcases/p/a.yaml": "- {name: dark, args: [false], expected: false}",
+            "solutions/p/reference.py": "def f(lit):\n while lit:\n  lit = False\n return lit",
+        }
+    )
+    done = workspace.judge("mutate", "p")
+    assert outcomes(workspace)["pass"] == ("survived", ""), done.output
+    assert "TLE |" in done.stdout
+
+
+def test_dense_inputs_are_short_and_made_of_neighbouring_values(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                function: {name: f, params: {a: "int[]", s: string}, returns: int}
+                constraints:
+                  a: {length: [1, 100000], items: {range: [100, 1000000]}}
+                  s: {length: [1, 100000], chars: abcdefghijklmnopqrstuvwxyz}
+                """,
+            "testcases/p/a.yaml": "- {name: one, args: [[100], a], expected: 1}",
+        }
+    )
+    with (
+        open_problem("p", str(workspace.root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite, max_size=50) as inputs,
+    ):
+        samples = islice(inputs.samples(0, dense_share=1), 100)
+        arrays, texts = zip(*(one.input for one in samples if "random" in one.name), strict=True)
+    assert set(chain(*arrays)) == set(range(100, 121))
+    assert max(chain(*texts)) == "u"
+    assert 20 < max(map(len, arrays)) <= 25

@@ -74,7 +74,7 @@ def test_the_guide_leads_to_a_strong_problem_and_its_package(workspace):
     assert [run.returncode for run in runs] == [0, 0, 1, 0], [run.output for run in runs]
     generated, checked, mutated, exported = runs
     shown = mutated.stdout.strip().splitlines()
-    excerpts = generated.stdout, exported.stdout, "\n".join(shown[:3]), "\n".join(shown[-3:])
+    excerpts = generated.stdout, exported.stdout, "\n".join(shown[:3]), "\n".join(shown[-4:])
     assert all(excerpt.strip() in GUIDE for excerpt in excerpts), excerpts
     assert checked.stdout.partition("time limit")[0] in GUIDE
     assert (workspace.root / "packages/inversions/submissions/accepted/reference.py").exists()

@@ -11,7 +11,7 @@ from judge.engine.pool import WorkerPool
 from judge.model.chunks import in_chunks
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import Limits
-from judge.model.problem import ProblemSpec
+from judge.model.problem import Isolation, ProblemSpec
 from judge.model.result import Result
 from judge.model.suite import Case, Solution
 from judge.model.verdict import Verdict
@@ -41,6 +41,12 @@ class MutantRunner:
     def __init__(self, pool: WorkerPool, problem: ProblemSpec) -> None:
         self._pool, self.problem = pool, problem
 
+    def sharing(self) -> "MutantRunner":
+        """Return a runner that uses shared processes if it can. Failures are still rerun alone."""
+        if self.problem.why_not_shared:
+            return self
+        return MutantRunner(self._pool, replace(self.problem, isolation=Isolation.SOLUTION))
+
     def of_reference(self, reference: Solution, cases: Sequence[Case]) -> dict[str, Result]:
         """Return the reference's result on each case, by the case's id."""
         batch = Batch(self.problem, reference, tuple(cases))
@@ -53,9 +59,11 @@ class MutantRunner:
         seconds = max(_TIMES_THE_REFERENCE * slowest, _LEAST_SECONDS)
         return replace(self.problem.limits, time=min(seconds, self.problem.limits.time))
 
-    def waves(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
+    def waves(
+        self, mutants: Sequence[Mutant], per_worker: int = _MUTANTS_PER_WORKER
+    ) -> list[list[Mutant]]:
         """Cut mutants into groups to judge together, so that a deadline loses little work."""
-        return list(in_chunks(mutants, lambda _: 1, _MUTANTS_PER_WORKER * self._pool.jobs))
+        return list(in_chunks(mutants, lambda _: 1, per_worker * self._pool.jobs))
 
     def run(
         self, work: Mapping[Mutant, Sequence[Case]], limits: Limits

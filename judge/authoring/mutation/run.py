@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 from typing import TypeAlias
@@ -18,7 +18,6 @@ from judge.authoring.trial_runner import raise_judge_error, require_runnable
 from judge.judging.answers import ReferenceAnswers
 from judge.model.diagnostic import InputError, Location
 from judge.model.kinds import Tests
-from judge.model.problem import Isolation
 from judge.model.suite import Case
 from judge.model.text import count
 from judge.model.verdict import Verdict
@@ -141,10 +140,8 @@ def _search(
     except InputError as error:
         yield f"no input was searched for: {error.message}; {error.help}"
         return
-    if not problem.why_not_shared:  # This is quicker, and a failure is confirmed in a new process.
-        problem = replace(problem, isolation=Isolation.SOLUTION)
     with inputs:
-        search = Search(context, inputs, MutantRunner(context.pool, problem))
+        search = Search(context, inputs, MutantRunner(context.pool, problem).sharing())
         handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
             with until(handover, context.pool), progress("input", total) as advance:

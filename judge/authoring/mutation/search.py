@@ -1,8 +1,8 @@
 """Search for valid inputs that show up the mutants which pass every case."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count, repeat
 
 from judge.authoring.counterexamples import Shrinker
 from judge.authoring.generate.inputs import Inputs
@@ -19,6 +19,10 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 
 _SMALL_SHARE, _SMALL_SIZE = 0.92, 50
+_DENSE_SHARE = 0.5
+"""The share of small inputs that have a few neighbouring values, and so many ties and repeats."""
+_FIRST_ROUNDS, _LATER_ROUNDS = (10, 30, 80), 200
+"""Small inputs per round. Most mutants fail early, and a round costs each of the rest a process."""
 _BEST_BULK = 100
 """The preferred bulk of a saved input: it catches more than a tiny one, and is still readable."""
 
@@ -56,17 +60,23 @@ class Search:
         """Search until every mutant has a witness, or `total` inputs have been tried."""
         # Small inputs come first, since one large input can cost as much as all of them.
         largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
-        left = self._search(mutants, seed, round(_SMALL_SHARE * total), advance)
+        samples = self._inputs.samples(seed, dense_share=_DENSE_SHARE)
+        sizes = chain(_FIRST_ROUNDS, repeat(_LATER_ROUNDS))
+        rounds = self.oracle.rounds(samples, round(_SMALL_SHARE * total), sizes)
+        left = self._search(mutants, rounds, advance)
         if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
             self._inputs.max_size = largest
-        self._search([mutant for mutant in left if not mutant.is_of_value], seed, total, advance)
+        rounds = self.oracle.rounds(self._inputs.samples(seed, self._hashes), total)
+        self._search([mutant for mutant in left if not mutant.is_of_value], rounds, advance)
 
     def _search(
-        self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]
+        self,
+        mutants: Sequence[Mutant],
+        rounds: Iterator[list[tuple[GeneratedInput, Case]]],
+        advance: Callable[[int], object],
     ) -> list[Mutant]:
-        """Search until `total` inputs have been tried in all. Return the mutants that are left."""
-        left = list(mutants)
-        rounds = self.oracle.rounds(self._inputs.samples(seed, self._hashes), total)
+        """Try rounds of inputs on each mutant until it fails. Return those that never do."""
+        left, late = list(mutants), dict[Mutant, Witness]()
         while left and (drawn := next(rounds, None)) is not None:
             self._hashes |= {input_hash(case.input) for _, case in drawn}
             pairs = [
@@ -78,43 +88,49 @@ class Search:
             self._reference |= reference
             # An input proves nothing if the reference fails its own answer to it.
             pairs = [pair for pair in pairs if reference[pair[1].id].verdict is Verdict.AC]
-            limits, cases = self._runner.limits_beside(reference), [case for _, case in pairs]
-            for wave in self._runner.waves(left):
-                for mutant, results in self._runner.run(dict.fromkeys(wave, cases), limits).items():
-                    if self._is_settled(mutant, pairs, results, limits):
-                        left.remove(mutant)
+            limits = self._runner.limits_beside(reference)
+            for mutant, failures in self._failures(tuple(left), pairs, limits):
+                left.remove(mutant)  # Even if it is only slow, as it would take the others' time.
+                if failures[0].result.verdict is Verdict.TLE:
+                    late[mutant] = failures[0]
+                for failure in failures:
+                    if failure.result.verdict is not Verdict.TLE:
+                        self._note(mutant, failure)
             self.tried += len(pairs)
             advance(len(drawn))
+        # This comes last, since each endless mutant takes longer than the problem's time limit.
+        for mutant, witness in self._too_slow(late):
+            self._note(mutant, witness)
         return left
 
-    def _is_settled(
+    def _failures(
         self,
-        mutant: Mutant,
+        mutants: Sequence[Mutant],
         pairs: Sequence[tuple[GeneratedInput, Case]],
-        results: Sequence[Result],
         limits: Limits,
-    ) -> bool:
-        """Note the inputs that catch a mutant. Return whether the search for it can end."""
-        runs = zip(pairs, results, strict=True)
-        failures = [
-            Witness(*pair, run, limits) for pair, run in runs if catches(run, self._reference)
-        ]
-        # A wrong answer is the plainer proof. A TLE counts only if the real limit is far exceeded.
-        wrong = [failure for failure in failures if failure.result.verdict is not Verdict.TLE]
-        proofs = wrong or [
-            confirmed for late in failures if (confirmed := self._late(mutant, late))
-        ]
-        for proof in proofs:
-            self.witnesses.setdefault(mutant, proof)
-            self._useful[proof.case.id] = proof.case
-            self._caught.setdefault(proof.case.id, set()).add(mutant)
-        return bool(failures)  # A mutant that is only slow would take up the others' time.
+    ) -> Iterator[tuple[Mutant, list[Witness]]]:
+        """Yield each mutant that fails some inputs, with its failures up to its first TLE."""
+        cases = [case for _, case in pairs]
+        for wave in self._runner.waves(mutants):
+            for mutant, results in self._runner.run(dict.fromkeys(wave, cases), limits).items():
+                runs = zip(pairs, results, strict=True)
+                failed = [(pair, run) for pair, run in runs if catches(run, self._reference)]
+                if failed:
+                    yield mutant, [Witness(*pair, run, limits) for pair, run in failed]
 
-    def _late(self, mutant: Mutant, witness: Witness) -> Witness | None:
-        """Return a witness of TLE, if the mutant is too slow on it for the problem's own limit."""
+    def _too_slow(self, late: Mapping[Mutant, Witness]) -> Iterator[tuple[Mutant, Witness]]:
+        """Yield the witnesses of TLE that hold well beyond the problem's own limit too."""
         limits = self._runner.problem.limits.scaled(SLOW_MARGIN)
-        (result,) = self._runner.run({mutant: [witness.case]}, limits)[mutant]
-        return replace(witness, result=result) if result.verdict.is_failure else None
+        for wave in self._runner.waves(list(late), per_worker=1):
+            work = {mutant: [late[mutant].case] for mutant in wave}
+            for mutant, (result,) in self._runner.run(work, limits).items():
+                if result.verdict.is_failure:
+                    yield mutant, replace(late[mutant], result=result)
+
+    def _note(self, mutant: Mutant, witness: Witness) -> None:
+        self.witnesses.setdefault(mutant, witness)
+        self._useful[witness.case.id] = witness.case
+        self._caught.setdefault(witness.case.id, set()).add(mutant)
 
     def shrink(self, mutant: Mutant, seconds: float) -> None:
         """Replace a mutant's witness with a smaller one, if that can be found in time."""
@@ -127,7 +143,7 @@ class Search:
         assert found.case
         smaller = replace(witness, case=found.case, result=found.result)
         if found.result.verdict is Verdict.TLE and found.shrunk.steps:
-            smaller = self._late(mutant, smaller) or witness
+            smaller = dict(self._too_slow({mutant: smaller})).get(mutant, witness)
         self.witnesses[mutant] = smaller
 
     def cross_check(self) -> None:

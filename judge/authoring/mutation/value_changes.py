@@ -4,17 +4,27 @@ Cases that catch these reach each variable's edges, and so catch many mistakes o
 There are too many such mutants to compile, so other languages get none.
 """
 
+import ast
 import builtins
 import keyword
+import warnings
 from collections.abc import Iterator
 
 from judge.authoring.mutation.changes import Change, end_of_operand
 from judge.authoring.mutation.tokens import Code
 
-_OF_NUMBER = ("({0} - 1)", "({0} or 1)", "min({0}, 3)", "min({0}, 100)")
+_OF_NUMBER = (
+    "({0} or 1)",
+    *(f"({{0}} - ({{0}} == {odd}))" for odd in (1, 3, 5)),
+    *(f"({{0}} + ({{0}} == {even}))" for even in (2, 4, 6)),
+    "({0} + ({0} > 10))",
+    "({0} + ({0} > 100))",
+)
+"""Each is off by one for only some values. One that is always wrong would ask little of a case."""
 _OF_SEQUENCE = (
     "{0}[:-1]",
     "{0}[-6:]",
+    "({0} + {0}[-1:])",
     "list(dict.fromkeys({0}))",
     "({0} * 2 if len({0}) == 1 else {0})",
 )
@@ -27,8 +37,11 @@ def value_changes(code: Code) -> Iterator[Change]:
     """Yield the changes to each value that Python code reads, as a number or as a sequence."""
     reads = list(_reads(code)) if code.is_python else []
     sequences = {code.word(index) for index in reads if _is_used_as_sequence(code, index)}
+    functions = {code.word(at + 1) for at, token in enumerate(code.tokens) if token.text == "def"}
     for first in reads:
         last = end_of_operand(code, first)
+        if any(code.word(index) in functions for index in range(first + 1, last)):
+            continue  # Most forms would call it twice, which makes a recursion exponential.
         if code.word(last) == ")" and code.word(first) not in _GIVE_NUMBERS:
             continue  # A method's result may be of any type.
         forms = _OF_SEQUENCE if first == last and code.word(first) in sequences else _OF_NUMBER
@@ -38,6 +51,7 @@ def value_changes(code: Code) -> Iterator[Change]:
 
 def _reads(code: Code) -> Iterator[int]:
     """Yield each token at which a variable is read, or a builtin gives a number."""
+    builtin_names = set(dir(builtins)) - _variables(code)
     is_declared = False  # Whether the names here are parameters, or the targets of a `for`.
     for index, (word, _, _) in enumerate(code.tokens):
         if word in ("def", "class", "for", "nonlocal", "global", "in", "\n"):
@@ -47,9 +61,21 @@ def _reads(code: Code) -> Iterator[int]:
         if code.word(index + 1) == "(":
             is_read = word in _GIVE_NUMBERS
         else:
-            is_read = not (keyword.iskeyword(word) or hasattr(builtins, word))
+            is_read = not (keyword.iskeyword(word) or word in builtin_names)
         if is_read and code.word(end_of_operand(code, index) + 1) not in _ASSIGNING:
             yield index
+
+
+def _variables(code: Code) -> set[str]:
+    """Return the names of the parameters and assigned variables. Some may hide builtins."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(code.text)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()  # Judging the reference reports this.
+    names = (node for node in nodes if isinstance(node, ast.Name))
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return assigned | {node.arg for node in nodes if isinstance(node, ast.arg)}
 
 
 def _is_used_as_sequence(code: Code, index: int) -> bool:
