@@ -1,7 +1,8 @@
 """Judge mutants on a problem's cases, the likeliest case first, until one fails each."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from itertools import islice
 
 from judge.authoring.mutation.mutant_runner import MutantRunner, catches
 from judge.authoring.mutation.mutants import Mutant
@@ -12,10 +13,8 @@ from judge.model.verdict import Verdict
 
 _START_MS = 20
 """About what a case costs beyond the solution's own work, since a miss brings another round."""
-_GROWTH = 4
-"""How many times more cases a mutant gets in each round than in the round before."""
-_FEWEST_SHARED = 8
-"""The fewest cases for which a shared process pays. Early rounds' failures would all be rerun."""
+_GROWTH = 3
+"""How many more cases a mutant gets in its next round for each that it has passed."""
 
 
 class Killing:
@@ -33,36 +32,49 @@ class Killing:
         self.passing: list[Mutant] = []
         self.uncompilable: set[Mutant] = set()
 
-    def judge(self, mutants: Sequence[Mutant], advance: Callable[[int], object]) -> None:
-        """Settle some mutants, in rounds. Raise OutOfTimeError, keeping what is settled."""
-        # A file's tests share a session, whose start costs more than most tests do.
-        is_session = isinstance(self.runner.problem.kind, Tests)
-        untried, size = list(self._cases), len(self._cases) if is_session else 1
-        alive, tried = list(mutants), list[Case]()
-        while alive and untried:
-            if not is_session:
-                untried.sort(key=self._promise, reverse=True)
-            cases, untried, size = untried[:size], untried[size:], size * _GROWTH
-            tried += cases
-            runner = self.runner.sharing() if len(cases) >= _FEWEST_SHARED else self.runner
-            table = runner.run(dict.fromkeys(alive, cases), self._limits)
-            alive = [mutant for mutant in alive if self._survives(mutant, table[mutant], tried)]
-            advance(len(table) - len(alive))
-        self.passing += alive
-        advance(len(alive))
+    def judge(self, waves: Iterable[Sequence[Mutant]], advance: Callable[[int], object]) -> None:
+        """Settle mutants, in rounds. Raise OutOfTimeError, keeping what is settled.
+
+        A new wave joins each round, behind the older mutants, so that no worker waits for long.
+        """
+        waves, tried = iter(waves), dict[Mutant, set[str]]()
+        while tried := tried | {mutant: set() for mutant in next(waves, ())}:
+            table = self.runner.run(self._next_cases(tried), self._limits)
+            for mutant, results in table.items():
+                tried[mutant].update(result.case for result in results)
+                if self._is_settled(mutant, results, tried[mutant]):
+                    del tried[mutant]
+            advance(len(table) - len(tried))
+
+    def _next_cases(self, tried: Mapping[Mutant, Set[str]]) -> dict[Mutant, Sequence[Case]]:
+        """Choose each mutant's cases for a round, given the ids of those that it has passed."""
+        if isinstance(self.runner.problem.kind, Tests):
+            # A file's tests share a session, whose start costs more than most tests do.
+            return dict.fromkeys(tried, self._cases)
+        ranked = sorted(self._cases, key=self._promise, reverse=True)
+
+        def following(passed: Set[str]) -> list[Case]:
+            untried = (case for case in ranked if case.id not in passed)
+            return list(islice(untried, 1 + _GROWTH * len(passed)))
+
+        return {mutant: following(passed) for mutant, passed in tried.items()}
 
     def _promise(self, case: Case) -> float:
         """Estimate the kills that a case gives for each millisecond spent on it."""
         chance = (self._kills[case.id] + 1) / (self._tries[case.id] + 2)
         return chance / ((self._reference[case.id].cpu_ms or 0) + _START_MS)
 
-    def _survives(self, mutant: Mutant, results: Sequence[Result], tried: Sequence[Case]) -> bool:
-        if results[0].verdict is Verdict.CE:
+    def _is_settled(self, mutant: Mutant, results: Sequence[Result], tried: Set[str]) -> bool:
+        """Note a mutant's outcome if its latest results decide it, and return whether they do."""
+        if results and results[0].verdict is Verdict.CE:
             self.uncompilable.add(mutant)
-            return False
-        killers = [result.case for result in results if catches(result, self._reference)]
-        if killers:  # A mutant that no case kills would only count against the cases tried first.
-            self._tries.update(case.id for case in tried)
-            self._kills.update(killers)
+        elif killers := [result.case for result in results if catches(result, self._reference)]:
             self.killed[mutant] = killers[0]
-        return not killers
+            # Only killed mutants count, as the others say nothing about which case is likelier.
+            self._tries.update(tried)
+            self._kills.update(killers)
+        elif len(tried) == len(self._cases):
+            self.passing.append(mutant)
+        else:
+            return False
+        return True

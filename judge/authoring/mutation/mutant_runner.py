@@ -18,6 +18,7 @@ from judge.model.verdict import Verdict
 
 _TIMES_THE_REFERENCE, _LEAST_SECONDS = 10, 0.2
 _MUTANTS_PER_WORKER = 12
+_FEWEST_SHARED = 8
 _STOP_AT = frozenset({Verdict.TLE})
 
 
@@ -41,17 +42,19 @@ class MutantRunner:
     def __init__(self, pool: WorkerPool, problem: ProblemSpec) -> None:
         self._pool, self.problem = pool, problem
 
-    def sharing(self) -> "MutantRunner":
-        """Return a runner that uses shared processes if it can. Failures are still rerun alone."""
-        if self.problem.why_not_shared:
-            return self
-        return MutantRunner(self._pool, replace(self.problem, isolation=Isolation.SOLUTION))
-
-    def of_reference(self, reference: Solution, cases: Sequence[Case]) -> dict[str, Result]:
+    def of_reference(
+        self, reference: Solution, cases: Sequence[Case], may_share: bool = False
+    ) -> dict[str, Result]:
         """Return the reference's result on each case, by the case's id."""
-        batch = Batch(self.problem, reference, tuple(cases))
+        batch = Batch(self._problem_for(cases) if may_share else self.problem, reference, (*cases,))
         (results,) = self._pool.run([batch])
         return {result.case: result for result in results}
+
+    def _problem_for(self, cases: Sequence[Case]) -> ProblemSpec:
+        """Return the problem, set to share a process if that pays. A failure is rerun alone."""
+        if len(cases) < _FEWEST_SHARED or self.problem.why_not_shared:
+            return self.problem
+        return replace(self.problem, isolation=Isolation.SOLUTION)
 
     def limits_beside(self, reference: Mapping[str, Result]) -> Limits:
         """Return limits under which an endless mutant costs little more than the reference."""
@@ -72,7 +75,7 @@ class MutantRunner:
         # Results are told apart by their problem's id, since all mutants have the reference's name.
         batches = [
             Batch(
-                replace(self.problem, id=str(number), limits=limits),
+                replace(self._problem_for(cases), id=str(number), limits=limits),
                 mutant.solution,
                 tuple(cases),
                 stop_at=_STOP_AT,

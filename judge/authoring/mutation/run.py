@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
 from random import Random
 from typing import TypeAlias
 
@@ -81,15 +82,16 @@ def mutate(
     # The order is random, so that those which the budget reaches are a fair sample.
     shuffled = sorted(Random(seed).sample(mutants, len(mutants)), key=lambda it: it.is_of_value)
     handover = _after(_SHARE_FOR_CASES, deadline)
+
+    def has_time_for(_: Sequence[Mutant]) -> bool:
+        return not (most_inputs and killing.passing and time.monotonic() > handover)
+
     with (
         suppress(OutOfTimeError),
         until(deadline, context.pool),
         progress("mutant", len(mutants)) as advance,
     ):
-        for wave in killing.runner.waves(shuffled):
-            killing.judge(wave, advance)
-            if most_inputs and killing.passing and time.monotonic() > handover:
-                break
+        killing.judge(takewhile(has_time_for, killing.runner.waves(shuffled)), advance)
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
@@ -141,7 +143,7 @@ def _search(
         yield f"no input was searched for: {error.message}; {error.help}"
         return
     with inputs:
-        search = Search(context, inputs, MutantRunner(context.pool, problem).sharing())
+        search = Search(context, inputs, MutantRunner(context.pool, problem))
         handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
             with until(handover, context.pool), progress("input", total) as advance:

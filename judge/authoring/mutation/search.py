@@ -83,7 +83,7 @@ class Search:
                 (sample, replace(case, name=str(next(self._numbers)))) for sample, case in drawn
             ]
             reference = self._runner.of_reference(
-                self.oracle.reference, [pair[1] for pair in pairs]
+                self.oracle.reference, [pair[1] for pair in pairs], may_share=True
             )
             self._reference |= reference
             # An input proves nothing if the reference fails its own answer to it.
