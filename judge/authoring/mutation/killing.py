@@ -27,6 +27,9 @@ class Killing:
         self.runner, self._cases, self._reference = runner, cases, reference
         self._limits = runner.limits_beside(reference)
         self._tries, self._kills = Counter[str](), Counter[str]()
+        by_work = sorted(reference, key=lambda name: reference[name].cpu_ms or 0)
+        self._priors = {name: rank / (len(by_work) + 1) for rank, name in enumerate(by_work, 1)}
+        """A first guess at each case's chance to kill: the more work it takes, the higher."""
         self.killed: dict[Mutant, str] = {}
         """The id of the case that killed each mutant."""
         self.passing: list[Mutant] = []
@@ -61,20 +64,21 @@ class Killing:
 
     def _promise(self, case: Case) -> float:
         """Estimate the kills that a case gives for each millisecond spent on it."""
-        chance = (self._kills[case.id] + 1) / (self._tries[case.id] + 2)
+        chance = (self._kills[case.id] + 2 * self._priors[case.id]) / (self._tries[case.id] + 2)
         return chance / ((self._reference[case.id].cpu_ms or 0) + _START_MS)
 
     def _is_settled(self, mutant: Mutant, results: Sequence[Result], tried: Set[str]) -> bool:
         """Note a mutant's outcome if its latest results decide it, and return whether they do."""
         if results and results[0].verdict is Verdict.CE:
             self.uncompilable.add(mutant)
-        elif killers := [result.case for result in results if catches(result, self._reference)]:
+            return True
+        self._tries.update(result.case for result in results)
+        if killers := [result.case for result in results if catches(result, self._reference)]:
             self.killed[mutant] = killers[0]
-            # Only killed mutants count, as the others say nothing about which case is likelier.
-            self._tries.update(tried)
             self._kills.update(killers)
-        elif len(tried) == len(self._cases):
-            self.passing.append(mutant)
-        else:
+            return True
+        if len(tried) < len(self._cases):
             return False
+        self.passing.append(mutant)
+        self._tries.subtract(tried)  # It says nothing about which case is likelier to kill.
         return True

@@ -91,7 +91,9 @@ def mutate(
         until(deadline, context.pool),
         progress("mutant", len(mutants)) as advance,
     ):
-        killing.judge(takewhile(has_time_for, killing.runner.waves(shuffled)), advance)
+        # Waves are small, so that the later ones gain from what the first ones taught.
+        waves = killing.runner.waves(shuffled, per_worker=6)
+        killing.judge(takewhile(has_time_for, waves), advance)
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
