@@ -6,7 +6,7 @@ interpreter lock, so only one of them can decode or compare an answer at a time.
 
 import os
 from collections.abc import Generator, Iterable, Sequence, Set
-from time import thread_time
+from time import monotonic, thread_time
 
 from judge.engine.batch import Batch
 from judge.engine.build.attempts import BuildAttempts, BuildRequest
@@ -24,7 +24,9 @@ from judge.sandbox.resource_limits import low_limits
 CASES_FOR_PROCESSES = 2000
 """How many cases a pool must be given for processes to pay, even if every answer is small."""
 _SECONDS_FOR_PROCESSES = 0.5
-"""The CPU time that a pool's threads may use, as on large answers, before processes take over."""
+"""The excess CPU time of a pool's threads, as on large answers, at which processes take over."""
+_HARMLESS_LOAD = 0.25
+"""The share of one core that the threads can use together and seldom wait for each other."""
 
 
 class LocalWorkers:
@@ -36,15 +38,19 @@ class LocalWorkers:
         # Under low resource limits, more processes would take room from the solutions.
         self.may_use_processes = self.jobs > 1 and not low_limits()
         self._cases_given = 0
-        self.thread_seconds = 0.0
-        """The CPU time that workers have used in the judge's own process."""
+        self._excess_seconds = 0.0
+        """The CPU time that workers have used in the judge's process, beyond a harmless load."""
 
     @property
     def wants_processes(self) -> bool:
         return self.may_use_processes and (
             self._cases_given >= CASES_FOR_PROCESSES
-            or self.thread_seconds >= _SECONDS_FOR_PROCESSES
+            or self._excess_seconds >= _SECONDS_FOR_PROCESSES
         )
+
+    def note_thread_use(self, cpu_seconds: float, wall_seconds: float) -> None:
+        """Record the time that a batch took in a thread."""
+        self._excess_seconds += max(0, cpu_seconds - wall_seconds * _HARMLESS_LOAD / self.jobs)
 
     def describe(self, languages: Iterable[LanguageKey]) -> Host:
         return describe_host(self.confinement, languages)
@@ -82,11 +88,11 @@ class _MovingWorker:
             self._in_thread.close()
             yield from self._in_process.judge(batch)
             return
-        began = thread_time()
+        cpu, wall = thread_time(), monotonic()
         try:
             yield from self._in_thread.judge(batch)
         finally:
-            self._workers.thread_seconds += thread_time() - began
+            self._workers.note_thread_use(thread_time() - cpu, monotonic() - wall)
 
     def _start_process(self) -> bool:
         """Return whether the process runs. If it cannot start, the pool goes back to threads."""

@@ -7,12 +7,13 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from judge.engine.local_workers import CASES_FOR_PROCESSES
+from judge.engine.local_workers import CASES_FOR_PROCESSES, LocalWorkers
 from judge.engine.pool import WorkerPool
 from judge.model.problem import Isolation, ProblemSpec
 from judge.model.source import Source, SourceFile
 from judge.model.suite import Solution
 from judge.model.verdict import FAILURES
+from judge.sandbox.confinement import confinement_for
 from tests.engine.batches import TWICE, batch_of
 from tests.languages.judged import needs
 from tests.processes import NAMED, descendants, eventually, is_alive, named, started
@@ -169,3 +170,11 @@ def test_cancelling_ends_a_suspended_worker(pool):
         (sleeper,) = eventually(lambda: named(os.getpid(), "sleeper"))
         (worker := worker_above(sleeper)).suspend()
     eventually(lambda: not (is_alive(sleeper) or is_alive(worker)))
+
+
+def test_threads_give_way_to_processes_only_if_they_keep_the_interpreter_busy():
+    backend = LocalWorkers(confinement_for("auto", ()), jobs=2)
+    backend.note_thread_use(cpu_seconds=5, wall_seconds=100)
+    assert not backend.wants_processes
+    backend.note_thread_use(cpu_seconds=1, wall_seconds=2)
+    assert backend.wants_processes
