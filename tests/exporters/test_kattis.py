@@ -160,6 +160,18 @@ def test_an_input_gains_its_last_newline_unless_that_changes_a_verdict(tmp_path)
     ]
 
 
+def test_an_input_gains_no_newline_that_crashes_the_checker(tmp_path):
+    files = {
+        "problems/twice.yaml": "compare: {checker: twice/check.py}\n",
+        "problems/twice/check.py": "import sys\n"
+        "assert open(sys.argv[1]).read().isalpha()\nsys.exit(42)\n",
+        "solutions/twice/reference.py": "print(2)\n",
+        "testcases/twice/a.yaml": '- {input: "ab", expected: "2"}\n',
+    }
+    assert "with one, reference.py fails" in export(tmp_path, files).stderr
+    assert [path.read_text() for path in tmp_path.glob("out/twice/data/secret/**/*.in")] == ["ab"]
+
+
 def test_subtasks_keep_their_scores(tmp_path):
     spec = """\
 answers: reference

@@ -1,4 +1,4 @@
-"""End each input's last line, as the format requires, where that changes no verdict.
+"""End each input's last line, as the format requires, unless a right solution then fails.
 
 The judge gives a solution the input exactly as it is written, and `input: 1 2` has no newline.
 """
@@ -15,7 +15,7 @@ from judge.files.reading import case_data
 from judge.model.diagnostic import DiagnosticError
 from judge.model.suite import Case, Suite
 from judge.model.text import count
-from judge.model.verdict import Expectation
+from judge.model.verdict import Expectation, Verdict
 
 
 def with_final_newlines(suite: Suite, pool: WorkerPool, warn: Callable[[str], None]) -> Suite:
@@ -64,7 +64,7 @@ def _objections(suite: Suite, cases: Sequence[Case], pool: WorkerPool) -> set[tu
         (result.case, f"{result.solution} fails")
         for results in pool.run(batches)
         for result in results
-        if result.verdict.is_failure
+        if result.verdict not in (Verdict.AC, Verdict.SKIP)
     }
     # A package has no hooks. Its validator is exported even if this machine cannot run it.
     validation = Validation(pool, replace(suite.problem, hooks=None))

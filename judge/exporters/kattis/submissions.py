@@ -87,9 +87,8 @@ def _filed(
         if verdict in _FOLDERS:
             yield solution, _FOLDERS[verdict]
         else:
-            warn(
-                f"left out: {solution.path}: it should fail with WA, TLE or RE, and gets {verdict}"
-            )
+            cause = f"it should fail with WA, TLE or RE, and gets {verdict} on the exported inputs"
+            warn(f"left out: {solution.path}: {cause}")
 
 
 def _first_failures(
