@@ -39,7 +39,7 @@ _CLEANING_SECONDS = 0.5
 _KILL_SECONDS = 1.0
 """How long the judge waits for a process to exit by itself."""
 _OBJECTS_PER_COLLECTION = 50_000
-"""More objects than most batches have, since cases and results form no cycles to collect."""
+"""The garbage collector's threshold. It is high, since cases and results form no cycles."""
 
 
 class _LostError(Exception):

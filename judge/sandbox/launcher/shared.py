@@ -241,6 +241,6 @@ class SharedProcess(BatchProcess):
 def _reply_size() -> int:
     """Return how far the child has written in the answer file, whose offset this process shares.
 
-    That file is only rewound between jobs, as emptying it would free a page for the next to refill.
+    Between jobs that file is only rewound. If it were emptied, each reply would allocate a page.
     """
     return os.lseek(ANSWER, 0, os.SEEK_CUR)
