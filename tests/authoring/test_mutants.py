@@ -67,8 +67,7 @@ def test_python_mishandles_the_values_that_it_reads():
         "self.n += (x.size or 1)",
         *(f"self.n += (x.size - (x.size == {odd}))" for odd in (1, 3, 5)),
         *(f"self.n += (x.size + (x.size == {even}))" for even in (2, 4, 6)),
-        "self.n += (x.size + (x.size > 10))",
-        "self.n += (x.size + (x.size > 100))",
+        *(f"self.n += (x.size + (x.size {far}))" for far in ("< 0", "> 10", "> 100", "> 1000")),
     ]
 
 

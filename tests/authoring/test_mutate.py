@@ -2,13 +2,16 @@
 
 import csv
 from itertools import chain, islice
+from math import inf
 
 import pytest
 import yaml
 
 from judge.authoring.generate.inputs import Inputs
-from judge.authoring.mutation.mutant_runner import OutOfTimeError, until
-from judge.authoring.selection import open_problem
+from judge.authoring.mutation.mutant_runner import MutantRunner, OutOfTimeError, until
+from judge.authoring.mutation.mutants import mutants_of
+from judge.authoring.mutation.search import Search
+from judge.authoring.selection import open_problem, reference_of
 from judge.judging.options import Settings
 from tests.workspaces import DOUBLE
 
@@ -133,20 +136,69 @@ def test_it_refuses_a_missing_or_wrong_reference_and_someone_elses_table(workspa
     assert done.returncode == 2 and message in done.stderr
 
 
-def test_a_late_case_kills_in_a_shared_process_too(workspace):
-    cases = [{"name": f"n{n}", "args": [n], "expected": n < 19} for n in range(20)]
+def test_no_mutant_passes_a_case_by_what_an_earlier_case_left(workspace):
+    cases = [{"name": f"n{n}", "args": [n], "expected": n * n} for n in range(1, 31)]
     workspace.write(
         {
-            "problems/p.yaml": "function: {name: f, params: {n: int}, returns: bool}",
+            "problems/p.yaml": "function: {name: f, params: {n: int}, returns: int}",
             "testcases/p/a.yaml": yaml.safe_dump(cases),
-            "solutions/p/reference.py": "def f(n):\n return n < 19",
+            "solutions/p/reference.py": """
+                squares = {}
+                def f(n):
+                    if n > 0:
+                        squares.update((k, k * k) for k in range(31))
+                    return squares.get(n, 0)
+                """,
         }
     ).judge("mutate", "p", "--count=0")
-    assert outcomes(workspace).items() >= {
-        ("return n <= 19", ("killed", "a/n19")),
-        ("return n < 18", ("killed", "a/n18")),
-        ("return (n or 1) < 19", ("alike", "")),
-    }
+    assert outcomes(workspace)["if n > 1:"] == ("killed", "a/n1")
+
+
+def test_the_search_keeps_a_structure_that_only_the_examples_show(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                function: {name: f, params: {s: string}, returns: bool}
+                constraints: {s: {length: [1, 30], chars: abcdefghijklmnopqrstuvwxyz}}
+                """,
+            "testcases/p/a.yaml": "- {name: once, args: [quartz], expected: false}",
+            "solutions/p/reference.py": "def f(s):\n return 'artz' in s and s != 'quartz'",
+        }
+    ).judge("mutate", "p", "--count=150", "--save")
+    assert outcomes(workspace)["return 'artz' in s[:-1] and s != 'quartz'"] == ("survived", "")
+    saved = yaml.safe_load((workspace.root / "testcases/p/regressions.yaml").read_text())
+    assert any(case["expected"] for case in saved)
+
+
+def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                function: {name: f, params: {n: int}, returns: bool}
+                limits: {time: 0.2}
+                """,
+            "testcases/p/a.yaml": "- {name: one, args: [1], expected: true}",
+            "solutions/p/reference.py": "def f(n):\n while n < 0:\n  n = False\n return True",
+        }
+    )
+    with open_problem("p", str(workspace.root), Settings(jobs=1), list) as context:
+        mutants = mutants_of(reference_of(context.suite))
+        (endless,) = (mutant for mutant in mutants if mutant.new_line == "pass")
+        (alike,) = (mutant for mutant in mutants if mutant.new_line == "while n < (-1):")
+
+        def run_out(_):
+            raise OutOfTimeError
+
+        with Inputs(context.pool, context.suite) as inputs:
+            search = Search(context, inputs, MutantRunner(context.pool, context.suite.problem))
+            with pytest.raises(OutOfTimeError):
+                search.run([endless, alike], 0, 1000, inf, run_out)
+            search.confirm_timeouts()
+            assert list(search.witnesses) == [endless]
+            tried = search.oracle.answered
+            with pytest.raises(OutOfTimeError):  # No input is made after the deadline.
+                search.run([alike], 1, 1000, 0, list)
+            assert search.oracle.answered == tried
 
 
 def test_a_mutant_that_is_endless_on_a_new_input_survives(workspace):

@@ -1,14 +1,20 @@
 """Generate inputs by mutating those of existing cases, where the spec cannot describe them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
 from judge.authoring.generate.source import InputSource
-from judge.authoring.inputs.containers import is_container, parts, rebuilt
+from judge.authoring.inputs.containers import bulk, is_container, parts, rebuilt
 from judge.authoring.inputs.domains import Domain
 from judge.authoring.inputs.kinds import Given
+from judge.model.kinds import Args
 from judge.model.problem import ProblemSpec
 from judge.model.types import Value
+
+_MOST_BULK = 150
+"""The largest input that `edit_chains` gives or starts from."""
+_MOST_FAILED_EDITS = 300
+_SPLICE_SHARE = 0.4
 
 
 class ExampleSource(InputSource):
@@ -42,8 +48,34 @@ def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tup
     return tuple(args)
 
 
-def _mutated(value: Value, peers: list[Value], rng: Random) -> Value:
-    """Mutate a value, borrowing from `peers`: the examples' values at the same position."""
+def edit_chains(
+    examples: Sequence[Args], rng: Random, is_wanted: Callable[[Args], bool]
+) -> Iterator[Args]:
+    """Yield inputs that are each a few edits away from an example, or from an earlier such input.
+
+    Only wanted inputs are edited further. So a chain keeps a structure that chance would hardly
+    give, such as nested brackets.
+    """
+    examples = [args for args in examples if args and bulk(args) <= _MOST_BULK]
+    parents, failures = list(examples), 0
+    while parents and failures < _MOST_FAILED_EDITS:
+        args = list(parent := rng.choice(parents))
+        for _ in range(rng.choice([1, 1, 2, 3])):
+            index = rng.randrange(len(args))
+            peers = [peer[index] for peer in (*examples, parent)]
+            args[index] = _mutated(args[index], peers, rng, _SPLICE_SHARE)
+        failures += 1
+        if bulk(edited := tuple(args)) <= _MOST_BULK and is_wanted(edited):
+            parents.append(edited)
+            failures = 0
+            yield edited
+
+
+def _mutated(value: Value, peers: list[Value], rng: Random, splice_share: float = 0) -> Value:
+    """Mutate a value, borrowing from `peers`: the examples' values at the same position.
+
+    `splice_share` is the chance that a sequence gets a whole slice of a peer's items.
+    """
     peers = [other for other in peers if type(other) is type(value)]
     if peers and rng.random() < 0.15:
         return rng.choice(peers)
@@ -61,7 +93,10 @@ def _mutated(value: Value, peers: list[Value], rng: Random) -> Value:
     if isinstance(value, tuple):
         donors = [other[place] for other in peers if place < len(other)]
     if items and (isinstance(value, tuple) or (is_container(value) and rng.random() < 0.5)):
-        items[place] = _mutated(items[place], donors, rng)
+        items[place] = _mutated(items[place], donors, rng, splice_share)
+    elif donors and splice_share and rng.random() < splice_share:
+        start, replaced = rng.randrange(len(donors)), rng.choice([0, 0, 1, rng.randint(0, 6)])
+        items[place : place + replaced] = donors[start : start + rng.randint(1, 8)]
     elif not isinstance(value, tuple):
         _rearrange(items, place, donors, rng)
     return rebuilt(value, items)

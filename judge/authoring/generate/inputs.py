@@ -5,7 +5,7 @@ from itertools import count as counting
 from random import Random
 from typing import Self
 
-from judge.authoring.generate.from_examples import ExampleSource
+from judge.authoring.generate.from_examples import ExampleSource, edit_chains
 from judge.authoring.generate.from_programs import GeneratorSource
 from judge.authoring.generate.from_spec import SpecSource
 from judge.authoring.generate.recipes import ROOM
@@ -18,6 +18,7 @@ from judge.authoring.programs import generator_runs, no_generators_error
 from judge.authoring.saving import GENERATED, REGRESSIONS
 from judge.authoring.validation import Validation
 from judge.engine.pool import WorkerPool
+from judge.model.kinds import Args
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
 
@@ -125,6 +126,22 @@ class Inputs:
                 f" of the last: {shorten(self._last_reason, 200)}",
                 self.source.advice or "correct the code that makes or validates them",
             )
+
+    def edited(self, seed: int) -> Iterator[GeneratedInput]:
+        """Yield small valid inputs that the current `samples` has not seen, by editing the cases'.
+
+        There are none unless inputs are made from the spec, which says which edits are valid.
+        """
+        if not isinstance(self.source, SpecSource):
+            return
+
+        def is_new(args: Args) -> bool:
+            given = self.kind.from_args(args)
+            return self.is_unseen(given) and self.why_invalid(given) is None
+
+        examples = list(map(self.kind.as_args, self._examples))
+        for number, args in enumerate(edit_chains(examples, Random(f"edits {seed}"), is_new), 1):
+            yield GeneratedInput(f"edited_{number}", self.kind.from_args(args), self.max_size)
 
     def notes(self) -> Iterator[str]:
         """Yield notes for the user on how the generated inputs fail to cover the problem."""

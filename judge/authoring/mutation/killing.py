@@ -12,8 +12,8 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 
 _START_MS = 20
-"""About what a case costs beyond the solution's own work, since a miss brings another round."""
-_GROWTH = 3
+"""A case's cost beyond the solution's own work. It includes another round, if no kill comes."""
+_GROWTH = 4
 """How many more cases a mutant gets in its next round for each that it has passed."""
 
 
@@ -80,5 +80,6 @@ class Killing:
         if len(tried) < len(self._cases):
             return False
         self.passing.append(mutant)
-        self._tries.subtract(tried)  # It says nothing about which case is likelier to kill.
+        # A mutant that no case kills says nothing about which case is the likeliest to.
+        self._tries.subtract(tried)
         return True

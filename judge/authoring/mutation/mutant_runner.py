@@ -11,14 +11,13 @@ from judge.engine.pool import WorkerPool
 from judge.model.chunks import in_chunks
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import Limits
-from judge.model.problem import Isolation, ProblemSpec
+from judge.model.problem import ProblemSpec
 from judge.model.result import Result
 from judge.model.suite import Case, Solution
 from judge.model.verdict import Verdict
 
 _TIMES_THE_REFERENCE, _LEAST_SECONDS = 10, 0.2
-_MUTANTS_PER_WORKER = 12
-_FEWEST_SHARED = 8
+_MUTANTS_PER_WORKER = 15
 _STOP_AT = frozenset({Verdict.TLE})
 
 
@@ -28,12 +27,12 @@ class OutOfTimeError(Exception):
 
 def until(deadline: float, pool: WorkerPool) -> AbstractContextManager[None]:
     """Return a block in which all work on the pool raises OutOfTimeError after `deadline`."""
+    return pool.watched_by(lambda _: keep_deadline(deadline))
 
-    def keep_deadline(_: int) -> None:
-        if time.monotonic() > deadline:
-            raise OutOfTimeError
 
-    return pool.watched_by(keep_deadline)
+def keep_deadline(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise OutOfTimeError
 
 
 class MutantRunner:
@@ -42,19 +41,11 @@ class MutantRunner:
     def __init__(self, pool: WorkerPool, problem: ProblemSpec) -> None:
         self._pool, self.problem = pool, problem
 
-    def of_reference(
-        self, reference: Solution, cases: Sequence[Case], may_share: bool = False
-    ) -> dict[str, Result]:
+    def of_reference(self, reference: Solution, cases: Sequence[Case]) -> dict[str, Result]:
         """Return the reference's result on each case, by the case's id."""
-        batch = Batch(self._problem_for(cases) if may_share else self.problem, reference, (*cases,))
+        batch = Batch(self.problem, reference, tuple(cases))
         (results,) = self._pool.run([batch])
         return {result.case: result for result in results}
-
-    def _problem_for(self, cases: Sequence[Case]) -> ProblemSpec:
-        """Return the problem, set to share a process if that pays. A failure is rerun alone."""
-        if len(cases) < _FEWEST_SHARED or self.problem.why_not_shared:
-            return self.problem
-        return replace(self.problem, isolation=Isolation.SOLUTION)
 
     def limits_beside(self, reference: Mapping[str, Result]) -> Limits:
         """Return limits under which an endless mutant costs little more than the reference."""
@@ -75,7 +66,7 @@ class MutantRunner:
         # Results are told apart by their problem's id, since all mutants have the reference's name.
         batches = [
             Batch(
-                replace(self._problem_for(cases), id=str(number), limits=limits),
+                replace(self.problem, id=str(number), limits=limits),
                 mutant.solution,
                 tuple(cases),
                 stop_at=_STOP_AT,

@@ -43,8 +43,9 @@ def save_cases(regressions: Regressions, mutation: Mutation) -> Iterator[tuple[C
     """Save the inputs that catch the survivors. Yield each new case, with the path of its file."""
     for found, caught in mutation.new_cases:
         mutants = [mutant for mutant in mutation.mutants if mutant in caught]
-        slips = [f"{mutant.change} at line {mutant.line}" for mutant in mutants[:_MOST_NAMED]]
-        slips += [count(len(mutants) - _MOST_NAMED, "more slip")] if mutants[_MOST_NAMED:] else []
+        slips = list(dict.fromkeys(f"{mutant.change} at line {mutant.line}" for mutant in mutants))
+        if more := slips[_MOST_NAMED:]:
+            slips[_MOST_NAMED:] = [count(len(more), "more slip")]
         note = f"Found by judge mutate. It catches {', '.join(slips)}."
         case = regressions.named(found, "mutants", note)
         if isinstance(path := regressions.save(case), str):

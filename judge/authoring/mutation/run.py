@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import takewhile
 from random import Random
@@ -19,6 +19,7 @@ from judge.authoring.trial_runner import raise_judge_error, require_runnable
 from judge.judging.answers import ReferenceAnswers
 from judge.model.diagnostic import InputError, Location
 from judge.model.kinds import Tests
+from judge.model.problem import Isolation
 from judge.model.suite import Case
 from judge.model.text import count
 from judge.model.verdict import Verdict
@@ -91,9 +92,7 @@ def mutate(
         until(deadline, context.pool),
         progress("mutant", len(mutants)) as advance,
     ):
-        # Waves are small, so that the later ones gain from what the first ones taught.
-        waves = killing.runner.waves(shuffled, per_worker=6)
-        killing.judge(takewhile(has_time_for, waves), advance)
+        killing.judge(takewhile(has_time_for, killing.runner.waves(shuffled)), advance)
     counted = [mutant for mutant in mutants if mutant not in killing.uncompilable]
     mutation = Mutation(counted, killing.killed, set(killing.passing))
     if unreached := len(mutation.with_outcome(Outcome.UNREACHED)):
@@ -144,19 +143,25 @@ def _search(
     except InputError as error:
         yield f"no input was searched for: {error.message}; {error.help}"
         return
+    if not problem.why_not_shared:  # This is quicker, and a failure is confirmed in a new process.
+        problem = replace(problem, isolation=Isolation.SOLUTION)
     with inputs:
         search = Search(context, inputs, MutantRunner(context.pool, problem))
         handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
             with until(handover, context.pool), progress("input", total) as advance:
-                search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, advance)
+                search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, handover, advance)
         except OutOfTimeError:
             mutation.is_cut_short = True
             yield f"the budget ended the search after {count(search.tried, 'input')}"
         try:
             with until(deadline, context.pool):
+                search.confirm_timeouts()
                 _refine(search, mutation.mutants, deadline, progress)
         except OutOfTimeError:
+            if slow := len(search.timeouts):
+                mutation.is_cut_short = True
+                yield f"the budget ran out before {count(slow, 'slow mutant')} got the full limit"
             yield "the budget ran out before every survivor's input was shrunk"
         yield from search.oracle.notes()
         if failures := search.oracle.failures:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import chain, count, repeat
+from itertools import chain, count, repeat, zip_longest
 
 from judge.authoring.counterexamples import Shrinker
 from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, input_hash
-from judge.authoring.mutation.mutant_runner import MutantRunner, catches
+from judge.authoring.mutation.mutant_runner import MutantRunner, catches, keep_deadline
 from judge.authoring.mutation.mutants import Mutant
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import SLOW_MARGIN
@@ -20,7 +20,7 @@ from judge.model.verdict import Verdict
 
 _SMALL_SHARE, _SMALL_SIZE = 0.92, 50
 _DENSE_SHARE = 0.5
-"""The share of small inputs that have a few neighbouring values, and so many ties and repeats."""
+"""The share of the small drawn inputs that have a few neighbouring values, and so many ties."""
 _FIRST_ROUNDS, _LATER_ROUNDS = (10, 30, 80), 200
 """Small inputs per round. Most mutants fail early, and a round costs each of the rest a process."""
 _BEST_BULK = 100
@@ -50,23 +50,32 @@ class Search:
         self.tried = 0
         """The most inputs that any mutant was tried on."""
         self.witnesses: dict[Mutant, Witness] = {}
+        self.timeouts: dict[Mutant, Witness] = {}
+        """Failures under the search's short time limit, which await `confirm_timeouts`."""
         self._caught: dict[str, set[Mutant]] = {}
         """The mutants that each useful input is known to catch, by its case's id."""
         self._useful: dict[str, Case] = {}
 
     def run(
-        self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]
+        self,
+        mutants: Sequence[Mutant],
+        seed: int,
+        total: int,
+        deadline: float,
+        advance: Callable[[int], object],
     ) -> None:
-        """Search until every mutant has a witness, or `total` inputs have been tried."""
+        """Search until every mutant has failed, or `total` inputs have been tried."""
         # Small inputs come first, since one large input can cost as much as all of them.
         largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
-        samples = self._inputs.samples(seed, dense_share=_DENSE_SHARE)
+        drawn = self._inputs.samples(seed, dense_share=_DENSE_SHARE)
+        samples = _before(deadline, _in_turn(drawn, drawn, self._inputs.edited(seed)))
         sizes = chain(_FIRST_ROUNDS, repeat(_LATER_ROUNDS))
         rounds = self.oracle.rounds(samples, round(_SMALL_SHARE * total), sizes)
         left = self._search(mutants, rounds, advance)
         if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
             self._inputs.max_size = largest
-        rounds = self.oracle.rounds(self._inputs.samples(seed, self._hashes), total)
+        samples = _before(deadline, self._inputs.samples(seed, self._hashes))
+        rounds = self.oracle.rounds(samples, total)
         self._search([mutant for mutant in left if not mutant.is_of_value], rounds, advance)
 
     def _search(
@@ -76,14 +85,14 @@ class Search:
         advance: Callable[[int], object],
     ) -> list[Mutant]:
         """Try rounds of inputs on each mutant until it fails. Return those that never do."""
-        left, late = list(mutants), dict[Mutant, Witness]()
+        left = list(mutants)
         while left and (drawn := next(rounds, None)) is not None:
             self._hashes |= {input_hash(case.input) for _, case in drawn}
             pairs = [
                 (sample, replace(case, name=str(next(self._numbers)))) for sample, case in drawn
             ]
             reference = self._runner.of_reference(
-                self.oracle.reference, [pair[1] for pair in pairs], may_share=True
+                self.oracle.reference, [pair[1] for pair in pairs]
             )
             self._reference |= reference
             # An input proves nothing if the reference fails its own answer to it.
@@ -91,16 +100,13 @@ class Search:
             limits = self._runner.limits_beside(reference)
             for mutant, failures in self._failures(tuple(left), pairs, limits):
                 left.remove(mutant)  # Even if it is only slow, as it would take the others' time.
-                if failures[0].result.verdict is Verdict.TLE:
-                    late[mutant] = failures[0]
                 for failure in failures:
                     if failure.result.verdict is not Verdict.TLE:
                         self._note(mutant, failure)
+                if mutant not in self.witnesses:
+                    self.timeouts[mutant] = failures[0]
             self.tried += len(pairs)
             advance(len(drawn))
-        # This comes last, since each endless mutant takes longer than the problem's time limit.
-        for mutant, witness in self._too_slow(late):
-            self._note(mutant, witness)
         return left
 
     def _failures(
@@ -118,14 +124,27 @@ class Search:
                 if failed:
                     yield mutant, [Witness(*pair, run, limits) for pair, run in failed]
 
-    def _too_slow(self, late: Mapping[Mutant, Witness]) -> Iterator[tuple[Mutant, Witness]]:
-        """Yield the witnesses of TLE that hold well beyond the problem's own limit too."""
+    def confirm_timeouts(self) -> None:
+        """Make witnesses of the timeouts that hold well beyond the problem's own limit too.
+
+        Call this after `run`, since each endless mutant takes longer than that limit.
+        """
+        for wave in self._runner.waves(list(self.timeouts), per_worker=1):
+            suspected = {mutant: self.timeouts[mutant] for mutant in wave}
+            for mutant, witness in self._too_slow(suspected).items():
+                self._note(mutant, witness)
+            for mutant in wave:
+                del self.timeouts[mutant]
+
+    def _too_slow(self, timeouts: Mapping[Mutant, Witness]) -> dict[Mutant, Witness]:
+        """Run each mutant again, with more than the problem's limit. Return those that fail."""
         limits = self._runner.problem.limits.scaled(SLOW_MARGIN)
-        for wave in self._runner.waves(list(late), per_worker=1):
-            work = {mutant: [late[mutant].case] for mutant in wave}
-            for mutant, (result,) in self._runner.run(work, limits).items():
-                if result.verdict.is_failure:
-                    yield mutant, replace(late[mutant], result=result)
+        work = {mutant: [witness.case] for mutant, witness in timeouts.items()}
+        return {
+            mutant: replace(timeouts[mutant], result=result)
+            for mutant, (result,) in self._runner.run(work, limits).items()
+            if result.verdict.is_failure
+        }
 
     def _note(self, mutant: Mutant, witness: Witness) -> None:
         self.witnesses.setdefault(mutant, witness)
@@ -143,7 +162,7 @@ class Search:
         assert found.case
         smaller = replace(witness, case=found.case, result=found.result)
         if found.result.verdict is Verdict.TLE and found.shrunk.steps:
-            smaller = dict(self._too_slow({mutant: smaller})).get(mutant, witness)
+            smaller = self._too_slow({mutant: smaller}).get(mutant, witness)
         self.witnesses[mutant] = smaller
 
     def cross_check(self) -> None:
@@ -165,6 +184,18 @@ class Search:
         """Return few inputs that together catch every survivor, each with those that it catches."""
         costs = {name: abs(bulk(case.input) - _BEST_BULK) for name, case in self._useful.items()}
         return [(self._useful[name], self._caught[name]) for name in cover(self._caught, costs)]
+
+
+def _in_turn(*streams: Iterator[GeneratedInput]) -> Iterator[GeneratedInput]:
+    """Yield an input from each stream in turn, until all have ended."""
+    return filter(None, chain.from_iterable(zip_longest(*streams)))
+
+
+def _before(deadline: float, samples: Iterator[GeneratedInput]) -> Iterator[GeneratedInput]:
+    """Yield inputs, or raise OutOfTimeError. Hooks make them outside the pool and its deadline."""
+    for sample in samples:
+        keep_deadline(deadline)
+        yield sample
 
 
 def cover(caught: Mapping[str, Set[Mutant]], costs: Mapping[str, int]) -> list[str]:

@@ -17,8 +17,7 @@ _OF_NUMBER = (
     "({0} or 1)",
     *(f"({{0}} - ({{0}} == {odd}))" for odd in (1, 3, 5)),
     *(f"({{0}} + ({{0}} == {even}))" for even in (2, 4, 6)),
-    "({0} + ({0} > 10))",
-    "({0} + ({0} > 100))",
+    *(f"({{0}} + ({{0}} {far}))" for far in ("< 0", "> 10", "> 100", "> 1000")),
 )
 """Each is off by one for only some values. One that is always wrong would ask little of a case."""
 _OF_SEQUENCE = (
