@@ -86,6 +86,10 @@ class WorkerPool:
         finally:
             self._watcher = outer
 
+    def call_watcher(self) -> None:
+        """Give the heartbeat of `watched_by` a turn, during long work outside the pool."""
+        self._watcher(0)
+
     def start(
         self, work: Sequence[Batch], keep: Keep | None = None, coarse: bool = False
     ) -> Request:

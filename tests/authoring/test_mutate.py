@@ -2,7 +2,6 @@
 
 import csv
 from itertools import chain, islice
-from math import inf
 
 import pytest
 import yaml
@@ -192,13 +191,23 @@ def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):
         with Inputs(context.pool, context.suite) as inputs:
             search = Search(context, inputs, MutantRunner(context.pool, context.suite.problem))
             with pytest.raises(OutOfTimeError):
-                search.run([endless, alike], 0, 1000, inf, run_out)
+                search.run([endless, alike], 0, 1000, run_out)
             search.confirm_timeouts()
             assert list(search.witnesses) == [endless]
-            tried = search.oracle.answered
-            with pytest.raises(OutOfTimeError):  # No input is made after the deadline.
-                search.run([alike], 1, 1000, 0, list)
-            assert search.oracle.answered == tried
+
+
+def test_making_inputs_heeds_the_deadline_and_edits_end_if_the_size_is_lowered(workspace):
+    with (
+        open_problem("adult", str(workspace.write(ADULT).root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite) as inputs,
+    ):
+        for samples in (inputs.samples(0), inputs.edited(0)):
+            with pytest.raises(OutOfTimeError), until(0, context.pool):
+                next(samples)
+        edits = inputs.edited(1)
+        assert next(edits)
+        inputs.max_size //= 2
+        assert not list(edits)
 
 
 def test_a_mutant_that_is_endless_on_a_new_input_survives(workspace):

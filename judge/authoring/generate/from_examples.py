@@ -1,4 +1,4 @@
-"""Generate inputs by mutating those of existing cases, where the spec cannot describe them."""
+"""Generate inputs by editing those of existing cases."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random

@@ -34,6 +34,7 @@ class Inputs:
         self, pool: WorkerPool, suite: Suite, max_size: int = 100, group: str | None = None
     ) -> None:
         """If `group` is given, the inputs come from that group's generators."""
+        self._pool = pool
         self.problem = problem = suite.problem
         self.kind = input_kind(problem)
         self.max_size = max_size
@@ -104,6 +105,7 @@ class Inputs:
 
         def is_new(given: Given) -> bool:
             nonlocal wasted
+            self._pool.call_watcher()
             wasted += 1 + bulk(given) / 1000
             if not self.is_unseen(given):
                 wasted += self.source.repeat_cost
@@ -128,20 +130,24 @@ class Inputs:
             )
 
     def edited(self, seed: int) -> Iterator[GeneratedInput]:
-        """Yield small valid inputs that the current `samples` has not seen, by editing the cases'.
+        """Yield valid inputs that `samples` has not seen, made by editing the visible cases.
 
         There are none unless inputs are made from the spec, which says which edits are valid.
+        They end if `max_size` is lowered, since edits do not keep to a size.
         """
         if not isinstance(self.source, SpecSource):
             return
 
         def is_new(args: Args) -> bool:
+            self._pool.call_watcher()
             given = self.kind.from_args(args)
             return self.is_unseen(given) and self.why_invalid(given) is None
 
-        examples = list(map(self.kind.as_args, self._examples))
+        size, examples = self.max_size, list(map(self.kind.as_args, self._examples))
         for number, args in enumerate(edit_chains(examples, Random(f"edits {seed}"), is_new), 1):
-            yield GeneratedInput(f"edited_{number}", self.kind.from_args(args), self.max_size)
+            if self.max_size < size:
+                return
+            yield GeneratedInput(f"edited_{number}", self.kind.from_args(args), size)
 
     def notes(self) -> Iterator[str]:
         """Yield notes for the user on how the generated inputs fail to cover the problem."""

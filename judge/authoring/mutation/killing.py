@@ -12,13 +12,13 @@ from judge.model.suite import Case
 from judge.model.verdict import Verdict
 
 _START_MS = 20
-"""A case's cost beyond the solution's own work. It includes another round, if no kill comes."""
+"""A case's cost beyond the solution's own work. It is set high, to favour likely kills."""
 _GROWTH = 4
 """How many more cases a mutant gets in its next round for each that it has passed."""
 
 
 class Killing:
-    """Finds out which mutants the cases kill. It learns which cases are the likeliest to."""
+    """Finds out which mutants the cases kill. It learns which cases kill best."""
 
     def __init__(
         self, runner: MutantRunner, cases: Sequence[Case], reference: Mapping[str, Result]
@@ -80,6 +80,6 @@ class Killing:
         if len(tried) < len(self._cases):
             return False
         self.passing.append(mutant)
-        # A mutant that no case kills says nothing about which case is the likeliest to.
+        # A mutant that no case kills says nothing about which cases kill best.
         self._tries.subtract(tried)
         return True

@@ -1,14 +1,14 @@
 """Run mutants on cases, within a deadline and under a time limit that suits the reference."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from itertools import islice
 
 from judge.authoring.mutation.mutants import Mutant
 from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
-from judge.model.chunks import in_chunks
 from judge.model.diagnostic import JudgeError
 from judge.model.limits import Limits
 from judge.model.problem import ProblemSpec
@@ -27,12 +27,12 @@ class OutOfTimeError(Exception):
 
 def until(deadline: float, pool: WorkerPool) -> AbstractContextManager[None]:
     """Return a block in which all work on the pool raises OutOfTimeError after `deadline`."""
-    return pool.watched_by(lambda _: keep_deadline(deadline))
 
+    def keep_deadline(_: int) -> None:
+        if time.monotonic() > deadline:
+            raise OutOfTimeError
 
-def keep_deadline(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise OutOfTimeError
+    return pool.watched_by(keep_deadline)
 
 
 class MutantRunner:
@@ -54,10 +54,16 @@ class MutantRunner:
         return replace(self.problem.limits, time=min(seconds, self.problem.limits.time))
 
     def waves(
-        self, mutants: Sequence[Mutant], per_worker: int = _MUTANTS_PER_WORKER
-    ) -> list[list[Mutant]]:
-        """Cut mutants into groups to judge together, so that a deadline loses little work."""
-        return list(in_chunks(mutants, lambda _: 1, per_worker * self._pool.jobs))
+        self, mutants: Iterable[Mutant], per_worker: int = _MUTANTS_PER_WORKER
+    ) -> Iterator[list[Mutant]]:
+        """Cut mutants into groups to judge together, so that a deadline loses little work.
+
+        The groups start small, so that even a short budget gives some outcomes.
+        """
+        left, size = iter(mutants), min(2, per_worker)
+        while wave := list(islice(left, size * self._pool.jobs)):
+            yield wave
+            size = min(3 * size, per_worker)
 
     def run(
         self, work: Mapping[Mutant, Sequence[Case]], limits: Limits

@@ -28,7 +28,7 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int]
 """Opens a display for so many things of a sort, and gives the function that advances it."""
 MOST_SHOWN = 10
 """How many survivors are shown, and so have their inputs shrunk."""
-_SHARE_FOR_CASES, _SHARE_FOR_SEARCH = 0.6, 0.7
+_SHARE_FOR_CASES, _SHARE_FOR_SEARCH, _SHARE_FOR_TIMEOUTS = 0.6, 0.7, 0.7
 """The most of the time then left that each step takes, if a later step has work to do."""
 _SHRINKING_SECONDS = 5
 
@@ -150,18 +150,21 @@ def _search(
         handover = _after(_SHARE_FOR_SEARCH, deadline)
         try:
             with until(handover, context.pool), progress("input", total) as advance:
-                search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, handover, advance)
+                search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, advance)
         except OutOfTimeError:
             mutation.is_cut_short = True
             yield f"the budget ended the search after {count(search.tried, 'input')}"
         try:
-            with until(deadline, context.pool):
+            with until(_after(_SHARE_FOR_TIMEOUTS, deadline), context.pool):
                 search.confirm_timeouts()
+        except OutOfTimeError:
+            mutation.is_cut_short = True
+            mutation.passing = mutation.passing - search.timeouts.keys()
+            yield f"the budget left {count(len(search.timeouts), 'slow mutant')} with no outcome"
+        try:
+            with until(deadline, context.pool):
                 _refine(search, mutation.mutants, deadline, progress)
         except OutOfTimeError:
-            if slow := len(search.timeouts):
-                mutation.is_cut_short = True
-                yield f"the budget ran out before {count(slow, 'slow mutant')} got the full limit"
             yield "the budget ran out before every survivor's input was shrunk"
         yield from search.oracle.notes()
         if failures := search.oracle.failures:

@@ -9,7 +9,7 @@ from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, input_hash
-from judge.authoring.mutation.mutant_runner import MutantRunner, catches, keep_deadline
+from judge.authoring.mutation.mutant_runner import MutantRunner, catches
 from judge.authoring.mutation.mutants import Mutant
 from judge.authoring.selection import ProblemContext, reference_of
 from judge.authoring.trial_runner import SLOW_MARGIN
@@ -57,25 +57,19 @@ class Search:
         self._useful: dict[str, Case] = {}
 
     def run(
-        self,
-        mutants: Sequence[Mutant],
-        seed: int,
-        total: int,
-        deadline: float,
-        advance: Callable[[int], object],
+        self, mutants: Sequence[Mutant], seed: int, total: int, advance: Callable[[int], object]
     ) -> None:
         """Search until every mutant has failed, or `total` inputs have been tried."""
         # Small inputs come first, since one large input can cost as much as all of them.
         largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
         drawn = self._inputs.samples(seed, dense_share=_DENSE_SHARE)
-        samples = _before(deadline, _in_turn(drawn, drawn, self._inputs.edited(seed)))
+        samples = _in_turn(drawn, drawn, self._inputs.edited(seed))  # Two are drawn for each edit.
         sizes = chain(_FIRST_ROUNDS, repeat(_LATER_ROUNDS))
         rounds = self.oracle.rounds(samples, round(_SMALL_SHARE * total), sizes)
         left = self._search(mutants, rounds, advance)
         if self._inputs.max_size == _SMALL_SIZE:  # Else the reference was too slow even for that.
             self._inputs.max_size = largest
-        samples = _before(deadline, self._inputs.samples(seed, self._hashes))
-        rounds = self.oracle.rounds(samples, total)
+        rounds = self.oracle.rounds(self._inputs.samples(seed, self._hashes), total)
         self._search([mutant for mutant in left if not mutant.is_of_value], rounds, advance)
 
     def _search(
@@ -189,13 +183,6 @@ class Search:
 def _in_turn(*streams: Iterator[GeneratedInput]) -> Iterator[GeneratedInput]:
     """Yield an input from each stream in turn, until all have ended."""
     return filter(None, chain.from_iterable(zip_longest(*streams)))
-
-
-def _before(deadline: float, samples: Iterator[GeneratedInput]) -> Iterator[GeneratedInput]:
-    """Yield inputs, or raise OutOfTimeError. Hooks make them outside the pool and its deadline."""
-    for sample in samples:
-        keep_deadline(deadline)
-        yield sample
 
 
 def cover(caught: Mapping[str, Set[Mutant]], costs: Mapping[str, int]) -> list[str]:
