@@ -26,3 +26,42 @@
       - ["", "", "b", ""]
   expected: [1, 3]
   note: "Found by judge mutate. It catches `(c or 1)` for `c` at line 24."
+
+- name: mutants_4
+  args:
+    board:
+      - ["b", "w", "w", "w", "b"]
+      - ["b", "w", "", "w", "b"]
+      - ["w", "w", "", "w", ""]
+      - ["", "", "w", "b", "w"]
+      - ["w", "w", "", "w", ""]
+      - ["", "", "w", "b", "w"]
+      - ["", "", "", "", ""]
+  expected: [6, 3]
+  note: "Found by judge mutate. It catches `(r + (r == 6))` for `r` at line 18, `(r + (r == 6))` for `r` at line 24, `(r - (r == 5))` for `r` at line 24, 1 more slip."
+
+- name: mutants_5
+  args:
+    board:
+      - ["w", "", "", "w"]
+      - ["w", "", "", "w"]
+      - ["b", "", "w", ""]
+      - ["b", "w", "b", "w"]
+      - ["w", "b", "", "w"]
+      - ["", "", "", "b"]
+  expected: [4, 2]
+  note: "Found by judge mutate. It catches `(c - (c == 3))` for `c` at line 24, `(c or 1)` for `c` at line 24, `(c + (c == 2))` for `c` at line 24."
+
+- name: mutants_6
+  args:
+    board:
+      - ["b", "b", "b", "b", "b"]
+      - ["b", "w", "w", "w", "b"]
+      - ["b", "w", "", "w", "b"]
+      - ["b", "b", "b", "b", "b"]
+      - ["b", "w", "w", "w", "b"]
+      - ["b", "w", "", "w", "b"]
+      - ["b", "w", "w", "w", "b"]
+      - ["b", "b", "b", "b", ""]
+  expected: [7, 4]
+  note: "Found by judge mutate. It catches `(r - (r == 5))` for `r` at line 24, `(r + (r == 6))` for `r` at line 24."
