@@ -3,7 +3,7 @@
 from judge.languages.language import CallsFunctions
 from judge.model.kinds import Called
 from judge.model.limits import MB
-from judge.model.packing import PackedInput, input_of
+from judge.model.packing import PackedInput, unpacked
 from judge.model.suite import Case
 
 _SMALLEST_KEPT = 2**13
@@ -23,17 +23,17 @@ class EncodedInputs:
         self._room = _ROOM
 
     def encode(self, language: CallsFunctions, kind: Called, case: Case) -> bytes:
-        if type(case.input) is not PackedInput or len(case.input) < _SMALLEST_KEPT:
+        if type(case.input) is not PackedInput or len(case.input.data) < _SMALLEST_KEPT:
             return _encode(language, kind, case)
         if kind != self._kind:
             self._kind, self._kept, self._room = kind, {}, _ROOM
-        if (encoded := self._kept.get(key := (language, case.input))) is None:
+        if (encoded := self._kept.get(key := (language, case.input.data))) is None:
             encoded = _encode(language, kind, case)
-            if (size := len(case.input) + len(encoded)) <= self._room:
+            if (size := len(case.input.data) + len(encoded)) <= self._room:
                 self._kept[key] = encoded
                 self._room -= size
         return encoded
 
 
 def _encode(language: CallsFunctions, kind: Called, case: Case) -> bytes:
-    return language.request(kind, kind.calls(input_of(case)))
+    return language.request(kind, kind.calls(unpacked(case).input))

@@ -38,8 +38,6 @@ _CLEANING_SECONDS = 0.5
 """How long a process gives itself to clean up. Only comparing a large answer takes longer."""
 _KILL_SECONDS = 1.0
 """How long the judge waits for a process to exit by itself."""
-_OBJECTS_PER_COLLECTION = 50_000
-"""The garbage collector's threshold. It is high, since cases and results form no cycles."""
 
 
 class _LostError(Exception):
@@ -169,7 +167,6 @@ def serve() -> NoReturn:
     """Judge the batches that arrive on stdin. This is the whole life of a worker's process."""
     requests, replies = take_pipes()
     gc.freeze()  # Collections then pass over the modules, which last as long as the process.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     confinement, pool_token, core = pickle.load(requests)
     attempts, outbox = BuildAttempts(pool_token), _Outbox(replies)
     worker = LocalWorker(Toolbox(confinement, attempts, core))

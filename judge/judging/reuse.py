@@ -91,7 +91,7 @@ class Fingerprints:
         if type(field) in PLAIN_TYPES:
             return field
         if type(field) is PackedInput:
-            return ..., field  # No case's value has an ellipsis.
+            return ..., field.data  # No case's value has an ellipsis.
         if type(field) is StoredAnswer:
             return ..., field.digest
         if id(field) not in self._tokens:

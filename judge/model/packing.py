@@ -4,17 +4,17 @@ As Python objects, an input takes several times the memory, and is slow to load,
 """
 
 import marshal
+from typing import NamedTuple
 
 from judge.model.fingerprint import plain_bytes
 from judge.model.quick_dataclass import quick_replace
 from judge.model.suite import Case
-from judge.model.types import Value
 
 
-class PackedInput(bytes):
+class PackedInput(NamedTuple):
     """A case's arguments or calls, marshalled. The case holds it in place of its input."""
 
-    __slots__ = ()
+    data: bytes
 
 
 def packed(case: Case) -> Case:
@@ -26,9 +26,6 @@ def packed(case: Case) -> Case:
 
 def unpacked(case: Case) -> Case:
     """Return a case with its input as a value, whether or not it was packed."""
-    return quick_replace(case, input=input_of(case)) if type(case.input) is PackedInput else case
-
-
-def input_of(case: Case) -> Value:
-    """Return a case's input as a value, whether or not it was packed."""
-    return marshal.loads(case.input) if type(case.input) is PackedInput else case.input
+    if type(case.input) is not PackedInput:
+        return case
+    return quick_replace(case, input=marshal.loads(case.input.data))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.hooks.runner import HOOK_NAMES, HookRunner
 from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError, closest
 from judge.model.kinds import Kind
-from judge.model.packing import input_of
+from judge.model.packing import unpacked
 from judge.model.problem import Hooks
 from judge.model.suite import Case
 from judge.model.text import shorten
@@ -55,7 +55,7 @@ def validate_cases(
     rejected = 0
     for case in cases:
         try:
-            rejection = hook_rejection(runner, kind, input_of(case))
+            rejection = hook_rejection(runner, kind, unpacked(case).input)
         except InputError as error:
             diagnostics.add(InputError(error.message, case.location, error.help))
             continue

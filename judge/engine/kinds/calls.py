@@ -23,7 +23,7 @@ from judge.languages.reply import Failure, Reply, cut_answers, decode
 from judge.model.conformance import MisfitError, conform, conform_exactly
 from judge.model.kinds import RETURN, STDOUT, Called, Function, Hashed, Raises
 from judge.model.long_list import loaded, tuple_of, type_of
-from judge.model.packing import input_of
+from judge.model.packing import unpacked
 from judge.model.quick_dataclass import quick_replace
 from judge.model.result import CELL_LIMIT, Result
 from judge.model.suite import Absent, Case
@@ -290,11 +290,11 @@ class FunctionRunner(CallRunner[Function]):
 
     def checker_texts(self, case: Case, answer: Value) -> CheckerTexts:
         notation = ANY if self.kind.uses_any else STRING
-        values = (list(input_of(case)), case.expected, answer)
+        values = (list(unpacked(case).input), case.expected, answer)
         return CheckerTexts(*(case_bytes(render(value, notation)) for value in values))
 
     def hook_values(self, case: Case, answer: Value) -> tuple[Value, Value, Value]:
-        return self.kind.by_name(input_of(case)), case.expected, loaded(answer)
+        return self.kind.by_name(unpacked(case).input), case.expected, loaded(answer)
 
     def compare(self, case: Case, answer: Value) -> str | None:
         if type(answer) is Hashed and hash_of(case.expected) == answer.digest:
