@@ -57,6 +57,7 @@ def _against_peers(setup: Setup) -> list[Outcome]:
         sizes[name] = [setup.size(count, quick=count // 10) for count in counts]
         try:
             plan |= {(name, count): peer(setup, boards[:count]) for count in sizes[name]}
+            warmed(plan[name, sizes[name][0]])  # A peer's first start can take seconds longer.
         except NotMeasuredError as error:
             gaps[name] = Gap(str(error))
     timings = dict(zip(plan, setup.time(*plan.values()), strict=True))
