@@ -49,7 +49,7 @@ class LocalWorkers:
         )
 
     def note_thread_use(self, cpu_seconds: float, wall_seconds: float) -> None:
-        """Record the time that a batch took in a thread."""
+        """Count a thread's CPU time on one batch towards the move to processes."""
         self._excess_seconds += max(0, cpu_seconds - wall_seconds * _HARMLESS_LOAD / self.jobs)
 
     def describe(self, languages: Iterable[LanguageKey]) -> Host:

@@ -15,9 +15,9 @@ from judge.model.limits import MB, format_bytes
 from judge.model.source import SourceFile
 
 MAX_YAML_BYTES = 64 * MB
+MAX_SOURCE_BYTES = 4 * MB
 EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 """The first bytes of a compiled program, on Linux and on macOS."""
-MAX_SOURCE_BYTES = 4 * MB
 STDIN = Path("-")
 """On a command line, the path that stands for standard input."""
 

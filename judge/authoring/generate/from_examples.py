@@ -12,7 +12,7 @@ from judge.model.problem import ProblemSpec
 from judge.model.types import Value
 
 _MOST_BULK = 150
-"""The largest input that `edit_chains` gives or starts from."""
+"""The most items and characters in an input that is edited, or that an edit gives."""
 _MOST_FAILED_EDITS = 300
 _SPLICE_SHARE = 0.4
 

@@ -226,7 +226,7 @@ def random_recipe(size: int, rng: Random) -> Recipe:
 
 
 def dense_recipe(domains: Mapping[str, Domain], size: int, rng: Random) -> Recipe:
-    """Return a recipe for a few neighbouring values, in 2 items at size 0 and 24 at size 50."""
+    """Return a recipe for an input of a few neighbouring values: about 24 items at size 50."""
     items, depth = 2 * 12 ** (size / 50), max([1, *map(dimensions, domains.values())])
     outer, inner = (round(items ** (1 / depth)) + rng.randrange(depth + 1) for _ in range(2))
     spread = rng.choice([1, 2, 3, 4, 6, 10, 20])

@@ -50,7 +50,7 @@ class Killing:
             advance(len(table) - len(tried))
 
     def _next_cases(self, tried: Mapping[Mutant, Set[str]]) -> dict[Mutant, Sequence[Case]]:
-        """Choose each mutant's cases for a round, given the ids of those that it has passed."""
+        """Choose each mutant's next cases. `tried` has the ids of the cases that it has passed."""
         if isinstance(self.runner.problem.kind, Tests):
             # A file's tests share a session, whose start costs more than most tests do.
             return dict.fromkeys(tried, self._cases)

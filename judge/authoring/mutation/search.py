@@ -22,7 +22,10 @@ _SMALL_SHARE, _SMALL_SIZE = 0.92, 50
 _DENSE_SHARE = 0.5
 """The share of the small drawn inputs that have a few neighbouring values, and so many ties."""
 _FIRST_ROUNDS, _LATER_ROUNDS = (10, 30, 80), 200
-"""Small inputs per round. Most mutants fail early, and a round costs each of the rest a process."""
+"""How many small inputs each round of the search tries.
+
+The first rounds are short, as most mutants fail early. Later ones are long, to start few processes.
+"""
 _BEST_BULK = 100
 """The preferred bulk of a saved input: it catches more than a tiny one, and is still readable."""
 
@@ -51,7 +54,7 @@ class Search:
         """The most inputs that any mutant was tried on."""
         self.witnesses: dict[Mutant, Witness] = {}
         self.timeouts: dict[Mutant, Witness] = {}
-        """Failures under the search's short time limit, which await `confirm_timeouts`."""
+        """Each mutant's TLE under the short time limit, until it is tried under the full one."""
         self._caught: dict[str, set[Mutant]] = {}
         """The mutants that each useful input is known to catch, by its case's id."""
         self._useful: dict[str, Case] = {}

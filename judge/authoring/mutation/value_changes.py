@@ -19,7 +19,7 @@ _OF_NUMBER = (
     *(f"({{0}} + ({{0}} == {even}))" for even in (2, 4, 6)),
     *(f"({{0}} + ({{0}} {far}))" for far in ("< 0", "> 10", "> 100", "> 1000")),
 )
-"""Each is off by one for only some values. One that is always wrong would ask little of a case."""
+"""Templates that make a number off by one, each for only some values that cases must reach."""
 _OF_SEQUENCE = (
     "{0}[:-1]",
     "{0}[-6:]",

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from judge.engine.pool import WorkerPool
 from judge.exporters.folder import Content
 from judge.exporters.kattis.data import data_files, yaml_file
+from judge.exporters.kattis.final_newlines import with_final_newlines
 from judge.exporters.kattis.flags import flags_by_case
 from judge.exporters.kattis.groups import arrange, samples_of
-from judge.exporters.kattis.inputs import with_final_newlines
 from judge.exporters.kattis.statement import statement_file
 from judge.exporters.kattis.submissions import included_files, submission_files
 from judge.exporters.kattis.support import omissions, require_exportable

@@ -9,7 +9,7 @@ REWRITTEN_FOLDER = "_judge_rewritten"
 
 
 class Plan(NamedTuple):
-    """The orders for the tests' process, which gets them in its prelude as a marshalled tuple."""
+    """The settings of the process that runs pytest. It gets them as a marshalled tuple."""
 
     module: str
     wanted: tuple[tuple[str, int], ...] | None = None
