@@ -1,8 +1,25 @@
 """The pytest plugin's entry point. pytest always loads it, so it imports the rest lazily."""
 
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+
 import pytest
 
 _HELP = "judge the solutions of each workspace that is collected: a test for each solution and case"
+
+
+class _OwnModules:
+    """An import finder that keeps the judge's modules from pytest's rewriting of assertions.
+
+    pytest parses every module of a plugin's package. The judge imports modules late and in several
+    threads, and in Python 3.11 two calls of `ast.parse` at once can raise SystemError.
+    """
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, _: object = None
+    ) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("judge.") else None
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,6 +48,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    sys.meta_path.insert(0, finder := _OwnModules())
+    early_config.add_cleanup(lambda: sys.meta_path.remove(finder))
     known = early_config.known_args_namespace
     if known.judge or early_config.getini("judge"):
         from judge.api.pytest_collection.paths import refuse_conftests

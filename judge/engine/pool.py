@@ -12,6 +12,7 @@ from judge.engine.batch import Batch, split
 from judge.engine.host import Host
 from judge.engine.local_workers import LocalWorkers
 from judge.engine.work_queue import Keep, Request, Worker, WorkQueue
+from judge.files.forks import NO_FORK
 from judge.model.result import FilesRead, Result
 from judge.model.source import LanguageKey
 from judge.sandbox.confinement import confinement_for
@@ -118,7 +119,8 @@ class WorkerPool:
                 for result in results:
                     by_key[result.problem, result.solution, result.case] = result
         if request.is_cancelled:
-            from concurrent.futures import CancelledError  # It is slow to import.
+            with NO_FORK:
+                from concurrent.futures import CancelledError  # It is slow to import.
 
             raise CancelledError("the engine was closed")
         return [

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
+from judge.files.forks import NO_FORK
 from judge.files.reading import source_of_text
 from judge.languages.catalogue import SUFFIXES, Catalogue, entry_of, language_of
 from judge.languages.names import usual_name
@@ -113,7 +114,8 @@ def _read_tests(
     spec: Spec, files: object, tree: DataTree, diagnostics: Diagnostics
 ) -> tuple[ProblemSpec, tuple[Case, ...]]:
     """Collect the tests of files that are given as a mapping from their names to their text."""
-    from judge.workspace.cases.collecting import with_tests
+    with NO_FORK:
+        from judge.workspace.cases.collecting import with_tests
 
     if not isinstance(files, Mapping) or not all(type(text) is str for text in files.values()):
         help = "give them like {'test_basic.py': code}"

@@ -1,10 +1,10 @@
 """Check a problem's hooks: warn of misspelt ones, and run the `validate` hook on its cases."""
 
 import ast
-import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from judge.files.python_syntax import parse_python
 from judge.hooks.runner import HOOK_NAMES, HookRunner
 from judge.model.diagnostic import MAX_ERRORS, Diagnostics, InputError, JudgeError, closest
 from judge.model.kinds import Kind
@@ -37,8 +37,7 @@ def hook_rejection(runner: HookRunner, kind: Kind, given: Value) -> Rejection | 
 
 def report_near_misses(hooks: Hooks, diagnostics: Diagnostics) -> None:
     """Warn of a function that nothing calls, and whose name is nearly that of an absent hook."""
-    with warnings.catch_warnings(action="ignore"):
-        module = ast.parse(hooks.source.main.data)
+    module = parse_python(hooks.source.main.data)
     used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
     for node in module.body:
         if not isinstance(node, ast.FunctionDef) or node.name in used | HOOK_NAMES:

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
 from xml.etree import ElementTree
 
 import pytest
 
+import judge.engine.worker
 from tests.workspaces import DOUBLE, Workspace, environment
 
 # It could write this only if pytest imported it.
@@ -150,3 +152,9 @@ def test_without_the_option_it_does_nothing(workspace):
         """
     done = run(workspace.write(DOUBLE | {"solutions/double/a.py": "", "test_own.py": own}))
     assert (done.returncode, "collected 1 item\n" in done.stdout) == (0, True), done.stdout
+
+
+def test_pytest_does_not_rewrite_the_judges_modules(pytestconfig):
+    """It would parse them in several threads at once, which Python 3.11 cannot do safely."""
+    assert pytestconfig.getoption("assertmode") == "rewrite"
+    assert type(judge.engine.worker.__loader__) is SourceFileLoader

@@ -7,11 +7,11 @@ There are too many such mutants to compile, so other languages get none.
 import ast
 import builtins
 import keyword
-import warnings
 from collections.abc import Iterator
 
 from judge.authoring.mutation.changes import Change, end_of_operand
 from judge.authoring.mutation.tokens import Code
+from judge.files.python_syntax import parse_python
 
 _OF_NUMBER = (
     "({0} or 1)",
@@ -68,8 +68,7 @@ def _reads(code: Code) -> Iterator[int]:
 def _variables(code: Code) -> set[str]:
     """Return the names of the parameters and assigned variables. Some may hide builtins."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(code.text)))
+        nodes = list(ast.walk(parse_python(code.text)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return set()  # Judging the reference reports this.
     names = (node for node in nodes if isinstance(node, ast.Name))

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+from judge.files.python_syntax import parse_expression
+
 _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -58,7 +60,7 @@ def _parse(text: str) -> ast.expr | None:
     if len(text) > 200 or not re.fullmatch(r"[-+*/(),.\w ]+", text, re.ASCII):
         return None
     try:
-        return ast.parse(text.strip(), mode="eval").body
+        return parse_expression(text.strip())
     except SyntaxError:
         return None
 

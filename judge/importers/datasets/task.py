@@ -2,12 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from judge.files.forks import NO_FORK
+from judge.files.python_syntax import parse_python
 from judge.importers.datasets.records import Record
 from judge.model.diagnostic import Diagnostic, InputError, Location, quoted
 from judge.model.problem import ProblemSpec
@@ -125,10 +124,7 @@ def source_bytes(code: str) -> bytes:
 def parse_code(code: str, what: str) -> ast.Module:
     """Parse Python code, or raise UnconvertibleError with a message that calls it `what`."""
     try:
-        # Threads take turns. They share the filters, and in Python 3.11 two calls of `ast.parse`
-        # at once can raise SystemError.
-        with NO_FORK, warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
+        return parse_python(code)
     except SyntaxError as error:
         raise UnconvertibleError(f"line {error.lineno} of {what}: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError):

@@ -3,10 +3,10 @@
 import ast
 import posixpath
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from judge.files.python_syntax import parse_python
 from judge.languages.catalogue import Catalogue
 from judge.model.diagnostic import InputError, quoted
 from judge.workspace.language_entries import LANGUAGES_FILE
@@ -122,8 +122,7 @@ def _is_python_2(data: bytes) -> bool:
     if re.match(rb"#!.*(python3|pypy3)", data):
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(data)))
+        nodes = list(ast.walk(parse_python(data)))
     except SyntaxError:
         return bool(re.search(rb"(?m)(^|[:;])[ \t]*print[ \t]+[^\s(=]", data))
     except (ValueError, RecursionError, MemoryError):

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from judge.files.python_syntax import parse_python
 from judge.files.reading import MAX_YAML_BYTES, read_file
 from judge.files.text import decode_leniently
 from judge.model.diagnostic import InputError
@@ -167,9 +168,7 @@ def _with_awaits_run(lines: list[str]) -> list[str]:
     if not _error_in(code := "\n".join(lines), flags=0):
         return lines
     lines = list(lines)
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(code).body
-    for statement in statements:
+    for statement in parse_python(code).body:
         span = slice(statement.lineno - 1, statement.end_lineno)
         if _error_in(source := "\n".join(lines[span]), flags=0):
             coroutine = f"eval(compile({source!r}, '<cell>', 'exec', {_AWAIT}))"

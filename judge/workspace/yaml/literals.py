@@ -6,11 +6,11 @@
 import ast
 import json
 import re
-import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
+from judge.files.python_syntax import parse_expression
 from judge.model.text import parse_integer
 from judge.model.types import MAX_DEPTH, Value
 from judge.workspace.yaml.json_arrays import ITEM
@@ -157,8 +157,7 @@ def _atom(kind: str, token: str) -> Value:
         return set() if token.endswith("()") else _CONSTANTS[token.lower()]
     if token[0] in "'\"" and token[1] != token[0] and "\\" not in token:
         return token[1:-1]
-    with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(token)
+    return ast.literal_eval(parse_expression(token))
 
 
 def _hashable(value: Value) -> Value:
