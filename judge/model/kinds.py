@@ -1,6 +1,7 @@
 """The kinds of problem. A kind says what a case's input and expected answer are.
 
-Each has a format in `workspace.kinds`, a runner in `engine.kinds` and inputs in `authoring.kinds`.
+Each has a format in `workspace.kinds`, a runner in `engine.kinds` and inputs in
+`authoring.inputs.kinds`.
 """
 
 import re
