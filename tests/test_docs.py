@@ -5,6 +5,8 @@ import shlex
 import subprocess
 import sys
 
+from judge.journal import schema
+from judge.report.columns import RESULT_COLUMNS, SUMMARY_COLUMNS
 from tests.workspaces import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/**/*.md"))]
@@ -38,6 +40,20 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 def test_the_readme_lists_every_page():
     assert set(PAGES[1:]) - {target for target, _ in links(PAGES[0])} == set()
+
+
+def test_the_page_on_reports_names_every_column_and_every_key_of_the_journal():
+    text = (REPOSITORY / "docs/reports.md").read_text()
+    records = (schema.HEADER, schema.PROBLEM, schema.RESULT, schema.FILES_READ)
+    parts = (schema._LIMITS, schema._GROUP, schema._CASE, schema._SOLUTION, schema._NOTATION)
+    sections = {
+        "### results.csv": RESULT_COLUMNS,
+        "### summary.csv": SUMMARY_COLUMNS,
+        "## The journal": [key for record in (*records, *parts) for key in record.keys],
+    }
+    for heading, keys in sections.items():
+        section = text.partition(f"\n{heading}\n")[2].partition("\n#")[0]
+        assert [key.name for key in keys if f"`{key.name}`" not in section] == [], heading
 
 
 def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
