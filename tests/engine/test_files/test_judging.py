@@ -139,6 +139,25 @@ def test_case_changed_check_time_and_the_pytest_plugin_work(workspace):
     assert "the problem's cases are tests" in workspace.judge("stress", "calc").stderr
 
 
+def test_timing_keeps_tests_that_depend_on_each_other_in_one_session(workspace):
+    tests = """
+        import pytest
+        from calc import count
+
+        @pytest.mark.parametrize("calls", range(1, 10))
+        def test_count(calls): assert count() == calls
+        """
+    workspace.write(
+        {
+            "problems/calc.yaml": "tests: {}",
+            "testcases/calc/test_count.py": tests,
+            "solutions/calc/right.py": "import itertools\ncount = itertools.count(1).__next__",
+        }
+    )
+    done = workspace.judge("time", "--budget", "0")
+    assert "fastest" in done.stdout, done.output
+
+
 def test_gradescopes_weights_and_visibility(workspace):
     tests = """
         import unittest
