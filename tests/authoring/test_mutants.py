@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.authoring.mutation.constants import constants_of
 from judge.authoring.mutation.mutants import mutants_of
 from judge.authoring.mutation.search import cover
 from judge.model.source import Source, SourceFile
@@ -100,3 +101,16 @@ def test_a_mutant_knows_its_line_in_a_file_from_windows():
 def test_a_cover_holds_no_spare_input():
     caught = {"wide": {2, 3, 4, 5}, "left": {1, 2, 3}, "right": {4, 5, 6}}
     assert cover(caught, dict.fromkeys(caught, 1)) == ["left", "right"]
+
+
+@pytest.mark.parametrize(
+    "name, code, present, absent",
+    [
+        ("a.py", "x = 2**31 - 1 if c == '+' else a7  # 99", [2**31, -(2**31), "+"], [1, 7, 99]),
+        ("a.py", "x = 1_000, 2**9999, '\\n'", [999, 1000, "1001"], [2**64, "\\n"]),
+        ("a.cpp", 'long x = 1LL << 40, y = 1e9; s = "ab";', [2**40, 10**9, "ab"], []),
+    ],
+)
+def test_constants(name, code, present, absent):
+    found = constants_of(Solution("p", "python", Source(SourceFile(name, code.encode()))))
+    assert set(found) >= set(present) and set(found).isdisjoint(absent)

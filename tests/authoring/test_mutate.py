@@ -1,17 +1,21 @@
 """`judge mutate`, through the real command."""
 
 import csv
+from contextlib import nullcontext
 from itertools import chain, islice
 
 import pytest
 import yaml
 
 from judge.authoring.generate.inputs import Inputs
+from judge.authoring.mutation.constants import constants_of
 from judge.authoring.mutation.mutant_runner import MutantRunner, OutOfTimeError, until
 from judge.authoring.mutation.mutants import mutants_of
+from judge.authoring.mutation.run import Outcome, mutate
 from judge.authoring.mutation.search import Search
 from judge.authoring.selection import open_problem, reference_of
 from judge.judging.options import Settings
+from judge.model.text import count
 from tests.workspaces import DOUBLE
 
 ADULT = {
@@ -169,6 +173,26 @@ def test_the_search_keeps_a_structure_that_only_the_examples_show(workspace):
     assert any(case["expected"] for case in saved)
 
 
+@pytest.mark.parametrize("condition", ["n == 3**13", "'quartz' in s", "len(set(t)) > 4 and t in s"])
+def test_edits_borrow_from_the_reference_and_from_other_arguments(workspace, condition):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                function: {name: f, params: {n: int, s: string, t: string}, returns: bool}
+                constraints: {n: {range: [0, 1000000000]}}
+                """,
+            "testcases/p/a.yaml": "- {name: no, args: [5, abc, vwxyz], expected: false}",
+            "solutions/p/reference.py": f"def f(n, s, t): return {condition}",
+        }
+    )
+    with (
+        open_problem("p", str(workspace.root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite) as inputs,
+    ):
+        edits = islice(inputs.edited(0, constants_of(reference_of(context.suite))), 300)
+        assert any(eval(condition, dict(zip("nst", edit.input, strict=True))) for edit in edits)
+
+
 def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):
     workspace.write(
         {
@@ -210,20 +234,32 @@ def test_making_inputs_heeds_the_deadline_and_edits_end_if_the_size_is_lowered(w
         assert not list(edits)
 
 
+LAMP = {
+    "problems/p.yaml": """
+        function: {name: f, params: {lit: bool}, returns: bool}
+        limits: {time: 0.2}
+        """,
+    "testcases/p/a.yaml": "- {name: dark, args: [false], expected: false}",
+    "solutions/p/reference.py": "def f(lit):\n while lit:\n  lit = False\n return lit",
+}
+
+
 def test_a_mutant_that_is_endless_on_a_new_input_survives(workspace):
-    workspace.write(
-        {
-            "problems/p.yaml": """
-                function: {name: f, params: {lit: bool}, returns: bool}
-                limits: {time: 0.2}
-                """,
-            "testcases/p/a.yaml": "- {name: dark, args: [false], expected: false}",
-            "solutions/p/reference.py": "def f(lit):\n while lit:\n  lit = False\n return lit",
-        }
-    )
-    done = workspace.judge("mutate", "p")
+    done = workspace.write(LAMP).judge("mutate", "p")
     assert outcomes(workspace)["pass"] == ("survived", ""), done.output
     assert "TLE |" in done.stdout
+
+
+def test_a_slow_mutant_that_there_is_no_time_to_confirm_has_no_outcome(workspace, monkeypatch):
+    monkeypatch.setattr("judge.authoring.mutation.run._SHARE_FOR_TIMEOUTS", 0)
+    with open_problem("p", str(workspace.write(LAMP).root), Settings(jobs=1), list) as context:
+        mutation = mutate(context, 0, 120, 10, lambda *_: nullcontext(lambda _: None))
+    unreached = [mutant.new_line for mutant in mutation.with_outcome(Outcome.UNREACHED)]
+    assert "pass" in unreached and mutation.is_cut_short
+    assert (
+        mutation.notes[0]
+        == f"the budget left {count(len(unreached), 'slow mutant')} with no outcome"
+    )
 
 
 def test_dense_inputs_are_short_and_made_of_neighbouring_values(workspace):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
 from judge.authoring.generate.source import InputSource
-from judge.authoring.inputs.containers import bulk, is_container, parts, rebuilt
+from judge.authoring.inputs.containers import bulk, is_container, parts, rebuilt, scalars
 from judge.authoring.inputs.domains import Domain
 from judge.authoring.inputs.kinds import Given
 from judge.model.kinds import Args
@@ -15,6 +15,8 @@ _MOST_BULK = 150
 """The most items and characters in an input that is edited, or that an edit gives."""
 _MOST_FAILED_EDITS = 300
 _SPLICE_SHARE = 0.4
+_BORROWING_SHARE = 0.35
+"""The share of a chain's edits that put in a constant, or a value from another argument."""
 
 
 class ExampleSource(InputSource):
@@ -49,12 +51,15 @@ def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tup
 
 
 def edit_chains(
-    examples: Sequence[Args], rng: Random, is_wanted: Callable[[Args], bool]
+    examples: Sequence[Args],
+    constants: Sequence[Value],
+    rng: Random,
+    is_wanted: Callable[[Args], bool],
 ) -> Iterator[Args]:
     """Yield inputs that are each a few edits away from an example, or from an earlier such input.
 
     Only wanted inputs are edited further. So a chain keeps a structure that chance would hardly
-    give, such as nested brackets.
+    give, such as nested brackets. Some edits put in one of `constants`.
     """
     examples = [args for args in examples if args and bulk(args) <= _MOST_BULK]
     parents, failures = list(examples), 0
@@ -62,13 +67,37 @@ def edit_chains(
         args = list(parent := rng.choice(parents))
         for _ in range(rng.choice([1, 1, 2, 3])):
             index = rng.randrange(len(args))
-            peers = [peer[index] for peer in (*examples, parent)]
-            args[index] = _mutated(args[index], peers, rng, _SPLICE_SHARE)
+            if rng.random() < _BORROWING_SHARE:
+                others = scalars(args[:index] + args[index + 1 :])
+                args[index] = _with_borrowed(args[index], [*others, *constants], rng)
+            else:
+                peers = [peer[index] for peer in (*examples, parent)]
+                args[index] = _mutated(args[index], peers, rng, _SPLICE_SHARE)
         failures += 1
         if bulk(edited := tuple(args)) <= _MOST_BULK and is_wanted(edited):
             parents.append(edited)
             failures = 0
             yield edited
+
+
+def _with_borrowed(value: Value, donors: Sequence[Value], rng: Random) -> Value:
+    """Put one of the scalars `donors` into a value, at some place that holds one of its type."""
+    if is_container(value) and (items := list(parts(value))):
+        place = rng.randrange(len(items))
+        replaced = 1 if isinstance(value, tuple) else rng.randint(0, 1)
+        items[place : place + replaced] = [_with_borrowed(items[place], donors, rng)]
+        return rebuilt(value, items)
+    donor = rng.choice([donor for donor in donors if type(donor) is type(value)] or [value])
+    return _with_text(value, donor, rng) if isinstance(value, str) else donor
+
+
+def _with_text(text: str, donor: str, rng: Random) -> str:
+    """Insert another text or a piece of it, often at an end. Sometimes replace the text instead."""
+    if rng.random() < 0.4:
+        start = rng.randint(0, len(donor))
+        donor = donor[start : start + rng.randint(1, 4)]
+    place = rng.choice([0, len(text), rng.randint(0, len(text))])
+    return donor if rng.random() < 0.2 else text[:place] + donor + text[place:]
 
 
 def _mutated(value: Value, peers: list[Value], rng: Random, splice_share: float = 0) -> Value:

@@ -1,6 +1,6 @@
 """Choose where a problem's generated inputs come from, and keep the valid, distinct ones."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import count as counting
 from random import Random
 from typing import Self
@@ -21,6 +21,7 @@ from judge.engine.pool import WorkerPool
 from judge.model.kinds import Args
 from judge.model.suite import Suite
 from judge.model.text import count, shorten
+from judge.model.types import Value
 
 _MOST_WASTED_ATTEMPTS = 3000
 """Give up after this many attempts in a row bring no new input. A large one counts as several."""
@@ -129,9 +130,10 @@ class Inputs:
                 self.source.advice or "correct the code that makes or validates them",
             )
 
-    def edited(self, seed: int) -> Iterator[GeneratedInput]:
+    def edited(self, seed: int, constants: Sequence[Value] = ()) -> Iterator[GeneratedInput]:
         """Yield valid inputs that `samples` has not seen, made by editing the visible cases.
 
+        Some edits put in one of `constants`.
         There are none unless inputs are made from the spec, which says which edits are valid.
         They end if `max_size` is lowered, since edits do not keep to a size.
         """
@@ -144,7 +146,8 @@ class Inputs:
             return self.is_unseen(given) and self.why_invalid(given) is None
 
         size, examples = self.max_size, list(map(self.kind.as_args, self._examples))
-        for number, args in enumerate(edit_chains(examples, Random(f"edits {seed}"), is_new), 1):
+        edits = edit_chains(examples, constants, Random(f"edits {seed}"), is_new)
+        for number, args in enumerate(edits, 1):
             if self.max_size < size:
                 return
             yield GeneratedInput(f"edited_{number}", self.kind.from_args(args), size)

@@ -58,17 +58,23 @@ class Mutant:
 
 def mutants_of(reference: Solution) -> list[Mutant]:
     """Return a mutant for each distinct change to the reference's own code."""
-    source, mutants = reference.source, list[Mutant]()
-    own = (file for file in source.companions if not file.is_library)
-    language = language_of(source.main.name)
-    for file in (source.main, *(file for file in own if _is_like(file, source.main))):
-        code = Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), language)
+    mutants = []
+    for file, code in own_code(reference):
         seen = {hash(code.text)}
         for words, changes, is_of_value in _described_changes(code):
             if (digest := hash(_changed(code, changes))) not in seen:
                 seen.add(digest)
                 mutants.append(Mutant(reference, file, code, changes, words, is_of_value))
     return mutants
+
+
+def own_code(reference: Solution) -> Iterator[tuple[SourceFile, Code]]:
+    """Yield each of the reference's files that may be changed, with its tokens."""
+    source = reference.source
+    own = (file for file in source.companions if not file.is_library)
+    language = language_of(source.main.name)
+    for file in (source.main, *(file for file in own if _is_like(file, source.main))):
+        yield file, Code.of(file.data.decode(errors=KEEP_BYTES).replace("\r\n", "\n"), language)
 
 
 def _line_at(text: str, offset: int) -> str:

@@ -9,6 +9,7 @@ from judge.authoring.generate.inputs import Inputs
 from judge.authoring.generate.oracle import Oracle
 from judge.authoring.generate.source import GeneratedInput
 from judge.authoring.inputs.containers import bulk, input_hash
+from judge.authoring.mutation.constants import constants_of
 from judge.authoring.mutation.mutant_runner import MutantRunner, catches
 from judge.authoring.mutation.mutants import Mutant
 from judge.authoring.selection import ProblemContext, reference_of
@@ -66,7 +67,8 @@ class Search:
         # Small inputs come first, since one large input can cost as much as all of them.
         largest, self._inputs.max_size = self._inputs.max_size, _SMALL_SIZE
         drawn = self._inputs.samples(seed, dense_share=_DENSE_SHARE)
-        samples = _in_turn(drawn, drawn, self._inputs.edited(seed))  # Two are drawn for each edit.
+        edited = self._inputs.edited(seed, constants_of(self.oracle.reference))
+        samples = _in_turn(drawn, drawn, edited)  # Two are drawn for each edit.
         sizes = chain(_FIRST_ROUNDS, repeat(_LATER_ROUNDS))
         rounds = self.oracle.rounds(samples, round(_SMALL_SHARE * total), sizes)
         left = self._search(mutants, rounds, advance)
