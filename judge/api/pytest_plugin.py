@@ -17,9 +17,9 @@ class _OwnModules:
     """
 
     def find_spec(
-        self, name: str, path: Sequence[str] | None, _: object = None
+        self, fullname: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, path) if name.startswith("judge.") else None
+        return PathFinder.find_spec(fullname, path) if fullname.startswith("judge.") else None
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

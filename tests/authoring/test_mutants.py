@@ -109,8 +109,20 @@ def test_a_cover_holds_no_spare_input():
         ("a.py", "x = 2**31 - 1 if c == '+' else a7  # 99", [2**31, -(2**31), "+"], [1, 7, 99]),
         ("a.py", "x = 1_000, 2**9999, '\\n'", [999, 1000, "1001"], [2**64, "\\n"]),
         ("a.cpp", 'long x = 1LL << 40, y = 1e9; s = "ab";', [2**40, 10**9, "ab"], []),
+        ("a.rs", "let x = (0xFF, 26usize, 1_000i64, _77);", [255, 26, 1000], [77]),
+        ("a.py", '''"""Doc."""\nx = "caf\udce9"''', [], ["Doc.", '""Doc.""', "caf\udce9"]),
     ],
 )
 def test_constants(name, code, present, absent):
-    found = constants_of(Solution("p", "python", Source(SourceFile(name, code.encode()))))
+    data = code.encode(errors="surrogateescape")
+    found = constants_of(Solution("p", "python", Source(SourceFile(name, data))))
     assert set(found) >= set(present) and set(found).isdisjoint(absent)
+
+
+def test_a_function_on_one_line_has_the_same_mutants_of_values():
+    header, body = "def f(a: int, b=[1][0:]) -> int:", "return a + 1"
+    changed = changed_lines("a.py", f"{header}\n {body}", of_values=True)
+    assert changed
+    assert changed_lines("a.py", f"{header} {body}", of_values=True) == [
+        f"{header} {line}" for line in changed
+    ]

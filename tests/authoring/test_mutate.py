@@ -115,7 +115,9 @@ def test_the_tests_of_a_file_kill_mutants(workspace):
         }
     )
     done = workspace.judge("mutate", "p")
-    assert [row["outcome"] for row in rows(workspace)] == ["killed", "alike"]
+    found = outcomes(workspace)
+    assert found["def f(a, b): return not a >= b"] == ("alike", "")
+    assert [outcome for outcome, _ in found.values()].count("killed") == 1
     assert "no input was searched for, as the cases are tests" in done.stderr
 
 
@@ -123,7 +125,7 @@ def test_the_tests_of_a_file_kill_mutants(workspace):
     "files, message",
     [
         ({}, "there is no reference"),
-        ({"solutions/double/reference.py": "def twice(n): return n"}, "has no mutants"),
+        ({"solutions/double/reference.py": "twice = int"}, "has no mutants"),
         ({"solutions/double/reference.py": "def twice(n): return 2"}, "gets WA on small/two"),
         (
             {
@@ -173,14 +175,25 @@ def test_the_search_keeps_a_structure_that_only_the_examples_show(workspace):
     assert any(case["expected"] for case in saved)
 
 
-@pytest.mark.parametrize("condition", ["n == 3**13", "'quartz' in s", "len(set(t)) > 4 and t in s"])
-def test_edits_borrow_from_the_reference_and_from_other_arguments(workspace, condition):
+BOUNDED = "{n: {range: [0, 1000000000]}, s: {chars: abcdefghijklmnopqrstuvwxyz}}"
+
+
+@pytest.mark.parametrize(
+    "constraints, condition, is_met",
+    [
+        (BOUNDED, "n == 3**13", True),
+        (BOUNDED, "'quartz' in s", True),
+        (BOUNDED, "len(set(t)) > 4 and t in s", True),
+        ("{}", "n == 777", True),
+        ("{}", "n == 3**13", False),
+        ("{}", "'quartz' in s or 'v' in s", False),
+    ],
+)
+def test_edits_borrow_what_the_spec_allows(workspace, constraints, condition, is_met):
     workspace.write(
         {
-            "problems/p.yaml": """
-                function: {name: f, params: {n: int, s: string, t: string}, returns: bool}
-                constraints: {n: {range: [0, 1000000000]}}
-                """,
+            "problems/p.yaml": "function: {name: f, params: {n: int, s: string, t: string},"
+            f" returns: bool}}\nconstraints: {constraints}",
             "testcases/p/a.yaml": "- {name: no, args: [5, abc, vwxyz], expected: false}",
             "solutions/p/reference.py": f"def f(n, s, t): return {condition}",
         }
@@ -190,7 +203,28 @@ def test_edits_borrow_from_the_reference_and_from_other_arguments(workspace, con
         Inputs(context.pool, context.suite) as inputs,
     ):
         edits = islice(inputs.edited(0, constants_of(reference_of(context.suite))), 300)
-        assert any(eval(condition, dict(zip("nst", edit.input, strict=True))) for edit in edits)
+        met = [eval(condition, dict(zip("nst", edit.input, strict=True))) for edit in edits]
+    assert (len(met), any(met)) == (300, is_met)
+
+
+def test_edits_of_calls_keep_each_parameter_to_its_own_characters(workspace):
+    workspace.write(
+        {
+            "problems/p.yaml": """
+                interface:
+                  class: Log
+                  constructor: {title: string}
+                  functions: {add: {params: {word: string}, returns: void}}
+                """,
+            "testcases/p/a.yaml": "- {args: [xy], calls: [{call: add, args: [ab]}]}",
+        }
+    )
+    with (
+        open_problem("p", str(workspace.root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite) as inputs,
+    ):
+        calls = [call for edit in islice(inputs.edited(0, ["q"]), 100) for call in edit.input]
+    assert {char for name, args in calls if name == "add" for char in args[0]} == set("ab")
 
 
 def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):

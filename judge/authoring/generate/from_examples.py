@@ -17,6 +17,8 @@ _MOST_FAILED_EDITS = 300
 _SPLICE_SHARE = 0.4
 _BORROWING_SHARE = 0.35
 """The share of a chain's edits that put in a constant, or a value from another argument."""
+_PIECE_SHARE, _REPLACING_SHARE = 0.4, 0.2
+"""The shares of borrowed texts that are cut to a piece, and that replace the whole text."""
 
 
 class ExampleSource(InputSource):
@@ -93,11 +95,11 @@ def _with_borrowed(value: Value, donors: Sequence[Value], rng: Random) -> Value:
 
 def _with_text(text: str, donor: str, rng: Random) -> str:
     """Insert another text or a piece of it, often at an end. Sometimes replace the text instead."""
-    if rng.random() < 0.4:
+    if rng.random() < _PIECE_SHARE:
         start = rng.randint(0, len(donor))
         donor = donor[start : start + rng.randint(1, 4)]
     place = rng.choice([0, len(text), rng.randint(0, len(text))])
-    return donor if rng.random() < 0.2 else text[:place] + donor + text[place:]
+    return donor if rng.random() < _REPLACING_SHARE else text[:place] + donor + text[place:]
 
 
 def _mutated(value: Value, peers: list[Value], rng: Random, splice_share: float = 0) -> Value:

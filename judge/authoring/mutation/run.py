@@ -29,7 +29,7 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int]
 MOST_SHOWN = 10
 """How many survivors are shown, and so have their inputs shrunk."""
 _SHARE_FOR_CASES, _SHARE_FOR_SEARCH, _SHARE_FOR_TIMEOUTS = 0.6, 0.7, 0.7
-"""The most of the time then left that each step takes, if a later step has work to do."""
+"""The most of the time then left that each step takes. The first needs a passing mutant."""
 _SHRINKING_SECONDS = 5
 
 

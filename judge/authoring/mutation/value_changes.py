@@ -52,9 +52,14 @@ def _reads(code: Code) -> Iterator[int]:
     """Yield each token at which a variable is read, or a builtin gives a number."""
     builtin_names = set(dir(builtins)) - _variables(code)
     is_declared = False  # Whether the names here are parameters, or the targets of a `for`.
+    end_of_header = -1
     for index, (word, _, _) in enumerate(code.tokens):
-        if word in ("def", "class", "for", "nonlocal", "global", "in", "\n"):
-            is_declared = word not in ("in", "\n")
+        if word == "def":
+            end_of_header = code.reach(index, 1, (":", "\n")) + 1
+        if word in ("def", "class", "for", "nonlocal", "global"):
+            is_declared = True
+        elif word in ("in", "\n") or index == end_of_header:
+            is_declared = False
         if is_declared or not word.isidentifier() or code.word(index - 1) == ".":
             continue
         if code.word(index + 1) == "(":

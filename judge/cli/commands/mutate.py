@@ -74,6 +74,7 @@ def command(
     if found := [*_survivor_lines(context, mutation, hides_inputs), *_alike_lines(mutation)]:
         show(found)
     warn(*mutation.notes)
+    table = write_table(folder, spec.id, mutation)
     lines = ["", _outcome_line(mutation)]
     if save and mutation.new_cases:
         saved = list(save_cases(Regressions(context.root, context.suite), mutation))
@@ -83,7 +84,7 @@ def command(
         lines.append(
             f"--save adds {count(len(mutation.new_cases), 'case')} to catch the survivors."
         )
-    show([*lines, one_line(f"Wrote {nearby(write_table(folder, spec.id, mutation))}")])
+    show([*lines, one_line(f"Wrote {nearby(table)}")])
     if not (mutation.killed or mutation.passing):
         raise SystemExit(ExitCode.BAD_INPUT)
     raise SystemExit(ExitCode.UNEXPECTED if mutation.witnesses else ExitCode.OK)
