@@ -22,6 +22,7 @@ from judge.engine.build.attempts import BuildAttempts, BuildRequest
 from judge.engine.results import not_run, until_stopped
 from judge.engine.toolbox import Toolbox
 from judge.engine.worker import LocalWorker
+from judge.model.quick_dataclass import ByField
 from judge.model.result import Result
 from judge.model.suite import Case
 from judge.model.verdict import Verdict
@@ -115,7 +116,8 @@ class ProcessWorker:
         try:
             # A request is sent only once, since its sources may be large.
             latest = self._attempts.request
-            _send(requests, (None if latest is self._sent_request else latest, batch))
+            new_request = None if latest is self._sent_request else latest
+            _send(requests, (new_request, replace(batch, cases=()), ByField(batch.cases)))
             self._sent_request = latest
             while left:
                 results: list[Result] = pickle.load(replies)
@@ -174,7 +176,8 @@ def serve() -> NoReturn:
     _send(replies, _READY)
     with closing(worker), suppress(EOFError, pickle.UnpicklingError):
         while True:
-            request, batch = pickle.load(requests)
+            request, batch, cases = pickle.load(requests)
+            batch = replace(batch, cases=cases)
             if request:
                 attempts.begin(request)
             with closing(worker.judge(batch)) as results:

@@ -64,7 +64,8 @@ class JournalWriter:
     def _start(self) -> Iterator[bytes]:
         header = {"format": FORMAT, **schema.HEADER.write(self._header), "errors": self._errors}
         yield _lines("header", [header])
-        yield _lines("problem", map(schema.PROBLEM.write, self._problems))
+        for problem in self._problems:
+            yield _lines("problem", [schema.PROBLEM.write(problem)])
         for start in range(0, len(self._results), _LINES_AT_ONCE):
             yield self._result_lines(self._results[start : start + _LINES_AT_ONCE])
 

@@ -4,14 +4,14 @@ As Python objects, an input takes several times the memory, and is slow to load,
 """
 
 import marshal
-from typing import NamedTuple
 
 from judge.model.fingerprint import plain_bytes
-from judge.model.quick_dataclass import quick_replace
+from judge.model.quick_dataclass import quick_dataclass, quick_replace
 from judge.model.suite import Case
 
 
-class PackedInput(NamedTuple):
+@quick_dataclass
+class PackedInput:
     """A case's arguments or calls, marshalled. The case holds it in place of its input."""
 
     data: bytes

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from itertools import groupby
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from judge.journal.records import Journal, ProblemRecord
@@ -26,9 +28,10 @@ def render(journal: Journal) -> str | None:
 
 def _rows(problem: ProblemRecord, samples: list[Standing]) -> Iterator[dict[str, str]]:
     cases_of: dict[str, set[str]] = defaultdict(set)
-    for case in problem.cases:
-        for column in ("passed", f"passed_{case.group.partition('/')[0]}"):
-            cases_of[column].add(case.id)
+    for group, cases in groupby(problem.cases, attrgetter("group")):
+        ids = [case.id for case in cases]
+        for column in ("passed", f"passed_{group.partition('/')[0]}"):
+            cases_of[column].update(ids)
     for standing in samples:
         _, *folders, _ = (path := PurePosixPath(standing.solution)).parts
         yield {

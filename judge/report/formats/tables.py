@@ -21,7 +21,8 @@ _LATER_COLUMNS = {
     "note": TEXT,
 }
 
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 1000
+"""Few enough results to stay in the processor's cache while each column is read from them."""
 
 
 def results_table(journal: Journal) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import yaml
 from judge.files.cache import Cache, key_of, own_digest
 from judge.model.diagnostic import Diagnostics
 from judge.model.packing import packed
+from judge.model.quick_dataclass import ByField
 from judge.model.suite import Case
 from judge.workspace.cases.text import CaseFile, read_cases
 
@@ -40,7 +41,7 @@ def cached_cases(text: str, real_path: str, file: CaseFile, diagnostics: Diagnos
     # Other files may change while this one does not, and messages must be shown every time.
     if not lookups and not any(diagnostics):
         with suppress(OSError):
-            Cache().keep_value(name, key, cases)
+            Cache().keep_value(name, key, ByField(cases))
     return cases
 
 

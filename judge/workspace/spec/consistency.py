@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from judge.model.diagnostic import Diagnostic, Diagnostics, InputError, Location, Severity, quoted
 from judge.model.kinds import FileIo, Stdio, hashes_long_answers
@@ -27,15 +29,21 @@ def report_mismatches(
     _report_long_answers(spec.problem, cases, diagnostics)
 
 
+def _one_per_comparison(cases: Sequence[Case]) -> list[Case]:
+    """Return the first case of each run of cases that share one `Comparison`, as most cases do."""
+    return [next(alike) for _, alike in groupby(cases, attrgetter("compare"))]
+
+
 def _report_idle_keys(
     problem: ProblemSpec, cases: Sequence[Case], diagnostics: Diagnostics
 ) -> None:
+    distinct = _one_per_comparison(cases)
     for key, reason in format_of(problem.kind).idle_keys().items():
         message = f"'{key}' under compare has no effect, because {reason}"
         help = "remove it; a check hook can compare in any way"
         if getattr(problem.compare, key):
             diagnostics.warn(problem.path, message, help)
-        elif first := next((case for case in cases if getattr(case.compare, key)), None):
+        elif first := next((case for case in distinct if getattr(case.compare, key)), None):
             diagnostics.warnings.append(Diagnostic(message, first.location, help, Severity.WARNING))
 
 
@@ -59,7 +67,7 @@ def _report_long_answers(
 
 def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     problem = spec.problem
-    checkers = {id(case.compare): case.compare.checker for case in cases}.values()
+    checkers = [case.compare.checker for case in _one_per_comparison(cases)]
     interactor = format_of(problem.kind).interactor
     deciders = list(filter(None, (interactor, problem.compare.checker, *checkers)))
     _report_text_keys(spec, cases, diagnostics)
@@ -78,7 +86,7 @@ def _report_conflicts(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostic
 
 def _report_testlib_arguments(spec: Spec, cases: Sequence[Case], diagnostics: Diagnostics) -> None:
     """Report `checker_args` that testlib would take for the name of its report file, or refuse."""
-    for case in {id(case.compare): case for case in cases}.values():
+    for case in _one_per_comparison(cases):
         arguments, checker = case.compare.checker_args, case.compare.checker
         are_options = len(arguments) % 2 == 0 and set(arguments[::2]) <= set(_TESTLIB_OPTIONS)
         if checker and not are_options and _leaves_arguments_to_testlib(checker):
