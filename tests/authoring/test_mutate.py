@@ -186,6 +186,7 @@ BOUNDED = "{n: {range: [0, 1000000000]}, s: {chars: abcdefghijklmnopqrstuvwxyz}}
         (BOUNDED, "len(set(t)) > 4 and t in s", True),
         ("{}", "n == 777", True),
         ("{}", "n == 3**13", False),
+        ("{n: {range: [0, 1000000000]}}", "n == 3**13", True),
         ("{}", "'quartz' in s or 'v' in s", False),
     ],
 )
@@ -207,24 +208,32 @@ def test_edits_borrow_what_the_spec_allows(workspace, constraints, condition, is
     assert (len(met), any(met)) == (300, is_met)
 
 
-def test_edits_of_calls_keep_each_parameter_to_its_own_characters(workspace):
+def test_edits_of_calls_keep_each_parameter_close_to_its_own_examples(workspace):
     workspace.write(
         {
             "problems/p.yaml": """
                 interface:
                   class: Log
-                  constructor: {title: string}
-                  functions: {add: {params: {word: string}, returns: void}}
+                  constructor: {title: string, modulus: int}
+                  functions:
+                    add: {params: {word: string, times: int}, returns: void}
+                    sign: {params: {word: string}, returns: void}
+                constraints: {sign.word: {chars: "+-"}}
                 """,
-            "testcases/p/a.yaml": "- {args: [xy], calls: [{call: add, args: [ab]}]}",
+            "testcases/p/a.yaml": """
+                - args: [xy, 1000000007]
+                  calls: [{call: add, args: [ab, 3]}]
+                """,
         }
     )
     with (
         open_problem("p", str(workspace.root), Settings(jobs=1), list) as context,
         Inputs(context.pool, context.suite) as inputs,
     ):
-        calls = [call for edit in islice(inputs.edited(0, ["q"]), 100) for call in edit.input]
-    assert {char for name, args in calls if name == "add" for char in args[0]} == set("ab")
+        calls = [call for edit in islice(inputs.edited(0, ["+"]), 200) for call in edit.input]
+    words, times = zip(*(args for name, args in calls if name == "add"), strict=True)
+    assert set(chain(*words)) == set("ab")
+    assert 3 < max(times) <= 1000
 
 
 def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):

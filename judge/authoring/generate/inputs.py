@@ -1,29 +1,18 @@
 """Choose where a problem's generated inputs come from, and keep the valid, distinct ones."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 from itertools import count as counting
 from random import Random
 from typing import Self
 
+from judge.authoring.generate.assumptions import Assumptions
 from judge.authoring.generate.from_examples import ExampleSource, edit_chains
 from judge.authoring.generate.from_programs import GeneratorSource
 from judge.authoring.generate.from_spec import SpecSource
 from judge.authoring.generate.recipes import ROOM
 from judge.authoring.generate.source import GeneratedInput, HookSource, InputSource, hook_advice
 from judge.authoring.inputs.containers import bulk, input_hash, scalars
-from judge.authoring.inputs.domains import (
-    Anything,
-    Domain,
-    Numbers,
-    by_parameter,
-    call_in,
-    cells,
-    characters_in,
-    holds,
-    nested,
-)
+from judge.authoring.inputs.domains import Anything, Domain, by_parameter, call_in, cells, holds
 from judge.authoring.inputs.from_constraints import ASSUMED_LENGTH
 from judge.authoring.inputs.kinds import Given, domains_of, input_kind
 from judge.authoring.programs import generator_runs, no_generators_error
@@ -38,8 +27,6 @@ from judge.model.types import Value
 _MOST_WASTED_ATTEMPTS = 3000
 """Give up after this many attempts in a row bring no new input. A large one counts as several."""
 _MOST_CELLS = 25 * ROOM
-_LARGEST_UNBOUNDED_CONSTANT = 1000
-"""The largest constant for a number with no stated range. A modulus might make a loop endless."""
 
 
 class Inputs:
@@ -147,27 +134,22 @@ class Inputs:
     def edited(self, seed: int, constants: Sequence[Value] = ()) -> Iterator[GeneratedInput]:
         """Yield valid inputs that `samples` has not seen, made by editing the visible cases.
 
-        Some edits put in one of `constants`, where the spec shows that a parameter may hold it.
+        Some edits put in one of `constants`, where a parameter may hold it.
         There are none unless inputs are made from the spec, which says which edits are valid.
         They end if `max_size` is lowered, since edits do not keep to a size.
         """
         if not isinstance(self.source, SpecSource):
             return
 
+        size, examples = self.max_size, list(map(self.kind.as_args, self._examples))
+        assumptions = Assumptions(self.domains.values(), examples)
+
         def is_new(args: Args) -> bool:
             self._pool.call_watcher()
             given = self.kind.from_args(args)
-            is_unseen = self.is_unseen(given)
-            return is_unseen and not self.why_invalid(given) and self._keeps_to_alphabets(given)
+            is_valid = self.is_unseen(given) and self.why_invalid(given) is None
+            return is_valid and assumptions.hold_for(args)
 
-        levels = (level for domain in self.domains.values() for level, _ in nested(domain))
-        if any(isinstance(level, Numbers) and not level.stated for level in levels):
-            constants = [
-                constant
-                for constant in constants
-                if not isinstance(constant, int) or abs(constant) <= _LARGEST_UNBOUNDED_CONSTANT
-            ]
-        size, examples = self.max_size, list(map(self.kind.as_args, self._examples))
         edits = edit_chains(examples, constants, Random(f"edits {seed}"), is_new)
         for number, args in enumerate(edits, 1):
             if self.max_size < size:
@@ -181,24 +163,6 @@ class Inputs:
             tried = count(self._rejected + self._accepted, "input")
             note = f"only {self._accepted:,} of {tried} from {self.source.name} were valid"
             yield "; ".join(filter(None, (note, self.source.advice)))
-
-    def _keeps_to_alphabets(self, given: Given) -> bool:
-        """Whether an input's texts have only the characters that are stated or assumed for them."""
-        return all(
-            self._alphabets[name].issuperset(text)
-            for name, arg in self.kind.named_args(given)
-            for text in scalars(arg)
-            if isinstance(text, str)
-        )
-
-    @cached_property
-    def _alphabets(self) -> dict[str, set[str]]:
-        """The characters of each parameter, by its name without that of its function."""
-        alphabets = defaultdict[str, set[str]](set)
-        for name, domain in by_parameter(self.domains).items():
-            if not call_in(domain):
-                alphabets[name.rpartition(".")[2]] |= characters_in(domain)
-        return alphabets
 
     def _why_rejected(self, given: Given) -> str | None:
         rejection = self._validation.rejection(given, self._groups)

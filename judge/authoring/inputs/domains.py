@@ -146,12 +146,6 @@ def holds(domain: Domain, sort: type) -> bool:
     return any(isinstance(level, sort) for level, _ in nested(domain))
 
 
-def characters_in(domain: Domain) -> set[str]:
-    """Return the characters of which a domain's texts are made."""
-    choices = (level.values for level, _ in nested(domain) if isinstance(level, Choices))
-    return {char for values in choices for text in values if isinstance(text, str) for char in text}
-
-
 def dimensions(domain: Domain) -> int:
     """Return how deeply series nest in a domain: 0 for a number, 1 for a string, 2 for a board."""
     return max(depth for _, depth in nested(domain))

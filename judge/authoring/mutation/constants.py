@@ -14,7 +14,7 @@ _INTEGER = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_STRING = re.compile(r"""(["'])([^"'\\]{1,20})\1""")
+_PLAIN_STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]){1,20})\1""")
 _POWERS = ("**", "<<")
 _LARGEST_EXPONENT = 64
 _LARGEST_COMMON = 2
