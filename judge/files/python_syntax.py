@@ -7,7 +7,7 @@ from judge.files.forks import NO_FORK
 
 
 def parse_python(source: str | bytes) -> ast.Module:
-    """Do as `ast.parse` does, without its warnings.
+    """Return the syntax tree of a Python module. Thread-safe, and gives no warnings.
 
     Threads take turns. They share the warning filters, and in Python 3.11 two calls of `ast.parse`
     at once can raise SystemError.
@@ -17,6 +17,6 @@ def parse_python(source: str | bytes) -> ast.Module:
 
 
 def parse_expression(source: str) -> ast.expr:
-    """Parse one expression, as `parse_python` does a module."""
+    """Return the syntax tree of a Python expression. Thread-safe, and gives no warnings."""
     with NO_FORK, warnings.catch_warnings(action="ignore"):
         return ast.parse(source, mode="eval").body

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, dataclass_transform
 _Value = TypeVar("_Value")
 _values_of: dict[type, Callable[[Any], tuple[Any, ...]]] = {}
 _FEWEST_BY_FIELD = 30
-"""The fewest values for which `ByField` saves more than it costs."""
+"""The shortest sequence that `ByField` pickles by field, since each field has a fixed cost."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))

@@ -1,4 +1,4 @@
-"""Keep an edited input close to the examples wherever the spec states no constraint."""
+"""The limits that edited inputs keep to where the spec states none, taken from the examples."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,10 @@ from judge.model.kinds import Args
 from judge.model.types import Value
 
 _LEAST_REACH, _TIMES_THE_EXAMPLES = 1000, 10
-"""How large a number with no stated range may get. A modulus, say, might make a loop endless."""
+"""A number with no stated range may reach the first, or the second times its largest example.
+
+A far larger one, such as a borrowed modulus, might make a loop endless.
+"""
 
 
 class Assumptions:
@@ -34,7 +37,7 @@ class Assumptions:
                     self._reach[id(leaf)] = max(self._reach[id(leaf)], reach)
 
     def hold_for(self, args: Args) -> bool:
-        """Whether valid arguments have no new character and no far larger number."""
+        """Whether a valid input keeps to the assumed characters and sizes of numbers."""
         return all(
             scalar in leaf.values
             if isinstance(leaf, Choices)

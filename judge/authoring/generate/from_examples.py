@@ -83,7 +83,7 @@ def edit_chains(
 
 
 def _with_borrowed(value: Value, donors: Sequence[Value], rng: Random) -> Value:
-    """Put one of the scalars `donors` into a value, at some place that holds one of its type."""
+    """Return a copy of `value` with one of `donors` at a random place, if one has that type."""
     if is_container(value) and (items := list(parts(value))):
         place = rng.randrange(len(items))
         replaced = 1 if isinstance(value, tuple) else rng.randint(0, 1)
@@ -94,7 +94,7 @@ def _with_borrowed(value: Value, donors: Sequence[Value], rng: Random) -> Value:
 
 
 def _with_text(text: str, donor: str, rng: Random) -> str:
-    """Insert another text or a piece of it, often at an end. Sometimes replace the text instead."""
+    """Return `text` with all or part of `donor` inserted, or sometimes that part alone."""
     if rng.random() < _PIECE_SHARE:
         start = rng.randint(0, len(donor))
         donor = donor[start : start + rng.randint(1, 4)]

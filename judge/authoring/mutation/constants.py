@@ -29,16 +29,15 @@ def constants_of(reference: Solution) -> list[int | str]:
 
 def _constants_in(code: Code) -> Iterator[int | str]:
     for index in range(len(code.tokens)):
-        if (string := _PLAIN_STRING.fullmatch(code.text_of(index, index))) and string[
-            2
-        ].isprintable():
+        string = _PLAIN_STRING.fullmatch(code.text_of(index, index))
+        if string and string[2].isprintable():
             yield string[2]
         elif (number := _integer_at(code, index)) > _LARGEST_COMMON:
             yield from (number - 1, number, number + 1, -number, str(number), str(number + 1))
 
 
 def _integer_at(code: Code, index: int) -> int:
-    """Evaluate an integer such as `26`, `1e9`, `2**31` or `1 << 31`. Return 0 for anything else."""
+    """Return the integer that starts at a token, such as `26`, `1e9` or `2**31`, or 0 if none."""
     number, operator = _literal(code.word(index)), code.word(index + 1)
     if (
         operator in _POWERS
@@ -52,8 +51,6 @@ def _literal(word: str) -> int:
     found = _INTEGER.fullmatch(re.sub("(?<=.)[_']", "", word))
     if not found:
         return 0
-    return (
-        int(found["hex"], 16)
-        if found["hex"]
-        else int(found["digits"] + "0" * int(found["zeros"] or 0))
-    )
+    if found["hex"]:
+        return int(found["hex"], 16)
+    return int(found["digits"] + "0" * int(found["zeros"] or 0))

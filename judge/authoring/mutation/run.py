@@ -29,7 +29,10 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int]
 MOST_SHOWN = 10
 """How many survivors are shown, and so have their inputs shrunk."""
 _SHARE_FOR_CASES, _SHARE_FOR_SEARCH, _SHARE_FOR_TIMEOUTS = 0.6, 0.7, 0.7
-"""The most of the time then left that each step takes. The first needs a passing mutant."""
+"""The share of the remaining budget that each step may take.
+
+Judging on the cases keeps to its share only once some mutant has passed them all.
+"""
 _SHRINKING_SECONDS = 5
 
 

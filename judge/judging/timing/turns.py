@@ -13,7 +13,6 @@ from judge.engine.batch import Batch
 from judge.engine.pool import WorkerPool
 from judge.judging.timing.race import Race
 from judge.model.chunks import in_chunks
-from judge.model.kinds import Tests
 from judge.model.result import Result
 from judge.model.suite import Case, Solution, Suite
 from judge.model.verdict import Verdict
@@ -32,8 +31,6 @@ class Turns:
 
     def __init__(self, suite: Suite, solutions: Sequence[Solution]) -> None:
         self._cases = suite.cases
-        self._stays_whole = isinstance(suite.problem.kind, Tests)
-        """Whether a case may depend on those before it, as a test may."""
         settings = replace(suite.problem.settings, warms_memory=True)
         # Results name their problem and solution. Two versions of a solution have one name, so
         # each entrant's batch gets a problem id of its own.
@@ -76,7 +73,8 @@ class Turns:
         def length(case: Case) -> int:
             return round(self._wall_ms[case.id] or _TURN_MS / 4)
 
-        if self._stays_whole:
+        # Stopping at a failure is no reason to stay whole, since `_run` stops between turns too.
+        if any(replace(batch, stop_at=frozenset()).stays_whole for batch in self._batches.values()):
             return [self._cases]
         return list(in_chunks(self._cases, length, _TURN_MS))
 

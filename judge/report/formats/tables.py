@@ -22,7 +22,7 @@ _LATER_COLUMNS = {
 }
 
 _ROWS_AT_ONCE = 1000
-"""Few enough results to stay in the processor's cache while each column is read from them."""
+"""How many rows of `results.csv` are made at once: few enough to stay in the CPU's cache."""
 
 
 def results_table(journal: Journal) -> pd.DataFrame:
