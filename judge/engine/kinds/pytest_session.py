@@ -135,19 +135,21 @@ class PytestSession:
             self._tests.stop(Stop.CPU)
 
     def _cpu_of(self, side: Side) -> float:
-        return usage.exact_cpu(side.pid) - self._spent[side] if side.pid else 0.0
+        """Return the CPU time that a side has used in this test."""
+        return _total_cpu(side) - self._spent[side]
 
     def _measure(self) -> Execution | None:
         """Return what the solution has used in this test, and begin the next. None if it ended."""
         peak, resident = _memory_of(self._solution.pid)
-        if (cpu := self._cpu_of(self._solution)) < 0:
+        # The totals are kept as read. A sum of differences could round to more than the total,
+        # and a solution that was idle in the next test would then seem to have ended.
+        totals = {side: _total_cpu(side) for side in self._sides}
+        if (cpu := totals[self._solution] - self._spent[self._solution]) < 0:
             return None
         # The kernel keeps one peak for a process. It is this test's only if it has risen.
         memory = max(0, (peak if peak > self._peak else resident) - self._free_memory)
         wall = monotonic() - self._began
-        self._spent[self._solution] += cpu
-        self._spent[self._tests] += self._cpu_of(self._tests)
-        self._peak, self._began, self._idle = peak, monotonic(), 0.0
+        self._spent, self._peak, self._began, self._idle = totals, peak, monotonic(), 0.0
         return Execution(0, Stop.NONE, cpu, wall, memory, 0, b"", b"", b"")
 
     def _last_outcome(self, event: dict[str, Any]) -> Outcome:
@@ -182,6 +184,11 @@ def _parsed(line: bytearray) -> dict[str, Any]:
         if type(event := json.loads(line)) is dict and event:
             return event
     return {"outcome": "garbled"}
+
+
+def _total_cpu(side: Side) -> float:
+    """Return the CPU time that a side's process has used, or 0 if there is no such process."""
+    return usage.exact_cpu(side.pid) if side.pid else 0.0
 
 
 def _memory_of(pid: int) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -123,6 +124,28 @@ def test_a_visible_failure_is_explained_and_a_hidden_one_shows_nowhere(judged):
     assert "judge-scratch" not in judged.output
     for secret in ("half(n) == 4321", "a secret remark", "hm 8642", "n = 8642"):
         assert not any(secret in text for text in texts)
+
+
+def test_a_test_passes_though_the_solution_uses_no_cpu_time_in_it(workspace, monkeypatch):
+    before, after = 0.001, 0.009
+    assert before + (after - before) > after
+    clock, is_read = time.clock_gettime, set()
+
+    def process_clock(number):  # A process's clock has a negative number.
+        reading = clock(number) if number >= 0 else after if number in is_read else before
+        is_read.add(number)
+        return reading
+
+    monkeypatch.setattr(time, "clock_gettime", process_clock)
+    monkeypatch.setattr("judge.engine.kinds.pytest_session._SAMPLE_SECONDS", 60)
+    workspace.write(
+        {
+            "problems/calc.yaml": "tests: {}",
+            "testcases/calc/test_it.py": "import calc\ndef test_a(): pass\ndef test_b(): pass",
+            "solutions/calc/right.py": "pass",
+        }
+    )
+    assert list(judge.run(workspace.root, jobs=1).results.verdict) == ["AC", "AC"]
 
 
 def test_case_changed_check_time_and_the_pytest_plugin_work(workspace):
