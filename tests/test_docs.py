@@ -56,6 +56,13 @@ def test_the_page_on_reports_names_every_column_and_every_key_of_the_journal():
         assert [key.name for key in keys if f"`{key.name}`" not in section] == [], heading
 
 
+def test_the_cluster_on_one_machine_listens_only_on_loopback():
+    commands = re.findall(r"^dask .*", (REPOSITORY / "docs/cluster.md").read_text(), re.M)
+    assert len(commands) == 2
+    for command in commands:
+        assert "--host 127.0.0.1 --dashboard-address 127.0.0.1:" in command
+
+
 def test_the_guide_to_practising_finds_the_bug_that_it_says(workspace):
     guide = (REPOSITORY / "docs/guides/practising.md").read_text()
     codes = []
