@@ -1,5 +1,7 @@
 """Plays the game's side. In a case's board, `*` is a mine, `.` is clear and `S` is opened first."""
 
+from __future__ import annotations
+
 import sys
 
 WON, LOST = 42, 43

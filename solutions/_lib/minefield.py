@@ -1,5 +1,7 @@
 """Reads a Minesweeper grid into clues, settles what single clues force, and finds the fronts."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from typing import NamedTuple
 

@@ -1,6 +1,8 @@
 """The interactive Minesweeper problem."""
 
+import ast
 import io
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,6 +11,13 @@ from tests.shipped.shipped_files import load
 
 hooks, interactor = load("problems/mines_play.py"), load("problems/mines_play/interactor.py")
 minefield, layouts = load("solutions/_lib/minefield.py"), load("solutions/_lib/layouts.py")
+
+
+@pytest.mark.parametrize("module", [interactor, minefield, layouts])
+def test_an_exported_module_evaluates_no_annotation(module):
+    """problemtools runs an export on PyPy 3.9, where evaluating `str | None` is a TypeError."""
+    tree = ast.parse(Path(module.__file__).read_text(), feature_version=(3, 9))
+    assert "from __future__ import annotations" in map(ast.unparse, tree.body)
 
 
 def test_a_generated_board_needs_no_guess():
