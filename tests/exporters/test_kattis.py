@@ -136,6 +136,17 @@ groups:
     assert "{tabular}{ll}\na & b \\\\\n\\hline\n1 & 2 \\\\\n" in statement
 
 
+@pytest.mark.parametrize(("answer", "is_lost"), [("2.5", True), ("2", False)])
+def test_strict_zeros_is_named_where_a_tolerance_undoes_it(tmp_path, answer, is_lost):
+    files = {
+        "problems/twice.yaml": "compare: {strict_zeros: true}\n",
+        "testcases/twice/examples.yaml": f'- {{input: "1\\n", expected: "{answer}"}}\n',
+    }
+    done = export(tmp_path, files)
+    assert done.returncode == 0, done.output
+    assert ("left out: 'strict_zeros'" in done.stderr) == is_lost
+
+
 def test_an_input_gains_its_last_newline_unless_that_changes_a_verdict(tmp_path):
     files = {
         "problems/twice.yaml": "answers: reference\nvalidator: twice/valid.py\n",

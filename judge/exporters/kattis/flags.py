@@ -69,6 +69,8 @@ def _default(
         flags += ["float_relative_tolerance", repr(tolerance.relative)]
         if not compare.tolerate_integers and _has_token(cases, _INTEGER):
             warn("in the package, the tolerance also applies to the integers in the answers")
+        if compare.strict_zeros:
+            warn("left out: 'strict_zeros'; with a tolerance, the default validator takes 07 for 7")
     return tuple(flags)
 
 
