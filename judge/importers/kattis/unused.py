@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from judge.importers.kattis.package import Package
 from judge.importers.packages.unused import note_unused_files
-from judge.model.text import count, shorten
+from judge.model.text import count
 from judge.workspace.yaml.nodes import Node
 
 _FILES_HELP = "Cases are read only from .in and .ans files in data/sample and data/secret."
@@ -21,7 +21,7 @@ def note_unused(package: Package) -> None:
             files[tuple(keys)].append((path, min(keys.values())))
     for names, ((path, line), *others) in files.items():
         more = f", here and in {count(len(others), 'other file')}" if others else ""
-        package.note(path, f"ignored{more}: {shorten(', '.join(names), 300)}", KEYS_HELP, line)
+        package.note(path, f"ignored{more}: {', '.join(names)}", KEYS_HELP, line)
 
 
 def _unused_keys(

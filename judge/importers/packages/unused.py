@@ -1,20 +1,20 @@
 """Warn of the files in a package that the conversion never read."""
 
 import posixpath
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judge.importers.packages.package import Package
-from judge.model.text import count, shorten
+from judge.model.text import count
 
-_NAMED = 3
-"""The most unused files that are named per folder. Beyond that, they are counted by suffix."""
+_MOST_NAMED = 20
+"""The most files of one suffix that are named in a top folder. More than that are only counted."""
 
 
 def note_unused_files(package: Package, help: str) -> None:
     """Add a warning that names the unread files. Call it after all other reading."""
     if parts := list(_unused_parts(package)):
-        package.note("", f"not imported: {shorten('; '.join(parts), 500)}", help)
+        package.note("", f"not imported: {'; '.join(parts)}", help)
 
 
 def _unused_parts(package: Package) -> Iterator[str]:
@@ -33,9 +33,13 @@ def _is_used(package: Package, path: str) -> bool:
     return bool(path)
 
 
-def _summarised(folder: str, paths: Sequence[str]) -> Sequence[str]:
-    if len(paths) <= _NAMED:
-        return paths
-    suffixes = Counter(posixpath.splitext(path)[1] or "other" for path in paths)
-    kinds = ", ".join(f"{number:,} {suffix}" for suffix, number in suffixes.most_common())
-    return [f"{count(len(paths), 'file')} in {folder}/ ({kinds})"]
+def _summarised(folder: str, paths: Sequence[str]) -> Iterator[str]:
+    by_suffix = defaultdict[str, list[str]](list)
+    for path in sorted(paths):
+        by_suffix[posixpath.splitext(path)[1]].append(path)
+    for suffix, alike in by_suffix.items():
+        if len(alike) <= _MOST_NAMED:
+            yield from alike
+        else:
+            ending = f"that end in {suffix}" if suffix else "with no suffix"
+            yield f"{count(len(alike), 'file')} in {folder}/ {ending}"

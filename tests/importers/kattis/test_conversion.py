@@ -47,7 +47,8 @@ def test_a_legacy_package(tmp_path):
     assert [case.id for case in suite.cases] == ["sample/1", "secret/big", "secret/deep/er/1"]
     assert suite.reference.name == "accepted/good.py"
     assert notes == [
-        "twice: not imported: 4 files in data/ (1 .sh, 1 .ans, 1 .in, 1 .desc);"
+        "twice: not imported: data/generate.sh; data/invalid_input/1.ans;"
+        " data/invalid_input/1.in; data/secret/big.desc;"
         " problem_statement/problem.de.tex; submissions/accepted/a.out"
     ]
 

@@ -86,8 +86,12 @@ def limit(line):
             "/input_format_validators/b.py: left out: a problem has one validator, which is a.py",
         ),
         (
-            {f"data/secret/{name}": "" for name in ("a.png", "b.png", "a.desc", "b.hint")},
-            ": not imported: 4 files in data/ (2 .png, 1 .desc, 1 .hint)",
+            {f"data/secret/{name}": "" for name in (*map("{}.png".format, range(21)), "b.hint")},
+            ": not imported: 21 files in data/ that end in .png; data/secret/b.hint",
+        ),
+        (
+            {letter * 200: "" for letter in "abc"},
+            f": not imported: {'a' * 200}; {'b' * 200}; {'c' * 200}",
         ),
         (
             {"submissions/accepted/a.out": b"\x7fELF"},
