@@ -263,6 +263,22 @@ def test_an_endless_mutant_survives_a_search_that_the_budget_ends(workspace):
             assert list(search.witnesses) == [endless]
 
 
+def test_a_round_that_the_budget_ends_counts_the_inputs_that_found_its_survivors(workspace):
+    with (
+        open_problem("adult", str(workspace.write(ADULT).root), Settings(jobs=1), list) as context,
+        Inputs(context.pool, context.suite) as inputs,
+    ):
+        search = Search(context, inputs, MutantRunner(context.pool, context.suite.problem))
+
+        def run_out_at_a_witness(_):
+            if search.witnesses:
+                raise OutOfTimeError
+
+        with pytest.raises(OutOfTimeError), context.pool.watched_by(run_out_at_a_witness):
+            search.run(mutants_of(reference_of(context.suite)), 0, 1000, pytest.fail)
+    assert search.tried == 10
+
+
 def test_making_inputs_heeds_the_deadline_and_edits_end_if_the_size_is_lowered(workspace):
     with (
         open_problem("adult", str(workspace.write(ADULT).root), Settings(jobs=1), list) as context,

@@ -22,7 +22,7 @@ _PIECE_SHARE, _REPLACING_SHARE = 0.4, 0.2
 
 
 class ExampleSource(InputSource):
-    """Mutates the inputs of existing cases, for problems with a parameter of type `any`."""
+    """Edits the inputs of existing cases, for problems with a parameter of type `any`."""
 
     name = "changes to the existing cases"
 
@@ -34,7 +34,7 @@ class ExampleSource(InputSource):
 
     def make(self, rng: Random, size: int, is_struggling: bool = False) -> Given:
         examples = list(map(self.kind.as_args, self._examples))
-        return self.kind.from_args(mutant(examples, size, rng))
+        return self.kind.from_args(_edited_example(examples, size, rng))
 
     def notes(self) -> Iterator[str]:
         yield (
@@ -43,12 +43,12 @@ class ExampleSource(InputSource):
         )
 
 
-def mutant(examples: Sequence[tuple[Value, ...]], size: int, rng: Random) -> tuple[Value, ...]:
-    """Return a random example with mutations, more for a larger `size`. Types are preserved."""
+def _edited_example(examples: Sequence[Args], size: int, rng: Random) -> Args:
+    """Return a random example with edits, more for a larger `size`. Types are preserved."""
     args = list(rng.choice(examples))
     for _ in range(rng.randint(1, 1 + size // 4) if args else 0):
         index = rng.randrange(len(args))
-        args[index] = _mutated(args[index], [example[index] for example in examples], rng)
+        args[index] = _edited(args[index], [example[index] for example in examples], rng)
     return tuple(args)
 
 
@@ -74,7 +74,7 @@ def edit_chains(
                 args[index] = _with_borrowed(args[index], [*others, *constants], rng)
             else:
                 peers = [peer[index] for peer in (*examples, parent)]
-                args[index] = _mutated(args[index], peers, rng, _SPLICE_SHARE)
+                args[index] = _edited(args[index], peers, rng, _SPLICE_SHARE)
         failures += 1
         if bulk(edited := tuple(args)) <= _MOST_BULK and is_wanted(edited):
             parents.append(edited)
@@ -102,8 +102,8 @@ def _with_text(text: str, donor: str, rng: Random) -> str:
     return donor if rng.random() < _REPLACING_SHARE else text[:place] + donor + text[place:]
 
 
-def _mutated(value: Value, peers: list[Value], rng: Random, splice_share: float = 0) -> Value:
-    """Mutate a value, borrowing from `peers`: the examples' values at the same position.
+def _edited(value: Value, peers: list[Value], rng: Random, splice_share: float = 0) -> Value:
+    """Edit a value, borrowing from `peers`: the examples' values at the same position.
 
     `splice_share` is the chance that a sequence gets a whole slice of a peer's items.
     """
@@ -124,7 +124,7 @@ def _mutated(value: Value, peers: list[Value], rng: Random, splice_share: float 
     if isinstance(value, tuple):
         donors = [other[place] for other in peers if place < len(other)]
     if items and (isinstance(value, tuple) or (is_container(value) and rng.random() < 0.5)):
-        items[place] = _mutated(items[place], donors, rng, splice_share)
+        items[place] = _edited(items[place], donors, rng, splice_share)
     elif donors and splice_share and rng.random() < splice_share:
         start, replaced = rng.randrange(len(donors)), rng.choice([0, 0, 1, rng.randint(0, 6)])
         items[place : place + replaced] = donors[start : start + rng.randint(1, 8)]

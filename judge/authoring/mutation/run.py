@@ -156,7 +156,7 @@ def _search(
                 search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, advance)
         except OutOfTimeError:
             mutation.is_cut_short = True
-            yield f"the budget ended the search after {count(search.tried, 'input')}"
+            yield f"the budget ended the search after at most {count(search.tried, 'input')}"
         try:
             with until(_after(_SHARE_FOR_TIMEOUTS, deadline), context.pool):
                 search.confirm_timeouts()

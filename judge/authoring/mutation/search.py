@@ -97,14 +97,12 @@ class Search:
             # An input proves nothing if the reference fails its own answer to it.
             pairs = [pair for pair in pairs if reference[pair[1].id].verdict is Verdict.AC]
             limits = self._runner.limits_beside(reference)
-            for mutant, failures in self._failures(tuple(left), pairs, limits):
-                left.remove(mutant)  # Even if it is only slow, as it would take the others' time.
-                for failure in failures:
-                    if failure.result.verdict is not Verdict.TLE:
-                        self._note(mutant, failure)
-                if mutant not in self.witnesses:
-                    self.timeouts[mutant] = failures[0]
-            self.tried += len(pairs)
+            tried = self.tried + len(pairs)
+            for wave in self._runner.waves(tuple(left)):
+                for mutant, failures in self._failures(wave, pairs, limits):
+                    left.remove(mutant)  # Even a slow one, as it would take the others' time.
+                    self._note_failures(mutant, failures)
+                self.tried = tried
             advance(len(drawn))
         return left
 
@@ -116,12 +114,18 @@ class Search:
     ) -> Iterator[tuple[Mutant, list[Witness]]]:
         """Yield each mutant that fails some inputs, with its failures up to its first TLE."""
         cases = [case for _, case in pairs]
-        for wave in self._runner.waves(mutants):
-            for mutant, results in self._runner.run(dict.fromkeys(wave, cases), limits).items():
-                runs = zip(pairs, results, strict=True)
-                failed = [(pair, run) for pair, run in runs if catches(run, self._reference)]
-                if failed:
-                    yield mutant, [Witness(*pair, run, limits) for pair, run in failed]
+        for mutant, results in self._runner.run(dict.fromkeys(mutants, cases), limits).items():
+            runs = zip(pairs, results, strict=True)
+            if failed := [(pair, run) for pair, run in runs if catches(run, self._reference)]:
+                yield mutant, [Witness(*pair, run, limits) for pair, run in failed]
+
+    def _note_failures(self, mutant: Mutant, failures: Sequence[Witness]) -> None:
+        """Keep a mutant's failures as witnesses. A TLE is set aside until it is confirmed."""
+        for failure in failures:
+            if failure.result.verdict is not Verdict.TLE:
+                self._note(mutant, failure)
+        if mutant not in self.witnesses:
+            self.timeouts[mutant] = failures[0]
 
     def confirm_timeouts(self) -> None:
         """Make witnesses of the timeouts that hold well beyond the problem's own limit too.
