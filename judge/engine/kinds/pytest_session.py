@@ -24,6 +24,8 @@ from judge.sandbox.launcher import usage
 from judge.sandbox.program import Execution, Program, StartFailure, Stop
 
 _SAMPLE_SECONDS = 0.02
+_LONGEST_CHARGE = 10 * _SAMPLE_SECONDS
+"""The most waiting that one sample charges. A longer gap is the judge's own pause, as by Ctrl-Z."""
 _GRACE_SECONDS = 0.5
 """How long a solution that has closed its socket may take to exit."""
 _LONGEST_EVENT = MB
@@ -119,7 +121,7 @@ class PytestSession:
             with suppress(ConnectionResetError):  # The tests ended with a byte unread.
                 serve(self._sides, [self._relay], sampled_at + _SAMPLE_SECONDS - monotonic())
             if (now := monotonic()) >= sampled_at + _SAMPLE_SECONDS:
-                self._sample(now - sampled_at)
+                self._sample(min(now - sampled_at, _LONGEST_CHARGE))
                 sampled_at = now
         return {}
 
