@@ -1,11 +1,10 @@
 """Warn of the files in a package that the conversion never read."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from judge.importers.packages.package import Package
-from judge.model.text import count
 
 _MOST_NAMED = 20
 """The most files of one suffix that are named in a top folder. More than that are only counted."""
@@ -34,12 +33,10 @@ def _is_used(package: Package, path: str) -> bool:
 
 
 def _summarised(folder: str, paths: Sequence[str]) -> Iterator[str]:
-    by_suffix = defaultdict[str, list[str]](list)
-    for path in sorted(paths):
-        by_suffix[posixpath.splitext(path)[1]].append(path)
-    for suffix, alike in by_suffix.items():
-        if len(alike) <= _MOST_NAMED:
-            yield from alike
-        else:
+    suffixes = {path: posixpath.splitext(path)[1] for path in sorted(paths)}
+    numbers = Counter(suffixes.values())
+    yield from (path for path, suffix in suffixes.items() if numbers[suffix] <= _MOST_NAMED)
+    for suffix, number in numbers.items():
+        if number > _MOST_NAMED:
             ending = f"that end in {suffix}" if suffix else "with no suffix"
-            yield f"{count(len(alike), 'file')} in {folder}/ {ending}"
+            yield f"{number:,} files in {folder}/ {ending}"

@@ -26,7 +26,10 @@ from judge.model.text import count
 from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
 from judge.workspace.spec.write import spec_text
 
-_UNUSED_HELP = "Binaries, scripts, stresses and the programs' own tests are never imported."
+_UNUSED_HELP = (
+    "Only one statement is imported, without its pictures."
+    " Binaries, scripts, stresses and the programs' own tests never are."
+)
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 _ASKS_FOR_GROUP = re.compile(rb"\bchecker\s*\.\s*(?:group|testset)\b")
 

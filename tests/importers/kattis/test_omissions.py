@@ -87,7 +87,7 @@ def limit(line):
         ),
         (
             {f"data/secret/{name}": "" for name in (*map("{}.png".format, range(21)), "b.hint")},
-            ": not imported: 21 files in data/ that end in .png; data/secret/b.hint",
+            ": not imported: data/secret/b.hint; 21 files in data/ that end in .png",
         ),
         (
             {letter * 200: "" for letter in "abc"},
