@@ -224,6 +224,10 @@ def test_edits_of_calls_keep_each_parameter_close_to_its_own_examples(workspace)
                 - args: [xy, 1000000007]
                   calls: [{call: add, args: [ab, 3]}]
                 """,
+            "testcases/p/too_large_to_edit.yaml": f"""
+                - args: [xy, 1]
+                  calls: [{{call: add, args: [{"ab" * 100}, 2000000000]}}]
+                """,
         }
     )
     with (

@@ -1,6 +1,6 @@
 """Generate inputs by editing those of existing cases."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from judge.authoring.generate.source import InputSource
@@ -52,6 +52,11 @@ def _edited_example(examples: Sequence[Args], size: int, rng: Random) -> Args:
     return tuple(args)
 
 
+def editable(examples: Iterable[Args]) -> list[Args]:
+    """Return the examples that are small enough for `edit_chains`."""
+    return [args for args in examples if args and bulk(args) <= _MOST_BULK]
+
+
 def edit_chains(
     examples: Sequence[Args],
     constants: Sequence[Value],
@@ -63,7 +68,6 @@ def edit_chains(
     Only wanted inputs are edited further. So a chain keeps a structure that chance would hardly
     give, such as nested brackets. Some edits put in one of `constants`.
     """
-    examples = [args for args in examples if args and bulk(args) <= _MOST_BULK]
     parents, failures = list(examples), 0
     while parents and failures < _MOST_FAILED_EDITS:
         args = list(parent := rng.choice(parents))

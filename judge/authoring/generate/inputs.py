@@ -6,7 +6,7 @@ from random import Random
 from typing import Self
 
 from judge.authoring.generate.assumptions import Assumptions
-from judge.authoring.generate.from_examples import ExampleSource, edit_chains
+from judge.authoring.generate.from_examples import ExampleSource, edit_chains, editable
 from judge.authoring.generate.from_programs import GeneratorSource
 from judge.authoring.generate.from_spec import SpecSource
 from judge.authoring.generate.recipes import ROOM
@@ -141,7 +141,7 @@ class Inputs:
         if not isinstance(self.source, SpecSource):
             return
 
-        size, examples = self.max_size, list(map(self.kind.as_args, self._examples))
+        size, examples = self.max_size, editable(map(self.kind.as_args, self._examples))
         assumptions = Assumptions(self.domains.values(), examples)
 
         def is_new(args: Args) -> bool:

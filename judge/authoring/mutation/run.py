@@ -156,7 +156,8 @@ def _search(
                 search.run(mutation.with_outcome(Outcome.ALIKE), seed, total, advance)
         except OutOfTimeError:
             mutation.is_cut_short = True
-            yield f"the budget ended the search after at most {count(search.tried, 'input')}"
+            tried = f"after at most {count(search.tried, 'input')}"
+            yield f"the budget ended the search {tried if search.tried else 'before any input'}"
         try:
             with until(_after(_SHARE_FOR_TIMEOUTS, deadline), context.pool):
                 search.confirm_timeouts()
