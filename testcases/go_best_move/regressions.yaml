@@ -65,3 +65,29 @@
       - ["b", "b", "b", "b", ""]
   expected: [7, 4]
   note: "Found by judge mutate. It catches `(r - (r == 5))` for `r` at line 24, `(r + (r == 6))` for `r` at line 24."
+
+- name: mutants_7
+  args:
+    board:
+      - ["b", "b", "b", "b", "b", "w", ""]
+      - ["b", "w", "w", "w", "", "b", "w"]
+      - ["b", "b", "b", "b", "b", "w", "w"]
+      - ["", "w", "w", "w", "w", "w", ""]
+      - ["w", "b", "b", "b", "b", "b", "w"]
+      - ["w", "b", "b", "", "b", "b", "w"]
+      - ["w", "b", "b", "b", "b", "b", "w"]
+      - ["", "w", "w", "w", "w", "w", ""]
+  expected: [5, 3]
+  note: "Found by judge mutate. It catches `(r + (r == 6))` for `r` at line 24."
+
+- name: mutants_8
+  args:
+    board:
+      - ["", "", "", "w", ""]
+      - ["", "", "", "b", "w"]
+      - ["w", "b", "", "w", "w"]
+      - ["w", "w", "b", "b", "w"]
+      - ["", "w", "w", "w", ""]
+      - ["b", "", "", "w", ""]
+  expected: [2, 2]
+  note: "Found by judge mutate. It catches `(black + black[-1:])` for `black` at line 52."
