@@ -35,3 +35,16 @@
     **.
   expected: ""
   note: "Found by judge mutate. It catches `(height + (height == 4))` for `height` at line 16."
+
+- name: mutants_5
+  input: |
+    .....
+    ..*..
+    ....*
+    .....
+    .....
+    *.S.*
+    .....
+    .*.*.
+  expected: ""
+  note: "Found by judge mutate. It catches `(mines + (mines == 6))` for `mines` at line 8, `(mines + (mines == 6))` for `mines` at line 16."
