@@ -18,14 +18,12 @@ from judge.languages.python.testing.launching import tests_program
 from judge.model.kinds import Process, Test, Tests
 from judge.model.limits import MB, Limits
 from judge.model.problem import ProblemSpec
-from judge.sandbox.interaction.side import Party, Side, serve
+from judge.sandbox.interaction.side import LONGEST_SAMPLE_SECONDS, Party, Side, serve
 from judge.sandbox.interaction.streams import Relay, open_socket_pair
 from judge.sandbox.launcher import usage
 from judge.sandbox.program import Execution, Program, StartFailure, Stop
 
 _SAMPLE_SECONDS = 0.02
-_LONGEST_CHARGE = 10 * _SAMPLE_SECONDS
-"""The most waiting that one sample charges. A longer gap is the judge's own pause, as by Ctrl-Z."""
 _GRACE_SECONDS = 0.5
 """How long a solution that has closed its socket may take to exit."""
 _LONGEST_EVENT = MB
@@ -121,7 +119,7 @@ class PytestSession:
             with suppress(ConnectionResetError):  # The tests ended with a byte unread.
                 serve(self._sides, [self._relay], sampled_at + _SAMPLE_SECONDS - monotonic())
             if (now := monotonic()) >= sampled_at + _SAMPLE_SECONDS:
-                self._sample(min(now - sampled_at, _LONGEST_CHARGE))
+                self._sample(min(now - sampled_at, LONGEST_SAMPLE_SECONDS))
                 sampled_at = now
         return {}
 

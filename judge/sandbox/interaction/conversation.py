@@ -14,7 +14,7 @@ from math import inf
 from time import monotonic
 
 from judge.sandbox.connection import LauncherLostError
-from judge.sandbox.interaction.side import Party, Side, Waiting, serve
+from judge.sandbox.interaction.side import LONGEST_SAMPLE_SECONDS, Party, Side, Waiting, serve
 from judge.sandbox.interaction.streams import PIPE_BYTES, Relay, Stream, Transcript, open_pipe
 from judge.sandbox.launcher.usage import exact_cpu
 from judge.sandbox.program import Execution, StartFailure, Stop
@@ -129,7 +129,7 @@ class _Conversation:
             if was_running and not solution.is_running:
                 pause = 0.0
             if (now := monotonic()) >= sampled_at + pause:
-                self._sample(now - sampled_at)
+                self._sample(min(now - sampled_at, LONGEST_SAMPLE_SECONDS))
                 sampled_at = now
                 pause = min(max(2 * pause, _FIRST_SAMPLE_SECONDS), _SAMPLE_SECONDS)
             self._settle()

@@ -19,6 +19,8 @@ from judge.sandbox.launcher import protocol, usage
 from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
 from judge.sandbox.runner import Sandbox
 
+LONGEST_SAMPLE_SECONDS = 0.2
+"""The most waiting that one sample charges. A longer gap is the judge's own pause, as by Ctrl-Z."""
 _HAS_PROC = os.path.exists("/proc/self/task")
 # These match `wchan`, the kernel function in which a thread sleeps.
 _ON_PIPE = re.compile(rb"pipe_(?:read|write|wait)")

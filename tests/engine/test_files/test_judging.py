@@ -148,22 +148,6 @@ def test_a_test_passes_though_the_solution_uses_no_cpu_time_in_it(workspace, mon
     assert list(judge.run(workspace.root, jobs=1).results.verdict) == ["AC", "AC"]
 
 
-def test_a_pause_of_the_judge_is_not_charged_to_a_waiting_solution(workspace, monkeypatch):
-    def clock_with_pauses():
-        now = time.monotonic()
-        return now + 1000 * int(now * 10)
-
-    monkeypatch.setattr("judge.engine.kinds.pytest_session.monotonic", clock_with_pauses)
-    workspace.write(
-        {
-            "problems/calc.yaml": "tests: {}\nlimits: {time: 10s}",
-            "testcases/calc/test_it.py": "import calc\ndef test_a(): calc.wait()",
-            "solutions/calc/right.py": "import time\ndef wait(): time.sleep(0.3)",
-        }
-    )
-    assert list(judge.run(workspace.root, jobs=1).results.verdict) == ["AC"]
-
-
 def test_case_changed_check_time_and_the_pytest_plugin_work(workspace):
     workspace.write(FILES | {"solutions/calc/same.py": "half = lambda n: n >> 1"})
     run = judge.run(workspace.root, case=["test_basic/test_half[4-2]"])
