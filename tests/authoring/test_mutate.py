@@ -325,6 +325,14 @@ def test_a_slow_mutant_that_there_is_no_time_to_confirm_has_no_outcome(workspace
     )
 
 
+def test_a_search_with_no_time_says_that_it_tried_nothing(workspace, monkeypatch):
+    monkeypatch.setattr("judge.authoring.mutation.run._SHARE_FOR_SEARCH", 0)
+    with open_problem("adult", str(workspace.write(ADULT).root), Settings(jobs=1), list) as context:
+        mutation = mutate(context, 0, 120, 10, lambda *_: nullcontext(lambda _: None))
+    assert mutation.notes == ["the budget ended the search before any input"]
+    assert mutation.is_cut_short
+
+
 def test_dense_inputs_are_short_and_made_of_neighbouring_values(workspace):
     workspace.write(
         {

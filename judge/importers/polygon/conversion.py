@@ -27,8 +27,8 @@ from judge.workspace.spec.limits import MAX_BYTES, MAX_SECONDS
 from judge.workspace.spec.write import spec_text
 
 _UNUSED_HELP = (
-    "Only one statement is imported, without its pictures."
-    " Binaries, scripts, stresses and the programs' own tests never are."
+    "Only one statement is imported, without its images."
+    " Binaries, scripts, stresses and the programs' own tests are never imported."
 )
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 _ASKS_FOR_GROUP = re.compile(rb"\bchecker\s*\.\s*(?:group|testset)\b")
