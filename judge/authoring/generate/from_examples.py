@@ -22,7 +22,7 @@ _PIECE_SHARE, _REPLACING_SHARE = 0.4, 0.2
 
 
 class ExampleSource(InputSource):
-    """Edits the inputs of existing cases, for problems with a parameter of type `any`."""
+    """A source of inputs made by editing the visible cases, as a parameter of type `any` needs."""
 
     name = "changes to the existing cases"
 
@@ -44,7 +44,10 @@ class ExampleSource(InputSource):
 
 
 def _edited_example(examples: Sequence[Args], size: int, rng: Random) -> Args:
-    """Return a random example with edits, more for a larger `size`. Types are preserved."""
+    """Return a random example's arguments, edited more often for a larger `size`.
+
+    The edits keep each value's type.
+    """
     args = list(rng.choice(examples))
     for _ in range(rng.randint(1, 1 + size // 4) if args else 0):
         index = rng.randrange(len(args))
@@ -53,7 +56,7 @@ def _edited_example(examples: Sequence[Args], size: int, rng: Random) -> Args:
 
 
 def editable(examples: Iterable[Args]) -> list[Args]:
-    """Return the examples that are small enough for `edit_chains`."""
+    """Return the examples that have arguments, and are small enough to be edited."""
     return [args for args in examples if args and bulk(args) <= _MOST_BULK]
 
 

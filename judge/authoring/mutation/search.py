@@ -120,7 +120,7 @@ class Search:
                 yield mutant, [Witness(*pair, run, limits) for pair, run in failed]
 
     def _note_failures(self, mutant: Mutant, failures: Sequence[Witness]) -> None:
-        """Keep a mutant's failures as witnesses. A TLE is set aside until it is confirmed."""
+        """Record the inputs that a mutant failed. A lone TLE is left for `confirm_timeouts`."""
         for failure in failures:
             if failure.result.verdict is not Verdict.TLE:
                 self._note(mutant, failure)

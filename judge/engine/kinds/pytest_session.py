@@ -135,15 +135,15 @@ class PytestSession:
             self._tests.stop(Stop.CPU)
 
     def _cpu_of(self, side: Side) -> float:
-        """Return the CPU time that a side has used in this test."""
-        return _total_cpu(side) - self._spent[side]
+        """Return the CPU time that the solution or the tests have used in the current test."""
+        return side.total_cpu() - self._spent[side]
 
     def _measure(self) -> Execution | None:
         """Return what the solution has used in this test, and begin the next. None if it ended."""
         peak, resident = _memory_of(self._solution.pid)
         # The totals are kept as read. A sum of differences could round to more than the total,
         # and a solution that was idle in the next test would then seem to have ended.
-        totals = {side: _total_cpu(side) for side in self._sides}
+        totals = {side: side.total_cpu() for side in self._sides}
         if (cpu := totals[self._solution] - self._spent[self._solution]) < 0:
             return None
         # The kernel keeps one peak for a process. It is this test's only if it has risen.
@@ -184,11 +184,6 @@ def _parsed(line: bytearray) -> dict[str, Any]:
         if type(event := json.loads(line)) is dict and event:
             return event
     return {"outcome": "garbled"}
-
-
-def _total_cpu(side: Side) -> float:
-    """Return the CPU time that a side's process has used, or 0 if there is no such process."""
-    return usage.exact_cpu(side.pid) if side.pid else 0.0
 
 
 def _memory_of(pid: int) -> tuple[int, int]:

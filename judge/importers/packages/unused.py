@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from judge.importers.packages.package import Package
 
 _MOST_NAMED = 20
-"""The most files of one suffix that are named in a top folder. More than that are only counted."""
+"""The number of unread files, of one suffix in one top folder, above which they are counted."""
 
 
 def note_unused_files(package: Package, help: str) -> None:

@@ -16,7 +16,6 @@ from time import monotonic
 from judge.sandbox.connection import LauncherLostError
 from judge.sandbox.interaction.side import LONGEST_SAMPLE_SECONDS, Party, Side, Waiting, serve
 from judge.sandbox.interaction.streams import PIPE_BYTES, Relay, Stream, Transcript, open_pipe
-from judge.sandbox.launcher.usage import exact_cpu
 from judge.sandbox.program import Execution, StartFailure, Stop
 
 _SAMPLE_SECONDS = 0.02
@@ -202,7 +201,7 @@ class _Conversation:
 
 
 def _is_late(side: Side) -> bool:
-    return side.is_running and side.idle + exact_cpu(side.pid) > side.limits.wall
+    return side.is_running and side.idle + side.total_cpu() > side.limits.wall
 
 
 def _exited_as(ending: Execution | StartFailure, wanted: Callable[[Execution], bool]) -> bool:

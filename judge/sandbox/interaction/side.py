@@ -20,7 +20,10 @@ from judge.sandbox.program import Execution, Job, Program, StartFailure, Stop
 from judge.sandbox.runner import Sandbox
 
 LONGEST_SAMPLE_SECONDS = 0.2
-"""The most waiting that one sample charges. A longer gap is the judge's own pause, as by Ctrl-Z."""
+"""The most idle time that is charged to a program between two looks at it.
+
+A longer gap means that the judge itself was not running, as after Ctrl-Z or under heavy load.
+"""
 _HAS_PROC = os.path.exists("/proc/self/task")
 # These match `wchan`, the kernel function in which a thread sleeps.
 _ON_PIPE = re.compile(rb"pipe_(?:read|write|wait)")
@@ -122,6 +125,10 @@ class Side:
     def working_folder(self) -> str:
         assert self._process.folder, "only a program whose limits have a `disk` has one"
         return str(self._process.folder.path)
+
+    def total_cpu(self) -> float:
+        """Return the program's CPU seconds so far, or 0 before it starts or once it is gone."""
+        return usage.exact_cpu(self.pid) if self.pid else 0.0
 
     def waiting(self) -> Waiting:
         """Sample what the program is waiting for. While its runtime starts, it counts as busy."""
